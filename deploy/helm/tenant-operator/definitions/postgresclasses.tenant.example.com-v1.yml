@@ -1,0 +1,1 @@
+../../../../crds/postgresclasses.tenant.example.com-v1.yml

@@ -1,0 +1,1 @@
+../../../../crds/restoredrills.tenant.example.com-v1.yml

@@ -1,0 +1,1 @@
+../../../../crds/tenantarchives.tenant.example.com-v1.yml

@@ -1,0 +1,1 @@
+../../../../crds/tenants.tenant.example.com-v1.yml

@@ -1,0 +1,119 @@
+{{- $settings := dict
+  "OPERATOR_NAMESPACE" .Release.Namespace
+  "LEADER_ELECTION" true
+  "LOG_FORMAT" .Values.logFormat
+  "ALLOWED_CLUSTER_ROLES" (join "," .Values.allowedClusterRoles)
+  "CNPG_NAMESPACE" .Values.cnpg.namespace
+  "INGRESS_NAMESPACES" (join "," .Values.network.ingressNamespaces)
+  "MONITORING_NAMESPACES" (join "," .Values.network.monitoringNamespaces)
+  "DNS_NAMESPACE" .Values.network.dnsNamespace
+  "DNS_CIDRS" (join "," .Values.network.dnsCidrs)
+  "API_SERVER_PORTS" (join "," .Values.network.apiServerPorts)
+  "CAPACITY_MODE" .Values.capacity.mode
+  "CAPACITY_OVERCOMMIT" .Values.capacity.overcommit
+  "CAPACITY_CPU" .Values.capacity.ceiling.cpu
+  "CAPACITY_MEMORY" .Values.capacity.ceiling.memory
+  "NODE_POOLS" (ne .Values.nodePools.label "")
+  "CONCURRENT_REMOVALS" .Values.gate.concurrentRemovals
+  "BACKUP_START_TIMEOUT" .Values.gate.backupStartTimeout
+  "BACKUP_TIMEOUT" .Values.gate.backupTimeout
+  "RESTART_TIMEOUT" .Values.gate.restartTimeout
+  "BACKUP_RETRY" .Values.gate.backupRetry
+  "CONCURRENT_DRILLS" .Values.drills.concurrent
+  "JAVA_TOOL_OPTIONS" "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData"
+-}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: tenant-operator
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "labels" . | nindent 4 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  selector:
+    matchLabels:
+      {{- include "labels" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "labels" . | nindent 8 }}
+    spec:
+      serviceAccountName: tenant-operator
+      {{- with .Values.image.pullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ . | quote }}
+        {{- end }}
+      {{- end }}
+      {{- with .Values.nodeSelector }}
+      nodeSelector: {{ toJson . }}
+      {{- end }}
+      {{- with .Values.tolerations }}
+      tolerations: {{ toJson . }}
+      {{- end }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              {{- include "labels" . | nindent 14 }}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: operator
+          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          env:
+            {{- range $name, $value := $settings }}
+            - {name: {{ $name }}, value: {{ $value | toString | quote }}}
+            {{- end }}
+          ports:
+            - {name: http, containerPort: 8080}
+          startupProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: tenant-operator
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "labels" . | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      {{- include "labels" . | nindent 6 }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: tenant-operator
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "labels" . | nindent 4 }}
+spec:
+  selector:
+    {{- include "labels" . | nindent 4 }}
+  ports:
+    - {name: http, port: 8080, targetPort: http}

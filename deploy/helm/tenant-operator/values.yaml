@@ -1,0 +1,70 @@
+# No image is published. Build and push one (docs/install.md), and name it here.
+image:
+  repository: tenant-operator
+  # The chart's appVersion by default.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# One leads; the others stand by with filled caches.
+replicas: 2
+# The heap is 65% of the memory limit. docs/performance.md has a sizing table.
+resources:
+  requests: {cpu: 100m, memory: 512Mi}
+  limits: {memory: 512Mi}
+nodeSelector: {}
+tolerations: []
+logFormat: json
+# For rendered manifests; helm install has --create-namespace.
+createNamespace: false
+
+guard:
+  enabled: true
+
+cnpg:
+  namespace: cnpg-system
+  # cnpg-manager in CloudNativePG's manifest; <release>-cloudnative-pg in its chart.
+  serviceAccount: cnpg-manager
+
+# ClusterRoles that a Tenant may hand out, besides admin, edit and view.
+allowedClusterRoles: []
+
+network:
+  # These reach every tenant's applications, whatever their isolation.
+  ingressNamespaces: []
+  # These reach the applications too, and the databases' metrics ports.
+  monitoringNamespaces: []
+  dnsNamespace: kube-system
+  # For a node-local DNS cache.
+  dnsCidrs: []
+  apiServerPorts: [443, 6443]
+
+capacity:
+  # Enforce, Warn or Off.
+  mode: Enforce
+  overcommit: 1
+  # In place of the nodes' allocatable, for clusters that autoscale.
+  ceiling: {cpu: "", memory: ""}
+
+nodePools:
+  # The node label, and taint key, that names a pool. Needs MutatingAdmissionPolicy.
+  label: ""
+
+gate:
+  # Tenants that take backups for a removal at the same time.
+  concurrentRemovals: 10
+  backupStartTimeout: 2m
+  backupTimeout: 30m
+  restartTimeout: 10m
+  backupRetry: 10s
+
+drills:
+  concurrent: 2
+
+# The first three need the Prometheus Operator's CRDs.
+monitoring:
+  serviceMonitor: false
+  podMonitors: false
+  alerts: false
+  dashboard: false
+  labels: {}

@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# Sourced by the commands in dev/. Puts the programs that they need on PATH, installing missing ones into .tools/.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+tools=$root/.tools
+cd "$root" || exit
+
+fail() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+# The conda-forge packages that provide a program.
+packages_of() {
+  case $1 in
+    kube-apiserver | kube-controller-manager | kubectl) echo kubernetes-server=1.34 kubernetes-client=1.34 ;;
+    helm) echo kubernetes-helm ;;
+    initdb | psql) echo postgresql ;;
+    promtool) echo prometheus ;;
+    *) echo "$1" ;;
+  esac
+}
+
+# Without a conda of any kind, takes micromamba from its makers' release and checks it against their checksum.
+find_conda() {
+  local name platform url
+  for name in micromamba mamba conda "$tools/micromamba"; do
+    command -v "$name" && return
+  done
+  case $(uname -sm) in
+    "Linux x86_64") platform=linux-64 ;;
+    "Linux aarch64") platform=linux-aarch64 ;;
+    *) return 1 ;;
+  esac
+  url=${MICROMAMBA_RELEASE:-https://github.com/mamba-org/micromamba-releases/releases/latest/download}/micromamba-$platform
+  curl -fsSL -o "$tools/micromamba.new" "$url" &&
+    echo "$(curl -fsSL "$url.sha256" | cut -c1-64)  $tools/micromamba.new" | sha256sum --check --status &&
+    chmod +x "$tools/micromamba.new" && mv "$tools/micromamba.new" "$tools/micromamba" && echo "$tools/micromamba"
+}
+
+add_installed_to_path() {
+  local folder
+  # Debian keeps PostgreSQL's server programs off PATH.
+  command -v initdb >/dev/null || for folder in /usr/lib/postgresql/*/bin; do
+    [[ ! -x $folder/initdb ]] || PATH=$folder:$PATH
+  done
+  for folder in "$tools"/*/bin; do
+    [[ ! -f ${folder%/bin}/.complete || :$PATH: == *":$folder:"* ]] || PATH=$folder:$PATH
+  done
+}
+
+need() {
+  local program conda packages
+  command -v java >/dev/null || fail "java is missing; install a JDK, version 17 or later"
+  command -v mvn >/dev/null || fail "mvn is missing; install Maven"
+  add_installed_to_path
+  for program in "$@"; do
+    command -v "$program" >/dev/null && continue
+    read -ra packages <<<"$(packages_of "$program")"
+    echo "Installing ${packages[*]} into .tools/" >&2
+    mkdir -p "$tools"
+    rm -rf "${tools:?}/$program"
+    conda=$(find_conda) || fail "$program is missing; put it on PATH, or install micromamba so that it can be fetched"
+    MAMBA_ROOT_PREFIX=$tools/.cache "$conda" create -y -q -p "$tools/$program" --override-channels -c conda-forge \
+      "${packages[@]}" >&2 || fail "$program is missing, and conda-forge did not provide it; put it on PATH"
+    touch "$tools/$program/.complete"
+    add_installed_to_path
+  done
+}
+
+need_control_plane() { need etcd kube-apiserver kube-controller-manager kubectl; }
+
+# Builds the jar and the test classes unless they are newer than every source, and sets $classpath.
+build() {
+  if [[ ! -f target/classpath || ! -f target/tenant-operator.jar ||
+    -n $(find pom.xml src generated -newer target/classpath -print -quit) ]]; then
+    echo "Building" >&2
+    mvn -B -q -DskipTests package dependency:build-classpath -Dmdep.outputFile=target/classpath >&2
+    touch target/classpath
+  fi
+  # shellcheck disable=SC2034
+  classpath=target/test-classes:target/classes:$(<target/classpath)
+}

@@ -1,0 +1,39 @@
+package io.k8s.autoscaling.v1.verticalpodautoscalerstatus;
+
+@com.fasterxml.jackson.annotation.JsonInclude(com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL)
+@com.fasterxml.jackson.annotation.JsonPropertyOrder({"containerRecommendations"})
+@com.fasterxml.jackson.databind.annotation.JsonDeserialize(using = com.fasterxml.jackson.databind.JsonDeserializer.None.class)
+@javax.annotation.processing.Generated("io.fabric8.java.generator.CRGeneratorRunner")
+public class Recommendation implements io.fabric8.kubernetes.api.model.KubernetesResource {
+
+    @com.fasterxml.jackson.annotation.JsonProperty("containerRecommendations")
+    @com.fasterxml.jackson.annotation.JsonSetter(nulls = com.fasterxml.jackson.annotation.Nulls.SKIP)
+    private java.util.List<io.k8s.autoscaling.v1.verticalpodautoscalerstatus.recommendation.ContainerRecommendations> containerRecommendations;
+
+    public java.util.List<io.k8s.autoscaling.v1.verticalpodautoscalerstatus.recommendation.ContainerRecommendations> getContainerRecommendations() {
+        return containerRecommendations;
+    }
+
+    public void setContainerRecommendations(java.util.List<io.k8s.autoscaling.v1.verticalpodautoscalerstatus.recommendation.ContainerRecommendations> containerRecommendations) {
+        this.containerRecommendations = containerRecommendations;
+    }
+
+    @com.fasterxml.jackson.annotation.JsonIgnore()
+    private java.util.Map<String, Object> additionalProperties = new java.util.HashMap<>();
+
+    @com.fasterxml.jackson.annotation.JsonAnyGetter()
+    public java.util.Map<String, Object> getAdditionalProperties() {
+        return additionalProperties;
+    }
+
+    @com.fasterxml.jackson.annotation.JsonAnySetter()
+    public void setAdditionalProperties(java.util.Map<String, Object> additionalProperties) {
+        this.additionalProperties = additionalProperties;
+    }
+
+    @com.fasterxml.jackson.annotation.JsonAnySetter()
+    public void setAdditionalProperty(java.lang.String key, java.lang.Object value) {
+        this.additionalProperties.put(key, value);
+    }
+}
+

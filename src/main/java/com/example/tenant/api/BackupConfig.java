@@ -1,0 +1,61 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import org.jspecify.annotations.Nullable;
+
+public record BackupConfig(
+        @JsonPropertyDescription(
+                "plugin (the default): Barman Cloud to the object store. volumeSnapshot: CSI snapshots.")
+        @Nullable
+        Method method,
+
+        @JsonPropertyDescription(
+                "Five-field cron (minute first), six-field cron (second first) or a descriptor such as @daily, in UTC. By default daily, at a time derived from the namespace.")
+        @Nullable
+        String schedule,
+
+        @JsonPropertyDescription(
+                "What owns scheduled Backup objects: none (the default), self (the schedule) or cluster.")
+        @OneOf({"none", "self", "cluster"})
+        @Nullable
+        String backupOwnerReference,
+
+        @JsonPropertyDescription(
+                "How far back a live database can be restored, such as 30d. By default backups never expire.")
+        @Text(Form.RETENTION)
+        @Nullable
+        String retentionPolicy,
+
+        @JsonPropertyDescription("Settings of the method volumeSnapshot.") @Nullable
+        Snapshots volumeSnapshot,
+
+        @JsonPropertyDescription("Where base backups and WAL go. /<tenant>/<environment> is appended to its path.")
+        @Nullable
+        StoreConfig objectStore,
+
+        @JsonPropertyDescription(
+                "True allows Secret names without {tenant}, although each tenant's admins can read the copies.")
+        @Nullable
+        Boolean sharedCredentials) {
+    public enum Method {
+        @JsonProperty("plugin")
+        PLUGIN,
+        @JsonProperty("volumeSnapshot")
+        VOLUME_SNAPSHOT
+    }
+
+    public record Snapshots(
+            @JsonPropertyDescription("The VolumeSnapshotClass.") @Text(Form.OBJECT_NAME) @Nullable
+            String className,
+
+            @JsonPropertyDescription(
+                    "True snapshots a running server, which needs objectStore for its WAL; false stops it meanwhile. By default, true if there is an objectStore.")
+            @Nullable
+            Boolean online,
+
+            @JsonPropertyDescription("What owns the snapshots: none (the default), cluster or backup.")
+            @OneOf({"none", "cluster", "backup"})
+            @Nullable
+            String snapshotOwnerReference) {}
+}

@@ -1,0 +1,52 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.ValidationRule;
+import org.jspecify.annotations.Nullable;
+
+public record DeletionSpec(
+        @JsonPropertyDescription(
+                "True: the API server refuses to delete the Tenant, drop the environment or disable its database.")
+        @JsonProperty("protected")
+        @Nullable
+        Boolean protect,
+
+        @JsonPropertyDescription("Delete (the default), or Retain: the operator lets go and everything stays.")
+        @Nullable
+        Policy policy,
+
+        @JsonPropertyDescription("How long everything keeps serving before teardown starts. 0s by default.")
+        @Text(Form.DURATION)
+        @Nullable
+        String gracePeriod,
+
+        @JsonPropertyDescription(BACKUP) @Nullable Mode backup,
+
+        @JsonPropertyDescription(MAX_BACKUP_AGE)
+        @Text(Form.DURATION)
+        @ValidationRule(value = POSITIVE, message = POSITIVE_ADVICE)
+        @Nullable
+        String maxBackupAge) {
+    static final String BACKUP =
+            "Final (the default): shut out writers, then back up. Recent: accept a backup no older than maxBackupAge. Verified: Final, and a drill must restore it.";
+    static final String MAX_BACKUP_AGE = "The age up to which a backup counts. 24h by default.";
+    static final String POSITIVE = "self.matches('[1-9]')";
+    static final String POSITIVE_ADVICE = "write a duration above zero, such as 24h";
+
+    public enum Policy {
+        @JsonProperty("Delete")
+        DELETE,
+        @JsonProperty("Retain")
+        RETAIN
+    }
+
+    public enum Mode {
+        @JsonProperty("Final")
+        FINAL,
+        @JsonProperty("Recent")
+        RECENT,
+        @JsonProperty("Verified")
+        VERIFIED
+    }
+}

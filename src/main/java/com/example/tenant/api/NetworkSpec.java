@@ -1,0 +1,67 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+public record NetworkSpec(
+        @JsonPropertyDescription("True (the default): only pods of the same namespace may connect. False: anyone may.")
+        @Nullable
+        Boolean ingressIsolation,
+
+        @JsonPropertyDescription("True: pods may reach only their own namespace and DNS. False by default.") @Nullable
+        Boolean egressIsolation,
+
+        @JsonPropertyDescription("NetworkPolicy ingress rules that open the isolation. They never open the database.")
+        @Size(max = 32)
+        @Nullable
+        List<Inbound> allowFrom,
+
+        @JsonPropertyDescription("NetworkPolicy egress rules that open the isolation.") @Size(max = 32) @Nullable
+        List<Outbound> allowTo) {
+    public record Inbound(
+            @JsonPropertyDescription("Who may connect. Empty means anyone.") @Size(max = 32) @Nullable
+            List<Peer> from,
+
+            @JsonPropertyDescription("To which ports. Empty means all.") @Size(max = 32) @Nullable
+            List<Port> ports) {}
+
+    public record Outbound(
+            @JsonPropertyDescription("What may be reached. Empty means anything.") @Size(max = 32) @Nullable
+            List<Peer> to,
+
+            @JsonPropertyDescription("On which ports. Empty means all.") @Size(max = 32) @Nullable
+            List<Port> ports) {}
+
+    public record Peer(
+            @JsonPropertyDescription("Selects namespaces.") @Nullable
+            Selector namespaceSelector,
+
+            @JsonPropertyDescription("Selects pods: of the selected namespaces, or else of this one.") @Nullable
+            Selector podSelector,
+
+            @JsonPropertyDescription("Selects addresses.") @Nullable
+            Addresses ipBlock) {}
+
+    public record Addresses(
+            @JsonPropertyDescription("A range such as 192.0.2.0/24.") @Required
+            String cidr,
+
+            @JsonPropertyDescription("Ranges left out of it.") @Nullable
+            List<String> except) {}
+
+    public record Port(
+            @JsonPropertyDescription("TCP by default.") @OneOf({"TCP", "UDP", "SCTP"}) @Nullable
+            String protocol,
+
+            @JsonPropertyDescription("A port's number or name.") @Nullable
+            IntOrString port,
+
+            @JsonPropertyDescription("The last port of a range.") @Min(1) @Max(65535) @Nullable
+            Integer endPort) {}
+}

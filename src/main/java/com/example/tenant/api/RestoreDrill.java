@@ -1,0 +1,121 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+@Group(Api.GROUP)
+@Version(Api.VERSION)
+@JsonClassDescription("One rehearsed restore of an archive into a scratch namespace, and its result.")
+@ValidationRule(value = "has(self.spec)", message = "write a spec that names an archive")
+@AdditionalPrinterColumn(name = "Archive", jsonPath = ".spec.archive")
+@AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
+@AdditionalPrinterColumn(
+        name = "Restore seconds",
+        jsonPath = ".status.restoreSeconds",
+        type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message", priority = 1)
+@AdditionalPrinterColumn(
+        name = "Age",
+        jsonPath = ".metadata.creationTimestamp",
+        type = AdditionalPrinterColumn.Type.DATE)
+public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, RestoreDrill.Outcome> {
+    @JsonClassDescription("What to restore and check. Immutable.")
+    @ValidationRule(value = "self == oldSelf", message = "a drill's spec is immutable: create another drill")
+    public record Spec(
+            @JsonPropertyDescription("The TenantArchive to restore.") @Required @Text(Form.OBJECT_NAME)
+            String archive,
+
+            @JsonPropertyDescription("The base backup to start from. By default, the newest that fits.")
+            @Text(Form.SECRET_KEY)
+            @Nullable
+            String backupID,
+
+            @JsonPropertyDescription("The point in time to restore to. By default, the end of the WAL.")
+            @Text(Form.TIME)
+            @Nullable
+            String targetTime,
+
+            @JsonPropertyDescription(DATABASE) @Text(Form.SQL_NAME) @Nullable
+            String database,
+
+            @JsonPropertyDescription(QUERY) @Text(Form.LONG) @Nullable
+            String query,
+
+            @JsonPropertyDescription(TIMEOUT) @Text(Form.DURATION) @Nullable
+            String timeout,
+
+            @JsonPropertyDescription("How long the copy stays up for inspection. 0s by default.")
+            @Text(Form.DURATION)
+            @Nullable
+            String keepFor) {
+        static final String DATABASE = "The database that the query runs in. By default, the first.";
+        static final String QUERY =
+                "One statement that must return true. It runs read-only, as the database's owner. Without it, every database must accept connections.";
+        static final String TIMEOUT = "How long restore and check may take together. 1h by default.";
+    }
+
+    public enum Phase {
+        @JsonProperty("Queued")
+        QUEUED,
+        @JsonProperty("Restoring")
+        RESTORING,
+        @JsonProperty("Checking")
+        CHECKING,
+        @JsonProperty("Passed")
+        PASSED,
+        @JsonProperty("Failed")
+        FAILED;
+
+        public boolean ended() {
+            return this == PASSED || this == FAILED;
+        }
+    }
+
+    @JsonClassDescription("How far the drill is, and how it ended.")
+    public record Outcome(
+            @JsonPropertyDescription("Queued, Restoring, Checking, and then Passed or Failed.") @Required
+            Phase phase,
+
+            @JsonPropertyDescription("What it waits for, or why it failed.") @Text(Form.LONG) @Nullable
+            String message,
+
+            @JsonPropertyDescription("The scratch namespace, while it exists.") @Nullable
+            String namespace,
+
+            @JsonPropertyDescription("The base backup that was restored.") @Nullable
+            String backupID,
+
+            @JsonPropertyDescription("When it left the queue.") @Nullable
+            String startedAt,
+
+            @JsonPropertyDescription("When it passed or failed.") @Nullable
+            String finishedAt,
+
+            @JsonPropertyDescription("Seconds from the start until the copy served.") @Nullable
+            Long restoreSeconds) {
+        public Outcome saying(String text) {
+            return new Outcome(phase, text, namespace, backupID, startedAt, finishedAt, restoreSeconds);
+        }
+
+        public Outcome ended(Phase result, String text, Instant now) {
+            return new Outcome(
+                    result,
+                    text,
+                    namespace,
+                    backupID,
+                    startedAt,
+                    now.truncatedTo(ChronoUnit.SECONDS).toString(),
+                    restoreSeconds);
+        }
+    }
+}

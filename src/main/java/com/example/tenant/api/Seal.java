@@ -1,0 +1,75 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+public record Seal(
+        @JsonPropertyDescription("Why the gate let go.") @Required
+        Basis basis,
+
+        @JsonPropertyDescription("When it did.") @Required String sealedAt,
+
+        @JsonPropertyDescription("The Backup that counted.") @Nullable
+        String backupName,
+
+        @JsonPropertyDescription("Its ID in the object store.") @Nullable
+        String backupID,
+
+        @JsonPropertyDescription("When it ended.") @Nullable String backupTime,
+
+        @JsonPropertyDescription("Its snapshots, for the method volumeSnapshot.") @Nullable
+        List<Snapshot> snapshots,
+
+        @JsonPropertyDescription("The Cluster and volumes cleared for deletion.") @Required @Size(max = 256)
+        List<String> clearedUIDs,
+
+        @JsonPropertyDescription("Those given up by the annotation tenant.example.com/waive-backup.")
+        @Size(max = 256)
+        @Nullable
+        List<String> waivedUIDs) {
+
+    public enum Basis {
+        @JsonProperty("Final")
+        FINAL,
+        @JsonProperty("Recent")
+        RECENT,
+        @JsonProperty("Verified")
+        VERIFIED,
+        @JsonProperty("Waived")
+        WAIVED,
+        @JsonProperty("NeverStarted")
+        NEVER_STARTED,
+        /** The Cluster was lost; its last snapshots were saved before their namespace went. */
+        @JsonProperty("Salvaged")
+        SALVAGED
+    }
+
+    public record Snapshot(
+            @JsonPropertyDescription("The VolumeSnapshot's name.") @Required
+            String name,
+
+            @JsonPropertyDescription("The storage system's ID of the snapshot.") @Required @Text(Form.LONG)
+            String handle,
+
+            @JsonPropertyDescription("The CSI driver.") @Required
+            String driver,
+
+            @JsonPropertyDescription("The VolumeSnapshotClass.") @Nullable
+            String className,
+
+            @JsonPropertyDescription("The least size of a volume that it is restored to, in bytes.") @Nullable
+            Long restoreSize,
+
+            @JsonPropertyDescription("CloudNativePG's labels on it.") @Required
+            Map<String, String> labels,
+
+            @JsonPropertyDescription("CloudNativePG's annotations on it, which a restore reads.")
+            @Required
+            @Text(Form.ANNOTATION)
+            Map<String, String> annotations) {}
+}

@@ -1,0 +1,28 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import org.jspecify.annotations.Nullable;
+
+public record StatusCondition(
+        @JsonPropertyDescription("What the condition is about.") @Required
+        String type,
+
+        @JsonPropertyDescription("Whether it holds.") @Required @OneOf({"True", "False"})
+        String status,
+
+        @JsonPropertyDescription("The cause, as one word for programs.") @Required
+        String reason,
+
+        @JsonPropertyDescription("The cause and the way out, for people.") @Required @Text(Form.LONG)
+        String message,
+
+        @JsonPropertyDescription("When the status last changed.") @Required
+        String lastTransitionTime,
+
+        @JsonPropertyDescription("The generation that it was computed from.") @Nullable
+        Long observedGeneration) {
+    public boolean holds() {
+        return status.equals("True");
+    }
+}

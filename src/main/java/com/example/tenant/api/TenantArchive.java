@@ -1,0 +1,41 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+
+@Group(Api.GROUP)
+@Version(Api.VERSION)
+@JsonClassDescription(
+        "Where the backups of one life of one database are. It outlives the database, and works on another cluster.")
+@ValidationRule(value = "has(self.spec)", message = "an archive needs its spec: apply it as it was exported")
+@AdditionalPrinterColumn(name = "Tenant", jsonPath = ".spec.tenant")
+@AdditionalPrinterColumn(name = "Environment", jsonPath = ".spec.environment")
+@AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
+@AdditionalPrinterColumn(name = "Basis", jsonPath = ".spec.seal.basis")
+@AdditionalPrinterColumn(name = "Backup time", jsonPath = ".spec.seal.backupTime")
+@AdditionalPrinterColumn(name = "Destination", jsonPath = ".spec.objectStore.destinationPath", priority = 1)
+@AdditionalPrinterColumn(name = "Age", jsonPath = ".spec.createdAt", type = AdditionalPrinterColumn.Type.DATE)
+public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchive.State> {
+    public enum Phase {
+        @JsonProperty("Live")
+        LIVE,
+        @JsonProperty("Sealed")
+        SEALED,
+        @JsonProperty("Lost")
+        LOST
+    }
+
+    @JsonClassDescription("Follows from the spec.")
+    public record State(
+            @JsonPropertyDescription(
+                    "Live, Sealed by the deletion gate, or Lost if the Cluster vanished without passing it.")
+            @Required
+            Phase phase) {}
+}

@@ -1,0 +1,196 @@
+package com.example.tenant.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+@JsonClassDescription("What the operator last saw.")
+public record TenantStatus(
+        @JsonPropertyDescription("Pending until first ready, then Active or Degraded; Terminating once deleted.")
+        @Nullable
+        Phase phase,
+
+        @JsonPropertyDescription("The generation that this status describes.") @Nullable
+        Long observedGeneration,
+
+        @JsonPropertyDescription("When the Tenant was first Active.") @Nullable
+        String firstActiveAt,
+
+        @JsonPropertyDescription("The namespaces that belong to the Tenant.") @Size(max = 1024) @Nullable
+        List<String> namespaces,
+
+        @JsonPropertyDescription("Each environment's database.") @Size(max = 1024) @Nullable
+        List<DatabaseInfo> postgres,
+
+        @JsonPropertyDescription("What the VerticalPodAutoscalers advise.") @Size(max = 1024) @Nullable
+        List<Recommendation> recommendations,
+
+        @JsonPropertyDescription("Removals under way.") @Size(max = 1024) @Nullable
+        List<Progress> removals,
+
+        @JsonPropertyDescription("The state of each part, and the summary Ready.") @KeyedBy("type") @Nullable
+        List<StatusCondition> conditions) {
+    public static final TenantStatus NONE = new TenantStatus(null, null, null, null, null, null, null, null);
+
+    public static TenantStatus of(Tenant tenant) {
+        return requireNonNullElse(tenant.getStatus(), NONE);
+    }
+
+    public Optional<StatusCondition> condition(String type) {
+        return Stream.ofNullable(conditions)
+                .flatMap(List::stream)
+                .filter(c -> c.type().equals(type))
+                .findFirst();
+    }
+
+    public TenantStatus withRemovals(List<Progress> changed) {
+        return new TenantStatus(
+                phase,
+                observedGeneration,
+                firstActiveAt,
+                namespaces,
+                postgres,
+                recommendations,
+                changed.isEmpty() ? null : changed,
+                conditions);
+    }
+
+    public enum Phase {
+        @JsonProperty("Pending")
+        PENDING,
+        @JsonProperty("Active")
+        ACTIVE,
+        @JsonProperty("Degraded")
+        DEGRADED,
+        @JsonProperty("Terminating")
+        TERMINATING
+    }
+
+    public enum Extent {
+        @JsonProperty("Environment")
+        ENVIRONMENT,
+        @JsonProperty("Database")
+        DATABASE
+    }
+
+    public record DatabaseInfo(
+            @JsonPropertyDescription("The environment.") @Required
+            String environment,
+
+            @JsonPropertyDescription("Its namespace.") @Required
+            String namespace,
+
+            @JsonPropertyDescription("The Cluster's name.") @Required
+            String cluster,
+
+            @JsonPropertyDescription("The Cluster's UID, for restoreFrom.replaces and the waiver.") @Nullable
+            String clusterUID,
+
+            @JsonPropertyDescription("The connection Secret of the first database.") @Nullable
+            String connectionSecret,
+
+            @JsonPropertyDescription("The connection Secret of each database, by its name.") @Nullable
+            Map<String, String> connectionSecrets,
+
+            @JsonPropertyDescription("The Secret of each role that can log in, by its name.") @Size(max = 128) @Nullable
+            Map<String, String> roleSecrets,
+
+            @JsonPropertyDescription("The TenantArchive that says where its backups are.") @Nullable
+            String archive,
+
+            @JsonPropertyDescription("The newest backup that completed on the primary.") @Nullable
+            GoodBackup lastGoodBackup,
+
+            @JsonPropertyDescription("Whether WAL is being archived.") @Nullable
+            Boolean walArchiving,
+
+            @JsonPropertyDescription("True while the instances are stopped on purpose.") @Nullable
+            Boolean hibernated,
+
+            @JsonPropertyDescription("The newest restore drill that ended.") @Nullable
+            LastDrill lastDrill,
+
+            @JsonPropertyDescription("When the next scheduled drill is due; in the past while it is queued or running.")
+            @Nullable
+            String drillDueAt,
+
+            @JsonPropertyDescription("What removing the environment would take along, and what would stay.") @Nullable
+            Impact onDeletion) {}
+
+    public record GoodBackup(
+            @JsonPropertyDescription("The Backup's name.") @Required
+            String name,
+
+            @JsonPropertyDescription("When it ended.") @Required
+            String stoppedAt) {}
+
+    public record LastDrill(
+            @JsonPropertyDescription("The RestoreDrill's name.") @Required
+            String name,
+
+            @JsonPropertyDescription("Whether it passed.") @Required
+            boolean passed,
+
+            @JsonPropertyDescription("When it ended.") @Required
+            String finishedAt,
+
+            @JsonPropertyDescription("How long its restore took, in seconds.") @Nullable
+            Long restoreSeconds) {}
+
+    public record Impact(
+            @JsonPropertyDescription("What goes.") @Required @Text(Form.LONG)
+            List<String> removes,
+
+            @JsonPropertyDescription("What stays.") @Required @Text(Form.LONG)
+            List<String> keeps) {}
+
+    public record Recommendation(
+            @JsonPropertyDescription("The environment.") @Required
+            String environment,
+
+            @JsonPropertyDescription("The workload, as kind/name.") @Required
+            String target,
+
+            @JsonPropertyDescription("The container.") @Required
+            String container,
+
+            @JsonPropertyDescription("The advised CPU request.") @Nullable
+            String cpu,
+
+            @JsonPropertyDescription("The advised memory request.") @Nullable
+            String memory) {}
+
+    public record Progress(
+            @JsonPropertyDescription("The namespace concerned.") @Required
+            String namespace,
+
+            @JsonPropertyDescription("Whether the whole environment goes, or only its database.") @Required
+            Extent extent,
+
+            @JsonPropertyDescription("When the removal was asked for. The grace period runs from here.") @Required
+            String requestedAt,
+
+            @JsonPropertyDescription("The point of no return. From here the removal cannot be called off.") @Nullable
+            String committedAt,
+
+            @JsonPropertyDescription("What the gate is doing or waiting for.") @Text(Form.LONG) @Nullable
+            String step) {
+        public Progress committed(Instant at) {
+            return new Progress(namespace, extent, requestedAt, at.toString(), step);
+        }
+
+        public Progress at(String current) {
+            return new Progress(namespace, extent, requestedAt, committedAt, current);
+        }
+    }
+}

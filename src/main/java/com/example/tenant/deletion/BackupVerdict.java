@@ -1,0 +1,123 @@
+package com.example.tenant.deletion;
+
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.model.BackupFacts;
+import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Stores;
+import com.example.tenant.model.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says whether a Backup counts, and if not, why. */
+public final class BackupVerdict {
+    /** The database's node keeps its own clock. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
+    private final Set<BackupRule> rules;
+    private final Removal removal;
+    private final Evidence evidence;
+    private final Instant now;
+
+    BackupVerdict(Set<BackupRule> rules, Removal removal, Evidence evidence, Instant now) {
+        this.rules = rules;
+        this.removal = removal;
+        this.evidence = evidence;
+        this.now = now;
+    }
+
+    public static BackupVerdict of(Removal removal, Evidence evidence, Instant now) {
+        return new BackupVerdict(EnumSet.allOf(BackupRule.class), removal, evidence, now);
+    }
+
+    /** The newest Backup that counts. */
+    public Optional<BackupFacts> best(Candidate database) {
+        return database.backups().stream()
+                .filter(backup -> objection(database, backup).isEmpty())
+                .max(Comparator.comparing(BackupFacts::endedAt).thenComparing(BackupFacts.OLDEST_FIRST));
+    }
+
+    public Optional<String> objection(Candidate database, BackupFacts backup) {
+        return rules.stream()
+                .flatMap(rule -> Stream.ofNullable(
+                        switch (rule) {
+                            case COMPLETED_IN_THIS_LIFE -> notOfThisLife(database, backup);
+                            case RECENT_ENOUGH -> tooOld(database, backup);
+                            case WAL_ARCHIVED -> walMissing(database, backup);
+                            case OUTLIVES_REMOVAL -> wouldGo(database, backup);
+                        }))
+                .findFirst();
+    }
+
+    private static @Nullable String notOfThisLife(Candidate database, BackupFacts backup) {
+        if (!backup.completed()) {
+            return backup.failed() ? "it failed: " + backup.error() : "its phase is \"" + backup.phase() + "\"";
+        }
+        if (!database.cluster().ref().uid().equals(backup.clusterUid())) {
+            return "it is not known to be of this Cluster, rather than an earlier one of the same name";
+        }
+        if (backup.id() == null
+                || !backup.method()
+                        .equals(Cnpg.method(database.archive().getSpec().method()))
+                || !database.atArchivedLocation()) {
+            return "it is not where the archive says";
+        }
+        return null;
+    }
+
+    private @Nullable String tooOld(Candidate database, BackupFacts backup) {
+        Duration limit = database.target().rules().maxBackupAge();
+        if (backup.stoppedAt() == null || backup.stoppedAt().isAfter(now.plus(CLOCK_SKEW))) {
+            return "its age is unknown";
+        }
+        return backup.stoppedAt().plus(limit).isBefore(now) ? "it is older than " + Times.text(limit) : null;
+    }
+
+    private static @Nullable String walMissing(Candidate database, BackupFacts backup) {
+        if (!backup.onPrimary()) {
+            return "it may have run on a standby, whose last WAL need not be archived";
+        }
+        if (database.archive().getSpec().objectStore() == null) {
+            return backup.cold() ? null : "it is an online snapshot, and no WAL is archived";
+        }
+        return Optionals.isTrue(database.cluster().archiving()) ? null : "WAL is not being archived";
+    }
+
+    private @Nullable String wouldGo(Candidate database, BackupFacts backup) {
+        if (backup.ref().deleting()) {
+            return "it is being deleted";
+        }
+        if (database.archive().getSpec().method() == BackupConfig.Method.VOLUME_SNAPSHOT
+                && !database.holdings().hasSnapshotsOf(backup)) {
+            return "its snapshots are missing or not ready";
+        }
+        return storeAtRisk(database.archive()).orElse(null);
+    }
+
+    /** Says so if the archive's object store is served from a namespace that is being removed. */
+    Optional<String> storeAtRisk(TenantArchive archive) {
+        StoreConfig store = archive.getSpec().objectStore();
+        String host = store == null ? null : Stores.host(store);
+        if (store == null || host == null || !rules.contains(BackupRule.OUTLIVES_REMOVAL)) {
+            return Optional.empty();
+        }
+        String named = Stores.servingNamespace(store, archive.getSpec().namespace());
+        return removal.leaving().stream()
+                .filter(namespace -> namespace.equals(named)
+                        || evidence.places()
+                                .getOrDefault(namespace, Evidence.Place.GONE)
+                                .addresses()
+                                .contains(host))
+                .findFirst()
+                .map(namespace -> "its object store " + host + " is served from the namespace " + namespace
+                        + ", which is being removed");
+    }
+}

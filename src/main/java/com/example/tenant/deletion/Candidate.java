@@ -1,0 +1,63 @@
+package com.example.tenant.deletion;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.model.BackupFacts;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.Holdings;
+import com.example.tenant.model.InstanceFacts;
+import com.example.tenant.model.Stores;
+import com.example.tenant.model.VolumeFacts;
+import java.util.List;
+
+/** A database that a removal would take, with all that is known of it. */
+public record Candidate(Removal.Target target, ClusterFacts cluster, TenantArchive archive, Evidence.Place place) {
+    Holdings holdings() {
+        return place.holdings();
+    }
+
+    List<BackupFacts> backups() {
+        return holdings().backupsOf(cluster.ref().name());
+    }
+
+    List<VolumeFacts> volumes() {
+        return holdings().volumesOf(cluster.ref().name());
+    }
+
+    List<InstanceFacts> instances() {
+        return place.instances().stream()
+                .filter(pod -> pod.cluster().equals(cluster.ref().name()))
+                .toList();
+    }
+
+    boolean primaryReady() {
+        return cluster.primarySettled()
+                && instances().stream()
+                        .anyMatch(pod -> pod.ready() && pod.name().equals(cluster.primary()));
+    }
+
+    /** An empty status alone also fits a Cluster that is about to adopt full volumes. */
+    public boolean neverStarted() {
+        return !cluster.everHadPrimary()
+                && instances().isEmpty()
+                && volumes().stream()
+                        .allMatch(volume -> volume.initializing()
+                                && !volume.ref()
+                                        .createdAt()
+                                        .isBefore(cluster.ref().createdAt()));
+    }
+
+    /** Whether the Cluster's backups go where its archive says. */
+    boolean atArchivedLocation() {
+        ArchiveSpec spec = archive.getSpec();
+        return spec.objectStore() == null
+                || (cluster.store() != null
+                        && spec.serverName().equals(cluster.serverName())
+                        && Stores.location(spec.objectStore())
+                                .equals(place.stores().get(cluster.store())));
+    }
+
+    Block block(Block.Reason reason, String cause) {
+        return Block.of(reason, cluster.ref(), cause);
+    }
+}

@@ -1,0 +1,159 @@
+package com.example.tenant.deletion;
+
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.Seal;
+import com.example.tenant.model.BackupFacts;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.ClusterPhase;
+import com.example.tenant.model.GateState;
+import com.example.tenant.model.Installation;
+import com.example.tenant.model.InstanceFacts;
+import com.example.tenant.model.Stores;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Takes one database through the gate, as far as it gets alone. */
+final class DatabaseGate {
+    private final Candidate database;
+    private final ClusterFacts cluster;
+    private final Removal removal;
+    private final Evidence evidence;
+    private final BackupVerdict verdict;
+    private final Attempts attempts;
+    private final Installation.Patience patience;
+    private final Instant now;
+
+    DatabaseGate(
+            Candidate database,
+            Removal removal,
+            Evidence evidence,
+            BackupVerdict verdict,
+            Installation.Patience patience,
+            Instant now) {
+        this.database = database;
+        this.cluster = database.cluster();
+        this.removal = removal;
+        this.evidence = evidence;
+        this.verdict = verdict;
+        this.attempts = new Attempts(database, patience, now);
+        this.patience = patience;
+        this.now = now;
+    }
+
+    Standing standing() {
+        if (removal.waived().contains(cluster.ref().uid())) {
+            return Sealing.without(database, Seal.Basis.WAIVED, now);
+        }
+        if (database.neverStarted()) {
+            return Sealing.without(database, Seal.Basis.NEVER_STARTED, now);
+        }
+        Optional<Block> obstacle = obstacle();
+        if (obstacle.isPresent()) {
+            return cluster.gate().shutOut() == null
+                    ? Standing.blocked(obstacle.get())
+                    : attempts.fail(obstacle.get().reason(), obstacle.get().cause());
+        }
+        if (cluster.hibernated()) {
+            return Standing.at(Standing.Stage.PROVING, "waking the database", new Action.Wake(cluster));
+        }
+        if (database.target().rules().mode() == DeletionSpec.Mode.RECENT) {
+            return verdict.best(database)
+                    .map(backup -> Sealing.with(database, Seal.Basis.RECENT, backup, now))
+                    .orElseGet(this::prove);
+        }
+        GateState.ShutOut shutOut = cluster.gate().shutOut();
+        if (shutOut != null) {
+            return new FinalBackup(database, shutOut, attempts, verdict, patience, now).standing(evidence.drills());
+        }
+        return backupsWork() ? readyToClose() : prove();
+    }
+
+    private Optional<Block> obstacle() {
+        if (cluster.ref().deleting()) {
+            return blocked(
+                    Block.Reason.DATABASE_UNAVAILABLE,
+                    "it is being deleted without a backup, and CloudNativePG no longer manages it");
+        }
+        if (cluster.phase() == ClusterPhase.UNFAMILIAR) {
+            return blocked(Block.Reason.DATABASE_UNAVAILABLE, "its phase is unfamiliar (" + cluster.phaseText() + ")");
+        }
+        if (!database.atArchivedLocation()) {
+            return blocked(
+                    Block.Reason.LOCATION_CHANGED,
+                    "it does not archive to "
+                            + Stores.location(database.archive().getSpec().objectStore()) + " as "
+                            + database.archive().getSpec().serverName());
+        }
+        return verdict.storeAtRisk(database.archive())
+                .map(cause -> database.block(Block.Reason.STORE_WOULD_BE_REMOVED, cause));
+    }
+
+    private Optional<Block> blocked(Block.Reason reason, String cause) {
+        return Optional.of(database.block(reason, cause));
+    }
+
+    /** Only a backup begun since the teardown started, and since the last failure, says anything about now. */
+    private boolean backupsWork() {
+        GateState.Failure failure = cluster.gate().failure();
+        Instant since = failure == null ? removal.startsAt() : Instant.parse(failure.at());
+        return Stream.concat(
+                        attempts.current().stream(),
+                        database.backups().stream()
+                                .filter(backup -> backup.ref().createdAt().isAfter(since)))
+                .anyMatch(backup -> verdict.objection(database, backup).isEmpty());
+    }
+
+    /** One unready replica would halt the restart for ever, with clients locked out. */
+    private Standing readyToClose() {
+        if (cluster.phase() != ClusterPhase.HEALTHY || !database.primaryReady()) {
+            return unavailable();
+        }
+        return Standing.at(
+                Standing.Stage.PROVEN,
+                "shutting out writers",
+                new Action.ShutOut(
+                        cluster,
+                        database.instances().stream().map(InstanceFacts::uid).toList()));
+    }
+
+    private Standing prove() {
+        if (cluster.gate().shutOut() != null) {
+            return Standing.at(Standing.Stage.PROVING, "letting clients back in");
+        }
+        if (Objects.equals(cluster.archiving(), false)) {
+            return Standing.blocked(database.block(
+                    Block.Reason.ARCHIVING_FAILING, "WAL archiving fails (" + cluster.archivingMessage() + ")"));
+        }
+        Optional<BackupFacts> ended = attempts.current().filter(backup -> !backup.unfinished());
+        if (ended.isPresent()) {
+            return attempts.fail(
+                    Block.Reason.BACKUP_FAILED,
+                    "the Backup " + ended.get().ref().name() + " does not count: "
+                            + verdict.objection(database, ended.get()).orElse(""));
+        }
+        GateState.Failure failure = cluster.gate().failure();
+        Block block = failure == null
+                ? database.block(Block.Reason.AWAITING_BACKUP, "it needs a backup first")
+                : database.block(Block.Reason.valueOf(failure.reason()), failure.message());
+        return attempts.queue(Standing.Stage.PROVING)
+                .map(queued -> queued.block() == null ? queued.with(block) : queued)
+                .orElseGet(() -> {
+                    if (failure != null && now.isBefore(Instant.parse(failure.retryAt()))) {
+                        return Standing.blocked(block);
+                    }
+                    return database.primaryReady()
+                            ? attempts.start(Standing.Stage.PROVING).with(block)
+                            : unavailable();
+                });
+    }
+
+    private Standing unavailable() {
+        if (cluster.gate().woken() && now.isBefore(removal.startsAt().plus(patience.restart()))) {
+            return Standing.at(Standing.Stage.PROVING, "waking the database");
+        }
+        return Standing.blocked(database.block(
+                Block.Reason.DATABASE_UNAVAILABLE, "its instances are not all ready (" + cluster.phaseText() + ")"));
+    }
+}

@@ -1,0 +1,62 @@
+package com.example.tenant.deletion;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.model.DeletionRules;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Site;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is to go, all together or not at all.
+ *
+ * @param waived the UIDs of the Clusters and volumes that were given up
+ * @param leaving every namespace of the tenant that is on its way out, in this removal or another
+ * @param committed whether the point of no return has passed
+ */
+public record Removal(List<Target> targets, Set<String> waived, Set<String> leaving, boolean committed) {
+
+    /** One environment, or only its database: the Cluster of that name. */
+    public record Target(
+            Site site,
+            TenantStatus.Extent extent,
+            String clusterName,
+            boolean ephemeral,
+            DeletionRules rules,
+            Instant requestedAt) {
+        public Instant startsAt() {
+            return requestedAt.plus(rules.gracePeriod());
+        }
+
+        public boolean takesNamespace() {
+            return extent == TenantStatus.Extent.ENVIRONMENT;
+        }
+
+        boolean takes(@Nullable String cluster) {
+            return cluster != null && (takesNamespace() || cluster.equals(clusterName));
+        }
+    }
+
+    public Instant startsAt() {
+        return targets.stream()
+                .map(Target::startsAt)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.MIN);
+    }
+
+    public static Set<String> waivedOn(Tenant tenant) {
+        return Stream.of(requireNonNullElse(Marks.annotation(tenant, Marks.WAIVE_BACKUP), "")
+                        .split(",", -1))
+                .map(String::strip)
+                .filter(uid -> !uid.isEmpty())
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,58 @@
+package com.example.tenant.kube;
+
+import com.example.tenant.model.BackupFacts;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.Holdings;
+import com.example.tenant.model.SnapshotFacts;
+import com.example.tenant.model.VolumeFacts;
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.client.utils.Utils;
+import io.k8s.storage.snapshot.v1.VolumeSnapshot;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
+import java.util.List;
+
+/** Reads what a namespace holds. */
+public final class HoldingsReader {
+    private HoldingsReader() {}
+
+    public static Holdings read(View view, String namespace) {
+        return read(view, namespace, view.in(Cluster.class, namespace), view.in(Backup.class, namespace));
+    }
+
+    static Holdings read(View view, String namespace, List<Cluster> clusters, List<Backup> backups) {
+        // Snapshots matter only through a Backup, and their CRDs need not be installed otherwise.
+        boolean anySnapshots = backups.stream()
+                .anyMatch(backup -> "volumeSnapshot".equals(backup.getSpec().getMethod()));
+        List<SnapshotFacts> snapshots = !anySnapshots
+                ? List.of()
+                : LiveView.ifInstalled(() -> view.in(VolumeSnapshot.class, namespace)).stream()
+                        .map(snapshot -> {
+                            String bound = snapshot.getStatus() == null
+                                    ? null
+                                    : snapshot.getStatus().getBoundVolumeSnapshotContentName();
+                            return SnapshotFacts.of(
+                                    snapshot,
+                                    bound == null ? null : view.get(VolumeSnapshotContent.class, null, bound));
+                        })
+                        .toList();
+        List<VolumeFacts> volumes = view.in(PersistentVolumeClaim.class, namespace).stream()
+                .map(claim -> {
+                    String bound =
+                            claim.getSpec() == null ? null : claim.getSpec().getVolumeName();
+                    return VolumeFacts.of(
+                            claim, Utils.isNullOrEmpty(bound) ? null : view.get(PersistentVolume.class, null, bound));
+                })
+                .toList();
+        return new Holdings(
+                clusters.stream().map(ClusterFacts::of).toList(),
+                volumes,
+                backups.stream()
+                        .map(backup -> BackupFacts.of(backup, snapshots))
+                        .sorted(BackupFacts.OLDEST_FIRST)
+                        .toList(),
+                snapshots);
+    }
+}

@@ -1,0 +1,218 @@
+package com.example.tenant.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.ItemStore;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cache of one kind. Objects are kept as trimmed JSON, a tenth of their size on the heap, and every read gives a
+ * fresh copy. The operator's own writes show at once, before the watch reports them.
+ */
+final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoCloseable {
+    private static final long PAGE = 250;
+
+    private record Entry(
+            byte[] json, long version, @Nullable String owner) {}
+
+    private final Class<T> type;
+    private final Trimmer trimmer;
+    private final Consumer<Caches.Change> listener;
+    private final ConcurrentSkipListMap<String, Entry> watched = new ConcurrentSkipListMap<>();
+    private final ConcurrentSkipListMap<String, Entry> written = new ConcurrentSkipListMap<>();
+    /** Owner and key, for cluster-scoped kinds. Namespaced ones are found by the start of their key. */
+    private final ConcurrentSkipListSet<String> byOwner = new ConcurrentSkipListSet<>();
+
+    private final SharedIndexInformer<T> informer;
+
+    KindCache(Watched<T> kind, KubernetesClient client, String operatorNamespace, Consumer<Caches.Change> listener) {
+        this.type = kind.type();
+        this.trimmer = new Trimmer(kind.fields());
+        this.listener = listener;
+        this.informer = kind.select(client, operatorNamespace)
+                .withLimit(type == CrdSummary.class ? PAGE / 10 : PAGE)
+                .runnableInformer(0);
+    }
+
+    /** Completes once the first list is in. A kind that cannot be listed is retried until it can. */
+    CompletableFuture<Void> start() {
+        return informer.removeNamespaceIndex()
+                .itemStore(this)
+                .exceptionHandler((started, failure) -> true)
+                .start()
+                .toCompletableFuture();
+    }
+
+    @Override
+    public void close() {
+        informer.stop();
+    }
+
+    void remember(HasMetadata object) {
+        String key =
+                key(object.getMetadata().getNamespace(), object.getMetadata().getName());
+        Entry entry = entry(object);
+        written.put(key, entry);
+        index(key, entry);
+    }
+
+    @Nullable
+    T find(@Nullable String namespace, String name) {
+        return read(key(namespace, name));
+    }
+
+    List<T> in(String namespace) {
+        return read(keys(namespace + "/"));
+    }
+
+    List<T> all() {
+        return read(keys(""));
+    }
+
+    List<T> of(String owner) {
+        String prefix = owner + " ";
+        return read(byOwner.subSet(prefix, prefix + Character.MAX_VALUE).stream()
+                        .map(indexed -> indexed.substring(prefix.length()))
+                        .toList())
+                .stream()
+                .filter(object -> owner.equals(ownerOf(object)))
+                .toList();
+    }
+
+    private Collection<String> keys(String prefix) {
+        SortedSet<String> keys = new TreeSet<>(
+                written.subMap(prefix, prefix + Character.MAX_VALUE).keySet());
+        keys.addAll(watched.subMap(prefix, prefix + Character.MAX_VALUE).keySet());
+        return keys;
+    }
+
+    private List<T> read(Collection<String> keys) {
+        return keys.stream().flatMap(key -> Stream.ofNullable(read(key))).toList();
+    }
+
+    private @Nullable T read(String key) {
+        Entry own = written.get(key);
+        if (own != null
+                && own.version() <= Long.parseLong(requireNonNullElse(informer.lastSyncResourceVersion(), "0"))) {
+            // The watch is past this write, so what it holds is as new, or the object has gone since.
+            written.remove(key, own);
+            own = null;
+        }
+        Entry seen = watched.get(key);
+        Entry newest = own == null || (seen != null && seen.version() >= own.version()) ? seen : own;
+        return newest == null ? null : decode(newest);
+    }
+
+    private T decode(Entry entry) {
+        T object = Json.read(entry.json(), type);
+        object.getMetadata().setResourceVersion(Long.toString(entry.version()));
+        return object;
+    }
+
+    private Entry entry(HasMetadata object) {
+        String owner = object.getMetadata().getNamespace() == null ? ownerOf(object) : null;
+        return new Entry(
+                trimmer.trim(object), Long.parseLong(object.getMetadata().getResourceVersion()), owner);
+    }
+
+    private static @Nullable String ownerOf(HasMetadata object) {
+        if (object instanceof TenantArchive archive) {
+            return archive.getSpec().tenant();
+        }
+        if (object instanceof RestoreDrill drill) {
+            return drill.getSpec().archive();
+        }
+        return Optional.ofNullable(Marks.owner(object)).orElseGet(() -> Marks.label(object, Marks.DRILL_UID));
+    }
+
+    private void index(String key, Entry entry) {
+        if (entry.owner() != null) {
+            byOwner.add(entry.owner() + " " + key);
+        }
+    }
+
+    private static String key(@Nullable String namespace, String name) {
+        return requireNonNullElse(namespace, "") + "/" + name;
+    }
+
+    @Override
+    public String getKey(T object) {
+        return key(object.getMetadata().getNamespace(), object.getMetadata().getName());
+    }
+
+    /** The informer has no handlers and no indexes, so it needs no earlier value back. */
+    @Override
+    public @Nullable T put(String key, T object) {
+        Entry entry = entry(object);
+        Entry before = watched.put(key, entry);
+        index(key, entry);
+        Entry own = written.get(key);
+        if (own != null && own.version() <= entry.version()) {
+            written.remove(key, own);
+        }
+        if (before != null && before.owner() != null && !before.owner().equals(entry.owner())) {
+            listener.accept(new Caches.Change(decode(before), false, false));
+        }
+        if (before == null || !Arrays.equals(before.json(), entry.json())) {
+            listener.accept(new Caches.Change(object, false, own != null && own.version() == entry.version()));
+        }
+        return null;
+    }
+
+    @Override
+    public @Nullable T remove(String key) {
+        Entry before = watched.remove(key);
+        if (before != null) {
+            if (before.owner() != null && !written.containsKey(key)) {
+                byOwner.remove(before.owner() + " " + key);
+            }
+            listener.accept(new Caches.Change(decode(before), true, false));
+        }
+        return null;
+    }
+
+    @Override
+    public Stream<String> keySet() {
+        return watched.keySet().stream();
+    }
+
+    /** The informer asks for these only to find the keys that a fresh list lacks, so names are enough. */
+    @Override
+    public Stream<T> values() {
+        return keySet().map(key -> {
+            int slash = key.indexOf('/');
+            return Json.as(
+                    Map.of("metadata", Map.of("namespace", key.substring(0, slash), "name", key.substring(slash + 1))),
+                    type);
+        });
+    }
+
+    @Override
+    public int size() {
+        return watched.size();
+    }
+
+    @Override
+    public @Nullable T get(String key) {
+        return read(key);
+    }
+}

@@ -1,0 +1,77 @@
+package com.example.tenant.kube;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.Component;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Times;
+import com.example.tenant.restore.RestoreLogs;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Looks at the pods of a restore's Job. Their logs are the only place where CNPG says why a restore failed. */
+public record RestoreJobs(LiveView live, Caches caches) {
+    private static final int LOG_LINES = 200;
+
+    /** The cause, once a try has failed. */
+    public Optional<String> failure(Cluster cluster) {
+        String namespace = cluster.getMetadata().getNamespace();
+        Instant since = Times.created(cluster);
+        return live
+                .labelled(
+                        Pod.class,
+                        namespace,
+                        Cnpg.CLUSTER + "=" + cluster.getMetadata().getName() + "," + Cnpg.JOB_ROLE)
+                .stream()
+                .filter(pod -> "Failed".equals(pod.getStatus().getPhase())
+                        && !pod.isMarkedForDeletion()
+                        && !Times.created(pod).isBefore(since))
+                .min(Comparator.comparing(Times::created))
+                .map(pod -> {
+                    List<String> secrets = caches.in(Secret.class, namespace).stream()
+                            .filter(secret -> !Component.DATABASE.has(secret))
+                            .flatMap(secret -> secret.getData().values().stream())
+                            .map(value -> new String(Base64.getDecoder().decode(value), StandardCharsets.UTF_8))
+                            .toList();
+                    String log = Stream.concat(
+                                    pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
+                            .map(container -> log(pod, container.getName()))
+                            .collect(Collectors.joining("\n"));
+                    String cause = RestoreLogs.cause(log + "\n" + terminationMessages(pod), secrets);
+                    return (cause.isEmpty() ? "no cause is logged" : cause) + " (see the log of the pod "
+                            + pod.getMetadata().getName() + ")";
+                });
+    }
+
+    public static String terminationMessages(Pod pod) {
+        return String.join(
+                "\n", Json.tree(pod.getStatus()).path("containerStatuses").findValuesAsText("message"));
+    }
+
+    private String log(Pod pod, String container) {
+        try {
+            return requireNonNullElse(
+                    live.client()
+                            .pods()
+                            .resource(pod)
+                            .inContainer(container)
+                            .tailingLines(LOG_LINES)
+                            .withReadyWaitTimeout(0)
+                            .getLog(),
+                    "");
+        } catch (KubernetesClientException e) {
+            return "";
+        }
+    }
+}

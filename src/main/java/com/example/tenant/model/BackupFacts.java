@@ -1,0 +1,99 @@
+package com.example.tenant.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.BackupSpec;
+import io.cnpg.postgresql.v1.BackupStatus;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a CNPG Backup says of itself.
+ *
+ * @param clusterUid the life that it was taken from, if that is proven
+ * @param cold whether the server was stopped for it
+ * @param purpose what the operator took it for; null for anyone else's
+ */
+public record BackupFacts(
+        Ref ref,
+        String cluster,
+        String method,
+        boolean onPrimary,
+        boolean cold,
+        String phase,
+        String error,
+        @Nullable String id,
+        @Nullable Instant stoppedAt,
+        @Nullable String clusterUid,
+        @Nullable String pod,
+        @Nullable Long timeline,
+        List<String> snapshots,
+        @Nullable String purpose) {
+    public static final Comparator<BackupFacts> OLDEST_FIRST = Comparator.<BackupFacts, Instant>comparing(
+                    backup -> backup.ref().createdAt())
+            .thenComparing(backup -> backup.ref().name());
+
+    /** A snapshot Backup names no life itself; the proof is on its snapshots. */
+    public static BackupFacts of(Backup backup, List<SnapshotFacts> namespaceSnapshots) {
+        BackupSpec spec = backup.getSpec();
+        BackupStatus status = requireNonNullElse(backup.getStatus(), new BackupStatus());
+        List<String> names = status.getSnapshotBackupStatus() == null
+                ? List.of()
+                : Optionals.orEmpty(status.getSnapshotBackupStatus().getElements()).stream()
+                        .map(element -> element.getName())
+                        .toList();
+        Optional<SnapshotFacts> snapshot = namespaceSnapshots.stream()
+                .filter(candidate -> names.contains(candidate.ref().name()))
+                .findFirst();
+        Map<String, String> plugin = Optionals.orEmpty(status.getPluginMetadata());
+        String timeline = snapshot.map(found -> found.labels().get(Cnpg.BACKUP_TIMELINE))
+                .orElse(plugin.getOrDefault("timeline", ""));
+        return new BackupFacts(
+                Ref.of(backup),
+                spec.getCluster() == null ? "" : spec.getCluster().getName(),
+                requireNonNullElse(spec.getMethod(), "barmanObjectStore"),
+                Cnpg.PRIMARY.equals(spec.getTarget()),
+                !requireNonNullElse(spec.getOnline(), true),
+                requireNonNullElse(status.getPhase(), ""),
+                requireNonNullElse(status.getError(), "no cause given"),
+                status.getBackupId(),
+                Times.instant(status.getStoppedAt()),
+                snapshot.map(SnapshotFacts::clusterUid).orElse(plugin.get("clusterUID")),
+                status.getInstanceID() == null ? null : status.getInstanceID().getPodName(),
+                timeline.matches("[0-9]{1,10}") ? Long.valueOf(timeline) : null,
+                names,
+                Marks.annotation(backup, Marks.PURPOSE));
+    }
+
+    public boolean completed() {
+        return phase.equals("completed");
+    }
+
+    public boolean failed() {
+        return phase.equals("failed");
+    }
+
+    public boolean running() {
+        return Set.of("started", "running", "finalizing").contains(phase);
+    }
+
+    /** CNPG runs one Backup of a Cluster at a time, so any of these holds up the later ones. */
+    public boolean unfinished() {
+        return !completed() && !failed();
+    }
+
+    /** Completed on the primary of that life. Whether it counts for a removal takes more. */
+    public boolean goodFor(@Nullable String life) {
+        return completed() && onPrimary && stoppedAt != null && life != null && life.equals(clusterUid);
+    }
+
+    public Instant endedAt() {
+        return requireNonNullElse(stoppedAt, ref.createdAt());
+    }
+}

@@ -1,0 +1,86 @@
+package com.example.tenant.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ClusterSpec;
+import io.cnpg.postgresql.v1.ClusterStatus;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.client.utils.Utils;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a CNPG Cluster says of itself.
+ *
+ * @param archiving null until CNPG reports on it
+ * @param store the ObjectStore that its WAL goes to
+ * @param rejectsClients whether its spec keeps all clients and subscriptions out
+ */
+public record ClusterFacts(
+        Ref ref,
+        @Nullable String archive,
+        ClusterPhase phase,
+        String phaseText,
+        @Nullable String primary,
+        boolean primarySettled,
+        boolean everHadPrimary,
+        @Nullable Long timeline,
+        @Nullable Boolean archiving,
+        String archivingMessage,
+        @Nullable String store,
+        @Nullable String serverName,
+        boolean hibernated,
+        boolean onlineSnapshots,
+        boolean rejectsClients,
+        @Nullable String restartToken,
+        GateState gate) {
+    public static final String REJECT_ALL = "host all all all reject";
+
+    public static ClusterFacts of(Cluster cluster) {
+        ClusterSpec spec = cluster.getSpec();
+        ClusterStatus status = requireNonNullElse(cluster.getStatus(), new ClusterStatus());
+        String phase = requireNonNullElse(status.getPhase(), "");
+        String primary = requireNonNullElse(status.getCurrentPrimary(), "");
+        Optional<Condition> archiving = Optionals.orEmpty(status.getConditions()).stream()
+                .filter(condition -> "ContinuousArchiving".equals(condition.getType()))
+                .findFirst();
+        // ContinuousArchiving is true with no archiver at all, and with one that is told to skip.
+        Map<String, String> archiver = Optionals.orEmpty(spec.getPlugins()).stream()
+                .filter(plugin -> Cnpg.PLUGIN.equals(plugin.getName())
+                        && Optionals.isTrue(plugin.getIsWALArchiver())
+                        && requireNonNullElse(plugin.getEnabled(), true))
+                .filter(plugin -> !"enabled".equals(Marks.annotation(cluster, Cnpg.SKIP_WAL_ARCHIVING)))
+                .findFirst()
+                .map(plugin -> Optionals.orEmpty(plugin.getParameters()))
+                .orElse(Map.of());
+        var postgresql = spec.getPostgresql();
+        String gate = Marks.annotation(cluster, Marks.GATE);
+        return new ClusterFacts(
+                Ref.of(cluster),
+                Marks.annotation(cluster, Marks.ARCHIVE),
+                ClusterPhase.of(phase),
+                (phase.isEmpty() ? "no status yet" : phase)
+                        + (Utils.isNullOrEmpty(status.getPhaseReason()) ? "" : ": " + status.getPhaseReason()),
+                primary.isEmpty() ? null : primary,
+                !primary.isEmpty() && primary.equals(status.getTargetPrimary()),
+                !primary.isEmpty() || Utils.isNotNullOrEmpty(status.getCurrentPrimaryTimestamp()),
+                status.getTimelineID(),
+                archiving.map(condition -> "True".equals(condition.getStatus())).orElse(null),
+                archiving.map(Condition::getMessage).orElse("no cause given"),
+                archiver.get(Cnpg.STORE_PARAMETER),
+                archiver.get(Cnpg.SERVER_PARAMETER),
+                "on".equals(Marks.annotation(cluster, Cnpg.HIBERNATION)),
+                spec.getBackup() != null
+                        && spec.getBackup().getVolumeSnapshot() != null
+                        && Optionals.isTrue(spec.getBackup().getVolumeSnapshot().getOnline()),
+                postgresql != null
+                        && Optionals.orEmpty(postgresql.getPg_hba()).indexOf(REJECT_ALL) == 0
+                        && "0"
+                                .equals(Optionals.orEmpty(postgresql.getParameters())
+                                        .get(Cnpg.LOGICAL_WORKERS)),
+                Marks.annotation(cluster, Cnpg.RESTARTED_AT),
+                gate == null ? GateState.UNTOUCHED : Json.read(gate, GateState.class));
+    }
+}

@@ -1,0 +1,68 @@
+package com.example.tenant.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.DrillConfig;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.TenantSpec;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The resolved {@code deletion} settings of one environment, and the check that a verifying drill runs. */
+public record DeletionRules(
+        boolean protect,
+        boolean retain,
+        Duration gracePeriod,
+        DeletionSpec.Mode mode,
+        Duration maxBackupAge,
+        @Nullable DrillConfig drill) {
+
+    /**
+     * The levels that can vanish before the gate needs them: a dropped environment takes its overrides along, and a
+     * class can be deleted. They are kept on the namespace.
+     */
+    public record Remembered(
+            PostgresClass.@Nullable Deletion fromClass,
+            @Nullable DeletionSpec fromEnvironment,
+            @Nullable DrillConfig drill) {
+        public static Remembered on(@Nullable Namespace namespace) {
+            String json = namespace == null ? null : Marks.annotation(namespace, Marks.DELETION);
+            return json == null ? new Remembered(null, null, null) : Json.read(json, Remembered.class);
+        }
+
+        public Remembered updated(EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {
+            if (postgresClass == null) {
+                return new Remembered(fromClass, environment.ownDeletion(), drill);
+            }
+            ObjectNode check = Json.merge(
+                            postgresClass.getSpec().drill(),
+                            environment.postgres().drill())
+                    .retain("database", "query", "timeout");
+            return new Remembered(
+                    postgresClass.getSpec().deletion(),
+                    environment.ownDeletion(),
+                    check.isEmpty() ? null : Json.as(check, DrillConfig.class));
+        }
+    }
+
+    public static DeletionRules resolve(TenantSpec tenant, Remembered remembered) {
+        DeletionSpec spec = Json.as(
+                Json.merge(remembered.fromClass(), tenant.deletion(), remembered.fromEnvironment()),
+                DeletionSpec.class);
+        return new DeletionRules(
+                Optionals.isTrue(spec.protect()),
+                spec.policy() == DeletionSpec.Policy.RETAIN,
+                Times.duration(requireNonNullElse(spec.gracePeriod(), "0s")),
+                requireNonNullElse(spec.backup(), DeletionSpec.Mode.FINAL),
+                Times.duration(requireNonNullElse(spec.maxBackupAge(), "24h")),
+                remembered.drill());
+    }
+
+    /** Without protection or grace: for previews, and for a database that is being replaced. */
+    public DeletionRules atOnce() {
+        return new DeletionRules(false, retain, Duration.ZERO, mode, maxBackupAge, drill);
+    }
+}

@@ -1,0 +1,108 @@
+package com.example.tenant.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Access;
+import com.example.tenant.api.Autoscaler;
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.Environment;
+import com.example.tenant.api.LimitsSpec;
+import com.example.tenant.api.NetworkSpec;
+import com.example.tenant.api.PostgresSpec;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantSpec;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One environment, merged over its Tenant and the built-in defaults.
+ *
+ * @param postgres not yet merged over its class, which may be missing
+ * @param ownDeletion only what the environment itself says
+ */
+public record EnvironmentSettings(
+        Site site,
+        String displayName,
+        boolean ephemeral,
+        Map<String, String> labels,
+        List<Access> access,
+        Map<String, Quantity> quota,
+        List<LimitsSpec.Limit> limits,
+        NetworkSpec network,
+        @Nullable String nodePool,
+        PostgresSpec postgres,
+        List<Autoscaler> autoscaling,
+        @Nullable DeletionSpec ownDeletion) {
+
+    public static List<EnvironmentSettings> of(Tenant tenant) {
+        List<Environment> environments = requireNonNullElse(
+                tenant.getSpec().environments(), List.of(Json.as(Map.of("name", "default"), Environment.class)));
+        ObjectNode shared = Json.tree(tenant.getSpec()).without("environments");
+        return environments.stream()
+                .map(environment -> resolve(tenant, shared, environment))
+                .toList();
+    }
+
+    private static EnvironmentSettings resolve(Tenant tenant, ObjectNode shared, Environment own) {
+        TenantSpec spec = tenant.getSpec();
+        ObjectNode tree = Json.merge(shared, own);
+        if (own.postgres() != null) {
+            keepOneImage(tree.withObjectProperty("postgres"), own.postgres());
+        }
+        Environment merged = Json.as(tree, Environment.class);
+
+        List<Access> access = new ArrayList<>(Optionals.orEmpty(merged.access()));
+        Optionals.orEmpty(spec.adminUsers()).forEach(user -> access.add(new Access("User", user, null, "admin")));
+        Map<String, Quantity> quota = new TreeMap<>(Defaults.QUOTA);
+        if (merged.resourceQuota() != null) {
+            quota.putAll(Optionals.orEmpty(merged.resourceQuota().hard()));
+        }
+        Map<String, LimitsSpec.Limit> limits = new TreeMap<>();
+        Stream.of(new LimitsSpec(Defaults.LIMITS), spec.limitRange(), own.limitRange())
+                .filter(Objects::nonNull)
+                .flatMap(layer -> Optionals.orEmpty(layer.limits()).stream())
+                .forEach(limit -> limits.put(limit.type(), limit));
+
+        return new EnvironmentSettings(
+                new Site(tenant.getMetadata().getName(), own.name(), spec.namespacePrefix() + "-" + own.name()),
+                spec.displayName(),
+                Optionals.isTrue(own.ephemeral()),
+                Optionals.orEmpty(merged.labels()),
+                access,
+                quota,
+                List.copyOf(limits.values()),
+                requireNonNullElse(merged.networkPolicy(), new NetworkSpec(null, null, null, null)),
+                merged.nodePool(),
+                merged.postgres() == null ? Json.as(Json.object(), PostgresSpec.class) : merged.postgres(),
+                Optionals.orEmpty(merged.autoscaling()),
+                own.deletion());
+    }
+
+    /** An image named one way hides an inherited one named the other way. */
+    static void keepOneImage(ObjectNode merged, PostgresSpec top) {
+        if (top.imageName() != null) {
+            merged.remove("imageCatalogRef");
+        } else if (top.imageCatalogRef() != null) {
+            merged.remove("imageName");
+        }
+    }
+
+    public boolean hasDatabase() {
+        return requireNonNullElse(postgres.enabled(), true);
+    }
+
+    public String className() {
+        return requireNonNullElse(postgres.className(), "default");
+    }
+
+    public String clusterName() {
+        return requireNonNullElse(postgres.clusterName(), "db");
+    }
+}

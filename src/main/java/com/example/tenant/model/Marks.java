@@ -1,0 +1,65 @@
+package com.example.tenant.model;
+
+import com.example.tenant.api.Api;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The labels and annotations that the operator reads and writes. */
+public final class Marks {
+    public static final String TENANT = "tenant-id";
+    public static final String MANAGED_BY = "managed-by";
+    public static final String OPERATOR = "tenant-operator";
+    public static final String DISPLAY_NAME_LABEL = "tenant-display-name";
+
+    public static final String PREFIX = Api.GROUP + "/";
+    public static final String FINALIZER = PREFIX + "tenant-cleanup";
+    public static final String DRILL_FINALIZER = PREFIX + "drill-cleanup";
+    public static final String DISPLAY_NAME = PREFIX + "display-name";
+    public static final String WAIVE_BACKUP = PREFIX + "waive-backup";
+    public static final String ENVIRONMENT = PREFIX + "environment";
+    public static final String EPHEMERAL = PREFIX + "ephemeral";
+    public static final String NODE_POOL = PREFIX + "node-pool";
+    /** On a namespace: the name of the Cluster whose volumes the guard protects. */
+    public static final String CLUSTER = PREFIX + "cluster";
+    /** On a namespace: the deletion rules that apply after its environment has left the spec. */
+    public static final String DELETION = PREFIX + "deletion";
+    /** On a namespace: what the operator has let go of, as an {@code Extent}. */
+    public static final String RETAINED = PREFIX + "retained";
+    /** The part of a tenant that an object belongs to, as a {@link Component}. */
+    public static final String COMPONENT = PREFIX + "component";
+    /** The fields that the operator set last, so that it can take them away again. */
+    public static final String APPLIED = PREFIX + "applied";
+
+    public static final String ARCHIVE = PREFIX + "archive";
+    public static final String RESTORED_FROM = PREFIX + "restored-from";
+    /** On a Cluster: a copy whose subscriptions would take rows from their original. */
+    public static final String COPY = PREFIX + "copy";
+    /** On a Cluster: the gate's {@link GateState}. */
+    public static final String GATE = PREFIX + "gate";
+    /** On a Backup or RestoreDrill: what the operator made it for. */
+    public static final String PURPOSE = PREFIX + "purpose";
+    /** On what belongs to a drill: that drill's name. */
+    public static final String DRILL = PREFIX + "drill";
+
+    public static final String DRILL_UID = PREFIX + "drill-uid";
+
+    private Marks() {}
+
+    public static @Nullable String label(HasMetadata object, String key) {
+        return Optionals.orEmpty(object.getMetadata().getLabels()).get(key);
+    }
+
+    public static @Nullable String annotation(HasMetadata object, String key) {
+        return Optionals.orEmpty(object.getMetadata().getAnnotations()).get(key);
+    }
+
+    public static Map<String, String> of(String tenant) {
+        return Map.of(TENANT, tenant, MANAGED_BY, OPERATOR);
+    }
+
+    /** The Tenant that the object belongs to, which takes both labels. */
+    public static @Nullable String owner(HasMetadata object) {
+        return OPERATOR.equals(label(object, MANAGED_BY)) ? label(object, TENANT) : null;
+    }
+}

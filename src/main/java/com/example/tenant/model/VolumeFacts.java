@@ -1,0 +1,29 @@
+package com.example.tenant.model;
+
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A PersistentVolumeClaim.
+ *
+ * @param cluster the CNPG Cluster that it is labelled for; null for an application's own
+ * @param initializing whether CNPG has yet to put a database on it
+ * @param disk its PersistentVolume, if bound
+ * @param diskRetained whether that volume's reclaim policy keeps the bytes
+ */
+public record VolumeFacts(
+        Ref ref,
+        @Nullable String cluster,
+        boolean initializing,
+        @Nullable Ref disk,
+        boolean diskRetained) {
+    public static VolumeFacts of(PersistentVolumeClaim claim, @Nullable PersistentVolume bound) {
+        return new VolumeFacts(
+                Ref.of(claim),
+                Marks.label(claim, Cnpg.CLUSTER),
+                "initializing".equals(Marks.annotation(claim, Cnpg.PVC_STATUS)),
+                bound == null ? null : Ref.of(bound),
+                bound != null && "Retain".equals(bound.getSpec().getPersistentVolumeReclaimPolicy()));
+    }
+}

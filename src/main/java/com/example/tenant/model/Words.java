@@ -1,0 +1,46 @@
+package com.example.tenant.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Api;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+
+/** Text for people. */
+public final class Words {
+    private Words() {}
+
+    /** One line without control characters, so that users' text cannot steer a terminal or forge a log line. */
+    public static String printable(String text) {
+        return text.replaceAll("[\\r\\n\\t]+", " ")
+                .replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]", "?");
+    }
+
+    public static String shortened(String text, int limit) {
+        if (text.length() <= limit) {
+            return text;
+        }
+        int end = limit - 3;
+        return text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
+    }
+
+    /** Fit for a status or an Event. */
+    public static String message(String text) {
+        return shortened(printable(text), Api.MAX_MESSAGE);
+    }
+
+    /** The API server's own sentence where there is one; the client's message repeats the whole request. */
+    public static String cause(Throwable failure) {
+        Throwable root = failure;
+        for (Throwable link = failure; link != null; link = link.getCause()) {
+            if (link instanceof KubernetesClientException refusal
+                    && refusal.getStatus() != null
+                    && refusal.getStatus().getMessage() != null) {
+                return refusal.getStatus().getMessage();
+            }
+            if (link.getMessage() != null) {
+                root = link;
+            }
+        }
+        return requireNonNullElse(root.getMessage(), root.toString());
+    }
+}

@@ -1,0 +1,208 @@
+package com.example.tenant.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.Sql;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.kube.Kube;
+import com.example.tenant.model.Archives;
+import com.example.tenant.model.Aspect;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.Component;
+import com.example.tenant.model.DatabaseSettings;
+import com.example.tenant.model.EnvironmentSettings;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Names;
+import com.example.tenant.model.Problem;
+import com.example.tenant.model.RestoreSource;
+import com.example.tenant.model.Site;
+import com.example.tenant.postgres.Backups;
+import com.example.tenant.postgres.Beginning;
+import com.example.tenant.postgres.Clusters;
+import com.example.tenant.postgres.DatabaseRoles;
+import com.example.tenant.postgres.Databases;
+import com.example.tenant.postgres.Footing;
+import com.example.tenant.postgres.Footprint;
+import com.example.tenant.postgres.Logins;
+import com.example.tenant.postgres.Poolers;
+import com.example.tenant.postgres.Replication;
+import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.Lives;
+import com.example.tenant.status.DatabaseHealth;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.Database;
+import io.cnpg.postgresql.v1.DatabaseRole;
+import io.cnpg.postgresql.v1.Pooler;
+import io.cnpg.postgresql.v1.Publication;
+import io.cnpg.postgresql.v1.Subscription;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Brings one environment's database to what its settings say. */
+record DatabaseStep(Kube kube, Lookups lookups, ClusterCreation creation, StoreAccess stores, Passwords passwords) {
+    private static final List<Class<? extends HasMetadata>> CHILDREN = List.of(
+            Subscription.class, Publication.class, Database.class, DatabaseRole.class, Pooler.class, Secret.class);
+    private static final Duration RESTORE_POLL = Duration.ofSeconds(5);
+
+    /**
+     * Applies the settings.
+     *
+     * @param leaving whether the gate is at work on this database, and has the say over its hibernation and clients
+     */
+    void apply(Pass pass, EnvironmentSettings environment, DatabaseSettings settings, boolean leaving) {
+        String namespace = settings.site().namespace();
+        ResourceQuota quota = kube.caches().get(ResourceQuota.class, namespace, Names.QUOTA);
+        Footprint.requireFit(settings, environment.quota(), environment.limits());
+        Footprint.requireFit(
+                settings, quota == null ? Map.of() : quota.getSpec().getHard(), List.of());
+        Cluster cluster = find(settings);
+        if (cluster == null && !leaving) {
+            cluster = creation.create(pass, settings);
+        }
+        if (cluster != null) {
+            maintain(pass, ClusterFacts.of(cluster).gate().woken() ? settings.awake() : settings, cluster);
+        }
+    }
+
+    /** A Cluster whose labels were taken off is missing from the cache, yet still the tenant's database. */
+    private @Nullable Cluster find(DatabaseSettings settings) {
+        Site site = settings.site();
+        Cluster cached = kube.caches().get(Cluster.class, site.namespace(), settings.clusterName());
+        if (cached != null
+                || kube.caches().of(TenantArchive.class, site.tenant()).stream()
+                        .map(TenantArchive::getSpec)
+                        .noneMatch(spec -> spec.namespace().equals(site.namespace())
+                                && spec.phase() == TenantArchive.Phase.LIVE)) {
+            return cached;
+        }
+        return kube.live().get(Cluster.class, site.namespace(), settings.clusterName());
+    }
+
+    private void maintain(Pass pass, DatabaseSettings settings, Cluster running) {
+        Site site = settings.site();
+        ClusterFacts facts = ClusterFacts.of(running);
+        TenantArchive found = Archives.find(kube.caches().of(TenantArchive.class, site.tenant()), facts)
+                .orElse(null);
+        if (found == null && (settings.backup() != null || Marks.owner(running) == null)) {
+            throw new Problem(
+                    "ArchiveMissing",
+                    "no archive describes the Cluster " + settings.clusterName()
+                            + ", so it is left alone; apply its exported archive again, or remove the Cluster");
+        }
+        Footing footing = Footing.under(running, found == null ? null : found.getSpec(), settings);
+        pass.add(site.namespace(), footing.refused());
+        TenantArchive archive = found == null
+                ? null
+                : keepCurrent(found, Lives.current(found, pass.tenant(), settings, footing, running));
+        pass.attempt(Aspect.BACKUP, site.namespace(), () -> stores.own(settings, footing.store()));
+        Map<String, Secret> logins = passwords.ensureAll(settings, footing.first());
+
+        Cluster cluster = running;
+        if (facts.gate().shutOut() == null) {
+            cluster = kube.applier()
+                    .update(
+                            Clusters.desired(
+                                    settings,
+                                    footing,
+                                    Beginning.of(running, footing.first()),
+                                    archive,
+                                    Replication.publishers(settings, pass.environments),
+                                    !kube.caches().serves(DatabaseRole.class)),
+                            running);
+        }
+        if (archive != null) {
+            pass.attempt(
+                    Aspect.BACKUP,
+                    site.namespace(),
+                    () -> kube.applier().apply(Backups.scheduled(settings, archive.getSpec())));
+        }
+        if (Beginning.namesSource(cluster)) {
+            watchRestore(pass, settings, cluster);
+        } else {
+            stores.takeBack(site.namespace());
+        }
+        pass.add(site.namespace(), DatabaseHealth.of(cluster, children(pass, settings, footing, logins)));
+    }
+
+    private TenantArchive keepCurrent(TenantArchive stored, TenantArchive current) {
+        boolean same = Json.tree(stored.getSpec()).equals(Json.tree(current.getSpec()))
+                && current.getStatus().equals(stored.getStatus());
+        return same ? stored : kube.writer().update(current);
+    }
+
+    private void watchRestore(Pass pass, DatabaseSettings settings, Cluster cluster) {
+        String name = requireNonNull(Marks.annotation(cluster, Marks.RESTORED_FROM));
+        pass.attempt(Aspect.DATABASE, settings.site().namespace(), () -> {
+            TenantArchive source = ArchiveChoice.readable(
+                    settings.site().tenant(),
+                    name,
+                    lookups.archives(settings.site().tenant()));
+            stores.lend(new RestoreSource(source, null, null, List.of()), settings);
+            if (!ClusterFacts.of(cluster).everHadPrimary()) {
+                kube.restoreJobs().failure(cluster).ifPresent(cause -> {
+                    throw new Problem(
+                            "RestoreFailed",
+                            "restoring the archive " + name + " failed: " + cause
+                                    + "; change restoreFrom to try something else");
+                });
+            }
+            pass.recheckIn(RESTORE_POLL);
+        });
+    }
+
+    /** Returns those that report a status of their own. */
+    private List<HasMetadata> children(
+            Pass pass, DatabaseSettings settings, Footing footing, Map<String, Secret> logins) {
+        String namespace = settings.site().namespace();
+        List<HasMetadata> desired = new ArrayList<>();
+        settings.databases()
+                .forEach(database -> desired.add(Logins.connection(
+                        settings, database, requireNonNull(Logins.passwordIn(logins.get(database.ownerOrDefault()))))));
+        for (Site publisher : Replication.publishingSiblings(settings, pass.environments)) {
+            String password = Logins.passwordIn(kube.caches()
+                    .get(
+                            Secret.class,
+                            publisher.namespace(),
+                            Names.roleSecret(settings.clusterName(), Sql.REPLICATOR)));
+            if (password == null) {
+                pass.recheckIn(RESTORE_POLL);
+            } else {
+                desired.add(Logins.password(
+                        settings.site()
+                                .metadata(
+                                        Replication.passwordCopy(settings, publisher.environment()),
+                                        Component.DATABASE),
+                        Sql.REPLICATOR,
+                        password));
+            }
+        }
+        if (kube.caches().serves(DatabaseRole.class)) {
+            desired.addAll(DatabaseRoles.desired(settings, footing.first()));
+        }
+        Stream.of(
+                        Databases.desired(settings),
+                        Poolers.desired(settings),
+                        Replication.publications(settings),
+                        Replication.subscriptions(settings))
+                .forEach(desired::addAll);
+        kube.applier()
+                .prune(
+                        namespace,
+                        Component.DATABASE,
+                        Stream.concat(desired.stream(), logins.values().stream())
+                                .toList(),
+                        CHILDREN);
+        List<HasMetadata> stored = new ArrayList<>();
+        desired.forEach(child -> pass.attempt(
+                Aspect.DATABASE, namespace, () -> stored.add(kube.applier().apply(child))));
+        return stored.stream().filter(child -> !(child instanceof Secret)).toList();
+    }
+}

@@ -1,0 +1,58 @@
+package com.example.tenant.operator;
+
+import com.example.tenant.model.Problem;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** Serves /healthz, /readyz and /metrics. */
+final class Endpoints implements AutoCloseable {
+    private final HttpServer server;
+    private final ExecutorService threads = Executors.newFixedThreadPool(2);
+
+    Endpoints(InetSocketAddress address, BooleanSupplier ready, Supplier<String> metrics) {
+        try {
+            server = HttpServer.create(address, 0);
+        } catch (IOException e) {
+            throw new Problem(
+                    "InvalidSetting", "HTTP_PORT=" + address.getPort() + " cannot be used: " + e.getMessage());
+        }
+        server.createContext("/healthz", exchange -> answer(exchange, true, "ok\n"));
+        server.createContext(
+                "/readyz",
+                exchange -> answer(
+                        exchange,
+                        ready.getAsBoolean(),
+                        ready.getAsBoolean() ? "ok\n" : "the caches are still being filled\n"));
+        server.createContext("/metrics", exchange -> answer(exchange, true, metrics.get()));
+        server.setExecutor(threads);
+        server.start();
+    }
+
+    int port() {
+        return server.getAddress().getPort();
+    }
+
+    private static void answer(HttpExchange exchange, boolean ok, String text) throws IOException {
+        byte[] body = text.getBytes(StandardCharsets.UTF_8);
+        exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+        exchange.sendResponseHeaders(ok ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE, body.length);
+        try (OutputStream out = exchange.getResponseBody()) {
+            out.write(body);
+        }
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdownNow();
+    }
+}

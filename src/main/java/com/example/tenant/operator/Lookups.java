@@ -1,0 +1,70 @@
+package com.example.tenant.operator;
+
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.kube.Caches;
+import com.example.tenant.model.EnvironmentSettings;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a tenant shares with others, and notes the interest so that a change wakes that tenant and no other. */
+final class Lookups {
+    private final Caches caches;
+    private final Map<String, Set<String>> interested = new ConcurrentHashMap<>();
+
+    Lookups(Caches caches) {
+        this.caches = caches;
+    }
+
+    /** Called before the read, so that a change in between is not missed. */
+    void follow(String tenant, Class<?> type, String name) {
+        interested.compute(key(type, name), (key, tenants) -> {
+            Set<String> all = tenants == null ? ConcurrentHashMap.newKeySet(1) : tenants;
+            all.add(tenant);
+            return all;
+        });
+    }
+
+    Set<String> followers(Class<?> type, String name) {
+        return interested.getOrDefault(key(type, name), Set.of());
+    }
+
+    void forget(String tenant) {
+        interested
+                .keySet()
+                .forEach(key -> interested.computeIfPresent(
+                        key, (same, tenants) -> tenants.remove(tenant) && tenants.isEmpty() ? null : tenants));
+    }
+
+    /** Null too if the environment has no database. */
+    @Nullable
+    PostgresClass postgresClass(EnvironmentSettings environment) {
+        if (!environment.hasDatabase()) {
+            return null;
+        }
+        follow(environment.site().tenant(), PostgresClass.class, environment.className());
+        return caches.get(PostgresClass.class, null, environment.className());
+    }
+
+    Function<String, @Nullable Secret> secrets(String tenant) {
+        return name -> {
+            follow(tenant, Secret.class, name);
+            return caches.sourceSecret(name);
+        };
+    }
+
+    Function<String, @Nullable TenantArchive> archives(String tenant) {
+        return name -> {
+            follow(tenant, TenantArchive.class, name);
+            return caches.get(TenantArchive.class, null, name);
+        };
+    }
+
+    private static String key(Class<?> type, String name) {
+        return type.getSimpleName() + "/" + name;
+    }
+}

@@ -1,0 +1,218 @@
+package com.example.tenant.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.deletion.Action;
+import com.example.tenant.deletion.Block;
+import com.example.tenant.deletion.Decision;
+import com.example.tenant.deletion.Gate;
+import com.example.tenant.deletion.Removal;
+import com.example.tenant.deletion.RemovalPlan;
+import com.example.tenant.kube.Kube;
+import com.example.tenant.kube.LiveEvidence;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.kube.View;
+import com.example.tenant.model.Archives;
+import com.example.tenant.model.Aspect;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Site;
+import com.example.tenant.model.Words;
+import com.example.tenant.status.Notice;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Runs a Tenant's removals through the gate: read the evidence, decide, act, and again until there is nothing to do. */
+record RemovalStep(Kube kube, Gate gate, GateActions actions, RemovalSlots slots, StoreAccess stores) {
+    private static final int MAX_ROUNDS = 12;
+    /** Events announce most changes, but not those of pods, and not the passing of time. */
+    private static final Duration BUSY_POLL = Duration.ofSeconds(2);
+
+    private static final Duration IDLE_POLL = Duration.ofSeconds(5);
+
+    void run(Pass pass, RemovalPlan plan) {
+        boolean needsSlot = false;
+        for (Removal removal : plan.removals()) {
+            var run = new Run(pass, removal);
+            pass.attempt(
+                    run::advance,
+                    problem -> run.blocks = List.of(new Block(
+                            Block.Reason.EVIDENCE_UNAVAILABLE, "A step of the removal failed", problem.getMessage())));
+            run.report();
+            needsSlot |= run.needsSlot;
+        }
+        if (!needsSlot) {
+            slots.release(pass.name());
+        }
+        plan.retained()
+                .forEach(
+                        target -> pass.attempt(Aspect.NAMESPACE, target.site().namespace(), () -> letGo(pass, target)));
+    }
+
+    /** Undoes the gate's work in a namespace whose database is to stay after all. */
+    void callOff(Pass pass, View view, String namespace) {
+        for (Cluster cluster : LiveView.ifInstalled(() -> view.in(Cluster.class, namespace))) {
+            ClusterFacts facts = ClusterFacts.of(cluster);
+            List<Action> undo = Gate.callOff(
+                    facts,
+                    Archives.find(view.of(TenantArchive.class, pass.name()), facts)
+                            .orElse(null));
+            if (view == kube.live()) {
+                undo.forEach(action -> actions.perform(pass, action));
+            } else if (!undo.isEmpty()) {
+                // The cache may still show a Cluster that the gate has just deleted; its seal must stay.
+                callOff(pass, kube.live(), namespace);
+            }
+        }
+    }
+
+    private void letGo(Pass pass, Removal.Target target) {
+        String name = target.site().namespace();
+        callOff(pass, kube.live(), name);
+        Namespace namespace = kube.live().get(Namespace.class, null, name);
+        if (namespace != null && !target.extent().name().equals(Marks.annotation(namespace, Marks.RETAINED))) {
+            kube.writer().annotate(namespace, Marks.RETAINED, target.extent().name());
+            kube.events()
+                    .record(
+                            pass.tenant(),
+                            new Notice(
+                                    false,
+                                    "Retained",
+                                    name + ": the operator has let go of the "
+                                            + (target.takesNamespace() ? "namespace" : "database")
+                                            + ", and nothing was deleted"));
+        }
+    }
+
+    /** One removal, in one pass. */
+    private final class Run {
+        private final Pass pass;
+        private Removal removal;
+        private String step = "starting";
+        private List<Block> blocks = List.of();
+        private boolean needsSlot;
+        private boolean finished;
+
+        Run(Pass pass, Removal removal) {
+            this.pass = pass;
+            this.removal = removal;
+        }
+
+        void advance() {
+            if (!removal.committed() && !mayBegin()) {
+                return;
+            }
+            for (int round = 0; round < MAX_ROUNDS; round++) {
+                Decision decision = gate.decide(removal, LiveEvidence.read(kube.live(), removal), Instant.now());
+                step = decision.step();
+                blocks = decision.blocks();
+                needsSlot = decision.state() == Decision.State.BACKING_UP;
+                finished = decision.state() == Decision.State.FINISHED;
+                if (decision.actions().isEmpty()) {
+                    pass.recheckIn(
+                            finished ? Duration.ZERO : decision.state() == Decision.State.IDLE ? IDLE_POLL : BUSY_POLL);
+                    return;
+                }
+                decision.actions().forEach(this::perform);
+            }
+            pass.recheckIn(BUSY_POLL);
+        }
+
+        /** A removal that only waits, for its grace period or for a slot, costs no request. */
+        private boolean mayBegin() {
+            List<ClusterFacts> clusters = removal.targets().stream()
+                    .filter(target -> !target.ephemeral())
+                    .flatMap(target ->
+                            kube.caches().in(Cluster.class, target.site().namespace()).stream())
+                    .map(ClusterFacts::of)
+                    .toList();
+            keepCredentialsCurrent(clusters);
+            if (pass.now.isBefore(removal.startsAt())) {
+                removal.targets()
+                        .forEach(target ->
+                                callOff(pass, kube.caches(), target.site().namespace()));
+                step = Gate.gracePeriod(removal);
+                pass.recheckAt(removal.startsAt());
+                return false;
+            }
+            if (RemovalPlan.progress(
+                            pass.tenant(), removal.targets().get(0).site().namespace())
+                    .filter(known -> known.extent() == removal.targets().get(0).extent())
+                    .isEmpty()) {
+                // The request's time names the attempts, so it is stored before the first one.
+                save(UnaryOperator.identity());
+            }
+            needsSlot = !clusters.isEmpty();
+            if (needsSlot
+                    && !slots.acquire(
+                            pass.name(),
+                            clusters.stream().anyMatch(cluster -> cluster.gate().shutOut() != null))) {
+                step = "waiting for other tenants' final backups";
+                return false;
+            }
+            return true;
+        }
+
+        private void keepCredentialsCurrent(List<ClusterFacts> clusters) {
+            List<TenantArchive> archives = kube.caches().of(TenantArchive.class, pass.name());
+            clusters.stream()
+                    .flatMap(cluster -> Archives.find(archives, cluster).stream())
+                    .map(TenantArchive::getSpec)
+                    .filter(spec -> spec.objectStore() != null)
+                    .forEach(spec -> pass.attempt(
+                            Aspect.BACKUP,
+                            spec.namespace(),
+                            () -> stores.credentials(Site.of(spec), requireNonNull(spec.objectStore()))));
+        }
+
+        private void perform(Action action) {
+            if (action instanceof Action.Commit) {
+                save(progress -> progress.committed(Instant.now()));
+                removal = new Removal(removal.targets(), removal.waived(), removal.leaving(), true);
+            } else {
+                actions.perform(pass, action);
+            }
+        }
+
+        /** Fails if the Tenant has changed since the plan was made, so a call-off that came first wins. */
+        private void save(UnaryOperator<TenantStatus.Progress> change) {
+            Tenant tenant = Json.as(Json.tree(pass.tenant()), Tenant.class);
+            Map<String, TenantStatus.Progress> all = new LinkedHashMap<>();
+            Optionals.orEmpty(TenantStatus.of(tenant).removals()).forEach(other -> all.put(other.namespace(), other));
+            progress().forEach(own -> all.put(own.namespace(), change.apply(own)));
+            tenant.setStatus(TenantStatus.of(tenant).withRemovals(List.copyOf(all.values())));
+            pass.continueWith(kube.writer().updateStatus(tenant));
+        }
+
+        private List<TenantStatus.Progress> progress() {
+            return removal.targets().stream()
+                    .map(target -> new TenantStatus.Progress(
+                            target.site().namespace(),
+                            target.extent(),
+                            target.requestedAt().toString(),
+                            RemovalPlan.progress(pass.tenant(), target.site().namespace())
+                                    .map(TenantStatus.Progress::committedAt)
+                                    .orElse(null),
+                            Words.message(step)))
+                    .toList();
+        }
+
+        void report() {
+            if (!finished) {
+                progress().forEach(pass.report::add);
+                blocks.forEach(pass.report::add);
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package com.example.tenant.operator;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.deletion.Gate;
+import com.example.tenant.kube.Caches;
+import com.example.tenant.kube.Kube;
+import com.example.tenant.model.Installation;
+import com.example.tenant.model.Marks;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The operator, wired together. It owns the client that it is given. */
+public final class TenantOperator implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TenantOperator.class);
+    private static final int THREADS = 16;
+    /** A pass from the caches costs no request, and makes up for an event that was missed. */
+    private static final Duration RESYNC = Duration.ofMinutes(10);
+
+    private final KubernetesClient client;
+    private final Installation installation;
+    private final Caches caches;
+    private final Lookups lookups;
+    private final ChangeRouter router;
+    private final CapacityLedger capacity;
+    private final RemovalSlots slots;
+    private final Endpoints endpoints;
+    private final Operator sdk;
+    private final Trigger<Tenant> tenants = new Trigger<>();
+    private final Trigger<RestoreDrill> drills = new Trigger<>();
+    private final Retries retries = new Retries();
+    private final Telemetry telemetry = new Telemetry();
+    private volatile boolean ready;
+
+    public TenantOperator(KubernetesClient client, Installation installation) {
+        this.client = client;
+        this.installation = installation;
+        this.capacity = new CapacityLedger(installation.capacity());
+        this.slots = new RemovalSlots(installation.concurrentRemovals(), tenants::wake);
+        this.caches = new Caches(client, installation.namespace(), this::changed);
+        this.lookups = new Lookups(caches);
+        this.router = new ChangeRouter(caches, lookups, tenants, drills);
+        this.endpoints = new Endpoints(
+                new InetSocketAddress(installation.httpHost(), installation.httpPort()),
+                () -> ready,
+                () -> telemetry.scrape(caches.all(Tenant.class), Instant.now()));
+        this.sdk = new Operator(this::configure);
+    }
+
+    private void configure(ConfigurationServiceOverrider settings) {
+        settings.withKubernetesClient(client)
+                .withConcurrentReconciliationThreads(THREADS)
+                .withCloseClientOnStop(false)
+                .withReconciliationTerminationTimeout(Duration.ofSeconds(5));
+        if (installation.leaderElection()) {
+            settings.withLeaderElectionConfiguration(LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(
+                            Marks.OPERATOR)
+                    .withLeaseNamespace(installation.namespace())
+                    .withIdentity(requireNonNullElse(System.getenv("HOSTNAME"), "operator") + "-" + UUID.randomUUID())
+                    .build());
+        }
+    }
+
+    /** Returns once the caches are filled and the controllers run. */
+    public void start() {
+        LOG.info("Filling the caches from {}", client.getMasterUrl());
+        caches.start();
+        Kube kube = Kube.of(client, caches);
+        var stores = new StoreAccess(kube, lookups);
+        var passwords = new Passwords(kube);
+        var flush = new WalFlush(kube, installation.patience());
+        var steps = new TenantSteps(
+                kube,
+                lookups,
+                new TenancySteps(kube, lookups, capacity, installation),
+                new DatabaseStep(
+                        kube, lookups, new ClusterCreation(kube, lookups, stores, passwords, flush), stores, passwords),
+                new BackupStep(kube, installation),
+                new AutoscalingStep(kube, lookups, installation.nodePools()),
+                new ReplacementStep(kube, lookups, flush),
+                new RemovalStep(
+                        kube, new Gate(installation.patience()), new GateActions(kube, telemetry), slots, stores),
+                stores);
+        GenericRetry retry = new GenericRetry()
+                .withoutMaxAttempts()
+                .setInitialInterval(Retries.FIRST.toMillis())
+                .setIntervalMultiplier(2)
+                .setMaxInterval(Retries.LONGEST.toMillis());
+        sdk.register(
+                new TenantReconciler(kube, steps, tenants, retries, telemetry),
+                settings -> settings.withRetry(retry)
+                        .withReconciliationMaxInterval(RESYNC)
+                        .withOnUpdateFilter(TenantReconciler::worthReconciling)
+                        .withInformerListLimit(100L));
+        sdk.register(
+                new DrillReconciler(
+                        kube,
+                        new DrillSteps(kube, stores, passwords, installation),
+                        drills,
+                        installation.concurrentDrills()),
+                settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));
+        sdk.start();
+        ready = true;
+    }
+
+    private void changed(Caches.Change change) {
+        capacity.observe(change);
+        if (change.deleted() && change.object() instanceof Tenant tenant) {
+            String name = tenant.getMetadata().getName();
+            slots.release(name);
+            retries.reset(name);
+            lookups.forget(name);
+            // A Tenant of the same name may already have taken its place, and must note its interests again.
+            tenants.wake(name);
+        }
+        if (tenants.isRunning()) {
+            router.route(change);
+        }
+    }
+
+    public int httpPort() {
+        return endpoints.port();
+    }
+
+    @Override
+    public void close() {
+        ready = false;
+        sdk.stop();
+        caches.close();
+        endpoints.close();
+        client.close();
+    }
+}

@@ -1,0 +1,201 @@
+package com.example.tenant.operator;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.deletion.RemovalPlan;
+import com.example.tenant.kube.Kube;
+import com.example.tenant.kube.LiveEvidence;
+import com.example.tenant.kube.View;
+import com.example.tenant.model.Archives;
+import com.example.tenant.model.Aspect;
+import com.example.tenant.model.DatabaseSettings;
+import com.example.tenant.model.DeletionRules;
+import com.example.tenant.model.EnvironmentSettings;
+import com.example.tenant.model.Finding;
+import com.example.tenant.model.Marks;
+import com.example.tenant.postgres.Beginning;
+import com.example.tenant.status.Notice;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicy;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicyBinding;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The order of one pass over a Tenant. */
+record TenantSteps(
+        Kube kube,
+        Lookups lookups,
+        TenancySteps tenancy,
+        DatabaseStep database,
+        BackupStep backups,
+        AutoscalingStep autoscaling,
+        ReplacementStep replacement,
+        RemovalStep removal,
+        StoreAccess stores) {
+    /** The policies of deploy/helm/tenant-operator/templates/guard.yaml. */
+    private static final List<String> GUARD = Stream.of(
+                    "namespaces", "databases", "volumes", "archives", "crds", "tenants")
+            .map(name -> "tenant-guard-" + name)
+            .toList();
+
+    /** Returns whether anything is left to remove. */
+    boolean run(Pass pass) {
+        pass.attempt(Aspect.DATABASE, "archives", () -> recordLostClusters(pass));
+        RemovalPlan plan = plan(pass);
+        for (EnvironmentSettings environment : pass.environments) {
+            String namespace = environment.site().namespace();
+            boolean staying = !pass.tenant().isMarkedForDeletion() || plan.takes(namespace);
+            if (RemovalPlan.isCommitted(pass.tenant(), namespace)) {
+                pass.add(
+                        namespace,
+                        List.of(Finding.pending(Aspect.DATABASE, "Removing", "a removal is being finished")));
+                pass.recheckIn(Duration.ofSeconds(2));
+            } else if (staying) {
+                provision(pass, environment, plan.takes(namespace));
+            }
+        }
+        removal.run(pass, plan);
+        pass.attempt(
+                Aspect.DATABASE,
+                "snapshots",
+                () -> stores.takeBackSnapshots(
+                        pass.name(),
+                        namespace -> kube.caches().in(Cluster.class, namespace).stream()
+                                .anyMatch(Beginning::namesSource)));
+        checkGuard(pass);
+        return !plan.removals().isEmpty();
+    }
+
+    private void provision(Pass pass, EnvironmentSettings environment, boolean leaving) {
+        String namespace = environment.site().namespace();
+        if (!pass.attempt(Aspect.NAMESPACE, namespace, () -> tenancy.namespace(pass, environment))) {
+            pass.add(
+                    namespace,
+                    Stream.of(Aspect.QUOTA, Aspect.NETWORK, Aspect.ACCESS, Aspect.DATABASE, Aspect.BACKUP)
+                            .map(aspect -> Finding.pending(aspect, "NoNamespace", "waiting for the namespace"))
+                            .toList());
+            return;
+        }
+        if (!leaving) {
+            pass.attempt(Aspect.DATABASE, namespace, () -> removal.callOff(pass, kube.caches(), namespace));
+        }
+        DatabaseSettings settings = resolve(pass, environment);
+        pass.attempt(Aspect.ACCESS, namespace, () -> tenancy.access(pass, environment));
+        pass.attempt(Aspect.QUOTA, namespace, () -> tenancy.quota(pass, environment, settings));
+        pass.attempt(Aspect.NETWORK, namespace, () -> tenancy.network(pass, environment, settings));
+        if (settings != null) {
+            pass.attempt(Aspect.DATABASE, namespace, () -> database.apply(pass, environment, settings, leaving));
+        }
+        pass.attempt(Aspect.BACKUP, namespace, () -> backups.run(pass, environment, settings, leaving));
+        pass.attempt(Aspect.AUTOSCALING, namespace, () -> autoscaling.run(pass, environment, settings));
+    }
+
+    private @Nullable DatabaseSettings resolve(Pass pass, EnvironmentSettings environment) {
+        List<DatabaseSettings> resolved = new ArrayList<>();
+        if (environment.hasDatabase()) {
+            pass.attempt(
+                    Aspect.DATABASE,
+                    environment.site().namespace(),
+                    () -> resolved.add(DatabaseSettings.resolve(environment, lookups.postgresClass(environment))));
+        }
+        return resolved.isEmpty() ? null : resolved.get(0);
+    }
+
+    private RemovalPlan plan(Pass pass) {
+        // The finalizer must not go on the word of a cache that has yet to show a namespace.
+        View view = pass.tenant().isMarkedForDeletion() ? kube.live() : kube.caches();
+        List<RemovalPlan.Owned> owned = new ArrayList<>();
+        for (Namespace namespace : view.of(Namespace.class, pass.name())) {
+            String name = namespace.getMetadata().getName();
+            EnvironmentSettings environment = pass.environments.stream()
+                    .filter(candidate -> candidate.site().namespace().equals(name))
+                    .findFirst()
+                    .orElse(null);
+            if (environment == null) {
+                owned.add(new RemovalPlan.Owned(namespace, null, null, false, false));
+            } else {
+                owned.add(new RemovalPlan.Owned(
+                        namespace,
+                        environment,
+                        lookups.postgresClass(environment),
+                        !environment.hasDatabase() && holdsDatabase(environment),
+                        isReplaced(pass, environment)));
+            }
+            if (Marks.annotation(namespace, Marks.RETAINED) == null) {
+                pass.report.addNamespace(name);
+            }
+        }
+        return RemovalPlan.of(pass.tenant(), owned, pass.now);
+    }
+
+    private boolean holdsDatabase(EnvironmentSettings environment) {
+        String namespace = environment.site().namespace();
+        return Stream.concat(Stream.of(Cluster.class), LiveEvidence.BELONGINGS.stream())
+                .anyMatch(type -> !kube.caches().in(type, namespace).isEmpty());
+    }
+
+    private boolean isReplaced(Pass pass, EnvironmentSettings environment) {
+        var due = new AtomicBoolean();
+        if (environment.postgres().restoreFrom() != null && !pass.tenant().isMarkedForDeletion()) {
+            boolean retained = DeletionRules.resolve(
+                            pass.tenant().getSpec(),
+                            new DeletionRules.Remembered(null, environment.ownDeletion(), null))
+                    .retain();
+            pass.attempt(
+                    Aspect.DATABASE,
+                    environment.site().namespace(),
+                    () -> due.set(replacement.due(pass, environment, retained)));
+        }
+        return due.get();
+    }
+
+    private void recordLostClusters(Pass pass) {
+        for (TenantArchive archive : kube.caches().of(TenantArchive.class, pass.name())) {
+            ArchiveSpec spec = archive.getSpec();
+            Predicate<View> shows =
+                    view -> Stream.ofNullable(view.get(Cluster.class, spec.namespace(), spec.clusterName()))
+                            .anyMatch(cluster -> cluster.getMetadata().getUid().equals(spec.clusterUID()));
+            if (spec.phase() == TenantArchive.Phase.LIVE
+                    && spec.clusterUID() != null
+                    && kube.caches().serves(Cluster.class)
+                    && !shows.test(kube.caches())
+                    && !shows.test(kube.live())) {
+                kube.writer().update(Archives.lost(archive, pass.now));
+                kube.events()
+                        .record(
+                                pass.tenant(),
+                                new Notice(
+                                        true,
+                                        "ClusterLost",
+                                        spec.namespace() + ": the Cluster " + spec.clusterName()
+                                                + " is gone without having passed the gate; its backups are in the archive "
+                                                + archive.getMetadata().getName()));
+            }
+        }
+    }
+
+    private void checkGuard(Pass pass) {
+        List<String> missing = GUARD.stream()
+                .filter(name -> {
+                    ValidatingAdmissionPolicyBinding binding =
+                            kube.caches().get(ValidatingAdmissionPolicyBinding.class, null, name);
+                    return binding == null
+                            || !binding.getSpec().getValidationActions().contains("Deny")
+                            || kube.caches().get(ValidatingAdmissionPolicy.class, null, name) == null;
+                })
+                .toList();
+        if (!missing.isEmpty()) {
+            pass.report.add(Finding.pending(
+                    Aspect.GUARD,
+                    "GuardMissing",
+                    "data can be deleted around the gate, because these admission policies are not in force: "
+                            + String.join(", ", missing) + "; install the chart with guard.enabled"));
+        }
+    }
+}

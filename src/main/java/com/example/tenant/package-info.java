@@ -1,0 +1,5 @@
+/** The entry point of the jar. */
+@NullMarked
+package com.example.tenant;
+
+import org.jspecify.annotations.NullMarked;

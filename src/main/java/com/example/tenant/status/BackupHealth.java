@@ -1,0 +1,92 @@
+package com.example.tenant.status;
+
+import com.example.tenant.model.Aspect;
+import com.example.tenant.model.BackupFacts;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.ClusterPhase;
+import com.example.tenant.model.Finding;
+import com.example.tenant.model.Holdings;
+import com.example.tenant.model.Schedule;
+import com.example.tenant.model.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a database's backups work.
+ *
+ * @param recheckAt when the answer could change with no event to announce it
+ * @param retryNow whether the first backup failed and should be tried again ahead of the schedule
+ */
+public record BackupHealth(
+        List<Finding> findings,
+        @Nullable BackupFacts lastGood,
+        @Nullable Instant recheckAt,
+        boolean retryNow) {
+    /** How late a scheduled backup may be, on top of the time that the last one took. */
+    private static final Duration SLACK = Duration.ofHours(1);
+
+    private static final Duration LONGEST_RETRY = Duration.ofHours(1);
+
+    public static BackupHealth of(
+            ClusterFacts cluster, Holdings holdings, Schedule schedule, Duration firstRetry, Instant now) {
+        BackupFacts good =
+                holdings.goodBackups(cluster.ref().uid()).stream().findFirst().orElse(null);
+        if (cluster.hibernated()) {
+            return new BackupHealth(List.of(), good, null, false);
+        }
+        Instant since = (good == null ? cluster.ref() : good.ref()).createdAt();
+        List<BackupFacts> later = holdings.backupsOf(cluster.ref().name()).stream()
+                .filter(backup -> good == null
+                        ? !backup.ref().createdAt().isBefore(since)
+                        : BackupFacts.OLDEST_FIRST.compare(backup, good) > 0)
+                .toList();
+        List<BackupFacts> failed = later.stream().filter(BackupFacts::failed).toList();
+        boolean queued = holdings.backupsOf(cluster.ref().name()).stream().anyMatch(BackupFacts::unfinished);
+        Instant due = good == null ? since : schedule.next(since, ZoneOffset.UTC);
+        Instant overdueAt = due.plus(SLACK)
+                .plus(
+                        good == null
+                                ? Duration.ZERO
+                                : Duration.between(since, good.endedAt()).abs());
+
+        List<Finding> findings = new ArrayList<>();
+        if (Objects.equals(cluster.archiving(), false)) {
+            findings.add(Finding.failed(
+                    Aspect.BACKUP, "ArchivingFailing", "WAL archiving fails: " + cluster.archivingMessage()));
+        }
+        Instant recheckAt = overdueAt;
+        if (!failed.isEmpty()) {
+            BackupFacts last = failed.get(failed.size() - 1);
+            findings.add(Finding.failed(
+                    Aspect.BACKUP, "BackupFailed", "the Backup " + last.ref().name() + " failed: " + last.error()));
+            if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
+                // Each wait is as long as the database has gone without, which doubles it.
+                Duration without = Duration.between(since, last.ref().createdAt());
+                recheckAt =
+                        last.ref().createdAt().plus(Collections.min(List.of(LONGEST_RETRY, without.plus(firstRetry))));
+                return new BackupHealth(findings, null, recheckAt, !now.isBefore(recheckAt));
+            }
+        } else if (good == null && (now.isBefore(overdueAt) || later.stream().anyMatch(BackupFacts::running))) {
+            findings.add(
+                    Finding.pending(Aspect.BACKUP, "FirstBackupPending", "the first backup has not completed yet"));
+        } else if (!now.isBefore(overdueAt)) {
+            findings.add(Finding.failed(
+                    Aspect.BACKUP,
+                    "BackupOverdue",
+                    "the backup due at " + Times.stamp(due) + " has not completed"
+                            + later.stream()
+                                    .filter(BackupFacts::unfinished)
+                                    .findFirst()
+                                    .map(backup -> "; the Backup "
+                                            + backup.ref().name() + " is in phase \"" + backup.phase() + "\"")
+                                    .orElse("")));
+        }
+        return new BackupHealth(findings, good, recheckAt.isAfter(now) ? recheckAt : null, false);
+    }
+}

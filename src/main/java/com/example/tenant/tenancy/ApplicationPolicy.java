@@ -1,0 +1,56 @@
+package com.example.tenant.tenancy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.NetworkSpec;
+import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.Component;
+import com.example.tenant.model.EnvironmentSettings;
+import com.example.tenant.model.Installation;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Names;
+import com.example.tenant.model.Optionals;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRule;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The NetworkPolicy of a tenant's applications. */
+public final class ApplicationPolicy {
+    private ApplicationPolicy() {}
+
+    /** Policies add up, so this one leaves out the pods of the given Cluster: opening it must not open the database. */
+    public static NetworkPolicy desired(
+            EnvironmentSettings environment, @Nullable String cluster, Installation.Network installation) {
+        NetworkSpec network = environment.network();
+        List<NetworkPolicyIngressRule> ingress = new ArrayList<>();
+        if (requireNonNullElse(network.ingressIsolation(), true)) {
+            List<NetworkPolicyPeer> peers = new ArrayList<>(List.of(Peers.ownNamespace()));
+            Stream.concat(installation.ingressNamespaces().stream(), installation.monitoringNamespaces().stream())
+                    .distinct()
+                    .map(Peers::namespace)
+                    .forEach(peers::add);
+            ingress.add(Peers.from(peers));
+            ingress.addAll(Json.each(network.allowFrom(), NetworkPolicyIngressRule.class));
+        } else {
+            ingress.add(Peers.from(List.of()));
+        }
+        List<NetworkPolicyEgressRule> egress = new ArrayList<>();
+        if (Optionals.isTrue(network.egressIsolation())) {
+            egress.add(Peers.to(List.of(Peers.ownNamespace())));
+            egress.add(Peers.dns(installation));
+            egress.addAll(Json.each(network.allowTo(), NetworkPolicyEgressRule.class));
+        }
+        var pods = new LabelSelector();
+        if (cluster != null) {
+            pods.setMatchExpressions(List.of(new LabelSelectorRequirement(Cnpg.CLUSTER, "NotIn", List.of(cluster))));
+        }
+        return Peers.policy(environment.site().metadata(Names.ISOLATION, Component.TENANCY), pods, ingress, egress);
+    }
+}

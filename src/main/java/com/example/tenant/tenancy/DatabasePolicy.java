@@ -1,0 +1,119 @@
+package com.example.tenant.tenancy;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Sql;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.Component;
+import com.example.tenant.model.EnvironmentSettings;
+import com.example.tenant.model.Installation;
+import com.example.tenant.model.Names;
+import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Site;
+import com.example.tenant.model.Stores;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRule;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeer;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The NetworkPolicy of a database's instances, Jobs and poolers, which all carry its name as a label. */
+public final class DatabasePolicy {
+    private static final int STATUS_PORT = 8000;
+    private static final int METRICS_PORT = 9187;
+    private static final int POOLER_METRICS_PORT = 9127;
+    private static final String LINK_LOCAL = "169.254.0.0/16";
+
+    private DatabasePolicy() {}
+
+    public static NetworkPolicy desired(
+            EnvironmentSettings environment,
+            List<EnvironmentSettings> siblings,
+            List<StoreConfig> stores,
+            Installation.Network network) {
+        Site site = environment.site();
+        LabelSelector pods = Peers.labelled(Cnpg.CLUSTER, environment.clusterName());
+        List<NetworkPolicyIngressRule> ingress = new ArrayList<>(internal(pods, network));
+        List<NetworkPolicyPeer> clients = new ArrayList<>(List.of(Peers.ownNamespace()));
+        siblings.stream()
+                .filter(sibling -> subscribes(sibling, site))
+                .forEach(sibling -> clients.add(Peers.podsIn(sibling.site().namespace(), pods)));
+        ingress.add(Peers.from(clients, Cnpg.PORT));
+        if (!network.monitoringNamespaces().isEmpty()) {
+            ingress.add(Peers.from(
+                    network.monitoringNamespaces().stream()
+                            .map(Peers::namespace)
+                            .toList(),
+                    METRICS_PORT,
+                    POOLER_METRICS_PORT));
+        }
+        List<NetworkPolicyEgressRule> egress = new ArrayList<>();
+        if (Optionals.isTrue(environment.network().egressIsolation())) {
+            egress.addAll(essentials(site.namespace(), pods, stores, network));
+            siblings.stream()
+                    .filter(sibling -> subscribes(environment, sibling.site()))
+                    .forEach(sibling -> egress.add(
+                            Peers.to(List.of(Peers.podsIn(sibling.site().namespace(), pods)), Cnpg.PORT)));
+            publishers(environment)
+                    .filter(publisher -> publisher.host() != null)
+                    .map(publisher -> requireNonNullElse(publisher.port(), Cnpg.PORT))
+                    .distinct()
+                    .forEach(port -> egress.add(Peers.to(List.of(), port)));
+        }
+        return Peers.policy(site.metadata(Names.DATABASE_POLICY, Component.TENANCY), pods, ingress, egress);
+    }
+
+    /** For a drill's namespace: only CNPG gets in, and only what a restore needs gets out. */
+    public static NetworkPolicy closed(ObjectMeta metadata, List<StoreConfig> stores, Installation.Network network) {
+        var all = new LabelSelector();
+        return Peers.policy(
+                metadata, all, internal(all, network), essentials(metadata.getNamespace(), all, stores, network));
+    }
+
+    private static List<NetworkPolicyIngressRule> internal(LabelSelector pods, Installation.Network network) {
+        var cnpg = Peers.podsIn(network.cnpgNamespace(), Peers.labelled("app.kubernetes.io/name", "cloudnative-pg"));
+        return List.of(Peers.from(List.of(Peers.pods(pods), cnpg), Cnpg.PORT, STATUS_PORT));
+    }
+
+    /** The API server and outside stores have no address that a policy could name, so they are opened by port. */
+    private static List<NetworkPolicyEgressRule> essentials(
+            String namespace, LabelSelector pods, List<StoreConfig> stores, Installation.Network network) {
+        Set<NetworkPolicyEgressRule> rules = new LinkedHashSet<>();
+        rules.add(Peers.to(List.of(Peers.pods(pods)), Cnpg.PORT, STATUS_PORT));
+        rules.add(Peers.dns(network));
+        rules.add(Peers.to(List.of(), network.apiServerPorts().toArray(Integer[]::new)));
+        for (StoreConfig store : stores) {
+            String serving = Stores.servingNamespace(store, namespace);
+            if (serving != null) {
+                // A policy sees the pod's port, which need not be the Service's.
+                rules.add(Peers.to(List.of(Peers.namespace(serving))));
+            }
+            if (serving == null || !requireNonNull(Stores.host(store)).contains(".svc")) {
+                rules.add(Peers.to(List.of(), Stores.port(store)));
+            }
+            if (Stores.secretKeys(store).isEmpty()) {
+                rules.add(Peers.to(List.of(Peers.addresses(LINK_LOCAL)), 80));
+            }
+        }
+        return List.copyOf(rules);
+    }
+
+    private static boolean subscribes(EnvironmentSettings subscriber, Site publisher) {
+        return subscriber.hasDatabase()
+                && publishers(subscriber)
+                        .anyMatch(source -> publisher.environment().equals(source.environment()));
+    }
+
+    private static Stream<Sql.Publisher> publishers(EnvironmentSettings environment) {
+        return Optionals.orEmpty(environment.postgres().subscriptions()).stream()
+                .map(Sql.SubscriptionEntry::source);
+    }
+}

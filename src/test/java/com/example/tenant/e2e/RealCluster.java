@@ -1,0 +1,170 @@
+package com.example.tenant.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.kube.Clients;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.Installation;
+import com.example.tenant.model.Marks;
+import com.example.tenant.operator.TenantOperator;
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Kubectl;
+import com.example.tenant.rig.Platform;
+import com.example.tenant.rig.Unchecked;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.LocalPortForward;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** A cluster with real CloudNativePG. It removes what the run created, and touches nothing else. */
+final class RealCluster implements Platform, AutoCloseable {
+    private static final String ALLOW_DELETE = Marks.PREFIX + "allow-delete=true";
+
+    private final Kubectl kubectl;
+    private final KubernetesClient admin;
+    private final S3Server s3;
+    private final TenantOperator operator;
+    private final Map<String, HasMetadata> created = new ConcurrentHashMap<>();
+    private final Map<String, LocalPortForward> forwards = new ConcurrentHashMap<>();
+
+    RealCluster(Kubectl kubectl) {
+        this.kubectl = kubectl;
+        this.admin = kubectl.client();
+        kubectl.run("get", "crd", "clusters.postgresql.cnpg.io", "objectstores.barmancloud.cnpg.io");
+        boolean installed = admin.apps()
+                        .deployments()
+                        .inNamespace("tenant-system")
+                        .withName("tenant-operator")
+                        .get()
+                != null;
+        operator = installed ? null : runOwnOperator();
+        s3 = new S3Server(kubectl, setting("E2E_S3_IMAGE", "rclone/rclone:1.71"));
+    }
+
+    static String setting(String name, String fallback) {
+        return System.getenv().getOrDefault(name, fallback);
+    }
+
+    /** A second operator would act on Tenants that are not the suite's. */
+    private TenantOperator runOwnOperator() {
+        String present = kubectl.run(
+                "get", "--ignore-not-found", "-o", "name", "crd/tenants.tenant.example.com", "namespace/tenant-system");
+        if (!present.isBlank()) {
+            throw new IllegalStateException("the cluster has " + present.strip()
+                    + " but no Deployment tenant-operator; install the chart, or use a cluster without them");
+        }
+        kubectl.installWithoutDeployment();
+        Kubectl account = kubectl.as("tenant-system", "tenant-operator", Path.of("target/e2e-operator.kubeconfig"));
+        var own = new TenantOperator(
+                Clients.builder(Clients.forOperator(account.config())).build(),
+                Installation.from(Map.of("HTTP_HOST", "127.0.0.1", "HTTP_PORT", "0")));
+        own.start();
+        return own;
+    }
+
+    @Override
+    public Kubectl kubectl() {
+        return kubectl;
+    }
+
+    @Override
+    public KubernetesClient admin() {
+        return admin;
+    }
+
+    @Override
+    public String image() {
+        return setting("E2E_POSTGRES_IMAGE", "ghcr.io/cloudnative-pg/postgresql:17");
+    }
+
+    @Override
+    public Bucket bucket(String name) {
+        return s3.bucket(name);
+    }
+
+    @Override
+    public int portOf(String namespace, String service) {
+        Map<String, String> selector = admin.services()
+                .inNamespace(namespace)
+                .withName(service)
+                .require()
+                .getSpec()
+                .getSelector();
+        Pod pod = admin.pods().inNamespace(namespace).withLabels(selector).list().getItems().stream()
+                .filter(io.fabric8.kubernetes.client.readiness.Readiness::isPodReady)
+                .findFirst()
+                .orElseThrow();
+        return forwards.computeIfAbsent(
+                        pod.getMetadata().getUid(),
+                        uid -> admin.pods().resource(pod).portForward(Cnpg.PORT, InetAddress.getLoopbackAddress(), 0))
+                .getLocalPort();
+    }
+
+    /** There is one cluster, so it is made to forget the archives. The tenant's other objects have gone already. */
+    @Override
+    public Elsewhere elsewhere(List<TenantArchive> exported) {
+        exported.forEach(this::deleteArchive);
+        return new Elsewhere(this, () -> {});
+    }
+
+    private void deleteArchive(TenantArchive archive) {
+        kubectl.run("annotate", "tenantarchive", archive.getMetadata().getName(), ALLOW_DELETE);
+        admin.resource(archive).delete();
+    }
+
+    @Override
+    public void created(HasMetadata object) {
+        created.put(object.getKind() + "/" + object.getMetadata().getName(), object);
+    }
+
+    /** Gives up the databases of the Tenants that a scenario has left, to make room for the next. */
+    void removeTenant(String name) {
+        var live = new LiveView(admin);
+        Eventually.holds(() -> {
+            if (live.get(Tenant.class, null, name) != null) {
+                String uids = live.of(Namespace.class, name).stream()
+                        .flatMap(namespace ->
+                                live.in(Cluster.class, namespace.getMetadata().getName()).stream())
+                        .map(cluster -> cluster.getMetadata().getUid())
+                        .collect(Collectors.joining(","));
+                kubectl.run("annotate", "--overwrite", "tenant", name, Marks.WAIVE_BACKUP + "=" + uids);
+                kubectl.run("delete", "tenant", name, "--timeout=30s");
+            }
+        });
+        live.of(RestoreDrill.class, name).forEach(drill -> admin.resource(drill).delete());
+        live.of(TenantArchive.class, name).forEach(this::deleteArchive);
+    }
+
+    @Override
+    public void close() {
+        forwards.values().forEach(forward -> Unchecked.run(forward::close));
+        created.values().stream()
+                .filter(object -> object.getKind().equals("Tenant"))
+                .forEach(tenant -> removeTenant(tenant.getMetadata().getName()));
+        created.values().forEach(object -> admin.resource(object).delete());
+        s3.close();
+        if (operator != null) {
+            Eventually.holds(
+                    () -> assertThat(admin.resources(RestoreDrill.class).list().getItems())
+                            .isEmpty());
+            operator.close();
+            kubectl.run(
+                    "annotate", "crd", "tenants.tenant.example.com", "tenantarchives.tenant.example.com", ALLOW_DELETE);
+            kubectl.feed(Kubectl.manifestsWithoutDeployment(), "delete", "--ignore-not-found", "-f", "-")
+                    .orThrow();
+        }
+        admin.close();
+    }
+}

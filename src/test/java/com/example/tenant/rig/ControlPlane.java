@@ -1,0 +1,170 @@
+package com.example.tenant.rig;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A real etcd, kube-apiserver and kube-controller-manager on loopback. It has no node, so no pod ever runs. */
+public final class ControlPlane implements AutoCloseable {
+    public static final String CNPG_USER = "system:serviceaccount:cnpg-system:cnpg-manager";
+
+    private final Path folder = Unchecked.get(() -> Files.createTempDirectory("tenant-control-plane"));
+    private final int etcdPort = Programs.freePort();
+    private final int port = Programs.freePort();
+    private final List<String> extraFlags;
+    private final Process etcd;
+    private final Kubectl kubectl;
+    private final Kubectl cnpg;
+    private final KubernetesClient admin;
+    private Process apiServer;
+    private Process controllers;
+
+    public ControlPlane(String... apiServerFlags) {
+        extraFlags = List.of(apiServerFlags);
+        String adminToken = UUID.randomUUID().toString();
+        String cnpgToken = UUID.randomUUID().toString();
+        write(
+                "tokens.csv",
+                adminToken + ",admin,1,system:masters\n" + cnpgToken + "," + CNPG_USER + ",2,system:masters\n");
+        KeyPair keys = Unchecked.get(() -> KeyPairGenerator.getInstance("RSA").generateKeyPair());
+        write(
+                "sa.key",
+                "-----BEGIN PRIVATE KEY-----\n"
+                        + Base64.getMimeEncoder()
+                                .encodeToString(keys.getPrivate().getEncoded()) + "\n-----END PRIVATE KEY-----\n");
+        kubectl = kubeconfig("kubeconfig", adminToken);
+        cnpg = kubeconfig("cnpg.kubeconfig", cnpgToken);
+        String client = "http://127.0.0.1:" + etcdPort;
+        String peer = "http://127.0.0.1:" + Programs.freePort();
+        etcd = start(
+                "etcd",
+                List.of(
+                        "--data-dir=" + folder.resolve("etcd"),
+                        "--listen-client-urls=" + client,
+                        "--advertise-client-urls=" + client,
+                        "--listen-peer-urls=" + peer,
+                        "--initial-advertise-peer-urls=" + peer,
+                        "--initial-cluster=default=" + peer,
+                        "--unsafe-no-fsync"));
+        startApiServer();
+        admin = kubectl.client();
+    }
+
+    private Kubectl kubeconfig(String name, String token) {
+        return new Kubectl(write(name, """
+            apiVersion: v1
+            kind: Config
+            clusters: [{name: local, cluster: {server: "https://127.0.0.1:%d", certificate-authority: "%s"}}]
+            users: [{name: user, user: {token: %s}}]
+            contexts: [{name: local, context: {cluster: local, user: user}}]
+            current-context: local
+            """.formatted(port, folder.resolve("certs/apiserver.crt"), token)));
+    }
+
+    private void startApiServer() {
+        List<String> flags = new ArrayList<>(List.of(
+                "--etcd-servers=http://127.0.0.1:" + etcdPort,
+                "--cert-dir=" + folder.resolve("certs"),
+                "--bind-address=127.0.0.1",
+                "--advertise-address=127.0.0.1",
+                "--endpoint-reconciler-type=none",
+                "--secure-port=" + port,
+                "--token-auth-file=" + folder.resolve("tokens.csv"),
+                "--authorization-mode=RBAC",
+                "--service-account-key-file=" + folder.resolve("sa.key"),
+                "--service-account-signing-key-file=" + folder.resolve("sa.key"),
+                "--service-account-issuer=https://kubernetes.default.svc",
+                "--service-cluster-ip-range=10.96.0.0/16",
+                "--disable-admission-plugins=ServiceAccount"));
+        flags.addAll(extraFlags);
+        apiServer = start("kube-apiserver", flags);
+        Eventually.holds(
+                () -> assertThat(kubectl.attempt("get", "--raw", "/readyz").output())
+                        .as("kube-apiserver; its log is in %s", folder)
+                        .isEqualTo("ok"));
+    }
+
+    public void restartApiServer() {
+        Programs.kill(apiServer);
+        startApiServer();
+    }
+
+    /** The garbage collector looks for new kinds only twice a minute, so CRDs are best installed before this. */
+    public void startControllers(String... flags) {
+        List<String> all = new ArrayList<>(
+                List.of(
+                        "--kubeconfig=" + kubectl.kubeconfig(),
+                        "--leader-elect=false",
+                        "--secure-port=0",
+                        "--use-service-account-credentials",
+                        "--kube-api-qps=500",
+                        "--kube-api-burst=1000",
+                        "--horizontal-pod-autoscaler-sync-period=1s",
+                        "--controllers=garbagecollector,namespace,resourcequota,clusterrole-aggregation,pvc-protection,pv-protection,horizontalpodautoscaling"));
+        all.addAll(List.of(flags));
+        controllers = start("kube-controller-manager", all);
+        Eventually.holds(() -> assertThat(
+                        admin.rbac().clusterRoles().withName("admin").get().getRules())
+                .isNotEmpty());
+    }
+
+    /** The upstream CRDs if UPSTREAM_CRDS names a folder of them, or else the subsets in crds/external/. */
+    public void installExternalCrds(Predicate<String> fileName) {
+        Path source = Path.of(System.getenv().getOrDefault("UPSTREAM_CRDS", "crds/external"));
+        List<String> files = Stream.of(source.toFile().list())
+                .filter(name -> name.endsWith(".yaml"))
+                .filter(fileName)
+                .map(name -> "--filename=" + source.resolve(name))
+                .toList();
+        for (List<String> verb :
+                List.of(List.of("create"), List.of("wait", "--for=condition=Established", "--timeout=120s"))) {
+            kubectl.run(Stream.concat(verb.stream(), files.stream()).toArray(String[]::new));
+        }
+    }
+
+    public Kubectl kubectl() {
+        return kubectl;
+    }
+
+    public Kubectl asCnpg() {
+        return cnpg;
+    }
+
+    public KubernetesClient admin() {
+        return admin;
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    private Path write(String name, String text) {
+        return Unchecked.get(() -> Files.writeString(folder.resolve(name), text));
+    }
+
+    private Process start(String program, List<String> flags) {
+        return Programs.start(
+                Stream.concat(Stream.of(program), flags.stream()).toList(),
+                Map.of("GOGC", "200"),
+                folder.resolve(program + ".log"));
+    }
+
+    @Override
+    public void close() {
+        admin.close();
+        Stream.of(controllers, apiServer, etcd).filter(Objects::nonNull).forEach(Programs::kill);
+        Programs.run("rm", "-rf", folder.toString());
+    }
+}

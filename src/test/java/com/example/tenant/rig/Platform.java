@@ -1,0 +1,46 @@
+package com.example.tenant.rig;
+
+import com.example.tenant.api.TenantArchive;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+
+/** Somewhere that tenants' databases run: the stand-in with real PostgreSQL, or real CloudNativePG. */
+public interface Platform {
+    Kubectl kubectl();
+
+    KubernetesClient admin();
+
+    String image();
+
+    /** A bucket of its own for one scenario. */
+    Bucket bucket(String name);
+
+    /** The loopback port that leads to a Service's PostgreSQL. */
+    int portOf(String namespace, String service);
+
+    /** Something for which the exported archives are all that is known. Closing it ends it. */
+    Elsewhere elsewhere(List<TenantArchive> exported);
+
+    /** Notes an object that must be removed afterwards, where the cluster outlives the run. */
+    default void created(HasMetadata object) {}
+
+    record Elsewhere(Platform platform, Runnable end) implements AutoCloseable {
+        @Override
+        public void close() {
+            end.run();
+        }
+    }
+
+    interface Bucket {
+        String ACCESS_KEY = "scenario-access";
+        String SECRET_KEY = "scenario-secret";
+
+        String endpoint();
+
+        void setReachable(boolean reachable);
+
+        /** Runs a script in the folder that holds the files of s3://backups/. */
+        String shell(String script);
+    }
+}

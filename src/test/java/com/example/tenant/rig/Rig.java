@@ -1,0 +1,190 @@
+package com.example.tenant.rig;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.kube.Clients;
+import com.example.tenant.model.Installation;
+import com.example.tenant.operator.TenantOperator;
+import com.example.tenant.standin.StandIn;
+import com.example.tenant.standin.Storage;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A control plane with the project installed, the stand-in for CNPG, and the operator under its shipped account. */
+public final class Rig implements Platform, AutoCloseable {
+    public static final Map<String, String> SETTINGS = Map.of(
+            "HTTP_HOST",
+            "127.0.0.1",
+            "HTTP_PORT",
+            "0",
+            "BACKUP_START_TIMEOUT",
+            "12s",
+            "BACKUP_TIMEOUT",
+            "15s",
+            "RESTART_TIMEOUT",
+            "40s",
+            "BACKUP_RETRY",
+            "1s",
+            "CONCURRENT_REMOVALS",
+            "50",
+            "CONCURRENT_DRILLS",
+            "4");
+
+    private static Rig shared;
+
+    private final ControlPlane plane;
+    private final Kubectl asOperator;
+    private final Storage storage;
+    private StandIn cnpg;
+    private TenantOperator operator;
+
+    public Rig(ControlPlane plane, Storage storage) {
+        this.plane = plane;
+        this.storage = storage;
+        plane.kubectl().installWithoutDeployment();
+        asOperator = plane.kubectl()
+                .as("tenant-system", "tenant-operator", plane.folder().resolve("operator.kubeconfig"));
+    }
+
+    /** All but the operator. */
+    public static Rig withoutOperator(String... apiServerFlags) {
+        return new Rig(new ControlPlane(apiServerFlags), new Storage()).withCnpg();
+    }
+
+    /** For tests that keep to tenants of their own. It runs until the JVM ends. */
+    public static synchronized Rig shared() {
+        if (shared == null) {
+            shared = withoutOperator();
+            shared.startOperator(Map.of());
+            Runtime.getRuntime()
+                    .addShutdownHook(new Thread(() -> Stream.of(shared.plane.folder(), shared.storage.folder())
+                            .forEach(folder -> Programs.run("rm", "-rf", folder.toString()))));
+        }
+        return shared;
+    }
+
+    public Rig withCnpg() {
+        plane.installExternalCrds(file -> true);
+        plane.startControllers();
+        startCnpg();
+        return this;
+    }
+
+    public void startCnpg() {
+        cnpg = new StandIn(plane.asCnpg().client(), storage);
+    }
+
+    public void startOperator(
+            Map<String, String> settings, io.fabric8.kubernetes.client.http.Interceptor... interceptors) {
+        Map<String, String> all = new HashMap<>(SETTINGS);
+        all.putAll(settings);
+        KubernetesClient client = Clients.builder(Clients.forOperator(asOperator.config()))
+                .withHttpClientBuilderConsumer(http -> Stream.of(interceptors)
+                        .forEach(interceptor -> http.addOrReplaceInterceptor(
+                                interceptor.getClass().getName(), interceptor)))
+                .build();
+        operator = new TenantOperator(client, Installation.from(all));
+        operator.start();
+    }
+
+    public void stopOperator() {
+        if (operator != null) {
+            operator.close();
+            operator = null;
+        }
+    }
+
+    /** The packaged operator, as a process of its own. */
+    public Process launchOperator(Map<String, String> settings, String... jvmFlags) {
+        Map<String, String> all = new HashMap<>(Map.of(
+                "HTTP_HOST",
+                "127.0.0.1",
+                "HTTP_PORT",
+                "0",
+                "KUBECONFIG",
+                asOperator.kubeconfig().toString()));
+        all.putAll(settings);
+        return Programs.start(
+                Stream.of(List.of("java"), List.of(jvmFlags), List.of("-jar", "target/tenant-operator.jar"))
+                        .flatMap(List::stream)
+                        .toList(),
+                all,
+                plane.folder().resolve("operator.log"));
+    }
+
+    public String get(String path) {
+        return get(operator.httpPort(), path);
+    }
+
+    public static String get(int port, String path) {
+        return Unchecked.get(() -> {
+            try (InputStream body =
+                    URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
+                return new String(body.readAllBytes(), StandardCharsets.UTF_8);
+            }
+        });
+    }
+
+    public ControlPlane plane() {
+        return plane;
+    }
+
+    public Kubectl asOperator() {
+        return asOperator;
+    }
+
+    public StandIn cnpg() {
+        return cnpg;
+    }
+
+    @Override
+    public Kubectl kubectl() {
+        return plane.kubectl();
+    }
+
+    @Override
+    public KubernetesClient admin() {
+        return plane.admin();
+    }
+
+    @Override
+    public String image() {
+        return "ghcr.io/cloudnative-pg/postgresql:17";
+    }
+
+    @Override
+    public Bucket bucket(String name) {
+        return storage.bucket(name);
+    }
+
+    @Override
+    public int portOf(String namespace, String service) {
+        return cnpg.portOf(namespace);
+    }
+
+    @Override
+    public Elsewhere elsewhere(List<TenantArchive> exported) {
+        Rig other = new Rig(new ControlPlane(), storage).withCnpg();
+        other.startOperator(Map.of());
+        return new Elsewhere(other, other::stop);
+    }
+
+    private void stop() {
+        stopOperator();
+        if (cnpg != null) {
+            cnpg.close();
+        }
+        plane.close();
+    }
+
+    @Override
+    public void close() {
+        stop();
+        Programs.run("rm", "-rf", storage.folder().toString());
+    }
+}

@@ -1,0 +1,338 @@
+package com.example.tenant.rig;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.StatusCondition;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
+import com.example.tenant.restore.Lives;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One test's Tenant, with a class and credentials of its own, and the questions that tests ask about it. */
+public final class Sample {
+    private static final AtomicInteger COUNT = new AtomicInteger();
+    private static final String RUN = Long.toString(System.currentTimeMillis() / 1000 % 46_656, Character.MAX_RADIX);
+
+    public final String name;
+    private final Platform platform;
+    private final KubernetesClient admin;
+    private ObjectNode classSpec;
+    private ObjectNode spec;
+
+    private Sample(Platform platform, String name, ObjectNode classSpec, ObjectNode spec) {
+        this.platform = platform;
+        this.admin = platform.admin();
+        this.name = name;
+        this.classSpec = classSpec;
+        this.spec = spec;
+    }
+
+    public static Sample on(Platform platform) {
+        String name = "t" + RUN + COUNT.incrementAndGet();
+        return new Sample(
+                platform,
+                name,
+                yaml("""
+            imageName: %s
+            storage: {size: 1Gi}
+            resources: {requests: {cpu: 10m}}
+            sidecarResources: {requests: {cpu: 10m}}
+            backup:
+              objectStore:
+                destinationPath: s3://backups/tenants
+                endpointURL: http://s3.storage.svc:9000
+                data: {immediateCheckpoint: true}
+                s3Credentials:
+                  accessKeyId: {name: "backup-{tenant}", key: ID}
+                  secretAccessKey: {name: "backup-{tenant}", key: KEY}
+            """.formatted(platform.image())),
+                yaml("{displayName: Sample, namespacePrefix: %1$s, postgres: {className: %1$s}}".formatted(name)));
+    }
+
+    public static ObjectNode yaml(String text) {
+        return Json.tree(Json.SERIALIZATION.unmarshal("---\n" + text, Map.class));
+    }
+
+    /** The same manifests, for another cluster. */
+    public Sample movedTo(Platform other) {
+        return new Sample(other, name, classSpec, spec);
+    }
+
+    public Sample storingIn(Platform.Bucket bucket) {
+        return withClass("backup: {objectStore: {endpointURL: '%s'}}", bucket.endpoint());
+    }
+
+    /** Merges YAML over the class's spec. Nothing is sent until {@link #apply}. */
+    public Sample withClass(String yaml, Object... arguments) {
+        classSpec = withoutNulls(Json.merge(classSpec, yaml(yaml.formatted(arguments))));
+        return this;
+    }
+
+    /** Merges YAML over the Tenant's spec; a null takes a field out. Nothing is sent until {@link #apply}. */
+    public Sample with(String yaml, Object... arguments) {
+        spec = withoutNulls(Json.merge(spec, yaml(yaml.formatted(arguments))));
+        return this;
+    }
+
+    private static ObjectNode withoutNulls(ObjectNode tree) {
+        tree.removeNulls()
+                .valueStream()
+                .filter(JsonNode::isObject)
+                .forEach(nested -> withoutNulls((ObjectNode) nested));
+        return tree;
+    }
+
+    public Sample credentials(String key) {
+        put(new SecretBuilder()
+                .withNewMetadata()
+                .withName("backup-" + name)
+                .withNamespace("tenant-system")
+                .endMetadata()
+                .withStringData(Map.of("ID", Platform.Bucket.ACCESS_KEY, "KEY", key, "UNRELATED", "stays behind"))
+                .build());
+        return this;
+    }
+
+    public Sample applyClass() {
+        if (admin.secrets()
+                        .inNamespace("tenant-system")
+                        .withName("backup-" + name)
+                        .get()
+                == null) {
+            credentials(Platform.Bucket.SECRET_KEY);
+        }
+        put(resource("PostgresClass", classSpec));
+        return this;
+    }
+
+    public Sample applyTenant() {
+        put(resource("Tenant", spec));
+        return this;
+    }
+
+    public Sample apply() {
+        return applyClass().applyTenant();
+    }
+
+    private GenericKubernetesResource resource(String kind, ObjectNode body) {
+        return Json.as(
+                Map.of(
+                        "apiVersion",
+                        "tenant.example.com/v1",
+                        "kind",
+                        kind,
+                        "metadata",
+                        Map.of("name", name),
+                        "spec",
+                        body),
+                GenericKubernetesResource.class);
+    }
+
+    private void put(HasMetadata object) {
+        platform.created(object);
+        admin.resource(object)
+                .fieldValidation(FieldValidateable.Validation.STRICT)
+                .fieldManager("test")
+                .forceConflicts()
+                .serverSideApply();
+    }
+
+    public Tenant tenant() {
+        return admin.resources(Tenant.class).withName(name).get();
+    }
+
+    public TenantStatus status() {
+        return TenantStatus.of(tenant());
+    }
+
+    public String namespace() {
+        return namespace("default");
+    }
+
+    public String namespace(String environment) {
+        return name + "-" + environment;
+    }
+
+    public Sample awaitPhase(TenantStatus.Phase phase) {
+        Eventually.holds(() -> {
+            Tenant tenant = tenant();
+            TenantStatus status = TenantStatus.of(tenant);
+            assertThat(status.phase())
+                    .as("%s: %s", name, status.condition("Ready"))
+                    .isEqualTo(phase);
+            assertThat(status.observedGeneration())
+                    .isEqualTo(tenant.getMetadata().getGeneration());
+        });
+        return this;
+    }
+
+    public Sample active() {
+        return apply().awaitPhase(TenantStatus.Phase.ACTIVE);
+    }
+
+    /** Waits for the condition to have that reason, and returns its message. */
+    public String await(String type, String reason) {
+        return Eventually.present(() -> {
+            Optional<StatusCondition> condition = status().condition(type);
+            assertThat(condition.map(StatusCondition::reason))
+                    .as("%s: %s", name, condition)
+                    .contains(reason);
+            return condition.orElseThrow().message();
+        });
+    }
+
+    public String awaitBlocked(String reason) {
+        return await("DeletionBlocked", reason);
+    }
+
+    public Sample delete() {
+        admin.resources(Tenant.class).withName(name).delete();
+        return this;
+    }
+
+    public Sample awaitGone() {
+        Eventually.holds(() -> assertThat(Optional.ofNullable(tenant())
+                        .map(tenant -> TenantStatus.of(tenant).condition("DeletionBlocked")))
+                .as(name)
+                .isEmpty());
+        return this;
+    }
+
+    public void awaitNamespaceGone(String environment) {
+        Eventually.holds(() -> assertThat(
+                        admin.namespaces().withName(namespace(environment)).get())
+                .as("%s", status().condition("DeletionBlocked"))
+                .isNull());
+    }
+
+    public void waive(String... uids) {
+        platform.kubectl()
+                .run("annotate", "--overwrite", "tenant", name, Marks.WAIVE_BACKUP + "=" + String.join(", ", uids));
+    }
+
+    public <T extends HasMetadata> Resource<T> child(Class<T> type, String childName) {
+        return admin.resources(type).inNamespace(namespace()).withName(childName);
+    }
+
+    public <T extends HasMetadata> List<T> all(Class<T> type, String environment) {
+        return admin.resources(type).inNamespace(namespace(environment)).list().getItems();
+    }
+
+    public <T extends HasMetadata> List<T> all(Class<T> type) {
+        return all(type, "default");
+    }
+
+    public Cluster cluster() {
+        return cluster("default");
+    }
+
+    public Cluster cluster(String environment) {
+        return admin.resources(Cluster.class)
+                .inNamespace(namespace(environment))
+                .withName("db")
+                .get();
+    }
+
+    public String clusterUid() {
+        return Eventually.present(this::cluster).getMetadata().getUid();
+    }
+
+    /** Oldest first. */
+    public List<TenantArchive> archives() {
+        return new LiveView(admin)
+                .of(TenantArchive.class, name).stream().sorted(Lives.IN_ORDER).toList();
+    }
+
+    public ArchiveSpec newestArchive() {
+        return archives().get(archives().size() - 1).getSpec();
+    }
+
+    public String archiveName(int index) {
+        return archives().get(index).getMetadata().getName();
+    }
+
+    public List<Event> events() {
+        return admin.v1()
+                .events()
+                .inNamespace("default")
+                .withField("involvedObject.name", name)
+                .list()
+                .getItems();
+    }
+
+    public void assertVolumeSurvives() {
+        assertVolumeSurvives("default");
+    }
+
+    public void assertVolumeSurvives(String environment) {
+        assertThat(all(PersistentVolumeClaim.class, environment))
+                .as("the volumes of %s", namespace(environment))
+                .anyMatch(claim -> claim.getMetadata().getName().equals("db-1") && !claim.isMarkedForDeletion());
+    }
+
+    public Map<String, String> secret(String environment, String secretName) {
+        Map<String, String> values = new TreeMap<>(admin.secrets()
+                .inNamespace(namespace(environment))
+                .withName(secretName)
+                .require()
+                .getData());
+        values.replaceAll((key, value) -> new String(Base64.getDecoder().decode(value), StandardCharsets.UTF_8));
+        return values;
+    }
+
+    /** Connects as an application would: with the JDBC URI of the Secret that the status names. */
+    public Connection connect(String environment) throws SQLException {
+        String secretName = status().postgres().stream()
+                .filter(database -> database.environment().equals(environment))
+                .findFirst()
+                .orElseThrow()
+                .connectionSecret();
+        Map<String, String> secret = secret(environment, secretName);
+        String[] host = secret.get("host").split("\\.");
+        return DriverManager.getConnection(secret.get("jdbc-uri")
+                        .replace(secret.get("host") + ":5432", "127.0.0.1:" + platform.portOf(host[1], host[0]))
+                + "&sslmode=disable&socketTimeout=60");
+    }
+
+    public Connection awaitConnection(String environment) {
+        return Eventually.present(() -> connect(environment));
+    }
+
+    /** Runs a statement once the database lets the application in, and returns the first column. */
+    public List<String> sql(String environment, String statement) {
+        return Unchecked.get(() -> {
+            try (Connection connection = awaitConnection(environment)) {
+                return Queries.run(connection, statement);
+            }
+        });
+    }
+
+    public List<String> sql(String statement) {
+        return sql("default", statement);
+    }
+}

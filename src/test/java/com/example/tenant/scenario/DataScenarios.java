@@ -1,0 +1,399 @@
+package com.example.tenant.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.Component;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Names;
+import com.example.tenant.postgres.Backups;
+import com.example.tenant.restore.Drills;
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Platform;
+import com.example.tenant.rig.Queries;
+import com.example.tenant.rig.Sample;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Backup;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The promise, shown with real rows. The same scenarios run against the stand-in and against real CloudNativePG. */
+public abstract class DataScenarios {
+    private static final String CREATE = "create table rows (n int primary key)";
+    private static final String ROWS = "select n from rows order by n";
+
+    private String tenantName;
+
+    protected abstract Platform platform();
+
+    protected String tenantName() {
+        return tenantName;
+    }
+
+    private Sample sample() {
+        Sample sample = Sample.on(platform());
+        tenantName = sample.name;
+        return sample.storingIn(platform().bucket(sample.name));
+    }
+
+    private static Sample withRow(Sample sample) {
+        sample.active().sql(CREATE + "; insert into rows values (1)");
+        return sample;
+    }
+
+    private static Sample restoring(Sample sample, String archive) {
+        return sample.with("environments: [{name: default, postgres: {restoreFrom: {archive: %s}}}]", archive);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void everyAcknowledgedCommitSurvivesDeletion(int instances) {
+        Sample tenant = sample().withClass("{instances: %d, onExistingArchive: Restore}", instances)
+                .active();
+        tenant.sql(CREATE);
+        var acknowledged = new AtomicInteger();
+        var stop = new AtomicBoolean();
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(
+                () -> Eventually.holds(() -> {
+                    // Like an application, it comes back for as long as it is let in.
+                    try (Connection connection = tenant.connect("default")) {
+                        while (!stop.get()) {
+                            Queries.run(
+                                    connection,
+                                    "insert into rows values (" + (acknowledged.get() + 1)
+                                            + ") on conflict do nothing");
+                            acknowledged.incrementAndGet();
+                        }
+                    } catch (SQLException | RuntimeException cutOff) {
+                        assertThat(stop).isTrue();
+                    }
+                }),
+                task -> new Thread(task).start());
+        Eventually.holds(() -> assertThat(acknowledged).hasValueGreaterThan(10));
+        int beforeDeletion = acknowledged.get();
+
+        tenant.delete().awaitGone();
+        stop.set(true);
+        writer.join();
+
+        assertThat(acknowledged).hasValueGreaterThan(beforeDeletion);
+        assertThat(tenant.newestArchive().seal().basis()).isEqualTo(Seal.Basis.FINAL);
+        assertThat(tenant.active().sql("select count(*) from rows where n <= " + acknowledged))
+                .containsExactly(acknowledged.toString());
+    }
+
+    @Test
+    void oneRowOfAnIdleDatabaseComesBackWithItsRoles() throws SQLException {
+        Sample tenant = withRow(
+                sample().with(
+                                "postgres: {databases: [{name: order_events, owner: shop}], roles: [{name: reporting, login: true, inRoles: [pg_read_all_data]}]}"));
+        tenant.delete().awaitGone();
+
+        restoring(tenant, tenant.archiveName(0)).active();
+
+        assertThat(tenant.sql(ROWS)).containsExactly("1");
+        assertThat(tenant.sql("select current_database() || ' ' || current_user"))
+                .containsExactly("order_events shop");
+        try (Connection reporting = asRole(tenant, "default", "reporting", "db-rw", "order_events")) {
+            assertThat(Queries.run(reporting, ROWS)).containsExactly("1");
+        }
+        Eventually.holds(() -> assertThat(tenant.all(ObjectStore.class)).hasSize(1));
+    }
+
+    private Connection asRole(Sample tenant, String environment, String role, String service, String database) {
+        String password =
+                tenant.secret(environment, Names.roleSecret("db", role)).get("password");
+        return Eventually.present(() -> DriverManager.getConnection(
+                "jdbc:postgresql://127.0.0.1:" + platform().portOf(tenant.namespace(environment), service) + "/"
+                        + database + "?sslmode=disable",
+                role,
+                password));
+    }
+
+    @Test
+    void eachLifeStaysRestorableAndTheUnchangedManifestBringsTheNewestBack() {
+        Sample tenant = withRow(sample().withClass("onExistingArchive: Restore"));
+        tenant.delete().awaitGone().active().sql("insert into rows values (2)");
+        tenant.delete().awaitGone().active();
+        assertThat(tenant.sql(ROWS)).containsExactly("1", "2");
+        assertThat(tenant.archives())
+                .extracting(archive -> archive.getSpec().serverName())
+                .hasSize(3)
+                .doesNotHaveDuplicates();
+
+        tenant.with(
+                        "environments: [{name: default}, {name: first, postgres: {restoreFrom: {archive: %s}}}, {name: second, ephemeral: true, postgres: {restoreFrom: {archive: %s}}}]",
+                        tenant.archiveName(0), tenant.archiveName(1))
+                .active();
+
+        assertThat(tenant.sql("first", ROWS)).containsExactly("1");
+        assertThat(tenant.sql("second", ROWS)).containsExactly("1", "2");
+    }
+
+    @Test
+    void holdMakesNoEmptyDatabaseAndALeftoverRequestRewindsNothing() {
+        Sample tenant = withRow(sample());
+        tenant.delete().awaitGone().apply();
+        assertThat(tenant.await("DatabaseReady", "ArchiveExists")).contains(tenant.archiveName(0), "restoreFrom");
+        assertThat(tenant.cluster()).isNull();
+
+        restoring(tenant, tenant.archiveName(0)).active().sql("insert into rows values (2)");
+        tenant.delete().awaitGone().apply();
+        assertThat(tenant.await("DatabaseReady", "ArchiveExists")).contains(tenant.archiveName(1), "counted already");
+        assertThat(tenant.cluster()).isNull();
+
+        assertThat(tenant.withClass("onExistingArchive: Restore").active().sql(ROWS))
+                .containsExactly("1", "2");
+    }
+
+    private static String now(Sample tenant) {
+        return tenant.sql("select to_char(clock_timestamp() at time zone 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"')")
+                .get(0);
+    }
+
+    @Test
+    void aNewEnvironmentStartsFromALiveSiblingAtAPointInTime() {
+        Sample tenant = withRow(sample());
+        String time = now(tenant);
+        tenant.sql("insert into rows values (2)");
+
+        tenant.with(
+                        "environments: [{name: default}, {name: copy, postgres: {restoreFrom: {environment: default, targetTime: '%s'}}}]",
+                        time)
+                .active();
+
+        assertThat(tenant.sql("copy", ROWS)).containsExactly("1");
+        assertThat(tenant.sql(ROWS)).containsExactly("1", "2");
+        Eventually.holds(() -> assertThat(tenant.all(Secret.class, "copy")).noneMatch(Component.RESTORE::has));
+    }
+
+    @Test
+    void anUnreachableBucketBlocksDeletionWhileTheDatabaseServes() {
+        Sample tenant = sample().withClass("onExistingArchive: Restore");
+        withRow(tenant);
+        platform().bucket(tenant.name).setReachable(false);
+
+        tenant.delete();
+        Eventually.holds(() -> assertThat(tenant.status()
+                        .condition("DeletionBlocked")
+                        .orElseThrow()
+                        .reason())
+                .isIn("BackupFailed", "ArchivingFailing"));
+        tenant.sql("insert into rows values (2)");
+        tenant.assertVolumeSurvives();
+        assertThat(tenant.events()).extracting(Event::getReason).doesNotContain("WritersShutOut");
+
+        platform().bucket(tenant.name).setReachable(true);
+        assertThat(tenant.awaitGone().active().sql(ROWS)).containsExactly("1", "2");
+    }
+
+    @Test
+    void exportedArchivesRestoreWhereNothingElseIsKnown() {
+        Sample tenant = withRow(sample()).delete().awaitGone();
+        String archive = tenant.archiveName(0);
+        String exported =
+                platform().kubectl().run("get", "tenantarchives", "-l", "tenant-id=" + tenant.name, "-o", "yaml");
+
+        try (Platform.Elsewhere elsewhere = platform().elsewhere(tenant.archives())) {
+            elsewhere.platform().kubectl().apply(exported);
+            assertThat(restoring(tenant.movedTo(elsewhere.platform()), archive)
+                            .active()
+                            .sql(ROWS))
+                    .containsExactly("1");
+        }
+    }
+
+    @Test
+    void aRestoreThatCannotWorkFailsVisiblyAndChangesNoArchive() {
+        Sample tenant = withRow(sample());
+        String afterLastCommit = now(tenant);
+        ArchiveSpec sealed = tenant.delete().awaitGone().newestArchive();
+        String archive = tenant.archiveName(0);
+        String files = fingerprint(tenant, sealed);
+        String request = "environments: [{name: default, postgres: {restoreFrom: {archive: %s, targetTime: '%s'}}}]";
+
+        tenant.with(request, archive, "2999-01-01T00:00:00Z").apply();
+        assertThat(tenant.await("DatabaseReady", "RestoreFailed")).contains("cannot reach 2999");
+        tenant.with(request, archive, afterLastCommit).apply();
+        Eventually.holds(() -> assertThat(tenant.await("DatabaseReady", "RestoreFailed"))
+                .contains("recovery ended before configured recovery target was reached"));
+        assertThat(fingerprint(tenant, sealed)).isEqualTo(files);
+
+        platform().bucket(tenant.name).shell("rm -r " + folder(sealed));
+        restoring(tenant, archive).apply();
+        Eventually.holds(
+                () -> assertThat(tenant.await("DatabaseReady", "RestoreFailed")).contains("no target backup found"));
+
+        tenant.delete().awaitGone();
+        assertThat(tenant.archives().get(0).getSpec()).isEqualTo(sealed);
+    }
+
+    private static String folder(ArchiveSpec archive) {
+        return archive.objectStore().destinationPath().replace("s3://backups/", "") + "/" + archive.serverName();
+    }
+
+    private String fingerprint(Sample tenant, ArchiveSpec archive) {
+        String files =
+                platform().bucket(tenant.name).shell("find " + folder(archive) + " -type f -exec cksum {} + | sort");
+        assertThat(files).contains("data.tar");
+        return files;
+    }
+
+    @Test
+    void anApplicationWorksThroughThePoolerAndAReadOnlyRoleCannotWrite() throws SQLException {
+        Sample tenant = withRow(
+                sample().with(
+                                "postgres: {pooler: {pgbouncer: {poolMode: transaction}, resources: {requests: {cpu: 10m}}}, databases: [{name: shop, schemas: [{name: sales}], extensions: [{name: pgcrypto}]}], roles: [{name: reporting, login: true, inRoles: [pg_read_all_data]}]}"));
+
+        assertThat(tenant.secret("default", "db-shop").get("host")).startsWith("db-pooler.");
+        tenant.sql("create table sales.salts as select gen_salt('md5')");
+        assertThat(tenant.sql("select count(*) from sales.salts")).containsExactly("1");
+        try (Connection reporting = asRole(tenant, "default", "reporting", "db-pooler", "shop")) {
+            assertThat(Queries.run(reporting, ROWS)).containsExactly("1");
+            assertThatThrownBy(() -> Queries.run(reporting, "insert into rows values (2)"))
+                    .hasMessageContaining("permission denied");
+        }
+    }
+
+    @Test
+    void rowsFlowToASubscriberAndItsDrillTakesNoneOfThem() {
+        String environments =
+                "environments: [{name: default, postgres: {publications: [{name: feed, dbname: app, target: {allTables: true}}]}}, {name: mirror, postgres: {subscriptions: [%s]}}]";
+        Sample tenant = withRow(sample().with(environments, ""));
+        tenant.sql("mirror", CREATE);
+        tenant.with(environments, "{name: feed, dbname: app, publicationName: feed, source: {environment: default}}")
+                .active();
+        Eventually.holds(() -> assertThat(tenant.sql("mirror", ROWS)).containsExactly("1"));
+        backUp(tenant, "mirror");
+
+        String archive = tenant.status().postgres().get(1).archive();
+        RestoreDrill drill = drill(
+                tenant,
+                "{archive: %s, keepFor: 1h, query: \"select current_setting('max_logical_replication_workers') = '0' and (select count(*) from pg_subscription) = 1\"}",
+                archive);
+        assertThat(drill.getStatus().phase()).as(drill.getStatus().message()).isEqualTo(RestoreDrill.Phase.PASSED);
+        tenant.sql("insert into rows select generate_series(2, 100)");
+
+        Eventually.holds(() -> assertThat(tenant.sql("mirror", ROWS)).hasSize(100));
+        platform().admin().resource(drill).delete();
+        Eventually.holds(() -> assertThat(platform()
+                        .admin()
+                        .namespaces()
+                        .withName(drill.getStatus().namespace())
+                        .get())
+                .isNull());
+    }
+
+    private void backUp(Sample tenant, String environment) {
+        ArchiveSpec archive = tenant.archives().stream()
+                .map(TenantArchive::getSpec)
+                .filter(spec -> spec.environment().equals(environment))
+                .findFirst()
+                .orElseThrow();
+        Backup backup = platform()
+                .admin()
+                .resource(Backups.once(
+                        archive, ClusterFacts.of(tenant.cluster(environment)), "test", "test", Instant.now()))
+                .create();
+        Eventually.holds(() -> assertThat(
+                        platform().admin().resource(backup).get().getStatus().getPhase())
+                .isEqualTo("completed"));
+    }
+
+    /** Runs a drill to its end. */
+    private RestoreDrill drill(Sample tenant, String spec, Object... arguments) {
+        var drill = new RestoreDrill();
+        drill.getMetadata().setGenerateName(tenant.name + "-");
+        drill.setSpec(Json.as(Sample.yaml(spec.formatted(arguments)), RestoreDrill.Spec.class));
+        RestoreDrill created = platform().admin().resource(drill).create();
+        platform().created(created);
+        return Eventually.present(
+                () -> Optional.of(platform().admin().resource(created).get())
+                        .filter(current -> Drills.phase(current).ended())
+                        .orElse(null));
+    }
+
+    @Test
+    void aDrillPassesASoundArchiveAndNamesWhatIsWrongWithADamagedOne() {
+        Sample tenant = withRow(sample().with("deletion: {backup: Verified}"));
+        ArchiveSpec sealed = tenant.delete().awaitGone().newestArchive();
+        assertThat(sealed.seal().basis()).isEqualTo(Seal.Basis.VERIFIED);
+        String archive = tenant.archiveName(0);
+        String files = fingerprint(tenant, sealed);
+
+        RestoreDrill.Outcome sound = drill(
+                        tenant,
+                        "{archive: %s, query: \"select count(*) = 1 and $$$(id) `id` ';$$ like '$(id)%%' from rows\"}",
+                        archive)
+                .getStatus();
+        assertThat(sound.phase()).as(sound.message()).isEqualTo(RestoreDrill.Phase.PASSED);
+        assertThat(sound.backupID()).isEqualTo(sealed.seal().backupID());
+        assertThat(sound.restoreSeconds()).isNotNull();
+        assertThat(fingerprint(tenant, sealed)).isEqualTo(files);
+
+        Platform.Bucket bucket = platform().bucket(tenant.name);
+        String base = folder(sealed) + "/base/" + sealed.seal().backupID() + "/data.tar";
+        bucket.shell("cp " + base + " " + tenant.name + ".tar; truncate -s 3000001 " + base);
+        assertFails(drill(tenant, "archive: %s", archive), ".*unexpected end of data.*");
+
+        String firstSegment = "$(tar -xOf " + base + " backup_label | sed -n 's/^START WAL.*file \\(.*\\))/\\1/p')";
+        bucket.shell("mv " + tenant.name + ".tar " + base + "; find " + folder(sealed) + "/wals -name " + firstSegment
+                + " | xargs rm");
+        assertFails(drill(tenant, "archive: %s", archive), ".*(first needed WAL|required checkpoint record).*");
+    }
+
+    private static void assertFails(RestoreDrill drill, String cause) {
+        assertThat(drill.getStatus().phase()).isEqualTo(RestoreDrill.Phase.FAILED);
+        assertThat(drill.getStatus().message()).matches(cause);
+    }
+
+    @Test
+    void aFailedVerificationKeepsTheVolumeAndLetsClientsBackIn() {
+        Sample tenant = withRow(sample().with(
+                        "{deletion: {backup: Verified}, postgres: {drill: {query: select count(*) > 1 from rows}}}"));
+
+        assertThat(tenant.delete().awaitBlocked("VerificationFailed")).contains("the query returned false");
+        tenant.assertVolumeSurvives();
+        Eventually.holds(() -> tenant.sql("insert into rows values (2) on conflict do nothing"));
+
+        assertThat(tenant.awaitGone().newestArchive().seal().basis()).isEqualTo(Seal.Basis.VERIFIED);
+    }
+
+    @Test
+    void aRewindUndoesABadDeleteAndAnUnreachableOneTouchesNothing() {
+        Sample tenant = withRow(sample());
+        String uid = tenant.clusterUid();
+        String beforeMistake = now(tenant);
+        tenant.sql("delete from rows");
+        String request =
+                "environments: [{name: default, postgres: {restoreFrom: {environment: default, targetTime: '%s', replaces: %s}}}]";
+
+        tenant.with(request, now(tenant), uid).apply();
+        assertThat(tenant.await("DatabaseReady", "RehearsalFailed"))
+                .contains("recovery ended before configured recovery target was reached");
+        assertThat(tenant.clusterUid()).isEqualTo(uid);
+        assertThat(tenant.events()).extracting(Event::getReason).doesNotContain("WritersShutOut");
+
+        tenant.with(request, beforeMistake, uid).apply();
+        Eventually.holds(() -> assertThat(tenant.clusterUid()).isNotEqualTo(uid));
+        assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql(ROWS)).containsExactly("1");
+        assertThat(tenant.archives().get(0).getSpec().seal().basis()).isEqualTo(Seal.Basis.FINAL);
+    }
+}

@@ -1,0 +1,151 @@
+package com.example.tenant.schema;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.KeyedBy;
+import com.example.tenant.api.OneOf;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.Text;
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.crdv2.generator.CRDPostProcessor;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRule;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Generates the CRDs with fabric8's generator, and adds the bounds and list keys that it has no annotations for. */
+public final class CrdWriter {
+    private static final Map<String, Class<? extends HasMetadata>> KINDS = Map.of(
+            "Tenant",
+            Tenant.class,
+            "PostgresClass",
+            PostgresClass.class,
+            "TenantArchive",
+            TenantArchive.class,
+            "RestoreDrill",
+            RestoreDrill.class);
+    private static final String QUANTITY = "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$";
+
+    private CrdWriter() {}
+
+    public static void write(Path folder) {
+        var generator = new CRDGenerator().inOutputDir(folder.toFile()).withPostProcessor(new CRDPostProcessor() {
+            @Override
+            public HasMetadata process(HasMetadata crd, String version) {
+                return refine((CustomResourceDefinition) crd);
+            }
+        });
+        KINDS.values().forEach(generator::customResourceClasses);
+        generator.generate();
+    }
+
+    private static CustomResourceDefinition refine(CustomResourceDefinition crd) {
+        Class<?> kind = KINDS.get(crd.getSpec().getNames().getKind());
+        var version = crd.getSpec().getVersions().get(0);
+        JSONSchemaProps root = version.getSchema().getOpenAPIV3Schema();
+        Type[] parts = ((ParameterizedType) kind.getGenericSuperclass()).getActualTypeArguments();
+        root.setDescription(kind.getAnnotation(JsonClassDescription.class).value());
+        for (int i = 0; i < parts.length; i++) {
+            if (parts[i] instanceof Class<?> part && part.isRecord()) {
+                JSONSchemaProps schema = root.getProperties().get(i == 0 ? "spec" : "status");
+                schema.setDescription(
+                        part.getAnnotation(JsonClassDescription.class).value());
+                refineRecord(part, schema);
+            }
+        }
+        if (kind == TenantArchive.class) {
+            // The phase is written with the spec that it follows from, so the two cannot disagree.
+            version.setSubresources(null);
+        }
+        List<String> order = Stream.of(kind.getAnnotationsByType(AdditionalPrinterColumn.class))
+                .map(AdditionalPrinterColumn::name)
+                .toList();
+        version.getAdditionalPrinterColumns().sort(Comparator.comparing(column -> order.indexOf(column.getName())));
+        // Helm must leave the CRDs behind: deleting one deletes every object of its kind.
+        crd.getMetadata().setAnnotations(Map.of("helm.sh/resource-policy", "keep"));
+        return crd;
+    }
+
+    private static void refineRecord(Class<?> type, JSONSchemaProps schema) {
+        for (RecordComponent field : type.getRecordComponents()) {
+            JsonProperty renamed = field.getAccessor().getAnnotation(JsonProperty.class);
+            refineValue(
+                    field.getGenericType(),
+                    field,
+                    schema.getProperties().get(renamed == null ? field.getName() : renamed.value()));
+        }
+    }
+
+    private static void refineValue(Type type, RecordComponent field, JSONSchemaProps schema) {
+        // A rule on a record component reaches the generator twice, through the field and the accessor.
+        schema.setXKubernetesValidations(new ArrayList<>(new LinkedHashSet<>(schema.getXKubernetesValidations())));
+        if (type instanceof ParameterizedType list && list.getRawType() == List.class) {
+            schema.setMaxItems(requireNonNullElse(schema.getMaxItems(), 64L));
+            KeyedBy keys = field.getAnnotation(KeyedBy.class);
+            if (keys != null) {
+                schema.setXKubernetesListType("map");
+                schema.setXKubernetesListMapKeys(List.of(keys.value()));
+            }
+            refineValue(
+                    list.getActualTypeArguments()[0], field, schema.getItems().getSchema());
+        } else if (type instanceof ParameterizedType map) {
+            schema.setMaxProperties(requireNonNullElse(schema.getMaxProperties(), 64L));
+            refineValue(
+                    map.getActualTypeArguments()[1],
+                    field,
+                    schema.getAdditionalProperties().getSchema());
+        } else if (type == String.class) {
+            refineText(field, schema);
+        } else if (type == Quantity.class || type == IntOrString.class) {
+            schema.setMaxLength(32L);
+            schema.setMinimum(0.0);
+            schema.setPattern(type == Quantity.class ? QUANTITY : null);
+        } else if (type == JsonNode.class) {
+            schema.setType("object");
+        } else if (((Class<?>) type).isRecord()) {
+            refineRecord((Class<?>) type, schema);
+        }
+    }
+
+    private static void refineText(RecordComponent field, JSONSchemaProps schema) {
+        OneOf choices = field.getAnnotation(OneOf.class);
+        if (choices != null) {
+            schema.setEnum(
+                    Stream.of(choices.value()).<JsonNode>map(TextNode::valueOf).toList());
+            schema.setMaxLength(
+                    Stream.of(choices.value()).mapToLong(String::length).max().orElseThrow());
+            return;
+        }
+        Text text = field.getAnnotation(Text.class);
+        schema.setMaxLength(requireNonNullElse(
+                schema.getMaxLength(), text == null ? 253L : text.value().maxLength()));
+        if (text != null && text.value().advice() != null) {
+            var rule = new ValidationRule();
+            rule.setRule("self.matches('" + text.value().pattern() + "')");
+            rule.setMessage(text.value().advice());
+            schema.getXKubernetesValidations().add(rule);
+        } else if (text != null) {
+            schema.setPattern(text.value().pattern());
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package com.example.tenant.standin;
+
+import com.example.tenant.model.BackupFacts;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Times;
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.BackupSpec;
+import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.cnpg.postgresql.v1.ScheduledBackupSpec;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Runs a stand-in Cluster's Backups as CNPG does: one at a time, oldest first, and none behind an unfinished one. */
+final class BackupRunner {
+    private final Life life;
+    private final Set<String> handled = new HashSet<>();
+    private final Set<String> ended = new HashSet<>();
+
+    BackupRunner(Life life) {
+        this.life = life;
+    }
+
+    void reconcile() {
+        life.cnpg.in(ScheduledBackup.class, life.namespace).stream()
+                .filter(schedule -> schedule.getSpec().getCluster().getName().equals(life.name))
+                .forEach(this::runImmediate);
+        life.cnpg.in(Backup.class, life.namespace).stream()
+                .filter(backup -> !ended.contains(backup.getMetadata().getUid())
+                        && facts(backup).cluster().equals(life.name)
+                        && facts(backup).unfinished())
+                .min(Comparator.comparing(BackupRunner::facts, BackupFacts.OLDEST_FIRST))
+                // One that was given a phase by anyone else stays as it is, and holds up the rest.
+                .filter(backup -> facts(backup).phase().isEmpty()
+                        && !"disabled".equals(Marks.annotation(backup, "cnpg.io/reconciliationLoop"))
+                        && handled.add(backup.getMetadata().getUid()))
+                .ifPresent(this::run);
+    }
+
+    private static BackupFacts facts(Backup backup) {
+        return BackupFacts.of(backup, List.of());
+    }
+
+    private void runImmediate(ScheduledBackup schedule) {
+        ScheduledBackupSpec spec = schedule.getSpec();
+        if (schedule.getStatus() != null
+                || !Optionals.isTrue(spec.getImmediate())
+                || Optionals.isTrue(spec.getSuspend())
+                || !handled.add(schedule.getMetadata().getUid())) {
+            return;
+        }
+        var backup = new Backup();
+        backup.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(life.namespace)
+                .withName(schedule.getMetadata().getName() + "-" + System.currentTimeMillis())
+                .addToLabels(Cnpg.CLUSTER, life.name)
+                .build());
+        backup.setSpec(Json.as(
+                Json.tree(spec).retain("cluster", "method", "target", "online", "pluginConfiguration"),
+                BackupSpec.class));
+        if (!spec.getBackupOwnerReference().equals("none")) {
+            backup.getMetadata()
+                    .setOwnerReferences(List.of(
+                            Life.ownedBy(spec.getBackupOwnerReference().equals("self") ? schedule : life.cluster)));
+        }
+        life.cnpg.client.resource(backup).create();
+        life.cnpg.patchStatus(schedule, Map.of("lastCheckTime", Times.stamp(Instant.now())));
+    }
+
+    private void run(Backup backup) {
+        boolean last = ClusterFacts.of(life.cluster).rejectsClients();
+        if (life.has(Fault.BACKUP_GETS_NO_STATUS)) {
+            return;
+        }
+        if (life.has(Fault.BACKUP_GETS_UNKNOWN_PHASE)
+                || life.has(Fault.BACKUP_HANGS)
+                || life.has(Fault.ARCHIVING_FAILS)
+                || (last && life.has(Fault.FINAL_BACKUP_HANGS))) {
+            life.cnpg.patchStatus(
+                    backup, Map.of("phase", life.has(Fault.BACKUP_GETS_UNKNOWN_PHASE) ? "succeeded" : "started"));
+            return;
+        }
+        Map<String, Object> status = new HashMap<>(Map.of(
+                "startedAt",
+                Times.stamp(Instant.now()),
+                "instanceID",
+                Map.of("podName", life.name + "-" + life.primary),
+                "fieldOfANewerVersion",
+                1));
+        try {
+            if (life.hibernated() || life.has(Fault.BACKUP_FAILS) || (last && life.has(Fault.FINAL_BACKUP_FAILS))) {
+                throw new IllegalStateException(
+                        life.hibernated()
+                                ? "cannot backup a hibernated cluster"
+                                : "rpc error: code = Unknown desc = exit status 4");
+            }
+            if (life.postgres != null) {
+                life.cnpg.patchStatus(backup, Map.of("phase", "started"));
+            }
+            status.putAll(
+                    "volumeSnapshot".equals(backup.getSpec().getMethod())
+                            ? life.cnpg.snapshotter().take(life, backup)
+                            : Map.of(
+                                    "backupId",
+                                    life.postgres == null
+                                            ? "id-" + backup.getMetadata().getUid()
+                                            : life.postgres.backUp(),
+                                    "pluginMetadata",
+                                    Map.of("clusterUID", life.uid, "timeline", String.valueOf(life.timeline))));
+            status.putAll(Map.of("phase", "completed", "stoppedAt", Times.stamp(Instant.now())));
+            if (last && life.has(Fault.FAILOVER_DURING_FINAL_BACKUP)) {
+                life.failOver();
+            }
+        } catch (IllegalStateException e) {
+            status.putAll(Map.of("phase", "failed", "error", e.getMessage()));
+        }
+        life.cnpg.patchStatus(backup, status);
+        ended.add(backup.getMetadata().getUid());
+    }
+}

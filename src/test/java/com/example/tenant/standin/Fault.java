@@ -1,0 +1,22 @@
+package com.example.tenant.standin;
+
+/** The ways in which the stand-in can be told to fail, as CNPG does. */
+public enum Fault {
+    NEVER_STARTS,
+    /** Nothing is backed up, applied or released, as when the primary's pod is not ready. */
+    PRIMARY_DOWN,
+    /** Pods ignore a restart, as behind an unready replica. */
+    NO_RESTART,
+    UNFAMILIAR_PHASE,
+    ARCHIVING_FAILS,
+    BACKUP_FAILS,
+    BACKUP_HANGS,
+    BACKUP_GETS_NO_STATUS,
+    BACKUP_GETS_UNKNOWN_PHASE,
+    FINAL_BACKUP_FAILS,
+    FINAL_BACKUP_HANGS,
+    FAILOVER_DURING_FINAL_BACKUP,
+    CHILDREN_FAIL,
+    /** The finalizers of Databases and their like stay after the Cluster has gone, as when CNPG is down. */
+    KEEPS_FINALIZERS
+}

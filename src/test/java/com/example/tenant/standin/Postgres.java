@@ -1,0 +1,192 @@
+package com.example.tenant.standin;
+
+import com.example.tenant.model.Optionals;
+import com.example.tenant.rig.Programs;
+import com.example.tenant.rig.Unchecked;
+import io.cnpg.postgresql.v1.Cluster;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The real PostgreSQL behind one stand-in Cluster: a primary, streaming standbys, base backups and a WAL archive. */
+final class Postgres {
+    private final Path folder;
+    private final Storage.Location archive;
+    private final List<Server> standbys = new ArrayList<>();
+    final Server primary;
+
+    Postgres(Path folder, Storage.Location archive) {
+        this.folder = Storage.open(folder);
+        this.archive = archive;
+        this.primary = new Server(folder.resolve("1"));
+    }
+
+    void initialize() {
+        Server.tool(
+                        "initdb",
+                        "-D",
+                        primary.data.toString(),
+                        "-U",
+                        "postgres",
+                        "-A",
+                        "trust",
+                        "-E",
+                        "UTF8",
+                        "--no-sync",
+                        "--wal-segsize=1")
+                .orThrow();
+    }
+
+    /** Replays all the WAL there is, or up to the target. Throws with the cause where the plugin's Job would fail. */
+    void restore(Path snapshot, Storage.Location source, String backupId, String targetTime) {
+        if (source != null && !source.bucket().reachable()) {
+            throw new IllegalStateException("ERROR: Can't connect to cloud provider");
+        }
+        Path base = snapshot != null ? snapshot : chooseBase(source.folder().resolve("base"), backupId, targetTime);
+        Programs.Result unpacked = Server.tool(
+                "sh",
+                "-ec",
+                "mkdir -m 700 \"$1\"; tar -xf \"$0/data.tar\" -C \"$1\"",
+                base.toString(),
+                primary.data.toString());
+        if (unpacked.status() != 0) {
+            throw new IllegalStateException("ERROR: Barman cloud restore exception: unexpected end of data");
+        }
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "restore_command",
+                source == null ? "false" : "cp '" + source.folder() + "/wals/%f' '%p'",
+                "max_logical_replication_workers",
+                "0",
+                "hot_standby",
+                "off"));
+        if (targetTime != null) {
+            settings.put("recovery_target_time", targetTime.replace('T', ' ').replace("Z", "+00"));
+            settings.put("recovery_target_action", "promote");
+        }
+        primary.configure(settings, List.of());
+        primary.write("recovery.signal", "");
+        primary.start("select not pg_is_in_recovery()");
+        primary.stop(true);
+    }
+
+    private static Path chooseBase(Path bases, String backupId, String targetTime) {
+        Instant target = targetTime == null ? Instant.MAX : Instant.parse(targetTime);
+        return Stream.ofNullable(bases.toFile().listFiles())
+                .flatMap(Stream::of)
+                .map(File::toPath)
+                .filter(base -> Files.exists(base.resolve("backup.info")))
+                .filter(base -> backupId != null
+                        ? base.endsWith(backupId)
+                        : Instant.parse(Unchecked.get(() -> Files.readString(base.resolve("backup.info"))))
+                                .isBefore(target))
+                .max(Comparator.naturalOrder())
+                .orElseThrow(() -> new IllegalStateException("ERROR: no target backup found"));
+    }
+
+    /** Starts or restarts every instance with the Cluster's settings, standbys first as CNPG does. */
+    void run(Cluster cluster) {
+        var spec = cluster.getSpec().getPostgresql();
+        Map<String, String> parameters = new HashMap<>(Optionals.orEmpty(spec.getParameters()));
+        List<String> rules = Optionals.orEmpty(spec.getPg_hba());
+        for (Server standby : standbys) {
+            standby.stop(true);
+            standby.configure(parameters, rules);
+            standby.start("select true");
+        }
+        Map<String, String> withArchiver = new HashMap<>(parameters);
+        if (archive != null) {
+            withArchiver.put("archive_mode", "on");
+            withArchiver.put(
+                    "archive_command",
+                    "test ! -e '%s' && mkdir -p '%2$s' && cp '%%p' '%2$s/.part' && mv '%2$s/.part' '%2$s/%%f'"
+                            .formatted(
+                                    archive.bucket().offlineMarker(),
+                                    archive.folder().resolve("wals")));
+        }
+        primary.stop(true);
+        primary.configure(withArchiver, rules);
+        primary.start("select true");
+        while (standbys.size() + 1 < cluster.getSpec().getInstances()) {
+            var standby = new Server(folder.resolve(String.valueOf(standbys.size() + 2)));
+            baseBackup(standby.data, "--write-recovery-conf");
+            standby.configure(parameters, rules);
+            standby.start("select pg_is_in_recovery()");
+            standbys.add(standby);
+        }
+    }
+
+    /** Returns the backup's ID. Like Barman's, it ends only once its WAL is archived. */
+    String backUp() {
+        if (!archive.bucket().reachable()) {
+            throw new IllegalStateException("rpc error: code = Unknown desc = exit status 4");
+        }
+        String id = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS")
+                .withZone(ZoneOffset.UTC)
+                .format(Instant.now());
+        Path base = archive.folder().resolve("base").resolve(id);
+        copyTo(base, "none");
+        Unchecked.get(() ->
+                Files.writeString(base.resolve("backup.info"), Instant.now().toString()));
+        return id;
+    }
+
+    void copyTo(Path target, String walMethod) {
+        baseBackup(target, "--format=tar", "--wal-method=" + walMethod);
+        Unchecked.get(() -> Files.move(target.resolve("base.tar"), target.resolve("data.tar")));
+    }
+
+    private void baseBackup(Path target, String... options) {
+        Server.tool(Stream.concat(
+                                Stream.of(
+                                        "pg_basebackup",
+                                        "-h",
+                                        "127.0.0.1",
+                                        "-p",
+                                        String.valueOf(primary.port),
+                                        "-U",
+                                        "postgres",
+                                        "-D",
+                                        target.toString(),
+                                        "--checkpoint=fast",
+                                        "--no-sync",
+                                        "--no-manifest"),
+                                Stream.of(options))
+                        .toArray(String[]::new))
+                .orThrow();
+    }
+
+    /** The outcome of the last archive call, which on an idle server can be long out of date. */
+    boolean archiving() {
+        if (archive == null) {
+            return true;
+        }
+        boolean failed = primary.sql(
+                        "postgres",
+                        "select last_failed_time > coalesce(last_archived_time, '-infinity') from pg_stat_archiver")
+                .contains("t");
+        if (failed && archive.bucket().reachable()) {
+            // Spares the minute that the archiver would wait before its next try.
+            primary.sql("postgres", "select pg_reload_conf()");
+        }
+        return !failed;
+    }
+
+    void stop(boolean gently) {
+        standbys.forEach(standby -> standby.stop(gently));
+        primary.stop(gently);
+    }
+
+    void destroy() {
+        stop(false);
+        Programs.run("rm", "-rf", folder.toString());
+    }
+}

@@ -1,0 +1,208 @@
+package com.example.tenant.standin;
+
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Words;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.Database;
+import io.cnpg.postgresql.v1.DatabaseRole;
+import io.cnpg.postgresql.v1.Pooler;
+import io.cnpg.postgresql.v1.Publication;
+import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.cnpg.postgresql.v1.Subscription;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.Cache;
+import io.fabric8.kubernetes.client.utils.Utils;
+import io.k8s.storage.snapshot.v1.VolumeSnapshot;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Plays CloudNativePG, its Barman plugin, the snapshot controller and the one Job that a drill runs. Pods are only
+ * objects. Behind a Cluster that uses a {@link Storage} bucket runs real PostgreSQL; the others have no data.
+ */
+public final class StandIn implements AutoCloseable {
+    static final List<Class<? extends HasMetadata>> DECLARATIVE =
+            List.of(DatabaseRole.class, Database.class, Publication.class, Subscription.class);
+    private static final Logger LOG = LoggerFactory.getLogger(StandIn.class);
+
+    final KubernetesClient client;
+    final Storage storage;
+    private final Map<Class<?>, SharedIndexInformer<? extends HasMetadata>> informers = new HashMap<>();
+    private final Map<String, Set<Fault>> faults = new ConcurrentHashMap<>();
+    private final Map<String, Life> lives = new ConcurrentHashMap<>();
+    private final Set<String> dirty = ConcurrentHashMap.newKeySet();
+    private final Set<String> busy = ConcurrentHashMap.newKeySet();
+    private final ExecutorService workers = Executors.newFixedThreadPool(16, Utils.daemonThreadFactory(this));
+    private final ScheduledExecutorService clock =
+            Executors.newSingleThreadScheduledExecutor(Utils.daemonThreadFactory(this));
+    private final Snapshotter snapshotter = new Snapshotter(this);
+
+    public StandIn(KubernetesClient client, Storage storage) {
+        this.client = client;
+        this.storage = storage;
+        Stream.concat(
+                        DECLARATIVE.stream(),
+                        Stream.of(
+                                Cluster.class,
+                                Backup.class,
+                                ScheduledBackup.class,
+                                ObjectStore.class,
+                                Pooler.class,
+                                Job.class,
+                                VolumeSnapshot.class))
+                .forEach(this::watch);
+        clock.scheduleWithFixedDelay(this::dispatch, 0, 30, TimeUnit.MILLISECONDS);
+        clock.scheduleWithFixedDelay(
+                () -> lives.values().stream()
+                        .filter(life -> life.postgres != null)
+                        .forEach(life -> dirty.add(life.namespace)),
+                1,
+                1,
+                TimeUnit.SECONDS);
+    }
+
+    private <T extends HasMetadata> void watch(Class<T> type) {
+        SharedIndexInformer<T> informer = client.resources(type)
+                .inAnyNamespace()
+                .runnableInformer(0)
+                .exceptionHandler((started, failure) -> true);
+        informer.addEventHandler(new ResourceEventHandler<T>() {
+            @Override
+            public void onAdd(T object) {
+                dirty.add(object.getMetadata().getNamespace());
+            }
+
+            @Override
+            public void onUpdate(T before, T object) {
+                onAdd(object);
+            }
+
+            @Override
+            public void onDelete(T object, boolean stateUnknown) {
+                if (object instanceof VolumeSnapshot snapshot) {
+                    snapshotter.deleted(snapshot);
+                }
+                onAdd(object);
+            }
+        });
+        informers.put(type, informer);
+        informer.start();
+    }
+
+    public void fail(String namespace, Fault... added) {
+        faults.computeIfAbsent(namespace, key -> ConcurrentHashMap.newKeySet()).addAll(List.of(added));
+        dirty.add(namespace);
+    }
+
+    public void mend(String namespace) {
+        faults.remove(namespace);
+        dirty.add(namespace);
+    }
+
+    boolean has(String namespace, Fault fault) {
+        return faults.getOrDefault(namespace, Set.of()).contains(fault);
+    }
+
+    public int portOf(String namespace) {
+        return lives.values().stream()
+                .filter(life -> life.namespace.equals(namespace) && life.postgres != null)
+                .findFirst()
+                .orElseThrow()
+                .postgres
+                .primary
+                .port;
+    }
+
+    public boolean snapshotExists(String handle) {
+        return Files.exists(storage.snapshot(handle));
+    }
+
+    Snapshotter snapshotter() {
+        return snapshotter;
+    }
+
+    <T extends HasMetadata> List<T> in(Class<T> type, String namespace) {
+        return informers.get(type).getIndexer().byIndex(Cache.NAMESPACE_INDEX, namespace).stream()
+                .map(type::cast)
+                .toList();
+    }
+
+    void patchStatus(HasMetadata object, Object status) {
+        client.resource(object)
+                .subresource("status")
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        Json.write(Map.of(
+                                "metadata", Map.of("uid", object.getMetadata().getUid()), "status", status)));
+    }
+
+    private void dispatch() {
+        for (String namespace : dirty) {
+            if (busy.add(namespace)) {
+                dirty.remove(namespace);
+                workers.execute(() -> work(namespace));
+            }
+        }
+    }
+
+    private void work(String namespace) {
+        try {
+            reconcile(namespace);
+        } catch (RuntimeException e) {
+            LOG.info("{}: {}", namespace, Words.cause(e));
+            clock.schedule(() -> dirty.add(namespace), 500, TimeUnit.MILLISECONDS);
+        } finally {
+            busy.remove(namespace);
+        }
+    }
+
+    private void reconcile(String namespace) {
+        List<Cluster> clusters = in(Cluster.class, namespace).stream()
+                .filter(cluster -> !cluster.isMarkedForDeletion())
+                .toList();
+        Set<String> uids =
+                clusters.stream().map(cluster -> cluster.getMetadata().getUid()).collect(Collectors.toSet());
+        lives.forEach((uid, life) -> {
+            if (life.namespace.equals(namespace) && !uids.contains(uid)) {
+                lives.remove(uid).end();
+            }
+        });
+        if (clusters.isEmpty() && !has(namespace, Fault.KEEPS_FINALIZERS)) {
+            DECLARATIVE.forEach(type -> in(type, namespace).stream()
+                    .filter(child -> !child.getFinalizers().isEmpty())
+                    .forEach(child -> Children.setFinalizers(client, child, List.of())));
+        }
+        clusters.forEach(
+                cluster -> lives.computeIfAbsent(cluster.getMetadata().getUid(), uid -> new Life(this, cluster))
+                        .reconcile(cluster));
+    }
+
+    @Override
+    public void close() {
+        informers.values().forEach(SharedIndexInformer::stop);
+        clock.shutdownNow();
+        workers.shutdownNow();
+        lives.values().forEach(Life::end);
+        client.close();
+    }
+}
