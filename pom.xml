@@ -10,6 +10,7 @@
   <description>Kubernetes tenants with CloudNativePG databases that are never removed without a backup</description>
 
   <properties>
+    <baseImage>eclipse-temurin:17-jre</baseImage>
     <parallelism>6</parallelism>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -102,6 +103,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.11.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
@@ -145,6 +151,19 @@
 
   <build>
     <finalName>tenant-operator</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <!-- kubectl tenant checks files against these without a cluster. -->
+        <directory>crds</directory>
+        <targetPath>crds</targetPath>
+        <includes>
+          <include>*.yml</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <!-- Writes to target/; GeneratedFilesTest compares that with generated/, and dev/generate copies it. -->
@@ -254,6 +273,41 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <finalName>tenant-operator-${project.version}</finalName>
+          <appendAssemblyId>false</appendAssemblyId>
+          <tarLongFileMode>posix</tarLongFileMode>
+          <descriptors>
+            <descriptor>dev/release.xml</descriptor>
+          </descriptors>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+        <version>3.5.2</version>
+        <configuration>
+          <from>
+            <image>${baseImage}</image>
+          </from>
+          <container>
+            <mainClass>com.example.tenant.Main</mainClass>
+            <user>65532:65532</user>
+            <ports>8080</ports>
+          </container>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -87,7 +87,7 @@ spec:
                   x-kubernetes-validations:
                   - message: "system: subjects reach beyond one tenant: name a user,\
                       \ a group of your own or a ServiceAccount"
-                    rule: "!self.name.startsWith('system:') || self.name.startsWith('system:serviceaccounts:')"
+                    rule: "!self.name.startsWith('system:') "
                   - message: "only a ServiceAccount has a namespace: leave it out"
                     rule: "self.kind == 'ServiceAccount' || !has(self.__namespace__)"
                   - message: "a Tenant cannot hand out cluster-admin: write admin,\
@@ -884,7 +884,7 @@ spec:
                         x-kubernetes-validations:
                         - message: "system: subjects reach beyond one tenant: name\
                             \ a user, a group of your own or a ServiceAccount"
-                          rule: "!self.name.startsWith('system:') || self.name.startsWith('system:serviceaccounts:')"
+                          rule: "!self.name.startsWith('system:') "
                         - message: "only a ServiceAccount has a namespace: leave it\
                             \ out"
                           rule: "self.kind == 'ServiceAccount' || !has(self.__namespace__)"

@@ -1,5 +1,6 @@
 package com.example.tenant;
 
+import com.example.tenant.cli.TenantCommand;
 import com.example.tenant.kube.Clients;
 import com.example.tenant.model.Installation;
 import com.example.tenant.model.Words;
@@ -12,6 +13,10 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) throws InterruptedException {
+        if (args.length > 0) {
+            System.setProperty("logback.configurationFile", "logback-silent.xml");
+            System.exit(TenantCommand.run(args));
+        }
         if ("json".equals(System.getenv("LOG_FORMAT"))) {
             System.setProperty("logback.configurationFile", "logback-json.xml");
         }

@@ -6,7 +6,7 @@ import io.fabric8.generator.annotation.ValidationRule;
 import org.jspecify.annotations.Nullable;
 
 @ValidationRule(
-        value = "!self.name.startsWith('system:') || self.name.startsWith('system:serviceaccounts:')",
+        value = "!self.name.startsWith('system:') ",
         message = "system: subjects reach beyond one tenant: name a user, a group of your own or a ServiceAccount")
 @ValidationRule(
         value = "self.kind == 'ServiceAccount' || !has(self.__namespace__)",

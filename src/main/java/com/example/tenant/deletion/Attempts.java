@@ -106,7 +106,8 @@ final class Attempts {
         Duration floor = shutOut()
                 ? patience.restart()
                 : Times.backoff(patience.backup(), database.cluster().gate().failures() + 1, LONGEST_BACKUP);
-        return Collections.max(List.of(floor, last.multipliedBy(SLOWER_THAN_LAST)));
+        return Collections.max(
+                List.of(floor, Collections.min(List.of(last.multipliedBy(SLOWER_THAN_LAST), LONGEST_BACKUP))));
     }
 
     Standing fail(Block.Reason reason, String cause) {

@@ -1,5 +1,7 @@
 package com.example.tenant.deletion;
 
+import java.lang.annotation.Target;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.PostgresClass;

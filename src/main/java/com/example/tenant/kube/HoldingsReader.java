@@ -22,6 +22,15 @@ public final class HoldingsReader {
         return read(view, namespace, view.in(Cluster.class, namespace), view.in(Backup.class, namespace));
     }
 
+    /** For display only: here a missing CRD reads as nothing, which the gate must never do. */
+    public static Holdings readIfInstalled(View view, String namespace) {
+        return read(
+                view,
+                namespace,
+                LiveView.ifInstalled(() -> view.in(Cluster.class, namespace)),
+                LiveView.ifInstalled(() -> view.in(Backup.class, namespace)));
+    }
+
     static Holdings read(View view, String namespace, List<Cluster> clusters, List<Backup> backups) {
         // Snapshots matter only through a Backup, and their CRDs need not be installed otherwise.
         boolean anySnapshots = backups.stream()

@@ -1,6 +1,7 @@
 package com.example.tenant.kube;
 
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Tenant;
 import com.example.tenant.deletion.Action;
 import com.example.tenant.deletion.Clearance;
 import com.example.tenant.model.Cnpg;
@@ -22,6 +23,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.Utils;
 import io.k8s.autoscaling.v1.VerticalPodAutoscaler;
@@ -94,8 +96,17 @@ public final class Remover {
         delete(Ref.of(object), null);
     }
 
-    /** The client's own delete cannot send a UID precondition. */
     private void delete(Ref object, @Nullable String resourceVersion) {
+        delete(writer.client(), object, resourceVersion);
+    }
+
+    /** Removes nothing by itself: the Tenant's finalizer hands it to the gate. */
+    public static void requestDeletion(KubernetesClient client, Tenant tenant) {
+        delete(client, Ref.of(tenant), null);
+    }
+
+    /** The client's own delete cannot send a UID precondition. */
+    private static void delete(KubernetesClient client, Ref object, @Nullable String resourceVersion) {
         // A ScheduledBackup may own its Backups, which must stay.
         var options = new DeleteOptionsBuilder()
                 .withPropagationPolicy(object.type() == ScheduledBackup.class ? "Orphan" : "Background")
@@ -107,7 +118,7 @@ public final class Remover {
                         + (object.namespace() == null ? "" : "/namespaces/" + object.namespace()) + "/"
                         + HasMetadata.getPlural(object.type()) + "/" + object.name();
         try {
-            writer.client().raw(path, "DELETE", options);
+            client.raw(path, "DELETE", options);
             LOG.info("Deleted {} with UID {}", object, object.uid());
         } catch (KubernetesClientException e) {
             if (!Clients.isNotFound(e)) {

@@ -83,7 +83,7 @@ record Watched<T extends HasMetadata>(Class<T> type, Scope scope, List<String> f
             of(ValidatingAdmissionPolicy.class, Scope.INSTALLATION, ""),
             of(ValidatingAdmissionPolicyBinding.class, Scope.INSTALLATION, "spec.validationActions"),
             of(HorizontalPodAutoscaler.class, Scope.ALL, "spec" + CONDITIONS),
-            of(Deployment.class, Scope.ALL, TEMPLATE),
+            of(Deployment.class, Scope.ALL, TEMPLATE + " status.availableReplicas"),
             of(StatefulSet.class, Scope.ALL, TEMPLATE),
             of(PodDisruptionBudget.class, Scope.ALL, "spec"),
             of(Pod.class, Scope.PENDING, "status.conditions.reason"),

@@ -61,6 +61,10 @@ public record DeletionRules(
                 remembered.drill());
     }
 
+    public DeletionRules withGrace(Duration grace) {
+        return new DeletionRules(protect, retain, grace, mode, maxBackupAge, drill);
+    }
+
     /** Without protection or grace: for previews, and for a database that is being replaced. */
     public DeletionRules atOnce() {
         return new DeletionRules(false, retain, Duration.ZERO, mode, maxBackupAge, drill);

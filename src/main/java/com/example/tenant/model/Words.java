@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Api;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.regex.Pattern;
 
 /** Text for people. */
 public final class Words {
+    private static final Pattern BREAKS = Pattern.compile("[\\r\\n\\t]+");
+    private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]");
+
     private Words() {}
 
     /** One line without control characters, so that users' text cannot steer a terminal or forge a log line. */
     public static String printable(String text) {
-        return text.replaceAll("[\\r\\n\\t]+", " ")
-                .replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]", "?");
+        return CONTROLS.matcher(BREAKS.matcher(text).replaceAll(" ")).replaceAll("?");
     }
 
     public static String shortened(String text, int limit) {

@@ -1,5 +1,8 @@
 package com.example.tenant.operator;
 
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import com.example.tenant.autoscaling.Workloads;
+
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Sql;
@@ -8,6 +11,7 @@ import com.example.tenant.kube.Kube;
 import com.example.tenant.model.Archives;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.ClusterPhase;
 import com.example.tenant.model.Component;
 import com.example.tenant.model.DatabaseSettings;
 import com.example.tenant.model.EnvironmentSettings;
@@ -129,7 +133,10 @@ record DatabaseStep(Kube kube, Lookups lookups, ClusterCreation creation, StoreA
         } else {
             stores.takeBack(site.namespace());
         }
-        pass.add(site.namespace(), DatabaseHealth.of(cluster, children(pass, settings, footing, logins)));
+        pass.add(site.namespace(), DatabaseHealth.of(cluster, children(pass, settings, footing, logins), pass.now));
+        if (facts.phase() == ClusterPhase.STUCK) {
+            pass.recheckIn(DatabaseHealth.SETTLING);
+        }
     }
 
     private TenantArchive keepCurrent(TenantArchive stored, TenantArchive current) {
@@ -203,6 +210,11 @@ record DatabaseStep(Kube kube, Lookups lookups, ClusterCreation creation, StoreA
         List<HasMetadata> stored = new ArrayList<>();
         desired.forEach(child -> pass.attempt(
                 Aspect.DATABASE, namespace, () -> stored.add(kube.applier().apply(child))));
+        if (settings.pooler() != null) {
+            lookups.follow(pass.name(), Workloads.class, namespace);
+            Stream.ofNullable(kube.caches().get(Deployment.class, namespace, Names.pooler(settings.clusterName())))
+                    .forEach(stored::add);
+        }
         return stored.stream().filter(child -> !(child instanceof Secret)).toList();
     }
 }

@@ -1,5 +1,7 @@
 package com.example.tenant.postgres;
 
+import java.lang.reflect.Method;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;

@@ -20,7 +20,10 @@ public final class RestoreLogs {
     /** The given secrets are blanked, should a tool have printed one. */
     public static String cause(String log, Collection<String> secrets) {
         Set<String> causes = new LinkedHashSet<>();
-        log.lines().forEach(line -> complaint(line).ifPresent(causes::add));
+        // Recovery always ends by asking for WAL and history files that are not there.
+        log.lines()
+                .filter(line -> !line.matches(".*WAL file \\S+ for server \\S+ does not exist.*"))
+                .forEach(line -> complaint(line).ifPresent(causes::add));
         return causes.stream()
                 .limit(MAX_CAUSES)
                 .map(cause -> Words.shortened(

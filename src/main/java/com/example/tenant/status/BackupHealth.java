@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Whether a database's backups work.
  *
  * @param recheckAt when the answer could change with no event to announce it
- * @param retryNow whether the first backup failed and should be tried again ahead of the schedule
+ * @param retryNow whether the first backup is missing or failed, and should be taken ahead of the schedule
  */
 public record BackupHealth(
         List<Finding> findings,
@@ -31,6 +31,7 @@ public record BackupHealth(
     /** How late a scheduled backup may be, on top of the time that the last one took. */
     private static final Duration SLACK = Duration.ofHours(1);
 
+    private static final Duration IMMEDIATE_BACKUP = Duration.ofMinutes(2);
     private static final Duration LONGEST_RETRY = Duration.ofHours(1);
 
     public static BackupHealth of(
@@ -72,6 +73,12 @@ public record BackupHealth(
                         last.ref().createdAt().plus(Collections.min(List.of(LONGEST_RETRY, without.plus(firstRetry))));
                 return new BackupHealth(findings, null, recheckAt, !now.isBefore(recheckAt));
             }
+        } else if (good == null && !queued && later.isEmpty() && cluster.phase() == ClusterPhase.HEALTHY) {
+            // CNPG skips a schedule's immediate Backup where an earlier life has left one in the namespace.
+            Instant takeAt = holdings.backupsOf(cluster.ref().name()).isEmpty() ? since.plus(IMMEDIATE_BACKUP) : since;
+            findings.add(
+                    Finding.pending(Aspect.BACKUP, "FirstBackupPending", "the first backup has not completed yet"));
+            return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
         } else if (good == null && (now.isBefore(overdueAt) || later.stream().anyMatch(BackupFacts::running))) {
             findings.add(
                     Finding.pending(Aspect.BACKUP, "FirstBackupPending", "the first backup has not completed yet"));

@@ -1,5 +1,8 @@
 package com.example.tenant.status;
 
+import static java.util.Objects.requireNonNullElse;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.ClusterPhase;
@@ -12,15 +15,22 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Pooler;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What stands between a database and {@code DatabaseReady}. */
 public final class DatabaseHealth {
+    /** A new Cluster passes through a plugin error or two while its RBAC appears. */
+    public static final Duration SETTLING = Duration.ofMinutes(1);
+
     private DatabaseHealth() {}
 
-    public static List<Finding> of(Cluster cluster, List<? extends HasMetadata> children) {
+    public static List<Finding> of(Cluster cluster, List<? extends HasMetadata> children, Instant now) {
         ClusterFacts facts = ClusterFacts.of(cluster);
         String name = "the Cluster " + facts.ref().name();
         if (facts.ref().deleting()) {
@@ -33,7 +43,9 @@ public final class DatabaseHealth {
             return List.of();
         }
         if (facts.phase() != ClusterPhase.HEALTHY) {
-            boolean failure = facts.phase() != ClusterPhase.CHANGING;
+            boolean settling = facts.phaseText().contains("error while interacting with plugins")
+                    && now.isBefore(facts.ref().createdAt().plus(SETTLING));
+            boolean failure = facts.phase() != ClusterPhase.CHANGING && !settling;
             return List.of(new Finding(
                     Aspect.DATABASE,
                     failure,
@@ -54,11 +66,22 @@ public final class DatabaseHealth {
         JsonNode status = child instanceof CustomResource<?, ?> custom ? Json.tree(custom.getStatus()) : Json.object();
         String name = child.getKind() + " " + child.getMetadata().getName();
         if (child instanceof Pooler) {
-            return Optional.of(Finding.failed(
+            String phase = status.path("phase").asText();
+            return Optional.of(new Finding(
                             Aspect.DATABASE,
-                            "NotApplied",
-                            name + ": " + status.path("phaseReason").asText("failed")))
-                    .filter(finding -> status.path("phase").asText().matches("failed|inactive"));
+                            phase.equals("failed"),
+                            "PoolerNotReady",
+                            name + " is " + phase + ": "
+                                    + status.path("phaseReason").asText("no cause given")))
+                    .filter(finding -> phase.matches("failed|inactive"));
+        }
+        if (child instanceof Deployment pooler) {
+            // A Pooler calls itself active whether or not its pods run.
+            boolean serving = pooler.getStatus() != null
+                    && requireNonNullElse(pooler.getStatus().getAvailableReplicas(), 0) > 0;
+            return serving
+                    ? Optional.empty()
+                    : Optional.of(Finding.pending(Aspect.DATABASE, "PoolerNotReady", name + " has no available pod"));
         }
         if (status.path("applied").asBoolean()
                 && status.path("observedGeneration").asLong()

@@ -17,8 +17,12 @@ public final class Eventually {
     private Eventually() {}
 
     public static void holds(ThrowingRunnable assertion) {
+        within(LIMIT, assertion);
+    }
+
+    public static void within(Duration limit, ThrowingRunnable assertion) {
         Awaitility.await()
-                .atMost(LIMIT)
+                .atMost(limit)
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(250))

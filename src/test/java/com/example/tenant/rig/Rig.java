@@ -38,15 +38,25 @@ public final class Rig implements Platform, AutoCloseable {
     private static Rig shared;
 
     private final ControlPlane plane;
-    private final Kubectl asOperator;
+    private Kubectl asOperator;
     private final Storage storage;
     private StandIn cnpg;
     private TenantOperator operator;
 
     public Rig(ControlPlane plane, Storage storage) {
+        this(plane, storage, true);
+    }
+
+    public Rig(ControlPlane plane, Storage storage, boolean install) {
         this.plane = plane;
         this.storage = storage;
-        plane.kubectl().installWithoutDeployment();
+        if (install) {
+            plane.kubectl().installWithoutDeployment();
+        }
+        renewOperatorToken();
+    }
+
+    public void renewOperatorToken() {
         asOperator = plane.kubectl()
                 .as("tenant-system", "tenant-operator", plane.folder().resolve("operator.kubeconfig"));
     }

@@ -22,6 +22,8 @@ import java.util.Set;
 
 /** Runs a stand-in Cluster's Backups as CNPG does: one at a time, oldest first, and none behind an unfinished one. */
 final class BackupRunner {
+    private static final String IMMEDIATE = "cnpg.io/immediateBackup";
+
     private final Life life;
     private final Set<String> handled = new HashSet<>();
     private final Set<String> ended = new HashSet<>();
@@ -58,11 +60,16 @@ final class BackupRunner {
                 || !handled.add(schedule.getMetadata().getUid())) {
             return;
         }
+        if (life.cnpg.in(Backup.class, life.namespace).stream()
+                .anyMatch(earlier -> Marks.label(earlier, IMMEDIATE) != null)) {
+            return;
+        }
         var backup = new Backup();
         backup.setMetadata(new ObjectMetaBuilder()
                 .withNamespace(life.namespace)
                 .withName(schedule.getMetadata().getName() + "-" + System.currentTimeMillis())
                 .addToLabels(Cnpg.CLUSTER, life.name)
+                .addToLabels(IMMEDIATE, "true")
                 .build());
         backup.setSpec(Json.as(
                 Json.tree(spec).retain("cluster", "method", "target", "online", "pluginConfiguration"),

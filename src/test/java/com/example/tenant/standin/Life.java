@@ -93,6 +93,9 @@ final class Life {
         if (volumes == 0) {
             addVolume();
         }
+        if (reported == null) {
+            report("Cluster cannot proceed to reconciliation due to an error while interacting with plugins");
+        }
         report("Setting up primary");
         if (has(Fault.NEVER_STARTS) || restoreFailed) {
             return false;

@@ -1,0 +1,141 @@
+package com.example.tenant.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Archives;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Problem;
+import com.example.tenant.restore.Lives;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "archive",
+        description = "Lists, exports and imports the records of where backups are.",
+        subcommands = {ArchiveCommand.Listing.class, ArchiveCommand.Export.class, ArchiveCommand.Import.class})
+final class ArchiveCommand {
+    private static List<TenantArchive> find(LiveView cluster, @Nullable String tenant) {
+        List<TenantArchive> archives = tenant == null
+                ? cluster.client().resources(TenantArchive.class).list().getItems()
+                : cluster.of(TenantArchive.class, tenant);
+        return archives.stream()
+                .sorted(Comparator.<TenantArchive, String>comparing(
+                                archive -> archive.getSpec().tenant())
+                        .thenComparing(Lives.IN_ORDER))
+                .toList();
+    }
+
+    /** Without what only this cluster could make sense of. */
+    private static TenantArchive portable(TenantArchive archive) {
+        return Archives.of(
+                new ObjectMetaBuilder()
+                        .withName(archive.getMetadata().getName())
+                        .withLabels(Marks.of(archive.getSpec().tenant()))
+                        .build(),
+                archive.getSpec());
+    }
+
+    @Command(name = "list", description = "Lists the archives of one tenant or of all, deleted ones too.")
+    static final class Listing extends ClusterCommand {
+        @Parameters(paramLabel = "NAME", arity = "0..1")
+        private @Nullable String tenant;
+
+        @Mixin
+        private Output output = new Output();
+
+        @Override
+        int run(LiveView cluster, Terminal terminal) {
+            List<TenantArchive> archives = find(cluster, tenant);
+            if (output.format != null) {
+                terminal.objects(output.format, archives);
+                return 0;
+            }
+            terminal.table(Stream.concat(
+                            Stream.of(List.of("NAME", "TENANT", "ENVIRONMENT", "PHASE", "FROM", "UNTIL", "BASIS")),
+                            archives.stream().map(archive -> {
+                                ArchiveSpec spec = archive.getSpec();
+                                Seal seal = spec.seal();
+                                return List.of(
+                                        archive.getMetadata().getName(),
+                                        spec.tenant(),
+                                        spec.environment(),
+                                        Json.as(spec.phase(), String.class),
+                                        spec.createdAt(),
+                                        requireNonNullElse(spec.lostAt(), seal == null ? "-" : seal.sealedAt()),
+                                        seal == null ? "-" : Json.as(seal.basis(), String.class));
+                            }))
+                    .toList());
+            return 0;
+        }
+    }
+
+    @Command(name = "export", description = "Prints archives, to keep outside the cluster. They hold no secret.")
+    static final class Export extends ClusterCommand {
+        @Parameters(paramLabel = "NAME", arity = "0..1")
+        private @Nullable String tenant;
+
+        @Mixin
+        private Output output = new Output();
+
+        @Override
+        int run(LiveView cluster, Terminal terminal) {
+            List<TenantArchive> archives = find(cluster, tenant);
+            if (archives.isEmpty() && tenant != null) {
+                throw new Problem("NotFound", "there is no archive of " + tenant);
+            }
+            terminal.objects(
+                    requireNonNullElse(output.format, Terminal.Format.YAML),
+                    archives.stream().map(ArchiveCommand::portable).toList());
+            return 0;
+        }
+    }
+
+    @Command(name = "import", description = "Creates exported archives. One that exists already is left as it is.")
+    static final class Import extends ClusterCommand {
+        @Option(
+                names = {"-f", "--filename"},
+                required = true,
+                paramLabel = "FILE",
+                description = "The export, or - for standard input.")
+        private String file = "";
+
+        @Override
+        int run(LiveView cluster, Terminal terminal) {
+            var schemas = new Schemas();
+            List<TenantArchive> archives = new ArrayList<>();
+            for (ObjectNode document : Manifests.read(file, terminal.in())) {
+                archives.add(portable(schemas.read(document, TenantArchive.class)));
+            }
+            for (TenantArchive archive : archives) {
+                TenantArchive present = cluster.get(
+                        TenantArchive.class, null, archive.getMetadata().getName());
+                if (present == null) {
+                    cluster.client().resource(archive).create();
+                } else if (!present.getSpec()
+                        .serverName()
+                        .equals(archive.getSpec().serverName())) {
+                    throw new Problem(
+                            "NameTaken",
+                            "another archive is already called "
+                                    + archive.getMetadata().getName() + "; rename this one in the file");
+                }
+                terminal.line(archive.getMetadata().getName() + (present == null ? " imported" : " exists"));
+            }
+            return 0;
+        }
+    }
+}

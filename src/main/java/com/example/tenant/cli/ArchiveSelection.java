@@ -1,0 +1,51 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.Form;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Problem;
+import com.example.tenant.model.Times;
+import com.example.tenant.restore.Lives;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the archives that a command is to restore. */
+final class ArchiveSelection {
+    private ArchiveSelection() {}
+
+    /** The named one, or for each environment the newest that held data at that time. Never empty. */
+    static List<TenantArchive> of(
+            LiveView cluster,
+            String tenant,
+            @Nullable String environment,
+            @Nullable String named,
+            @Nullable String time) {
+        Instant at = time == null ? Instant.MAX : Times.instant(time);
+        if (at == null) {
+            throw new Problem("InvalidTime", "\"" + time + "\" is no time: " + Form.TIME.advice());
+        }
+        Map<String, TenantArchive> newest = new TreeMap<>();
+        cluster.of(TenantArchive.class, tenant).stream()
+                .filter(archive -> archive.getSpec().heldData()
+                        && (environment == null
+                                || environment.equals(archive.getSpec().environment())))
+                .filter(archive -> named != null
+                        ? named.equals(archive.getMetadata().getName())
+                        : !OffsetDateTime.parse(archive.getSpec().createdAt())
+                                .toInstant()
+                                .isAfter(at))
+                .sorted(Lives.IN_ORDER)
+                .forEach(archive -> newest.put(archive.getSpec().environment(), archive));
+        if (newest.isEmpty()) {
+            throw new Problem(
+                    "NotFound",
+                    "no archive of " + tenant + " fits; kubectl tenant archive list " + tenant
+                            + " shows what there is");
+        }
+        return List.copyOf(newest.values());
+    }
+}

@@ -1,0 +1,102 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Problem;
+import com.example.tenant.restore.Lives;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "cancel", description = "Calls off a tenant's removals that have not passed the point of no return.")
+final class CancelCommand extends ClusterCommand {
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        Tenant tenant = tenant(cluster, name);
+        if (tenant.isMarkedForDeletion()) {
+            revive(cluster, terminal, tenant);
+        } else {
+            putBack(cluster);
+        }
+        terminal.note("If " + name + " is applied from Git, put it back there too.");
+        return waiting.followIfWanted(
+                terminal,
+                () -> TenantStatus.of(tenant(cluster, name)).removals() == null
+                        ? new Waiting.Moment("the removal is called off", 0)
+                        : new Waiting.Moment("calling off", null));
+    }
+
+    /** Kubernetes cannot undo a deletion, so the Tenant is let go of and made again; it finds its namespaces. */
+    private void revive(LiveView cluster, Terminal terminal, Tenant original) {
+        TenantEdits.edit(cluster, name, (current, spec) -> {
+            requireReversible(current);
+            spec.withObjectProperty("deletion").put("policy", "Retain");
+            spec.path("environments")
+                    .findParents("policy")
+                    .forEach(deletion -> ((ObjectNode) deletion).put("policy", "Retain"));
+        });
+        waiting.follow(
+                terminal,
+                () -> new Waiting.Moment(
+                        "letting go of the old Tenant; if this is interrupted, apply its manifest again",
+                        cluster.get(Tenant.class, null, name) == null ? 0 : null));
+        var again = new Tenant();
+        again.setMetadata(new ObjectMetaBuilder()
+                .withName(name)
+                .withLabels(original.getMetadata().getLabels())
+                .withAnnotations(original.getMetadata().getAnnotations())
+                .removeFromAnnotations(Marks.WAIVE_BACKUP)
+                .build());
+        again.setSpec(original.getSpec());
+        cluster.client().resource(again).create();
+    }
+
+    private void putBack(LiveView cluster) {
+        List<TenantArchive> archives = cluster.of(TenantArchive.class, name);
+        TenantEdits.edit(cluster, name, (current, spec) -> {
+            for (TenantStatus.Progress removal : requireReversible(current)) {
+                ArchiveSpec archive = archives.stream()
+                        .filter(candidate -> candidate.getSpec().namespace().equals(removal.namespace()))
+                        .max(Lives.IN_ORDER)
+                        .map(TenantArchive::getSpec)
+                        .orElseThrow(() -> new Problem(
+                                "NotFound",
+                                "no archive remembers the environment of " + removal.namespace()
+                                        + "; put it back into the Tenant's manifest"));
+                ObjectNode environment = TenantEdits.putBack(spec, archive);
+                if (environment.at("/postgres/restoreFrom/replaces").asText().equals(archive.clusterUID())) {
+                    environment.withObjectProperty("postgres").remove("restoreFrom");
+                }
+            }
+        });
+    }
+
+    private List<TenantStatus.Progress> requireReversible(Tenant tenant) {
+        List<TenantStatus.Progress> removals =
+                Optionals.orEmpty(TenantStatus.of(tenant).removals());
+        if (removals.isEmpty() && !tenant.isMarkedForDeletion()) {
+            throw new Problem("NothingToCancel", "nothing of " + name + " is being removed");
+        }
+        if (removals.stream().anyMatch(removal -> removal.committedAt() != null)) {
+            throw new Problem(
+                    "TooLate",
+                    "the removal is past the point of no return; once it ends, kubectl tenant restore " + name
+                            + " brings the data back");
+        }
+        return removals;
+    }
+}

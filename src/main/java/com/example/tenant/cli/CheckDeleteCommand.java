@@ -1,0 +1,29 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.kube.LiveView;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check-delete",
+        description =
+                "Asks the deletion gate, changing nothing. Exits with 0 if every database has a backup that counts and nothing blocks, with 1 if not, and with 2 for an error.")
+final class CheckDeleteCommand extends ClusterCommand {
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    @Mixin
+    private Output output = new Output();
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        DeletionPreview preview = DeletionPreview.of(cluster, tenant(cluster, name));
+        if (output.format != null) {
+            terminal.data(output.format, preview);
+        } else {
+            preview.print(terminal);
+        }
+        return preview.safe() ? 0 : TenantCommand.NO;
+    }
+}

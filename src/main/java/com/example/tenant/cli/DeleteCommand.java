@@ -1,0 +1,55 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.kube.Remover;
+import com.example.tenant.model.Optionals;
+import com.example.tenant.status.Report;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "delete",
+        description = "Shows what deleting a tenant does, asks, deletes it and follows the gate's steps.")
+final class DeleteCommand extends ClusterCommand {
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Does not ask.")
+    private boolean yes;
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        Tenant tenant = tenant(cluster, name);
+        if (!tenant.isMarkedForDeletion()) {
+            terminal.line("Namespaces: "
+                    + String.join(
+                            ", ", Optionals.orEmpty(TenantStatus.of(tenant).namespaces())));
+            DeletionPreview.of(cluster, tenant).print(terminal);
+            if (!yes) {
+                terminal.confirm(name);
+            }
+            Remover.requestDeletion(cluster.client(), tenant);
+        }
+        return waiting.followIfWanted(terminal, () -> {
+            Tenant now = cluster.get(Tenant.class, null, name);
+            if (now == null || !now.isMarkedForDeletion()) {
+                return new Waiting.Moment(name + " is deleted; kubectl tenant restore " + name + " brings it back", 0);
+            }
+            return new Waiting.Moment(
+                    TenantStatus.of(now)
+                            .condition(Report.DELETION_BLOCKED)
+                            .map(condition -> (condition.holds() ? "waiting: " : "") + condition.message())
+                            .orElse("waiting for the operator"),
+                    null);
+        });
+    }
+}

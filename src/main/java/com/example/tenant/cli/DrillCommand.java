@@ -1,0 +1,88 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Names;
+import com.example.tenant.model.Ref;
+import com.example.tenant.restore.Drills;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "drill",
+        description = "Rehearses a restore of each of a tenant's databases. Exits with 1 if one fails.")
+final class DrillCommand extends ClusterCommand {
+    @Parameters(paramLabel = "NAME", description = "The tenant, living or deleted.")
+    private String name = "";
+
+    @Option(
+            names = {"-e", "--environment"},
+            paramLabel = "NAME",
+            description = "Only this environment's.")
+    private @Nullable String environment;
+
+    @Option(names = "--archive", paramLabel = "NAME", description = "This archive, in place of the newest.")
+    private @Nullable String archive;
+
+    @Option(names = "--to-time", paramLabel = "TIME", description = "The point in time, such as 2026-03-01T14:30:00Z.")
+    private @Nullable String time;
+
+    @Option(names = "--database", paramLabel = "NAME", description = "The database that the query runs in.")
+    private @Nullable String database;
+
+    @Option(names = "--query", paramLabel = "SQL", description = "One statement that must return true.")
+    private @Nullable String query;
+
+    @Option(names = "--keep-for", paramLabel = "DURATION", description = "Leaves the copy up for inspection.")
+    private @Nullable String keepFor;
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        List<RestoreDrill> started = new ArrayList<>();
+        for (TenantArchive source : ArchiveSelection.of(cluster, name, environment, archive, time)) {
+            String archiveName = source.getMetadata().getName();
+            started.add(cluster.client()
+                    .resource(Drills.of(
+                            Names.backup(archiveName, "manual", Instant.now()),
+                            name,
+                            "manual",
+                            new RestoreDrill.Spec(archiveName, null, time, database, query, null, keepFor)))
+                    .create());
+            terminal.line(Ref.of(started.get(started.size() - 1)) + " created");
+        }
+        int status = 0;
+        for (RestoreDrill drill : started) {
+            status = Math.max(
+                    status,
+                    waiting.followIfWanted(
+                            terminal,
+                            () -> moment(cluster.client().resource(drill).require())));
+        }
+        return status;
+    }
+
+    private static Waiting.Moment moment(RestoreDrill drill) {
+        RestoreDrill.Phase phase = Drills.phase(drill);
+        String text = drill.getSpec().archive() + ": " + Json.as(phase, String.class);
+        if (!phase.ended()) {
+            return new Waiting.Moment(text, null);
+        }
+        boolean passed = phase == RestoreDrill.Phase.PASSED;
+        RestoreDrill.Outcome outcome = drill.getStatus();
+        return new Waiting.Moment(
+                text + ": " + (passed ? "restored in " + outcome.restoreSeconds() + " s" : outcome.message())
+                        + (drill.getSpec().keepFor() == null ? "" : "; the copy is in " + outcome.namespace()),
+                passed ? 0 : TenantCommand.NO);
+    }
+}

@@ -1,0 +1,129 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Problem;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** Reads users' files as kubectl does: YAML 1.1 or JSON, several documents or a List, in UTF-8 or UTF-16. */
+final class Manifests {
+    private static final int MAX_MEBIBYTES = 32;
+    private static final int MAX_DEPTH = 50;
+    /** Aliases can make a small file expand without end. */
+    private static final int MAX_VALUES = 2_000_000;
+
+    private Manifests() {}
+
+    static List<ObjectNode> read(String file, InputStream standardInput) {
+        try (InputStream in = file.equals("-") ? standardInput : Files.newInputStream(Path.of(file))) {
+            byte[] bytes = in.readNBytes((MAX_MEBIBYTES << 20) + 1);
+            if (bytes.length > MAX_MEBIBYTES << 20) {
+                throw new IllegalArgumentException("it is larger than the limit of " + MAX_MEBIBYTES + " MiB");
+            }
+            return objects(documents(decode(bytes)));
+        } catch (NoSuchFileException e) {
+            throw new Problem("InvalidFile", "there is no file " + file);
+        } catch (CharacterCodingException e) {
+            throw new Problem("InvalidFile", file + ": it is not UTF-8; save it as that");
+        } catch (MarkedYAMLException e) {
+            throw new Problem(
+                    "InvalidFile", file + ", line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
+        } catch (IOException | YAMLException | IllegalArgumentException e) {
+            throw new Problem("InvalidFile", file + ": " + e.getMessage());
+        }
+    }
+
+    private static String decode(byte[] bytes) throws CharacterCodingException {
+        boolean wide = bytes.length > 1 && (bytes[0] & bytes[1] & 0xfe) == 0xfe;
+        // Files that were joined can have a byte order mark before each part.
+        return (wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
+                .newDecoder()
+                .decode(java.nio.ByteBuffer.wrap(bytes))
+                .toString()
+                .replaceAll("(?m)^\\uFEFF", "");
+    }
+
+    private static List<Object> documents(String text) {
+        if (text.stripLeading().matches("(?s)(\\[\\s*)?\\{\\s*\".*")) {
+            try {
+                return new ObjectMapper()
+                        .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+                        .readerFor(Object.class)
+                        .readValues(text)
+                        .readAll();
+            } catch (IOException notJson) {
+                return yaml(text);
+            }
+        }
+        return yaml(text);
+    }
+
+    private static List<Object> yaml(String text) {
+        var options = new LoaderOptions();
+        options.setNestingDepthLimit(MAX_DEPTH);
+        options.setCodePointLimit(MAX_MEBIBYTES << 20);
+        options.setAllowDuplicateKeys(false);
+        List<Object> documents = new ArrayList<>();
+        new Yaml(new TimesAsText(options)).loadAll(text).forEach(documents::add);
+        return documents;
+    }
+
+    private static List<ObjectNode> objects(List<Object> documents) {
+        measure(documents, 0, new AtomicInteger());
+        List<ObjectNode> objects = new ArrayList<>();
+        for (Object document : documents.stream().filter(Objects::nonNull).toList()) {
+            JsonNode tree = Json.as(document, JsonNode.class);
+            for (JsonNode item : tree.path("kind").asText().endsWith("List") ? tree.path("items") : List.of(tree)) {
+                if (!(item instanceof ObjectNode object) || !item.path("kind").isTextual()) {
+                    throw new IllegalArgumentException("a document has no kind, so it is no Kubernetes object");
+                }
+                objects.add(object);
+            }
+        }
+        if (objects.isEmpty()) {
+            throw new IllegalArgumentException("it holds no object");
+        }
+        return objects;
+    }
+
+    private static void measure(@Nullable Object value, int depth, AtomicInteger count) {
+        if (depth > MAX_DEPTH) {
+            throw new IllegalArgumentException("it is nested deeper than the limit of " + MAX_DEPTH);
+        }
+        if (count.incrementAndGet() > MAX_VALUES) {
+            throw new IllegalArgumentException("it expands to more than the limit of " + MAX_VALUES + " values");
+        }
+        Collection<?> parts =
+                value instanceof Map<?, ?> map ? map.values() : value instanceof Collection<?> list ? list : List.of();
+        parts.forEach(part -> measure(part, depth + 1, count));
+    }
+
+    private static final class TimesAsText extends SafeConstructor {
+        TimesAsText(LoaderOptions options) {
+            super(options);
+            yamlConstructors.put(Tag.TIMESTAMP, new ConstructYamlStr());
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package com.example.tenant.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.kube.Clients;
+import com.example.tenant.model.Problem;
+import com.example.tenant.model.Words;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The root of {@code kubectl tenant}. */
+@Command(
+        name = "kubectl-tenant",
+        description = "Looks after tenants and their databases' backups.",
+        mixinStandardHelpOptions = true,
+        versionProvider = TenantCommand.Release.class,
+        scope = CommandLine.ScopeType.INHERIT,
+        subcommands = {
+            ListCommand.class,
+            StatusCommand.class,
+            TreeCommand.class,
+            CheckDeleteCommand.class,
+            BackupCommand.class,
+            DrillCommand.class,
+            DeleteCommand.class,
+            CancelCommand.class,
+            RestoreCommand.class,
+            ArchiveCommand.class,
+            RenderCommand.class,
+            CompleteCommand.class,
+            picocli.AutoComplete.GenerateCompletion.class
+        })
+public final class TenantCommand {
+    static final int NO = 1;
+    static final int ERROR = 2;
+
+    private final Terminal terminal;
+
+    @Option(
+            names = "--kubeconfig",
+            paramLabel = "FILE",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "The kubeconfig file, in place of KUBECONFIG.")
+    private @Nullable Path kubeconfig;
+
+    @Option(
+            names = "--context",
+            paramLabel = "NAME",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "The context, in place of the current one.")
+    private @Nullable String context;
+
+    private TenantCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public static int run(String[] args) {
+        return run(
+                new Terminal(
+                        System.in, System.out, System.err, System.console() != null, System.getenv("NO_COLOR") == null),
+                args);
+    }
+
+    static int run(Terminal terminal, String... args) {
+        return new CommandLine(new TenantCommand(terminal))
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setParameterExceptionHandler(
+                        (mistake, arguments) -> terminal.error(mistake.getMessage() + "; see --help"))
+                .setExecutionExceptionHandler((failure, command, parsed) -> terminal.error(
+                        failure instanceof KubernetesClientException request && request.getCode() < 0
+                                ? "the API server cannot be reached: " + Words.cause(failure)
+                                : Words.cause(failure)))
+                .execute(args);
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    KubernetesClient connect() {
+        Config config;
+        if (kubeconfig == null) {
+            config = Config.autoConfigure(context);
+        } else if (Files.isRegularFile(kubeconfig)) {
+            config = Config.empty();
+            io.fabric8.kubernetes.client.internal.KubeConfigUtils.merge(
+                    config,
+                    context,
+                    io.fabric8.kubernetes.client.internal.KubeConfigUtils.parseConfig(kubeconfig.toFile()));
+        } else {
+            throw new Problem("NoKubeconfig", "there is no kubeconfig file " + kubeconfig);
+        }
+        // The client would fall back on another context, and a delete must never reach the wrong cluster.
+        if (context != null
+                && (config.getCurrentContext() == null
+                        || !context.equals(config.getCurrentContext().getName()))) {
+            throw new Problem("NoContext", "the kubeconfig has no context " + context);
+        }
+        if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
+            throw new Problem("NoKubeconfig", "no cluster is configured; set KUBECONFIG, or pass --kubeconfig");
+        }
+        config.setRequestRetryBackoffLimit(1);
+        return Clients.builder(config).build();
+    }
+
+    static final class Release implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                requireNonNullElse(TenantCommand.class.getPackage().getImplementationVersion(), "unreleased")
+            };
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantSpec;
+import com.example.tenant.kube.Clients;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** Changes a Tenant's spec as a tree, starting over when the operator's status writes get in between. */
+final class TenantEdits {
+    private static final int TRIES = 10;
+
+    private TenantEdits() {}
+
+    static Tenant edit(LiveView cluster, String name, BiConsumer<Tenant, ObjectNode> change) {
+        for (int attempt = 1; ; attempt++) {
+            Tenant tenant = ClusterCommand.tenant(cluster, name);
+            ObjectNode spec = Json.tree(tenant.getSpec());
+            change.accept(tenant, spec);
+            tenant.setSpec(Json.as(spec, TenantSpec.class));
+            try {
+                return cluster.client().resource(tenant).update();
+            } catch (KubernetesClientException e) {
+                if (!Clients.isConflict(e) || attempt == TRIES) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    static Optional<ObjectNode> environment(JsonNode spec, String name) {
+        return spec.path("environments")
+                .valueStream()
+                .filter(environment -> environment.path("name").asText().equals(name))
+                .map(ObjectNode.class::cast)
+                .findFirst();
+    }
+
+    /** Puts the archive's environment into the spec as it last stood, if it is missing, and enables its database. */
+    static ObjectNode putBack(ObjectNode spec, ArchiveSpec archive) {
+        ObjectNode environment = environment(spec, archive.environment()).orElseGet(() -> {
+            ObjectNode earlier = environment(archive.tenantSpec(), archive.environment())
+                    .map(ObjectNode::deepCopy)
+                    .orElseGet(() -> Json.object().put("name", archive.environment()));
+            spec.withArrayProperty("environments").add(earlier);
+            return earlier;
+        });
+        if (!environment
+                .at("/postgres/enabled")
+                .asBoolean(spec.at("/postgres/enabled").asBoolean(true))) {
+            environment.withObjectProperty("postgres").put("enabled", true);
+        }
+        return environment;
+    }
+}

@@ -1,0 +1,136 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Problem;
+import com.example.tenant.model.Times;
+import com.example.tenant.model.Words;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** All that the plugin prints goes through here, so that no control character in users' text reaches the screen. */
+final class Terminal {
+    enum Format {
+        JSON,
+        YAML
+    }
+
+    private static final Map<String, String> COLOURS = Map.of(
+            "Active", "32", "survives", "32", "Degraded", "31", "removed", "31", "Terminating", "33", "Pending", "33");
+
+    private final InputStream in;
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final boolean colour;
+
+    Terminal(InputStream in, OutputStream out, OutputStream err, boolean interactive, boolean colourWanted) {
+        this.in = in;
+        this.out = new PrintWriter(out, true, StandardCharsets.UTF_8);
+        this.err = new PrintWriter(err, true, StandardCharsets.UTF_8);
+        this.colour = interactive && colourWanted;
+    }
+
+    InputStream in() {
+        return in;
+    }
+
+    PrintWriter out() {
+        return out;
+    }
+
+    PrintWriter err() {
+        return err;
+    }
+
+    void line(String text) {
+        out.println(Words.printable(text));
+    }
+
+    void note(String text) {
+        err.println(Words.printable(text));
+    }
+
+    int error(String cause) {
+        note("error: " + cause);
+        return TenantCommand.ERROR;
+    }
+
+    void table(List<List<String>> rows) {
+        int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
+        rows.forEach(row -> IntStream.range(0, row.size())
+                .forEach(i -> widths[i] = Math.max(widths[i], row.get(i).length())));
+        var text = new StringBuilder();
+        for (List<String> row : rows) {
+            var line = new StringBuilder();
+            for (int i = 0; i < row.size(); i++) {
+                String cell = Words.printable(row.get(i));
+                line.append(
+                                colour && COLOURS.containsKey(cell)
+                                        ? "\u001b[" + COLOURS.get(cell) + "m" + cell + "\u001b[0m"
+                                        : cell)
+                        .append(" ".repeat(widths[i] - cell.length() + 3));
+            }
+            text.append(line.toString().stripTrailing()).append('\n');
+        }
+        out.print(text);
+        out.flush();
+    }
+
+    void data(Format format, Object value) {
+        JsonNode tree = Json.as(value, JsonNode.class);
+        // JSON lets the controls above ASCII through, and some terminals act on them.
+        out.println(
+                format == Format.YAML
+                        ? Json.SERIALIZATION.asYaml(tree).stripTrailing()
+                        : Pattern.compile("[\\x7f-\\x9f]")
+                                .matcher(tree.toPrettyString())
+                                .replaceAll(control -> "\\\\u00"
+                                        + Integer.toHexString(control.group().charAt(0))));
+    }
+
+    void objects(Format format, List<? extends HasMetadata> items) {
+        data(format, Json.object().put("apiVersion", "v1").put("kind", "List").putPOJO("items", items));
+    }
+
+    /** Throws unless the user types the word. */
+    void confirm(String word) {
+        err.print("Type " + Words.printable(word) + " to go on: ");
+        err.flush();
+        try {
+            String answer = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8)).readLine();
+            if (answer == null || !answer.strip().equals(word)) {
+                throw new Problem("NotConfirmed", "not confirmed, so nothing was changed; --yes skips the question");
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static String age(@Nullable String time) {
+        Instant then = Times.instant(time);
+        if (then == null) {
+            return "none";
+        }
+        long seconds = Math.max(0, Duration.between(then, Instant.now()).toSeconds());
+        return (seconds < 120
+                        ? seconds + "s"
+                        : seconds < 7200
+                                ? seconds / 60 + "m"
+                                : seconds < 172_800 ? seconds / 3600 + "h" : seconds / 86_400 + "d")
+                + " ago";
+    }
+}

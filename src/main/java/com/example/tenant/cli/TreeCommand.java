@@ -1,0 +1,188 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.deletion.Ownership;
+import com.example.tenant.deletion.RemovalPlan;
+import com.example.tenant.kube.HoldingsReader;
+import com.example.tenant.kube.LiveEvidence;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.BackupFacts;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.Holdings;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Ref;
+import com.example.tenant.model.VolumeFacts;
+import io.cnpg.postgresql.v1.Database;
+import io.cnpg.postgresql.v1.DatabaseRole;
+import io.cnpg.postgresql.v1.Pooler;
+import io.cnpg.postgresql.v1.Publication;
+import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.cnpg.postgresql.v1.Subscription;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LimitRange;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.k8s.autoscaling.v1.VerticalPodAutoscaler;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "tree",
+        description = "Shows a tenant's objects, how they are tied together, and what a deletion would remove.")
+final class TreeCommand extends ClusterCommand {
+    private static final List<Class<? extends HasMetadata>> TENANCY = List.of(
+            RoleBinding.class,
+            ResourceQuota.class,
+            LimitRange.class,
+            NetworkPolicy.class,
+            HorizontalPodAutoscaler.class,
+            VerticalPodAutoscaler.class);
+    private static final Set<Class<?>> REFER_TO_CLUSTER = Set.of(
+            ScheduledBackup.class,
+            Database.class,
+            DatabaseRole.class,
+            Pooler.class,
+            Publication.class,
+            Subscription.class);
+    private static final int BACKUPS_SHOWN = 3;
+
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    @Mixin
+    private Output output = new Output();
+
+    /** An object, its tie to the one above it, and whether deleting the Tenant removes it. */
+    record Branch(String object, String tie, boolean removed, List<Branch> children) {
+        Branch(Ref ref, String tie, boolean removed, List<Branch> children) {
+            this(ref.type().getSimpleName() + "/" + ref.name(), tie, removed, children);
+        }
+    }
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        Tenant tenant = tenant(cluster, name);
+        RemovalPlan plan = DeletionPreview.plan(cluster, tenant, Instant.now());
+        List<Branch> children = new ArrayList<>(cluster.of(Namespace.class, name).parallelStream()
+                .map(namespace -> namespace(
+                        cluster, namespace, plan.takes(namespace.getMetadata().getName())))
+                .toList());
+        for (TenantArchive archive : cluster.of(TenantArchive.class, name)) {
+            ArchiveSpec spec = archive.getSpec();
+            children.add(new Branch(
+                    Ref.of(archive),
+                    "labelled",
+                    false,
+                    Stream.ofNullable(spec.objectStore())
+                            .map(store -> new Branch(
+                                    store.destinationPath() + "/" + spec.serverName(),
+                                    "named by it",
+                                    false,
+                                    List.<Branch>of()))
+                            .toList()));
+        }
+        var root = new Branch(Ref.of(tenant), "", true, children);
+        if (output.format != null) {
+            terminal.data(output.format, root);
+        } else {
+            List<List<String>> rows = new ArrayList<>(List.of(List.of("OBJECT", "TIE", "ON DELETION")));
+            draw(root, "", "", rows);
+            terminal.table(rows);
+        }
+        return 0;
+    }
+
+    private static Branch namespace(LiveView cluster, Namespace namespace, boolean removed) {
+        String name = namespace.getMetadata().getName();
+        Holdings holdings = HoldingsReader.readIfInstalled(cluster, name);
+        Set<String> going = removed ? Ownership.takenWithNamespace(holdings) : Set.of();
+        List<Ref> own = Stream.concat(TENANCY.stream(), LiveEvidence.BELONGINGS.stream())
+                .flatMap(type -> LiveView.ifInstalled(() -> cluster.labelled(type, name, Marks.COMPONENT)).stream())
+                .map(Ref::of)
+                .toList();
+        List<Branch> children = new ArrayList<>();
+        own.stream()
+                .filter(ref -> !REFER_TO_CLUSTER.contains(ref.type()))
+                .forEach(ref -> children.add(new Branch(ref, "inside", removed, List.of())));
+        Set<String> clusterNames = new HashSet<>();
+        for (ClusterFacts database : holdings.clusters()) {
+            Ref ref = database.ref();
+            clusterNames.add(ref.name());
+            List<Branch> parts = new ArrayList<>(holdings.volumesOf(ref.name()).stream()
+                    .map(volume -> volume(volume, tie(volume.ref(), ref), removed, going))
+                    .toList());
+            own.stream()
+                    .filter(part -> REFER_TO_CLUSTER.contains(part.type())
+                            && ref.name().equals(Marks.annotation(namespace, Marks.CLUSTER)))
+                    .forEach(part -> parts.add(new Branch(part, "refers to it", removed, List.of())));
+            List<BackupFacts> backups = holdings.backupsOf(ref.name());
+            int hidden = Math.max(0, backups.size() - BACKUPS_SHOWN);
+            if (hidden > 0) {
+                parts.add(new Branch(hidden + " older Backups", "", removed, List.of()));
+            }
+            backups.stream().skip(hidden).forEach(backup -> parts.add(backup(backup, ref, holdings, removed, going)));
+            children.add(new Branch(ref, "inside", removed, parts));
+        }
+        holdings.volumes().stream()
+                .filter(volume -> !clusterNames.contains(volume.cluster()))
+                .forEach(volume -> children.add(volume(volume, "inside", removed, going)));
+        return new Branch(Ref.of(namespace), "labelled", removed, children);
+    }
+
+    private static String tie(Ref object, Ref parent) {
+        return object.owners().contains(parent.uid())
+                ? "owned by it"
+                : object.owners().isEmpty() ? "refers to it" : "refers to it; owned elsewhere";
+    }
+
+    private static Branch volume(VolumeFacts volume, String tie, boolean removed, Set<String> going) {
+        return new Branch(
+                volume.ref(),
+                tie,
+                removed,
+                Stream.ofNullable(volume.disk())
+                        .map(disk -> new Branch(disk, "bound to it", going.contains(disk.uid()), List.<Branch>of()))
+                        .toList());
+    }
+
+    private static Branch backup(
+            BackupFacts backup, Ref cluster, Holdings holdings, boolean removed, Set<String> going) {
+        return new Branch(
+                backup.ref(),
+                tie(backup.ref(), cluster),
+                removed,
+                holdings.snapshotsOf(backup).stream()
+                        .map(snapshot -> new Branch(
+                                snapshot.ref(),
+                                tie(snapshot.ref(), backup.ref()),
+                                removed,
+                                Stream.ofNullable(snapshot.content())
+                                        .map(content -> new Branch(
+                                                content.ref(),
+                                                "bound to it; retained if the gate relies on it",
+                                                going.contains(content.ref().uid()),
+                                                List.<Branch>of()))
+                                        .toList()))
+                        .toList());
+    }
+
+    private static void draw(Branch branch, String lead, String indent, List<List<String>> rows) {
+        rows.add(List.of(lead + branch.object(), branch.tie(), branch.removed() ? "removed" : "survives"));
+        for (int i = 0; i < branch.children().size(); i++) {
+            boolean last = i == branch.children().size() - 1;
+            draw(branch.children().get(i), indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "), rows);
+        }
+    }
+}

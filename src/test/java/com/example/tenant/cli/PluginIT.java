@@ -1,0 +1,179 @@
+package com.example.tenant.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.TenantSpec;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.model.Marks;
+import com.example.tenant.rig.Programs;
+import com.example.tenant.rig.Rig;
+import com.example.tenant.rig.Sample;
+import io.cnpg.postgresql.v1.Backup;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PluginIT {
+    private final Rig rig = Rig.shared();
+    private final Sample tenant = Sample.on(rig);
+
+    private Plugin plugin(String... arguments) {
+        return Plugin.on(rig.kubectl(), "", arguments);
+    }
+
+    @Test
+    void readingCommandsShowTheTenantAndNoControlCharacter() {
+        tenant.with("displayName: \"Evil\\e[2J\\x9b\"").active();
+
+        assertThat(plugin("list").succeeded().lines().filter(line -> line.startsWith(tenant.name + " ")))
+                .singleElement()
+                .asString()
+                .matches("\\S+ +Active +1 +\\d+s ago +none");
+        assertThat(plugin("status", tenant.name).succeeded()).contains("Evil?[2J?", "db-app", tenant.archiveName(0));
+        Stream.of("json", "yaml")
+                .forEach(format -> assertThat(
+                                plugin("status", tenant.name, "-o", format).succeeded())
+                        .contains("Evil")
+                        .doesNotContain("\u001b", "\u009b"));
+        assertThat(plugin("tree", tenant.name).succeeded())
+                .containsPattern("PersistentVolumeClaim/db-1 +owned by it +removed")
+                .containsPattern("Database/db-app +refers to it +removed")
+                .containsPattern("TenantArchive/\\S+ +labelled +survives");
+        plugin("status", "nobody").failedWith("there is no Tenant nobody");
+        plugin("list", "--context", "other").failedWith("no context other");
+    }
+
+    @Test
+    void checkDeleteAnswersWithItsExitStatusAndChangesNothing() {
+        tenant.with("deletion: {gracePeriod: 1h}").active();
+        assertThat(plugin("check-delete", tenant.name).succeeded())
+                .contains("counts; it ended", "grace period", "then taking a backup");
+        assertThat(tenant.all(Backup.class)).hasSize(1);
+
+        rig.admin()
+                .resource(tenant.all(Backup.class).get(0))
+                .subresource("status")
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        "{\"status\": {\"stoppedAt\": \"2020-01-01T00:00:00Z\"}}");
+        assertThat(plugin("check-delete", tenant.name))
+                .satisfies(result -> assertThat(result.out()).contains("older than 24h"))
+                .extracting(Plugin::status)
+                .isEqualTo(1);
+        assertThat(plugin("backup", "--wait", tenant.name).succeeded()).contains("completed");
+        assertThat(plugin("check-delete", tenant.name, "-o", "json").succeeded())
+                .contains("\"safe\" : true");
+
+        tenant.with("deletion: {protected: true}").active();
+        assertThat(plugin("check-delete", tenant.name))
+                .satisfies(result -> assertThat(result.out()).contains("Blocked:", "protected"))
+                .extracting(Plugin::status)
+                .isEqualTo(1);
+        Plugin.on(rig.kubectl(), "", "check-delete", "nobody").failedWith("no Tenant");
+    }
+
+    @Test
+    void deleteAsksAndRestoreBringsBackTheRowsFromAnExport() {
+        tenant.storingIn(rig.bucket(tenant.name)).active().sql("create table kept as select 1");
+        Plugin.on(rig.kubectl(), "y\n", "delete", tenant.name).failedWith("not confirmed");
+        assertThat(tenant.tenant().isMarkedForDeletion()).isFalse();
+        assertThat(Plugin.on(rig.kubectl(), tenant.name + "\n", "delete", tenant.name)
+                        .succeeded())
+                .contains("removes: Cluster db", "deleting namespaces", "is deleted");
+        assertThat(plugin("archive", "list", tenant.name).succeeded()).containsPattern("Sealed .* Final");
+
+        String export = plugin("archive", "export", tenant.name).succeeded();
+        rig.kubectl().run("annotate", "tenantarchive", tenant.archiveName(0), Marks.PREFIX + "allow-delete=true");
+        rig.admin().resource(tenant.archives().get(0)).delete();
+        plugin("restore", tenant.name).failedWith("no archive");
+        assertThat(Plugin.on(rig.kubectl(), export, "archive", "import", "-f", "-")
+                        .succeeded())
+                .contains("imported");
+        assertThat(Plugin.on(rig.kubectl(), export, "archive", "import", "-f", "-")
+                        .succeeded())
+                .contains("exists");
+
+        assertThat(plugin("drill", tenant.name, "--query", "select false"))
+                .satisfies(result -> assertThat(result.out()).contains("the query returned false"))
+                .extracting(Plugin::status)
+                .isEqualTo(1);
+        assertThat(plugin("restore", tenant.name).succeeded()).contains("is restored");
+        assertThat(tenant.sql("select * from kept")).containsExactly("1");
+    }
+
+    @Test
+    void restoreToTimeRewindsARunningDatabase() {
+        tenant.storingIn(rig.bucket(tenant.name)).active().sql("create table kept as select 1");
+        String time = Instant.now().truncatedTo(ChronoUnit.MICROS).toString();
+        tenant.sql("delete from kept");
+
+        plugin("restore", tenant.name).failedWith("--to-time");
+        plugin("restore", tenant.name, "--to-time", time, "--yes").succeeded();
+
+        assertThat(tenant.sql("select * from kept")).containsExactly("1");
+    }
+
+    @Test
+    void cancelCallsOffADeletionAndADroppedEnvironment() {
+        String uid = tenant.with(
+                        "{deletion: {gracePeriod: 1h}, environments: [{name: default, labels: {a: b}}, {name: other}]}")
+                .active()
+                .clusterUid();
+        TenantSpec spec = tenant.tenant().getSpec();
+        plugin("cancel", tenant.name).failedWith("nothing of");
+
+        plugin("delete", tenant.name, "--yes", "--timeout", "1s").failedWith("not done after 1s");
+        plugin("cancel", tenant.name).succeeded();
+        assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).tenant().getSpec())
+                .isEqualTo(spec);
+
+        tenant.with("environments: [{name: other}]").applyTenant().awaitBlocked("InProgress");
+        plugin("cancel", tenant.name).succeeded();
+        assertThat(tenant.tenant().getSpec().environments()).containsExactlyInAnyOrderElementsOf(spec.environments());
+        assertThat(tenant.clusterUid()).isEqualTo(uid);
+    }
+
+    @Test
+    void theReleaseArchiveRunsThePluginAndTheOperatorOutsideTheCheckout(@TempDir Path folder) {
+        Programs.run(
+                        "sh",
+                        "-c",
+                        "tar -xzf target/tenant-operator-*.tar.gz --strip-components=1 -C \"$0\"",
+                        folder.toString())
+                .orThrow();
+        Map<String, String> variables = Map.of(
+                "PATH",
+                folder + ":" + System.getenv("PATH"),
+                "XDG_CACHE_HOME",
+                folder.toString(),
+                "KUBECONFIG",
+                rig.kubectl().kubeconfig().toString(),
+                "HTTP_PORT",
+                "eighty");
+        Function<String, Programs.Result> shell =
+                command -> Programs.run(List.of("sh", "-c", "cd \"$0\"; " + command, folder.toString()), variables, "");
+
+        assertThat(shell.apply("kubectl tenant status " + tenant.active().name).orThrow())
+                .startsWith("Tenant:");
+        assertThat(shell.apply("kubectl_complete-tenant status " + tenant.name).orThrow())
+                .contains(tenant.name + "\n");
+        assertThat(shell.apply("kubectl tenant render -f examples/class.yaml -f examples/tenant-full.yaml")
+                        .orThrow())
+                .contains("Pooler");
+        assertThat(shell.apply("helm template deploy/helm/tenant-operator --kube-version 1.34.0")
+                        .orThrow())
+                .contains("tenants.tenant.example.com");
+        assertThat(shell.apply("java -jar tenant-operator.jar"))
+                .satisfies(result -> assertThat(result.output()).hasLineCount(1).contains("HTTP_PORT=eighty"))
+                .extracting(Programs.Result::status)
+                .isEqualTo(2);
+    }
+}

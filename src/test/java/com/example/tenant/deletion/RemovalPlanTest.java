@@ -1,0 +1,155 @@
+package com.example.tenant.deletion;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.model.DeletionRules;
+import com.example.tenant.model.EnvironmentSettings;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Site;
+import com.example.tenant.rig.Sample;
+import com.example.tenant.tenancy.Namespaces;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+
+class RemovalPlanTest {
+    private static final Instant NOW = Instant.parse("2026-03-01T12:00:00Z");
+
+    private final Map<String, Namespace> namespaces = new TreeMap<>();
+    private final Set<String> disabled = new HashSet<>();
+    private final Set<String> replaced = new HashSet<>();
+
+    private static Tenant tenant(String spec) {
+        return Json.as(
+                Sample.yaml("{metadata: {name: acme}, spec: {displayName: A, namespacePrefix: a, " + spec + "}}"),
+                Tenant.class);
+    }
+
+    private void provision(String spec) {
+        PostgresClass slow =
+                Json.as(Sample.yaml("spec: {deletion: {gracePeriod: 1h, backup: Verified}}"), PostgresClass.class);
+        EnvironmentSettings.of(tenant(spec))
+                .forEach(environment -> namespaces.put(
+                        environment.site().namespace(),
+                        Namespaces.desired(
+                                environment, DeletionRules.Remembered.on(null).updated(environment, slow))));
+    }
+
+    private RemovalPlan plan(Tenant tenant) {
+        return RemovalPlan.of(
+                tenant,
+                namespaces.entrySet().stream()
+                        .map(entry -> new RemovalPlan.Owned(
+                                entry.getValue(),
+                                EnvironmentSettings.of(tenant).stream()
+                                        .filter(environment ->
+                                                environment.site().namespace().equals(entry.getKey()))
+                                        .findFirst()
+                                        .orElse(null),
+                                null,
+                                disabled.contains(entry.getKey()),
+                                replaced.contains(entry.getKey())))
+                        .toList(),
+                NOW);
+    }
+
+    private static Tenant terminating(Tenant tenant) {
+        tenant.getMetadata().setDeletionTimestamp(NOW.toString());
+        return tenant;
+    }
+
+    @Test
+    void aDroppedEnvironmentKeepsTheRulesOfItsOverridesAndItsClass() {
+        provision("environments: [{name: x}, {name: y, deletion: {maxBackupAge: 2h}}, {name: z, ephemeral: true}]");
+        Tenant tenant = tenant("environments: [{name: x}]");
+        tenant.getMetadata().setAnnotations(Map.of(Marks.WAIVE_BACKUP, " one, two,,"));
+        RemovalPlan plan = plan(tenant);
+
+        assertThat(plan.removals())
+                .hasSize(2)
+                .allMatch(removal -> removal.leaving().equals(Set.of("a-y", "a-z"))
+                        && removal.waived().equals(Set.of("one", "two"))
+                        && !removal.committed());
+        assertThat(plan.removals().get(0).targets())
+                .containsExactly(new Removal.Target(
+                        new Site("acme", "y", "a-y"),
+                        TenantStatus.Extent.ENVIRONMENT,
+                        "db",
+                        false,
+                        new DeletionRules(
+                                false,
+                                false,
+                                Duration.ofHours(1),
+                                DeletionSpec.Mode.VERIFIED,
+                                Duration.ofHours(2),
+                                null),
+                        NOW));
+        assertThat(plan.removals().get(1).startsAt()).isEqualTo(NOW);
+        assertThat(plan.takes("a-y")).isTrue();
+        assertThat(plan.takes("a-x")).isFalse();
+    }
+
+    @Test
+    void aTerminatingTenantsNamespacesGoTogetherExceptThoseRetained() {
+        String spec = "environments: [{name: x}, {name: y}, {name: z, deletion: {policy: Retain}}]";
+        provision("environments: [{name: x}, {name: y}, {name: z}]");
+        RemovalPlan plan = plan(terminating(tenant(spec)));
+        assertThat(plan.removals())
+                .singleElement()
+                .satisfies(removal -> assertThat(removal.targets()).hasSize(2));
+        assertThat(plan.retained())
+                .extracting(target -> target.site().environment())
+                .containsExactly("z");
+    }
+
+    @Test
+    void whatWasLetGoOfStaysSo() {
+        provision("environments: [{name: x}, {name: y}]");
+        disabled.add("a-x");
+        namespaces.get("a-x").getMetadata().getAnnotations().put(Marks.RETAINED, "DATABASE");
+        namespaces.get("a-y").getMetadata().getAnnotations().put(Marks.RETAINED, "ENVIRONMENT");
+        assertThat(plan(tenant("environments: [{name: x}]"))).isEqualTo(new RemovalPlan(List.of(), List.of()));
+    }
+
+    @Test
+    void aDisabledDatabaseHasItsGraceAndAReplacedOneHasNone() {
+        String spec = "environments: [{name: x}, {name: y}]";
+        provision(spec);
+        disabled.add("a-x");
+        replaced.add("a-y");
+        List<Removal> removals = plan(tenant(spec)).removals();
+        assertThat(removals).extracting(Removal::startsAt).containsExactly(NOW.plusSeconds(3600), NOW);
+        assertThat(removals)
+                .allMatch(removal -> removal.leaving().isEmpty()
+                        && removal.targets().get(0).extent() == TenantStatus.Extent.DATABASE);
+    }
+
+    @Test
+    void pastThePointOfNoReturnNeitherTheSpecNorRetainCallsItOff() {
+        provision("environments: [{name: x}, {name: y}]");
+        Tenant tenant = tenant("deletion: {policy: Retain}, environments: [{name: x}, {name: y}]");
+        tenant.setStatus(TenantStatus.NONE.withRemovals(List.of(
+                new TenantStatus.Progress(
+                        "a-x", TenantStatus.Extent.DATABASE, "2026-01-01T00:00:00Z", "2026-01-02T00:00:00Z", null),
+                new TenantStatus.Progress("a-y", TenantStatus.Extent.DATABASE, "2026-01-01T00:00:00Z", null, null))));
+
+        Removal removal = plan(tenant).removals().get(0);
+        assertThat(plan(tenant).removals()).hasSize(1);
+        assertThat(removal.committed()).isTrue();
+        assertThat(removal.targets().get(0).requestedAt()).isEqualTo("2026-01-01T00:00:00Z");
+        assertThat(plan(terminating(tenant)).retained().get(0).requestedAt())
+                .as("a wider removal starts its grace afresh")
+                .isEqualTo(NOW);
+    }
+}

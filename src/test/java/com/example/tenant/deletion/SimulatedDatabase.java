@@ -1,0 +1,304 @@
+package com.example.tenant.deletion;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Sizing;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.model.Archives;
+import com.example.tenant.model.BackupFacts;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.ClusterPhase;
+import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.GateState;
+import com.example.tenant.model.Holdings;
+import com.example.tenant.model.InstanceFacts;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Ref;
+import com.example.tenant.model.SnapshotFacts;
+import com.example.tenant.model.Stores;
+import com.example.tenant.model.VolumeFacts;
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.k8s.storage.snapshot.v1.VolumeSnapshot;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One environment of the {@link World}: what the API server would show of it, and the truth behind that. */
+final class SimulatedDatabase {
+    /** A Backup object, and what its bytes are really worth. */
+    static final class Taken {
+        Ref ref;
+        String phase = "";
+        String life;
+        String purpose;
+        String pod;
+        String method;
+        boolean onPrimary = true;
+        boolean cold;
+        boolean walArchived = true;
+        boolean listed = true;
+        boolean snapshotReady = true;
+        boolean contentRetained;
+        List<String> snapshotOwners = List.of();
+        Instant stoppedAt;
+        Long timeline;
+        int commits;
+    }
+
+    final World world;
+    final String namespace;
+    final String uid;
+    final List<Taken> backups = new ArrayList<>();
+    final List<VolumeFacts> volumes = new ArrayList<>();
+    final List<Ref> belongings = new ArrayList<>();
+    final List<ClusterFacts> foreign = new ArrayList<>();
+    final Set<String> addresses = new HashSet<>();
+    List<InstanceFacts> pods = new ArrayList<>();
+    TenantArchive archive;
+    Ref cluster;
+    Ref namespaceRef;
+    GateState gate = GateState.UNTOUCHED;
+    ClusterPhase phase = ClusterPhase.HEALTHY;
+    TenantStatus.Extent extent = TenantStatus.Extent.ENVIRONMENT;
+    Boolean archiving = true;
+    String serverName = "server";
+    String primary = "db-1";
+    String token;
+    Long timeline = 1L;
+    boolean ephemeral;
+    boolean hibernated;
+    boolean rejects;
+    boolean settled = true;
+    int commits;
+
+    SimulatedDatabase(World world, String namespace, BackupConfig.Method method, String endpoint) {
+        this.world = world;
+        this.namespace = namespace;
+        namespaceRef = world.ref(Namespace.class, null, namespace);
+        cluster = world.ref(Cluster.class, namespace, "db");
+        uid = cluster.uid();
+        addVolume("db", false);
+        belongings.add(world.ref(ScheduledBackup.class, namespace, "db"));
+        restart();
+        StoreConfig store = endpoint == null
+                ? null
+                : new StoreConfig("s3://backups", endpoint, null, null, null, null, null, null, null, null);
+        archive = Archives.of(
+                new ObjectMetaBuilder().withName("archive-" + namespace).build(),
+                new ArchiveSpec(
+                        "acme",
+                        namespace,
+                        1,
+                        world.now.toString(),
+                        namespace,
+                        "db",
+                        uid,
+                        Json.object(),
+                        null,
+                        new Sizing.Storage(null, null),
+                        List.of(new ArchiveSpec.Held("app", "app")),
+                        method,
+                        store,
+                        "server",
+                        null,
+                        null,
+                        null,
+                        null,
+                        null));
+    }
+
+    VolumeFacts addVolume(String ofCluster, boolean initializing) {
+        var volume = new VolumeFacts(
+                world.ref(PersistentVolumeClaim.class, namespace, ofCluster + "-" + (volumes.size() + 1)),
+                ofCluster,
+                initializing,
+                null,
+                false);
+        volumes.add(volume);
+        return volume;
+    }
+
+    boolean snapshots() {
+        return archive.getSpec().method() == BackupConfig.Method.VOLUME_SNAPSHOT;
+    }
+
+    void touch() {
+        if (cluster != null) {
+            cluster = World.changed(cluster, cluster.deletingSince(), cluster.owners());
+        }
+    }
+
+    void restart() {
+        pods = hibernated ? List.of() : List.of(new InstanceFacts(primary, world.nextId(), "db", true, token));
+        touch();
+    }
+
+    /** Sessions from before a shut-out go on until their pod is replaced. */
+    boolean acceptsCommits() {
+        return cluster != null
+                && primary != null
+                && pods.stream().anyMatch(pod -> !rejects || !Objects.equals(pod.restartToken(), token));
+    }
+
+    Taken request(String purpose) {
+        var backup = new Taken();
+        backup.ref = world.ref(Backup.class, namespace, "backup-" + world.nextId());
+        backup.purpose = purpose;
+        backup.method = Cnpg.method(archive.getSpec().method());
+        backup.cold = archive.getSpec().objectStore() == null;
+        backups.add(backup);
+        return backup;
+    }
+
+    Taken complete(Taken backup) {
+        backup.phase = "completed";
+        backup.life = uid;
+        backup.pod = primary;
+        backup.timeline = timeline;
+        backup.stoppedAt = world.now;
+        backup.commits = commits;
+        return backup;
+    }
+
+    Taken goodBackup() {
+        return complete(request(null));
+    }
+
+    Taken newest() {
+        return backups.get(backups.size() - 1);
+    }
+
+    Optional<Taken> headOfQueue() {
+        return backups.stream()
+                .filter(backup -> backup.listed && !backup.phase.matches("completed|failed"))
+                .findFirst();
+    }
+
+    /** One step of a CNPG that works. */
+    void runCnpg() {
+        if (cluster == null) {
+            return;
+        }
+        if (hibernated != pods.isEmpty()
+                || pods.stream().anyMatch(pod -> !Objects.equals(pod.restartToken(), token) || !pod.ready())) {
+            restart();
+        } else if (!hibernated && Optionals.isTrue(archiving)) {
+            headOfQueue().filter(backup -> backup.phase.isEmpty()).ifPresent(this::complete);
+        }
+    }
+
+    ClusterFacts facts() {
+        boolean store = archive.getSpec().objectStore() != null;
+        return new ClusterFacts(
+                cluster,
+                archive.getMetadata().getName(),
+                phase,
+                phase.name(),
+                primary,
+                settled && primary != null,
+                primary != null,
+                timeline,
+                archiving,
+                "exit status 4",
+                store ? "db" : null,
+                store ? serverName : null,
+                hibernated,
+                store,
+                rejects,
+                token,
+                gate);
+    }
+
+    Holdings holdings() {
+        List<BackupFacts> listed = new ArrayList<>();
+        List<SnapshotFacts> snapshots = new ArrayList<>();
+        for (Taken backup : backups) {
+            String name = backup.ref.name();
+            boolean hasSnapshot = snapshots() && backup.phase.equals("completed");
+            if (backup.listed) {
+                listed.add(new BackupFacts(
+                        backup.ref,
+                        "db",
+                        backup.method,
+                        backup.onPrimary,
+                        backup.cold,
+                        backup.phase,
+                        "exit status 4",
+                        "id-" + name,
+                        backup.stoppedAt,
+                        backup.life,
+                        backup.pod,
+                        backup.timeline,
+                        hasSnapshot ? List.of(name) : List.of(),
+                        backup.purpose));
+            }
+            if (hasSnapshot) {
+                var content = new SnapshotFacts.Content(
+                        new Ref(
+                                VolumeSnapshotContent.class,
+                                null,
+                                name,
+                                "content-" + name,
+                                "1",
+                                world.now,
+                                null,
+                                List.of(),
+                                List.of()),
+                        backup.contentRetained,
+                        "handle-" + name,
+                        "driver",
+                        null,
+                        null);
+                snapshots.add(new SnapshotFacts(
+                        new Ref(
+                                VolumeSnapshot.class,
+                                namespace,
+                                name,
+                                "snapshot-" + name,
+                                "1",
+                                world.now,
+                                null,
+                                backup.snapshotOwners,
+                                List.of()),
+                        backup.snapshotReady,
+                        Map.of(Cnpg.BACKUP_NAME, name),
+                        Map.of(),
+                        content));
+            }
+        }
+        return new Holdings(
+                Stream.concat(cluster == null ? Stream.empty() : Stream.of(facts()), foreign.stream())
+                        .toList(),
+                List.copyOf(volumes),
+                listed,
+                snapshots);
+    }
+
+    Evidence.Place place() {
+        return namespaceRef == null
+                ? Evidence.Place.GONE
+                : new Evidence.Place(
+                        namespaceRef,
+                        holdings(),
+                        pods,
+                        Map.of("db", Stores.location(archive.getSpec().objectStore())),
+                        Set.copyOf(addresses),
+                        List.copyOf(belongings),
+                        "a finalizer remains");
+    }
+}

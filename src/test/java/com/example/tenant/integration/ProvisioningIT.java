@@ -1,0 +1,450 @@
+package com.example.tenant.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.StatusCondition;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Amounts;
+import com.example.tenant.model.BackupFacts;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.Component;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Site;
+import com.example.tenant.postgres.Backups;
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Rig;
+import com.example.tenant.rig.Sample;
+import com.example.tenant.standin.Fault;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ClusterSpec;
+import io.cnpg.postgresql.v1.Database;
+import io.cnpg.postgresql.v1.DatabaseRole;
+import io.cnpg.postgresql.v1.Pooler;
+import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.LimitRange;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.Subject;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a Tenant gets, and that it stays so. */
+class ProvisioningIT {
+    private final Rig rig = Rig.shared();
+    private final Sample tenant = Sample.on(rig);
+
+    static void patch(Resource<?> object, String yaml) {
+        object.patch(PatchContext.of(PatchType.JSON_MERGE), Sample.yaml(yaml).toString());
+    }
+
+    @Test
+    void theMinimalExampleBecomesActiveWithTheDefaults() {
+        rig.kubectl()
+                .run(
+                        "apply",
+                        "-f",
+                        "examples/class.yaml",
+                        "-f",
+                        "examples/credentials.yaml",
+                        "-f",
+                        "examples/tenant-minimal.yaml");
+        rig.kubectl().run("wait", "--for=condition=Ready", "tenant/acme", "--timeout=120s");
+        var live = new LiveView(rig.admin());
+
+        Tenant acme = live.get(Tenant.class, null, "acme");
+        assertThat(acme.getFinalizers()).containsExactly("tenant.example.com/tenant-cleanup");
+        assertThat(acme.getStatus().conditions()).hasSize(9).allMatch(StatusCondition::holds);
+        assertThat(acme.getStatus().namespaces()).containsExactly("acme-default");
+        assertThat(acme.getStatus().postgres().get(0).connectionSecret()).isEqualTo("db-app");
+        assertThat(acme.getStatus().postgres().get(0).lastGoodBackup()).isNotNull();
+        assertThat(live.get(Namespace.class, null, "acme-default").getMetadata().getLabels())
+                .containsEntry("tenant-display-name", "Acme-Corp");
+        assertThat(live.get(ResourceQuota.class, "acme-default", "tenant-quota")
+                        .getSpec()
+                        .getHard())
+                .isEqualTo(Amounts.of(
+                        "requests.cpu",
+                        "10",
+                        "requests.memory",
+                        "20Gi",
+                        "limits.cpu",
+                        "20",
+                        "limits.memory",
+                        "40Gi",
+                        "persistentvolumeclaims",
+                        "10",
+                        "pods",
+                        "50",
+                        "services",
+                        "20",
+                        "secrets",
+                        "100",
+                        "configmaps",
+                        "100"));
+        assertThat(live.get(LimitRange.class, "acme-default", "tenant-limits")
+                        .getSpec()
+                        .getLimits()
+                        .get(0)
+                        .getDefault())
+                .isEqualTo(Amounts.of("cpu", "500m", "memory", "512Mi"));
+        assertThat(live.get(ObjectStore.class, "acme-default", "db")
+                        .getSpec()
+                        .getConfiguration()
+                        .getDestinationPath())
+                .isEqualTo("s3://backups/tenants/acme/default");
+        assertThat(live.get(ScheduledBackup.class, "acme-default", "db")
+                        .getSpec()
+                        .getTarget())
+                .isEqualTo("primary");
+        assertThat(Stream.of(
+                                Cluster.class,
+                                ObjectStore.class,
+                                ScheduledBackup.class,
+                                Database.class,
+                                Secret.class,
+                                NetworkPolicy.class,
+                                ResourceQuota.class,
+                                LimitRange.class)
+                        .flatMap(type -> live.in(type, "acme-default").stream()))
+                .hasSize(11)
+                .allMatch(child -> "acme".equals(Marks.owner(child))
+                        && child.getMetadata().getOwnerReferences().isEmpty());
+        assertThat(rig.kubectl().run("get", "tn", "acme")).contains("DISPLAY NAME", "Acme Corp", "Active");
+        assertThat(rig.get("/healthz") + rig.get("/readyz")).isEqualTo("ok\nok\n");
+        assertThat(rig.get("/metrics"))
+                .contains(
+                        "tenant_reconcile_total",
+                        "tenant_reconcile_errors_total",
+                        "tenant_backup_age_seconds{environment=\"default\",tenant=\"acme\"}");
+    }
+
+    @Test
+    void environmentsOverrideTheirTenantAndOrdinaryInputWorks() {
+        tenant.with("""
+            displayName: 环球 Café, Inc.
+            labels: {team: a, tenant-id: forged, tenant.example.com/ephemeral: "true"}
+            adminUsers: ["oidc:lead@example.com"]
+            resourceQuota: {hard: {pods: 16, limits.cpu: 16000m}}
+            postgres: {instances: 2, parameters: {work_mem: 8MB}, backup: {schedule: "0 2 * * *"}, databases: [{name: order_events}, {name: order-events}]}
+            environments:
+              - {name: default, labels: {team: b}, resourceQuota: {hard: {pods: 20}}, postgres: {parameters: {max_connections: "50"}}}
+              - {name: site, postgres: {enabled: false}}
+            """).active();
+
+        ObjectMeta namespace =
+                rig.admin().namespaces().withName(tenant.namespace()).get().getMetadata();
+        assertThat(namespace.getLabels())
+                .containsEntry("team", "b")
+                .containsEntry("tenant-id", tenant.name)
+                .containsEntry("tenant-display-name", "Cafe-Inc")
+                .doesNotContainKey(Marks.EPHEMERAL);
+        assertThat(namespace.getAnnotations()).containsEntry(Marks.DISPLAY_NAME, "环球 Café, Inc.");
+        assertThat(tenant.all(ResourceQuota.class).get(0).getSpec().getHard())
+                .containsAllEntriesOf(Amounts.of("pods", "20", "limits.cpu", "16", "secrets", "100"));
+        assertThat(tenant.all(RoleBinding.class, "site").get(0).getSubjects())
+                .extracting(Subject::getName)
+                .containsExactly("oidc:lead@example.com");
+        assertThat(tenant.cluster().getSpec().getPostgresql().getParameters())
+                .containsOnlyKeys("work_mem", "max_connections");
+        assertThat(tenant.all(ScheduledBackup.class).get(0).getSpec().getSchedule())
+                .isEqualTo("0 0 2 * * *");
+        assertThat(tenant.all(Database.class))
+                .extracting(database -> database.getSpec().getName())
+                .containsExactlyInAnyOrder("order_events", "order-events");
+        assertThat(tenant.secret("default", "backup-" + tenant.name)).containsOnlyKeys("ID", "KEY");
+        assertThat(tenant.cluster("site")).isNull();
+    }
+
+    @Test
+    void driftInAnyChildIsRepaired() {
+        tenant.with("adminUsers: [lead]").active();
+        String password = tenant.secret("default", "db-app").get("password");
+        Supplier<List<JsonNode>> bodies = () -> Stream.of(
+                        Cluster.class,
+                        ObjectStore.class,
+                        ScheduledBackup.class,
+                        Database.class,
+                        Secret.class,
+                        NetworkPolicy.class,
+                        ResourceQuota.class,
+                        LimitRange.class,
+                        RoleBinding.class)
+                .flatMap(type -> tenant.all(type).stream())
+                .<JsonNode>map(child -> Json.tree(child).without(List.of("metadata", "status")))
+                .toList();
+        List<JsonNode> before = bodies.get();
+
+        patch(tenant.child(ResourceQuota.class, "tenant-quota"), "spec: {hard: {pods: 999, count/jobs.batch: 1}}");
+        patch(
+                tenant.child(NetworkPolicy.class, "tenant-isolation"),
+                "spec: {ingress: [{}], podSelector: {matchLabels: {a: b}}}");
+        patch(
+                tenant.child(RoleBinding.class, "tenant-admin"),
+                "{metadata: {labels: {managed-by: null}}, subjects: [{kind: User, name: intruder}]}");
+        patch(tenant.child(Cluster.class, "db"), "spec: {resources: {limits: {cpu: 2}}}");
+        patch(tenant.child(ObjectStore.class, "db"), "spec: {configuration: {destinationPath: 's3://elsewhere'}}");
+        patch(tenant.child(ScheduledBackup.class, "db"), "spec: {suspend: true}");
+        patch(tenant.child(Database.class, "db-app"), "spec: {databaseReclaimPolicy: delete}");
+        patch(tenant.child(Secret.class, "backup-" + tenant.name), "stringData: {KEY: wrong}");
+        tenant.child(LimitRange.class, "tenant-limits").delete();
+        tenant.child(Secret.class, "db-app").delete();
+
+        Eventually.holds(() -> assertThat(bodies.get()).isEqualTo(before));
+        assertThat(tenant.secret("default", "db-app")).containsEntry("password", password);
+    }
+
+    @Test
+    void changesAreAppliedAndWhatLeavesTheSpecLeavesTheCluster() {
+        tenant.with(
+                        "{labels: {old: x}, postgres: {parameters: {work_mem: 8MB}, pooler: {}, databases: [{name: app}, {name: extra}], roles: [{name: reader, login: true}]}}")
+                .active();
+        String uid = tenant.clusterUid();
+
+        tenant.withClass(
+                        "{instances: 2, storage: {size: 2Gi}, imageName: null, imageCatalogRef: {kind: ClusterImageCatalog, name: pg, major: 17}, serviceAccountTemplate: {metadata: {annotations: {role: 'r-{tenant}'}}}}")
+                .credentials("rotated")
+                .with(
+                        "{labels: null, postgres: {parameters: null, pooler: null, databases: [{name: app}], roles: null}}")
+                .active();
+
+        Eventually.holds(() -> {
+            ClusterSpec spec = tenant.cluster().getSpec();
+            assertThat(List.of(
+                            spec.getInstances(),
+                            spec.getStorage().getSize(),
+                            spec.getImageCatalogRef().getName()))
+                    .containsExactly(2L, "2Gi", "pg");
+            assertThat(spec.getImageName()).isNull();
+            assertThat(spec.getServiceAccountTemplate().getMetadata().getAnnotations())
+                    .containsEntry("role", "r-" + tenant.name);
+            assertThat(spec.getPostgresql().getParameters()).isNullOrEmpty();
+            assertThat(tenant.secret("default", "backup-" + tenant.name)).containsEntry("KEY", "rotated");
+            assertThat(tenant.secret("default", "db-app").get("host")).startsWith("db-rw.");
+            assertThat(Stream.of(Database.class, DatabaseRole.class, Pooler.class)
+                            .mapToInt(type -> tenant.all(type).size()))
+                    .containsExactly(1, 0, 0);
+        });
+        assertThat(rig.admin()
+                        .namespaces()
+                        .withName(tenant.namespace())
+                        .get()
+                        .getMetadata()
+                        .getLabels())
+                .doesNotContainKey("old");
+        assertThat(tenant.clusterUid()).isEqualTo(uid);
+    }
+
+    @Test
+    void takingADatabaseOutOfTheSpecKeepsItsDataEvenIfItsPolicyWasTamperedWith() {
+        tenant.storingIn(rig.bucket(tenant.name))
+                .with("postgres: {databases: [{name: 'a$b@c'}, {name: app}]}")
+                .active()
+                .sql("create table kept as select 1");
+        Database first = tenant.all(Database.class).stream()
+                .filter(database -> !database.getSpec().getName().equals("app"))
+                .findFirst()
+                .orElseThrow();
+
+        tenant.with("postgres: {databases: [{name: app}]}").active();
+        Eventually.holds(() -> assertThat(tenant.all(Database.class)).hasSize(1));
+        first.setMetadata(
+                new Site(tenant.name, "default", tenant.namespace()).metadata("tampered", Component.DATABASE));
+        first.getSpec().setDatabaseReclaimPolicy("delete");
+        first.addFinalizer("cnpg.io/deleteDatabase");
+        rig.admin().resource(first).create();
+        Eventually.holds(() -> assertThat(tenant.all(Database.class)).hasSize(1));
+
+        assertThat(tenant.with("postgres: {databases: [{name: 'a$b@c'}]}")
+                        .active()
+                        .sql("select * from kept"))
+                .containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "storage: {size: 1Gi}|smaller storage",
+                "storage: {storageClass: slow}|another storage class",
+                "imageName: 'pg:18'|another major version",
+                "backup: {objectStore: {destinationPath: 's3://other'}}|another backup destination",
+                "backup: {method: volumeSnapshot}|another backup method"
+            })
+    void whatCannotChangeIsReportedAndNotApplied(String change, String words) {
+        tenant.withClass("storage: {size: 2Gi}").active();
+        Supplier<List<Long>> generations = () -> Stream.of(Cluster.class, ObjectStore.class, ScheduledBackup.class)
+                .map(type -> tenant.all(type).get(0).getMetadata().getGeneration())
+                .toList();
+
+        assertThat(tenant.withClass(change).applyClass().await("DatabaseReady", "ChangeNotApplied"))
+                .contains(words);
+        assertThat(generations.get()).containsOnly(1L);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "postgres: {className: absent}|ClassMissing|no PostgresClass absent",
+                "postgres: {backup: {schedule: '0 0 30 2 *'}}|InvalidSchedule|never fires",
+                "postgres: {backup: {schedule: nightly}}|InvalidSchedule|five fields",
+                "postgres: {instances: 11}|DatabaseExceedsQuota|the quota allows",
+                "resourceQuota: {hard: {requests.memory: 100Mi}}|DatabaseExceedsQuota|requests.memory 384Mi",
+                "postgres: {storage: {size: 200Gi}}|DatabaseExceedsLimits|at most 100Gi",
+                "postgres: {backup: {objectStore: {destinationPath: 's3://backups/tenants', s3Credentials: {accessKeyId: {name: 'no-{tenant}', key: ID}}}}}|SecretMissing|in the operator's namespace",
+                "postgres: {backup: {objectStore: {destinationPath: 's3://backups/tenants', s3Credentials: {accessKeyId: {name: shared, key: ID}}}}}|SharedCredentials|{tenant}"
+            })
+    void whatOnlyTheOperatorCanSeeDegradesTheTenantAndChangesNothingThatWorked(
+            String change, String reason, String words) {
+        tenant.active();
+        Supplier<List<JsonNode>> specs =
+                () -> Stream.of(Cluster.class, ObjectStore.class, ScheduledBackup.class, ResourceQuota.class)
+                        .map(type -> Json.tree(tenant.all(type).get(0)).path("spec"))
+                        .toList();
+        List<JsonNode> before = specs.get();
+
+        tenant.with(change).with("adminUsers: [newcomer]").apply().awaitPhase(TenantStatus.Phase.DEGRADED);
+
+        assertThat(tenant.await("Ready", reason)).contains(words);
+        assertThat(specs.get()).isEqualTo(before);
+        assertThat(tenant.all(RoleBinding.class)).hasSize(1);
+        Eventually.holds(
+                () -> assertThat(tenant.events()).extracting(Event::getReason).contains(reason));
+    }
+
+    @Test
+    void aClassThatArrivesLateOrDisappearsIsNoticed() {
+        assertThat(tenant.applyTenant().await("DatabaseReady", "ClassMissing")).contains(tenant.name);
+        assertThat(tenant.status().condition("QuotaApplied").orElseThrow().holds())
+                .isTrue();
+        tenant.applyClass().awaitPhase(TenantStatus.Phase.ACTIVE);
+
+        rig.kubectl().run("delete", "postgresclass", tenant.name);
+        tenant.await("DatabaseReady", "ClassMissing");
+        assertThat(tenant.cluster().getMetadata().getGeneration()).isOne();
+        assertThat(tenant.delete().awaitGone().newestArchive().seal().basis()).isEqualTo(Seal.Basis.FINAL);
+    }
+
+    @Test
+    void someoneElsesNamespaceIsNeverChangedOrDeleted() {
+        rig.kubectl().run("create", "namespace", tenant.namespace());
+        String version = rig.admin()
+                .namespaces()
+                .withName(tenant.namespace())
+                .get()
+                .getMetadata()
+                .getResourceVersion();
+
+        assertThat(tenant.apply().await("NamespaceReady", "NamespaceConflict")).contains(tenant.namespace());
+        tenant.delete().awaitGone();
+
+        assertThat(rig.admin()
+                        .namespaces()
+                        .withName(tenant.namespace())
+                        .get()
+                        .getMetadata()
+                        .getResourceVersion())
+                .isEqualTo(version);
+        assertThat(tenant.all(ResourceQuota.class)).isEmpty();
+    }
+
+    @Test
+    void aChildsOwnErrorReachesTheTenant() {
+        rig.cnpg().fail(tenant.namespace(), Fault.CHILDREN_FAIL);
+        assertThat(tenant.apply().await("DatabaseReady", "NotApplied")).contains("Database db-app", "is not available");
+        rig.cnpg().mend(tenant.namespace());
+        tenant.awaitPhase(TenantStatus.Phase.ACTIVE);
+    }
+
+    @Test
+    void aChildThatPointsElsewhereIsReplacedAndItsBackupsStay() {
+        tenant.applyTenant().await("DatabaseReady", "ClassMissing");
+        ScheduledBackup wrong =
+                Json.as(Sample.yaml("spec: {cluster: {name: other}, schedule: '0 0 0 * * *'}"), ScheduledBackup.class);
+        wrong.setMetadata(new Site(tenant.name, "default", tenant.namespace()).metadata("db", Component.DATABASE));
+        String uid = rig.admin().resource(wrong).create().getMetadata().getUid();
+        rig.kubectl()
+                .apply(
+                        "---\n{apiVersion: postgresql.cnpg.io/v1, kind: Backup, metadata: {name: owned, namespace: %s, ownerReferences: [{apiVersion: postgresql.cnpg.io/v1, kind: ScheduledBackup, name: db, uid: %s}]}, spec: {cluster: {name: other}}}"
+                                .formatted(tenant.namespace(), uid));
+
+        tenant.active();
+
+        assertThat(tenant.all(ScheduledBackup.class)
+                        .get(0)
+                        .getSpec()
+                        .getCluster()
+                        .getName())
+                .isEqualTo("db");
+        assertThat(tenant.child(Backup.class, "owned").get().getMetadata().getOwnerReferences())
+                .isEmpty();
+    }
+
+    @Test
+    void aFirstBackupUnderWayIsNoFailureAndAFailedOneIsTriedAgain() {
+        rig.cnpg().fail(tenant.namespace(), Fault.BACKUP_HANGS);
+        tenant.apply().await("Ready", "FirstBackupPending");
+        assertThat(tenant.status().phase()).isEqualTo(TenantStatus.Phase.PENDING);
+        Backup first = Eventually.present(() -> tenant.all(Backup.class).stream()
+                .filter(backup -> backup.getStatus() != null)
+                .findFirst()
+                .orElseThrow());
+
+        rig.cnpg().fail(tenant.namespace(), Fault.BACKUP_FAILS);
+        rig.admin()
+                .resource(first)
+                .subresource("status")
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        "{\"status\": {\"phase\": \"failed\", \"error\": \"plugin not available\"}}");
+        assertThat(tenant.await("BackupHealthy", "BackupFailed")).contains("plugin not available");
+        rig.cnpg().mend(tenant.namespace());
+        tenant.all(Backup.class).stream()
+                .filter(backup -> BackupFacts.of(backup, List.of()).running())
+                .forEach(backup -> rig.admin().resource(backup).delete());
+        tenant.awaitPhase(TenantStatus.Phase.ACTIVE);
+
+        rig.cnpg().fail(tenant.namespace(), Fault.ARCHIVING_FAILS);
+        assertThat(tenant.await("BackupHealthy", "ArchivingFailing")).contains("exit status 4");
+        assertThat(tenant.status().phase()).isEqualTo(TenantStatus.Phase.DEGRADED);
+    }
+
+    @Test
+    void failedBackupsDoNotPileUp() {
+        tenant.active();
+        rig.cnpg().fail(tenant.namespace(), Fault.BACKUP_FAILS);
+        IntStream.range(0, 6)
+                .forEach(i -> rig.admin()
+                        .resource(Backups.once(
+                                tenant.newestArchive(),
+                                ClusterFacts.of(tenant.cluster()),
+                                "try" + i,
+                                "test",
+                                Instant.now()))
+                        .create());
+        Eventually.holds(() -> assertThat(tenant.all(Backup.class))
+                .extracting(backup -> backup.getStatus().getPhase())
+                .containsExactlyInAnyOrder("completed", "failed", "failed", "failed"));
+    }
+}

@@ -1,0 +1,109 @@
+package com.example.tenant.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Rig;
+import com.example.tenant.rig.Sample;
+import com.example.tenant.rig.Wiretap;
+import com.example.tenant.standin.Fault;
+import io.cnpg.postgresql.v1.Backup;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The API server, failing and changing things at the worst moment. */
+@Execution(ExecutionMode.SAME_THREAD)
+class UnreliableApiIT {
+    private static Rig rig;
+
+    @BeforeAll
+    static void start() {
+        rig = Rig.withoutOperator();
+    }
+
+    @AfterAll
+    static void stop() {
+        rig.close();
+    }
+
+    @AfterEach
+    void stopOperator() {
+        rig.stopOperator();
+    }
+
+    @Test
+    void everythingConvergesWithAFifthOfAllCallsFailingAndARestart() {
+        var random = new Random(7);
+        var failed = new AtomicInteger();
+        try (var tap = new Wiretap(
+                rig,
+                (method, uri) -> random.nextInt(5) > 0
+                        ? Wiretap.Fate.SENT
+                        : Wiretap.Fate.values()[1 + failed.getAndIncrement() % 5])) {
+            rig.startOperator(Map.of("RESTART_TIMEOUT", "10m", "BACKUP_START_TIMEOUT", "10m"), tap);
+            Sample tenant = Sample.on(rig).withClass("onExistingArchive: Restore");
+            tenant.storingIn(rig.bucket(tenant.name)).active().sql("create table kept as select 1");
+
+            tenant.delete();
+            Eventually.holds(() -> assertThat(tenant.all(Backup.class)).hasSizeGreaterThan(1));
+            rig.plane().restartApiServer();
+            Eventually.within(
+                    Duration.ofMinutes(8), () -> assertThat(tenant.tenant()).isNull());
+
+            assertThat(tenant.active().sql("select * from kept")).containsExactly("1");
+            assertThat(tenant.archives())
+                    .extracting(archive -> archive.getSpec().phase())
+                    .containsExactly(TenantArchive.Phase.SEALED, TenantArchive.Phase.LIVE);
+            assertThat(failed).hasValueGreaterThan(50);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBackupThatChangesOrVanishesBetweenTheCheckAndTheDeleteStopsIt(boolean vanishes) {
+        Sample tenant = Sample.on(rig).with("deletion: {backup: Recent}");
+        var struck = new AtomicBoolean();
+        try (var tap = new Wiretap(rig, (method, uri) -> {
+            // The last write before the delete marks the point of no return.
+            if (method.equals("PUT")
+                    && uri.getPath().endsWith(tenant.name + "/status")
+                    && tenant.archives().stream()
+                            .anyMatch(archive -> archive.getSpec().seal() != null)
+                    && !struck.getAndSet(true)) {
+                rig.cnpg().fail(tenant.namespace(), Fault.BACKUP_FAILS);
+                Resource<Backup> backup =
+                        rig.admin().resource(tenant.all(Backup.class).get(0));
+                if (vanishes) {
+                    backup.delete();
+                } else {
+                    backup.subresource("status")
+                            .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": {\"phase\": \"failed\"}}");
+                }
+            }
+            return Wiretap.Fate.SENT;
+        })) {
+            rig.startOperator(Map.of(), tap);
+            tenant.active().delete().awaitBlocked("BackupFailed");
+            tenant.assertVolumeSurvives();
+            assertThat(tenant.status().removals().get(0).committedAt()).isNotNull();
+            assertThat(tenant.newestArchive().seal()).isNull();
+            rig.cnpg().mend(tenant.namespace());
+            tenant.awaitGone();
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package com.example.tenant.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Words;
+import com.example.tenant.rig.Programs;
+import com.example.tenant.rig.Rig;
+import com.example.tenant.rig.Sample;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the API server refuses at apply, and what it says. */
+class ValidationIT {
+    private final Rig rig = Rig.shared();
+    private final Sample tenant = Sample.on(rig).with("postgres: {className: absent}");
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        namespacePrefix: Acme_Corp | lower-case letters
+        namespacePrefix: a-prefix-that-is-too-long | 20
+        environments: [{name: Prod}] | such as staging
+        environments: [{name: a}, {name: a}] | Duplicate value
+        environments: [] | at least 1
+        deletion: {gracePeriod: 1 day} | such as 0s, 90m or 24h
+        deletion: {maxBackupAge: 0s} | above zero
+        deletion: {backup: None} | "Final"
+        resourceQuota: {hard: {pods: many}} | should match
+        postgres: {clusterName: 1db} | starting with a letter
+        postgres: {imageName: a, imageCatalogRef: {kind: ImageCatalog, name: b, major: 17}} | not both
+        postgres: {restoreFrom: {empty: true}} | under environments[].postgres
+        postgres: {databases: [{name: postgres}]} | reserved
+        postgres: {databases: [{name: a}, {name: a}]} | Duplicate value
+        postgres: {databases: [{name: "a'; drop"}]} | should match
+        postgres: {databases: [{name: a, owner: pg_monitor}]} | reserved
+        postgres: {roles: [{name: streaming_replica}]} | reserved
+        postgres: {roles: [{name: a}, {name: a}]} | Duplicate value
+        postgres: {roles: [{name: a, inRoles: [postgres]}]} | amounts to a superuser
+        postgres: {backup: {retentionPolicy: 1y}} | such as 30d
+        postgres: {backup: {objectStore: {destinationPath: 's3://b', endpointURL: 'http://key:secret@s3'}}} | without credentials
+        postgres: {vertical: Recreate} | "Recommend"
+        environments: [{name: a, postgres: {clusterName: b}}] | for the whole Tenant
+        environments: [{name: a, postgres: {restoreFrom: {archive: b, empty: true}}}] | exactly one of
+        environments: [{name: a, postgres: {restoreFrom: {archive: b, targetTime: yesterday}}}] | with its zone
+        access: [{kind: Group, name: 'system:authenticated', role: view}] | beyond one tenant
+        access: [{kind: Group, name: 'system:serviceaccounts', role: view}] | beyond one tenant
+        access: [{kind: User, name: a, role: cluster-admin}] | cannot hand out cluster-admin
+        access: [{kind: User, name: a, namespace: b, role: view}] | only a ServiceAccount
+        adminUsers: ['system:anonymous'] | cannot be given access
+        autoscaling: [{target: {kind: DaemonSet, name: a}, maxReplicas: 3}] | one pod a node
+        autoscaling: [{target: {kind: Cluster, name: db}, maxReplicas: 3}] | postgres.instances
+        autoscaling: [{target: {kind: Deployment, name: a}, maxReplicas: 1}] | above maxReplicas
+        autoscaling: [{target: {kind: Deployment, name: a}}] | maxReplicas, vertical or both
+        autoscaling: [{target: {kind: Deployment, name: a}, maxReplicas: 3}, {target: {kind: Deployment, name: a}, vertical: Initial}] | listed twice
+        autoscaling: [{target: {kind: Deployment, name: a}, maxReplicas: 3, vertical: Recreate}] | fights an HPA
+        """)
+    void badInputIsRefusedWithAdvice(String spec, String advice) {
+        assertThatThrownBy(() -> tenant.with(spec).applyTenant())
+                .satisfies(refusal -> assertThat(Words.cause(refusal)).contains(advice));
+    }
+
+    @Test
+    void aLongNameIsRefused() {
+        assertThat(rig.kubectl()
+                        .feed(
+                                "---\n{apiVersion: tenant.example.com/v1, kind: Tenant, metadata: {name: %s}, spec: {displayName: a, namespacePrefix: a}}"
+                                        .formatted("a".repeat(64)),
+                                "apply",
+                                "-f",
+                                "-")
+                        .output())
+                .contains("at most 63 characters");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        labels: {} | namespacePrefix: other | namespacePrefix is immutable
+        labels: {} | postgres: {clusterName: other} | clusterName is immutable
+        postgres: {clusterName: pg} | postgres: {clusterName: null} | clusterName is immutable
+        labels: {} | environments: [{name: default, ephemeral: true}] | ephemeral is immutable
+        environments: [{name: a, ephemeral: true}] | environments: [{name: a}] | ephemeral is immutable
+        {deletion: {protected: true}, environments: [{name: a}]} | environments: null | cannot be dropped
+        environments: [{name: a, deletion: {protected: true}}, {name: b}] | environments: [{name: b}] | cannot be dropped
+        deletion: {protected: true} | {deletion: null, postgres: {enabled: false}} | cannot be disabled
+        """)
+    void aForbiddenChangeIsRefused(String first, String then, String advice) {
+        tenant.with(first).applyTenant();
+        assertThatThrownBy(() -> tenant.with(then).applyTenant())
+                .satisfies(refusal -> assertThat(Words.cause(refusal)).contains(advice));
+    }
+
+    @Test
+    void everyExampleAndEveryManifestInTheDocsIsAccepted() throws IOException {
+        List<String> manifests = new ArrayList<>();
+        try (Stream<Path> files = Stream.of(
+                        Files.list(Path.of("examples")), Files.list(Path.of("docs")), Stream.of(Path.of("README.md")))
+                .flatMap(paths -> paths)) {
+            for (Path file : files.toList()) {
+                String text = Files.readString(file);
+                (file.toString().endsWith(".yaml")
+                                ? Stream.of(text)
+                                : Pattern.compile("(?s)```yaml\n(.*?)```")
+                                        .matcher(text)
+                                        .results()
+                                        .map(block -> block.group(1)))
+                        .forEach(manifests::add);
+            }
+        }
+        assertThat(manifests).hasSizeGreaterThan(10);
+        for (String manifest : manifests) {
+            // A snippet that starts at spec is part of a Tenant.
+            String whole = manifest.startsWith("spec:")
+                    ? Json.merge(
+                                    Sample.yaml(
+                                            "{apiVersion: tenant.example.com/v1, kind: Tenant, metadata: {name: snippet}, spec: {displayName: a, namespacePrefix: a}}"),
+                                    Sample.yaml(manifest))
+                            .toString()
+                    : manifest;
+            assertThat(rig.kubectl().feed(whole, "apply", "--dry-run=server", "-f", "-"))
+                    .as(manifest)
+                    .extracting(Programs.Result::status)
+                    .isEqualTo(0);
+        }
+    }
+}

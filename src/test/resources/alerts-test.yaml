@@ -1,0 +1,81 @@
+rule_files: [../../../deploy/helm/tenant-operator/files/alerts.yaml]
+tests:
+  - name: a healthy installation is silent
+    interval: 1m
+    input_series:
+      - {series: 'tenant_tenants{phase="Degraded"}', values: 0x90}
+      - {series: 'tenant_backup_healthy{tenant="acme"}', values: 1x90}
+      - {series: 'tenant_wal_archiving{tenant="acme", environment="prod"}', values: 1x90}
+      - {series: 'tenant_drill_passed{tenant="acme", environment="prod"}', values: 1x90}
+      - {series: 'tenant_drill_overdue_seconds{tenant="acme", environment="prod"}', values: 60x90}
+      - {series: 'tenant_drill_restore_seconds{tenant="acme", environment="prod"}', values: 60x90}
+      - {series: 'tenant_reconcile_total', values: 0+1x90}
+      - {series: 'tenant_waivers_total', values: 3x90}
+      - {series: 'tenant_deletion_blocked{tenant="acme", reason="AwaitingBackup"}', values: 1x90}
+    alert_rule_test:
+      - {eval_time: 80m, alertname: TenantOperatorDown, exp_alerts: []}
+      - {eval_time: 80m, alertname: TenantsDegraded, exp_alerts: []}
+      - {eval_time: 80m, alertname: TenantBackupsUnhealthy, exp_alerts: []}
+      - {eval_time: 80m, alertname: TenantWalArchivingFailing, exp_alerts: []}
+      - {eval_time: 80m, alertname: TenantDeletionBlocked, exp_alerts: []}
+      - {eval_time: 80m, alertname: TenantBackupWaived, exp_alerts: []}
+      - {eval_time: 80m, alertname: TenantDrillFailed, exp_alerts: []}
+      - {eval_time: 80m, alertname: TenantDrillOverdue, exp_alerts: []}
+      - {eval_time: 80m, alertname: TenantRestoreSlow, exp_alerts: []}
+  - name: each fault raises its alert
+    interval: 1m
+    input_series:
+      - {series: 'tenant_tenants{phase="Degraded"}', values: 2x90}
+      - {series: 'tenant_backup_healthy{tenant="acme"}', values: 0x90}
+      - {series: 'tenant_wal_archiving{tenant="acme", environment="prod"}', values: 0x90}
+      - {series: 'tenant_deletion_blocked{tenant="acme", reason="BackupFailed"}', values: 1x90}
+      - {series: 'tenant_drill_passed{tenant="acme", environment="prod"}', values: 0x90}
+      - {series: 'tenant_drill_overdue_seconds{tenant="acme", environment="prod"}', values: 30000x90}
+      - {series: 'tenant_drill_restore_seconds{tenant="acme", environment="prod"}', values: 2000x90}
+      - {series: 'tenant_waivers_total', values: 0x60 1x30}
+    alert_rule_test:
+      - eval_time: 80m
+        alertname: TenantOperatorDown
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: "No tenant operator is being scraped; removals wait, and nothing is repaired."}
+      - eval_time: 80m
+        alertname: TenantsDegraded
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "2 tenants are Degraded; kubectl tenant list says why."}
+      - eval_time: 80m
+        alertname: TenantBackupsUnhealthy
+        exp_alerts:
+          - exp_labels: {severity: critical, tenant: acme}
+            exp_annotations: {summary: "Backups of acme are failing or overdue."}
+      - eval_time: 80m
+        alertname: TenantWalArchivingFailing
+        exp_alerts:
+          - exp_labels: {severity: critical, tenant: acme, environment: prod}
+            exp_annotations: {summary: "WAL of acme/prod is not being archived, and its volume is filling."}
+      - eval_time: 80m
+        alertname: TenantDeletionBlocked
+        exp_alerts:
+          - exp_labels: {severity: warning, tenant: acme, reason: BackupFailed}
+            exp_annotations: {summary: "A removal of acme is blocked: BackupFailed."}
+      - eval_time: 80m
+        alertname: TenantBackupWaived
+        exp_alerts:
+          - exp_labels: {severity: info}
+            exp_annotations: {summary: "A database or volume was deleted without a backup, under a waiver."}
+      - eval_time: 80m
+        alertname: TenantDrillFailed
+        exp_alerts:
+          - exp_labels: {severity: critical, tenant: acme, environment: prod}
+            exp_annotations: {summary: "The last restore drill of acme/prod failed."}
+      - eval_time: 80m
+        alertname: TenantDrillOverdue
+        exp_alerts:
+          - exp_labels: {severity: warning, tenant: acme, environment: prod}
+            exp_annotations: {summary: "The restore drill of acme/prod is over six hours late."}
+      - eval_time: 80m
+        alertname: TenantRestoreSlow
+        exp_alerts:
+          - exp_labels: {severity: info, tenant: acme, environment: prod}
+            exp_annotations: {summary: "Restoring acme/prod took over half an hour in its last drill."}
