@@ -1,7 +1,5 @@
 package com.example.tenant.api;
 
-import org.junit.jupiter.api.parallel.Resources;
-
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;

@@ -81,7 +81,7 @@ record DeletionPreview(
         List<String> blocks = new ArrayList<>();
         List<String> next = new ArrayList<>();
         for (Removal removal : plan.removals()) {
-            Evidence evidence = LiveEvidence.read(cluster, removal);
+            Evidence evidence = LiveEvidence.read(cluster, removal, cluster::storesOfAll);
             if (!evidence.unknown().isEmpty()) {
                 throw new Problem("EvidenceUnavailable", evidence.unknown().get(0));
             }
@@ -113,6 +113,7 @@ record DeletionPreview(
                                 target.extent(),
                                 target.clusterName(),
                                 target.ephemeral(),
+                                target.hasSuccessor(),
                                 target.rules().withGrace(Duration.ZERO),
                                 target.requestedAt()))
                         .toList(),

@@ -1,7 +1,5 @@
 package com.example.tenant.cli;
 
-import java.text.Format;
-
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

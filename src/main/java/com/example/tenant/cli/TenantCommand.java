@@ -8,6 +8,7 @@ import com.example.tenant.model.Words;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.Console;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -63,9 +64,19 @@ public final class TenantCommand {
 
     public static int run(String[] args) {
         return run(
-                new Terminal(
-                        System.in, System.out, System.err, System.console() != null, System.getenv("NO_COLOR") == null),
-                args);
+                new Terminal(System.in, System.out, System.err, onTerminal(), System.getenv("NO_COLOR") == null), args);
+    }
+
+    /** From Java 22 there can be a console without a terminal, and a method that tells. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean onTerminal() {
+        Console console = System.console();
+        try {
+            return console != null
+                    && (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException beforeJava22) {
+            return true;
+        }
     }
 
     static int run(Terminal terminal, String... args) {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Action {
     record Wake(ClusterFacts cluster) implements Action {}
 
+    record Unfence(ClusterFacts cluster) implements Action {}
+
     record ShutOut(ClusterFacts cluster, List<String> formerPods) implements Action {}
 
     /** Lets clients back in if they were out, and records the failure so far. */
@@ -37,7 +39,7 @@ public sealed interface Action {
     record RetainContent(Ref content) implements Action {}
 
     /** Writes the archive, sealed or opened again. */
-    record Record(TenantArchive archive) implements Action {}
+    record WriteArchive(TenantArchive archive) implements Action {}
 
     /** Marks the point of no return. */
     record Commit() implements Action {}

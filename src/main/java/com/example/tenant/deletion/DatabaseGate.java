@@ -1,5 +1,6 @@
 package com.example.tenant.deletion;
 
+import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.Seal;
 import com.example.tenant.model.BackupFacts;
@@ -55,6 +56,15 @@ final class DatabaseGate {
                     ? Standing.blocked(obstacle.get())
                     : attempts.fail(obstacle.get().reason(), obstacle.get().cause());
         }
+        if (cluster.fenced()
+                && takesColdSnapshots()
+                && database.backups().stream().noneMatch(BackupFacts::unfinished)) {
+            // CNPG stops the primary for a cold snapshot, and only that Backup would have started it again.
+            return Standing.at(
+                    Standing.Stage.PROVING,
+                    "starting the database after a cleared snapshot",
+                    new Action.Unfence(cluster));
+        }
         if (cluster.hibernated()) {
             return Standing.at(Standing.Stage.PROVING, "waking the database", new Action.Wake(cluster));
         }
@@ -68,6 +78,12 @@ final class DatabaseGate {
             return new FinalBackup(database, shutOut, attempts, verdict, patience, now).standing(evidence.drills());
         }
         return backupsWork() ? readyToClose() : prove();
+    }
+
+    private boolean takesColdSnapshots() {
+        return database.archive().getSpec().method() == BackupConfig.Method.VOLUME_SNAPSHOT
+                && !cluster.onlineSnapshots()
+                && cluster.gate().shutOut() == null;
     }
 
     private Optional<Block> obstacle() {

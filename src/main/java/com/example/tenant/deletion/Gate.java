@@ -74,6 +74,21 @@ public final class Gate {
                                 List.of()));
     }
 
+    /** Lets clients back in when the gate's own writes keep being refused, which no evidence would show. */
+    public List<Action> giveUp(Removal removal, Evidence evidence, String cause, Instant now) {
+        List<Action> actions = new ArrayList<>();
+        for (Candidate database :
+                new Survey(removal, evidence, BackupVerdict.of(removal, evidence, now)).candidates()) {
+            if (database.cluster().gate().shutOut() != null) {
+                reopen(database.archive()).ifPresent(actions::add);
+                actions.addAll(new Attempts(database, patience, now)
+                        .fail(Block.Reason.BACKUP_FAILED, cause)
+                        .actions());
+            }
+        }
+        return actions;
+    }
+
     public static String gracePeriod(Removal removal) {
         return "everything serves until the grace period ends at " + Times.stamp(removal.startsAt());
     }
@@ -157,7 +172,7 @@ public final class Gate {
         standings.forEach((database, standing) -> {
             Seal seal = requireNonNull(standing.seal());
             if (!Sealing.says(database.archive().getSpec().seal(), seal)) {
-                actions.add(new Action.Record(Archives.sealed(
+                actions.add(new Action.WriteArchive(Archives.sealed(
                         database.archive(), seal, database.cluster().ref().uid())));
             }
         });
@@ -189,6 +204,6 @@ public final class Gate {
     private static Optional<Action> reopen(TenantArchive archive) {
         return archive.getSpec().seal() == null
                 ? Optional.empty()
-                : Optional.of(new Action.Record(Archives.reopened(archive)));
+                : Optional.of(new Action.WriteArchive(Archives.reopened(archive)));
     }
 }

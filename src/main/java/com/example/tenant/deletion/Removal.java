@@ -24,12 +24,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record Removal(List<Target> targets, Set<String> waived, Set<String> leaving, boolean committed) {
 
-    /** One environment, or only its database: the Cluster of that name. */
+    /**
+     * One environment, or only its database: the Cluster of that name.
+     *
+     * @param hasSuccessor whether another database will take its place, and its passwords
+     */
     public record Target(
             Site site,
             TenantStatus.Extent extent,
             String clusterName,
             boolean ephemeral,
+            boolean hasSuccessor,
             DeletionRules rules,
             Instant requestedAt) {
         public Instant startsAt() {

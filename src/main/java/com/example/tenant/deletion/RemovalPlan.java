@@ -1,7 +1,5 @@
 package com.example.tenant.deletion;
 
-import java.lang.annotation.Target;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.PostgresClass;
@@ -127,6 +125,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained)
                 extent,
                 requireNonNullElse(Marks.annotation(namespace, Marks.CLUSTER), "db"),
                 ephemeral,
+                extent == TenantStatus.Extent.DATABASE && environment != null && environment.hasDatabase(),
                 ephemeral || replaced ? rules.atOnce() : rules,
                 requestedAt);
     }

@@ -31,7 +31,10 @@ final class Sealing {
                 .collect(Collectors.toSet());
         Set<String> takenAlong = Ownership.of(database.holdings()).takenAlong(going);
         List<Action> securing = retain(snapshots);
-        Stream.concat(snapshots.stream().map(SnapshotFacts::ref), Stream.of(backup.ref()))
+        // A rewind starts from an older snapshot, so all of them must stay for the successor.
+        List<SnapshotFacts> needed =
+                database.target().hasSuccessor() ? database.holdings().snapshots() : snapshots;
+        Stream.concat(needed.stream().map(SnapshotFacts::ref), Stream.of(backup.ref()))
                 .filter(object -> takenAlong.contains(object.uid()))
                 .forEach(object -> securing.add(new Action.Detach(object)));
         return new Standing(
@@ -56,7 +59,7 @@ final class Sealing {
     static List<Action> salvage(TenantArchive archive, Holdings holdings, Set<String> waived, Instant now) {
         ArchiveSpec spec = archive.getSpec();
         if (spec.clusterUID() == null) {
-            return List.of(new Action.Record(Archives.sealed(
+            return List.of(new Action.WriteArchive(Archives.sealed(
                     archive, seal(Seal.Basis.NEVER_STARTED, null, List.of(), List.of(), null, now), null)));
         }
         List<String> givenUp = holdings.volumesOf(spec.clusterName()).stream()
@@ -64,10 +67,8 @@ final class Sealing {
                 .filter(waived::contains)
                 .sorted()
                 .toList();
-        BackupFacts backup = holdings.goodBackups(spec.clusterUID()).stream()
-                .filter(holdings::hasSnapshotsOf)
-                .findFirst()
-                .orElse(null);
+        BackupFacts backup =
+                holdings.snapshotBackups(spec.clusterUID()).stream().findFirst().orElse(null);
         List<SnapshotFacts> snapshots = backup == null ? List.of() : holdings.snapshotsOf(backup);
         List<Action> actions = retain(snapshots);
         TenantArchive lost = spec.lostAt() == null ? Archives.lost(archive, now) : archive;
@@ -84,7 +85,7 @@ final class Sealing {
                     spec.clusterUID());
         }
         if (!lost.getSpec().equals(spec)) {
-            actions.add(new Action.Record(lost));
+            actions.add(new Action.WriteArchive(lost));
         }
         return actions;
     }

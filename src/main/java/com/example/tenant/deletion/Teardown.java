@@ -2,6 +2,7 @@ package com.example.tenant.deletion;
 
 import com.example.tenant.model.Installation;
 import com.example.tenant.model.Ref;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,9 @@ final class Teardown {
                     .filter(volume -> target.takes(volume.cluster()))
                     .forEach(volume -> volumes.add(volume.ref()));
             // The guard exempts no controller, so what it protects must be gone before its namespace can be.
-            belongings.addAll(place.belongings());
+            place.belongings().stream()
+                    .filter(object -> !target.hasSuccessor() || object.type() != Secret.class)
+                    .forEach(belongings::add);
             if (target.takesNamespace() && place.namespace() != null) {
                 namespaces.add(place.namespace());
             }

@@ -36,7 +36,9 @@ public final class Caches implements View, AutoCloseable {
     /** Returns once every kind that is served has been listed. */
     public void start() {
         CompletableFuture<Void> secrets = sourceSecrets.start();
-        Watched.REQUIRED.forEach(kind -> start(kind, listener));
+        for (Watched<?> kind : Watched.REQUIRED) {
+            var unused = start(kind, listener);
+        }
         start(Watched.CRDS, this::crdChanged).join();
         secrets.join();
         List.copyOf(synced.values()).forEach(CompletableFuture::join);

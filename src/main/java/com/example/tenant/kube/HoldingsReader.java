@@ -9,7 +9,6 @@ import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.client.utils.Utils;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.util.List;
@@ -32,27 +31,22 @@ public final class HoldingsReader {
     }
 
     static Holdings read(View view, String namespace, List<Cluster> clusters, List<Backup> backups) {
-        // Snapshots matter only through a Backup, and their CRDs need not be installed otherwise.
-        boolean anySnapshots = backups.stream()
-                .anyMatch(backup -> "volumeSnapshot".equals(backup.getSpec().getMethod()));
-        List<SnapshotFacts> snapshots = !anySnapshots
-                ? List.of()
-                : LiveView.ifInstalled(() -> view.in(VolumeSnapshot.class, namespace)).stream()
-                        .map(snapshot -> {
-                            String bound = snapshot.getStatus() == null
-                                    ? null
-                                    : snapshot.getStatus().getBoundVolumeSnapshotContentName();
-                            return SnapshotFacts.of(
-                                    snapshot,
-                                    bound == null ? null : view.get(VolumeSnapshotContent.class, null, bound));
-                        })
-                        .toList();
+        List<SnapshotFacts> snapshots = LiveView.ifInstalled(() -> view.in(VolumeSnapshot.class, namespace)).stream()
+                .map(snapshot -> {
+                    String bound = snapshot.getStatus() == null
+                            ? null
+                            : snapshot.getStatus().getBoundVolumeSnapshotContentName();
+                    return SnapshotFacts.of(
+                            snapshot, bound == null ? null : view.get(VolumeSnapshotContent.class, null, bound));
+                })
+                .toList();
         List<VolumeFacts> volumes = view.in(PersistentVolumeClaim.class, namespace).stream()
                 .map(claim -> {
                     String bound =
                             claim.getSpec() == null ? null : claim.getSpec().getVolumeName();
                     return VolumeFacts.of(
-                            claim, Utils.isNullOrEmpty(bound) ? null : view.get(PersistentVolume.class, null, bound));
+                            claim,
+                            bound == null || bound.isEmpty() ? null : view.get(PersistentVolume.class, null, bound));
                 })
                 .toList();
         return new Holdings(

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoCloseable {
     private static final long PAGE = 250;
 
+    @SuppressWarnings("ArrayRecordComponent") // Entries are compared by identity, and the bytes are never changed.
     private record Entry(
             byte[] json, long version, @Nullable String owner) {}
 

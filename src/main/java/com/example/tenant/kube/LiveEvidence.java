@@ -41,6 +41,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads the gate's evidence from the API server, never from a cache. What cannot be read is reported as unknown. */
 public final class LiveEvidence {
@@ -64,11 +65,12 @@ public final class LiveEvidence {
         this.live = live;
     }
 
-    public static Evidence read(LiveView live, Removal removal) {
-        return new LiveEvidence(live).evidence(removal);
+    /** Every tenant's archives are asked for only to find those whose store is served from a namespace that is going. */
+    public static Evidence read(LiveView live, Removal removal, Supplier<List<TenantArchive>> everyonesArchives) {
+        return new LiveEvidence(live).evidence(removal, everyonesArchives);
     }
 
-    private Evidence evidence(Removal removal) {
+    private Evidence evidence(Removal removal, Supplier<List<TenantArchive>> everyonesArchives) {
         String tenant = removal.targets().get(0).site().tenant();
         List<TenantArchive> archives = attempt("archives", List.of(), () -> live.of(TenantArchive.class, tenant));
         boolean verified =
@@ -96,7 +98,22 @@ public final class LiveEvidence {
                             () -> new Evidence.Place(
                                     null, Holdings.NONE, List.of(), Map.of(), addresses(name), List.of(), "")));
         }
-        return new Evidence(places, archives, drills, unknown);
+        List<TenantArchive> others = removal.committed() || removal.leaving().isEmpty()
+                ? List.of()
+                : attempt("archives", List.of(), everyonesArchives);
+        return new Evidence(
+                places,
+                Stream.concat(
+                                archives.stream(),
+                                others.stream()
+                                        .filter(archive ->
+                                                !archive.getSpec().tenant().equals(tenant)
+                                                        && !removal.leaving()
+                                                                .contains(archive.getSpec()
+                                                                        .namespace())))
+                        .toList(),
+                drills,
+                unknown);
     }
 
     private Evidence.Place place(Removal.Target target, boolean expectsCnpg) {

@@ -2,6 +2,7 @@ package com.example.tenant.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.BackupConfig;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.BackupSpec;
 import io.cnpg.postgresql.v1.BackupStatus;
@@ -69,6 +70,26 @@ public record BackupFacts(
                 timeline.matches("[0-9]{1,10}") ? Long.valueOf(timeline) : null,
                 names,
                 Marks.annotation(backup, Marks.PURPOSE));
+    }
+
+    /** Stands in for a Backup that has gone, as with its Cluster, and left its snapshot behind. */
+    static BackupFacts behind(SnapshotFacts snapshot) {
+        Ref ref = snapshot.ref();
+        return new BackupFacts(
+                ref,
+                snapshot.labels().getOrDefault(Cnpg.CLUSTER, ""),
+                Cnpg.method(BackupConfig.Method.VOLUME_SNAPSHOT),
+                false,
+                false,
+                "completed",
+                "",
+                ref.name(),
+                ref.createdAt(),
+                snapshot.clusterUid(),
+                null,
+                null,
+                List.of(ref.name()),
+                null);
     }
 
     public boolean completed() {

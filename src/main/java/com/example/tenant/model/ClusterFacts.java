@@ -32,6 +32,7 @@ public record ClusterFacts(
         @Nullable String store,
         @Nullable String serverName,
         boolean hibernated,
+        boolean fenced,
         boolean onlineSnapshots,
         boolean rejectsClients,
         @Nullable String restartToken,
@@ -72,6 +73,8 @@ public record ClusterFacts(
                 archiver.get(Cnpg.STORE_PARAMETER),
                 archiver.get(Cnpg.SERVER_PARAMETER),
                 "on".equals(Marks.annotation(cluster, Cnpg.HIBERNATION)),
+                !requireNonNullElse(Marks.annotation(cluster, Cnpg.FENCED), "[]")
+                        .equals("[]"),
                 spec.getBackup() != null
                         && spec.getBackup().getVolumeSnapshot() != null
                         && Optionals.isTrue(spec.getBackup().getVolumeSnapshot().getOnline()),

@@ -14,6 +14,7 @@ public final class Cnpg {
     public static final String PVC_STATUS = "cnpg.io/pvcStatus";
     public static final String RELOAD = "cnpg.io/reload";
     public static final String HIBERNATION = "cnpg.io/hibernation";
+    public static final String FENCED = "cnpg.io/fencedInstances";
     public static final String SKIP_WAL_ARCHIVING = "cnpg.io/skipWalArchiving";
     public static final String BACKUP_NAME = "cnpg.io/backupName";
     public static final String BACKUP_TIMELINE = "cnpg.io/backupTimeline";

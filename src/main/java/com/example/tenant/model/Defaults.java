@@ -1,7 +1,5 @@
 package com.example.tenant.model;
 
-import org.junit.jupiter.api.parallel.Resources;
-
 import com.example.tenant.api.LimitsSpec;
 import com.example.tenant.api.Sizing;
 import io.fabric8.kubernetes.api.model.Quantity;

@@ -2,6 +2,7 @@ package com.example.tenant.model;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one namespace holds in the way of databases, volumes and backups. Backups are oldest first. */
@@ -35,6 +36,20 @@ public record Holdings(
         return !backup.snapshots().isEmpty()
                 && snapshotsOf(backup).stream().filter(SnapshotFacts::usable).count()
                         == backup.snapshots().size();
+    }
+
+    /** The snapshot backups that a restore of that life could start from, newest first, with or without their Backup. */
+    public List<BackupFacts> snapshotBackups(@Nullable String life) {
+        Stream<BackupFacts> left = snapshots.stream()
+                .filter(snapshot -> backups.stream()
+                        .noneMatch(backup ->
+                                backup.ref().name().equals(snapshot.labels().get(Cnpg.BACKUP_NAME))))
+                .map(BackupFacts::behind)
+                .filter(backup -> life != null && life.equals(backup.clusterUid()));
+        return Stream.concat(goodBackups(life).stream(), left)
+                .filter(this::hasSnapshotsOf)
+                .sorted(Comparator.comparing(BackupFacts::endedAt).reversed())
+                .toList();
     }
 
     /** The good backups of one life, newest first. */

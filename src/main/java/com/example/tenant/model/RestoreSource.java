@@ -1,8 +1,11 @@
 package com.example.tenant.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,15 @@ public record RestoreSource(
         List<Seal.Snapshot> snapshots) {
     public String name() {
         return archive.getMetadata().getName();
+    }
+
+    /** A volume cannot be smaller than the snapshot that it is made from. */
+    public Quantity volumeOfAtLeast(Quantity size) {
+        long needed = snapshots.stream()
+                .mapToLong(snapshot -> requireNonNullElse(snapshot.restoreSize(), 0L))
+                .max()
+                .orElse(0);
+        return Amounts.larger(new Quantity(String.valueOf(needed)), size);
     }
 
     public ArchiveSpec spec() {

@@ -1,5 +1,13 @@
 package com.example.tenant.model;
 
+import static com.example.tenant.model.CronField.DAY;
+import static com.example.tenant.model.CronField.HOUR;
+import static com.example.tenant.model.CronField.MINUTE;
+import static com.example.tenant.model.CronField.MONTH;
+import static com.example.tenant.model.CronField.SECOND;
+import static com.example.tenant.model.CronField.WEEKDAY;
+import static java.util.Objects.requireNonNull;
+
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
@@ -8,9 +16,9 @@ import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Date;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,30 +50,36 @@ public final class Schedule {
             "0 0 * * *",
             "@hourly",
             "0 * * * *");
-    private static final int DAY = CronField.DAY.ordinal();
-    private static final int WEEKDAY = CronField.WEEKDAY.ordinal();
     private static final int MINUTES_A_DAY = 24 * 60;
 
-    private final List<SortedSet<Integer>> values;
+    private final Map<CronField, SortedSet<Integer>> values = new EnumMap<>(CronField.class);
     private final boolean bothDaysMustMatch;
     private final String forCnpg;
 
-    private Schedule(List<String> fields, boolean crontab) {
-        values = Stream.of(CronField.values())
-                .map(field -> field.parse(fields.get(field.ordinal())))
-                .toList();
-        bothDaysMustMatch = isWildcard(fields.get(DAY), crontab) || isWildcard(fields.get(WEEKDAY), crontab);
-        List<String> translated = new ArrayList<>(fields);
-        for (int day : List.of(DAY, WEEKDAY)) {
-            boolean wildcard = isWildcard(fields.get(day), crontab);
-            if (wildcard != isWildcard(fields.get(day), false)
-                    || (day == WEEKDAY && fields.get(day).contains("7"))) {
-                // The step of 99 keeps the field a wildcard for CNPG, and selects only the first value, as any wildcard
-                // does.
-                translated.set(day, (wildcard ? "*/99," : "") + listed(day, 0));
-            }
+    private Schedule(List<String> texts, boolean crontab) {
+        Map<CronField, String> fields = new EnumMap<>(CronField.class);
+        for (CronField field : CronField.values()) {
+            String text = texts.get(fields.size());
+            fields.put(field, text);
+            values.put(field, field.parse(text));
         }
-        forCnpg = String.join(" ", translated);
+        bothDaysMustMatch =
+                Stream.of(DAY, WEEKDAY).anyMatch(day -> isWildcard(requireNonNull(fields.get(day)), crontab));
+        fields.replaceAll((field, text) -> field == DAY || field == WEEKDAY ? translated(field, text, crontab) : text);
+        forCnpg = String.join(" ", fields.values());
+    }
+
+    private String translated(CronField day, String text, boolean crontab) {
+        boolean wildcard = isWildcard(text, crontab);
+        if (wildcard == isWildcard(text, false) && !(day == WEEKDAY && text.contains("7"))) {
+            return text;
+        }
+        // The step of 99 keeps the field a wildcard for CNPG, and selects only the first value, as any wildcard does.
+        return (wildcard ? "*/99," : "") + listed(day, 0);
+    }
+
+    private SortedSet<Integer> selected(CronField field) {
+        return requireNonNull(values.get(field));
     }
 
     /** A crontab looks only at a field's first character; CNPG looks at each term. */
@@ -100,9 +114,9 @@ public final class Schedule {
 
     private boolean everFires() {
         return !bothDaysMustMatch
-                || values.get(CronField.MONTH.ordinal()).stream()
+                || selected(MONTH).stream()
                         .anyMatch(month ->
-                                values.get(DAY).first() <= Month.of(month).maxLength());
+                                selected(DAY).first() <= Month.of(month).maxLength());
     }
 
     /** Six fields, seconds first. */
@@ -137,7 +151,7 @@ public final class Schedule {
             return Collections.min(List.of(next, fire(quartz("?", listed(WEEKDAY, 1)), after)));
         }
         while (!next.equals(Instant.MAX)
-                && !values.get(WEEKDAY)
+                && !selected(WEEKDAY)
                         .contains(next.atOffset(ZoneOffset.UTC).getDayOfWeek().getValue() % 7)) {
             next = fire(
                     byDay,
@@ -154,8 +168,8 @@ public final class Schedule {
 
     private CronExpression quartz(String days, String weekdays) {
         try {
-            var cron = new CronExpression(
-                    String.join(" ", listed(0, 0), listed(1, 0), listed(2, 0), days, listed(4, 0), weekdays));
+            var cron = new CronExpression(String.join(
+                    " ", listed(SECOND, 0), listed(MINUTE, 0), listed(HOUR, 0), days, listed(MONTH, 0), weekdays));
             cron.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
             return cron;
         } catch (ParseException e) {
@@ -163,8 +177,8 @@ public final class Schedule {
         }
     }
 
-    private String listed(int field, int shift) {
-        return values.get(field).stream()
+    private String listed(CronField field, int shift) {
+        return selected(field).stream()
                 .map(value -> String.valueOf(value + shift))
                 .collect(Collectors.joining(","));
     }

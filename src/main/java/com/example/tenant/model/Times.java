@@ -30,7 +30,7 @@ public final class Times {
     }
 
     public static String text(Duration duration) {
-        return duration.withNanos(0).toString().substring(2).toLowerCase(Locale.ROOT);
+        return duration.truncatedTo(ChronoUnit.SECONDS).toString().substring(2).toLowerCase(Locale.ROOT);
     }
 
     /** Null for anything that is not a time, so that a garbled one counts as unknown. */

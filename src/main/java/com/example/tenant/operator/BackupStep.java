@@ -63,7 +63,7 @@ record BackupStep(Kube kube, Installation installation) {
         BackupHealth health = BackupHealth.of(
                 cluster, holdings, schedule, installation.patience().retry(), pass.now);
         pass.add(site.namespace(), health.findings());
-        pass.recheckAt(health.recheckAt());
+        pass.recheckAt(health.retryNow() ? null : health.recheckAt());
         List<RestoreDrill> drills =
                 kube.caches().of(RestoreDrill.class, archive.getMetadata().getName());
         List<Instant> drillDue = new ArrayList<>();

@@ -45,16 +45,18 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
         Site site = settings.site();
         kube.caches().require(Cluster.class);
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, site.tenant());
-        requireVacant(settings, archives);
+        List<ArchiveSpec> earlier = archives.stream()
+                .map(TenantArchive::getSpec)
+                .filter(spec -> spec.environment().equals(site.environment()) && spec.clusterUID() != null)
+                .toList();
+        requireAllEnded(earlier);
         ArchiveSpec.Origin origin = ArchiveChoice.choose(settings, archives, lookups.archives(site.tenant()));
+        requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
         RestoreSource source = null;
         if (origin.archive() != null) {
             TenantArchive from =
                     ArchiveChoice.readable(site.tenant(), origin.archive(), lookups.archives(site.tenant()));
-            long lives = archives.stream()
-                    .filter(archive -> archive.getSpec().environment().equals(site.environment())
-                            && archive.getSpec().clusterUID() != null)
-                    .count();
+
             if (!flush.done(
                     pass,
                     from,
@@ -63,7 +65,7 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
                             requireNonNull(kube.caches().get(Namespace.class, null, site.namespace()))
                                     .getMetadata()
                                     .getUid(),
-                            lives,
+                            earlier.size(),
                             origin))) {
                 pass.report.add(Finding.pending(
                                 Aspect.DATABASE, "Restoring", "waiting for a fresh backup of " + origin.archive())
@@ -97,8 +99,6 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
                     source,
                     footing.first(),
                     RestoreSources.isCopy(source, site));
-            // The network rules must come to include the source's store.
-            pass.recheckIn(Duration.ZERO);
         }
         Cluster desired = Clusters.desired(
                 settings,
@@ -107,7 +107,12 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
                 archive,
                 Replication.publishers(settings, pass.environments),
                 !kube.caches().serves(DatabaseRole.class));
-        return kube.applier().createOr(desired, Applier::requireOurs);
+        Cluster created = kube.applier().createOr(desired, Applier::requireOurs);
+        if (source != null) {
+            // The network rules must come to include the source's store.
+            pass.recheckIn(Duration.ZERO);
+        }
+        return created;
     }
 
     private TenantArchive record(TenantArchive archive, List<TenantArchive> known) {
@@ -119,12 +124,7 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
                 : kube.writer().update(archive);
     }
 
-    private void requireVacant(DatabaseSettings settings, List<TenantArchive> archives) {
-        Site site = settings.site();
-        List<ArchiveSpec> earlier = archives.stream()
-                .map(TenantArchive::getSpec)
-                .filter(spec -> spec.environment().equals(site.environment()) && spec.clusterUID() != null)
-                .toList();
+    private static void requireAllEnded(List<ArchiveSpec> earlier) {
         for (ArchiveSpec life : earlier) {
             if (life.phase() == TenantArchive.Phase.LIVE) {
                 throw new Problem(
@@ -133,9 +133,12 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
                                 + "; write the namespacePrefix and clusterName that it was made with");
             }
         }
-        // CNPG would adopt leftover volumes in place of a restore or an empty start.
-        View view = earlier.isEmpty() ? kube.caches() : kube.live();
-        for (PersistentVolumeClaim claim : view.in(PersistentVolumeClaim.class, site.namespace())) {
+    }
+
+    /** CNPG would adopt leftover volumes in place of a restore or an empty start. */
+    private static void requireNoVolumes(DatabaseSettings settings, View view) {
+        for (PersistentVolumeClaim claim :
+                view.in(PersistentVolumeClaim.class, settings.site().namespace())) {
             if (settings.clusterName().equals(Marks.label(claim, Cnpg.CLUSTER))) {
                 throw new Problem(
                         "VolumesLeft",

@@ -1,12 +1,10 @@
 package com.example.tenant.operator;
 
-import io.fabric8.kubernetes.api.model.apps.Deployment;
-import com.example.tenant.autoscaling.Workloads;
-
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Sql;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.autoscaling.Workloads;
 import com.example.tenant.kube.Kube;
 import com.example.tenant.model.Archives;
 import com.example.tenant.model.Aspect;
@@ -43,6 +41,7 @@ import io.cnpg.postgresql.v1.Subscription;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

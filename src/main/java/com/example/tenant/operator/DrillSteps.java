@@ -87,9 +87,9 @@ record DrillSteps(Kube kube, StoreAccess stores, Passwords passwords, Installati
         ArchiveSpec archive = source.spec();
         String owner = stage.subject(archive).owner();
         kube.applier().createOr(stage.scratch(), existing -> {
-            Scratch.namespace(stage.drill(), existing)
-                    .orElseThrow(() ->
-                            new Problem("NameTaken", "the namespace " + stage.namespace() + " is not this drill's"));
+            if (Scratch.namespace(stage.drill(), existing).isEmpty()) {
+                throw new Problem("NameTaken", "the namespace " + stage.namespace() + " is not this drill's");
+            }
             return existing;
         });
         kube.applier()

@@ -25,6 +25,8 @@ record GateActions(Kube kube, Telemetry telemetry) {
     void perform(Pass pass, Action action) {
         if (action instanceof Action.Wake wake) {
             patch(wake.cluster(), ShutOuts::wake);
+        } else if (action instanceof Action.Unfence unfence) {
+            kube.writer().patchAsSeen(unfence.cluster().ref(), ShutOuts.unfence());
         } else if (action instanceof Action.ShutOut shutOut) {
             patch(shutOut.cluster(), cluster -> ShutOuts.begin(cluster, shutOut.formerPods(), Instant.now()));
             announce(pass, false, "WritersShutOut", shutOut.cluster().ref() + " refuses clients for its final backup");
@@ -54,7 +56,7 @@ record GateActions(Kube kube, Telemetry telemetry) {
             kube.writer().patchAsSeen(detach.object(), patch);
         } else if (action instanceof Action.RetainContent retain) {
             kube.writer().patchAsSeen(retain.content(), Json.tree(Map.of("spec", Map.of("deletionPolicy", "Retain"))));
-        } else if (action instanceof Action.Record change) {
+        } else if (action instanceof Action.WriteArchive change) {
             announceSeal(pass, kube.writer().update(change.archive()));
         } else if (action instanceof Action.Delete delete) {
             delete(pass, delete.clearance());

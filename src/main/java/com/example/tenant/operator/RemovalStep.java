@@ -8,6 +8,7 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.deletion.Action;
 import com.example.tenant.deletion.Block;
 import com.example.tenant.deletion.Decision;
+import com.example.tenant.deletion.Evidence;
 import com.example.tenant.deletion.Gate;
 import com.example.tenant.deletion.Removal;
 import com.example.tenant.deletion.RemovalPlan;
@@ -18,9 +19,11 @@ import com.example.tenant.kube.View;
 import com.example.tenant.model.Archives;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.Installation;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Problem;
 import com.example.tenant.model.Site;
 import com.example.tenant.model.Words;
 import com.example.tenant.status.Notice;
@@ -31,24 +34,43 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
 /** Runs a Tenant's removals through the gate: read the evidence, decide, act, and again until there is nothing to do. */
-record RemovalStep(Kube kube, Gate gate, GateActions actions, RemovalSlots slots, StoreAccess stores) {
+final class RemovalStep {
     private static final int MAX_ROUNDS = 12;
     /** Events announce most changes, but not those of pods, and not the passing of time. */
     private static final Duration BUSY_POLL = Duration.ofSeconds(2);
 
     private static final Duration IDLE_POLL = Duration.ofSeconds(5);
 
+    private final Kube kube;
+    private final Gate gate;
+    private final GateActions actions;
+    private final RemovalSlots slots;
+    private final StoreAccess stores;
+    private final Duration longestRefusal;
+    /** Since when the writes for a removal have been failing, by its first namespace. */
+    private final Map<String, Instant> failingSince = new ConcurrentHashMap<>();
+
+    RemovalStep(
+            Kube kube, Installation.Patience patience, GateActions actions, RemovalSlots slots, StoreAccess stores) {
+        this.kube = kube;
+        this.gate = new Gate(patience);
+        this.actions = actions;
+        this.slots = slots;
+        this.stores = stores;
+        this.longestRefusal = patience.queue();
+    }
+
     void run(Pass pass, RemovalPlan plan) {
         boolean needsSlot = false;
         for (Removal removal : plan.removals()) {
             var run = new Run(pass, removal);
-            pass.attempt(
-                    run::advance,
-                    problem -> run.blocks = List.of(new Block(
-                            Block.Reason.EVIDENCE_UNAVAILABLE, "A step of the removal failed", problem.getMessage())));
+            if (pass.attempt(run::advance, run::failed)) {
+                failingSince.remove(run.key());
+            }
             run.report();
             needsSlot |= run.needsSlot;
         }
@@ -114,7 +136,13 @@ record RemovalStep(Kube kube, Gate gate, GateActions actions, RemovalSlots slots
                 return;
             }
             for (int round = 0; round < MAX_ROUNDS; round++) {
-                Decision decision = gate.decide(removal, LiveEvidence.read(kube.live(), removal), Instant.now());
+                Evidence evidence = evidence();
+                if (round == 0) {
+                    keepCredentialsCurrent(removal.targets().stream()
+                            .flatMap(target -> evidence.clustersOf(target).stream())
+                            .toList());
+                }
+                Decision decision = gate.decide(removal, evidence, Instant.now());
                 step = decision.step();
                 blocks = decision.blocks();
                 needsSlot = decision.state() == Decision.State.BACKING_UP;
@@ -129,6 +157,27 @@ record RemovalStep(Kube kube, Gate gate, GateActions actions, RemovalSlots slots
             pass.recheckIn(BUSY_POLL);
         }
 
+        String key() {
+            return removal.targets().get(0).site().namespace();
+        }
+
+        private Evidence evidence() {
+            return LiveEvidence.read(kube.live(), removal, () -> kube.caches().all(TenantArchive.class));
+        }
+
+        void failed(Problem problem) {
+            blocks = List.of(
+                    new Block(Block.Reason.EVIDENCE_UNAVAILABLE, "A step of the removal failed", problem.getMessage()));
+            if (pass.now.isAfter(
+                    failingSince.computeIfAbsent(key(), first -> pass.now).plus(longestRefusal))) {
+                pass.attempt(
+                        Aspect.DATABASE,
+                        key(),
+                        () -> gate.giveUp(removal, evidence(), problem.getMessage(), Instant.now())
+                                .forEach(this::perform));
+            }
+        }
+
         /** A removal that only waits, for its grace period or for a slot, costs no request. */
         private boolean mayBegin() {
             List<ClusterFacts> clusters = removal.targets().stream()
@@ -137,8 +186,8 @@ record RemovalStep(Kube kube, Gate gate, GateActions actions, RemovalSlots slots
                             kube.caches().in(Cluster.class, target.site().namespace()).stream())
                     .map(ClusterFacts::of)
                     .toList();
-            keepCredentialsCurrent(clusters);
             if (pass.now.isBefore(removal.startsAt())) {
+                keepCredentialsCurrent(clusters);
                 removal.targets()
                         .forEach(target ->
                                 callOff(pass, kube.caches(), target.site().namespace()));

@@ -7,6 +7,7 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.kube.Kube;
+import com.example.tenant.model.Amounts;
 import com.example.tenant.model.Archives;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.ClusterFacts;
@@ -22,6 +23,7 @@ import com.example.tenant.restore.ArchiveChoice;
 import com.example.tenant.restore.Drills;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +56,18 @@ record ReplacementStep(Kube kube, Lookups lookups, WalFlush flush) {
                 .forEach(store ->
                         ObjectStores.credentials(store, lookups.secrets(site.tenant()), name -> new ObjectMeta()));
         ArchiveSpec.Origin origin = ArchiveChoice.requested(site, request, archives, lookups.archives(site.tenant()));
+        if (origin.archive() != null) {
+            // The rehearsal gets a volume of the source's size, so it would not show that a smaller one fills up.
+            Quantity needed = ArchiveChoice.readable(site.tenant(), origin.archive(), lookups.archives(site.tenant()))
+                    .getSpec()
+                    .storage()
+                    .size();
+            if (needed != null && Amounts.exceeds(needed, settings.size())) {
+                throw new Problem(
+                        "ReplacementRefused",
+                        "the source has volumes of " + needed + "; raise postgres.storage.size to that first");
+            }
+        }
         return origin.archive() == null
                 || rehearsed(
                         pass,

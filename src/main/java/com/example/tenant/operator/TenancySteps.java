@@ -54,10 +54,13 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, Install
                 cached == null ? kube.applier().createOr(desired.apply(null), repair) : repair.apply(cached);
         pass.report.addNamespace(name);
         pass.add(name, Namespaces.invalidLabels(environment));
-        boolean databaseStaysRetained = !environment.hasDatabase()
-                && TenantStatus.Extent.DATABASE.name().equals(Marks.annotation(namespace, Marks.RETAINED));
-        if (!pass.tenant().isMarkedForDeletion() && !databaseStaysRetained) {
-            kube.writer().annotate(namespace, Marks.RETAINED, null);
+        if (!pass.tenant().isMarkedForDeletion() && Marks.annotation(namespace, Marks.RETAINED) != null) {
+            // The environment is wanted again; its database stays let go of until that is wanted too.
+            kube.writer()
+                    .annotate(
+                            namespace,
+                            Marks.RETAINED,
+                            environment.hasDatabase() ? null : TenantStatus.Extent.DATABASE.name());
         }
     }
 

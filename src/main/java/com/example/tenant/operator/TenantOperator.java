@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
-import com.example.tenant.deletion.Gate;
 import com.example.tenant.kube.Caches;
 import com.example.tenant.kube.Kube;
 import com.example.tenant.model.Installation;
@@ -89,8 +88,7 @@ public final class TenantOperator implements AutoCloseable {
                 new BackupStep(kube, installation),
                 new AutoscalingStep(kube, lookups, installation.nodePools()),
                 new ReplacementStep(kube, lookups, flush),
-                new RemovalStep(
-                        kube, new Gate(installation.patience()), new GateActions(kube, telemetry), slots, stores),
+                new RemovalStep(kube, installation.patience(), new GateActions(kube, telemetry), slots, stores),
                 stores);
         GenericRetry retry = new GenericRetry()
                 .withoutMaxAttempts()

@@ -103,7 +103,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
                 released.get(),
                 Optional.ofNullable(pass.nextCheck())
                         .map(time -> Collections.max(List.of(
-                                Duration.ZERO,
+                                pass.failed() ? Retries.FIRST : Duration.ZERO,
                                 Collections.min(List.of(Duration.ofDays(1), Duration.between(Instant.now(), time)))))));
     }
 

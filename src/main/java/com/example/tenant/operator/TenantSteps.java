@@ -136,8 +136,10 @@ record TenantSteps(
 
     private boolean holdsDatabase(EnvironmentSettings environment) {
         String namespace = environment.site().namespace();
-        return Stream.concat(Stream.of(Cluster.class), LiveEvidence.BELONGINGS.stream())
-                .anyMatch(type -> !kube.caches().in(type, namespace).isEmpty());
+        return kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null
+                || LiveEvidence.BELONGINGS.stream()
+                        .flatMap(type -> kube.caches().in(type, namespace).stream())
+                        .anyMatch(object -> Marks.label(object, Marks.COMPONENT) != null);
     }
 
     private boolean isReplaced(Pass pass, EnvironmentSettings environment) {

@@ -1,12 +1,9 @@
 package com.example.tenant.postgres;
 
-import java.lang.reflect.Method;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
-import com.example.tenant.api.Seal;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.model.Amounts;
@@ -52,10 +49,7 @@ public record Footing(
         if (source != null) {
             var archived = new Image(source.spec().imageName(), null);
             image = archived.unset() || image.canReplace(archived) ? image : archived;
-            for (Seal.Snapshot snapshot : source.snapshots()) {
-                size = Amounts.larger(
-                        new Quantity(String.valueOf(requireNonNullElse(snapshot.restoreSize(), 0L))), size);
-            }
+            size = source.volumeOfAtLeast(size);
         }
         return new Footing(
                 image,

@@ -32,6 +32,12 @@ public final class ShutOuts {
         return patch;
     }
 
+    public static ObjectNode unfence() {
+        ObjectNode patch = Json.object();
+        annotations(patch).putNull(Cnpg.FENCED);
+        return patch;
+    }
+
     public static ObjectNode begin(Cluster cluster, List<String> formerPods, Instant now) {
         GateState state = ClusterFacts.of(cluster).gate();
         JsonNode current = Json.tree(cluster);

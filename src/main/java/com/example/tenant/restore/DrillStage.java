@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Placement;
 import com.example.tenant.api.RestoreDrill;
-import com.example.tenant.model.Amounts;
 import com.example.tenant.model.Component;
 import com.example.tenant.model.Defaults;
 import com.example.tenant.model.Image;
@@ -99,11 +98,8 @@ public record DrillStage(RestoreDrill drill) {
     public Cluster copy(RestoreSource source, Placement placement) {
         ArchiveSpec archive = source.spec();
         ArchiveSpec.Held subject = subject(archive);
-        Quantity size = source.snapshots().stream()
-                .map(snapshot -> new Quantity(String.valueOf(requireNonNullElse(snapshot.restoreSize(), 0L))))
-                .reduce(
-                        requireNonNullElse(archive.storage().size(), Defaults.STORAGE),
-                        (one, other) -> Amounts.larger(other, one));
+        Quantity size =
+                source.volumeOfAtLeast(requireNonNullElse(archive.storage().size(), Defaults.STORAGE));
         var footing = new Footing(
                 new Image(archive.imageName(), null),
                 size,

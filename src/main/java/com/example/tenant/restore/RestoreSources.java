@@ -54,11 +54,13 @@ public final class RestoreSources {
             return new RestoreSource(archive, time, seal.backupID(), Optionals.orEmpty(seal.snapshots()));
         }
         boolean snapshots = spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT;
-        Optional<BackupFacts> base = holdings.goodBackups(spec.clusterUID()).stream()
-                .filter(backup -> backup.endedAt().isBefore(target)
-                        && (backupId == null || backupId.equals(backup.id()))
-                        && (!snapshots || holdings.hasSnapshotsOf(backup)))
-                .findFirst();
+        Optional<BackupFacts> base = (snapshots
+                        ? holdings.snapshotBackups(spec.clusterUID())
+                        : holdings.goodBackups(spec.clusterUID()))
+                .stream()
+                        .filter(backup ->
+                                backup.endedAt().isBefore(target) && (backupId == null || backupId.equals(backup.id())))
+                        .findFirst();
         if (!snapshots) {
             return new RestoreSource(archive, time, base.map(BackupFacts::id).orElse(backupId), List.of());
         }

@@ -1,7 +1,6 @@
 package com.example.tenant.status;
 
 import static java.util.Objects.requireNonNullElse;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
 
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.ClusterFacts;
@@ -14,6 +13,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Pooler;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.CustomResource;
 import java.time.Duration;
 import java.time.Instant;

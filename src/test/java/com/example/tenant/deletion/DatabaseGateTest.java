@@ -292,6 +292,45 @@ class DatabaseGateTest {
     }
 
     @Test
+    void aPrimaryThatAClearedColdSnapshotLeftStoppedIsStartedAgain() {
+        database.fenced = true;
+        assertThat(world.decide().actions()).as("someone else's fence").noneMatch(Action.Unfence.class::isInstance);
+        use(BackupConfig.Method.VOLUME_SNAPSHOT, null);
+        requestFinalBackup();
+        database.newest().phase = "started";
+        database.fenced = true;
+        assertThat(world.decide().actions()).isEmpty();
+
+        world.pass(World.PATIENCE.restart().plusSeconds(1));
+        Stream.of(Action.Lift.class, Action.ClearBackup.class, Action.Unfence.class)
+                .forEach(next ->
+                        assertThat(world.step().actions()).singleElement().isInstanceOf(next));
+    }
+
+    @Test
+    void writesThatKeepBeingRefusedDoNotKeepClientsOut() {
+        assertThat(world.gate.giveUp(world.removal(), world.evidence(), "exceeded quota", world.now))
+                .isEmpty();
+        world.untilAction(Action.Commit.class);
+        world.gate
+                .giveUp(world.removal(), world.evidence(), "exceeded quota", world.now)
+                .forEach(world::apply);
+        assertThat(database.archive.getSpec().seal()).isNull();
+        assertThat(database.gate.shutOut()).isNull();
+        assertBlocked(world.decide(), Block.Reason.BACKUP_FAILED, "exceeded quota");
+    }
+
+    @Test
+    void olderSnapshotsStayForTheRewindThatNeedsThem() {
+        use(BackupConfig.Method.VOLUME_SNAPSHOT, World.OUTSIDE);
+        database.hasSuccessor = true;
+        SimulatedDatabase.Taken older = database.goodBackup();
+        older.snapshotOwners = List.of(database.uid);
+        world.finish();
+        assertThat(older.snapshotOwners).isEmpty();
+    }
+
+    @Test
     void clientsDoNotStayOutForSomeoneElsesBackup() {
         world.untilAction(Action.ShutOut.class);
         world.step();

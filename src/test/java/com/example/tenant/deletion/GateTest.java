@@ -9,9 +9,11 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.model.Archives;
 import com.example.tenant.model.InstanceFacts;
 import com.example.tenant.model.Marks;
+import com.example.tenant.model.Ref;
 import com.example.tenant.model.VolumeFacts;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The order of a removal, and what blocks it. */
 class GateTest {
@@ -56,7 +59,7 @@ class GateTest {
                         "BACKING_UP taking a backup: check",
                         "BACKING_UP shutting out writers: ShutOut",
                         "BACKING_UP taking the final backup: final",
-                        "BACKING_UP sealing the archive: Record",
+                        "BACKING_UP sealing the archive: WriteArchive",
                         "DELETING passing the point of no return: Commit",
                         "DELETING deleting Clusters: Cluster env0/db true",
                         "DELETING deleting volumes: PersistentVolumeClaim env0/db-1 false",
@@ -96,7 +99,7 @@ class GateTest {
         world.untilAction(Action.Commit.class);
         world.protect = true;
         assertBlocked(world.decide(), Block.Reason.PROTECTED, "env0", "deletion.protected");
-        assertThat(world.decide().actions()).hasExactlyElementsOfTypes(Action.Record.class, Action.Lift.class);
+        assertThat(world.decide().actions()).hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.Lift.class);
 
         world.committed = true;
         world.grace = Duration.ofDays(1);
@@ -128,7 +131,7 @@ class GateTest {
         assertThat(world.decide().actions()).isEmpty();
 
         world.pass(World.PATIENCE.restart().plusSeconds(1));
-        assertThat(world.step().actions()).hasExactlyElementsOfTypes(Action.Record.class, Action.Lift.class);
+        assertThat(world.step().actions()).hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.Lift.class);
         assertThat(world.decide().actions()).isEmpty();
     }
 
@@ -165,6 +168,16 @@ class GateTest {
     }
 
     @Test
+    void aDatabaseThatIsReplacedLeavesItsPasswordsToItsSuccessor() {
+        database.extent = TenantStatus.Extent.DATABASE;
+        database.hasSuccessor = true;
+        Ref password = world.ref(Secret.class, "env0", "db-role-app");
+        database.belongings.add(password);
+        world.finish();
+        assertThat(database.belongings).containsExactly(password);
+    }
+
+    @Test
     void volumesOfAVanishedClusterBlockUntilWaivedAndTheArchiveRecordsIt() {
         database.cluster = null;
         String volume = database.volumes.get(0).ref().uid();
@@ -187,12 +200,15 @@ class GateTest {
         assertThat(database.archive.getSpec().seal()).isNull();
     }
 
-    @Test
-    void theLastSnapshotsOfALostClusterAreSaved() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theLastSnapshotsOfALostClusterAreSavedWithOrWithoutTheirBackup(boolean listed) {
         SimulatedDatabase lost = world.add(BackupConfig.Method.VOLUME_SNAPSHOT, null);
         SimulatedDatabase.Taken good = lost.goodBackup();
         world.pass(Duration.ofHours(1));
         lost.goodBackup().snapshotReady = false;
+        lost.goodBackup().life = "earlier";
+        lost.backups.forEach(backup -> backup.listed = listed);
         lost.cluster = null;
         lost.volumes.clear();
         world.finish();
@@ -300,7 +316,7 @@ class GateTest {
         assertThat(Gate.callOff(database.facts(), database.archive)).isEmpty();
         world.untilAction(Action.Commit.class);
         assertThat(Gate.callOff(database.facts(), database.archive))
-                .hasExactlyElementsOfTypes(Action.Record.class, Action.CallOff.class);
+                .hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.CallOff.class);
     }
 
     @Test

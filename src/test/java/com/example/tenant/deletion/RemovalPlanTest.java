@@ -87,6 +87,7 @@ class RemovalPlanTest {
                         TenantStatus.Extent.ENVIRONMENT,
                         "db",
                         false,
+                        false,
                         new DeletionRules(
                                 false,
                                 false,

@@ -81,7 +81,9 @@ final class SimulatedDatabase {
     String token;
     Long timeline = 1L;
     boolean ephemeral;
+    boolean hasSuccessor;
     boolean hibernated;
+    boolean fenced;
     boolean rejects;
     boolean settled = true;
     int commits;
@@ -218,6 +220,7 @@ final class SimulatedDatabase {
                 store ? "db" : null,
                 store ? serverName : null,
                 hibernated,
+                fenced,
                 store,
                 rejects,
                 token,
@@ -277,7 +280,7 @@ final class SimulatedDatabase {
                                 List.of()),
                         backup.snapshotReady,
                         Map.of(Cnpg.BACKUP_NAME, name),
-                        Map.of(),
+                        Map.of(Cnpg.CLUSTER_MANIFEST, "{\"metadata\": {\"uid\": \"" + backup.life + "\"}}"),
                         content));
             }
         }

@@ -95,6 +95,7 @@ final class World {
                                 database.extent,
                                 "db",
                                 database.ephemeral,
+                                database.hasSuccessor,
                                 rules,
                                 requestedAt))
                         .toList(),
@@ -155,6 +156,8 @@ final class World {
                 database.hibernated = false;
                 database.gate = new GateState(database.gate.failure(), database.gate.shutOut(), true);
             });
+        } else if (action instanceof Action.Unfence unfence) {
+            return patch(unfence.cluster(), database -> database.fenced = false);
         } else if (action instanceof Action.ShutOut shutOut) {
             return patch(shutOut.cluster(), database -> {
                 database.token = nextId();
@@ -187,7 +190,7 @@ final class World {
             backup(detach.object()).snapshotOwners = List.of();
         } else if (action instanceof Action.RetainContent retain) {
             backup(retain.content()).contentRetained = true;
-        } else if (action instanceof Action.Record change) {
+        } else if (action instanceof Action.WriteArchive change) {
             in(change.archive().getSpec().namespace()).archive = change.archive();
         } else if (action instanceof Action.Delete delete) {
             return delete(delete.clearance());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cli.Plugin;
 import com.example.tenant.kube.LiveView;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.Component;
@@ -212,6 +213,40 @@ class GateIT {
     }
 
     @Test
+    void aNamespaceThatServesAnotherTenantsBackupsBlocks() {
+        tenant.with("postgres: {enabled: false}").active();
+        Sample guest = Sample.on(rig)
+                .withClass("backup: {objectStore: {endpointURL: 'http://s3.%s.svc'}}", tenant.namespace())
+                .active();
+        assertThat(Plugin.on(rig.kubectl(), "", "check-delete", tenant.name).out())
+                .contains("Blocked: TenantArchive " + guest.archiveName(0));
+        assertThat(tenant.delete().awaitBlocked("StoreWouldBeRemoved")).contains(guest.archiveName(0));
+        tenant.waive(guest.clusterUid());
+        tenant.awaitGone();
+    }
+
+    @Test
+    void aRetainedDatabaseStaysWhenItsTenantComesBackWithoutIt() {
+        tenant.with("deletion: {policy: Retain}").active().delete().awaitGone();
+        tenant.with("{deletion: null, postgres: {enabled: false}}").active();
+        Eventually.keepsHolding(
+                Duration.ofSeconds(3),
+                () -> assertThat(tenant.status().removals()).isNull());
+        tenant.assertVolumeSurvives();
+    }
+
+    @Test
+    void aDatabaseIsNotReplacedByOneThatWouldNotFit() {
+        String environments =
+                "environments: [{name: default, postgres: {%s}}, {name: big, postgres: {storage: {size: 5Gi}}}]";
+        tenant.with(environments, "")
+                .active()
+                .with(environments, "restoreFrom: {environment: big, replaces: " + tenant.clusterUid() + "}")
+                .apply();
+        assertThat(tenant.await("DatabaseReady", "ReplacementRefused")).contains("5Gi");
+    }
+
+    @Test
     void aHandMadeClusterBlocks() {
         tenant.with("postgres: {enabled: false}").active();
         rig.kubectl()
@@ -289,12 +324,14 @@ class GateIT {
     @Test
     void aFullQuotaDoesNotStallARemovalWithoutAWord() {
         tenant.active()
-                .with("resourceQuota: {hard: {count/backups.postgresql.cnpg.io: 1}}")
+                .with("resourceQuota: {hard: {count/backups.postgresql.cnpg.io: 2}}")
                 .active();
         Eventually.holds(() -> assertThat(
                         tenant.all(ResourceQuota.class).get(0).getStatus().getUsed())
                 .containsKey("count/backups.postgresql.cnpg.io"));
         assertThat(tenant.delete().awaitBlocked("EvidenceUnavailable")).contains("exceeded quota");
+        Eventually.holds(() ->
+                assertThat(tenant.events()).extracting(Event::getReason).contains("WritersShutOut", "WritersLetIn"));
         tenant.with("resourceQuota: null").applyTenant().awaitGone();
     }
 

@@ -29,7 +29,7 @@ class ValidationIT {
         namespacePrefix: Acme_Corp | lower-case letters
         namespacePrefix: a-prefix-that-is-too-long | 20
         environments: [{name: Prod}] | such as staging
-        environments: [{name: a}, {name: a}] | Duplicate value
+        environments: [{name: a}, {name: a}] | duplicate entries
         environments: [] | at least 1
         deletion: {gracePeriod: 1 day} | such as 0s, 90m or 24h
         deletion: {maxBackupAge: 0s} | above zero
@@ -39,11 +39,11 @@ class ValidationIT {
         postgres: {imageName: a, imageCatalogRef: {kind: ImageCatalog, name: b, major: 17}} | not both
         postgres: {restoreFrom: {empty: true}} | under environments[].postgres
         postgres: {databases: [{name: postgres}]} | reserved
-        postgres: {databases: [{name: a}, {name: a}]} | Duplicate value
+        postgres: {databases: [{name: a}, {name: a}]} | duplicate entries
         postgres: {databases: [{name: "a'; drop"}]} | should match
         postgres: {databases: [{name: a, owner: pg_monitor}]} | reserved
         postgres: {roles: [{name: streaming_replica}]} | reserved
-        postgres: {roles: [{name: a}, {name: a}]} | Duplicate value
+        postgres: {roles: [{name: a}, {name: a}]} | duplicate entries
         postgres: {roles: [{name: a, inRoles: [postgres]}]} | amounts to a superuser
         postgres: {backup: {retentionPolicy: 1y}} | such as 30d
         postgres: {backup: {objectStore: {destinationPath: 's3://b', endpointURL: 'http://key:secret@s3'}}} | without credentials

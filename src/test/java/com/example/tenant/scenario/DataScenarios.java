@@ -26,6 +26,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -382,6 +383,7 @@ public abstract class DataScenarios {
         String uid = tenant.clusterUid();
         String beforeMistake = now(tenant);
         tenant.sql("delete from rows");
+        Map<String, String> login = tenant.secret("default", "db-app");
         String request =
                 "environments: [{name: default, postgres: {restoreFrom: {environment: default, targetTime: '%s', replaces: %s}}}]";
 
@@ -394,6 +396,7 @@ public abstract class DataScenarios {
         tenant.with(request, beforeMistake, uid).apply();
         Eventually.holds(() -> assertThat(tenant.clusterUid()).isNotEqualTo(uid));
         assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql(ROWS)).containsExactly("1");
+        assertThat(tenant.secret("default", "db-app")).isEqualTo(login);
         assertThat(tenant.archives().get(0).getSpec().seal().basis()).isEqualTo(Seal.Basis.FINAL);
     }
 }

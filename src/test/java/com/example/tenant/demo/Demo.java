@@ -1,0 +1,131 @@
+package com.example.tenant.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.postgres.Logins;
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Platform;
+import com.example.tenant.rig.Programs;
+import com.example.tenant.rig.Rig;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The story that dev/demo tells. Every line under a command is that command's real output. */
+public final class Demo {
+    private static final String NAMESPACE = "acme-default";
+
+    private final Rig rig;
+
+    private Demo(Rig rig) {
+        this.rig = rig;
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        System.out.println("Starting etcd, kube-apiserver, kube-controller-manager and the operator on loopback.");
+        System.out.println("CloudNativePG is a stand-in here. PostgreSQL, its backups and its WAL are real.");
+        Rig rig = Rig.withoutOperator();
+        Process operator = rig.launchOperator(Map.of("BACKUP_RETRY", "1s"), "-XX:TieredStopAtLevel=1");
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            Programs.kill(operator);
+            rig.close();
+        }));
+        try {
+            new Demo(rig).tell();
+        } catch (RuntimeException | AssertionError e) {
+            System.err.println("The demo failed: " + e.getMessage());
+            System.exit(1);
+        }
+        if (args.length > 0) {
+            System.out.println("\nIt stays up until Ctrl-C. In another terminal:\n\n  export KUBECONFIG="
+                    + rig.kubectl().kubeconfig() + "\n  export PATH="
+                    + Path.of("deploy").toAbsolutePath() + ":"
+                    + System.getenv("PATH").split(":")[0] + ":$PATH\n  kubectl tenant list");
+            Thread.currentThread().join();
+        }
+        System.exit(0);
+    }
+
+    private void tell() {
+        Platform.Bucket bucket = rig.bucket("s3");
+        say("A platform team applies a class, its credentials and a Tenant.");
+        show("apply -f examples/class.yaml -f examples/credentials.yaml -f examples/tenant-minimal.yaml");
+        show("wait tenant/acme --for=condition=Ready --timeout=90s");
+        show("get tenants");
+        show("get cluster,backup -n " + NAMESPACE);
+        show("tenant tree acme");
+
+        say("The application writes rows, with the Secret db-app.");
+        sql("create table orders (item text); insert into orders values ('anvil'), ('rocket skates')");
+        show("tenant check-delete acme");
+
+        say("The bucket goes down, and someone deletes the Tenant.");
+        bucket.setReachable(false);
+        show("delete tenant acme --wait=false");
+        Eventually.holds(() -> assertThat(
+                        rig.kubectl().run("get", "tenant", "acme", "-o", "jsonpath={.status.conditions[*].reason}"))
+                .containsPattern("(BackupFailed|ArchivingFailing)$"));
+        show("tenant status acme");
+        say("The database still serves, and the way around the gate is closed.");
+        sql("insert into orders values ('written while blocked')");
+        assertThat(attempt("delete namespace " + NAMESPACE).status()).isNotZero();
+
+        say("The bucket comes back, and the deletion finishes by itself.");
+        bucket.setReachable(true);
+        show("wait tenant/acme --for=delete --timeout=90s");
+        show("get tenantarchives");
+
+        say("One command brings the tenant back.");
+        show("tenant restore acme --timeout=90s");
+        assertThat(sql("select * from orders")).contains("anvil", "written while blocked");
+    }
+
+    private static void say(String text) {
+        System.out.println("\n# " + text);
+    }
+
+    private void show(String command) {
+        attempt(command).orThrow();
+    }
+
+    private Programs.Result attempt(String command) {
+        System.out.println("$ kubectl " + command);
+        Programs.Result result = Programs.run(
+                List.of(("kubectl " + command).split(" ")),
+                Map.of(
+                        "KUBECONFIG",
+                        rig.kubectl().kubeconfig().toString(),
+                        "PATH",
+                        Path.of("deploy").toAbsolutePath() + ":" + System.getenv("PATH"),
+                        "XDG_CACHE_HOME",
+                        Path.of("target").toAbsolutePath().toString(),
+                        "KUBECACHEDIR",
+                        Path.of("target/kubectl-cache").toAbsolutePath().toString()),
+                "");
+        System.out.print(result.output());
+        return result;
+    }
+
+    private String sql(String statement) {
+        System.out.println("$ psql -c \"" + statement + "\"");
+        String password = Logins.passwordIn(
+                rig.admin().secrets().inNamespace(NAMESPACE).withName("db-app").require());
+        String output = Programs.run(
+                        List.of(
+                                "psql",
+                                "-X",
+                                "-h",
+                                "127.0.0.1",
+                                "-p",
+                                String.valueOf(rig.cnpg().portOf(NAMESPACE)),
+                                "-U",
+                                "app",
+                                "-c",
+                                statement),
+                        Map.of("PGPASSWORD", password),
+                        "")
+                .orThrow();
+        System.out.print(output);
+        return output;
+    }
+}

@@ -1,0 +1,66 @@
+package com.example.tenant.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Rig;
+import com.example.tenant.rig.Sample;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ClusterSpec;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import org.junit.jupiter.api.Test;
+
+/** Scheduled drills, and the stage that a drill runs on. */
+class DrillIT {
+    private final Rig rig = Rig.shared();
+    private final Sample tenant = Sample.on(rig);
+
+    @Test
+    void aScheduledDrillRunsAndShowsInTheStatus() {
+        tenant.with("postgres: {drill: {schedule: '*/5 * * * * *', timeZone: Europe/Berlin}}")
+                .active();
+        Eventually.holds(
+                () -> assertThat(tenant.status().postgres().get(0).lastDrill().passed())
+                        .isTrue());
+        assertThat(tenant.with("postgres: {drill: {timeZone: Mars/Olympus}}")
+                        .apply()
+                        .await("BackupHealthy", "InvalidSchedule"))
+                .contains("Mars/Olympus");
+        tenant.assertVolumeSurvives();
+    }
+
+    @Test
+    void theCopyIsClosedToTenantsHasNoArchiverAndGoesWithItsDrill() {
+        tenant.with("adminUsers: [lead]").active();
+        rig.kubectl()
+                .apply(
+                        "---\n{apiVersion: tenant.example.com/v1, kind: RestoreDrill, metadata: {name: %s}, spec: {archive: %s, keepFor: 1h}}"
+                                .formatted(tenant.name, tenant.archiveName(0)));
+        rig.kubectl()
+                .run("wait", "--for=jsonpath={.status.phase}=Passed", "restoredrill/" + tenant.name, "--timeout=150s");
+        var live = new LiveView(rig.admin());
+        String scratch =
+                live.get(RestoreDrill.class, null, tenant.name).getStatus().namespace();
+
+        ClusterSpec copy = live.get(Cluster.class, scratch, "db").getSpec();
+        assertThat(copy.getPlugins()).isNull();
+        assertThat(copy.getPostgresql().getParameters()).containsEntry("max_logical_replication_workers", "0");
+        assertThat(live.in(ObjectStore.class, scratch))
+                .singleElement()
+                .matches(store -> store.getSpec().getRetentionPolicy() == null);
+        assertThat(live.in(NetworkPolicy.class, scratch).get(0).getSpec().getPolicyTypes())
+                .containsExactly("Ingress", "Egress");
+        assertThat(rig.kubectl()
+                        .attempt("get", "secrets", "-n", scratch, "--as", "lead")
+                        .output())
+                .contains("forbidden");
+
+        rig.kubectl().run("delete", "restoredrill", tenant.name);
+        assertThat(live.get(Namespace.class, null, scratch)).isNull();
+        tenant.assertVolumeSurvives();
+    }
+}

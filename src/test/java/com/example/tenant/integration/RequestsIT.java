@@ -1,0 +1,85 @@
+package com.example.tenant.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Rig;
+import com.example.tenant.rig.Sample;
+import com.example.tenant.rig.Unchecked;
+import com.example.tenant.rig.Wiretap;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+
+/** The counts of requests that do not depend on the clock. */
+class RequestsIT {
+    @Test
+    void aTenantCostsFewRequestsAndNoneAtRestOrAfterARestart() {
+        List<String> requests = new CopyOnWriteArrayList<>();
+        try (var rig = Rig.withoutOperator();
+                var tap = new Wiretap(rig, (method, uri) -> {
+                    if (!String.valueOf(uri.getQuery()).contains("watch=true")) {
+                        requests.add(method + " " + uri.getPath());
+                    }
+                    return Wiretap.Fate.SENT;
+                })) {
+            rig.startOperator(Map.of(), tap);
+            requests.clear();
+            Sample plain = Sample.on(rig)
+                    .with("{adminUsers: [lead], environments: [{name: default}, {name: b}, {name: c}]}")
+                    .active();
+            long created = requests.stream()
+                    .filter(request -> request.startsWith("POST") && !request.endsWith("/events"))
+                    .count();
+            assertThat(created).isEqualTo(3 * 14);
+            assertThat(requests).hasSizeLessThanOrEqualTo((int) (created * 1.6));
+
+            ObjectNode full = (ObjectNode)
+                    Sample.yaml(Unchecked.get(() -> Files.readString(Path.of("examples/tenant-full.yaml"))))
+                            .path("spec");
+            Sample.on(rig)
+                    .with("%s", full.without("namespacePrefix"))
+                    .with(
+                            "{resourceQuota: {hard: {limits.cpu: 20000m, requests.memory: 20480Mi}}, limitRange: {limits: [{type: Container, max: {cpu: 4000m, memory: 8Gi}}]}}")
+                    .active();
+            Eventually.holds(() -> {
+                requests.clear();
+                Eventually.keepsHolding(
+                        Duration.ofSeconds(6), () -> assertThat(requests).isEmpty());
+            });
+            String reconciles = reconciles(rig);
+            for (int i = 0; i < 5; i++) {
+                rig.kubectl().run("create", "configmap", "churn" + i, "-n", plain.namespace());
+                rig.admin()
+                        .resource(plain.cluster())
+                        .subresource("status")
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": {\"readyInstances\": " + i + "}}");
+            }
+            Eventually.keepsHolding(
+                    Duration.ofSeconds(2), () -> assertThat(requests).isEmpty());
+            assertThat(reconciles(rig)).isEqualTo(reconciles);
+
+            rig.stopOperator();
+            rig.startOperator(Map.of(), tap);
+            Eventually.holds(
+                    () -> assertThat(Double.parseDouble(reconciles(rig))).isGreaterThanOrEqualTo(2));
+            assertThat(requests).isNotEmpty().allMatch(request -> request.startsWith("GET"));
+        }
+    }
+
+    private static String reconciles(Rig rig) {
+        return rig.get("/metrics")
+                .lines()
+                .filter(line -> line.startsWith("tenant_reconcile_total "))
+                .findFirst()
+                .orElseThrow()
+                .split(" ")[1];
+    }
+}

@@ -1,0 +1,73 @@
+package com.example.tenant.restore;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.DrillConfig;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.model.Marks;
+import com.example.tenant.rig.Specs;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class DrillsTest {
+    private static RestoreDrill drill(String name, String purpose, String phase, int day) {
+        return Specs.of(
+                RestoreDrill.class,
+                "{metadata: {name: %s, creationTimestamp: '2026-03-%02dT04:00:00Z', annotations: {%s: %s}}, status: {phase: %s}}"
+                        .formatted(name, day, Marks.PURPOSE, purpose, phase));
+    }
+
+    @Test
+    void drillsThatADeletionWaitsForGoFirstWithinTheLimit() {
+        List<RestoreDrill> all = List.of(
+                drill("running", "manual", "Checking", 1),
+                drill("done", "manual", "Passed", 1),
+                drill("old", "scheduled", "Queued", 2),
+                drill("new", "scheduled", "Queued", 3),
+                drill("urgent", "urgent", "Queued", 4));
+        IntFunction<Stream<String>> starting = limit -> all.stream()
+                .filter(drill -> Drills.mayStart(drill, all, limit))
+                .map(drill -> drill.getMetadata().getName());
+        assertThat(starting.apply(1)).isEmpty();
+        assertThat(starting.apply(2)).containsExactly("urgent");
+        assertThat(starting.apply(3)).containsExactly("old", "urgent");
+    }
+
+    @Test
+    void missedTimesRunOnceBecauseTheScheduleCountsFromTheLastDrill() {
+        var config = new DrillConfig("0 4 * * *", "Europe/Berlin", null, null, null);
+        TenantArchive archive = Specs.of(TenantArchive.class, "spec: {createdAt: '2026-03-01T00:00:00Z'}");
+        assertThat(Drills.due(config, archive, List.of(drill("mine", "manual", "Passed", 20))))
+                .isEqualTo("2026-03-01T03:00:00Z");
+        assertThat(Drills.due(config, archive, List.of(drill("late", "scheduled", "Passed", 28))))
+                .isEqualTo("2026-03-29T02:00:00Z");
+    }
+
+    @Test
+    void historyIsBoundedAndUsersDrillsStay() {
+        List<RestoreDrill> all = IntStream.rangeClosed(1, 7)
+                .boxed()
+                .flatMap(day -> Stream.of(
+                        drill("s" + day, "scheduled", "Passed", day), drill("m" + day, "manual", "Failed", day)))
+                .toList();
+        assertThat(Drills.outdated(all))
+                .extracting(drill -> drill.getMetadata().getName())
+                .containsExactly("s2", "s1");
+    }
+
+    @Test
+    void theCauseOfAFailedRestoreIsPickedOutWithoutNoiseOrSecrets() {
+        String log = """
+            {"level":"info","msg":"2026-03-01 12:00:00,000 [9] ERROR: WAL file 00000002.history for server db does not exist"}
+            {"level":"info","msg":"record","record":{"error_severity":"FATAL","message":"the database system is starting up"}}
+            {"level":"info","msg":"2026-03-01 12:00:01,000 [9] ERROR: the key hunter2 is unknown"}
+            {"level":"info","msg":"record","record":{"error_severity":"FATAL","message":"recovery ended early"}}
+            """;
+        assertThat(RestoreLogs.cause(log, List.of("hunter2")))
+                .isEqualTo("the key *** is unknown; recovery ended early");
+    }
+}
