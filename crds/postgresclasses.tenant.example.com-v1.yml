@@ -753,8 +753,6 @@ spec:
             x-kubernetes-validations:
             - message: "write imageName or imageCatalogRef, not both"
               rule: "!(has(self.imageName) && has(self.imageCatalogRef))"
-          status:
-            type: "object"
         type: "object"
         x-kubernetes-validations:
         - message: "write a spec, with backup.objectStore at least"

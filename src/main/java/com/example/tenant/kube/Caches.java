@@ -36,20 +36,21 @@ public final class Caches implements View, AutoCloseable {
     /** Returns once every kind that is served has been listed. */
     public void start() {
         CompletableFuture<Void> secrets = sourceSecrets.start();
-        for (Watched<?> kind : Watched.REQUIRED) {
-            var unused = start(kind, listener);
-        }
-        start(Watched.CRDS, this::crdChanged).join();
+        Watched.REQUIRED.forEach(kind -> start(kind, listener, () -> {}));
+        start(Watched.CRDS, this::crdChanged, () -> {});
+        // The list of CRDs starts the optional kinds, so it must be in before the others are waited for.
+        requireNonNull(synced.get(CrdSummary.class)).join();
         secrets.join();
         List.copyOf(synced.values()).forEach(CompletableFuture::join);
     }
 
-    private CompletableFuture<Void> start(Watched<?> kind, Consumer<Change> changes) {
+    @SuppressWarnings("FutureReturnValueIgnored") // A list that fails is retried, so there is no failure to handle.
+    private void start(Watched<?> kind, Consumer<Change> changes, Runnable whenListed) {
         KindCache<?> cache = new KindCache<>(kind, client, operatorNamespace, changes);
         started.put(kind.type(), cache);
         CompletableFuture<Void> listed = cache.start();
         synced.put(kind.type(), listed);
-        return listed;
+        listed.thenRun(whenListed);
     }
 
     private void crdChanged(Change change) {
@@ -60,7 +61,7 @@ public final class Caches implements View, AutoCloseable {
             }
             boolean served = !change.deleted() && ((CrdSummary) change.object()).established();
             if (served && !started.containsKey(kind.type())) {
-                var unused = start(kind, listener).thenRun(() -> listener.accept(change));
+                start(kind, listener, () -> listener.accept(change));
             } else if (!served && synced.remove(kind.type()) != null) {
                 requireNonNull(started.remove(kind.type())).close();
                 listener.accept(change);

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** One test's Tenant, with a class and credentials of its own, and the questions that tests ask about it. */
 public final class Sample {
@@ -76,6 +77,12 @@ public final class Sample {
 
     public static ObjectNode yaml(String text) {
         return Json.tree(Json.SERIALIZATION.unmarshal("---\n" + text, Map.class));
+    }
+
+    public static Stream<ObjectNode> documents(String text) {
+        return Stream.of(text.split("(?m)^---\n"))
+                .filter(document -> !document.isBlank())
+                .map(Sample::yaml);
     }
 
     /** The same manifests, for another cluster. */

@@ -71,6 +71,8 @@ public final class CrdWriter {
                 schema.setDescription(
                         part.getAnnotation(JsonClassDescription.class).value());
                 refineRecord(part, schema);
+            } else {
+                root.getProperties().remove("status");
             }
         }
         if (kind == TenantArchive.class) {

@@ -91,7 +91,7 @@ class GeneratedFilesTest {
     void everyExternalPathAndTypeIsUpstreams() throws IOException {
         Function<Path, Map<String, JsonNode>> schemas =
                 folder -> Unchecked.get(() -> contents(folder, ".yaml")).values().stream()
-                        .map(Sample::yaml)
+                        .flatMap(Sample::documents)
                         .collect(Collectors.toMap(
                                 crd -> crd.at("/metadata/name").asText(),
                                 crd -> crd.at("/spec/versions")

@@ -1,0 +1,78 @@
+package com.example.tenant.bench;
+
+import java.util.List;
+import java.util.Locale;
+
+/** What dev/bench runs. docs/performance.md explains the method. */
+public final class Bench {
+    private static final List<String> PARTS = List.of("onboarding", "growth", "full", "deletion");
+    /** Scales every count, for quick runs while tuning. */
+    private static final int PERCENT = Integer.getInteger("percent", 100);
+
+    private Bench() {}
+
+    public static void main(String[] arguments) {
+        Locale.setDefault(Locale.ENGLISH);
+        List<String> parts = arguments.length == 0 ? PARTS : List.of(arguments);
+        if (!PARTS.containsAll(parts)) {
+            System.err.println("usage: dev/bench [" + String.join(" | ", PARTS) + "]...");
+            System.exit(2);
+        }
+        var table = new Table();
+        try {
+            for (String part : parts) {
+                switch (part) {
+                    case "onboarding" -> onboard(200, true).report(table, "at most 2 times the floor");
+                    case "growth" -> growth(table);
+                    case "full" -> full(table);
+                    default -> deletion(table);
+                }
+            }
+        } catch (RuntimeException | AssertionError e) {
+            e.printStackTrace();
+            System.exit(1);
+        }
+        System.exit(0);
+    }
+
+    private static int scaled(int count) {
+        return count * PERCENT / 100;
+    }
+
+    private static Onboarding onboard(int tenants, boolean databases) {
+        try (var fleet = new Fleet()) {
+            return Onboarding.of(fleet.startOperator(), scaled(tenants), databases);
+        }
+    }
+
+    private static void growth(Table table) {
+        for (int tenants : List.of(200, 1000, 2000)) {
+            Onboarding run = onboard(tenants, false);
+            table.row(
+                    "Growth: %,d tenants of 3 namespaces, no databases".formatted(run.tenants()),
+                    "no faster than the count",
+                    "%s, %d ms for each tenant; %d MiB live",
+                    run.time(),
+                    run.time().toMillis() / run.tenants(),
+                    run.heap());
+            if (tenants == 1000) {
+                run.report(table, "at most 1.5 times the floor");
+            }
+        }
+    }
+
+    private static void full(Table table) {
+        Onboarding run;
+        try (var fleet = new Fleet()) {
+            run = Onboarding.of(fleet.startOperator(), scaled(1000), true);
+            new FullHouse(fleet, run.tenants(), table).measure();
+        }
+        run.report(table, "at most 1.5 times the floor");
+    }
+
+    private static void deletion(Table table) {
+        try (var fleet = new Fleet()) {
+            new Deletions(fleet.startOperator()).measure(scaled(200), table);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package com.example.tenant.bench;
+
+import com.example.tenant.model.Json;
+import com.example.tenant.rig.Kubectl;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How long the operator takes over many new tenants, against a plain client that creates the same objects. */
+record Onboarding(
+        int tenants, boolean databases, Duration time, Duration cpu, long requests, long heap, List<JsonNode> objects) {
+    /** In the order in which they can be created. */
+    private static final String KINDS =
+            "namespaces,rolebindings,resourcequotas,limitranges,networkpolicies,tenantarchives,"
+                    + "secrets,objectstores,clusters,scheduledbackups,databaseroles,databases";
+
+    static Onboarding of(Fleet fleet, int tenants, boolean databases) {
+        long mark = fleet.audit.mark();
+        Duration before = fleet.operatorCpu();
+        Duration time = fleet.onboard(tenants, Fleet.THREE, databases);
+        Duration cpu = fleet.operatorCpu().minus(before);
+        fleet.awaitQuiet();
+        return new Onboarding(
+                tenants,
+                databases,
+                time,
+                cpu,
+                fleet.audit.since(mark).size(),
+                fleet.liveHeapMebibytes(),
+                objectsOfFirst(fleet));
+    }
+
+    /** The first Tenant, and all that the operator made for it. */
+    private static List<JsonNode> objectsOfFirst(Fleet fleet) {
+        Kubectl kubectl = fleet.rig.kubectl();
+        List<JsonNode> objects = new ArrayList<>();
+        objects.add(Json.read(kubectl.run("get", "tenant", Fleet.name(0), "-o", "json"), JsonNode.class));
+        Json.read(kubectl.run("get", KINDS, "-A", "-l", "tenant-id=" + Fleet.name(0), "-o", "json"), JsonNode.class)
+                .path("items")
+                .forEach(objects::add);
+        for (JsonNode object : objects) {
+            ((ObjectNode) object)
+                    .without("status")
+                    .withObjectProperty("metadata")
+                    .retain("name", "namespace", "labels", "annotations");
+        }
+        return objects;
+    }
+
+    Duration floor() {
+        try (var fresh = new Fleet()) {
+            List<String> paths = objects.stream().map(PlainClient::pathOf).toList();
+            List<String> bodies = objects.stream().map(JsonNode::toString).toList();
+            String first = Fleet.name(0);
+            long start = System.nanoTime();
+            fresh.plain.inParallel(tenants, number -> {
+                String name = Fleet.name(number);
+                for (int i = 0; i < paths.size(); i++) {
+                    fresh.plain.create(
+                            paths.get(i).replace(first, name), bodies.get(i).replace(first, name));
+                }
+            });
+            return Duration.ofNanos(System.nanoTime() - start);
+        }
+    }
+
+    void report(Table table, String target) {
+        String what = "%,d tenants of 3 namespaces, %s"
+                .formatted(tenants, databases ? "each with a database" : "no databases");
+        Duration floor = floor();
+        table.row(
+                "Onboarding " + what,
+                target,
+                "%.2f times the floor (%s against %s; the operator used %s of CPU)",
+                time.toMillis() / (double) floor.toMillis(),
+                time,
+                floor,
+                cpu);
+        table.row(
+                "Requests for each object created, " + what,
+                "at most 1.6",
+                "%.2f",
+                requests / (double) (tenants * (objects.size() - 1)));
+    }
+}

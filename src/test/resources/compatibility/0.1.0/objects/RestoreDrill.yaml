@@ -1,0 +1,7 @@
+apiVersion: tenant.example.com/v1
+kind: RestoreDrill
+metadata: {name: full}
+spec: {archive: sample, backupID: sample, database: app, keepFor: 1h, query: SELECT true, targetTime: '2026-03-01T02:00:00Z',
+  timeout: 1h}
+status: {backupID: sample, finishedAt: '2026-03-01T02:00:00Z', message: sample, namespace: acme-prod, phase: Checking, restoreSeconds: 2,
+  startedAt: '2026-03-01T02:00:00Z'}
