@@ -16,7 +16,6 @@ packages_of() {
     kube-apiserver | kube-controller-manager | kubectl) echo kubernetes-server=1.34 kubernetes-client=1.34 ;;
     helm) echo kubernetes-helm ;;
     initdb | psql) echo postgresql ;;
-    promtool) echo prometheus ;;
     *) echo "$1" ;;
   esac
 }
@@ -49,21 +48,49 @@ add_installed_to_path() {
   done
 }
 
+from_conda() {
+  local conda packages
+  read -ra packages <<<"$(packages_of "$1")"
+  conda=$(find_conda) || fail "$1 is missing; put it on PATH, or install micromamba so that it can be fetched"
+  MAMBA_ROOT_PREFIX=$tools/.cache "$conda" create -y -q -p "$tools/$1" --override-channels -c conda-forge "${packages[@]}"
+}
+
+# conda-forge's prometheus lacks promtool. This unpacks the distribution's package, which needs no root.
+promtool_from_apt() (
+  command -v apt-get >/dev/null && mkdir -p "$tools"/promtool/{bin,apt/lists/partial} && cd "$tools/promtool/apt" || exit
+  apt=(apt-get -qq -o "Dir::State::lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update &>/dev/null
+  { "${apt[@]}" download promtool 2>/dev/null || "${apt[@]}" download prometheus; } &&
+    dpkg -x ./*.deb . && mv usr/bin/promtool ../bin/ && rm -rf "$PWD"
+)
+
+promtool_from_makers() (
+  version=3.5.0
+  name=prometheus-$version.linux-$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')
+  url=${PROMETHEUS_RELEASE:-https://github.com/prometheus/prometheus/releases/download/v$version}
+  mkdir -p "$tools/promtool/bin" && cd "$tools/promtool" && curl -fsSLO "$url/$name.tar.gz" &&
+    curl -fsSL "$url/sha256sums.txt" | sha256sum --check --ignore-missing --status &&
+    tar -xzf "$name.tar.gz" -C bin --strip-components=1 "$name/promtool"
+)
+
 need() {
-  local program conda packages
+  local program
   command -v java >/dev/null || fail "java is missing; install a JDK, version 17 or later"
   command -v mvn >/dev/null || fail "mvn is missing; install Maven"
   add_installed_to_path
   for program in "$@"; do
     command -v "$program" >/dev/null && continue
-    read -ra packages <<<"$(packages_of "$program")"
-    echo "Installing ${packages[*]} into .tools/" >&2
+    echo "Installing $program into .tools/" >&2
     mkdir -p "$tools"
     rm -rf "${tools:?}/$program"
-    conda=$(find_conda) || fail "$program is missing; put it on PATH, or install micromamba so that it can be fetched"
-    MAMBA_ROOT_PREFIX=$tools/.cache "$conda" create -y -q -p "$tools/$program" --override-channels -c conda-forge \
-      "${packages[@]}" >&2 || fail "$program is missing, and conda-forge did not provide it; put it on PATH"
-    touch "$tools/$program/.complete"
+    if case $program in
+      promtool) promtool_from_apt || promtool_from_makers ;;
+      *) from_conda "$program" ;;
+    esac >&2 && [[ -x $tools/$program/bin/$program ]]; then
+      touch "$tools/$program/.complete"
+    else
+      fail "$program is missing and could not be fetched; put it on PATH"
+    fi
     add_installed_to_path
   done
 }

@@ -61,6 +61,8 @@ public final class TenantOperator implements AutoCloseable {
         settings.withKubernetesClient(client)
                 .withConcurrentReconciliationThreads(THREADS)
                 .withCloseClientOnStop(false)
+                // Or one failed watch would end the process.
+                .withStopOnInformerErrorDuringStartup(false)
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5));
         if (installation.leaderElection()) {
             settings.withLeaderElectionConfiguration(LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(
