@@ -1357,6 +1357,13 @@ spec:
                 required:
                 - "destinationPath"
                 type: "object"
+              recoveryParameters:
+                additionalProperties:
+                  type: "integer"
+                description: "The highest values that this life gave the parameters\
+                  \ which a server must match to replay its WAL, such as max_connections."
+                maxProperties: 16
+                type: "object"
               restorableBy:
                 description: "Other Tenants that may restore this archive."
                 items:

@@ -40,7 +40,7 @@ network:
   apiServerPorts: [443, 6443]
 
 capacity:
-  # Enforce, Warn or Off.
+  # Enforce, Warn or Off. YAML reads a bare Off as false, which means the same.
   mode: Enforce
   overcommit: 1
   # In place of the nodes' allocatable, for clusters that autoscale.

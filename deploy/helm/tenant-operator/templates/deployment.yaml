@@ -9,7 +9,7 @@
   "DNS_NAMESPACE" .Values.network.dnsNamespace
   "DNS_CIDRS" (join "," .Values.network.dnsCidrs)
   "API_SERVER_PORTS" (join "," .Values.network.apiServerPorts)
-  "CAPACITY_MODE" .Values.capacity.mode
+  "CAPACITY_MODE" (.Values.capacity.mode | default "Off")
   "CAPACITY_OVERCOMMIT" .Values.capacity.overcommit
   "CAPACITY_CPU" .Values.capacity.ceiling.cpu
   "CAPACITY_MEMORY" .Values.capacity.ceiling.memory

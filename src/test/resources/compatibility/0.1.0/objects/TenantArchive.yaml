@@ -37,6 +37,7 @@ spec:
       sessionToken: {key: sample, name: sample}
     tags: {key: sample}
     wal: {compression: bzip2, encryption: AES256, maxParallel: 2}
+  recoveryParameters: {key: 2}
   restorableBy: [sample]
   restoredFrom:
     archive: sample

@@ -7,6 +7,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("Everything that a restore needs. The operator writes all of it but restorableBy.")
@@ -65,6 +66,12 @@ public record ArchiveSpec(
 
         @JsonPropertyDescription("The service account metadata that gave access to the store.") @Nullable
         AccountTemplate serviceAccountTemplate,
+
+        @JsonPropertyDescription(
+                "The highest values that this life gave the parameters which a server must match to replay its WAL, such as max_connections.")
+        @Size(max = 16)
+        @Nullable
+        Map<String, Integer> recoveryParameters,
 
         @JsonPropertyDescription("What this life started from.") @Nullable
         Origin restoredFrom,

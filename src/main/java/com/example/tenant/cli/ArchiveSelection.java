@@ -1,15 +1,20 @@
 package com.example.tenant.cli;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Archives;
+import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.Problem;
 import com.example.tenant.model.Times;
 import com.example.tenant.restore.Lives;
+import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +43,9 @@ final class ArchiveSelection {
                         : !OffsetDateTime.parse(archive.getSpec().createdAt())
                                 .toInstant()
                                 .isAfter(at))
+                .filter(archive -> running(cluster, archive)
+                        .map(ClusterFacts::everHadPrimary)
+                        .orElse(true))
                 .sorted(Lives.IN_ORDER)
                 .forEach(archive -> newest.put(archive.getSpec().environment(), archive));
         if (newest.isEmpty()) {
@@ -47,5 +55,15 @@ final class ArchiveSelection {
                             + " shows what there is");
         }
         return List.copyOf(newest.values());
+    }
+
+    /** The Cluster of that life, if it is still there. */
+    static Optional<ClusterFacts> running(LiveView cluster, TenantArchive archive) {
+        ArchiveSpec life = archive.getSpec();
+        return Optional.of(life)
+                .filter(open -> open.phase() == TenantArchive.Phase.LIVE)
+                .map(open -> cluster.get(Cluster.class, open.namespace(), open.clusterName()))
+                .map(ClusterFacts::of)
+                .filter(facts -> Archives.describes(archive, facts));
     }
 }

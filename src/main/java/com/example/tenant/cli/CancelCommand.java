@@ -5,18 +5,25 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Optionals;
 import com.example.tenant.model.Problem;
 import com.example.tenant.restore.Lives;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "cancel", description = "Calls off a tenant's removals that have not passed the point of no return.")
+@Command(
+        name = "cancel",
+        description =
+                "Calls off a tenant's removals that have not passed the point of no return. A deleted Tenant must go before it is made again, and that is always waited for.")
 final class CancelCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -62,7 +69,14 @@ final class CancelCommand extends ClusterCommand {
                 .removeFromAnnotations(Marks.WAIVE_BACKUP)
                 .build());
         again.setSpec(original.getSpec());
-        cluster.client().resource(again).create();
+        // Without its former field managers, a server-side apply could no longer take anything out of it.
+        cluster.client()
+                .resource(cluster.client().resource(again).create())
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        Json.write(Map.of(
+                                "metadata",
+                                Map.of("managedFields", original.getMetadata().getManagedFields()))));
     }
 
     private void putBack(LiveView cluster) {

@@ -13,7 +13,6 @@ import com.example.tenant.autoscaling.HorizontalAutoscalers;
 import com.example.tenant.autoscaling.VerticalAutoscalers;
 import com.example.tenant.model.Component;
 import com.example.tenant.model.DatabaseSettings;
-import com.example.tenant.model.DeletionRules;
 import com.example.tenant.model.EnvironmentSettings;
 import com.example.tenant.model.Installation;
 import com.example.tenant.model.Problem;
@@ -114,8 +113,7 @@ final class RenderCommand implements Callable<Integer> {
             throw new Problem(finding.reason(), finding.message());
         });
         List<HasMetadata> objects = new ArrayList<>(List.of(
-                Namespaces.desired(
-                        environment, DeletionRules.Remembered.on(null).updated(environment, postgresClass)),
+                Namespaces.desired(environment, null, postgresClass),
                 Quotas.quota(environment.site(), environment.quota()),
                 Quotas.limits(environment),
                 ApplicationPolicy.desired(

@@ -120,6 +120,7 @@ public final class TenantCommand {
         if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
             throw new Problem("NoKubeconfig", "no cluster is configured; set KUBECONFIG, or pass --kubeconfig");
         }
+        config.setUserAgent("kubectl-tenant");
         config.setRequestRetryBackoffLimit(1);
         return Clients.builder(config).build();
     }

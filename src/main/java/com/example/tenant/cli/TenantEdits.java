@@ -51,11 +51,15 @@ final class TenantEdits {
             spec.withArrayProperty("environments").add(earlier);
             return earlier;
         });
-        if (!environment
-                .at("/postgres/enabled")
-                .asBoolean(spec.at("/postgres/enabled").asBoolean(true))) {
+        if (!hasDatabase(spec, environment)) {
             environment.withObjectProperty("postgres").put("enabled", true);
         }
         return environment;
+    }
+
+    static boolean hasDatabase(JsonNode spec, JsonNode environment) {
+        return environment
+                .at("/postgres/enabled")
+                .asBoolean(spec.at("/postgres/enabled").asBoolean(true));
     }
 }

@@ -30,9 +30,7 @@ public final class Retention {
             @Nullable String policy,
             Instant now) {
         List<BackupFacts> backups = holdings.backupsOf(cluster.ref().name());
-        List<BackupFacts> good = holdings.goodBackups(cluster.ref().uid()).stream()
-                .filter(backup -> backup.snapshots().isEmpty() || holdings.hasSnapshotsOf(backup))
-                .toList();
+        List<BackupFacts> good = restorable(holdings, cluster.ref().uid());
         List<BackupFacts> expired = new ArrayList<>(
                 allButLast(backups.stream().filter(BackupFacts::failed).toList(), FAILED_KEPT));
         // A plugin Backup is only a record: deleting it leaves its files to the store's own retention.
@@ -43,11 +41,21 @@ public final class Retention {
                 COMPLETED_KEPT));
         if (policy != null) {
             Instant windowStart = now.minus(window(policy));
-            // The newest one from before the window is what a restore to the window's start begins from.
-            good.stream()
-                    .filter(backup ->
-                            !backup.snapshots().isEmpty() && backup.endedAt().isBefore(windowStart))
-                    .skip(1)
+            // An earlier life's are left alone until this one, which may be restoring from them, has a backup.
+            Stream<String> earlierLives = archives.stream()
+                    .map(TenantArchive::getSpec)
+                    .filter(life -> !good.isEmpty()
+                            && life.seal() != null
+                            && life.seal().backupName() != null)
+                    .flatMap(life -> Stream.ofNullable(life.clusterUID()));
+            Stream.concat(Stream.of(cluster.ref().uid()), earlierLives)
+                    .distinct()
+                    .flatMap(life -> restorable(holdings, life).stream()
+                            .filter(backup -> !backup.snapshots().isEmpty()
+                                    && backup.endedAt().isBefore(windowStart))
+                            // The newest one from before the window is what a restore to the window's start begins
+                            // from.
+                            .skip(1))
                     .forEach(expired::add);
         }
         Set<String> named = archives.stream()
@@ -65,6 +73,12 @@ public final class Retention {
                         Stream.of(backup.ref())))
                 .filter(object -> !object.deleting())
                 .map(Clearance::of)
+                .toList();
+    }
+
+    private static List<BackupFacts> restorable(Holdings holdings, String life) {
+        return holdings.goodBackups(life).stream()
+                .filter(backup -> backup.snapshots().isEmpty() || holdings.hasSnapshotsOf(backup))
                 .toList();
     }
 

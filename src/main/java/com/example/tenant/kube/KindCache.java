@@ -49,6 +49,8 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
         this.type = kind.type();
         this.trimmer = new Trimmer(kind.fields());
         this.listener = listener;
+        // An event of a kind that the client does not know is parsed twice.
+        client.getKubernetesSerialization().registerKubernetesResource(type);
         this.informer = kind.select(client, operatorNamespace)
                 .withLimit(type == CrdSummary.class ? PAGE / 10 : PAGE)
                 .runnableInformer(0);

@@ -10,6 +10,7 @@ import com.example.tenant.restore.RestoreLogs;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -24,22 +25,35 @@ import java.util.stream.Stream;
 public record RestoreJobs(LiveView live, Caches caches) {
     private static final int LOG_LINES = 200;
 
-    /** The cause, once a try has failed. */
-    public Optional<String> failure(Cluster cluster) {
+    /** Whether the Job has used up its tries. */
+    public boolean gaveUp(Cluster cluster) {
+        return live.labelled(Job.class, cluster.getMetadata().getNamespace(), ofJobs(cluster)).stream()
+                .anyMatch(job -> is(job, "Failed") && !Times.created(job).isBefore(Times.created(cluster)));
+    }
+
+    public static boolean is(Job job, String type) {
+        return job.getStatus() != null
+                && job.getStatus().getConditions().stream()
+                        .anyMatch(condition -> condition.getType().equals(type)
+                                && condition.getStatus().equals("True"));
+    }
+
+    private static String ofJobs(Cluster cluster) {
+        return Cnpg.CLUSTER + "=" + cluster.getMetadata().getName() + "," + Cnpg.JOB_ROLE;
+    }
+
+    /** The cause, once a try has failed, without the values of the namespace's Secrets or of those given. */
+    public Optional<String> failure(Cluster cluster, List<Secret> formerlyLent) {
         String namespace = cluster.getMetadata().getNamespace();
         Instant since = Times.created(cluster);
-        return live
-                .labelled(
-                        Pod.class,
-                        namespace,
-                        Cnpg.CLUSTER + "=" + cluster.getMetadata().getName() + "," + Cnpg.JOB_ROLE)
-                .stream()
+        return live.labelled(Pod.class, namespace, ofJobs(cluster)).stream()
                 .filter(pod -> "Failed".equals(pod.getStatus().getPhase())
                         && !pod.isMarkedForDeletion()
                         && !Times.created(pod).isBefore(since))
                 .min(Comparator.comparing(Times::created))
                 .map(pod -> {
-                    List<String> secrets = caches.in(Secret.class, namespace).stream()
+                    List<String> secrets = Stream.concat(
+                                    caches.in(Secret.class, namespace).stream(), formerlyLent.stream())
                             .filter(secret -> !Component.DATABASE.has(secret))
                             .flatMap(secret -> secret.getData().values().stream())
                             .map(value -> new String(Base64.getDecoder().decode(value), StandardCharsets.UTF_8))

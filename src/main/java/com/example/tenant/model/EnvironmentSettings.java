@@ -42,15 +42,34 @@ public record EnvironmentSettings(
         @Nullable DeletionSpec ownDeletion) {
 
     public static List<EnvironmentSettings> of(Tenant tenant) {
-        List<Environment> environments = requireNonNullElse(
-                tenant.getSpec().environments(), List.of(Json.as(Map.of("name", "default"), Environment.class)));
-        ObjectNode shared = Json.tree(tenant.getSpec()).without("environments");
+        List<Environment> environments = requireNonNullElse(tenant.getSpec().environments(), List.of(named("default")));
+        ObjectNode shared = shared(tenant);
         return environments.stream()
-                .map(environment -> resolve(tenant, shared, environment))
+                .map(environment -> resolve(
+                        tenant,
+                        shared,
+                        environment,
+                        new Site(
+                                tenant.getMetadata().getName(),
+                                environment.name(),
+                                tenant.getSpec().namespacePrefix() + "-" + environment.name())))
                 .toList();
     }
 
-    private static EnvironmentSettings resolve(Tenant tenant, ObjectNode shared, Environment own) {
+    /** For an environment that has left the spec: only what the Tenant says of all. */
+    public static EnvironmentSettings bare(Tenant tenant, Site site) {
+        return resolve(tenant, shared(tenant), named(site.environment()), site);
+    }
+
+    private static Environment named(String name) {
+        return Json.as(Map.of("name", name), Environment.class);
+    }
+
+    private static ObjectNode shared(Tenant tenant) {
+        return Json.tree(tenant.getSpec()).without("environments");
+    }
+
+    private static EnvironmentSettings resolve(Tenant tenant, ObjectNode shared, Environment own, Site site) {
         TenantSpec spec = tenant.getSpec();
         ObjectNode tree = Json.merge(shared, own);
         if (own.postgres() != null) {
@@ -71,7 +90,7 @@ public record EnvironmentSettings(
                 .forEach(limit -> limits.put(limit.type(), limit));
 
         return new EnvironmentSettings(
-                new Site(tenant.getMetadata().getName(), own.name(), spec.namespacePrefix() + "-" + own.name()),
+                site,
                 spec.displayName(),
                 Optionals.isTrue(own.ephemeral()),
                 Optionals.orEmpty(merged.labels()),

@@ -20,6 +20,12 @@ public final class Json {
 
     public static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization(MAPPER, false);
 
+    static {
+        // Searching the class path for kinds is slow. But a watch that does not know this one never sees that it has
+        // expired.
+        SERIALIZATION.registerKubernetesResource(io.fabric8.kubernetes.api.model.Status.class);
+    }
+
     private Json() {}
 
     public static ObjectNode object() {

@@ -8,6 +8,7 @@ import com.example.tenant.kube.HoldingsReader;
 import com.example.tenant.kube.Kube;
 import com.example.tenant.model.Archives;
 import com.example.tenant.model.Aspect;
+import com.example.tenant.model.BackupSettings;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.DatabaseSettings;
 import com.example.tenant.model.EnvironmentSettings;
@@ -67,15 +68,18 @@ record BackupStep(Kube kube, Installation installation) {
         List<RestoreDrill> drills =
                 kube.caches().of(RestoreDrill.class, archive.getMetadata().getName());
         List<Instant> drillDue = new ArrayList<>();
-        if (settings != null && settings.backup() != null && !leaving) {
-            String retention = settings.backup().retentionPolicy();
+        BackupSettings backup = settings == null ? null : settings.backup();
+        // Also during a removal: one that stays blocked adds Backups and drills with each try.
+        pass.attempt(Aspect.BACKUP, site.namespace(), () -> {
+            Retention.expired(holdings, cluster, archives, backup == null ? null : backup.retentionPolicy(), pass.now)
+                    .forEach(kube.remover()::remove);
+            Drills.outdated(drills).forEach(kube.remover()::discard);
+        });
+        if (settings != null && backup != null && !leaving) {
             pass.attempt(Aspect.BACKUP, site.namespace(), () -> {
                 if (health.retryNow()) {
                     kube.writer().create(Backups.once(archive.getSpec(), cluster, "first", "first", Instant.now()));
                 }
-                Retention.expired(holdings, cluster, archives, retention, pass.now)
-                        .forEach(kube.remover()::remove);
-                Drills.outdated(drills).forEach(kube.remover()::discard);
                 if (settings.drill() != null && settings.drill().schedule() != null) {
                     drillDue.add(scheduleDrill(pass, settings.drill(), archive, drills, health.lastGood() != null));
                 }

@@ -17,7 +17,6 @@ import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Names;
 import com.example.tenant.model.Problem;
-import com.example.tenant.model.RestoreSource;
 import com.example.tenant.model.Site;
 import com.example.tenant.postgres.Backups;
 import com.example.tenant.postgres.Beginning;
@@ -29,7 +28,6 @@ import com.example.tenant.postgres.Footprint;
 import com.example.tenant.postgres.Logins;
 import com.example.tenant.postgres.Poolers;
 import com.example.tenant.postgres.Replication;
-import com.example.tenant.restore.ArchiveChoice;
 import com.example.tenant.restore.Lives;
 import com.example.tenant.status.DatabaseHealth;
 import io.cnpg.postgresql.v1.Cluster;
@@ -50,10 +48,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings one environment's database to what its settings say. */
-record DatabaseStep(Kube kube, Lookups lookups, ClusterCreation creation, StoreAccess stores, Passwords passwords) {
+record DatabaseStep(
+        Kube kube,
+        Lookups lookups,
+        ClusterCreation creation,
+        RestoreWatch restores,
+        StoreAccess stores,
+        Passwords passwords) {
     private static final List<Class<? extends HasMetadata>> CHILDREN = List.of(
             Subscription.class, Publication.class, Database.class, DatabaseRole.class, Pooler.class, Secret.class);
-    private static final Duration RESTORE_POLL = Duration.ofSeconds(5);
+    private static final Duration SIBLING_POLL = Duration.ofSeconds(5);
 
     /**
      * Applies the settings.
@@ -71,7 +75,7 @@ record DatabaseStep(Kube kube, Lookups lookups, ClusterCreation creation, StoreA
             cluster = creation.create(pass, settings);
         }
         if (cluster != null) {
-            maintain(pass, ClusterFacts.of(cluster).gate().woken() ? settings.awake() : settings, cluster);
+            maintain(pass, ClusterFacts.of(cluster).gate().woken() ? settings.awake() : settings, cluster, leaving);
         }
     }
 
@@ -89,7 +93,7 @@ record DatabaseStep(Kube kube, Lookups lookups, ClusterCreation creation, StoreA
         return kube.live().get(Cluster.class, site.namespace(), settings.clusterName());
     }
 
-    private void maintain(Pass pass, DatabaseSettings settings, Cluster running) {
+    private void maintain(Pass pass, DatabaseSettings settings, Cluster running, boolean leaving) {
         Site site = settings.site();
         ClusterFacts facts = ClusterFacts.of(running);
         TenantArchive found = Archives.find(kube.caches().of(TenantArchive.class, site.tenant()), facts)
@@ -127,10 +131,10 @@ record DatabaseStep(Kube kube, Lookups lookups, ClusterCreation creation, StoreA
                     site.namespace(),
                     () -> kube.applier().apply(Backups.scheduled(settings, archive.getSpec())));
         }
-        if (Beginning.namesSource(cluster)) {
-            watchRestore(pass, settings, cluster);
-        } else {
+        if (!Beginning.namesSource(cluster)) {
             stores.takeBack(site.namespace());
+        } else if (!leaving) {
+            restores.watch(pass, settings, cluster);
         }
         pass.add(site.namespace(), DatabaseHealth.of(cluster, children(pass, settings, footing, logins), pass.now));
         if (facts.phase() == ClusterPhase.STUCK) {
@@ -142,26 +146,6 @@ record DatabaseStep(Kube kube, Lookups lookups, ClusterCreation creation, StoreA
         boolean same = Json.tree(stored.getSpec()).equals(Json.tree(current.getSpec()))
                 && current.getStatus().equals(stored.getStatus());
         return same ? stored : kube.writer().update(current);
-    }
-
-    private void watchRestore(Pass pass, DatabaseSettings settings, Cluster cluster) {
-        String name = requireNonNull(Marks.annotation(cluster, Marks.RESTORED_FROM));
-        pass.attempt(Aspect.DATABASE, settings.site().namespace(), () -> {
-            TenantArchive source = ArchiveChoice.readable(
-                    settings.site().tenant(),
-                    name,
-                    lookups.archives(settings.site().tenant()));
-            stores.lend(new RestoreSource(source, null, null, List.of()), settings);
-            if (!ClusterFacts.of(cluster).everHadPrimary()) {
-                kube.restoreJobs().failure(cluster).ifPresent(cause -> {
-                    throw new Problem(
-                            "RestoreFailed",
-                            "restoring the archive " + name + " failed: " + cause
-                                    + "; change restoreFrom to try something else");
-                });
-            }
-            pass.recheckIn(RESTORE_POLL);
-        });
     }
 
     /** Returns those that report a status of their own. */
@@ -179,7 +163,7 @@ record DatabaseStep(Kube kube, Lookups lookups, ClusterCreation creation, StoreA
                             publisher.namespace(),
                             Names.roleSecret(settings.clusterName(), Sql.REPLICATOR)));
             if (password == null) {
-                pass.recheckIn(RESTORE_POLL);
+                pass.recheckIn(SIBLING_POLL);
             } else {
                 desired.add(Logins.password(
                         settings.site()

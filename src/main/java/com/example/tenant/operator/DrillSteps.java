@@ -34,9 +34,9 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -77,7 +77,7 @@ record DrillSteps(Kube kube, StoreAccess stores, Passwords passwords, Installati
                     Duration.between(requireNonNull(Times.instant(status.startedAt())), now)
                             .toSeconds());
         }
-        kube.restoreJobs().failure(copy).ifPresent(cause -> {
+        kube.restoreJobs().failure(copy, List.of()).ifPresent(cause -> {
             throw new Problem("RestoreFailed", "the restore failed: " + cause);
         });
         return status.saying(facts.phaseText());
@@ -86,12 +86,11 @@ record DrillSteps(Kube kube, StoreAccess stores, Passwords passwords, Installati
     private void begin(DrillStage stage, RestoreSource source) {
         ArchiveSpec archive = source.spec();
         String owner = stage.subject(archive).owner();
-        kube.applier().createOr(stage.scratch(), existing -> {
-            if (Scratch.namespace(stage.drill(), existing).isEmpty()) {
-                throw new Problem("NameTaken", "the namespace " + stage.namespace() + " is not this drill's");
-            }
-            return existing;
-        });
+        Namespace scratch = Optional.ofNullable(kube.caches().get(Namespace.class, null, stage.namespace()))
+                .orElseGet(() -> kube.applier().createOr(stage.scratch(), existing -> existing));
+        if (Scratch.namespace(stage.drill(), scratch).isEmpty()) {
+            throw new Problem("NameTaken", "the namespace " + stage.namespace() + " is not this drill's");
+        }
         kube.applier()
                 .apply(DatabasePolicy.closed(
                         stage.metadata(Names.ISOLATION),
@@ -141,18 +140,14 @@ record DrillSteps(Kube kube, StoreAccess stores, Passwords passwords, Installati
                             existing -> existing);
             return drill.getStatus();
         }
-        Predicate<String> is = type -> job.getStatus() != null
-                && job.getStatus().getConditions().stream()
-                        .anyMatch(condition -> condition.getType().equals(type)
-                                && condition.getStatus().equals("True"));
-        if (is.test("Failed")) {
+        if (RestoreJobs.is(job, "Failed")) {
             String said = kube.live().labelled(Pod.class, stage.namespace(), "job-name=" + DrillStage.CHECK).stream()
                     .map(RestoreJobs::terminationMessages)
                     .collect(Collectors.joining(" "))
                     .strip();
             throw new Problem("CheckFailed", "the check failed: " + (said.isEmpty() ? "its pod gave no cause" : said));
         }
-        return is.test("Complete")
+        return RestoreJobs.is(job, "Complete")
                 ? drill.getStatus().ended(RestoreDrill.Phase.PASSED, "restored and checked", now)
                 : drill.getStatus();
     }

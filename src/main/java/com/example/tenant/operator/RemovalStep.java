@@ -1,7 +1,5 @@
 package com.example.tenant.operator;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
@@ -24,7 +22,6 @@ import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Optionals;
 import com.example.tenant.model.Problem;
-import com.example.tenant.model.Site;
 import com.example.tenant.model.Words;
 import com.example.tenant.status.Notice;
 import io.cnpg.postgresql.v1.Cluster;
@@ -138,9 +135,11 @@ final class RemovalStep {
             for (int round = 0; round < MAX_ROUNDS; round++) {
                 Evidence evidence = evidence();
                 if (round == 0) {
-                    keepCredentialsCurrent(removal.targets().stream()
-                            .flatMap(target -> evidence.clustersOf(target).stream())
-                            .toList());
+                    stores.renewCredentials(
+                            pass,
+                            removal.targets().stream()
+                                    .flatMap(target -> evidence.clustersOf(target).stream())
+                                    .toList());
                 }
                 Decision decision = gate.decide(removal, evidence, Instant.now());
                 step = decision.step();
@@ -187,7 +186,7 @@ final class RemovalStep {
                     .map(ClusterFacts::of)
                     .toList();
             if (pass.now.isBefore(removal.startsAt())) {
-                keepCredentialsCurrent(clusters);
+                stores.renewCredentials(pass, clusters);
                 removal.targets()
                         .forEach(target ->
                                 callOff(pass, kube.caches(), target.site().namespace()));
@@ -211,18 +210,6 @@ final class RemovalStep {
                 return false;
             }
             return true;
-        }
-
-        private void keepCredentialsCurrent(List<ClusterFacts> clusters) {
-            List<TenantArchive> archives = kube.caches().of(TenantArchive.class, pass.name());
-            clusters.stream()
-                    .flatMap(cluster -> Archives.find(archives, cluster).stream())
-                    .map(TenantArchive::getSpec)
-                    .filter(spec -> spec.objectStore() != null)
-                    .forEach(spec -> pass.attempt(
-                            Aspect.BACKUP,
-                            spec.namespace(),
-                            () -> stores.credentials(Site.of(spec), requireNonNull(spec.objectStore()))));
         }
 
         private void perform(Action action) {

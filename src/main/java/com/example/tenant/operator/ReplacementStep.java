@@ -55,7 +55,11 @@ record ReplacementStep(Kube kube, Lookups lookups, WalFlush flush) {
         Stream.ofNullable(requireNonNull(settings.backup()).store())
                 .forEach(store ->
                         ObjectStores.credentials(store, lookups.secrets(site.tenant()), name -> new ObjectMeta()));
-        ArchiveSpec.Origin origin = ArchiveChoice.requested(site, request, archives, lookups.archives(site.tenant()));
+        // The gate seals the life that is being rewound, which must not make the request lose its source.
+        ArchiveSpec.Origin origin = Archives.find(archives, ClusterFacts.of(cluster))
+                .filter(own -> site.environment().equals(request.environment()))
+                .map(own -> new ArchiveSpec.Origin(own.getMetadata().getName(), request.targetTime(), request))
+                .orElseGet(() -> ArchiveChoice.requested(site, request, archives, lookups.archives(site.tenant())));
         if (origin.archive() != null) {
             // The rehearsal gets a volume of the source's size, so it would not show that a smaller one fills up.
             Quantity needed = ArchiveChoice.readable(site.tenant(), origin.archive(), lookups.archives(site.tenant()))

@@ -3,8 +3,12 @@ package com.example.tenant.operator;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.deletion.Scratch;
 import com.example.tenant.kube.Kube;
+import com.example.tenant.model.Archives;
+import com.example.tenant.model.Aspect;
+import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.Component;
 import com.example.tenant.model.DatabaseSettings;
 import com.example.tenant.model.RestoreSource;
@@ -41,8 +45,20 @@ record StoreAccess(Kube kube, Lookups lookups) {
         kube.applier().prune(site.namespace(), Component.BACKUP, credentials, List.of(Secret.class));
     }
 
-    /** Needs only the archive, so rotated credentials still arrive when the class or the environment has gone. */
-    List<Secret> credentials(Site site, StoreConfig store) {
+    /** Needs only the archives, so rotated credentials still arrive when the settings are unusable or gone. */
+    void renewCredentials(Pass pass, List<ClusterFacts> clusters) {
+        List<TenantArchive> archives = kube.caches().of(TenantArchive.class, pass.name());
+        clusters.stream()
+                .flatMap(cluster -> Archives.find(archives, cluster).stream())
+                .map(TenantArchive::getSpec)
+                .filter(spec -> spec.objectStore() != null)
+                .forEach(spec -> pass.attempt(
+                        Aspect.BACKUP,
+                        spec.namespace(),
+                        () -> credentials(Site.of(spec), requireNonNull(spec.objectStore()))));
+    }
+
+    private List<Secret> credentials(Site site, StoreConfig store) {
         return kube.applier()
                 .applyAll(ObjectStores.credentials(
                         store, lookups.secrets(site.tenant()), name -> site.metadata(name, Component.BACKUP)));
@@ -73,6 +89,11 @@ record StoreAccess(Kube kube, Lookups lookups) {
 
     void takeBack(String namespace) {
         kube.applier().prune(namespace, Component.RESTORE, List.of(), List.of(ObjectStore.class, Secret.class));
+    }
+
+    /** The source's ObjectStore stays, since the Cluster still names it. */
+    void takeBackCredentials(String namespace) {
+        kube.applier().prune(namespace, Component.RESTORE, List.of(), List.of(Secret.class));
     }
 
     /** Snapshot contents are cluster-scoped, so they do not go with their namespace. */

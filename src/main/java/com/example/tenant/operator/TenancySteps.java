@@ -6,7 +6,6 @@ import com.example.tenant.kube.Kube;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.Component;
 import com.example.tenant.model.DatabaseSettings;
-import com.example.tenant.model.DeletionRules;
 import com.example.tenant.model.EnvironmentSettings;
 import com.example.tenant.model.Installation;
 import com.example.tenant.model.Json;
@@ -42,9 +41,8 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, Install
     /** Throws if nothing else of the environment may be touched. */
     void namespace(Pass pass, EnvironmentSettings environment) {
         String name = environment.site().namespace();
-        Function<@Nullable Namespace, Namespace> desired = stored -> Namespaces.desired(
-                environment,
-                DeletionRules.Remembered.on(stored).updated(environment, lookups.postgresClass(environment)));
+        Function<@Nullable Namespace, Namespace> desired =
+                stored -> Namespaces.desired(environment, stored, lookups.postgresClass(environment));
         UnaryOperator<Namespace> repair = stored -> {
             Namespaces.requireUsable(stored, environment);
             return kube.applier().update(desired.apply(stored), stored);
@@ -72,6 +70,22 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, Install
         bindings.forEach(binding ->
                 pass.attempt(Aspect.ACCESS, namespace, () -> kube.applier().apply(binding)));
         pass.add(namespace, RoleBindings.refusedRoles(environment, installation.allowedRoles()));
+    }
+
+    /** Takes access from whoever the Tenant no longer names, and gives none: the environment's own list is unknown. */
+    void narrowAccess(EnvironmentSettings environment) {
+        String namespace = environment.site().namespace();
+        List<RoleBinding> kept = new ArrayList<>();
+        for (RoleBinding binding : RoleBindings.desired(environment, installation.allowedRoles())) {
+            RoleBinding stored = kube.caches()
+                    .get(RoleBinding.class, namespace, binding.getMetadata().getName());
+            binding.getSubjects().retainAll(stored == null ? List.of() : stored.getSubjects());
+            if (!binding.getSubjects().isEmpty()) {
+                kept.add(binding);
+            }
+        }
+        kube.applier().prune(namespace, Component.TENANCY, kept, List.of(RoleBinding.class));
+        kube.applier().applyAll(kept);
     }
 
     /** A quota or limit that the running database does not fit would keep its pods from restarting, so it waits. */

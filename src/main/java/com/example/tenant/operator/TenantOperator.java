@@ -86,7 +86,12 @@ public final class TenantOperator implements AutoCloseable {
                 lookups,
                 new TenancySteps(kube, lookups, capacity, installation),
                 new DatabaseStep(
-                        kube, lookups, new ClusterCreation(kube, lookups, stores, passwords, flush), stores, passwords),
+                        kube,
+                        lookups,
+                        new ClusterCreation(kube, lookups, stores, passwords, flush),
+                        new RestoreWatch(kube, lookups, stores),
+                        stores,
+                        passwords),
                 new BackupStep(kube, installation),
                 new AutoscalingStep(kube, lookups, installation.nodePools()),
                 new ReplacementStep(kube, lookups, flush),

@@ -2,12 +2,14 @@ package com.example.tenant.operator;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.deletion.Removal;
 import com.example.tenant.deletion.RemovalPlan;
 import com.example.tenant.kube.Kube;
 import com.example.tenant.kube.LiveEvidence;
 import com.example.tenant.kube.View;
 import com.example.tenant.model.Archives;
 import com.example.tenant.model.Aspect;
+import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.DatabaseSettings;
 import com.example.tenant.model.DeletionRules;
 import com.example.tenant.model.EnvironmentSettings;
@@ -60,6 +62,13 @@ record TenantSteps(
                 provision(pass, environment, plan.takes(namespace));
             }
         }
+        plan.removals().stream()
+                .filter(going -> !going.committed())
+                .flatMap(going -> going.targets().stream())
+                .map(Removal.Target::site)
+                .filter(site -> pass.environments.stream()
+                        .noneMatch(wanted -> wanted.site().namespace().equals(site.namespace())))
+                .forEach(site -> tendDropped(pass, EnvironmentSettings.bare(pass.tenant(), site)));
         removal.run(pass, plan);
         pass.attempt(
                 Aspect.DATABASE,
@@ -74,6 +83,11 @@ record TenantSteps(
 
     private void provision(Pass pass, EnvironmentSettings environment, boolean leaving) {
         String namespace = environment.site().namespace();
+        Namespace stored = kube.caches().get(Namespace.class, null, namespace);
+        if (!leaving && stored != null && pass.name().equals(Marks.owner(stored))) {
+            // First, so that no fault in the settings keeps clients shut out.
+            pass.attempt(Aspect.DATABASE, namespace, () -> removal.callOff(pass, kube.caches(), namespace));
+        }
         if (!pass.attempt(Aspect.NAMESPACE, namespace, () -> tenancy.namespace(pass, environment))) {
             pass.add(
                     namespace,
@@ -82,18 +96,30 @@ record TenantSteps(
                             .toList());
             return;
         }
-        if (!leaving) {
-            pass.attempt(Aspect.DATABASE, namespace, () -> removal.callOff(pass, kube.caches(), namespace));
-        }
         DatabaseSettings settings = resolve(pass, environment);
         pass.attempt(Aspect.ACCESS, namespace, () -> tenancy.access(pass, environment));
         pass.attempt(Aspect.QUOTA, namespace, () -> tenancy.quota(pass, environment, settings));
         pass.attempt(Aspect.NETWORK, namespace, () -> tenancy.network(pass, environment, settings));
-        if (settings != null) {
-            pass.attempt(Aspect.DATABASE, namespace, () -> database.apply(pass, environment, settings, leaving));
+        if (settings == null
+                || !pass.attempt(
+                        Aspect.DATABASE, namespace, () -> database.apply(pass, environment, settings, leaving))) {
+            stores.renewCredentials(
+                    pass,
+                    kube.caches().in(Cluster.class, namespace).stream()
+                            .map(ClusterFacts::of)
+                            .toList());
         }
         pass.attempt(Aspect.BACKUP, namespace, () -> backups.run(pass, environment, settings, leaving));
         pass.attempt(Aspect.AUTOSCALING, namespace, () -> autoscaling.run(pass, environment, settings));
+    }
+
+    /** An environment that has left the spec serves until the gate takes it. */
+    private void tendDropped(Pass pass, EnvironmentSettings environment) {
+        String namespace = environment.site().namespace();
+        pass.attempt(Aspect.ACCESS, namespace, () -> tenancy.narrowAccess(environment));
+        if (kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null) {
+            pass.attempt(Aspect.BACKUP, namespace, () -> backups.run(pass, environment, null, true));
+        }
     }
 
     private @Nullable DatabaseSettings resolve(Pass pass, EnvironmentSettings environment) {

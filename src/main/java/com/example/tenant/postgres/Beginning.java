@@ -19,6 +19,7 @@ import io.cnpg.postgresql.v1.clusterspec.bootstrap.recovery.VolumeSnapshots;
 import io.cnpg.postgresql.v1.clusterspec.externalclusters.Plugin;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.TypedLocalObjectReference;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +27,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param origin the external cluster that a restore under way reads from
  * @param copy whether the restored database's original may still run, or belongs to another environment
+ * @param minimums what parameters must at least be while the restore runs
  */
 public record Beginning(
         Bootstrap bootstrap,
         @Nullable ExternalClusters origin,
         @Nullable String restoredFrom,
-        boolean copy) {
+        boolean copy,
+        Map<String, Integer> minimums) {
     private static final String ORIGIN = "origin";
 
     public static Beginning empty(String cluster, ArchiveSpec.Held first) {
@@ -41,7 +44,7 @@ public record Beginning(
         initdb.setSecret(new LocalObjectReference(Names.roleSecret(cluster, first.owner())));
         var bootstrap = new Bootstrap();
         bootstrap.setInitdb(initdb);
-        return new Beginning(bootstrap, null, null, false);
+        return new Beginning(bootstrap, null, null, false, Map.of());
     }
 
     public static Beginning restore(
@@ -75,7 +78,12 @@ public record Beginning(
         if (target.getTargetTime() != null || target.getBackupID() != null) {
             recovery.setRecoveryTarget(target);
         }
-        return new Beginning(bootstrap, origin, source.name(), copy);
+        return new Beginning(
+                bootstrap,
+                origin,
+                source.name(),
+                copy,
+                Optionals.orEmpty(source.spec().recoveryParameters()));
     }
 
     /** Once a restore has ended its source is let go of: the plugin stalls a Cluster that names a missing store. */
@@ -87,13 +95,23 @@ public record Beginning(
         }
         boolean copy = Marks.annotation(running, Marks.COPY) != null;
         if (!isRestoring(running)) {
-            return new Beginning(recovery(cluster, first), null, restoredFrom, copy);
+            return new Beginning(recovery(cluster, first), null, restoredFrom, copy, Map.of());
         }
         ExternalClusters origin = Optionals.orEmpty(running.getSpec().getExternalClusters()).stream()
                 .filter(external -> ORIGIN.equals(external.getName()))
                 .findFirst()
                 .orElse(null);
-        return new Beginning(running.getSpec().getBootstrap(), origin, restoredFrom, copy);
+        return new Beginning(
+                running.getSpec().getBootstrap(),
+                origin,
+                restoredFrom,
+                copy,
+                RecoveryParameters.highest(
+                        Map.of(),
+                        Optionals.orEmpty(
+                                running.getSpec().getPostgresql() == null
+                                        ? null
+                                        : running.getSpec().getPostgresql().getParameters())));
     }
 
     /** True from creation until the restored Cluster is first healthy. */

@@ -109,6 +109,10 @@ public final class Clusters {
                     Json.as(new Placement(placement.nodeSelector(), placement.tolerations(), null), Affinity.class));
         }
         Map<String, String> effective = new TreeMap<>(parameters);
+        if (!beginning.minimums().isEmpty()) {
+            RecoveryParameters.highest(beginning.minimums(), parameters)
+                    .forEach((name, value) -> effective.put(name, value.toString()));
+        }
         if (beginning.copy()) {
             // A copy would reconnect its subscriptions and consume changes meant for the original.
             effective.putIfAbsent(Cnpg.LOGICAL_WORKERS, "0");

@@ -32,7 +32,10 @@ public final class ArchiveChoice {
         List<TenantArchive> full = settings.backup() == null ? List.of() : full(site, archives);
         TenantArchive newest = full.isEmpty() ? null : full.get(full.size() - 1);
         RestoreFrom request = settings.restoreFrom();
-        if (request != null && (newest == null || stillCounts(request, full, newest))) {
+        if (request != null
+                && (newest == null
+                        || stillCounts(request, full, newest)
+                        || replacesFailedTry(request, newest, archives))) {
             boolean rewindsItself = newest != null
                     && request.replaces() != null
                     && site.environment().equals(request.environment());
@@ -97,6 +100,18 @@ public final class ArchiveChoice {
                 .noneMatch(life -> (life.restoredFrom() != null
                                 && request.equals(life.restoredFrom().request()))
                         || request.equals(requestDuring(life)));
+    }
+
+    /** The life that it names came after the newest with data, and never got any. */
+    private static boolean replacesFailedTry(RestoreFrom request, TenantArchive newest, List<TenantArchive> archives) {
+        return request.replaces() != null
+                && archives.stream()
+                        .anyMatch(
+                                life -> request.replaces().equals(life.getSpec().clusterUID())
+                                        && life.getSpec()
+                                                .environment()
+                                                .equals(newest.getSpec().environment())
+                                        && Lives.IN_ORDER.compare(life, newest) > 0);
     }
 
     private static @Nullable RestoreFrom requestDuring(ArchiveSpec life) {

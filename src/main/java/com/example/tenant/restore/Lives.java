@@ -11,9 +11,11 @@ import com.example.tenant.model.DatabaseSettings;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Names;
+import com.example.tenant.model.Optionals;
 import com.example.tenant.model.Site;
 import com.example.tenant.model.Times;
 import com.example.tenant.postgres.Footing;
+import com.example.tenant.postgres.RecoveryParameters;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -99,6 +101,7 @@ public final class Lives {
                                 ? unborn.getSpec().serverName()
                                 : settings.clusterName() + "-" + COMPACT.format(now) + "-" + hash,
                         settings.account(),
+                        null,
                         origin.archive() == null && origin.request() == null ? null : origin,
                         null,
                         null,
@@ -120,6 +123,9 @@ public final class Lives {
             spec.putPOJO("storage", new Sizing.Storage(footing.size(), footing.storageClass()));
             spec.putPOJO("databases", databases(List.of(footing.first()), settings));
             spec.putPOJO("objectStore", footing.store());
+            Map<String, Integer> highest = RecoveryParameters.highest(
+                    Optionals.orEmpty(archive.getSpec().recoveryParameters()), settings.parameters());
+            spec.putPOJO("recoveryParameters", highest.isEmpty() ? null : highest);
             if (Objects.equals(
                     footing.store(), requireNonNull(settings.backup()).store())) {
                 spec.putPOJO("serviceAccountTemplate", settings.account());

@@ -31,6 +31,9 @@ public record BackupHealth(
     /** How late a scheduled backup may be, on top of the time that the last one took. */
     private static final Duration SLACK = Duration.ofHours(1);
 
+    /** No earlier backup says how long the first may take. */
+    private static final Duration FIRST_BACKUP = Duration.ofHours(12);
+
     private static final Duration IMMEDIATE_BACKUP = Duration.ofMinutes(2);
     private static final Duration LONGEST_RETRY = Duration.ofHours(1);
 
@@ -50,12 +53,10 @@ public record BackupHealth(
         List<BackupFacts> failed = later.stream().filter(BackupFacts::failed).toList();
         boolean queued = holdings.backupsOf(cluster.ref().name()).stream().anyMatch(BackupFacts::unfinished);
         Instant due = good == null ? since : schedule.next(since, ZoneOffset.UTC);
-        Instant overdueAt = due.plus(SLACK)
-                .plus(
-                        good == null
-                                ? Duration.ZERO
-                                : Duration.between(since, good.endedAt()).abs());
-
+        Duration running = good != null
+                ? Duration.between(since, good.endedAt()).abs()
+                : later.stream().anyMatch(BackupFacts::running) ? FIRST_BACKUP : Duration.ZERO;
+        Instant overdueAt = due.plus(SLACK).plus(running);
         List<Finding> findings = new ArrayList<>();
         if (Objects.equals(cluster.archiving(), false)) {
             findings.add(Finding.failed(
@@ -79,7 +80,7 @@ public record BackupHealth(
             findings.add(
                     Finding.pending(Aspect.BACKUP, "FirstBackupPending", "the first backup has not completed yet"));
             return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
-        } else if (good == null && (now.isBefore(overdueAt) || later.stream().anyMatch(BackupFacts::running))) {
+        } else if (good == null && now.isBefore(overdueAt)) {
             findings.add(
                     Finding.pending(Aspect.BACKUP, "FirstBackupPending", "the first backup has not completed yet"));
         } else if (!now.isBefore(overdueAt)) {

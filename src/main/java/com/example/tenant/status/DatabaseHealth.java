@@ -39,7 +39,7 @@ public final class DatabaseHealth {
                     "ClusterDeleting",
                     name + " is being deleted, and CloudNativePG no longer manages it"));
         }
-        if (facts.hibernated()) {
+        if (facts.hibernated() && facts.everHadPrimary()) {
             return List.of();
         }
         if (facts.phase() != ClusterPhase.HEALTHY) {

@@ -1,5 +1,6 @@
 package com.example.tenant.tenancy;
 
+import com.example.tenant.api.PostgresClass;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.DeletionRules;
 import com.example.tenant.model.EnvironmentSettings;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The namespace of an environment. */
 public final class Namespaces {
@@ -24,7 +26,8 @@ public final class Namespaces {
 
     private Namespaces() {}
 
-    public static Namespace desired(EnvironmentSettings environment, DeletionRules.Remembered deletion) {
+    public static Namespace desired(
+            EnvironmentSettings environment, @Nullable Namespace stored, @Nullable PostgresClass postgresClass) {
         Site site = environment.site();
         var metadata = new ObjectMeta();
         metadata.setName(site.namespace());
@@ -45,13 +48,16 @@ public final class Namespaces {
         if (Utils.isNotNullOrEmpty(environment.nodePool())) {
             labels.put(Marks.NODE_POOL, environment.nodePool());
         }
+        // The guard protects the volumes of the Cluster that is named here, so a name once written stays.
+        boolean neverHadDatabase =
+                !environment.hasDatabase() && (stored == null || "".equals(Marks.annotation(stored, Marks.CLUSTER)));
         metadata.setAnnotations(new TreeMap<>(Map.of(
                 Marks.DISPLAY_NAME,
                 environment.displayName(),
                 Marks.CLUSTER,
-                environment.clusterName(),
+                neverHadDatabase ? "" : environment.clusterName(),
                 Marks.DELETION,
-                Json.write(deletion))));
+                Json.write(DeletionRules.Remembered.on(stored).updated(environment, postgresClass)))));
         var namespace = new Namespace();
         namespace.setMetadata(metadata);
         return namespace;

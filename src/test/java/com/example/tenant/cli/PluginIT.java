@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantSpec;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.model.Component;
 import com.example.tenant.model.Marks;
+import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import io.cnpg.postgresql.v1.Backup;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.nio.file.Path;
@@ -31,7 +34,14 @@ class PluginIT {
 
     @Test
     void readingCommandsShowTheTenantAndNoControlCharacter() {
-        tenant.with("displayName: \"Evil\\e[2J\\x9b\"").active();
+        rig.kubectl()
+                .run(
+                        "patch",
+                        "tenant",
+                        tenant.active().name,
+                        "--type=merge",
+                        "-p",
+                        "{\"spec\": {\"displayName\": \"Evil\\u001b[2J\\u009b\"}}");
 
         assertThat(plugin("list").succeeded().lines().filter(line -> line.startsWith(tenant.name + " ")))
                 .singleElement()
@@ -122,6 +132,38 @@ class PluginIT {
     }
 
     @Test
+    void restoreLeavesARunningDatabaseAloneAndAsksBeforeRewindingIt() {
+        String uid = tenant.with("deletion: {policy: Retain}").active().clusterUid();
+        tenant.delete().awaitGone();
+        Plugin.on(rig.kubectl(), "no\n", "restore", tenant.name, "--archive", tenant.archiveName(0))
+                .failedWith("not confirmed");
+        assertThat(plugin("restore", tenant.name, "--timeout", "3m").succeeded())
+                .contains("is still running");
+        assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).clusterUid()).isEqualTo(uid);
+    }
+
+    @Test
+    void oneEnvironmentIsRestoredAtTheSecondTryWhileAnotherHolds() {
+        tenant.storingIn(rig.bucket(tenant.name))
+                .with("environments: [{name: default}, {name: other}]")
+                .active()
+                .sql("create table kept as select 1");
+        String between = Instant.now().truncatedTo(ChronoUnit.MICROS).toString();
+        tenant.sql("insert into kept values (2)");
+        String unreachable = Instant.now().truncatedTo(ChronoUnit.MICROS).toString();
+        tenant.delete().awaitGone();
+
+        assertThat(plugin("restore", tenant.name, "-e", "default", "--to-time", unreachable, "--timeout", "3m")
+                        .status())
+                .isOne();
+        Eventually.holds(() -> assertThat(tenant.all(Secret.class)).noneMatch(Component.RESTORE::has));
+        assertThat(plugin("restore", tenant.name, "-e", "default", "--to-time", between, "--timeout", "3m")
+                        .succeeded())
+                .contains("is restored; besides: " + tenant.namespace("other"));
+        Eventually.holds(() -> assertThat(tenant.sql("select * from kept")).containsExactly("1"));
+    }
+
+    @Test
     void cancelCallsOffADeletionAndADroppedEnvironment() {
         String uid = tenant.with(
                         "{deletion: {gracePeriod: 1h}, environments: [{name: default, labels: {a: b}}, {name: other}]}")
@@ -142,13 +184,8 @@ class PluginIT {
     }
 
     @Test
-    void theReleaseArchiveRunsThePluginAndTheOperatorOutsideTheCheckout(@TempDir Path folder) {
-        Programs.run(
-                        "sh",
-                        "-c",
-                        "tar -xzf target/tenant-operator-*.tar.gz --strip-components=1 -C \"$0\"",
-                        folder.toString())
-                .orThrow();
+    void theReleaseArchiveWorksOutsideTheCheckout(@TempDir Path folder) {
+        Programs.unpackRelease(folder);
         Map<String, String> variables = Map.of(
                 "PATH",
                 folder + ":" + System.getenv("PATH"),

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.model.Archives;
+import com.example.tenant.model.Holdings;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Ref;
@@ -21,6 +23,7 @@ import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +77,32 @@ class HousekeepingTest {
         assertThat(expired(database, null)).isEmpty();
         database.backups.get(1).snapshotReady = false;
         assertThat(expired(database, policy)).isEmpty();
+    }
+
+    @Test
+    void aReplacedLifesSnapshotsExpireOnceItsSuccessorHasABackup() {
+        SimulatedDatabase earlier = world.add(BackupConfig.Method.VOLUME_SNAPSHOT, World.OUTSIDE);
+        String oldest = earlier.goodBackup().ref.name();
+        world.pass(Duration.ofHours(1));
+        Seal seal = new Seal(Seal.Basis.FINAL, "", earlier.goodBackup().ref.name(), null, null, null, List.of(), null);
+        world.pass(Duration.ofDays(3));
+        SimulatedDatabase successor = world.add(BackupConfig.Method.VOLUME_SNAPSHOT, World.OUTSIDE);
+        Function<TenantArchive, List<String>> expiredWith = archive -> {
+            List<Holdings> both = List.of(earlier.holdings(), successor.holdings());
+            var holdings = new Holdings(
+                    List.of(),
+                    List.of(),
+                    both.stream().flatMap(one -> one.backups().stream()).toList(),
+                    both.stream().flatMap(one -> one.snapshots().stream()).toList());
+            return Retention.expired(holdings, successor.facts(), List.of(archive), "1d", world.now).stream()
+                    .map(Clearance::toString)
+                    .toList();
+        };
+        TenantArchive sealed = Archives.sealed(earlier.archive, seal, earlier.uid);
+        assertThat(expiredWith.apply(sealed)).isEmpty();
+        successor.goodBackup();
+        assertThat(expiredWith.apply(sealed)).containsExactly("VolumeSnapshot env0/" + oldest, "Backup env0/" + oldest);
+        assertThat(expiredWith.apply(Archives.lost(earlier.archive, world.now))).isEmpty();
     }
 
     @Test

@@ -40,10 +40,8 @@ class RemovalPlanTest {
         PostgresClass slow =
                 Json.as(Sample.yaml("spec: {deletion: {gracePeriod: 1h, backup: Verified}}"), PostgresClass.class);
         EnvironmentSettings.of(tenant(spec))
-                .forEach(environment -> namespaces.put(
-                        environment.site().namespace(),
-                        Namespaces.desired(
-                                environment, DeletionRules.Remembered.on(null).updated(environment, slow))));
+                .forEach(environment ->
+                        namespaces.put(environment.site().namespace(), Namespaces.desired(environment, null, slow)));
     }
 
     private RemovalPlan plan(Tenant tenant) {

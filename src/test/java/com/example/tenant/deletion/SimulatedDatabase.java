@@ -121,6 +121,7 @@ final class SimulatedDatabase {
                         null,
                         null,
                         null,
+                        null,
                         null));
     }
 

@@ -21,6 +21,7 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -29,7 +30,7 @@ import org.junit.jupiter.api.Test;
 /** The operator is stopped after every single write, and a new one takes over each time. */
 class CrashIT {
     private Rig rig;
-    private int crashes;
+    private final List<String> writes = new CopyOnWriteArrayList<>();
 
     /** Each operator gets one write through. Everything that it tries afterwards is refused, and it is replaced. */
     private void crashAfterEachWriteUntil(BooleanSupplier done) {
@@ -38,7 +39,11 @@ class CrashIT {
             try (var tap = new Wiretap(rig, (method, uri) -> {
                 // Events are no part of the job, and nothing depends on one.
                 boolean write = !method.equals("GET") && !uri.getPath().endsWith("/events");
-                return write && written.getAndSet(true) ? Wiretap.Fate.CONFLICT : Wiretap.Fate.SENT;
+                if (write && !written.getAndSet(true)) {
+                    writes.add(method + " " + uri.getPath());
+                    return Wiretap.Fate.SENT;
+                }
+                return write ? Wiretap.Fate.CONFLICT : Wiretap.Fate.SENT;
             })) {
                 rig.startOperator(
                         Map.of("RESTART_TIMEOUT", "10m", "BACKUP_START_TIMEOUT", "10m", "BACKUP_TIMEOUT", "10m"), tap);
@@ -46,7 +51,11 @@ class CrashIT {
                         () -> assertThat(written.get() || done.getAsBoolean()).isTrue());
                 rig.stopOperator();
             }
-            assertThat(++crashes).as("writes, in case they go round in circles").isLessThan(200);
+            assertThat(writes.size())
+                    .as(
+                            "writes, in case they go round in circles; the last were %s",
+                            writes.subList(Math.max(0, writes.size() - 3), writes.size()))
+                    .isLessThan(200);
         }
     }
 
@@ -111,8 +120,8 @@ class CrashIT {
             assertThat(tenant.archives()).hasSize(2);
             assertThat(tenant.sql("select * from kept")).containsExactly("1");
             undisturbed.assertVolumeSurvives();
-            assertThat(crashes).isGreaterThan(50);
-            System.out.println("The operator was stopped after each of " + crashes + " writes.");
+            assertThat(writes).hasSizeGreaterThan(50);
+            System.out.println("The operator was stopped after each of " + writes.size() + " writes.");
         }
     }
 }

@@ -22,7 +22,6 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Database;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.fabric8.kubernetes.api.model.Event;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
@@ -247,19 +246,17 @@ class GateIT {
     }
 
     @Test
-    void aHandMadeClusterBlocks() {
+    void aHandMadeClusterBlocksAndIsItsMakersToDelete() {
         tenant.with("postgres: {enabled: false}").active();
         rig.kubectl()
                 .apply(
-                        "---\n{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: mine, namespace: %s}, spec: {instances: 1, storage: {size: 1Gi}}}"
+                        "---\n{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: db, namespace: %s}, spec: {instances: 1, storage: {size: 1Gi}}}"
                                 .formatted(tenant.namespace()));
         Eventually.holds(
                 () -> assertThat(tenant.all(PersistentVolumeClaim.class)).hasSize(1));
-
-        assertThat(tenant.delete().awaitBlocked("ForeignCluster")).contains("/mine");
-        assertThat(tenant.all(PersistentVolumeClaim.class)).noneMatch(HasMetadata::isMarkedForDeletion);
-
-        tenant.child(Cluster.class, "mine").delete();
+        assertThat(tenant.delete().awaitBlocked("ForeignCluster")).contains("/db");
+        tenant.assertVolumeSurvives();
+        tenant.child(Cluster.class, "db").delete();
         assertThat(tenant.awaitGone().archives()).isEmpty();
     }
 

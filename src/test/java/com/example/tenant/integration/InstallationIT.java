@@ -15,16 +15,20 @@ import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Unchecked;
 import com.example.tenant.standin.Fault;
 import com.example.tenant.standin.Storage;
+import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.DatabaseRole;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Installing in any order, uninstalling, and failing over. Each test has a control plane of its own. */
 class InstallationIT {
@@ -57,7 +61,7 @@ class InstallationIT {
     }
 
     @Test
-    void uninstallingKeepsEverythingAndReinstallingCarriesOn() {
+    void uninstallingKeepsEverythingAndReinstallingCarriesOnBesideANewerCnpg() {
         var plane = new ControlPlane(
                 "--feature-gates=MutatingAdmissionPolicy=true",
                 "--runtime-config=admissionregistration.k8s.io/v1beta1=true");
@@ -68,10 +72,16 @@ class InstallationIT {
         String install =
                 "install tenant-operator deploy/helm/tenant-operator --create-namespace --set nodePools.label=pool";
         helm.accept(install);
-        try (var rig = new Rig(plane, new Storage(), false).withCnpg()) {
+        // These keep unknown fields, as a newer CNPG's would keep its own.
+        plane.installCrds(Path.of("crds/external"), file -> true);
+        plane.startControllers();
+        try (var rig = new Rig(plane, new Storage(), false)) {
+            rig.startCnpg();
             rig.startOperator(Map.of("NODE_POOLS", "true"));
             Sample tenant = Sample.on(rig).with("nodePool: gold").active();
             String uid = tenant.clusterUid();
+            assertThat(List.of(tenant.cluster(), tenant.all(Backup.class).get(0)))
+                    .allMatch(object -> Json.tree(object).path("status").has("fieldOfANewerVersion"));
             PodSpec application = Json.read(
                             rig.kubectl().run("run", "web", "--image=web", "-n", tenant.namespace(), "-o", "json"),
                             Pod.class)
@@ -99,7 +109,7 @@ class InstallationIT {
     }
 
     @Test
-    void theStandbyFinishesATeardownThatTheKilledLeaderBegan() {
+    void theStandbyFromTheReleaseArchiveFinishesWhatTheKilledLeaderBegan(@TempDir Path release) {
         try (var rig = Rig.withoutOperator()) {
             Map<String, String> settings =
                     Map.of("LEADER_ELECTION", "true", "LOG_FORMAT", "json", "BACKUP_RETRY", "1s");
@@ -113,7 +123,7 @@ class InstallationIT {
             Process leader = rig.launchOperator(settings, "-XX:TieredStopAtLevel=1");
             Sample tenant = Sample.on(rig).active();
             String first = holder.get();
-            Process standby = rig.launchOperator(settings, "-XX:TieredStopAtLevel=1");
+            Process standby = rig.launchOperator(Programs.unpackRelease(release), settings, "-XX:TieredStopAtLevel=1");
             try {
                 rig.cnpg().fail(tenant.namespace(), Fault.NO_RESTART);
                 tenant.delete();

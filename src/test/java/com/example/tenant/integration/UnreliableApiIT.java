@@ -9,9 +9,11 @@ import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Wiretap;
 import com.example.tenant.standin.Fault;
 import io.cnpg.postgresql.v1.Backup;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Random;
@@ -73,18 +75,45 @@ class UnreliableApiIT {
         }
     }
 
+    @Test
+    void aRewindOutlastsAConflictAtThePointOfNoReturn() {
+        Sample tenant = Sample.on(rig);
+        var struck = new AtomicBoolean();
+        try (var tap = new Wiretap(
+                rig,
+                (method, uri) -> commits(tenant, method, uri) && !struck.getAndSet(true)
+                        ? Wiretap.Fate.CONFLICT
+                        : Wiretap.Fate.SENT)) {
+            rig.startOperator(Map.of(), tap);
+            String uid = tenant.active().clusterUid();
+            tenant.with(
+                            "environments: [{name: default, postgres: {restoreFrom: {environment: default, replaces: %s}}}]",
+                            uid)
+                    .apply();
+            Eventually.holds(() -> assertThat(tenant.clusterUid()).isNotEqualTo(uid));
+            assertThat(struck).isTrue();
+            assertThat(tenant.events())
+                    .extracting(Event::getReason)
+                    .containsOnlyOnce("WritersShutOut")
+                    .doesNotContain("WritersLetIn");
+        }
+    }
+
+    /** The last write before the delete marks the point of no return. */
+    private static boolean commits(Sample tenant, String method, URI uri) {
+        return method.equals("PUT")
+                && uri.getPath().endsWith(tenant.name + "/status")
+                && tenant.archives().stream()
+                        .anyMatch(archive -> archive.getSpec().seal() != null);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aBackupThatChangesOrVanishesBetweenTheCheckAndTheDeleteStopsIt(boolean vanishes) {
         Sample tenant = Sample.on(rig).with("deletion: {backup: Recent}");
         var struck = new AtomicBoolean();
         try (var tap = new Wiretap(rig, (method, uri) -> {
-            // The last write before the delete marks the point of no return.
-            if (method.equals("PUT")
-                    && uri.getPath().endsWith(tenant.name + "/status")
-                    && tenant.archives().stream()
-                            .anyMatch(archive -> archive.getSpec().seal() != null)
-                    && !struck.getAndSet(true)) {
+            if (commits(tenant, method, uri) && !struck.getAndSet(true)) {
                 rig.cnpg().fail(tenant.namespace(), Fault.BACKUP_FAILS);
                 Resource<Backup> backup =
                         rig.admin().resource(tenant.all(Backup.class).get(0));

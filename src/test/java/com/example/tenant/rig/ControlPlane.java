@@ -122,7 +122,10 @@ public final class ControlPlane implements AutoCloseable {
 
     /** The upstream CRDs if UPSTREAM_CRDS names a folder of them, or else the subsets in crds/external/. */
     public void installExternalCrds(Predicate<String> fileName) {
-        Path source = Path.of(System.getenv().getOrDefault("UPSTREAM_CRDS", "crds/external"));
+        installCrds(Path.of(System.getenv().getOrDefault("UPSTREAM_CRDS", "crds/external")), fileName);
+    }
+
+    public void installCrds(Path source, Predicate<String> fileName) {
         List<String> files = Stream.of(source.toFile().list())
                 .filter(name -> name.endsWith(".yaml"))
                 .filter(fileName)

@@ -60,6 +60,12 @@ public final class Programs {
         return builder;
     }
 
+    public static Path unpackRelease(Path folder) {
+        run("sh", "-c", "tar -xzf target/tenant-operator-*.tar.gz --strip-components=1 -C \"$0\"", folder.toString())
+                .orThrow();
+        return folder;
+    }
+
     public static void kill(Process process) {
         process.descendants().forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly().onExit().join();

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -111,6 +112,10 @@ public final class Rig implements Platform, AutoCloseable {
 
     /** The packaged operator, as a process of its own. */
     public Process launchOperator(Map<String, String> settings, String... jvmFlags) {
+        return launchOperator(Path.of("target"), settings, jvmFlags);
+    }
+
+    public Process launchOperator(Path folder, Map<String, String> settings, String... jvmFlags) {
         Map<String, String> all = new HashMap<>(Map.of(
                 "HTTP_HOST",
                 "127.0.0.1",
@@ -120,7 +125,12 @@ public final class Rig implements Platform, AutoCloseable {
                 asOperator.kubeconfig().toString()));
         all.putAll(settings);
         return Programs.start(
-                Stream.of(List.of("java"), List.of(jvmFlags), List.of("-jar", "target/tenant-operator.jar"))
+                Stream.of(
+                                List.of("java"),
+                                List.of(jvmFlags),
+                                List.of(
+                                        "-jar",
+                                        folder.resolve("tenant-operator.jar").toString()))
                         .flatMap(List::stream)
                         .toList(),
                 all,

@@ -33,6 +33,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The promise, shown with real rows. The same scenarios run against the stand-in and against real CloudNativePG. */
@@ -172,12 +173,15 @@ public abstract class DataScenarios {
     @Test
     void aNewEnvironmentStartsFromALiveSiblingAtAPointInTime() {
         Sample tenant = withRow(sample());
+        // Raised after the base backup, so only the WAL knows, and replaying it needs as much.
+        String raised = "{name: default, postgres: {parameters: {max_connections: '120'}}}";
+        tenant.with("environments: [%s]", raised).apply();
+        Eventually.holds(() -> assertThat(tenant.sql("show max_connections")).containsExactly("120"));
         String time = now(tenant);
         tenant.sql("insert into rows values (2)");
-
         tenant.with(
-                        "environments: [{name: default}, {name: copy, postgres: {restoreFrom: {environment: default, targetTime: '%s'}}}]",
-                        time)
+                        "environments: [%s, {name: copy, postgres: {restoreFrom: {environment: default, targetTime: '%s'}}}]",
+                        raised, time)
                 .active();
 
         assertThat(tenant.sql("copy", ROWS)).containsExactly("1");
@@ -332,7 +336,7 @@ public abstract class DataScenarios {
     }
 
     @Test
-    void aDrillPassesASoundArchiveAndNamesWhatIsWrongWithADamagedOne() {
+    void aDrillPassesASoundArchiveAndChangesNoFile() {
         Sample tenant = withRow(sample().with("deletion: {backup: Verified}"));
         ArchiveSpec sealed = tenant.delete().awaitGone().newestArchive();
         assertThat(sealed.seal().basis()).isEqualTo(Seal.Basis.VERIFIED);
@@ -349,15 +353,9 @@ public abstract class DataScenarios {
         assertThat(sound.restoreSeconds()).isNotNull();
         assertThat(fingerprint(tenant, sealed)).isEqualTo(files);
 
-        Platform.Bucket bucket = platform().bucket(tenant.name);
-        String base = folder(sealed) + "/base/" + sealed.seal().backupID() + "/data.tar";
-        bucket.shell("cp " + base + " " + tenant.name + ".tar; truncate -s 3000001 " + base);
-        assertFails(drill(tenant, "archive: %s", archive), ".*unexpected end of data.*");
-
-        String firstSegment = "$(tar -xOf " + base + " backup_label | sed -n 's/^START WAL.*file \\(.*\\))/\\1/p')";
-        bucket.shell("mv " + tenant.name + ".tar " + base + "; find " + folder(sealed) + "/wals -name " + firstSegment
-                + " | xargs rm");
-        assertFails(drill(tenant, "archive: %s", archive), ".*(first needed WAL|required checkpoint record).*");
+        assertFails(
+                drill(tenant, "{archive: %s, query: delete from rows returning true}", archive),
+                ".*read-only transaction.*");
     }
 
     private static void assertFails(RestoreDrill drill, String cause) {
@@ -365,12 +363,25 @@ public abstract class DataScenarios {
         assertThat(drill.getStatus().message()).matches(cause);
     }
 
-    @Test
-    void aFailedVerificationKeepsTheVolumeAndLetsClientsBackIn() {
+    /** The query stays false until the application has written again, so no later try can pass before that. */
+    @ParameterizedTest
+    @CsvSource({
+        ":, the query returned false",
+        "truncate -s 3000001 $base, unexpected end of data",
+        "rm $(find wals -name $first), first needed WAL|required checkpoint record"
+    })
+    void aFailedVerificationKeepsTheVolumeAndLetsClientsBackIn(String damage, String cause) {
         Sample tenant = withRow(sample().with(
                         "{deletion: {backup: Verified}, postgres: {drill: {query: select count(*) > 1 from rows}}}"));
-
-        assertThat(tenant.delete().awaitBlocked("VerificationFailed")).contains("the query returned false");
+        try (var hold = new DrillHold(platform().kubectl(), tenant)) {
+            tenant.delete();
+            platform()
+                    .bucket(tenant.name)
+                    .shell("cd " + folder(tenant.newestArchive()) + "; base=base/" + hold.awaitDrill()
+                            + "/data.tar; first=$(tar -xOf $base backup_label | sed -n 's/^START WAL.*file \\(.*\\))/\\1/p'); "
+                            + damage);
+        }
+        assertThat(tenant.awaitBlocked("VerificationFailed")).containsPattern(cause);
         tenant.assertVolumeSurvives();
         Eventually.holds(() -> tenant.sql("insert into rows values (2) on conflict do nothing"));
 
@@ -382,7 +393,7 @@ public abstract class DataScenarios {
         Sample tenant = withRow(sample());
         String uid = tenant.clusterUid();
         String beforeMistake = now(tenant);
-        tenant.sql("delete from rows");
+        tenant.sql("delete from rows; insert into rows values (2)");
         Map<String, String> login = tenant.secret("default", "db-app");
         String request =
                 "environments: [{name: default, postgres: {restoreFrom: {environment: default, targetTime: '%s', replaces: %s}}}]";
@@ -398,5 +409,19 @@ public abstract class DataScenarios {
         assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql(ROWS)).containsExactly("1");
         assertThat(tenant.secret("default", "db-app")).isEqualTo(login);
         assertThat(tenant.archives().get(0).getSpec().seal().basis()).isEqualTo(Seal.Basis.FINAL);
+
+        String staging = "environments: [{name: default}, {name: staging, postgres: {restoreFrom: {%s}}}]";
+        assertThat(tenant.with(staging, "archive: " + tenant.archiveName(0))
+                        .active()
+                        .sql("staging", ROWS))
+                .as("the replaced life")
+                .containsExactly("2");
+        String stale = tenant.cluster("staging").getMetadata().getUid();
+        tenant.with(staging, "environment: default, replaces: " + stale).apply();
+        Eventually.holds(() ->
+                assertThat(tenant.cluster("staging").getMetadata().getUid()).isNotEqualTo(stale));
+        assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql("staging", ROWS))
+                .as("refreshed")
+                .containsExactly("1");
     }
 }

@@ -49,6 +49,12 @@ class ChartIT {
     }
 
     @Test
+    void aBareOffInAValuesFileMeansOff(@TempDir Path folder) throws IOException {
+        Path values = Files.writeString(folder.resolve("values.yaml"), "capacity: {mode: Off}");
+        assertThat(Generator.manifests("--values", values.toString())).containsPattern("CAPACITY_MODE\\W+value\\W+Off");
+    }
+
+    @Test
     void valuesReachTheOperatorAndItsPodIsRestricted() {
         Map<String, JsonNode> objects = Stream.of(Generator.manifests(
                                 "--set",

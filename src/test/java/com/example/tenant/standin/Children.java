@@ -214,6 +214,10 @@ final class Children {
                         Map.of("job-name", job.getMetadata().getName())))
                 .create();
         life.cnpg.patchStatus(pod, Life.endedWith(passed ? "Succeeded" : "Failed", result.output()));
+        end(job, passed);
+    }
+
+    void end(Job job, boolean passed) {
         String now = Times.stamp(Instant.now());
         Map<String, Object> status = new HashMap<>(Map.of(
                 "startTime",

@@ -20,6 +20,8 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.nio.file.Files;
@@ -132,7 +134,10 @@ final class Life {
                         snapshot,
                         source,
                         target == null ? null : target.getBackupID(),
-                        target == null ? null : target.getTargetTime());
+                        target == null ? null : target.getTargetTime(),
+                        Json.tree(cluster.getSpec())
+                                .at("/postgresql/parameters/max_connections")
+                                .asInt());
             } else if (postgres != null) {
                 postgres.initialize();
             }
@@ -153,6 +158,16 @@ final class Life {
                 .resource(pod(name + "-1-full-recovery", Map.of(Cnpg.JOB_ROLE, "full-recovery")))
                 .create();
         cnpg.patchStatus(pod, endedWith("Failed", cause));
+        Job job = new JobBuilder()
+                .withMetadata(
+                        owned(pod.getMetadata().getName(), pod.getMetadata().getLabels()))
+                .withNewSpec()
+                .withNewTemplate()
+                .withSpec(pod("", Map.of()).getSpec())
+                .endTemplate()
+                .endSpec()
+                .build();
+        children.end(cnpg.client.resource(job).create(), false);
     }
 
     static Map<String, Object> endedWith(String phase, String message) {

@@ -47,7 +47,7 @@ final class Postgres {
     }
 
     /** Replays all the WAL there is, or up to the target. Throws with the cause where the plugin's Job would fail. */
-    void restore(Path snapshot, Storage.Location source, String backupId, String targetTime) {
+    void restore(Path snapshot, Storage.Location source, String backupId, String targetTime, int maxConnections) {
         if (source != null && !source.bucket().reachable()) {
             throw new IllegalStateException("ERROR: Can't connect to cloud provider");
         }
@@ -66,8 +66,17 @@ final class Postgres {
                 source == null ? "false" : "cp '" + source.folder() + "/wals/%f' '%p'",
                 "max_logical_replication_workers",
                 "0",
-                "hot_standby",
-                "off"));
+                // Like CNPG, it knows of the base backup's value and the Cluster's, and of none that came later.
+                "max_connections",
+                String.valueOf(Math.max(
+                        maxConnections,
+                        Integer.parseInt(Server.tool(
+                                        "sh",
+                                        "-c",
+                                        "LC_ALL=C pg_controldata \"$0\" | sed -n 's/^max_connections setting: *//p'",
+                                        primary.data.toString())
+                                .orThrow()
+                                .strip())))));
         if (targetTime != null) {
             settings.put("recovery_target_time", targetTime.replace('T', ' ').replace("Z", "+00"));
             settings.put("recovery_target_action", "promote");

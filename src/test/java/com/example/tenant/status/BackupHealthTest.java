@@ -66,6 +66,14 @@ class BackupHealthTest {
     }
 
     @Test
+    void aFirstBackupThatHangsIsOverdueInTheEnd() {
+        assertThat(Stream.of(at("01T14:59", "started"), at("01T15:00", "started"), at("01T03:00", "pending"))
+                        .flatMap(health -> health.findings().stream()))
+                .extracting(Finding::reason)
+                .containsExactly("FirstBackupPending", "BackupOverdue", "BackupOverdue");
+    }
+
+    @Test
     void aFirstBackupThatNeverComesIsTaken() {
         assertThat(Stream.of(at("01T02:01"), at("01T02:02"), at("01T02:02", "started"), at("01T02:02", "failed"))
                         .map(BackupHealth::retryNow))

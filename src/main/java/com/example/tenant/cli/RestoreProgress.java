@@ -1,0 +1,61 @@
+package com.example.tenant.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.StatusCondition;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Aspect;
+import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.EnvironmentSettings;
+import com.example.tenant.postgres.Beginning;
+import io.cnpg.postgresql.v1.Cluster;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * How far the restore of some of a Tenant's databases has come. What its other databases wait for does not count.
+ *
+ * @param replaced the UIDs of the Clusters that must have gone
+ */
+record RestoreProgress(LiveView cluster, Tenant written, List<ArchiveSpec> sources, Collection<String> replaced) {
+    private static final Set<String> DEAD_ENDS = Set.of("RestoreFailed", "RehearsalFailed", "ReplacementRefused");
+    /** Reasons that can hold DatabaseReady false for ever beside a restored database. */
+    private static final Set<String> LASTING = Set.of("ArchiveExists", "ClusterLost", "ChangeNotApplied");
+
+    Waiting.Moment look() {
+        String name = written.getMetadata().getName();
+        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, name));
+        StatusCondition ready = status.condition(Aspect.DATABASE.condition())
+                .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
+                        >= written.getMetadata().getGeneration())
+                .orElse(null);
+        if (ready == null) {
+            return new Waiting.Moment("waiting for the operator", null);
+        }
+        if ((ready.holds() || LASTING.contains(ready.reason()))
+                && sources.stream().allMatch(this::serves)) {
+            return new Waiting.Moment(
+                    name + " is restored" + (ready.holds() ? "" : "; besides: " + ready.message()), 0);
+        }
+        boolean failed = DEAD_ENDS.contains(ready.reason())
+                && sources.stream().anyMatch(source -> ready.message().startsWith(source.namespace() + ":"));
+        return new Waiting.Moment(
+                ready.holds() ? "waiting for the operator" : ready.message(),
+                failed ? Integer.valueOf(TenantCommand.NO) : null);
+    }
+
+    private boolean serves(ArchiveSpec source) {
+        return EnvironmentSettings.of(written).stream()
+                .filter(environment -> environment.site().environment().equals(source.environment()))
+                .flatMap(environment -> Stream.ofNullable(
+                        cluster.get(Cluster.class, environment.site().namespace(), environment.clusterName())))
+                .anyMatch(database -> !replaced.contains(database.getMetadata().getUid())
+                        && ClusterFacts.of(database).everHadPrimary()
+                        && !Beginning.namesSource(database));
+    }
+}
