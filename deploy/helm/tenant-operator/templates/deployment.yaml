@@ -20,7 +20,7 @@
   "RESTART_TIMEOUT" .Values.gate.restartTimeout
   "BACKUP_RETRY" .Values.gate.backupRetry
   "CONCURRENT_DRILLS" .Values.drills.concurrent
-  "JAVA_TOOL_OPTIONS" "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData"
+  "JAVA_TOOL_OPTIONS" "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData"
 -}}
 apiVersion: apps/v1
 kind: Deployment

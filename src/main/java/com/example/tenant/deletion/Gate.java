@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * step, the deletion of each Cluster included. So a crash resumes safely, and a backup that vanishes stops the rest.
  */
 public final class Gate {
+    public static final String DELETING_NAMESPACES = "deleting namespaces";
+
     private final Installation.Patience patience;
     private final Set<BackupRule> rules;
 

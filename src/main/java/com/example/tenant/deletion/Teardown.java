@@ -35,7 +35,7 @@ final class Teardown {
                 new Wave("deleting Clusters", clusters, Clearance::whileUnchanged),
                 new Wave("deleting volumes", volumes, Clearance::of),
                 new Wave("deleting the database's other objects", belongings, Clearance::of),
-                new Wave("deleting namespaces", namespaces, Clearance::of));
+                new Wave(Gate.DELETING_NAMESPACES, namespaces, Clearance::of));
         return waves.stream()
                 .filter(wave -> !wave.objects().isEmpty())
                 .findFirst()

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The caches of every kind that the operator reads. Those of optional kinds come and go with their CRDs. */
@@ -114,10 +115,10 @@ public final class Caches implements View, AutoCloseable {
         return sourceSecrets.find(operatorNamespace, name);
     }
 
-    /** Makes the result of a write visible to the next read. */
-    public <T extends HasMetadata> T remember(T written) {
-        cache(written.getClass()).ifPresent(cache -> cache.remember(written));
-        return written;
+    /** Sends a write of the object, and makes its result visible to the next read. */
+    <T extends HasMetadata> T write(T object, Supplier<T> request) {
+        KindCache<?> cache = started.get(object.getClass());
+        return cache == null ? request.get() : cache.write(object, request);
     }
 
     @Override

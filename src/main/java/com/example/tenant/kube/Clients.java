@@ -28,6 +28,8 @@ public final class Clients {
                 .withUserAgent(Marks.OPERATOR)
                 .withRequestRetryBackoffLimit(2)
                 .withRequestTimeout(30_000)
+                // For many small requests, HTTP/2 costs both sides about a sixth more CPU.
+                .withHttp2Disable(true)
                 .build();
     }
 

@@ -18,9 +18,13 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +47,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
     /** Owner and key, for cluster-scoped kinds. Namespaced ones are found by the start of their key. */
     private final ConcurrentSkipListSet<String> byOwner = new ConcurrentSkipListSet<>();
 
+    private final Map<String, AtomicReference<@Nullable T>> inFlight = new ConcurrentHashMap<>();
     private final SharedIndexInformer<T> informer;
 
     KindCache(Watched<T> kind, KubernetesClient client, String operatorNamespace, Consumer<Caches.Change> listener) {
@@ -70,12 +75,47 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
         informer.stop();
     }
 
-    void remember(HasMetadata object) {
-        String key =
-                key(object.getMetadata().getNamespace(), object.getMetadata().getName());
-        Entry entry = entry(object);
-        written.put(key, entry);
-        index(key, entry);
+    /** The watch often reports a write before its answer is in, so a change to that object is held back until then. */
+    <W extends HasMetadata> W write(HasMetadata object, Supplier<W> request) {
+        String key = keyOf(object);
+        var held = new AtomicReference<@Nullable T>();
+        inFlight.put(key, held);
+        String version = null;
+        try {
+            W answer = request.get();
+            version = answer.getMetadata().getResourceVersion();
+            remember(answer);
+            return answer;
+        } finally {
+            inFlight.remove(key, held);
+            T changed = held.get();
+            if (changed != null) {
+                listener.accept(new Caches.Change(
+                        changed,
+                        false,
+                        changed.getMetadata().getResourceVersion().equals(version)));
+            }
+        }
+    }
+
+    private void remember(HasMetadata object) {
+        String key = keyOf(object);
+        Entry seen = watched.get(key);
+        if (seen == null || seen.version() < versionOf(object)) {
+            Entry entry = entry(object);
+            written.put(key, entry);
+            index(key, entry);
+        }
+    }
+
+    private static long versionOf(HasMetadata object) {
+        return Long.parseLong(object.getMetadata().getResourceVersion());
+    }
+
+    private static String keyOf(HasMetadata object) {
+        return key(
+                object.getMetadata().getNamespace(),
+                requireNonNullElse(object.getMetadata().getName(), ""));
     }
 
     @Nullable
@@ -133,8 +173,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
 
     private Entry entry(HasMetadata object) {
         String owner = object.getMetadata().getNamespace() == null ? ownerOf(object) : null;
-        return new Entry(
-                trimmer.trim(object), Long.parseLong(object.getMetadata().getResourceVersion()), owner);
+        return new Entry(trimmer.trim(object), versionOf(object), owner);
     }
 
     private static @Nullable String ownerOf(HasMetadata object) {
@@ -159,26 +198,36 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
 
     @Override
     public String getKey(T object) {
-        return key(object.getMetadata().getNamespace(), object.getMetadata().getName());
+        return keyOf(object);
     }
 
     /** The informer has no handlers and no indexes, so it needs no earlier value back. */
     @Override
     public @Nullable T put(String key, T object) {
-        Entry entry = entry(object);
+        Entry own = written.get(key);
+        Entry entry = own != null && own.version() == versionOf(object) ? own : entry(object);
         Entry before = watched.put(key, entry);
         index(key, entry);
-        Entry own = written.get(key);
         if (own != null && own.version() <= entry.version()) {
             written.remove(key, own);
         }
         if (before != null && before.owner() != null && !before.owner().equals(entry.owner())) {
             listener.accept(new Caches.Change(decode(before), false, false));
         }
-        if (before == null || !Arrays.equals(before.json(), entry.json())) {
+        if ((before == null || !Arrays.equals(before.json(), entry.json())) && !holdBack(key, object)) {
             listener.accept(new Caches.Change(object, false, own != null && own.version() == entry.version()));
         }
         return null;
+    }
+
+    /** Holds one change at most: a second is someone else's, or follows someone else's. */
+    private boolean holdBack(String key, T object) {
+        var taken = new AtomicBoolean();
+        inFlight.computeIfPresent(key, (same, held) -> {
+            taken.set(held.compareAndSet(null, object));
+            return held;
+        });
+        return taken.get();
     }
 
     @Override

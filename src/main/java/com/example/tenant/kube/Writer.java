@@ -17,17 +17,17 @@ import org.jspecify.annotations.Nullable;
 public record Writer(KubernetesClient client, Caches caches) {
 
     public <T extends HasMetadata> T create(T object) {
-        return caches.remember(client.resource(object).create());
+        return caches.write(object, () -> client.resource(object).create());
     }
 
     /** Fails with a conflict if the object has changed since it was read. */
     public <T extends HasMetadata> T update(T object) {
-        return caches.remember(client.resource(object).update());
+        return caches.write(object, () -> client.resource(object).update());
     }
 
     /** Fails with a conflict if the object has changed since it was read. */
     public <T extends HasMetadata> T updateStatus(T object) {
-        return caches.remember(client.resource(object).updateStatus());
+        return caches.write(object, () -> client.resource(object).updateStatus());
     }
 
     /** Never creates, and never touches a namesake that has taken the object's place. */
@@ -35,8 +35,9 @@ public record Writer(KubernetesClient client, Caches caches) {
         mergePatch
                 .withObjectProperty("metadata")
                 .put("uid", object.getMetadata().getUid());
-        return caches.remember(
-                client.resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch.toString()));
+        return caches.write(
+                object,
+                () -> client.resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch.toString()));
     }
 
     /** Fails with a conflict if the object has changed since it was seen. */

@@ -22,6 +22,7 @@ import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Optionals;
 import com.example.tenant.model.Problem;
+import com.example.tenant.model.Ref;
 import com.example.tenant.model.Words;
 import com.example.tenant.status.Notice;
 import io.cnpg.postgresql.v1.Cluster;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Runs a Tenant's removals through the gate: read the evidence, decide, act, and again until there is nothing to do. */
 final class RemovalStep {
@@ -129,7 +131,7 @@ final class RemovalStep {
         }
 
         void advance() {
-            if (!removal.committed() && !mayBegin()) {
+            if (removal.committed() ? onlyNamespacesRemain() : !mayBegin()) {
                 return;
             }
             for (int round = 0; round < MAX_ROUNDS; round++) {
@@ -175,6 +177,24 @@ final class RemovalStep {
                         () -> gate.giveUp(removal, evidence(), problem.getMessage(), Instant.now())
                                 .forEach(this::perform));
             }
+        }
+
+        /** Kubernetes can take minutes over them, and an event tells of each one's end. Reading the evidence is for when they are late. */
+        private boolean onlyNamespacesRemain() {
+            List<Instant> late = removal.targets().stream()
+                    .filter(Removal.Target::takesNamespace)
+                    .flatMap(target -> Stream.ofNullable(kube.caches()
+                            .get(Namespace.class, null, target.site().namespace())))
+                    .flatMap(namespace -> Stream.ofNullable(Ref.of(namespace).deletingSince()))
+                    .map(since -> since.plus(longestRefusal))
+                    .filter(pass.now::isBefore)
+                    .toList();
+            if (late.size() < removal.targets().size()) {
+                return false;
+            }
+            step = Gate.DELETING_NAMESPACES;
+            late.forEach(pass::recheckAt);
+            return true;
         }
 
         /** A removal that only waits, for its grace period or for a slot, costs no request. */

@@ -61,6 +61,7 @@ public final class TenantOperator implements AutoCloseable {
         settings.withKubernetesClient(client)
                 .withConcurrentReconciliationThreads(THREADS)
                 .withCloseClientOnStop(false)
+                .withUseSSAToPatchPrimaryResource(false)
                 // Or one failed watch would end the process.
                 .withStopOnInformerErrorDuringStartup(false)
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5));

@@ -57,7 +57,9 @@ record TenantSteps(
                 pass.add(
                         namespace,
                         List.of(Finding.pending(Aspect.DATABASE, "Removing", "a removal is being finished")));
-                pass.recheckIn(Duration.ofSeconds(2));
+                if (!plan.takes(namespace)) {
+                    pass.recheckIn(Duration.ZERO);
+                }
             } else if (staying) {
                 provision(pass, environment, plan.takes(namespace));
             }

@@ -36,7 +36,8 @@ final class Deletions {
 
     void measure(int count, Table table) {
         fleet.onboard(count + SINGLY + 1, List.of("prod"), true);
-        fleet.startDatabases();
+        fleet.rig.startCnpg();
+        fleet.awaitBackedUp();
         for (Class<? extends HasMetadata> type : List.of(Namespace.class, Tenant.class)) {
             watch(type, (object, gone) -> {
                 if (gone || object.isMarkedForDeletion()) {
@@ -76,7 +77,7 @@ final class Deletions {
     }
 
     private void atOnce(int count, Table table) {
-        long mark = fleet.audit.mark();
+        RequestCounter.Counts mark = fleet.requests.now();
         Instant start = Instant.now();
         fleet.plain.inParallel(
                 count,
@@ -95,7 +96,7 @@ final class Deletions {
                     "at most %d databases refused clients at a time; all gone after %s, with %d requests each",
                     mostShutOut,
                     Duration.between(start, Instant.now()),
-                    fleet.audit.since(mark).size() / count);
+                    fleet.requests.since(mark).all() / count);
             table.row("Repair for another tenant meanwhile", "still served", "%s", repairs.summary());
         }
     }

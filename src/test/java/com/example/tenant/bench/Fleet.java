@@ -24,8 +24,8 @@ final class Fleet implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofMinutes(30);
     static final List<String> THREE = List.of("dev", "test", "prod");
 
-    final AuditLog audit = new AuditLog();
-    final Rig rig = new Rig(new ControlPlane(audit.apiServerFlags()), new Storage());
+    final Rig rig = new Rig(new ControlPlane(), new Storage());
+    final RequestCounter requests = new RequestCounter(rig.kubectl());
     final PlainClient plain = new PlainClient(rig.kubectl().config());
     private final int httpPort = Programs.freePort();
     private Process operator;
@@ -34,6 +34,7 @@ final class Fleet implements AutoCloseable {
     Fleet() {
         rig.plane().installExternalCrds(file -> true);
         rig.plane().startControllers();
+        requests.install();
         rig.kubectl().apply("""
             apiVersion: tenant.example.com/v1
             kind: PostgresClass
@@ -60,7 +61,8 @@ final class Fleet implements AutoCloseable {
     Fleet startOperator() {
         operator = rig.launchOperator(
                 Map.of("HTTP_PORT", String.valueOf(httpPort), "LEADER_ELECTION", "true"),
-                ("-Xmx256m -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError " + System.getProperty("operatorFlags", ""))
+                ("-Xmx256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError "
+                                + System.getProperty("operatorFlags", ""))
                         .strip()
                         .split(" "));
         await(() -> assertThat(Rig.get(httpPort, "/readyz")).isNotNull());
@@ -108,9 +110,7 @@ final class Fleet implements AutoCloseable {
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
-    /** Lets the stand-in for CloudNativePG start and back up every database. */
-    void startDatabases() {
-        rig.startCnpg();
+    void awaitBackedUp() {
         awaitTenants(
                 tenants.getStore().list().size(),
                 status -> status.phase() == TenantStatus.Phase.ACTIVE
@@ -180,6 +180,5 @@ final class Fleet implements AutoCloseable {
     public void close() {
         Stream.ofNullable(operator).forEach(Programs::kill);
         rig.close();
-        audit.close();
     }
 }

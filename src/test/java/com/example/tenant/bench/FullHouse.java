@@ -24,8 +24,9 @@ record FullHouse(Fleet fleet, int tenants, Table table) {
     private static final String CNPG = "apis/postgresql.cnpg.io/v1/namespaces/";
 
     void measure() {
-        fleet.startDatabases();
+        fleet.stopOperator();
         fill();
+        fleet.startOperator().awaitBackedUp();
         long heap = fleet.liveHeapMebibytes();
         atRest();
         restart();
@@ -54,16 +55,16 @@ record FullHouse(Fleet fleet, int tenants, Table table) {
         return Fleet.name(number / 3) + "-" + Fleet.THREE.get(number % 3);
     }
 
-    /** Each database has its first Backup already. */
+    /** Writes what CloudNativePG would have, in fewer steps than the stand-in takes. */
     private void fill() {
-        fleet.rig.cnpg().close();
         Map<String, String> uids =
                 fleet.rig.admin().resources(Cluster.class).inAnyNamespace().list().getItems().stream()
                         .map(Cluster::getMetadata)
                         .collect(Collectors.toMap(ObjectMeta::getNamespace, ObjectMeta::getUid));
         fleet.plain.inParallel(tenants * 3, number -> {
+            start(namespace(number));
             String backups = CNPG + namespace(number) + "/backups";
-            for (int day = 1; day < BACKUPS; day++) {
+            for (int day = 0; day < BACKUPS; day++) {
                 fleet.plain.create(backups, """
                     {"apiVersion": "postgresql.cnpg.io/v1", "kind": "Backup",
                      "metadata": {"name": "db-%d", "labels": {"cnpg.io/cluster": "db"}},
@@ -93,11 +94,23 @@ record FullHouse(Fleet fleet, int tenants, Table table) {
                                 Map.of("name", "other-" + number),
                                 "stringData",
                                 Map.of("key", "x".repeat(4096))))));
-        fleet.awaitQuiet();
+    }
+
+    private void start(String namespace) {
+        fleet.plain.create("api/v1/namespaces/" + namespace + "/persistentvolumeclaims", """
+        {"metadata": {"name": "db-1", "labels": {"cnpg.io/cluster": "db"}},
+         "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}}""");
+        fleet.plain.patch(CNPG + namespace + "/clusters/db/status", """
+        {"status": {"phase": "Cluster in healthy state", "currentPrimary": "db-1", "targetPrimary": "db-1",
+         "conditions": [{"type": "ContinuousArchiving", "status": "True", "reason": "Works", "message": "",
+                         "lastTransitionTime": "2026-01-01T00:00:00Z"}]}}""");
+        fleet.plain.patch(
+                CNPG + namespace + "/databases/db-app/status",
+                "{\"status\": {\"applied\": true, \"observedGeneration\": 1}}");
     }
 
     private void atRest() {
-        long mark = fleet.audit.mark();
+        RequestCounter.Counts mark = fleet.requests.now();
         fleet.plain.inParallel(tenants * 3, number -> {
             fleet.plain.patch(
                     CNPG + namespace(number) + "/clusters/db/status", "{\"status\": {\"readyInstances\": 1}}");
@@ -110,14 +123,12 @@ record FullHouse(Fleet fleet, int tenants, Table table) {
                 "At rest, while every quota's and Cluster's status changes",
                 "no request but watches and the lease",
                 "%d others",
-                fleet.audit.since(mark).stream()
-                        .filter(request -> !request.idle())
-                        .count());
+                fleet.requests.since(mark).busy());
     }
 
     private void restart() {
         fleet.stopOperator();
-        long mark = fleet.audit.mark();
+        RequestCounter.Counts mark = fleet.requests.now();
         long start = System.nanoTime();
         fleet.startOperator();
         fleet.await(() -> assertThat(fleet.reconciles()).isGreaterThanOrEqualTo(tenants));
@@ -127,9 +138,7 @@ record FullHouse(Fleet fleet, int tenants, Table table) {
                 "Restart with %,d tenants".formatted(tenants),
                 "no write",
                 "%d writes; every tenant checked after %s",
-                fleet.audit.since(mark).stream()
-                        .filter(AuditLog.Request::writes)
-                        .count(),
+                fleet.requests.since(mark).writes(),
                 time);
     }
 

@@ -17,7 +17,7 @@ record Onboarding(
                     + "secrets,objectstores,clusters,scheduledbackups,databaseroles,databases";
 
     static Onboarding of(Fleet fleet, int tenants, boolean databases) {
-        long mark = fleet.audit.mark();
+        RequestCounter.Counts mark = fleet.requests.now();
         Duration before = fleet.operatorCpu();
         Duration time = fleet.onboard(tenants, Fleet.THREE, databases);
         Duration cpu = fleet.operatorCpu().minus(before);
@@ -27,7 +27,7 @@ record Onboarding(
                 databases,
                 time,
                 cpu,
-                fleet.audit.since(mark).size(),
+                fleet.requests.since(mark).all(),
                 fleet.liveHeapMebibytes(),
                 objectsOfFirst(fleet));
     }
