@@ -6646,7 +6646,7 @@ spec:
             - {name: DNS_CIDRS, value: ""}
             - {name: DNS_NAMESPACE, value: "kube-system"}
             - {name: INGRESS_NAMESPACES, value: ""}
-            - {name: JAVA_TOOL_OPTIONS, value: "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData"}
+            - {name: JAVA_TOOL_OPTIONS, value: "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData"}
             - {name: LEADER_ELECTION, value: "true"}
             - {name: LOG_FORMAT, value: "json"}
             - {name: MONITORING_NAMESPACES, value: ""}
