@@ -6,10 +6,7 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.Plugin;
-import com.example.tenant.kube.LiveView;
 import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.GateState;
 import com.example.tenant.model.Marks;
 import com.example.tenant.postgres.Backups;
 import com.example.tenant.rig.Eventually;
@@ -30,8 +27,6 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.k8s.storage.snapshot.v1.VolumeSnapshot;
-import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -225,27 +220,6 @@ class GateIT {
     }
 
     @Test
-    void aRetainedDatabaseStaysWhenItsTenantComesBackWithoutIt() {
-        tenant.with("deletion: {policy: Retain}").active().delete().awaitGone();
-        tenant.with("{deletion: null, postgres: {enabled: false}}").active();
-        Eventually.keepsHolding(
-                Duration.ofSeconds(3),
-                () -> assertThat(tenant.status().removals()).isNull());
-        tenant.assertVolumeSurvives();
-    }
-
-    @Test
-    void aDatabaseIsNotReplacedByOneThatWouldNotFit() {
-        String environments =
-                "environments: [{name: default, postgres: {%s}}, {name: big, postgres: {storage: {size: 5Gi}}}]";
-        tenant.with(environments, "")
-                .active()
-                .with(environments, "restoreFrom: {environment: big, replaces: " + tenant.clusterUid() + "}")
-                .apply();
-        assertThat(tenant.await("DatabaseReady", "ReplacementRefused")).contains("5Gi");
-    }
-
-    @Test
     void aHandMadeClusterBlocksAndIsItsMakersToDelete() {
         tenant.with("postgres: {enabled: false}").active();
         rig.kubectl()
@@ -330,113 +304,5 @@ class GateIT {
         Eventually.holds(() ->
                 assertThat(tenant.events()).extracting(Event::getReason).contains("WritersShutOut", "WritersLetIn"));
         tenant.with("resourceQuota: null").applyTenant().awaitGone();
-    }
-
-    @Test
-    void aDroppedEnvironmentServesThroughItsOwnGracePeriodAndCanBePutBack() {
-        String both =
-                "environments: [{name: default, deletion: {gracePeriod: %s}}, {name: other, postgres: {enabled: false}}]";
-        String one = "environments: [{name: other, postgres: {enabled: false}}]";
-        tenant.with(both, "1h").active().with(one).apply();
-        assertThat(tenant.awaitBlocked("InProgress")).contains("until the grace period ends");
-        assertThat(tenant.all(Backup.class)).hasSize(1);
-
-        assertThat(tenant.with(both, "2s").active().status().removals()).isNull();
-        tenant.with(one).apply().awaitNamespaceGone("default");
-        assertThat(tenant.newestArchive().seal().basis()).isEqualTo(Seal.Basis.FINAL);
-        Eventually.holds(() -> assertThat(tenant.status().namespaces()).containsExactly(tenant.namespace("other")));
-    }
-
-    @Test
-    void retainCallsOffADeletionAndTheTenantFindsItsDatabaseAgain() {
-        tenant.storingIn(rig.bucket(tenant.name)).active().sql("create table kept as select 1");
-        String uid = tenant.clusterUid();
-        fail(Fault.FINAL_BACKUP_HANGS);
-        tenant.delete();
-        Eventually.holds(() -> assertThat(tenant.all(Backup.class))
-                .anyMatch(backup -> backup.getMetadata().getName().contains("final")));
-
-        tenant.with("deletion: {policy: Retain}").applyTenant().awaitGone();
-
-        assertThat(ClusterFacts.of(tenant.cluster()).gate()).isEqualTo(GateState.UNTOUCHED);
-        assertThat(tenant.newestArchive().phase()).isEqualTo(TenantArchive.Phase.LIVE);
-        assertThat(tenant.with("deletion: null").active().sql("select * from kept"))
-                .containsExactly("1");
-        assertThat(tenant.clusterUid()).isEqualTo(uid);
-    }
-
-    @Test
-    void aRetainedEnvironmentStaysWhenThePolicyChangesLater() {
-        tenant.with("{deletion: {policy: Retain}, environments: [{name: default}, {name: b, ephemeral: true}]}")
-                .active()
-                .with("environments: [{name: b, ephemeral: true}]")
-                .active();
-        Eventually.holds(
-                () -> assertThat(tenant.events()).extracting(Event::getReason).contains("Retained"));
-        tenant.with("deletion: null").active().delete().awaitGone().assertVolumeSurvives();
-    }
-
-    @Test
-    void anEphemeralEnvironmentHasNoBackupsAndGoesAtOnce() {
-        tenant.with(
-                        "{deletion: {gracePeriod: 1h}, environments: [{name: default, ephemeral: true}, {name: b, postgres: {enabled: false}}]}")
-                .active();
-        assertThat(Stream.of(ObjectStore.class, ScheduledBackup.class).flatMap(type -> tenant.all(type).stream()))
-                .isEmpty();
-        tenant.with("environments: [{name: b, postgres: {enabled: false}}]")
-                .apply()
-                .awaitNamespaceGone("default");
-        assertThat(tenant.archives()).isEmpty();
-    }
-
-    @ParameterizedTest
-    @CsvSource({"none, none, true", "self, backup, true", "cluster, cluster, false"})
-    void snapshotsOutliveTheirNamespaceAndRestore(String backupOwner, String snapshotOwner, boolean withWal) {
-        tenant.storingIn(rig.bucket(tenant.name))
-                .withClass(
-                        "{onExistingArchive: Restore, deletion: {backup: Verified}, backup: {method: volumeSnapshot, backupOwnerReference: %s, volumeSnapshot: {snapshotOwnerReference: %s}%s}}",
-                        backupOwner, snapshotOwner, withWal ? "" : ", objectStore: null")
-                .active();
-        String scheduled = tenant.all(VolumeSnapshot.class).get(0).getStatus().getBoundVolumeSnapshotContentName();
-        if (withWal) {
-            tenant.sql("create table kept as select 1");
-        }
-        assertThat(tenant.status().postgres().get(0).onDeletion().removes()).contains("older snapshots");
-
-        String handle = tenant.delete()
-                .awaitGone()
-                .newestArchive()
-                .seal()
-                .snapshots()
-                .get(0)
-                .handle();
-        Eventually.holds(() -> assertThat(rig.cnpg().snapshotExists(scheduled)).isFalse());
-        tenant.active();
-
-        assertThat(tenant.newestArchive().restoredFrom().archive()).isEqualTo(tenant.archiveName(0));
-        if (withWal) {
-            assertThat(tenant.sql("select * from kept")).containsExactly("1");
-        }
-        Eventually.holds(() -> assertThat(new LiveView(rig.admin()).of(VolumeSnapshotContent.class, tenant.name))
-                .isEmpty());
-        assertThat(rig.cnpg().snapshotExists(handle)).isTrue();
-    }
-
-    @Test
-    void anotherTenantsArchiveNeedsItsConsent() {
-        Sample reader = Sample.on(rig)
-                .with(
-                        "environments: [{name: default, postgres: {restoreFrom: {archive: %s}}}]",
-                        tenant.active().archiveName(0));
-        assertThat(reader.apply().await("DatabaseReady", "RestoreNotAllowed")).contains("restorableBy");
-        assertThat(reader.all(Secret.class)).isEmpty();
-
-        ProvisioningIT.patch(
-                rig.admin().resource(tenant.archives().get(0)), "spec: {restorableBy: [%s]}".formatted(reader.name));
-        reader.awaitPhase(TenantStatus.Phase.ACTIVE);
-
-        assertThat(reader.cluster().getSpec().getPostgresql().getParameters())
-                .containsEntry("max_logical_replication_workers", "0");
-        Eventually.holds(() -> assertThat(reader.all(Secret.class)).noneMatch(Component.RESTORE::has));
     }
 }

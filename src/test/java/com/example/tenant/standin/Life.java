@@ -2,15 +2,10 @@ package com.example.tenant.standin;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.api.StoreConfig;
 import com.example.tenant.model.Cnpg;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Stores;
-import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
-import io.cnpg.postgresql.v1.clusterspec.bootstrap.Recovery;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -24,8 +19,6 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -102,50 +95,15 @@ final class Life {
         if (has(Fault.NEVER_STARTS) || restoreFailed) {
             return false;
         }
-        Recovery recovery = cluster.getSpec().getBootstrap() == null
-                ? null
-                : cluster.getSpec().getBootstrap().getRecovery();
-        Map<String, String> origin = recovery == null || recovery.getSource() == null
-                ? null
-                : cluster.getSpec().getExternalClusters().stream()
-                        .filter(external -> external.getName().equals(recovery.getSource()))
-                        .findFirst()
-                        .orElseThrow()
-                        .getPlugin()
-                        .getParameters();
-        Storage.Location source = location(origin);
-        Storage.Location archive = location(archiver());
-        Path snapshot = recovery == null || recovery.getVolumeSnapshots() == null
-                ? null
-                : cnpg.snapshotter()
-                        .bytesOf(
-                                namespace,
-                                recovery.getVolumeSnapshots().getStorage().getName());
-        if (source != null || archive != null) {
-            postgres = new Postgres(cnpg.storage.folder().resolve(uid), archive);
-        }
+        var data = new FirstData(this);
+        postgres = data.server();
         try {
-            if (snapshot != null && !Files.exists(snapshot)) {
-                throw new IllegalStateException("ERROR: the snapshot does not exist");
-            }
-            if (postgres != null && recovery != null) {
-                var target = recovery.getRecoveryTarget();
-                postgres.restore(
-                        snapshot,
-                        source,
-                        target == null ? null : target.getBackupID(),
-                        target == null ? null : target.getTargetTime(),
-                        Json.tree(cluster.getSpec())
-                                .at("/postgresql/parameters/max_connections")
-                                .asInt());
-            } else if (postgres != null) {
-                postgres.initialize();
-            }
+            data.fill(postgres);
         } catch (IllegalStateException e) {
             failRestore(e.getMessage());
             return false;
         }
-        timeline = recovery == null ? 1 : 2;
+        timeline = data.restores() ? 2 : 1;
         bootstrapped = true;
         markVolume(1);
         return true;
@@ -188,36 +146,6 @@ final class Life {
                         "",
                         "state",
                         Map.of("terminated", Map.of("exitCode", 1, "message", message)))));
-    }
-
-    private Map<String, String> archiver() {
-        return Optionals.orEmpty(cluster.getSpec().getPlugins()).stream()
-                .findFirst()
-                .map(plugin -> plugin.getParameters())
-                .orElse(null);
-    }
-
-    /** Like the plugin, stalls while a store or its credentials are missing. Null for a store with no bucket behind it. */
-    private Storage.Location location(Map<String, String> parameters) {
-        if (parameters == null) {
-            return null;
-        }
-        ObjectStore store = cnpg.client
-                .resources(ObjectStore.class)
-                .inNamespace(namespace)
-                .withName(parameters.get(Cnpg.STORE_PARAMETER))
-                .require();
-        Stores.secretKeys(Json.as(store.getSpec().getConfiguration(), StoreConfig.class))
-                .keySet()
-                .forEach(secret -> cnpg.client
-                        .secrets()
-                        .inNamespace(namespace)
-                        .withName(secret)
-                        .require());
-        return cnpg.storage
-                .at(store.getSpec().getConfiguration().getEndpointURL())
-                .map(bucket -> Storage.Location.of(bucket, store, parameters.get(Cnpg.SERVER_PARAMETER)))
-                .orElse(null);
     }
 
     private void runInstances() {

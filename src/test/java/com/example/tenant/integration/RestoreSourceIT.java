@@ -1,0 +1,84 @@
+package com.example.tenant.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Component;
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Rig;
+import com.example.tenant.rig.Sample;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.k8s.storage.snapshot.v1.VolumeSnapshot;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a restore may start from. */
+class RestoreSourceIT {
+    private final Rig rig = Rig.shared();
+    private final Sample tenant = Sample.on(rig);
+
+    @Test
+    void aDatabaseIsNotReplacedByOneThatWouldNotFit() {
+        String environments =
+                "environments: [{name: default, postgres: {%s}}, {name: big, postgres: {storage: {size: 5Gi}}}]";
+        tenant.with(environments, "")
+                .active()
+                .with(environments, "restoreFrom: {environment: big, replaces: " + tenant.clusterUid() + "}")
+                .apply();
+        assertThat(tenant.await("DatabaseReady", "ReplacementRefused")).contains("5Gi");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"none, none, true", "self, backup, true", "cluster, cluster, false"})
+    void snapshotsOutliveTheirNamespaceAndRestore(String backupOwner, String snapshotOwner, boolean withWal) {
+        tenant.storingIn(rig.bucket(tenant.name))
+                .withClass(
+                        "{onExistingArchive: Restore, deletion: {backup: Verified}, backup: {method: volumeSnapshot, backupOwnerReference: %s, volumeSnapshot: {snapshotOwnerReference: %s}%s}}",
+                        backupOwner, snapshotOwner, withWal ? "" : ", objectStore: null")
+                .active();
+        String scheduled = tenant.all(VolumeSnapshot.class).get(0).getStatus().getBoundVolumeSnapshotContentName();
+        if (withWal) {
+            tenant.sql("create table kept as select 1");
+        }
+        assertThat(tenant.status().postgres().get(0).onDeletion().removes()).contains("older snapshots");
+
+        String handle = tenant.delete()
+                .awaitGone()
+                .newestArchive()
+                .seal()
+                .snapshots()
+                .get(0)
+                .handle();
+        Eventually.holds(() -> assertThat(rig.cnpg().snapshotExists(scheduled)).isFalse());
+        tenant.active();
+
+        assertThat(tenant.newestArchive().restoredFrom().archive()).isEqualTo(tenant.archiveName(0));
+        if (withWal) {
+            assertThat(tenant.sql("select * from kept")).containsExactly("1");
+        }
+        Eventually.holds(() -> assertThat(new LiveView(rig.admin()).of(VolumeSnapshotContent.class, tenant.name))
+                .isEmpty());
+        assertThat(rig.cnpg().snapshotExists(handle)).isTrue();
+    }
+
+    @Test
+    void anotherTenantsArchiveNeedsItsConsent() {
+        Sample reader = Sample.on(rig)
+                .with(
+                        "environments: [{name: default, postgres: {restoreFrom: {archive: %s}}}]",
+                        tenant.active().archiveName(0));
+        assertThat(reader.apply().await("DatabaseReady", "RestoreNotAllowed")).contains("restorableBy");
+        assertThat(reader.all(Secret.class)).isEmpty();
+
+        ProvisioningIT.patch(
+                rig.admin().resource(tenant.archives().get(0)), "spec: {restorableBy: [%s]}".formatted(reader.name));
+        reader.awaitPhase(TenantStatus.Phase.ACTIVE);
+
+        assertThat(reader.cluster().getSpec().getPostgresql().getParameters())
+                .containsEntry("max_logical_replication_workers", "0");
+        Eventually.holds(() -> assertThat(reader.all(Secret.class)).noneMatch(Component.RESTORE::has));
+    }
+}

@@ -1,0 +1,99 @@
+package com.example.tenant.standin;
+
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Stores;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.ClusterSpec;
+import io.cnpg.postgresql.v1.clusterspec.bootstrap.Recovery;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Where a stand-in Cluster's data comes from, and where its WAL goes. */
+final class FirstData {
+    private final Life life;
+    private final Recovery recovery;
+    private final Storage.Location source;
+    private final Storage.Location archive;
+    private final Path snapshot;
+
+    FirstData(Life life) {
+        this.life = life;
+        ClusterSpec spec = life.cluster.getSpec();
+        recovery = spec.getBootstrap() == null ? null : spec.getBootstrap().getRecovery();
+        source = recovery == null || recovery.getSource() == null
+                ? null
+                : location(spec.getExternalClusters().stream()
+                        .filter(external -> external.getName().equals(recovery.getSource()))
+                        .findFirst()
+                        .orElseThrow()
+                        .getPlugin()
+                        .getParameters());
+        archive = Optionals.orEmpty(spec.getPlugins()).stream()
+                .findFirst()
+                .map(plugin -> location(plugin.getParameters()))
+                .orElse(null);
+        snapshot = recovery == null || recovery.getVolumeSnapshots() == null
+                ? null
+                : life.cnpg
+                        .snapshotter()
+                        .bytesOf(
+                                life.namespace,
+                                recovery.getVolumeSnapshots().getStorage().getName());
+    }
+
+    boolean restores() {
+        return recovery != null;
+    }
+
+    /** Null for a Cluster with no bucket behind it. */
+    Postgres server() {
+        return source == null && archive == null
+                ? null
+                : new Postgres(life.cnpg.storage.folder().resolve(life.uid), archive);
+    }
+
+    /** Throws an IllegalStateException with the words that CNPG would log. */
+    void fill(Postgres postgres) {
+        if (snapshot != null && !Files.exists(snapshot)) {
+            throw new IllegalStateException("ERROR: the snapshot does not exist");
+        }
+        if (postgres != null && restores()) {
+            var target = recovery.getRecoveryTarget();
+            postgres.restore(
+                    snapshot,
+                    source,
+                    target == null ? null : target.getBackupID(),
+                    target == null ? null : target.getTargetTime(),
+                    Json.tree(life.cluster.getSpec())
+                            .at("/postgresql/parameters/max_connections")
+                            .asInt());
+        } else if (postgres != null) {
+            postgres.initialize();
+        }
+    }
+
+    /** Like the plugin, stalls while a store or its credentials are missing. Null for a store with no bucket behind it. */
+    private Storage.Location location(Map<String, String> parameters) {
+        KubernetesClient client = life.cnpg.client;
+        ObjectStore store = client.resources(ObjectStore.class)
+                .inNamespace(life.namespace)
+                .withName(parameters.get(Cnpg.STORE_PARAMETER))
+                .require();
+        Stores.secretKeys(Json.as(store.getSpec().getConfiguration(), StoreConfig.class))
+                .keySet()
+                .forEach(secret -> client.secrets()
+                        .inNamespace(life.namespace)
+                        .withName(secret)
+                        .require());
+        return life.cnpg
+                .storage
+                .at(store.getSpec().getConfiguration().getEndpointURL())
+                .map(bucket -> Storage.Location.of(bucket, store, parameters.get(Cnpg.SERVER_PARAMETER)))
+                .orElse(null);
+    }
+}
