@@ -26,7 +26,7 @@ final class S3Server implements AutoCloseable {
               containers:
                 - name: s3
                   image: %s
-                  command: [sh, -c, "mkdir /data/backups && exec rclone serve s3 --config '' --addr :9000 --dir-cache-time 0 --etag-hash '' --auth-key %s,%s /data"]
+                  command: [sh, -c, "mkdir /data/backups && exec rclone serve s3 --config '' --addr :9000 --dir-cache-time 1s --etag-hash '' --auth-key %s,%s /data"]
                   readinessProbe: {tcpSocket: {port: 9000}, periodSeconds: 2}
                   volumeMounts: [{name: data, mountPath: /data}]
               volumes: [{name: data, emptyDir: {}}]
