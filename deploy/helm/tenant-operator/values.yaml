@@ -8,7 +8,7 @@ image:
 
 # One leads; the others stand by with filled caches.
 replicas: 2
-# The heap is 65% of the memory limit.
+# The heap is 65% of the memory limit. docs/performance.md has a sizing table.
 resources:
   requests: {cpu: 100m, memory: 512Mi}
   limits: {memory: 512Mi}
