@@ -103,7 +103,7 @@ final class Terminal {
     }
 
     void objects(Format format, List<? extends HasMetadata> items) {
-        data(format, Json.object().put("apiVersion", "v1").put("kind", "List").putPOJO("items", items));
+        data(format, Json.sorted(Map.of("apiVersion", "v1", "kind", "List", "items", items)));
     }
 
     /** Throws unless the user types the word. */

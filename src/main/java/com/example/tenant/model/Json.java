@@ -37,6 +37,17 @@ public final class Json {
         return value == null ? object() : MAPPER.valueToTree(value);
     }
 
+    /** With every object's keys in order. Java's maps give theirs in another order in each run. */
+    public static JsonNode sorted(Object value) {
+        try {
+            return MAPPER.readTree(MAPPER.writer()
+                    .with(com.fasterxml.jackson.databind.cfg.JsonNodeFeature.WRITE_PROPERTIES_SORTED)
+                    .writeValueAsBytes(tree(value)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Converts between types whose fields have the same names. */
     public static <T> T as(Object value, Class<T> type) {
         return MAPPER.convertValue(value, type);

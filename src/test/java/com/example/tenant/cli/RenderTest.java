@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,6 +50,17 @@ class RenderTest {
                         "Pooler",
                         "Publication");
         assertThat(items.findValuesAsText("schedule")).contains("0 15 1 * * *");
+    }
+
+    @Test
+    void keysComeInOneOrder() {
+        assertThat(Json.read(render(TENANT).succeeded(), JsonNode.class).findValues("metadata"))
+                .isNotEmpty()
+                .allSatisfy(metadata -> Stream.of(metadata, metadata.path("labels"))
+                        .forEach(part -> assertThat(part.propertyStream()
+                                        .map(Map.Entry::getKey)
+                                        .toList())
+                                .isSorted()));
     }
 
     @Test
