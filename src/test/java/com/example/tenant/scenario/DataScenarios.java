@@ -229,8 +229,8 @@ public abstract class DataScenarios {
     void aRestoreThatCannotWorkFailsVisiblyAndChangesNoArchive() {
         Sample tenant = withRow(sample());
         ArchiveSpec sealed = tenant.delete().awaitGone().newestArchive();
-// CNPG itself commits after the shut-out's restart, so only the very end has no commit after it.
-String afterLastCommit = sealed.seal().sealedAt();
+        // CNPG itself commits after the shut-out's restart, so only the very end has no commit after it.
+        String afterLastCommit = sealed.seal().sealedAt();
         String archive = tenant.archiveName(0);
         String files = fingerprint(tenant, sealed);
         String request = "environments: [{name: default, postgres: {restoreFrom: {archive: %s, targetTime: '%s'}}}]";

@@ -68,15 +68,7 @@ final class Postgres {
                 "0",
                 // Like CNPG, it knows of the base backup's value and the Cluster's, and of none that came later.
                 "max_connections",
-                String.valueOf(Math.max(
-                        maxConnections,
-                        Integer.parseInt(Server.tool(
-                                        "sh",
-                                        "-c",
-                                        "LC_ALL=C pg_controldata \"$0\" | sed -n 's/^max_connections setting: *//p'",
-                                        primary.data.toString())
-                                .orThrow()
-                                .strip())))));
+                String.valueOf(Math.max(maxConnections, maxConnectionsOfBase()))));
         if (targetTime != null) {
             settings.put("recovery_target_time", targetTime.replace('T', ' ').replace("Z", "+00"));
             settings.put("recovery_target_action", "promote");
@@ -85,6 +77,14 @@ final class Postgres {
         primary.write("recovery.signal", "");
         primary.start("select not pg_is_in_recovery()");
         primary.stop(true);
+    }
+
+    private int maxConnectionsOfBase() {
+        return Unchecked.get(() -> Files.readAllLines(primary.data.resolve("postgresql.conf"))).stream()
+                .filter(line -> line.startsWith("max_connections "))
+                .mapToInt(line -> Integer.parseInt(line.replaceAll("\\D", "")))
+                .findFirst()
+                .orElse(100);
     }
 
     private static Path chooseBase(Path bases, String backupId, String targetTime) {
