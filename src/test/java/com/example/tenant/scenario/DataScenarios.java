@@ -244,8 +244,8 @@ public abstract class DataScenarios {
 
         platform().bucket(tenant.name).shell("rm -r " + folder(sealed));
         restoring(tenant, archive).apply();
-        Eventually.holds(
-                () -> assertThat(tenant.await("DatabaseReady", "RestoreFailed")).contains("no target backup found"));
+        Eventually.holds(() -> assertThat(tenant.await("DatabaseReady", "RestoreFailed"))
+                .contains("no backup found with ID " + sealed.seal().backupID()));
 
         tenant.delete().awaitGone();
         assertThat(tenant.archives().get(0).getSpec()).isEqualTo(sealed);

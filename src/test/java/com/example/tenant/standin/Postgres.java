@@ -98,7 +98,10 @@ final class Postgres {
                         : Instant.parse(Unchecked.get(() -> Files.readString(base.resolve("backup.info"))))
                                 .isBefore(target))
                 .max(Comparator.naturalOrder())
-                .orElseThrow(() -> new IllegalStateException("ERROR: no target backup found"));
+                .orElseThrow(() -> new IllegalStateException(
+                        backupId == null
+                                ? "ERROR: no target backup found"
+                                : "ERROR: no backup found with ID " + backupId));
     }
 
     /** Starts or restarts every instance with the Cluster's settings, standbys first as CNPG does. */
