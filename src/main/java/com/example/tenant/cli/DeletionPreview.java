@@ -2,6 +2,7 @@ package com.example.tenant.cli;
 
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.deletion.BackupVerdict;
 import com.example.tenant.deletion.Block;
@@ -30,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What deleting a Tenant would come to, by the gate's own code. It changes nothing. */
@@ -75,13 +77,16 @@ record DeletionPreview(
 
     static DeletionPreview of(LiveView cluster, Tenant tenant) {
         Instant now = Instant.now();
+        // With thousands of archives this is the longest read, so it runs beside the others.
+        CompletableFuture<List<TenantArchive>> stores =
+                CompletableFuture.supplyAsync(cluster::storesOfAll, task -> new Thread(task).start());
         RemovalPlan plan = plan(cluster, tenant, now);
         var gate = new Gate(Installation.from(Map.of()).patience());
         List<Verdict> databases = new ArrayList<>();
         List<String> blocks = new ArrayList<>();
         List<String> next = new ArrayList<>();
         for (Removal removal : plan.removals()) {
-            Evidence evidence = LiveEvidence.read(cluster, removal, cluster::storesOfAll);
+            Evidence evidence = LiveEvidence.read(cluster, removal, stores::join);
             if (!evidence.unknown().isEmpty()) {
                 throw new Problem("EvidenceUnavailable", evidence.unknown().get(0));
             }

@@ -148,13 +148,14 @@ record FullHouse(Fleet fleet, int tenants, Table table) {
         words.addAll(List.of(command.split(" ")));
         return Stream.generate(() -> {
                     long start = System.nanoTime();
-                    Programs.run(
-                                    words,
-                                    Map.of(
-                                            "KUBECONFIG",
-                                            fleet.rig.kubectl().kubeconfig().toString()),
-                                    "")
-                            .orThrow();
+                    Programs.Result result = Programs.run(
+                            words,
+                            Map.of(
+                                    "KUBECONFIG",
+                                    fleet.rig.kubectl().kubeconfig().toString()),
+                            "");
+                    // No pod runs here, so check-delete answers no.
+                    assertThat(result.status()).as(result.output()).isLessThan(2);
                     return Duration.ofNanos(System.nanoTime() - start);
                 })
                 .limit(3)
