@@ -40,7 +40,10 @@ public final class Demo {
             System.out.println("\nIt stays up until Ctrl-C. In another terminal:\n\n  export KUBECONFIG="
                     + rig.kubectl().kubeconfig() + "\n  export PATH="
                     + Path.of("deploy").toAbsolutePath() + ":"
-                    + System.getenv("PATH").split(":")[0] + ":$PATH\n  kubectl tenant list");
+                    + Path.of(Programs.run("sh", "-c", "command -v kubectl")
+                                    .orThrow()
+                                    .strip())
+                            .getParent() + ":$PATH\n  kubectl tenant list");
             Thread.currentThread().join();
         }
         System.exit(0);
