@@ -70,8 +70,14 @@ record BackupStep(Kube kube, Installation installation) {
         List<Instant> drillDue = new ArrayList<>();
         BackupSettings backup = settings == null ? null : settings.backup();
         // Also during a removal: one that stays blocked adds Backups and drills with each try.
+        // No snapshot expires meanwhile, since a rewind that was rehearsed may need it.
         pass.attempt(Aspect.BACKUP, site.namespace(), () -> {
-            Retention.expired(holdings, cluster, archives, backup == null ? null : backup.retentionPolicy(), pass.now)
+            Retention.expired(
+                            holdings,
+                            cluster,
+                            archives,
+                            backup == null || leaving ? null : backup.retentionPolicy(),
+                            pass.now)
                     .forEach(kube.remover()::remove);
             Drills.outdated(drills).forEach(kube.remover()::discard);
         });
