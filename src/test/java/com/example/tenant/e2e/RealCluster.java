@@ -5,13 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.kube.Clients;
 import com.example.tenant.kube.LiveView;
 import com.example.tenant.model.Cnpg;
-import com.example.tenant.model.Installation;
 import com.example.tenant.model.Marks;
-import com.example.tenant.operator.TenantOperator;
 import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.InProcessOperator;
 import com.example.tenant.rig.Kubectl;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Unchecked;
@@ -35,12 +33,24 @@ final class RealCluster implements Platform, AutoCloseable {
     private final Kubectl kubectl;
     private final KubernetesClient admin;
     private final S3Server s3;
-    private final TenantOperator operator;
+    private final InProcessOperator operator;
+    private final Runnable afterwards;
     private final Map<String, HasMetadata> created = new ConcurrentHashMap<>();
     private final Map<String, LocalPortForward> forwards = new ConcurrentHashMap<>();
 
-    RealCluster(Kubectl kubectl) {
+    /** The cluster that dev/e2e was given, or else a new k3s. */
+    static RealCluster connect() {
+        String kubeconfig = System.getenv("E2E_KUBECONFIG");
+        if (kubeconfig != null) {
+            return new RealCluster(new Kubectl(Path.of(kubeconfig)), () -> {});
+        }
+        var k3s = new K3s();
+        return new RealCluster(k3s.start(), k3s::close);
+    }
+
+    private RealCluster(Kubectl kubectl, Runnable afterwards) {
         this.kubectl = kubectl;
+        this.afterwards = afterwards;
         this.admin = kubectl.client();
         kubectl.run("get", "crd", "clusters.postgresql.cnpg.io", "objectstores.barmancloud.cnpg.io");
         boolean installed = admin.apps()
@@ -58,7 +68,7 @@ final class RealCluster implements Platform, AutoCloseable {
     }
 
     /** A second operator would act on Tenants that are not the suite's. */
-    private TenantOperator runOwnOperator() {
+    private InProcessOperator runOwnOperator() {
         String present = kubectl.run(
                 "get", "--ignore-not-found", "-o", "name", "crd/tenants.tenant.example.com", "namespace/tenant-system");
         if (!present.isBlank()) {
@@ -67,11 +77,14 @@ final class RealCluster implements Platform, AutoCloseable {
         }
         kubectl.installWithoutDeployment();
         Kubectl account = kubectl.as("tenant-system", "tenant-operator", Path.of("target/e2e-operator.kubeconfig"));
-        var own = new TenantOperator(
-                Clients.builder(Clients.forOperator(account.config())).build(),
-                Installation.from(Map.of("HTTP_HOST", "127.0.0.1", "HTTP_PORT", "0")));
-        own.start();
+        var own = new InProcessOperator(() -> account, Map.of());
+        own.start(Map.of());
         return own;
+    }
+
+    /** Null where the chart's operator does the work. */
+    InProcessOperator operator() {
+        return operator;
     }
 
     @Override
@@ -159,12 +172,13 @@ final class RealCluster implements Platform, AutoCloseable {
             Eventually.holds(
                     () -> assertThat(admin.resources(RestoreDrill.class).list().getItems())
                             .isEmpty());
-            operator.close();
+            operator.stop();
             kubectl.run(
                     "annotate", "crd", "tenants.tenant.example.com", "tenantarchives.tenant.example.com", ALLOW_DELETE);
             kubectl.feed(Kubectl.manifestsWithoutDeployment(), "delete", "--ignore-not-found", "-f", "-")
                     .orThrow();
         }
         admin.close();
+        afterwards.run();
     }
 }

@@ -24,7 +24,7 @@ class RequestsIT {
     void aTenantCostsFewRequestsAndNoneAtRestOrAfterARestart() {
         List<String> requests = new CopyOnWriteArrayList<>();
         try (var rig = Rig.withoutOperator();
-                var tap = new Wiretap(rig, (method, uri) -> {
+                var tap = new Wiretap(rig.asOperator(), (method, uri) -> {
                     if (!String.valueOf(uri.getQuery()).contains("watch=true")) {
                         requests.add(method + " " + uri.getPath());
                     }

@@ -53,7 +53,7 @@ class UnreliableApiIT {
         var random = new Random(7);
         var failed = new AtomicInteger();
         try (var tap = new Wiretap(
-                rig,
+                rig.asOperator(),
                 (method, uri) -> random.nextInt(5) > 0
                         ? Wiretap.Fate.SENT
                         : Wiretap.Fate.values()[1 + failed.getAndIncrement() % 5])) {
@@ -80,7 +80,7 @@ class UnreliableApiIT {
         Sample tenant = Sample.on(rig);
         var struck = new AtomicBoolean();
         try (var tap = new Wiretap(
-                rig,
+                rig.asOperator(),
                 (method, uri) -> commits(tenant, method, uri) && !struck.getAndSet(true)
                         ? Wiretap.Fate.CONFLICT
                         : Wiretap.Fate.SENT)) {
@@ -112,7 +112,7 @@ class UnreliableApiIT {
     void aBackupThatChangesOrVanishesBetweenTheCheckAndTheDeleteStopsIt(boolean vanishes) {
         Sample tenant = Sample.on(rig).with("deletion: {backup: Recent}");
         var struck = new AtomicBoolean();
-        try (var tap = new Wiretap(rig, (method, uri) -> {
+        try (var tap = new Wiretap(rig.asOperator(), (method, uri) -> {
             if (commits(tenant, method, uri) && !struck.getAndSet(true)) {
                 rig.cnpg().fail(tenant.namespace(), Fault.BACKUP_FAILS);
                 Resource<Backup> backup =

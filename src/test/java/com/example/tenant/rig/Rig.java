@@ -1,12 +1,10 @@
 package com.example.tenant.rig;
 
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.kube.Clients;
-import com.example.tenant.model.Installation;
-import com.example.tenant.operator.TenantOperator;
 import com.example.tenant.standin.StandIn;
 import com.example.tenant.standin.Storage;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.Interceptor;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
@@ -19,10 +17,6 @@ import java.util.stream.Stream;
 /** A control plane with the project installed, the stand-in for CNPG, and the operator under its shipped account. */
 public final class Rig implements Platform, AutoCloseable {
     public static final Map<String, String> SETTINGS = Map.of(
-            "HTTP_HOST",
-            "127.0.0.1",
-            "HTTP_PORT",
-            "0",
             "BACKUP_START_TIMEOUT",
             "12s",
             "BACKUP_TIMEOUT",
@@ -42,7 +36,7 @@ public final class Rig implements Platform, AutoCloseable {
     private Kubectl asOperator;
     private final Storage storage;
     private StandIn cnpg;
-    private TenantOperator operator;
+    private final InProcessOperator operator = new InProcessOperator(this::asOperator, SETTINGS);
 
     public Rig(ControlPlane plane, Storage storage) {
         this(plane, storage, true);
@@ -90,24 +84,16 @@ public final class Rig implements Platform, AutoCloseable {
         cnpg = new StandIn(plane.asCnpg().client(), storage);
     }
 
-    public void startOperator(
-            Map<String, String> settings, io.fabric8.kubernetes.client.http.Interceptor... interceptors) {
-        Map<String, String> all = new HashMap<>(SETTINGS);
-        all.putAll(settings);
-        KubernetesClient client = Clients.builder(Clients.forOperator(asOperator.config()))
-                .withHttpClientBuilderConsumer(http -> Stream.of(interceptors)
-                        .forEach(interceptor -> http.addOrReplaceInterceptor(
-                                interceptor.getClass().getName(), interceptor)))
-                .build();
-        operator = new TenantOperator(client, Installation.from(all));
-        operator.start();
+    public void startOperator(Map<String, String> settings, Interceptor... interceptors) {
+        operator.start(settings, interceptors);
     }
 
     public void stopOperator() {
-        if (operator != null) {
-            operator.close();
-            operator = null;
-        }
+        operator.stop();
+    }
+
+    public InProcessOperator operator() {
+        return operator;
     }
 
     /** The packaged operator, as a process of its own. */

@@ -38,8 +38,8 @@ public final class Wiretap implements Interceptor, AutoCloseable {
     private final KubernetesClient upstream;
     private final BiFunction<String, URI, Fate> fate;
 
-    public Wiretap(Rig rig, BiFunction<String, URI, Fate> fate) {
-        this.upstream = Clients.builder(new ConfigBuilder(rig.asOperator().config())
+    public Wiretap(Kubectl account, BiFunction<String, URI, Fate> fate) {
+        this.upstream = Clients.builder(new ConfigBuilder(account.config())
                         .withRequestRetryBackoffLimit(0)
                         .build())
                 .build();
