@@ -3,14 +3,22 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cli.Plugin;
 import com.example.tenant.kube.LiveView;
 import com.example.tenant.model.Component;
+import com.example.tenant.model.Times;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import io.cnpg.postgresql.v1.Backup;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,6 +70,44 @@ class RestoreSourceIT {
         Eventually.holds(() -> assertThat(new LiveView(rig.admin()).of(VolumeSnapshotContent.class, tenant.name))
                 .isEmpty());
         assertThat(rig.cnpg().snapshotExists(handle)).isTrue();
+    }
+
+    @Test
+    void snapshotsExpireButNotDuringARemoval() {
+        tenant.withClass("backup: {method: volumeSnapshot, retentionPolicy: 1d}")
+                .with("deletion: {gracePeriod: 1h}")
+                .active();
+        IntStream.range(0, 3)
+                .forEach(again ->
+                        Plugin.on(rig.kubectl(), "", "backup", tenant.name).succeeded());
+        List<Backup> backups = tenant.all(Backup.class);
+        endedDaysAgo(backups.get(0), 9);
+        endedDaysAgo(backups.get(1), 8);
+        Eventually.holds(() -> assertThat(tenant.all(VolumeSnapshot.class)).hasSize(backups.size() - 1));
+
+        tenant.delete().await("DeletionBlocked", "InProgress");
+        backups.stream().skip(2).forEach(backup -> endedDaysAgo(backup, 7));
+
+        Eventually.holds(() -> assertThat(Instant.parse(
+                        tenant.status().postgres().get(0).lastGoodBackup().stoppedAt()))
+                .isBefore(Instant.now().minus(Duration.ofDays(6))));
+        assertThat(tenant.all(VolumeSnapshot.class))
+                .hasSize(backups.size() - 1)
+                .noneMatch(HasMetadata::isMarkedForDeletion);
+    }
+
+    private void endedDaysAgo(Backup backup, int days) {
+        rig.kubectl()
+                .run(
+                        "patch",
+                        "backup",
+                        backup.getMetadata().getName(),
+                        "-n",
+                        tenant.namespace(),
+                        "--subresource=status",
+                        "--type=merge",
+                        "--patch={\"status\": {\"stoppedAt\": \"%s\"}}"
+                                .formatted(Times.stamp(Instant.now().minus(Duration.ofDays(days)))));
     }
 
     @Test
