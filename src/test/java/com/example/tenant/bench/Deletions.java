@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Tenant;
 import com.example.tenant.model.ClusterFacts;
+import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -26,6 +27,7 @@ final class Deletions {
     private final Fleet fleet;
     private final KubernetesClient admin;
     private final Map<String, Instant> moments = new ConcurrentHashMap<>();
+    private final Map<String, Duration> backingUp = new ConcurrentHashMap<>();
     private final Set<String> shutOut = new HashSet<>();
     private volatile int mostShutOut;
 
@@ -45,6 +47,16 @@ final class Deletions {
                 }
             });
         }
+        watch(Backup.class, (backup, gone) -> {
+            String uid = backup.getMetadata().getUid();
+            Instant begun = moments.computeIfAbsent(uid, first -> Instant.now());
+            if (backup.getStatus() != null
+                    && "completed".equals(backup.getStatus().getPhase())
+                    && moments.putIfAbsent(uid + " completed", Instant.now()) == null) {
+                backingUp.merge(
+                        backup.getMetadata().getNamespace(), Duration.between(begun, Instant.now()), Duration::plus);
+            }
+        });
         watch(Cluster.class, (cluster, gone) -> {
             shutOut.remove(cluster.getMetadata().getUid());
             if (!gone && ClusterFacts.of(cluster).gate().shutOut() != null) {
@@ -66,14 +78,16 @@ final class Deletions {
         atOnce(count, table);
     }
 
-    /** Leaves out only the namespace's clean-up: the stand-in's restart and backups are still in it. */
+    /** Leaves out the backups and the namespace's clean-up. The stand-in's restart is still in it. */
     private Duration ownShare(int number) {
         String name = Fleet.name(number);
+        backingUp.clear();
         Instant start = Instant.now();
         admin.resources(Tenant.class).withName(name).delete();
         fleet.await(() -> assertThat(moments).containsKeys(name + " gone", name + "-prod gone"));
         return Duration.between(start, moments.get(name + " gone"))
-                .minus(Duration.between(moments.get(name + "-prod going"), moments.get(name + "-prod gone")));
+                .minus(Duration.between(moments.get(name + "-prod going"), moments.get(name + "-prod gone")))
+                .minus(backingUp.get(name + "-prod"));
     }
 
     private void atOnce(int count, Table table) {
