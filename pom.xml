@@ -267,6 +267,8 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <!-- Reading a kubeconfig would load every model listed here. The project names the kinds it reads. -->
+                    <exclude>META-INF/services/io.fabric8.kubernetes.api.model.KubernetesResource</exclude>
                   </excludes>
                 </filter>
               </filters>

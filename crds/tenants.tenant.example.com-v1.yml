@@ -36,6 +36,26 @@ spec:
       name: "Namespaces"
       priority: 1
       type: "string"
+    - jsonPath: ".status.summary.databases"
+      name: "Databases"
+      priority: 1
+      type: "string"
+    - jsonPath: ".status.summary.lastBackupAt"
+      name: "Last backup"
+      priority: 1
+      type: "string"
+    - jsonPath: ".status.summary.drillPassed"
+      name: "Drill passed"
+      priority: 1
+      type: "string"
+    - jsonPath: ".status.summary.lastDrillAt"
+      name: "Last drill"
+      priority: 1
+      type: "string"
+    - jsonPath: ".status.summary.problem"
+      name: "Problem"
+      priority: 1
+      type: "string"
     - jsonPath: ".metadata.creationTimestamp"
       name: "Age"
       priority: 0
@@ -4787,6 +4807,33 @@ spec:
                   type: "object"
                 maxItems: 1024
                 type: "array"
+              summary:
+                description: "The worst of all databases and conditions, for lists."
+                properties:
+                  databases:
+                    description: "How many environments have a database."
+                    type: "integer"
+                  drillPassed:
+                    description: "Whether every database's last drill passed; unset\
+                      \ if none has run."
+                    type: "boolean"
+                  lastBackupAt:
+                    description: "The oldest of the databases' last good backups;\
+                      \ unset while one has none."
+                    maxLength: 253
+                    type: "string"
+                  lastDrillAt:
+                    description: "When the oldest of those drills ended, or the oldest\
+                      \ of those that failed."
+                    maxLength: 253
+                    type: "string"
+                  problem:
+                    description: "The start of the worst problem."
+                    maxLength: 253
+                    type: "string"
+                required:
+                - "databases"
+                type: "object"
             type: "object"
         type: "object"
         x-kubernetes-validations:

@@ -13,19 +13,34 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) throws InterruptedException {
-        if (args.length > 0) {
-            System.setProperty("logback.configurationFile", "logback-silent.xml");
-            System.exit(TenantCommand.run(args));
+        if (Runtime.getRuntime().availableProcessors() <= 2) {
+            // With a common pool of one thread, CompletableFuture starts a new thread for every HTTP answer.
+            System.getProperties().putIfAbsent("java.util.concurrent.ForkJoinPool.common.parallelism", "2");
         }
+        if (args.length > 0) {
+            runPlugin(args);
+        } else {
+            runOperator();
+        }
+    }
+
+    private static void runPlugin(String[] args) {
+        // The plugin logs nothing, so it need not wait for Logback to start.
+        System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+        System.setProperty("slf4j.internal.verbosity", "WARN");
+        int status = TenantCommand.run(args);
+        // The JVM would wait 300 ms for the HTTP client's selector, which Java 17 gives no other way to end.
+        Thread.currentThread().getThreadGroup().interrupt();
+        System.exit(status);
+    }
+
+    private static void runOperator() throws InterruptedException {
         if ("json".equals(System.getenv("LOG_FORMAT"))) {
             System.setProperty("logback.configurationFile", "logback-json.xml");
         }
         try {
             Installation installation = Installation.from(System.getenv());
-            var operator = new TenantOperator(
-                    Clients.builder(Clients.forOperator(Config.autoConfigure(null)))
-                            .build(),
-                    installation);
+            var operator = new TenantOperator(Clients.forOperator(Config.autoConfigure(null)), installation);
             Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
             operator.start();
         } catch (RuntimeException e) {

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.deletion.Clearance;
+import com.example.tenant.kube.LiveView;
 import com.example.tenant.kube.Remover;
+import com.example.tenant.kube.Tables;
 import com.example.tenant.model.Json;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -94,6 +96,22 @@ class ArchitectureTest {
                                                                 .getRawParameterTypes()
                                                                 .size()
                                                         > 1))))
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyThePluginReadsWhatCanLag() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..tenant.cli")
+                .and()
+                .doNotBelongToAnyOf(LiveView.class)
+                .should()
+                .callMethod(LiveView.class, "atAGlance")
+                .orShould()
+                .callConstructor(LiveView.class, KubernetesClient.class, boolean.class)
+                .orShould()
+                .callMethod(Tables.class, "columns", Class.class, String[].class)
                 .check(CLASSES);
     }
 

@@ -38,6 +38,14 @@ spec:
       name: "Destination"
       priority: 1
       type: "string"
+    - jsonPath: ".spec.objectStore.endpointURL"
+      name: "Endpoint"
+      priority: 1
+      type: "string"
+    - jsonPath: ".spec.namespace"
+      name: "Namespace"
+      priority: 1
+      type: "string"
     - jsonPath: ".spec.createdAt"
       name: "Age"
       priority: 0

@@ -470,6 +470,7 @@ status:
   - {container: sample, cpu: sample, environment: prod, memory: sample, target: sample}
   removals:
   - {committedAt: '2026-03-01T02:00:00Z', extent: Database, namespace: acme-prod, requestedAt: '2026-03-01T02:00:00Z', step: sample}
+  summary: {databases: 2, drillPassed: true, lastBackupAt: '2026-03-01T02:00:00Z', lastDrillAt: '2026-03-01T02:00:00Z', problem: sample}
 ---
 apiVersion: tenant.example.com/v1
 kind: Tenant

@@ -21,6 +21,8 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @AdditionalPrinterColumn(name = "Basis", jsonPath = ".spec.seal.basis")
 @AdditionalPrinterColumn(name = "Backup time", jsonPath = ".spec.seal.backupTime")
 @AdditionalPrinterColumn(name = "Destination", jsonPath = ".spec.objectStore.destinationPath", priority = 1)
+@AdditionalPrinterColumn(name = "Endpoint", jsonPath = ".spec.objectStore.endpointURL", priority = 1)
+@AdditionalPrinterColumn(name = "Namespace", jsonPath = ".spec.namespace", priority = 1)
 @AdditionalPrinterColumn(name = "Age", jsonPath = ".spec.createdAt", type = AdditionalPrinterColumn.Type.DATE)
 public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchive.State> {
     public enum Phase {

@@ -39,8 +39,11 @@ public record TenantStatus(
         List<Progress> removals,
 
         @JsonPropertyDescription("The state of each part, and the summary Ready.") @KeyedBy("type") @Nullable
-        List<StatusCondition> conditions) {
-    public static final TenantStatus NONE = new TenantStatus(null, null, null, null, null, null, null, null);
+        List<StatusCondition> conditions,
+
+        @JsonPropertyDescription("The worst of all databases and conditions, for lists.") @Nullable
+        Summary summary) {
+    public static final TenantStatus NONE = new TenantStatus(null, null, null, null, null, null, null, null, null);
 
     public static TenantStatus of(Tenant tenant) {
         return requireNonNullElse(tenant.getStatus(), NONE);
@@ -62,7 +65,8 @@ public record TenantStatus(
                 postgres,
                 recommendations,
                 changed.isEmpty() ? null : changed,
-                conditions);
+                conditions,
+                summary);
     }
 
     public enum Phase {
@@ -126,6 +130,24 @@ public record TenantStatus(
 
             @JsonPropertyDescription("What removing the environment would take along, and what would stay.") @Nullable
             Impact onDeletion) {}
+
+    public record Summary(
+            @JsonPropertyDescription("How many environments have a database.") @Required
+            int databases,
+
+            @JsonPropertyDescription("The oldest of the databases' last good backups; unset while one has none.")
+            @Nullable
+            String lastBackupAt,
+
+            @JsonPropertyDescription("Whether every database's last drill passed; unset if none has run.") @Nullable
+            Boolean drillPassed,
+
+            @JsonPropertyDescription("When the oldest of those drills ended, or the oldest of those that failed.")
+            @Nullable
+            String lastDrillAt,
+
+            @JsonPropertyDescription("The start of the worst problem.") @Nullable
+            String problem) {}
 
     public record GoodBackup(
             @JsonPropertyDescription("The Backup's name.") @Required

@@ -3,6 +3,7 @@ package com.example.tenant.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Tenant;
+import com.example.tenant.kube.Tables;
 import com.example.tenant.model.Problem;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -53,8 +54,7 @@ final class CompleteCommand implements Callable<Integer> {
 
     private static Stream<String> tenants(TenantCommand root) {
         try (KubernetesClient client = root.connect()) {
-            return client.resources(Tenant.class).list().getItems().stream()
-                    .map(tenant -> tenant.getMetadata().getName());
+            return new Tables(client).columns(Tenant.class, "Name").stream().map(row -> requireNonNull(row.get(0)));
         } catch (Problem | KubernetesClientException noCluster) {
             return Stream.empty();
         }

@@ -1,5 +1,7 @@
 package com.example.tenant.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
@@ -16,6 +18,7 @@ import com.example.tenant.deletion.RemovalPlan;
 import com.example.tenant.deletion.Survey;
 import com.example.tenant.kube.LiveEvidence;
 import com.example.tenant.kube.LiveView;
+import com.example.tenant.kube.Meanwhile;
 import com.example.tenant.model.BackupFacts;
 import com.example.tenant.model.EnvironmentSettings;
 import com.example.tenant.model.Holdings;
@@ -23,6 +26,7 @@ import com.example.tenant.model.Installation;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Problem;
 import com.example.tenant.model.Ref;
+import com.example.tenant.model.StoreAddress;
 import com.example.tenant.model.Times;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Duration;
@@ -31,7 +35,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What deleting a Tenant would come to, by the gate's own code. It changes nothing. */
@@ -47,13 +52,13 @@ record DeletionPreview(
             String mode,
             TenantStatus.Impact onDeletion) {}
 
-    static RemovalPlan plan(LiveView cluster, Tenant tenant, Instant now) {
+    static RemovalPlan plan(LiveView cluster, Tenant tenant, List<Namespace> namespaces, Instant now) {
         Tenant deleted = Json.as(Json.tree(tenant), Tenant.class);
         deleted.getMetadata().setDeletionTimestamp(Times.stamp(now));
         List<EnvironmentSettings> environments = EnvironmentSettings.of(tenant);
         return RemovalPlan.of(
                 deleted,
-                cluster.of(Namespace.class, tenant.getMetadata().getName()).stream()
+                namespaces.stream()
                         .map(namespace -> {
                             EnvironmentSettings environment = environments.stream()
                                     .filter(candidate -> candidate
@@ -75,18 +80,21 @@ record DeletionPreview(
                 now);
     }
 
-    static DeletionPreview of(LiveView cluster, Tenant tenant) {
+    static DeletionPreview of(LiveView live, Tenant tenant) {
+        LiveView cluster = live.atAGlance();
         Instant now = Instant.now();
-        // With thousands of archives this is the longest read, so it runs beside the others.
-        CompletableFuture<List<TenantArchive>> stores =
-                CompletableFuture.supplyAsync(cluster::storesOfAll, task -> new Thread(task).start());
-        RemovalPlan plan = plan(cluster, tenant, now);
+        LiveEvidence.EveryonesArchives everyones = everyonesArchives(cluster);
+        RemovalPlan plan = plan(
+                cluster,
+                tenant,
+                cluster.of(Namespace.class, tenant.getMetadata().getName()),
+                now);
         var gate = new Gate(Installation.from(Map.of()).patience());
         List<Verdict> databases = new ArrayList<>();
         List<String> blocks = new ArrayList<>();
         List<String> next = new ArrayList<>();
         for (Removal removal : plan.removals()) {
-            Evidence evidence = LiveEvidence.read(cluster, removal, stores::join);
+            Evidence evidence = LiveEvidence.read(cluster, removal, everyones);
             if (!evidence.unknown().isEmpty()) {
                 throw new Problem("EvidenceUnavailable", evidence.unknown().get(0));
             }
@@ -108,6 +116,16 @@ record DeletionPreview(
                         .toList(),
                 blocks,
                 next.isEmpty() ? "letting go of the Tenant" : String.join("; ", next));
+    }
+
+    /** There can be thousands, so only their addresses are listed, and that while the rest is read. */
+    private static LiveEvidence.EveryonesArchives everyonesArchives(LiveView cluster) {
+        Supplier<List<List<@Nullable String>>> rows =
+                Meanwhile.read(() -> cluster.tables().columns(TenantArchive.class, "Name", "Endpoint", "Namespace"));
+        return address -> rows.get().stream()
+                .filter(row -> address.test(new StoreAddress(row.get(1), requireNonNull(row.get(2)))))
+                .flatMap(row -> Stream.ofNullable(cluster.get(TenantArchive.class, null, requireNonNull(row.get(0)))))
+                .toList();
     }
 
     private static Removal withoutGrace(Removal removal) {

@@ -10,6 +10,7 @@ import com.example.tenant.kube.LiveView;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.EnvironmentSettings;
+import com.example.tenant.model.Finding;
 import com.example.tenant.postgres.Beginning;
 import io.cnpg.postgresql.v1.Cluster;
 import java.util.Collection;
@@ -24,8 +25,6 @@ import java.util.stream.Stream;
  */
 record RestoreProgress(LiveView cluster, Tenant written, List<ArchiveSpec> sources, Collection<String> replaced) {
     private static final Set<String> DEAD_ENDS = Set.of("RestoreFailed", "RehearsalFailed", "ReplacementRefused");
-    /** Reasons that can hold DatabaseReady false for ever beside a restored database. */
-    private static final Set<String> LASTING = Set.of("ArchiveExists", "ClusterLost", "ChangeNotApplied");
 
     Waiting.Moment look() {
         String name = written.getMetadata().getName();
@@ -37,7 +36,7 @@ record RestoreProgress(LiveView cluster, Tenant written, List<ArchiveSpec> sourc
         if (ready == null) {
             return new Waiting.Moment("waiting for the operator", null);
         }
-        if ((ready.holds() || LASTING.contains(ready.reason()))
+        if ((ready.holds() || Finding.AWAITING_CHOICE.contains(ready.reason()))
                 && sources.stream().allMatch(this::serves)) {
             return new Waiting.Moment(
                     name + " is restored" + (ready.holds() ? "" : "; besides: " + ready.message()), 0);

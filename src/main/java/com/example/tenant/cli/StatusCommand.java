@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Json;
 import com.example.tenant.model.Optionals;
+import com.example.tenant.status.Summaries;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,9 @@ final class StatusCommand extends ClusterCommand {
         TenantStatus status = TenantStatus.of(tenant);
         terminal.table(List.of(
                 List.of("Tenant:", name + " (" + tenant.getSpec().displayName() + ")"),
-                List.of("Phase:", Summaries.phase(status)),
+                List.of(
+                        "Phase:",
+                        Json.as(requireNonNullElse(status.phase(), TenantStatus.Phase.PENDING), String.class)),
                 List.of("Namespaces:", String.join(", ", Optionals.orEmpty(status.namespaces())))));
         section(
                 terminal,
@@ -41,8 +45,8 @@ final class StatusCommand extends ClusterCommand {
                                 database.environment()
                                         + (Optionals.isTrue(database.hibernated()) ? " (hibernated)" : ""),
                                 text(database.connectionSecret()),
-                                Summaries.lastBackup(database),
-                                Summaries.lastDrill(database.lastDrill()),
+                                lastBackup(database),
+                                lastDrill(database.lastDrill()),
                                 text(database.archive()),
                                 text(database.clusterUID()))));
         section(
@@ -63,7 +67,7 @@ final class StatusCommand extends ClusterCommand {
         section(
                 terminal,
                 List.of("CONDITION", "PROBLEM"),
-                Summaries.problems(status).stream()
+                Summaries.problems(Optionals.orEmpty(status.conditions())).stream()
                         .flatMap(problem -> Stream.of(problem.message().split(" \\| ", -1))
                                 .map(message -> List.of(problem.type(), message))));
         return 0;
@@ -75,6 +79,15 @@ final class StatusCommand extends ClusterCommand {
             terminal.line("");
             terminal.table(table);
         }
+    }
+
+    private static String lastBackup(TenantStatus.DatabaseInfo database) {
+        TenantStatus.GoodBackup backup = database.lastGoodBackup();
+        return database.archive() == null ? "ephemeral" : Terminal.age(backup == null ? null : backup.stoppedAt());
+    }
+
+    private static String lastDrill(TenantStatus.@Nullable LastDrill drill) {
+        return drill == null ? "none" : Terminal.drill(drill.passed(), drill.finishedAt());
     }
 
     private static String text(@Nullable String value) {

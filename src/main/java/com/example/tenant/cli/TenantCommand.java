@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.Console;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,8 +23,9 @@ import picocli.CommandLine.Option;
         description = "Looks after tenants and their databases' backups.",
         mixinStandardHelpOptions = true,
         versionProvider = TenantCommand.Release.class,
-        scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {
+        scope = CommandLine.ScopeType.INHERIT)
+public final class TenantCommand {
+    private static final List<Class<?>> SUBCOMMANDS = List.of(
             ListCommand.class,
             StatusCommand.class,
             TreeCommand.class,
@@ -36,9 +38,7 @@ import picocli.CommandLine.Option;
             ArchiveCommand.class,
             RenderCommand.class,
             CompleteCommand.class,
-            picocli.AutoComplete.GenerateCompletion.class
-        })
-public final class TenantCommand {
+            picocli.AutoComplete.GenerateCompletion.class);
     static final int NO = 1;
     static final int ERROR = 2;
 
@@ -63,6 +63,7 @@ public final class TenantCommand {
     }
 
     public static int run(String[] args) {
+        WarmUp.begin();
         return run(
                 new Terminal(System.in, System.out, System.err, onTerminal(), System.getenv("NO_COLOR") == null), args);
     }
@@ -80,8 +81,9 @@ public final class TenantCommand {
     }
 
     static int run(Terminal terminal, String... args) {
-        return new CommandLine(new TenantCommand(terminal))
-                .setExpandAtFiles(false)
+        var root = new CommandLine(new TenantCommand(terminal));
+        neededFor(args).forEach(root::addSubcommand);
+        return root.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(terminal.out())
                 .setErr(terminal.err())
@@ -92,6 +94,16 @@ public final class TenantCommand {
                                 ? "the API server cannot be reached: " + Words.cause(failure)
                                 : Words.cause(failure)))
                 .execute(args);
+    }
+
+    /** Describing a subcommand to picocli takes time, and one that works on a cluster has no use for the others. */
+    private static List<Class<?>> neededFor(String[] args) {
+        List<Class<?>> named = SUBCOMMANDS.stream()
+                .filter(type -> ClusterCommand.class.isAssignableFrom(type)
+                        && args.length > 0
+                        && type.getAnnotation(Command.class).name().equals(args[0]))
+                .toList();
+        return named.isEmpty() ? SUBCOMMANDS : named;
     }
 
     Terminal terminal() {
@@ -122,7 +134,7 @@ public final class TenantCommand {
         }
         config.setUserAgent("kubectl-tenant");
         config.setRequestRetryBackoffLimit(1);
-        return Clients.builder(config).build();
+        return Clients.connect(config);
     }
 
     static final class Release implements CommandLine.IVersionProvider {

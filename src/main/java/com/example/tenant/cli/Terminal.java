@@ -120,6 +120,10 @@ final class Terminal {
         }
     }
 
+    static String drill(boolean passed, @Nullable String finishedAt) {
+        return (finishedAt == null ? "" : passed ? "passed " : "failed ") + age(finishedAt);
+    }
+
     static String age(@Nullable String time) {
         Instant then = Times.instant(time);
         if (then == null) {

@@ -8,6 +8,7 @@ import com.example.tenant.deletion.RemovalPlan;
 import com.example.tenant.kube.HoldingsReader;
 import com.example.tenant.kube.LiveEvidence;
 import com.example.tenant.kube.LiveView;
+import com.example.tenant.kube.Meanwhile;
 import com.example.tenant.model.BackupFacts;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.Holdings;
@@ -33,6 +34,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,13 +75,19 @@ final class TreeCommand extends ClusterCommand {
 
     @Override
     int run(LiveView cluster, Terminal terminal) {
+        Supplier<List<TenantArchive>> archives =
+                Meanwhile.read(() -> cluster.atAGlance().of(TenantArchive.class, name));
+        Supplier<List<Namespace>> namespaces = Meanwhile.read(() -> cluster.of(Namespace.class, name));
         Tenant tenant = tenant(cluster, name);
-        RemovalPlan plan = DeletionPreview.plan(cluster, tenant, Instant.now());
-        List<Branch> children = new ArrayList<>(cluster.of(Namespace.class, name).parallelStream()
-                .map(namespace -> namespace(
-                        cluster, namespace, plan.takes(namespace.getMetadata().getName())))
-                .toList());
-        for (TenantArchive archive : cluster.of(TenantArchive.class, name)) {
+        RemovalPlan plan = DeletionPreview.plan(cluster, tenant, namespaces.get(), Instant.now());
+        List<Branch> children = new ArrayList<>(Meanwhile.readEach(
+                        namespaces.get(),
+                        namespace -> namespace(
+                                cluster,
+                                namespace,
+                                plan.takes(namespace.getMetadata().getName())))
+                .get());
+        for (TenantArchive archive : archives.get()) {
             ArchiveSpec spec = archive.getSpec();
             children.add(new Branch(
                     Ref.of(archive),
@@ -106,12 +114,13 @@ final class TreeCommand extends ClusterCommand {
 
     private static Branch namespace(LiveView cluster, Namespace namespace, boolean removed) {
         String name = namespace.getMetadata().getName();
+        Supplier<List<List<Ref>>> byKind = Meanwhile.readEach(
+                Stream.concat(TENANCY.stream(), LiveEvidence.BELONGINGS.stream())
+                        .toList(),
+                type -> cluster.tables().refs(type, name, Marks.COMPONENT));
         Holdings holdings = HoldingsReader.readIfInstalled(cluster, name);
         Set<String> going = removed ? Ownership.takenWithNamespace(holdings) : Set.of();
-        List<Ref> own = Stream.concat(TENANCY.stream(), LiveEvidence.BELONGINGS.stream())
-                .flatMap(type -> LiveView.ifInstalled(() -> cluster.labelled(type, name, Marks.COMPONENT)).stream())
-                .map(Ref::of)
-                .toList();
+        List<Ref> own = byKind.get().stream().flatMap(List::stream).toList();
         List<Branch> children = new ArrayList<>();
         own.stream()
                 .filter(ref -> !REFER_TO_CLUSTER.contains(ref.type()))

@@ -1,12 +1,11 @@
 package com.example.tenant.deletion;
 
 import com.example.tenant.api.BackupConfig;
-import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.model.BackupFacts;
 import com.example.tenant.model.Cnpg;
 import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Stores;
+import com.example.tenant.model.StoreAddress;
 import com.example.tenant.model.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -104,20 +103,16 @@ public final class BackupVerdict {
 
     /** Says so if the archive's object store is served from a namespace that is being removed. */
     Optional<String> storeAtRisk(TenantArchive archive) {
-        StoreConfig store = archive.getSpec().objectStore();
-        String host = store == null ? null : Stores.host(store);
-        if (store == null || host == null || !rules.contains(BackupRule.OUTLIVES_REMOVAL)) {
-            return Optional.empty();
-        }
-        String named = Stores.servingNamespace(store, archive.getSpec().namespace());
+        StoreAddress store = StoreAddress.of(archive.getSpec());
         return removal.leaving().stream()
-                .filter(namespace -> namespace.equals(named)
-                        || evidence.places()
-                                .getOrDefault(namespace, Evidence.Place.GONE)
-                                .addresses()
-                                .contains(host))
+                .filter(namespace -> rules.contains(BackupRule.OUTLIVES_REMOVAL)
+                        && store.isServedFrom(
+                                Set.of(namespace),
+                                evidence.places()
+                                        .getOrDefault(namespace, Evidence.Place.GONE)
+                                        .addresses()))
                 .findFirst()
-                .map(namespace -> "its object store " + host + " is served from the namespace " + namespace
+                .map(namespace -> "its object store " + store.host() + " is served from the namespace " + namespace
                         + ", which is being removed");
     }
 }

@@ -2,7 +2,9 @@ package com.example.tenant.kube;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.model.Problem;
+import com.example.tenant.model.StoreAddress;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -12,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +111,10 @@ public final class Caches implements View, AutoCloseable {
 
     public <T extends HasMetadata> List<T> all(Class<T> type) {
         return cache(type).map(KindCache::all).orElse(List.of());
+    }
+
+    public List<TenantArchive> archivesStoredAt(Predicate<StoreAddress> address) {
+        return cache(TenantArchive.class).orElseThrow().storedAt(address);
     }
 
     /** A Secret of the operator's own namespace. */

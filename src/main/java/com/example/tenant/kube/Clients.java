@@ -11,26 +11,52 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.client.utils.Utils;
 import java.net.HttpURLConnection;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds Kubernetes clients that share the project's JSON settings. */
 public final class Clients {
     private Clients() {}
 
-    public static KubernetesClientBuilder builder(Config config) {
-        return new KubernetesClientBuilder().withConfig(config).withKubernetesSerialization(Json.SERIALIZATION);
+    public static KubernetesClient connect(Config config) {
+        return connect(config, Json.SERIALIZATION, List.of());
     }
 
     /** The reconcilers retry with a backoff of their own, from fresh evidence, so the client gives up early. */
-    public static Config forOperator(Config config) {
-        return new ConfigBuilder(config)
-                .withUserAgent(Marks.OPERATOR)
-                .withRequestRetryBackoffLimit(2)
-                .withRequestTimeout(30_000)
-                // For many small requests, HTTP/2 costs both sides about a sixth more CPU.
-                .withHttp2Disable(true)
+    public static KubernetesClient forOperator(Config config, Interceptor... interceptors) {
+        return connect(
+                new ConfigBuilder(config)
+                        .withUserAgent(Marks.OPERATOR)
+                        .withRequestRetryBackoffLimit(2)
+                        .withRequestTimeout(30_000)
+                        // For many small requests, HTTP/2 costs both sides about a sixth more CPU.
+                        .withHttp2Disable(true)
+                        .build(),
+                new OperatorSerialization(),
+                List.of(interceptors));
+    }
+
+    private static KubernetesClient connect(
+            Config config, KubernetesSerialization serialization, List<Interceptor> interceptors) {
+        return new KubernetesClientBuilder()
+                .withConfig(config)
+                .withKubernetesSerialization(serialization)
+                .withHttpClientBuilderConsumer(http -> Stream.concat(Stream.of(Tables.ACCEPT), interceptors.stream())
+                        .forEach(interceptor -> http.addOrReplaceInterceptor(
+                                interceptor.getClass().getName(), interceptor)))
                 .build();
+    }
+
+    /** Of a kind's collection. */
+    static String path(Class<? extends HasMetadata> type, @Nullable String namespace) {
+        String group = HasMetadata.getGroup(type);
+        return (Utils.isNullOrEmpty(group) ? "/api/" : "/apis/" + group + "/") + HasMetadata.getVersion(type)
+                + (namespace == null ? "" : "/namespaces/" + namespace) + "/" + HasMetadata.getPlural(type);
     }
 
     static <T extends HasMetadata> NonNamespaceOperation<T, KubernetesResourceList<T>, Resource<T>> in(

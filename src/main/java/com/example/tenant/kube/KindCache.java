@@ -6,6 +6,7 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
+import com.example.tenant.model.StoreAddress;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
@@ -24,6 +25,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,10 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
 
     @SuppressWarnings("ArrayRecordComponent") // Entries are compared by identity, and the bytes are never changed.
     private record Entry(
-            byte[] json, long version, @Nullable String owner) {}
+            byte[] json,
+            long version,
+            @Nullable String owner,
+            @Nullable StoreAddress store) {}
 
     private final Class<T> type;
     private final Trimmer trimmer;
@@ -141,6 +146,15 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
                 .toList();
     }
 
+    /** Decodes only the archives that match. */
+    List<T> storedAt(Predicate<StoreAddress> address) {
+        return keys("").stream()
+                .flatMap(key -> Stream.ofNullable(newest(key)))
+                .filter(entry -> entry.store() != null && address.test(entry.store()))
+                .map(this::decode)
+                .toList();
+    }
+
     private Collection<String> keys(String prefix) {
         SortedSet<String> keys = new TreeSet<>(
                 written.subMap(prefix, prefix + Character.MAX_VALUE).keySet());
@@ -153,6 +167,11 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
     }
 
     private @Nullable T read(String key) {
+        Entry newest = newest(key);
+        return newest == null ? null : decode(newest);
+    }
+
+    private @Nullable Entry newest(String key) {
         Entry own = written.get(key);
         if (own != null
                 && own.version() <= Long.parseLong(requireNonNullElse(informer.lastSyncResourceVersion(), "0"))) {
@@ -161,8 +180,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
             own = null;
         }
         Entry seen = watched.get(key);
-        Entry newest = own == null || (seen != null && seen.version() >= own.version()) ? seen : own;
-        return newest == null ? null : decode(newest);
+        return own == null || (seen != null && seen.version() >= own.version()) ? seen : own;
     }
 
     private T decode(Entry entry) {
@@ -173,7 +191,8 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
 
     private Entry entry(HasMetadata object) {
         String owner = object.getMetadata().getNamespace() == null ? ownerOf(object) : null;
-        return new Entry(trimmer.trim(object), versionOf(object), owner);
+        StoreAddress store = object instanceof TenantArchive archive ? StoreAddress.of(archive.getSpec()) : null;
+        return new Entry(trimmer.trim(object), versionOf(object), owner, store);
     }
 
     private static @Nullable String ownerOf(HasMetadata object) {

@@ -1,5 +1,7 @@
 package com.example.tenant.kube;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
@@ -13,6 +15,7 @@ import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Problem;
 import com.example.tenant.model.Ref;
+import com.example.tenant.model.StoreAddress;
 import com.example.tenant.model.Stores;
 import com.example.tenant.model.Words;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -33,12 +36,13 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,21 +60,27 @@ public final class LiveEvidence {
             ObjectStore.class,
             Secret.class);
 
-    private static final String MANAGED = Marks.MANAGED_BY + "=" + Marks.OPERATOR;
+    private static final String OWN = Marks.MANAGED_BY + "=" + Marks.OPERATOR + "," + Marks.COMPONENT;
 
     private final LiveView live;
-    private final List<String> unknown = new ArrayList<>();
+    /** Sorted, so that the same faults give the same message whichever read ends first. */
+    private final Set<String> unknown = new ConcurrentSkipListSet<>();
 
     private LiveEvidence(LiveView live) {
         this.live = live;
     }
 
-    /** Every tenant's archives are asked for only to find those whose store is served from a namespace that is going. */
-    public static Evidence read(LiveView live, Removal removal, Supplier<List<TenantArchive>> everyonesArchives) {
-        return new LiveEvidence(live).evidence(removal, everyonesArchives);
+    /** Finds archives, whichever tenant's they are, by where their object store is. */
+    @FunctionalInterface
+    public interface EveryonesArchives {
+        List<TenantArchive> storedAt(Predicate<StoreAddress> address);
     }
 
-    private Evidence evidence(Removal removal, Supplier<List<TenantArchive>> everyonesArchives) {
+    public static Evidence read(LiveView live, Removal removal, EveryonesArchives everyones) {
+        return new LiveEvidence(live).evidence(removal, everyones);
+    }
+
+    private Evidence evidence(Removal removal, EveryonesArchives everyones) {
         String tenant = removal.targets().get(0).site().tenant();
         List<TenantArchive> archives = attempt("archives", List.of(), () -> live.of(TenantArchive.class, tenant));
         boolean verified =
@@ -78,17 +88,14 @@ public final class LiveEvidence {
         List<RestoreDrill> drills =
                 verified ? attempt("drills", List.of(), () -> live.of(RestoreDrill.class, tenant)) : List.of();
         Map<String, Evidence.Place> places = new HashMap<>();
-        for (Removal.Target target : removal.targets()) {
-            String namespace = target.site().namespace();
-            boolean expectsCnpg = archives.stream()
-                    .map(TenantArchive::getSpec)
-                    .anyMatch(spec -> spec.namespace().equals(namespace)
-                            && spec.heldData()
-                            && spec.phase() == TenantArchive.Phase.LIVE);
-            places.put(
-                    namespace,
-                    attempt("the namespace " + namespace, Evidence.Place.GONE, () -> place(target, expectsCnpg)));
-        }
+        Meanwhile.readEach(removal.targets(), target -> {
+                    String namespace = target.site().namespace();
+                    return Map.entry(
+                            namespace,
+                            attempt("the namespace " + namespace, Evidence.Place.GONE, () -> place(target, archives)));
+                })
+                .get()
+                .forEach(place -> places.put(place.getKey(), place.getValue()));
         for (String other : removal.leaving()) {
             places.computeIfAbsent(
                     other,
@@ -98,9 +105,15 @@ public final class LiveEvidence {
                             () -> new Evidence.Place(
                                     null, Holdings.NONE, List.of(), Map.of(), addresses(name), List.of(), "")));
         }
+        Set<String> addresses = removal.leaving().stream()
+                .flatMap(name -> requireNonNull(places.get(name)).addresses().stream())
+                .collect(Collectors.toSet());
         List<TenantArchive> others = removal.committed() || removal.leaving().isEmpty()
                 ? List.of()
-                : attempt("archives", List.of(), everyonesArchives);
+                : attempt(
+                        "archives",
+                        List.of(),
+                        () -> everyones.storedAt(store -> store.isServedFrom(removal.leaving(), addresses)));
         return new Evidence(
                 places,
                 Stream.concat(
@@ -113,15 +126,19 @@ public final class LiveEvidence {
                                                                         .namespace())))
                         .toList(),
                 drills,
-                unknown);
+                List.copyOf(unknown));
     }
 
-    private Evidence.Place place(Removal.Target target, boolean expectsCnpg) {
+    private Evidence.Place place(Removal.Target target, List<TenantArchive> archives) {
         String name = target.site().namespace();
         Namespace namespace = live.get(Namespace.class, null, name);
         if (namespace == null || !target.site().tenant().equals(Marks.owner(namespace))) {
             return Evidence.Place.GONE;
         }
+        boolean expectsCnpg = archives.stream()
+                .map(TenantArchive::getSpec)
+                .anyMatch(spec ->
+                        spec.namespace().equals(name) && spec.heldData() && spec.phase() == TenantArchive.Phase.LIVE);
         // Where no database is on record, a cluster without CNPG is no reason to block: volumes are looked at anyway.
         List<Cluster> clusters =
                 expectsCnpg ? required(Cluster.class, name) : LiveView.ifInstalled(() -> live.in(Cluster.class, name));
@@ -138,21 +155,16 @@ public final class LiveEvidence {
         boolean running = !clusters.isEmpty();
         List<Backup> backups =
                 running ? required(Backup.class, name) : LiveView.ifInstalled(() -> live.in(Backup.class, name));
-        Map<String, String> stores = new HashMap<>();
-        List<Ref> belongings = new ArrayList<>();
-        for (Class<? extends HasMetadata> type : BELONGINGS) {
-            for (HasMetadata object :
-                    LiveView.ifInstalled(() -> live.labelled(type, name, MANAGED + "," + Marks.COMPONENT))) {
-                belongings.add(Ref.of(object));
-                if (object instanceof ObjectStore store) {
-                    stores.put(
-                            store.getMetadata().getName(),
-                            Stores.location(
-                                    store.getSpec().getConfiguration().getDestinationPath(),
-                                    store.getSpec().getConfiguration().getEndpointURL()));
-                }
-            }
-        }
+        // Clusters, Backups, pods and volumes are read in this order; the rest may be read at any time after the
+        // Backups.
+        Supplier<List<ObjectStore>> stores =
+                Meanwhile.read(() -> LiveView.ifInstalled(() -> live.labelled(ObjectStore.class, name, OWN)));
+        Supplier<List<List<Ref>>> belongings = Meanwhile.readEach(
+                BELONGINGS,
+                type -> type == ObjectStore.class
+                        ? stores.get().stream().map(Ref::of).toList()
+                        : live.tables().refs(type, name, OWN));
+        Supplier<Set<String>> addresses = Meanwhile.read(() -> addresses(name));
         List<InstanceFacts> instances = running
                 ? live.labelled(Pod.class, name, Cnpg.CLUSTER).stream()
                         .flatMap(pod -> InstanceFacts.of(pod).stream())
@@ -162,14 +174,21 @@ public final class LiveEvidence {
                 .filter(condition -> "True".equals(condition.getStatus()))
                 .map(NamespaceCondition::getMessage)
                 .collect(Collectors.joining("; "));
+        Holdings holdings = HoldingsReader.read(live, name, clusters, backups);
         return new Evidence.Place(
                 Ref.of(namespace),
-                HoldingsReader.read(live, name, clusters, backups),
+                holdings,
                 instances,
-                stores,
-                addresses(name),
-                belongings,
+                stores.get().stream()
+                        .collect(Collectors.toMap(store -> store.getMetadata().getName(), LiveEvidence::location)),
+                addresses.get(),
+                belongings.get().stream().flatMap(List::stream).toList(),
                 remains);
+    }
+
+    private static String location(ObjectStore store) {
+        var configuration = store.getSpec().getConfiguration();
+        return Stores.location(configuration.getDestinationPath(), configuration.getEndpointURL());
     }
 
     private Set<String> addresses(String namespace) {

@@ -25,7 +25,6 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.utils.Utils;
 import io.k8s.autoscaling.v1.VerticalPodAutoscaler;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -112,13 +111,8 @@ public final class Remover {
                 .withPropagationPolicy(object.type() == ScheduledBackup.class ? "Orphan" : "Background")
                 .withPreconditions(new Preconditions(resourceVersion, object.uid()))
                 .build();
-        String group = HasMetadata.getGroup(object.type());
-        String path =
-                (Utils.isNullOrEmpty(group) ? "/api/" : "/apis/" + group + "/") + HasMetadata.getVersion(object.type())
-                        + (object.namespace() == null ? "" : "/namespaces/" + object.namespace()) + "/"
-                        + HasMetadata.getPlural(object.type()) + "/" + object.name();
         try {
-            client.raw(path, "DELETE", options);
+            client.raw(Clients.path(object.type(), object.namespace()) + "/" + object.name(), "DELETE", options);
             LOG.info("Deleted {} with UID {}", object, object.uid());
         } catch (KubernetesClientException e) {
             if (!Clients.isNotFound(e)) {

@@ -3,8 +3,10 @@ package com.example.tenant.model;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.model.jackson.UnmatchedFieldTypeModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -14,19 +16,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Conversions between typed values and JSON trees. */
 public final class Json {
-    // A newer release may have stored fields that this one does not know; they must not stop it.
-    private static final ObjectMapper MAPPER =
-            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    private static final ObjectMapper MAPPER = newMapper();
 
     public static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization(MAPPER, false);
 
     static {
-        // Searching the class path for kinds is slow. But a watch that does not know this one never sees that it has
-        // expired.
+        // Searching the class path for kinds is slow. But without this one, a watch never sees that it has expired.
         SERIALIZATION.registerKubernetesResource(io.fabric8.kubernetes.api.model.Status.class);
     }
 
     private Json() {}
+
+    public static ObjectMapper newMapper() {
+        var lazily = new SimpleModule();
+        lazily.setDeserializers(new LazyModels());
+        return new ObjectMapper()
+                .registerModule(lazily)
+                // A newer release may have stored fields that this one does not know; they must not stop it.
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                // A namesake keeps out the client's module for OpenShift templates, which wraps every property.
+                .registerModule(new SimpleModule(UnmatchedFieldTypeModule.class.getName()));
+    }
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();

@@ -19,14 +19,17 @@ public record Ref(
         List<String> owners,
         List<String> finalizers) {
     public static Ref of(HasMetadata object) {
-        ObjectMeta meta = object.getMetadata();
+        return of(object.getClass(), object.getMetadata());
+    }
+
+    public static Ref of(Class<? extends HasMetadata> type, ObjectMeta meta) {
         return new Ref(
-                object.getClass(),
+                type,
                 meta.getNamespace(),
                 meta.getName(),
                 meta.getUid(),
                 meta.getResourceVersion(),
-                Times.created(object),
+                Instant.parse(meta.getCreationTimestamp()),
                 Times.instant(meta.getDeletionTimestamp()),
                 Optionals.orEmpty(meta.getOwnerReferences()).stream()
                         .map(OwnerReference::getUid)

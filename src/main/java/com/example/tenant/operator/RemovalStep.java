@@ -163,7 +163,7 @@ final class RemovalStep {
         }
 
         private Evidence evidence() {
-            return LiveEvidence.read(kube.live(), removal, () -> kube.caches().all(TenantArchive.class));
+            return LiveEvidence.read(kube.live(), removal, kube.caches()::archivesStoredAt);
         }
 
         void failed(Problem problem) {

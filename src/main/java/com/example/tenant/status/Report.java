@@ -110,7 +110,8 @@ public final class Report {
                 Optionals.nullIfEmpty(databases),
                 Optionals.nullIfEmpty(recommendations),
                 Optionals.nullIfEmpty(removals),
-                conditions.list);
+                conditions.list,
+                Summaries.of(databases, conditions.list));
     }
 
     private static TenantStatus.Phase phase(Tenant tenant, List<Finding> unready, TenantStatus before) {
@@ -138,9 +139,8 @@ public final class Report {
         }
 
         void summarize(String type, List<Finding> findings) {
-            List<Finding> ordered = findings.stream()
-                    .sorted(Comparator.comparing(finding -> !finding.failure()))
-                    .toList();
+            List<Finding> ordered =
+                    findings.stream().sorted(Finding.WORST_FIRST).toList();
             set(
                     type,
                     ordered.isEmpty(),

@@ -12,6 +12,7 @@ import com.example.tenant.model.Installation;
 import com.example.tenant.model.Names;
 import com.example.tenant.model.Optionals;
 import com.example.tenant.model.Site;
+import com.example.tenant.model.StoreAddress;
 import com.example.tenant.model.Stores;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -91,13 +92,14 @@ public final class DatabasePolicy {
         rules.add(Peers.dns(network));
         rules.add(Peers.to(List.of(), network.apiServerPorts().toArray(Integer[]::new)));
         for (StoreConfig store : stores) {
-            String serving = Stores.servingNamespace(store, namespace);
+            var address = new StoreAddress(store.endpointURL(), namespace);
+            String serving = address.servingNamespace();
             if (serving != null) {
                 // A policy sees the pod's port, which need not be the Service's.
                 rules.add(Peers.to(List.of(Peers.namespace(serving))));
             }
-            if (serving == null || !requireNonNull(Stores.host(store)).contains(".svc")) {
-                rules.add(Peers.to(List.of(), Stores.port(store)));
+            if (serving == null || !requireNonNull(address.host()).contains(".svc")) {
+                rules.add(Peers.to(List.of(), address.port()));
             }
             if (Stores.secretKeys(store).isEmpty()) {
                 rules.add(Peers.to(List.of(Peers.addresses(LINK_LOCAL)), 80));

@@ -1,9 +1,12 @@
 package com.example.tenant.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantSpec;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.kube.Tables;
 import com.example.tenant.model.Component;
 import com.example.tenant.model.Marks;
 import com.example.tenant.rig.Eventually;
@@ -88,6 +91,26 @@ class PluginIT {
                 .extracting(Plugin::status)
                 .isEqualTo(1);
         Plugin.on(rig.kubectl(), "", "check-delete", "nobody").failedWith("no Tenant");
+    }
+
+    @Test
+    void neitherCheckDeleteNorTheGateLetsAnotherTenantsStoreGo() {
+        tenant.with("postgres: {enabled: false}").active();
+        Sample guest = Sample.on(rig)
+                .withClass("backup: {objectStore: {endpointURL: 'http://s3.%s.svc:9000'}}", tenant.namespace())
+                .active();
+
+        Eventually.holds(() -> assertThat(plugin("check-delete", tenant.name))
+                .satisfies(result -> assertThat(result.out()).contains("Blocked:", guest.archiveName(0)))
+                .extracting(Plugin::status)
+                .isEqualTo(1));
+        assertThat(tenant.delete().awaitBlocked("StoreWouldBeRemoved")).contains(guest.archiveName(0));
+    }
+
+    @Test
+    void aColumnThatTheInstalledCrdLacksIsAClearError() {
+        assertThatThrownBy(() -> new Tables(rig.admin()).columns(Tenant.class, "Name", "Newer"))
+                .hasMessageContaining("is older than this plugin");
     }
 
     @Test

@@ -3,12 +3,10 @@ package com.example.tenant.rig;
 import com.example.tenant.kube.Clients;
 import com.example.tenant.model.Installation;
 import com.example.tenant.operator.TenantOperator;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** The operator inside the test's JVM, under its shipped account, where a test can stop it and see its requests. */
 public final class InProcessOperator {
@@ -25,12 +23,7 @@ public final class InProcessOperator {
         Map<String, String> all = new HashMap<>(Map.of("HTTP_HOST", "127.0.0.1", "HTTP_PORT", "0"));
         all.putAll(defaults);
         all.putAll(settings);
-        KubernetesClient client = Clients.builder(Clients.forOperator(account().config()))
-                .withHttpClientBuilderConsumer(http -> Stream.of(interceptors)
-                        .forEach(interceptor -> http.addOrReplaceInterceptor(
-                                interceptor.getClass().getName(), interceptor)))
-                .build();
-        running = new TenantOperator(client, Installation.from(all));
+        running = new TenantOperator(Clients.forOperator(account().config(), interceptors), Installation.from(all));
         running.start();
     }
 

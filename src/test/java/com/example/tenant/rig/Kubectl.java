@@ -43,7 +43,7 @@ public record Kubectl(Path kubeconfig) {
     }
 
     public KubernetesClient client() {
-        return Clients.builder(config()).build();
+        return Clients.connect(config());
     }
 
     /** The same server, as a service account. */

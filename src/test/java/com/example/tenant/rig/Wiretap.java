@@ -39,10 +39,9 @@ public final class Wiretap implements Interceptor, AutoCloseable {
     private final BiFunction<String, URI, Fate> fate;
 
     public Wiretap(Kubectl account, BiFunction<String, URI, Fate> fate) {
-        this.upstream = Clients.builder(new ConfigBuilder(account.config())
-                        .withRequestRetryBackoffLimit(0)
-                        .build())
-                .build();
+        this.upstream = Clients.connect(new ConfigBuilder(account.config())
+                .withRequestRetryBackoffLimit(0)
+                .build());
         this.fate = fate;
         saboteur.createContext("/", this::sabotage);
         saboteur.setExecutor(threads);
