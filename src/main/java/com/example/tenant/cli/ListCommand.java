@@ -36,15 +36,24 @@ final class ListCommand extends ClusterCommand {
                         "Drill passed",
                         "Last drill",
                         "Problem")) {
-            rows.add(List.of(
-                    requireNonNull(tenant.get(0)),
-                    requireNonNullElse(tenant.get(1), "Pending"),
-                    requireNonNullElse(tenant.get(2), "0"),
-                    Terminal.age(tenant.get(3)),
-                    Terminal.drill(Boolean.parseBoolean(tenant.get(4)), tenant.get(5)),
-                    requireNonNullElse(tenant.get(6), "")));
+            rows.add(row(tenant));
         }
         terminal.table(rows);
         return 0;
+    }
+
+    private static List<String> row(List<@Nullable String> tenant) {
+        String name = requireNonNull(tenant.get(0));
+        String phase = requireNonNullElse(tenant.get(1), "Pending");
+        String databases = tenant.get(2);
+        return databases == null
+                ? List.of(name, phase, "?", "?", "?", "the operator has written no summary yet")
+                : List.of(
+                        name,
+                        phase,
+                        databases,
+                        Terminal.age(tenant.get(3)),
+                        Terminal.drill(Boolean.parseBoolean(tenant.get(4)), tenant.get(5)),
+                        requireNonNullElse(tenant.get(6), ""));
     }
 }

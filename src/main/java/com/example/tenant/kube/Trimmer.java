@@ -31,7 +31,6 @@ final class Trimmer {
 
     /** Without the resource version, so that equal bytes mean that nothing of interest changed. */
     byte[] trim(HasMetadata object) {
-
         ObjectNode tree = Json.tree(object);
         cut(tree, shape);
         if (tree.at("/metadata/annotations") instanceof ObjectNode annotations) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cli.Plugin;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.Json;
 import com.example.tenant.rig.ControlPlane;
@@ -98,6 +99,17 @@ class InstallationIT {
                             .output())
                     .contains("denied request");
             tenant.assertVolumeSurvives();
+            rig.kubectl()
+                    .run(
+                            "patch",
+                            "tenant",
+                            tenant.name,
+                            "--subresource=status",
+                            "--type=merge",
+                            "--patch={\"status\": {\"summary\": null}}");
+            Eventually.holds(
+                    () -> assertThat(Plugin.on(rig.kubectl(), "", "list").succeeded())
+                            .containsPattern("Active +\\? .*no summary yet"));
 
             helm.accept(install);
             rig.renewOperatorToken();
