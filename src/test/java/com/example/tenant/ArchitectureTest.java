@@ -136,4 +136,17 @@ class ArchitectureTest {
         assertThatThrownBy(() -> new Remover(null).discard(Json.as(Map.of(), type)))
                 .hasMessageContaining("only with the gate's clearance");
     }
+
+    /** A parser that both used would agree with itself, whatever CloudNativePG does. */
+    @Test
+    void theStandInReadsNothingWithTheProductsCode() {
+        noClasses()
+                .should()
+                .dependOnClassesThat(DescribedPredicate.describe(
+                        "are the product's, apart from its JSON mapper",
+                        type -> CLASSES.contain(type.getName())
+                                && type.getPackageName().startsWith("com.example")
+                                && !type.isEquivalentTo(Json.class)))
+                .check(new ClassFileImporter().importPackages("com.example.tenant.standin"));
+    }
 }

@@ -7,12 +7,15 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.kube.LiveView;
 import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.InProcessOperator;
 import com.example.tenant.rig.Kubectl;
 import com.example.tenant.rig.Platform;
+import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Unchecked;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -23,6 +26,7 @@ import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
@@ -105,6 +109,22 @@ final class RealCluster implements Platform, AutoCloseable {
     @Override
     public Bucket bucket(String name) {
         return s3.bucket(name);
+    }
+
+    @Override
+    public Optional<Snapshots> snapshots() {
+        Programs.Result classes = kubectl.attempt("get", "volumesnapshotclasses", "-o", "json");
+        return classes.status() != 0
+                ? Optional.empty()
+                : Json.read(classes.output(), JsonNode.class)
+                        .path("items")
+                        .valueStream()
+                        .flatMap(snapshots -> admin.storage().v1().storageClasses().list().getItems().stream()
+                                .filter(storage -> storage.getProvisioner()
+                                        .equals(snapshots.path("driver").asText()))
+                                .map(storage ->
+                                        new Snapshots(storage.getMetadata().getName(), snapshots)))
+                        .findFirst();
     }
 
     @Override

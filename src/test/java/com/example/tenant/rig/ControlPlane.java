@@ -2,7 +2,15 @@ package com.example.tenant.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.model.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.Pluralize;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -10,15 +18,20 @@ import java.security.KeyPairGenerator;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A real etcd, kube-apiserver and kube-controller-manager on loopback. It has no node, so no pod ever runs. */
 public final class ControlPlane implements AutoCloseable {
     public static final String CNPG_USER = "system:serviceaccount:cnpg-system:cnpg-manager";
+
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final Path folder = Unchecked.get(() -> Files.createTempDirectory("tenant-control-plane"));
     private final int etcdPort = Programs.freePort();
@@ -135,6 +148,27 @@ public final class ControlPlane implements AutoCloseable {
                 List.of(List.of("create"), List.of("wait", "--for=condition=Established", "--timeout=120s"))) {
             kubectl.run(Stream.concat(verb.stream(), files.stream()).toArray(String[]::new));
         }
+    }
+
+    /** Writes straight to etcd, so the object keeps its UID, status and times, and passes no schema of today's. */
+    public void store(JsonNode object) {
+        var type = Json.as(object, GenericKubernetesResource.class);
+        String group = type.getApiVersion().replaceFirst("/?v[0-9].*", "");
+        String key = Stream.of(
+                        "/registry",
+                        group.matches("(networking|rbac.authorization).k8s.io") ? "" : group,
+                        Pluralize.toPlural(type.getKind().toLowerCase(Locale.ROOT)),
+                        object.at("/metadata/namespace").asText(),
+                        type.getMetadata().getName())
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("/"));
+        var request = java.net.http.HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + etcdPort + "/v3/kv/put"))
+                .POST(java.net.http.HttpRequest.BodyPublishers.ofString(
+                        Json.write(Map.of("key", key.getBytes(StandardCharsets.UTF_8), "value", Json.bytes(object)))))
+                .build();
+        assertThat(Unchecked.get(() -> HTTP.send(request, HttpResponse.BodyHandlers.ofString()))
+                        .body())
+                .contains("revision");
     }
 
     public Kubectl kubectl() {

@@ -1,9 +1,11 @@
 package com.example.tenant.rig;
 
 import com.example.tenant.api.TenantArchive;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
+import java.util.Optional;
 
 /** Somewhere that tenants' databases run: the stand-in with real PostgreSQL, or real CloudNativePG. */
 public interface Platform {
@@ -24,6 +26,11 @@ public interface Platform {
 
     /** Notes an object that must be removed afterwards, where the cluster outlives the run. */
     default void created(HasMetadata object) {}
+
+    /** Empty where the cluster cannot take volume snapshots. */
+    Optional<Snapshots> snapshots();
+
+    record Snapshots(String storageClass, JsonNode snapshotClass) {}
 
     record Elsewhere(Platform platform, Runnable end) implements AutoCloseable {
         @Override

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A control plane with the project installed, the stand-in for CNPG, and the operator under its shipped account. */
@@ -166,6 +167,15 @@ public final class Rig implements Platform, AutoCloseable {
     @Override
     public Bucket bucket(String name) {
         return storage.bucket(name);
+    }
+
+    @Override
+    public Optional<Snapshots> snapshots() {
+        return Optional.of(
+                new Snapshots(
+                        "fast",
+                        Sample.yaml(
+                                "{apiVersion: snapshot.storage.k8s.io/v1, kind: VolumeSnapshotClass, driver: csi.example.com, deletionPolicy: Delete}")));
     }
 
     @Override

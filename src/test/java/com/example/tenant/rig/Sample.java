@@ -19,6 +19,8 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.Subject;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable;
 import io.fabric8.kubernetes.client.dsl.Resource;
@@ -26,6 +28,9 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +43,10 @@ import java.util.stream.Stream;
 public final class Sample {
     private static final AtomicInteger COUNT = new AtomicInteger();
     private static final String RUN = Long.toString(System.currentTimeMillis() / 1000 % 46_656, Character.MAX_RADIX);
+
+    /** So that no scheduled backup falls into a test by chance. */
+    private static final String FAR_OFF = "0 "
+            + Instant.now().plus(Duration.ofHours(12)).atZone(ZoneOffset.UTC).getHour() + " * * *";
 
     public final String name;
     private final Platform platform;
@@ -64,6 +73,7 @@ public final class Sample {
             resources: {requests: {cpu: 10m}}
             sidecarResources: {requests: {cpu: 10m}}
             backup:
+              schedule: "%s"
               objectStore:
                 destinationPath: s3://backups/tenants
                 endpointURL: http://s3.storage.svc:9000
@@ -71,7 +81,7 @@ public final class Sample {
                 s3Credentials:
                   accessKeyId: {name: "backup-{tenant}", key: ID}
                   secretAccessKey: {name: "backup-{tenant}", key: KEY}
-            """.formatted(platform.image())),
+            """.formatted(platform.image(), FAR_OFF)),
                 yaml("{displayName: Sample, namespacePrefix: %1$s, postgres: {className: %1$s}}".formatted(name)));
     }
 
@@ -185,6 +195,7 @@ public final class Sample {
         return name + "-" + environment;
     }
 
+    /** For Active, it waits for planned work to end as well. */
     public Sample awaitPhase(TenantStatus.Phase phase) {
         Eventually.holds(() -> {
             Tenant tenant = tenant();
@@ -194,12 +205,27 @@ public final class Sample {
                     .isEqualTo(phase);
             assertThat(status.observedGeneration())
                     .isEqualTo(tenant.getMetadata().getGeneration());
+            if (phase == TenantStatus.Phase.ACTIVE) {
+                assertThat(status.condition("Ready").orElseThrow()).matches(StatusCondition::holds);
+            }
         });
         return this;
     }
 
     public Sample active() {
         return apply().awaitPhase(TenantStatus.Phase.ACTIVE);
+    }
+
+    /** The condition's status: True, False or Unknown. */
+    public String condition(String type) {
+        return status().condition(type).map(StatusCondition::status).orElse("absent");
+    }
+
+    public List<String> subjects(String environment) {
+        return all(RoleBinding.class, environment).stream()
+                .flatMap(binding -> binding.getSubjects().stream())
+                .map(Subject::getName)
+                .toList();
     }
 
     /** Waits for the condition to have that reason, and returns its message. */

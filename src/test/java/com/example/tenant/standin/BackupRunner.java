@@ -1,18 +1,11 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.model.BackupFacts;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.Cnpg;
 import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Times;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.BackupSpec;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.cnpg.postgresql.v1.ScheduledBackupSpec;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,41 +28,52 @@ final class BackupRunner {
     void reconcile() {
         life.cnpg.in(ScheduledBackup.class, life.namespace).stream()
                 .filter(schedule -> schedule.getSpec().getCluster().getName().equals(life.name))
-                .forEach(this::runImmediate);
+                .filter(schedule -> !Boolean.TRUE.equals(schedule.getSpec().getSuspend()))
+                .forEach(this::follow);
         life.cnpg.in(Backup.class, life.namespace).stream()
                 .filter(backup -> !ended.contains(backup.getMetadata().getUid())
-                        && facts(backup).cluster().equals(life.name)
-                        && facts(backup).unfinished())
-                .min(Comparator.comparing(BackupRunner::facts, BackupFacts.OLDEST_FIRST))
+                        && backup.getSpec().getCluster().getName().equals(life.name)
+                        && unfinished(backup))
+                .min(Comparator.comparing(backup -> backup.getMetadata().getCreationTimestamp()
+                        + backup.getMetadata().getName()))
                 // One that was given a phase by anyone else stays as it is, and holds up the rest.
-                .filter(backup -> facts(backup).phase().isEmpty()
-                        && !"disabled".equals(Marks.annotation(backup, "cnpg.io/reconciliationLoop"))
+                .filter(backup -> phase(backup).isEmpty()
+                        && !"disabled".equals(Metadata.annotation(backup, "cnpg.io/reconciliationLoop"))
                         && handled.add(backup.getMetadata().getUid()))
                 .ifPresent(this::run);
     }
 
-    private static BackupFacts facts(Backup backup) {
-        return BackupFacts.of(backup, List.of());
+    private static String phase(Backup backup) {
+        return Json.tree(backup.getStatus()).path("phase").asText();
     }
 
-    private void runImmediate(ScheduledBackup schedule) {
+    private static boolean unfinished(Backup backup) {
+        return !phase(backup).matches("completed|failed");
+    }
+
+    /** An unfinished child halts its schedule, and an earlier life's immediate Backup stands for this one's. */
+    private void follow(ScheduledBackup schedule) {
+        List<Backup> earlier = life.cnpg.in(Backup.class, life.namespace);
+        if (schedule.getStatus() == null
+                && Boolean.TRUE.equals(schedule.getSpec().getImmediate())
+                && handled.add(schedule.getMetadata().getUid())) {
+            if (earlier.stream().noneMatch(backup -> "true".equals(Metadata.label(backup, IMMEDIATE)))) {
+                request(schedule, true);
+            }
+        } else if (earlier.stream().noneMatch(backup -> Metadata.label(backup, IMMEDIATE) != null && unfinished(backup))
+                && life.cnpg.takeDue(schedule)) {
+            request(schedule, false);
+        }
+    }
+
+    private void request(ScheduledBackup schedule, boolean immediate) {
         ScheduledBackupSpec spec = schedule.getSpec();
-        if (schedule.getStatus() != null
-                || !Optionals.isTrue(spec.getImmediate())
-                || Optionals.isTrue(spec.getSuspend())
-                || !handled.add(schedule.getMetadata().getUid())) {
-            return;
-        }
-        if (life.cnpg.in(Backup.class, life.namespace).stream()
-                .anyMatch(earlier -> Marks.label(earlier, IMMEDIATE) != null)) {
-            return;
-        }
         var backup = new Backup();
         backup.setMetadata(new ObjectMetaBuilder()
                 .withNamespace(life.namespace)
                 .withName(schedule.getMetadata().getName() + "-" + System.currentTimeMillis())
-                .addToLabels(Cnpg.CLUSTER, life.name)
-                .addToLabels(IMMEDIATE, "true")
+                .addToLabels(Metadata.CLUSTER, life.name)
+                .addToLabels(IMMEDIATE, String.valueOf(immediate))
                 .build());
         backup.setSpec(Json.as(
                 Json.tree(spec).retain("cluster", "method", "target", "online", "pluginConfiguration"),
@@ -80,11 +84,14 @@ final class BackupRunner {
                             Life.ownedBy(spec.getBackupOwnerReference().equals("self") ? schedule : life.cluster)));
         }
         life.cnpg.client.resource(backup).create();
-        life.cnpg.patchStatus(schedule, Map.of("lastCheckTime", Times.stamp(Instant.now())));
+        life.cnpg.patchStatus(schedule, Map.of("lastCheckTime", Metadata.now()));
     }
 
     private void run(Backup backup) {
-        boolean last = ClusterFacts.of(life.cluster).rejectsClients();
+        boolean last = Json.tree(life.cluster.getSpec())
+                .at("/postgresql/pg_hba/0")
+                .asText()
+                .endsWith(" reject");
         if (life.has(Fault.BACKUP_GETS_NO_STATUS)) {
             return;
         }
@@ -98,7 +105,7 @@ final class BackupRunner {
         }
         Map<String, Object> status = new HashMap<>(Map.of(
                 "startedAt",
-                Times.stamp(Instant.now()),
+                Metadata.now(),
                 "instanceID",
                 Map.of("podName", life.name + "-" + life.primary),
                 "fieldOfANewerVersion",
@@ -123,12 +130,15 @@ final class BackupRunner {
                                             : life.postgres.backUp(),
                                     "pluginMetadata",
                                     Map.of("clusterUID", life.uid, "timeline", String.valueOf(life.timeline))));
-            status.putAll(Map.of("phase", "completed", "stoppedAt", Times.stamp(Instant.now())));
+            status.putAll(Map.of("phase", "completed", "stoppedAt", Metadata.now()));
             if (last && life.has(Fault.FAILOVER_DURING_FINAL_BACKUP)) {
                 life.failOver();
             }
         } catch (IllegalStateException e) {
             status.putAll(Map.of("phase", "failed", "error", e.getMessage()));
+            if (e.getMessage().contains("exit status")) {
+                life.logStoreFault("barman-cloud-backup");
+            }
         }
         life.cnpg.patchStatus(backup, status);
         ended.add(backup.getMetadata().getUid());

@@ -2,30 +2,23 @@ package com.example.tenant.standin;
 
 import static com.example.tenant.rig.Queries.name;
 import static com.example.tenant.rig.Queries.text;
-import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.model.Json;
-import com.example.tenant.model.Times;
-import com.example.tenant.postgres.Logins;
-import com.example.tenant.rig.Programs;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Database;
 import io.cnpg.postgresql.v1.DatabaseRole;
 import io.cnpg.postgresql.v1.Publication;
-import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.time.Instant;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
-/** Applies a stand-in Cluster's Databases, roles, publications and subscriptions, and runs its namespace's Jobs. */
+/** Applies a stand-in Cluster's Databases, roles, publications and subscriptions. */
 final class Children {
     private final Life life;
     private final Map<String, Object> applied = new HashMap<>();
@@ -46,9 +39,6 @@ final class Children {
         for (Class<? extends HasMetadata> type : StandIn.DECLARATIVE) {
             life.cnpg.in(type, life.namespace).forEach(this::reconcile);
         }
-        life.cnpg.in(Job.class, life.namespace).stream()
-                .filter(job -> applied.put(job.getMetadata().getUid(), true) == null)
-                .forEach(this::run);
     }
 
     private void reconcile(HasMetadata child) {
@@ -192,63 +182,17 @@ final class Children {
         return life.postgres.primary.sql(database, statement);
     }
 
-    private String password(String secret) {
-        return Logins.passwordIn(life.cnpg
-                .client
-                .secrets()
-                .inNamespace(life.namespace)
-                .withName(secret)
-                .require());
-    }
-
-    /** Runs the Job's own command on this machine, as the kubelet would in a pod. Without PostgreSQL it just ends. */
-    private void run(Job job) {
-        Programs.Result result = life.postgres == null
-                ? new Programs.Result(0, "")
-                : execute(job.getSpec().getTemplate().getSpec().getContainers().get(0));
-        boolean passed = result.status() == 0;
-        Pod pod = life.cnpg
-                .client
-                .resource(life.pod(
-                        job.getMetadata().getName(),
-                        Map.of("job-name", job.getMetadata().getName())))
-                .create();
-        life.cnpg.patchStatus(pod, Life.endedWith(passed ? "Succeeded" : "Failed", result.output()));
-        end(job, passed);
-    }
-
-    void end(Job job, boolean passed) {
-        String now = Times.stamp(Instant.now());
-        Map<String, Object> status = new HashMap<>(Map.of(
-                "startTime",
-                now,
-                "conditions",
-                Stream.of(passed ? "SuccessCriteriaMet" : "FailureTarget", passed ? "Complete" : "Failed")
-                        .map(type -> Map.of("type", type, "status", "True"))
-                        .toList()));
-        if (passed) {
-            status.put("completionTime", now);
-        }
-        life.cnpg.patchStatus(job, status);
-    }
-
-    private Programs.Result execute(Container container) {
-        Map<String, String> variables = new HashMap<>();
-        container
-                .getEnv()
-                .forEach(variable -> variables.put(
-                        variable.getName(),
-                        variable.getValueFrom() != null
-                                ? password(variable.getValueFrom()
-                                        .getSecretKeyRef()
-                                        .getName())
-                                : requireNonNullElse(variable.getValue(), "").replace("$$", "$")));
-        variables.putAll(Map.of("PGHOST", "127.0.0.1", "PGPORT", String.valueOf(life.postgres.primary.port)));
-        return Programs.run(
-                Stream.concat(container.getCommand().stream(), container.getArgs().stream())
-                        .map(word -> word.replace("$$", "$").replace(">/dev/termination-log", ">&1"))
-                        .toList(),
-                variables,
-                "");
+    String password(String secret) {
+        return new String(
+                Base64.getDecoder()
+                        .decode(life.cnpg
+                                .client
+                                .secrets()
+                                .inNamespace(life.namespace)
+                                .withName(secret)
+                                .require()
+                                .getData()
+                                .get("password")),
+                StandardCharsets.UTF_8);
     }
 }

@@ -5,6 +5,12 @@ public enum Fault {
     NEVER_STARTS,
     /** Nothing is backed up, applied or released, as when the primary's pod is not ready. */
     PRIMARY_DOWN,
+    /** Replicas are not ready, while the phase says that all is well. */
+    REPLICA_DOWN,
+    REPLICA_CANNOT_JOIN,
+    DISK_FULL,
+    /** The storage system keeps snapshots inside their volume, and loses them with it. */
+    SNAPSHOTS_LIVE_IN_VOLUME,
     /** Pods ignore a restart, as behind an unready replica. */
     NO_RESTART,
     UNFAMILIAR_PHASE,

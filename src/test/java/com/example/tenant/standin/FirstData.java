@@ -1,17 +1,15 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.api.StoreConfig;
-import com.example.tenant.model.Cnpg;
 import com.example.tenant.model.Json;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Stores;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.ClusterSpec;
 import io.cnpg.postgresql.v1.clusterspec.bootstrap.Recovery;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Where a stand-in Cluster's data comes from, and where its WAL goes. */
 final class FirstData {
@@ -33,7 +31,8 @@ final class FirstData {
                         .orElseThrow()
                         .getPlugin()
                         .getParameters());
-        archive = Optionals.orEmpty(spec.getPlugins()).stream()
+        archive = Stream.ofNullable(spec.getPlugins())
+                .flatMap(List::stream)
                 .findFirst()
                 .map(plugin -> location(plugin.getParameters()))
                 .orElse(null);
@@ -82,10 +81,10 @@ final class FirstData {
         KubernetesClient client = life.cnpg.client;
         ObjectStore store = client.resources(ObjectStore.class)
                 .inNamespace(life.namespace)
-                .withName(parameters.get(Cnpg.STORE_PARAMETER))
+                .withName(parameters.get("barmanObjectName"))
                 .require();
-        Stores.secretKeys(Json.as(store.getSpec().getConfiguration(), StoreConfig.class))
-                .keySet()
+        Json.tree(store.getSpec().getConfiguration())
+                .findValuesAsText("name")
                 .forEach(secret -> client.secrets()
                         .inNamespace(life.namespace)
                         .withName(secret)
@@ -93,7 +92,7 @@ final class FirstData {
         return life.cnpg
                 .storage
                 .at(store.getSpec().getConfiguration().getEndpointURL())
-                .map(bucket -> Storage.Location.of(bucket, store, parameters.get(Cnpg.SERVER_PARAMETER)))
+                .map(bucket -> Storage.Location.of(bucket, store, parameters.get("serverName")))
                 .orElse(null);
     }
 }

@@ -2,30 +2,26 @@ package com.example.tenant.standin;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.model.Cnpg;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** One life of a stand-in Cluster: its volumes, pods and status. */
 final class Life {
+    static final String UPGRADING = "Upgrading cluster";
+    static final String SIDECAR = "plugin-barman-cloud";
     private static final String HEALTHY = "Cluster in healthy state";
 
     final StandIn cnpg;
@@ -37,13 +33,15 @@ final class Life {
     int primary = 1;
     long timeline = 1;
 
+    final Volumes volumes = new Volumes(this);
+    final Children children = new Children(this);
+
+    private final Instances instances = new Instances(this);
     private final BackupRunner backups = new BackupRunner(this);
-    private final Children children = new Children(this);
-    private int volumes;
-    private int pods;
+    private final Jobs jobs = new Jobs(this);
     private boolean bootstrapped;
     private boolean restoreFailed;
-    private Object runningWith;
+    private boolean joining;
     private Object reported;
 
     Life(StandIn cnpg, Cluster cluster) {
@@ -62,31 +60,96 @@ final class Life {
         if (!bootstrapped && !bootstrap()) {
             return;
         }
+        int wanted = Math.toIntExact(cluster.getSpec().getInstances());
+        if (has(Fault.REPLICA_CANNOT_JOIN) && volumes.count() < wanted) {
+            failToJoin();
+            return;
+        }
+        boolean restarting = false;
         if (hibernated()) {
-            stopInstances();
+            instances.stopAll();
         } else {
-            runInstances();
+            volumes.resize(wanted);
+            restarting = instances.run();
         }
         boolean down = has(Fault.PRIMARY_DOWN);
         report(
                 has(Fault.UNFAMILIAR_PHASE)
                         ? "Pondering"
-                        : down ? "Waiting for the instances to become active" : HEALTHY);
-        if (!down) {
+                        : has(Fault.DISK_FULL)
+                                ? "Not enough disk space"
+                                : down
+                                        ? "Waiting for the instances to become active"
+                                        : restarting ? UPGRADING : HEALTHY);
+        if (!down && !restarting) {
             backups.reconcile();
         }
-        if (!down && !hibernated()) {
+        if (!down && !restarting && !hibernated()) {
             children.reconcile();
+            jobs.reconcile();
         }
+    }
+
+    String instance(int serial) {
+        return name + "-" + serial;
+    }
+
+    /** CNPG's status gives only Barman's exit status; the cause is in the sidecar's log. */
+    void logStoreFault(String command) {
+        cnpg.kubelet.log(
+                namespace,
+                instance(primary),
+                SIDECAR,
+                Map.of(
+                        "level",
+                        "info",
+                        "logger",
+                        command,
+                        "pipe",
+                        "stderr",
+                        "msg",
+                        "2026-03-01 12:00:00,000 [52] ERROR: Can't connect to cloud provider: Could not connect to the endpoint URL"));
+    }
+
+    /** The Job tries for ever, and says why only in its log. */
+    private void failToJoin() {
+        if (!joining) {
+            Pod pod = cnpg.client
+                    .resource(pod(instance(volumes.count() + 1) + "-join", Map.of(Metadata.JOB_ROLE, "join")))
+                    .create();
+            cnpg.patchStatus(pod, Map.of("phase", "Running"));
+            cnpg.kubelet.log(
+                    namespace,
+                    pod.getMetadata().getName(),
+                    "postgres",
+                    Map.of(
+                            "level",
+                            "info",
+                            "msg",
+                            "DB not available, will retry",
+                            "err",
+                            "hostname resolving error: lookup " + name + "-rw: no such host"));
+            joining = true;
+        }
+        report("Creating a new replica");
     }
 
     boolean hibernated() {
-        return "on".equals(Marks.annotation(cluster, Cnpg.HIBERNATION));
+        return "on".equals(Metadata.annotation(cluster, Metadata.HIBERNATION));
     }
 
     private boolean bootstrap() {
-        if (volumes == 0) {
-            addVolume();
+        if (reported == null
+                && cluster.getStatus() != null
+                && cluster.getStatus().getCurrentPrimary() != null) {
+            volumes.resize(Math.toIntExact(cluster.getSpec().getInstances()));
+            instances.adopt();
+            timeline = cluster.getStatus().getTimelineID();
+            bootstrapped = true;
+            return true;
+        }
+        if (volumes.count() == 0) {
+            volumes.add();
         }
         if (reported == null) {
             report("Cluster cannot proceed to reconciliation due to an error while interacting with plugins");
@@ -105,7 +168,7 @@ final class Life {
         }
         timeline = data.restores() ? 2 : 1;
         bootstrapped = true;
-        markVolume(1);
+        volumes.mark(1);
         return true;
     }
 
@@ -113,7 +176,7 @@ final class Life {
     private void failRestore(String cause) {
         restoreFailed = true;
         Pod pod = cnpg.client
-                .resource(pod(name + "-1-full-recovery", Map.of(Cnpg.JOB_ROLE, "full-recovery")))
+                .resource(pod(name + "-1-full-recovery", Map.of(Metadata.JOB_ROLE, "full-recovery")))
                 .create();
         cnpg.patchStatus(pod, endedWith("Failed", cause));
         Job job = new JobBuilder()
@@ -125,7 +188,7 @@ final class Life {
                 .endTemplate()
                 .endSpec()
                 .build();
-        children.end(cnpg.client.resource(job).create(), false);
+        jobs.end(cnpg.client.resource(job).create(), false);
     }
 
     static Map<String, Object> endedWith(String phase, String message) {
@@ -148,82 +211,37 @@ final class Life {
                         Map.of("terminated", Map.of("exitCode", 1, "message", message)))));
     }
 
-    private void runInstances() {
-        int wanted = Math.toIntExact(cluster.getSpec().getInstances());
-        while (volumes < wanted) {
-            addVolume();
-            markVolume(volumes);
-        }
-        for (; volumes > wanted; volumes--) {
-            cnpg.client
-                    .persistentVolumeClaims()
-                    .inNamespace(namespace)
-                    .withName(name + "-" + volumes)
-                    .delete();
-        }
-        String token = Marks.annotation(cluster, Cnpg.RESTARTED_AT);
-        Object settings = Arrays.asList(
-                token, Json.write(Json.tree(cluster.getSpec().getPostgresql())), wanted, has(Fault.PRIMARY_DOWN));
-        if (settings.equals(runningWith) || (pods > 0 && has(Fault.NO_RESTART))) {
-            return;
-        }
-        deletePods();
-        if (postgres != null) {
-            postgres.run(cluster);
-            children.openFirstDatabase();
-        }
-        while (pods < wanted) {
-            Pod pod = pod(name + "-" + (pods + 1), Map.of(Cnpg.POD_ROLE, "instance"));
-            if (token != null) {
-                pod.getMetadata().getAnnotations().put(Cnpg.RESTARTED_AT, token);
-            }
-            pod = cnpg.client.resource(pod).create();
-            pods++;
-            cnpg.patchStatus(
-                    pod,
-                    Map.of(
-                            "phase",
-                            "Running",
-                            "conditions",
-                            List.of(Map.of("type", "Ready", "status", has(Fault.PRIMARY_DOWN) ? "False" : "True"))));
-        }
-        runningWith = settings;
-        // Gives the operator an event for the restart, as CNPG's changes of phase do.
-        report("Upgrading cluster");
-    }
-
-    private void stopInstances() {
-        if (postgres != null) {
-            postgres.stop(true);
-        }
-        deletePods();
-        runningWith = null;
-    }
-
-    private void deletePods() {
-        if (runningWith != null || pods > 0) {
-            cnpg.client
-                    .pods()
-                    .inNamespace(namespace)
-                    .withLabel(Cnpg.CLUSTER, name)
-                    .withLabel(Cnpg.POD_ROLE)
-                    .delete();
-        }
-        pods = 0;
-    }
-
     void failOver() {
-        primary = primary % Math.max(volumes, 1) + 1;
+        int former = primary;
+        primary = primary % Math.max(volumes.count(), 1) + 1;
         timeline++;
+        IntStream.of(former, primary).forEach(volumes::mark);
         report(HEALTHY);
     }
 
-    private void report(String phase) {
+    void report(String phase) {
         Map<String, Object> status = new HashMap<>(Map.of(
                 "phase", phase, "fieldOfANewerVersion", Map.of("nested", true), "targetPrimary", name + "-" + primary));
         if (bootstrapped) {
-            boolean archiving = !has(Fault.ARCHIVING_FAILS)
-                    && (postgres == null || !postgres.primary.running() || postgres.archiving());
+            boolean archiving = !has(Fault.ARCHIVING_FAILS) && (postgres == null || postgres.archiving());
+            List<Object> conditions = new ArrayList<>(List.of(
+                    archiving
+                            ? condition(
+                                    "ContinuousArchiving",
+                                    true,
+                                    "ContinuousArchivingSuccess",
+                                    "Continuous archiving is working")
+                            : condition(
+                                    "ContinuousArchiving",
+                                    false,
+                                    "ContinuousArchivingFailing",
+                                    "unexpected failure invoking barman-cloud-wal-archive: exit status 4")));
+            if (hibernated() && instances.none()) {
+                conditions.add(condition(Metadata.HIBERNATION, true, "Hibernated", "Cluster has been hibernated"));
+            }
+            if (!archiving) {
+                logStoreFault("barman-cloud-wal-archive");
+            }
             status.putAll(Map.of(
                     "currentPrimary",
                     name + "-" + primary,
@@ -233,20 +251,12 @@ final class Life {
                     timeline,
                     "image",
                     requireNonNullElse(cluster.getSpec().getImageName(), "ghcr.io/cloudnative-pg/postgresql:17"),
+                    "instances",
+                    volumes.count(),
+                    "readyInstances",
+                    instances.ready(),
                     "conditions",
-                    List.of(Map.of(
-                            "type",
-                            "ContinuousArchiving",
-                            "status",
-                            archiving ? "True" : "False",
-                            "reason",
-                            archiving ? "ContinuousArchivingSuccess" : "ContinuousArchivingFailing",
-                            "message",
-                            archiving
-                                    ? "Continuous archiving is working"
-                                    : "unexpected failure invoking barman-cloud-wal-archive: exit status 4",
-                            "lastTransitionTime",
-                            cluster.getMetadata().getCreationTimestamp()))));
+                    conditions));
         }
         if (!status.equals(reported)) {
             cnpg.patchStatus(cluster, status);
@@ -254,38 +264,18 @@ final class Life {
         }
     }
 
-    private void addVolume() {
-        var claim = new PersistentVolumeClaimBuilder()
-                .withMetadata(owned(name + "-" + (volumes + 1), Map.of("cnpg.io/pvcRole", "PG_DATA")))
-                .editMetadata()
-                .addToAnnotations(Cnpg.PVC_STATUS, "initializing")
-                .endMetadata()
-                .withNewSpec()
-                .withAccessModes("ReadWriteOnce")
-                .withNewResources()
-                .addToRequests(
-                        "storage", new Quantity(cluster.getSpec().getStorage().getSize()))
-                .endResources()
-                .endSpec()
-                .build();
-        cnpg.client.resource(claim).serverSideApply();
-        volumes++;
-    }
-
-    private void markVolume(int serial) {
-        cnpg.client
-                .persistentVolumeClaims()
-                .inNamespace(namespace)
-                .withName(name + "-" + serial)
-                .patch(
-                        PatchContext.of(PatchType.JSON_MERGE),
-                        Json.write(Map.of(
-                                "metadata",
-                                Map.of(
-                                        "labels",
-                                        Map.of("cnpg.io/instanceRole", serial == primary ? "primary" : "replica"),
-                                        "annotations",
-                                        Map.of(Cnpg.PVC_STATUS, "ready")))));
+    private Object condition(String type, boolean holds, String reason, String message) {
+        return Map.of(
+                "type",
+                type,
+                "status",
+                holds ? "True" : "False",
+                "reason",
+                reason,
+                "message",
+                message,
+                "lastTransitionTime",
+                cluster.getMetadata().getCreationTimestamp());
     }
 
     Pod pod(String podName, Map<String, String> labels) {
@@ -293,6 +283,8 @@ final class Life {
                 .withMetadata(owned(podName, labels))
                 .withNewSpec()
                 .withRestartPolicy("Never")
+                .withNodeName(Kubelet.NODE)
+                .withTerminationGracePeriodSeconds(0L)
                 .addNewContainer()
                 .withName("postgres")
                 .withImage("stand-in")
@@ -312,12 +304,12 @@ final class Life {
                 .build();
     }
 
-    private ObjectMeta owned(String objectName, Map<String, String> labels) {
+    ObjectMeta owned(String objectName, Map<String, String> labels) {
         return new ObjectMetaBuilder()
                 .withName(objectName)
                 .withNamespace(namespace)
                 .addToLabels(labels)
-                .addToLabels(Cnpg.CLUSTER, name)
+                .addToLabels(Metadata.CLUSTER, name)
                 .withOwnerReferences(ownedBy(cluster))
                 .build();
     }
@@ -333,6 +325,7 @@ final class Life {
     }
 
     void end() {
+        jobs.killAll();
         if (postgres != null) {
             postgres.destroy();
         }

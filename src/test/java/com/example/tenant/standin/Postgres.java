@@ -1,6 +1,7 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.model.Optionals;
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Unchecked;
 import io.cnpg.postgresql.v1.Cluster;
@@ -10,18 +11,18 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The real PostgreSQL behind one stand-in Cluster: a primary, streaming standbys, base backups and a WAL archive. */
 final class Postgres {
     private final Path folder;
     private final Storage.Location archive;
-    private final List<Server> standbys = new ArrayList<>();
+    private final Map<Integer, Server> standbys = new TreeMap<>();
     final Server primary;
 
     Postgres(Path folder, Storage.Location archive) {
@@ -104,17 +105,15 @@ final class Postgres {
                                 : "ERROR: no backup found with ID " + backupId));
     }
 
-    /** Starts or restarts every instance with the Cluster's settings, standbys first as CNPG does. */
-    void run(Cluster cluster) {
+    private static void configure(Server server, Cluster cluster, Map<String, String> more) {
         var spec = cluster.getSpec().getPostgresql();
-        Map<String, String> parameters = new HashMap<>(Optionals.orEmpty(spec.getParameters()));
-        List<String> rules = Optionals.orEmpty(spec.getPg_hba());
-        for (Server standby : standbys) {
-            standby.stop(true);
-            standby.configure(parameters, rules);
-            standby.start("select true");
-        }
-        Map<String, String> withArchiver = new HashMap<>(parameters);
+        Map<String, String> parameters = new HashMap<>(requireNonNullElse(spec.getParameters(), Map.of()));
+        parameters.putAll(more);
+        server.configure(parameters, requireNonNullElse(spec.getPg_hba(), List.of()));
+    }
+
+    void startPrimary(Cluster cluster) {
+        Map<String, String> withArchiver = new HashMap<>();
         if (archive != null) {
             withArchiver.put("archive_mode", "on");
             withArchiver.put(
@@ -125,15 +124,22 @@ final class Postgres {
                                     archive.folder().resolve("wals")));
         }
         primary.stop(true);
-        primary.configure(withArchiver, rules);
+        configure(primary, cluster, withArchiver);
         primary.start("select true");
-        while (standbys.size() + 1 < cluster.getSpec().getInstances()) {
-            var standby = new Server(folder.resolve(String.valueOf(standbys.size() + 2)));
+    }
+
+    Server standby(int serial) {
+        return standbys.computeIfAbsent(serial, key -> {
+            var standby = new Server(folder.resolve(String.valueOf(serial)));
             baseBackup(standby.data, "--write-recovery-conf");
-            standby.configure(parameters, rules);
-            standby.start("select pg_is_in_recovery()");
-            standbys.add(standby);
-        }
+            return standby;
+        });
+    }
+
+    void startStandby(int serial, Cluster cluster) {
+        standby(serial).stop(true);
+        configure(standby(serial), cluster, Map.of());
+        standby(serial).start("select pg_is_in_recovery()");
     }
 
     /** Returns the backup's ID. Like Barman's, it ends only once its WAL is archived. */
@@ -181,6 +187,15 @@ final class Postgres {
         if (archive == null) {
             return true;
         }
+        if (!primary.running()) {
+            return Stream.ofNullable(primary.data
+                                    .resolve("pg_wal/archive_status")
+                                    .toFile()
+                                    .list())
+                            .flatMap(Stream::of)
+                            .noneMatch(file -> file.endsWith(".ready"))
+                    || archive.bucket().reachable();
+        }
         boolean failed = primary.sql(
                         "postgres",
                         "select last_failed_time > coalesce(last_archived_time, '-infinity') from pg_stat_archiver")
@@ -192,13 +207,9 @@ final class Postgres {
         return !failed;
     }
 
-    void stop(boolean gently) {
-        standbys.forEach(standby -> standby.stop(gently));
-        primary.stop(gently);
-    }
-
     void destroy() {
-        stop(false);
+        standbys.values().forEach(standby -> standby.stop(false));
+        primary.stop(false);
         Programs.run("rm", "-rf", folder.toString());
     }
 }

@@ -1,11 +1,11 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.model.Cnpg;
 import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
 import com.example.tenant.rig.Programs;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.nio.file.Path;
@@ -14,6 +14,7 @@ import java.util.Map;
 
 /** Plays CNPG's snapshot backups and the snapshot controller. A snapshot's bytes are a folder named by its handle. */
 record Snapshotter(StandIn cnpg) {
+    static final String DRIVER = "csi.example.com";
 
     /** Returns the fields of the Backup's status. */
     Map<String, Object> take(Life life, Backup backup) {
@@ -24,24 +25,29 @@ record Snapshotter(StandIn cnpg) {
         } else {
             life.postgres.copyTo(cnpg.storage.snapshot(handle), "fetch");
         }
-        VolumeSnapshotContent content = cnpg.client
-                .resource(Json.as(
+        VolumeSnapshotContent content = Json.as(
+                Map.of(
+                        "metadata",
+                        Map.of("name", handle),
+                        "spec",
                         Map.of(
-                                "metadata",
-                                Map.of("name", handle),
-                                "spec",
+                                "deletionPolicy",
+                                "Delete",
+                                "driver",
+                                DRIVER,
+                                "source",
                                 Map.of(
-                                        "deletionPolicy",
-                                        "Delete",
-                                        "driver",
-                                        "csi.example.com",
-                                        "source",
-                                        Map.of("volumeHandle", "volume"),
-                                        "volumeSnapshotRef",
-                                        Map.of("name", name, "namespace", life.namespace))),
-                        VolumeSnapshotContent.class))
-                .create();
-        cnpg.patchStatus(content, Map.of("snapshotHandle", handle, "restoreSize", 1L << 30));
+                                        "volumeHandle",
+                                        Volumes.diskOf(
+                                                life.volumes.claim(life.primary).require())),
+                                "volumeSnapshotRef",
+                                Map.of("name", name, "namespace", life.namespace))),
+                VolumeSnapshotContent.class);
+        content.getSpec()
+                .setVolumeSnapshotClassName(
+                        life.cluster.getSpec().getBackup().getVolumeSnapshot().getClassName());
+        cnpg.patchStatus(
+                cnpg.client.resource(content).create(), Map.of("snapshotHandle", handle, "restoreSize", 1L << 30));
 
         VolumeSnapshot snapshot = Json.as(
                 Map.of("spec", Map.of("source", Map.of("persistentVolumeClaimName", life.name + "-" + life.primary))),
@@ -50,16 +56,16 @@ record Snapshotter(StandIn cnpg) {
                 .withName(name)
                 .withNamespace(life.namespace)
                 .withLabels(Map.of(
-                        Cnpg.CLUSTER,
+                        Metadata.CLUSTER,
                         life.name,
-                        Cnpg.BACKUP_NAME,
+                        "cnpg.io/backupName",
                         name,
-                        Cnpg.BACKUP_TIMELINE,
+                        "cnpg.io/backupTimeline",
                         String.valueOf(life.timeline)))
                 .withAnnotations(Map.of(
                         "cnpg.io/pvcRole",
                         "PG_DATA",
-                        Cnpg.CLUSTER_MANIFEST,
+                        "cnpg.io/clusterManifest",
                         Json.write(Map.of("metadata", Map.of("uid", life.uid)))))
                 .build());
         String owner = life.cluster.getSpec().getBackup().getVolumeSnapshot().getSnapshotOwnerReference();
@@ -89,10 +95,16 @@ record Snapshotter(StandIn cnpg) {
                 .withName(snapshot.getSpec().getSource().getVolumeSnapshotContentName())
                 .require();
         var claim = content.getSpec().getVolumeSnapshotRef();
-        if (!"PG_DATA".equals(Marks.annotation(snapshot, "cnpg.io/pvcRole"))
+        if (!"PG_DATA".equals(Metadata.annotation(snapshot, "cnpg.io/pvcRole"))
                 || !claim.getName().equals(name)
                 || !claim.getNamespace().equals(namespace)) {
             throw new IllegalArgumentException("the snapshot " + name + " cannot be restored from");
+        }
+        String className = content.getSpec().getVolumeSnapshotClassName();
+        if (className != null
+                && cnpg.client.raw("/apis/snapshot.storage.k8s.io/v1/volumesnapshotclasses/" + className) == null) {
+            throw new IllegalArgumentException(
+                    "the snapshot " + name + " is not ready: its class " + className + " is missing");
         }
         return cnpg.storage.snapshot(content.getSpec().getSource().getSnapshotHandle());
     }
@@ -114,5 +126,28 @@ record Snapshotter(StandIn cnpg) {
             Programs.run("rm", "-rf", cnpg.storage.snapshot(handle).toString());
             cnpg.client.resource(content).delete();
         }
+    }
+
+    /** Reclaims the claim's disk. */
+    void deleted(PersistentVolumeClaim claim) {
+        String name = claim.getSpec().getVolumeName();
+        PersistentVolume disk = name == null
+                ? null
+                : cnpg.client.persistentVolumes().withName(name).get();
+        if (disk == null || !disk.getSpec().getPersistentVolumeReclaimPolicy().equals("Delete")) {
+            return;
+        }
+        if (cnpg.has(claim.getMetadata().getNamespace(), Fault.SNAPSHOTS_LIVE_IN_VOLUME)) {
+            cnpg.client.resources(VolumeSnapshotContent.class).list().getItems().stream()
+                    .filter(content -> name.equals(
+                            Json.tree(content).at("/spec/source/volumeHandle").asText()))
+                    .forEach(content -> Programs.run(
+                            "rm",
+                            "-rf",
+                            cnpg.storage
+                                    .snapshot(content.getStatus().getSnapshotHandle())
+                                    .toString()));
+        }
+        cnpg.client.resource(disk).delete();
     }
 }

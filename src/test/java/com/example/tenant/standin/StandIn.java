@@ -1,7 +1,6 @@
 package com.example.tenant.standin;
 
 import com.example.tenant.model.Json;
-import com.example.tenant.model.Words;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
@@ -12,6 +11,7 @@ import io.cnpg.postgresql.v1.Publication;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.cnpg.postgresql.v1.Subscription;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -22,6 +22,9 @@ import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.fabric8.kubernetes.client.utils.Utils;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +40,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Plays CloudNativePG, its Barman plugin, the snapshot controller and the one Job that a drill runs. Pods are only
+ * Plays CloudNativePG, its Barman plugin, the snapshot controller and a node. Pods are only
  * objects. Behind a Cluster that uses a {@link Storage} bucket runs real PostgreSQL; the others have no data.
  */
 public final class StandIn implements AutoCloseable {
@@ -47,6 +50,7 @@ public final class StandIn implements AutoCloseable {
 
     final KubernetesClient client;
     final Storage storage;
+    final Kubelet kubelet;
     private final Map<Class<?>, SharedIndexInformer<? extends HasMetadata>> informers = new HashMap<>();
     private final Map<String, Set<Fault>> faults = new ConcurrentHashMap<>();
     private final Map<String, Life> lives = new ConcurrentHashMap<>();
@@ -56,10 +60,13 @@ public final class StandIn implements AutoCloseable {
     private final ScheduledExecutorService clock =
             Executors.newSingleThreadScheduledExecutor(Utils.daemonThreadFactory(this));
     private final Snapshotter snapshotter = new Snapshotter(this);
+    private final Set<String> dueSchedules = ConcurrentHashMap.newKeySet();
+    private Instant schedulesCheckedAt = Instant.now().truncatedTo(ChronoUnit.SECONDS);
 
     public StandIn(KubernetesClient client, Storage storage) {
         this.client = client;
         this.storage = storage;
+        this.kubelet = new Kubelet(client);
         Stream.concat(
                         DECLARATIVE.stream(),
                         Stream.of(
@@ -69,9 +76,11 @@ public final class StandIn implements AutoCloseable {
                                 ObjectStore.class,
                                 Pooler.class,
                                 Job.class,
-                                VolumeSnapshot.class))
+                                VolumeSnapshot.class,
+                                PersistentVolumeClaim.class))
                 .forEach(this::watch);
         clock.scheduleWithFixedDelay(this::dispatch, 0, 30, TimeUnit.MILLISECONDS);
+        clock.scheduleWithFixedDelay(this::checkSchedules, 1, 1, TimeUnit.SECONDS);
         clock.scheduleWithFixedDelay(
                 () -> lives.values().stream()
                         .filter(life -> life.postgres != null)
@@ -101,12 +110,36 @@ public final class StandIn implements AutoCloseable {
             public void onDelete(T object, boolean stateUnknown) {
                 if (object instanceof VolumeSnapshot snapshot) {
                     snapshotter.deleted(snapshot);
+                } else if (object instanceof PersistentVolumeClaim claim) {
+                    snapshotter.deleted(claim);
                 }
                 onAdd(object);
             }
         });
         informers.put(type, informer);
         informer.start();
+    }
+
+    private void checkSchedules() {
+        while (schedulesCheckedAt.plusSeconds(1).isBefore(Instant.now())) {
+            schedulesCheckedAt = schedulesCheckedAt.plusSeconds(1);
+            for (HasMetadata object :
+                    informers.get(ScheduledBackup.class).getStore().list()) {
+                if (new Cron(((ScheduledBackup) object).getSpec().getSchedule()).firesAt(schedulesCheckedAt)) {
+                    dueSchedules.add(object.getMetadata().getUid());
+                    dirty.add(object.getMetadata().getNamespace());
+                }
+            }
+        }
+    }
+
+    /** However many times were missed, a schedule catches up once. */
+    boolean takeDue(ScheduledBackup schedule) {
+        return dueSchedules.remove(schedule.getMetadata().getUid());
+    }
+
+    void wakeAfter(String namespace, Duration wait) {
+        clock.schedule(() -> dirty.add(namespace), wait.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     public void fail(String namespace, Fault... added) {
@@ -169,8 +202,8 @@ public final class StandIn implements AutoCloseable {
         try {
             reconcile(namespace);
         } catch (RuntimeException e) {
-            LOG.info("{}: {}", namespace, Words.cause(e));
-            clock.schedule(() -> dirty.add(namespace), 500, TimeUnit.MILLISECONDS);
+            LOG.info("{}: {}", namespace, e.toString());
+            wakeAfter(namespace, Duration.ofMillis(500));
         } finally {
             busy.remove(namespace);
         }
@@ -203,6 +236,7 @@ public final class StandIn implements AutoCloseable {
         clock.shutdownNow();
         workers.shutdownNow();
         lives.values().forEach(Life::end);
+        kubelet.close();
         client.close();
     }
 }
