@@ -13,7 +13,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "delete",
-        description = "Shows what deleting a tenant does, asks, deletes it and follows the gate's steps.")
+        description =
+                "Shows what deleting a tenant does, asks, deletes it and follows the gate's steps. Exits with 1 if the deletion is called off.")
 final class DeleteCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -29,6 +30,7 @@ final class DeleteCommand extends ClusterCommand {
     @Override
     int run(LiveView cluster, Terminal terminal) {
         Tenant tenant = tenant(cluster, name);
+        DeletionOutcome outcome = DeletionOutcome.expectedFor(cluster, tenant);
         if (!tenant.isMarkedForDeletion()) {
             terminal.line("Namespaces: "
                     + String.join(
@@ -41,8 +43,9 @@ final class DeleteCommand extends ClusterCommand {
         }
         return waiting.followIfWanted(terminal, () -> {
             Tenant now = cluster.get(Tenant.class, null, name);
-            if (now == null || !now.isMarkedForDeletion()) {
-                return new Waiting.Moment(name + " is deleted; kubectl tenant restore " + name + " brings it back", 0);
+            if (now == null
+                    || !now.getMetadata().getUid().equals(tenant.getMetadata().getUid())) {
+                return outcome.look(cluster);
             }
             return new Waiting.Moment(
                     TenantStatus.of(now)

@@ -1,0 +1,72 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.deletion.RemovalPlan;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Ref;
+import com.example.tenant.restore.Lives;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * What became of a Tenant once its object has gone, which it also does when the deletion is called off.
+ *
+ * @param leaving the UIDs of the namespaces that were to go with it
+ */
+record DeletionOutcome(String tenant, Set<String> leaving) {
+    static DeletionOutcome expectedFor(LiveView cluster, Tenant tenant) {
+        String name = tenant.getMetadata().getName();
+        List<Namespace> namespaces = cluster.of(Namespace.class, name);
+        RemovalPlan plan = DeletionPreview.plan(cluster, tenant, namespaces, Instant.now());
+        return new DeletionOutcome(
+                name,
+                namespaces.stream()
+                        .map(Ref::of)
+                        .filter(namespace -> plan.takes(namespace.name()))
+                        .map(Ref::uid)
+                        .collect(Collectors.toSet()));
+    }
+
+    Waiting.Moment look(LiveView cluster) {
+        List<Ref> staying =
+                cluster.of(Namespace.class, tenant).stream().map(Ref::of).toList();
+        List<String> parts = new ArrayList<>(
+                staying.stream().map(namespace -> namespace.name() + " stays").toList());
+        if (staying.stream().anyMatch(namespace -> leaving.contains(namespace.uid()))) {
+            return new Waiting.Moment(
+                    "the deletion of " + tenant + " was called off; " + String.join("; ", parts), TenantCommand.NO);
+        }
+        Map<String, ArchiveSpec> newest = new TreeMap<>();
+        cluster.of(TenantArchive.class, tenant).stream()
+                .sorted(Lives.IN_ORDER)
+                .map(TenantArchive::getSpec)
+                .filter(ArchiveSpec::heldData)
+                .forEach(life -> newest.put(life.environment(), life));
+        List<String> restorable = new ArrayList<>();
+        newest.forEach((environment, life) -> {
+            Seal seal = life.seal();
+            if (seal != null && seal.backupID() != null) {
+                restorable.add(environment
+                        + (seal.basis() == Seal.Basis.WAIVED ? " (waived, so without its last commits)" : ""));
+            } else if (life.phase() != TenantArchive.Phase.LIVE) {
+                parts.add(environment + " went with no backup on record");
+            }
+        });
+        if (!restorable.isEmpty()) {
+            parts.add("kubectl tenant restore " + tenant + " brings back " + String.join(", ", restorable));
+        }
+        return new Waiting.Moment(
+                tenant + " is deleted; "
+                        + (parts.isEmpty() ? "there is no backup to restore" : String.join("; ", parts)),
+                0);
+    }
+}
