@@ -34,7 +34,14 @@ final class ArchiveSelection {
             throw new Problem("InvalidTime", "\"" + time + "\" is no time: " + Form.TIME.advice());
         }
         Map<String, TenantArchive> newest = new TreeMap<>();
-        cluster.of(TenantArchive.class, tenant).stream()
+        List<TenantArchive> archives = cluster.of(TenantArchive.class, tenant);
+        ClusterCommand.requireEnvironment(
+                tenant,
+                environment,
+                archives.stream()
+                        .map(archive -> archive.getSpec().environment())
+                        .toList());
+        archives.stream()
                 .filter(archive -> archive.getSpec().heldData()
                         && (environment == null
                                 || environment.equals(archive.getSpec().environment())))

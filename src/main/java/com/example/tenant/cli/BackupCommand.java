@@ -34,8 +34,12 @@ final class BackupCommand extends ClusterCommand {
     @Mixin
     private Waiting waiting = new Waiting();
 
+    @Mixin
+    private Output output = new Output();
+
     @Override
-    int run(LiveView cluster, Terminal terminal) {
+    int run(LiveView cluster, Terminal whole) {
+        Terminal terminal = output.forProgress(whole);
         List<Backup> started = new ArrayList<>();
         int status = 0;
         for (TenantStatus.DatabaseInfo database : databases(tenant(cluster, name), environment)) {
@@ -64,6 +68,7 @@ final class BackupCommand extends ClusterCommand {
                         now.unfinished() ? null : Integer.valueOf(now.failed() ? TenantCommand.NO : 0));
             }));
         }
+        output.printCurrent(whole, cluster, started);
         return status;
     }
 }

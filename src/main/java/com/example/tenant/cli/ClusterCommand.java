@@ -10,6 +10,7 @@ import com.example.tenant.model.Problem;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -37,18 +38,30 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     /** The databases that have backups: of the one environment, or of all. */
     static List<TenantStatus.DatabaseInfo> databases(Tenant tenant, @Nullable String environment) {
-        List<TenantStatus.DatabaseInfo> found = Optionals.orEmpty(
+        List<TenantStatus.DatabaseInfo> all = Optionals.orEmpty(
                         TenantStatus.of(tenant).postgres())
                 .stream()
-                .filter(database -> database.archive() != null
-                        && (environment == null || environment.equals(database.environment())))
+                .filter(database -> database.archive() != null)
                 .toList();
-        if (found.isEmpty()) {
+        String name = tenant.getMetadata().getName();
+        if (all.isEmpty()) {
+            throw new Problem("NotFound", name + " has no database with backups");
+        }
+        requireEnvironment(
+                name,
+                environment,
+                all.stream().map(TenantStatus.DatabaseInfo::environment).toList());
+        return all.stream()
+                .filter(database -> environment == null || environment.equals(database.environment()))
+                .toList();
+    }
+
+    static void requireEnvironment(String tenant, @Nullable String environment, List<String> withBackups) {
+        if (environment != null && !withBackups.isEmpty() && !withBackups.contains(environment)) {
             throw new Problem(
                     "NotFound",
-                    tenant.getMetadata().getName() + " has no database with backups"
-                            + (environment == null ? "" : " in an environment " + environment));
+                    tenant + " has no backups of an environment " + environment + "; write one of "
+                            + String.join(", ", new TreeSet<>(withBackups)));
         }
-        return found;
     }
 }

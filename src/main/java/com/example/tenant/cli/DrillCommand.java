@@ -47,8 +47,12 @@ final class DrillCommand extends ClusterCommand {
     @Mixin
     private Waiting waiting = new Waiting();
 
+    @Mixin
+    private Output output = new Output();
+
     @Override
-    int run(LiveView cluster, Terminal terminal) {
+    int run(LiveView cluster, Terminal whole) {
+        Terminal terminal = output.forProgress(whole);
         List<RestoreDrill> started = new ArrayList<>();
         for (TenantArchive source : ArchiveSelection.of(cluster, name, environment, archive, time)) {
             String archiveName = source.getMetadata().getName();
@@ -69,6 +73,7 @@ final class DrillCommand extends ClusterCommand {
                             terminal,
                             () -> moment(cluster.client().resource(drill).require())));
         }
+        output.printCurrent(whole, cluster, started);
         return status;
     }
 

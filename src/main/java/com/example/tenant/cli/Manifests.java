@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -31,6 +32,8 @@ import org.yaml.snakeyaml.nodes.Tag;
 final class Manifests {
     private static final int MAX_MEBIBYTES = 32;
     private static final int MAX_DEPTH = 50;
+    /** The YAML parser's time grows with the square of a value's length. No annotation can be this long. */
+    private static final int MAX_LINE = 300_000;
     /** Aliases can make a small file expand without end. */
     private static final int MAX_VALUES = 2_000_000;
 
@@ -81,6 +84,14 @@ final class Manifests {
     }
 
     private static List<Object> yaml(String text) {
+        int[] lengths = text.lines().mapToInt(String::length).toArray();
+        IntStream.range(0, lengths.length)
+                .filter(line -> lengths[line] > MAX_LINE)
+                .findFirst()
+                .ifPresent(line -> {
+                    throw new IllegalArgumentException(
+                            "line " + (line + 1) + " is longer than the limit of " + MAX_LINE + " characters");
+                });
         var options = new LoaderOptions();
         options.setNestingDepthLimit(MAX_DEPTH);
         options.setCodePointLimit(MAX_MEBIBYTES << 20);

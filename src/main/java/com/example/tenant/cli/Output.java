@@ -1,5 +1,8 @@
 package com.example.tenant.cli;
 
+import com.example.tenant.kube.LiveView;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -10,4 +13,20 @@ final class Output {
             paramLabel = "json|yaml",
             description = "Prints data in place of text.")
     Terminal.@Nullable Format format;
+
+    /** With -o, the standard output holds the data alone. */
+    Terminal forProgress(Terminal terminal) {
+        return format == null ? terminal : terminal.notesOnly();
+    }
+
+    /** With -o, prints the objects as they now stand. */
+    void printCurrent(Terminal terminal, LiveView cluster, List<? extends HasMetadata> objects) {
+        if (format != null) {
+            terminal.objects(
+                    format,
+                    objects.stream()
+                            .map(object -> cluster.client().resource(object).require())
+                            .toList());
+        }
+    }
 }

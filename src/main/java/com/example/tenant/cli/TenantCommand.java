@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.Console;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -58,6 +59,20 @@ public final class TenantCommand {
             description = "The context, in place of the current one.")
     private @Nullable String context;
 
+    @Option(
+            names = "--as",
+            paramLabel = "USER",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "The user to act as.")
+    private @Nullable String asUser;
+
+    @Option(
+            names = "--as-group",
+            paramLabel = "GROUP",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "A group of that user. May be repeated.")
+    private List<String> asGroups = new ArrayList<>();
+
     private TenantCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -83,17 +98,26 @@ public final class TenantCommand {
     static int run(Terminal terminal, String... args) {
         var root = new CommandLine(new TenantCommand(terminal));
         neededFor(args).forEach(root::addSubcommand);
-        return root.setExpandAtFiles(false)
+        int status = root.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(terminal.out())
                 .setErr(terminal.err())
-                .setParameterExceptionHandler(
-                        (mistake, arguments) -> terminal.error(mistake.getMessage() + "; see --help"))
+                .setParameterExceptionHandler((mistake, arguments) -> terminal.error(explained(mistake)))
                 .setExecutionExceptionHandler((failure, command, parsed) -> terminal.error(
                         failure instanceof KubernetesClientException request && request.getCode() < 0
                                 ? "the API server cannot be reached: " + Words.cause(failure)
                                 : Words.cause(failure)))
                 .execute(args);
+        return terminal.out().checkError() ? terminal.error("the output could not be written") : status;
+    }
+
+    private static String explained(CommandLine.ParameterException mistake) {
+        if (mistake instanceof CommandLine.UnmatchedArgumentException unknown
+                && !unknown.getSuggestions().isEmpty()) {
+            return "there is no " + unknown.getUnmatched().get(0) + "; did you mean "
+                    + unknown.getSuggestions().get(0) + "?";
+        }
+        return mistake.getMessage() + "; see --help";
     }
 
     /** Describing a subcommand to picocli takes time, and one that works on a cluster has no use for the others. */
@@ -131,6 +155,12 @@ public final class TenantCommand {
         }
         if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
             throw new Problem("NoKubeconfig", "no cluster is configured; set KUBECONFIG, or pass --kubeconfig");
+        }
+        if (asUser != null) {
+            config.setImpersonateUsername(asUser);
+            config.setImpersonateGroups(asGroups.toArray(String[]::new));
+        } else if (!asGroups.isEmpty()) {
+            throw new Problem("InvalidOption", "--as-group needs a user; pass --as too");
         }
         config.setUserAgent("kubectl-tenant");
         config.setRequestRetryBackoffLimit(1);

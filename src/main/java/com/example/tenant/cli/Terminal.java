@@ -44,6 +44,18 @@ final class Terminal {
         this.colour = interactive && colourWanted;
     }
 
+    private Terminal(InputStream in, PrintWriter err) {
+        this.in = in;
+        this.out = err;
+        this.err = err;
+        this.colour = false;
+    }
+
+    /** One whose lines go to the standard error. */
+    Terminal notesOnly() {
+        return new Terminal(in, err);
+    }
+
     InputStream in() {
         return in;
     }

@@ -8,11 +8,13 @@ import com.example.tenant.api.TenantSpec;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.kube.Tables;
 import com.example.tenant.model.Component;
+import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -22,10 +24,13 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PluginIT {
     private final Rig rig = Rig.shared();
@@ -235,5 +240,72 @@ class PluginIT {
                 .satisfies(result -> assertThat(result.output()).hasLineCount(1).contains("HTTP_PORT=eighty"))
                 .extracting(Programs.Result::status)
                 .isEqualTo(2);
+    }
+
+    @Test
+    void deleteSaysThatItWasCalledOff() {
+        tenant.with("deletion: {gracePeriod: 1h}").active();
+        var deletion = CompletableFuture.supplyAsync(
+                () -> plugin("delete", tenant.name, "--yes"), task -> new Thread(task).start());
+        tenant.awaitBlocked("InProgress");
+        plugin("cancel", tenant.name).succeeded();
+        assertThat(deletion.join().out()).contains("called off").doesNotContain("is deleted");
+        assertThat(deletion.join().status()).isOne();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    postgres: {enabled: false}                        | no backup to restore
+    environments: [{name: default, ephemeral: true}]  | no backup to restore
+    deletion: {policy: Retain}                        | -default stays
+    """)
+    void deletePromisesNoRestoreWhereThereIsNone(String spec, String words) {
+        assertThat(plugin("delete", tenant.with(spec).active().name, "--yes")
+                        .succeeded()
+                        .lines())
+                .last()
+                .asString()
+                .contains("is deleted", words)
+                .doesNotContain("brings");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"backup", "drill", "restore"})
+    void aMistypedEnvironmentGetsTheList(String command) {
+        plugin(
+                        command,
+                        tenant.with("environments: [{name: prod}, {name: test}]")
+                                .active()
+                                .name,
+                        "-e",
+                        "prd")
+                .failedWith("prod, test");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"backup, completed", "drill, Passed"})
+    void actingCommandsPrintTheirResultAsData(String command, String phase) {
+        assertThat(Json.read(plugin(command, tenant.active().name, "-o", "json").succeeded(), JsonNode.class)
+                        .at("/items/0/status/phase")
+                        .asText())
+                .isEqualTo(phase);
+    }
+
+    @Test
+    void itActsAsSomeoneElse() {
+        plugin("status", tenant.active().name, "--as", "nobody").failedWith("User \"nobody\" cannot get");
+        plugin("status", tenant.name, "--as", "nobody", "--as-group", "system:masters")
+                .succeeded();
+    }
+
+    @Test
+    void aRolesSecretSaysWhereToConnect() {
+        Map<String, String> secret = tenant.with("postgres: {roles: [{name: reader, login: true}]}")
+                .active()
+                .secret("default", "db-role-reader");
+        String host = "db-rw." + tenant.namespace() + ".svc";
+        assertThat(secret)
+                .containsEntry("host", host)
+                .containsEntry("uri", "postgresql://reader:" + secret.get("password") + "@" + host + ":5432/app");
     }
 }
