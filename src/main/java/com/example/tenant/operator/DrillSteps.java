@@ -25,6 +25,7 @@ import com.example.tenant.model.Names;
 import com.example.tenant.model.Problem;
 import com.example.tenant.model.RestoreSource;
 import com.example.tenant.model.Times;
+import com.example.tenant.postgres.Logins;
 import com.example.tenant.restore.DrillStage;
 import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.tenancy.DatabasePolicy;
@@ -102,7 +103,8 @@ record DrillSteps(Kube kube, StoreAccess stores, Passwords passwords, Installati
                 Defaults.resources(null, Defaults.SIDECAR),
                 kube.caches()::sourceSecret,
                 stage::metadata);
-        passwords.ensure(() -> stage.metadata(Names.roleSecret(archive.clusterName(), owner)), owner);
+        passwords.ensure(password ->
+                Logins.password(stage.metadata(Names.roleSecret(archive.clusterName(), owner)), owner, password));
         kube.applier().createOr(stage.copy(source, placement(archive)), existing -> existing);
     }
 

@@ -3,18 +3,15 @@ package com.example.tenant.operator;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.kube.Applier;
 import com.example.tenant.kube.Kube;
-import com.example.tenant.model.Component;
 import com.example.tenant.model.DatabaseSettings;
-import com.example.tenant.model.Names;
 import com.example.tenant.postgres.Logins;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Generates each role's password once, and keeps it. */
@@ -23,33 +20,27 @@ record Passwords(Kube kube) {
     private static final int BYTES = 24;
 
     /** Returns the stored Secret. A password that someone has changed in it counts as rotated. */
-    Secret ensure(Supplier<ObjectMeta> metadata, String role) {
+    Secret ensure(Function<String, Secret> withPassword) {
         UnaryOperator<Secret> repair = stored -> kube.applier()
                 .update(
-                        Logins.password(
-                                metadata.get(),
-                                role,
+                        withPassword.apply(
                                 Optional.ofNullable(Logins.passwordIn(stored)).orElseGet(Passwords::generate)),
                         stored);
-        ObjectMeta name = metadata.get();
-        Secret cached = kube.caches().get(Secret.class, name.getNamespace(), name.getName());
+        Secret fresh = withPassword.apply(generate());
+        Secret cached = kube.caches()
+                .get(
+                        Secret.class,
+                        fresh.getMetadata().getNamespace(),
+                        fresh.getMetadata().getName());
         return cached != null
                 ? repair.apply(cached)
-                : kube.applier()
-                        .createOr(
-                                Logins.password(name, role, generate()),
-                                namesake -> repair.apply(Applier.requireOurs(namesake)));
+                : kube.applier().createOr(fresh, namesake -> repair.apply(Applier.requireOurs(namesake)));
     }
 
     Map<String, Secret> ensureAll(DatabaseSettings settings, ArchiveSpec.Held first) {
         Map<String, Secret> secrets = new TreeMap<>();
         Logins.roles(settings, first)
-                .forEach(role -> secrets.put(
-                        role,
-                        ensure(
-                                () -> settings.site()
-                                        .metadata(Names.roleSecret(settings.clusterName(), role), Component.DATABASE),
-                                role)));
+                .forEach(role -> secrets.put(role, ensure(password -> Logins.role(settings, role, password))));
         return secrets;
     }
 

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The Secrets that hold roles' passwords, and those that applications mount. */
 public final class Logins {
+    private static final String BASIC_AUTH = "kubernetes.io/basic-auth";
+
     private Logins() {}
 
     /** The roles that get a password: those that log in, and the owner that the server was created with. */
@@ -34,7 +36,21 @@ public final class Logins {
 
     public static Secret password(ObjectMeta metadata, String role, String password) {
         metadata.getLabels().put(Cnpg.RELOAD, "true");
-        return secret(metadata, "kubernetes.io/basic-auth", Map.of("username", role, "password", password));
+        return secret(metadata, BASIC_AUTH, Map.of("username", role, "password", password));
+    }
+
+    /** A role's password, with where to use it. Replication does not go through a pooler. */
+    public static Secret role(DatabaseSettings settings, String role, String password) {
+        boolean direct = settings.roles().stream()
+                .anyMatch(entry -> entry.name().equals(role) && Optionals.isTrue(entry.replication()));
+        Sql.DatabaseEntry database = settings.databases().stream()
+                .filter(entry -> entry.ownerOrDefault().equals(role))
+                .findFirst()
+                .orElse(settings.databases().get(0));
+        ObjectMeta metadata =
+                settings.site().metadata(Names.roleSecret(settings.clusterName(), role), Component.DATABASE);
+        metadata.getLabels().put(Cnpg.RELOAD, "true");
+        return secret(metadata, BASIC_AUTH, connectionKeys(settings, direct, database.name(), role, password));
     }
 
     public static @Nullable String passwordIn(@Nullable Secret secret) {
@@ -46,34 +62,39 @@ public final class Logins {
     }
 
     public static Secret connection(DatabaseSettings settings, Sql.DatabaseEntry database, String password) {
-        String service =
-                settings.pooler() == null ? settings.clusterName() + "-rw" : Names.pooler(settings.clusterName());
-        String host = service + "." + settings.site().namespace() + ".svc";
-        String user = database.ownerOrDefault();
-        String address = host + ":" + Cnpg.PORT + "/" + escaped(database.name());
         return secret(
                 settings.site()
                         .metadata(Names.connectionSecret(settings.clusterName(), database.name()), Component.DATABASE),
                 "Opaque",
-                Map.of(
-                        "host",
-                        host,
-                        "port",
-                        String.valueOf(Cnpg.PORT),
-                        "database",
-                        database.name(),
-                        "dbname",
-                        database.name(),
-                        "user",
-                        user,
-                        "username",
-                        user,
-                        "password",
-                        password,
-                        "uri",
-                        "postgresql://" + escaped(user) + ":" + escaped(password) + "@" + address,
-                        "jdbc-uri",
-                        "jdbc:postgresql://" + address + "?user=" + escaped(user) + "&password=" + escaped(password)));
+                connectionKeys(settings, false, database.name(), database.ownerOrDefault(), password));
+    }
+
+    private static Map<String, String> connectionKeys(
+            DatabaseSettings settings, boolean direct, String database, String user, String password) {
+        String service = direct || settings.pooler() == null
+                ? settings.clusterName() + "-rw"
+                : Names.pooler(settings.clusterName());
+        String host = service + "." + settings.site().namespace() + ".svc";
+        String address = host + ":" + Cnpg.PORT + "/" + escaped(database);
+        return Map.of(
+                "host",
+                host,
+                "port",
+                String.valueOf(Cnpg.PORT),
+                "database",
+                database,
+                "dbname",
+                database,
+                "user",
+                user,
+                "username",
+                user,
+                "password",
+                password,
+                "uri",
+                "postgresql://" + escaped(user) + ":" + escaped(password) + "@" + address,
+                "jdbc-uri",
+                "jdbc:postgresql://" + address + "?user=" + escaped(user) + "&password=" + escaped(password));
     }
 
     private static String escaped(String text) {
