@@ -25,6 +25,18 @@ public final class Stores {
         return keys;
     }
 
+    /** Whether the pod's own identity is used. A region, an account's name or an authority may still be in a Secret. */
+    public static boolean isKeyless(StoreConfig store) {
+        return secretKeys(store).isEmpty()
+                || (store.s3Credentials() != null
+                        && Optionals.isTrue(store.s3Credentials().inheritFromIAMRole()))
+                || (store.googleCredentials() != null
+                        && Optionals.isTrue(store.googleCredentials().gkeEnvironment()))
+                || (store.azureCredentials() != null
+                        && (Optionals.isTrue(store.azureCredentials().inheritFromAzureAD())
+                                || Optionals.isTrue(store.azureCredentials().useDefaultAzureCredentials())));
+    }
+
     public static StoreConfig renameSecrets(StoreConfig store, UnaryOperator<String> rename) {
         ObjectNode tree = Json.tree(store);
         references(tree)

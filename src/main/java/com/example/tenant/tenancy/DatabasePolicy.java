@@ -31,7 +31,11 @@ public final class DatabasePolicy {
     private static final int STATUS_PORT = 8000;
     private static final int METRICS_PORT = 9187;
     private static final int POOLER_METRICS_PORT = 9127;
+    private static final int HTTP = 80;
+    private static final int HTTPS = 443;
+    private static final int GKE_METADATA_PORT = 988;
     private static final String LINK_LOCAL = "169.254.0.0/16";
+    private static final String EKS_POD_IDENTITY = "fd00:ec2::23/128";
 
     private DatabasePolicy() {}
 
@@ -101,8 +105,13 @@ public final class DatabasePolicy {
             if (serving == null || !requireNonNull(address.host()).contains(".svc")) {
                 rules.add(Peers.to(List.of(), address.port()));
             }
-            if (Stores.secretKeys(store).isEmpty()) {
-                rules.add(Peers.to(List.of(Peers.addresses(LINK_LOCAL)), 80));
+            if (Stores.isKeyless(store)) {
+                rules.add(Peers.to(
+                        List.of(Peers.addresses(LINK_LOCAL), Peers.addresses(EKS_POD_IDENTITY)),
+                        HTTP,
+                        GKE_METADATA_PORT));
+                // The cloud's token service.
+                rules.add(Peers.to(List.of(), HTTPS));
             }
         }
         return List.copyOf(rules);

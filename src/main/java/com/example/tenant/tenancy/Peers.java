@@ -59,7 +59,9 @@ public final class Peers {
                         Stream.of(namespace(network.dnsNamespace())),
                         network.dnsCidrs().stream().map(Peers::addresses))
                 .toList();
-        return new NetworkPolicyEgressRule(List.of(port(53, "UDP"), port(53, "TCP")), servers);
+        // A policy sees the pod's port, which on OpenShift is 5353.
+        return new NetworkPolicyEgressRule(
+                List.of(port(53, "UDP"), port(53, "TCP"), port(5353, "UDP"), port(5353, "TCP")), servers);
     }
 
     private static List<NetworkPolicyPort> tcp(Integer... ports) {

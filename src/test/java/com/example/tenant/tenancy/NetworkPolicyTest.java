@@ -8,6 +8,7 @@ import com.example.tenant.model.EnvironmentSettings;
 import com.example.tenant.model.Installation;
 import com.example.tenant.model.Selectors;
 import com.example.tenant.rig.Specs;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeer;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpec;
@@ -112,7 +113,8 @@ class NetworkPolicyTest {
         acme-c/db, acme-a/db, 5432, false, false, false
         acme-a/db, acme-b/db, 5432, false, false, false
         acme-a/app, kube-system/dns, 53, true, true, true
-        acme-a/job, kube-system/dns, 53, true, true, true
+        acme-a/db,        kube-system/dns, 5353, true,    true,  true
+            acme-a/job, kube-system/dns, 53, true, true, true
         acme-a/pooler, outside, 6443, true, true, true
         acme-a/db, storage/s3, 9000, true, true, true
         acme-a/job, storage/s3, 8333, true, true, true
@@ -132,5 +134,26 @@ class NetworkPolicyTest {
                         .map(policies -> lets(policies, "Egress", end(from), end(to), port)
                                 && lets(policies, "Ingress", end(to), end(from), port)))
                 .containsExactly(byDefault, open, isolated);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    s3Credentials: {inheritFromIAMRole: true, region: {name: a, key: b}}                 | true
+    s3Credentials: {inheritFromIAMRole: true}, endpointCA: {name: a, key: b}             | true
+    azureCredentials: {inheritFromAzureAD: true, storageAccount: {name: a, key: b}}      | true
+    azureCredentials: {useDefaultAzureCredentials: true, storageAccount: {name: a, key: b}} | true
+    googleCredentials: {gkeEnvironment: true}                                            | true
+    s3Credentials: {accessKeyId: {name: a, key: b}, secretAccessKey: {name: a, key: c}}  | false
+    """)
+    void onlyKeylessCredentialsOpenTheWayToTheNodesIdentityService(String credentials, boolean open) {
+        NetworkPolicy drill = DatabasePolicy.closed(
+                new ObjectMetaBuilder().withNamespace("drill").build(),
+                List.of(Specs.of(StoreConfig.class, "{destinationPath: 's3://b', " + credentials + "}")),
+                Installation.from(Map.of()).network());
+        assertThat(drill.getSpec().getEgress().stream()
+                        .filter(rule -> rule.getTo().contains(Peers.addresses("169.254.0.0/16")))
+                        .flatMap(rule -> rule.getPorts().stream())
+                        .map(port -> port.getPort().getIntVal()))
+                .isEqualTo(open ? List.of(80, 988) : List.of());
     }
 }
