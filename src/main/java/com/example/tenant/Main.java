@@ -4,6 +4,7 @@ import com.example.tenant.cli.TenantCommand;
 import com.example.tenant.kube.Clients;
 import com.example.tenant.model.Installation;
 import com.example.tenant.model.Words;
+import com.example.tenant.operator.Leadership;
 import com.example.tenant.operator.TenantOperator;
 import io.fabric8.kubernetes.client.Config;
 import org.slf4j.LoggerFactory;
@@ -40,9 +41,25 @@ public final class Main {
         }
         try {
             Installation installation = Installation.from(System.getenv());
-            var operator = new TenantOperator(Clients.forOperator(Config.autoConfigure(null)), installation);
-            Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
-            operator.start();
+            Config config = Config.autoConfigure(null);
+            if (installation.leaderElection()) {
+                // Not exit: the shutdown hook would wait for passes that must not go on.
+                var lease = new Leadership(
+                        config,
+                        installation.namespace(),
+                        () -> Runtime.getRuntime().halt(1));
+                var operator = new TenantOperator(Clients.forOperator(config, lease), installation);
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                    try (lease) {
+                        operator.close();
+                    }
+                }));
+                operator.start(lease::acquire);
+            } else {
+                var operator = new TenantOperator(Clients.forOperator(config), installation);
+                Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
+                operator.start(() -> {});
+            }
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(Main.class).error("The operator cannot start: {}", Words.cause(e));
             System.exit(2);

@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The caches of every kind that the operator reads. Those of optional kinds come and go with their CRDs. */
@@ -76,6 +77,14 @@ public final class Caches implements View, AutoCloseable {
     public boolean serves(Class<? extends HasMetadata> type) {
         CompletableFuture<Void> listed = synced.get(type);
         return listed != null && listed.isDone();
+    }
+
+    /** The kinds whose caches may be falling behind. */
+    public List<String> deadWatches() {
+        return Stream.concat(started.entrySet().stream(), Stream.of(Map.entry(Secret.class, sourceSecrets)))
+                .filter(cache -> !cache.getValue().isWatching())
+                .map(cache -> HasMetadata.getKind(cache.getKey()))
+                .toList();
     }
 
     /** Throws a {@link Problem} that names the CRD if the kind is not served. */

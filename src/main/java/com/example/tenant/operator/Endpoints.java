@@ -8,9 +8,10 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Serves /healthz, /readyz and /metrics. */
@@ -18,20 +19,15 @@ final class Endpoints implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads = Executors.newFixedThreadPool(2);
 
-    Endpoints(InetSocketAddress address, BooleanSupplier ready, Supplier<String> metrics) {
+    Endpoints(InetSocketAddress address, Probes probes, Supplier<String> metrics) {
         try {
             server = HttpServer.create(address, 0);
         } catch (IOException e) {
             throw new Problem(
                     "InvalidSetting", "HTTP_PORT=" + address.getPort() + " cannot be used: " + e.getMessage());
         }
-        server.createContext("/healthz", exchange -> answer(exchange, true, "ok\n"));
-        server.createContext(
-                "/readyz",
-                exchange -> answer(
-                        exchange,
-                        ready.getAsBoolean(),
-                        ready.getAsBoolean() ? "ok\n" : "the caches are still being filled\n"));
+        server.createContext("/healthz", exchange -> probe(exchange, probes.unhealthy(Instant.now())));
+        server.createContext("/readyz", exchange -> probe(exchange, probes.unready(Instant.now())));
         server.createContext("/metrics", exchange -> answer(exchange, true, metrics.get()));
         server.setExecutor(threads);
         server.start();
@@ -39,6 +35,10 @@ final class Endpoints implements AutoCloseable {
 
     int port() {
         return server.getAddress().getPort();
+    }
+
+    private static void probe(HttpExchange exchange, Optional<String> fault) throws IOException {
+        answer(exchange, fault.isEmpty(), fault.orElse("ok") + "\n");
     }
 
     private static void answer(HttpExchange exchange, boolean ok, String text) throws IOException {

@@ -1,22 +1,21 @@
 package com.example.tenant.operator;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.kube.Caches;
 import com.example.tenant.kube.Kube;
 import com.example.tenant.model.Installation;
-import com.example.tenant.model.Marks;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
-import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.UUID;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,7 +39,7 @@ public final class TenantOperator implements AutoCloseable {
     private final Trigger<RestoreDrill> drills = new Trigger<>();
     private final Retries retries = new Retries();
     private final Telemetry telemetry = new Telemetry();
-    private volatile boolean ready;
+    private final Probes probes = new Probes(this::deadWatches);
 
     public TenantOperator(KubernetesClient client, Installation installation) {
         this.client = client;
@@ -52,7 +51,7 @@ public final class TenantOperator implements AutoCloseable {
         this.router = new ChangeRouter(caches, lookups, tenants, drills);
         this.endpoints = new Endpoints(
                 new InetSocketAddress(installation.httpHost(), installation.httpPort()),
-                () -> ready,
+                probes,
                 () -> telemetry.scrape(caches.all(Tenant.class), Instant.now()));
         this.sdk = new Operator(this::configure);
     }
@@ -65,17 +64,10 @@ public final class TenantOperator implements AutoCloseable {
                 // Or one failed watch would end the process.
                 .withStopOnInformerErrorDuringStartup(false)
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5));
-        if (installation.leaderElection()) {
-            settings.withLeaderElectionConfiguration(LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(
-                            Marks.OPERATOR)
-                    .withLeaseNamespace(installation.namespace())
-                    .withIdentity(requireNonNullElse(System.getenv("HOSTNAME"), "operator") + "-" + UUID.randomUUID())
-                    .build());
-        }
     }
 
-    /** Returns once the caches are filled and the controllers run. */
-    public void start() {
+    /** Returns once the caches are filled and the controllers run. A standby waits between the two. */
+    public void start(Runnable awaitLeadership) {
         LOG.info("Filling the caches from {}", client.getMasterUrl());
         caches.start();
         Kube kube = Kube.of(client, caches);
@@ -116,8 +108,20 @@ public final class TenantOperator implements AutoCloseable {
                         drills,
                         installation.concurrentDrills()),
                 settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));
+        probes.setStarted(true);
+        awaitLeadership.run();
         sdk.start();
-        ready = true;
+    }
+
+    private List<String> deadWatches() {
+        Set<String> controllers = sdk.getRuntimeInfo().isStarted()
+                ? sdk.getRuntimeInfo().unhealthyInformerWrappingEventSourceHealthIndicator().entrySet().stream()
+                        .filter(controller -> !controller.getValue().isEmpty())
+                        .map(controller -> "the " + controller.getKey() + " controller's")
+                        .collect(Collectors.toSet())
+                : Set.of();
+        return Stream.concat(caches.deadWatches().stream(), controllers.stream())
+                .toList();
     }
 
     private void changed(Caches.Change change) {
@@ -141,7 +145,7 @@ public final class TenantOperator implements AutoCloseable {
 
     @Override
     public void close() {
-        ready = false;
+        probes.setStarted(false);
         sdk.stop();
         caches.close();
         endpoints.close();

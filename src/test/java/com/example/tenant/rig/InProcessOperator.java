@@ -24,7 +24,7 @@ public final class InProcessOperator {
         all.putAll(defaults);
         all.putAll(settings);
         running = new TenantOperator(Clients.forOperator(account().config(), interceptors), Installation.from(all));
-        running.start();
+        running.start(() -> {});
     }
 
     public void stop() {
