@@ -10,12 +10,15 @@ import com.example.tenant.model.Archives;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Problem;
+import com.example.tenant.model.Unreadable;
 import com.example.tenant.restore.Lives;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -28,15 +31,25 @@ import picocli.CommandLine.Parameters;
         description = "Lists, exports and imports the records of where backups are.",
         subcommands = {ArchiveCommand.Listing.class, ArchiveCommand.Export.class, ArchiveCommand.Import.class})
 final class ArchiveCommand {
-    private static List<TenantArchive> find(LiveView cluster, @Nullable String tenant) {
-        List<TenantArchive> archives = tenant == null
-                ? cluster.client().resources(TenantArchive.class).list().getItems()
-                : cluster.of(TenantArchive.class, tenant);
-        return archives.stream()
+    /** One that cannot be read is an error, and keeps no other out of a list or an export. */
+    private static int show(
+            LiveView cluster, @Nullable String tenant, Terminal terminal, Consumer<List<TenantArchive>> print) {
+        List<TenantArchive> archives = cluster.client()
+                .resources(TenantArchive.class)
+                .withLabels(tenant == null ? Map.of() : Marks.of(tenant))
+                .list()
+                .getItems();
+        print.accept(archives.stream()
+                .filter(archive -> Unreadable.problem(archive).isEmpty())
                 .sorted(Comparator.<TenantArchive, String>comparing(
                                 archive -> archive.getSpec().tenant())
                         .thenComparing(Lives.IN_ORDER))
+                .toList());
+        List<Problem> unreadable = archives.stream()
+                .flatMap(archive -> Unreadable.problem(archive).stream())
                 .toList();
+        unreadable.forEach(problem -> terminal.error(problem.getMessage()));
+        return unreadable.isEmpty() ? 0 : TenantCommand.ERROR;
     }
 
     /** Without what only this cluster could make sense of. */
@@ -59,10 +72,13 @@ final class ArchiveCommand {
 
         @Override
         int run(LiveView cluster, Terminal terminal) {
-            List<TenantArchive> archives = find(cluster, tenant);
+            return show(cluster, tenant, terminal, archives -> print(archives, terminal));
+        }
+
+        private void print(List<TenantArchive> archives, Terminal terminal) {
             if (output.format != null) {
                 terminal.objects(output.format, archives);
-                return 0;
+                return;
             }
             terminal.table(Stream.concat(
                             Stream.of(List.of("NAME", "TENANT", "ENVIRONMENT", "PHASE", "FROM", "UNTIL", "BASIS")),
@@ -79,7 +95,6 @@ final class ArchiveCommand {
                                         seal == null ? "-" : Json.as(seal.basis(), String.class));
                             }))
                     .toList());
-            return 0;
         }
     }
 
@@ -93,14 +108,16 @@ final class ArchiveCommand {
 
         @Override
         int run(LiveView cluster, Terminal terminal) {
-            List<TenantArchive> archives = find(cluster, tenant);
+            return show(cluster, tenant, terminal, archives -> print(archives, terminal));
+        }
+
+        private void print(List<TenantArchive> archives, Terminal terminal) {
             if (archives.isEmpty() && tenant != null) {
                 throw new Problem("NotFound", "there is no archive of " + tenant);
             }
             terminal.objects(
                     requireNonNullElse(output.format, Terminal.Format.YAML),
                     archives.stream().map(ArchiveCommand::portable).toList());
-            return 0;
         }
     }
 

@@ -6,6 +6,7 @@ import com.example.tenant.api.TenantSpec;
 import com.example.tenant.kube.Clients;
 import com.example.tenant.kube.LiveView;
 import com.example.tenant.model.Json;
+import com.example.tenant.model.Unreadable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -21,6 +22,9 @@ final class TenantEdits {
     static Tenant edit(LiveView cluster, String name, BiConsumer<Tenant, ObjectNode> change) {
         for (int attempt = 1; ; attempt++) {
             Tenant tenant = ClusterCommand.tenant(cluster, name);
+            Unreadable.problem(tenant).ifPresent(problem -> {
+                throw problem;
+            });
             ObjectNode spec = Json.tree(tenant.getSpec());
             change.accept(tenant, spec);
             tenant.setSpec(Json.as(spec, TenantSpec.class));

@@ -24,7 +24,7 @@ public final class Clients {
     private Clients() {}
 
     public static KubernetesClient connect(Config config) {
-        return connect(config, Json.SERIALIZATION, List.of());
+        return connect(config, new TolerantSerialization(Json.MAPPER), List.of());
     }
 
     /** The reconcilers retry with a backoff of their own, from fresh evidence, so the client gives up early. */

@@ -3,10 +3,12 @@ package com.example.tenant.kube;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.StoreAddress;
+import com.example.tenant.model.Unreadable;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
@@ -29,12 +31,16 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The cache of one kind. Objects are kept as trimmed JSON, a tenth of their size on the heap, and every read gives a
- * fresh copy. The operator's own writes show at once, before the watch reports them.
+ * fresh copy. The operator's own writes show at once, before the watch reports them. A read that meets an
+ * unreadable object throws, so that it is never taken for absent; only {@link #all} passes over it.
  */
 final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(KindCache.class);
     private static final long PAGE = 250;
 
     @SuppressWarnings("ArrayRecordComponent") // Entries are compared by identity, and the bytes are never changed.
@@ -58,7 +64,14 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
     KindCache(Watched<T> kind, KubernetesClient client, String operatorNamespace, Consumer<Caches.Change> listener) {
         this.type = kind.type();
         this.trimmer = new Trimmer(kind.fields());
-        this.listener = listener;
+        this.listener = change -> {
+            try {
+                listener.accept(change);
+            } catch (RuntimeException e) {
+                // Thrown into the informer, it would fail every list that has this object in it.
+                LOG.error("A change of {} {} could not be handled", type.getSimpleName(), keyOf(change.object()), e);
+            }
+        };
         // An event of a kind that the client does not know is parsed twice.
         client.getKubernetesSerialization().registerKubernetesResource(type);
         this.informer = kind.select(client, operatorNamespace)
@@ -73,6 +86,10 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
                 .exceptionHandler((started, failure) -> true)
                 .start()
                 .toCompletableFuture();
+    }
+
+    boolean isWatching() {
+        return informer.isWatching();
     }
 
     @Override
@@ -125,15 +142,18 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
 
     @Nullable
     T find(@Nullable String namespace, String name) {
-        return read(key(namespace, name));
+        T object = read(key(namespace, name));
+        return object == null ? null : Unreadable.require(object);
     }
 
     List<T> in(String namespace) {
-        return read(keys(namespace + "/"));
+        return read(keys(namespace + "/")).stream().map(Unreadable::require).toList();
     }
 
     List<T> all() {
-        return read(keys(""));
+        return read(keys("")).stream()
+                .filter(object -> object instanceof Tenant || !Unreadable.isPartial(object))
+                .toList();
     }
 
     List<T> of(String owner) {
@@ -143,6 +163,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
                         .toList())
                 .stream()
                 .filter(object -> owner.equals(ownerOf(object)))
+                .map(Unreadable::require)
                 .toList();
     }
 
@@ -191,15 +212,17 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
 
     private Entry entry(HasMetadata object) {
         String owner = object.getMetadata().getNamespace() == null ? ownerOf(object) : null;
-        StoreAddress store = object instanceof TenantArchive archive ? StoreAddress.of(archive.getSpec()) : null;
+        StoreAddress store = object instanceof TenantArchive archive && archive.getSpec() != null
+                ? StoreAddress.of(archive.getSpec())
+                : null;
         return new Entry(trimmer.trim(object), versionOf(object), owner, store);
     }
 
     private static @Nullable String ownerOf(HasMetadata object) {
-        if (object instanceof TenantArchive archive) {
+        if (object instanceof TenantArchive archive && archive.getSpec() != null) {
             return archive.getSpec().tenant();
         }
-        if (object instanceof RestoreDrill drill) {
+        if (object instanceof RestoreDrill drill && drill.getSpec() != null) {
             return drill.getSpec().archive();
         }
         return Optional.ofNullable(Marks.owner(object)).orElseGet(() -> Marks.label(object, Marks.DRILL_UID));

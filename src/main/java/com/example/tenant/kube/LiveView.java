@@ -2,7 +2,9 @@ package com.example.tenant.kube;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.model.Marks;
+import com.example.tenant.model.Unreadable;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ListOptions;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -11,7 +13,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads from the API server itself. A list of a kind that is not installed throws, and never reads as empty.
+ * Reads from the API server itself. A list of a kind that is not installed throws, and never reads as empty. So
+ * does one with an object that cannot be read.
  *
  * @param glancing whether a tenant's archives may come from the API server's own cache
  */
@@ -31,27 +34,31 @@ public record LiveView(KubernetesClient client, boolean glancing) implements Vie
 
     @Override
     public <T extends HasMetadata> @Nullable T get(Class<T> type, @Nullable String namespace, String name) {
-        return Clients.in(client, type, namespace).withName(name).get();
+        T object = Clients.in(client, type, namespace).withName(name).get();
+        return object == null ? null : Unreadable.require(object);
     }
 
     @Override
     public <T extends HasMetadata> List<T> in(Class<T> type, String namespace) {
-        return client.resources(type).inNamespace(namespace).list().getItems();
+        return whole(client.resources(type).inNamespace(namespace).list());
     }
 
     @Override
     public <T extends HasMetadata> List<T> of(Class<T> type, String tenant) {
         var options = new ListOptions();
         options.setResourceVersion(glancing && type == TenantArchive.class ? "0" : null);
-        return client.resources(type).withLabels(Marks.of(tenant)).list(options).getItems();
+        return whole(client.resources(type).withLabels(Marks.of(tenant)).list(options));
     }
 
     public <T extends HasMetadata> List<T> labelled(Class<T> type, String namespace, String selector) {
-        return client.resources(type)
+        return whole(client.resources(type)
                 .inNamespace(namespace)
                 .withLabelSelector(selector)
-                .list()
-                .getItems();
+                .list());
+    }
+
+    private static <T extends HasMetadata> List<T> whole(KubernetesResourceList<T> list) {
+        return list.getItems().stream().map(Unreadable::require).toList();
     }
 
     /** For kinds whose absence from the cluster just means that there are none. */

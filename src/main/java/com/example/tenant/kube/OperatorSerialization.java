@@ -7,9 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.KubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.WatchEvent;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -17,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads answers and watch events with less work than the client would, since the operator gets two for each write. */
-final class OperatorSerialization extends KubernetesSerialization {
+final class OperatorSerialization extends TolerantSerialization {
     private final ObjectMapper mapper;
 
     /** They are half of most objects, and an update that leaves them out keeps them. */
@@ -29,10 +27,8 @@ final class OperatorSerialization extends KubernetesSerialization {
     }
 
     private OperatorSerialization(ObjectMapper mapper) {
-        super(mapper, false);
+        super(mapper);
         this.mapper = mapper;
-        // A watch that does not know this kind never sees that it has expired.
-        registerKubernetesResource(Status.class);
     }
 
     @Override

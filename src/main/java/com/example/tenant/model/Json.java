@@ -16,14 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Conversions between typed values and JSON trees. */
 public final class Json {
-    private static final ObjectMapper MAPPER = newMapper();
+    public static final ObjectMapper MAPPER = newMapper();
 
     public static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization(MAPPER, false);
-
-    static {
-        // Searching the class path for kinds is slow. But without this one, a watch never sees that it has expired.
-        SERIALIZATION.registerKubernetesResource(io.fabric8.kubernetes.api.model.Status.class);
-    }
 
     private Json() {}
 

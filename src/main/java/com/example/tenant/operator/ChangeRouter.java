@@ -7,6 +7,7 @@ import com.example.tenant.autoscaling.Workloads;
 import com.example.tenant.kube.Caches;
 import com.example.tenant.kube.CrdSummary;
 import com.example.tenant.model.Marks;
+import com.example.tenant.model.Unreadable;
 import com.example.tenant.restore.Drills;
 import io.fabric8.kubernetes.api.model.APIService;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -25,6 +26,7 @@ import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whom a change in the caches concerns. */
 final class ChangeRouter {
@@ -52,7 +54,9 @@ final class ChangeRouter {
 
     void route(Caches.Change change) {
         HasMetadata object = change.object();
-        if (object instanceof RestoreDrill drill) {
+        if (Unreadable.isPartial(object)) {
+            concernedByMetadata(object).forEach(tenants::wake);
+        } else if (object instanceof RestoreDrill drill) {
             drillChanged(drill, change.deleted());
         } else if (object instanceof TenantArchive archive) {
             lookups.followers(TenantArchive.class, object.getMetadata().getName())
@@ -69,6 +73,10 @@ final class ChangeRouter {
         }
     }
 
+    private Set<String> concernedByMetadata(HasMetadata object) {
+        return concerned(object, object.getMetadata().getNamespace());
+    }
+
     private Set<String> concerned(HasMetadata object) {
         String namespace = object.getMetadata().getNamespace();
         if (object instanceof PersistentVolume volume && volume.getSpec().getClaimRef() != null) {
@@ -77,6 +85,10 @@ final class ChangeRouter {
                 && content.getSpec().getVolumeSnapshotRef() != null) {
             namespace = content.getSpec().getVolumeSnapshotRef().getNamespace();
         }
+        return concerned(object, namespace);
+    }
+
+    private Set<String> concerned(HasMetadata object, @Nullable String namespace) {
         String owner = Marks.owner(object);
         if (owner != null) {
             return Set.of(owner);

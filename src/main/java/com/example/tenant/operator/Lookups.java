@@ -4,6 +4,7 @@ import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.kube.Caches;
 import com.example.tenant.model.EnvironmentSettings;
+import com.example.tenant.model.Problem;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Map;
 import java.util.Set;
@@ -48,6 +49,16 @@ final class Lookups {
         }
         follow(environment.site().tenant(), PostgresClass.class, environment.className());
         return caches.get(PostgresClass.class, null, environment.className());
+    }
+
+    /** For the deletion rules: a class that cannot be read counts as deleted, so those on record still hold. */
+    @Nullable
+    PostgresClass readableClass(EnvironmentSettings environment) {
+        try {
+            return postgresClass(environment);
+        } catch (Problem unreadable) {
+            return null;
+        }
     }
 
     Function<String, @Nullable Secret> secrets(String tenant) {

@@ -42,7 +42,7 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, Install
     void namespace(Pass pass, EnvironmentSettings environment) {
         String name = environment.site().namespace();
         Function<@Nullable Namespace, Namespace> desired =
-                stored -> Namespaces.desired(environment, stored, lookups.postgresClass(environment));
+                stored -> Namespaces.desired(environment, stored, lookups.readableClass(environment));
         UnaryOperator<Namespace> repair = stored -> {
             Namespaces.requireUsable(stored, environment);
             return kube.applier().update(desired.apply(stored), stored);

@@ -5,8 +5,11 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.kube.Kube;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Problem;
+import com.example.tenant.model.Unreadable;
 import com.example.tenant.model.Words;
 import com.example.tenant.status.Notice;
+import com.example.tenant.status.Report;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -81,6 +84,10 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
     private record Result(boolean released, Optional<Duration> next) {}
 
     private Result run(Tenant primary) {
+        if (Unreadable.isPartial(primary)) {
+            reportUnreadable(primary);
+            return new Result(false, Optional.empty());
+        }
         long start = System.nanoTime();
         var pass = new Pass(newest(primary));
         var released = new AtomicBoolean();
@@ -114,6 +121,19 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
         boolean committed = Optionals.orEmpty(TenantStatus.of(newest).removals()).stream()
                 .anyMatch(removal -> removal.committedAt() != null);
         return committed ? Newest.of(newest, kube.live().get(Tenant.class, null, name)) : newest;
+    }
+
+    /** Nothing may be concluded from a part of a Tenant, so all that it has stays as it is. */
+    private void reportUnreadable(Tenant tenant) {
+        Problem problem = Unreadable.problem(tenant).orElseThrow();
+        LOG.warn("{}", Words.printable(problem.getMessage()));
+        TenantStatus after = Report.halted(tenant, problem, Instant.now());
+        if (!Unreadable.STATUS.marks(tenant) && !after.equals(tenant.getStatus())) {
+            var report = new Tenant();
+            report.setMetadata(tenant.getMetadata());
+            report.setStatus(after);
+            kube.writer().updateStatus(report);
+        }
     }
 
     private void writeStatus(Pass pass) {

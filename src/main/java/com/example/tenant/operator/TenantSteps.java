@@ -15,6 +15,7 @@ import com.example.tenant.model.DeletionRules;
 import com.example.tenant.model.EnvironmentSettings;
 import com.example.tenant.model.Finding;
 import com.example.tenant.model.Marks;
+import com.example.tenant.model.Unreadable;
 import com.example.tenant.postgres.Beginning;
 import com.example.tenant.status.Notice;
 import io.cnpg.postgresql.v1.Cluster;
@@ -127,10 +128,12 @@ record TenantSteps(
     private @Nullable DatabaseSettings resolve(Pass pass, EnvironmentSettings environment) {
         List<DatabaseSettings> resolved = new ArrayList<>();
         if (environment.hasDatabase()) {
-            pass.attempt(
-                    Aspect.DATABASE,
-                    environment.site().namespace(),
-                    () -> resolved.add(DatabaseSettings.resolve(environment, lookups.postgresClass(environment))));
+            pass.attempt(Aspect.DATABASE, environment.site().namespace(), () -> {
+                Unreadable.problem(pass.tenant()).ifPresent(problem -> {
+                    throw problem;
+                });
+                resolved.add(DatabaseSettings.resolve(environment, lookups.postgresClass(environment)));
+            });
         }
         return resolved.isEmpty() ? null : resolved.get(0);
     }
@@ -151,7 +154,7 @@ record TenantSteps(
                 owned.add(new RemovalPlan.Owned(
                         namespace,
                         environment,
-                        lookups.postgresClass(environment),
+                        lookups.readableClass(environment),
                         !environment.hasDatabase() && holdsDatabase(environment),
                         isReplaced(pass, environment)));
             }

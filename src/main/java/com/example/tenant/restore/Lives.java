@@ -1,6 +1,7 @@
 package com.example.tenant.restore;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Sizing;
@@ -20,7 +21,6 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
@@ -34,8 +34,9 @@ import java.util.stream.Stream;
 
 /** The archive of each life of a database: made before its Cluster, and kept current while that runs. */
 public final class Lives {
+    /** One whose time does not exist comes last, so that it is never passed over for an older one. */
     public static final Comparator<TenantArchive> IN_ORDER = Comparator.<TenantArchive, Instant>comparing(archive ->
-                    OffsetDateTime.parse(archive.getSpec().createdAt()).toInstant())
+                    requireNonNullElse(Times.instant(archive.getSpec().createdAt()), Instant.MAX))
             .thenComparing(archive -> archive.getSpec().life());
 
     private static final DateTimeFormatter COMPACT =

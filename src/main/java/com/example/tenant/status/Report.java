@@ -7,6 +7,7 @@ import com.example.tenant.deletion.Block;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.Finding;
 import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Problem;
 import com.example.tenant.model.Times;
 import com.example.tenant.model.Words;
 import java.time.Instant;
@@ -112,6 +113,27 @@ public final class Report {
                 Optionals.nullIfEmpty(removals),
                 conditions.list,
                 Summaries.of(databases, conditions.list));
+    }
+
+    /** For a Tenant that no pass can be run over. All else stays as it was last seen. */
+    public static TenantStatus halted(Tenant tenant, Problem problem, Instant now) {
+        TenantStatus before = TenantStatus.of(tenant);
+        Long generation = tenant.getMetadata().getGeneration();
+        var conditions = new Conditions(before, generation, Times.stamp(now));
+        Optionals.orEmpty(before.conditions()).stream()
+                .filter(condition -> !condition.type().equals(READY))
+                .forEach(conditions.list::add);
+        conditions.summarize(READY, List.of(Finding.failed(Aspect.NAMESPACE, problem.reason(), problem.getMessage())));
+        return new TenantStatus(
+                tenant.isMarkedForDeletion() ? TenantStatus.Phase.TERMINATING : TenantStatus.Phase.DEGRADED,
+                generation,
+                before.firstActiveAt(),
+                before.namespaces(),
+                before.postgres(),
+                before.recommendations(),
+                before.removals(),
+                conditions.list,
+                Summaries.of(Optionals.orEmpty(before.postgres()), conditions.list));
     }
 
     private static TenantStatus.Phase phase(Tenant tenant, List<Finding> unready, TenantStatus before) {
