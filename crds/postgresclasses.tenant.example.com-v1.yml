@@ -179,6 +179,7 @@ spec:
                             type: "boolean"
                           jobs:
                             description: "How many uploads run at once."
+                            maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
                         type: "object"
@@ -366,6 +367,7 @@ spec:
                             type: "string"
                           maxParallel:
                             description: "How many segments are moved at once."
+                            maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
                         type: "object"
@@ -375,12 +377,12 @@ spec:
                   retentionPolicy:
                     description: "How far back a live database can be restored, such\
                       \ as 30d. By default backups never expire."
-                    maxLength: 6
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a number of days, weeks or months, such as 30d,\
                         \ 4w or 6m"
-                      rule: "self.matches('^[1-9][0-9]*[dwm]$')"
+                      rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
                   schedule:
                     description: "Five-field cron (minute first), six-field cron (second\
                       \ first) or a descriptor such as @daily, in UTC. By default\
@@ -399,6 +401,11 @@ spec:
                         maxLength: 253
                         pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                         type: "string"
+                      independent:
+                        description: "True says that a snapshot survives the deletion\
+                          \ of its volume. By default a removal retains the PersistentVolume,\
+                          \ since some drivers keep snapshots inside it."
+                        type: "boolean"
                       online:
                         description: "True snapshots a running server, which needs\
                           \ objectStore for its WAL; false stops it meanwhile. By\
@@ -420,7 +427,8 @@ spec:
                 properties:
                   backup:
                     description: "Final (the default): shut out writers, then back\
-                      \ up. Recent: accept a backup no older than maxBackupAge. Verified:\
+                      \ up. Recent: accept a backup no older than maxBackupAge, and\
+                      \ stop the database so that its last WAL is archived. Verified:\
                       \ Final, and a drill must restore it."
                     enum:
                     - "Final"
@@ -430,22 +438,22 @@ spec:
                   gracePeriod:
                     description: "How long everything keeps serving before teardown\
                       \ starts. 0s by default."
-                    maxLength: 20
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
-                      rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
-                    maxLength: 20
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a duration above zero, such as 24h"
                       rule: "self.matches('[1-9]')"
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
-                      rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                 type: "object"
               drill:
                 description: "Scheduled restore drills."
@@ -475,12 +483,12 @@ spec:
                   timeout:
                     description: "How long restore and check may take together. 1h\
                       \ by default."
-                    maxLength: 20
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
-                      rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                 type: "object"
               imageCatalogRef:
                 description: "The catalog to take the image from, in place of imageName."
@@ -501,6 +509,7 @@ spec:
                     type: "string"
                   major:
                     description: "The major version of PostgreSQL."
+                    maximum: 2.147483647E9
                     minimum: 13.0
                     type: "integer"
                   name:
@@ -540,6 +549,26 @@ spec:
                   \ off too."
                 maxProperties: 128
                 type: "object"
+                x-kubernetes-validations:
+                - messageExpression: "'CloudNativePG sets ' + self.filter(k, k in\
+                    \ ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                    \ && !(k == 'archive_mode' && self[k] == 'on') && !(k == 'log_destination'\
+                    \ && self[k] == 'csvlog') && !(k == 'log_directory' && self[k]\
+                    \ == '/controller/log') && !(k == 'log_filename' && self[k] ==\
+                    \ 'postgres') && !(k == 'log_rotation_age' && self[k] == '0')\
+                    \ && !(k == 'log_rotation_size' && self[k] == '0') && !(k == 'log_truncate_on_rotation'\
+                    \ && self[k] == 'false') && !(k == 'logging_collector' && self[k]\
+                    \ == 'on') && !(k == 'shared_preload_libraries' && self[k] ==\
+                    \ ''))[0] + ' itself; take it out of parameters'"
+                  rule: "!self.exists(k, k in ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                    \ && !(k == 'archive_mode' && self[k] == 'on') && !(k == 'log_destination'\
+                    \ && self[k] == 'csvlog') && !(k == 'log_directory' && self[k]\
+                    \ == '/controller/log') && !(k == 'log_filename' && self[k] ==\
+                    \ 'postgres') && !(k == 'log_rotation_age' && self[k] == '0')\
+                    \ && !(k == 'log_rotation_size' && self[k] == '0') && !(k == 'log_truncate_on_rotation'\
+                    \ && self[k] == 'false') && !(k == 'logging_collector' && self[k]\
+                    \ == 'on') && !(k == 'shared_preload_libraries' && self[k] ==\
+                    \ ''))"
               placement:
                 description: "Which nodes databases and poolers run on."
                 properties:
@@ -580,6 +609,7 @@ spec:
                           type: "string"
                         tolerationSeconds:
                           description: "How long a NoExecute taint is tolerated."
+                          format: "int64"
                           type: "integer"
                         value:
                           description: "The taint's value, for Equal."

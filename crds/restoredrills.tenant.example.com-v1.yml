@@ -62,12 +62,12 @@ spec:
                 type: "string"
               keepFor:
                 description: "How long the copy stays up for inspection. 0s by default."
-                maxLength: 20
+                maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write a duration in hours, minutes and seconds, such as\
                     \ 0s, 90m or 24h"
-                  rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                  rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
               query:
                 description: "One statement that must return true. It runs read-only,\
                   \ as the database's owner. Without it, every database must accept\
@@ -77,20 +77,20 @@ spec:
               targetTime:
                 description: "The point in time to restore to. By default, the end\
                   \ of the WAL."
-                maxLength: 35
+                maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
-                  rule: "self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               timeout:
                 description: "How long restore and check may take together. 1h by\
                   \ default."
-                maxLength: 20
+                maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write a duration in hours, minutes and seconds, such as\
                     \ 0s, 90m or 24h"
-                  rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                  rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
             required:
             - "archive"
             type: "object"
@@ -127,6 +127,7 @@ spec:
                 type: "string"
               restoreSeconds:
                 description: "Seconds from the start until the copy served."
+                format: "int64"
                 type: "integer"
               startedAt:
                 description: "When it left the queue."

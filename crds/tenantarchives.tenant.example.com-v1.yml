@@ -70,11 +70,11 @@ spec:
                 type: "string"
               createdAt:
                 description: "When this life began."
-                maxLength: 35
+                maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
-                  rule: "self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               databases:
                 description: "The databases and their owners. The first is the one\
                   \ that the server was created with."
@@ -103,8 +103,14 @@ spec:
                 description: "The PostgreSQL image."
                 maxLength: 253
                 type: "string"
+              independentSnapshots:
+                description: "True if its snapshots survive the deletion of their\
+                  \ volume."
+                type: "boolean"
               life:
                 description: "Counts this environment's databases, from 1."
+                maximum: 2.147483647E9
+                minimum: -2.147483648E9
                 type: "integer"
               lostAt:
                 description: "When the Cluster was found gone without having passed\
@@ -236,6 +242,7 @@ spec:
                         type: "boolean"
                       jobs:
                         description: "How many uploads run at once."
+                        maximum: 2.147483647E9
                         minimum: 1.0
                         type: "integer"
                     type: "object"
@@ -421,6 +428,7 @@ spec:
                         type: "string"
                       maxParallel:
                         description: "How many segments are moved at once."
+                        maximum: 2.147483647E9
                         minimum: 1.0
                         type: "integer"
                     type: "object"
@@ -429,6 +437,8 @@ spec:
                 type: "object"
               recoveryParameters:
                 additionalProperties:
+                  maximum: 2.147483647E9
+                  minimum: -2.147483648E9
                   type: "integer"
                 description: "The highest values that this life gave the parameters\
                   \ which a server must match to replay its WAL, such as max_connections."
@@ -464,13 +474,13 @@ spec:
                       environment:
                         description: "An environment of this Tenant, whose live archive\
                           \ is restored."
-                        maxLength: 42
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write at most 42 lower-case letters, digits and\
                             \ hyphens, with a letter or digit at each end, such as\
                             \ staging"
-                          rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                          rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                       replaces:
                         description: "The UID of the Cluster to replace. The restore\
                           \ is rehearsed, then that Cluster passes the deletion gate."
@@ -480,11 +490,11 @@ spec:
                       targetTime:
                         description: "The point in time to restore to. By default,\
                           \ the end of the WAL."
-                        maxLength: 35
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
-                          rule: "self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                          rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                     type: "object"
                     x-kubernetes-validations:
                     - message: "write exactly one of archive, environment and empty:\
@@ -530,6 +540,14 @@ spec:
                       type: "string"
                     maxItems: 256
                     type: "array"
+                  retainedVolumes:
+                    description: "The PersistentVolumes that were retained, because\
+                      \ the snapshots may live inside them."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
                   sealedAt:
                     description: "When it did."
                     maxLength: 253
@@ -572,6 +590,7 @@ spec:
                         restoreSize:
                           description: "The least size of a volume that it is restored\
                             \ to, in bytes."
+                          format: "int64"
                           type: "integer"
                       required:
                       - "annotations"

@@ -155,6 +155,7 @@ spec:
                                     type: "string"
                                   value:
                                     description: "The largest change in one period."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                 required:
@@ -211,6 +212,7 @@ spec:
                                     type: "string"
                                   value:
                                     description: "The largest change in one period."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                 required:
@@ -256,6 +258,7 @@ spec:
                     cpuUtilization:
                       description: "The CPU use to aim at, in percent of requests.\
                         \ 60 if no metric is named."
+                      maximum: 2.147483647E9
                       minimum: 1.0
                       type: "integer"
                     maxReplicas:
@@ -265,6 +268,7 @@ spec:
                       type: "integer"
                     memoryUtilization:
                       description: "The memory use to aim at, in percent of requests."
+                      maximum: 2.147483647E9
                       minimum: 1.0
                       type: "integer"
                     metrics:
@@ -288,6 +292,7 @@ spec:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
                                       \ pods."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                   averageValue:
@@ -406,6 +411,7 @@ spec:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
                                       \ pods."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                   averageValue:
@@ -524,6 +530,7 @@ spec:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
                                       \ pods."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                   averageValue:
@@ -642,6 +649,7 @@ spec:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
                                       \ pods."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                   averageValue:
@@ -694,6 +702,7 @@ spec:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
                                       \ pods."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                   averageValue:
@@ -747,6 +756,7 @@ spec:
                       type: "array"
                     minReplicas:
                       description: "The fewest replicas. 2 by default."
+                      maximum: 2.147483647E9
                       minimum: 1.0
                       type: "integer"
                     target:
@@ -818,7 +828,8 @@ spec:
                 properties:
                   backup:
                     description: "Final (the default): shut out writers, then back\
-                      \ up. Recent: accept a backup no older than maxBackupAge. Verified:\
+                      \ up. Recent: accept a backup no older than maxBackupAge, and\
+                      \ stop the database so that its last WAL is archived. Verified:\
                       \ Final, and a drill must restore it."
                     enum:
                     - "Final"
@@ -828,22 +839,22 @@ spec:
                   gracePeriod:
                     description: "How long everything keeps serving before teardown\
                       \ starts. 0s by default."
-                    maxLength: 20
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
-                      rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
-                    maxLength: 20
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a duration above zero, such as 24h"
                       rule: "self.matches('[1-9]')"
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
-                      rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                   policy:
                     description: "Delete (the default), or Retain: the operator lets\
                       \ go and everything stays."
@@ -943,6 +954,7 @@ spec:
                                         value:
                                           description: "The largest change in one\
                                             \ period."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                       required:
@@ -1001,6 +1013,7 @@ spec:
                                         value:
                                           description: "The largest change in one\
                                             \ period."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                       required:
@@ -1046,6 +1059,7 @@ spec:
                           cpuUtilization:
                             description: "The CPU use to aim at, in percent of requests.\
                               \ 60 if no metric is named."
+                            maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
                           maxReplicas:
@@ -1057,6 +1071,7 @@ spec:
                           memoryUtilization:
                             description: "The memory use to aim at, in percent of\
                               \ requests."
+                            maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
                           metrics:
@@ -1080,6 +1095,7 @@ spec:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
                                             \ over pods."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                         averageValue:
@@ -1201,6 +1217,7 @@ spec:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
                                             \ over pods."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                         averageValue:
@@ -1322,6 +1339,7 @@ spec:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
                                             \ over pods."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                         averageValue:
@@ -1443,6 +1461,7 @@ spec:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
                                             \ over pods."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                         averageValue:
@@ -1496,6 +1515,7 @@ spec:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
                                             \ over pods."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                         averageValue:
@@ -1550,6 +1570,7 @@ spec:
                             type: "array"
                           minReplicas:
                             description: "The fewest replicas. 2 by default."
+                            maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
                           target:
@@ -1620,7 +1641,8 @@ spec:
                       properties:
                         backup:
                           description: "Final (the default): shut out writers, then\
-                            \ back up. Recent: accept a backup no older than maxBackupAge.\
+                            \ back up. Recent: accept a backup no older than maxBackupAge,\
+                            \ and stop the database so that its last WAL is archived.\
                             \ Verified: Final, and a drill must restore it."
                           enum:
                           - "Final"
@@ -1630,23 +1652,23 @@ spec:
                         gracePeriod:
                           description: "How long everything keeps serving before teardown\
                             \ starts. 0s by default."
-                          maxLength: 20
+                          maxLength: 64
                           type: "string"
                           x-kubernetes-validations:
                           - message: "write a duration in hours, minutes and seconds,\
                               \ such as 0s, 90m or 24h"
-                            rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                            rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                         maxBackupAge:
                           description: "The age up to which a backup counts. 24h by\
                             \ default."
-                          maxLength: 20
+                          maxLength: 64
                           type: "string"
                           x-kubernetes-validations:
                           - message: "write a duration above zero, such as 24h"
                             rule: "self.matches('[1-9]')"
                           - message: "write a duration in hours, minutes and seconds,\
                               \ such as 0s, 90m or 24h"
-                            rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                            rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                         policy:
                           description: "Delete (the default), or Retain: the operator\
                             \ lets go and everything stays."
@@ -1760,12 +1782,12 @@ spec:
                       type: "object"
                     name:
                       description: "The end of the namespace's name."
-                      maxLength: 42
+                      maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
                       - message: "write at most 42 lower-case letters, digits and\
                           \ hyphens, with a letter or digit at each end, such as staging"
-                        rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                        rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                     networkPolicy:
                       description: "Merged over the Tenant's network rules."
                       properties:
@@ -1785,6 +1807,11 @@ spec:
                                           description: "A range such as 192.0.2.0/24."
                                           maxLength: 253
                                           type: "string"
+                                          x-kubernetes-validations:
+                                          - message: "write a range with the length\
+                                              \ of its prefix, such as 10.0.0.1/32\
+                                              \ for one address"
+                                            rule: "self.contains('/')"
                                         except:
                                           description: "Ranges left out of it."
                                           items:
@@ -1906,6 +1933,7 @@ spec:
                                       - type: "string"
                                       description: "A port's number or name."
                                       maxLength: 32
+                                      maximum: 2.147483647E9
                                       minimum: 0.0
                                       x-kubernetes-int-or-string: true
                                     protocol:
@@ -1941,6 +1969,7 @@ spec:
                                       - type: "string"
                                       description: "A port's number or name."
                                       maxLength: 32
+                                      maximum: 2.147483647E9
                                       minimum: 0.0
                                       x-kubernetes-int-or-string: true
                                     protocol:
@@ -1965,6 +1994,11 @@ spec:
                                           description: "A range such as 192.0.2.0/24."
                                           maxLength: 253
                                           type: "string"
+                                          x-kubernetes-validations:
+                                          - message: "write a range with the length\
+                                              \ of its prefix, such as 10.0.0.1/32\
+                                              \ for one address"
+                                            rule: "self.contains('/')"
                                         except:
                                           description: "Ranges left out of it."
                                           items:
@@ -2227,6 +2261,7 @@ spec:
                                       type: "boolean"
                                     jobs:
                                       description: "How many uploads run at once."
+                                      maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
                                   type: "object"
@@ -2417,6 +2452,7 @@ spec:
                                     maxParallel:
                                       description: "How many segments are moved at\
                                         \ once."
+                                      maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
                                   type: "object"
@@ -2426,12 +2462,12 @@ spec:
                             retentionPolicy:
                               description: "How far back a live database can be restored,\
                                 \ such as 30d. By default backups never expire."
-                              maxLength: 6
+                              maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
                               - message: "write a number of days, weeks or months,\
                                   \ such as 30d, 4w or 6m"
-                                rule: "self.matches('^[1-9][0-9]*[dwm]$')"
+                                rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
                             schedule:
                               description: "Five-field cron (minute first), six-field\
                                 \ cron (second first) or a descriptor such as @daily,\
@@ -2451,6 +2487,12 @@ spec:
                                   maxLength: 253
                                   pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                                   type: "string"
+                                independent:
+                                  description: "True says that a snapshot survives\
+                                    \ the deletion of its volume. By default a removal\
+                                    \ retains the PersistentVolume, since some drivers\
+                                    \ keep snapshots inside it."
+                                  type: "boolean"
                                 online:
                                   description: "True snapshots a running server, which\
                                     \ needs objectStore for its WAL; false stops it\
@@ -2476,12 +2518,12 @@ spec:
                         clusterName:
                           description: "The name of the Cluster in each namespace.\
                             \ db by default. For the whole Tenant only; immutable."
-                          maxLength: 43
+                          maxLength: 64
                           type: "string"
                           x-kubernetes-validations:
                           - message: "write at most 43 lower-case letters, digits\
                               \ and hyphens, starting with a letter, such as db"
-                            rule: "self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                            rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                         databases:
                           description: "The databases. By default one, app, owned\
                             \ by app. Taking one out never drops it."
@@ -2596,12 +2638,12 @@ spec:
                             timeout:
                               description: "How long restore and check may take together.\
                                 \ 1h by default."
-                              maxLength: 20
+                              maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
                               - message: "write a duration in hours, minutes and seconds,\
                                   \ such as 0s, 90m or 24h"
-                                rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                                rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                           type: "object"
                         enabled:
                           description: "True by default. False removes a running database,\
@@ -2631,6 +2673,7 @@ spec:
                               type: "string"
                             major:
                               description: "The major version of PostgreSQL."
+                              maximum: 2.147483647E9
                               minimum: 13.0
                               type: "integer"
                             name:
@@ -2670,6 +2713,30 @@ spec:
                             \ numbers and off too."
                           maxProperties: 128
                           type: "object"
+                          x-kubernetes-validations:
+                          - messageExpression: "'CloudNativePG sets ' + self.filter(k,\
+                              \ k in ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                              \ && !(k == 'archive_mode' && self[k] == 'on') && !(k\
+                              \ == 'log_destination' && self[k] == 'csvlog') && !(k\
+                              \ == 'log_directory' && self[k] == '/controller/log')\
+                              \ && !(k == 'log_filename' && self[k] == 'postgres')\
+                              \ && !(k == 'log_rotation_age' && self[k] == '0') &&\
+                              \ !(k == 'log_rotation_size' && self[k] == '0') && !(k\
+                              \ == 'log_truncate_on_rotation' && self[k] == 'false')\
+                              \ && !(k == 'logging_collector' && self[k] == 'on')\
+                              \ && !(k == 'shared_preload_libraries' && self[k] ==\
+                              \ ''))[0] + ' itself; take it out of parameters'"
+                            rule: "!self.exists(k, k in ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                              \ && !(k == 'archive_mode' && self[k] == 'on') && !(k\
+                              \ == 'log_destination' && self[k] == 'csvlog') && !(k\
+                              \ == 'log_directory' && self[k] == '/controller/log')\
+                              \ && !(k == 'log_filename' && self[k] == 'postgres')\
+                              \ && !(k == 'log_rotation_age' && self[k] == '0') &&\
+                              \ !(k == 'log_rotation_size' && self[k] == '0') && !(k\
+                              \ == 'log_truncate_on_rotation' && self[k] == 'false')\
+                              \ && !(k == 'logging_collector' && self[k] == 'on')\
+                              \ && !(k == 'shared_preload_libraries' && self[k] ==\
+                              \ ''))"
                         pooler:
                           description: "A PgBouncer in front of the primary. Connection\
                             \ Secrets then point at it."
@@ -2843,13 +2910,13 @@ spec:
                             environment:
                               description: "An environment of this Tenant, whose live\
                                 \ archive is restored."
-                              maxLength: 42
+                              maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
                               - message: "write at most 42 lower-case letters, digits\
                                   \ and hyphens, with a letter or digit at each end,\
                                   \ such as staging"
-                                rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                                rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                             replaces:
                               description: "The UID of the Cluster to replace. The\
                                 \ restore is rehearsed, then that Cluster passes the\
@@ -2860,11 +2927,11 @@ spec:
                             targetTime:
                               description: "The point in time to restore to. By default,\
                                 \ the end of the WAL."
-                              maxLength: 35
+                              maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
                               - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
-                                rule: "self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                                rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                           type: "object"
                           x-kubernetes-validations:
                           - message: "write exactly one of archive, environment and\
@@ -2886,6 +2953,7 @@ spec:
                               connectionLimit:
                                 description: "How many connections it may hold. -1,\
                                   \ the default, is no limit."
+                                maximum: 2.147483647E9
                                 minimum: -1.0
                                 type: "integer"
                               createdb:
@@ -2997,13 +3065,13 @@ spec:
                                     description: "Another environment of this Tenant.\
                                       \ Role, password and network rules are set up\
                                       \ for it."
-                                    maxLength: 42
+                                    maxLength: 64
                                     type: "string"
                                     x-kubernetes-validations:
                                     - message: "write at most 42 lower-case letters,\
                                         \ digits and hyphens, with a letter or digit\
                                         \ at each end, such as staging"
-                                      rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                                      rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                                   host:
                                     description: "A server elsewhere."
                                     maxLength: 253
@@ -3090,6 +3158,16 @@ spec:
                           description: "Hard limits, merged key by key over the defaults."
                           maxProperties: 64
                           type: "object"
+                          x-kubernetes-validations:
+                          - message: "a key is no resource that a quota can limit:\
+                              \ write one such as requests.cpu, pods or count/jobs.batch"
+                            rule: "self.all(k, k.contains('/') || k.contains('hugepages-')\
+                              \ || k in ['cpu', 'memory', 'ephemeral-storage', 'storage',\
+                              \ 'requests.cpu', 'requests.memory', 'requests.storage',\
+                              \ 'requests.ephemeral-storage', 'limits.cpu', 'limits.memory',\
+                              \ 'limits.ephemeral-storage', 'pods', 'services', 'services.nodeports',\
+                              \ 'services.loadbalancers', 'replicationcontrollers',\
+                              \ 'resourcequotas', 'secrets', 'configmaps', 'persistentvolumeclaims'])"
                       type: "object"
                   required:
                   - "name"
@@ -3207,12 +3285,12 @@ spec:
               namespacePrefix:
                 description: "Each environment gets the namespace <namespacePrefix>-<name>.\
                   \ Immutable."
-                maxLength: 20
+                maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write at most 20 lower-case letters, digits and hyphens,\
                     \ with a letter or digit at each end, such as acme"
-                  rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                  rule: "size(self) <= 20 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
               networkPolicy:
                 description: "Network isolation of the tenant's applications."
                 properties:
@@ -3232,6 +3310,10 @@ spec:
                                     description: "A range such as 192.0.2.0/24."
                                     maxLength: 253
                                     type: "string"
+                                    x-kubernetes-validations:
+                                    - message: "write a range with the length of its\
+                                        \ prefix, such as 10.0.0.1/32 for one address"
+                                      rule: "self.contains('/')"
                                   except:
                                     description: "Ranges left out of it."
                                     items:
@@ -3349,6 +3431,7 @@ spec:
                                 - type: "string"
                                 description: "A port's number or name."
                                 maxLength: 32
+                                maximum: 2.147483647E9
                                 minimum: 0.0
                                 x-kubernetes-int-or-string: true
                               protocol:
@@ -3384,6 +3467,7 @@ spec:
                                 - type: "string"
                                 description: "A port's number or name."
                                 maxLength: 32
+                                maximum: 2.147483647E9
                                 minimum: 0.0
                                 x-kubernetes-int-or-string: true
                               protocol:
@@ -3408,6 +3492,10 @@ spec:
                                     description: "A range such as 192.0.2.0/24."
                                     maxLength: 253
                                     type: "string"
+                                    x-kubernetes-validations:
+                                    - message: "write a range with the length of its\
+                                        \ prefix, such as 10.0.0.1/32 for one address"
+                                      rule: "self.contains('/')"
                                   except:
                                     description: "Ranges left out of it."
                                     items:
@@ -3666,6 +3754,7 @@ spec:
                                 type: "boolean"
                               jobs:
                                 description: "How many uploads run at once."
+                                maximum: 2.147483647E9
                                 minimum: 1.0
                                 type: "integer"
                             type: "object"
@@ -3853,6 +3942,7 @@ spec:
                                 type: "string"
                               maxParallel:
                                 description: "How many segments are moved at once."
+                                maximum: 2.147483647E9
                                 minimum: 1.0
                                 type: "integer"
                             type: "object"
@@ -3862,12 +3952,12 @@ spec:
                       retentionPolicy:
                         description: "How far back a live database can be restored,\
                           \ such as 30d. By default backups never expire."
-                        maxLength: 6
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write a number of days, weeks or months, such\
                             \ as 30d, 4w or 6m"
-                          rule: "self.matches('^[1-9][0-9]*[dwm]$')"
+                          rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
                       schedule:
                         description: "Five-field cron (minute first), six-field cron\
                           \ (second first) or a descriptor such as @daily, in UTC.\
@@ -3886,6 +3976,11 @@ spec:
                             maxLength: 253
                             pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                             type: "string"
+                          independent:
+                            description: "True says that a snapshot survives the deletion\
+                              \ of its volume. By default a removal retains the PersistentVolume,\
+                              \ since some drivers keep snapshots inside it."
+                            type: "boolean"
                           online:
                             description: "True snapshots a running server, which needs\
                               \ objectStore for its WAL; false stops it meanwhile.\
@@ -3911,12 +4006,12 @@ spec:
                   clusterName:
                     description: "The name of the Cluster in each namespace. db by\
                       \ default. For the whole Tenant only; immutable."
-                    maxLength: 43
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write at most 43 lower-case letters, digits and hyphens,\
                         \ starting with a letter, such as db"
-                      rule: "self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                      rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                   databases:
                     description: "The databases. By default one, app, owned by app.\
                       \ Taking one out never drops it."
@@ -4030,12 +4125,12 @@ spec:
                       timeout:
                         description: "How long restore and check may take together.\
                           \ 1h by default."
-                        maxLength: 20
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write a duration in hours, minutes and seconds,\
                             \ such as 0s, 90m or 24h"
-                          rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                          rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                     type: "object"
                   enabled:
                     description: "True by default. False removes a running database,\
@@ -4064,6 +4159,7 @@ spec:
                         type: "string"
                       major:
                         description: "The major version of PostgreSQL."
+                        maximum: 2.147483647E9
                         minimum: 13.0
                         type: "integer"
                       name:
@@ -4103,6 +4199,27 @@ spec:
                       \ and off too."
                     maxProperties: 128
                     type: "object"
+                    x-kubernetes-validations:
+                    - messageExpression: "'CloudNativePG sets ' + self.filter(k, k\
+                        \ in ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                        \ && !(k == 'archive_mode' && self[k] == 'on') && !(k == 'log_destination'\
+                        \ && self[k] == 'csvlog') && !(k == 'log_directory' && self[k]\
+                        \ == '/controller/log') && !(k == 'log_filename' && self[k]\
+                        \ == 'postgres') && !(k == 'log_rotation_age' && self[k] ==\
+                        \ '0') && !(k == 'log_rotation_size' && self[k] == '0') &&\
+                        \ !(k == 'log_truncate_on_rotation' && self[k] == 'false')\
+                        \ && !(k == 'logging_collector' && self[k] == 'on') && !(k\
+                        \ == 'shared_preload_libraries' && self[k] == ''))[0] + '\
+                        \ itself; take it out of parameters'"
+                      rule: "!self.exists(k, k in ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                        \ && !(k == 'archive_mode' && self[k] == 'on') && !(k == 'log_destination'\
+                        \ && self[k] == 'csvlog') && !(k == 'log_directory' && self[k]\
+                        \ == '/controller/log') && !(k == 'log_filename' && self[k]\
+                        \ == 'postgres') && !(k == 'log_rotation_age' && self[k] ==\
+                        \ '0') && !(k == 'log_rotation_size' && self[k] == '0') &&\
+                        \ !(k == 'log_truncate_on_rotation' && self[k] == 'false')\
+                        \ && !(k == 'logging_collector' && self[k] == 'on') && !(k\
+                        \ == 'shared_preload_libraries' && self[k] == ''))"
                   pooler:
                     description: "A PgBouncer in front of the primary. Connection\
                       \ Secrets then point at it."
@@ -4275,13 +4392,13 @@ spec:
                       environment:
                         description: "An environment of this Tenant, whose live archive\
                           \ is restored."
-                        maxLength: 42
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write at most 42 lower-case letters, digits and\
                             \ hyphens, with a letter or digit at each end, such as\
                             \ staging"
-                          rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                          rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                       replaces:
                         description: "The UID of the Cluster to replace. The restore\
                           \ is rehearsed, then that Cluster passes the deletion gate."
@@ -4291,11 +4408,11 @@ spec:
                       targetTime:
                         description: "The point in time to restore to. By default,\
                           \ the end of the WAL."
-                        maxLength: 35
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
-                          rule: "self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                          rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                     type: "object"
                     x-kubernetes-validations:
                     - message: "write exactly one of archive, environment and empty:\
@@ -4316,6 +4433,7 @@ spec:
                         connectionLimit:
                           description: "How many connections it may hold. -1, the\
                             \ default, is no limit."
+                          maximum: 2.147483647E9
                           minimum: -1.0
                           type: "integer"
                         createdb:
@@ -4425,13 +4543,13 @@ spec:
                             environment:
                               description: "Another environment of this Tenant. Role,\
                                 \ password and network rules are set up for it."
-                              maxLength: 42
+                              maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
                               - message: "write at most 42 lower-case letters, digits\
                                   \ and hyphens, with a letter or digit at each end,\
                                   \ such as staging"
-                                rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                                rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                             host:
                               description: "A server elsewhere."
                               maxLength: 253
@@ -4517,6 +4635,16 @@ spec:
                     description: "Hard limits, merged key by key over the defaults."
                     maxProperties: 64
                     type: "object"
+                    x-kubernetes-validations:
+                    - message: "a key is no resource that a quota can limit: write\
+                        \ one such as requests.cpu, pods or count/jobs.batch"
+                      rule: "self.all(k, k.contains('/') || k.contains('hugepages-')\
+                        \ || k in ['cpu', 'memory', 'ephemeral-storage', 'storage',\
+                        \ 'requests.cpu', 'requests.memory', 'requests.storage', 'requests.ephemeral-storage',\
+                        \ 'limits.cpu', 'limits.memory', 'limits.ephemeral-storage',\
+                        \ 'pods', 'services', 'services.nodeports', 'services.loadbalancers',\
+                        \ 'replicationcontrollers', 'resourcequotas', 'secrets', 'configmaps',\
+                        \ 'persistentvolumeclaims'])"
                 type: "object"
             required:
             - "displayName"
@@ -4566,17 +4694,20 @@ spec:
                       type: "string"
                     observedGeneration:
                       description: "The generation that it was computed from."
+                      format: "int64"
                       type: "integer"
                     reason:
                       description: "The cause, as one word for programs."
                       maxLength: 253
                       type: "string"
                     status:
-                      description: "Whether it holds."
+                      description: "Whether it holds. Unknown while planned work is\
+                        \ under way."
                       enum:
                       - "True"
                       - "False"
-                      maxLength: 5
+                      - "Unknown"
+                      maxLength: 7
                       type: "string"
                     type:
                       description: "What the condition is about."
@@ -4607,10 +4738,11 @@ spec:
                 type: "array"
               observedGeneration:
                 description: "The generation that this status describes."
+                format: "int64"
                 type: "integer"
               phase:
-                description: "Pending until first ready, then Active or Degraded;\
-                  \ Terminating once deleted."
+                description: "Pending until first ready, then Active, or Degraded\
+                  \ while a part fails; Terminating once deleted."
                 enum:
                 - "Active"
                 - "Degraded"
@@ -4675,6 +4807,7 @@ spec:
                           type: "boolean"
                         restoreSeconds:
                           description: "How long its restore took, in seconds."
+                          format: "int64"
                           type: "integer"
                       required:
                       - "finishedAt"
@@ -4812,6 +4945,8 @@ spec:
                 properties:
                   databases:
                     description: "How many environments have a database."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
                     type: "integer"
                   drillPassed:
                     description: "Whether every database's last drill passed; unset\
@@ -4834,6 +4969,29 @@ spec:
                 required:
                 - "databases"
                 type: "object"
+              waiting:
+                description: "The work that conditions wait for, and since when."
+                items:
+                  properties:
+                    namespace:
+                      description: "The namespace concerned."
+                      maxLength: 253
+                      type: "string"
+                    reason:
+                      description: "The reason, as in the condition."
+                      maxLength: 253
+                      type: "string"
+                    since:
+                      description: "When it was first seen."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "namespace"
+                  - "reason"
+                  - "since"
+                  type: "object"
+                maxItems: 1024
+                type: "array"
             type: "object"
         type: "object"
         x-kubernetes-validations:

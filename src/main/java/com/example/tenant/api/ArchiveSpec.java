@@ -83,7 +83,55 @@ public record ArchiveSpec(
         Seal seal,
 
         @JsonPropertyDescription("When the Cluster was found gone without having passed the gate.") @Nullable
-        String lostAt) {
+        String lostAt,
+
+        @JsonPropertyDescription("True if its snapshots survive the deletion of their volume.") @Nullable
+        Boolean independentSnapshots) {
+
+    public ArchiveSpec(
+            String tenant,
+            String environment,
+            int life,
+            String createdAt,
+            String namespace,
+            String clusterName,
+            @Nullable String clusterUID,
+            JsonNode tenantSpec,
+            @Nullable String imageName,
+            Sizing.Storage storage,
+            List<Held> databases,
+            BackupConfig.Method method,
+            @Nullable StoreConfig objectStore,
+            String serverName,
+            @Nullable AccountTemplate serviceAccountTemplate,
+            @Nullable Map<String, Integer> recoveryParameters,
+            @Nullable Origin restoredFrom,
+            @Nullable List<String> restorableBy,
+            @Nullable Seal seal,
+            @Nullable String lostAt) {
+        this(
+                tenant,
+                environment,
+                life,
+                createdAt,
+                namespace,
+                clusterName,
+                clusterUID,
+                tenantSpec,
+                imageName,
+                storage,
+                databases,
+                method,
+                objectStore,
+                serverName,
+                serviceAccountTemplate,
+                recoveryParameters,
+                restoredFrom,
+                restorableBy,
+                seal,
+                lostAt,
+                null);
+    }
 
     public TenantArchive.Phase phase() {
         if (lostAt != null) {

@@ -57,5 +57,15 @@ public record BackupConfig(
             @JsonPropertyDescription("What owns the snapshots: none (the default), cluster or backup.")
             @OneOf({"none", "cluster", "backup"})
             @Nullable
-            String snapshotOwnerReference) {}
+            String snapshotOwnerReference,
+
+            @JsonPropertyDescription(
+                    "True says that a snapshot survives the deletion of its volume. By default a removal retains the PersistentVolume, since some drivers keep snapshots inside it.")
+            @Nullable
+            Boolean independent) {
+        public Snapshots(
+                @Nullable String className, @Nullable Boolean online, @Nullable String snapshotOwnerReference) {
+            this(className, online, snapshotOwnerReference, null);
+        }
+    }
 }

@@ -29,7 +29,7 @@ public record DeletionSpec(
         @Nullable
         String maxBackupAge) {
     static final String BACKUP =
-            "Final (the default): shut out writers, then back up. Recent: accept a backup no older than maxBackupAge. Verified: Final, and a drill must restore it.";
+            "Final (the default): shut out writers, then back up. Recent: accept a backup no older than maxBackupAge, and stop the database so that its last WAL is archived. Verified: Final, and a drill must restore it.";
     static final String MAX_BACKUP_AGE = "The age up to which a backup counts. 24h by default.";
     static final String POSITIVE = "self.matches('[1-9]')";
     static final String POSITIVE_ADVICE = "write a duration above zero, such as 24h";

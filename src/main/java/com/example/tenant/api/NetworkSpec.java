@@ -5,6 +5,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,11 @@ public record NetworkSpec(
             Addresses ipBlock) {}
 
     public record Addresses(
-            @JsonPropertyDescription("A range such as 192.0.2.0/24.") @Required
+            @JsonPropertyDescription("A range such as 192.0.2.0/24.")
+            @Required
+            @ValidationRule(
+                    value = "self.contains('/')",
+                    message = "write a range with the length of its prefix, such as 10.0.0.1/32 for one address")
             String cidr,
 
             @JsonPropertyDescription("Ranges left out of it.") @Nullable

@@ -31,7 +31,24 @@ public record Seal(
         @JsonPropertyDescription("Those given up by the annotation tenant.example.com/waive-backup.")
         @Size(max = 256)
         @Nullable
-        List<String> waivedUIDs) {
+        List<String> waivedUIDs,
+
+        @JsonPropertyDescription(
+                "The PersistentVolumes that were retained, because the snapshots may live inside them.")
+        @Nullable
+        List<String> retainedVolumes) {
+
+    public Seal(
+            Basis basis,
+            String sealedAt,
+            @Nullable String backupName,
+            @Nullable String backupID,
+            @Nullable String backupTime,
+            @Nullable List<Snapshot> snapshots,
+            List<String> clearedUIDs,
+            @Nullable List<String> waivedUIDs) {
+        this(basis, sealedAt, backupName, backupID, backupTime, snapshots, clearedUIDs, waivedUIDs, null);
+    }
 
     public enum Basis {
         @JsonProperty("Final")

@@ -8,7 +8,9 @@ public record StatusCondition(
         @JsonPropertyDescription("What the condition is about.") @Required
         String type,
 
-        @JsonPropertyDescription("Whether it holds.") @Required @OneOf({"True", "False"})
+        @JsonPropertyDescription("Whether it holds. Unknown while planned work is under way.")
+        @Required
+        @OneOf({"True", "False", "Unknown"})
         String status,
 
         @JsonPropertyDescription("The cause, as one word for programs.") @Required
@@ -24,5 +26,9 @@ public record StatusCondition(
         Long observedGeneration) {
     public boolean holds() {
         return status.equals("True");
+    }
+
+    public boolean fails() {
+        return status.equals("False");
     }
 }

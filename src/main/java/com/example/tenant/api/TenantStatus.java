@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("What the operator last saw.")
 public record TenantStatus(
-        @JsonPropertyDescription("Pending until first ready, then Active or Degraded; Terminating once deleted.")
+        @JsonPropertyDescription(
+                "Pending until first ready, then Active, or Degraded while a part fails; Terminating once deleted.")
         @Nullable
         Phase phase,
 
@@ -42,8 +43,34 @@ public record TenantStatus(
         List<StatusCondition> conditions,
 
         @JsonPropertyDescription("The worst of all databases and conditions, for lists.") @Nullable
-        Summary summary) {
+        Summary summary,
+
+        @JsonPropertyDescription("The work that conditions wait for, and since when.") @Size(max = 1024) @Nullable
+        List<Wait> waiting) {
     public static final TenantStatus NONE = new TenantStatus(null, null, null, null, null, null, null, null, null);
+
+    public TenantStatus(
+            @Nullable Phase phase,
+            @Nullable Long observedGeneration,
+            @Nullable String firstActiveAt,
+            @Nullable List<String> namespaces,
+            @Nullable List<DatabaseInfo> postgres,
+            @Nullable List<Recommendation> recommendations,
+            @Nullable List<Progress> removals,
+            @Nullable List<StatusCondition> conditions,
+            @Nullable Summary summary) {
+        this(
+                phase,
+                observedGeneration,
+                firstActiveAt,
+                namespaces,
+                postgres,
+                recommendations,
+                removals,
+                conditions,
+                summary,
+                null);
+    }
 
     public static TenantStatus of(Tenant tenant) {
         return requireNonNullElse(tenant.getStatus(), NONE);
@@ -66,7 +93,8 @@ public record TenantStatus(
                 recommendations,
                 changed.isEmpty() ? null : changed,
                 conditions,
-                summary);
+                summary,
+                waiting);
     }
 
     public enum Phase {
@@ -148,6 +176,16 @@ public record TenantStatus(
 
             @JsonPropertyDescription("The start of the worst problem.") @Nullable
             String problem) {}
+
+    public record Wait(
+            @JsonPropertyDescription("The namespace concerned.") @Required
+            String namespace,
+
+            @JsonPropertyDescription("The reason, as in the condition.") @Required
+            String reason,
+
+            @JsonPropertyDescription("When it was first seen.") @Required
+            String since) {}
 
     public record GoodBackup(
             @JsonPropertyDescription("The Backup's name.") @Required

@@ -120,8 +120,12 @@ final class Schemas {
             schema.path("x-kubernetes-validations")
                     .valueStream()
                     .filter(rule -> !rule.path("rule").asText().contains("oldSelf")
-                            && !holds(rule.path("rule").asText(), value))
-                    .forEach(rule -> fault.accept(rule.path("message").asText()));
+                            && !Objects.equals(evaluate(rule.path("rule").asText(), value), true))
+                    .forEach(rule -> fault.accept(
+                            rule.has("messageExpression")
+                                    ? evaluate(rule.path("messageExpression").asText(), value)
+                                            .toString()
+                                    : rule.path("message").asText()));
         }
     }
 
@@ -140,7 +144,10 @@ final class Schemas {
         if (value.isNumber()
                 && (value.asDouble() < schema.path("minimum").asDouble(-Double.MAX_VALUE)
                         || value.asDouble() > schema.path("maximum").asDouble(Double.MAX_VALUE))) {
-            fault.accept(value + " is out of range");
+            fault.accept(value + " is out of range; write "
+                    + (value.asDouble() > schema.path("maximum").asDouble(Double.MAX_VALUE)
+                            ? "at most " + schema.path("maximum").asLong()
+                            : "at least " + schema.path("minimum").asLong()));
         }
         if (schema.has("enum") && schema.path("enum").valueStream().noneMatch(value::equals)) {
             fault.accept("write one of " + schema.path("enum"));
@@ -157,12 +164,12 @@ final class Schemas {
         }
     }
 
-    private boolean holds(String rule, JsonNode value) {
+    private Object evaluate(String rule, JsonNode value) {
         try {
             if (!programs.containsKey(rule)) {
                 programs.put(rule, runtime.createProgram(compiler.compile(rule).getAst()));
             }
-            return Objects.equals(requireNonNull(programs.get(rule)).eval(Map.of("self", plain(value))), true);
+            return requireNonNull(programs.get(rule)).eval(Map.of("self", plain(value)));
         } catch (CelValidationException | CelEvaluationException e) {
             throw new IllegalStateException("the rule " + rule + " cannot be evaluated", e);
         }

@@ -6,6 +6,10 @@ import com.example.tenant.model.Json;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Unchecked;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -88,7 +93,9 @@ class RenderTest {
         namespacePrefix: northwind | namespacePrefix: North_wind | spec.namespacePrefix: write at most 20 lower-case
         adminUsers | adminUser | unknown field adminUser
         "150" | off | max_connections: write a value of type string, in quotes
-        name: reports | name: prod | two entries have the same name
+        max_connections            | shared_preload_libraries   | CloudNativePG sets shared_preload_libraries
+            labels: {                  | labels: {a..b/c: x,        | a..b/c
+            name: reports | name: prod | two entries have the same name
         kind: Deployment | kind: DaemonSet | one pod a node
         {kind: Group, | {kind: Group, namespace: a, | only a ServiceAccount
         vertical: Recommend | vertical: Recreate | fights an HPA
@@ -106,7 +113,7 @@ class RenderTest {
     void hostileFilesAreRefusedAtAStatedLimit() {
         render(new byte[33 << 20]).failedWith("limit of 32 MiB");
         render("a: " + "[".repeat(100_000)).failedWith("50");
-        render("{\"a\": ".repeat(100_000)).failedWith("50");
+        render("{\"a\":\n".repeat(100_000)).failedWith("50");
         render("a0: &a0 [x, x]\n"
                         + IntStream.range(1, 25)
                                 .mapToObj(i -> "a%d: &a%1$d [*a%d, *a%2$d]\n".formatted(i, i - 1))
@@ -123,5 +130,29 @@ class RenderTest {
         Plugin.run(new byte[0], "list", "--kubeconfig", "absent").failedWith("no kubeconfig file absent");
         assertThat(Plugin.run(new byte[0], "__complete", "--", "archive", "ex").succeeded())
                 .isEqualTo("export\n:4\n");
+    }
+
+    @Test
+    @Timeout(10)
+    void oneHugeValueIsRefusedAtOnce() {
+        render("a: " + "x".repeat(31 << 20)).failedWith("line 1 is longer than the limit");
+    }
+
+    @Test
+    void aMistypedCommandGetsASuggestion() {
+        Plugin.run(new byte[0], "stauts", "acme").failedWith("did you mean status");
+        Plugin.run(new byte[0], "archive", "exprot").failedWith("did you mean export");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--help", "render -f examples/class.yaml -f examples/tenant-full.yaml"})
+    void lostOutputIsAnError(String command) throws IOException {
+        var err = new ByteArrayOutputStream();
+        try (var full = new PrintStream(Files.newOutputStream(Path.of("/dev/full")))) {
+            assertThat(TenantCommand.run(
+                            new Terminal(InputStream.nullInputStream(), full, err, false, false), command.split(" ")))
+                    .isEqualTo(2);
+        }
+        assertThat(err.toString(StandardCharsets.UTF_8)).contains("output could not be written");
     }
 }

@@ -47,7 +47,13 @@ class ValidationIT {
         postgres: {roles: [{name: a, inRoles: [postgres]}]} | amounts to a superuser
         postgres: {backup: {retentionPolicy: 1y}} | such as 30d
         postgres: {backup: {objectStore: {destinationPath: 's3://b', endpointURL: 'http://key:secret@s3'}}} | without credentials
-        postgres: {vertical: Recreate} | "Recommend"
+        postgres: {backup: {retentionPolicy: 30 days}}         | such as 30d
+            postgres: {parameters: {shared_preload_libraries: x}}  | CloudNativePG sets shared_preload_libraries
+            postgres: {roles: [{name: r, connectionLimit: 9999999999}]} | 2147483647
+            networkPolicy: {allowFrom: [{from: [{ipBlock: {cidr: 10.0.0.1}}]}]} | such as 10.0.0.1/32
+            resourceQuota: {hard: {cpus: 2}}                       | such as requests.cpu
+            namespacePrefix: a-prefix-of-21-letter                 | write at most 20
+            postgres: {vertical: Recreate} | "Recommend"
         environments: [{name: a, postgres: {clusterName: b}}] | for the whole Tenant
         environments: [{name: a, postgres: {restoreFrom: {archive: b, empty: true}}}] | exactly one of
         environments: [{name: a, postgres: {restoreFrom: {archive: b, targetTime: yesterday}}}] | with its zone

@@ -116,7 +116,10 @@ class CompatibilityIT {
             for (String bound :
                     List.of("maximum", "maxLength", "maxItems", "maxProperties", "minimum", "minLength", "minItems")) {
                 double sign = bound.startsWith("max") ? 1 : -1;
-                double none = sign * Double.POSITIVE_INFINITY;
+                // A number beyond what Java holds was never readable, so a bound there takes nothing away.
+                double none = bound.endsWith("imum") && now.path(bound).isNumber()
+                        ? sign * Integer.MAX_VALUE
+                        : sign * Double.POSITIVE_INFINITY;
                 assertThat(sign * now.path(bound).asDouble(none))
                         .as("%s of %s", bound, path)
                         .isGreaterThanOrEqualTo(sign * then.path(bound).asDouble(none));

@@ -2,13 +2,16 @@ package com.example.tenant.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.FixedParameters;
 import com.example.tenant.api.KeyedBy;
 import com.example.tenant.api.OneOf;
 import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.PostgresSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Text;
+import com.example.tenant.model.Json;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -31,6 +34,8 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Generates the CRDs with fabric8's generator, and adds the bounds and list keys that it has no annotations for. */
@@ -45,6 +50,9 @@ public final class CrdWriter {
             "RestoreDrill",
             RestoreDrill.class);
     private static final String QUANTITY = "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$";
+
+    /** Too long a text is refused before any rule runs, so there is room for one that the rule's advice should answer. */
+    private static final long ROOM_FOR_MISTAKES = 64;
 
     private CrdWriter() {}
 
@@ -112,6 +120,10 @@ public final class CrdWriter {
                     list.getActualTypeArguments()[0], field, schema.getItems().getSchema());
         } else if (type instanceof ParameterizedType map) {
             schema.setMaxProperties(requireNonNullElse(schema.getMaxProperties(), 64L));
+            if (field.getName().equals("parameters")
+                    && List.of(PostgresSpec.class, PostgresClass.Spec.class).contains(field.getDeclaringRecord())) {
+                schema.getXKubernetesValidations().add(noFixedParameter());
+            }
             refineValue(
                     map.getActualTypeArguments()[1],
                     field,
@@ -122,11 +134,31 @@ public final class CrdWriter {
             schema.setMaxLength(32L);
             schema.setMinimum(0.0);
             schema.setPattern(type == Quantity.class ? QUANTITY : null);
+            schema.setMaximum(type == Quantity.class ? null : (Double) (double) Integer.MAX_VALUE);
+        } else if (type == int.class || type == Integer.class) {
+            schema.setMinimum(requireNonNullElse(schema.getMinimum(), (double) Integer.MIN_VALUE));
+            schema.setMaximum(requireNonNullElse(schema.getMaximum(), (double) Integer.MAX_VALUE));
+        } else if (type == long.class || type == Long.class) {
+            // A bound is a double, which cannot hold the largest long.
+            schema.setFormat("int64");
         } else if (type == JsonNode.class) {
             schema.setType("object");
         } else if (((Class<?>) type).isRecord()) {
             refineRecord((Class<?>) type, schema);
         }
+    }
+
+    private static ValidationRule noFixedParameter() {
+        // Only a comparison with a literal is cheap enough for the API server's budget.
+        String fixed = "k in " + Json.write(FixedParameters.NAMES).replace('"', '\'')
+                + new TreeMap<>(FixedParameters.OWN_VALUES)
+                        .entrySet().stream()
+                                .map(own -> " && !(k == '" + own.getKey() + "' && self[k] == '" + own.getValue() + "')")
+                                .collect(Collectors.joining());
+        var rule = new ValidationRule();
+        rule.setRule("!self.exists(k, " + fixed + ")");
+        rule.setMessageExpression("'" + FixedParameters.advice("' + self.filter(k, " + fixed + ")[0] + '") + "'");
+        return rule;
     }
 
     private static void refineText(RecordComponent field, JSONSchemaProps schema) {
@@ -143,7 +175,10 @@ public final class CrdWriter {
                 schema.getMaxLength(), text == null ? 253L : text.value().maxLength()));
         if (text != null && text.value().advice() != null) {
             var rule = new ValidationRule();
-            rule.setRule("self.matches('" + text.value().pattern() + "')");
+            boolean tight = schema.getMaxLength() < ROOM_FOR_MISTAKES;
+            rule.setRule((tight ? "size(self) <= " + schema.getMaxLength() + " && " : "") + "self.matches('"
+                    + text.value().pattern() + "')");
+            schema.setMaxLength(Math.max(schema.getMaxLength(), ROOM_FOR_MISTAKES));
             rule.setMessage(text.value().advice());
             schema.getXKubernetesValidations().add(rule);
         } else if (text != null) {
