@@ -8,6 +8,7 @@ public enum Aspect {
     ACCESS("RBACReady", true),
     DATABASE("DatabaseReady", true),
     BACKUP("BackupHealthy", true),
+    REPLICATION("ReplicationActive", false),
     AUTOSCALING("AutoscalingReady", false),
     GUARD("GuardActive", false);
 

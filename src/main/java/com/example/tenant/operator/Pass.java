@@ -1,6 +1,7 @@
 package com.example.tenant.operator;
 
 import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
 import com.example.tenant.kube.Clients;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.EnvironmentSettings;
@@ -8,6 +9,7 @@ import com.example.tenant.model.Finding;
 import com.example.tenant.model.Problem;
 import com.example.tenant.model.Words;
 import com.example.tenant.status.Report;
+import com.example.tenant.status.Waits;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +24,8 @@ final class Pass {
     private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
 
     final Instant now = Instant.now();
-    final Report report = new Report();
+    final Waits waits;
+    final Report report;
     final List<EnvironmentSettings> environments;
 
     private Tenant tenant;
@@ -33,6 +36,8 @@ final class Pass {
     Pass(Tenant tenant) {
         this.tenant = tenant;
         this.environments = EnvironmentSettings.of(tenant);
+        this.waits = new Waits(TenantStatus.of(tenant), now);
+        this.report = new Report(waits);
     }
 
     Tenant tenant() {

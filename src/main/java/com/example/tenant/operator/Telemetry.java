@@ -104,6 +104,7 @@ final class Telemetry {
             TenantStatus status = TenantStatus.of(tenant);
             Tags tags = Tags.of("tenant", tenant.getMetadata().getName());
             status.condition(Aspect.BACKUP.condition())
+                    .filter(condition -> condition.holds() || condition.fails())
                     .ifPresent(condition -> sink.add(Series.BACKUP_HEALTHY, tags, condition.holds() ? 1 : 0));
             status.condition(Report.DELETION_BLOCKED)
                     .filter(StatusCondition::holds)

@@ -101,6 +101,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
                 problem -> LOG.info(
                         "Tenant {} will be tried again: {}", pass.name(), Words.printable(problem.getMessage())));
         telemetry.reconciled(Duration.ofNanos(System.nanoTime() - start), pass.failed());
+        pass.recheckAt(pass.waits.nextDeadline());
         if (pass.failed()) {
             pass.recheckIn(retries.afterFailure(pass.name()));
         } else {

@@ -29,10 +29,14 @@ public record Notice(boolean warning, String reason, String message) {
                         block.message()));
             }
         }
-        if (after.phase() == TenantStatus.Phase.ACTIVE && before.phase() != TenantStatus.Phase.ACTIVE) {
+        if (isReady(after) && !isReady(before)) {
             notices.add(new Notice(false, "Active", "every part is ready"));
         }
         return notices.stream().distinct().toList();
+    }
+
+    private static boolean isReady(TenantStatus status) {
+        return status.condition(Report.READY).filter(StatusCondition::holds).isPresent();
     }
 
     /** A message that was cut from a long condition is not new each time. */

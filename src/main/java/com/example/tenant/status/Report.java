@@ -30,8 +30,14 @@ public final class Report {
     private final List<TenantStatus.Progress> removals = new ArrayList<>();
     private final List<Block> blocks = new ArrayList<>();
 
+    private final Waits waits;
+
+    public Report(Waits waits) {
+        this.waits = waits;
+    }
+
     public void add(Finding finding) {
-        findings.add(finding);
+        findings.add(waits.timed(finding));
     }
 
     public void add(TenantStatus.DatabaseInfo database) {
@@ -77,7 +83,7 @@ public final class Report {
                 .filter(finding -> finding.aspect().partOfReady())
                 .toList());
         if (tenant.isMarkedForDeletion()) {
-            unready = List.of(Finding.pending(Aspect.NAMESPACE, "Terminating", "the Tenant is being deleted"));
+            unready = List.of(Finding.failed(Aspect.NAMESPACE, "Terminating", "the Tenant is being deleted"));
         }
         conditions.summarize(READY, unready);
         if (!blocks.isEmpty()) {
@@ -86,13 +92,13 @@ public final class Report {
                     .toList();
             conditions.set(
                     DELETION_BLOCKED,
-                    true,
+                    "True",
                     ordered.get(0).reason().word(),
                     ordered.stream().map(Block::message).collect(Collectors.joining(" | ")));
         } else if (!removals.isEmpty()) {
             conditions.set(
                     DELETION_BLOCKED,
-                    false,
+                    "False",
                     "InProgress",
                     removals.stream()
                             .map(removal -> String.valueOf(removal.step()))
@@ -112,7 +118,8 @@ public final class Report {
                 Optionals.nullIfEmpty(recommendations),
                 Optionals.nullIfEmpty(removals),
                 conditions.list,
-                Summaries.of(databases, conditions.list));
+                Summaries.of(databases, conditions.list),
+                Optionals.nullIfEmpty(waits.current()));
     }
 
     /** For a Tenant that no pass can be run over. All else stays as it was last seen. */
@@ -140,11 +147,11 @@ public final class Report {
         if (tenant.isMarkedForDeletion()) {
             return TenantStatus.Phase.TERMINATING;
         }
-        if (unready.isEmpty()) {
-            return TenantStatus.Phase.ACTIVE;
+        if (unready.stream().anyMatch(Finding::failure)) {
+            return TenantStatus.Phase.DEGRADED;
         }
-        return before.firstActiveAt() != null || unready.stream().anyMatch(Finding::failure)
-                ? TenantStatus.Phase.DEGRADED
+        return unready.isEmpty() || before.firstActiveAt() != null
+                ? TenantStatus.Phase.ACTIVE
                 : TenantStatus.Phase.PENDING;
     }
 
@@ -165,18 +172,17 @@ public final class Report {
                     findings.stream().sorted(Finding.WORST_FIRST).toList();
             set(
                     type,
-                    ordered.isEmpty(),
+                    ordered.isEmpty() ? "True" : ordered.get(0).failure() ? "False" : "Unknown",
                     ordered.isEmpty() ? "AsDesired" : ordered.get(0).reason(),
                     ordered.stream().map(Finding::message).distinct().collect(Collectors.joining(" | ")));
         }
 
-        void set(String type, boolean holds, String reason, String message) {
+        void set(String type, String status, String reason, String message) {
             String since = before.condition(type)
-                    .filter(earlier -> earlier.holds() == holds)
+                    .filter(earlier -> earlier.status().equals(status))
                     .map(StatusCondition::lastTransitionTime)
                     .orElse(now);
-            list.add(new StatusCondition(
-                    type, holds ? "True" : "False", reason, Words.message(message), since, generation));
+            list.add(new StatusCondition(type, status, reason, Words.message(message), since, generation));
         }
     }
 }

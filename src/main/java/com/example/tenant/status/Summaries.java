@@ -43,7 +43,9 @@ public final class Summaries {
                 .filter(condition -> condition.type().equals(Report.DELETION_BLOCKED)
                         ? condition.holds()
                         : !condition.holds() && !condition.type().equals(Report.READY))
-                .sorted(Comparator.comparing(condition -> !condition.type().equals(Report.DELETION_BLOCKED)))
+                .sorted(Comparator.comparing(
+                                (StatusCondition condition) -> !condition.type().equals(Report.DELETION_BLOCKED))
+                        .thenComparing(condition -> !condition.fails()))
                 .toList();
     }
 }

@@ -1,0 +1,59 @@
+package com.example.tenant.status;
+
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.model.Finding;
+import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Times;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Since when each piece of work has been under way. It is kept in the status, so a restart begins no wait anew. */
+public final class Waits {
+    private final List<TenantStatus.Wait> known;
+    private final Instant now;
+    private final Set<TenantStatus.Wait> current = new LinkedHashSet<>();
+    private final SortedSet<Instant> deadlines = new TreeSet<>();
+
+    public Waits(TenantStatus before, Instant now) {
+        this.known = Optionals.orEmpty(before.waiting());
+        this.now = now;
+    }
+
+    public Instant since(String namespace, String reason) {
+        return known.stream()
+                .filter(wait ->
+                        wait.namespace().equals(namespace) && wait.reason().equals(reason))
+                .flatMap(wait -> Stream.ofNullable(Times.instant(wait.since())))
+                .findFirst()
+                .orElse(now.truncatedTo(ChronoUnit.SECONDS));
+    }
+
+    Finding timed(Finding finding) {
+        if (finding.failure() || finding.namespace() == null) {
+            return finding;
+        }
+        Instant since = since(finding.namespace(), finding.reason());
+        current.add(new TenantStatus.Wait(finding.namespace(), finding.reason(), since.toString()));
+        Stream.ofNullable(finding.limit())
+                .map(since::plus)
+                .filter(deadline -> !now.isAfter(deadline))
+                .forEach(deadlines::add);
+        return finding.timed(since, now);
+    }
+
+    List<TenantStatus.Wait> current() {
+        return List.copyOf(current);
+    }
+
+    /** When the next will have taken too long, which no event announces. */
+    public @Nullable Instant nextDeadline() {
+        return deadlines.isEmpty() ? null : deadlines.first();
+    }
+}
