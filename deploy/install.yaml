@@ -211,6 +211,7 @@ spec:
                             type: "boolean"
                           jobs:
                             description: "How many uploads run at once."
+                            maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
                         type: "object"
@@ -398,6 +399,7 @@ spec:
                             type: "string"
                           maxParallel:
                             description: "How many segments are moved at once."
+                            maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
                         type: "object"
@@ -407,12 +409,12 @@ spec:
                   retentionPolicy:
                     description: "How far back a live database can be restored, such\
                       \ as 30d. By default backups never expire."
-                    maxLength: 6
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a number of days, weeks or months, such as 30d,\
                         \ 4w or 6m"
-                      rule: "self.matches('^[1-9][0-9]*[dwm]$')"
+                      rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
                   schedule:
                     description: "Five-field cron (minute first), six-field cron (second\
                       \ first) or a descriptor such as @daily, in UTC. By default\
@@ -431,6 +433,11 @@ spec:
                         maxLength: 253
                         pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                         type: "string"
+                      independent:
+                        description: "True says that a snapshot survives the deletion\
+                          \ of its volume. By default a removal retains the PersistentVolume,\
+                          \ since some drivers keep snapshots inside it."
+                        type: "boolean"
                       online:
                         description: "True snapshots a running server, which needs\
                           \ objectStore for its WAL; false stops it meanwhile. By\
@@ -452,7 +459,8 @@ spec:
                 properties:
                   backup:
                     description: "Final (the default): shut out writers, then back\
-                      \ up. Recent: accept a backup no older than maxBackupAge. Verified:\
+                      \ up. Recent: accept a backup no older than maxBackupAge, and\
+                      \ stop the database so that its last WAL is archived. Verified:\
                       \ Final, and a drill must restore it."
                     enum:
                     - "Final"
@@ -462,22 +470,22 @@ spec:
                   gracePeriod:
                     description: "How long everything keeps serving before teardown\
                       \ starts. 0s by default."
-                    maxLength: 20
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
-                      rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
-                    maxLength: 20
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a duration above zero, such as 24h"
                       rule: "self.matches('[1-9]')"
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
-                      rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                 type: "object"
               drill:
                 description: "Scheduled restore drills."
@@ -507,12 +515,12 @@ spec:
                   timeout:
                     description: "How long restore and check may take together. 1h\
                       \ by default."
-                    maxLength: 20
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
-                      rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                 type: "object"
               imageCatalogRef:
                 description: "The catalog to take the image from, in place of imageName."
@@ -533,6 +541,7 @@ spec:
                     type: "string"
                   major:
                     description: "The major version of PostgreSQL."
+                    maximum: 2.147483647E9
                     minimum: 13.0
                     type: "integer"
                   name:
@@ -572,6 +581,26 @@ spec:
                   \ off too."
                 maxProperties: 128
                 type: "object"
+                x-kubernetes-validations:
+                - messageExpression: "'CloudNativePG sets ' + self.filter(k, k in\
+                    \ ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                    \ && !(k == 'archive_mode' && self[k] == 'on') && !(k == 'log_destination'\
+                    \ && self[k] == 'csvlog') && !(k == 'log_directory' && self[k]\
+                    \ == '/controller/log') && !(k == 'log_filename' && self[k] ==\
+                    \ 'postgres') && !(k == 'log_rotation_age' && self[k] == '0')\
+                    \ && !(k == 'log_rotation_size' && self[k] == '0') && !(k == 'log_truncate_on_rotation'\
+                    \ && self[k] == 'false') && !(k == 'logging_collector' && self[k]\
+                    \ == 'on') && !(k == 'shared_preload_libraries' && self[k] ==\
+                    \ ''))[0] + ' itself; take it out of parameters'"
+                  rule: "!self.exists(k, k in ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                    \ && !(k == 'archive_mode' && self[k] == 'on') && !(k == 'log_destination'\
+                    \ && self[k] == 'csvlog') && !(k == 'log_directory' && self[k]\
+                    \ == '/controller/log') && !(k == 'log_filename' && self[k] ==\
+                    \ 'postgres') && !(k == 'log_rotation_age' && self[k] == '0')\
+                    \ && !(k == 'log_rotation_size' && self[k] == '0') && !(k == 'log_truncate_on_rotation'\
+                    \ && self[k] == 'false') && !(k == 'logging_collector' && self[k]\
+                    \ == 'on') && !(k == 'shared_preload_libraries' && self[k] ==\
+                    \ ''))"
               placement:
                 description: "Which nodes databases and poolers run on."
                 properties:
@@ -612,6 +641,7 @@ spec:
                           type: "string"
                         tolerationSeconds:
                           description: "How long a NoExecute taint is tolerated."
+                          format: "int64"
                           type: "integer"
                         value:
                           description: "The taint's value, for Equal."
@@ -855,12 +885,12 @@ spec:
                 type: "string"
               keepFor:
                 description: "How long the copy stays up for inspection. 0s by default."
-                maxLength: 20
+                maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write a duration in hours, minutes and seconds, such as\
                     \ 0s, 90m or 24h"
-                  rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                  rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
               query:
                 description: "One statement that must return true. It runs read-only,\
                   \ as the database's owner. Without it, every database must accept\
@@ -870,20 +900,20 @@ spec:
               targetTime:
                 description: "The point in time to restore to. By default, the end\
                   \ of the WAL."
-                maxLength: 35
+                maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
-                  rule: "self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               timeout:
                 description: "How long restore and check may take together. 1h by\
                   \ default."
-                maxLength: 20
+                maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write a duration in hours, minutes and seconds, such as\
                     \ 0s, 90m or 24h"
-                  rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                  rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
             required:
             - "archive"
             type: "object"
@@ -920,6 +950,7 @@ spec:
                 type: "string"
               restoreSeconds:
                 description: "Seconds from the start until the copy served."
+                format: "int64"
                 type: "integer"
               startedAt:
                 description: "When it left the queue."
@@ -1008,11 +1039,11 @@ spec:
                 type: "string"
               createdAt:
                 description: "When this life began."
-                maxLength: 35
+                maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
-                  rule: "self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               databases:
                 description: "The databases and their owners. The first is the one\
                   \ that the server was created with."
@@ -1041,8 +1072,14 @@ spec:
                 description: "The PostgreSQL image."
                 maxLength: 253
                 type: "string"
+              independentSnapshots:
+                description: "True if its snapshots survive the deletion of their\
+                  \ volume."
+                type: "boolean"
               life:
                 description: "Counts this environment's databases, from 1."
+                maximum: 2.147483647E9
+                minimum: -2.147483648E9
                 type: "integer"
               lostAt:
                 description: "When the Cluster was found gone without having passed\
@@ -1174,6 +1211,7 @@ spec:
                         type: "boolean"
                       jobs:
                         description: "How many uploads run at once."
+                        maximum: 2.147483647E9
                         minimum: 1.0
                         type: "integer"
                     type: "object"
@@ -1359,6 +1397,7 @@ spec:
                         type: "string"
                       maxParallel:
                         description: "How many segments are moved at once."
+                        maximum: 2.147483647E9
                         minimum: 1.0
                         type: "integer"
                     type: "object"
@@ -1367,6 +1406,8 @@ spec:
                 type: "object"
               recoveryParameters:
                 additionalProperties:
+                  maximum: 2.147483647E9
+                  minimum: -2.147483648E9
                   type: "integer"
                 description: "The highest values that this life gave the parameters\
                   \ which a server must match to replay its WAL, such as max_connections."
@@ -1402,13 +1443,13 @@ spec:
                       environment:
                         description: "An environment of this Tenant, whose live archive\
                           \ is restored."
-                        maxLength: 42
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write at most 42 lower-case letters, digits and\
                             \ hyphens, with a letter or digit at each end, such as\
                             \ staging"
-                          rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                          rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                       replaces:
                         description: "The UID of the Cluster to replace. The restore\
                           \ is rehearsed, then that Cluster passes the deletion gate."
@@ -1418,11 +1459,11 @@ spec:
                       targetTime:
                         description: "The point in time to restore to. By default,\
                           \ the end of the WAL."
-                        maxLength: 35
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
-                          rule: "self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                          rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                     type: "object"
                     x-kubernetes-validations:
                     - message: "write exactly one of archive, environment and empty:\
@@ -1468,6 +1509,14 @@ spec:
                       type: "string"
                     maxItems: 256
                     type: "array"
+                  retainedVolumes:
+                    description: "The PersistentVolumes that were retained, because\
+                      \ the snapshots may live inside them."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
                   sealedAt:
                     description: "When it did."
                     maxLength: 253
@@ -1510,6 +1559,7 @@ spec:
                         restoreSize:
                           description: "The least size of a volume that it is restored\
                             \ to, in bytes."
+                          format: "int64"
                           type: "integer"
                       required:
                       - "annotations"
@@ -1789,6 +1839,7 @@ spec:
                                     type: "string"
                                   value:
                                     description: "The largest change in one period."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                 required:
@@ -1845,6 +1896,7 @@ spec:
                                     type: "string"
                                   value:
                                     description: "The largest change in one period."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                 required:
@@ -1890,6 +1942,7 @@ spec:
                     cpuUtilization:
                       description: "The CPU use to aim at, in percent of requests.\
                         \ 60 if no metric is named."
+                      maximum: 2.147483647E9
                       minimum: 1.0
                       type: "integer"
                     maxReplicas:
@@ -1899,6 +1952,7 @@ spec:
                       type: "integer"
                     memoryUtilization:
                       description: "The memory use to aim at, in percent of requests."
+                      maximum: 2.147483647E9
                       minimum: 1.0
                       type: "integer"
                     metrics:
@@ -1922,6 +1976,7 @@ spec:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
                                       \ pods."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                   averageValue:
@@ -2040,6 +2095,7 @@ spec:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
                                       \ pods."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                   averageValue:
@@ -2158,6 +2214,7 @@ spec:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
                                       \ pods."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                   averageValue:
@@ -2276,6 +2333,7 @@ spec:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
                                       \ pods."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                   averageValue:
@@ -2328,6 +2386,7 @@ spec:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
                                       \ pods."
+                                    maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
                                   averageValue:
@@ -2381,6 +2440,7 @@ spec:
                       type: "array"
                     minReplicas:
                       description: "The fewest replicas. 2 by default."
+                      maximum: 2.147483647E9
                       minimum: 1.0
                       type: "integer"
                     target:
@@ -2452,7 +2512,8 @@ spec:
                 properties:
                   backup:
                     description: "Final (the default): shut out writers, then back\
-                      \ up. Recent: accept a backup no older than maxBackupAge. Verified:\
+                      \ up. Recent: accept a backup no older than maxBackupAge, and\
+                      \ stop the database so that its last WAL is archived. Verified:\
                       \ Final, and a drill must restore it."
                     enum:
                     - "Final"
@@ -2462,22 +2523,22 @@ spec:
                   gracePeriod:
                     description: "How long everything keeps serving before teardown\
                       \ starts. 0s by default."
-                    maxLength: 20
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
-                      rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
-                    maxLength: 20
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a duration above zero, such as 24h"
                       rule: "self.matches('[1-9]')"
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
-                      rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                   policy:
                     description: "Delete (the default), or Retain: the operator lets\
                       \ go and everything stays."
@@ -2577,6 +2638,7 @@ spec:
                                         value:
                                           description: "The largest change in one\
                                             \ period."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                       required:
@@ -2635,6 +2697,7 @@ spec:
                                         value:
                                           description: "The largest change in one\
                                             \ period."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                       required:
@@ -2680,6 +2743,7 @@ spec:
                           cpuUtilization:
                             description: "The CPU use to aim at, in percent of requests.\
                               \ 60 if no metric is named."
+                            maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
                           maxReplicas:
@@ -2691,6 +2755,7 @@ spec:
                           memoryUtilization:
                             description: "The memory use to aim at, in percent of\
                               \ requests."
+                            maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
                           metrics:
@@ -2714,6 +2779,7 @@ spec:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
                                             \ over pods."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                         averageValue:
@@ -2835,6 +2901,7 @@ spec:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
                                             \ over pods."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                         averageValue:
@@ -2956,6 +3023,7 @@ spec:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
                                             \ over pods."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                         averageValue:
@@ -3077,6 +3145,7 @@ spec:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
                                             \ over pods."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                         averageValue:
@@ -3130,6 +3199,7 @@ spec:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
                                             \ over pods."
+                                          maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
                                         averageValue:
@@ -3184,6 +3254,7 @@ spec:
                             type: "array"
                           minReplicas:
                             description: "The fewest replicas. 2 by default."
+                            maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
                           target:
@@ -3254,7 +3325,8 @@ spec:
                       properties:
                         backup:
                           description: "Final (the default): shut out writers, then\
-                            \ back up. Recent: accept a backup no older than maxBackupAge.\
+                            \ back up. Recent: accept a backup no older than maxBackupAge,\
+                            \ and stop the database so that its last WAL is archived.\
                             \ Verified: Final, and a drill must restore it."
                           enum:
                           - "Final"
@@ -3264,23 +3336,23 @@ spec:
                         gracePeriod:
                           description: "How long everything keeps serving before teardown\
                             \ starts. 0s by default."
-                          maxLength: 20
+                          maxLength: 64
                           type: "string"
                           x-kubernetes-validations:
                           - message: "write a duration in hours, minutes and seconds,\
                               \ such as 0s, 90m or 24h"
-                            rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                            rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                         maxBackupAge:
                           description: "The age up to which a backup counts. 24h by\
                             \ default."
-                          maxLength: 20
+                          maxLength: 64
                           type: "string"
                           x-kubernetes-validations:
                           - message: "write a duration above zero, such as 24h"
                             rule: "self.matches('[1-9]')"
                           - message: "write a duration in hours, minutes and seconds,\
                               \ such as 0s, 90m or 24h"
-                            rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                            rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                         policy:
                           description: "Delete (the default), or Retain: the operator\
                             \ lets go and everything stays."
@@ -3394,12 +3466,12 @@ spec:
                       type: "object"
                     name:
                       description: "The end of the namespace's name."
-                      maxLength: 42
+                      maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
                       - message: "write at most 42 lower-case letters, digits and\
                           \ hyphens, with a letter or digit at each end, such as staging"
-                        rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                        rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                     networkPolicy:
                       description: "Merged over the Tenant's network rules."
                       properties:
@@ -3419,6 +3491,11 @@ spec:
                                           description: "A range such as 192.0.2.0/24."
                                           maxLength: 253
                                           type: "string"
+                                          x-kubernetes-validations:
+                                          - message: "write a range with the length\
+                                              \ of its prefix, such as 10.0.0.1/32\
+                                              \ for one address"
+                                            rule: "self.contains('/')"
                                         except:
                                           description: "Ranges left out of it."
                                           items:
@@ -3540,6 +3617,7 @@ spec:
                                       - type: "string"
                                       description: "A port's number or name."
                                       maxLength: 32
+                                      maximum: 2.147483647E9
                                       minimum: 0.0
                                       x-kubernetes-int-or-string: true
                                     protocol:
@@ -3575,6 +3653,7 @@ spec:
                                       - type: "string"
                                       description: "A port's number or name."
                                       maxLength: 32
+                                      maximum: 2.147483647E9
                                       minimum: 0.0
                                       x-kubernetes-int-or-string: true
                                     protocol:
@@ -3599,6 +3678,11 @@ spec:
                                           description: "A range such as 192.0.2.0/24."
                                           maxLength: 253
                                           type: "string"
+                                          x-kubernetes-validations:
+                                          - message: "write a range with the length\
+                                              \ of its prefix, such as 10.0.0.1/32\
+                                              \ for one address"
+                                            rule: "self.contains('/')"
                                         except:
                                           description: "Ranges left out of it."
                                           items:
@@ -3861,6 +3945,7 @@ spec:
                                       type: "boolean"
                                     jobs:
                                       description: "How many uploads run at once."
+                                      maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
                                   type: "object"
@@ -4051,6 +4136,7 @@ spec:
                                     maxParallel:
                                       description: "How many segments are moved at\
                                         \ once."
+                                      maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
                                   type: "object"
@@ -4060,12 +4146,12 @@ spec:
                             retentionPolicy:
                               description: "How far back a live database can be restored,\
                                 \ such as 30d. By default backups never expire."
-                              maxLength: 6
+                              maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
                               - message: "write a number of days, weeks or months,\
                                   \ such as 30d, 4w or 6m"
-                                rule: "self.matches('^[1-9][0-9]*[dwm]$')"
+                                rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
                             schedule:
                               description: "Five-field cron (minute first), six-field\
                                 \ cron (second first) or a descriptor such as @daily,\
@@ -4085,6 +4171,12 @@ spec:
                                   maxLength: 253
                                   pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                                   type: "string"
+                                independent:
+                                  description: "True says that a snapshot survives\
+                                    \ the deletion of its volume. By default a removal\
+                                    \ retains the PersistentVolume, since some drivers\
+                                    \ keep snapshots inside it."
+                                  type: "boolean"
                                 online:
                                   description: "True snapshots a running server, which\
                                     \ needs objectStore for its WAL; false stops it\
@@ -4110,12 +4202,12 @@ spec:
                         clusterName:
                           description: "The name of the Cluster in each namespace.\
                             \ db by default. For the whole Tenant only; immutable."
-                          maxLength: 43
+                          maxLength: 64
                           type: "string"
                           x-kubernetes-validations:
                           - message: "write at most 43 lower-case letters, digits\
                               \ and hyphens, starting with a letter, such as db"
-                            rule: "self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                            rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                         databases:
                           description: "The databases. By default one, app, owned\
                             \ by app. Taking one out never drops it."
@@ -4230,12 +4322,12 @@ spec:
                             timeout:
                               description: "How long restore and check may take together.\
                                 \ 1h by default."
-                              maxLength: 20
+                              maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
                               - message: "write a duration in hours, minutes and seconds,\
                                   \ such as 0s, 90m or 24h"
-                                rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                                rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                           type: "object"
                         enabled:
                           description: "True by default. False removes a running database,\
@@ -4265,6 +4357,7 @@ spec:
                               type: "string"
                             major:
                               description: "The major version of PostgreSQL."
+                              maximum: 2.147483647E9
                               minimum: 13.0
                               type: "integer"
                             name:
@@ -4304,6 +4397,30 @@ spec:
                             \ numbers and off too."
                           maxProperties: 128
                           type: "object"
+                          x-kubernetes-validations:
+                          - messageExpression: "'CloudNativePG sets ' + self.filter(k,\
+                              \ k in ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                              \ && !(k == 'archive_mode' && self[k] == 'on') && !(k\
+                              \ == 'log_destination' && self[k] == 'csvlog') && !(k\
+                              \ == 'log_directory' && self[k] == '/controller/log')\
+                              \ && !(k == 'log_filename' && self[k] == 'postgres')\
+                              \ && !(k == 'log_rotation_age' && self[k] == '0') &&\
+                              \ !(k == 'log_rotation_size' && self[k] == '0') && !(k\
+                              \ == 'log_truncate_on_rotation' && self[k] == 'false')\
+                              \ && !(k == 'logging_collector' && self[k] == 'on')\
+                              \ && !(k == 'shared_preload_libraries' && self[k] ==\
+                              \ ''))[0] + ' itself; take it out of parameters'"
+                            rule: "!self.exists(k, k in ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                              \ && !(k == 'archive_mode' && self[k] == 'on') && !(k\
+                              \ == 'log_destination' && self[k] == 'csvlog') && !(k\
+                              \ == 'log_directory' && self[k] == '/controller/log')\
+                              \ && !(k == 'log_filename' && self[k] == 'postgres')\
+                              \ && !(k == 'log_rotation_age' && self[k] == '0') &&\
+                              \ !(k == 'log_rotation_size' && self[k] == '0') && !(k\
+                              \ == 'log_truncate_on_rotation' && self[k] == 'false')\
+                              \ && !(k == 'logging_collector' && self[k] == 'on')\
+                              \ && !(k == 'shared_preload_libraries' && self[k] ==\
+                              \ ''))"
                         pooler:
                           description: "A PgBouncer in front of the primary. Connection\
                             \ Secrets then point at it."
@@ -4477,13 +4594,13 @@ spec:
                             environment:
                               description: "An environment of this Tenant, whose live\
                                 \ archive is restored."
-                              maxLength: 42
+                              maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
                               - message: "write at most 42 lower-case letters, digits\
                                   \ and hyphens, with a letter or digit at each end,\
                                   \ such as staging"
-                                rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                                rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                             replaces:
                               description: "The UID of the Cluster to replace. The\
                                 \ restore is rehearsed, then that Cluster passes the\
@@ -4494,11 +4611,11 @@ spec:
                             targetTime:
                               description: "The point in time to restore to. By default,\
                                 \ the end of the WAL."
-                              maxLength: 35
+                              maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
                               - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
-                                rule: "self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                                rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                           type: "object"
                           x-kubernetes-validations:
                           - message: "write exactly one of archive, environment and\
@@ -4520,6 +4637,7 @@ spec:
                               connectionLimit:
                                 description: "How many connections it may hold. -1,\
                                   \ the default, is no limit."
+                                maximum: 2.147483647E9
                                 minimum: -1.0
                                 type: "integer"
                               createdb:
@@ -4631,13 +4749,13 @@ spec:
                                     description: "Another environment of this Tenant.\
                                       \ Role, password and network rules are set up\
                                       \ for it."
-                                    maxLength: 42
+                                    maxLength: 64
                                     type: "string"
                                     x-kubernetes-validations:
                                     - message: "write at most 42 lower-case letters,\
                                         \ digits and hyphens, with a letter or digit\
                                         \ at each end, such as staging"
-                                      rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                                      rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                                   host:
                                     description: "A server elsewhere."
                                     maxLength: 253
@@ -4724,6 +4842,16 @@ spec:
                           description: "Hard limits, merged key by key over the defaults."
                           maxProperties: 64
                           type: "object"
+                          x-kubernetes-validations:
+                          - message: "a key is no resource that a quota can limit:\
+                              \ write one such as requests.cpu, pods or count/jobs.batch"
+                            rule: "self.all(k, k.contains('/') || k.contains('hugepages-')\
+                              \ || k in ['cpu', 'memory', 'ephemeral-storage', 'storage',\
+                              \ 'requests.cpu', 'requests.memory', 'requests.storage',\
+                              \ 'requests.ephemeral-storage', 'limits.cpu', 'limits.memory',\
+                              \ 'limits.ephemeral-storage', 'pods', 'services', 'services.nodeports',\
+                              \ 'services.loadbalancers', 'replicationcontrollers',\
+                              \ 'resourcequotas', 'secrets', 'configmaps', 'persistentvolumeclaims'])"
                       type: "object"
                   required:
                   - "name"
@@ -4841,12 +4969,12 @@ spec:
               namespacePrefix:
                 description: "Each environment gets the namespace <namespacePrefix>-<name>.\
                   \ Immutable."
-                maxLength: 20
+                maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write at most 20 lower-case letters, digits and hyphens,\
                     \ with a letter or digit at each end, such as acme"
-                  rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                  rule: "size(self) <= 20 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
               networkPolicy:
                 description: "Network isolation of the tenant's applications."
                 properties:
@@ -4866,6 +4994,10 @@ spec:
                                     description: "A range such as 192.0.2.0/24."
                                     maxLength: 253
                                     type: "string"
+                                    x-kubernetes-validations:
+                                    - message: "write a range with the length of its\
+                                        \ prefix, such as 10.0.0.1/32 for one address"
+                                      rule: "self.contains('/')"
                                   except:
                                     description: "Ranges left out of it."
                                     items:
@@ -4983,6 +5115,7 @@ spec:
                                 - type: "string"
                                 description: "A port's number or name."
                                 maxLength: 32
+                                maximum: 2.147483647E9
                                 minimum: 0.0
                                 x-kubernetes-int-or-string: true
                               protocol:
@@ -5018,6 +5151,7 @@ spec:
                                 - type: "string"
                                 description: "A port's number or name."
                                 maxLength: 32
+                                maximum: 2.147483647E9
                                 minimum: 0.0
                                 x-kubernetes-int-or-string: true
                               protocol:
@@ -5042,6 +5176,10 @@ spec:
                                     description: "A range such as 192.0.2.0/24."
                                     maxLength: 253
                                     type: "string"
+                                    x-kubernetes-validations:
+                                    - message: "write a range with the length of its\
+                                        \ prefix, such as 10.0.0.1/32 for one address"
+                                      rule: "self.contains('/')"
                                   except:
                                     description: "Ranges left out of it."
                                     items:
@@ -5300,6 +5438,7 @@ spec:
                                 type: "boolean"
                               jobs:
                                 description: "How many uploads run at once."
+                                maximum: 2.147483647E9
                                 minimum: 1.0
                                 type: "integer"
                             type: "object"
@@ -5487,6 +5626,7 @@ spec:
                                 type: "string"
                               maxParallel:
                                 description: "How many segments are moved at once."
+                                maximum: 2.147483647E9
                                 minimum: 1.0
                                 type: "integer"
                             type: "object"
@@ -5496,12 +5636,12 @@ spec:
                       retentionPolicy:
                         description: "How far back a live database can be restored,\
                           \ such as 30d. By default backups never expire."
-                        maxLength: 6
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write a number of days, weeks or months, such\
                             \ as 30d, 4w or 6m"
-                          rule: "self.matches('^[1-9][0-9]*[dwm]$')"
+                          rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
                       schedule:
                         description: "Five-field cron (minute first), six-field cron\
                           \ (second first) or a descriptor such as @daily, in UTC.\
@@ -5520,6 +5660,11 @@ spec:
                             maxLength: 253
                             pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                             type: "string"
+                          independent:
+                            description: "True says that a snapshot survives the deletion\
+                              \ of its volume. By default a removal retains the PersistentVolume,\
+                              \ since some drivers keep snapshots inside it."
+                            type: "boolean"
                           online:
                             description: "True snapshots a running server, which needs\
                               \ objectStore for its WAL; false stops it meanwhile.\
@@ -5545,12 +5690,12 @@ spec:
                   clusterName:
                     description: "The name of the Cluster in each namespace. db by\
                       \ default. For the whole Tenant only; immutable."
-                    maxLength: 43
+                    maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write at most 43 lower-case letters, digits and hyphens,\
                         \ starting with a letter, such as db"
-                      rule: "self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                      rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                   databases:
                     description: "The databases. By default one, app, owned by app.\
                       \ Taking one out never drops it."
@@ -5664,12 +5809,12 @@ spec:
                       timeout:
                         description: "How long restore and check may take together.\
                           \ 1h by default."
-                        maxLength: 20
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write a duration in hours, minutes and seconds,\
                             \ such as 0s, 90m or 24h"
-                          rule: "self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                          rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                     type: "object"
                   enabled:
                     description: "True by default. False removes a running database,\
@@ -5698,6 +5843,7 @@ spec:
                         type: "string"
                       major:
                         description: "The major version of PostgreSQL."
+                        maximum: 2.147483647E9
                         minimum: 13.0
                         type: "integer"
                       name:
@@ -5737,6 +5883,27 @@ spec:
                       \ and off too."
                     maxProperties: 128
                     type: "object"
+                    x-kubernetes-validations:
+                    - messageExpression: "'CloudNativePG sets ' + self.filter(k, k\
+                        \ in ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                        \ && !(k == 'archive_mode' && self[k] == 'on') && !(k == 'log_destination'\
+                        \ && self[k] == 'csvlog') && !(k == 'log_directory' && self[k]\
+                        \ == '/controller/log') && !(k == 'log_filename' && self[k]\
+                        \ == 'postgres') && !(k == 'log_rotation_age' && self[k] ==\
+                        \ '0') && !(k == 'log_rotation_size' && self[k] == '0') &&\
+                        \ !(k == 'log_truncate_on_rotation' && self[k] == 'false')\
+                        \ && !(k == 'logging_collector' && self[k] == 'on') && !(k\
+                        \ == 'shared_preload_libraries' && self[k] == ''))[0] + '\
+                        \ itself; take it out of parameters'"
+                      rule: "!self.exists(k, k in ['allow_system_table_mods','archive_cleanup_command','archive_command','archive_mode','bonjour','bonjour_name','cluster_name','config_file','data_directory','data_sync_retry','event_source','external_pid_file','hba_file','hot_standby','ident_file','jit_provider','listen_addresses','log_destination','log_directory','log_file_mode','log_filename','log_rotation_age','log_rotation_size','log_truncate_on_rotation','logging_collector','pg_failover_slots.primary_dsn','pg_failover_slots.standby_slot_names','port','primary_conninfo','primary_slot_name','promote_trigger_file','recovery_end_command','recovery_min_apply_delay','recovery_target','recovery_target_action','recovery_target_inclusive','recovery_target_lsn','recovery_target_name','recovery_target_time','recovery_target_timeline','recovery_target_xid','restart_after_crash','restore_command','shared_preload_libraries','ssl','ssl_ca_file','ssl_cert_file','ssl_crl_file','ssl_dh_params_file','ssl_ecdh_curve','ssl_key_file','ssl_passphrase_command','ssl_passphrase_command_supports_reload','ssl_prefer_server_ciphers','stats_temp_directory','synchronized_standby_slots','synchronous_standby_names','syslog_facility','syslog_ident','syslog_sequence_numbers','syslog_split_messages','temp_tablespaces','unix_socket_directories','unix_socket_group','unix_socket_permissions']\
+                        \ && !(k == 'archive_mode' && self[k] == 'on') && !(k == 'log_destination'\
+                        \ && self[k] == 'csvlog') && !(k == 'log_directory' && self[k]\
+                        \ == '/controller/log') && !(k == 'log_filename' && self[k]\
+                        \ == 'postgres') && !(k == 'log_rotation_age' && self[k] ==\
+                        \ '0') && !(k == 'log_rotation_size' && self[k] == '0') &&\
+                        \ !(k == 'log_truncate_on_rotation' && self[k] == 'false')\
+                        \ && !(k == 'logging_collector' && self[k] == 'on') && !(k\
+                        \ == 'shared_preload_libraries' && self[k] == ''))"
                   pooler:
                     description: "A PgBouncer in front of the primary. Connection\
                       \ Secrets then point at it."
@@ -5909,13 +6076,13 @@ spec:
                       environment:
                         description: "An environment of this Tenant, whose live archive\
                           \ is restored."
-                        maxLength: 42
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write at most 42 lower-case letters, digits and\
                             \ hyphens, with a letter or digit at each end, such as\
                             \ staging"
-                          rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                          rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                       replaces:
                         description: "The UID of the Cluster to replace. The restore\
                           \ is rehearsed, then that Cluster passes the deletion gate."
@@ -5925,11 +6092,11 @@ spec:
                       targetTime:
                         description: "The point in time to restore to. By default,\
                           \ the end of the WAL."
-                        maxLength: 35
+                        maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
                         - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
-                          rule: "self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                          rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                     type: "object"
                     x-kubernetes-validations:
                     - message: "write exactly one of archive, environment and empty:\
@@ -5950,6 +6117,7 @@ spec:
                         connectionLimit:
                           description: "How many connections it may hold. -1, the\
                             \ default, is no limit."
+                          maximum: 2.147483647E9
                           minimum: -1.0
                           type: "integer"
                         createdb:
@@ -6059,13 +6227,13 @@ spec:
                             environment:
                               description: "Another environment of this Tenant. Role,\
                                 \ password and network rules are set up for it."
-                              maxLength: 42
+                              maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
                               - message: "write at most 42 lower-case letters, digits\
                                   \ and hyphens, with a letter or digit at each end,\
                                   \ such as staging"
-                                rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                                rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                             host:
                               description: "A server elsewhere."
                               maxLength: 253
@@ -6151,6 +6319,16 @@ spec:
                     description: "Hard limits, merged key by key over the defaults."
                     maxProperties: 64
                     type: "object"
+                    x-kubernetes-validations:
+                    - message: "a key is no resource that a quota can limit: write\
+                        \ one such as requests.cpu, pods or count/jobs.batch"
+                      rule: "self.all(k, k.contains('/') || k.contains('hugepages-')\
+                        \ || k in ['cpu', 'memory', 'ephemeral-storage', 'storage',\
+                        \ 'requests.cpu', 'requests.memory', 'requests.storage', 'requests.ephemeral-storage',\
+                        \ 'limits.cpu', 'limits.memory', 'limits.ephemeral-storage',\
+                        \ 'pods', 'services', 'services.nodeports', 'services.loadbalancers',\
+                        \ 'replicationcontrollers', 'resourcequotas', 'secrets', 'configmaps',\
+                        \ 'persistentvolumeclaims'])"
                 type: "object"
             required:
             - "displayName"
@@ -6200,17 +6378,20 @@ spec:
                       type: "string"
                     observedGeneration:
                       description: "The generation that it was computed from."
+                      format: "int64"
                       type: "integer"
                     reason:
                       description: "The cause, as one word for programs."
                       maxLength: 253
                       type: "string"
                     status:
-                      description: "Whether it holds."
+                      description: "Whether it holds. Unknown while planned work is\
+                        \ under way."
                       enum:
                       - "True"
                       - "False"
-                      maxLength: 5
+                      - "Unknown"
+                      maxLength: 7
                       type: "string"
                     type:
                       description: "What the condition is about."
@@ -6241,10 +6422,11 @@ spec:
                 type: "array"
               observedGeneration:
                 description: "The generation that this status describes."
+                format: "int64"
                 type: "integer"
               phase:
-                description: "Pending until first ready, then Active or Degraded;\
-                  \ Terminating once deleted."
+                description: "Pending until first ready, then Active, or Degraded\
+                  \ while a part fails; Terminating once deleted."
                 enum:
                 - "Active"
                 - "Degraded"
@@ -6309,6 +6491,7 @@ spec:
                           type: "boolean"
                         restoreSeconds:
                           description: "How long its restore took, in seconds."
+                          format: "int64"
                           type: "integer"
                       required:
                       - "finishedAt"
@@ -6446,6 +6629,8 @@ spec:
                 properties:
                   databases:
                     description: "How many environments have a database."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
                     type: "integer"
                   drillPassed:
                     description: "Whether every database's last drill passed; unset\
@@ -6468,6 +6653,29 @@ spec:
                 required:
                 - "databases"
                 type: "object"
+              waiting:
+                description: "The work that conditions wait for, and since when."
+                items:
+                  properties:
+                    namespace:
+                      description: "The namespace concerned."
+                      maxLength: 253
+                      type: "string"
+                    reason:
+                      description: "The reason, as in the condition."
+                      maxLength: 253
+                      type: "string"
+                    since:
+                      description: "When it was first seen."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "namespace"
+                  - "reason"
+                  - "since"
+                  type: "object"
+                maxItems: 1024
+                type: "array"
             type: "object"
         type: "object"
         x-kubernetes-validations:
@@ -6537,7 +6745,7 @@ rules:
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [batch]
     resources: [jobs]
-    verbs: [get, list, watch, create]
+    verbs: [get, list, watch, create, delete]
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
@@ -6548,14 +6756,17 @@ rules:
     verbs: [list, watch, delete]
   - apiGroups: [""]
     resources: [persistentvolumes]
-    verbs: [get, list, watch]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [snapshot.storage.k8s.io]
+    resources: [volumesnapshotclasses]
+    verbs: [get]
   - apiGroups: [""]
     resources: [services]
     verbs: [list]
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
     verbs: [list]
-  # CloudNativePG says why a restore failed only in its Job's log.
+  # CloudNativePG says why a restore or a backup failed only in a pod's log.
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]
@@ -6577,7 +6788,7 @@ rules:
     resources: [customresourcedefinitions]
     verbs: [list, watch]
   - apiGroups: [admissionregistration.k8s.io]
-    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings, validatingwebhookconfigurations]
     verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -6683,7 +6894,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: operator
-          image: "tenant-operator:0.1.0"
+          image: "tenant-operator:0.2.0"
           imagePullPolicy: IfNotPresent
           env:
             - {name: ALLOWED_CLUSTER_ROLES, value: ""}
@@ -6861,7 +7072,7 @@ spec:
       expression: >-
         has(oldObject.metadata.deletionTimestamp) ||
         oldObject.metadata.?annotations[?'tenant.example.com/allow-delete'].orValue('') == 'true' ||
-        !(oldObject.metadata.?labels[?'cnpg.io/cluster'].orValue('') == namespaceObject.metadata.?annotations[?'tenant.example.com/cluster'].orValue('db')) || (request.userInfo.username == 'system:serviceaccount:cnpg-system:cnpg-manager' && (request.operation == 'UPDATE' || oldObject.metadata.labels[?'cnpg.io/instanceRole'].orValue('') != 'primary'))
+        !(oldObject.metadata.?labels[?'cnpg.io/cluster'].orValue('') == namespaceObject.metadata.?annotations[?'tenant.example.com/cluster'].orValue('db')) || ((request.operation == 'UPDATE' || oldObject.metadata.labels[?'cnpg.io/instanceRole'].orValue('') != 'primary') && (request.userInfo.username == 'system:serviceaccount:cnpg-system:cnpg-manager' || (request.userInfo.username.startsWith('system:serviceaccount:') && authorizer.group('postgresql.cnpg.io').resource('clusters').subresource('finalizers').check('update').allowed() && !authorizer.group('tenant.example.com').resource('tenants').check('update').allowed())))
   validations:
     - expression: variables.passes || request.operation != 'DELETE'
       reason: Forbidden

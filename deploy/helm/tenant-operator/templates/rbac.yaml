@@ -63,7 +63,7 @@ rules:
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [batch]
     resources: [jobs]
-    verbs: [get, list, watch, create]
+    verbs: [get, list, watch, create, delete]
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
@@ -74,14 +74,17 @@ rules:
     verbs: [list, watch, delete]
   - apiGroups: [""]
     resources: [persistentvolumes]
-    verbs: [get, list, watch]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [snapshot.storage.k8s.io]
+    resources: [volumesnapshotclasses]
+    verbs: [get]
   - apiGroups: [""]
     resources: [services]
     verbs: [list]
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
     verbs: [list]
-  # CloudNativePG says why a restore failed only in its Job's log.
+  # CloudNativePG says why a restore or a backup failed only in a pod's log.
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]
@@ -103,7 +106,7 @@ rules:
     resources: [customresourcedefinitions]
     verbs: [list, watch]
   - apiGroups: [admissionregistration.k8s.io]
-    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings, validatingwebhookconfigurations]
     verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

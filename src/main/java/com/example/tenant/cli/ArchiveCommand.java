@@ -52,6 +52,12 @@ final class ArchiveCommand {
         return unreadable.isEmpty() ? 0 : TenantCommand.ERROR;
     }
 
+    /** Without WAL, or after a waiver, nothing is known to be there beyond the backup. */
+    private static String until(ArchiveSpec spec, Seal seal) {
+        boolean endsWithBackup = spec.objectStore() == null || seal.basis() == Seal.Basis.WAIVED;
+        return endsWithBackup ? requireNonNullElse(seal.backupTime(), "?") : seal.sealedAt();
+    }
+
     /** Without what only this cluster could make sense of. */
     private static TenantArchive portable(TenantArchive archive) {
         return Archives.of(
@@ -91,7 +97,7 @@ final class ArchiveCommand {
                                         spec.environment(),
                                         Json.as(spec.phase(), String.class),
                                         spec.createdAt(),
-                                        requireNonNullElse(spec.lostAt(), seal == null ? "-" : seal.sealedAt()),
+                                        requireNonNullElse(spec.lostAt(), seal == null ? "-" : until(spec, seal)),
                                         seal == null ? "-" : Json.as(seal.basis(), String.class));
                             }))
                     .toList());

@@ -74,7 +74,7 @@ record DeletionPreview(
                                             ? null
                                             : cluster.get(PostgresClass.class, null, environment.className()),
                                     false,
-                                    false);
+                                    RemovalPlan.Replacement.NONE);
                         })
                         .toList(),
                 now);

@@ -33,6 +33,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -130,7 +131,7 @@ final class TreeCommand extends ClusterCommand {
             Ref ref = database.ref();
             clusterNames.add(ref.name());
             List<Branch> parts = new ArrayList<>(holdings.volumesOf(ref.name()).stream()
-                    .map(volume -> volume(volume, tie(volume.ref(), ref), removed, going))
+                    .map(volume -> volume(volume, tie(volume.ref(), ref), holdings, removed, going))
                     .toList());
             own.stream()
                     .filter(part -> REFER_TO_CLUSTER.contains(part.type())
@@ -146,7 +147,7 @@ final class TreeCommand extends ClusterCommand {
         }
         holdings.volumes().stream()
                 .filter(volume -> !clusterNames.contains(volume.cluster()))
-                .forEach(volume -> children.add(volume(volume, "inside", removed, going)));
+                .forEach(volume -> children.add(volume(volume, "inside", holdings, removed, going)));
         return new Branch(Ref.of(namespace), "labelled", removed, children);
     }
 
@@ -156,13 +157,22 @@ final class TreeCommand extends ClusterCommand {
                 : object.owners().isEmpty() ? "refers to it" : "refers to it; owned elsewhere";
     }
 
-    private static Branch volume(VolumeFacts volume, String tie, boolean removed, Set<String> going) {
+    private static Branch volume(
+            VolumeFacts volume, String tie, Holdings holdings, boolean removed, Set<String> going) {
+        boolean snapshotted = holdings.snapshots().stream()
+                .anyMatch(snapshot -> holdings.sourceOf(snapshot).equals(Optional.of(volume)));
         return new Branch(
                 volume.ref(),
                 tie,
                 removed,
                 Stream.ofNullable(volume.disk())
-                        .map(disk -> new Branch(disk, "bound to it", going.contains(disk.uid()), List.<Branch>of()))
+                        .map(disk -> new Branch(
+                                disk,
+                                snapshotted
+                                        ? "bound to it; retained unless its snapshots are independent"
+                                        : "bound to it",
+                                going.contains(disk.uid()),
+                                List.<Branch>of()))
                         .toList());
     }
 

@@ -16,6 +16,9 @@ public sealed interface Action {
 
     record ShutOut(ClusterFacts cluster, List<String> formerPods) implements Action {}
 
+    /** Hibernates the database. */
+    record Stop(ClusterFacts cluster) implements Action {}
+
     /** Lets clients back in if they were out, and records the failure so far. */
     record Lift(ClusterFacts cluster, GateState.@Nullable Failure failure) implements Action {}
 
@@ -37,6 +40,8 @@ public sealed interface Action {
     record Detach(Ref object) implements Action {}
 
     record RetainContent(Ref content) implements Action {}
+
+    record RetainVolume(Ref disk) implements Action {}
 
     /** Writes the archive, sealed or opened again. */
     record WriteArchive(TenantArchive archive) implements Action {}

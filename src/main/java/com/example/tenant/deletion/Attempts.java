@@ -1,6 +1,7 @@
 package com.example.tenant.deletion;
 
 import com.example.tenant.model.BackupFacts;
+import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.GateState;
 import com.example.tenant.model.Installation;
 import com.example.tenant.model.Times;
@@ -99,7 +100,7 @@ final class Attempts {
 
     /** Grows with the database and with each failure, so that a slow backup gets through in the end. */
     private Duration timeToRun() {
-        Duration last = database.holdings().goodBackups(database.cluster().ref().uid()).stream()
+        Duration last = database.holdings().goodBackups(database.cluster().ref().uid(), now).stream()
                 .findFirst()
                 .map(good -> Duration.between(good.ref().createdAt(), good.endedAt()))
                 .orElse(Duration.ZERO);
@@ -111,11 +112,17 @@ final class Attempts {
     }
 
     Standing fail(Block.Reason reason, String cause) {
-        int count = database.cluster().gate().failures() + 1;
-        Duration wait =
-                Times.backoff(patience.retry(), count, LONGEST_RETRY).multipliedBy(shutOut() ? OUTAGE_FACTOR : 1);
-        var failure = new GateState.Failure(
-                count, now.toString(), now.plus(wait).toString(), reason.name(), Words.message(cause));
-        return Standing.blocked(database.block(reason, cause), new Action.Lift(database.cluster(), failure));
+        return Standing.blocked(database.block(reason, cause), lift(database.cluster(), reason, cause, patience, now));
+    }
+
+    static Action.Lift lift(
+            ClusterFacts cluster, Block.Reason reason, String cause, Installation.Patience patience, Instant now) {
+        int count = cluster.gate().failures() + 1;
+        Duration wait = Times.backoff(patience.retry(), count, LONGEST_RETRY)
+                .multipliedBy(cluster.gate().shutOut() != null ? OUTAGE_FACTOR : 1);
+        return new Action.Lift(
+                cluster,
+                new GateState.Failure(
+                        count, now.toString(), now.plus(wait).toString(), reason.name(), Words.message(cause)));
     }
 }

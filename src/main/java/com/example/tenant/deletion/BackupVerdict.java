@@ -1,9 +1,7 @@
 package com.example.tenant.deletion;
 
-import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.model.BackupFacts;
-import com.example.tenant.model.Cnpg;
 import com.example.tenant.model.Optionals;
 import com.example.tenant.model.StoreAddress;
 import com.example.tenant.model.Times;
@@ -18,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says whether a Backup counts, and if not, why. */
 public final class BackupVerdict {
-    /** The database's node keeps its own clock. */
-    private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
     private final Set<BackupRule> rules;
     private final Removal removal;
@@ -56,28 +52,18 @@ public final class BackupVerdict {
                 .findFirst();
     }
 
-    private static @Nullable String notOfThisLife(Candidate database, BackupFacts backup) {
-        if (!backup.completed()) {
-            return backup.failed() ? "it failed: " + backup.error() : "its phase is \"" + backup.phase() + "\"";
-        }
-        if (!database.cluster().ref().uid().equals(backup.clusterUid())) {
-            return "it is not known to be of this Cluster, rather than an earlier one of the same name";
-        }
-        if (backup.id() == null
-                || !backup.method()
-                        .equals(Cnpg.method(database.archive().getSpec().method()))
-                || !database.atArchivedLocation()) {
-            return "it is not where the archive says";
-        }
-        return null;
+    private @Nullable String notOfThisLife(Candidate database, BackupFacts backup) {
+        return backup.completed() && !database.atArchivedLocation()
+                ? "it is not where the archive says"
+                : database.flaws(now).notOfThisLife(backup);
     }
 
     private @Nullable String tooOld(Candidate database, BackupFacts backup) {
         Duration limit = database.target().rules().maxBackupAge();
-        if (backup.stoppedAt() == null || backup.stoppedAt().isAfter(now.plus(CLOCK_SKEW))) {
+        if (!backup.hasKnownAge(now)) {
             return "its age is unknown";
         }
-        return backup.stoppedAt().plus(limit).isBefore(now) ? "it is older than " + Times.text(limit) : null;
+        return backup.endedAt().plus(limit).isBefore(now) ? "it is older than " + Times.text(limit) : null;
     }
 
     private static @Nullable String walMissing(Candidate database, BackupFacts backup) {
@@ -91,14 +77,9 @@ public final class BackupVerdict {
     }
 
     private @Nullable String wouldGo(Candidate database, BackupFacts backup) {
-        if (backup.ref().deleting()) {
-            return "it is being deleted";
-        }
-        if (database.archive().getSpec().method() == BackupConfig.Method.VOLUME_SNAPSHOT
-                && !database.holdings().hasSnapshotsOf(backup)) {
-            return "its snapshots are missing or not ready";
-        }
-        return storeAtRisk(database.archive()).orElse(null);
+        return Optional.ofNullable(database.flaws(now).bytesMissing(backup))
+                .or(() -> storeAtRisk(database.archive()))
+                .orElse(null);
     }
 
     /** Says so if the archive's object store is served from a namespace that is being removed. */

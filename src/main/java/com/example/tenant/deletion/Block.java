@@ -1,6 +1,8 @@
 package com.example.tenant.deletion;
 
+import com.example.tenant.model.Cnpg;
 import com.example.tenant.model.Marks;
+import com.example.tenant.model.Problem;
 import com.example.tenant.model.Ref;
 
 /** Why a removal cannot go on. docs/deletion.md has a row for each reason. */
@@ -10,12 +12,22 @@ public record Block(Reason reason, String subject, String cause) {
     public enum Reason {
         AWAITING_BACKUP("AwaitingBackup", "the removal goes on by itself once it has completed"),
         PROTECTED("Protected", "set deletion.protected to false, or deletion.policy to Retain"),
-        EVIDENCE_UNAVAILABLE("EvidenceUnavailable", "install what is missing, or restore the operator's access"),
+        EVIDENCE_UNAVAILABLE(
+                "EvidenceUnavailable",
+                "it is read again by itself; mend what is named, be it a missing CRD or the operator's access"),
+        QUOTA_EXCEEDED(
+                "QuotaExceeded",
+                "raise that limit under resourceQuota.hard; if the environment has left the Tenant, raise it in the ResourceQuota itself"),
+        REQUEST_FAILED("RequestFailed", "it is tried again; mend what the API server names"),
+        DISK_FULL("DiskFull", Cnpg.DISK_FULL_ADVICE),
         FOREIGN_CLUSTER(
-                "ForeignCluster", "back it up and delete it yourself, or give it up by listing its UID in " + WAIVER),
+                "ForeignCluster",
+                "keep the namespace, or have its owner move it elsewhere; to give its data up, list its UID in "
+                        + WAIVER),
         ORPHANED_VOLUME(
                 "OrphanedVolume",
-                "save its data and delete it yourself, or give it up by listing its UID in " + WAIVER),
+                "it may hold commits that no backup has, so copy its data off; then give it up by listing its UID in "
+                        + WAIVER),
         STORE_WOULD_BE_REMOVED(
                 "StoreWouldBeRemoved",
                 "keep that namespace, or give the backups up by listing the Cluster's UID in " + WAIVER),
@@ -31,12 +43,11 @@ public record Block(Reason reason, String subject, String cause) {
                 "it is tried again; mend the cause, or give the database up by listing its UID in " + WAIVER),
         SHUT_OUT_FAILED(
                 "ShutOutFailed",
-                "it is tried again; make every instance ready, and leave the Cluster's pg_hba to the operator meanwhile"),
+                "it is tried again; make every instance ready, and leave the Cluster to the operator meanwhile"),
         VERIFICATION_FAILED(
                 "VerificationFailed",
                 "it is tried again with a new backup; mend the cause, or set deletion.backup to Final"),
-        REMOVAL_STUCK(
-                "RemovalStuck", "the backup is safe; start whatever should release it, or take its finalizer off");
+        REMOVAL_STUCK("RemovalStuck", "the archive is sealed; start or mend the controller that should release it");
 
         private final String word;
         private final String wayOut;
@@ -54,6 +65,22 @@ public record Block(Reason reason, String subject, String cause) {
     /** Names the object with its UID, which a waiver needs. */
     static Block of(Reason reason, Ref subject, String cause) {
         return new Block(reason, subject + " (UID " + subject.uid() + ")", cause);
+    }
+
+    /** For a read or write of the removal itself that failed. */
+    public static Block ofFailedStep(Problem problem) {
+        Reason reason = !problem.reason().equals(Reason.REQUEST_FAILED.word)
+                ? Reason.EVIDENCE_UNAVAILABLE
+                : problem.getMessage().contains("exceeded quota") ? Reason.QUOTA_EXCEEDED : Reason.REQUEST_FAILED;
+        return new Block(reason, "A step of the removal failed", problem.getMessage());
+    }
+
+    public boolean concerns(Ref object) {
+        return subject.contains(object.uid());
+    }
+
+    public Block because(String fuller) {
+        return new Block(reason, subject, fuller);
     }
 
     public String message() {

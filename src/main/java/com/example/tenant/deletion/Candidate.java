@@ -4,11 +4,15 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.model.BackupFacts;
 import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.model.ClusterPhase;
 import com.example.tenant.model.Holdings;
 import com.example.tenant.model.InstanceFacts;
+import com.example.tenant.model.StoreFacts;
 import com.example.tenant.model.Stores;
 import com.example.tenant.model.VolumeFacts;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** A database that a removal would take, with all that is known of it. */
 public record Candidate(Removal.Target target, ClusterFacts cluster, TenantArchive archive, Evidence.Place place) {
@@ -36,6 +40,17 @@ public record Candidate(Removal.Target target, ClusterFacts cluster, TenantArchi
                         .anyMatch(pod -> pod.ready() && pod.name().equals(cluster.primary()));
     }
 
+    long readyInstances() {
+        return instances().stream().filter(InstanceFacts::ready).count();
+    }
+
+    /** The phase can say healthy while a pod is not ready. */
+    boolean allReady() {
+        return cluster.phase() == ClusterPhase.HEALTHY
+                && primaryReady()
+                && readyInstances() >= Math.max(cluster.instances(), instances().size());
+    }
+
     /** An empty status alone also fits a Cluster that is about to adopt full volumes. */
     public boolean neverStarted() {
         return !cluster.everHadPrimary()
@@ -51,10 +66,23 @@ public record Candidate(Removal.Target target, ClusterFacts cluster, TenantArchi
     boolean atArchivedLocation() {
         ArchiveSpec spec = archive.getSpec();
         return spec.objectStore() == null
-                || (cluster.store() != null
-                        && spec.serverName().equals(cluster.serverName())
-                        && Stores.location(spec.objectStore())
-                                .equals(place.stores().get(cluster.store())));
+                || (cluster.archivesTo(spec)
+                        && store().filter(store -> store.location().equals(Stores.location(spec.objectStore())))
+                                .isPresent());
+    }
+
+    private Optional<StoreFacts> store() {
+        return Optional.ofNullable(cluster.store()).map(place.stores()::get);
+    }
+
+    Instant locationSince() {
+        return archive.getSpec().objectStore() == null
+                ? Instant.MIN
+                : store().map(StoreFacts::unchangedSince).orElse(Instant.MAX);
+    }
+
+    BackupFlaws flaws(Instant now) {
+        return new BackupFlaws(cluster, archive.getSpec(), holdings(), locationSince(), now);
     }
 
     Block block(Block.Reason reason, String cause) {

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 
 /** Takes one database through the gate, as far as it gets alone. */
 final class DatabaseGate {
+    static final String STOPPING = "stopping the database, so that its last WAL is archived";
     private final Candidate database;
     private final ClusterFacts cluster;
     private final Removal removal;
@@ -45,10 +46,10 @@ final class DatabaseGate {
 
     Standing standing() {
         if (removal.waived().contains(cluster.ref().uid())) {
-            return Sealing.without(database, Seal.Basis.WAIVED, now);
+            return Sealing.waived(database, verdict, now);
         }
         if (database.neverStarted()) {
-            return Sealing.without(database, Seal.Basis.NEVER_STARTED, now);
+            return Sealing.neverStarted(database, now);
         }
         Optional<Block> obstacle = obstacle();
         if (obstacle.isPresent()) {
@@ -65,19 +66,43 @@ final class DatabaseGate {
                     "starting the database after a cleared snapshot",
                     new Action.Unfence(cluster));
         }
+        GateState.ShutOut shutOut = cluster.gate().shutOut();
+        boolean recent = database.target().rules().mode() == DeletionSpec.Mode.RECENT;
+        if (shutOut != null && shutOut.stopped() != recent) {
+            // The mode has changed, so it begins again.
+            return Standing.at(Standing.Stage.PROVING, "letting clients back in");
+        }
+        if (shutOut != null && recent) {
+            return new CleanStop(database, shutOut, attempts, verdict, patience, now).standing();
+        }
         if (cluster.hibernated()) {
             return Standing.at(Standing.Stage.PROVING, "waking the database", new Action.Wake(cluster));
         }
-        if (database.target().rules().mode() == DeletionSpec.Mode.RECENT) {
-            return verdict.best(database)
-                    .map(backup -> Sealing.with(database, Seal.Basis.RECENT, backup, now))
-                    .orElseGet(this::prove);
+        if (recent) {
+            return verdict.best(database).map(this::readyToStop).orElseGet(this::prove);
         }
-        GateState.ShutOut shutOut = cluster.gate().shutOut();
         if (shutOut != null) {
             return new FinalBackup(database, shutOut, attempts, verdict, patience, now).standing(evidence.drills());
         }
         return backupsWork() ? readyToClose() : prove();
+    }
+
+    private Standing readyToStop(BackupFacts backup) {
+        if (database.archive().getSpec().objectStore() == null) {
+            // No WAL is kept, so the backup is all that there will be.
+            return Sealing.with(database, Seal.Basis.RECENT, backup, now);
+        }
+        GateState.Failure failure = cluster.gate().failure();
+        if (failure != null && now.isBefore(Instant.parse(failure.retryAt()))) {
+            return Standing.blocked(block(failure));
+        }
+        return database.allReady()
+                ? Standing.at(Standing.Stage.PROVEN, STOPPING, new Action.Stop(cluster))
+                : unavailable();
+    }
+
+    private Block block(GateState.Failure failure) {
+        return database.block(Block.Reason.valueOf(failure.reason()), failure.message());
     }
 
     private boolean takesColdSnapshots() {
@@ -91,6 +116,9 @@ final class DatabaseGate {
             return blocked(
                     Block.Reason.DATABASE_UNAVAILABLE,
                     "it is being deleted without a backup, and CloudNativePG no longer manages it");
+        }
+        if (cluster.phase() == ClusterPhase.DISK_FULL) {
+            return blocked(Block.Reason.DISK_FULL, "it has stopped for lack of disk space");
         }
         if (cluster.phase() == ClusterPhase.UNFAMILIAR) {
             return blocked(Block.Reason.DATABASE_UNAVAILABLE, "its phase is unfamiliar (" + cluster.phaseText() + ")");
@@ -123,7 +151,7 @@ final class DatabaseGate {
 
     /** One unready replica would halt the restart for ever, with clients locked out. */
     private Standing readyToClose() {
-        if (cluster.phase() != ClusterPhase.HEALTHY || !database.primaryReady()) {
+        if (!database.allReady()) {
             return unavailable();
         }
         return Standing.at(
@@ -135,8 +163,9 @@ final class DatabaseGate {
     }
 
     private Standing prove() {
-        if (cluster.gate().shutOut() != null) {
-            return Standing.at(Standing.Stage.PROVING, "letting clients back in");
+        if (now.isBefore(database.locationSince())) {
+            return Standing.at(
+                    Standing.Stage.PROVING, "waiting for an edit of the store's settings to reach the database");
         }
         if (Objects.equals(cluster.archiving(), false)) {
             return Standing.blocked(database.block(
@@ -152,7 +181,7 @@ final class DatabaseGate {
         GateState.Failure failure = cluster.gate().failure();
         Block block = failure == null
                 ? database.block(Block.Reason.AWAITING_BACKUP, "it needs a backup first")
-                : database.block(Block.Reason.valueOf(failure.reason()), failure.message());
+                : block(failure);
         return attempts.queue(Standing.Stage.PROVING)
                 .map(queued -> queued.block() == null ? queued.with(block) : queued)
                 .orElseGet(() -> {
@@ -170,6 +199,8 @@ final class DatabaseGate {
             return Standing.at(Standing.Stage.PROVING, "waking the database");
         }
         return Standing.blocked(database.block(
-                Block.Reason.DATABASE_UNAVAILABLE, "its instances are not all ready (" + cluster.phaseText() + ")"));
+                Block.Reason.DATABASE_UNAVAILABLE,
+                "its instances are not all ready (" + database.readyInstances() + " of " + cluster.instances() + "; "
+                        + cluster.phaseText() + ")"));
     }
 }

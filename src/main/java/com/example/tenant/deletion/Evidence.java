@@ -8,6 +8,7 @@ import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.Holdings;
 import com.example.tenant.model.InstanceFacts;
 import com.example.tenant.model.Ref;
+import com.example.tenant.model.StoreFacts;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,16 +18,21 @@ import org.jspecify.annotations.Nullable;
  * What the API server holds about a removal.
  *
  * @param places by namespace
+ * @param archivesRead false if the archives are among what could not be read
  * @param unknown what could not be read; anything here blocks
  */
 public record Evidence(
-        Map<String, Place> places, List<TenantArchive> archives, List<RestoreDrill> drills, List<String> unknown) {
+        Map<String, Place> places,
+        List<TenantArchive> archives,
+        boolean archivesRead,
+        List<RestoreDrill> drills,
+        List<String> unknown) {
 
     /**
      * One namespace.
      *
      * @param namespace null once it has gone
-     * @param stores the location of each ObjectStore, by name
+     * @param stores the ObjectStores, by name
      * @param addresses the IPs and host names under which the namespace serves
      * @param belongings what the operator made for the database, apart from its Cluster and Backups
      * @param remains what Kubernetes says is left in a terminating namespace
@@ -35,7 +41,7 @@ public record Evidence(
             @Nullable Ref namespace,
             Holdings holdings,
             List<InstanceFacts> instances,
-            Map<String, String> stores,
+            Map<String, StoreFacts> stores,
             Set<String> addresses,
             List<Ref> belongings,
             String remains) {

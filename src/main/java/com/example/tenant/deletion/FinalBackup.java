@@ -45,6 +45,9 @@ final class FinalBackup {
         if (!cluster.rejectsClients() || !shutOut.token().equals(cluster.restartToken())) {
             return attempts.fail(Block.Reason.SHUT_OUT_FAILED, "someone else let clients back in");
         }
+        if (shutOut.editedSince(cluster)) {
+            return attempts.fail(Block.Reason.SHUT_OUT_FAILED, "someone else edited it while clients were shut out");
+        }
         BackupFacts backup = attempts.current().orElse(null);
         if (backup == null) {
             return inEffect()

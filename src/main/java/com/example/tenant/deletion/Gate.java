@@ -42,9 +42,15 @@ public final class Gate {
         this.rules = rules;
     }
 
+    /** For a removal that has met no fault before now. */
     public Decision decide(Removal removal, Evidence evidence, Instant now) {
+        return decide(removal, evidence, now, now);
+    }
+
+    /** {@code faultSince} is when the evidence was first incomplete, if it still is. */
+    public Decision decide(Removal removal, Evidence evidence, Instant faultSince, Instant now) {
         if (!evidence.unknown().isEmpty()) {
-            return unknown(removal, evidence, now);
+            return unknown(removal, evidence, faultSince, now);
         }
         var verdict = new BackupVerdict(rules, removal, evidence, now);
         var survey = new Survey(removal, evidence, verdict);
@@ -76,16 +82,19 @@ public final class Gate {
                                 List.of()));
     }
 
-    /** Lets clients back in when the gate's own writes keep being refused, which no evidence would show. */
-    public List<Action> giveUp(Removal removal, Evidence evidence, String cause, Instant now) {
+    /** Lets clients back in after a lasting fault. Never without the archives: a seal may stand, and must be opened first. */
+    public List<Action> giveUp(Removal removal, Evidence evidence, Block fault, Instant now) {
         List<Action> actions = new ArrayList<>();
-        for (Candidate database :
-                new Survey(removal, evidence, BackupVerdict.of(removal, evidence, now)).candidates()) {
-            if (database.cluster().gate().shutOut() != null) {
-                reopen(database.archive()).ifPresent(actions::add);
-                actions.addAll(new Attempts(database, patience, now)
-                        .fail(Block.Reason.BACKUP_FAILED, cause)
-                        .actions());
+        for (Removal.Target target : removal.targets()) {
+            for (ClusterFacts cluster : evidence.clustersOf(target)) {
+                if (evidence.archivesRead()
+                        && cluster.gate().shutOut() != null
+                        && !cluster.ref().deleting()) {
+                    Archives.find(evidence.archives(), cluster)
+                            .flatMap(Gate::reopen)
+                            .ifPresent(actions::add);
+                    actions.add(Attempts.lift(cluster, fault.reason(), fault.cause(), patience, now));
+                }
             }
         }
         return actions;
@@ -108,28 +117,16 @@ public final class Gate {
     }
 
     /** A passing fault must not restart a database, but a lasting one must not keep its clients out. */
-    private Decision unknown(Removal removal, Evidence evidence, Instant now) {
-        List<Action> lifts = new ArrayList<>();
-        for (Removal.Target target : removal.targets()) {
-            for (ClusterFacts cluster : evidence.clustersOf(target)) {
-                GateState.ShutOut shutOut = cluster.gate().shutOut();
-                if (shutOut != null
-                        && now.isAfter(Instant.parse(shutOut.since()).plus(patience.restart()))) {
-                    Archives.find(evidence.archives(), cluster)
-                            .flatMap(Gate::reopen)
-                            .ifPresent(lifts::add);
-                    lifts.add(new Action.Lift(cluster, cluster.gate().failure()));
-                }
-            }
-        }
+    private Decision unknown(Removal removal, Evidence evidence, Instant faultSince, Instant now) {
+        var fault = new Block(
+                Block.Reason.EVIDENCE_UNAVAILABLE,
+                "The gate cannot see everything",
+                String.join("; ", evidence.unknown()));
         return new Decision(
                 Decision.State.IDLE,
                 "blocked",
-                lifts,
-                List.of(new Block(
-                        Block.Reason.EVIDENCE_UNAVAILABLE,
-                        "The gate cannot see everything",
-                        String.join("; ", evidence.unknown()))));
+                now.isAfter(faultSince.plus(patience.restart())) ? giveUp(removal, evidence, fault, now) : List.of(),
+                List.of(fault));
     }
 
     /** Empty once every database has passed. No one is shut out, or stays out, until all have shown that backups work. */

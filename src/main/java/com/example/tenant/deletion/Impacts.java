@@ -1,5 +1,7 @@
 package com.example.tenant.deletion;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.TenantArchive;
@@ -18,6 +20,11 @@ public final class Impacts {
 
     public static TenantStatus.Impact of(Holdings holdings, String cluster, @Nullable TenantArchive archive) {
         Set<String> going = Ownership.takenWithNamespace(holdings);
+        if (archive != null) {
+            holdings.homesOf(holdings.snapshots(), archive.getSpec())
+                    .forEach(
+                            volume -> going.remove(requireNonNull(volume.disk()).uid()));
+        }
         List<String> removes = new ArrayList<>(List.of("Cluster " + cluster));
         List<String> keeps = new ArrayList<>();
         holdings.volumes().stream().limit(MAX_NAMED).forEach(volume -> {

@@ -30,19 +30,27 @@ import org.jspecify.annotations.Nullable;
  */
 public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained) {
 
+    /** What is to take a running database's place. */
+    public enum Replacement {
+        NONE,
+        /** Its own past. That is how a mistake is undone, so neither protection nor a grace period delays it. */
+        REWIND,
+        /** Nothing, or another database's rows: as much a removal as any. */
+        OTHER_DATA
+    }
+
     /**
      * One of the tenant's namespaces.
      *
      * @param environment null once it has left the spec
      * @param databaseLeaves whether it holds a database that was disabled
-     * @param databaseReplaced whether its database is to make way for a restore
      */
     public record Owned(
             Namespace namespace,
             @Nullable EnvironmentSettings environment,
             @Nullable PostgresClass postgresClass,
             boolean databaseLeaves,
-            boolean databaseReplaced) {}
+            Replacement replacement) {}
 
     /** A terminating Tenant's namespaces go together. Other removals are independent of each other. */
     public static RemovalPlan of(Tenant tenant, List<Owned> namespaces, Instant now) {
@@ -111,7 +119,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained)
                 tenant.getSpec(),
                 environment == null ? remembered : remembered.updated(environment, owned.postgresClass()));
         boolean ephemeral = "true".equals(Marks.label(namespace, Marks.EPHEMERAL));
-        boolean replaced = extent == TenantStatus.Extent.DATABASE && owned.databaseReplaced();
+        boolean rewound = extent == TenantStatus.Extent.DATABASE && owned.replacement() == Replacement.REWIND;
         Instant requestedAt = progress(tenant, name)
                 .filter(progress -> progress.extent() == extent)
                 .map(progress -> Times.instant(progress.requestedAt()))
@@ -126,7 +134,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained)
                 requireNonNullElse(Marks.annotation(namespace, Marks.CLUSTER), "db"),
                 ephemeral,
                 extent == TenantStatus.Extent.DATABASE && environment != null && environment.hasDatabase(),
-                ephemeral || replaced ? rules.atOnce() : rules,
+                ephemeral || rewound ? rules.atOnce() : rules,
                 requestedAt);
     }
 
@@ -139,7 +147,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained)
         if (tenant.isMarkedForDeletion()) {
             return TenantStatus.Extent.ENVIRONMENT;
         }
-        return owned.databaseReplaced() || (owned.databaseLeaves() && retained == null)
+        return owned.replacement() != Replacement.NONE || (owned.databaseLeaves() && retained == null)
                 ? TenantStatus.Extent.DATABASE
                 : null;
     }

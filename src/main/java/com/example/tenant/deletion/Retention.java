@@ -30,7 +30,7 @@ public final class Retention {
             @Nullable String policy,
             Instant now) {
         List<BackupFacts> backups = holdings.backupsOf(cluster.ref().name());
-        List<BackupFacts> good = restorable(holdings, cluster.ref().uid());
+        List<BackupFacts> good = restorable(holdings, cluster.ref().uid(), now);
         List<BackupFacts> expired = new ArrayList<>(
                 allButLast(backups.stream().filter(BackupFacts::failed).toList(), FAILED_KEPT));
         // A plugin Backup is only a record: deleting it leaves its files to the store's own retention.
@@ -50,7 +50,7 @@ public final class Retention {
                     .flatMap(life -> Stream.ofNullable(life.clusterUID()));
             Stream.concat(Stream.of(cluster.ref().uid()), earlierLives)
                     .distinct()
-                    .flatMap(life -> restorable(holdings, life).stream()
+                    .flatMap(life -> restorable(holdings, life, now).stream()
                             .filter(backup -> !backup.snapshots().isEmpty()
                                     && backup.endedAt().isBefore(windowStart))
                             // The newest one from before the window is what a restore to the window's start begins
@@ -76,8 +76,8 @@ public final class Retention {
                 .toList();
     }
 
-    private static List<BackupFacts> restorable(Holdings holdings, String life) {
-        return holdings.goodBackups(life).stream()
+    private static List<BackupFacts> restorable(Holdings holdings, String life, Instant now) {
+        return holdings.goodBackups(life, now).stream()
                 .filter(backup -> backup.snapshots().isEmpty() || holdings.hasSnapshotsOf(backup))
                 .toList();
     }

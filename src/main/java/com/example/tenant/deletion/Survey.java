@@ -24,7 +24,10 @@ public final class Survey {
 
     public Survey(Removal removal, Evidence evidence, BackupVerdict verdict) {
         Set<String> cleared = new HashSet<>(removal.waived());
+        // Before the point of no return the gate deletes nothing. A Cluster that went then may have had writers after
+        // its seal.
         evidence.archives().stream()
+                .filter(archive -> removal.committed())
                 .flatMap(archive -> Stream.ofNullable(archive.getSpec().seal()))
                 .forEach(seal -> cleared.addAll(seal.clearedUIDs()));
         for (Removal.Target target : removal.targets()) {
@@ -75,7 +78,9 @@ public final class Survey {
                         .getName()
                         .equals(archive.getMetadata().getName()));
         boolean givenUp = removal.waived().contains(requireNonNullElse(spec.clusterUID(), ""))
-                || (spec.seal() != null && spec.seal().basis() == Seal.Basis.WAIVED);
+                || (spec.seal() != null
+                        && spec.seal().basis() == Seal.Basis.WAIVED
+                        && spec.seal().backupID() == null);
         if (spec.heldData() && !judgedItself && !givenUp) {
             verdict.storeAtRisk(archive)
                     .ifPresent(cause -> blocks.add(new Block(

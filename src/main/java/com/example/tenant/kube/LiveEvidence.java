@@ -9,6 +9,7 @@ import com.example.tenant.deletion.Evidence;
 import com.example.tenant.deletion.Removal;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.DeletionRules;
 import com.example.tenant.model.Holdings;
 import com.example.tenant.model.InstanceFacts;
 import com.example.tenant.model.Json;
@@ -16,7 +17,7 @@ import com.example.tenant.model.Marks;
 import com.example.tenant.model.Problem;
 import com.example.tenant.model.Ref;
 import com.example.tenant.model.StoreAddress;
-import com.example.tenant.model.Stores;
+import com.example.tenant.model.StoreFacts;
 import com.example.tenant.model.Words;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.barmancloud.v1.ObjectStore;
@@ -83,6 +84,7 @@ public final class LiveEvidence {
     private Evidence evidence(Removal removal, EveryonesArchives everyones) {
         String tenant = removal.targets().get(0).site().tenant();
         List<TenantArchive> archives = attempt("archives", List.of(), () -> live.of(TenantArchive.class, tenant));
+        boolean archivesRead = unknown.isEmpty();
         boolean verified =
                 removal.targets().stream().anyMatch(target -> target.rules().mode() == DeletionSpec.Mode.VERIFIED);
         List<RestoreDrill> drills =
@@ -125,6 +127,7 @@ public final class LiveEvidence {
                                                                 .contains(archive.getSpec()
                                                                         .namespace())))
                         .toList(),
+                archivesRead,
                 drills,
                 List.copyOf(unknown));
     }
@@ -152,6 +155,7 @@ public final class LiveEvidence {
 
     private Evidence.Place details(Namespace namespace, List<Cluster> clusters) {
         String name = namespace.getMetadata().getName();
+        DeletionRules.Remembered.require(namespace);
         boolean running = !clusters.isEmpty();
         List<Backup> backups =
                 running ? required(Backup.class, name) : LiveView.ifInstalled(() -> live.in(Backup.class, name));
@@ -180,15 +184,10 @@ public final class LiveEvidence {
                 holdings,
                 instances,
                 stores.get().stream()
-                        .collect(Collectors.toMap(store -> store.getMetadata().getName(), LiveEvidence::location)),
+                        .collect(Collectors.toMap(store -> store.getMetadata().getName(), StoreFacts::of)),
                 addresses.get(),
                 belongings.get().stream().flatMap(List::stream).toList(),
                 remains);
-    }
-
-    private static String location(ObjectStore store) {
-        var configuration = store.getSpec().getConfiguration();
-        return Stores.location(configuration.getDestinationPath(), configuration.getEndpointURL());
     }
 
     private Set<String> addresses(String namespace) {

@@ -27,6 +27,7 @@ import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicy;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicyBinding;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhookConfiguration;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
@@ -82,6 +83,7 @@ record Watched<T extends HasMetadata>(Class<T> type, Scope scope, List<String> f
             of(PersistentVolume.class, Scope.ALL, "spec.persistentVolumeReclaimPolicy spec.claimRef.namespace"),
             of(ValidatingAdmissionPolicy.class, Scope.INSTALLATION, ""),
             of(ValidatingAdmissionPolicyBinding.class, Scope.INSTALLATION, "spec.validationActions"),
+            of(ValidatingWebhookConfiguration.class, Scope.ALL, "webhooks.name webhooks.clientConfig.service"),
             of(HorizontalPodAutoscaler.class, Scope.ALL, "spec" + CONDITIONS),
             of(Deployment.class, Scope.ALL, TEMPLATE + " status.availableReplicas"),
             of(StatefulSet.class, Scope.ALL, TEMPLATE),
@@ -95,7 +97,7 @@ record Watched<T extends HasMetadata>(Class<T> type, Scope scope, List<String> f
             of(
                     Cluster.class,
                     Scope.MANAGED,
-                    "spec status.phase status.phaseReason status.image status.currentPrimary status.currentPrimaryTimestamp status.targetPrimary status.timelineID status.managedRolesStatus.cannotReconcile status.conditions.message"
+                    "spec status.phase status.phaseReason status.readyInstances status.image status.currentPrimary status.currentPrimaryTimestamp status.targetPrimary status.timelineID status.managedRolesStatus.cannotReconcile status.conditions.message"
                             + CONDITIONS),
             of(
                     Backup.class,

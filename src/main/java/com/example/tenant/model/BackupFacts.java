@@ -6,6 +6,7 @@ import com.example.tenant.api.BackupConfig;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.BackupSpec;
 import io.cnpg.postgresql.v1.BackupStatus;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -36,6 +37,9 @@ public record BackupFacts(
         @Nullable Long timeline,
         List<String> snapshots,
         @Nullable String purpose) {
+    /** The database's node keeps its own clock. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
     public static final Comparator<BackupFacts> OLDEST_FIRST = Comparator.<BackupFacts, Instant>comparing(
                     backup -> backup.ref().createdAt())
             .thenComparing(backup -> backup.ref().name());
@@ -110,8 +114,12 @@ public record BackupFacts(
     }
 
     /** Completed on the primary of that life. Whether it counts for a removal takes more. */
-    public boolean goodFor(@Nullable String life) {
-        return completed() && onPrimary && stoppedAt != null && life != null && life.equals(clusterUid);
+    public boolean goodFor(@Nullable String life, Instant now) {
+        return completed() && onPrimary && hasKnownAge(now) && life != null && life.equals(clusterUid);
+    }
+
+    public boolean hasKnownAge(Instant now) {
+        return stoppedAt != null && !stoppedAt.isAfter(now.plus(CLOCK_SKEW));
     }
 
     public Instant endedAt() {

@@ -45,7 +45,8 @@ public record BackupSettings(
                 new BackupConfig.Snapshots(
                         given.className(),
                         requireNonNullElse(given.online(), store != null),
-                        requireNonNullElse(given.snapshotOwnerReference(), "none")),
+                        requireNonNullElse(given.snapshotOwnerReference(), "none"),
+                        given.independent()),
                 store == null ? null : storeFor(site, store, Optionals.isTrue(config.sharedCredentials())));
     }
 

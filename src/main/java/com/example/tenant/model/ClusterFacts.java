@@ -2,6 +2,7 @@ package com.example.tenant.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.ArchiveSpec;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ClusterSpec;
 import io.cnpg.postgresql.v1.ClusterStatus;
@@ -14,15 +15,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a CNPG Cluster says of itself.
  *
+ * @param stopped whether its hibernation is complete
  * @param archiving null until CNPG reports on it
  * @param store the ObjectStore that its WAL goes to
  * @param rejectsClients whether its spec keeps all clients and subscriptions out
  */
 public record ClusterFacts(
         Ref ref,
+        long generation,
         @Nullable String archive,
         ClusterPhase phase,
         String phaseText,
+        long instances,
+        long readyInstances,
         @Nullable String primary,
         boolean primarySettled,
         boolean everHadPrimary,
@@ -32,12 +37,14 @@ public record ClusterFacts(
         @Nullable String store,
         @Nullable String serverName,
         boolean hibernated,
+        boolean stopped,
         boolean fenced,
         boolean onlineSnapshots,
         boolean rejectsClients,
         @Nullable String restartToken,
         GateState gate) {
     public static final String REJECT_ALL = "host all all all reject";
+    public static final String NO_STATUS = "no status yet";
 
     public static ClusterFacts of(Cluster cluster) {
         ClusterSpec spec = cluster.getSpec();
@@ -60,10 +67,13 @@ public record ClusterFacts(
         String gate = Marks.annotation(cluster, Marks.GATE);
         return new ClusterFacts(
                 Ref.of(cluster),
+                requireNonNullElse(cluster.getMetadata().getGeneration(), 0L),
                 Marks.annotation(cluster, Marks.ARCHIVE),
                 ClusterPhase.of(phase),
-                (phase.isEmpty() ? "no status yet" : phase)
+                (phase.isEmpty() ? NO_STATUS : phase)
                         + (Utils.isNullOrEmpty(status.getPhaseReason()) ? "" : ": " + status.getPhaseReason()),
+                requireNonNullElse(spec.getInstances(), 1L),
+                requireNonNullElse(status.getReadyInstances(), 0L),
                 primary.isEmpty() ? null : primary,
                 !primary.isEmpty() && primary.equals(status.getTargetPrimary()),
                 !primary.isEmpty() || Utils.isNotNullOrEmpty(status.getCurrentPrimaryTimestamp()),
@@ -73,6 +83,9 @@ public record ClusterFacts(
                 archiver.get(Cnpg.STORE_PARAMETER),
                 archiver.get(Cnpg.SERVER_PARAMETER),
                 "on".equals(Marks.annotation(cluster, Cnpg.HIBERNATION)),
+                Optionals.orEmpty(status.getConditions()).stream()
+                        .anyMatch(condition ->
+                                Cnpg.HIBERNATION.equals(condition.getType()) && "True".equals(condition.getStatus())),
                 !requireNonNullElse(Marks.annotation(cluster, Cnpg.FENCED), "[]")
                         .equals("[]"),
                 spec.getBackup() != null
@@ -85,5 +98,10 @@ public record ClusterFacts(
                                         .get(Cnpg.LOGICAL_WORKERS)),
                 Marks.annotation(cluster, Cnpg.RESTARTED_AT),
                 gate == null ? GateState.UNTOUCHED : Json.read(gate, GateState.class));
+    }
+
+    /** Whether its WAL goes to the archive's folder of the store that it names. */
+    public boolean archivesTo(ArchiveSpec spec) {
+        return store != null && spec.serverName().equals(serverName);
     }
 }

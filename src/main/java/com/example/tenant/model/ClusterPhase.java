@@ -8,6 +8,7 @@ public enum ClusterPhase {
     HEALTHY,
     CHANGING,
     STUCK,
+    DISK_FULL,
     /** Perhaps from a newer CNPG. Nothing may be concluded from it. */
     UNFAMILIAR;
 
@@ -38,6 +39,9 @@ public enum ClusterPhase {
     public static ClusterPhase of(String phase) {
         if (phase.equals("Cluster in healthy state")) {
             return HEALTHY;
+        }
+        if (phase.equals("Not enough disk space")) {
+            return DISK_FULL;
         }
         if (PASSING.contains(phase)) {
             return CHANGING;

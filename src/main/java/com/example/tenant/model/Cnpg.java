@@ -23,7 +23,12 @@ public final class Cnpg {
     public static final String LOGICAL_WORKERS = "max_logical_replication_workers";
     public static final String RETAIN = "retain";
     public static final String PRIMARY = "primary";
+    public static final String SIDECAR = "plugin-barman-cloud";
     public static final int PORT = 5432;
+
+    /** CNPG resizes no claim while a disk is full. */
+    public static final String DISK_FULL_ADVICE =
+            "enlarge the request of each full PersistentVolumeClaim, then raise postgres.storage.size to match";
 
     private Cnpg() {}
 

@@ -129,16 +129,28 @@ public record DatabaseSettings(
     }
 
     public DatabaseSettings awake() {
+        return with(size, parameters, false);
+    }
+
+    public DatabaseSettings withSize(Quantity other) {
+        return with(other, parameters, hibernated);
+    }
+
+    public DatabaseSettings withParameters(Map<String, String> others) {
+        return with(size, others, hibernated);
+    }
+
+    private DatabaseSettings with(Quantity volume, Map<String, String> settings, boolean asleep) {
         return new DatabaseSettings(
                 site,
                 clusterName,
                 image,
                 instances,
-                size,
+                volume,
                 storageClass,
                 resources,
                 sidecar,
-                parameters,
+                settings,
                 pooler,
                 placement,
                 account,
@@ -148,7 +160,7 @@ public record DatabaseSettings(
                 subscriptions,
                 backup,
                 drill,
-                false,
+                asleep,
                 onExistingArchive,
                 restoreFrom);
     }

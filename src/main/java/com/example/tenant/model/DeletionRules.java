@@ -8,6 +8,7 @@ import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.TenantSpec;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Namespace;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +29,31 @@ public record DeletionRules(
             PostgresClass.@Nullable Deletion fromClass,
             @Nullable DeletionSpec fromEnvironment,
             @Nullable DrillConfig drill) {
+        private static final Remembered NOTHING = new Remembered(null, null, null);
+
+        /** Throws a {@link Problem} if the record is garbled. */
+        public static Remembered require(Namespace namespace) {
+            try {
+                return requireNonNullElse(
+                        Json.read(
+                                requireNonNullElse(Marks.annotation(namespace, Marks.DELETION), "{}"),
+                                Remembered.class),
+                        NOTHING);
+            } catch (UncheckedIOException garbled) {
+                throw new Problem(
+                        "Unreadable",
+                        "its annotation " + Marks.DELETION
+                                + " is garbled; put the environment back into the Tenant, which writes it anew");
+            }
+        }
+
+        /** A garbled record reads as none here, and blocks the gate, which requires it. */
         public static Remembered on(@Nullable Namespace namespace) {
-            String json = namespace == null ? null : Marks.annotation(namespace, Marks.DELETION);
-            return json == null ? new Remembered(null, null, null) : Json.read(json, Remembered.class);
+            try {
+                return namespace == null ? NOTHING : require(namespace);
+            } catch (Problem garbled) {
+                return NOTHING;
+            }
         }
 
         public Remembered updated(EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {
@@ -65,7 +88,7 @@ public record DeletionRules(
         return new DeletionRules(protect, retain, grace, mode, maxBackupAge, drill);
     }
 
-    /** Without protection or grace: for previews, and for a database that is being replaced. */
+    /** Without protection or grace: for previews, and for a rewind. */
     public DeletionRules atOnce() {
         return new DeletionRules(false, retain, Duration.ZERO, mode, maxBackupAge, drill);
     }

@@ -20,8 +20,21 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
      *
      * @param formerPods the UIDs of the pods that may still hold clients' sessions
      * @param undo the merge patch that lets clients back in
+     * @param stopped whether the database is hibernated for it, where otherwise it restarts and rejects them
+     * @param generation the Cluster's once this was written; 0.1.0 did not note it
      */
-    public record ShutOut(String token, String since, List<String> formerPods, JsonNode undo) {}
+    public record ShutOut(
+            String token,
+            String since,
+            List<String> formerPods,
+            JsonNode undo,
+            boolean stopped,
+            @Nullable Long generation) {
+        /** An edit that was put back may have let clients in, or sent WAL elsewhere, meanwhile. */
+        public boolean editedSince(ClusterFacts cluster) {
+            return generation != null && generation != cluster.generation();
+        }
+    }
 
     public int failures() {
         return failure == null ? 0 : failure.count();

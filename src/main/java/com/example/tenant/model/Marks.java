@@ -33,6 +33,12 @@ public final class Marks {
 
     public static final String ARCHIVE = PREFIX + "archive";
     public static final String RESTORED_FROM = PREFIX + "restored-from";
+    /** On a Cluster: the size that its restore needed, where that is more than the settings gave. */
+    public static final String RESTORED_SIZE = PREFIX + "restored-size";
+    /** On a Cluster: the replication slots that other environments' subscriptions have made in it. */
+    public static final String SLOTS = PREFIX + "slots";
+    /** On an ObjectStore: its {@link LocationRecord}. */
+    public static final String LOCATION = PREFIX + "location";
     /** On a Cluster: a copy whose subscriptions would take rows from their original. */
     public static final String COPY = PREFIX + "copy";
     /** On a Cluster: the gate's {@link GateState}. */

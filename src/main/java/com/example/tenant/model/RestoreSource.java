@@ -24,13 +24,15 @@ public record RestoreSource(
         return archive.getMetadata().getName();
     }
 
-    /** A volume cannot be smaller than the snapshot that it is made from. */
+    /** The data may fill the archive's volume, and no volume can be smaller than the snapshot that it is made from. */
     public Quantity volumeOfAtLeast(Quantity size) {
         long needed = snapshots.stream()
                 .mapToLong(snapshot -> requireNonNullElse(snapshot.restoreSize(), 0L))
                 .max()
                 .orElse(0);
-        return Amounts.larger(new Quantity(String.valueOf(needed)), size);
+        return Amounts.larger(
+                new Quantity(String.valueOf(needed)),
+                Amounts.larger(requireNonNullElse(spec().storage().size(), size), size));
     }
 
     public ArchiveSpec spec() {

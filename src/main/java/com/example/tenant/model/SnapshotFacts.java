@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A VolumeSnapshot of a database, with the content that holds its bytes once it is bound. */
 public record SnapshotFacts(
         Ref ref,
+        @Nullable String sourceClaim,
         boolean ready,
         Map<String, String> labels,
         Map<String, String> annotations,
@@ -40,6 +41,9 @@ public record SnapshotFacts(
         }
         return new SnapshotFacts(
                 Ref.of(snapshot),
+                Json.tree(snapshot.getSpec())
+                        .at("/source/persistentVolumeClaimName")
+                        .textValue(),
                 snapshot.getStatus() != null
                         && Optionals.isTrue(snapshot.getStatus().getReadyToUse()),
                 ofCnpg(snapshot.getMetadata().getLabels()),

@@ -1,8 +1,10 @@
 package com.example.tenant.operator;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.DrillConfig;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.deletion.BackupFlaws;
 import com.example.tenant.deletion.Retention;
 import com.example.tenant.kube.HoldingsReader;
 import com.example.tenant.kube.Kube;
@@ -15,14 +17,17 @@ import com.example.tenant.model.EnvironmentSettings;
 import com.example.tenant.model.Finding;
 import com.example.tenant.model.Holdings;
 import com.example.tenant.model.Installation;
+import com.example.tenant.model.LocationRecord;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Schedule;
 import com.example.tenant.model.Site;
+import com.example.tenant.model.StoreFacts;
 import com.example.tenant.model.Times;
 import com.example.tenant.postgres.Backups;
 import com.example.tenant.restore.Drills;
 import com.example.tenant.status.BackupHealth;
 import com.example.tenant.status.DatabaseInfos;
+import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -51,7 +56,7 @@ record BackupStep(Kube kube, Installation installation) {
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, site.tenant());
         TenantArchive archive = Archives.find(archives, cluster).orElse(null);
         if (archive == null) {
-            pass.report.add(DatabaseInfos.of(environment, settings, cluster, holdings, null, null, null));
+            pass.report.add(DatabaseInfos.of(environment, settings, cluster, holdings, null, null, null, null));
             return;
         }
         ScheduledBackup scheduled =
@@ -62,8 +67,12 @@ record BackupStep(Kube kube, Installation installation) {
                         ? Schedule.dailyFor(site.namespace())
                         : Schedule.parse(scheduled.getSpec().getSchedule());
         BackupHealth health = BackupHealth.of(
-                cluster, holdings, schedule, installation.patience().retry(), pass.now);
-        pass.add(site.namespace(), health.findings());
+                new BackupFlaws(cluster, archive.getSpec(), holdings, locationSince(pass, archive.getSpec()), pass.now),
+                schedule,
+                installation.patience().retry());
+        pass.add(
+                site.namespace(),
+                health.findings());
         pass.recheckAt(health.retryNow() ? null : health.recheckAt());
         List<RestoreDrill> drills =
                 kube.caches().of(RestoreDrill.class, archive.getMetadata().getName());
@@ -97,8 +106,21 @@ record BackupStep(Kube kube, Installation installation) {
                 cluster,
                 holdings,
                 archive,
+                health.lastGood(),
                 Drills.last(drills),
                 drillDue.isEmpty() ? null : drillDue.get(0)));
+    }
+
+    /** Edits from before any record was kept concern only the gate, or an upgrade would back up a whole fleet at once. */
+    private Instant locationSince(Pass pass, ArchiveSpec archive) {
+        ObjectStore store = archive.objectStore() == null
+                ? null
+                : kube.caches().get(ObjectStore.class, archive.namespace(), archive.clusterName());
+        if (store == null || LocationRecord.on(store).inherited()) {
+            return Instant.MIN;
+        }
+        Instant since = StoreFacts.of(store).unchangedSince();
+        return since.equals(Instant.MAX) ? pass.now.plus(installation.patience().retry()) : since;
     }
 
     /** Returns when the drill that is to end next was or will be due. */

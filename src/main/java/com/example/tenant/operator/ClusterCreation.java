@@ -1,6 +1,7 @@
 package com.example.tenant.operator;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.TenantArchive;
@@ -11,6 +12,7 @@ import com.example.tenant.kube.View;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.Cnpg;
 import com.example.tenant.model.DatabaseSettings;
+import com.example.tenant.model.EnvironmentSettings;
 import com.example.tenant.model.Finding;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Names;
@@ -20,6 +22,7 @@ import com.example.tenant.model.Site;
 import com.example.tenant.postgres.Beginning;
 import com.example.tenant.postgres.Clusters;
 import com.example.tenant.postgres.Footing;
+import com.example.tenant.postgres.Footprint;
 import com.example.tenant.postgres.ObjectStores;
 import com.example.tenant.postgres.Replication;
 import com.example.tenant.restore.ArchiveChoice;
@@ -34,14 +37,17 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Begins a new life of a database: first its archive, then what the Cluster needs, then the Cluster. */
 record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords passwords, WalFlush flush) {
+    private static final String OTHER_NAMES =
+            "namespacePrefix and clusterName cannot change, so delete the Tenant under deletion.policy Retain, and apply it with those that the database was made with";
 
     /** Null while it waits for a backup of the source. */
     @Nullable
-    Cluster create(Pass pass, DatabaseSettings settings) {
+    Cluster create(Pass pass, EnvironmentSettings environment, DatabaseSettings settings) {
         Site site = settings.site();
         kube.caches().require(Cluster.class);
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, site.tenant());
@@ -52,12 +58,13 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
         requireAllEnded(earlier);
         ArchiveSpec.Origin origin = ArchiveChoice.choose(settings, archives, lookups.archives(site.tenant()));
         requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
+        requireGuard(settings);
         RestoreSource source = null;
         if (origin.archive() != null) {
             TenantArchive from =
                     ArchiveChoice.readable(site.tenant(), origin.archive(), lookups.archives(site.tenant()));
 
-            if (!flush.done(
+            Optional<String> awaited = flush.awaited(
                     pass,
                     from,
                     origin.targetTime(),
@@ -66,9 +73,9 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
                                     .getMetadata()
                                     .getUid(),
                             earlier.size(),
-                            origin))) {
-                pass.report.add(Finding.pending(
-                                Aspect.DATABASE, "Restoring", "waiting for a fresh backup of " + origin.archive())
+                            origin));
+            if (awaited.isPresent()) {
+                pass.report.add(Finding.pending(Aspect.DATABASE, "Restoring", awaited.get())
                         .in(site.namespace()));
                 return null;
             }
@@ -80,6 +87,7 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
                     Instant.now());
         }
         Footing footing = Footing.fresh(settings, source);
+        Footprint.requireFit(settings.withSize(footing.size()), environment.quota(), environment.limits());
         if (footing.store() != null) {
             // Nothing is recorded for a database that cannot be backed up.
             kube.caches().require(ObjectStore.class);
@@ -130,8 +138,24 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
                 throw new Problem(
                         "DatabaseElsewhere",
                         "this environment's database is the Cluster " + life.clusterName() + " in " + life.namespace()
-                                + "; write the namespacePrefix and clusterName that it was made with");
+                                + "; " + OTHER_NAMES);
             }
+        }
+    }
+
+    /** The guard protects the volumes of the one Cluster that the namespace names. */
+    private void requireGuard(DatabaseSettings settings) {
+        Namespace namespace =
+                kube.caches().get(Namespace.class, null, settings.site().namespace());
+        String marked = namespace == null ? "" : requireNonNullElse(Marks.annotation(namespace, Marks.CLUSTER), "");
+        if (!marked.equals(settings.clusterName())) {
+            throw marked.isEmpty()
+                    ? new Problem(
+                            "NamespaceOpen",
+                            "the database waits until the guard's mark can be written on the namespace")
+                    : new Problem(
+                            "DatabaseElsewhere",
+                            "the namespace holds volumes of the Cluster " + marked + "; " + OTHER_NAMES);
         }
     }
 
@@ -143,7 +167,8 @@ record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords
                 throw new Problem(
                         "VolumesLeft",
                         "the volume " + claim.getMetadata().getName() + " of another Cluster named "
-                                + settings.clusterName() + " is still there; save its data and delete it first");
+                                + settings.clusterName()
+                                + " is still there, and may hold commits that no backup has; restore the archive into another environment, or see VolumesLeft in the manual");
             }
         }
     }

@@ -2,6 +2,7 @@ package com.example.tenant.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.api.FixedParameters;
 import com.example.tenant.api.Sql;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.autoscaling.Workloads;
@@ -13,6 +14,7 @@ import com.example.tenant.model.ClusterPhase;
 import com.example.tenant.model.Component;
 import com.example.tenant.model.DatabaseSettings;
 import com.example.tenant.model.EnvironmentSettings;
+import com.example.tenant.model.Finding;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Names;
@@ -28,6 +30,7 @@ import com.example.tenant.postgres.Footprint;
 import com.example.tenant.postgres.Logins;
 import com.example.tenant.postgres.Poolers;
 import com.example.tenant.postgres.Replication;
+
 import com.example.tenant.restore.Lives;
 import com.example.tenant.status.DatabaseHealth;
 import io.cnpg.postgresql.v1.Cluster;
@@ -44,6 +47,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,16 +67,31 @@ record DatabaseStep(
      * Applies the settings.
      *
      * @param leaving whether the gate is at work on this database, and has the say over its hibernation and clients
+     * @param closed whether the namespace has its quota and isolation, without which no database is made
      */
-    void apply(Pass pass, EnvironmentSettings environment, DatabaseSettings settings, boolean leaving) {
-        String namespace = settings.site().namespace();
+    void apply(Pass pass, EnvironmentSettings environment, DatabaseSettings asked, boolean leaving, boolean closed) {
+        String namespace = asked.site().namespace();
+        // CNPG would refuse the whole Cluster for one of these, and every other change with it.
+        Map<String, String> parameters = new TreeMap<>(asked.parameters());
+        FixedParameters.among(parameters).forEach(name -> {
+            parameters.remove(name);
+            pass.report.add(Finding.failed(Aspect.DATABASE, "EntryRefused", FixedParameters.advice(name))
+                    .in(namespace));
+        });
+        DatabaseSettings settings = asked.withParameters(parameters);
         ResourceQuota quota = kube.caches().get(ResourceQuota.class, namespace, Names.QUOTA);
         Footprint.requireFit(settings, environment.quota(), environment.limits());
         Footprint.requireFit(
                 settings, quota == null ? Map.of() : quota.getSpec().getHard(), List.of());
         Cluster cluster = find(settings);
-        if (cluster == null && !leaving) {
-            cluster = creation.create(pass, settings);
+        if (cluster == null && !closed) {
+            pass.report.add(Finding.pending(
+                            Aspect.DATABASE,
+                            "NamespaceOpen",
+                            "the database waits until the namespace has its quota, limits and network policies")
+                    .in(namespace));
+        } else if (cluster == null && !leaving) {
+            cluster = creation.create(pass, environment, settings);
         }
         if (cluster != null) {
             maintain(pass, ClusterFacts.of(cluster).gate().woken() ? settings.awake() : settings, cluster, leaving);
@@ -102,7 +121,7 @@ record DatabaseStep(
             throw new Problem(
                     "ArchiveMissing",
                     "no archive describes the Cluster " + settings.clusterName()
-                            + ", so it is left alone; apply its exported archive again, or remove the Cluster");
+                            + ", so it is left alone; bring its archive back with kubectl tenant archive import");
         }
         Footing footing = Footing.under(running, found == null ? null : found.getSpec(), settings);
         pass.add(site.namespace(), footing.refused());
@@ -114,16 +133,15 @@ record DatabaseStep(
 
         Cluster cluster = running;
         if (facts.gate().shutOut() == null) {
-            cluster = kube.applier()
-                    .update(
-                            Clusters.desired(
-                                    settings,
-                                    footing,
-                                    Beginning.of(running, footing.first()),
-                                    archive,
-                                    Replication.publishers(settings, pass.environments),
-                                    !kube.caches().serves(DatabaseRole.class)),
-                            running);
+            Cluster desired = Clusters.desired(
+                    settings,
+                    footing,
+                    Beginning.of(running, footing.first()),
+                    archive,
+                    Replication.publishers(settings, pass.environments),
+                    !kube.caches().serves(DatabaseRole.class));
+            
+            cluster = kube.applier().update(desired, running);
         }
         if (archive != null) {
             pass.attempt(
@@ -136,7 +154,9 @@ record DatabaseStep(
         } else if (!leaving) {
             restores.watch(pass, settings, cluster);
         }
-        pass.add(site.namespace(), DatabaseHealth.of(cluster, children(pass, settings, footing, logins), pass.now));
+        pass.add(
+                site.namespace(),
+                DatabaseHealth.of(cluster, children(pass, settings, cluster, footing, logins), pass.now));
         if (facts.phase() == ClusterPhase.STUCK) {
             pass.recheckIn(DatabaseHealth.SETTLING);
         }
@@ -150,7 +170,7 @@ record DatabaseStep(
 
     /** Returns those that report a status of their own. */
     private List<HasMetadata> children(
-            Pass pass, DatabaseSettings settings, Footing footing, Map<String, Secret> logins) {
+            Pass pass, DatabaseSettings settings, Cluster cluster, Footing footing, Map<String, Secret> logins) {
         String namespace = settings.site().namespace();
         List<HasMetadata> desired = new ArrayList<>();
         settings.databases()
@@ -183,13 +203,11 @@ record DatabaseStep(
                         Replication.publications(settings),
                         Replication.subscriptions(settings))
                 .forEach(desired::addAll);
-        kube.applier()
-                .prune(
-                        namespace,
-                        Component.DATABASE,
-                        Stream.concat(desired.stream(), logins.values().stream())
-                                .toList(),
-                        CHILDREN);
+        List<HasMetadata> kept = new ArrayList<>(desired);
+        kept.addAll(logins.values());
+        
+        pass.attempt(
+                Aspect.DATABASE, namespace, () -> kube.applier().prune(namespace, Component.DATABASE, kept, CHILDREN));
         List<HasMetadata> stored = new ArrayList<>();
         desired.forEach(child -> pass.attempt(
                 Aspect.DATABASE, namespace, () -> stored.add(kube.applier().apply(child))));

@@ -9,7 +9,9 @@ import com.example.tenant.kube.Kube;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
+import com.example.tenant.model.Ref;
 import com.example.tenant.postgres.Backups;
+import com.example.tenant.postgres.Replication;
 import com.example.tenant.postgres.ShutOuts;
 import com.example.tenant.restore.Drills;
 import com.example.tenant.status.Notice;
@@ -18,6 +20,7 @@ import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Carries out what the gate decides. Each write fails if its object has changed since the gate saw it. */
 record GateActions(Kube kube, Telemetry telemetry) {
@@ -30,6 +33,9 @@ record GateActions(Kube kube, Telemetry telemetry) {
         } else if (action instanceof Action.ShutOut shutOut) {
             patch(shutOut.cluster(), cluster -> ShutOuts.begin(cluster, shutOut.formerPods(), Instant.now()));
             announce(pass, false, "WritersShutOut", shutOut.cluster().ref() + " refuses clients for its final backup");
+        } else if (action instanceof Action.Stop stop) {
+            patch(stop.cluster(), cluster -> ShutOuts.stop(cluster, Instant.now()));
+            announce(pass, false, "WritersShutOut", stop.cluster().ref() + " stops, so that its last WAL is archived");
         } else if (action instanceof Action.Lift lift) {
             patch(lift.cluster(), cluster -> ShutOuts.lift(cluster, lift.failure()));
             announceReturn(pass, lift.cluster());
@@ -56,6 +62,11 @@ record GateActions(Kube kube, Telemetry telemetry) {
             kube.writer().patchAsSeen(detach.object(), patch);
         } else if (action instanceof Action.RetainContent retain) {
             kube.writer().patchAsSeen(retain.content(), Json.tree(Map.of("spec", Map.of("deletionPolicy", "Retain"))));
+        } else if (action instanceof Action.RetainVolume retain) {
+            kube.writer()
+                    .patchAsSeen(
+                            retain.disk(),
+                            Json.tree(Map.of("spec", Map.of("persistentVolumeReclaimPolicy", "Retain"))));
         } else if (action instanceof Action.WriteArchive change) {
             announceSeal(pass, kube.writer().update(change.archive()));
         } else if (action instanceof Action.Delete delete) {
@@ -73,7 +84,7 @@ record GateActions(Kube kube, Telemetry telemetry) {
                     pass,
                     true,
                     "BackupWaived",
-                    clearance.object() + " was deleted without a backup, as " + Marks.WAIVE_BACKUP + " allows");
+                    clearance.object() + " was deleted without a final backup, as " + Marks.WAIVE_BACKUP + " allows");
         }
     }
 

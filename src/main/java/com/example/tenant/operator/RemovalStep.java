@@ -1,5 +1,7 @@
 package com.example.tenant.operator;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
@@ -29,6 +31,7 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,12 +52,17 @@ final class RemovalStep {
     private final GateActions actions;
     private final RemovalSlots slots;
     private final StoreAccess stores;
+    
     private final Duration longestRefusal;
-    /** Since when the writes for a removal have been failing, by its first namespace. */
-    private final Map<String, Instant> failingSince = new ConcurrentHashMap<>();
+    /** Since when each removal's reads or writes have been failing: by tenant, then by its first namespace. */
+    private final Map<String, Map<String, Instant>> faults = new ConcurrentHashMap<>();
 
     RemovalStep(
-            Kube kube, Installation.Patience patience, GateActions actions, RemovalSlots slots, StoreAccess stores) {
+            Kube kube,
+            Installation.Patience patience,
+            GateActions actions,
+            RemovalSlots slots,
+            StoreAccess stores) {
         this.kube = kube;
         this.gate = new Gate(patience);
         this.actions = actions;
@@ -65,10 +73,12 @@ final class RemovalStep {
 
     void run(Pass pass, RemovalPlan plan) {
         boolean needsSlot = false;
+        Map<String, Instant> earlier = requireNonNullElse(faults.remove(pass.name()), Map.of());
         for (Removal removal : plan.removals()) {
-            var run = new Run(pass, removal);
-            if (pass.attempt(run::advance, run::failed)) {
-                failingSince.remove(run.key());
+            String key = removal.targets().get(0).site().namespace();
+            var run = new Run(pass, removal, earlier.getOrDefault(key, pass.now));
+            if (!pass.attempt(run::advance, run::failed) || run.blind) {
+                faults.computeIfAbsent(pass.name(), tenant -> new HashMap<>()).put(key, run.faultSince);
             }
             run.report();
             needsSlot |= run.needsSlot;
@@ -124,8 +134,11 @@ final class RemovalStep {
         private List<Block> blocks = List.of();
         private boolean needsSlot;
         private boolean finished;
+        private boolean blind;
+        private final Instant faultSince;
 
-        Run(Pass pass, Removal removal) {
+        Run(Pass pass, Removal removal, Instant faultSince) {
+            this.faultSince = faultSince;
             this.pass = pass;
             this.removal = removal;
         }
@@ -136,14 +149,14 @@ final class RemovalStep {
             }
             for (int round = 0; round < MAX_ROUNDS; round++) {
                 Evidence evidence = evidence();
+                List<ClusterFacts> clusters = removal.targets().stream()
+                        .flatMap(target -> evidence.clustersOf(target).stream())
+                        .toList();
                 if (round == 0) {
-                    stores.renewCredentials(
-                            pass,
-                            removal.targets().stream()
-                                    .flatMap(target -> evidence.clustersOf(target).stream())
-                                    .toList());
+                    stores.renewCredentials(pass, clusters);
                 }
-                Decision decision = gate.decide(removal, evidence, Instant.now());
+                blind = !evidence.unknown().isEmpty();
+                Decision decision = gate.decide(removal, evidence, faultSince, Instant.now());
                 step = decision.step();
                 blocks = decision.blocks();
                 needsSlot = decision.state() == Decision.State.BACKING_UP;
@@ -158,23 +171,18 @@ final class RemovalStep {
             pass.recheckIn(BUSY_POLL);
         }
 
-        String key() {
-            return removal.targets().get(0).site().namespace();
-        }
-
         private Evidence evidence() {
             return LiveEvidence.read(kube.live(), removal, kube.caches()::archivesStoredAt);
         }
 
         void failed(Problem problem) {
-            blocks = List.of(
-                    new Block(Block.Reason.EVIDENCE_UNAVAILABLE, "A step of the removal failed", problem.getMessage()));
-            if (pass.now.isAfter(
-                    failingSince.computeIfAbsent(key(), first -> pass.now).plus(longestRefusal))) {
+            Block fault = Block.ofFailedStep(problem);
+            blocks = List.of(fault);
+            if (pass.now.isAfter(faultSince.plus(longestRefusal))) {
                 pass.attempt(
                         Aspect.DATABASE,
-                        key(),
-                        () -> gate.giveUp(removal, evidence(), problem.getMessage(), Instant.now())
+                        removal.targets().get(0).site().namespace(),
+                        () -> gate.giveUp(removal, evidence(), fault, Instant.now())
                                 .forEach(this::perform));
             }
         }

@@ -6,45 +6,50 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.deletion.RemovalPlan;
 import com.example.tenant.kube.Kube;
-import com.example.tenant.model.Amounts;
 import com.example.tenant.model.Archives;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.DatabaseSettings;
+import com.example.tenant.model.DeletionRules;
 import com.example.tenant.model.EnvironmentSettings;
 import com.example.tenant.model.Finding;
 import com.example.tenant.model.Names;
 import com.example.tenant.model.Problem;
+import com.example.tenant.model.RestoreSource;
 import com.example.tenant.model.Site;
 import com.example.tenant.postgres.Footprint;
 import com.example.tenant.postgres.ObjectStores;
 import com.example.tenant.restore.ArchiveChoice;
 import com.example.tenant.restore.Drills;
+import com.example.tenant.restore.Lives;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a running Cluster must make way for a restore. It then goes like any other: through the gate. */
 record ReplacementStep(Kube kube, Lookups lookups, WalFlush flush) {
 
-    boolean due(Pass pass, EnvironmentSettings environment, boolean retained) {
+    RemovalPlan.Replacement due(Pass pass, EnvironmentSettings environment, DeletionRules rules) {
         Site site = environment.site();
         RestoreFrom request = environment.postgres().restoreFrom();
         Cluster cluster =
                 request == null ? null : kube.caches().get(Cluster.class, site.namespace(), environment.clusterName());
         if (request == null || cluster == null || !environment.hasDatabase() || environment.ephemeral()) {
-            return false;
+            return RemovalPlan.Replacement.NONE;
         }
         String uid = cluster.getMetadata().getUid();
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, site.tenant());
         if (!uid.equals(request.replaces())) {
-            return !retained && retriesFailedRestore(cluster, request, archives);
+            return !rules.retain() && retriesFailedRestore(cluster, request, archives)
+                    ? RemovalPlan.Replacement.REWIND
+                    : RemovalPlan.Replacement.NONE;
         }
-        if (retained) {
+        if (rules.retain()) {
             throw new Problem(
                     "ReplacementRefused",
                     "restoreFrom.replaces would remove a volume, which deletion.policy Retain forbids; set it to Delete");
@@ -60,25 +65,42 @@ record ReplacementStep(Kube kube, Lookups lookups, WalFlush flush) {
                 .filter(own -> site.environment().equals(request.environment()))
                 .map(own -> new ArchiveSpec.Origin(own.getMetadata().getName(), request.targetTime(), request))
                 .orElseGet(() -> ArchiveChoice.requested(site, request, archives, lookups.archives(site.tenant())));
+        ClusterFacts facts = ClusterFacts.of(cluster);
+        boolean rewind = Archives.find(archives, facts)
+                .filter(own -> Lives.isPastOf(own, origin.archive(), archives))
+                .isPresent();
+        if (rules.protect() && !rewind) {
+            throw new Problem(
+                    "ReplacementRefused",
+                    "restoreFrom.replaces would put other data in place of a protected database; take it out, or set deletion.protected to false");
+        }
         if (origin.archive() != null) {
-            // The rehearsal gets a volume of the source's size, so it would not show that a smaller one fills up.
-            Quantity needed = ArchiveChoice.readable(site.tenant(), origin.archive(), lookups.archives(site.tenant()))
-                    .getSpec()
-                    .storage()
-                    .size();
-            if (needed != null && Amounts.exceeds(needed, settings.size())) {
+            var source = new RestoreSource(
+                    ArchiveChoice.readable(site.tenant(), origin.archive(), lookups.archives(site.tenant())),
+                    null,
+                    null,
+                    List.of());
+            try {
+                Footprint.requireFit(
+                        settings.withSize(source.volumeOfAtLeast(settings.size())),
+                        environment.quota(),
+                        environment.limits());
+            } catch (Problem tooLarge) {
                 throw new Problem(
-                        "ReplacementRefused",
-                        "the source has volumes of " + needed + "; raise postgres.storage.size to that first");
+                        "ReplacementRefused", "with volumes as large as the source's, " + tooLarge.getMessage());
+            }
+            if (!rehearsed(
+                    pass,
+                    site,
+                    "rehearsal-" + Names.hash(uid) + Names.hash(request),
+                    origin.archive(),
+                    origin.targetTime())) {
+                return RemovalPlan.Replacement.NONE;
             }
         }
-        return origin.archive() == null
-                || rehearsed(
-                        pass,
-                        site,
-                        "rehearsal-" + Names.hash(uid) + Names.hash(request),
-                        origin.archive(),
-                        origin.targetTime());
+        pass.report.add(Finding.pending(Aspect.DATABASE, "Replacing", "the database is being replaced")
+                .in(site.namespace()));
+        return rewind ? RemovalPlan.Replacement.REWIND : RemovalPlan.Replacement.OTHER_DATA;
     }
 
     /** A restore that never produced a server holds nothing, so a changed request takes its place. */
@@ -100,12 +122,14 @@ record ReplacementStep(Kube kube, Lookups lookups, WalFlush flush) {
 
     private boolean rehearsed(Pass pass, Site site, String name, String archive, @Nullable String targetTime) {
         RestoreDrill drill = kube.caches().get(RestoreDrill.class, null, name);
-        if (drill == null
-                && flush.done(
+        Optional<String> awaited = drill != null
+                ? Optional.empty()
+                : flush.awaited(
                         pass,
                         ArchiveChoice.readable(site.tenant(), archive, lookups.archives(site.tenant())),
                         targetTime,
-                        name)) {
+                        name);
+        if (drill == null && awaited.isEmpty()) {
             kube.writer()
                     .create(Drills.of(
                             name, site.tenant(), Drills.URGENT, Drills.spec(archive, null, targetTime, null)));
@@ -115,16 +139,16 @@ record ReplacementStep(Kube kube, Lookups lookups, WalFlush flush) {
             throw new Problem(
                     "RehearsalFailed",
                     "the running database is untouched, because the drill " + name + " failed: "
-                            + drill.getStatus().message() + "; change restoreFrom, or delete the drill to try again");
+                            + drill.getStatus().message()
+                            + "; change restoreFrom, or delete the RestoreDrill to try again");
         }
-        boolean passed = phase == RestoreDrill.Phase.PASSED;
-        pass.report.add(Finding.pending(
-                        Aspect.DATABASE,
-                        passed ? "Replacing" : "Rehearsing",
-                        passed
-                                ? "the database is being replaced"
-                                : "the restore is being rehearsed in the drill " + name)
-                .in(site.namespace()));
-        return passed;
+        if (phase != RestoreDrill.Phase.PASSED) {
+            pass.report.add(Finding.pending(
+                            Aspect.DATABASE,
+                            "Rehearsing",
+                            awaited.orElse("the restore is being rehearsed in the drill " + name))
+                    .in(site.namespace()));
+        }
+        return phase == RestoreDrill.Phase.PASSED;
     }
 }

@@ -2,6 +2,7 @@ package com.example.tenant.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.api.Seal;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.deletion.Scratch;
@@ -11,8 +12,12 @@ import com.example.tenant.model.Aspect;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.Component;
 import com.example.tenant.model.DatabaseSettings;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.LocationRecord;
+import com.example.tenant.model.Marks;
 import com.example.tenant.model.RestoreSource;
 import com.example.tenant.model.Site;
+import com.example.tenant.model.StoreFacts;
 import com.example.tenant.postgres.ObjectStores;
 import com.example.tenant.postgres.RestoredSnapshots;
 import io.cnpg.barmancloud.v1.ObjectStore;
@@ -20,6 +25,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotClass;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.util.List;
 import java.util.function.Function;
@@ -36,13 +42,30 @@ record StoreAccess(Kube kube, Lookups lookups) {
         Site site = settings.site();
         kube.caches().require(ObjectStore.class);
         List<Secret> credentials = credentials(site, store);
-        kube.applier()
-                .apply(ObjectStores.desired(
-                        site.metadata(settings.clusterName(), Component.BACKUP),
-                        store,
-                        requireNonNull(settings.backup()).retentionPolicy(),
-                        settings.sidecar()));
+        apply(ObjectStores.desired(
+                site.metadata(settings.clusterName(), Component.BACKUP),
+                store,
+                requireNonNull(settings.backup()).retentionPolicy(),
+                settings.sidecar()));
         kube.applier().prune(site.namespace(), Component.BACKUP, credentials, List.of(Secret.class));
+    }
+
+    /** An edit of the operator's own that leaves the location alone voids no backup. */
+    private void apply(ObjectStore desired) {
+        ObjectStore before = kube.caches()
+                .get(
+                        ObjectStore.class,
+                        desired.getMetadata().getNamespace(),
+                        desired.getMetadata().getName());
+        LocationRecord record = before == null ? LocationRecord.NEW : LocationRecord.on(before);
+        desired.getMetadata().getAnnotations().put(Marks.LOCATION, Json.write(record));
+        ObjectStore after = kube.applier().apply(desired);
+        if (before != null
+                && record.covers(before)
+                && record.afterOwnEdit().covers(after)
+                && StoreFacts.of(before).location().equals(StoreFacts.of(after).location())) {
+            kube.writer().annotate(after, Marks.LOCATION, Json.write(record.afterOwnEdit()));
+        }
     }
 
     /** Needs only the archives, so rotated credentials still arrive when the settings are unusable or gone. */
@@ -75,7 +98,16 @@ record StoreAccess(Kube kube, Lookups lookups) {
             kube.applier().applyAll(ObjectStores.origin(cluster, store, sidecar, originals, metadata));
         }
         source.snapshots()
-                .forEach(snapshot -> kube.applier().applyAll(RestoredSnapshots.desired(cluster, snapshot, metadata)));
+                .forEach(snapshot -> kube.applier()
+                        .applyAll(RestoredSnapshots.desired(cluster, snapshot, classIfPresent(snapshot), metadata)));
+    }
+
+    /** A content that names a missing class never becomes ready. Where the class exists, the driver may need its Secrets. */
+    private @Nullable String classIfPresent(Seal.Snapshot snapshot) {
+        return snapshot.className() != null
+                        && kube.live().get(VolumeSnapshotClass.class, null, snapshot.className()) != null
+                ? snapshot.className()
+                : null;
     }
 
     void lend(RestoreSource source, DatabaseSettings settings) {

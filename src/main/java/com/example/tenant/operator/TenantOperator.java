@@ -30,6 +30,8 @@ public final class TenantOperator implements AutoCloseable {
     private final Installation installation;
     private final Caches caches;
     private final Lookups lookups;
+    private final Kube kube;
+    
     private final ChangeRouter router;
     private final CapacityLedger capacity;
     private final RemovalSlots slots;
@@ -47,6 +49,8 @@ public final class TenantOperator implements AutoCloseable {
         this.capacity = new CapacityLedger(installation.capacity());
         this.slots = new RemovalSlots(installation.concurrentRemovals(), tenants::wake);
         this.caches = new Caches(client, installation.namespace(), this::changed);
+        this.kube = Kube.of(client, caches);
+        
         this.lookups = new Lookups(caches);
         this.router = new ChangeRouter(caches, lookups, tenants, drills);
         this.endpoints = new Endpoints(
@@ -70,13 +74,15 @@ public final class TenantOperator implements AutoCloseable {
     public void start(Runnable awaitLeadership) {
         LOG.info("Filling the caches from {}", client.getMasterUrl());
         caches.start();
-        Kube kube = Kube.of(client, caches);
+        
+        
         var stores = new StoreAccess(kube, lookups);
         var passwords = new Passwords(kube);
         var flush = new WalFlush(kube, installation.patience());
         var steps = new TenantSteps(
                 kube,
                 lookups,
+                
                 new TenancySteps(kube, lookups, capacity, installation),
                 new DatabaseStep(
                         kube,
@@ -88,8 +94,10 @@ public final class TenantOperator implements AutoCloseable {
                 new BackupStep(kube, installation),
                 new AutoscalingStep(kube, lookups, installation.nodePools()),
                 new ReplacementStep(kube, lookups, flush),
-                new RemovalStep(kube, installation.patience(), new GateActions(kube, telemetry), slots, stores),
-                stores);
+                new RemovalStep(
+                        kube, installation.patience(), new GateActions(kube, telemetry), slots, stores),
+                stores,
+                new LocationWatch(kube));
         GenericRetry retry = new GenericRetry()
                 .withoutMaxAttempts()
                 .setInitialInterval(Retries.FIRST.toMillis())
@@ -103,10 +111,7 @@ public final class TenantOperator implements AutoCloseable {
                         .withInformerListLimit(100L));
         sdk.register(
                 new DrillReconciler(
-                        kube,
-                        new DrillSteps(kube, stores, passwords, installation),
-                        drills,
-                        installation.concurrentDrills()),
+                        kube, new DrillSteps(kube, stores, passwords, installation), drills, installation.concurrentDrills()),
                 settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));
         probes.setStarted(true);
         awaitLeadership.run();
@@ -126,6 +131,7 @@ public final class TenantOperator implements AutoCloseable {
 
     private void changed(Caches.Change change) {
         capacity.observe(change);
+        
         if (change.deleted() && change.object() instanceof Tenant tenant) {
             String name = tenant.getMetadata().getName();
             slots.release(name);

@@ -1,5 +1,7 @@
 package com.example.tenant.operator;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.deletion.Removal;
@@ -26,6 +28,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,13 +37,15 @@ import org.jspecify.annotations.Nullable;
 record TenantSteps(
         Kube kube,
         Lookups lookups,
+        
         TenancySteps tenancy,
         DatabaseStep database,
         BackupStep backups,
         AutoscalingStep autoscaling,
         ReplacementStep replacement,
         RemovalStep removal,
-        StoreAccess stores) {
+        StoreAccess stores,
+        LocationWatch locations) {
     /** The policies of deploy/helm/tenant-operator/templates/guard.yaml. */
     private static final List<String> GUARD = Stream.of(
                     "namespaces", "databases", "volumes", "archives", "crds", "tenants")
@@ -49,7 +54,9 @@ record TenantSteps(
 
     /** Returns whether anything is left to remove. */
     boolean run(Pass pass) {
+        
         pass.attempt(Aspect.DATABASE, "archives", () -> recordLostClusters(pass));
+        pass.attempt(Aspect.BACKUP, "archives", () -> locations.run(pass));
         RemovalPlan plan = plan(pass);
         for (EnvironmentSettings environment : pass.environments) {
             String namespace = environment.site().namespace();
@@ -57,21 +64,26 @@ record TenantSteps(
             if (RemovalPlan.isCommitted(pass.tenant(), namespace)) {
                 pass.add(
                         namespace,
-                        List.of(Finding.pending(Aspect.DATABASE, "Removing", "a removal is being finished")));
+                        List.of(
+                                Finding.pending(
+                                        Aspect.DATABASE,
+                                        "Removing",
+                                        "its removal is past the point of no return, and must end before anything else is applied")));
                 if (!plan.takes(namespace)) {
                     pass.recheckIn(Duration.ZERO);
                 }
             } else if (staying) {
-                provision(pass, environment, plan.takes(namespace));
+                pass.attempt(Aspect.NAMESPACE, namespace, () -> provision(pass, environment, plan.takes(namespace)));
             }
         }
-        plan.removals().stream()
-                .filter(going -> !going.committed())
-                .flatMap(going -> going.targets().stream())
-                .map(Removal.Target::site)
-                .filter(site -> pass.environments.stream()
-                        .noneMatch(wanted -> wanted.site().namespace().equals(site.namespace())))
-                .forEach(site -> tendDropped(pass, EnvironmentSettings.bare(pass.tenant(), site)));
+        for (Removal going : plan.removals()) {
+            going.targets().stream()
+                    .map(Removal.Target::site)
+                    .filter(site -> pass.environments.stream()
+                            .noneMatch(wanted -> wanted.site().namespace().equals(site.namespace())))
+                    .forEach(site ->
+                            tendDropped(pass, EnvironmentSettings.bare(pass.tenant(), site), going.committed()));
+        }
         removal.run(pass, plan);
         pass.attempt(
                 Aspect.DATABASE,
@@ -82,6 +94,10 @@ record TenantSteps(
                                 .anyMatch(Beginning::namesSource)));
         checkGuard(pass);
         return !plan.removals().isEmpty();
+    }
+
+    private void revoke(Pass pass, EnvironmentSettings environment) {
+        pass.attempt(Aspect.ACCESS, environment.site().namespace(), () -> tenancy.narrowAccess(environment));
     }
 
     private void provision(Pass pass, EnvironmentSettings environment, boolean leaving) {
@@ -100,29 +116,37 @@ record TenantSteps(
             return;
         }
         DatabaseSettings settings = resolve(pass, environment);
-        pass.attempt(Aspect.ACCESS, namespace, () -> tenancy.access(pass, environment));
+
         pass.attempt(Aspect.QUOTA, namespace, () -> tenancy.quota(pass, environment, settings));
         pass.attempt(Aspect.NETWORK, namespace, () -> tenancy.network(pass, environment, settings));
+        pass.attempt(Aspect.ACCESS, namespace, () -> tenancy.access(pass, environment));
         if (settings == null
                 || !pass.attempt(
-                        Aspect.DATABASE, namespace, () -> database.apply(pass, environment, settings, leaving))) {
-            stores.renewCredentials(
-                    pass,
-                    kube.caches().in(Cluster.class, namespace).stream()
-                            .map(ClusterFacts::of)
-                            .toList());
+                        Aspect.DATABASE,
+                        namespace,
+                        () -> database.apply(pass, environment, settings, leaving, true))) {
+            pass.attempt(
+                    Aspect.BACKUP,
+                    namespace,
+                    () -> stores.renewCredentials(
+                            pass,
+                            kube.caches().in(Cluster.class, namespace).stream()
+                                    .map(ClusterFacts::of)
+                                    .toList()));
         }
         pass.attempt(Aspect.BACKUP, namespace, () -> backups.run(pass, environment, settings, leaving));
         pass.attempt(Aspect.AUTOSCALING, namespace, () -> autoscaling.run(pass, environment, settings));
     }
 
     /** An environment that has left the spec serves until the gate takes it. */
-    private void tendDropped(Pass pass, EnvironmentSettings environment) {
+    private void tendDropped(Pass pass, EnvironmentSettings environment, boolean committed) {
         String namespace = environment.site().namespace();
-        pass.attempt(Aspect.ACCESS, namespace, () -> tenancy.narrowAccess(environment));
-        if (kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null) {
-            pass.attempt(Aspect.BACKUP, namespace, () -> backups.run(pass, environment, null, true));
-        }
+        revoke(pass, environment);
+        pass.attempt(Aspect.BACKUP, namespace, () -> {
+            if (!committed && kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null) {
+                backups.run(pass, environment, null, true);
+            }
+        });
     }
 
     private @Nullable DatabaseSettings resolve(Pass pass, EnvironmentSettings environment) {
@@ -149,14 +173,14 @@ record TenantSteps(
                     .findFirst()
                     .orElse(null);
             if (environment == null) {
-                owned.add(new RemovalPlan.Owned(namespace, null, null, false, false));
+                owned.add(new RemovalPlan.Owned(namespace, null, null, false, RemovalPlan.Replacement.NONE));
             } else {
                 owned.add(new RemovalPlan.Owned(
                         namespace,
                         environment,
                         lookups.readableClass(environment),
-                        !environment.hasDatabase() && holdsDatabase(environment),
-                        isReplaced(pass, environment)));
+                        !environment.hasDatabase() && holdsDatabase(pass, environment),
+                        replacementOf(pass, environment)));
             }
             if (Marks.annotation(namespace, Marks.RETAINED) == null) {
                 pass.report.addNamespace(name);
@@ -165,27 +189,30 @@ record TenantSteps(
         return RemovalPlan.of(pass.tenant(), owned, pass.now);
     }
 
-    private boolean holdsDatabase(EnvironmentSettings environment) {
+    private boolean holdsDatabase(Pass pass, EnvironmentSettings environment) {
         String namespace = environment.site().namespace();
-        return kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null
-                || LiveEvidence.BELONGINGS.stream()
-                        .flatMap(type -> kube.caches().in(type, namespace).stream())
-                        .anyMatch(object -> Marks.label(object, Marks.COMPONENT) != null);
+        var holds = new AtomicBoolean();
+        pass.attempt(
+                Aspect.DATABASE,
+                namespace,
+                () -> holds.set(kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null
+                        || LiveEvidence.BELONGINGS.stream()
+                                .flatMap(type -> kube.caches().in(type, namespace).stream())
+                                .anyMatch(object -> Marks.label(object, Marks.COMPONENT) != null)));
+        return holds.get();
     }
 
-    private boolean isReplaced(Pass pass, EnvironmentSettings environment) {
-        var due = new AtomicBoolean();
+    private RemovalPlan.Replacement replacementOf(Pass pass, EnvironmentSettings environment) {
+        var due = new AtomicReference<>(RemovalPlan.Replacement.NONE);
         if (environment.postgres().restoreFrom() != null && !pass.tenant().isMarkedForDeletion()) {
-            boolean retained = DeletionRules.resolve(
-                            pass.tenant().getSpec(),
-                            new DeletionRules.Remembered(null, environment.ownDeletion(), null))
-                    .retain();
+            DeletionRules rules = DeletionRules.resolve(
+                    pass.tenant().getSpec(), new DeletionRules.Remembered(null, environment.ownDeletion(), null));
             pass.attempt(
                     Aspect.DATABASE,
                     environment.site().namespace(),
-                    () -> due.set(replacement.due(pass, environment, retained)));
+                    () -> due.set(replacement.due(pass, environment, rules)));
         }
-        return due.get();
+        return requireNonNull(due.get());
     }
 
     private void recordLostClusters(Pass pass) {
@@ -224,7 +251,7 @@ record TenantSteps(
                 })
                 .toList();
         if (!missing.isEmpty()) {
-            pass.report.add(Finding.pending(
+            pass.report.add(Finding.failed(
                     Aspect.GUARD,
                     "GuardMissing",
                     "data can be deleted around the gate, because these admission policies are not in force: "

@@ -16,6 +16,7 @@ import com.example.tenant.postgres.Backups;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,8 @@ record WalFlush(Kube kube, Installation.Patience patience) {
 
     private static final Duration POLL = Duration.ofSeconds(5);
 
-    /** False while the restore should wait. The request names it, so that each restore flushes once. */
-    boolean done(Pass pass, TenantArchive archive, @Nullable String targetTime, String request) {
+    /** What the restore should wait for, if anything. The request names it, so that each restore flushes once. */
+    Optional<String> awaited(Pass pass, TenantArchive archive, @Nullable String targetTime, String request) {
         ArchiveSpec spec = archive.getSpec();
         Cluster source = kube.caches().get(Cluster.class, spec.namespace(), spec.clusterName());
         Instant target = requireNonNullElse(Times.instant(targetTime), pass.now);
@@ -38,23 +39,32 @@ record WalFlush(Kube kube, Installation.Patience patience) {
                 || spec.objectStore() == null
                 || target.isAfter(pass.now)
                 || target.isBefore(pass.now.minus(SURELY_ARCHIVED))) {
-            return true;
+            return Optional.empty();
         }
         ClusterFacts facts = ClusterFacts.of(source);
         if (!Archives.describes(archive, facts) || facts.hibernated() || facts.phase() != ClusterPhase.HEALTHY) {
-            return true;
+            return Optional.empty();
         }
         String purpose = "flush:" + request;
-        Optional<BackupFacts> flush = HoldingsReader.read(kube.caches(), spec.namespace()).backups().stream()
+        List<BackupFacts> backups =
+                HoldingsReader.read(kube.caches(), spec.namespace()).backupsOf(spec.clusterName());
+        Optional<BackupFacts> flush = backups.stream()
                 .filter(backup -> purpose.equals(backup.purpose()))
                 .findFirst();
         if (flush.isEmpty()) {
             kube.writer().create(Backups.once(spec, facts, "flush", purpose, Instant.now()));
         } else if (!flush.get().unfinished()
                 || pass.now.isAfter(flush.get().ref().createdAt().plus(patience.backup()))) {
-            return true;
+            return Optional.empty();
         }
         pass.recheckIn(POLL);
-        return false;
+        return Optional.of("waiting for a fresh backup of "
+                + archive.getMetadata().getName()
+                + backups.stream()
+                        .filter(BackupFacts::unfinished)
+                        .findFirst()
+                        .map(head -> (purpose.equals(head.purpose()) ? ", the " : ", which is queued behind the ")
+                                + head.ref() + " (phase \"" + head.phase() + "\")")
+                        .orElse(""));
     }
 }

@@ -118,6 +118,9 @@ public final class Clusters {
             effective.putIfAbsent(Cnpg.LOGICAL_WORKERS, "0");
             metadata.getAnnotations().put(Marks.COPY, "true");
         }
+        if (footing.restoredSize() != null) {
+            metadata.getAnnotations().put(Marks.RESTORED_SIZE, footing.restoredSize());
+        }
         if (beginning.restoredFrom() != null) {
             metadata.getAnnotations().put(Marks.RESTORED_FROM, beginning.restoredFrom());
         }
@@ -134,7 +137,7 @@ public final class Clusters {
         backup.setTarget(Cnpg.PRIMARY);
         if (archive.method() == BackupConfig.Method.VOLUME_SNAPSHOT) {
             backup.setVolumeSnapshot(Json.as(
-                    requireNonNull(settings.backup()).snapshots(),
+                    Json.tree(requireNonNull(settings.backup()).snapshots()).without("independent"),
                     io.cnpg.postgresql.v1.clusterspec.backup.VolumeSnapshot.class));
             backup.getVolumeSnapshot().setOnline(Backups.online(settings, archive));
         }

@@ -14,6 +14,7 @@ import com.example.tenant.model.DatabaseSettings;
 import com.example.tenant.model.Finding;
 import com.example.tenant.model.Image;
 import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
 import com.example.tenant.model.RestoreSource;
 import com.example.tenant.model.Stores;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,12 +31,14 @@ import org.jspecify.annotations.Nullable;
  * What cannot change under a Cluster once it runs. The settings give it for a new Cluster; afterwards the Cluster and
  * its archive do, and settings that differ are reported.
  *
+ * @param restoredSize what a restore needed, where that was more than the settings gave
  * @param first the database that the server was created with
  * @param store where backups go, if anywhere
  */
 public record Footing(
         Image image,
         Quantity size,
+        @Nullable String restoredSize,
         @Nullable String storageClass,
         ArchiveSpec.Held first,
         BackupConfig.@Nullable Method method,
@@ -54,6 +57,7 @@ public record Footing(
         return new Footing(
                 image,
                 size,
+                Amounts.exceeds(size, settings.size()) ? size.toString() : null,
                 settings.storageClass(),
                 (source == null ? settings.held() : source.spec().databases()).get(0),
                 backup == null ? null : backup.method(),
@@ -78,7 +82,9 @@ public record Footing(
             image = current;
         }
         var size = new Quantity(spec.getStorage().getSize());
-        if (Amounts.exceeds(size, settings.size())) {
+        String restoredSize = Marks.annotation(running, Marks.RESTORED_SIZE);
+        if (Amounts.exceeds(size, settings.size())
+                && (restoredSize == null || Amounts.exceeds(size, new Quantity(restoredSize)))) {
             refuse.accept("smaller storage (" + settings.size() + ", was " + size + ")");
         }
         String storageClass = spec.getStorage().getStorageClass();
@@ -99,6 +105,7 @@ public record Footing(
         return new Footing(
                 image,
                 Amounts.larger(size, settings.size()),
+                restoredSize,
                 storageClass,
                 first(spec, settings),
                 archive == null ? null : archive.method(),

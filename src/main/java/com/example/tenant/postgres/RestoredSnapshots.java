@@ -13,6 +13,7 @@ import io.k8s.storage.snapshot.v1.volumesnapshotcontentspec.VolumeSnapshotRef;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a recorded snapshot usable in a namespace. Its old content cannot be bound again, so it gets a new one. */
 public final class RestoredSnapshots {
@@ -23,7 +24,7 @@ public final class RestoredSnapshots {
     }
 
     public static List<HasMetadata> desired(
-            String cluster, Seal.Snapshot recorded, Function<String, ObjectMeta> metadata) {
+            String cluster, Seal.Snapshot recorded, @Nullable String className, Function<String, ObjectMeta> metadata) {
         String namespace = metadata.apply(cluster).getNamespace();
         String name = name(namespace, cluster, recorded);
 
@@ -33,7 +34,7 @@ public final class RestoredSnapshots {
         content.setSpec(new VolumeSnapshotContentSpec());
         content.getSpec().setDeletionPolicy("Retain");
         content.getSpec().setDriver(recorded.driver());
-        content.getSpec().setVolumeSnapshotClassName(recorded.className());
+        content.getSpec().setVolumeSnapshotClassName(className);
         content.getSpec().setSource(new io.k8s.storage.snapshot.v1.volumesnapshotcontentspec.Source());
         content.getSpec().getSource().setSnapshotHandle(recorded.handle());
         content.getSpec()

@@ -39,7 +39,6 @@ public final class ShutOuts {
     }
 
     public static ObjectNode begin(Cluster cluster, List<String> formerPods, Instant now) {
-        GateState state = ClusterFacts.of(cluster).gate();
         JsonNode current = Json.tree(cluster);
         String token = now.toString();
         ObjectNode patch = Json.object();
@@ -51,8 +50,30 @@ public final class ShutOuts {
         postgresql.putObject("parameters").put(Cnpg.LOGICAL_WORKERS, "0");
         ArrayNode rules = postgresql.putArray("pg_hba").add(ClusterFacts.REJECT_ALL);
         current.at("/spec/postgresql/pg_hba").forEach(rules::add);
-        var shutOut = new GateState.ShutOut(token, now.toString(), formerPods, valuesBefore(patch, current));
-        annotations(patch).put(Marks.GATE, Json.write(new GateState(state.failure(), shutOut, state.woken())));
+        return recorded(patch, cluster, formerPods, false, now);
+    }
+
+    /** At a clean stop PostgreSQL closes its last WAL segment, and waits until that is archived. */
+    public static ObjectNode stop(Cluster cluster, Instant now) {
+        ObjectNode patch = Json.object();
+        annotations(patch).put(Cnpg.HIBERNATION, "on");
+        patch.putObject("spec").put("smartShutdownTimeout", SECONDS_FOR_CLIENTS_TO_LEAVE);
+        return recorded(patch, cluster, List.of(), true, now);
+    }
+
+    private static ObjectNode recorded(
+            ObjectNode patch, Cluster cluster, List<String> formerPods, boolean stopped, Instant now) {
+        ClusterFacts facts = ClusterFacts.of(cluster);
+        JsonNode undo = valuesBefore(patch, Json.tree(cluster));
+        boolean changesSpec =
+                !undo.path("spec").toString().equals(patch.path("spec").toString());
+        var shutOut = new GateState.ShutOut(
+                now.toString(), now.toString(), formerPods, undo, stopped, facts.generation() + (changesSpec ? 1 : 0));
+        annotations(patch)
+                .put(
+                        Marks.GATE,
+                        Json.write(new GateState(
+                                facts.gate().failure(), shutOut, facts.gate().woken())));
         return patch;
     }
 

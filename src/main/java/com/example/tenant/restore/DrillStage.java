@@ -15,17 +15,15 @@ import com.example.tenant.model.RestoreSource;
 import com.example.tenant.postgres.Beginning;
 import com.example.tenant.postgres.Clusters;
 import com.example.tenant.postgres.Footing;
+import com.example.tenant.postgres.PsqlJobs;
 import io.cnpg.postgresql.v1.Cluster;
-import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.ContainerBuilder;
-import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.SecretKeySelector;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -39,8 +37,7 @@ public record DrillStage(RestoreDrill drill) {
      * that tries to write can at worst change the throwaway copy.
      */
     private static final String SCRIPT = """
-        exec 2>/dev/termination-log
-        export PGCONNECT_TIMEOUT=20 PGOPTIONS='-c default_transaction_read_only=on'
+        export PGOPTIONS='-c default_transaction_read_only=on'
         for database in "$@"; do
           for try in 1 2 3 4 5 6; do pg_isready -q && break; sleep 5; done
           PGDATABASE=$database psql -X -q -v ON_ERROR_STOP=1 -c 'select' >/dev/null || exit 1
@@ -103,6 +100,7 @@ public record DrillStage(RestoreDrill drill) {
         var footing = new Footing(
                 new Image(archive.imageName(), null),
                 size,
+                null,
                 archive.storage().storageClass(),
                 subject,
                 null,
@@ -123,56 +121,19 @@ public record DrillStage(RestoreDrill drill) {
         ArchiveSpec.Held subject = subject(archive);
         String secret = Names.roleSecret(archive.clusterName(), subject.owner());
         List<String> databases = (drill.getSpec().query() == null ? archive.databases() : List.of(subject))
-                .stream().map(database -> literal(database.name())).toList();
-        Container container = new ContainerBuilder()
-                .withName(CHECK)
-                .withImage(image)
-                .withImagePullPolicy("IfNotPresent")
-                .withCommand("/bin/sh", "-c", literal(SCRIPT), CHECK)
-                .withArgs(databases)
-                .addToEnv(
-                        new EnvVar("PGHOST", archive.clusterName() + "-rw", null),
-                        new EnvVar("PGUSER", literal(subject.owner()), null),
-                        new EnvVar(
-                                "QUERY",
-                                literal(requireNonNullElse(drill.getSpec().query(), "")),
-                                null))
-                .addNewEnv()
-                .withName("PGPASSWORD")
-                .withNewValueFrom()
-                .withNewSecretKeyRef("password", secret, null)
-                .endValueFrom()
-                .endEnv()
-                .withResources(Defaults.resources(null, Defaults.POOLER))
-                .withNewSecurityContext()
-                .withRunAsNonRoot(true)
-                .withAllowPrivilegeEscalation(false)
-                .withReadOnlyRootFilesystem(true)
-                .withNewCapabilities()
-                .withDrop("ALL")
-                .endCapabilities()
-                .withNewSeccompProfile()
-                .withType("RuntimeDefault")
-                .endSeccompProfile()
-                .endSecurityContext()
-                .build();
-        return new JobBuilder()
-                .withMetadata(metadata(CHECK))
-                .withNewSpec()
-                .withBackoffLimit(0)
-                .withNewTemplate()
-                .withNewSpec()
-                .withRestartPolicy("Never")
-                .withAutomountServiceAccountToken(false)
-                .withContainers(container)
-                .endSpec()
-                .endTemplate()
-                .endSpec()
-                .build();
-    }
-
-    /** The kubelet expands $(NAME) and $$ in commands and variables. */
-    private static String literal(String text) {
-        return text.replace("$", "$$");
+                .stream().map(ArchiveSpec.Held::name).toList();
+        return PsqlJobs.of(
+                metadata(CHECK),
+                image,
+                SCRIPT,
+                databases,
+                Map.of(
+                        "PGHOST",
+                        archive.clusterName() + "-rw",
+                        "PGUSER",
+                        subject.owner(),
+                        "QUERY",
+                        requireNonNullElse(drill.getSpec().query(), "")),
+                new SecretKeySelector("password", secret, null));
     }
 }

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The archive of each life of a database: made before its Cluster, and kept current while that runs. */
 public final class Lives {
@@ -44,6 +45,22 @@ public final class Lives {
     private static final int MAX_DATABASES = 64;
 
     private Lives() {}
+
+    /** Whether the named archive is this life's, or that of one in its environment that it was restored from. */
+    public static boolean isPastOf(TenantArchive life, @Nullable String name, List<TenantArchive> archives) {
+        if (life.getMetadata().getName().equals(name)) {
+            return true;
+        }
+        ArchiveSpec.Origin origin = life.getSpec().restoredFrom();
+        return origin != null
+                && archives.stream()
+                        .filter(earlier -> earlier.getMetadata().getName().equals(origin.archive())
+                                && earlier.getSpec()
+                                        .environment()
+                                        .equals(life.getSpec().environment())
+                                && IN_ORDER.compare(earlier, life) < 0)
+                        .anyMatch(earlier -> isPastOf(earlier, name, archives));
+    }
 
     /** An archive whose Cluster has yet to be made. */
     public static Optional<TenantArchive> unborn(List<TenantArchive> archives, DatabaseSettings settings) {
@@ -106,7 +123,8 @@ public final class Lives {
                         origin.archive() == null && origin.request() == null ? null : origin,
                         null,
                         null,
-                        null));
+                        null,
+                        independentSnapshots(settings)));
     }
 
     /** The archive as it should stand for the running Cluster. */
@@ -124,6 +142,7 @@ public final class Lives {
             spec.putPOJO("storage", new Sizing.Storage(footing.size(), footing.storageClass()));
             spec.putPOJO("databases", databases(List.of(footing.first()), settings));
             spec.putPOJO("objectStore", footing.store());
+            spec.put("independentSnapshots", independentSnapshots(settings));
             Map<String, Integer> highest = RecoveryParameters.highest(
                     Optionals.orEmpty(archive.getSpec().recoveryParameters()), settings.parameters());
             spec.putPOJO("recoveryParameters", highest.isEmpty() ? null : highest);
@@ -132,6 +151,10 @@ public final class Lives {
                 spec.putPOJO("serviceAccountTemplate", settings.account());
             }
         });
+    }
+
+    private static @Nullable Boolean independentSnapshots(DatabaseSettings settings) {
+        return requireNonNull(settings.backup()).snapshots().independent();
     }
 
     private static List<ArchiveSpec.Held> databases(List<ArchiveSpec.Held> first, DatabaseSettings settings) {

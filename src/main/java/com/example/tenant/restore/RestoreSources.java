@@ -55,8 +55,8 @@ public final class RestoreSources {
         }
         boolean snapshots = spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT;
         Optional<BackupFacts> base = (snapshots
-                        ? holdings.snapshotBackups(spec.clusterUID())
-                        : holdings.goodBackups(spec.clusterUID()))
+                        ? holdings.snapshotBackups(spec.clusterUID(), now)
+                        : holdings.goodBackups(spec.clusterUID(), now))
                 .stream()
                         .filter(backup ->
                                 backup.endedAt().isBefore(target) && (backupId == null || backupId.equals(backup.id())))

@@ -1,5 +1,6 @@
 package com.example.tenant.status;
 
+import com.example.tenant.deletion.BackupFlaws;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.BackupFacts;
 import com.example.tenant.model.ClusterFacts;
@@ -37,20 +38,32 @@ public record BackupHealth(
     private static final Duration IMMEDIATE_BACKUP = Duration.ofMinutes(2);
     private static final Duration LONGEST_RETRY = Duration.ofHours(1);
 
-    public static BackupHealth of(
-            ClusterFacts cluster, Holdings holdings, Schedule schedule, Duration firstRetry, Instant now) {
-        BackupFacts good =
-                holdings.goodBackups(cluster.ref().uid()).stream().findFirst().orElse(null);
+    public static BackupHealth of(BackupFlaws flaws, Schedule schedule, Duration firstRetry) {
+        ClusterFacts cluster = flaws.cluster();
+        Holdings holdings = flaws.holdings();
+        Instant now = flaws.now();
+        BackupFacts good = flaws.newestSound().orElse(null);
         if (cluster.hibernated()) {
             return new BackupHealth(List.of(), good, null, false);
         }
-        Instant since = (good == null ? cluster.ref() : good.ref()).createdAt();
+        boolean edited = flaws.locationSince().isAfter(cluster.ref().createdAt());
+        Instant since = good != null
+                ? good.ref().createdAt()
+                : edited ? flaws.locationSince() : cluster.ref().createdAt();
+        Finding awaited = Finding.pending(
+                Aspect.BACKUP,
+                "FirstBackupPending",
+                edited
+                        ? "the store's settings were edited, so earlier backups no longer count, and a new one has not completed yet"
+                        : "the first backup has not completed yet");
         List<BackupFacts> later = holdings.backupsOf(cluster.ref().name()).stream()
                 .filter(backup -> good == null
                         ? !backup.ref().createdAt().isBefore(since)
                         : BackupFacts.OLDEST_FIRST.compare(backup, good) > 0)
                 .toList();
-        List<BackupFacts> failed = later.stream().filter(BackupFacts::failed).toList();
+        List<BackupFacts> failed = later.stream()
+                .filter(backup -> backup.failed() || (backup.completed() && !backup.hasKnownAge(now)))
+                .toList();
         boolean queued = holdings.backupsOf(cluster.ref().name()).stream().anyMatch(BackupFacts::unfinished);
         Instant due = good == null ? since : schedule.next(since, ZoneOffset.UTC);
         Duration running = good != null
@@ -66,7 +79,13 @@ public record BackupHealth(
         if (!failed.isEmpty()) {
             BackupFacts last = failed.get(failed.size() - 1);
             findings.add(Finding.failed(
-                    Aspect.BACKUP, "BackupFailed", "the Backup " + last.ref().name() + " failed: " + last.error()));
+                    Aspect.BACKUP,
+                    "BackupFailed",
+                    "the Backup " + last.ref().name()
+                            + (last.failed()
+                                    ? " failed: " + last.error()
+                                    : " does not count: it is dated " + last.stoppedAt()
+                                            + "; check the clock of its node")));
             if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
                 // Each wait is as long as the database has gone without, which doubles it.
                 Duration without = Duration.between(since, last.ref().createdAt());
@@ -77,12 +96,10 @@ public record BackupHealth(
         } else if (good == null && !queued && later.isEmpty() && cluster.phase() == ClusterPhase.HEALTHY) {
             // CNPG skips a schedule's immediate Backup where an earlier life has left one in the namespace.
             Instant takeAt = holdings.backupsOf(cluster.ref().name()).isEmpty() ? since.plus(IMMEDIATE_BACKUP) : since;
-            findings.add(
-                    Finding.pending(Aspect.BACKUP, "FirstBackupPending", "the first backup has not completed yet"));
+            findings.add(awaited);
             return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
         } else if (good == null && now.isBefore(overdueAt)) {
-            findings.add(
-                    Finding.pending(Aspect.BACKUP, "FirstBackupPending", "the first backup has not completed yet"));
+            findings.add(awaited);
         } else if (!now.isBefore(overdueAt)) {
             findings.add(Finding.failed(
                     Aspect.BACKUP,

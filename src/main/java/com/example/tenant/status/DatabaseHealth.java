@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.ClusterPhase;
+import com.example.tenant.model.Cnpg;
 import com.example.tenant.model.Finding;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Optionals;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,6 +29,15 @@ import java.util.stream.Stream;
 public final class DatabaseHealth {
     /** A new Cluster passes through a plugin error or two while its RBAC appears. */
     public static final Duration SETTLING = Duration.ofMinutes(1);
+
+    /** An error that ends by itself, as when CNPG applies a database before its owner. */
+    private static final Pattern OUT_OF_ORDER =
+            Pattern.compile("(role|database) \"[^\"]*\" does not exist|no password supplied");
+
+    private static final Duration RETRY = Duration.ofMinutes(2);
+    private static final Duration RESTART = Duration.ofMinutes(10);
+    private static final Duration NEW_INSTANCE = Duration.ofHours(1);
+    private static final Duration RESTORE = Duration.ofHours(12);
 
     private DatabaseHealth() {}
 
@@ -43,16 +54,17 @@ public final class DatabaseHealth {
             return List.of();
         }
         if (facts.phase() != ClusterPhase.HEALTHY) {
-            boolean settling = facts.phaseText().contains("error while interacting with plugins")
-                    && now.isBefore(facts.ref().createdAt().plus(SETTLING));
-            boolean failure = facts.phase() != ClusterPhase.CHANGING && !settling;
-            return List.of(new Finding(
-                    Aspect.DATABASE,
-                    failure,
-                    failure ? "ClusterUnhealthy" : Beginning.isRestoring(cluster) ? "Restoring" : "ClusterNotReady",
-                    name + " is not ready (" + facts.phaseText() + ")"));
+            return List.of(unhealthy(cluster, facts, now));
         }
         List<Finding> findings = new ArrayList<>();
+        if (facts.readyInstances() < facts.instances()) {
+            // The phase can stay healthy meanwhile. A cold snapshot fences the primary on purpose.
+            findings.add(Finding.pending(
+                            Aspect.DATABASE,
+                            "InstancesNotReady",
+                            name + " has " + facts.readyInstances() + " of " + facts.instances() + " instances ready")
+                    .within(facts.fenced() ? NEW_INSTANCE : RETRY));
+        }
         if (cluster.getStatus().getManagedRolesStatus() != null) {
             Optionals.orEmpty(cluster.getStatus().getManagedRolesStatus().getCannotReconcile())
                     .forEach((role, errors) -> findings.add(Finding.failed(
@@ -62,17 +74,39 @@ public final class DatabaseHealth {
         return findings;
     }
 
+    private static Finding unhealthy(Cluster cluster, ClusterFacts facts, Instant now) {
+        String name = "the Cluster " + facts.ref().name();
+        if (facts.phase() == ClusterPhase.DISK_FULL) {
+            return Finding.failed(
+                    Aspect.DATABASE,
+                    "DiskFull",
+                    name + " has stopped for lack of disk space; " + Cnpg.DISK_FULL_ADVICE);
+        }
+        String message = name + " is not ready (" + facts.phaseText() + ")";
+        boolean settling = facts.phaseText().contains("error while interacting with plugins")
+                && now.isBefore(facts.ref().createdAt().plus(SETTLING));
+        if (facts.phase() != ClusterPhase.CHANGING && !settling) {
+            return Finding.failed(Aspect.DATABASE, "ClusterUnhealthy", message);
+        }
+        if (Beginning.isRestoring(cluster)) {
+            return Finding.pending(Aspect.DATABASE, "Restoring", message).within(RESTORE);
+        }
+        return Finding.pending(Aspect.DATABASE, "ClusterNotReady", message)
+                .within(facts.everHadPrimary() && facts.readyInstances() > 0 ? NEW_INSTANCE : RESTART);
+    }
+
     private static Optional<Finding> ofChild(HasMetadata child) {
         JsonNode status = child instanceof CustomResource<?, ?> custom ? Json.tree(custom.getStatus()) : Json.object();
         String name = child.getKind() + " " + child.getMetadata().getName();
         if (child instanceof Pooler) {
             String phase = status.path("phase").asText();
-            return Optional.of(new Finding(
-                            Aspect.DATABASE,
-                            phase.equals("failed"),
-                            "PoolerNotReady",
-                            name + " is " + phase + ": "
-                                    + status.path("phaseReason").asText("no cause given")))
+            String message =
+                    name + " is " + phase + ": " + status.path("phaseReason").asText("no cause given");
+            return Optional.of(
+                            phase.equals("failed")
+                                    ? Finding.failed(Aspect.DATABASE, "PoolerNotReady", message)
+                                    : Finding.pending(Aspect.DATABASE, "PoolerNotReady", message)
+                                            .within(RESTART))
                     .filter(finding -> phase.matches("failed|inactive"));
         }
         if (child instanceof Deployment pooler) {
@@ -81,7 +115,8 @@ public final class DatabaseHealth {
                     && requireNonNullElse(pooler.getStatus().getAvailableReplicas(), 0) > 0;
             return serving
                     ? Optional.empty()
-                    : Optional.of(Finding.pending(Aspect.DATABASE, "PoolerNotReady", name + " has no available pod"));
+                    : Optional.of(Finding.pending(Aspect.DATABASE, "PoolerNotReady", name + " has no available pod")
+                            .within(RESTART));
         }
         if (status.path("applied").asBoolean()
                 && status.path("observedGeneration").asLong()
@@ -100,6 +135,10 @@ public final class DatabaseHealth {
         return Optional.of(
                 errors.isEmpty()
                         ? Finding.pending(Aspect.DATABASE, "Applying", name + " is not applied yet")
-                        : Finding.failed(Aspect.DATABASE, "NotApplied", name + ": " + errors));
+                                .within(RESTART)
+                        : OUT_OF_ORDER.matcher(errors).find()
+                                ? Finding.pending(Aspect.DATABASE, "NotApplied", name + ": " + errors)
+                                        .within(RETRY)
+                                : Finding.failed(Aspect.DATABASE, "NotApplied", name + ": " + errors));
     }
 }

@@ -4,6 +4,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.deletion.Impacts;
+import com.example.tenant.model.BackupFacts;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.DatabaseSettings;
 import com.example.tenant.model.EnvironmentSettings;
@@ -14,6 +15,7 @@ import com.example.tenant.postgres.Logins;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class DatabaseInfos {
             ClusterFacts cluster,
             Holdings holdings,
             @Nullable TenantArchive archive,
+            @Nullable BackupFacts lastGood,
             TenantStatus.@Nullable LastDrill lastDrill,
             @Nullable Instant drillDue) {
         String name = cluster.ref().name();
@@ -39,8 +42,7 @@ public final class DatabaseInfos {
         if (settings != null) {
             Logins.roles(settings, databases.get(0)).forEach(role -> roles.put(role, Names.roleSecret(name, role)));
         }
-        TenantStatus.GoodBackup good = holdings.goodBackups(cluster.ref().uid()).stream()
-                .findFirst()
+        TenantStatus.GoodBackup good = Optional.ofNullable(lastGood)
                 .map(backup -> new TenantStatus.GoodBackup(backup.ref().name(), Times.stamp(backup.endedAt())))
                 .orElse(null);
         return new TenantStatus.DatabaseInfo(

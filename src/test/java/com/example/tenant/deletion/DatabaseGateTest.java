@@ -8,8 +8,8 @@ import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
 import com.example.tenant.model.ClusterPhase;
-import com.example.tenant.model.GateState;
 import com.example.tenant.model.InstanceFacts;
+import com.example.tenant.model.Problem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,22 +43,22 @@ class DatabaseGateTest {
     static Stream<Arguments> flaws() {
         return Stream.of(
                 flaw("it failed: exit status 4", each -> each.newest().phase = "failed"),
-                        flaw("its phase is \"succeeded\"", each -> each.newest().phase = "succeeded"),
+                flaw("its phase is \"succeeded\"", each -> each.newest().phase = "succeeded"),
                 flaw("earlier one", each -> each.newest().life = "earlier"),
-                        flaw("not where the archive says", each -> each.newest().method = "barmanObjectStore"),
+                flaw("not where the archive says", each -> each.newest().method = "barmanObjectStore"),
                 flaw("not where the archive says", each -> each.serverName = "elsewhere"),
-                        flaw("age is unknown", each -> each.newest().stoppedAt = null),
+                flaw("age is unknown", each -> each.newest().stoppedAt = null),
                 flaw("age is unknown", each -> each.newest().stoppedAt = each.world.now.plusSeconds(301)),
-                        flaw(
-                                "older than 24h",
-                                each -> each.world.pass(Duration.ofHours(24).plusSeconds(1))),
-                flaw("standby", each -> each.newest().onPrimary = false),
-                        flaw("WAL is not being archived", each -> each.archiving = null),
                 flaw(
-                                "being deleted",
-                                each -> each.newest().ref =
-                                        World.changed(each.newest().ref, each.world.now, List.of())),
-                        flaw("served from the namespace env0", each -> each.addresses.add("s3.example.com")));
+                        "older than 24h",
+                        each -> each.world.pass(Duration.ofHours(24).plusSeconds(1))),
+                flaw("may have gone elsewhere", SimulatedDatabase::misdirectStore),
+                flaw("standby", each -> each.newest().onPrimary = false),
+                flaw("WAL is not being archived", each -> each.archiving = null),
+                flaw(
+                        "being deleted",
+                        each -> each.newest().ref = World.changed(each.newest().ref, each.world.now, List.of())),
+                flaw("served from the namespace env0", each -> each.addresses.add("s3.example.com")));
     }
 
     private static Arguments flaw(String words, Consumer<SimulatedDatabase> spoil) {
@@ -81,6 +81,10 @@ class DatabaseGateTest {
         assertThat(objection().orElseThrow()).contains("not ready");
         database.newest().cold = false;
         assertThat(objection().orElseThrow()).contains("online snapshot");
+        database.newest().cold = true;
+        database.newest().snapshotReady = true;
+        database.volumes.clear();
+        assertThat(objection().orElseThrow()).contains("may have taken it along");
     }
 
     @ParameterizedTest
@@ -98,20 +102,6 @@ class DatabaseGateTest {
         assertThat(world.decide().blocks())
                 .extracting(Block::reason)
                 .containsExactly(inside ? Block.Reason.STORE_WOULD_BE_REMOVED : Block.Reason.AWAITING_BACKUP);
-    }
-
-    @Test
-    void recentTakesTheNewestBackupThatCountsAndShutsNoOneOut() {
-        world.mode = DeletionSpec.Mode.RECENT;
-        database.goodBackup();
-        world.pass(Duration.ofHours(1));
-        String newest = database.goodBackup().ref.name();
-        world.pass(Duration.ofHours(24));
-        world.finish();
-        assertThat(database.archive.getSpec().seal())
-                .extracting(Seal::basis, Seal::backupName)
-                .containsExactly(Seal.Basis.RECENT, newest);
-        assertThat(database.gate).isEqualTo(GateState.UNTOUCHED);
     }
 
     @Test
@@ -211,6 +201,8 @@ class DatabaseGateTest {
                 flaw("not all ready", each -> each.settled = false),
                 flaw("not all ready", each -> each.primary = "db-2"),
                 flaw("not all ready", each -> each.pods = List.of(new InstanceFacts("db-1", "uid", "db", false, null))),
+                flaw("1 of 2", each -> each.instances = 2),
+                flaw("lack of disk space", each -> each.phase = ClusterPhase.DISK_FULL),
                 flaw("unfamiliar", each -> each.phase = ClusterPhase.UNFAMILIAR),
                 flaw("does not archive to s3://backups", each -> each.serverName = "other"));
     }
@@ -253,6 +245,7 @@ class DatabaseGateTest {
         return Stream.of(
                 flaw("let clients back in", each -> each.rejects = false),
                 flaw("let clients back in", each -> each.token = "other"),
+                flaw("edited it while", each -> each.generation += 2),
                 flaw("does not count", each -> each.newest().phase = "failed"),
                 flaw("primary changed", each -> each.newest().pod = "db-2"),
                 flaw("primary changed", each -> each.timeline++),
@@ -309,15 +302,14 @@ class DatabaseGateTest {
 
     @Test
     void writesThatKeepBeingRefusedDoNotKeepClientsOut() {
-        assertThat(world.gate.giveUp(world.removal(), world.evidence(), "exceeded quota", world.now))
+        Block quota = Block.ofFailedStep(new Problem("RequestFailed", "exceeded quota"));
+        assertThat(world.gate.giveUp(world.removal(), world.evidence(), quota, world.now))
                 .isEmpty();
         world.untilAction(Action.Commit.class);
-        world.gate
-                .giveUp(world.removal(), world.evidence(), "exceeded quota", world.now)
-                .forEach(world::apply);
+        world.gate.giveUp(world.removal(), world.evidence(), quota, world.now).forEach(world::apply);
         assertThat(database.archive.getSpec().seal()).isNull();
         assertThat(database.gate.shutOut()).isNull();
-        assertBlocked(world.decide(), Block.Reason.BACKUP_FAILED, "exceeded quota");
+        assertBlocked(world.decide(), Block.Reason.QUOTA_EXCEEDED, "exceeded quota");
     }
 
     @Test
@@ -340,9 +332,8 @@ class DatabaseGateTest {
     }
 
     @Test
-    void switchingToRecentWithNoBackupLetsClientsBackIn() {
+    void switchingToRecentLetsClientsBackInFirst() {
         requestFinalBackup();
-        database.backups.clear();
         world.mode = DeletionSpec.Mode.RECENT;
         assertThat(world.decide().actions()).singleElement().isInstanceOf(Action.Lift.class);
     }
@@ -355,9 +346,14 @@ class DatabaseGateTest {
         backup.ref = World.changed(
                 backup.ref, null, List.of(database.belongings.get(0).uid()));
         backup.snapshotOwners = List.of(backup.ref.uid());
+        world.untilAction(Action.RetainContent.class);
 
         assertThat(world.step().actions())
-                .hasExactlyElementsOfTypes(Action.RetainContent.class, Action.Detach.class, Action.Detach.class);
+                .hasExactlyElementsOfTypes(
+                        Action.RetainContent.class,
+                        Action.RetainVolume.class,
+                        Action.Detach.class,
+                        Action.Detach.class);
         world.step();
         assertThat(database.archive.getSpec().seal().snapshots())
                 .extracting(Seal.Snapshot::handle)

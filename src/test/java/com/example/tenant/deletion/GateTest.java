@@ -124,7 +124,16 @@ class GateTest {
     }
 
     @Test
-    void unknownEvidenceBlocksAndLiftsOnlyALongShutOut() {
+    void clientsStayOutWhileASealMayStand() {
+        world.untilAction(Action.Commit.class);
+        world.unknown.add("archives");
+        world.step();
+        world.pass(Duration.ofDays(1));
+        assertThat(world.decide().actions()).isEmpty();
+    }
+
+    @Test
+    void unknownEvidenceBlocksAndLiftsOnlyOnceItHasLasted() {
         world.untilAction(Action.Commit.class);
         world.unknown.add("backups are forbidden");
         assertBlocked(world.decide(), Block.Reason.EVIDENCE_UNAVAILABLE, "backups are forbidden");
@@ -333,5 +342,35 @@ class GateTest {
         earlier.archive = kept;
         world.waived.add(earlier.uid);
         world.finish();
+    }
+
+    @Test
+    void oneFailedReadLateInAFinalBackupLiftsNothing() {
+        world.untilAction(Action.Commit.class);
+        world.pass(World.PATIENCE.restart().plusSeconds(1));
+        world.unknown.add("a read timed out");
+        assertThat(world.decide().actions()).isEmpty();
+    }
+
+    @Test
+    void aSealDoesNotSpeakForTheVolumesOfAClusterThatWasLostBeforeThePointOfNoReturn() {
+        world.untilAction(Action.Commit.class);
+        database.cluster = null;
+        assertBlocked(world.decide(), Block.Reason.ORPHANED_VOLUME, "db-1");
+    }
+
+    @Test
+    void aSnapshotThatNoBackupVouchesForDoesNotDisplaceOneThatIsKnownToBeGood() {
+        SimulatedDatabase lost = world.add(BackupConfig.Method.VOLUME_SNAPSHOT, World.OUTSIDE);
+        lost.goodBackup();
+        world.pass(Duration.ofHours(1));
+        String known = lost.goodBackup().ref.name();
+        world.pass(Duration.ofHours(1));
+        lost.goodBackup().listed = false;
+        lost.cluster = null;
+        lost.volumes.clear();
+        world.finish();
+        assertThat(lost.backups).extracting(backup -> backup.contentRetained).containsExactly(false, true, true);
+        assertThat(lost.archive.getSpec().seal().backupName()).isEqualTo(known);
     }
 }

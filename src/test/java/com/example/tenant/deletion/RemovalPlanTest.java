@@ -16,6 +16,7 @@ import com.example.tenant.tenancy.Namespaces;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ class RemovalPlanTest {
 
     private final Map<String, Namespace> namespaces = new TreeMap<>();
     private final Set<String> disabled = new HashSet<>();
-    private final Set<String> replaced = new HashSet<>();
+    private final Map<String, RemovalPlan.Replacement> replaced = new HashMap<>();
 
     private static Tenant tenant(String spec) {
         return Json.as(
@@ -57,7 +58,7 @@ class RemovalPlanTest {
                                         .orElse(null),
                                 null,
                                 disabled.contains(entry.getKey()),
-                                replaced.contains(entry.getKey())))
+                                replaced.getOrDefault(entry.getKey(), RemovalPlan.Replacement.NONE)))
                         .toList(),
                 NOW);
     }
@@ -122,13 +123,15 @@ class RemovalPlanTest {
     }
 
     @Test
-    void aDisabledDatabaseHasItsGraceAndAReplacedOneHasNone() {
-        String spec = "environments: [{name: x}, {name: y}]";
+    void onlyARewindHasNoGrace() {
+        String spec = "environments: [{name: x}, {name: y}, {name: z}]";
         provision(spec);
         disabled.add("a-x");
-        replaced.add("a-y");
+        replaced.putAll(Map.of("a-y", RemovalPlan.Replacement.REWIND, "a-z", RemovalPlan.Replacement.OTHER_DATA));
         List<Removal> removals = plan(tenant(spec)).removals();
-        assertThat(removals).extracting(Removal::startsAt).containsExactly(NOW.plusSeconds(3600), NOW);
+        assertThat(removals)
+                .extracting(Removal::startsAt)
+                .containsExactly(NOW.plusSeconds(3600), NOW, NOW.plusSeconds(3600));
         assertThat(removals)
                 .allMatch(removal -> removal.leaving().isEmpty()
                         && removal.targets().get(0).extent() == TenantStatus.Extent.DATABASE);

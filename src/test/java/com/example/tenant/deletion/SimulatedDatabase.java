@@ -18,6 +18,7 @@ import com.example.tenant.model.Json;
 import com.example.tenant.model.Optionals;
 import com.example.tenant.model.Ref;
 import com.example.tenant.model.SnapshotFacts;
+import com.example.tenant.model.StoreFacts;
 import com.example.tenant.model.Stores;
 import com.example.tenant.model.VolumeFacts;
 import io.cnpg.postgresql.v1.Backup;
@@ -25,6 +26,7 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
@@ -36,6 +38,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One environment of the {@link World}: what the API server would show of it, and the truth behind that. */
@@ -51,6 +54,8 @@ final class SimulatedDatabase {
         boolean onPrimary = true;
         boolean cold;
         boolean walArchived = true;
+        boolean inArchive = true;
+        boolean laterWalInArchive = true;
         boolean listed = true;
         boolean snapshotReady = true;
         boolean contentRetained;
@@ -81,12 +86,21 @@ final class SimulatedDatabase {
     String token;
     Long timeline = 1L;
     boolean ephemeral;
+    boolean snapshotsWentWithVolume;
     boolean hasSuccessor;
+    boolean lost;
     boolean hibernated;
     boolean fenced;
     boolean rejects;
     boolean settled = true;
+    /** Unlike the condition, which changes only when WAL is next archived. */
+    boolean storeDown;
+
+    Instant storeSince = Instant.MIN;
+    long generation = 1;
+    long instances = 1;
     int commits;
+    int archivedCommits;
 
     SimulatedDatabase(World world, String namespace, BackupConfig.Method method, String endpoint) {
         this.world = world;
@@ -94,7 +108,6 @@ final class SimulatedDatabase {
         namespaceRef = world.ref(Namespace.class, null, namespace);
         cluster = world.ref(Cluster.class, namespace, "db");
         uid = cluster.uid();
-        addVolume("db", false);
         belongings.add(world.ref(ScheduledBackup.class, namespace, "db"));
         restart();
         StoreConfig store = endpoint == null
@@ -123,6 +136,7 @@ final class SimulatedDatabase {
                         null,
                         null,
                         null));
+        addVolume("db", false);
     }
 
     VolumeFacts addVolume(String ofCluster, boolean initializing) {
@@ -130,10 +144,34 @@ final class SimulatedDatabase {
                 world.ref(PersistentVolumeClaim.class, namespace, ofCluster + "-" + (volumes.size() + 1)),
                 ofCluster,
                 initializing,
-                null,
+                snapshots() ? world.ref(PersistentVolume.class, null, "disk-" + world.nextId()) : null,
                 false);
         volumes.add(volume);
         return volume;
+    }
+
+    void retain(Ref disk) {
+        volumes.replaceAll(volume -> disk.equals(volume.disk())
+                ? new VolumeFacts(volume.ref(), volume.cluster(), volume.initializing(), disk, true)
+                : volume);
+    }
+
+    /** Its snapshots live inside its first volume. */
+    void removeVolumes(Predicate<VolumeFacts> which) {
+        if (!Optionals.isTrue(archive.getSpec().independentSnapshots())
+                && volumes.stream()
+                        .anyMatch(volume ->
+                                which.test(volume) && volume.ref().name().equals("db-1") && !volume.diskRetained())) {
+            snapshotsWentWithVolume = true;
+        }
+        volumes.removeIf(which);
+    }
+
+    /** Points the store elsewhere and back, with the operator noting the edit. Whatever was written meanwhile is astray. */
+    void misdirectStore() {
+        backups.forEach(backup -> backup.laterWalInArchive = false);
+        headOfQueue().ifPresent(backup -> backup.inArchive = false);
+        storeSince = world.now.plusSeconds(11);
     }
 
     boolean snapshots() {
@@ -147,6 +185,11 @@ final class SimulatedDatabase {
     }
 
     void restart() {
+        if (!pods.isEmpty() && storeDown) {
+            archiving = false;
+        } else if (!pods.isEmpty() && Optionals.isTrue(archiving)) {
+            archivedCommits = commits;
+        }
         pods = hibernated ? List.of() : List.of(new InstanceFacts(primary, world.nextId(), "db", true, token));
         touch();
     }
@@ -200,7 +243,7 @@ final class SimulatedDatabase {
         if (hibernated != pods.isEmpty()
                 || pods.stream().anyMatch(pod -> !Objects.equals(pod.restartToken(), token) || !pod.ready())) {
             restart();
-        } else if (!hibernated && Optionals.isTrue(archiving)) {
+        } else if (!hibernated && !storeDown && Optionals.isTrue(archiving)) {
             headOfQueue().filter(backup -> backup.phase.isEmpty()).ifPresent(this::complete);
         }
     }
@@ -209,9 +252,12 @@ final class SimulatedDatabase {
         boolean store = archive.getSpec().objectStore() != null;
         return new ClusterFacts(
                 cluster,
+                generation,
                 archive.getMetadata().getName(),
                 phase,
                 phase.name(),
+                instances,
+                pods.size(),
                 primary,
                 settled && primary != null,
                 primary != null,
@@ -221,6 +267,7 @@ final class SimulatedDatabase {
                 store ? "db" : null,
                 store ? serverName : null,
                 hibernated,
+                hibernated && pods.isEmpty(),
                 fenced,
                 store,
                 rejects,
@@ -275,10 +322,11 @@ final class SimulatedDatabase {
                                 name,
                                 "snapshot-" + name,
                                 "1",
-                                world.now,
+                                backup.ref.createdAt(),
                                 null,
                                 backup.snapshotOwners,
                                 List.of()),
+                        "db-1",
                         backup.snapshotReady,
                         Map.of(Cnpg.BACKUP_NAME, name),
                         Map.of(Cnpg.CLUSTER_MANIFEST, "{\"metadata\": {\"uid\": \"" + backup.life + "\"}}"),
@@ -300,7 +348,9 @@ final class SimulatedDatabase {
                         namespaceRef,
                         holdings(),
                         pods,
-                        Map.of("db", Stores.location(archive.getSpec().objectStore())),
+                        Map.of(
+                                "db",
+                                new StoreFacts(Stores.location(archive.getSpec().objectStore()), storeSince)),
                         Set.copyOf(addresses),
                         List.copyOf(belongings),
                         "a finalizer remains");

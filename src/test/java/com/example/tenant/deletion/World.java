@@ -9,6 +9,7 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.DeletionRules;
 import com.example.tenant.model.GateState;
+import com.example.tenant.model.Holdings;
 import com.example.tenant.model.Installation;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Ref;
@@ -25,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -46,8 +48,14 @@ final class World {
     Duration maxAge = Duration.ofHours(24);
     boolean protect;
     boolean committed;
-    /** Told of each database just before its data goes. */
-    Consumer<SimulatedDatabase> onLoss = database -> {};
+    /** When a read first failed, while any does. */
+    Instant faultSince;
+
+    /** Told of each object just before it is deleted. */
+    BiConsumer<SimulatedDatabase, Ref> onDelete = (database, object) -> {};
+
+    /** Told of each database just before the gate lets its clients back in. */
+    Consumer<SimulatedDatabase> onReturn = database -> {};
 
     private int ids;
 
@@ -107,19 +115,41 @@ final class World {
                 committed);
     }
 
+    /** What could not be read is missing from it: the archives, the drills, a namespace, or all of one but its Clusters. */
     Evidence evidence() {
+        boolean archivesRead = !unknown.contains("archives");
         return new Evidence(
-                databases.stream().collect(Collectors.toMap(database -> database.namespace, SimulatedDatabase::place)),
+                databases.stream().collect(Collectors.toMap(database -> database.namespace, this::visible)),
                 databases.stream()
-                        .filter(database -> !database.ephemeral)
+                        .filter(database -> archivesRead && !database.ephemeral)
                         .map(database -> database.archive)
                         .toList(),
-                List.copyOf(drills),
+                archivesRead,
+                unknown.contains("drills") ? List.of() : List.copyOf(drills),
                 List.copyOf(unknown));
     }
 
+    private Evidence.Place visible(SimulatedDatabase database) {
+        Evidence.Place place = unknown.contains(database.namespace) ? Evidence.Place.GONE : database.place();
+        return !unknown.contains("backups of " + database.namespace)
+                ? place
+                : new Evidence.Place(
+                        place.namespace(),
+                        new Holdings(place.holdings().clusters(), List.of(), List.of(), List.of()),
+                        List.of(),
+                        Map.of(),
+                        Set.of(),
+                        List.of(),
+                        "");
+    }
+
     Decision decide() {
-        return gate.decide(removal(), evidence(), now);
+        return decide(evidence());
+    }
+
+    Decision decide(Evidence evidence) {
+        faultSince = evidence.unknown().isEmpty() ? null : requireNonNullElse(faultSince, now);
+        return gate.decide(removal(), evidence, requireNonNullElse(faultSince, now), now);
     }
 
     /** Decides, and carries the decision out. */
@@ -165,9 +195,30 @@ final class World {
                 database.gate = new GateState(
                         database.gate.failure(),
                         new GateState.ShutOut(
-                                database.token, now.toString(), shutOut.formerPods(), NullNode.getInstance()),
+                                database.token,
+                                now.toString(),
+                                shutOut.formerPods(),
+                                NullNode.getInstance(),
+                                false,
+                                ++database.generation),
                         database.gate.woken());
             });
+        } else if (action instanceof Action.Stop stop) {
+            return patch(stop.cluster(), database -> {
+                database.hibernated = true;
+                database.gate = new GateState(
+                        database.gate.failure(),
+                        new GateState.ShutOut(
+                                nextId(),
+                                now.toString(),
+                                List.of(),
+                                NullNode.getInstance(),
+                                true,
+                                ++database.generation),
+                        database.gate.woken());
+            });
+        } else if (action instanceof Action.RetainVolume retain) {
+            databases.forEach(database -> database.retain(retain.disk()));
         } else if (action instanceof Action.Lift lift) {
             return patch(
                     lift.cluster(),
@@ -200,7 +251,12 @@ final class World {
         return true;
     }
 
-    private static void letIn(SimulatedDatabase database, GateState state) {
+    private void letIn(SimulatedDatabase database, GateState state) {
+        if (database.gate.shutOut() != null) {
+            onReturn.accept(database);
+            database.hibernated &= !database.gate.shutOut().stopped();
+            database.generation++;
+        }
         database.gate = state;
         database.rejects = false;
         database.token = null;
@@ -222,11 +278,7 @@ final class World {
         if (object.uid().equals(database.uid) && clearance.onlyIfUnchanged() && !object.equals(database.cluster)) {
             return false;
         }
-        if (database.cluster != null
-                && !database.belongings.contains(object)
-                && database.foreign.stream().noneMatch(other -> other.ref().equals(object))) {
-            onLoss.accept(database);
-        }
+        onDelete.accept(database, object);
         if (object.uid().equals(database.uid)) {
             database.cluster = null;
             database.pods = List.of();
@@ -234,7 +286,7 @@ final class World {
             database.namespaceRef = null;
         }
         database.foreign.removeIf(other -> other.ref().equals(object));
-        database.volumes.removeIf(volume -> volume.ref().equals(object));
+        database.removeVolumes(volume -> volume.ref().equals(object));
         database.belongings.remove(object);
         return true;
     }

@@ -29,7 +29,7 @@ class DataScenariosE2E extends DataScenarios {
     }
 
     @Override
-    protected Platform platform() {
+    public Platform platform() {
         return cluster;
     }
 }

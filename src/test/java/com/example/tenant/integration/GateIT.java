@@ -122,7 +122,7 @@ class GateIT {
     }
 
     @Test
-    void recentGoesAtOnceWithAGoodBackupAndDetachesIt() {
+    void recentGoesWithTheGoodBackupThatThereIsAndDetachesIt() {
         tenant.with("{deletion: {backup: Recent}, postgres: {backup: {backupOwnerReference: cluster}}}")
                 .active();
         String backup = tenant.all(Backup.class).get(0).getMetadata().getName();
@@ -300,7 +300,9 @@ class GateIT {
         Eventually.holds(() -> assertThat(
                         tenant.all(ResourceQuota.class).get(0).getStatus().getUsed())
                 .containsKey("count/backups.postgresql.cnpg.io"));
-        assertThat(tenant.delete().awaitBlocked("EvidenceUnavailable")).contains("exceeded quota");
+        assertThat(tenant.delete().awaitBlocked("QuotaExceeded"))
+                .contains("exceeded quota", "raise")
+                .doesNotContain("install");
         Eventually.holds(() ->
                 assertThat(tenant.events()).extracting(Event::getReason).contains("WritersShutOut", "WritersLetIn"));
         tenant.with("resourceQuota: null").applyTenant().awaitGone();

@@ -60,7 +60,7 @@ class RequestsIT {
                 rig.admin()
                         .resource(plain.cluster())
                         .subresource("status")
-                        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": {\"readyInstances\": " + i + "}}");
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": {\"jobCount\": " + i + "}}");
             }
             Eventually.keepsHolding(
                     Duration.ofSeconds(2), () -> assertThat(requests).isEmpty());

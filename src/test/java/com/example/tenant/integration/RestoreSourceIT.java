@@ -12,6 +12,8 @@ import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
@@ -31,7 +33,7 @@ class RestoreSourceIT {
     @Test
     void aDatabaseIsNotReplacedByOneThatWouldNotFit() {
         String environments =
-                "environments: [{name: default, postgres: {%s}}, {name: big, postgres: {storage: {size: 5Gi}}}]";
+                "environments: [{name: default, resourceQuota: {hard: {requests.storage: 4Gi}}, postgres: {%s}}, {name: big, postgres: {storage: {size: 5Gi}}}]";
         tenant.with(environments, "")
                 .active()
                 .with(environments, "restoreFrom: {environment: big, replaces: " + tenant.clusterUid() + "}")
@@ -126,5 +128,20 @@ class RestoreSourceIT {
         assertThat(reader.cluster().getSpec().getPostgresql().getParameters())
                 .containsEntry("max_logical_replication_workers", "0");
         Eventually.holds(() -> assertThat(reader.all(Secret.class)).noneMatch(Component.RESTORE::has));
+    }
+
+    @Test
+    void aRestoredVolumeIsNeverSmallerThanTheArchives() {
+        tenant.withClass("{onExistingArchive: Restore, storage: {size: 20Gi}}")
+                .active()
+                .delete()
+                .awaitGone();
+        tenant.withClass("storage: {size: 1Gi}").active();
+        assertThat(tenant.all(PersistentVolumeClaim.class)
+                        .get(0)
+                        .getSpec()
+                        .getResources()
+                        .getRequests())
+                .containsEntry("storage", new Quantity("20Gi"));
     }
 }

@@ -34,30 +34,20 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The promise, shown with real rows. The same scenarios run against the stand-in and against real CloudNativePG. */
-public abstract class DataScenarios {
-    private static final String CREATE = "create table rows (n int primary key)";
-    private static final String ROWS = "select n from rows order by n";
-
+public abstract class DataScenarios implements SnapshotScenarios {
     private String tenantName;
-
-    protected abstract Platform platform();
 
     protected String tenantName() {
         return tenantName;
     }
 
-    private Sample sample() {
+    @Override
+    public Sample sample() {
         Sample sample = Sample.on(platform());
         tenantName = sample.name;
         return sample.storingIn(platform().bucket(sample.name));
-    }
-
-    private static Sample withRow(Sample sample) {
-        sample.active().sql(CREATE + "; insert into rows values (1)");
-        return sample;
     }
 
     private static Sample restoring(Sample sample, String archive) {
@@ -65,10 +55,12 @@ public abstract class DataScenarios {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2})
-    void everyAcknowledgedCommitSurvivesDeletion(int instances) {
-        Sample tenant = sample().withClass("{instances: %d, onExistingArchive: Restore}", instances)
+    @CsvSource({"FINAL, Final, 1", "FINAL, Final, 2", "RECENT, Recent, 1", "RECENT, Recent, 2"})
+    void everyAcknowledgedCommitSurvivesDeletion(Seal.Basis basis, String mode, int instances) {
+        Sample tenant = sample().withClass(
+                        "{instances: %d, onExistingArchive: Restore, deletion: {backup: %s}}", instances, mode)
                 .active();
+        String firstBackup = tenant.status().postgres().get(0).lastGoodBackup().name();
         tenant.sql(CREATE);
         var acknowledged = new AtomicInteger();
         var stop = new AtomicBoolean();
@@ -96,7 +88,10 @@ public abstract class DataScenarios {
         writer.join();
 
         assertThat(acknowledged).hasValueGreaterThan(beforeDeletion);
-        assertThat(tenant.newestArchive().seal().basis()).isEqualTo(Seal.Basis.FINAL);
+        assertThat(tenant.newestArchive().seal().basis()).isEqualTo(basis);
+        assertThat(tenant.newestArchive().seal().backupName().equals(firstBackup))
+                .as("no new base backup")
+                .isEqualTo(basis == Seal.Basis.RECENT);
         assertThat(tenant.active().sql("select count(*) from rows where n <= " + acknowledged))
                 .containsExactly(acknowledged.toString());
     }
@@ -201,6 +196,11 @@ public abstract class DataScenarios {
                         .orElseThrow()
                         .reason())
                 .isIn("BackupFailed", "ArchivingFailing"));
+        Eventually.holds(() -> assertThat(tenant.status()
+                        .condition("DeletionBlocked")
+                        .orElseThrow()
+                        .message())
+                .contains("connect"));
         tenant.sql("insert into rows values (2)");
         tenant.assertVolumeSurvives();
         assertThat(tenant.events()).extracting(Event::getReason).doesNotContain("WritersShutOut");

@@ -33,7 +33,7 @@ class DataScenariosIT extends DataScenarios {
     }
 
     @Override
-    protected Platform platform() {
+    public Platform platform() {
         return Rig.shared();
     }
 }

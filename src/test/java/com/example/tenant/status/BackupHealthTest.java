@@ -2,6 +2,8 @@ package com.example.tenant.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.deletion.BackupFlaws;
 import com.example.tenant.model.Aspect;
 import com.example.tenant.model.BackupFacts;
 import com.example.tenant.model.ClusterFacts;
@@ -31,17 +33,20 @@ class BackupHealthTest {
                         Specs.of(
                                 Backup.class,
                                 "{metadata: {name: b" + i + ", uid: b, " + META
-                                        + "}, spec: {cluster: {name: db}, target: primary}, status: {phase: "
+                                        + "}, spec: {cluster: {name: db}, method: plugin, target: primary}, status: {backupId: b, phase: "
                                         + backups[i]
                                         + ", stoppedAt: '2026-03-01T02:10:00Z', pluginMetadata: {clusterUID: life}}}"),
                         List.of()))
                 .toList();
         return BackupHealth.of(
-                cluster,
-                new Holdings(List.of(cluster), List.of(), facts, List.of()),
+                new BackupFlaws(
+                        cluster,
+                        Specs.of(ArchiveSpec.class, "method: plugin"),
+                        new Holdings(List.of(cluster), List.of(), facts, List.of()),
+                        Instant.MIN,
+                        Instant.parse("2026-03-" + time + ":00Z")),
                 Schedule.parse("0 2 * * *"),
-                Duration.ofSeconds(10),
-                Instant.parse("2026-03-" + time + ":00Z"));
+                Duration.ofSeconds(10));
     }
 
     @Test
@@ -71,6 +76,13 @@ class BackupHealthTest {
                         .flatMap(health -> health.findings().stream()))
                 .extracting(Finding::reason)
                 .containsExactly("FirstBackupPending", "BackupOverdue", "BackupOverdue");
+    }
+
+    @Test
+    void aBackupDatedAheadIsNoGoodOne() {
+        assertThat(at("01T02:04", "completed").findings())
+                .singleElement()
+                .matches(finding -> finding.failure() && finding.message().contains("check the clock"));
     }
 
     @Test
