@@ -115,7 +115,7 @@ final class RenderCommand implements Callable<Integer> {
         List<HasMetadata> objects = new ArrayList<>(List.of(
                 Namespaces.desired(environment, null, postgresClass),
                 Quotas.quota(environment.site(), environment.quota()),
-                Quotas.limits(environment),
+                Quotas.limits(environment.site(), environment.limits()),
                 ApplicationPolicy.desired(
                         environment, environment.hasDatabase() ? environment.clusterName() : null, usual.network())));
         objects.addAll(RoleBindings.desired(

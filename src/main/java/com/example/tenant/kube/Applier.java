@@ -3,6 +3,7 @@ package com.example.tenant.kube;
 import com.example.tenant.model.Component;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Problem;
+import com.example.tenant.model.Words;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -11,10 +12,20 @@ import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one compare-then-apply routine. It sends no request when the cache shows that nothing differs. */
@@ -80,6 +91,58 @@ public final class Applier {
         return writer.patch(stored, patch);
     }
 
+    /**
+     * Writes an object without those of its users' entries that the API server refuses, and returns each of these with the
+     * cause. Admission is asked, in dry runs, because it refuses more than any rule here could know.
+     *
+     * @param with builds the object from some of the entries; with none it must be safe
+     */
+    public <E, T extends HasMetadata> Map<E, String> applyAccepted(
+            Collection<E> entries, Function<List<E>, T> with, Consumer<T> write) {
+        try {
+            write.accept(with.apply(List.copyOf(entries)));
+            return Map.of();
+        } catch (KubernetesClientException e) {
+            if (!Clients.isRefusal(e)
+                    || entries.isEmpty()
+                    || refusal(with.apply(List.of())).isPresent()) {
+                throw e;
+            }
+        }
+        List<E> accepted = new ArrayList<>();
+        Map<E, String> refused = new LinkedHashMap<>();
+        for (E entry : entries) {
+            refusal(with.apply(
+                            Stream.concat(accepted.stream(), Stream.of(entry)).toList()))
+                    .ifPresentOrElse(cause -> refused.put(entry, cause), () -> accepted.add(entry));
+        }
+        write.accept(with.apply(accepted));
+        return refused;
+    }
+
+    private Optional<String> refusal(HasMetadata desired) {
+        Drift.mark(desired);
+        HasMetadata stored = existing(caches, desired);
+        try {
+            if (stored == null) {
+                writer.client().resource(desired).dryRun().create();
+            } else {
+                writer.client()
+                        .resource(stored)
+                        .dryRun()
+                        .patch(
+                                PatchContext.of(PatchType.JSON_MERGE),
+                                Drift.patch(desired, stored).toString());
+            }
+            return Optional.empty();
+        } catch (KubernetesClientException e) {
+            if (!Clients.isRefusal(e) && !Clients.isConflict(e)) {
+                throw e;
+            }
+            return Optional.of(Words.cause(e)).filter(cause -> Clients.isRefusal(e));
+        }
+    }
+
     public static <T extends HasMetadata> T requireOurs(T namesake) {
         if (!ALWAYS_OURS.contains(namesake.getClass())
                 && Marks.owner(namesake) == null
@@ -87,7 +150,7 @@ public final class Applier {
             throw new Problem(
                     "NameTaken",
                     "the " + namesake.getKind() + " " + namesake.getMetadata().getName()
-                            + " exists and was not made by the operator; rename or delete it");
+                            + " exists and was not made by the operator, so it is left alone; use another name in the Tenant, or for that object");
         }
         return namesake;
     }

@@ -16,11 +16,14 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fabric8.kubernetes.client.utils.Utils;
 import java.net.HttpURLConnection;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds Kubernetes clients that share the project's JSON settings. */
 public final class Clients {
+    private static final int HTTP_UNPROCESSABLE = 422;
+
     private Clients() {}
 
     public static KubernetesClient connect(Config config) {
@@ -69,6 +72,12 @@ public final class Clients {
     public static boolean isConflict(RuntimeException failure) {
         return failure instanceof KubernetesClientException refusal
                 && refusal.getCode() == HttpURLConnection.HTTP_CONFLICT;
+    }
+
+    /** Whether validation or admission said no. */
+    static boolean isRefusal(KubernetesClientException failure) {
+        return Set.of(HttpURLConnection.HTTP_BAD_REQUEST, HttpURLConnection.HTTP_FORBIDDEN, HTTP_UNPROCESSABLE)
+                .contains(failure.getCode());
     }
 
     public static boolean isNotFound(RuntimeException failure) {

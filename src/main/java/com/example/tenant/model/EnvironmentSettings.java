@@ -113,6 +113,54 @@ public record EnvironmentSettings(
         }
     }
 
+    public EnvironmentSettings withLabels(Map<String, String> others) {
+        return new EnvironmentSettings(
+                site,
+                displayName,
+                ephemeral,
+                others,
+                access,
+                quota,
+                limits,
+                network,
+                nodePool,
+                postgres,
+                autoscaling,
+                ownDeletion);
+    }
+
+    public EnvironmentSettings withNetwork(NetworkSpec other) {
+        return new EnvironmentSettings(
+                site,
+                displayName,
+                ephemeral,
+                labels,
+                access,
+                quota,
+                limits,
+                other,
+                nodePool,
+                postgres,
+                autoscaling,
+                ownDeletion);
+    }
+
+    public EnvironmentSettings withClusterName(String name) {
+        return new EnvironmentSettings(
+                site,
+                displayName,
+                ephemeral,
+                labels,
+                access,
+                quota,
+                limits,
+                network,
+                nodePool,
+                Json.as(Json.tree(postgres).put("clusterName", name), PostgresSpec.class),
+                autoscaling,
+                ownDeletion);
+    }
+
     public boolean hasDatabase() {
         return requireNonNullElse(postgres.enabled(), true);
     }

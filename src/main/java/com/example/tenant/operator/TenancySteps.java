@@ -1,19 +1,28 @@
 package com.example.tenant.operator;
 
+import com.example.tenant.model.Installation;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.LimitsSpec;
+import com.example.tenant.api.NetworkSpec;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.kube.Caches;
 import com.example.tenant.kube.Kube;
 import com.example.tenant.model.Aspect;
+import com.example.tenant.model.Cnpg;
 import com.example.tenant.model.Component;
 import com.example.tenant.model.DatabaseSettings;
+import com.example.tenant.model.Defaults;
 import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Installation;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Names;
 import com.example.tenant.model.Optionals;
 import com.example.tenant.model.Problem;
 import com.example.tenant.model.Site;
+import com.example.tenant.model.Stores;
 import com.example.tenant.postgres.Footprint;
 import com.example.tenant.status.Notice;
 import com.example.tenant.tenancy.ApplicationPolicy;
@@ -21,71 +30,114 @@ import com.example.tenant.tenancy.DatabasePolicy;
 import com.example.tenant.tenancy.Namespaces;
 import com.example.tenant.tenancy.Overselling;
 import com.example.tenant.tenancy.Quotas;
-import com.example.tenant.tenancy.RoleBindings;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.LimitRange;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
-import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An environment's namespace, access, quota and network rules. */
+/** An environment's namespace, quota and network rules. Each is written without an entry that is refused. */
 record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, Installation installation) {
+    /** The settings, with the name of the Cluster whose volumes are in the namespace, whatever the spec now calls it. */
+    EnvironmentSettings guarding(EnvironmentSettings environment) {
+        String namespace = environment.site().namespace();
+        Namespace stored = kube.caches().get(Namespace.class, null, namespace);
+        String marked = stored == null ? "" : requireNonNullElse(Marks.annotation(stored, Marks.CLUSTER), "");
+        boolean differs = !marked.isEmpty() && !marked.equals(environment.clusterName());
+        return differs
+                        && (kube.caches().get(Cluster.class, namespace, marked) != null
+                                || !kube.live()
+                                        .labelled(PersistentVolumeClaim.class, namespace, Cnpg.CLUSTER + "=" + marked)
+                                        .isEmpty())
+                ? environment.withClusterName(marked)
+                : environment;
+    }
 
-    /** Throws if nothing else of the environment may be touched. */
-    void namespace(Pass pass, EnvironmentSettings environment) {
+    /** Returns whether the namespace is there and this environment's, even if it could not be brought up to date. */
+    boolean namespace(Pass pass, EnvironmentSettings environment) {
         String name = environment.site().namespace();
-        Function<@Nullable Namespace, Namespace> desired =
-                stored -> Namespaces.desired(environment, stored, lookups.readableClass(environment));
-        UnaryOperator<Namespace> repair = stored -> {
-            Namespaces.requireUsable(stored, environment);
-            return kube.applier().update(desired.apply(stored), stored);
-        };
         Namespace cached = kube.caches().get(Namespace.class, null, name);
-        Namespace namespace =
-                cached == null ? kube.applier().createOr(desired.apply(null), repair) : repair.apply(cached);
-        pass.report.addNamespace(name);
+        if (cached != null) {
+            Namespaces.requireUsable(cached, environment);
+        }
         pass.add(name, Namespaces.invalidLabels(environment));
-        if (!pass.tenant().isMarkedForDeletion() && Marks.annotation(namespace, Marks.RETAINED) != null) {
+        var usable = new AtomicBoolean(cached != null);
+        pass.attempt(
+                Aspect.NAMESPACE,
+                name,
+                () -> Refusals.report(
+                        "InvalidLabel",
+                        kube.applier()
+                                .applyAccepted(
+                                        environment.labels().keySet(),
+                                        keys -> Namespaces.desired(
+                                                environment.withLabels(overlaid(
+                                                        Namespaces.fallbackLabels(environment, cached),
+                                                        environment.labels(),
+                                                        keys)),
+                                                cached,
+                                                lookups.readableClass(environment)),
+                                        desired -> {
+                                            if (cached != null) {
+                                                kube.applier().update(desired, cached);
+                                            } else {
+                                                kube.applier()
+                                                        .createOr(desired, namesake -> takeOver(namesake, environment));
+                                            }
+                                            usable.set(true);
+                                        }),
+                        key -> "the label " + key));
+        if (usable.get()) {
+            pass.report.addNamespace(name);
+        }
+        if (cached != null
+                && !pass.tenant().isMarkedForDeletion()
+                && Marks.annotation(cached, Marks.RETAINED) != null) {
             // The environment is wanted again; its database stays let go of until that is wanted too.
-            kube.writer()
-                    .annotate(
-                            namespace,
-                            Marks.RETAINED,
-                            environment.hasDatabase() ? null : TenantStatus.Extent.DATABASE.name());
+            pass.attempt(
+                    Aspect.NAMESPACE,
+                    name,
+                    () -> kube.writer()
+                            .annotate(
+                                    cached,
+                                    Marks.RETAINED,
+                                    environment.hasDatabase() ? null : TenantStatus.Extent.DATABASE.name()));
         }
+        return usable.get();
     }
 
-    void access(Pass pass, EnvironmentSettings environment) {
-        String namespace = environment.site().namespace();
-        List<RoleBinding> bindings = RoleBindings.desired(environment, installation.allowedRoles());
-        // First, so that access is taken away even if granting fails.
-        kube.applier().prune(namespace, Component.TENANCY, bindings, List.of(RoleBinding.class));
-        bindings.forEach(binding ->
-                pass.attempt(Aspect.ACCESS, namespace, () -> kube.applier().apply(binding)));
-        pass.add(namespace, RoleBindings.refusedRoles(environment, installation.allowedRoles()));
+    /** One of the tenant's own that the cache has yet to show. Its marks are left for the pass that sees them. */
+    private static Namespace takeOver(Namespace namesake, EnvironmentSettings environment) {
+        Namespaces.requireUsable(namesake, environment);
+        return namesake;
     }
 
-    /** Takes access from whoever the Tenant no longer names, and gives none: the environment's own list is unknown. */
-    void narrowAccess(EnvironmentSettings environment) {
+    private static <V> Map<String, V> overlaid(Map<String, V> fallback, Map<String, V> wanted, List<String> keys) {
+        Map<String, V> entries = new TreeMap<>(fallback);
+        keys.forEach(key -> entries.put(key, requireNonNull(wanted.get(key))));
+        return entries;
+    }
+
+    /** Whether people and data may be let in: the namespace has its quota, limits and isolation. */
+    boolean isClosed(EnvironmentSettings environment) {
         String namespace = environment.site().namespace();
-        List<RoleBinding> kept = new ArrayList<>();
-        for (RoleBinding binding : RoleBindings.desired(environment, installation.allowedRoles())) {
-            RoleBinding stored = kube.caches()
-                    .get(RoleBinding.class, namespace, binding.getMetadata().getName());
-            binding.getSubjects().retainAll(stored == null ? List.of() : stored.getSubjects());
-            if (!binding.getSubjects().isEmpty()) {
-                kept.add(binding);
-            }
-        }
-        kube.applier().prune(namespace, Component.TENANCY, kept, List.of(RoleBinding.class));
-        kube.applier().applyAll(kept);
+        Caches caches = kube.caches();
+        return caches.get(ResourceQuota.class, namespace, Names.QUOTA) != null
+                && caches.get(LimitRange.class, namespace, Names.LIMITS) != null
+                && caches.get(NetworkPolicy.class, namespace, Names.ISOLATION) != null
+                && (!environment.hasDatabase()
+                        || caches.get(NetworkPolicy.class, namespace, Names.DATABASE_POLICY) != null);
     }
 
     /** A quota or limit that the running database does not fit would keep its pods from restarting, so it waits. */
@@ -97,12 +149,21 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, Install
                 && kube.caches().get(Cluster.class, site.namespace(), database.clusterName()) != null) {
             Footprint.requireFit(database, environment.quota(), environment.limits());
         }
+        pass.attempt(Aspect.QUOTA, site.namespace(), () -> limits(environment));
         Overselling.Verdict verdict = capacity.admit(
                 site.namespace(),
                 environment.quota(),
                 stored == null ? null : stored.getSpec().getHard());
-        kube.applier().apply(Quotas.quota(site, verdict.hard()));
-        kube.applier().apply(Quotas.limits(environment));
+        Map<String, Quantity> fallback = new TreeMap<>(Defaults.QUOTA);
+        fallback.putAll(stored == null ? Map.of() : stored.getSpec().getHard());
+        fallback.keySet().retainAll(verdict.hard().keySet());
+        Refusals.report(
+                kube.applier()
+                        .applyAccepted(
+                                verdict.hard().keySet(),
+                                keys -> Quotas.quota(site, overlaid(fallback, verdict.hard(), keys)),
+                                kube.applier()::apply),
+                key -> "the quota " + key);
         if (verdict.refused()) {
             throw new Problem(
                     "InsufficientCapacity",
@@ -116,20 +177,70 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, Install
         }
     }
 
+    private void limits(EnvironmentSettings environment) {
+        Map<String, LimitsSpec.Limit> wanted = byType(environment.limits());
+        Refusals.report(
+                kube.applier()
+                        .applyAccepted(
+                                wanted.keySet(),
+                                types -> Quotas.limits(
+                                        environment.site(),
+                                        overlaid(byType(Defaults.LIMITS), wanted, types)
+                                                .values()),
+                                kube.applier()::apply),
+                type -> "the limit of type " + type);
+    }
+
+    private static Map<String, LimitsSpec.Limit> byType(List<LimitsSpec.Limit> limits) {
+        return new TreeMap<>(limits.stream().collect(Collectors.toMap(LimitsSpec.Limit::type, limit -> limit)));
+    }
+
     void network(Pass pass, EnvironmentSettings environment, @Nullable DatabaseSettings database) {
         String namespace = environment.site().namespace();
-        boolean running = kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null;
-        List<NetworkPolicy> policies = new ArrayList<>();
-        boolean covered = running || environment.hasDatabase();
+        boolean covered = environment.hasDatabase()
+                || kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null;
         if (covered) {
-            policies.add(DatabasePolicy.desired(
-                    environment, pass.environments, stores(environment, database), installation.network()));
+            pass.attempt(
+                    Aspect.NETWORK,
+                    namespace,
+                    () -> Refusals.report(
+                            kube.applier()
+                                    .applyAccepted(
+                                            stores(environment, database),
+                                            stores -> DatabasePolicy.desired(
+                                                    environment, pass.environments, stores, installation.network()),
+                                            kube.applier()::apply),
+                            store -> "the way to " + Stores.location(store)));
         }
-        policies.add(ApplicationPolicy.desired(
-                environment, covered ? environment.clusterName() : null, installation.network()));
-        policies.forEach(policy ->
-                pass.attempt(Aspect.NETWORK, namespace, () -> kube.applier().apply(policy)));
-        kube.applier().prune(namespace, Component.TENANCY, policies, List.of(NetworkPolicy.class));
+        NetworkSpec network = environment.network();
+        List<NetworkSpec.Inbound> from = Optionals.orEmpty(network.allowFrom());
+        List<NetworkSpec.Outbound> to = Optionals.orEmpty(network.allowTo());
+        // A whole rule is left out, since one that lost its only peer would let in anyone.
+        Function<List<Record>, NetworkPolicy> with = rules -> ApplicationPolicy.desired(
+                environment.withNetwork(new NetworkSpec(
+                        network.ingressIsolation(),
+                        network.egressIsolation(),
+                        from.stream().filter(rules::contains).toList(),
+                        to.stream().filter(rules::contains).toList())),
+                covered ? environment.clusterName() : null,
+                installation.network());
+        pass.attempt(
+                Aspect.NETWORK,
+                namespace,
+                () -> Refusals.report(
+                        kube.applier()
+                                .applyAccepted(
+                                        Stream.<Record>concat(from.stream(), to.stream())
+                                                .toList(),
+                                        with,
+                                        kube.applier()::apply),
+                        rule -> rule instanceof NetworkSpec.Inbound inbound
+                                ? "allowFrom[" + from.indexOf(inbound) + "]"
+                                : "allowTo[" + to.indexOf((NetworkSpec.Outbound) rule) + "]"));
+        if (!covered) {
+            kube.applier()
+                    .prune(namespace, Component.TENANCY, List.of(with.apply(List.of())), List.of(NetworkPolicy.class));
+        }
     }
 
     /** Those that the namespace has, a restore's source among them, and the one that it is about to get. */

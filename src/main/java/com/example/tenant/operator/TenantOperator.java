@@ -82,7 +82,7 @@ public final class TenantOperator implements AutoCloseable {
         var steps = new TenantSteps(
                 kube,
                 lookups,
-                
+                new AccessStep(kube, installation.allowedRoles()),
                 new TenancySteps(kube, lookups, capacity, installation),
                 new DatabaseStep(
                         kube,

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 record TenantSteps(
         Kube kube,
         Lookups lookups,
-        
+        AccessStep access,
         TenancySteps tenancy,
         DatabaseStep database,
         BackupStep backups,
@@ -54,7 +54,7 @@ record TenantSteps(
 
     /** Returns whether anything is left to remove. */
     boolean run(Pass pass) {
-        
+        pass.environments.forEach(environment -> revoke(pass, environment));
         pass.attempt(Aspect.DATABASE, "archives", () -> recordLostClusters(pass));
         pass.attempt(Aspect.BACKUP, "archives", () -> locations.run(pass));
         RemovalPlan plan = plan(pass);
@@ -97,7 +97,7 @@ record TenantSteps(
     }
 
     private void revoke(Pass pass, EnvironmentSettings environment) {
-        pass.attempt(Aspect.ACCESS, environment.site().namespace(), () -> tenancy.narrowAccess(environment));
+        pass.attempt(Aspect.ACCESS, environment.site().namespace(), () -> access.revoke(pass, environment));
     }
 
     private void provision(Pass pass, EnvironmentSettings environment, boolean leaving) {
@@ -107,7 +107,10 @@ record TenantSteps(
             // First, so that no fault in the settings keeps clients shut out.
             pass.attempt(Aspect.DATABASE, namespace, () -> removal.callOff(pass, kube.caches(), namespace));
         }
-        if (!pass.attempt(Aspect.NAMESPACE, namespace, () -> tenancy.namespace(pass, environment))) {
+        EnvironmentSettings guarded = tenancy.guarding(environment);
+        var usable = new AtomicBoolean();
+        pass.attempt(Aspect.NAMESPACE, namespace, () -> usable.set(tenancy.namespace(pass, guarded)));
+        if (!usable.get()) {
             pass.add(
                     namespace,
                     Stream.of(Aspect.QUOTA, Aspect.NETWORK, Aspect.ACCESS, Aspect.DATABASE, Aspect.BACKUP)
@@ -118,13 +121,22 @@ record TenantSteps(
         DatabaseSettings settings = resolve(pass, environment);
 
         pass.attempt(Aspect.QUOTA, namespace, () -> tenancy.quota(pass, environment, settings));
-        pass.attempt(Aspect.NETWORK, namespace, () -> tenancy.network(pass, environment, settings));
-        pass.attempt(Aspect.ACCESS, namespace, () -> tenancy.access(pass, environment));
+        pass.attempt(Aspect.NETWORK, namespace, () -> tenancy.network(pass, guarded, settings));
+        boolean closed = tenancy.isClosed(environment);
+        if (closed) {
+            access.grant(pass, environment);
+        } else {
+            pass.report.add(Finding.pending(
+                            Aspect.ACCESS,
+                            "NamespaceOpen",
+                            "no one is let in until the namespace has its quota, limits and network policies")
+                    .in(namespace));
+        }
         if (settings == null
                 || !pass.attempt(
                         Aspect.DATABASE,
                         namespace,
-                        () -> database.apply(pass, environment, settings, leaving, true))) {
+                        () -> database.apply(pass, environment, settings, leaving, closed))) {
             pass.attempt(
                     Aspect.BACKUP,
                     namespace,

@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The namespace of an environment. */
 public final class Namespaces {
-    private static final Pattern LABEL_KEY =
-            Pattern.compile("([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?");
+    private static final Pattern LABEL_KEY = Pattern.compile(
+            "((?=[^/]{1,253}/)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?");
+    private static final String SECURITY_LEVEL = "pod-security.kubernetes.io/enforce";
 
     private Namespaces() {}
 
@@ -63,6 +64,14 @@ public final class Namespaces {
         return namespace;
     }
 
+    /** What stands in for each label if it is refused: its stored value, and for a new security level the strictest. */
+    public static Map<String, String> fallbackLabels(EnvironmentSettings environment, @Nullable Namespace stored) {
+        Map<String, String> labels = new TreeMap<>(Map.of(SECURITY_LEVEL, "restricted"));
+        labels.putAll(stored == null ? Map.of() : stored.getMetadata().getLabels());
+        labels.keySet().retainAll(environment.labels().keySet());
+        return labels;
+    }
+
     /** Labels that are left out because Kubernetes would refuse the whole namespace for them. */
     public static List<Finding> invalidLabels(EnvironmentSettings environment) {
         return environment.labels().keySet().stream()
@@ -79,7 +88,7 @@ public final class Namespaces {
         if (!environment.site().tenant().equals(Marks.owner(existing))) {
             throw new Problem(
                     "NamespaceConflict",
-                    "the namespace exists and is not this Tenant's; use another environment name, or delete the namespace");
+                    "the namespace exists and is not this Tenant's; it is left alone, so give the environment another name");
         }
         if (existing.isMarkedForDeletion()) {
             throw new Problem(

@@ -1,7 +1,7 @@
 package com.example.tenant.tenancy;
 
+import com.example.tenant.api.LimitsSpec;
 import com.example.tenant.model.Component;
-import com.example.tenant.model.EnvironmentSettings;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Names;
 import com.example.tenant.model.Site;
@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.LimitRangeSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.ResourceQuotaSpec;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -25,10 +26,10 @@ public final class Quotas {
         return quota;
     }
 
-    public static LimitRange limits(EnvironmentSettings environment) {
+    public static LimitRange limits(Site site, Collection<LimitsSpec.Limit> limits) {
         var range = new LimitRange();
-        range.setMetadata(environment.site().metadata(Names.LIMITS, Component.TENANCY));
-        range.setSpec(new LimitRangeSpec(Json.each(environment.limits(), LimitRangeItem.class)));
+        range.setMetadata(site.metadata(Names.LIMITS, Component.TENANCY));
+        range.setSpec(new LimitRangeSpec(Json.each(List.copyOf(limits), LimitRangeItem.class)));
         range.getSpec().getLimits().stream()
                 .filter(item -> item.getType().equals("Container"))
                 .forEach(Quotas::completeAsTheServerWould);
