@@ -10,11 +10,13 @@ public record Kube(
         Applier applier,
         Remover remover,
         Events events,
+        PodLogs logs,
         RestoreJobs restoreJobs) {
     public static Kube of(KubernetesClient client, Caches caches) {
         var live = new LiveView(client);
         var writer = new Writer(client, caches);
         var remover = new Remover(writer);
+        var logs = new PodLogs(live, caches);
         return new Kube(
                 caches,
                 live,
@@ -22,6 +24,7 @@ public record Kube(
                 new Applier(writer, remover),
                 remover,
                 new Events(client),
-                new RestoreJobs(live, caches));
+                logs,
+                new RestoreJobs(live, logs));
     }
 }

@@ -36,7 +36,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reports on one environment's backups and drills, starts those that are due, and clears out old ones. */
-record BackupStep(Kube kube, Installation installation) {
+record BackupStep(Kube kube, Installation installation, Diagnosis diagnosis) {
 
     /** Works from what is stored, so it still reports when the settings cannot be resolved. */
     void run(Pass pass, EnvironmentSettings environment, @Nullable DatabaseSettings settings, boolean leaving) {
@@ -72,7 +72,9 @@ record BackupStep(Kube kube, Installation installation) {
                 installation.patience().retry());
         pass.add(
                 site.namespace(),
-                health.findings());
+                health.findings().stream()
+                        .map(finding -> finding.saying(diagnosis.ofStore(pass, cluster, finding.message())))
+                        .toList());
         pass.recheckAt(health.retryNow() ? null : health.recheckAt());
         List<RestoreDrill> drills =
                 kube.caches().of(RestoreDrill.class, archive.getMetadata().getName());

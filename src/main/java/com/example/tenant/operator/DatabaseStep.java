@@ -58,7 +58,9 @@ record DatabaseStep(
         ClusterCreation creation,
         RestoreWatch restores,
         StoreAccess stores,
-        Passwords passwords) {
+        Passwords passwords,
+        
+        Diagnosis diagnosis) {
     private static final List<Class<? extends HasMetadata>> CHILDREN = List.of(
             Subscription.class, Publication.class, Database.class, DatabaseRole.class, Pooler.class, Secret.class);
     private static final Duration SIBLING_POLL = Duration.ofSeconds(5);
@@ -156,7 +158,9 @@ record DatabaseStep(
         }
         pass.add(
                 site.namespace(),
-                DatabaseHealth.of(cluster, children(pass, settings, cluster, footing, logins), pass.now));
+                DatabaseHealth.of(cluster, children(pass, settings, cluster, footing, logins), pass.now).stream()
+                        .map(finding -> diagnosis.ofWait(pass, facts, finding))
+                        .toList());
         if (facts.phase() == ClusterPhase.STUCK) {
             pass.recheckIn(DatabaseHealth.SETTLING);
         }

@@ -1,7 +1,7 @@
 package com.example.tenant.operator;
 
+import com.example.tenant.model.Installation;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Placement;
@@ -19,26 +19,24 @@ import com.example.tenant.model.ClusterFacts;
 import com.example.tenant.model.ClusterPhase;
 import com.example.tenant.model.Defaults;
 import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Installation;
 import com.example.tenant.model.Json;
 import com.example.tenant.model.Names;
 import com.example.tenant.model.Problem;
 import com.example.tenant.model.RestoreSource;
 import com.example.tenant.model.Times;
 import com.example.tenant.postgres.Logins;
+import com.example.tenant.postgres.PsqlJobs;
 import com.example.tenant.restore.DrillStage;
 import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.tenancy.DatabasePolicy;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The steps of one drill. Each follows from what the API server holds, and gives the status that comes next. */
@@ -132,22 +130,12 @@ record DrillSteps(Kube kube, StoreAccess stores, Passwords passwords, Installati
             if (copy == null) {
                 throw new Problem("RestoreFailed", "the restored copy was deleted");
             }
-            kube.applier()
-                    .createOr(
-                            stage.check(
-                                    archive,
-                                    requireNonNullElse(
-                                            copy.getStatus().getImage(),
-                                            copy.getSpec().getImageName())),
-                            existing -> existing);
+            kube.applier().createOr(stage.check(archive, PsqlJobs.imageOf(copy)), existing -> existing);
             return drill.getStatus();
         }
         if (RestoreJobs.is(job, "Failed")) {
-            String said = kube.live().labelled(Pod.class, stage.namespace(), "job-name=" + DrillStage.CHECK).stream()
-                    .map(RestoreJobs::terminationMessages)
-                    .collect(Collectors.joining(" "))
-                    .strip();
-            throw new Problem("CheckFailed", "the check failed: " + (said.isEmpty() ? "its pod gave no cause" : said));
+            throw new Problem(
+                    "CheckFailed", "the check failed: " + kube.restoreJobs().lastWords(job));
         }
         return RestoreJobs.is(job, "Complete")
                 ? drill.getStatus().ended(RestoreDrill.Phase.PASSED, "restored and checked", now)

@@ -52,7 +52,7 @@ final class RemovalStep {
     private final GateActions actions;
     private final RemovalSlots slots;
     private final StoreAccess stores;
-    
+    private final Diagnosis diagnosis;
     private final Duration longestRefusal;
     /** Since when each removal's reads or writes have been failing: by tenant, then by its first namespace. */
     private final Map<String, Map<String, Instant>> faults = new ConcurrentHashMap<>();
@@ -62,7 +62,9 @@ final class RemovalStep {
             Installation.Patience patience,
             GateActions actions,
             RemovalSlots slots,
-            StoreAccess stores) {
+            StoreAccess stores,
+            Diagnosis diagnosis) {
+        this.diagnosis = diagnosis;
         this.kube = kube;
         this.gate = new Gate(patience);
         this.actions = actions;
@@ -158,7 +160,13 @@ final class RemovalStep {
                 blind = !evidence.unknown().isEmpty();
                 Decision decision = gate.decide(removal, evidence, faultSince, Instant.now());
                 step = decision.step();
-                blocks = decision.blocks();
+                blocks = decision.blocks().stream()
+                        .map(block -> clusters.stream()
+                                .filter(cluster -> block.concerns(cluster.ref()))
+                                .findFirst()
+                                .map(cluster -> block.because(diagnosis.ofStore(pass, cluster, block.cause())))
+                                .orElse(block))
+                        .toList();
                 needsSlot = decision.state() == Decision.State.BACKING_UP;
                 finished = decision.state() == Decision.State.FINISHED;
                 if (decision.actions().isEmpty()) {

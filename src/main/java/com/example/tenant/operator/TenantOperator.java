@@ -75,7 +75,7 @@ public final class TenantOperator implements AutoCloseable {
         LOG.info("Filling the caches from {}", client.getMasterUrl());
         caches.start();
         
-        
+        var diagnosis = new Diagnosis(kube.logs(), installation.patience());
         var stores = new StoreAccess(kube, lookups);
         var passwords = new Passwords(kube);
         var flush = new WalFlush(kube, installation.patience());
@@ -90,12 +90,14 @@ public final class TenantOperator implements AutoCloseable {
                         new ClusterCreation(kube, lookups, stores, passwords, flush),
                         new RestoreWatch(kube, lookups, stores),
                         stores,
-                        passwords),
-                new BackupStep(kube, installation),
+                        passwords,
+                        
+                        diagnosis),
+                new BackupStep(kube, installation, diagnosis),
                 new AutoscalingStep(kube, lookups, installation.nodePools()),
                 new ReplacementStep(kube, lookups, flush),
                 new RemovalStep(
-                        kube, installation.patience(), new GateActions(kube, telemetry), slots, stores),
+                        kube, installation.patience(), new GateActions(kube, telemetry), slots, stores, diagnosis),
                 stores,
                 new LocationWatch(kube));
         GenericRetry retry = new GenericRetry()

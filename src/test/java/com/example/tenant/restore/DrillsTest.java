@@ -67,7 +67,6 @@ class DrillsTest {
             {"level":"info","msg":"2026-03-01 12:00:01,000 [9] ERROR: the key hunter2 is unknown"}
             {"level":"info","msg":"record","record":{"error_severity":"FATAL","message":"recovery ended early"}}
             """;
-        assertThat(RestoreLogs.cause(log, List.of("hunter2")))
-                .isEqualTo("the key *** is unknown; recovery ended early");
+        assertThat(LogCauses.first(log, List.of("hunter2"))).isEqualTo("the key *** is unknown; recovery ended early");
     }
 }

@@ -5,33 +5,39 @@ import com.example.tenant.model.Words;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.UncheckedIOException;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Picks the cause of a failed restore out of its Job's log, since CNPG puts none into the Cluster's status. */
-public final class RestoreLogs {
+/** Picks causes out of the logs of CNPG's pods, since its statuses give none, or only an exit status. */
+public final class LogCauses {
     private static final int MAX_CAUSES = 3;
     private static final int MAX_LENGTH = 400;
 
-    private RestoreLogs() {}
+    private LogCauses() {}
 
-    /** The given secrets are blanked, should a tool have printed one. */
-    public static String cause(String log, Collection<String> secrets) {
-        Set<String> causes = new LinkedHashSet<>();
+    /** The first few, which is where a failed restore has its cause. Secrets are blanked, should a tool have printed one. */
+    public static String first(String log, Collection<String> secrets) {
+        return causes(log, secrets).distinct().limit(MAX_CAUSES).collect(Collectors.joining("; "));
+    }
+
+    /** The latest that says more than an exit status, for a pod that goes on trying. */
+    public static Optional<String> latest(String log, Collection<String> secrets) {
+        return causes(log, secrets)
+                .filter(cause -> !cause.contains("exit status"))
+                .reduce((earlier, later) -> later);
+    }
+
+    private static Stream<String> causes(String log, Collection<String> secrets) {
         // Recovery always ends by asking for WAL and history files that are not there.
-        log.lines()
+        return log.lines()
                 .filter(line -> !line.matches(".*WAL file \\S+ for server \\S+ does not exist.*"))
-                .forEach(line -> complaint(line).ifPresent(causes::add));
-        return causes.stream()
-                .limit(MAX_CAUSES)
-                .map(cause -> Words.shortened(
-                        secrets.stream()
-                                .filter(secret -> !secret.isBlank())
-                                .reduce(cause, (text, secret) -> text.replace(secret, "***")),
-                        MAX_LENGTH))
-                .collect(Collectors.joining("; "));
+                .flatMap(line -> complaint(line).stream())
+                .map(cause -> secrets.stream()
+                        .filter(secret -> !secret.isBlank())
+                        .reduce(cause, (text, secret) -> text.replace(secret, "***")))
+                // A client's own port differs with each try, and would make each a new message.
+                .map(cause -> Words.shortened(cause.replaceAll(":[0-9]+->", "->"), MAX_LENGTH));
     }
 
     private static Optional<String> complaint(String line) {
@@ -50,6 +56,9 @@ public final class RestoreLogs {
         String message = entry.path("msg").asText();
         if (message.matches(".*(ERROR|FATAL):.*")) {
             return Optional.of(message.replaceFirst(".*(ERROR|FATAL): *", ""));
+        }
+        if (message.endsWith("will retry") && entry.has("err")) {
+            return Optional.of(entry.path("err").asText());
         }
         return entry.path("level").asText().equals("error") && entry.has("error")
                 ? Optional.of(entry.path("error").asText())
