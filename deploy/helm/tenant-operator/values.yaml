@@ -21,9 +21,9 @@ createNamespace: false
 guard:
   enabled: true
 
+# CloudNativePG is found by its webhook and known by its rights. These name it where it has neither as usual.
 cnpg:
   namespace: cnpg-system
-  # cnpg-manager in CloudNativePG's manifest; <release>-cloudnative-pg in its chart.
   serviceAccount: cnpg-manager
 
 # ClusterRoles that a Tenant may hand out, besides admin, edit and view.

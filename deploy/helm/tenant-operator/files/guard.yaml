@@ -42,10 +42,15 @@ policies:
     guarded: |
       oldObject.metadata.?labels[?'cnpg.io/cluster'].orValue('') ==
       namespaceObject.metadata.?annotations[?'tenant.example.com/cluster'].orValue('db')
-    # CloudNativePG relabels volumes at a failover, and deletes replicas' when it scales down.
+    # CloudNativePG relabels volumes at a failover, and deletes replicas' when it scales down. Its account's name depends
+    # on how it was installed, so it is known by a right that it has in every namespace. Whoever has that right through a
+    # wildcard, as the garbage collector does, can update Tenants too.
     exempt: |
-      request.userInfo.username == 'system:serviceaccount:{{ .Values.cnpg.namespace }}:{{ .Values.cnpg.serviceAccount }}' &&
-      (request.operation == 'UPDATE' || oldObject.metadata.labels[?'cnpg.io/instanceRole'].orValue('') != 'primary')
+      (request.operation == 'UPDATE' || oldObject.metadata.labels[?'cnpg.io/instanceRole'].orValue('') != 'primary') &&
+      (request.userInfo.username == 'system:serviceaccount:{{ .Values.cnpg.namespace }}:{{ .Values.cnpg.serviceAccount }}' ||
+      (request.userInfo.username.startsWith('system:serviceaccount:') &&
+      authorizer.group('postgresql.cnpg.io').resource('clusters').subresource('finalizers').check('update').allowed() &&
+      !authorizer.group('tenant.example.com').resource('tenants').check('update').allowed()))
     labels: [cnpg.io/cluster, cnpg.io/instanceRole]
     annotations: [cnpg.io/pvcStatus]
     refusal: >-

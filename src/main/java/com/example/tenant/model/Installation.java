@@ -26,13 +26,32 @@ public record Installation(
         int concurrentDrills,
         Patience patience) {
 
+    public record Pods(String namespace, Map<String, String> labels) {}
+
     public record Network(
-            String cnpgNamespace,
+            List<Pods> cnpg,
             String dnsNamespace,
             List<String> dnsCidrs,
             List<String> ingressNamespaces,
             List<String> monitoringNamespaces,
-            List<Integer> apiServerPorts) {}
+            List<Integer> apiServerPorts) {
+        public Network withCnpg(Pods found) {
+            boolean covered = cnpg.stream()
+                    .anyMatch(known -> known.namespace().equals(found.namespace())
+                            && found.labels()
+                                    .entrySet()
+                                    .containsAll(known.labels().entrySet()));
+            return covered
+                    ? this
+                    : new Network(
+                            Stream.concat(cnpg.stream(), Stream.of(found)).toList(),
+                            dnsNamespace,
+                            dnsCidrs,
+                            ingressNamespaces,
+                            monitoringNamespaces,
+                            apiServerPorts);
+        }
+    }
 
     public enum Enforcement {
         ENFORCE,
@@ -76,7 +95,9 @@ public record Installation(
                 env.get("NODE_POOLS", "false", Installation::flag),
                 roles,
                 new Network(
-                        env.get("CNPG_NAMESPACE", "cnpg-system", String::strip),
+                        List.of(new Pods(
+                                env.get("CNPG_NAMESPACE", "cnpg-system", String::strip),
+                                Map.of("app.kubernetes.io/name", "cloudnative-pg"))),
                         env.get("DNS_NAMESPACE", "kube-system", String::strip),
                         env.get("DNS_CIDRS", "", Installation::words),
                         env.get("INGRESS_NAMESPACES", "", Installation::words),

@@ -64,7 +64,7 @@ final class ChangeRouter {
             if (!change.own()) {
                 tenants.wake(archive.getSpec().tenant());
             }
-        } else if (CONCERN_EVERYONE.contains(object.getClass())) {
+        } else if (CONCERN_EVERYONE.contains(object.getClass()) || CnpgLocator.concerns(object)) {
             caches.all(Tenant.class)
                     .forEach(tenant -> tenants.wake(tenant.getMetadata().getName()));
         } else if (!change.own() && !(object instanceof Tenant)) {

@@ -1,6 +1,5 @@
 package com.example.tenant.operator;
 
-import com.example.tenant.model.Installation;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -40,7 +39,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The steps of one drill. Each follows from what the API server holds, and gives the status that comes next. */
-record DrillSteps(Kube kube, StoreAccess stores, Passwords passwords, Installation installation) {
+record DrillSteps(Kube kube, StoreAccess stores, Passwords passwords, CnpgLocator cnpg) {
 
     RestoreDrill.Outcome restore(RestoreDrill drill, Instant now) {
         var stage = new DrillStage(drill);
@@ -94,7 +93,7 @@ record DrillSteps(Kube kube, StoreAccess stores, Passwords passwords, Installati
                 .apply(DatabasePolicy.closed(
                         stage.metadata(Names.ISOLATION),
                         Stream.ofNullable(archive.objectStore()).toList(),
-                        installation.network()));
+                        cnpg.network()));
         stores.lend(
                 source,
                 archive.clusterName(),

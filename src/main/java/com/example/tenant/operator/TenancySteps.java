@@ -1,6 +1,5 @@
 package com.example.tenant.operator;
 
-import com.example.tenant.model.Installation;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -48,7 +47,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An environment's namespace, quota and network rules. Each is written without an entry that is refused. */
-record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, Installation installation) {
+record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, CnpgLocator cnpg) {
     /** The settings, with the name of the Cluster whose volumes are in the namespace, whatever the spec now calls it. */
     EnvironmentSettings guarding(EnvironmentSettings environment) {
         String namespace = environment.site().namespace();
@@ -208,7 +207,7 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, Install
                                     .applyAccepted(
                                             stores(environment, database),
                                             stores -> DatabasePolicy.desired(
-                                                    environment, pass.environments, stores, installation.network()),
+                                                    environment, pass.environments, stores, cnpg.network()),
                                             kube.applier()::apply),
                             store -> "the way to " + Stores.location(store)));
         }
@@ -223,7 +222,7 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, Install
                         from.stream().filter(rules::contains).toList(),
                         to.stream().filter(rules::contains).toList())),
                 covered ? environment.clusterName() : null,
-                installation.network());
+                cnpg.configured());
         pass.attempt(
                 Aspect.NETWORK,
                 namespace,

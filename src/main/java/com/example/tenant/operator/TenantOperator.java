@@ -31,7 +31,7 @@ public final class TenantOperator implements AutoCloseable {
     private final Caches caches;
     private final Lookups lookups;
     private final Kube kube;
-    
+    private final CnpgLocator cnpg;
     private final ChangeRouter router;
     private final CapacityLedger capacity;
     private final RemovalSlots slots;
@@ -50,7 +50,7 @@ public final class TenantOperator implements AutoCloseable {
         this.slots = new RemovalSlots(installation.concurrentRemovals(), tenants::wake);
         this.caches = new Caches(client, installation.namespace(), this::changed);
         this.kube = Kube.of(client, caches);
-        
+        this.cnpg = new CnpgLocator(kube, installation.network());
         this.lookups = new Lookups(caches);
         this.router = new ChangeRouter(caches, lookups, tenants, drills);
         this.endpoints = new Endpoints(
@@ -83,7 +83,7 @@ public final class TenantOperator implements AutoCloseable {
                 kube,
                 lookups,
                 new AccessStep(kube, installation.allowedRoles()),
-                new TenancySteps(kube, lookups, capacity, installation),
+                new TenancySteps(kube, lookups, capacity, cnpg),
                 new DatabaseStep(
                         kube,
                         lookups,
@@ -113,7 +113,7 @@ public final class TenantOperator implements AutoCloseable {
                         .withInformerListLimit(100L));
         sdk.register(
                 new DrillReconciler(
-                        kube, new DrillSteps(kube, stores, passwords, installation), drills, installation.concurrentDrills()),
+                        kube, new DrillSteps(kube, stores, passwords, cnpg), drills, installation.concurrentDrills()),
                 settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));
         probes.setStarted(true);
         awaitLeadership.run();
@@ -133,7 +133,9 @@ public final class TenantOperator implements AutoCloseable {
 
     private void changed(Caches.Change change) {
         capacity.observe(change);
-        
+        if (CnpgLocator.concerns(change.object())) {
+            cnpg.forget();
+        }
         if (change.deleted() && change.object() instanceof Tenant tenant) {
             String name = tenant.getMetadata().getName();
             slots.release(name);

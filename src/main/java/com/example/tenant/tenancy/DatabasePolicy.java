@@ -84,8 +84,10 @@ public final class DatabasePolicy {
     }
 
     private static List<NetworkPolicyIngressRule> internal(LabelSelector pods, Installation.Network network) {
-        var cnpg = Peers.podsIn(network.cnpgNamespace(), Peers.labelled("app.kubernetes.io/name", "cloudnative-pg"));
-        return List.of(Peers.from(List.of(Peers.pods(pods), cnpg), Cnpg.PORT, STATUS_PORT));
+        Stream<NetworkPolicyPeer> cnpg = network.cnpg().stream()
+                .map(operator -> Peers.podsIn(operator.namespace(), new LabelSelector(List.of(), operator.labels())));
+        return List.of(
+                Peers.from(Stream.concat(Stream.of(Peers.pods(pods)), cnpg).toList(), Cnpg.PORT, STATUS_PORT));
     }
 
     /** The API server and outside stores have no address that a policy could name, so they are opened by port. */

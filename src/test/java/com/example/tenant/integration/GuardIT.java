@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.model.Marks;
+import com.example.tenant.model.Names;
 import com.example.tenant.rig.ControlPlane;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.standin.Fault;
+import com.example.tenant.tenancy.Peers;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,7 +76,7 @@ class GuardIT {
                         "delete objectstore db",
                         "delete secret backup-TENANT --as lead",
                         "delete pvc db-1 --as lead",
-                        "delete pvc db-1 --as " + ControlPlane.CNPG_USER + " --as-group system:masters")
+                        "delete pvc db-1 --as " + ControlPlane.CNPG_USER)
                 .forEach(command -> refusals.put(command, "postgres.enabled"));
         Stream.of(
                         "tenants.tenant.example.com",
@@ -198,5 +201,56 @@ class GuardIT {
         assertThat(tenant.status().phase()).isEqualTo(TenantStatus.Phase.ACTIVE);
         rig.kubectl().installWithoutDeployment();
         tenant.await("GuardActive", "AsDesired");
+    }
+
+    @Test
+    void cnpgIsKnownByItsRightsUnderAnyNameAndNoOneElseGainsThem() {
+        Sample tenant = Sample.on(rig).withClass("instances: 2").active();
+        String cnpg = "system:serviceaccount:operators:renamed";
+        String everything = "system:serviceaccount:argocd:controller";
+        String local = "system:serviceaccount:" + tenant.namespace() + ":default";
+        Stream.of(
+                        "create clusterrole renamed --verb=get,update,patch,delete --resource=persistentvolumeclaims,clusters.postgresql.cnpg.io/finalizers",
+                        "create clusterrolebinding renamed --clusterrole=renamed --user=" + cnpg + " --user=person",
+                        "create clusterrolebinding everything --clusterrole=cluster-admin --user=" + everything,
+                        "create rolebinding root --clusterrole=cluster-admin --user=" + local)
+                .forEach(command -> kubectl(tenant, command).orThrow());
+        List<String> cnpgsWork = List.of(
+                "label pvc db-1 cnpg.io/instanceRole=replica --overwrite --dry-run=server --as ",
+                "delete pvc db-2 --dry-run=server --as ");
+        cnpgsWork.forEach(command ->
+                Eventually.holds(() -> kubectl(tenant, command + cnpg).orThrow()));
+        assertThat(kubectl(tenant, "delete pvc db-1 --as " + cnpg).output()).contains("denied request");
+        for (String other :
+                List.of(everything, local, "person", "system:serviceaccount:kube-system:generic-garbage-collector")) {
+            cnpgsWork.forEach(
+                    command -> assertThat(kubectl(tenant, command + other).output())
+                            .as(other)
+                            .contains("denied request"));
+        }
+    }
+
+    @Test
+    void cnpgsPodsAreFoundThroughItsWebhookWhereverTheyRun() {
+        Sample tenant = Sample.on(rig).active();
+        rig.kubectl().apply("""
+        apiVersion: v1
+        kind: Service
+        metadata: {name: cnpg-webhook, namespace: default}
+        spec: {selector: {app.kubernetes.io/name: renamed}, ports: [{port: 443}]}
+        ---
+        apiVersion: admissionregistration.k8s.io/v1
+        kind: ValidatingWebhookConfiguration
+        metadata: {name: cnpg-abcde}
+        webhooks:
+          - {name: vcluster.cnpg.io, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {name: cnpg-webhook, namespace: default}}}
+        """);
+        Eventually.holds(() -> assertThat(tenant.child(NetworkPolicy.class, Names.DATABASE_POLICY)
+                        .get()
+                        .getSpec()
+                        .getIngress()
+                        .get(0)
+                        .getFrom())
+                .contains(Peers.podsIn("default", Peers.labelled("app.kubernetes.io/name", "renamed"))));
     }
 }

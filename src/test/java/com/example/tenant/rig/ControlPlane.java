@@ -28,7 +28,8 @@ import java.util.stream.Stream;
 
 /** A real etcd, kube-apiserver and kube-controller-manager on loopback. It has no node, so no pod ever runs. */
 public final class ControlPlane implements AutoCloseable {
-    public static final String CNPG_USER = "system:serviceaccount:cnpg-system:cnpg-manager";
+    /** The account of CloudNativePG's Helm chart, which no setting of this project's chart names. */
+    public static final String CNPG_USER = "system:serviceaccount:cnpg-system:cnpg-cloudnative-pg";
 
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -48,9 +49,7 @@ public final class ControlPlane implements AutoCloseable {
         extraFlags = List.of(apiServerFlags);
         String adminToken = UUID.randomUUID().toString();
         String cnpgToken = UUID.randomUUID().toString();
-        write(
-                "tokens.csv",
-                adminToken + ",admin,1,system:masters\n" + cnpgToken + "," + CNPG_USER + ",2,system:masters\n");
+        write("tokens.csv", adminToken + ",admin,1,system:masters\n" + cnpgToken + "," + CNPG_USER + ",2\n");
         KeyPair keys = Unchecked.get(() -> KeyPairGenerator.getInstance("RSA").generateKeyPair());
         write(
                 "sa.key",
@@ -73,6 +72,24 @@ public final class ControlPlane implements AutoCloseable {
                         "--unsafe-no-fsync"));
         startApiServer();
         admin = kubectl.client();
+        admin.resource(new io.fabric8.kubernetes.api.model.rbac.ClusterRoleBuilder()
+                        .withNewMetadata()
+                        .withName("stand-in")
+                        .endMetadata()
+                        .addNewRule()
+                        .withApiGroups(
+                                "",
+                                "apps",
+                                "batch",
+                                "postgresql.cnpg.io",
+                                "barmancloud.cnpg.io",
+                                "snapshot.storage.k8s.io")
+                        .withResources("*")
+                        .withVerbs("*")
+                        .endRule()
+                        .build())
+                .create();
+        kubectl.run("create", "clusterrolebinding", "stand-in", "--clusterrole=stand-in", "--user=" + CNPG_USER);
     }
 
     private Kubectl kubeconfig(String name, String token) {
