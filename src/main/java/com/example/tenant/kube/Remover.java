@@ -21,6 +21,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Preconditions;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -47,6 +48,7 @@ public final class Remover {
             Pooler.class,
             HorizontalPodAutoscaler.class,
             VerticalPodAutoscaler.class,
+            Job.class,
             RestoreDrill.class);
     private static final Set<Class<?>> CAN_DROP =
             Set.of(Database.class, DatabaseRole.class, Publication.class, Subscription.class);

@@ -30,7 +30,7 @@ import com.example.tenant.postgres.Footprint;
 import com.example.tenant.postgres.Logins;
 import com.example.tenant.postgres.Poolers;
 import com.example.tenant.postgres.Replication;
-
+import com.example.tenant.postgres.Slot;
 import com.example.tenant.restore.Lives;
 import com.example.tenant.status.DatabaseHealth;
 import io.cnpg.postgresql.v1.Cluster;
@@ -59,7 +59,8 @@ record DatabaseStep(
         RestoreWatch restores,
         StoreAccess stores,
         Passwords passwords,
-        
+        SubscriptionStart subscriptions,
+        SlotStep slots,
         Diagnosis diagnosis) {
     private static final List<Class<? extends HasMetadata>> CHILDREN = List.of(
             Subscription.class, Publication.class, Database.class, DatabaseRole.class, Pooler.class, Secret.class);
@@ -142,7 +143,7 @@ record DatabaseStep(
                     archive,
                     Replication.publishers(settings, pass.environments),
                     !kube.caches().serves(DatabaseRole.class));
-            
+            slots.run(pass, settings, running, desired);
             cluster = kube.applier().update(desired, running);
         }
         if (archive != null) {
@@ -205,11 +206,16 @@ record DatabaseStep(
                         Databases.desired(settings),
                         Poolers.desired(settings),
                         Replication.publications(settings),
-                        Replication.subscriptions(settings))
+                        subscriptions.startable(pass, settings, cluster))
                 .forEach(desired::addAll);
         List<HasMetadata> kept = new ArrayList<>(desired);
         kept.addAll(logins.values());
-        
+        if (!Slot.notedOn(cluster).isEmpty()) {
+            // Dropping a slot takes this login, even after the last publication has gone.
+            Stream.ofNullable(kube.caches()
+                            .get(Secret.class, namespace, Names.roleSecret(settings.clusterName(), Sql.REPLICATOR)))
+                    .forEach(kept::add);
+        }
         pass.attempt(
                 Aspect.DATABASE, namespace, () -> kube.applier().prune(namespace, Component.DATABASE, kept, CHILDREN));
         List<HasMetadata> stored = new ArrayList<>();

@@ -77,7 +77,19 @@ record GateActions(Kube kube, Telemetry telemetry) {
     }
 
     private void delete(Pass pass, Clearance clearance) {
+        Ref object = clearance.object();
+        Cluster cluster = object.type() == Cluster.class
+                ? kube.live().get(Cluster.class, object.namespace(), object.name())
+                : null;
         kube.remover().remove(clearance);
+        Stream.ofNullable(cluster)
+                .flatMap(gone -> Replication.outsidePublishers(gone).stream())
+                .forEach(host -> announce(
+                        pass,
+                        true,
+                        "SlotLeft",
+                        object + " subscribed to " + host
+                                + ", where its replication slot holds WAL until it is dropped there"));
         if (Removal.waivedOn(pass.tenant()).contains(clearance.object().uid())) {
             telemetry.waived();
             announce(

@@ -74,7 +74,7 @@ public final class TenantOperator implements AutoCloseable {
     public void start(Runnable awaitLeadership) {
         LOG.info("Filling the caches from {}", client.getMasterUrl());
         caches.start();
-        
+        var errands = new Errands(kube);
         var diagnosis = new Diagnosis(kube.logs(), installation.patience());
         var stores = new StoreAccess(kube, lookups);
         var passwords = new Passwords(kube);
@@ -91,7 +91,8 @@ public final class TenantOperator implements AutoCloseable {
                         new RestoreWatch(kube, lookups, stores),
                         stores,
                         passwords,
-                        
+                        new SubscriptionStart(kube, errands),
+                        new SlotStep(kube, errands),
                         diagnosis),
                 new BackupStep(kube, installation, diagnosis),
                 new AutoscalingStep(kube, lookups, installation.nodePools()),

@@ -13,6 +13,7 @@ import com.example.tenant.model.Names;
 import com.example.tenant.model.Optionals;
 import com.example.tenant.model.Problem;
 import com.example.tenant.model.Site;
+import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Publication;
 import io.cnpg.postgresql.v1.PublicationSpec;
 import io.cnpg.postgresql.v1.Subscription;
@@ -99,6 +100,16 @@ public final class Replication {
                     external.setConnectionParameters(connection);
                     return external;
                 })
+                .toList();
+    }
+
+    /** The hosts whose slots the operator can neither cap nor drop. */
+    public static List<String> outsidePublishers(Cluster subscriber) {
+        return Optionals.orEmpty(subscriber.getSpec().getExternalClusters()).stream()
+                .map(external -> Optionals.orEmpty(external.getConnectionParameters()))
+                .filter(connection -> !Sql.REPLICATOR.equals(connection.get("user")))
+                .flatMap(connection -> Stream.ofNullable(connection.get("host")))
+                .distinct()
                 .toList();
     }
 

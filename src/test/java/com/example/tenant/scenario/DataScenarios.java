@@ -36,7 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The promise, shown with real rows. The same scenarios run against the stand-in and against real CloudNativePG. */
-public abstract class DataScenarios implements SnapshotScenarios {
+public abstract class DataScenarios implements SnapshotScenarios, ReplicationScenarios {
     private String tenantName;
 
     protected String tenantName() {

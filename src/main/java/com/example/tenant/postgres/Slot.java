@@ -1,0 +1,51 @@
+package com.example.tenant.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Sql;
+import com.example.tenant.model.Amounts;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Optionals;
+import com.example.tenant.model.Site;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A replication slot that another environment's subscription has made. It is noted on the publisher's Cluster, because
+ * it outlives the subscriber's entry in the Tenant.
+ *
+ * @param seenInUse false if it was idle already when it was first noted; a cap could then discard WAL at an upgrade
+ */
+public record Slot(String name, String database, String environment, String namespace, boolean seenInUse) {
+    public static final String CAP = "max_slot_wal_keep_size";
+    private static final BigDecimal FOUR_MEBIBYTES = BigDecimal.valueOf(4L << 20);
+
+    /** Empty where the subscription uses a slot of someone else's making, or none. */
+    public static Optional<Slot> of(Site subscriber, Sql.SubscriptionEntry entry, boolean inUse) {
+        Map<String, String> options = Optionals.orEmpty(entry.parameters());
+        boolean made = Stream.of("create_slot", "connect")
+                .noneMatch(option -> options.getOrDefault(option, "true").matches("(?i)false|off|0"));
+        return Optional.of(new Slot(
+                        options.getOrDefault("slot_name", entry.name()),
+                        requireNonNullElse(entry.publicationDBName(), entry.dbname()),
+                        subscriber.environment(),
+                        subscriber.namespace(),
+                        inUse))
+                .filter(slot -> made);
+    }
+
+    public static List<Slot> notedOn(Cluster publisher) {
+        return List.of(Json.read(requireNonNullElse(Marks.annotation(publisher, Marks.SLOTS), "[]"), Slot[].class));
+    }
+
+    /** A quarter of the volume. */
+    public static String capFor(Quantity volume) {
+        return Amounts.value(volume).divideToIntegralValue(FOUR_MEBIBYTES).toBigInteger() + "MB";
+    }
+}
