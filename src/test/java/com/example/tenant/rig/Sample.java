@@ -85,6 +85,11 @@ public final class Sample {
                 yaml("{displayName: Sample, namespacePrefix: %1$s, postgres: {className: %1$s}}".formatted(name)));
     }
 
+    /** For questions about a Tenant that is there already. */
+    public static Sample named(Platform platform, String name) {
+        return new Sample(platform, name, null, null);
+    }
+
     public static ObjectNode yaml(String text) {
         return Json.tree(Json.SERIALIZATION.unmarshal("---\n" + text, Map.class));
     }

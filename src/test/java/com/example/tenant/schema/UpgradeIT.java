@@ -1,0 +1,152 @@
+package com.example.tenant.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.kube.LiveView;
+import com.example.tenant.model.Cnpg;
+import com.example.tenant.model.Json;
+import com.example.tenant.model.Marks;
+import com.example.tenant.model.Times;
+import com.example.tenant.postgres.Logins;
+import com.example.tenant.rig.ControlPlane;
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Rig;
+import com.example.tenant.rig.Sample;
+import com.example.tenant.rig.Unchecked;
+import com.example.tenant.standin.Storage;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Starts today's operator on what 0.1.0 had stored: running databases, and removals caught at each step. */
+class UpgradeIT {
+    private static final Path STATES = Path.of("src/test/resources/compatibility/0.1.0/states");
+    private static final Pattern TIME = Pattern.compile("20[0-9]{2}-[0-9]{2}-[0-9]{2}T[0-9:]{8}");
+
+    /** Each time is moved by as much as has passed since the capture, as if the upgrade took a moment. */
+    private static List<ObjectNode> asOfNow(Path file) {
+        String text = Unchecked.get(() -> Files.readString(file));
+        Function<MatchResult, Instant> time = match -> Instant.parse(match.group() + "Z");
+        Duration passed = Duration.between(
+                time.apply(TIME.matcher(text).results().findFirst().orElseThrow()), Instant.now());
+        return TIME.matcher(text)
+                .replaceAll(match -> Times.stamp(time.apply(match).plus(passed)).replace("Z", ""))
+                .lines()
+                .filter(line -> line.startsWith("{"))
+                .map(line -> Json.read(line, ObjectNode.class))
+                .toList();
+    }
+
+    private static String tenantOf(List<ObjectNode> state) {
+        return state.get(0).at("/metadata/name").asText();
+    }
+
+    /** All that CNPG restarts or stops a database for, and more, with the pods that run it. */
+    private static Map<String, Object> databases(Rig rig, String tenant) {
+        Map<String, Object> all = new TreeMap<>();
+        var live = new LiveView(rig.admin());
+        for (Namespace namespace : live.of(Namespace.class, tenant)) {
+            String name = namespace.getMetadata().getName();
+            for (Cluster cluster : live.in(Cluster.class, name)) {
+                all.put(
+                        name,
+                        Arrays.asList(
+                                cluster.getMetadata().getUid(),
+                                Json.tree(cluster.getSpec()),
+                                Marks.annotation(cluster, Cnpg.HIBERNATION),
+                                Marks.annotation(cluster, Cnpg.RESTARTED_AT),
+                                live.in(ObjectStore.class, name).stream()
+                                        .map(store -> Json.tree(store.getSpec()))
+                                        .toList(),
+                                live.in(Pod.class, name).stream()
+                                        .map(pod -> pod.getMetadata().getUid())
+                                        .toList(),
+                                live.in(Backup.class, name).stream()
+                                        .map(backup -> backup.getMetadata().getUid())
+                                        .toList(),
+                                live.in(Secret.class, name).stream()
+                                        .map(Logins::passwordIn)
+                                        .toList()));
+            }
+        }
+        return all;
+    }
+
+    @Test
+    void everyRemovalEndsAndNoRunningDatabaseIsTouched() {
+        var plane = new ControlPlane();
+        plane.installExternalCrds(file -> true);
+        try (var rig = new Rig(plane, new Storage())) {
+            Map<String, List<ObjectNode>> states = new TreeMap<>();
+            Stream.of(STATES.toFile().listFiles())
+                    .forEach(file -> states.put(file.getName().replace(".yaml", ""), asOfNow(file.toPath())));
+            states.values().stream().flatMap(List::stream).forEach(plane::store);
+            Sample running = Sample.named(rig, tenantOf(states.remove("running")));
+            Map<String, Object> before = databases(rig, running.name);
+            assertThat(before).hasSize(6);
+            plane.startControllers();
+            rig.startCnpg();
+            rig.startOperator(Map.of());
+
+            Sample rewound = Sample.named(rig, tenantOf(states.remove("rewind-committed")));
+            Eventually.holds(() -> assertThat(rewound.archives())
+                    .extracting(archive -> archive.getSpec().phase())
+                    .containsExactly(TenantArchive.Phase.SEALED, TenantArchive.Phase.LIVE));
+            assertThat(rewound.awaitPhase(TenantStatus.Phase.ACTIVE)
+                            .newestArchive()
+                            .restoredFrom()
+                            .archive())
+                    .isEqualTo(rewound.archiveName(0));
+            assertThat(states).hasSize(14).allSatisfy((step, state) -> {
+                Sample tenant = Sample.named(rig, tenantOf(state));
+                Seal seal = tenant.awaitGone().newestArchive().seal();
+                assertThat(seal.basis())
+                        .as(step)
+                        .isEqualTo(
+                                step.endsWith("verifying")
+                                        ? Seal.Basis.VERIFIED
+                                        : step.endsWith("recent") ? Seal.Basis.RECENT : Seal.Basis.FINAL);
+                assertThat(seal.backupID()).as(step).isNotNull();
+                assertThat(seal.retainedVolumes() != null).as(step).isEqualTo(step.endsWith("snapshots"));
+                assertThat(rig.admin().namespaces().withName(tenant.namespace()).get())
+                        .as(step)
+                        .isNull();
+                if (step.endsWith("recent")) {
+                    assertThat(tenant.events())
+                            .extracting(Event::getMessage)
+                            .anyMatch(message -> message.contains("its last WAL is archived"));
+                }
+                // A final backup that 0.1.0 had taken is not taken again.
+                state.stream()
+                        .map(object -> object.at("/metadata/name").asText())
+                        .filter(name -> name.startsWith("db-final-"))
+                        .forEach(name -> assertThat(seal.backupName()).as(step).isEqualTo(name));
+            });
+
+            running.await("ReplicationActive", "AsDesired");
+            assertThat(databases(rig, running.awaitPhase(TenantStatus.Phase.ACTIVE).name))
+                    .isEqualTo(before);
+        }
+    }
+}
