@@ -7,7 +7,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 
 /** The data scenarios against real CloudNativePG. dev/e2e runs them. */
-class DataScenariosE2E extends DataScenarios {
+class DataScenariosE2E extends DataScenarios implements IsolationScenarios, BucketPolicyScenarios {
 
     private static RealCluster cluster;
 
