@@ -2,14 +2,18 @@ package com.example.tenant.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.DrillConfig;
+import com.example.tenant.api.Environment;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.TenantSpec;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The resolved {@code deletion} settings of one environment, and the check that a verifying drill runs. */
@@ -54,6 +58,18 @@ public record DeletionRules(
             } catch (Problem garbled) {
                 return NOTHING;
             }
+        }
+
+        /** These rules with the environment's own from the archive, if that says Retain. */
+        public Optional<Remembered> retainedBy(ArchiveSpec life) {
+            return Json.each(
+                            life.tenantSpec().path("environments").valueStream().toList(), Environment.class)
+                    .stream()
+                    .filter(environment -> environment.name().equals(life.environment()))
+                    .flatMap(environment -> Stream.ofNullable(environment.deletion()))
+                    .filter(own -> own.policy() == DeletionSpec.Policy.RETAIN)
+                    .findFirst()
+                    .map(own -> new Remembered(fromClass, own, drill));
         }
 
         public Remembered updated(EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {

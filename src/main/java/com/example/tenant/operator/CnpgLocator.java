@@ -2,25 +2,36 @@ package com.example.tenant.operator;
 
 import com.example.tenant.kube.Kube;
 import com.example.tenant.model.Installation;
+import com.example.tenant.model.Problem;
+import com.example.tenant.model.Words;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhookConfiguration;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds CNPG's own pods, which must reach every database, wherever and under whatever name it was installed. */
 final class CnpgLocator {
     private static final String WEBHOOK = "vcluster.cnpg.io";
+    private static final Duration RETRY = Duration.ofSeconds(30);
 
     private final Kube kube;
     private final Installation.Network configured;
-    private Installation.@Nullable Network found;
+    private final AtomicBoolean outdated = new AtomicBoolean(true);
+    private Installation.Network found;
+    private Instant retryAt = Instant.MAX;
+    private @Nullable KubernetesClientException failure;
 
     CnpgLocator(Kube kube, Installation.Network configured) {
         this.kube = kube;
         this.configured = configured;
+        this.found = configured;
     }
 
     static boolean concerns(HasMetadata object) {
@@ -32,17 +43,34 @@ final class CnpgLocator {
         return configured;
     }
 
-    synchronized void forget() {
-        found = null;
+    void forget() {
+        outdated.set(true);
+    }
+
+    /** As last found, if the look-up fails: no other rule of a policy may wait for it. */
+    synchronized Installation.Network network() {
+        if (outdated.getAndSet(false) || Instant.now().isAfter(retryAt)) {
+            retryAt = Instant.MAX;
+            failure = null;
+            try {
+                found = lookUp();
+            } catch (KubernetesClientException e) {
+                failure = e;
+                retryAt = Instant.now().plus(RETRY);
+            }
+        }
+        return found;
+    }
+
+    synchronized void requireLookedUp() {
+        if (failure != null) {
+            throw new Problem("RequestFailed", "CloudNativePG's pods could not be looked up: " + Words.cause(failure));
+        }
     }
 
     /** The way leads through its webhook, since no tenant can write one, as they could a Deployment with CNPG's labels. */
-    synchronized Installation.Network network() {
-        if (found != null) {
-            return found;
-        }
+    private Installation.Network lookUp() {
         Installation.Network network = configured;
-        boolean complete = true;
         for (var reference : kube.caches().all(ValidatingWebhookConfiguration.class).stream()
                 .flatMap(webhooks -> webhooks.getWebhooks().stream())
                 .filter(webhook -> WEBHOOK.equals(webhook.getName()))
@@ -52,12 +80,12 @@ final class CnpgLocator {
                     .filter(service -> service.getMetadata().getName().equals(reference.getName()))
                     .map(service -> service.getSpec().getSelector())
                     .findFirst();
-            complete &= selector.isPresent();
-            if (selector.filter(labels -> !labels.isEmpty()).isPresent()) {
+            if (selector.isEmpty()) {
+                retryAt = Instant.now().plus(RETRY);
+            } else if (!selector.get().isEmpty()) {
                 network = network.withCnpg(new Installation.Pods(reference.getNamespace(), selector.get()));
             }
         }
-        found = complete ? network : null;
         return network;
     }
 }

@@ -72,7 +72,7 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, CnpgLoc
         }
         pass.add(name, Namespaces.invalidLabels(environment));
         var usable = new AtomicBoolean(cached != null);
-        pass.attempt(
+        boolean written = pass.attempt(
                 Aspect.NAMESPACE,
                 name,
                 () -> Refusals.report(
@@ -97,6 +97,14 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, CnpgLoc
                                             usable.set(true);
                                         }),
                         key -> "the label " + key));
+        if (!written && cached != null) {
+            // Whatever is refused may be a label that was taken out. The deletion rules must not wait for that.
+            Namespace desired = Namespaces.desired(environment, cached, lookups.readableClass(environment));
+            pass.attempt(
+                    () -> List.of(Marks.DELETION, Marks.CLUSTER)
+                            .forEach(key -> kube.writer().annotate(cached, key, Marks.annotation(desired, key))),
+                    reportedAbove -> {});
+        }
         if (usable.get()) {
             pass.report.addNamespace(name);
         }
@@ -210,6 +218,9 @@ record TenancySteps(Kube kube, Lookups lookups, CapacityLedger capacity, CnpgLoc
                                                     environment, pass.environments, stores, cnpg.network()),
                                             kube.applier()::apply),
                             store -> "the way to " + Stores.location(store)));
+        }
+        if (covered) {
+            pass.attempt(Aspect.NETWORK, namespace, cnpg::requireLookedUp);
         }
         NetworkSpec network = environment.network();
         List<NetworkSpec.Inbound> from = Optionals.orEmpty(network.allowFrom());

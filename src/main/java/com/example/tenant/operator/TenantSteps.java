@@ -16,6 +16,7 @@ import com.example.tenant.model.DatabaseSettings;
 import com.example.tenant.model.DeletionRules;
 import com.example.tenant.model.EnvironmentSettings;
 import com.example.tenant.model.Finding;
+import com.example.tenant.model.Json;
 import com.example.tenant.model.Marks;
 import com.example.tenant.model.Unreadable;
 import com.example.tenant.postgres.Beginning;
@@ -185,7 +186,8 @@ record TenantSteps(
                     .findFirst()
                     .orElse(null);
             if (environment == null) {
-                owned.add(new RemovalPlan.Owned(namespace, null, null, false, RemovalPlan.Replacement.NONE));
+                owned.add(new RemovalPlan.Owned(
+                        withRetainOfArchive(pass, namespace), null, null, false, RemovalPlan.Replacement.NONE));
             } else {
                 owned.add(new RemovalPlan.Owned(
                         namespace,
@@ -199,6 +201,25 @@ record TenantSteps(
             }
         }
         return RemovalPlan.of(pass.tenant(), owned, pass.now);
+    }
+
+    /** The archive has the environment's last entry too, in case the record on the namespace could not be written. */
+    private Namespace withRetainOfArchive(Pass pass, Namespace namespace) {
+        pass.attempt(
+                Aspect.DATABASE,
+                namespace.getMetadata().getName(),
+                () -> kube.caches().of(TenantArchive.class, pass.name()).stream()
+                        .map(TenantArchive::getSpec)
+                        .filter(life -> life.phase() == TenantArchive.Phase.LIVE
+                                && life.namespace()
+                                        .equals(namespace.getMetadata().getName()))
+                        .forEach(life -> DeletionRules.Remembered.on(namespace)
+                                .retainedBy(life)
+                                .ifPresent(rules -> namespace
+                                        .getMetadata()
+                                        .getAnnotations()
+                                        .put(Marks.DELETION, Json.write(rules)))));
+        return namespace;
     }
 
     private boolean holdsDatabase(Pass pass, EnvironmentSettings environment) {

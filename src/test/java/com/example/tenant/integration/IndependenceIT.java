@@ -87,6 +87,28 @@ class IndependenceIT {
         }
     }
 
+    /** The first policy refuses only the loss of a label, and the second every write. */
+    @ParameterizedTest
+    @CsvSource({"!('team' in object.metadata.labels), false", "true, true"})
+    void retainHoldsThoughTheNamespaceCannotBeBroughtUpToDate(String refused, boolean database) {
+        String other = "{name: other, postgres: {enabled: false}}";
+        tenant.with(
+                        "{labels: {team: a}, postgres: {enabled: %s}, environments: [{name: default}, %s]}",
+                        database, other)
+                .active();
+        try (var policy = new Refusal(rig.kubectl(), tenant.namespace(), "namespaces", refused)) {
+            tenant.with("{labels: null, environments: [{name: default, deletion: {policy: Retain}}, %s]}", other)
+                    .apply()
+                    .await("NamespaceReady", "RequestFailed");
+            tenant.with("environments: [%s]", other).apply();
+            Eventually.holds(() -> assertThat(tenant.status().observedGeneration())
+                    .isEqualTo(tenant.tenant().getMetadata().getGeneration()));
+            assertThat(tenant.status().removals()).isNull();
+        }
+        Eventually.holds(
+                () -> assertThat(tenant.events()).extracting(Event::getReason).contains("Retained"));
+    }
+
     @Test
     void aRefusedSubjectHoldsUpNoOtherChangeOfAccess() {
         tenant.with("{postgres: {enabled: false}, adminUsers: [stays, goes]}").active();

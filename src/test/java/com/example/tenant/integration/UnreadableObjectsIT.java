@@ -83,6 +83,22 @@ class UnreadableObjectsIT {
     }
 
     @Test
+    void aStoredTenantThatBreaksTodaysRulesIsAppliedWithoutThoseEntriesAndCanBeDeleted() {
+        Rig rig = Rig.shared();
+        Sample tenant = Sample.on(rig).active();
+        overwrite(
+                rig,
+                "tenant",
+                tenant.name,
+                "{postgres: {parameters: {shared_preload_libraries: x, work_mem: 8MB}}, resourceQuota: {hard: {cpus: 1}}, networkPolicy: {allowFrom: [{from: [{ipBlock: {cidr: 10.0.0.1}}]}]}}");
+        Map.of("DatabaseReady", "shared_preload_libraries", "QuotaApplied", "cpus", "NetworkPolicyApplied", "10.0.0.1")
+                .forEach((condition, entry) ->
+                        assertThat(tenant.await(condition, "EntryRefused")).contains(entry));
+        assertThat(tenant.cluster().getSpec().getPostgresql().getParameters()).containsOnlyKeys("work_mem");
+        assertThat(tenant.delete().awaitGone().newestArchive().seal().basis()).isEqualTo(Seal.Basis.FINAL);
+    }
+
+    @Test
     void aDeadWatchFailsTheReadinessProbe() {
         try (var rig = new Rig(new ControlPlane(), new Storage())) {
             rig.startOperator(Map.of());
