@@ -65,7 +65,12 @@ final class Sealing {
             return with(
                     database,
                     Seal.Basis.WAIVED,
-                    sound.filter(backup ->
+                    sound.or(() -> database
+                                    .holdings()
+                                    .goodBackups(database.cluster().ref().uid(), now)
+                                    .stream()
+                                    .findFirst())
+                            .filter(backup ->
                                     verdict.storeAtRisk(database.archive()).isEmpty())
                             .orElse(null),
                     now);

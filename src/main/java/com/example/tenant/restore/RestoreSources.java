@@ -47,7 +47,10 @@ public final class RestoreSources {
         Instant target = targetTime == null ? Instant.MAX : reachable(archive, targetTime, now);
         String time = targetTime == null ? null : target.toString();
         Seal seal = spec.seal();
+        // No rule vouched for a waived seal's backup, so the plugin takes the newest that the store really has.
+        boolean pinned = seal != null && (seal.basis() != Seal.Basis.WAIVED || seal.snapshots() != null);
         if (seal != null
+                && pinned
                 && seal.backupID() != null
                 && (backupId == null || backupId.equals(seal.backupID()))
                 && !target.isBefore(requireNonNullElse(Times.instant(seal.backupTime()), Instant.MAX))) {

@@ -373,4 +373,19 @@ class GateTest {
         assertThat(lost.backups).extracting(backup -> backup.contentRetained).containsExactly(false, true, true);
         assertThat(lost.archive.getSpec().seal().backupName()).isEqualTo(known);
     }
+
+    @Test
+    void aWaivedDatabasesBackupsStillKeepTheNamespaceThatServesThem() {
+        SimulatedDatabase waived = world.add(BackupConfig.Method.PLUGIN, "http://s3.env0:9000");
+        String backup = waived.goodBackup().ref.name();
+        waived.misdirectStore();
+        world.databases.remove(database);
+        world.waived.add(waived.uid);
+        world.finish();
+        assertThat(waived.archive.getSpec().seal().backupName()).isEqualTo(backup);
+        world.waived.clear();
+        world.committed = false;
+        world.databases.add(database);
+        assertBlocked(world.decide(), Block.Reason.STORE_WOULD_BE_REMOVED, "TenantArchive archive-env1");
+    }
 }
