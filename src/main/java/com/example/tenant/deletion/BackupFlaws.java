@@ -24,6 +24,13 @@ public record BackupFlaws(
                 .findFirst();
     }
 
+    /** For one that is not sound. */
+    public String of(BackupFacts backup) {
+        return Optional.ofNullable(notOfThisLife(backup))
+                .or(() -> Optional.ofNullable(bytesMissing(backup)))
+                .orElse("it may have run on a standby");
+    }
+
     @Nullable
     String notOfThisLife(BackupFacts backup) {
         if (!backup.completed()) {

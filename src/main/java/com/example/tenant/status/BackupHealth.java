@@ -98,6 +98,17 @@ public record BackupHealth(
             Instant takeAt = holdings.backupsOf(cluster.ref().name()).isEmpty() ? since.plus(IMMEDIATE_BACKUP) : since;
             findings.add(awaited);
             return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
+        } else if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
+            // Backups have completed and none counts, as when the volume that held their snapshots has gone.
+            BackupFacts last = later.get(later.size() - 1);
+            Duration without = Duration.between(since, last.ref().createdAt());
+            Instant takeAt = last.ref()
+                    .createdAt()
+                    .plus(Collections.min(List.of(LONGEST_RETRY, without.plus(IMMEDIATE_BACKUP))));
+            findings.add(awaited.saying("no backup counts, so another is taken; the newest is "
+                            + last.ref().name() + ", and " + flaws.of(last))
+                    .within(LONGEST_RETRY));
+            return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
         } else if (good == null && now.isBefore(overdueAt)) {
             findings.add(awaited);
         } else if (!now.isBefore(overdueAt)) {

@@ -86,6 +86,13 @@ class BackupHealthTest {
     }
 
     @Test
+    void whereNoCompletedBackupCountsAnotherIsTaken() {
+        BackupHealth health = at("01T02:11", "completed, backupId: null");
+        assertThat(health.retryNow()).isTrue();
+        assertThat(health.findings().get(0).message()).contains("b0, and it is not where the archive says");
+    }
+
+    @Test
     void aFirstBackupThatNeverComesIsTaken() {
         assertThat(Stream.of(at("01T02:01"), at("01T02:02"), at("01T02:02", "started"), at("01T02:02", "failed"))
                         .map(BackupHealth::retryNow))
