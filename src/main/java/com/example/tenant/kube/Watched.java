@@ -78,7 +78,7 @@ record Watched<T extends HasMetadata>(Class<T> type, Scope scope, List<String> f
             of(ResourceQuota.class, Scope.MANAGED, "spec"),
             of(LimitRange.class, Scope.MANAGED, "spec"),
             of(Secret.class, Scope.MANAGED, "type data"),
-            of(Job.class, Scope.MANAGED, CONDITIONS),
+            of(Job.class, Scope.MANAGED, "status.ready" + CONDITIONS),
             of(PersistentVolumeClaim.class, Scope.ALL, "spec.volumeName"),
             of(PersistentVolume.class, Scope.ALL, "spec.persistentVolumeReclaimPolicy spec.claimRef.namespace"),
             of(ValidatingAdmissionPolicy.class, Scope.INSTALLATION, ""),

@@ -18,6 +18,7 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Subscription;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import java.util.stream.Stream;
 
 /** Keeps the slots that the tenant's subscriptions have made from filling their publisher's volume with WAL. */
 record SlotStep(Kube kube, Errands errands) {
+    private static final Duration LOOK_AGAIN = Duration.ofMinutes(15);
     /** Notes the slots on the desired Cluster, and caps their WAL while one is idle. A reload applies that. */
     void run(Pass pass, DatabaseSettings settings, Cluster running, Cluster desired) {
         String namespace = settings.site().namespace();
@@ -94,7 +96,7 @@ record SlotStep(Kube kube, Errands errands) {
         pass.report.add(Finding.failed(Aspect.REPLICATION, "SlotIdle", message).in(namespace));
     }
 
-    /** Returns the name of the subscription's slot. */
+    /** Returns the name of the subscription's slot, unless another's of that name is in its way. */
     private Optional<String> note(
             EnvironmentSettings subscriber,
             Sql.SubscriptionEntry entry,
@@ -106,32 +108,39 @@ record SlotStep(Kube kube, Errands errands) {
                 .anyMatch(stored -> entry.name().equals(stored.getSpec().getName())
                         && stored.getStatus() != null
                         && Optionals.isTrue(stored.getStatus().getApplied()));
-        boolean inUse = applied
-                && !hibernated
-                && kube.caches().get(Cluster.class, site.namespace(), subscriber.clusterName()) != null;
-        return Slot.of(site, entry, inUse).map(slot -> {
-            if (inUse) {
-                slots.put(slot.name(), slot);
-            } else if (applied || slots.containsKey(slot.name())) {
-                slots.putIfAbsent(slot.name(), slot);
-                idle.put(
-                        slot.name(),
-                        "its subscriber " + site.environment()
-                                + (hibernated ? " is hibernated" : " is not following it"));
-            }
-            return slot.name();
-        });
+        Cluster cluster = kube.caches().get(Cluster.class, site.namespace(), subscriber.clusterName());
+        boolean inUse = applied && !hibernated && cluster != null;
+        return Slot.of(site, cluster, entry, inUse)
+                .filter(slot -> inUse
+                        || Optional.ofNullable(slots.get(slot.name()))
+                                .map(noted -> cluster == null
+                                        ? noted.namespace().equals(site.namespace())
+                                        : noted.isUsableBy(cluster))
+                                .orElse(applied))
+                .map(slot -> {
+                    if (inUse) {
+                        slots.put(slot.name(), slot);
+                    } else {
+                        slots.putIfAbsent(slot.name(), slot);
+                        idle.put(
+                                slot.name(),
+                                "its subscriber " + site.environment()
+                                        + (hibernated ? " is hibernated" : " is not following it"));
+                    }
+                    return slot.name();
+                });
     }
 
     /** Returns why the slot is still there. It is dropped only once the database that subscribed has gone. */
     private Optional<String> release(
             Pass pass, DatabaseSettings settings, Cluster publisher, Slot slot, List<Job> asked) {
         boolean orphaned = Stream.of(kube.caches(), kube.live())
-                .allMatch(view -> view.get(Cluster.class, slot.namespace(), settings.clusterName()) == null);
+                .allMatch(view -> Stream.ofNullable(view.get(Cluster.class, slot.namespace(), settings.clusterName()))
+                        .noneMatch(slot::isUsableBy));
         var answer = new Errands.Answer(false, null);
-        if (!settings.hibernated()) {
+        if (Errands.mayRunBeside(publisher)) {
             Job job = ReplicationJobs.releaseSlot(settings.site(), publisher, slot, orphaned);
-            answer = errands.ask(pass, job);
+            answer = errands.ask(pass, job, orphaned ? Errands.RETRY : LOOK_AGAIN);
             if (answer.succeeded()) {
                 return Optional.empty();
             }
@@ -144,6 +153,6 @@ record SlotStep(Kube kube, Errands errands) {
                                         ? "it is being dropped"
                                         : "dropping it failed: " + answer.failure())
                         : "its subscription in " + slot.environment()
-                                + " has left the Tenant; it goes with that database, or when DROP SUBSCRIPTION is run there");
+                                + " has left the Tenant; put that back, or call pg_drop_replication_slot here");
     }
 }

@@ -13,7 +13,6 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Subscription;
 import io.cnpg.postgresql.v1.clusterspec.ExternalClusters;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,15 +41,15 @@ record SubscriptionStart(Kube kube, Errands errands) {
             } else if (!settings.hibernated()) {
                 pass.attempt(Aspect.REPLICATION, namespace, () -> {
                     var answer = new Errands.Answer(false, null);
-                    if (ClusterFacts.of(cluster).everHadPrimary() && isUp(pass, settings, entry.source())) {
+                    if (Errands.mayRunBeside(cluster) && isUp(pass, settings, entry.source())) {
                         Job job = ReplicationJobs.awaitTables(
                                 settings.site(), cluster, publisher, entry.publicationName());
                         asked.add(job);
-                        answer = errands.ask(pass, job);
+                        answer = errands.ask(pass, job, Errands.RETRY);
                     }
                     if (answer.succeeded()) {
                         startable.add(subscription);
-                        pass.recheckIn(Duration.ZERO);
+
                     } else {
                         pass.report.add(waiting(entry, answer.failure()).in(namespace));
                     }

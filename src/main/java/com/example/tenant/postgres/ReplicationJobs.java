@@ -86,19 +86,30 @@ public final class ReplicationJobs {
                 .setMetadata(new ObjectMetaBuilder()
                         .addToLabels(Cnpg.CLUSTER, subscriber.getMetadata().getName())
                         .build());
-        return job;
+        return placedAs(subscriber, job);
     }
 
     /** Whether the slot has gone, after dropping it if that is asked and it is not in use. */
     public static Job releaseSlot(Site site, Cluster publisher, Slot slot, boolean drop) {
         String cluster = publisher.getMetadata().getName();
-        return PsqlJobs.of(
-                metadata(site, publisher, RELEASE_SLOT + Names.hash(slot.name(), drop)),
-                PsqlJobs.imageOf(publisher),
-                SLOT,
-                List.of(slot.name(), String.valueOf(drop)),
-                Map.of("PGHOST", cluster + "-rw", "PGUSER", Sql.REPLICATOR, "PGDATABASE", slot.database()),
-                new SecretKeySelector("password", Names.roleSecret(cluster, Sql.REPLICATOR), null));
+        return placedAs(
+                publisher,
+                PsqlJobs.of(
+                        metadata(site, publisher, RELEASE_SLOT + Names.hash(slot.name(), drop)),
+                        PsqlJobs.imageOf(publisher),
+                        SLOT,
+                        List.of(slot.name(), String.valueOf(drop)),
+                        Map.of("PGHOST", cluster + "-rw", "PGUSER", Sql.REPLICATOR, "PGDATABASE", slot.database()),
+                        new SecretKeySelector("password", Names.roleSecret(cluster, Sql.REPLICATOR), null)));
+    }
+
+    private static Job placedAs(Cluster cluster, Job job) {
+        var affinity = cluster.getSpec().getAffinity();
+        if (affinity != null) {
+            job.getSpec().getTemplate().getSpec().setNodeSelector(affinity.getNodeSelector());
+            job.getSpec().getTemplate().getSpec().setTolerations(affinity.getTolerations());
+        }
+        return job;
     }
 
     /** It goes with the Cluster. That is not its controller, or CNPG would take it for one of its own. */

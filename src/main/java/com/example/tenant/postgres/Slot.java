@@ -10,24 +10,34 @@ import com.example.tenant.model.Optionals;
 import com.example.tenant.model.Site;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Quantity;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A replication slot that another environment's subscription has made. It is noted on the publisher's Cluster, because
  * it outlives the subscriber's entry in the Tenant.
  *
+ * @param subscriber the UID of the Cluster that subscribed, if it was there
  * @param seenInUse false if it was idle already when it was first noted; a cap could then discard WAL at an upgrade
  */
-public record Slot(String name, String database, String environment, String namespace, boolean seenInUse) {
+public record Slot(
+        String name,
+        String database,
+        String environment,
+        String namespace,
+        @Nullable String subscriber,
+        boolean seenInUse) {
     public static final String CAP = "max_slot_wal_keep_size";
     private static final BigDecimal FOUR_MEBIBYTES = BigDecimal.valueOf(4L << 20);
 
     /** Empty where the subscription uses a slot of someone else's making, or none. */
-    public static Optional<Slot> of(Site subscriber, Sql.SubscriptionEntry entry, boolean inUse) {
+    public static Optional<Slot> of(
+            Site subscriber, @Nullable Cluster cluster, Sql.SubscriptionEntry entry, boolean inUse) {
         Map<String, String> options = Optionals.orEmpty(entry.parameters());
         boolean made = Stream.of("create_slot", "connect")
                 .noneMatch(option -> options.getOrDefault(option, "true").matches("(?i)false|off|0"));
@@ -36,12 +46,27 @@ public record Slot(String name, String database, String environment, String name
                         requireNonNullElse(entry.publicationDBName(), entry.dbname()),
                         subscriber.environment(),
                         subscriber.namespace(),
+                        cluster == null ? null : cluster.getMetadata().getUid(),
                         inUse))
                 .filter(slot -> made);
     }
 
+    /** A garbled note is written anew from the subscriptions that there are. */
     public static List<Slot> notedOn(Cluster publisher) {
-        return List.of(Json.read(requireNonNullElse(Marks.annotation(publisher, Marks.SLOTS), "[]"), Slot[].class));
+        try {
+            return List.of(Json.read(requireNonNullElse(Marks.annotation(publisher, Marks.SLOTS), "[]"), Slot[].class));
+        } catch (UncheckedIOException garbled) {
+            return List.of();
+        }
+    }
+
+    /** Whether the subscription that made it is in this Cluster. A rewind keeps it; other data does not. */
+    public boolean isUsableBy(Cluster cluster) {
+        return namespace.equals(cluster.getMetadata().getNamespace())
+                && (subscriber == null
+                        || subscriber.equals(cluster.getMetadata().getUid())
+                        || (Marks.annotation(cluster, Marks.RESTORED_FROM) != null
+                                && Marks.annotation(cluster, Marks.COPY) == null));
     }
 
     /** A quarter of the volume. */

@@ -137,4 +137,17 @@ class HealthIT {
                 .contains(ahead)
                 .containsPattern("since 20\\d\\d-"));
     }
+
+    @Test
+    void aSlotAtAnOutsidePublisherIsNamedWhenItFallsIdleAndWhenItIsLeft() {
+        tenant.with(
+                        "postgres: {subscriptions: [{name: feed, dbname: app, publicationName: feed, source: {host: db.example.com, user: u, password: {name: login, key: password}}}]}")
+                .active()
+                .await("ReplicationActive", "AsDesired");
+        assertThat(tenant.with("postgres: {hibernated: true}").active().await("ReplicationActive", "SlotIdle"))
+                .contains("db.example.com");
+        assertThat(tenant.delete().awaitGone().events())
+                .anyMatch(event -> event.getReason().equals("SlotLeft")
+                        && event.getMessage().contains("db.example.com"));
+    }
 }

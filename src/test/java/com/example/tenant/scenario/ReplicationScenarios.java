@@ -2,6 +2,7 @@ package com.example.tenant.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.postgres.Slot;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Sample;
 import org.junit.jupiter.api.Test;
@@ -51,5 +52,21 @@ public interface ReplicationScenarios extends Scenario {
         Eventually.holds(() -> assertThat(tenant.sql(SLOTS)).isEmpty());
         tenant.await("ReplicationActive", "AsDesired");
         assertThat(tenant.sql("select pg_postmaster_start_time()")).containsExactly(started);
+    }
+
+    @Test
+    default void aRenamedSubscriberGetsTheSlotsNameOnceTheOldOneHasGone() {
+        Sample tenant = subscribing(sample(), false);
+        tenant.sql("mirror", CREATE);
+        withRow(tenant).await("ReplicationActive", "AsDesired");
+        Eventually.holds(() -> assertThat(tenant.sql("mirror", ROWS)).containsExactly("1"));
+        Eventually.holds(() -> assertThat(Slot.notedOn(tenant.cluster())).hasSize(1));
+        tenant.with(
+                        "environments: [%s, %s]",
+                        PUBLISHER, SUBSCRIBER.formatted(false).replace("mirror", "renamed"))
+                .apply()
+                .sql("renamed", CREATE);
+        tenant.awaitNamespaceGone("mirror");
+        Eventually.holds(() -> assertThat(tenant.sql("renamed", ROWS)).containsExactly("1"));
     }
 }

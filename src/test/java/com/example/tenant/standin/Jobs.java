@@ -53,6 +53,11 @@ final class Jobs {
                                     .get(0),
                             log));
             if (process.isAlive()) {
+                if (job.getStatus() == null || job.getStatus().getReady() == null) {
+                    life.cnpg.patchStatus(
+                            job,
+                            Map.of("startTime", job.getMetadata().getCreationTimestamp(), "active", 1, "ready", 1));
+                }
                 return;
             }
             result = new Programs.Result(process.exitValue(), Unchecked.get(() -> Files.readString(log)));
@@ -73,7 +78,11 @@ final class Jobs {
         String now = Metadata.now();
         Map<String, Object> status = new HashMap<>(Map.of(
                 "startTime",
-                now,
+                job.getMetadata().getCreationTimestamp(),
+                "active",
+                0,
+                "ready",
+                0,
                 "conditions",
                 Stream.of(passed ? "SuccessCriteriaMet" : "FailureTarget", passed ? "Complete" : "Failed")
                         .map(type -> Map.of("type", type, "status", "True"))
