@@ -109,7 +109,7 @@ final class CancelCommand extends ClusterCommand {
             throw new Problem(
                     "TooLate",
                     "the removal is past the point of no return; once it ends, kubectl tenant restore " + name
-                            + " brings the data back");
+                            + " brings back what its archives hold");
         }
         return removals;
     }

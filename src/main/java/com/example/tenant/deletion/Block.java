@@ -22,7 +22,7 @@ public record Block(Reason reason, String subject, String cause) {
         DISK_FULL("DiskFull", Cnpg.DISK_FULL_ADVICE),
         FOREIGN_CLUSTER(
                 "ForeignCluster",
-                "keep the namespace, or have its owner move it elsewhere; to give its data up, list its UID in "
+                "if it is the tenant's own, import its archive; else keep the namespace, or have its owner move it; to give its data up, list its UID in "
                         + WAIVER),
         ORPHANED_VOLUME(
                 "OrphanedVolume",

@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /** Begins a new life of a database: first its archive, then what the Cluster needs, then the Cluster. */
 record ClusterCreation(Kube kube, Lookups lookups, StoreAccess stores, Passwords passwords, WalFlush flush) {
     private static final String OTHER_NAMES =
-            "namespacePrefix and clusterName cannot change, so delete the Tenant under deletion.policy Retain, and apply it with those that the database was made with";
+            "namespacePrefix and clusterName cannot change, so set deletion.policy to Retain for every environment, see that kubectl tenant check-delete keeps them all, and make the Tenant anew with the earlier names";
 
     /** Null while it waits for a backup of the source. */
     @Nullable

@@ -71,7 +71,8 @@ final class Pass {
             onFailure.accept(new Problem("RequestFailed", Words.cause(e)));
         } catch (RuntimeException e) {
             LOG.error("Tenant {}: unexpected failure", name(), e);
-            onFailure.accept(new Problem("InternalError", Words.cause(e)));
+            onFailure.accept(new Problem(
+                    "InternalError", Words.cause(e) + " (a fault of the operator; its log has the details)"));
         }
         failed = true;
         return false;

@@ -98,7 +98,7 @@ public final class Namespaces {
             throw new Problem(
                     "EphemeralChanged",
                     "the namespace was made with ephemeral: " + isEphemeral(existing)
-                            + "; write that, or use another environment name");
+                            + "; write that, and add another environment if you need the other sort");
         }
     }
 
