@@ -2,7 +2,6 @@ package com.example.tenant.kube;
 
 import com.example.tenant.model.Unreadable;
 import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -37,7 +36,7 @@ class TolerantSerialization extends KubernetesSerialization {
                 if (!(e.getCause() instanceof JsonMappingException)) {
                     throw e;
                 }
-                return salvage(mapper.readTree(bytes), mapper.constructType(type));
+                return salvage(mapper.readTree(bytes), type);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -48,11 +47,16 @@ class TolerantSerialization extends KubernetesSerialization {
     @Override
     public <T> T convertValue(Object value, Class<T> type) {
         return value instanceof JsonNode tree
-                ? salvage(tree, mapper.constructType(type))
+                ? salvage(tree, new TypeReference<T>() {
+                    @Override
+                    public java.lang.reflect.Type getType() {
+                        return type;
+                    }
+                })
                 : super.convertValue(value, type);
     }
 
-    private <T> T salvage(JsonNode tree, JavaType type) {
+    private <T> T salvage(JsonNode tree, TypeReference<T> type) {
         while (true) {
             try {
                 return mapper.readerFor(type).readValue(tree);

@@ -12,10 +12,8 @@ import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -122,14 +120,11 @@ public final class TenantOperator implements AutoCloseable {
     }
 
     private List<String> deadWatches() {
-        Set<String> controllers = sdk.getRuntimeInfo().isStarted()
-                ? sdk.getRuntimeInfo().unhealthyInformerWrappingEventSourceHealthIndicator().entrySet().stream()
-                        .filter(controller -> !controller.getValue().isEmpty())
-                        .map(controller -> "the " + controller.getKey() + " controller's")
-                        .collect(Collectors.toSet())
-                : Set.of();
-        return Stream.concat(caches.deadWatches().stream(), controllers.stream())
-                .toList();
+        List<String> dead = new ArrayList<>(caches.deadWatches());
+        if (sdk.getRuntimeInfo().isStarted() && !sdk.getRuntimeInfo().allEventSourcesAreHealthy()) {
+            dead.add("a controller's own");
+        }
+        return dead;
     }
 
     private void changed(Caches.Change change) {

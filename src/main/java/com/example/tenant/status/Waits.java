@@ -8,8 +8,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public final class Waits {
     private final List<TenantStatus.Wait> known;
     private final Instant now;
     private final Set<TenantStatus.Wait> current = new LinkedHashSet<>();
-    private final SortedSet<Instant> deadlines = new TreeSet<>();
+    private final NavigableSet<Instant> deadlines = new TreeSet<>();
 
     public Waits(TenantStatus before, Instant now) {
         this.known = Optionals.orEmpty(before.waiting());

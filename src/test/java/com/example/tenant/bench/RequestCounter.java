@@ -21,9 +21,7 @@ record RequestCounter(Kubectl kubectl) {
         schema("leases", 1, "'*'", "leases");
         schema("watches", 2, "watch", "'*'");
         schema("reads", 3, "get, list", "'*'");
-        // The SDK asks once what it may do with leases. That is a POST, and stores nothing.
-        schema("reads-rules", 4, "create", "selfsubjectrulesreviews");
-        schema("writes", 5, "'*'", "'*'");
+        schema("writes", 4, "'*'", "'*'");
     }
 
     /** The priority level is the one that service accounts have anyway. */
