@@ -33,7 +33,8 @@ class BackupHealthTest {
                         Specs.of(
                                 Backup.class,
                                 "{metadata: {name: b" + i + ", uid: b, " + META
-                                        + "}, spec: {cluster: {name: db}, method: plugin, target: primary}, status: {backupId: b, phase: "
+                                        + "}, spec: {cluster: {name: db}, method: plugin, target: primary}, status: {"
+                                        + (backups[i].contains("backupId") ? "" : "backupId: b, ") + "phase: "
                                         + backups[i]
                                         + ", stoppedAt: '2026-03-01T02:10:00Z', pluginMetadata: {clusterUID: life}}}"),
                         List.of()))
