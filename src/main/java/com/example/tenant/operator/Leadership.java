@@ -136,7 +136,15 @@ public final class Leadership implements Interceptor, AutoCloseable {
 
         @Override
         public synchronized void update(KubernetesClient through, LeaderElectionRecord record) {
-            super.update(through, record);
+            // The client's merge patch leaves out a null holder, so a lease that was given up would keep its name.
+            super.update(
+                    through,
+                    new LeaderElectionRecord(
+                            requireNonNullElse(record.getHolderIdentity(), ""),
+                            record.getLeaseDuration(),
+                            record.getAcquireTime(),
+                            record.getRenewTime(),
+                            record.getLeaderTransitions()));
             renewed(record);
         }
 
