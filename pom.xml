@@ -327,6 +327,7 @@
           <argLine>-XX:TieredStopAtLevel=1 -Xmx3g</argLine>
           <properties>
             <configurationParameters>
+              junit.jupiter.extensions.autodetection.enabled = true
               junit.jupiter.execution.parallel.enabled = true
               junit.jupiter.execution.parallel.mode.default = concurrent
               junit.jupiter.execution.parallel.config.strategy = fixed

@@ -65,7 +65,7 @@ class ProvisioningIT {
 
         Tenant acme = live.get(Tenant.class, null, "acme");
         assertThat(acme.getFinalizers()).containsExactly("tenant.example.com/tenant-cleanup");
-        assertThat(acme.getStatus().conditions()).hasSize(9).allMatch(StatusCondition::holds);
+        assertThat(acme.getStatus().conditions()).hasSize(10).allMatch(StatusCondition::holds);
         assertThat(acme.getStatus().namespaces()).containsExactly("acme-default");
         assertThat(acme.getStatus().postgres().get(0).connectionSecret()).isEqualTo("db-app");
         assertThat(acme.getStatus().postgres().get(0).lastGoodBackup()).isNotNull();

@@ -3,6 +3,7 @@ package com.example.tenant.rig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.standin.StandIn;
 import com.example.tenant.standin.Storage;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import java.io.InputStream;
@@ -31,7 +32,7 @@ public final class Rig implements Platform, AutoCloseable {
             "CONCURRENT_DRILLS",
             "4");
 
-    private static Rig shared;
+    private static volatile Rig shared;
 
     private final ControlPlane plane;
     private Kubectl asOperator;
@@ -147,6 +148,13 @@ public final class Rig implements Platform, AutoCloseable {
 
     public StandIn cnpg() {
         return cnpg;
+    }
+
+    @Override
+    public void created(HasMetadata object) {
+        if (this == shared && object.getKind().equals("Tenant")) {
+            Retirement.afterThisTest(object.getMetadata().getName());
+        }
     }
 
     @Override

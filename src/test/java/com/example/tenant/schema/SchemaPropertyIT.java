@@ -61,7 +61,7 @@ class SchemaPropertyIT {
     @Test
     void everyFieldIsReadAtItsBounds() {
         KINDS.forEach(kind -> assertThat(objects(kind))
-                .hasSizeGreaterThan(100)
+                .hasSizeGreaterThan(STORED_OF_EACH_KIND)
                 .allSatisfy(object -> assertThat(
                                 Json.read(object.toString(), kind).getMetadata().getName())
                         .startsWith("random-")));

@@ -2,6 +2,8 @@ package com.example.tenant.standin;
 
 /** The ways in which the stand-in can be told to fail, as CNPG does. */
 public enum Fault {
+    /** Nothing more is done in the namespace, as when CNPG is uninstalled. */
+    ABANDONED,
     NEVER_STARTS,
     /** Nothing is backed up, applied or released, as when the primary's pod is not ready. */
     PRIMARY_DOWN,

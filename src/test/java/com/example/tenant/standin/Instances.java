@@ -2,9 +2,9 @@ package com.example.tenant.standin;
 
 import com.example.tenant.model.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.barmancloud.v1.ObjectStore;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Duration;
 import java.time.Instant;
@@ -120,14 +120,16 @@ final class Instances {
         if (token() != null) {
             pod.getMetadata().getAnnotations().put(Metadata.RESTARTED_AT, token());
         }
-        pod.getSpec()
-                .getContainers()
-                .add(new ContainerBuilder(pod.getSpec().getContainers().get(0))
-                        .withName(Life.SIDECAR)
-                        .withNewResources()
-                        .addToRequests("cpu", new Quantity("10m"))
-                        .endResources()
-                        .build());
+        life.cnpg.in(ObjectStore.class, life.namespace).stream()
+                .limit(1)
+                .forEach(store -> pod.getSpec()
+                        .getContainers()
+                        .add(new ContainerBuilder(pod.getSpec().getContainers().get(0))
+                                .withName(Life.SIDECAR)
+                                .withResources(store.getSpec()
+                                        .getInstanceSidecarConfiguration()
+                                        .getResources())
+                                .build()));
         life.cnpg.client.resource(pod).create();
         runningWith.put(serial, settings());
     }

@@ -147,6 +147,14 @@ public final class StandIn implements AutoCloseable {
         dirty.add(namespace);
     }
 
+    /** Stops the tenant's databases, and leaves its namespaces alone from now on. */
+    public void abandon(String tenant) {
+        lives.values().stream()
+                .map(life -> life.namespace)
+                .filter(namespace -> namespace.startsWith(tenant + "-"))
+                .forEach(namespace -> fail(namespace, Fault.ABANDONED));
+    }
+
     public void mend(String namespace) {
         faults.remove(namespace);
         dirty.add(namespace);
@@ -211,7 +219,7 @@ public final class StandIn implements AutoCloseable {
 
     private void reconcile(String namespace) {
         List<Cluster> clusters = in(Cluster.class, namespace).stream()
-                .filter(cluster -> !cluster.isMarkedForDeletion())
+                .filter(cluster -> !cluster.isMarkedForDeletion() && !has(namespace, Fault.ABANDONED))
                 .toList();
         Set<String> uids =
                 clusters.stream().map(cluster -> cluster.getMetadata().getUid()).collect(Collectors.toSet());
@@ -220,7 +228,7 @@ public final class StandIn implements AutoCloseable {
                 lives.remove(uid).end();
             }
         });
-        if (clusters.isEmpty() && !has(namespace, Fault.KEEPS_FINALIZERS)) {
+        if (clusters.isEmpty() && !has(namespace, Fault.KEEPS_FINALIZERS) && !has(namespace, Fault.ABANDONED)) {
             DECLARATIVE.forEach(type -> in(type, namespace).stream()
                     .filter(child -> !child.getFinalizers().isEmpty())
                     .forEach(child -> Children.setFinalizers(client, child, List.of())));
