@@ -19,7 +19,8 @@ spec:
   deletion: {backup: Verified, gracePeriod: 24h}
   backup:
     method: volumeSnapshot
-    volumeSnapshot: {className: fast}
+    # independent: this driver's snapshots outlive their volume, so a removal need not retain the disk.
+    volumeSnapshot: {className: fast, independent: true}
     retentionPolicy: 4w
     objectStore:
       destinationPath: s3://backups/tenants

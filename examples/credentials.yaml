@@ -1,4 +1,4 @@
-# What examples/class.yaml needs for the Tenant acme. Give it access to s3://backups/tenants/acme/default only.
+# What examples/class.yaml needs for the Tenant acme. examples/bucket-policy.json gives the keys the rights they need.
 apiVersion: v1
 kind: Secret
 metadata:

@@ -64,6 +64,8 @@ final class Teardown {
                         .remains()
                 : String.join(", ", object.finalizers());
         return new Block(
-                Block.Reason.REMOVAL_STUCK, object.toString(), "it was deleted and is still held (" + holder + ")");
+                Block.Reason.REMOVAL_STUCK,
+                object.toString(),
+                "it was deleted and is still there" + (holder.isEmpty() ? "" : " (" + holder + ")"));
     }
 }
