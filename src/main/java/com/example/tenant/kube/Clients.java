@@ -23,11 +23,13 @@ import org.jspecify.annotations.Nullable;
 /** Builds Kubernetes clients that share the project's JSON settings. */
 public final class Clients {
     private static final int HTTP_UNPROCESSABLE = 422;
+    /** On the mapper that all else uses, so that a short-lived command examines each model once. */
+    private static final KubernetesSerialization SHARED = new TolerantSerialization(Json.MAPPER);
 
     private Clients() {}
 
     public static KubernetesClient connect(Config config) {
-        return connect(config, new TolerantSerialization(Json.MAPPER), List.of());
+        return connect(config, SHARED, List.of());
     }
 
     /** The reconcilers retry with a backoff of their own, from fresh evidence, so the client gives up early. */
