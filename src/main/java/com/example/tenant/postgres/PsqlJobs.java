@@ -17,6 +17,13 @@ import java.util.TreeMap;
 
 /** Jobs that run a fixed shell script around psql. Users' text reaches it only as arguments and variables. */
 public final class PsqlJobs {
+    /** A plugin that enforces network policies takes a moment to let a new pod through. */
+    private static final String PREAMBLE = """
+            exec 2>/dev/termination-log
+            export PGCONNECT_TIMEOUT=20
+            for try in 1 2 3 4 5 6; do pg_isready -q && break; sleep 5; done
+            """;
+
     private PsqlJobs() {}
 
     /** It runs once, and what it writes to standard error is its termination message. */
@@ -31,11 +38,7 @@ public final class PsqlJobs {
                 .withName("psql")
                 .withImage(image)
                 .withImagePullPolicy("IfNotPresent")
-                .withCommand(
-                        "/bin/sh",
-                        "-c",
-                        literal("exec 2>/dev/termination-log\nexport PGCONNECT_TIMEOUT=20\n" + script),
-                        metadata.getName())
+                .withCommand("/bin/sh", "-c", literal(PREAMBLE + script), metadata.getName())
                 .withArgs(arguments.stream().map(PsqlJobs::literal).toList())
                 .addAllToEnv(new TreeMap<>(variables)
                         .entrySet().stream()

@@ -39,7 +39,6 @@ public record DrillStage(RestoreDrill drill) {
     private static final String SCRIPT = """
         export PGOPTIONS='-c default_transaction_read_only=on'
         for database in "$@"; do
-          for try in 1 2 3 4 5 6; do pg_isready -q && break; sleep 5; done
           PGDATABASE=$database psql -X -q -v ON_ERROR_STOP=1 -c 'select' >/dev/null || exit 1
         done
         [ -n "$QUERY" ] || exit 0
