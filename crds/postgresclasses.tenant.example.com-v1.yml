@@ -30,6 +30,10 @@ spec:
       name: "Retention"
       priority: 0
       type: "string"
+    - jsonPath: ".status.rollout.phase"
+      name: "Rollout"
+      priority: 0
+      type: "string"
     - jsonPath: ".metadata.creationTimestamp"
       name: "Age"
       priority: 0
@@ -44,6 +48,25 @@ spec:
             description: "The defaults. A Tenant overrides them, and an environment\
               \ overrides its Tenant."
             properties:
+              approve:
+                description: "Consent to a change that stops a running database and\
+                  \ begins a new archive."
+                properties:
+                  destinationPath:
+                    description: "The backup.objectStore.destinationPath that a running\
+                      \ database's backups may move to."
+                    maxLength: 512
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a URL without credentials, such as s3://backups/tenants"
+                      rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                  major:
+                    description: "The major version that a running database may be\
+                      \ upgraded to."
+                    maximum: 2.147483647E9
+                    minimum: 16.0
+                    type: "integer"
+                type: "object"
               backup:
                 description: "When, how and where to back up."
                 properties:
@@ -55,6 +78,16 @@ spec:
                     - "self"
                     - "cluster"
                     maxLength: 7
+                    type: "string"
+                  inspection:
+                    description: "Auto (the default): once the operator has read the\
+                      \ store, what it finds there binds, and not being able to read\
+                      \ it blocks. Required: it always binds. \"Off\", in quotes:\
+                      \ the store is never read."
+                    enum:
+                    - "Auto"
+                    - "Off"
+                    - "Required"
                     type: "string"
                   method:
                     description: "plugin (the default): Barman Cloud to the object\
@@ -79,9 +112,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -102,9 +135,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -121,9 +154,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -140,9 +173,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -158,8 +191,10 @@ spec:
                         description: "How base backups are stored."
                         properties:
                           compression:
-                            description: "None by default."
+                            description: "By default gzip, or none for a database\
+                              \ from release 0.1.0."
                             enum:
+                            - "none"
                             - "bzip2"
                             - "gzip"
                             - "snappy"
@@ -175,7 +210,8 @@ spec:
                             type: "string"
                           immediateCheckpoint:
                             description: "True starts a backup without waiting for\
-                              \ a spread checkpoint."
+                              \ a spread checkpoint. By default true, or false for\
+                              \ a database from release 0.1.0."
                             type: "boolean"
                           jobs:
                             description: "How many uploads run at once."
@@ -199,9 +235,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -230,9 +266,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -264,9 +300,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -287,9 +323,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -306,9 +342,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -325,9 +361,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -347,8 +383,10 @@ spec:
                         description: "How WAL is stored."
                         properties:
                           compression:
-                            description: "None by default."
+                            description: "By default gzip, or none for a database\
+                              \ from release 0.1.0."
                             enum:
+                            - "none"
                             - "bzip2"
                             - "gzip"
                             - "lz4"
@@ -393,6 +431,34 @@ spec:
                     description: "True allows Secret names without {tenant}, although\
                       \ each tenant's admins can read the copies."
                     type: "boolean"
+                  sidecarEnv:
+                    description: "Variables for the backup sidecar, in restores and\
+                      \ drills too."
+                    items:
+                      properties:
+                        name:
+                          description: "The variable's name."
+                          maxLength: 128
+                          pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "this variable would change where backups go,\
+                              \ or as whom: write that in objectStore"
+                            rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
+                        value:
+                          description: "Its value. It is stored in the clear, so write\
+                            \ no secret."
+                          maxLength: 4096
+                          type: "string"
+                      required:
+                      - "name"
+                      - "value"
+                      type: "object"
+                    maxItems: 16
+                    type: "array"
+                    x-kubernetes-list-map-keys:
+                    - "name"
+                    x-kubernetes-list-type: "map"
                   volumeSnapshot:
                     description: "Settings of the method volumeSnapshot."
                     properties:
@@ -422,6 +488,11 @@ spec:
                         type: "string"
                     type: "object"
                 type: "object"
+              clusterOverlay:
+                description: "Any other part of CloudNativePG's Cluster spec. What\
+                  \ the deletion gate or another field owns is refused by name."
+                type: "object"
+                x-kubernetes-preserve-unknown-fields: true
               deletion:
                 description: "Default deletion rules."
                 properties:
@@ -444,6 +515,16 @@ spec:
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
                       rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                  keepBackupsFor:
+                    description: "How long backups stay once their database has been\
+                      \ removed or replaced, such as 30d, 6m (months) or 7y. Then\
+                      \ they are erased. forever by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a number of hours, days, weeks, months or years,\
+                        \ such as 30d, 6m or 7y, or forever"
+                      rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
                     maxLength: 64
@@ -490,6 +571,10 @@ spec:
                         \ as 0s, 90m or 24h"
                       rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                 type: "object"
+              evictable:
+                description: "True lets a drain evict a lone instance. By default,\
+                  \ true only in an ephemeral environment."
+                type: "boolean"
               imageCatalogRef:
                 description: "The catalog to take the image from, in place of imageName."
                 properties:
@@ -532,6 +617,37 @@ spec:
                 maximum: 16.0
                 minimum: 1.0
                 type: "integer"
+              maintenance:
+                description: "When a change may restart a database."
+                properties:
+                  duration:
+                    description: "For how long a restart may begin after that. 1h\
+                      \ by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a duration above zero, such as 24h"
+                      rule: "self.matches('[1-9]')"
+                    - message: "write a duration in hours, minutes and seconds, such\
+                        \ as 0s, 90m or 24h"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                  timeZone:
+                    description: "The window's time zone, such as Europe/Berlin. UTC\
+                      \ by default."
+                    maxLength: 253
+                    type: "string"
+                  wave:
+                    description: "A class's change reaches the lower waves first.\
+                      \ 0 by default."
+                    maximum: 1000.0
+                    minimum: -1000.0
+                    type: "integer"
+                  window:
+                    description: "When a window opens, in the forms of backup.schedule.\
+                      \ Without it, a restart may come at any time."
+                    maxLength: 253
+                    type: "string"
+                type: "object"
               onExistingArchive:
                 description: "What to do when an environment has no database but had\
                   \ one that held data: Hold (the default) waits, Restore brings back\
@@ -706,6 +822,57 @@ spec:
                     maxProperties: 64
                     type: "object"
                 type: "object"
+              rollout:
+                description: "How a change of this class that restarts databases spreads\
+                  \ over them."
+                properties:
+                  maxConcurrent:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "How many databases change at a time: a number, or\
+                      \ a share such as 10%, which is the default. At least one does."
+                    maxLength: 32
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: "write a number above 0, or a share such as 10%"
+                      rule: "type(self) == int ? self > 0 : self.matches('^([1-9][0-9]?|100)%$')"
+                  paused:
+                    description: "True lets no further database begin."
+                    type: "boolean"
+                  soak:
+                    description: "How long a database must serve again before the\
+                      \ next takes its place. 1m by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a duration in hours, minutes and seconds, such\
+                        \ as 0s, 90m or 24h"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                type: "object"
+              selfService:
+                description: "If set, each namespace gets a TenantDatabase, and its\
+                  \ admins may get copies."
+                properties:
+                  copies:
+                    description: "How many DatabaseCopies an environment may have\
+                      \ at once. None by default."
+                    maximum: 16.0
+                    minimum: 0.0
+                    type: "integer"
+                  maxAge:
+                    description: "The longest that a copy stays. 24h by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a duration above zero, such as 24h"
+                      rule: "self.matches('[1-9]')"
+                    - message: "write a duration in hours, minutes and seconds, such\
+                        \ as 0s, 90m or 24h"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                type: "object"
               serviceAccountTemplate:
                 description: "Metadata for the instances' service account, such as\
                   \ a cloud identity. {tenant} and {environment} are replaced."
@@ -763,6 +930,22 @@ spec:
               storage:
                 description: "Each instance's volume."
                 properties:
+                  autoGrow:
+                    description: "Grows the volumes as they fill."
+                    properties:
+                      limit:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The size that the data's volume, and that of\
+                          \ the WAL, may each grow to."
+                        maxLength: 32
+                        minimum: 0.0
+                        pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - "limit"
+                    type: "object"
                   size:
                     anyOf:
                     - type: "integer"
@@ -783,9 +966,50 @@ spec:
             x-kubernetes-validations:
             - message: "write imageName or imageCatalogRef, not both"
               rule: "!(has(self.imageName) && has(self.imageCatalogRef))"
+          status:
+            description: "What the operator has seen of its databases."
+            properties:
+              rollout:
+                description: "How far its last change that restarts databases has\
+                  \ got."
+                properties:
+                  changing:
+                    description: "How many are restarting, or soaking."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
+                    type: "integer"
+                  message:
+                    description: "Why it has halted."
+                    maxLength: 4096
+                    type: "string"
+                  phase:
+                    description: "Complete, Progressing, Paused, or Halted while a\
+                      \ database has not come back."
+                    enum:
+                    - "Complete"
+                    - "Halted"
+                    - "Paused"
+                    - "Progressing"
+                    type: "string"
+                  updated:
+                    description: "How many are done."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
+                    type: "integer"
+                  waiting:
+                    description: "How many databases have yet to begin."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
+                    type: "integer"
+                required:
+                - "phase"
+                type: "object"
+            type: "object"
         type: "object"
         x-kubernetes-validations:
         - message: "write a spec, with backup.objectStore at least"
           rule: "has(self.spec)"
     served: true
     storage: true
+    subresources:
+      status: {}

@@ -91,6 +91,58 @@ spec:
                 - message: "write a duration in hours, minutes and seconds, such as\
                     \ 0s, 90m or 24h"
                   rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+              upgrade:
+                description: "A later major version that the copy is upgraded to before\
+                  \ the check."
+                properties:
+                  imageCatalogRef:
+                    description: "The catalog to take the image from, in place of\
+                      \ imageName."
+                    properties:
+                      apiGroup:
+                        description: "Always postgresql.cnpg.io; may be left out."
+                        enum:
+                        - "postgresql.cnpg.io"
+                        maxLength: 18
+                        type: "string"
+                      kind:
+                        description: "The kind of catalog. An ImageCatalog must be\
+                          \ in the environment's namespace."
+                        enum:
+                        - "ImageCatalog"
+                        - "ClusterImageCatalog"
+                        maxLength: 19
+                        type: "string"
+                      major:
+                        description: "The major version of PostgreSQL."
+                        maximum: 2.147483647E9
+                        minimum: 13.0
+                        type: "integer"
+                      name:
+                        description: "The catalog's name."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                        type: "string"
+                    required:
+                    - "kind"
+                    - "major"
+                    - "name"
+                    type: "object"
+                  imageName:
+                    description: "Its image."
+                    maxLength: 253
+                    type: "string"
+                  parameters:
+                    additionalProperties:
+                      maxLength: 4096
+                      type: "string"
+                    description: "Parameters that it must start with."
+                    maxProperties: 128
+                    type: "object"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "write imageName or imageCatalogRef"
+                  rule: "has(self.imageName) != has(self.imageCatalogRef)"
             required:
             - "archive"
             type: "object"

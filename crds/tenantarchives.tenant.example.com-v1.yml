@@ -34,6 +34,18 @@ spec:
       name: "Backup time"
       priority: 0
       type: "string"
+    - jsonPath: ".status.inspection.verdict"
+      name: "Store"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.expiry.erasesAt"
+      name: "Erases at"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.expiry.reason"
+      name: "Erasure"
+      priority: 1
+      type: "string"
     - jsonPath: ".spec.objectStore.destinationPath"
       name: "Destination"
       priority: 1
@@ -57,13 +69,38 @@ spec:
           \ the database, and works on another cluster."
         properties:
           spec:
-            description: "Everything that a restore needs. The operator writes all\
-              \ of it but restorableBy."
+            description: "Everything that a restore needs. You may write restorableBy,\
+              \ holds, eraseAfter and expireWAL, and inspection once the environment\
+              \ has gone; the operator writes the rest."
             properties:
+              adoption:
+                description: "Set if the Cluster was running already, and was taken\
+                  \ over."
+                properties:
+                  at:
+                    description: "When it was taken over."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                      rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  keptFolder:
+                    description: "True if its backups go on in the folder that they\
+                      \ were in, whatever the class says."
+                    type: "boolean"
+                required:
+                - "at"
+                - "keptFolder"
+                type: "object"
               clusterName:
                 description: "The Cluster's name."
                 maxLength: 253
                 type: "string"
+              clusterOverlay:
+                description: "What a restore needs of the Cluster's clusterOverlay:\
+                  \ its other volumes, user, libraries and images."
+                type: "object"
+                x-kubernetes-preserve-unknown-fields: true
               clusterUID:
                 description: "The Cluster's UID, once it exists."
                 maxLength: 253
@@ -99,6 +136,104 @@ spec:
                 description: "The environment's name."
                 maxLength: 253
                 type: "string"
+              eraseAfter:
+                description: "When its files and snapshots go. The seal sets it from\
+                  \ deletion.keepBackupsFor."
+                maxLength: 64
+                type: "string"
+                x-kubernetes-validations:
+                - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+              erasure:
+                description: "What was erased, when, and on what ground."
+                properties:
+                  baseBackups:
+                    description: "The newest base backups among them."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
+                  bytes:
+                    description: "Their size."
+                    format: "int64"
+                    type: "integer"
+                  erasedAt:
+                    description: "When nothing was found to be left."
+                    maxLength: 253
+                    type: "string"
+                  files:
+                    description: "The files that the folder had, each version counted."
+                    format: "int64"
+                    type: "integer"
+                  ground:
+                    description: "Why it was erased."
+                    enum:
+                    - "EraseAfter"
+                    - "EraseNow"
+                    - "KeepBackupsFor"
+                    type: "string"
+                  snapshots:
+                    description: "The storage system's IDs of the snapshots."
+                    items:
+                      maxLength: 4096
+                      type: "string"
+                    maxItems: 8192
+                    type: "array"
+                  startedAt:
+                    description: "When it began."
+                    maxLength: 253
+                    type: "string"
+                  stoppedAt:
+                    description: "When it was stopped part of the way, as by a hold.\
+                      \ It goes on once nothing is in the way."
+                    maxLength: 253
+                    type: "string"
+                  volumes:
+                    description: "The PersistentVolumes that had been retained for\
+                      \ them."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
+                  warnedAt:
+                    description: "When warning was given."
+                    maxLength: 253
+                    type: "string"
+                required:
+                - "bytes"
+                - "files"
+                - "ground"
+                - "startedAt"
+                type: "object"
+              expireWAL:
+                description: "Under volumeSnapshot, WAL older than the oldest snapshot\
+                  \ is deleted. True in new archives; unset in those of release 0.1.0."
+                type: "boolean"
+              holds:
+                description: "While there is one, nothing of it is erased or expires.\
+                  \ Its successor inherits them."
+                items:
+                  properties:
+                    name:
+                      description: "Names the hold, such as after its case."
+                      maxLength: 253
+                      pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                      type: "string"
+                    reason:
+                      description: "Why the backups are held."
+                      maxLength: 4096
+                      type: "string"
+                  required:
+                  - "name"
+                  - "reason"
+                  type: "object"
+                maxItems: 32
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "name"
+                x-kubernetes-list-type: "map"
               imageName:
                 description: "The PostgreSQL image."
                 maxLength: 253
@@ -107,6 +242,16 @@ spec:
                 description: "True if its snapshots survive the deletion of their\
                   \ volume."
                 type: "boolean"
+              inspection:
+                description: "Auto (the default): once the operator has read the store,\
+                  \ what it finds there binds, and not being able to read it blocks.\
+                  \ Required: it always binds. \"Off\", in quotes: the store is never\
+                  \ read."
+                enum:
+                - "Auto"
+                - "Off"
+                - "Required"
+                type: "string"
               life:
                 description: "Counts this environment's databases, from 1."
                 maximum: 2.147483647E9
@@ -143,9 +288,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -166,9 +311,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -185,9 +330,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -204,9 +349,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -222,8 +367,10 @@ spec:
                     description: "How base backups are stored."
                     properties:
                       compression:
-                        description: "None by default."
+                        description: "By default gzip, or none for a database from\
+                          \ release 0.1.0."
                         enum:
+                        - "none"
                         - "bzip2"
                         - "gzip"
                         - "snappy"
@@ -238,7 +385,8 @@ spec:
                         type: "string"
                       immediateCheckpoint:
                         description: "True starts a backup without waiting for a spread\
-                          \ checkpoint."
+                          \ checkpoint. By default true, or false for a database from\
+                          \ release 0.1.0."
                         type: "boolean"
                       jobs:
                         description: "How many uploads run at once."
@@ -262,9 +410,9 @@ spec:
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: "string"
                       name:
-                        description: "The Secret's name. In an objectStore it is looked\
-                          \ up in the operator's namespace, with {tenant} and {environment}\
-                          \ replaced."
+                        description: "The Secret's name. For an objectStore or an\
+                          \ import it is looked up in the operator's namespace, with\
+                          \ {tenant} and {environment} replaced."
                         maxLength: 200
                         pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                         type: "string"
@@ -293,9 +441,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -327,9 +475,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -349,9 +497,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -368,9 +516,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -387,9 +535,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -409,8 +557,10 @@ spec:
                     description: "How WAL is stored."
                     properties:
                       compression:
-                        description: "None by default."
+                        description: "By default gzip, or none for a database from\
+                          \ release 0.1.0."
                         enum:
+                        - "none"
                         - "bzip2"
                         - "gzip"
                         - "lz4"
@@ -481,6 +631,423 @@ spec:
                             \ hyphens, with a letter or digit at each end, such as\
                             \ staging"
                           rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                      folder:
+                        description: "A Barman folder that this operator did not write."
+                        properties:
+                          objectStore:
+                            description: "The store that has the folder. Nothing is\
+                              \ appended to its path."
+                            properties:
+                              azureCredentials:
+                                description: "Credentials for Azure Blob Storage."
+                                properties:
+                                  connectionString:
+                                    description: "A connection string."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  inheritFromAzureAD:
+                                    description: "True uses the pod's Azure AD identity\
+                                      \ in place of keys."
+                                    type: "boolean"
+                                  storageAccount:
+                                    description: "The storage account."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  storageKey:
+                                    description: "The account's key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  storageSasToken:
+                                    description: "A shared access signature."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  useDefaultAzureCredentials:
+                                    description: "True uses Azure's default credential\
+                                      \ chain."
+                                    type: "boolean"
+                                type: "object"
+                              data:
+                                description: "How base backups are stored."
+                                properties:
+                                  compression:
+                                    description: "By default gzip, or none for a database\
+                                      \ from release 0.1.0."
+                                    enum:
+                                    - "none"
+                                    - "bzip2"
+                                    - "gzip"
+                                    - "snappy"
+                                    maxLength: 6
+                                    type: "string"
+                                  encryption:
+                                    description: "Server-side encryption. By default,\
+                                      \ the bucket's."
+                                    enum:
+                                    - "AES256"
+                                    - "aws:kms"
+                                    maxLength: 7
+                                    type: "string"
+                                  immediateCheckpoint:
+                                    description: "True starts a backup without waiting\
+                                      \ for a spread checkpoint. By default true,\
+                                      \ or false for a database from release 0.1.0."
+                                    type: "boolean"
+                                  jobs:
+                                    description: "How many uploads run at once."
+                                    maximum: 2.147483647E9
+                                    minimum: 1.0
+                                    type: "integer"
+                                type: "object"
+                              destinationPath:
+                                description: "The bucket and path, such as s3://backups/tenants."
+                                maxLength: 512
+                                type: "string"
+                                x-kubernetes-validations:
+                                - message: "write a URL without credentials, such\
+                                    \ as s3://backups/tenants"
+                                  rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                              endpointCA:
+                                description: "The certificate authority of that address."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              endpointURL:
+                                description: "The store's address, unless it is the\
+                                  \ provider's own."
+                                maxLength: 253
+                                type: "string"
+                                x-kubernetes-validations:
+                                - message: "write an http or https URL without credentials,\
+                                    \ such as https://s3.example.com"
+                                  rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                              googleCredentials:
+                                description: "Credentials for Google Cloud Storage."
+                                properties:
+                                  applicationCredentials:
+                                    description: "A service account's JSON key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  gkeEnvironment:
+                                    description: "True uses GKE workload identity\
+                                      \ in place of a key."
+                                    type: "boolean"
+                                type: "object"
+                              historyTags:
+                                additionalProperties:
+                                  maxLength: 253
+                                  type: "string"
+                                description: "Tags for history files."
+                                maxProperties: 64
+                                type: "object"
+                              s3Credentials:
+                                description: "Credentials for S3."
+                                properties:
+                                  accessKeyId:
+                                    description: "The access key's ID."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  inheritFromIAMRole:
+                                    description: "True uses the pod's IAM role in\
+                                      \ place of keys."
+                                    type: "boolean"
+                                  region:
+                                    description: "The region."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  secretAccessKey:
+                                    description: "The secret access key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  sessionToken:
+                                    description: "A session token."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                type: "object"
+                              tags:
+                                additionalProperties:
+                                  maxLength: 253
+                                  type: "string"
+                                description: "Tags for backups and WAL."
+                                maxProperties: 64
+                                type: "object"
+                              wal:
+                                description: "How WAL is stored."
+                                properties:
+                                  compression:
+                                    description: "By default gzip, or none for a database\
+                                      \ from release 0.1.0."
+                                    enum:
+                                    - "none"
+                                    - "bzip2"
+                                    - "gzip"
+                                    - "lz4"
+                                    - "snappy"
+                                    - "xz"
+                                    - "zstd"
+                                    maxLength: 6
+                                    type: "string"
+                                  encryption:
+                                    description: "Server-side encryption. By default,\
+                                      \ the bucket's."
+                                    enum:
+                                    - "AES256"
+                                    - "aws:kms"
+                                    maxLength: 7
+                                    type: "string"
+                                  maxParallel:
+                                    description: "How many segments are moved at once."
+                                    maximum: 2.147483647E9
+                                    minimum: 1.0
+                                    type: "integer"
+                                type: "object"
+                            required:
+                            - "destinationPath"
+                            type: "object"
+                          serverName:
+                            description: "The folder under destinationPath, which\
+                              \ has base/ and wals/."
+                            maxLength: 128
+                            pattern: "^[A-Za-z0-9][-A-Za-z0-9_.]*$"
+                            type: "string"
+                        required:
+                        - "objectStore"
+                        - "serverName"
+                        type: "object"
+                      import:
+                        description: "An outside PostgreSQL, by dump and restore.\
+                          \ What is written there after the dump begins is not copied."
+                        properties:
+                          databases:
+                            description: "The databases to copy, or *. By default,\
+                              \ those of postgres.databases. A single one without\
+                              \ roles becomes the first of these, whatever its name,\
+                              \ and its owner's."
+                            items:
+                              maxLength: 63
+                              pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                              type: "string"
+                            maxItems: 32
+                            minItems: 1
+                            type: "array"
+                          host:
+                            description: "The server."
+                            maxLength: 253
+                            pattern: "^[-A-Za-z0-9.:]+$"
+                            type: "string"
+                          password:
+                            description: "Its password, in a Secret of the operator's\
+                              \ namespace."
+                            properties:
+                              key:
+                                description: "The key in the Secret."
+                                maxLength: 253
+                                pattern: "^[-._a-zA-Z0-9]+$"
+                                type: "string"
+                              name:
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
+                                maxLength: 200
+                                pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                type: "string"
+                            required:
+                            - "key"
+                            - "name"
+                            type: "object"
+                          port:
+                            description: "Its port. 5432 by default."
+                            maximum: 65535.0
+                            minimum: 1.0
+                            type: "integer"
+                          roles:
+                            description: "The roles to copy, or *, which takes a superuser.\
+                              \ By default all with several databases, and none with\
+                              \ one."
+                            items:
+                              maxLength: 63
+                              pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                              type: "string"
+                            maxItems: 64
+                            minItems: 1
+                            type: "array"
+                          sslmode:
+                            description: "libpq's sslmode. require by default."
+                            enum:
+                            - "disable"
+                            - "prefer"
+                            - "require"
+                            maxLength: 7
+                            type: "string"
+                          user:
+                            description: "The role to log in as. It must be able to\
+                              \ read all that is copied."
+                            maxLength: 63
+                            pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                            type: "string"
+                        required:
+                        - "host"
+                        - "password"
+                        - "user"
+                        type: "object"
                       replaces:
                         description: "The UID of the Cluster to replace. The restore\
                           \ is rehearsed, then that Cluster passes the deletion gate."
@@ -497,10 +1064,14 @@ spec:
                           rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                     type: "object"
                     x-kubernetes-validations:
-                    - message: "write exactly one of archive, environment and empty:\
-                        \ true"
-                      rule: "[has(self.archive), has(self.environment), self.?empty.orValue(false)].filter(given,\
+                    - message: "write exactly one of archive, environment, folder,\
+                        \ import and empty: true"
+                      rule: "[has(self.archive), has(self.environment), has(self.folder),\
+                        \ has(self.__import__), self.?empty.orValue(false)].filter(given,\
                         \ given).size() == 1"
+                    - message: "an import copies its source as it is now: leave targetTime\
+                        \ out"
+                      rule: "!(has(self.__import__) && has(self.targetTime))"
                     - message: "an empty database has no targetTime: leave it out"
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                   targetTime:
@@ -511,6 +1082,11 @@ spec:
               seal:
                 description: "What the deletion gate relied on."
                 properties:
+                  backupEndLSN:
+                    description: "For snapshots of a running server, the position\
+                      \ up to which they need WAL to start."
+                    maxLength: 253
+                    type: "string"
                   backupID:
                     description: "Its ID in the object store."
                     maxLength: 253
@@ -539,6 +1115,18 @@ spec:
                       maxLength: 253
                       type: "string"
                     maxItems: 256
+                    type: "array"
+                  keepBackupsFor:
+                    description: "The deletion rule that gave the archive its date."
+                    maxLength: 253
+                    type: "string"
+                  otherSnapshots:
+                    description: "The storage system's IDs of this life's other snapshots.\
+                      \ Those that still exist are erased with it."
+                    items:
+                      maxLength: 4096
+                      type: "string"
+                    maxItems: 4000
                     type: "array"
                   retainedVolumes:
                     description: "The PersistentVolumes that were retained, because\
@@ -601,6 +1189,10 @@ spec:
                       type: "object"
                     maxItems: 64
                     type: "array"
+                  storeInspected:
+                    description: "True if the gate saw the backup and its WAL in the\
+                      \ store; false if it went by CloudNativePG's word."
+                    type: "boolean"
                   waivedUIDs:
                     description: "Those given up by the annotation tenant.example.com/waive-backup."
                     items:
@@ -643,9 +1235,52 @@ spec:
                 required:
                 - "metadata"
                 type: "object"
+              sidecarEnv:
+                description: "The variables of the backup sidecar."
+                items:
+                  properties:
+                    name:
+                      description: "The variable's name."
+                      maxLength: 128
+                      pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "this variable would change where backups go, or\
+                          \ as whom: write that in objectStore"
+                        rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
+                    value:
+                      description: "Its value. It is stored in the clear, so write\
+                        \ no secret."
+                      maxLength: 4096
+                      type: "string"
+                  required:
+                  - "name"
+                  - "value"
+                  type: "object"
+                maxItems: 16
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "name"
+                x-kubernetes-list-type: "map"
               storage:
                 description: "The size and class of the volumes."
                 properties:
+                  autoGrow:
+                    description: "Grows the volumes as they fill."
+                    properties:
+                      limit:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The size that the data's volume, and that of\
+                          \ the WAL, may each grow to."
+                        maxLength: 32
+                        minimum: 0.0
+                        pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - "limit"
+                    type: "object"
                   size:
                     anyOf:
                     - type: "integer"
@@ -662,6 +1297,11 @@ spec:
                     pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                     type: "string"
                 type: "object"
+              systemID:
+                description: "PostgreSQL's system identifier, which each base backup\
+                  \ must have."
+                maxLength: 253
+                type: "string"
               tenant:
                 description: "The Tenant's name."
                 maxLength: 253
@@ -685,6 +1325,9 @@ spec:
             - "tenantSpec"
             type: "object"
             x-kubernetes-validations:
+            - message: "a Live archive cannot have eraseAfter: set deletion.keepBackupsFor\
+                \ in the Tenant or its class"
+              rule: "!has(self.eraseAfter) || has(self.seal) || has(self.lostAt)"
             - message: "tenant, environment and serverName are immutable: they say\
                 \ whose backups these are"
               rule: "self.tenant == oldSelf.tenant && self.environment == oldSelf.environment\
@@ -694,15 +1337,243 @@ spec:
               rule: "!has(oldSelf.clusterUID) || (has(self.clusterUID) && self.clusterUID\
                 \ == oldSelf.clusterUID)"
           status:
-            description: "Follows from the spec."
+            description: "What the operator last saw."
             properties:
+              expiry:
+                description: "Where its erasure stands, while it has a date."
+                properties:
+                  eraseAfter:
+                    description: "The date that this is about."
+                    maxLength: 253
+                    type: "string"
+                  erasesAt:
+                    description: "When the erasure begins: at the date, and no sooner\
+                      \ than the warning allows."
+                    maxLength: 253
+                    type: "string"
+                  message:
+                    description: "The same in words, with the way out."
+                    maxLength: 4096
+                    type: "string"
+                  reason:
+                    description: "What the erasure waits for."
+                    enum:
+                    - "DatabaseRemains"
+                    - "Erasing"
+                    - "EvidenceUnavailable"
+                    - "Held"
+                    - "InUse"
+                    - "InspectionOff"
+                    - "InvalidDate"
+                    - "SharedBackups"
+                    - "StillWritten"
+                    - "StoreRefused"
+                    - "SuccessorUnproven"
+                    type: "string"
+                  uid:
+                    description: "The archive's UID. A copy of it gives warning anew."
+                    maxLength: 253
+                    type: "string"
+                  warnedAt:
+                    description: "When the last warning was given."
+                    maxLength: 253
+                    type: "string"
+                required:
+                - "eraseAfter"
+                - "uid"
+                type: "object"
+              holds:
+                description: "Its newest holds, lifted ones too, oldest first."
+                items:
+                  properties:
+                    name:
+                      description: "The hold's name."
+                      maxLength: 253
+                      type: "string"
+                    placedAt:
+                      description: "When the operator first saw it."
+                      maxLength: 253
+                      type: "string"
+                    reason:
+                      description: "Its reason."
+                      maxLength: 4096
+                      type: "string"
+                    releasedAt:
+                      description: "When it first saw it lifted."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "name"
+                  - "placedAt"
+                  - "reason"
+                  type: "object"
+                maxItems: 64
+                type: "array"
+              inspection:
+                description: "What the store holds."
+                properties:
+                  answered:
+                    description: "Digests of the restores and drills that have had\
+                      \ their look, newest first."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
+                  at:
+                    description: "When its last look ended."
+                    maxLength: 253
+                    type: "string"
+                  cause:
+                    description: "Why the store could not be read."
+                    maxLength: 4096
+                    type: "string"
+                  contents:
+                    description: "What the last look that succeeded found. Once it\
+                      \ is set, the verdict binds."
+                    properties:
+                      baseBackups:
+                        description: "The newest base backups, oldest first."
+                        items:
+                          properties:
+                            bytes:
+                              description: "Its size in the store."
+                              format: "int64"
+                              type: "integer"
+                            endedAt:
+                              description: "When it ended."
+                              maxLength: 253
+                              type: "string"
+                            id:
+                              description: "Its ID in the store, or its snapshot's\
+                                \ name."
+                              maxLength: 253
+                              type: "string"
+                            problem:
+                              description: "Why it does not restore all that was archived."
+                              maxLength: 4096
+                              type: "string"
+                            until:
+                              description: "How far it can be restored; unset if not\
+                                \ at all."
+                              maxLength: 253
+                              type: "string"
+                          required:
+                          - "bytes"
+                          - "id"
+                          type: "object"
+                        maxItems: 64
+                        type: "array"
+                      bytes:
+                        description: "The size of all base backups and WAL."
+                        format: "int64"
+                        type: "integer"
+                      lastWAL:
+                        description: "The newest segment that was ever seen at the\
+                          \ end of unbroken WAL. None before it can be late."
+                        maxLength: 253
+                        type: "string"
+                      lateWAL:
+                        description: "A segment that has not arrived although later\
+                          \ ones have. It is no gap yet."
+                        maxLength: 253
+                        type: "string"
+                      needsBackup:
+                        description: "True if the newest backup does not restore all\
+                          \ that was archived, so that another is needed."
+                        type: "boolean"
+                      problems:
+                        description: "What is missing or cannot be used, newest first."
+                        items:
+                          maxLength: 4096
+                          type: "string"
+                        maxItems: 64
+                        type: "array"
+                      ranges:
+                        description: "The times that can be restored, oldest first."
+                        items:
+                          properties:
+                            backupID:
+                              description: "That base backup."
+                              maxLength: 253
+                              type: "string"
+                            from:
+                              description: "When its first base backup ended."
+                              maxLength: 253
+                              type: "string"
+                            latest:
+                              description: "True if it reaches the newest WAL, false\
+                                \ if it ends at a gap."
+                              type: "boolean"
+                            until:
+                              description: "When its last WAL was stored. Its last\
+                                \ commit may be earlier."
+                              maxLength: 253
+                              type: "string"
+                          required:
+                          - "backupID"
+                          - "from"
+                          - "latest"
+                          - "until"
+                          type: "object"
+                        maxItems: 64
+                        type: "array"
+                      readAt:
+                        description: "When the reading began."
+                        maxLength: 253
+                        type: "string"
+                    required:
+                    - "baseBackups"
+                    - "bytes"
+                    - "needsBackup"
+                    - "problems"
+                    - "ranges"
+                    - "readAt"
+                    type: "object"
+                  expectedBackupID:
+                    description: "The newest backup that was known to have completed."
+                    maxLength: 253
+                    type: "string"
+                  recordDigest:
+                    description: "A digest of the record that was to be in the store."
+                    maxLength: 253
+                    type: "string"
+                  recordProblem:
+                    description: "Why that record could not be written."
+                    maxLength: 4096
+                    type: "string"
+                  request:
+                    description: "The deletion gate's last request that this answers."
+                    maxLength: 253
+                    type: "string"
+                  unreadableSince:
+                    description: "Since when it could not."
+                    maxLength: 253
+                    type: "string"
+                  verdict:
+                    description: "Intact, Damaged while any problem is listed, or\
+                      \ Unreadable."
+                    enum:
+                    - "Damaged"
+                    - "Intact"
+                    - "Unreadable"
+                    type: "string"
+                required:
+                - "at"
+                - "verdict"
+                type: "object"
               phase:
-                description: "Live, Sealed by the deletion gate, or Lost if the Cluster\
-                  \ vanished without passing it."
+                description: "Live, Sealed by the deletion gate, Lost if the Cluster\
+                  \ vanished without passing it, or Erased."
                 enum:
+                - "Erased"
                 - "Live"
                 - "Lost"
                 - "Sealed"
+                type: "string"
+              walExpiredBefore:
+                description: "The segment before which WAL has expired."
+                maxLength: 253
                 type: "string"
             required:
             - "phase"

@@ -845,6 +845,16 @@ spec:
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
                       rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                  keepBackupsFor:
+                    description: "How long backups stay once their database has been\
+                      \ removed or replaced, such as 30d, 6m (months) or 7y. Then\
+                      \ they are erased. forever by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a number of hours, days, weeks, months or years,\
+                        \ such as 30d, 6m or 7y, or forever"
+                      rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
                     maxLength: 64
@@ -1658,6 +1668,16 @@ spec:
                           - message: "write a duration in hours, minutes and seconds,\
                               \ such as 0s, 90m or 24h"
                             rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                        keepBackupsFor:
+                          description: "How long backups stay once their database\
+                            \ has been removed or replaced, such as 30d, 6m (months)\
+                            \ or 7y. Then they are erased. forever by default."
+                          maxLength: 64
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write a number of hours, days, weeks, months\
+                              \ or years, such as 30d, 6m or 7y, or forever"
+                            rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                         maxBackupAge:
                           description: "The age up to which a backup counts. 24h by\
                             \ default."
@@ -1788,12 +1808,23 @@ spec:
                       - message: "write at most 42 lower-case letters, digits and\
                           \ hyphens, with a letter or digit at each end, such as staging"
                         rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                    namespace:
+                      description: "An existing namespace, in place of <namespacePrefix>-<name>.\
+                        \ It must have the annotation tenant.example.com/adoptable-by\
+                        \ with this Tenant's name. Immutable."
+                      maxLength: 63
+                      pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "this namespace cannot be a tenant's, since it would\
+                          \ go with the Tenant"
+                        rule: "self != 'default' && !self.startsWith('kube-') && !self.startsWith('tenantdrillscratchspace')"
                     networkPolicy:
                       description: "Merged over the Tenant's network rules."
                       properties:
                         allowFrom:
                           description: "NetworkPolicy ingress rules that open the\
-                            \ isolation. They never open the database."
+                            \ isolation. Only databaseFrom opens the database."
                           items:
                             properties:
                               from:
@@ -2108,6 +2139,124 @@ spec:
                             type: "object"
                           maxItems: 32
                           type: "array"
+                        databaseFrom:
+                          description: "Who may reach the database and its pooler\
+                            \ on port 5432, besides their own namespace."
+                          items:
+                            properties:
+                              ipBlock:
+                                description: "Selects addresses."
+                                properties:
+                                  cidr:
+                                    description: "A range such as 192.0.2.0/24."
+                                    maxLength: 253
+                                    type: "string"
+                                    x-kubernetes-validations:
+                                    - message: "write a range with the length of its\
+                                        \ prefix, such as 10.0.0.1/32 for one address"
+                                      rule: "self.contains('/')"
+                                  except:
+                                    description: "Ranges left out of it."
+                                    items:
+                                      maxLength: 253
+                                      type: "string"
+                                    maxItems: 64
+                                    type: "array"
+                                required:
+                                - "cidr"
+                                type: "object"
+                              namespaceSelector:
+                                description: "Selects namespaces."
+                                properties:
+                                  matchExpressions:
+                                    description: "Requirements that must all hold."
+                                    items:
+                                      properties:
+                                        key:
+                                          description: "The label's key."
+                                          maxLength: 253
+                                          type: "string"
+                                        operator:
+                                          description: "How the label relates to the\
+                                            \ values."
+                                          enum:
+                                          - "In"
+                                          - "NotIn"
+                                          - "Exists"
+                                          - "DoesNotExist"
+                                          maxLength: 12
+                                          type: "string"
+                                        values:
+                                          description: "The values, for In and NotIn."
+                                          items:
+                                            maxLength: 63
+                                            pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                            type: "string"
+                                          maxItems: 64
+                                          type: "array"
+                                      required:
+                                      - "key"
+                                      - "operator"
+                                      type: "object"
+                                    maxItems: 16
+                                    type: "array"
+                                  matchLabels:
+                                    additionalProperties:
+                                      maxLength: 63
+                                      pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                      type: "string"
+                                    description: "Labels that must all match."
+                                    maxProperties: 64
+                                    type: "object"
+                                type: "object"
+                              podSelector:
+                                description: "Selects pods: of the selected namespaces,\
+                                  \ or else of this one."
+                                properties:
+                                  matchExpressions:
+                                    description: "Requirements that must all hold."
+                                    items:
+                                      properties:
+                                        key:
+                                          description: "The label's key."
+                                          maxLength: 253
+                                          type: "string"
+                                        operator:
+                                          description: "How the label relates to the\
+                                            \ values."
+                                          enum:
+                                          - "In"
+                                          - "NotIn"
+                                          - "Exists"
+                                          - "DoesNotExist"
+                                          maxLength: 12
+                                          type: "string"
+                                        values:
+                                          description: "The values, for In and NotIn."
+                                          items:
+                                            maxLength: 63
+                                            pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                            type: "string"
+                                          maxItems: 64
+                                          type: "array"
+                                      required:
+                                      - "key"
+                                      - "operator"
+                                      type: "object"
+                                    maxItems: 16
+                                    type: "array"
+                                  matchLabels:
+                                    additionalProperties:
+                                      maxLength: 63
+                                      pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                      type: "string"
+                                    description: "Labels that must all match."
+                                    maxProperties: 64
+                                    type: "object"
+                                type: "object"
+                            type: "object"
+                          maxItems: 32
+                          type: "array"
                         egressIsolation:
                           description: "True: pods may reach only their own namespace\
                             \ and DNS. False by default."
@@ -2125,6 +2274,49 @@ spec:
                     postgres:
                       description: "Merged over the Tenant's database settings."
                       properties:
+                        adopt:
+                          description: "A running Cluster to take over. For one environment\
+                            \ only; it counts once."
+                          properties:
+                            name:
+                              description: "The Cluster's name, which this environment's\
+                                \ database keeps."
+                              maxLength: 64
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write at most 43 lower-case letters, digits\
+                                  \ and hyphens, starting with a letter, such as db"
+                                rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                            uid:
+                              description: "Its UID, so that no later Cluster of that\
+                                \ name is taken over."
+                              maxLength: 36
+                              pattern: "^[-0-9a-f]{36}$"
+                              type: "string"
+                          required:
+                          - "name"
+                          - "uid"
+                          type: "object"
+                        approve:
+                          description: "Consent to a change that stops a running database\
+                            \ and begins a new archive."
+                          properties:
+                            destinationPath:
+                              description: "The backup.objectStore.destinationPath\
+                                \ that a running database's backups may move to."
+                              maxLength: 512
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a URL without credentials, such as\
+                                  \ s3://backups/tenants"
+                                rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                            major:
+                              description: "The major version that a running database\
+                                \ may be upgraded to."
+                              maximum: 2.147483647E9
+                              minimum: 16.0
+                              type: "integer"
+                          type: "object"
                         backup:
                           description: "When, how and where to back up."
                           properties:
@@ -2136,6 +2328,16 @@ spec:
                               - "self"
                               - "cluster"
                               maxLength: 7
+                              type: "string"
+                            inspection:
+                              description: "Auto (the default): once the operator\
+                                \ has read the store, what it finds there binds, and\
+                                \ not being able to read it blocks. Required: it always\
+                                \ binds. \"Off\", in quotes: the store is never read."
+                              enum:
+                              - "Auto"
+                              - "Off"
+                              - "Required"
                               type: "string"
                             method:
                               description: "plugin (the default): Barman Cloud to\
@@ -2160,9 +2362,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -2183,9 +2386,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -2202,9 +2406,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -2221,9 +2426,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -2240,8 +2446,10 @@ spec:
                                   description: "How base backups are stored."
                                   properties:
                                     compression:
-                                      description: "None by default."
+                                      description: "By default gzip, or none for a\
+                                        \ database from release 0.1.0."
                                       enum:
+                                      - "none"
                                       - "bzip2"
                                       - "gzip"
                                       - "snappy"
@@ -2257,7 +2465,8 @@ spec:
                                       type: "string"
                                     immediateCheckpoint:
                                       description: "True starts a backup without waiting\
-                                        \ for a spread checkpoint."
+                                        \ for a spread checkpoint. By default true,\
+                                        \ or false for a database from release 0.1.0."
                                       type: "boolean"
                                     jobs:
                                       description: "How many uploads run at once."
@@ -2283,9 +2492,10 @@ spec:
                                       pattern: "^[-._a-zA-Z0-9]+$"
                                       type: "string"
                                     name:
-                                      description: "The Secret's name. In an objectStore\
-                                        \ it is looked up in the operator's namespace,\
-                                        \ with {tenant} and {environment} replaced."
+                                      description: "The Secret's name. For an objectStore\
+                                        \ or an import it is looked up in the operator's\
+                                        \ namespace, with {tenant} and {environment}\
+                                        \ replaced."
                                       maxLength: 200
                                       pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                       type: "string"
@@ -2314,9 +2524,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -2348,9 +2559,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -2371,9 +2583,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -2390,9 +2603,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -2409,9 +2623,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -2431,8 +2646,10 @@ spec:
                                   description: "How WAL is stored."
                                   properties:
                                     compression:
-                                      description: "None by default."
+                                      description: "By default gzip, or none for a\
+                                        \ database from release 0.1.0."
                                       enum:
+                                      - "none"
                                       - "bzip2"
                                       - "gzip"
                                       - "lz4"
@@ -2479,6 +2696,34 @@ spec:
                               description: "True allows Secret names without {tenant},\
                                 \ although each tenant's admins can read the copies."
                               type: "boolean"
+                            sidecarEnv:
+                              description: "Variables for the backup sidecar, in restores\
+                                \ and drills too."
+                              items:
+                                properties:
+                                  name:
+                                    description: "The variable's name."
+                                    maxLength: 128
+                                    pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                                    type: "string"
+                                    x-kubernetes-validations:
+                                    - message: "this variable would change where backups\
+                                        \ go, or as whom: write that in objectStore"
+                                      rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
+                                  value:
+                                    description: "Its value. It is stored in the clear,\
+                                      \ so write no secret."
+                                    maxLength: 4096
+                                    type: "string"
+                                required:
+                                - "name"
+                                - "value"
+                                type: "object"
+                              maxItems: 16
+                              type: "array"
+                              x-kubernetes-list-map-keys:
+                              - "name"
+                              x-kubernetes-list-type: "map"
                             volumeSnapshot:
                               description: "Settings of the method volumeSnapshot."
                               properties:
@@ -2524,6 +2769,12 @@ spec:
                           - message: "write at most 43 lower-case letters, digits\
                               \ and hyphens, starting with a letter, such as db"
                             rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                        clusterOverlay:
+                          description: "Any other part of CloudNativePG's Cluster\
+                            \ spec. What the deletion gate or another field owns is\
+                            \ refused by name."
+                          type: "object"
+                          x-kubernetes-preserve-unknown-fields: true
                         databases:
                           description: "The databases. By default one, app, owned\
                             \ by app. Taking one out never drops it."
@@ -2578,6 +2829,23 @@ spec:
                                   rule: "!(self in ['postgres', 'streaming_replica',\
                                     \ 'public', 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                                     \ && !self.startsWith('cnpg_')"
+                              passwordSecret:
+                                description: "Its owner's password, in place of a\
+                                  \ generated one."
+                                properties:
+                                  key:
+                                    description: "The key in it. password by default."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "A Secret of the environment's namespace."
+                                    maxLength: 253
+                                    pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                                    type: "string"
+                                required:
+                                - "name"
+                                type: "object"
                               schemas:
                                 description: "Schemas to create."
                                 items:
@@ -2649,6 +2917,10 @@ spec:
                           description: "True by default. False removes a running database,\
                             \ through the deletion gate."
                           type: "boolean"
+                        evictable:
+                          description: "True lets a drain evict a lone instance. By\
+                            \ default, true only in an ephemeral environment."
+                          type: "boolean"
                         hibernated:
                           description: "True stops the instances and keeps their volumes."
                           type: "boolean"
@@ -2696,6 +2968,37 @@ spec:
                           maximum: 16.0
                           minimum: 1.0
                           type: "integer"
+                        maintenance:
+                          description: "When a change may restart a database."
+                          properties:
+                            duration:
+                              description: "For how long a restart may begin after\
+                                \ that. 1h by default."
+                              maxLength: 64
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a duration above zero, such as 24h"
+                                rule: "self.matches('[1-9]')"
+                              - message: "write a duration in hours, minutes and seconds,\
+                                  \ such as 0s, 90m or 24h"
+                                rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                            timeZone:
+                              description: "The window's time zone, such as Europe/Berlin.\
+                                \ UTC by default."
+                              maxLength: 253
+                              type: "string"
+                            wave:
+                              description: "A class's change reaches the lower waves\
+                                \ first. 0 by default."
+                              maximum: 1000.0
+                              minimum: -1000.0
+                              type: "integer"
+                            window:
+                              description: "When a window opens, in the forms of backup.schedule.\
+                                \ Without it, a restart may come at any time."
+                              maxLength: 253
+                              type: "string"
+                          type: "object"
                         onExistingArchive:
                           description: "What to do when an environment has no database\
                             \ but had one that held data: Hold (the default) waits,\
@@ -2917,6 +3220,439 @@ spec:
                                   \ and hyphens, with a letter or digit at each end,\
                                   \ such as staging"
                                 rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                            folder:
+                              description: "A Barman folder that this operator did\
+                                \ not write."
+                              properties:
+                                objectStore:
+                                  description: "The store that has the folder. Nothing\
+                                    \ is appended to its path."
+                                  properties:
+                                    azureCredentials:
+                                      description: "Credentials for Azure Blob Storage."
+                                      properties:
+                                        connectionString:
+                                          description: "A connection string."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        inheritFromAzureAD:
+                                          description: "True uses the pod's Azure\
+                                            \ AD identity in place of keys."
+                                          type: "boolean"
+                                        storageAccount:
+                                          description: "The storage account."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        storageKey:
+                                          description: "The account's key."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        storageSasToken:
+                                          description: "A shared access signature."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        useDefaultAzureCredentials:
+                                          description: "True uses Azure's default\
+                                            \ credential chain."
+                                          type: "boolean"
+                                      type: "object"
+                                    data:
+                                      description: "How base backups are stored."
+                                      properties:
+                                        compression:
+                                          description: "By default gzip, or none for\
+                                            \ a database from release 0.1.0."
+                                          enum:
+                                          - "none"
+                                          - "bzip2"
+                                          - "gzip"
+                                          - "snappy"
+                                          maxLength: 6
+                                          type: "string"
+                                        encryption:
+                                          description: "Server-side encryption. By\
+                                            \ default, the bucket's."
+                                          enum:
+                                          - "AES256"
+                                          - "aws:kms"
+                                          maxLength: 7
+                                          type: "string"
+                                        immediateCheckpoint:
+                                          description: "True starts a backup without\
+                                            \ waiting for a spread checkpoint. By\
+                                            \ default true, or false for a database\
+                                            \ from release 0.1.0."
+                                          type: "boolean"
+                                        jobs:
+                                          description: "How many uploads run at once."
+                                          maximum: 2.147483647E9
+                                          minimum: 1.0
+                                          type: "integer"
+                                      type: "object"
+                                    destinationPath:
+                                      description: "The bucket and path, such as s3://backups/tenants."
+                                      maxLength: 512
+                                      type: "string"
+                                      x-kubernetes-validations:
+                                      - message: "write a URL without credentials,\
+                                          \ such as s3://backups/tenants"
+                                        rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                                    endpointCA:
+                                      description: "The certificate authority of that\
+                                        \ address."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    endpointURL:
+                                      description: "The store's address, unless it\
+                                        \ is the provider's own."
+                                      maxLength: 253
+                                      type: "string"
+                                      x-kubernetes-validations:
+                                      - message: "write an http or https URL without\
+                                          \ credentials, such as https://s3.example.com"
+                                        rule: "self.matches('^https?://[^@/ ]+(/[^\
+                                          \ ]*)?$')"
+                                    googleCredentials:
+                                      description: "Credentials for Google Cloud Storage."
+                                      properties:
+                                        applicationCredentials:
+                                          description: "A service account's JSON key."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        gkeEnvironment:
+                                          description: "True uses GKE workload identity\
+                                            \ in place of a key."
+                                          type: "boolean"
+                                      type: "object"
+                                    historyTags:
+                                      additionalProperties:
+                                        maxLength: 253
+                                        type: "string"
+                                      description: "Tags for history files."
+                                      maxProperties: 64
+                                      type: "object"
+                                    s3Credentials:
+                                      description: "Credentials for S3."
+                                      properties:
+                                        accessKeyId:
+                                          description: "The access key's ID."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        inheritFromIAMRole:
+                                          description: "True uses the pod's IAM role\
+                                            \ in place of keys."
+                                          type: "boolean"
+                                        region:
+                                          description: "The region."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        secretAccessKey:
+                                          description: "The secret access key."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        sessionToken:
+                                          description: "A session token."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                      type: "object"
+                                    tags:
+                                      additionalProperties:
+                                        maxLength: 253
+                                        type: "string"
+                                      description: "Tags for backups and WAL."
+                                      maxProperties: 64
+                                      type: "object"
+                                    wal:
+                                      description: "How WAL is stored."
+                                      properties:
+                                        compression:
+                                          description: "By default gzip, or none for\
+                                            \ a database from release 0.1.0."
+                                          enum:
+                                          - "none"
+                                          - "bzip2"
+                                          - "gzip"
+                                          - "lz4"
+                                          - "snappy"
+                                          - "xz"
+                                          - "zstd"
+                                          maxLength: 6
+                                          type: "string"
+                                        encryption:
+                                          description: "Server-side encryption. By\
+                                            \ default, the bucket's."
+                                          enum:
+                                          - "AES256"
+                                          - "aws:kms"
+                                          maxLength: 7
+                                          type: "string"
+                                        maxParallel:
+                                          description: "How many segments are moved\
+                                            \ at once."
+                                          maximum: 2.147483647E9
+                                          minimum: 1.0
+                                          type: "integer"
+                                      type: "object"
+                                  required:
+                                  - "destinationPath"
+                                  type: "object"
+                                serverName:
+                                  description: "The folder under destinationPath,\
+                                    \ which has base/ and wals/."
+                                  maxLength: 128
+                                  pattern: "^[A-Za-z0-9][-A-Za-z0-9_.]*$"
+                                  type: "string"
+                              required:
+                              - "objectStore"
+                              - "serverName"
+                              type: "object"
+                            import:
+                              description: "An outside PostgreSQL, by dump and restore.\
+                                \ What is written there after the dump begins is not\
+                                \ copied."
+                              properties:
+                                databases:
+                                  description: "The databases to copy, or *. By default,\
+                                    \ those of postgres.databases. A single one without\
+                                    \ roles becomes the first of these, whatever its\
+                                    \ name, and its owner's."
+                                  items:
+                                    maxLength: 63
+                                    pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                                    type: "string"
+                                  maxItems: 32
+                                  minItems: 1
+                                  type: "array"
+                                host:
+                                  description: "The server."
+                                  maxLength: 253
+                                  pattern: "^[-A-Za-z0-9.:]+$"
+                                  type: "string"
+                                password:
+                                  description: "Its password, in a Secret of the operator's\
+                                    \ namespace."
+                                  properties:
+                                    key:
+                                      description: "The key in the Secret."
+                                      maxLength: 253
+                                      pattern: "^[-._a-zA-Z0-9]+$"
+                                      type: "string"
+                                    name:
+                                      description: "The Secret's name. For an objectStore\
+                                        \ or an import it is looked up in the operator's\
+                                        \ namespace, with {tenant} and {environment}\
+                                        \ replaced."
+                                      maxLength: 200
+                                      pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                      type: "string"
+                                  required:
+                                  - "key"
+                                  - "name"
+                                  type: "object"
+                                port:
+                                  description: "Its port. 5432 by default."
+                                  maximum: 65535.0
+                                  minimum: 1.0
+                                  type: "integer"
+                                roles:
+                                  description: "The roles to copy, or *, which takes\
+                                    \ a superuser. By default all with several databases,\
+                                    \ and none with one."
+                                  items:
+                                    maxLength: 63
+                                    pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                                    type: "string"
+                                  maxItems: 64
+                                  minItems: 1
+                                  type: "array"
+                                sslmode:
+                                  description: "libpq's sslmode. require by default."
+                                  enum:
+                                  - "disable"
+                                  - "prefer"
+                                  - "require"
+                                  maxLength: 7
+                                  type: "string"
+                                user:
+                                  description: "The role to log in as. It must be\
+                                    \ able to read all that is copied."
+                                  maxLength: 63
+                                  pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                                  type: "string"
+                              required:
+                              - "host"
+                              - "password"
+                              - "user"
+                              type: "object"
                             replaces:
                               description: "The UID of the Cluster to replace. The\
                                 \ restore is rehearsed, then that Cluster passes the\
@@ -2934,10 +3670,14 @@ spec:
                                 rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                           type: "object"
                           x-kubernetes-validations:
-                          - message: "write exactly one of archive, environment and\
-                              \ empty: true"
-                            rule: "[has(self.archive), has(self.environment), self.?empty.orValue(false)].filter(given,\
+                          - message: "write exactly one of archive, environment, folder,\
+                              \ import and empty: true"
+                            rule: "[has(self.archive), has(self.environment), has(self.folder),\
+                              \ has(self.__import__), self.?empty.orValue(false)].filter(given,\
                               \ given).size() == 1"
+                          - message: "an import copies its source as it is now: leave\
+                              \ targetTime out"
+                            rule: "!(has(self.__import__) && has(self.targetTime))"
                           - message: "an empty database has no targetTime: leave it\
                               \ out"
                             rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
@@ -2978,8 +3718,9 @@ spec:
                                   \ it is in. True by default."
                                 type: "boolean"
                               login:
-                                description: "True gives the role a generated password.\
-                                  \ False by default, except for a database's owner."
+                                description: "True gives the role a password. False\
+                                  \ by default, except for a database's owner and\
+                                  \ with passwordSecret."
                                 type: "boolean"
                               name:
                                 description: "The role's name."
@@ -2993,6 +3734,23 @@ spec:
                                   rule: "!(self in ['postgres', 'streaming_replica',\
                                     \ 'public', 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                                     \ && !self.startsWith('cnpg_')"
+                              passwordSecret:
+                                description: "Its password, in place of a generated\
+                                  \ one."
+                                properties:
+                                  key:
+                                    description: "The key in it. password by default."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "A Secret of the environment's namespace."
+                                    maxLength: 253
+                                    pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                                    type: "string"
+                                required:
+                                - "name"
+                                type: "object"
                               replication:
                                 description: "Whether it may start replication."
                                 type: "boolean"
@@ -3004,9 +3762,47 @@ spec:
                           x-kubernetes-list-map-keys:
                           - "name"
                           x-kubernetes-list-type: "map"
+                        selfService:
+                          description: "If set, each namespace gets a TenantDatabase,\
+                            \ and its admins may get copies."
+                          properties:
+                            copies:
+                              description: "How many DatabaseCopies an environment\
+                                \ may have at once. None by default."
+                              maximum: 16.0
+                              minimum: 0.0
+                              type: "integer"
+                            maxAge:
+                              description: "The longest that a copy stays. 24h by\
+                                \ default."
+                              maxLength: 64
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a duration above zero, such as 24h"
+                                rule: "self.matches('[1-9]')"
+                              - message: "write a duration in hours, minutes and seconds,\
+                                  \ such as 0s, 90m or 24h"
+                                rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                          type: "object"
                         storage:
                           description: "Each instance's volume."
                           properties:
+                            autoGrow:
+                              description: "Grows the volumes as they fill."
+                              properties:
+                                limit:
+                                  anyOf:
+                                  - type: "integer"
+                                  - type: "string"
+                                  description: "The size that the data's volume, and\
+                                    \ that of the WAL, may each grow to."
+                                  maxLength: 32
+                                  minimum: 0.0
+                                  pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - "limit"
+                              type: "object"
                             size:
                               anyOf:
                               - type: "integer"
@@ -3087,9 +3883,10 @@ spec:
                                         pattern: "^[-._a-zA-Z0-9]+$"
                                         type: "string"
                                       name:
-                                        description: "The Secret's name. In an objectStore\
-                                          \ it is looked up in the operator's namespace,\
-                                          \ with {tenant} and {environment} replaced."
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
                                         maxLength: 200
                                         pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                         type: "string"
@@ -3169,6 +3966,18 @@ spec:
                               \ 'services.loadbalancers', 'replicationcontrollers',\
                               \ 'resourcequotas', 'secrets', 'configmaps', 'persistentvolumeclaims'])"
                       type: "object"
+                    ttl:
+                      description: "For an ephemeral environment: how long it lives,\
+                        \ from when it first had a ttl. It then goes, and is not made\
+                        \ again."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a duration above zero, such as 24h"
+                        rule: "self.matches('[1-9]')"
+                      - message: "write a duration in hours, minutes and seconds,\
+                          \ such as 0s, 90m or 24h"
+                        rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                   required:
                   - "name"
                   type: "object"
@@ -3182,6 +3991,17 @@ spec:
                   - message: "ephemeral is immutable: write the earlier value, or\
                       \ add another environment"
                     rule: "self.?ephemeral.orValue(false) == oldSelf.?ephemeral.orValue(false)"
+                  - message: "an ephemeral environment goes with no backup, so it\
+                      \ can adopt nothing: leave ephemeral out"
+                    rule: "!self.?ephemeral.orValue(false) || !(has(self.__namespace__)\
+                      \ || self.?postgres.?adopt.hasValue())"
+                  - message: "namespace is immutable: write the earlier value, or\
+                      \ add another environment"
+                    rule: "has(self.__namespace__) ? has(oldSelf.__namespace__) &&\
+                      \ self.__namespace__ == oldSelf.__namespace__ : !has(oldSelf.__namespace__)"
+                  - message: "only an ephemeral environment can have a ttl: leave\
+                      \ it out"
+                    rule: "!has(self.ttl) || self.?ephemeral.orValue(false)"
                 maxItems: 64
                 minItems: 1
                 type: "array"
@@ -3296,7 +4116,7 @@ spec:
                 properties:
                   allowFrom:
                     description: "NetworkPolicy ingress rules that open the isolation.\
-                      \ They never open the database."
+                      \ Only databaseFrom opens the database."
                     items:
                       properties:
                         from:
@@ -3601,6 +4421,122 @@ spec:
                       type: "object"
                     maxItems: 32
                     type: "array"
+                  databaseFrom:
+                    description: "Who may reach the database and its pooler on port\
+                      \ 5432, besides their own namespace."
+                    items:
+                      properties:
+                        ipBlock:
+                          description: "Selects addresses."
+                          properties:
+                            cidr:
+                              description: "A range such as 192.0.2.0/24."
+                              maxLength: 253
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a range with the length of its prefix,\
+                                  \ such as 10.0.0.1/32 for one address"
+                                rule: "self.contains('/')"
+                            except:
+                              description: "Ranges left out of it."
+                              items:
+                                maxLength: 253
+                                type: "string"
+                              maxItems: 64
+                              type: "array"
+                          required:
+                          - "cidr"
+                          type: "object"
+                        namespaceSelector:
+                          description: "Selects namespaces."
+                          properties:
+                            matchExpressions:
+                              description: "Requirements that must all hold."
+                              items:
+                                properties:
+                                  key:
+                                    description: "The label's key."
+                                    maxLength: 253
+                                    type: "string"
+                                  operator:
+                                    description: "How the label relates to the values."
+                                    enum:
+                                    - "In"
+                                    - "NotIn"
+                                    - "Exists"
+                                    - "DoesNotExist"
+                                    maxLength: 12
+                                    type: "string"
+                                  values:
+                                    description: "The values, for In and NotIn."
+                                    items:
+                                      maxLength: 63
+                                      pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                      type: "string"
+                                    maxItems: 64
+                                    type: "array"
+                                required:
+                                - "key"
+                                - "operator"
+                                type: "object"
+                              maxItems: 16
+                              type: "array"
+                            matchLabels:
+                              additionalProperties:
+                                maxLength: 63
+                                pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                type: "string"
+                              description: "Labels that must all match."
+                              maxProperties: 64
+                              type: "object"
+                          type: "object"
+                        podSelector:
+                          description: "Selects pods: of the selected namespaces,\
+                            \ or else of this one."
+                          properties:
+                            matchExpressions:
+                              description: "Requirements that must all hold."
+                              items:
+                                properties:
+                                  key:
+                                    description: "The label's key."
+                                    maxLength: 253
+                                    type: "string"
+                                  operator:
+                                    description: "How the label relates to the values."
+                                    enum:
+                                    - "In"
+                                    - "NotIn"
+                                    - "Exists"
+                                    - "DoesNotExist"
+                                    maxLength: 12
+                                    type: "string"
+                                  values:
+                                    description: "The values, for In and NotIn."
+                                    items:
+                                      maxLength: 63
+                                      pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                      type: "string"
+                                    maxItems: 64
+                                    type: "array"
+                                required:
+                                - "key"
+                                - "operator"
+                                type: "object"
+                              maxItems: 16
+                              type: "array"
+                            matchLabels:
+                              additionalProperties:
+                                maxLength: 63
+                                pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                type: "string"
+                              description: "Labels that must all match."
+                              maxProperties: 64
+                              type: "object"
+                          type: "object"
+                      type: "object"
+                    maxItems: 32
+                    type: "array"
                   egressIsolation:
                     description: "True: pods may reach only their own namespace and\
                       \ DNS. False by default."
@@ -3618,6 +4554,48 @@ spec:
               postgres:
                 description: "The database of each environment."
                 properties:
+                  adopt:
+                    description: "A running Cluster to take over. For one environment\
+                      \ only; it counts once."
+                    properties:
+                      name:
+                        description: "The Cluster's name, which this environment's\
+                          \ database keeps."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write at most 43 lower-case letters, digits and\
+                            \ hyphens, starting with a letter, such as db"
+                          rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                      uid:
+                        description: "Its UID, so that no later Cluster of that name\
+                          \ is taken over."
+                        maxLength: 36
+                        pattern: "^[-0-9a-f]{36}$"
+                        type: "string"
+                    required:
+                    - "name"
+                    - "uid"
+                    type: "object"
+                  approve:
+                    description: "Consent to a change that stops a running database\
+                      \ and begins a new archive."
+                    properties:
+                      destinationPath:
+                        description: "The backup.objectStore.destinationPath that\
+                          \ a running database's backups may move to."
+                        maxLength: 512
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write a URL without credentials, such as s3://backups/tenants"
+                          rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                      major:
+                        description: "The major version that a running database may\
+                          \ be upgraded to."
+                        maximum: 2.147483647E9
+                        minimum: 16.0
+                        type: "integer"
+                    type: "object"
                   backup:
                     description: "When, how and where to back up."
                     properties:
@@ -3629,6 +4607,16 @@ spec:
                         - "self"
                         - "cluster"
                         maxLength: 7
+                        type: "string"
+                      inspection:
+                        description: "Auto (the default): once the operator has read\
+                          \ the store, what it finds there binds, and not being able\
+                          \ to read it blocks. Required: it always binds. \"Off\"\
+                          , in quotes: the store is never read."
+                        enum:
+                        - "Auto"
+                        - "Off"
+                        - "Required"
                         type: "string"
                       method:
                         description: "plugin (the default): Barman Cloud to the object\
@@ -3653,9 +4641,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -3676,9 +4665,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -3695,9 +4685,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -3714,9 +4705,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -3733,8 +4725,10 @@ spec:
                             description: "How base backups are stored."
                             properties:
                               compression:
-                                description: "None by default."
+                                description: "By default gzip, or none for a database\
+                                  \ from release 0.1.0."
                                 enum:
+                                - "none"
                                 - "bzip2"
                                 - "gzip"
                                 - "snappy"
@@ -3750,7 +4744,8 @@ spec:
                                 type: "string"
                               immediateCheckpoint:
                                 description: "True starts a backup without waiting\
-                                  \ for a spread checkpoint."
+                                  \ for a spread checkpoint. By default true, or false\
+                                  \ for a database from release 0.1.0."
                                 type: "boolean"
                               jobs:
                                 description: "How many uploads run at once."
@@ -3774,9 +4769,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -3805,9 +4800,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -3839,9 +4835,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -3862,9 +4859,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -3881,9 +4879,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -3900,9 +4899,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -3922,8 +4922,10 @@ spec:
                             description: "How WAL is stored."
                             properties:
                               compression:
-                                description: "None by default."
+                                description: "By default gzip, or none for a database\
+                                  \ from release 0.1.0."
                                 enum:
+                                - "none"
                                 - "bzip2"
                                 - "gzip"
                                 - "lz4"
@@ -3968,6 +4970,34 @@ spec:
                         description: "True allows Secret names without {tenant}, although\
                           \ each tenant's admins can read the copies."
                         type: "boolean"
+                      sidecarEnv:
+                        description: "Variables for the backup sidecar, in restores\
+                          \ and drills too."
+                        items:
+                          properties:
+                            name:
+                              description: "The variable's name."
+                              maxLength: 128
+                              pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "this variable would change where backups\
+                                  \ go, or as whom: write that in objectStore"
+                                rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
+                            value:
+                              description: "Its value. It is stored in the clear,\
+                                \ so write no secret."
+                              maxLength: 4096
+                              type: "string"
+                          required:
+                          - "name"
+                          - "value"
+                          type: "object"
+                        maxItems: 16
+                        type: "array"
+                        x-kubernetes-list-map-keys:
+                        - "name"
+                        x-kubernetes-list-type: "map"
                       volumeSnapshot:
                         description: "Settings of the method volumeSnapshot."
                         properties:
@@ -4012,6 +5042,12 @@ spec:
                     - message: "write at most 43 lower-case letters, digits and hyphens,\
                         \ starting with a letter, such as db"
                       rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                  clusterOverlay:
+                    description: "Any other part of CloudNativePG's Cluster spec.\
+                      \ What the deletion gate or another field owns is refused by\
+                      \ name."
+                    type: "object"
+                    x-kubernetes-preserve-unknown-fields: true
                   databases:
                     description: "The databases. By default one, app, owned by app.\
                       \ Taking one out never drops it."
@@ -4066,6 +5102,23 @@ spec:
                             rule: "!(self in ['postgres', 'streaming_replica', 'public',\
                               \ 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                               \ && !self.startsWith('cnpg_')"
+                        passwordSecret:
+                          description: "Its owner's password, in place of a generated\
+                            \ one."
+                          properties:
+                            key:
+                              description: "The key in it. password by default."
+                              maxLength: 253
+                              pattern: "^[-._a-zA-Z0-9]+$"
+                              type: "string"
+                            name:
+                              description: "A Secret of the environment's namespace."
+                              maxLength: 253
+                              pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          type: "object"
                         schemas:
                           description: "Schemas to create."
                           items:
@@ -4136,6 +5189,10 @@ spec:
                     description: "True by default. False removes a running database,\
                       \ through the deletion gate."
                     type: "boolean"
+                  evictable:
+                    description: "True lets a drain evict a lone instance. By default,\
+                      \ true only in an ephemeral environment."
+                    type: "boolean"
                   hibernated:
                     description: "True stops the instances and keeps their volumes."
                     type: "boolean"
@@ -4182,6 +5239,37 @@ spec:
                     maximum: 16.0
                     minimum: 1.0
                     type: "integer"
+                  maintenance:
+                    description: "When a change may restart a database."
+                    properties:
+                      duration:
+                        description: "For how long a restart may begin after that.\
+                          \ 1h by default."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write a duration above zero, such as 24h"
+                          rule: "self.matches('[1-9]')"
+                        - message: "write a duration in hours, minutes and seconds,\
+                            \ such as 0s, 90m or 24h"
+                          rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      timeZone:
+                        description: "The window's time zone, such as Europe/Berlin.\
+                          \ UTC by default."
+                        maxLength: 253
+                        type: "string"
+                      wave:
+                        description: "A class's change reaches the lower waves first.\
+                          \ 0 by default."
+                        maximum: 1000.0
+                        minimum: -1000.0
+                        type: "integer"
+                      window:
+                        description: "When a window opens, in the forms of backup.schedule.\
+                          \ Without it, a restart may come at any time."
+                        maxLength: 253
+                        type: "string"
+                    type: "object"
                   onExistingArchive:
                     description: "What to do when an environment has no database but\
                       \ had one that held data: Hold (the default) waits, Restore\
@@ -4399,6 +5487,423 @@ spec:
                             \ hyphens, with a letter or digit at each end, such as\
                             \ staging"
                           rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                      folder:
+                        description: "A Barman folder that this operator did not write."
+                        properties:
+                          objectStore:
+                            description: "The store that has the folder. Nothing is\
+                              \ appended to its path."
+                            properties:
+                              azureCredentials:
+                                description: "Credentials for Azure Blob Storage."
+                                properties:
+                                  connectionString:
+                                    description: "A connection string."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  inheritFromAzureAD:
+                                    description: "True uses the pod's Azure AD identity\
+                                      \ in place of keys."
+                                    type: "boolean"
+                                  storageAccount:
+                                    description: "The storage account."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  storageKey:
+                                    description: "The account's key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  storageSasToken:
+                                    description: "A shared access signature."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  useDefaultAzureCredentials:
+                                    description: "True uses Azure's default credential\
+                                      \ chain."
+                                    type: "boolean"
+                                type: "object"
+                              data:
+                                description: "How base backups are stored."
+                                properties:
+                                  compression:
+                                    description: "By default gzip, or none for a database\
+                                      \ from release 0.1.0."
+                                    enum:
+                                    - "none"
+                                    - "bzip2"
+                                    - "gzip"
+                                    - "snappy"
+                                    maxLength: 6
+                                    type: "string"
+                                  encryption:
+                                    description: "Server-side encryption. By default,\
+                                      \ the bucket's."
+                                    enum:
+                                    - "AES256"
+                                    - "aws:kms"
+                                    maxLength: 7
+                                    type: "string"
+                                  immediateCheckpoint:
+                                    description: "True starts a backup without waiting\
+                                      \ for a spread checkpoint. By default true,\
+                                      \ or false for a database from release 0.1.0."
+                                    type: "boolean"
+                                  jobs:
+                                    description: "How many uploads run at once."
+                                    maximum: 2.147483647E9
+                                    minimum: 1.0
+                                    type: "integer"
+                                type: "object"
+                              destinationPath:
+                                description: "The bucket and path, such as s3://backups/tenants."
+                                maxLength: 512
+                                type: "string"
+                                x-kubernetes-validations:
+                                - message: "write a URL without credentials, such\
+                                    \ as s3://backups/tenants"
+                                  rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                              endpointCA:
+                                description: "The certificate authority of that address."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              endpointURL:
+                                description: "The store's address, unless it is the\
+                                  \ provider's own."
+                                maxLength: 253
+                                type: "string"
+                                x-kubernetes-validations:
+                                - message: "write an http or https URL without credentials,\
+                                    \ such as https://s3.example.com"
+                                  rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                              googleCredentials:
+                                description: "Credentials for Google Cloud Storage."
+                                properties:
+                                  applicationCredentials:
+                                    description: "A service account's JSON key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  gkeEnvironment:
+                                    description: "True uses GKE workload identity\
+                                      \ in place of a key."
+                                    type: "boolean"
+                                type: "object"
+                              historyTags:
+                                additionalProperties:
+                                  maxLength: 253
+                                  type: "string"
+                                description: "Tags for history files."
+                                maxProperties: 64
+                                type: "object"
+                              s3Credentials:
+                                description: "Credentials for S3."
+                                properties:
+                                  accessKeyId:
+                                    description: "The access key's ID."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  inheritFromIAMRole:
+                                    description: "True uses the pod's IAM role in\
+                                      \ place of keys."
+                                    type: "boolean"
+                                  region:
+                                    description: "The region."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  secretAccessKey:
+                                    description: "The secret access key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  sessionToken:
+                                    description: "A session token."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                type: "object"
+                              tags:
+                                additionalProperties:
+                                  maxLength: 253
+                                  type: "string"
+                                description: "Tags for backups and WAL."
+                                maxProperties: 64
+                                type: "object"
+                              wal:
+                                description: "How WAL is stored."
+                                properties:
+                                  compression:
+                                    description: "By default gzip, or none for a database\
+                                      \ from release 0.1.0."
+                                    enum:
+                                    - "none"
+                                    - "bzip2"
+                                    - "gzip"
+                                    - "lz4"
+                                    - "snappy"
+                                    - "xz"
+                                    - "zstd"
+                                    maxLength: 6
+                                    type: "string"
+                                  encryption:
+                                    description: "Server-side encryption. By default,\
+                                      \ the bucket's."
+                                    enum:
+                                    - "AES256"
+                                    - "aws:kms"
+                                    maxLength: 7
+                                    type: "string"
+                                  maxParallel:
+                                    description: "How many segments are moved at once."
+                                    maximum: 2.147483647E9
+                                    minimum: 1.0
+                                    type: "integer"
+                                type: "object"
+                            required:
+                            - "destinationPath"
+                            type: "object"
+                          serverName:
+                            description: "The folder under destinationPath, which\
+                              \ has base/ and wals/."
+                            maxLength: 128
+                            pattern: "^[A-Za-z0-9][-A-Za-z0-9_.]*$"
+                            type: "string"
+                        required:
+                        - "objectStore"
+                        - "serverName"
+                        type: "object"
+                      import:
+                        description: "An outside PostgreSQL, by dump and restore.\
+                          \ What is written there after the dump begins is not copied."
+                        properties:
+                          databases:
+                            description: "The databases to copy, or *. By default,\
+                              \ those of postgres.databases. A single one without\
+                              \ roles becomes the first of these, whatever its name,\
+                              \ and its owner's."
+                            items:
+                              maxLength: 63
+                              pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                              type: "string"
+                            maxItems: 32
+                            minItems: 1
+                            type: "array"
+                          host:
+                            description: "The server."
+                            maxLength: 253
+                            pattern: "^[-A-Za-z0-9.:]+$"
+                            type: "string"
+                          password:
+                            description: "Its password, in a Secret of the operator's\
+                              \ namespace."
+                            properties:
+                              key:
+                                description: "The key in the Secret."
+                                maxLength: 253
+                                pattern: "^[-._a-zA-Z0-9]+$"
+                                type: "string"
+                              name:
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
+                                maxLength: 200
+                                pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                type: "string"
+                            required:
+                            - "key"
+                            - "name"
+                            type: "object"
+                          port:
+                            description: "Its port. 5432 by default."
+                            maximum: 65535.0
+                            minimum: 1.0
+                            type: "integer"
+                          roles:
+                            description: "The roles to copy, or *, which takes a superuser.\
+                              \ By default all with several databases, and none with\
+                              \ one."
+                            items:
+                              maxLength: 63
+                              pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                              type: "string"
+                            maxItems: 64
+                            minItems: 1
+                            type: "array"
+                          sslmode:
+                            description: "libpq's sslmode. require by default."
+                            enum:
+                            - "disable"
+                            - "prefer"
+                            - "require"
+                            maxLength: 7
+                            type: "string"
+                          user:
+                            description: "The role to log in as. It must be able to\
+                              \ read all that is copied."
+                            maxLength: 63
+                            pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                            type: "string"
+                        required:
+                        - "host"
+                        - "password"
+                        - "user"
+                        type: "object"
                       replaces:
                         description: "The UID of the Cluster to replace. The restore\
                           \ is rehearsed, then that Cluster passes the deletion gate."
@@ -4415,10 +5920,14 @@ spec:
                           rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                     type: "object"
                     x-kubernetes-validations:
-                    - message: "write exactly one of archive, environment and empty:\
-                        \ true"
-                      rule: "[has(self.archive), has(self.environment), self.?empty.orValue(false)].filter(given,\
+                    - message: "write exactly one of archive, environment, folder,\
+                        \ import and empty: true"
+                      rule: "[has(self.archive), has(self.environment), has(self.folder),\
+                        \ has(self.__import__), self.?empty.orValue(false)].filter(given,\
                         \ given).size() == 1"
+                    - message: "an import copies its source as it is now: leave targetTime\
+                        \ out"
+                      rule: "!(has(self.__import__) && has(self.targetTime))"
                     - message: "an empty database has no targetTime: leave it out"
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                   roles:
@@ -4458,8 +5967,8 @@ spec:
                             \ is in. True by default."
                           type: "boolean"
                         login:
-                          description: "True gives the role a generated password.\
-                            \ False by default, except for a database's owner."
+                          description: "True gives the role a password. False by default,\
+                            \ except for a database's owner and with passwordSecret."
                           type: "boolean"
                         name:
                           description: "The role's name."
@@ -4473,6 +5982,22 @@ spec:
                             rule: "!(self in ['postgres', 'streaming_replica', 'public',\
                               \ 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                               \ && !self.startsWith('cnpg_')"
+                        passwordSecret:
+                          description: "Its password, in place of a generated one."
+                          properties:
+                            key:
+                              description: "The key in it. password by default."
+                              maxLength: 253
+                              pattern: "^[-._a-zA-Z0-9]+$"
+                              type: "string"
+                            name:
+                              description: "A Secret of the environment's namespace."
+                              maxLength: 253
+                              pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          type: "object"
                         replication:
                           description: "Whether it may start replication."
                           type: "boolean"
@@ -4484,9 +6009,46 @@ spec:
                     x-kubernetes-list-map-keys:
                     - "name"
                     x-kubernetes-list-type: "map"
+                  selfService:
+                    description: "If set, each namespace gets a TenantDatabase, and\
+                      \ its admins may get copies."
+                    properties:
+                      copies:
+                        description: "How many DatabaseCopies an environment may have\
+                          \ at once. None by default."
+                        maximum: 16.0
+                        minimum: 0.0
+                        type: "integer"
+                      maxAge:
+                        description: "The longest that a copy stays. 24h by default."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write a duration above zero, such as 24h"
+                          rule: "self.matches('[1-9]')"
+                        - message: "write a duration in hours, minutes and seconds,\
+                            \ such as 0s, 90m or 24h"
+                          rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                    type: "object"
                   storage:
                     description: "Each instance's volume."
                     properties:
+                      autoGrow:
+                        description: "Grows the volumes as they fill."
+                        properties:
+                          limit:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "The size that the data's volume, and that\
+                              \ of the WAL, may each grow to."
+                            maxLength: 32
+                            minimum: 0.0
+                            pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                            x-kubernetes-int-or-string: true
+                        required:
+                        - "limit"
+                        type: "object"
                       size:
                         anyOf:
                         - type: "integer"
@@ -4565,9 +6127,9 @@ spec:
                                   pattern: "^[-._a-zA-Z0-9]+$"
                                   type: "string"
                                 name:
-                                  description: "The Secret's name. In an objectStore\
-                                    \ it is looked up in the operator's namespace,\
-                                    \ with {tenant} and {environment} replaced."
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
                                   maxLength: 200
                                   pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                   type: "string"
@@ -4664,6 +6226,15 @@ spec:
             - fieldPath: ".postgres"
               message: "restoreFrom is for one environment: write it under environments[].postgres"
               rule: "!self.?postgres.?restoreFrom.hasValue()"
+            - fieldPath: ".postgres"
+              message: "adopt is for one environment: write it under environments[].postgres"
+              rule: "!self.?postgres.?adopt.hasValue()"
+            - fieldPath: ".environments"
+              message: "two environments cannot have the same namespace"
+              rule: "!has(self.environments) || self.environments.all(e, !has(e.__namespace__)\
+                \ || self.environments.all(o, o.name == e.name || (has(o.__namespace__)\
+                \ ? o.__namespace__ != e.__namespace__ : self.namespacePrefix + '-'\
+                \ + o.name != e.__namespace__)))"
             - fieldPath: ".environments"
               message: "a protected environment cannot be dropped: first set deletion.protected\
                 \ to false, in a change of its own"
@@ -4680,6 +6251,34 @@ spec:
           status:
             description: "What the operator last saw."
             properties:
+              causes:
+                description: "The parts of the conditions' messages, one by one and\
+                  \ worst first, for programs."
+                items:
+                  properties:
+                    condition:
+                      description: "The condition's type."
+                      maxLength: 253
+                      type: "string"
+                    message:
+                      description: "What is wrong or under way."
+                      maxLength: 4096
+                      type: "string"
+                    namespace:
+                      description: "The namespace concerned, if it is about one."
+                      maxLength: 253
+                      type: "string"
+                    reason:
+                      description: "The reason."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "condition"
+                  - "message"
+                  - "reason"
+                  type: "object"
+                maxItems: 1024
+                type: "array"
               conditions:
                 description: "The state of each part, and the summary Ready."
                 items:
@@ -4725,10 +6324,95 @@ spec:
                 x-kubernetes-list-map-keys:
                 - "type"
                 x-kubernetes-list-type: "map"
+              deletionRules:
+                additionalProperties:
+                  properties:
+                    backup:
+                      description: "Final (the default): shut out writers, then back\
+                        \ up. Recent: accept a backup no older than maxBackupAge,\
+                        \ and stop the database so that its last WAL is archived.\
+                        \ Verified: Final, and a drill must restore it."
+                      enum:
+                      - "Final"
+                      - "Recent"
+                      - "Verified"
+                      type: "string"
+                    gracePeriod:
+                      description: "How long everything keeps serving before teardown\
+                        \ starts. 0s by default."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a duration in hours, minutes and seconds,\
+                          \ such as 0s, 90m or 24h"
+                        rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                    keepBackupsFor:
+                      description: "How long backups stay once their database has\
+                        \ been removed or replaced, such as 30d, 6m (months) or 7y.\
+                        \ Then they are erased. forever by default."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a number of hours, days, weeks, months or\
+                          \ years, such as 30d, 6m or 7y, or forever"
+                        rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
+                    maxBackupAge:
+                      description: "The age up to which a backup counts. 24h by default."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a duration above zero, such as 24h"
+                        rule: "self.matches('[1-9]')"
+                      - message: "write a duration in hours, minutes and seconds,\
+                          \ such as 0s, 90m or 24h"
+                        rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                    policy:
+                      description: "Delete (the default), or Retain: the operator\
+                        \ lets go and everything stays."
+                      enum:
+                      - "Delete"
+                      - "Retain"
+                      type: "string"
+                    protected:
+                      description: "True: the API server refuses to delete the Tenant,\
+                        \ drop the environment or disable its database."
+                      type: "boolean"
+                  type: "object"
+                description: "By environment, its own deletion rules. They still hold\
+                  \ once it has been dropped."
+                maxProperties: 1024
+                type: "object"
               firstActiveAt:
                 description: "When the Tenant was first Active."
                 maxLength: 253
                 type: "string"
+              lifetimes:
+                description: "Each environment that has a ttl."
+                items:
+                  properties:
+                    environment:
+                      description: "The environment."
+                      maxLength: 253
+                      type: "string"
+                    expired:
+                      description: "Whether that time has come."
+                      type: "boolean"
+                    expiresAt:
+                      description: "When it goes."
+                      maxLength: 253
+                      type: "string"
+                    since:
+                      description: "When it first had a ttl."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "environment"
+                  - "expired"
+                  - "expiresAt"
+                  - "since"
+                  type: "object"
+                maxItems: 64
+                type: "array"
               namespaces:
                 description: "The namespaces that belong to the Tenant."
                 items:
@@ -4740,6 +6424,622 @@ spec:
                 description: "The generation that this status describes."
                 format: "int64"
                 type: "integer"
+              operations:
+                description: "The record of each removal and replacement that is under\
+                  \ way."
+                items:
+                  properties:
+                    committedAt:
+                      description: "The point of no return. From here the Tenant's\
+                        \ spec no longer changes it."
+                      maxLength: 253
+                      type: "string"
+                    kind:
+                      description: "Removal, or Replacement if another database takes\
+                        \ this one's place."
+                      enum:
+                      - "Removal"
+                      - "Replacement"
+                      type: "string"
+                    removedAt:
+                      description: "When the replaced database had gone. The record\
+                        \ stays until the next one exists."
+                      maxLength: 253
+                      type: "string"
+                    requestedAt:
+                      description: "When it was asked for. The grace period runs from\
+                        \ here."
+                      maxLength: 253
+                      type: "string"
+                    restoreFrom:
+                      description: "What the next database starts from."
+                      properties:
+                        archive:
+                          description: "The TenantArchive to restore."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                          type: "string"
+                        empty:
+                          description: "True starts with an empty database."
+                          type: "boolean"
+                        environment:
+                          description: "An environment of this Tenant, whose live\
+                            \ archive is restored."
+                          maxLength: 64
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write at most 42 lower-case letters, digits\
+                              \ and hyphens, with a letter or digit at each end, such\
+                              \ as staging"
+                            rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                        folder:
+                          description: "A Barman folder that this operator did not\
+                            \ write."
+                          properties:
+                            objectStore:
+                              description: "The store that has the folder. Nothing\
+                                \ is appended to its path."
+                              properties:
+                                azureCredentials:
+                                  description: "Credentials for Azure Blob Storage."
+                                  properties:
+                                    connectionString:
+                                      description: "A connection string."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    inheritFromAzureAD:
+                                      description: "True uses the pod's Azure AD identity\
+                                        \ in place of keys."
+                                      type: "boolean"
+                                    storageAccount:
+                                      description: "The storage account."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    storageKey:
+                                      description: "The account's key."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    storageSasToken:
+                                      description: "A shared access signature."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    useDefaultAzureCredentials:
+                                      description: "True uses Azure's default credential\
+                                        \ chain."
+                                      type: "boolean"
+                                  type: "object"
+                                data:
+                                  description: "How base backups are stored."
+                                  properties:
+                                    compression:
+                                      description: "By default gzip, or none for a\
+                                        \ database from release 0.1.0."
+                                      enum:
+                                      - "none"
+                                      - "bzip2"
+                                      - "gzip"
+                                      - "snappy"
+                                      maxLength: 6
+                                      type: "string"
+                                    encryption:
+                                      description: "Server-side encryption. By default,\
+                                        \ the bucket's."
+                                      enum:
+                                      - "AES256"
+                                      - "aws:kms"
+                                      maxLength: 7
+                                      type: "string"
+                                    immediateCheckpoint:
+                                      description: "True starts a backup without waiting\
+                                        \ for a spread checkpoint. By default true,\
+                                        \ or false for a database from release 0.1.0."
+                                      type: "boolean"
+                                    jobs:
+                                      description: "How many uploads run at once."
+                                      maximum: 2.147483647E9
+                                      minimum: 1.0
+                                      type: "integer"
+                                  type: "object"
+                                destinationPath:
+                                  description: "The bucket and path, such as s3://backups/tenants."
+                                  maxLength: 512
+                                  type: "string"
+                                  x-kubernetes-validations:
+                                  - message: "write a URL without credentials, such\
+                                      \ as s3://backups/tenants"
+                                    rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                                endpointCA:
+                                  description: "The certificate authority of that\
+                                    \ address."
+                                  properties:
+                                    key:
+                                      description: "The key in the Secret."
+                                      maxLength: 253
+                                      pattern: "^[-._a-zA-Z0-9]+$"
+                                      type: "string"
+                                    name:
+                                      description: "The Secret's name. For an objectStore\
+                                        \ or an import it is looked up in the operator's\
+                                        \ namespace, with {tenant} and {environment}\
+                                        \ replaced."
+                                      maxLength: 200
+                                      pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                      type: "string"
+                                  required:
+                                  - "key"
+                                  - "name"
+                                  type: "object"
+                                endpointURL:
+                                  description: "The store's address, unless it is\
+                                    \ the provider's own."
+                                  maxLength: 253
+                                  type: "string"
+                                  x-kubernetes-validations:
+                                  - message: "write an http or https URL without credentials,\
+                                      \ such as https://s3.example.com"
+                                    rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                                googleCredentials:
+                                  description: "Credentials for Google Cloud Storage."
+                                  properties:
+                                    applicationCredentials:
+                                      description: "A service account's JSON key."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    gkeEnvironment:
+                                      description: "True uses GKE workload identity\
+                                        \ in place of a key."
+                                      type: "boolean"
+                                  type: "object"
+                                historyTags:
+                                  additionalProperties:
+                                    maxLength: 253
+                                    type: "string"
+                                  description: "Tags for history files."
+                                  maxProperties: 64
+                                  type: "object"
+                                s3Credentials:
+                                  description: "Credentials for S3."
+                                  properties:
+                                    accessKeyId:
+                                      description: "The access key's ID."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    inheritFromIAMRole:
+                                      description: "True uses the pod's IAM role in\
+                                        \ place of keys."
+                                      type: "boolean"
+                                    region:
+                                      description: "The region."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    secretAccessKey:
+                                      description: "The secret access key."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    sessionToken:
+                                      description: "A session token."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                  type: "object"
+                                tags:
+                                  additionalProperties:
+                                    maxLength: 253
+                                    type: "string"
+                                  description: "Tags for backups and WAL."
+                                  maxProperties: 64
+                                  type: "object"
+                                wal:
+                                  description: "How WAL is stored."
+                                  properties:
+                                    compression:
+                                      description: "By default gzip, or none for a\
+                                        \ database from release 0.1.0."
+                                      enum:
+                                      - "none"
+                                      - "bzip2"
+                                      - "gzip"
+                                      - "lz4"
+                                      - "snappy"
+                                      - "xz"
+                                      - "zstd"
+                                      maxLength: 6
+                                      type: "string"
+                                    encryption:
+                                      description: "Server-side encryption. By default,\
+                                        \ the bucket's."
+                                      enum:
+                                      - "AES256"
+                                      - "aws:kms"
+                                      maxLength: 7
+                                      type: "string"
+                                    maxParallel:
+                                      description: "How many segments are moved at\
+                                        \ once."
+                                      maximum: 2.147483647E9
+                                      minimum: 1.0
+                                      type: "integer"
+                                  type: "object"
+                              required:
+                              - "destinationPath"
+                              type: "object"
+                            serverName:
+                              description: "The folder under destinationPath, which\
+                                \ has base/ and wals/."
+                              maxLength: 128
+                              pattern: "^[A-Za-z0-9][-A-Za-z0-9_.]*$"
+                              type: "string"
+                          required:
+                          - "objectStore"
+                          - "serverName"
+                          type: "object"
+                        import:
+                          description: "An outside PostgreSQL, by dump and restore.\
+                            \ What is written there after the dump begins is not copied."
+                          properties:
+                            databases:
+                              description: "The databases to copy, or *. By default,\
+                                \ those of postgres.databases. A single one without\
+                                \ roles becomes the first of these, whatever its name,\
+                                \ and its owner's."
+                              items:
+                                maxLength: 63
+                                pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                                type: "string"
+                              maxItems: 32
+                              minItems: 1
+                              type: "array"
+                            host:
+                              description: "The server."
+                              maxLength: 253
+                              pattern: "^[-A-Za-z0-9.:]+$"
+                              type: "string"
+                            password:
+                              description: "Its password, in a Secret of the operator's\
+                                \ namespace."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            port:
+                              description: "Its port. 5432 by default."
+                              maximum: 65535.0
+                              minimum: 1.0
+                              type: "integer"
+                            roles:
+                              description: "The roles to copy, or *, which takes a\
+                                \ superuser. By default all with several databases,\
+                                \ and none with one."
+                              items:
+                                maxLength: 63
+                                pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                                type: "string"
+                              maxItems: 64
+                              minItems: 1
+                              type: "array"
+                            sslmode:
+                              description: "libpq's sslmode. require by default."
+                              enum:
+                              - "disable"
+                              - "prefer"
+                              - "require"
+                              maxLength: 7
+                              type: "string"
+                            user:
+                              description: "The role to log in as. It must be able\
+                                \ to read all that is copied."
+                              maxLength: 63
+                              pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                              type: "string"
+                          required:
+                          - "host"
+                          - "password"
+                          - "user"
+                          type: "object"
+                        replaces:
+                          description: "The UID of the Cluster to replace. The restore\
+                            \ is rehearsed, then that Cluster passes the deletion\
+                            \ gate."
+                          maxLength: 36
+                          pattern: "^[-0-9a-f]{36}$"
+                          type: "string"
+                        targetTime:
+                          description: "The point in time to restore to. By default,\
+                            \ the end of the WAL."
+                          maxLength: 64
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                            rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                      type: "object"
+                      x-kubernetes-validations:
+                      - message: "write exactly one of archive, environment, folder,\
+                          \ import and empty: true"
+                        rule: "[has(self.archive), has(self.environment), has(self.folder),\
+                          \ has(self.__import__), self.?empty.orValue(false)].filter(given,\
+                          \ given).size() == 1"
+                      - message: "an import copies its source as it is now: leave\
+                          \ targetTime out"
+                        rule: "!(has(self.__import__) && has(self.targetTime))"
+                      - message: "an empty database has no targetTime: leave it out"
+                        rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
+                    rules:
+                      description: "The deletion rules that it goes by."
+                      properties:
+                        backup:
+                          description: "Final, Recent or Verified."
+                          enum:
+                          - "Final"
+                          - "Recent"
+                          - "Verified"
+                          type: "string"
+                        drill:
+                          description: "Under Verified, the check that the drill runs."
+                          properties:
+                            database:
+                              description: "The database that the query runs in. By\
+                                \ default, the first."
+                              maxLength: 63
+                              pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                              type: "string"
+                            query:
+                              description: "One statement that must return true. It\
+                                \ runs read-only, as the database's owner. Without\
+                                \ it, every database must accept connections."
+                              maxLength: 4096
+                              type: "string"
+                            schedule:
+                              description: "When to rehearse a restore, in the forms\
+                                \ of backup.schedule. Without it there are no scheduled\
+                                \ drills."
+                              maxLength: 253
+                              type: "string"
+                            timeZone:
+                              description: "The schedule's time zone, such as Europe/Berlin.\
+                                \ UTC by default."
+                              maxLength: 253
+                              type: "string"
+                            timeout:
+                              description: "How long restore and check may take together.\
+                                \ 1h by default."
+                              maxLength: 64
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a duration in hours, minutes and seconds,\
+                                  \ such as 0s, 90m or 24h"
+                                rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                          type: "object"
+                        gracePeriodSeconds:
+                          description: "The grace period, in seconds."
+                          format: "int64"
+                          type: "integer"
+                        keepBackupsFor:
+                          description: "How long the backups stay afterwards; unset\
+                            \ for ever."
+                          maxLength: 253
+                          type: "string"
+                        maxBackupAgeSeconds:
+                          description: "The age up to which a backup counts, in seconds."
+                          format: "int64"
+                          type: "integer"
+                      required:
+                      - "backup"
+                      - "gracePeriodSeconds"
+                      - "maxBackupAgeSeconds"
+                      type: "object"
+                    step:
+                      description: "What it is doing or waiting for."
+                      maxLength: 4096
+                      type: "string"
+                    subject:
+                      description: "What it acts on."
+                      properties:
+                        clusterName:
+                          description: "The name of the environment's Cluster."
+                          maxLength: 253
+                          type: "string"
+                        clusterUIDs:
+                          description: "The Clusters that there were at the point\
+                            \ of no return. No other is deleted."
+                          items:
+                            maxLength: 253
+                            type: "string"
+                          maxItems: 256
+                          type: "array"
+                        environment:
+                          description: "The environment."
+                          maxLength: 253
+                          type: "string"
+                        ephemeral:
+                          description: "Whether the environment is ephemeral."
+                          type: "boolean"
+                        extent:
+                          description: "Whether the whole environment goes, or only\
+                            \ its database."
+                          enum:
+                          - "Database"
+                          - "Environment"
+                          type: "string"
+                        namespace:
+                          description: "Its namespace."
+                          maxLength: 253
+                          type: "string"
+                        namespaceUID:
+                          description: "That namespace's UID. A later one of the same\
+                            \ name is not meant."
+                          maxLength: 253
+                          type: "string"
+                      required:
+                      - "clusterName"
+                      - "environment"
+                      - "ephemeral"
+                      - "extent"
+                      - "namespace"
+                      type: "object"
+                  required:
+                  - "kind"
+                  - "requestedAt"
+                  - "rules"
+                  - "subject"
+                  type: "object"
+                maxItems: 1024
+                type: "array"
               phase:
                 description: "Pending until first ready, then Active, or Degraded\
                   \ while a part fails; Terminating once deleted."
@@ -4750,7 +7050,8 @@ spec:
                 - "Terminating"
                 type: "string"
               postgres:
-                description: "Each environment's database."
+                description: "Each environment's database. Beyond 128 KiB, entries\
+                  \ leave out connectionSecrets, roleSecrets and onDeletion."
                 items:
                   properties:
                     archive:
@@ -4905,7 +7206,7 @@ spec:
                 maxItems: 1024
                 type: "array"
               removals:
-                description: "Removals under way."
+                description: "Removals under way: a short view of operations."
                 items:
                   properties:
                     committedAt:
@@ -4999,6 +7300,17 @@ spec:
           rule: "size(self.metadata.name) <= 63"
         - message: "write a spec with displayName and namespacePrefix"
           rule: "has(self.spec)"
+        - fieldPath: ".spec.environments"
+          message: "an environment cannot be dropped until status.deletionRules shows\
+            \ its own deletion rules: see that the operator runs, then try again"
+          rule: "!has(self.spec) || !has(oldSelf.spec) || oldSelf.spec.environments.all(old,\
+            \ self.spec.environments.exists(e, e.name == old.name) || [oldSelf.?status.?deletionRules[?old.name]].all(kept,\
+            \ (old.?deletion.?policy.hasValue() ? old.deletion.policy == kept.?policy.orValue('')\
+            \ : !kept.?policy.hasValue()) && (old.?deletion.?backup.hasValue() ? old.deletion.backup\
+            \ == kept.?backup.orValue('') : !kept.?backup.hasValue()) && (old.?deletion.?gracePeriod.hasValue()\
+            \ ? old.deletion.gracePeriod == kept.?gracePeriod.orValue('') : !kept.?gracePeriod.hasValue())\
+            \ && (old.?deletion.?maxBackupAge.hasValue() ? old.deletion.maxBackupAge\
+            \ == kept.?maxBackupAge.orValue('') : !kept.?maxBackupAge.hasValue())))"
     served: true
     storage: true
     subresources:

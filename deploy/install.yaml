@@ -36,6 +36,148 @@ kind: "CustomResourceDefinition"
 metadata:
   annotations:
     helm.sh/resource-policy: "keep"
+  name: "databasecopies.tenant.example.com"
+spec:
+  group: "tenant.example.com"
+  names:
+    kind: "DatabaseCopy"
+    plural: "databasecopies"
+    singular: "databasecopy"
+  scope: "Namespaced"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".spec.targetTime"
+      name: "Target time"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.conditions[0].reason"
+      name: "State"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.secret"
+      name: "Secret"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.expiresAt"
+      name: "Expires"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.conditions[0].message"
+      name: "Message"
+      priority: 1
+      type: "string"
+    - jsonPath: ".metadata.creationTimestamp"
+      name: "Age"
+      priority: 0
+      type: "date"
+    name: "v1"
+    schema:
+      openAPIV3Schema:
+        description: "A disposable copy of its namespace's own database, beside the\
+          \ original. Namespaced."
+        properties:
+          spec:
+            description: "Which moment to copy, and for how long."
+            properties:
+              targetTime:
+                description: "The point in time. By default, now. Immutable."
+                maxLength: 64
+                type: "string"
+                x-kubernetes-validations:
+                - message: "targetTime is immutable: create another copy"
+                  rule: "self == oldSelf"
+                - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+              ttl:
+                description: "How long after its creation it goes. By default and\
+                  \ at most, selfService.maxAge."
+                maxLength: 64
+                type: "string"
+                x-kubernetes-validations:
+                - message: "write a duration above zero, such as 24h"
+                  rule: "self.matches('[1-9]')"
+                - message: "write a duration in hours, minutes and seconds, such as\
+                    \ 0s, 90m or 24h"
+                  rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+            type: "object"
+          status:
+            description: "Whether the copy serves, and where."
+            properties:
+              cluster:
+                description: "Its Cluster, while there is one."
+                maxLength: 253
+                type: "string"
+              conditions:
+                description: "Ready: true once it serves, unknown on the way there,\
+                  \ false if something is in the way."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When the status last changed."
+                      maxLength: 253
+                      type: "string"
+                    message:
+                      description: "The cause and the way out, for people."
+                      maxLength: 4096
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation that it was computed from."
+                      format: "int64"
+                      type: "integer"
+                    reason:
+                      description: "The cause, as one word for programs."
+                      maxLength: 253
+                      type: "string"
+                    status:
+                      description: "Whether it holds. Unknown while planned work is\
+                        \ under way."
+                      enum:
+                      - "True"
+                      - "False"
+                      - "Unknown"
+                      maxLength: 7
+                      type: "string"
+                    type:
+                      description: "What the condition is about."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "lastTransitionTime"
+                  - "message"
+                  - "reason"
+                  - "status"
+                  - "type"
+                  type: "object"
+                maxItems: 64
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "type"
+                x-kubernetes-list-type: "map"
+              expiresAt:
+                description: "When it is deleted."
+                maxLength: 253
+                type: "string"
+              secret:
+                description: "Its connection Secret, once it serves."
+                maxLength: 253
+                type: "string"
+            type: "object"
+        type: "object"
+        x-kubernetes-validations:
+        - message: "targetTime is immutable: create another copy"
+          rule: "self.?spec.?targetTime.hasValue() == oldSelf.?spec.?targetTime.hasValue()"
+        - message: "write a name of at most 63 characters"
+          rule: "size(self.metadata.name) <= 63"
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  annotations:
+    helm.sh/resource-policy: "keep"
   name: "postgresclasses.tenant.example.com"
 spec:
   group: "tenant.example.com"
@@ -62,6 +204,10 @@ spec:
       name: "Retention"
       priority: 0
       type: "string"
+    - jsonPath: ".status.rollout.phase"
+      name: "Rollout"
+      priority: 0
+      type: "string"
     - jsonPath: ".metadata.creationTimestamp"
       name: "Age"
       priority: 0
@@ -76,6 +222,25 @@ spec:
             description: "The defaults. A Tenant overrides them, and an environment\
               \ overrides its Tenant."
             properties:
+              approve:
+                description: "Consent to a change that stops a running database and\
+                  \ begins a new archive."
+                properties:
+                  destinationPath:
+                    description: "The backup.objectStore.destinationPath that a running\
+                      \ database's backups may move to."
+                    maxLength: 512
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a URL without credentials, such as s3://backups/tenants"
+                      rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                  major:
+                    description: "The major version that a running database may be\
+                      \ upgraded to."
+                    maximum: 2.147483647E9
+                    minimum: 16.0
+                    type: "integer"
+                type: "object"
               backup:
                 description: "When, how and where to back up."
                 properties:
@@ -87,6 +252,16 @@ spec:
                     - "self"
                     - "cluster"
                     maxLength: 7
+                    type: "string"
+                  inspection:
+                    description: "Auto (the default): once the operator has read the\
+                      \ store, what it finds there binds, and not being able to read\
+                      \ it blocks. Required: it always binds. \"Off\", in quotes:\
+                      \ the store is never read."
+                    enum:
+                    - "Auto"
+                    - "Off"
+                    - "Required"
                     type: "string"
                   method:
                     description: "plugin (the default): Barman Cloud to the object\
@@ -111,9 +286,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -134,9 +309,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -153,9 +328,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -172,9 +347,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -190,8 +365,10 @@ spec:
                         description: "How base backups are stored."
                         properties:
                           compression:
-                            description: "None by default."
+                            description: "By default gzip, or none for a database\
+                              \ from release 0.1.0."
                             enum:
+                            - "none"
                             - "bzip2"
                             - "gzip"
                             - "snappy"
@@ -207,7 +384,8 @@ spec:
                             type: "string"
                           immediateCheckpoint:
                             description: "True starts a backup without waiting for\
-                              \ a spread checkpoint."
+                              \ a spread checkpoint. By default true, or false for\
+                              \ a database from release 0.1.0."
                             type: "boolean"
                           jobs:
                             description: "How many uploads run at once."
@@ -231,9 +409,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -262,9 +440,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -296,9 +474,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -319,9 +497,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -338,9 +516,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -357,9 +535,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -379,8 +557,10 @@ spec:
                         description: "How WAL is stored."
                         properties:
                           compression:
-                            description: "None by default."
+                            description: "By default gzip, or none for a database\
+                              \ from release 0.1.0."
                             enum:
+                            - "none"
                             - "bzip2"
                             - "gzip"
                             - "lz4"
@@ -425,6 +605,34 @@ spec:
                     description: "True allows Secret names without {tenant}, although\
                       \ each tenant's admins can read the copies."
                     type: "boolean"
+                  sidecarEnv:
+                    description: "Variables for the backup sidecar, in restores and\
+                      \ drills too."
+                    items:
+                      properties:
+                        name:
+                          description: "The variable's name."
+                          maxLength: 128
+                          pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "this variable would change where backups go,\
+                              \ or as whom: write that in objectStore"
+                            rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
+                        value:
+                          description: "Its value. It is stored in the clear, so write\
+                            \ no secret."
+                          maxLength: 4096
+                          type: "string"
+                      required:
+                      - "name"
+                      - "value"
+                      type: "object"
+                    maxItems: 16
+                    type: "array"
+                    x-kubernetes-list-map-keys:
+                    - "name"
+                    x-kubernetes-list-type: "map"
                   volumeSnapshot:
                     description: "Settings of the method volumeSnapshot."
                     properties:
@@ -454,6 +662,11 @@ spec:
                         type: "string"
                     type: "object"
                 type: "object"
+              clusterOverlay:
+                description: "Any other part of CloudNativePG's Cluster spec. What\
+                  \ the deletion gate or another field owns is refused by name."
+                type: "object"
+                x-kubernetes-preserve-unknown-fields: true
               deletion:
                 description: "Default deletion rules."
                 properties:
@@ -476,6 +689,16 @@ spec:
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
                       rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                  keepBackupsFor:
+                    description: "How long backups stay once their database has been\
+                      \ removed or replaced, such as 30d, 6m (months) or 7y. Then\
+                      \ they are erased. forever by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a number of hours, days, weeks, months or years,\
+                        \ such as 30d, 6m or 7y, or forever"
+                      rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
                     maxLength: 64
@@ -522,6 +745,10 @@ spec:
                         \ as 0s, 90m or 24h"
                       rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                 type: "object"
+              evictable:
+                description: "True lets a drain evict a lone instance. By default,\
+                  \ true only in an ephemeral environment."
+                type: "boolean"
               imageCatalogRef:
                 description: "The catalog to take the image from, in place of imageName."
                 properties:
@@ -564,6 +791,37 @@ spec:
                 maximum: 16.0
                 minimum: 1.0
                 type: "integer"
+              maintenance:
+                description: "When a change may restart a database."
+                properties:
+                  duration:
+                    description: "For how long a restart may begin after that. 1h\
+                      \ by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a duration above zero, such as 24h"
+                      rule: "self.matches('[1-9]')"
+                    - message: "write a duration in hours, minutes and seconds, such\
+                        \ as 0s, 90m or 24h"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                  timeZone:
+                    description: "The window's time zone, such as Europe/Berlin. UTC\
+                      \ by default."
+                    maxLength: 253
+                    type: "string"
+                  wave:
+                    description: "A class's change reaches the lower waves first.\
+                      \ 0 by default."
+                    maximum: 1000.0
+                    minimum: -1000.0
+                    type: "integer"
+                  window:
+                    description: "When a window opens, in the forms of backup.schedule.\
+                      \ Without it, a restart may come at any time."
+                    maxLength: 253
+                    type: "string"
+                type: "object"
               onExistingArchive:
                 description: "What to do when an environment has no database but had\
                   \ one that held data: Hold (the default) waits, Restore brings back\
@@ -738,6 +996,57 @@ spec:
                     maxProperties: 64
                     type: "object"
                 type: "object"
+              rollout:
+                description: "How a change of this class that restarts databases spreads\
+                  \ over them."
+                properties:
+                  maxConcurrent:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "How many databases change at a time: a number, or\
+                      \ a share such as 10%, which is the default. At least one does."
+                    maxLength: 32
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: "write a number above 0, or a share such as 10%"
+                      rule: "type(self) == int ? self > 0 : self.matches('^([1-9][0-9]?|100)%$')"
+                  paused:
+                    description: "True lets no further database begin."
+                    type: "boolean"
+                  soak:
+                    description: "How long a database must serve again before the\
+                      \ next takes its place. 1m by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a duration in hours, minutes and seconds, such\
+                        \ as 0s, 90m or 24h"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                type: "object"
+              selfService:
+                description: "If set, each namespace gets a TenantDatabase, and its\
+                  \ admins may get copies."
+                properties:
+                  copies:
+                    description: "How many DatabaseCopies an environment may have\
+                      \ at once. None by default."
+                    maximum: 16.0
+                    minimum: 0.0
+                    type: "integer"
+                  maxAge:
+                    description: "The longest that a copy stays. 24h by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a duration above zero, such as 24h"
+                      rule: "self.matches('[1-9]')"
+                    - message: "write a duration in hours, minutes and seconds, such\
+                        \ as 0s, 90m or 24h"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                type: "object"
               serviceAccountTemplate:
                 description: "Metadata for the instances' service account, such as\
                   \ a cloud identity. {tenant} and {environment} are replaced."
@@ -795,6 +1104,22 @@ spec:
               storage:
                 description: "Each instance's volume."
                 properties:
+                  autoGrow:
+                    description: "Grows the volumes as they fill."
+                    properties:
+                      limit:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The size that the data's volume, and that of\
+                          \ the WAL, may each grow to."
+                        maxLength: 32
+                        minimum: 0.0
+                        pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - "limit"
+                    type: "object"
                   size:
                     anyOf:
                     - type: "integer"
@@ -815,12 +1140,53 @@ spec:
             x-kubernetes-validations:
             - message: "write imageName or imageCatalogRef, not both"
               rule: "!(has(self.imageName) && has(self.imageCatalogRef))"
+          status:
+            description: "What the operator has seen of its databases."
+            properties:
+              rollout:
+                description: "How far its last change that restarts databases has\
+                  \ got."
+                properties:
+                  changing:
+                    description: "How many are restarting, or soaking."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
+                    type: "integer"
+                  message:
+                    description: "Why it has halted."
+                    maxLength: 4096
+                    type: "string"
+                  phase:
+                    description: "Complete, Progressing, Paused, or Halted while a\
+                      \ database has not come back."
+                    enum:
+                    - "Complete"
+                    - "Halted"
+                    - "Paused"
+                    - "Progressing"
+                    type: "string"
+                  updated:
+                    description: "How many are done."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
+                    type: "integer"
+                  waiting:
+                    description: "How many databases have yet to begin."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
+                    type: "integer"
+                required:
+                - "phase"
+                type: "object"
+            type: "object"
         type: "object"
         x-kubernetes-validations:
         - message: "write a spec, with backup.objectStore at least"
           rule: "has(self.spec)"
     served: true
     storage: true
+    subresources:
+      status: {}
 ---
 apiVersion: "apiextensions.k8s.io/v1"
 kind: "CustomResourceDefinition"
@@ -914,6 +1280,58 @@ spec:
                 - message: "write a duration in hours, minutes and seconds, such as\
                     \ 0s, 90m or 24h"
                   rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+              upgrade:
+                description: "A later major version that the copy is upgraded to before\
+                  \ the check."
+                properties:
+                  imageCatalogRef:
+                    description: "The catalog to take the image from, in place of\
+                      \ imageName."
+                    properties:
+                      apiGroup:
+                        description: "Always postgresql.cnpg.io; may be left out."
+                        enum:
+                        - "postgresql.cnpg.io"
+                        maxLength: 18
+                        type: "string"
+                      kind:
+                        description: "The kind of catalog. An ImageCatalog must be\
+                          \ in the environment's namespace."
+                        enum:
+                        - "ImageCatalog"
+                        - "ClusterImageCatalog"
+                        maxLength: 19
+                        type: "string"
+                      major:
+                        description: "The major version of PostgreSQL."
+                        maximum: 2.147483647E9
+                        minimum: 13.0
+                        type: "integer"
+                      name:
+                        description: "The catalog's name."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                        type: "string"
+                    required:
+                    - "kind"
+                    - "major"
+                    - "name"
+                    type: "object"
+                  imageName:
+                    description: "Its image."
+                    maxLength: 253
+                    type: "string"
+                  parameters:
+                    additionalProperties:
+                      maxLength: 4096
+                      type: "string"
+                    description: "Parameters that it must start with."
+                    maxProperties: 128
+                    type: "object"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "write imageName or imageCatalogRef"
+                  rule: "has(self.imageName) != has(self.imageCatalogRef)"
             required:
             - "archive"
             type: "object"
@@ -1003,6 +1421,18 @@ spec:
       name: "Backup time"
       priority: 0
       type: "string"
+    - jsonPath: ".status.inspection.verdict"
+      name: "Store"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.expiry.erasesAt"
+      name: "Erases at"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.expiry.reason"
+      name: "Erasure"
+      priority: 1
+      type: "string"
     - jsonPath: ".spec.objectStore.destinationPath"
       name: "Destination"
       priority: 1
@@ -1026,13 +1456,38 @@ spec:
           \ the database, and works on another cluster."
         properties:
           spec:
-            description: "Everything that a restore needs. The operator writes all\
-              \ of it but restorableBy."
+            description: "Everything that a restore needs. You may write restorableBy,\
+              \ holds, eraseAfter and expireWAL, and inspection once the environment\
+              \ has gone; the operator writes the rest."
             properties:
+              adoption:
+                description: "Set if the Cluster was running already, and was taken\
+                  \ over."
+                properties:
+                  at:
+                    description: "When it was taken over."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                      rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  keptFolder:
+                    description: "True if its backups go on in the folder that they\
+                      \ were in, whatever the class says."
+                    type: "boolean"
+                required:
+                - "at"
+                - "keptFolder"
+                type: "object"
               clusterName:
                 description: "The Cluster's name."
                 maxLength: 253
                 type: "string"
+              clusterOverlay:
+                description: "What a restore needs of the Cluster's clusterOverlay:\
+                  \ its other volumes, user, libraries and images."
+                type: "object"
+                x-kubernetes-preserve-unknown-fields: true
               clusterUID:
                 description: "The Cluster's UID, once it exists."
                 maxLength: 253
@@ -1068,6 +1523,104 @@ spec:
                 description: "The environment's name."
                 maxLength: 253
                 type: "string"
+              eraseAfter:
+                description: "When its files and snapshots go. The seal sets it from\
+                  \ deletion.keepBackupsFor."
+                maxLength: 64
+                type: "string"
+                x-kubernetes-validations:
+                - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                  rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+              erasure:
+                description: "What was erased, when, and on what ground."
+                properties:
+                  baseBackups:
+                    description: "The newest base backups among them."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
+                  bytes:
+                    description: "Their size."
+                    format: "int64"
+                    type: "integer"
+                  erasedAt:
+                    description: "When nothing was found to be left."
+                    maxLength: 253
+                    type: "string"
+                  files:
+                    description: "The files that the folder had, each version counted."
+                    format: "int64"
+                    type: "integer"
+                  ground:
+                    description: "Why it was erased."
+                    enum:
+                    - "EraseAfter"
+                    - "EraseNow"
+                    - "KeepBackupsFor"
+                    type: "string"
+                  snapshots:
+                    description: "The storage system's IDs of the snapshots."
+                    items:
+                      maxLength: 4096
+                      type: "string"
+                    maxItems: 8192
+                    type: "array"
+                  startedAt:
+                    description: "When it began."
+                    maxLength: 253
+                    type: "string"
+                  stoppedAt:
+                    description: "When it was stopped part of the way, as by a hold.\
+                      \ It goes on once nothing is in the way."
+                    maxLength: 253
+                    type: "string"
+                  volumes:
+                    description: "The PersistentVolumes that had been retained for\
+                      \ them."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
+                  warnedAt:
+                    description: "When warning was given."
+                    maxLength: 253
+                    type: "string"
+                required:
+                - "bytes"
+                - "files"
+                - "ground"
+                - "startedAt"
+                type: "object"
+              expireWAL:
+                description: "Under volumeSnapshot, WAL older than the oldest snapshot\
+                  \ is deleted. True in new archives; unset in those of release 0.1.0."
+                type: "boolean"
+              holds:
+                description: "While there is one, nothing of it is erased or expires.\
+                  \ Its successor inherits them."
+                items:
+                  properties:
+                    name:
+                      description: "Names the hold, such as after its case."
+                      maxLength: 253
+                      pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                      type: "string"
+                    reason:
+                      description: "Why the backups are held."
+                      maxLength: 4096
+                      type: "string"
+                  required:
+                  - "name"
+                  - "reason"
+                  type: "object"
+                maxItems: 32
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "name"
+                x-kubernetes-list-type: "map"
               imageName:
                 description: "The PostgreSQL image."
                 maxLength: 253
@@ -1076,6 +1629,16 @@ spec:
                 description: "True if its snapshots survive the deletion of their\
                   \ volume."
                 type: "boolean"
+              inspection:
+                description: "Auto (the default): once the operator has read the store,\
+                  \ what it finds there binds, and not being able to read it blocks.\
+                  \ Required: it always binds. \"Off\", in quotes: the store is never\
+                  \ read."
+                enum:
+                - "Auto"
+                - "Off"
+                - "Required"
+                type: "string"
               life:
                 description: "Counts this environment's databases, from 1."
                 maximum: 2.147483647E9
@@ -1112,9 +1675,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -1135,9 +1698,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -1154,9 +1717,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -1173,9 +1736,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -1191,8 +1754,10 @@ spec:
                     description: "How base backups are stored."
                     properties:
                       compression:
-                        description: "None by default."
+                        description: "By default gzip, or none for a database from\
+                          \ release 0.1.0."
                         enum:
+                        - "none"
                         - "bzip2"
                         - "gzip"
                         - "snappy"
@@ -1207,7 +1772,8 @@ spec:
                         type: "string"
                       immediateCheckpoint:
                         description: "True starts a backup without waiting for a spread\
-                          \ checkpoint."
+                          \ checkpoint. By default true, or false for a database from\
+                          \ release 0.1.0."
                         type: "boolean"
                       jobs:
                         description: "How many uploads run at once."
@@ -1231,9 +1797,9 @@ spec:
                         pattern: "^[-._a-zA-Z0-9]+$"
                         type: "string"
                       name:
-                        description: "The Secret's name. In an objectStore it is looked\
-                          \ up in the operator's namespace, with {tenant} and {environment}\
-                          \ replaced."
+                        description: "The Secret's name. For an objectStore or an\
+                          \ import it is looked up in the operator's namespace, with\
+                          \ {tenant} and {environment} replaced."
                         maxLength: 200
                         pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                         type: "string"
@@ -1262,9 +1828,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -1296,9 +1862,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -1318,9 +1884,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -1337,9 +1903,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -1356,9 +1922,9 @@ spec:
                             pattern: "^[-._a-zA-Z0-9]+$"
                             type: "string"
                           name:
-                            description: "The Secret's name. In an objectStore it\
-                              \ is looked up in the operator's namespace, with {tenant}\
-                              \ and {environment} replaced."
+                            description: "The Secret's name. For an objectStore or\
+                              \ an import it is looked up in the operator's namespace,\
+                              \ with {tenant} and {environment} replaced."
                             maxLength: 200
                             pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                             type: "string"
@@ -1378,8 +1944,10 @@ spec:
                     description: "How WAL is stored."
                     properties:
                       compression:
-                        description: "None by default."
+                        description: "By default gzip, or none for a database from\
+                          \ release 0.1.0."
                         enum:
+                        - "none"
                         - "bzip2"
                         - "gzip"
                         - "lz4"
@@ -1450,6 +2018,423 @@ spec:
                             \ hyphens, with a letter or digit at each end, such as\
                             \ staging"
                           rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                      folder:
+                        description: "A Barman folder that this operator did not write."
+                        properties:
+                          objectStore:
+                            description: "The store that has the folder. Nothing is\
+                              \ appended to its path."
+                            properties:
+                              azureCredentials:
+                                description: "Credentials for Azure Blob Storage."
+                                properties:
+                                  connectionString:
+                                    description: "A connection string."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  inheritFromAzureAD:
+                                    description: "True uses the pod's Azure AD identity\
+                                      \ in place of keys."
+                                    type: "boolean"
+                                  storageAccount:
+                                    description: "The storage account."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  storageKey:
+                                    description: "The account's key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  storageSasToken:
+                                    description: "A shared access signature."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  useDefaultAzureCredentials:
+                                    description: "True uses Azure's default credential\
+                                      \ chain."
+                                    type: "boolean"
+                                type: "object"
+                              data:
+                                description: "How base backups are stored."
+                                properties:
+                                  compression:
+                                    description: "By default gzip, or none for a database\
+                                      \ from release 0.1.0."
+                                    enum:
+                                    - "none"
+                                    - "bzip2"
+                                    - "gzip"
+                                    - "snappy"
+                                    maxLength: 6
+                                    type: "string"
+                                  encryption:
+                                    description: "Server-side encryption. By default,\
+                                      \ the bucket's."
+                                    enum:
+                                    - "AES256"
+                                    - "aws:kms"
+                                    maxLength: 7
+                                    type: "string"
+                                  immediateCheckpoint:
+                                    description: "True starts a backup without waiting\
+                                      \ for a spread checkpoint. By default true,\
+                                      \ or false for a database from release 0.1.0."
+                                    type: "boolean"
+                                  jobs:
+                                    description: "How many uploads run at once."
+                                    maximum: 2.147483647E9
+                                    minimum: 1.0
+                                    type: "integer"
+                                type: "object"
+                              destinationPath:
+                                description: "The bucket and path, such as s3://backups/tenants."
+                                maxLength: 512
+                                type: "string"
+                                x-kubernetes-validations:
+                                - message: "write a URL without credentials, such\
+                                    \ as s3://backups/tenants"
+                                  rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                              endpointCA:
+                                description: "The certificate authority of that address."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              endpointURL:
+                                description: "The store's address, unless it is the\
+                                  \ provider's own."
+                                maxLength: 253
+                                type: "string"
+                                x-kubernetes-validations:
+                                - message: "write an http or https URL without credentials,\
+                                    \ such as https://s3.example.com"
+                                  rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                              googleCredentials:
+                                description: "Credentials for Google Cloud Storage."
+                                properties:
+                                  applicationCredentials:
+                                    description: "A service account's JSON key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  gkeEnvironment:
+                                    description: "True uses GKE workload identity\
+                                      \ in place of a key."
+                                    type: "boolean"
+                                type: "object"
+                              historyTags:
+                                additionalProperties:
+                                  maxLength: 253
+                                  type: "string"
+                                description: "Tags for history files."
+                                maxProperties: 64
+                                type: "object"
+                              s3Credentials:
+                                description: "Credentials for S3."
+                                properties:
+                                  accessKeyId:
+                                    description: "The access key's ID."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  inheritFromIAMRole:
+                                    description: "True uses the pod's IAM role in\
+                                      \ place of keys."
+                                    type: "boolean"
+                                  region:
+                                    description: "The region."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  secretAccessKey:
+                                    description: "The secret access key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  sessionToken:
+                                    description: "A session token."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                type: "object"
+                              tags:
+                                additionalProperties:
+                                  maxLength: 253
+                                  type: "string"
+                                description: "Tags for backups and WAL."
+                                maxProperties: 64
+                                type: "object"
+                              wal:
+                                description: "How WAL is stored."
+                                properties:
+                                  compression:
+                                    description: "By default gzip, or none for a database\
+                                      \ from release 0.1.0."
+                                    enum:
+                                    - "none"
+                                    - "bzip2"
+                                    - "gzip"
+                                    - "lz4"
+                                    - "snappy"
+                                    - "xz"
+                                    - "zstd"
+                                    maxLength: 6
+                                    type: "string"
+                                  encryption:
+                                    description: "Server-side encryption. By default,\
+                                      \ the bucket's."
+                                    enum:
+                                    - "AES256"
+                                    - "aws:kms"
+                                    maxLength: 7
+                                    type: "string"
+                                  maxParallel:
+                                    description: "How many segments are moved at once."
+                                    maximum: 2.147483647E9
+                                    minimum: 1.0
+                                    type: "integer"
+                                type: "object"
+                            required:
+                            - "destinationPath"
+                            type: "object"
+                          serverName:
+                            description: "The folder under destinationPath, which\
+                              \ has base/ and wals/."
+                            maxLength: 128
+                            pattern: "^[A-Za-z0-9][-A-Za-z0-9_.]*$"
+                            type: "string"
+                        required:
+                        - "objectStore"
+                        - "serverName"
+                        type: "object"
+                      import:
+                        description: "An outside PostgreSQL, by dump and restore.\
+                          \ What is written there after the dump begins is not copied."
+                        properties:
+                          databases:
+                            description: "The databases to copy, or *. By default,\
+                              \ those of postgres.databases. A single one without\
+                              \ roles becomes the first of these, whatever its name,\
+                              \ and its owner's."
+                            items:
+                              maxLength: 63
+                              pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                              type: "string"
+                            maxItems: 32
+                            minItems: 1
+                            type: "array"
+                          host:
+                            description: "The server."
+                            maxLength: 253
+                            pattern: "^[-A-Za-z0-9.:]+$"
+                            type: "string"
+                          password:
+                            description: "Its password, in a Secret of the operator's\
+                              \ namespace."
+                            properties:
+                              key:
+                                description: "The key in the Secret."
+                                maxLength: 253
+                                pattern: "^[-._a-zA-Z0-9]+$"
+                                type: "string"
+                              name:
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
+                                maxLength: 200
+                                pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                type: "string"
+                            required:
+                            - "key"
+                            - "name"
+                            type: "object"
+                          port:
+                            description: "Its port. 5432 by default."
+                            maximum: 65535.0
+                            minimum: 1.0
+                            type: "integer"
+                          roles:
+                            description: "The roles to copy, or *, which takes a superuser.\
+                              \ By default all with several databases, and none with\
+                              \ one."
+                            items:
+                              maxLength: 63
+                              pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                              type: "string"
+                            maxItems: 64
+                            minItems: 1
+                            type: "array"
+                          sslmode:
+                            description: "libpq's sslmode. require by default."
+                            enum:
+                            - "disable"
+                            - "prefer"
+                            - "require"
+                            maxLength: 7
+                            type: "string"
+                          user:
+                            description: "The role to log in as. It must be able to\
+                              \ read all that is copied."
+                            maxLength: 63
+                            pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                            type: "string"
+                        required:
+                        - "host"
+                        - "password"
+                        - "user"
+                        type: "object"
                       replaces:
                         description: "The UID of the Cluster to replace. The restore\
                           \ is rehearsed, then that Cluster passes the deletion gate."
@@ -1466,10 +2451,14 @@ spec:
                           rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                     type: "object"
                     x-kubernetes-validations:
-                    - message: "write exactly one of archive, environment and empty:\
-                        \ true"
-                      rule: "[has(self.archive), has(self.environment), self.?empty.orValue(false)].filter(given,\
+                    - message: "write exactly one of archive, environment, folder,\
+                        \ import and empty: true"
+                      rule: "[has(self.archive), has(self.environment), has(self.folder),\
+                        \ has(self.__import__), self.?empty.orValue(false)].filter(given,\
                         \ given).size() == 1"
+                    - message: "an import copies its source as it is now: leave targetTime\
+                        \ out"
+                      rule: "!(has(self.__import__) && has(self.targetTime))"
                     - message: "an empty database has no targetTime: leave it out"
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                   targetTime:
@@ -1480,6 +2469,11 @@ spec:
               seal:
                 description: "What the deletion gate relied on."
                 properties:
+                  backupEndLSN:
+                    description: "For snapshots of a running server, the position\
+                      \ up to which they need WAL to start."
+                    maxLength: 253
+                    type: "string"
                   backupID:
                     description: "Its ID in the object store."
                     maxLength: 253
@@ -1508,6 +2502,18 @@ spec:
                       maxLength: 253
                       type: "string"
                     maxItems: 256
+                    type: "array"
+                  keepBackupsFor:
+                    description: "The deletion rule that gave the archive its date."
+                    maxLength: 253
+                    type: "string"
+                  otherSnapshots:
+                    description: "The storage system's IDs of this life's other snapshots.\
+                      \ Those that still exist are erased with it."
+                    items:
+                      maxLength: 4096
+                      type: "string"
+                    maxItems: 4000
                     type: "array"
                   retainedVolumes:
                     description: "The PersistentVolumes that were retained, because\
@@ -1570,6 +2576,10 @@ spec:
                       type: "object"
                     maxItems: 64
                     type: "array"
+                  storeInspected:
+                    description: "True if the gate saw the backup and its WAL in the\
+                      \ store; false if it went by CloudNativePG's word."
+                    type: "boolean"
                   waivedUIDs:
                     description: "Those given up by the annotation tenant.example.com/waive-backup."
                     items:
@@ -1612,9 +2622,52 @@ spec:
                 required:
                 - "metadata"
                 type: "object"
+              sidecarEnv:
+                description: "The variables of the backup sidecar."
+                items:
+                  properties:
+                    name:
+                      description: "The variable's name."
+                      maxLength: 128
+                      pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "this variable would change where backups go, or\
+                          \ as whom: write that in objectStore"
+                        rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
+                    value:
+                      description: "Its value. It is stored in the clear, so write\
+                        \ no secret."
+                      maxLength: 4096
+                      type: "string"
+                  required:
+                  - "name"
+                  - "value"
+                  type: "object"
+                maxItems: 16
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "name"
+                x-kubernetes-list-type: "map"
               storage:
                 description: "The size and class of the volumes."
                 properties:
+                  autoGrow:
+                    description: "Grows the volumes as they fill."
+                    properties:
+                      limit:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The size that the data's volume, and that of\
+                          \ the WAL, may each grow to."
+                        maxLength: 32
+                        minimum: 0.0
+                        pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - "limit"
+                    type: "object"
                   size:
                     anyOf:
                     - type: "integer"
@@ -1631,6 +2684,11 @@ spec:
                     pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                     type: "string"
                 type: "object"
+              systemID:
+                description: "PostgreSQL's system identifier, which each base backup\
+                  \ must have."
+                maxLength: 253
+                type: "string"
               tenant:
                 description: "The Tenant's name."
                 maxLength: 253
@@ -1654,6 +2712,9 @@ spec:
             - "tenantSpec"
             type: "object"
             x-kubernetes-validations:
+            - message: "a Live archive cannot have eraseAfter: set deletion.keepBackupsFor\
+                \ in the Tenant or its class"
+              rule: "!has(self.eraseAfter) || has(self.seal) || has(self.lostAt)"
             - message: "tenant, environment and serverName are immutable: they say\
                 \ whose backups these are"
               rule: "self.tenant == oldSelf.tenant && self.environment == oldSelf.environment\
@@ -1663,15 +2724,243 @@ spec:
               rule: "!has(oldSelf.clusterUID) || (has(self.clusterUID) && self.clusterUID\
                 \ == oldSelf.clusterUID)"
           status:
-            description: "Follows from the spec."
+            description: "What the operator last saw."
             properties:
+              expiry:
+                description: "Where its erasure stands, while it has a date."
+                properties:
+                  eraseAfter:
+                    description: "The date that this is about."
+                    maxLength: 253
+                    type: "string"
+                  erasesAt:
+                    description: "When the erasure begins: at the date, and no sooner\
+                      \ than the warning allows."
+                    maxLength: 253
+                    type: "string"
+                  message:
+                    description: "The same in words, with the way out."
+                    maxLength: 4096
+                    type: "string"
+                  reason:
+                    description: "What the erasure waits for."
+                    enum:
+                    - "DatabaseRemains"
+                    - "Erasing"
+                    - "EvidenceUnavailable"
+                    - "Held"
+                    - "InUse"
+                    - "InspectionOff"
+                    - "InvalidDate"
+                    - "SharedBackups"
+                    - "StillWritten"
+                    - "StoreRefused"
+                    - "SuccessorUnproven"
+                    type: "string"
+                  uid:
+                    description: "The archive's UID. A copy of it gives warning anew."
+                    maxLength: 253
+                    type: "string"
+                  warnedAt:
+                    description: "When the last warning was given."
+                    maxLength: 253
+                    type: "string"
+                required:
+                - "eraseAfter"
+                - "uid"
+                type: "object"
+              holds:
+                description: "Its newest holds, lifted ones too, oldest first."
+                items:
+                  properties:
+                    name:
+                      description: "The hold's name."
+                      maxLength: 253
+                      type: "string"
+                    placedAt:
+                      description: "When the operator first saw it."
+                      maxLength: 253
+                      type: "string"
+                    reason:
+                      description: "Its reason."
+                      maxLength: 4096
+                      type: "string"
+                    releasedAt:
+                      description: "When it first saw it lifted."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "name"
+                  - "placedAt"
+                  - "reason"
+                  type: "object"
+                maxItems: 64
+                type: "array"
+              inspection:
+                description: "What the store holds."
+                properties:
+                  answered:
+                    description: "Digests of the restores and drills that have had\
+                      \ their look, newest first."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
+                  at:
+                    description: "When its last look ended."
+                    maxLength: 253
+                    type: "string"
+                  cause:
+                    description: "Why the store could not be read."
+                    maxLength: 4096
+                    type: "string"
+                  contents:
+                    description: "What the last look that succeeded found. Once it\
+                      \ is set, the verdict binds."
+                    properties:
+                      baseBackups:
+                        description: "The newest base backups, oldest first."
+                        items:
+                          properties:
+                            bytes:
+                              description: "Its size in the store."
+                              format: "int64"
+                              type: "integer"
+                            endedAt:
+                              description: "When it ended."
+                              maxLength: 253
+                              type: "string"
+                            id:
+                              description: "Its ID in the store, or its snapshot's\
+                                \ name."
+                              maxLength: 253
+                              type: "string"
+                            problem:
+                              description: "Why it does not restore all that was archived."
+                              maxLength: 4096
+                              type: "string"
+                            until:
+                              description: "How far it can be restored; unset if not\
+                                \ at all."
+                              maxLength: 253
+                              type: "string"
+                          required:
+                          - "bytes"
+                          - "id"
+                          type: "object"
+                        maxItems: 64
+                        type: "array"
+                      bytes:
+                        description: "The size of all base backups and WAL."
+                        format: "int64"
+                        type: "integer"
+                      lastWAL:
+                        description: "The newest segment that was ever seen at the\
+                          \ end of unbroken WAL. None before it can be late."
+                        maxLength: 253
+                        type: "string"
+                      lateWAL:
+                        description: "A segment that has not arrived although later\
+                          \ ones have. It is no gap yet."
+                        maxLength: 253
+                        type: "string"
+                      needsBackup:
+                        description: "True if the newest backup does not restore all\
+                          \ that was archived, so that another is needed."
+                        type: "boolean"
+                      problems:
+                        description: "What is missing or cannot be used, newest first."
+                        items:
+                          maxLength: 4096
+                          type: "string"
+                        maxItems: 64
+                        type: "array"
+                      ranges:
+                        description: "The times that can be restored, oldest first."
+                        items:
+                          properties:
+                            backupID:
+                              description: "That base backup."
+                              maxLength: 253
+                              type: "string"
+                            from:
+                              description: "When its first base backup ended."
+                              maxLength: 253
+                              type: "string"
+                            latest:
+                              description: "True if it reaches the newest WAL, false\
+                                \ if it ends at a gap."
+                              type: "boolean"
+                            until:
+                              description: "When its last WAL was stored. Its last\
+                                \ commit may be earlier."
+                              maxLength: 253
+                              type: "string"
+                          required:
+                          - "backupID"
+                          - "from"
+                          - "latest"
+                          - "until"
+                          type: "object"
+                        maxItems: 64
+                        type: "array"
+                      readAt:
+                        description: "When the reading began."
+                        maxLength: 253
+                        type: "string"
+                    required:
+                    - "baseBackups"
+                    - "bytes"
+                    - "needsBackup"
+                    - "problems"
+                    - "ranges"
+                    - "readAt"
+                    type: "object"
+                  expectedBackupID:
+                    description: "The newest backup that was known to have completed."
+                    maxLength: 253
+                    type: "string"
+                  recordDigest:
+                    description: "A digest of the record that was to be in the store."
+                    maxLength: 253
+                    type: "string"
+                  recordProblem:
+                    description: "Why that record could not be written."
+                    maxLength: 4096
+                    type: "string"
+                  request:
+                    description: "The deletion gate's last request that this answers."
+                    maxLength: 253
+                    type: "string"
+                  unreadableSince:
+                    description: "Since when it could not."
+                    maxLength: 253
+                    type: "string"
+                  verdict:
+                    description: "Intact, Damaged while any problem is listed, or\
+                      \ Unreadable."
+                    enum:
+                    - "Damaged"
+                    - "Intact"
+                    - "Unreadable"
+                    type: "string"
+                required:
+                - "at"
+                - "verdict"
+                type: "object"
               phase:
-                description: "Live, Sealed by the deletion gate, or Lost if the Cluster\
-                  \ vanished without passing it."
+                description: "Live, Sealed by the deletion gate, Lost if the Cluster\
+                  \ vanished without passing it, or Erased."
                 enum:
+                - "Erased"
                 - "Live"
                 - "Lost"
                 - "Sealed"
+                type: "string"
+              walExpiredBefore:
+                description: "The segment before which WAL has expired."
+                maxLength: 253
                 type: "string"
             required:
             - "phase"
@@ -1680,6 +2969,181 @@ spec:
         x-kubernetes-validations:
         - message: "an archive needs its spec: apply it as it was exported"
           rule: "has(self.spec)"
+    served: true
+    storage: true
+---
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  annotations:
+    helm.sh/resource-policy: "keep"
+  name: "tenantdatabases.tenant.example.com"
+spec:
+  group: "tenant.example.com"
+  names:
+    kind: "TenantDatabase"
+    plural: "tenantdatabases"
+    singular: "tenantdatabase"
+  scope: "Namespaced"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".status.health"
+      name: "Health"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.backups"
+      name: "Backups"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.lastGoodBackup.stoppedAt"
+      name: "Last backup"
+      priority: 0
+      type: "date"
+    - jsonPath: ".status.restorable[0].from"
+      name: "Restorable from"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.lastDrill.passed"
+      name: "Drill passed"
+      priority: 0
+      type: "boolean"
+    - jsonPath: ".status.nextMaintenance"
+      name: "Next maintenance"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.connectionSecret"
+      name: "Secret"
+      priority: 1
+      type: "string"
+    name: "v1"
+    schema:
+      openAPIV3Schema:
+        description: "What a tenant's own people may know of their database. Namespaced.\
+          \ Only the operator writes it."
+        properties:
+          status:
+            description: "The database and its backups."
+            properties:
+              backups:
+                description: "Healthy, Pending or Failing. Unset where there are no\
+                  \ backups."
+                enum:
+                - "Failing"
+                - "Healthy"
+                - "Hibernated"
+                - "Pending"
+                type: "string"
+              changePending:
+                description: "Whether a change that restarts the database is waiting\
+                  \ or under way."
+                type: "boolean"
+              connectionSecret:
+                description: "The connection Secret of the first database."
+                maxLength: 253
+                type: "string"
+              health:
+                description: "Healthy, Pending, Failing or Hibernated."
+                enum:
+                - "Failing"
+                - "Healthy"
+                - "Hibernated"
+                - "Pending"
+                type: "string"
+              lastDrill:
+                description: "The newest restore drill that ended."
+                properties:
+                  finishedAt:
+                    description: "When it ended."
+                    maxLength: 253
+                    type: "string"
+                  name:
+                    description: "The RestoreDrill's name."
+                    maxLength: 253
+                    type: "string"
+                  passed:
+                    description: "Whether it passed."
+                    type: "boolean"
+                  restoreSeconds:
+                    description: "How long its restore took, in seconds."
+                    format: "int64"
+                    type: "integer"
+                required:
+                - "finishedAt"
+                - "name"
+                - "passed"
+                type: "object"
+              lastGoodBackup:
+                description: "The newest backup that completed on the primary."
+                properties:
+                  name:
+                    description: "The Backup's name."
+                    maxLength: 253
+                    type: "string"
+                  stoppedAt:
+                    description: "When it ended."
+                    maxLength: 253
+                    type: "string"
+                required:
+                - "name"
+                - "stoppedAt"
+                type: "object"
+              nextMaintenance:
+                description: "When the open or the next maintenance window begins.\
+                  \ Unset without a window."
+                maxLength: 253
+                type: "string"
+              reasons:
+                description: "Why either is not healthy, in the words of the Tenant's\
+                  \ conditions."
+                items:
+                  maxLength: 253
+                  type: "string"
+                maxItems: 64
+                type: "array"
+              restorable:
+                description: "The times that can be restored, oldest first. Unset\
+                  \ until the store has been inspected."
+                items:
+                  properties:
+                    from:
+                      description: "Its first moment."
+                      maxLength: 253
+                      type: "string"
+                    until:
+                      description: "Its last moment. Unset while it grows with each\
+                        \ commit."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "from"
+                  type: "object"
+                maxItems: 64
+                type: "array"
+              selfService:
+                description: "How many copies may be asked for, and for how long."
+                properties:
+                  copies:
+                    description: "How many DatabaseCopies an environment may have\
+                      \ at once. None by default."
+                    maximum: 16.0
+                    minimum: 0.0
+                    type: "integer"
+                  maxAge:
+                    description: "The longest that a copy stays. 24h by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a duration above zero, such as 24h"
+                      rule: "self.matches('[1-9]')"
+                    - message: "write a duration in hours, minutes and seconds, such\
+                        \ as 0s, 90m or 24h"
+                      rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                type: "object"
+            required:
+            - "changePending"
+            - "health"
+            type: "object"
+        type: "object"
     served: true
     storage: true
 ---
@@ -2529,6 +3993,16 @@ spec:
                     - message: "write a duration in hours, minutes and seconds, such\
                         \ as 0s, 90m or 24h"
                       rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                  keepBackupsFor:
+                    description: "How long backups stay once their database has been\
+                      \ removed or replaced, such as 30d, 6m (months) or 7y. Then\
+                      \ they are erased. forever by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a number of hours, days, weeks, months or years,\
+                        \ such as 30d, 6m or 7y, or forever"
+                      rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
                     maxLength: 64
@@ -3342,6 +4816,16 @@ spec:
                           - message: "write a duration in hours, minutes and seconds,\
                               \ such as 0s, 90m or 24h"
                             rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                        keepBackupsFor:
+                          description: "How long backups stay once their database\
+                            \ has been removed or replaced, such as 30d, 6m (months)\
+                            \ or 7y. Then they are erased. forever by default."
+                          maxLength: 64
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write a number of hours, days, weeks, months\
+                              \ or years, such as 30d, 6m or 7y, or forever"
+                            rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                         maxBackupAge:
                           description: "The age up to which a backup counts. 24h by\
                             \ default."
@@ -3472,12 +4956,23 @@ spec:
                       - message: "write at most 42 lower-case letters, digits and\
                           \ hyphens, with a letter or digit at each end, such as staging"
                         rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                    namespace:
+                      description: "An existing namespace, in place of <namespacePrefix>-<name>.\
+                        \ It must have the annotation tenant.example.com/adoptable-by\
+                        \ with this Tenant's name. Immutable."
+                      maxLength: 63
+                      pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "this namespace cannot be a tenant's, since it would\
+                          \ go with the Tenant"
+                        rule: "self != 'default' && !self.startsWith('kube-') && !self.startsWith('tenantdrillscratchspace')"
                     networkPolicy:
                       description: "Merged over the Tenant's network rules."
                       properties:
                         allowFrom:
                           description: "NetworkPolicy ingress rules that open the\
-                            \ isolation. They never open the database."
+                            \ isolation. Only databaseFrom opens the database."
                           items:
                             properties:
                               from:
@@ -3792,6 +5287,124 @@ spec:
                             type: "object"
                           maxItems: 32
                           type: "array"
+                        databaseFrom:
+                          description: "Who may reach the database and its pooler\
+                            \ on port 5432, besides their own namespace."
+                          items:
+                            properties:
+                              ipBlock:
+                                description: "Selects addresses."
+                                properties:
+                                  cidr:
+                                    description: "A range such as 192.0.2.0/24."
+                                    maxLength: 253
+                                    type: "string"
+                                    x-kubernetes-validations:
+                                    - message: "write a range with the length of its\
+                                        \ prefix, such as 10.0.0.1/32 for one address"
+                                      rule: "self.contains('/')"
+                                  except:
+                                    description: "Ranges left out of it."
+                                    items:
+                                      maxLength: 253
+                                      type: "string"
+                                    maxItems: 64
+                                    type: "array"
+                                required:
+                                - "cidr"
+                                type: "object"
+                              namespaceSelector:
+                                description: "Selects namespaces."
+                                properties:
+                                  matchExpressions:
+                                    description: "Requirements that must all hold."
+                                    items:
+                                      properties:
+                                        key:
+                                          description: "The label's key."
+                                          maxLength: 253
+                                          type: "string"
+                                        operator:
+                                          description: "How the label relates to the\
+                                            \ values."
+                                          enum:
+                                          - "In"
+                                          - "NotIn"
+                                          - "Exists"
+                                          - "DoesNotExist"
+                                          maxLength: 12
+                                          type: "string"
+                                        values:
+                                          description: "The values, for In and NotIn."
+                                          items:
+                                            maxLength: 63
+                                            pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                            type: "string"
+                                          maxItems: 64
+                                          type: "array"
+                                      required:
+                                      - "key"
+                                      - "operator"
+                                      type: "object"
+                                    maxItems: 16
+                                    type: "array"
+                                  matchLabels:
+                                    additionalProperties:
+                                      maxLength: 63
+                                      pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                      type: "string"
+                                    description: "Labels that must all match."
+                                    maxProperties: 64
+                                    type: "object"
+                                type: "object"
+                              podSelector:
+                                description: "Selects pods: of the selected namespaces,\
+                                  \ or else of this one."
+                                properties:
+                                  matchExpressions:
+                                    description: "Requirements that must all hold."
+                                    items:
+                                      properties:
+                                        key:
+                                          description: "The label's key."
+                                          maxLength: 253
+                                          type: "string"
+                                        operator:
+                                          description: "How the label relates to the\
+                                            \ values."
+                                          enum:
+                                          - "In"
+                                          - "NotIn"
+                                          - "Exists"
+                                          - "DoesNotExist"
+                                          maxLength: 12
+                                          type: "string"
+                                        values:
+                                          description: "The values, for In and NotIn."
+                                          items:
+                                            maxLength: 63
+                                            pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                            type: "string"
+                                          maxItems: 64
+                                          type: "array"
+                                      required:
+                                      - "key"
+                                      - "operator"
+                                      type: "object"
+                                    maxItems: 16
+                                    type: "array"
+                                  matchLabels:
+                                    additionalProperties:
+                                      maxLength: 63
+                                      pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                      type: "string"
+                                    description: "Labels that must all match."
+                                    maxProperties: 64
+                                    type: "object"
+                                type: "object"
+                            type: "object"
+                          maxItems: 32
+                          type: "array"
                         egressIsolation:
                           description: "True: pods may reach only their own namespace\
                             \ and DNS. False by default."
@@ -3809,6 +5422,49 @@ spec:
                     postgres:
                       description: "Merged over the Tenant's database settings."
                       properties:
+                        adopt:
+                          description: "A running Cluster to take over. For one environment\
+                            \ only; it counts once."
+                          properties:
+                            name:
+                              description: "The Cluster's name, which this environment's\
+                                \ database keeps."
+                              maxLength: 64
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write at most 43 lower-case letters, digits\
+                                  \ and hyphens, starting with a letter, such as db"
+                                rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                            uid:
+                              description: "Its UID, so that no later Cluster of that\
+                                \ name is taken over."
+                              maxLength: 36
+                              pattern: "^[-0-9a-f]{36}$"
+                              type: "string"
+                          required:
+                          - "name"
+                          - "uid"
+                          type: "object"
+                        approve:
+                          description: "Consent to a change that stops a running database\
+                            \ and begins a new archive."
+                          properties:
+                            destinationPath:
+                              description: "The backup.objectStore.destinationPath\
+                                \ that a running database's backups may move to."
+                              maxLength: 512
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a URL without credentials, such as\
+                                  \ s3://backups/tenants"
+                                rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                            major:
+                              description: "The major version that a running database\
+                                \ may be upgraded to."
+                              maximum: 2.147483647E9
+                              minimum: 16.0
+                              type: "integer"
+                          type: "object"
                         backup:
                           description: "When, how and where to back up."
                           properties:
@@ -3820,6 +5476,16 @@ spec:
                               - "self"
                               - "cluster"
                               maxLength: 7
+                              type: "string"
+                            inspection:
+                              description: "Auto (the default): once the operator\
+                                \ has read the store, what it finds there binds, and\
+                                \ not being able to read it blocks. Required: it always\
+                                \ binds. \"Off\", in quotes: the store is never read."
+                              enum:
+                              - "Auto"
+                              - "Off"
+                              - "Required"
                               type: "string"
                             method:
                               description: "plugin (the default): Barman Cloud to\
@@ -3844,9 +5510,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -3867,9 +5534,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -3886,9 +5554,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -3905,9 +5574,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -3924,8 +5594,10 @@ spec:
                                   description: "How base backups are stored."
                                   properties:
                                     compression:
-                                      description: "None by default."
+                                      description: "By default gzip, or none for a\
+                                        \ database from release 0.1.0."
                                       enum:
+                                      - "none"
                                       - "bzip2"
                                       - "gzip"
                                       - "snappy"
@@ -3941,7 +5613,8 @@ spec:
                                       type: "string"
                                     immediateCheckpoint:
                                       description: "True starts a backup without waiting\
-                                        \ for a spread checkpoint."
+                                        \ for a spread checkpoint. By default true,\
+                                        \ or false for a database from release 0.1.0."
                                       type: "boolean"
                                     jobs:
                                       description: "How many uploads run at once."
@@ -3967,9 +5640,10 @@ spec:
                                       pattern: "^[-._a-zA-Z0-9]+$"
                                       type: "string"
                                     name:
-                                      description: "The Secret's name. In an objectStore\
-                                        \ it is looked up in the operator's namespace,\
-                                        \ with {tenant} and {environment} replaced."
+                                      description: "The Secret's name. For an objectStore\
+                                        \ or an import it is looked up in the operator's\
+                                        \ namespace, with {tenant} and {environment}\
+                                        \ replaced."
                                       maxLength: 200
                                       pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                       type: "string"
@@ -3998,9 +5672,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -4032,9 +5707,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -4055,9 +5731,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -4074,9 +5751,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -4093,9 +5771,10 @@ spec:
                                           pattern: "^[-._a-zA-Z0-9]+$"
                                           type: "string"
                                         name:
-                                          description: "The Secret's name. In an objectStore\
-                                            \ it is looked up in the operator's namespace,\
-                                            \ with {tenant} and {environment} replaced."
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
@@ -4115,8 +5794,10 @@ spec:
                                   description: "How WAL is stored."
                                   properties:
                                     compression:
-                                      description: "None by default."
+                                      description: "By default gzip, or none for a\
+                                        \ database from release 0.1.0."
                                       enum:
+                                      - "none"
                                       - "bzip2"
                                       - "gzip"
                                       - "lz4"
@@ -4163,6 +5844,34 @@ spec:
                               description: "True allows Secret names without {tenant},\
                                 \ although each tenant's admins can read the copies."
                               type: "boolean"
+                            sidecarEnv:
+                              description: "Variables for the backup sidecar, in restores\
+                                \ and drills too."
+                              items:
+                                properties:
+                                  name:
+                                    description: "The variable's name."
+                                    maxLength: 128
+                                    pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                                    type: "string"
+                                    x-kubernetes-validations:
+                                    - message: "this variable would change where backups\
+                                        \ go, or as whom: write that in objectStore"
+                                      rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
+                                  value:
+                                    description: "Its value. It is stored in the clear,\
+                                      \ so write no secret."
+                                    maxLength: 4096
+                                    type: "string"
+                                required:
+                                - "name"
+                                - "value"
+                                type: "object"
+                              maxItems: 16
+                              type: "array"
+                              x-kubernetes-list-map-keys:
+                              - "name"
+                              x-kubernetes-list-type: "map"
                             volumeSnapshot:
                               description: "Settings of the method volumeSnapshot."
                               properties:
@@ -4208,6 +5917,12 @@ spec:
                           - message: "write at most 43 lower-case letters, digits\
                               \ and hyphens, starting with a letter, such as db"
                             rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                        clusterOverlay:
+                          description: "Any other part of CloudNativePG's Cluster\
+                            \ spec. What the deletion gate or another field owns is\
+                            \ refused by name."
+                          type: "object"
+                          x-kubernetes-preserve-unknown-fields: true
                         databases:
                           description: "The databases. By default one, app, owned\
                             \ by app. Taking one out never drops it."
@@ -4262,6 +5977,23 @@ spec:
                                   rule: "!(self in ['postgres', 'streaming_replica',\
                                     \ 'public', 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                                     \ && !self.startsWith('cnpg_')"
+                              passwordSecret:
+                                description: "Its owner's password, in place of a\
+                                  \ generated one."
+                                properties:
+                                  key:
+                                    description: "The key in it. password by default."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "A Secret of the environment's namespace."
+                                    maxLength: 253
+                                    pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                                    type: "string"
+                                required:
+                                - "name"
+                                type: "object"
                               schemas:
                                 description: "Schemas to create."
                                 items:
@@ -4333,6 +6065,10 @@ spec:
                           description: "True by default. False removes a running database,\
                             \ through the deletion gate."
                           type: "boolean"
+                        evictable:
+                          description: "True lets a drain evict a lone instance. By\
+                            \ default, true only in an ephemeral environment."
+                          type: "boolean"
                         hibernated:
                           description: "True stops the instances and keeps their volumes."
                           type: "boolean"
@@ -4380,6 +6116,37 @@ spec:
                           maximum: 16.0
                           minimum: 1.0
                           type: "integer"
+                        maintenance:
+                          description: "When a change may restart a database."
+                          properties:
+                            duration:
+                              description: "For how long a restart may begin after\
+                                \ that. 1h by default."
+                              maxLength: 64
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a duration above zero, such as 24h"
+                                rule: "self.matches('[1-9]')"
+                              - message: "write a duration in hours, minutes and seconds,\
+                                  \ such as 0s, 90m or 24h"
+                                rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                            timeZone:
+                              description: "The window's time zone, such as Europe/Berlin.\
+                                \ UTC by default."
+                              maxLength: 253
+                              type: "string"
+                            wave:
+                              description: "A class's change reaches the lower waves\
+                                \ first. 0 by default."
+                              maximum: 1000.0
+                              minimum: -1000.0
+                              type: "integer"
+                            window:
+                              description: "When a window opens, in the forms of backup.schedule.\
+                                \ Without it, a restart may come at any time."
+                              maxLength: 253
+                              type: "string"
+                          type: "object"
                         onExistingArchive:
                           description: "What to do when an environment has no database\
                             \ but had one that held data: Hold (the default) waits,\
@@ -4601,6 +6368,439 @@ spec:
                                   \ and hyphens, with a letter or digit at each end,\
                                   \ such as staging"
                                 rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                            folder:
+                              description: "A Barman folder that this operator did\
+                                \ not write."
+                              properties:
+                                objectStore:
+                                  description: "The store that has the folder. Nothing\
+                                    \ is appended to its path."
+                                  properties:
+                                    azureCredentials:
+                                      description: "Credentials for Azure Blob Storage."
+                                      properties:
+                                        connectionString:
+                                          description: "A connection string."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        inheritFromAzureAD:
+                                          description: "True uses the pod's Azure\
+                                            \ AD identity in place of keys."
+                                          type: "boolean"
+                                        storageAccount:
+                                          description: "The storage account."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        storageKey:
+                                          description: "The account's key."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        storageSasToken:
+                                          description: "A shared access signature."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        useDefaultAzureCredentials:
+                                          description: "True uses Azure's default\
+                                            \ credential chain."
+                                          type: "boolean"
+                                      type: "object"
+                                    data:
+                                      description: "How base backups are stored."
+                                      properties:
+                                        compression:
+                                          description: "By default gzip, or none for\
+                                            \ a database from release 0.1.0."
+                                          enum:
+                                          - "none"
+                                          - "bzip2"
+                                          - "gzip"
+                                          - "snappy"
+                                          maxLength: 6
+                                          type: "string"
+                                        encryption:
+                                          description: "Server-side encryption. By\
+                                            \ default, the bucket's."
+                                          enum:
+                                          - "AES256"
+                                          - "aws:kms"
+                                          maxLength: 7
+                                          type: "string"
+                                        immediateCheckpoint:
+                                          description: "True starts a backup without\
+                                            \ waiting for a spread checkpoint. By\
+                                            \ default true, or false for a database\
+                                            \ from release 0.1.0."
+                                          type: "boolean"
+                                        jobs:
+                                          description: "How many uploads run at once."
+                                          maximum: 2.147483647E9
+                                          minimum: 1.0
+                                          type: "integer"
+                                      type: "object"
+                                    destinationPath:
+                                      description: "The bucket and path, such as s3://backups/tenants."
+                                      maxLength: 512
+                                      type: "string"
+                                      x-kubernetes-validations:
+                                      - message: "write a URL without credentials,\
+                                          \ such as s3://backups/tenants"
+                                        rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                                    endpointCA:
+                                      description: "The certificate authority of that\
+                                        \ address."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    endpointURL:
+                                      description: "The store's address, unless it\
+                                        \ is the provider's own."
+                                      maxLength: 253
+                                      type: "string"
+                                      x-kubernetes-validations:
+                                      - message: "write an http or https URL without\
+                                          \ credentials, such as https://s3.example.com"
+                                        rule: "self.matches('^https?://[^@/ ]+(/[^\
+                                          \ ]*)?$')"
+                                    googleCredentials:
+                                      description: "Credentials for Google Cloud Storage."
+                                      properties:
+                                        applicationCredentials:
+                                          description: "A service account's JSON key."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        gkeEnvironment:
+                                          description: "True uses GKE workload identity\
+                                            \ in place of a key."
+                                          type: "boolean"
+                                      type: "object"
+                                    historyTags:
+                                      additionalProperties:
+                                        maxLength: 253
+                                        type: "string"
+                                      description: "Tags for history files."
+                                      maxProperties: 64
+                                      type: "object"
+                                    s3Credentials:
+                                      description: "Credentials for S3."
+                                      properties:
+                                        accessKeyId:
+                                          description: "The access key's ID."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        inheritFromIAMRole:
+                                          description: "True uses the pod's IAM role\
+                                            \ in place of keys."
+                                          type: "boolean"
+                                        region:
+                                          description: "The region."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        secretAccessKey:
+                                          description: "The secret access key."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                        sessionToken:
+                                          description: "A session token."
+                                          properties:
+                                            key:
+                                              description: "The key in the Secret."
+                                              maxLength: 253
+                                              pattern: "^[-._a-zA-Z0-9]+$"
+                                              type: "string"
+                                            name:
+                                              description: "The Secret's name. For\
+                                                \ an objectStore or an import it is\
+                                                \ looked up in the operator's namespace,\
+                                                \ with {tenant} and {environment}\
+                                                \ replaced."
+                                              maxLength: 200
+                                              pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                              type: "string"
+                                          required:
+                                          - "key"
+                                          - "name"
+                                          type: "object"
+                                      type: "object"
+                                    tags:
+                                      additionalProperties:
+                                        maxLength: 253
+                                        type: "string"
+                                      description: "Tags for backups and WAL."
+                                      maxProperties: 64
+                                      type: "object"
+                                    wal:
+                                      description: "How WAL is stored."
+                                      properties:
+                                        compression:
+                                          description: "By default gzip, or none for\
+                                            \ a database from release 0.1.0."
+                                          enum:
+                                          - "none"
+                                          - "bzip2"
+                                          - "gzip"
+                                          - "lz4"
+                                          - "snappy"
+                                          - "xz"
+                                          - "zstd"
+                                          maxLength: 6
+                                          type: "string"
+                                        encryption:
+                                          description: "Server-side encryption. By\
+                                            \ default, the bucket's."
+                                          enum:
+                                          - "AES256"
+                                          - "aws:kms"
+                                          maxLength: 7
+                                          type: "string"
+                                        maxParallel:
+                                          description: "How many segments are moved\
+                                            \ at once."
+                                          maximum: 2.147483647E9
+                                          minimum: 1.0
+                                          type: "integer"
+                                      type: "object"
+                                  required:
+                                  - "destinationPath"
+                                  type: "object"
+                                serverName:
+                                  description: "The folder under destinationPath,\
+                                    \ which has base/ and wals/."
+                                  maxLength: 128
+                                  pattern: "^[A-Za-z0-9][-A-Za-z0-9_.]*$"
+                                  type: "string"
+                              required:
+                              - "objectStore"
+                              - "serverName"
+                              type: "object"
+                            import:
+                              description: "An outside PostgreSQL, by dump and restore.\
+                                \ What is written there after the dump begins is not\
+                                \ copied."
+                              properties:
+                                databases:
+                                  description: "The databases to copy, or *. By default,\
+                                    \ those of postgres.databases. A single one without\
+                                    \ roles becomes the first of these, whatever its\
+                                    \ name, and its owner's."
+                                  items:
+                                    maxLength: 63
+                                    pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                                    type: "string"
+                                  maxItems: 32
+                                  minItems: 1
+                                  type: "array"
+                                host:
+                                  description: "The server."
+                                  maxLength: 253
+                                  pattern: "^[-A-Za-z0-9.:]+$"
+                                  type: "string"
+                                password:
+                                  description: "Its password, in a Secret of the operator's\
+                                    \ namespace."
+                                  properties:
+                                    key:
+                                      description: "The key in the Secret."
+                                      maxLength: 253
+                                      pattern: "^[-._a-zA-Z0-9]+$"
+                                      type: "string"
+                                    name:
+                                      description: "The Secret's name. For an objectStore\
+                                        \ or an import it is looked up in the operator's\
+                                        \ namespace, with {tenant} and {environment}\
+                                        \ replaced."
+                                      maxLength: 200
+                                      pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                      type: "string"
+                                  required:
+                                  - "key"
+                                  - "name"
+                                  type: "object"
+                                port:
+                                  description: "Its port. 5432 by default."
+                                  maximum: 65535.0
+                                  minimum: 1.0
+                                  type: "integer"
+                                roles:
+                                  description: "The roles to copy, or *, which takes\
+                                    \ a superuser. By default all with several databases,\
+                                    \ and none with one."
+                                  items:
+                                    maxLength: 63
+                                    pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                                    type: "string"
+                                  maxItems: 64
+                                  minItems: 1
+                                  type: "array"
+                                sslmode:
+                                  description: "libpq's sslmode. require by default."
+                                  enum:
+                                  - "disable"
+                                  - "prefer"
+                                  - "require"
+                                  maxLength: 7
+                                  type: "string"
+                                user:
+                                  description: "The role to log in as. It must be\
+                                    \ able to read all that is copied."
+                                  maxLength: 63
+                                  pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                                  type: "string"
+                              required:
+                              - "host"
+                              - "password"
+                              - "user"
+                              type: "object"
                             replaces:
                               description: "The UID of the Cluster to replace. The\
                                 \ restore is rehearsed, then that Cluster passes the\
@@ -4618,10 +6818,14 @@ spec:
                                 rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                           type: "object"
                           x-kubernetes-validations:
-                          - message: "write exactly one of archive, environment and\
-                              \ empty: true"
-                            rule: "[has(self.archive), has(self.environment), self.?empty.orValue(false)].filter(given,\
+                          - message: "write exactly one of archive, environment, folder,\
+                              \ import and empty: true"
+                            rule: "[has(self.archive), has(self.environment), has(self.folder),\
+                              \ has(self.__import__), self.?empty.orValue(false)].filter(given,\
                               \ given).size() == 1"
+                          - message: "an import copies its source as it is now: leave\
+                              \ targetTime out"
+                            rule: "!(has(self.__import__) && has(self.targetTime))"
                           - message: "an empty database has no targetTime: leave it\
                               \ out"
                             rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
@@ -4662,8 +6866,9 @@ spec:
                                   \ it is in. True by default."
                                 type: "boolean"
                               login:
-                                description: "True gives the role a generated password.\
-                                  \ False by default, except for a database's owner."
+                                description: "True gives the role a password. False\
+                                  \ by default, except for a database's owner and\
+                                  \ with passwordSecret."
                                 type: "boolean"
                               name:
                                 description: "The role's name."
@@ -4677,6 +6882,23 @@ spec:
                                   rule: "!(self in ['postgres', 'streaming_replica',\
                                     \ 'public', 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                                     \ && !self.startsWith('cnpg_')"
+                              passwordSecret:
+                                description: "Its password, in place of a generated\
+                                  \ one."
+                                properties:
+                                  key:
+                                    description: "The key in it. password by default."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "A Secret of the environment's namespace."
+                                    maxLength: 253
+                                    pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                                    type: "string"
+                                required:
+                                - "name"
+                                type: "object"
                               replication:
                                 description: "Whether it may start replication."
                                 type: "boolean"
@@ -4688,9 +6910,47 @@ spec:
                           x-kubernetes-list-map-keys:
                           - "name"
                           x-kubernetes-list-type: "map"
+                        selfService:
+                          description: "If set, each namespace gets a TenantDatabase,\
+                            \ and its admins may get copies."
+                          properties:
+                            copies:
+                              description: "How many DatabaseCopies an environment\
+                                \ may have at once. None by default."
+                              maximum: 16.0
+                              minimum: 0.0
+                              type: "integer"
+                            maxAge:
+                              description: "The longest that a copy stays. 24h by\
+                                \ default."
+                              maxLength: 64
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a duration above zero, such as 24h"
+                                rule: "self.matches('[1-9]')"
+                              - message: "write a duration in hours, minutes and seconds,\
+                                  \ such as 0s, 90m or 24h"
+                                rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                          type: "object"
                         storage:
                           description: "Each instance's volume."
                           properties:
+                            autoGrow:
+                              description: "Grows the volumes as they fill."
+                              properties:
+                                limit:
+                                  anyOf:
+                                  - type: "integer"
+                                  - type: "string"
+                                  description: "The size that the data's volume, and\
+                                    \ that of the WAL, may each grow to."
+                                  maxLength: 32
+                                  minimum: 0.0
+                                  pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - "limit"
+                              type: "object"
                             size:
                               anyOf:
                               - type: "integer"
@@ -4771,9 +7031,10 @@ spec:
                                         pattern: "^[-._a-zA-Z0-9]+$"
                                         type: "string"
                                       name:
-                                        description: "The Secret's name. In an objectStore\
-                                          \ it is looked up in the operator's namespace,\
-                                          \ with {tenant} and {environment} replaced."
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
                                         maxLength: 200
                                         pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                         type: "string"
@@ -4853,6 +7114,18 @@ spec:
                               \ 'services.loadbalancers', 'replicationcontrollers',\
                               \ 'resourcequotas', 'secrets', 'configmaps', 'persistentvolumeclaims'])"
                       type: "object"
+                    ttl:
+                      description: "For an ephemeral environment: how long it lives,\
+                        \ from when it first had a ttl. It then goes, and is not made\
+                        \ again."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a duration above zero, such as 24h"
+                        rule: "self.matches('[1-9]')"
+                      - message: "write a duration in hours, minutes and seconds,\
+                          \ such as 0s, 90m or 24h"
+                        rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                   required:
                   - "name"
                   type: "object"
@@ -4866,6 +7139,17 @@ spec:
                   - message: "ephemeral is immutable: write the earlier value, or\
                       \ add another environment"
                     rule: "self.?ephemeral.orValue(false) == oldSelf.?ephemeral.orValue(false)"
+                  - message: "an ephemeral environment goes with no backup, so it\
+                      \ can adopt nothing: leave ephemeral out"
+                    rule: "!self.?ephemeral.orValue(false) || !(has(self.__namespace__)\
+                      \ || self.?postgres.?adopt.hasValue())"
+                  - message: "namespace is immutable: write the earlier value, or\
+                      \ add another environment"
+                    rule: "has(self.__namespace__) ? has(oldSelf.__namespace__) &&\
+                      \ self.__namespace__ == oldSelf.__namespace__ : !has(oldSelf.__namespace__)"
+                  - message: "only an ephemeral environment can have a ttl: leave\
+                      \ it out"
+                    rule: "!has(self.ttl) || self.?ephemeral.orValue(false)"
                 maxItems: 64
                 minItems: 1
                 type: "array"
@@ -4980,7 +7264,7 @@ spec:
                 properties:
                   allowFrom:
                     description: "NetworkPolicy ingress rules that open the isolation.\
-                      \ They never open the database."
+                      \ Only databaseFrom opens the database."
                     items:
                       properties:
                         from:
@@ -5285,6 +7569,122 @@ spec:
                       type: "object"
                     maxItems: 32
                     type: "array"
+                  databaseFrom:
+                    description: "Who may reach the database and its pooler on port\
+                      \ 5432, besides their own namespace."
+                    items:
+                      properties:
+                        ipBlock:
+                          description: "Selects addresses."
+                          properties:
+                            cidr:
+                              description: "A range such as 192.0.2.0/24."
+                              maxLength: 253
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a range with the length of its prefix,\
+                                  \ such as 10.0.0.1/32 for one address"
+                                rule: "self.contains('/')"
+                            except:
+                              description: "Ranges left out of it."
+                              items:
+                                maxLength: 253
+                                type: "string"
+                              maxItems: 64
+                              type: "array"
+                          required:
+                          - "cidr"
+                          type: "object"
+                        namespaceSelector:
+                          description: "Selects namespaces."
+                          properties:
+                            matchExpressions:
+                              description: "Requirements that must all hold."
+                              items:
+                                properties:
+                                  key:
+                                    description: "The label's key."
+                                    maxLength: 253
+                                    type: "string"
+                                  operator:
+                                    description: "How the label relates to the values."
+                                    enum:
+                                    - "In"
+                                    - "NotIn"
+                                    - "Exists"
+                                    - "DoesNotExist"
+                                    maxLength: 12
+                                    type: "string"
+                                  values:
+                                    description: "The values, for In and NotIn."
+                                    items:
+                                      maxLength: 63
+                                      pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                      type: "string"
+                                    maxItems: 64
+                                    type: "array"
+                                required:
+                                - "key"
+                                - "operator"
+                                type: "object"
+                              maxItems: 16
+                              type: "array"
+                            matchLabels:
+                              additionalProperties:
+                                maxLength: 63
+                                pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                type: "string"
+                              description: "Labels that must all match."
+                              maxProperties: 64
+                              type: "object"
+                          type: "object"
+                        podSelector:
+                          description: "Selects pods: of the selected namespaces,\
+                            \ or else of this one."
+                          properties:
+                            matchExpressions:
+                              description: "Requirements that must all hold."
+                              items:
+                                properties:
+                                  key:
+                                    description: "The label's key."
+                                    maxLength: 253
+                                    type: "string"
+                                  operator:
+                                    description: "How the label relates to the values."
+                                    enum:
+                                    - "In"
+                                    - "NotIn"
+                                    - "Exists"
+                                    - "DoesNotExist"
+                                    maxLength: 12
+                                    type: "string"
+                                  values:
+                                    description: "The values, for In and NotIn."
+                                    items:
+                                      maxLength: 63
+                                      pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                      type: "string"
+                                    maxItems: 64
+                                    type: "array"
+                                required:
+                                - "key"
+                                - "operator"
+                                type: "object"
+                              maxItems: 16
+                              type: "array"
+                            matchLabels:
+                              additionalProperties:
+                                maxLength: 63
+                                pattern: "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$"
+                                type: "string"
+                              description: "Labels that must all match."
+                              maxProperties: 64
+                              type: "object"
+                          type: "object"
+                      type: "object"
+                    maxItems: 32
+                    type: "array"
                   egressIsolation:
                     description: "True: pods may reach only their own namespace and\
                       \ DNS. False by default."
@@ -5302,6 +7702,48 @@ spec:
               postgres:
                 description: "The database of each environment."
                 properties:
+                  adopt:
+                    description: "A running Cluster to take over. For one environment\
+                      \ only; it counts once."
+                    properties:
+                      name:
+                        description: "The Cluster's name, which this environment's\
+                          \ database keeps."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write at most 43 lower-case letters, digits and\
+                            \ hyphens, starting with a letter, such as db"
+                          rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                      uid:
+                        description: "Its UID, so that no later Cluster of that name\
+                          \ is taken over."
+                        maxLength: 36
+                        pattern: "^[-0-9a-f]{36}$"
+                        type: "string"
+                    required:
+                    - "name"
+                    - "uid"
+                    type: "object"
+                  approve:
+                    description: "Consent to a change that stops a running database\
+                      \ and begins a new archive."
+                    properties:
+                      destinationPath:
+                        description: "The backup.objectStore.destinationPath that\
+                          \ a running database's backups may move to."
+                        maxLength: 512
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write a URL without credentials, such as s3://backups/tenants"
+                          rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                      major:
+                        description: "The major version that a running database may\
+                          \ be upgraded to."
+                        maximum: 2.147483647E9
+                        minimum: 16.0
+                        type: "integer"
+                    type: "object"
                   backup:
                     description: "When, how and where to back up."
                     properties:
@@ -5313,6 +7755,16 @@ spec:
                         - "self"
                         - "cluster"
                         maxLength: 7
+                        type: "string"
+                      inspection:
+                        description: "Auto (the default): once the operator has read\
+                          \ the store, what it finds there binds, and not being able\
+                          \ to read it blocks. Required: it always binds. \"Off\"\
+                          , in quotes: the store is never read."
+                        enum:
+                        - "Auto"
+                        - "Off"
+                        - "Required"
                         type: "string"
                       method:
                         description: "plugin (the default): Barman Cloud to the object\
@@ -5337,9 +7789,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -5360,9 +7813,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -5379,9 +7833,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -5398,9 +7853,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -5417,8 +7873,10 @@ spec:
                             description: "How base backups are stored."
                             properties:
                               compression:
-                                description: "None by default."
+                                description: "By default gzip, or none for a database\
+                                  \ from release 0.1.0."
                                 enum:
+                                - "none"
                                 - "bzip2"
                                 - "gzip"
                                 - "snappy"
@@ -5434,7 +7892,8 @@ spec:
                                 type: "string"
                               immediateCheckpoint:
                                 description: "True starts a backup without waiting\
-                                  \ for a spread checkpoint."
+                                  \ for a spread checkpoint. By default true, or false\
+                                  \ for a database from release 0.1.0."
                                 type: "boolean"
                               jobs:
                                 description: "How many uploads run at once."
@@ -5458,9 +7917,9 @@ spec:
                                 pattern: "^[-._a-zA-Z0-9]+$"
                                 type: "string"
                               name:
-                                description: "The Secret's name. In an objectStore\
-                                  \ it is looked up in the operator's namespace, with\
-                                  \ {tenant} and {environment} replaced."
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
@@ -5489,9 +7948,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -5523,9 +7983,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -5546,9 +8007,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -5565,9 +8027,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -5584,9 +8047,10 @@ spec:
                                     pattern: "^[-._a-zA-Z0-9]+$"
                                     type: "string"
                                   name:
-                                    description: "The Secret's name. In an objectStore\
-                                      \ it is looked up in the operator's namespace,\
-                                      \ with {tenant} and {environment} replaced."
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
@@ -5606,8 +8070,10 @@ spec:
                             description: "How WAL is stored."
                             properties:
                               compression:
-                                description: "None by default."
+                                description: "By default gzip, or none for a database\
+                                  \ from release 0.1.0."
                                 enum:
+                                - "none"
                                 - "bzip2"
                                 - "gzip"
                                 - "lz4"
@@ -5652,6 +8118,34 @@ spec:
                         description: "True allows Secret names without {tenant}, although\
                           \ each tenant's admins can read the copies."
                         type: "boolean"
+                      sidecarEnv:
+                        description: "Variables for the backup sidecar, in restores\
+                          \ and drills too."
+                        items:
+                          properties:
+                            name:
+                              description: "The variable's name."
+                              maxLength: 128
+                              pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "this variable would change where backups\
+                                  \ go, or as whom: write that in objectStore"
+                                rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
+                            value:
+                              description: "Its value. It is stored in the clear,\
+                                \ so write no secret."
+                              maxLength: 4096
+                              type: "string"
+                          required:
+                          - "name"
+                          - "value"
+                          type: "object"
+                        maxItems: 16
+                        type: "array"
+                        x-kubernetes-list-map-keys:
+                        - "name"
+                        x-kubernetes-list-type: "map"
                       volumeSnapshot:
                         description: "Settings of the method volumeSnapshot."
                         properties:
@@ -5696,6 +8190,12 @@ spec:
                     - message: "write at most 43 lower-case letters, digits and hyphens,\
                         \ starting with a letter, such as db"
                       rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
+                  clusterOverlay:
+                    description: "Any other part of CloudNativePG's Cluster spec.\
+                      \ What the deletion gate or another field owns is refused by\
+                      \ name."
+                    type: "object"
+                    x-kubernetes-preserve-unknown-fields: true
                   databases:
                     description: "The databases. By default one, app, owned by app.\
                       \ Taking one out never drops it."
@@ -5750,6 +8250,23 @@ spec:
                             rule: "!(self in ['postgres', 'streaming_replica', 'public',\
                               \ 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                               \ && !self.startsWith('cnpg_')"
+                        passwordSecret:
+                          description: "Its owner's password, in place of a generated\
+                            \ one."
+                          properties:
+                            key:
+                              description: "The key in it. password by default."
+                              maxLength: 253
+                              pattern: "^[-._a-zA-Z0-9]+$"
+                              type: "string"
+                            name:
+                              description: "A Secret of the environment's namespace."
+                              maxLength: 253
+                              pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          type: "object"
                         schemas:
                           description: "Schemas to create."
                           items:
@@ -5820,6 +8337,10 @@ spec:
                     description: "True by default. False removes a running database,\
                       \ through the deletion gate."
                     type: "boolean"
+                  evictable:
+                    description: "True lets a drain evict a lone instance. By default,\
+                      \ true only in an ephemeral environment."
+                    type: "boolean"
                   hibernated:
                     description: "True stops the instances and keeps their volumes."
                     type: "boolean"
@@ -5866,6 +8387,37 @@ spec:
                     maximum: 16.0
                     minimum: 1.0
                     type: "integer"
+                  maintenance:
+                    description: "When a change may restart a database."
+                    properties:
+                      duration:
+                        description: "For how long a restart may begin after that.\
+                          \ 1h by default."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write a duration above zero, such as 24h"
+                          rule: "self.matches('[1-9]')"
+                        - message: "write a duration in hours, minutes and seconds,\
+                            \ such as 0s, 90m or 24h"
+                          rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                      timeZone:
+                        description: "The window's time zone, such as Europe/Berlin.\
+                          \ UTC by default."
+                        maxLength: 253
+                        type: "string"
+                      wave:
+                        description: "A class's change reaches the lower waves first.\
+                          \ 0 by default."
+                        maximum: 1000.0
+                        minimum: -1000.0
+                        type: "integer"
+                      window:
+                        description: "When a window opens, in the forms of backup.schedule.\
+                          \ Without it, a restart may come at any time."
+                        maxLength: 253
+                        type: "string"
+                    type: "object"
                   onExistingArchive:
                     description: "What to do when an environment has no database but\
                       \ had one that held data: Hold (the default) waits, Restore\
@@ -6083,6 +8635,423 @@ spec:
                             \ hyphens, with a letter or digit at each end, such as\
                             \ staging"
                           rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                      folder:
+                        description: "A Barman folder that this operator did not write."
+                        properties:
+                          objectStore:
+                            description: "The store that has the folder. Nothing is\
+                              \ appended to its path."
+                            properties:
+                              azureCredentials:
+                                description: "Credentials for Azure Blob Storage."
+                                properties:
+                                  connectionString:
+                                    description: "A connection string."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  inheritFromAzureAD:
+                                    description: "True uses the pod's Azure AD identity\
+                                      \ in place of keys."
+                                    type: "boolean"
+                                  storageAccount:
+                                    description: "The storage account."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  storageKey:
+                                    description: "The account's key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  storageSasToken:
+                                    description: "A shared access signature."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  useDefaultAzureCredentials:
+                                    description: "True uses Azure's default credential\
+                                      \ chain."
+                                    type: "boolean"
+                                type: "object"
+                              data:
+                                description: "How base backups are stored."
+                                properties:
+                                  compression:
+                                    description: "By default gzip, or none for a database\
+                                      \ from release 0.1.0."
+                                    enum:
+                                    - "none"
+                                    - "bzip2"
+                                    - "gzip"
+                                    - "snappy"
+                                    maxLength: 6
+                                    type: "string"
+                                  encryption:
+                                    description: "Server-side encryption. By default,\
+                                      \ the bucket's."
+                                    enum:
+                                    - "AES256"
+                                    - "aws:kms"
+                                    maxLength: 7
+                                    type: "string"
+                                  immediateCheckpoint:
+                                    description: "True starts a backup without waiting\
+                                      \ for a spread checkpoint. By default true,\
+                                      \ or false for a database from release 0.1.0."
+                                    type: "boolean"
+                                  jobs:
+                                    description: "How many uploads run at once."
+                                    maximum: 2.147483647E9
+                                    minimum: 1.0
+                                    type: "integer"
+                                type: "object"
+                              destinationPath:
+                                description: "The bucket and path, such as s3://backups/tenants."
+                                maxLength: 512
+                                type: "string"
+                                x-kubernetes-validations:
+                                - message: "write a URL without credentials, such\
+                                    \ as s3://backups/tenants"
+                                  rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                              endpointCA:
+                                description: "The certificate authority of that address."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              endpointURL:
+                                description: "The store's address, unless it is the\
+                                  \ provider's own."
+                                maxLength: 253
+                                type: "string"
+                                x-kubernetes-validations:
+                                - message: "write an http or https URL without credentials,\
+                                    \ such as https://s3.example.com"
+                                  rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                              googleCredentials:
+                                description: "Credentials for Google Cloud Storage."
+                                properties:
+                                  applicationCredentials:
+                                    description: "A service account's JSON key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  gkeEnvironment:
+                                    description: "True uses GKE workload identity\
+                                      \ in place of a key."
+                                    type: "boolean"
+                                type: "object"
+                              historyTags:
+                                additionalProperties:
+                                  maxLength: 253
+                                  type: "string"
+                                description: "Tags for history files."
+                                maxProperties: 64
+                                type: "object"
+                              s3Credentials:
+                                description: "Credentials for S3."
+                                properties:
+                                  accessKeyId:
+                                    description: "The access key's ID."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  inheritFromIAMRole:
+                                    description: "True uses the pod's IAM role in\
+                                      \ place of keys."
+                                    type: "boolean"
+                                  region:
+                                    description: "The region."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  secretAccessKey:
+                                    description: "The secret access key."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                  sessionToken:
+                                    description: "A session token."
+                                    properties:
+                                      key:
+                                        description: "The key in the Secret."
+                                        maxLength: 253
+                                        pattern: "^[-._a-zA-Z0-9]+$"
+                                        type: "string"
+                                      name:
+                                        description: "The Secret's name. For an objectStore\
+                                          \ or an import it is looked up in the operator's\
+                                          \ namespace, with {tenant} and {environment}\
+                                          \ replaced."
+                                        maxLength: 200
+                                        pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                        type: "string"
+                                    required:
+                                    - "key"
+                                    - "name"
+                                    type: "object"
+                                type: "object"
+                              tags:
+                                additionalProperties:
+                                  maxLength: 253
+                                  type: "string"
+                                description: "Tags for backups and WAL."
+                                maxProperties: 64
+                                type: "object"
+                              wal:
+                                description: "How WAL is stored."
+                                properties:
+                                  compression:
+                                    description: "By default gzip, or none for a database\
+                                      \ from release 0.1.0."
+                                    enum:
+                                    - "none"
+                                    - "bzip2"
+                                    - "gzip"
+                                    - "lz4"
+                                    - "snappy"
+                                    - "xz"
+                                    - "zstd"
+                                    maxLength: 6
+                                    type: "string"
+                                  encryption:
+                                    description: "Server-side encryption. By default,\
+                                      \ the bucket's."
+                                    enum:
+                                    - "AES256"
+                                    - "aws:kms"
+                                    maxLength: 7
+                                    type: "string"
+                                  maxParallel:
+                                    description: "How many segments are moved at once."
+                                    maximum: 2.147483647E9
+                                    minimum: 1.0
+                                    type: "integer"
+                                type: "object"
+                            required:
+                            - "destinationPath"
+                            type: "object"
+                          serverName:
+                            description: "The folder under destinationPath, which\
+                              \ has base/ and wals/."
+                            maxLength: 128
+                            pattern: "^[A-Za-z0-9][-A-Za-z0-9_.]*$"
+                            type: "string"
+                        required:
+                        - "objectStore"
+                        - "serverName"
+                        type: "object"
+                      import:
+                        description: "An outside PostgreSQL, by dump and restore.\
+                          \ What is written there after the dump begins is not copied."
+                        properties:
+                          databases:
+                            description: "The databases to copy, or *. By default,\
+                              \ those of postgres.databases. A single one without\
+                              \ roles becomes the first of these, whatever its name,\
+                              \ and its owner's."
+                            items:
+                              maxLength: 63
+                              pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                              type: "string"
+                            maxItems: 32
+                            minItems: 1
+                            type: "array"
+                          host:
+                            description: "The server."
+                            maxLength: 253
+                            pattern: "^[-A-Za-z0-9.:]+$"
+                            type: "string"
+                          password:
+                            description: "Its password, in a Secret of the operator's\
+                              \ namespace."
+                            properties:
+                              key:
+                                description: "The key in the Secret."
+                                maxLength: 253
+                                pattern: "^[-._a-zA-Z0-9]+$"
+                                type: "string"
+                              name:
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
+                                maxLength: 200
+                                pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                type: "string"
+                            required:
+                            - "key"
+                            - "name"
+                            type: "object"
+                          port:
+                            description: "Its port. 5432 by default."
+                            maximum: 65535.0
+                            minimum: 1.0
+                            type: "integer"
+                          roles:
+                            description: "The roles to copy, or *, which takes a superuser.\
+                              \ By default all with several databases, and none with\
+                              \ one."
+                            items:
+                              maxLength: 63
+                              pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                              type: "string"
+                            maxItems: 64
+                            minItems: 1
+                            type: "array"
+                          sslmode:
+                            description: "libpq's sslmode. require by default."
+                            enum:
+                            - "disable"
+                            - "prefer"
+                            - "require"
+                            maxLength: 7
+                            type: "string"
+                          user:
+                            description: "The role to log in as. It must be able to\
+                              \ read all that is copied."
+                            maxLength: 63
+                            pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                            type: "string"
+                        required:
+                        - "host"
+                        - "password"
+                        - "user"
+                        type: "object"
                       replaces:
                         description: "The UID of the Cluster to replace. The restore\
                           \ is rehearsed, then that Cluster passes the deletion gate."
@@ -6099,10 +9068,14 @@ spec:
                           rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                     type: "object"
                     x-kubernetes-validations:
-                    - message: "write exactly one of archive, environment and empty:\
-                        \ true"
-                      rule: "[has(self.archive), has(self.environment), self.?empty.orValue(false)].filter(given,\
+                    - message: "write exactly one of archive, environment, folder,\
+                        \ import and empty: true"
+                      rule: "[has(self.archive), has(self.environment), has(self.folder),\
+                        \ has(self.__import__), self.?empty.orValue(false)].filter(given,\
                         \ given).size() == 1"
+                    - message: "an import copies its source as it is now: leave targetTime\
+                        \ out"
+                      rule: "!(has(self.__import__) && has(self.targetTime))"
                     - message: "an empty database has no targetTime: leave it out"
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                   roles:
@@ -6142,8 +9115,8 @@ spec:
                             \ is in. True by default."
                           type: "boolean"
                         login:
-                          description: "True gives the role a generated password.\
-                            \ False by default, except for a database's owner."
+                          description: "True gives the role a password. False by default,\
+                            \ except for a database's owner and with passwordSecret."
                           type: "boolean"
                         name:
                           description: "The role's name."
@@ -6157,6 +9130,22 @@ spec:
                             rule: "!(self in ['postgres', 'streaming_replica', 'public',\
                               \ 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                               \ && !self.startsWith('cnpg_')"
+                        passwordSecret:
+                          description: "Its password, in place of a generated one."
+                          properties:
+                            key:
+                              description: "The key in it. password by default."
+                              maxLength: 253
+                              pattern: "^[-._a-zA-Z0-9]+$"
+                              type: "string"
+                            name:
+                              description: "A Secret of the environment's namespace."
+                              maxLength: 253
+                              pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          type: "object"
                         replication:
                           description: "Whether it may start replication."
                           type: "boolean"
@@ -6168,9 +9157,46 @@ spec:
                     x-kubernetes-list-map-keys:
                     - "name"
                     x-kubernetes-list-type: "map"
+                  selfService:
+                    description: "If set, each namespace gets a TenantDatabase, and\
+                      \ its admins may get copies."
+                    properties:
+                      copies:
+                        description: "How many DatabaseCopies an environment may have\
+                          \ at once. None by default."
+                        maximum: 16.0
+                        minimum: 0.0
+                        type: "integer"
+                      maxAge:
+                        description: "The longest that a copy stays. 24h by default."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write a duration above zero, such as 24h"
+                          rule: "self.matches('[1-9]')"
+                        - message: "write a duration in hours, minutes and seconds,\
+                            \ such as 0s, 90m or 24h"
+                          rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                    type: "object"
                   storage:
                     description: "Each instance's volume."
                     properties:
+                      autoGrow:
+                        description: "Grows the volumes as they fill."
+                        properties:
+                          limit:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "The size that the data's volume, and that\
+                              \ of the WAL, may each grow to."
+                            maxLength: 32
+                            minimum: 0.0
+                            pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                            x-kubernetes-int-or-string: true
+                        required:
+                        - "limit"
+                        type: "object"
                       size:
                         anyOf:
                         - type: "integer"
@@ -6249,9 +9275,9 @@ spec:
                                   pattern: "^[-._a-zA-Z0-9]+$"
                                   type: "string"
                                 name:
-                                  description: "The Secret's name. In an objectStore\
-                                    \ it is looked up in the operator's namespace,\
-                                    \ with {tenant} and {environment} replaced."
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
                                   maxLength: 200
                                   pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                   type: "string"
@@ -6348,6 +9374,15 @@ spec:
             - fieldPath: ".postgres"
               message: "restoreFrom is for one environment: write it under environments[].postgres"
               rule: "!self.?postgres.?restoreFrom.hasValue()"
+            - fieldPath: ".postgres"
+              message: "adopt is for one environment: write it under environments[].postgres"
+              rule: "!self.?postgres.?adopt.hasValue()"
+            - fieldPath: ".environments"
+              message: "two environments cannot have the same namespace"
+              rule: "!has(self.environments) || self.environments.all(e, !has(e.__namespace__)\
+                \ || self.environments.all(o, o.name == e.name || (has(o.__namespace__)\
+                \ ? o.__namespace__ != e.__namespace__ : self.namespacePrefix + '-'\
+                \ + o.name != e.__namespace__)))"
             - fieldPath: ".environments"
               message: "a protected environment cannot be dropped: first set deletion.protected\
                 \ to false, in a change of its own"
@@ -6364,6 +9399,34 @@ spec:
           status:
             description: "What the operator last saw."
             properties:
+              causes:
+                description: "The parts of the conditions' messages, one by one and\
+                  \ worst first, for programs."
+                items:
+                  properties:
+                    condition:
+                      description: "The condition's type."
+                      maxLength: 253
+                      type: "string"
+                    message:
+                      description: "What is wrong or under way."
+                      maxLength: 4096
+                      type: "string"
+                    namespace:
+                      description: "The namespace concerned, if it is about one."
+                      maxLength: 253
+                      type: "string"
+                    reason:
+                      description: "The reason."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "condition"
+                  - "message"
+                  - "reason"
+                  type: "object"
+                maxItems: 1024
+                type: "array"
               conditions:
                 description: "The state of each part, and the summary Ready."
                 items:
@@ -6409,10 +9472,95 @@ spec:
                 x-kubernetes-list-map-keys:
                 - "type"
                 x-kubernetes-list-type: "map"
+              deletionRules:
+                additionalProperties:
+                  properties:
+                    backup:
+                      description: "Final (the default): shut out writers, then back\
+                        \ up. Recent: accept a backup no older than maxBackupAge,\
+                        \ and stop the database so that its last WAL is archived.\
+                        \ Verified: Final, and a drill must restore it."
+                      enum:
+                      - "Final"
+                      - "Recent"
+                      - "Verified"
+                      type: "string"
+                    gracePeriod:
+                      description: "How long everything keeps serving before teardown\
+                        \ starts. 0s by default."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a duration in hours, minutes and seconds,\
+                          \ such as 0s, 90m or 24h"
+                        rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                    keepBackupsFor:
+                      description: "How long backups stay once their database has\
+                        \ been removed or replaced, such as 30d, 6m (months) or 7y.\
+                        \ Then they are erased. forever by default."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a number of hours, days, weeks, months or\
+                          \ years, such as 30d, 6m or 7y, or forever"
+                        rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
+                    maxBackupAge:
+                      description: "The age up to which a backup counts. 24h by default."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a duration above zero, such as 24h"
+                        rule: "self.matches('[1-9]')"
+                      - message: "write a duration in hours, minutes and seconds,\
+                          \ such as 0s, 90m or 24h"
+                        rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                    policy:
+                      description: "Delete (the default), or Retain: the operator\
+                        \ lets go and everything stays."
+                      enum:
+                      - "Delete"
+                      - "Retain"
+                      type: "string"
+                    protected:
+                      description: "True: the API server refuses to delete the Tenant,\
+                        \ drop the environment or disable its database."
+                      type: "boolean"
+                  type: "object"
+                description: "By environment, its own deletion rules. They still hold\
+                  \ once it has been dropped."
+                maxProperties: 1024
+                type: "object"
               firstActiveAt:
                 description: "When the Tenant was first Active."
                 maxLength: 253
                 type: "string"
+              lifetimes:
+                description: "Each environment that has a ttl."
+                items:
+                  properties:
+                    environment:
+                      description: "The environment."
+                      maxLength: 253
+                      type: "string"
+                    expired:
+                      description: "Whether that time has come."
+                      type: "boolean"
+                    expiresAt:
+                      description: "When it goes."
+                      maxLength: 253
+                      type: "string"
+                    since:
+                      description: "When it first had a ttl."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "environment"
+                  - "expired"
+                  - "expiresAt"
+                  - "since"
+                  type: "object"
+                maxItems: 64
+                type: "array"
               namespaces:
                 description: "The namespaces that belong to the Tenant."
                 items:
@@ -6424,6 +9572,622 @@ spec:
                 description: "The generation that this status describes."
                 format: "int64"
                 type: "integer"
+              operations:
+                description: "The record of each removal and replacement that is under\
+                  \ way."
+                items:
+                  properties:
+                    committedAt:
+                      description: "The point of no return. From here the Tenant's\
+                        \ spec no longer changes it."
+                      maxLength: 253
+                      type: "string"
+                    kind:
+                      description: "Removal, or Replacement if another database takes\
+                        \ this one's place."
+                      enum:
+                      - "Removal"
+                      - "Replacement"
+                      type: "string"
+                    removedAt:
+                      description: "When the replaced database had gone. The record\
+                        \ stays until the next one exists."
+                      maxLength: 253
+                      type: "string"
+                    requestedAt:
+                      description: "When it was asked for. The grace period runs from\
+                        \ here."
+                      maxLength: 253
+                      type: "string"
+                    restoreFrom:
+                      description: "What the next database starts from."
+                      properties:
+                        archive:
+                          description: "The TenantArchive to restore."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                          type: "string"
+                        empty:
+                          description: "True starts with an empty database."
+                          type: "boolean"
+                        environment:
+                          description: "An environment of this Tenant, whose live\
+                            \ archive is restored."
+                          maxLength: 64
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write at most 42 lower-case letters, digits\
+                              \ and hyphens, with a letter or digit at each end, such\
+                              \ as staging"
+                            rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
+                        folder:
+                          description: "A Barman folder that this operator did not\
+                            \ write."
+                          properties:
+                            objectStore:
+                              description: "The store that has the folder. Nothing\
+                                \ is appended to its path."
+                              properties:
+                                azureCredentials:
+                                  description: "Credentials for Azure Blob Storage."
+                                  properties:
+                                    connectionString:
+                                      description: "A connection string."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    inheritFromAzureAD:
+                                      description: "True uses the pod's Azure AD identity\
+                                        \ in place of keys."
+                                      type: "boolean"
+                                    storageAccount:
+                                      description: "The storage account."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    storageKey:
+                                      description: "The account's key."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    storageSasToken:
+                                      description: "A shared access signature."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    useDefaultAzureCredentials:
+                                      description: "True uses Azure's default credential\
+                                        \ chain."
+                                      type: "boolean"
+                                  type: "object"
+                                data:
+                                  description: "How base backups are stored."
+                                  properties:
+                                    compression:
+                                      description: "By default gzip, or none for a\
+                                        \ database from release 0.1.0."
+                                      enum:
+                                      - "none"
+                                      - "bzip2"
+                                      - "gzip"
+                                      - "snappy"
+                                      maxLength: 6
+                                      type: "string"
+                                    encryption:
+                                      description: "Server-side encryption. By default,\
+                                        \ the bucket's."
+                                      enum:
+                                      - "AES256"
+                                      - "aws:kms"
+                                      maxLength: 7
+                                      type: "string"
+                                    immediateCheckpoint:
+                                      description: "True starts a backup without waiting\
+                                        \ for a spread checkpoint. By default true,\
+                                        \ or false for a database from release 0.1.0."
+                                      type: "boolean"
+                                    jobs:
+                                      description: "How many uploads run at once."
+                                      maximum: 2.147483647E9
+                                      minimum: 1.0
+                                      type: "integer"
+                                  type: "object"
+                                destinationPath:
+                                  description: "The bucket and path, such as s3://backups/tenants."
+                                  maxLength: 512
+                                  type: "string"
+                                  x-kubernetes-validations:
+                                  - message: "write a URL without credentials, such\
+                                      \ as s3://backups/tenants"
+                                    rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                                endpointCA:
+                                  description: "The certificate authority of that\
+                                    \ address."
+                                  properties:
+                                    key:
+                                      description: "The key in the Secret."
+                                      maxLength: 253
+                                      pattern: "^[-._a-zA-Z0-9]+$"
+                                      type: "string"
+                                    name:
+                                      description: "The Secret's name. For an objectStore\
+                                        \ or an import it is looked up in the operator's\
+                                        \ namespace, with {tenant} and {environment}\
+                                        \ replaced."
+                                      maxLength: 200
+                                      pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                      type: "string"
+                                  required:
+                                  - "key"
+                                  - "name"
+                                  type: "object"
+                                endpointURL:
+                                  description: "The store's address, unless it is\
+                                    \ the provider's own."
+                                  maxLength: 253
+                                  type: "string"
+                                  x-kubernetes-validations:
+                                  - message: "write an http or https URL without credentials,\
+                                      \ such as https://s3.example.com"
+                                    rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                                googleCredentials:
+                                  description: "Credentials for Google Cloud Storage."
+                                  properties:
+                                    applicationCredentials:
+                                      description: "A service account's JSON key."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    gkeEnvironment:
+                                      description: "True uses GKE workload identity\
+                                        \ in place of a key."
+                                      type: "boolean"
+                                  type: "object"
+                                historyTags:
+                                  additionalProperties:
+                                    maxLength: 253
+                                    type: "string"
+                                  description: "Tags for history files."
+                                  maxProperties: 64
+                                  type: "object"
+                                s3Credentials:
+                                  description: "Credentials for S3."
+                                  properties:
+                                    accessKeyId:
+                                      description: "The access key's ID."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    inheritFromIAMRole:
+                                      description: "True uses the pod's IAM role in\
+                                        \ place of keys."
+                                      type: "boolean"
+                                    region:
+                                      description: "The region."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    secretAccessKey:
+                                      description: "The secret access key."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                    sessionToken:
+                                      description: "A session token."
+                                      properties:
+                                        key:
+                                          description: "The key in the Secret."
+                                          maxLength: 253
+                                          pattern: "^[-._a-zA-Z0-9]+$"
+                                          type: "string"
+                                        name:
+                                          description: "The Secret's name. For an\
+                                            \ objectStore or an import it is looked\
+                                            \ up in the operator's namespace, with\
+                                            \ {tenant} and {environment} replaced."
+                                          maxLength: 200
+                                          pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                          type: "string"
+                                      required:
+                                      - "key"
+                                      - "name"
+                                      type: "object"
+                                  type: "object"
+                                tags:
+                                  additionalProperties:
+                                    maxLength: 253
+                                    type: "string"
+                                  description: "Tags for backups and WAL."
+                                  maxProperties: 64
+                                  type: "object"
+                                wal:
+                                  description: "How WAL is stored."
+                                  properties:
+                                    compression:
+                                      description: "By default gzip, or none for a\
+                                        \ database from release 0.1.0."
+                                      enum:
+                                      - "none"
+                                      - "bzip2"
+                                      - "gzip"
+                                      - "lz4"
+                                      - "snappy"
+                                      - "xz"
+                                      - "zstd"
+                                      maxLength: 6
+                                      type: "string"
+                                    encryption:
+                                      description: "Server-side encryption. By default,\
+                                        \ the bucket's."
+                                      enum:
+                                      - "AES256"
+                                      - "aws:kms"
+                                      maxLength: 7
+                                      type: "string"
+                                    maxParallel:
+                                      description: "How many segments are moved at\
+                                        \ once."
+                                      maximum: 2.147483647E9
+                                      minimum: 1.0
+                                      type: "integer"
+                                  type: "object"
+                              required:
+                              - "destinationPath"
+                              type: "object"
+                            serverName:
+                              description: "The folder under destinationPath, which\
+                                \ has base/ and wals/."
+                              maxLength: 128
+                              pattern: "^[A-Za-z0-9][-A-Za-z0-9_.]*$"
+                              type: "string"
+                          required:
+                          - "objectStore"
+                          - "serverName"
+                          type: "object"
+                        import:
+                          description: "An outside PostgreSQL, by dump and restore.\
+                            \ What is written there after the dump begins is not copied."
+                          properties:
+                            databases:
+                              description: "The databases to copy, or *. By default,\
+                                \ those of postgres.databases. A single one without\
+                                \ roles becomes the first of these, whatever its name,\
+                                \ and its owner's."
+                              items:
+                                maxLength: 63
+                                pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                                type: "string"
+                              maxItems: 32
+                              minItems: 1
+                              type: "array"
+                            host:
+                              description: "The server."
+                              maxLength: 253
+                              pattern: "^[-A-Za-z0-9.:]+$"
+                              type: "string"
+                            password:
+                              description: "Its password, in a Secret of the operator's\
+                                \ namespace."
+                              properties:
+                                key:
+                                  description: "The key in the Secret."
+                                  maxLength: 253
+                                  pattern: "^[-._a-zA-Z0-9]+$"
+                                  type: "string"
+                                name:
+                                  description: "The Secret's name. For an objectStore\
+                                    \ or an import it is looked up in the operator's\
+                                    \ namespace, with {tenant} and {environment} replaced."
+                                  maxLength: 200
+                                  pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                  type: "string"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            port:
+                              description: "Its port. 5432 by default."
+                              maximum: 65535.0
+                              minimum: 1.0
+                              type: "integer"
+                            roles:
+                              description: "The roles to copy, or *, which takes a\
+                                \ superuser. By default all with several databases,\
+                                \ and none with one."
+                              items:
+                                maxLength: 63
+                                pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
+                                type: "string"
+                              maxItems: 64
+                              minItems: 1
+                              type: "array"
+                            sslmode:
+                              description: "libpq's sslmode. require by default."
+                              enum:
+                              - "disable"
+                              - "prefer"
+                              - "require"
+                              maxLength: 7
+                              type: "string"
+                            user:
+                              description: "The role to log in as. It must be able\
+                                \ to read all that is copied."
+                              maxLength: 63
+                              pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                              type: "string"
+                          required:
+                          - "host"
+                          - "password"
+                          - "user"
+                          type: "object"
+                        replaces:
+                          description: "The UID of the Cluster to replace. The restore\
+                            \ is rehearsed, then that Cluster passes the deletion\
+                            \ gate."
+                          maxLength: 36
+                          pattern: "^[-0-9a-f]{36}$"
+                          type: "string"
+                        targetTime:
+                          description: "The point in time to restore to. By default,\
+                            \ the end of the WAL."
+                          maxLength: 64
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                            rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                      type: "object"
+                      x-kubernetes-validations:
+                      - message: "write exactly one of archive, environment, folder,\
+                          \ import and empty: true"
+                        rule: "[has(self.archive), has(self.environment), has(self.folder),\
+                          \ has(self.__import__), self.?empty.orValue(false)].filter(given,\
+                          \ given).size() == 1"
+                      - message: "an import copies its source as it is now: leave\
+                          \ targetTime out"
+                        rule: "!(has(self.__import__) && has(self.targetTime))"
+                      - message: "an empty database has no targetTime: leave it out"
+                        rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
+                    rules:
+                      description: "The deletion rules that it goes by."
+                      properties:
+                        backup:
+                          description: "Final, Recent or Verified."
+                          enum:
+                          - "Final"
+                          - "Recent"
+                          - "Verified"
+                          type: "string"
+                        drill:
+                          description: "Under Verified, the check that the drill runs."
+                          properties:
+                            database:
+                              description: "The database that the query runs in. By\
+                                \ default, the first."
+                              maxLength: 63
+                              pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
+                              type: "string"
+                            query:
+                              description: "One statement that must return true. It\
+                                \ runs read-only, as the database's owner. Without\
+                                \ it, every database must accept connections."
+                              maxLength: 4096
+                              type: "string"
+                            schedule:
+                              description: "When to rehearse a restore, in the forms\
+                                \ of backup.schedule. Without it there are no scheduled\
+                                \ drills."
+                              maxLength: 253
+                              type: "string"
+                            timeZone:
+                              description: "The schedule's time zone, such as Europe/Berlin.\
+                                \ UTC by default."
+                              maxLength: 253
+                              type: "string"
+                            timeout:
+                              description: "How long restore and check may take together.\
+                                \ 1h by default."
+                              maxLength: 64
+                              type: "string"
+                              x-kubernetes-validations:
+                              - message: "write a duration in hours, minutes and seconds,\
+                                  \ such as 0s, 90m or 24h"
+                                rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+                          type: "object"
+                        gracePeriodSeconds:
+                          description: "The grace period, in seconds."
+                          format: "int64"
+                          type: "integer"
+                        keepBackupsFor:
+                          description: "How long the backups stay afterwards; unset\
+                            \ for ever."
+                          maxLength: 253
+                          type: "string"
+                        maxBackupAgeSeconds:
+                          description: "The age up to which a backup counts, in seconds."
+                          format: "int64"
+                          type: "integer"
+                      required:
+                      - "backup"
+                      - "gracePeriodSeconds"
+                      - "maxBackupAgeSeconds"
+                      type: "object"
+                    step:
+                      description: "What it is doing or waiting for."
+                      maxLength: 4096
+                      type: "string"
+                    subject:
+                      description: "What it acts on."
+                      properties:
+                        clusterName:
+                          description: "The name of the environment's Cluster."
+                          maxLength: 253
+                          type: "string"
+                        clusterUIDs:
+                          description: "The Clusters that there were at the point\
+                            \ of no return. No other is deleted."
+                          items:
+                            maxLength: 253
+                            type: "string"
+                          maxItems: 256
+                          type: "array"
+                        environment:
+                          description: "The environment."
+                          maxLength: 253
+                          type: "string"
+                        ephemeral:
+                          description: "Whether the environment is ephemeral."
+                          type: "boolean"
+                        extent:
+                          description: "Whether the whole environment goes, or only\
+                            \ its database."
+                          enum:
+                          - "Database"
+                          - "Environment"
+                          type: "string"
+                        namespace:
+                          description: "Its namespace."
+                          maxLength: 253
+                          type: "string"
+                        namespaceUID:
+                          description: "That namespace's UID. A later one of the same\
+                            \ name is not meant."
+                          maxLength: 253
+                          type: "string"
+                      required:
+                      - "clusterName"
+                      - "environment"
+                      - "ephemeral"
+                      - "extent"
+                      - "namespace"
+                      type: "object"
+                  required:
+                  - "kind"
+                  - "requestedAt"
+                  - "rules"
+                  - "subject"
+                  type: "object"
+                maxItems: 1024
+                type: "array"
               phase:
                 description: "Pending until first ready, then Active, or Degraded\
                   \ while a part fails; Terminating once deleted."
@@ -6434,7 +10198,8 @@ spec:
                 - "Terminating"
                 type: "string"
               postgres:
-                description: "Each environment's database."
+                description: "Each environment's database. Beyond 128 KiB, entries\
+                  \ leave out connectionSecrets, roleSecrets and onDeletion."
                 items:
                   properties:
                     archive:
@@ -6589,7 +10354,7 @@ spec:
                 maxItems: 1024
                 type: "array"
               removals:
-                description: "Removals under way."
+                description: "Removals under way: a short view of operations."
                 items:
                   properties:
                     committedAt:
@@ -6683,6 +10448,17 @@ spec:
           rule: "size(self.metadata.name) <= 63"
         - message: "write a spec with displayName and namespacePrefix"
           rule: "has(self.spec)"
+        - fieldPath: ".spec.environments"
+          message: "an environment cannot be dropped until status.deletionRules shows\
+            \ its own deletion rules: see that the operator runs, then try again"
+          rule: "!has(self.spec) || !has(oldSelf.spec) || oldSelf.spec.environments.all(old,\
+            \ self.spec.environments.exists(e, e.name == old.name) || [oldSelf.?status.?deletionRules[?old.name]].all(kept,\
+            \ (old.?deletion.?policy.hasValue() ? old.deletion.policy == kept.?policy.orValue('')\
+            \ : !kept.?policy.hasValue()) && (old.?deletion.?backup.hasValue() ? old.deletion.backup\
+            \ == kept.?backup.orValue('') : !kept.?backup.hasValue()) && (old.?deletion.?gracePeriod.hasValue()\
+            \ ? old.deletion.gracePeriod == kept.?gracePeriod.orValue('') : !kept.?gracePeriod.hasValue())\
+            \ && (old.?deletion.?maxBackupAge.hasValue() ? old.deletion.maxBackupAge\
+            \ == kept.?maxBackupAge.orValue('') : !kept.?maxBackupAge.hasValue())))"
     served: true
     storage: true
     subresources:
@@ -6699,17 +10475,20 @@ rules:
     resources: [tenants]
     verbs: [get, list, watch, patch]
   - apiGroups: [tenant.example.com]
-    resources: [tenants/status, restoredrills/status]
+    resources: [tenants/status, restoredrills/status, postgresclasses/status, databasecopies/status]
     verbs: [update]
   - apiGroups: [tenant.example.com]
     resources: [postgresclasses]
     verbs: [list, watch]
   - apiGroups: [tenant.example.com]
     resources: [tenantarchives]
-    verbs: [get, list, watch, create, update]
+    verbs: [get, list, watch, create, patch]
   - apiGroups: [tenant.example.com]
-    resources: [restoredrills]
+    resources: [restoredrills, tenantdatabases]
     verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [tenant.example.com]
+    resources: [databasecopies]
+    verbs: [list, watch, delete]
 
   # What it makes for a tenant.
   - apiGroups: [""]
@@ -6750,10 +10529,10 @@ rules:
     resources: [events]
     verbs: [create]
 
-  # The gate's evidence, and the volumes that it clears.
+  # The gate's evidence, and the volumes that it clears or that grow.
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
-    verbs: [list, watch, delete]
+    verbs: [list, watch, patch, delete]
   - apiGroups: [""]
     resources: [persistentvolumes]
     verbs: [get, list, watch, patch]
@@ -6770,6 +10549,11 @@ rules:
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]
+
+  # An instance that a roll-out has broken, once the class is mended.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
 
   # What autoscaling and capacity depend on, and what is installed.
   - apiGroups: [""]
@@ -6803,6 +10587,9 @@ rules:
   - apiGroups: [postgresql.cnpg.io]
     resources: [clusters, backups, scheduledbackups, poolers, databases, databaseroles, publications, subscriptions]
     verbs: [get, list, watch]
+  - apiGroups: [tenant.example.com]
+    resources: [tenantdatabases, databasecopies]
+    verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -6815,6 +10602,9 @@ rules:
   - apiGroups: [postgresql.cnpg.io]
     resources: [backups]
     verbs: [create]
+  - apiGroups: [tenant.example.com]
+    resources: [databasecopies]
+    verbs: [create, update, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -6911,14 +10701,20 @@ spec:
             - {name: CONCURRENT_REMOVALS, value: "10"}
             - {name: DNS_CIDRS, value: ""}
             - {name: DNS_NAMESPACE, value: "kube-system"}
+            - {name: ERASURE_WARNING, value: "72h"}
             - {name: INGRESS_NAMESPACES, value: ""}
-            - {name: JAVA_TOOL_OPTIONS, value: "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData"}
+            - {name: INSPECTION_INTERVAL, value: "6h"}
+            - {name: JAVA_TOOL_OPTIONS, value: "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData -Xms40m -XX:NewRatio=4 -XX:MinHeapFreeRatio=20 -XX:MarkSweepDeadRatio=0 -XX:MetaspaceSize=64m -XX:CompileThresholdScaling=5"}
             - {name: LEADER_ELECTION, value: "true"}
             - {name: LOG_FORMAT, value: "json"}
+            - {name: MALLOC_ARENA_MAX, value: "2"}
             - {name: MONITORING_NAMESPACES, value: ""}
             - {name: NODE_POOLS, value: "false"}
             - {name: OPERATOR_NAMESPACE, value: "tenant-system"}
             - {name: RESTART_TIMEOUT, value: "10m"}
+            - {name: STORE_TIMEOUT, value: "15s"}
+            - {name: VOLUME_CHECK_INTERVAL, value: "1m"}
+            - {name: WAL_GRACE, value: "5m"}
           ports:
             - {name: http, containerPort: 8080}
           startupProbe:
@@ -7121,7 +10917,7 @@ spec:
     - expression: variables.passes || request.operation != 'DELETE'
       reason: Forbidden
       message: >-
-        this archive is the only record of where a database's backups are: keep it, or export it first.
+        this archive says where a database's backups are, and more than its record in the store: keep it, or export it first.
         A cluster administrator can lift the guard by annotating the object with tenant.example.com/allow-delete=true.
     - expression: >-
         variables.passes || request.operation != 'UPDATE' || (
@@ -7213,6 +11009,56 @@ spec:
       message: "--cascade=orphan would not keep this Tenant's namespaces: set deletion.policy to Retain, then delete it"
 ---
 apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: tenant-guard-erasure
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [tenant.example.com], apiVersions: ["*"], operations: [CREATE, UPDATE, DELETE], resources: [tenantarchives]}
+  matchConditions:
+    - name: not-the-operator
+      expression: request.userInfo.username != 'system:serviceaccount:tenant-system:tenant-operator'
+  variables:
+    - name: may
+      expression: authorizer.group('tenant.example.com').resource('tenantarchives').name(request.name).check('erase').allowed()
+    - name: old
+      expression: "oldObject == null ? dyn({'metadata': dyn({}), 'spec': dyn({})}) : oldObject"
+    - name: new
+      expression: "object == null ? dyn({'metadata': dyn({}), 'spec': dyn({})}) : object"
+  validations:
+    - expression: variables.old.spec.?holds.orValue([]).all(hold, hold in variables.new.spec.?holds.orValue([])) || variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can lift or change a hold, or delete an archive that has one
+    - expression: >-
+        !has(variables.new.spec.eraseAfter) || (has(variables.old.spec.eraseAfter) &&
+        (variables.new.spec.eraseAfter == variables.old.spec.eraseAfter ||
+        timestamp(variables.new.spec.eraseAfter) >= timestamp(variables.old.spec.eraseAfter))) || variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can set eraseAfter or bring it forward; anyone who may edit the archive can put it off
+    # Each of these would cut a warning short, aim an erasure at something else, or falsify the record of one.
+    - expression: >-
+        object == null ||
+        ([optional.none(), variables.old.metadata.?annotations[?'tenant.example.com/erase-now']].exists(same,
+        same == variables.new.metadata.?annotations[?'tenant.example.com/erase-now']) &&
+        [optional.none(), variables.old.?status.?expiry].exists(same, same == variables.new.?status.?expiry) &&
+        variables.new.spec.?erasure == variables.old.spec.?erasure &&
+        (oldObject == null || variables.new.?status.?holds == variables.old.?status.?holds) &&
+        (!has(variables.new.spec.eraseAfter) ||
+        (variables.new.spec.?objectStore.?destinationPath == variables.old.spec.?objectStore.?destinationPath &&
+        variables.new.spec.?objectStore.?endpointURL == variables.old.spec.?objectStore.?endpointURL &&
+        variables.new.spec.?createdAt == variables.old.spec.?createdAt &&
+        variables.new.spec.?lostAt == variables.old.spec.?lostAt &&
+        variables.new.spec.?seal == variables.old.spec.?seal))) || variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can erase without warning, or change what an erasure takes or recorded
+---
+apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: tenant-guard-namespaces
@@ -7282,4 +11128,16 @@ metadata:
     helm.sh/resource-policy: keep
 spec:
   policyName: tenant-guard-tenants
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: tenant-guard-erasure
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  policyName: tenant-guard-erasure
   validationActions: [Deny]

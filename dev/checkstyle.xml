@@ -32,5 +32,9 @@
       <property name="format" value="Thread\.sleep|@Disable[d]"/>
       <property name="message" value="Wait for a condition, and skip no test."/>
     </module>
+    <module name="RegexpSinglelineJava">
+      <property name="format" value="\.getIndexer\("/>
+      <property name="message" value="An informer index lacks an object while that is updated. Read the store."/>
+    </module>
   </module>
 </module>

@@ -43,6 +43,7 @@ spec:
                 backupId: {type: string}
                 startedAt: {type: string}
                 stoppedAt: {type: string}
+                endLSN: {type: string}
                 pluginMetadata: {type: object, additionalProperties: {type: string}}
                 instanceID:
                   type: object

@@ -194,6 +194,7 @@ spec:
                 currentPrimaryTimestamp: {type: string}
                 targetPrimary: {type: string}
                 timelineID: {type: integer}
+                systemID: {type: string}
                 readyInstances: {type: integer}
                 conditions:
                   type: array

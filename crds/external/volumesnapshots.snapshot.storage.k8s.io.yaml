@@ -28,6 +28,7 @@ spec:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
+                    persistentVolumeClaimName: {type: string}
                     volumeSnapshotContentName: {type: string}
             status:
               type: object

@@ -15,7 +15,8 @@ packages_of() {
   case $1 in
     kube-apiserver | kube-controller-manager | kubectl) echo kubernetes-server=1.34 kubernetes-client=1.34 ;;
     helm) echo kubernetes-helm ;;
-    initdb | psql) echo postgresql ;;
+    minio) echo minio-server ;;
+    initdb | postgres | psql | pg_*) echo postgresql ;;
     *) echo "$1" ;;
   esac
 }
@@ -39,10 +40,15 @@ find_conda() {
 
 add_installed_to_path() {
   local folder
-  # Debian keeps PostgreSQL's server programs off PATH.
-  command -v initdb >/dev/null || for folder in /usr/lib/postgresql/*/bin; do
-    [[ ! -x $folder/initdb ]] || PATH=$folder:$PATH
-  done
+  # Debian keeps PostgreSQL's server programs off PATH. Where only some are linked there, the rest lie beside them.
+  if folder=$(command -v initdb); then
+    folder=$(dirname "$(readlink -f "$folder")")
+    [[ :$PATH: == *":$folder:"* ]] || PATH=$folder:$PATH
+  else
+    for folder in /usr/lib/postgresql/*/bin; do
+      [[ ! -x $folder/initdb ]] || PATH=$folder:$PATH
+    done
+  fi
   for folder in "$tools"/*/bin; do
     [[ ! -f ${folder%/bin}/.complete || :$PATH: == *":$folder:"* ]] || PATH=$folder:$PATH
   done
@@ -96,6 +102,8 @@ need() {
 }
 
 need_control_plane() { need etcd kube-apiserver kube-controller-manager kubectl; }
+
+need_postgres() { need initdb postgres psql pg_basebackup pg_controldata pg_ctl pg_dump pg_restore; }
 
 # Builds the jar and the test classes unless they are newer than every source, and sets $classpath.
 build() {

@@ -58,6 +58,27 @@ gate:
   restartTimeout: 10m
   backupRetry: 10s
 
+inspection:
+  # How often each archive's store is read, besides after each backup and for each removal.
+  interval: 6h
+  # How long a WAL segment may trail later ones before it counts as lost.
+  walGrace: 5m
+  # For connecting to a store, and for each silence of it.
+  timeout: 15s
+
+volumes:
+  # How often a database with storage.autoGrow is asked how full it is.
+  checkInterval: 1m
+
+erasure:
+  # No archive is erased sooner than this after its warning, unless someone runs kubectl tenant archive erase.
+  warning: 72h
+
+# A cloud identity for the operator, which reads stores whose class has no keys. docs/store.md says what to grant.
+serviceAccount:
+  annotations: {}
+podLabels: {}
+
 drills:
   concurrent: 2
 

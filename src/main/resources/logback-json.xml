@@ -9,6 +9,9 @@
     </encoder>
   </appender>
   <logger name="io.javaoperatorsdk" level="WARN"/>
+  <!-- The SDKs of the stores log whole requests and answers. Their faults reach the status, without secrets. -->
+  <logger name="com.azure" level="OFF"/>
+  <logger name="software.amazon.awssdk" level="OFF"/>
   <root level="INFO">
     <appender-ref ref="out"/>
   </root>

@@ -79,3 +79,21 @@ tests:
         exp_alerts:
           - exp_labels: {severity: info, tenant: acme, environment: prod}
             exp_annotations: {summary: "Restoring acme/prod took over half an hour in its last drill."}
+  - name: an expiry is announced, and one that is overdue reported
+    interval: 1m
+    input_series:
+      - {series: 'tenant_archive_erase_in_seconds{tenant="acme", archive="far"}', values: 2000000x20}
+      - {series: 'tenant_archive_erase_in_seconds{tenant="acme", archive="near"}', values: 259200x20}
+      - {series: 'tenant_archive_erase_in_seconds{tenant="acme", archive="going"}', values: -60x20}
+      - {series: 'tenant_archive_erase_in_seconds{tenant="acme", archive="stuck"}', values: -30000x20}
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TenantArchiveExpiring
+        exp_alerts:
+          - exp_labels: {severity: warning, tenant: acme, archive: near}
+            exp_annotations: {summary: "The archive near is erased within a week; kubectl tenant archive hold keeps it."}
+      - eval_time: 10m
+        alertname: TenantErasureOverdue
+        exp_alerts:
+          - exp_labels: {severity: warning, tenant: acme, archive: stuck}
+            exp_annotations: {summary: "The archive stuck should have been erased; its status.expiry says what is in the way."}

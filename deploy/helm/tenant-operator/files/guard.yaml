@@ -62,7 +62,7 @@ policies:
     guarded: "true"
     labels: [tenant-id, managed-by]
     refusal: >-
-      this archive is the only record of where a database's backups are: keep it, or export it first.
+      this archive says where a database's backups are, and more than its record in the store: keep it, or export it first.
 
   - name: crds
     resources: [{group: apiextensions.k8s.io, plural: customresourcedefinitions}]

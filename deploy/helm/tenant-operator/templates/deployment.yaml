@@ -20,7 +20,13 @@
   "RESTART_TIMEOUT" .Values.gate.restartTimeout
   "BACKUP_RETRY" .Values.gate.backupRetry
   "CONCURRENT_DRILLS" .Values.drills.concurrent
-  "JAVA_TOOL_OPTIONS" "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData"
+  "INSPECTION_INTERVAL" ((.Values.inspection).interval | default "")
+  "WAL_GRACE" ((.Values.inspection).walGrace | default "")
+  "ERASURE_WARNING" ((.Values.erasure).warning | default "")
+  "VOLUME_CHECK_INTERVAL" ((.Values.volumes).checkInterval | default "")
+  "STORE_TIMEOUT" ((.Values.inspection).timeout | default "")
+  "JAVA_TOOL_OPTIONS" "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData -Xms40m -XX:NewRatio=4 -XX:MinHeapFreeRatio=20 -XX:MarkSweepDeadRatio=0 -XX:MetaspaceSize=64m -XX:CompileThresholdScaling=5"
+  "MALLOC_ARENA_MAX" "2"
 -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -38,6 +44,9 @@ spec:
     metadata:
       labels:
         {{- include "labels" . | nindent 8 }}
+        {{- range $name, $value := .Values.podLabels }}
+        {{ $name | quote }}: {{ $value | toString | quote }}
+        {{- end }}
     spec:
       serviceAccountName: tenant-operator
       {{- with .Values.image.pullSecrets }}

@@ -29,4 +29,52 @@ spec:
       message: "--cascade=orphan would not keep this Tenant's namespaces: set deletion.policy to Retain, then delete it"
 ---
 {{ include "guard.binding" "tenants" }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  {{- include "guard.metadata" "erasure" | nindent 2 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [tenant.example.com], apiVersions: ["*"], operations: [CREATE, UPDATE, DELETE], resources: [tenantarchives]}
+  matchConditions:
+    - name: not-the-operator
+      expression: request.userInfo.username != 'system:serviceaccount:{{ .Release.Namespace }}:tenant-operator'
+  variables:
+    - name: may
+      expression: authorizer.group('tenant.example.com').resource('tenantarchives').name(request.name).check('erase').allowed()
+    - name: old
+      expression: "oldObject == null ? dyn({'metadata': dyn({}), 'spec': dyn({})}) : oldObject"
+    - name: new
+      expression: "object == null ? dyn({'metadata': dyn({}), 'spec': dyn({})}) : object"
+  validations:
+    - expression: variables.old.spec.?holds.orValue([]).all(hold, hold in variables.new.spec.?holds.orValue([])) || variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can lift or change a hold, or delete an archive that has one
+    - expression: >-
+        !has(variables.new.spec.eraseAfter) || (has(variables.old.spec.eraseAfter) &&
+        (variables.new.spec.eraseAfter == variables.old.spec.eraseAfter ||
+        timestamp(variables.new.spec.eraseAfter) >= timestamp(variables.old.spec.eraseAfter))) || variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can set eraseAfter or bring it forward; anyone who may edit the archive can put it off
+    # Each of these would cut a warning short, aim an erasure at something else, or falsify the record of one.
+    - expression: >-
+        object == null ||
+        ([optional.none(), variables.old.metadata.?annotations[?'tenant.example.com/erase-now']].exists(same,
+        same == variables.new.metadata.?annotations[?'tenant.example.com/erase-now']) &&
+        [optional.none(), variables.old.?status.?expiry].exists(same, same == variables.new.?status.?expiry) &&
+        variables.new.spec.?erasure == variables.old.spec.?erasure &&
+        (oldObject == null || variables.new.?status.?holds == variables.old.?status.?holds) &&
+        (!has(variables.new.spec.eraseAfter) ||
+        (variables.new.spec.?objectStore.?destinationPath == variables.old.spec.?objectStore.?destinationPath &&
+        variables.new.spec.?objectStore.?endpointURL == variables.old.spec.?objectStore.?endpointURL &&
+        variables.new.spec.?createdAt == variables.old.spec.?createdAt &&
+        variables.new.spec.?lostAt == variables.old.spec.?lostAt &&
+        variables.new.spec.?seal == variables.old.spec.?seal))) || variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can erase without warning, or change what an erasure takes or recorded
+---
+{{ include "guard.binding" "erasure" }}
 {{- end }}

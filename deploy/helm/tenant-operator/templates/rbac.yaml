@@ -5,6 +5,9 @@ metadata:
   namespace: {{ .Release.Namespace }}
   labels:
     {{- include "labels" . | nindent 4 }}
+  {{- with (.Values.serviceAccount).annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -17,17 +20,20 @@ rules:
     resources: [tenants]
     verbs: [get, list, watch, patch]
   - apiGroups: [tenant.example.com]
-    resources: [tenants/status, restoredrills/status]
+    resources: [tenants/status, restoredrills/status, postgresclasses/status, databasecopies/status]
     verbs: [update]
   - apiGroups: [tenant.example.com]
     resources: [postgresclasses]
     verbs: [list, watch]
   - apiGroups: [tenant.example.com]
     resources: [tenantarchives]
-    verbs: [get, list, watch, create, update]
+    verbs: [get, list, watch, create, patch]
   - apiGroups: [tenant.example.com]
-    resources: [restoredrills]
+    resources: [restoredrills, tenantdatabases]
     verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [tenant.example.com]
+    resources: [databasecopies]
+    verbs: [list, watch, delete]
 
   # What it makes for a tenant.
   - apiGroups: [""]
@@ -68,10 +74,10 @@ rules:
     resources: [events]
     verbs: [create]
 
-  # The gate's evidence, and the volumes that it clears.
+  # The gate's evidence, and the volumes that it clears or that grow.
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
-    verbs: [list, watch, delete]
+    verbs: [list, watch, patch, delete]
   - apiGroups: [""]
     resources: [persistentvolumes]
     verbs: [get, list, watch, patch]
@@ -88,6 +94,11 @@ rules:
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]
+
+  # An instance that a roll-out has broken, once the class is mended.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
 
   # What autoscaling and capacity depend on, and what is installed.
   - apiGroups: [""]

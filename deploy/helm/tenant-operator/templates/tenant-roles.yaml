@@ -10,6 +10,9 @@ rules:
   - apiGroups: [postgresql.cnpg.io]
     resources: [clusters, backups, scheduledbackups, poolers, databases, databaseroles, publications, subscriptions]
     verbs: [get, list, watch]
+  - apiGroups: [tenant.example.com]
+    resources: [tenantdatabases, databasecopies]
+    verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -22,3 +25,6 @@ rules:
   - apiGroups: [postgresql.cnpg.io]
     resources: [backups]
     verbs: [create]
+  - apiGroups: [tenant.example.com]
+    resources: [databasecopies]
+    verbs: [create, update, patch, delete, deletecollection]

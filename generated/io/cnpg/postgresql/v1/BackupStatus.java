@@ -1,7 +1,7 @@
 package io.cnpg.postgresql.v1;
 
 @com.fasterxml.jackson.annotation.JsonInclude(com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL)
-@com.fasterxml.jackson.annotation.JsonPropertyOrder({"backupId","error","instanceID","phase","pluginMetadata","snapshotBackupStatus","startedAt","stoppedAt"})
+@com.fasterxml.jackson.annotation.JsonPropertyOrder({"backupId","endLSN","error","instanceID","phase","pluginMetadata","snapshotBackupStatus","startedAt","stoppedAt"})
 @com.fasterxml.jackson.databind.annotation.JsonDeserialize(using = com.fasterxml.jackson.databind.JsonDeserializer.None.class)
 @javax.annotation.processing.Generated("io.fabric8.java.generator.CRGeneratorRunner")
 public class BackupStatus implements io.fabric8.kubernetes.api.model.KubernetesResource {
@@ -16,6 +16,18 @@ public class BackupStatus implements io.fabric8.kubernetes.api.model.KubernetesR
 
     public void setBackupId(String backupId) {
         this.backupId = backupId;
+    }
+
+    @com.fasterxml.jackson.annotation.JsonProperty("endLSN")
+    @com.fasterxml.jackson.annotation.JsonSetter(nulls = com.fasterxml.jackson.annotation.Nulls.SKIP)
+    private String endLSN;
+
+    public String getEndLSN() {
+        return endLSN;
+    }
+
+    public void setEndLSN(String endLSN) {
+        this.endLSN = endLSN;
     }
 
     @com.fasterxml.jackson.annotation.JsonProperty("error")

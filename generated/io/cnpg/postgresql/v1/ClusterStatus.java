@@ -1,7 +1,7 @@
 package io.cnpg.postgresql.v1;
 
 @com.fasterxml.jackson.annotation.JsonInclude(com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL)
-@com.fasterxml.jackson.annotation.JsonPropertyOrder({"conditions","currentPrimary","currentPrimaryTimestamp","image","managedRolesStatus","phase","phaseReason","readyInstances","targetPrimary","timelineID"})
+@com.fasterxml.jackson.annotation.JsonPropertyOrder({"conditions","currentPrimary","currentPrimaryTimestamp","image","managedRolesStatus","phase","phaseReason","readyInstances","systemID","targetPrimary","timelineID"})
 @com.fasterxml.jackson.databind.annotation.JsonDeserialize(using = com.fasterxml.jackson.databind.JsonDeserializer.None.class)
 @javax.annotation.processing.Generated("io.fabric8.java.generator.CRGeneratorRunner")
 public class ClusterStatus implements io.fabric8.kubernetes.api.model.KubernetesResource {
@@ -100,6 +100,18 @@ public class ClusterStatus implements io.fabric8.kubernetes.api.model.Kubernetes
 
     public void setReadyInstances(Long readyInstances) {
         this.readyInstances = readyInstances;
+    }
+
+    @com.fasterxml.jackson.annotation.JsonProperty("systemID")
+    @com.fasterxml.jackson.annotation.JsonSetter(nulls = com.fasterxml.jackson.annotation.Nulls.SKIP)
+    private String systemID;
+
+    public String getSystemID() {
+        return systemID;
+    }
+
+    public void setSystemID(String systemID) {
+        this.systemID = systemID;
     }
 
     @com.fasterxml.jackson.annotation.JsonProperty("targetPrimary")

@@ -1,11 +1,13 @@
 package com.example.tenant;
 
+import com.example.tenant.app.Leadership;
+import com.example.tenant.app.TenantOperator;
 import com.example.tenant.cli.TenantCommand;
-import com.example.tenant.kube.Clients;
-import com.example.tenant.model.Installation;
-import com.example.tenant.model.Words;
-import com.example.tenant.operator.Leadership;
-import com.example.tenant.operator.TenantOperator;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.store.CloudIdentity;
+import com.example.tenant.util.Messages;
 import io.fabric8.kubernetes.client.Config;
 import org.slf4j.LoggerFactory;
 
@@ -29,10 +31,7 @@ public final class Main {
         // The plugin logs nothing, so it need not wait for Logback to start.
         System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
         System.setProperty("slf4j.internal.verbosity", "WARN");
-        int status = TenantCommand.run(args);
-        // The JVM would wait 300 ms for the HTTP client's selector, which Java 17 gives no other way to end.
-        Thread.currentThread().getThreadGroup().interrupt();
-        System.exit(status);
+        System.exit(TenantCommand.run(args));
     }
 
     private static void runOperator() throws InterruptedException {
@@ -48,7 +47,10 @@ public final class Main {
                         config,
                         installation.namespace(),
                         () -> Runtime.getRuntime().halt(1));
-                var operator = new TenantOperator(Clients.forOperator(config, lease), installation);
+                var operator = new TenantOperator(
+                        Clients.forOperator(config, MetadataKeys.OPERATOR, lease),
+                        installation,
+                        new CloudIdentity.Ambient());
                 Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                     try (lease) {
                         operator.close();
@@ -56,12 +58,13 @@ public final class Main {
                 }));
                 operator.start(lease::acquire);
             } else {
-                var operator = new TenantOperator(Clients.forOperator(config), installation);
+                var operator = new TenantOperator(
+                        Clients.forOperator(config, MetadataKeys.OPERATOR), installation, new CloudIdentity.Ambient());
                 Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
                 operator.start(() -> {});
             }
         } catch (RuntimeException e) {
-            LoggerFactory.getLogger(Main.class).error("The operator cannot start: {}", Words.cause(e));
+            LoggerFactory.getLogger(Main.class).error("The operator cannot start: {}", Messages.cause(e));
             System.exit(2);
         }
         Thread.currentThread().join();

@@ -1,17 +1,34 @@
 package com.example.tenant;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.deletion.Clearance;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.kube.Remover;
-import com.example.tenant.kube.Tables;
-import com.example.tenant.model.Json;
+import com.example.tenant.k8s.Applier;
+import com.example.tenant.k8s.Conventions;
+import com.example.tenant.k8s.DeletePermit;
+import com.example.tenant.k8s.Events;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.Remover;
+import com.example.tenant.k8s.Tables;
+import com.example.tenant.k8s.View;
+import com.example.tenant.k8s.Writer;
+import com.example.tenant.removal.erasure.FolderClearance;
+import com.example.tenant.removal.erasure.ObjectClearance;
+import com.example.tenant.removal.gate.Clearance;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.store.Bucket;
+import com.example.tenant.store.ErasePermit;
+import com.example.tenant.store.Eraser;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Shell;
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -32,26 +49,63 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
-    private static final List<List<String>> LAYERS = List.of(
-            List.of("operator", "cli"),
-            List.of("kube"),
-            List.of("deletion", "restore", "status"),
-            List.of("tenancy", "postgres", "autoscaling"),
-            List.of("model"),
-            List.of("api"));
+    /** Each may import only those after it. */
+    private static final List<String> LAYERS = List.of(
+            "app",
+            "cli",
+            "maintenance",
+            "selfservice",
+            "removal.execute",
+            "removal.erasure",
+            "removal.plan",
+            "removal.gate",
+            "adoption",
+            "drill",
+            "restore",
+            "archive",
+            "autoscaling",
+            "tenancy",
+            "database",
+            "backup",
+            "status",
+            "cnpg",
+            "store",
+            "settings",
+            "k8s",
+            "util",
+            "api");
+
+    private static final List<Class<?>> READ = List.of(KubernetesClient.class, View.class, SharedObjects.class);
+    private static final List<Class<?>> WRITE =
+            List.of(Kube.class, Writer.class, Applier.class, Remover.class, Events.class);
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("com.example.tenant");
 
-    private static String[] packages(List<List<String>> layers) {
-        return layers.stream()
-                .flatMap(List::stream)
-                .map(name -> "com.example.tenant." + name)
-                .toArray(String[]::new);
+    private static String[] packages(List<String> layers) {
+        return layers.stream().map(name -> "com.example.tenant." + name).toArray(String[]::new);
+    }
+
+    private static DescribedPredicate<JavaClass> anyOf(List<Class<?>> types) {
+        return DescribedPredicate.describe(
+                "are one of " + types, type -> types.stream().anyMatch(type::isAssignableTo));
+    }
+
+    private static boolean isShell(JavaClass type) {
+        return type.isAnnotatedWith(Shell.class)
+                || type.getEnclosingClass().filter(ArchitectureTest::isShell).isPresent();
     }
 
     @Test
     void importsPointDown() {
+        classes()
+                .that()
+                .doNotBelongToAnyOf(Main.class)
+                .and()
+                .doNotHaveSimpleName("package-info")
+                .should()
+                .resideInAnyPackage(packages(LAYERS))
+                .check(CLASSES);
         for (int i = 1; i < LAYERS.size(); i++) {
             noClasses()
                     .that(resideInAnyPackage(packages(LAYERS.subList(i, i + 1))))
@@ -60,24 +114,58 @@ class ArchitectureTest {
                     .resideInAnyPackage(packages(LAYERS.subList(0, i)))
                     .check(CLASSES);
         }
+    }
+
+    @Test
+    void theKubernetesPackageKnowsNoDomain() {
         noClasses()
                 .that()
-                .resideInAPackage("..tenant.cli")
+                .resideInAPackage("..tenant.k8s")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("..tenant.operator")
+                .resideInAnyPackage("..tenant.api", "io.cnpg..", "io.k8s..")
                 .check(CLASSES);
     }
 
     @Test
     void decisionsNeitherTalkToKubernetesNorReadTheClock() {
         noClasses()
-                .that(resideInAnyPackage(packages(LAYERS.subList(2, LAYERS.size()))))
+                .that()
+                .resideOutsideOfPackages("com.example.tenant", "..app", "..cli", "..execute", "..k8s")
+                .and(DescribedPredicate.describe("are no shell", type -> !isShell(type)))
                 .should()
+                .dependOnClassesThat(anyOf(READ).or(anyOf(WRITE)))
+                .orShould()
                 .dependOnClassesThat()
-                .areAssignableTo(KubernetesClient.class)
+                .areAnnotatedWith(Shell.class)
                 .orShould()
                 .callMethod(Instant.class, "now")
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAnyPackage("..removal.gate", "..removal.erasure")
+                .should()
+                .beAnnotatedWith(Shell.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void planningWritesNothing() {
+        noClasses()
+                .that()
+                .resideInAPackage("..removal.plan")
+                .should()
+                .dependOnClassesThat(anyOf(WRITE).or(anyOf(List.of(KubernetesClient.class))))
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAPackage("..removal.plan")
+                .should()
+                .dependOnClassesThat(DescribedPredicate.describe(
+                        "are shells that can write",
+                        type -> isShell(type)
+                                && type.getFields().stream()
+                                        .anyMatch(field -> anyOf(WRITE).test(field.getRawType()))))
                 .check(CLASSES);
     }
 
@@ -107,18 +195,58 @@ class ArchitectureTest {
                 .and()
                 .doNotBelongToAnyOf(LiveView.class)
                 .should()
-                .callMethod(LiveView.class, "atAGlance")
+                .callMethod(LiveView.class, "atAGlance", Class.class)
                 .orShould()
-                .callConstructor(LiveView.class, KubernetesClient.class, boolean.class)
+                .callConstructor(LiveView.class, KubernetesClient.class, Conventions.class, Class.class)
                 .orShould()
                 .callMethod(Tables.class, "columns", Class.class, String[].class)
                 .check(CLASSES);
     }
 
     @Test
-    void onlyTheGateGivesClearances() {
-        assertThat(Clearance.class.getConstructors()).isEmpty();
-        assertThat(Clearance.class.getMethods()).noneMatch(method -> Modifier.isStatic(method.getModifiers()));
+    void onlyTheGatesGiveClearances() {
+        classes()
+                .that()
+                .implement(DeletePermit.class)
+                .should()
+                .be(Clearance.class)
+                .orShould()
+                .be(ObjectClearance.class)
+                .check(CLASSES);
+        classes()
+                .that()
+                .implement(ErasePermit.class)
+                .should()
+                .be(FolderClearance.class)
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..removal.execute")
+                .should()
+                .accessTargetWhere(DescribedPredicate.describe(
+                        "it uses a clearance",
+                        access -> access.getTargetOwner().isEquivalentTo(Remover.class)
+                                && access.getName().matches("remove|abandon")))
+                .check(CLASSES);
+        for (Class<?> clearance : List.of(Clearance.class, ObjectClearance.class, FolderClearance.class)) {
+            assertThat(clearance.getConstructors()).isEmpty();
+            assertThat(clearance.getMethods()).noneMatch(method -> Modifier.isStatic(method.getModifiers()));
+        }
+    }
+
+    @Test
+    void onlyTheEraserDeletesFromStores() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Eraser.class)
+                .and()
+                .doNotImplement(Bucket.class)
+                .should()
+                .accessTargetWhere(DescribedPredicate.describe(
+                        "it deletes from a store",
+                        access -> access.getTargetOwner().isAssignableTo(Bucket.class)
+                                && access.getName().equals("delete")))
+                .check(CLASSES);
     }
 
     @ParameterizedTest
@@ -133,7 +261,7 @@ class ArchitectureTest {
                 TenantArchive.class
             })
     void whatHoldsDataCannotBeDiscarded(Class<? extends HasMetadata> type) {
-        assertThatThrownBy(() -> new Remover(null).discard(Json.as(Map.of(), type)))
+        assertThatThrownBy(() -> new Remover(null, TenantConventions.INSTANCE).discard(Json.as(Map.of(), type)))
                 .hasMessageContaining("only with the gate's clearance");
     }
 

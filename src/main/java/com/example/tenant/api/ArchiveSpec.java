@@ -10,7 +10,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("Everything that a restore needs. The operator writes all of it but restorableBy.")
+@JsonClassDescription(
+        "Everything that a restore needs. You may write restorableBy, holds, eraseAfter and expireWAL, and inspection once the environment has gone; the operator writes the rest.")
+@ValidationRule(
+        value = "!has(self.eraseAfter) || has(self.seal) || has(self.lostAt)",
+        message = "a Live archive cannot have eraseAfter: set deletion.keepBackupsFor in the Tenant or its class")
 @ValidationRule(
         value =
                 "self.tenant == oldSelf.tenant && self.environment == oldSelf.environment && self.serverName == oldSelf.serverName",
@@ -86,7 +90,56 @@ public record ArchiveSpec(
         String lostAt,
 
         @JsonPropertyDescription("True if its snapshots survive the deletion of their volume.") @Nullable
-        Boolean independentSnapshots) {
+        Boolean independentSnapshots,
+
+        @JsonPropertyDescription("PostgreSQL's system identifier, which each base backup must have.") @Nullable
+        String systemID,
+
+        @JsonPropertyDescription(InspectionMode.DESCRIPTION) @Nullable
+        InspectionMode inspection,
+
+        @JsonPropertyDescription("When its files and snapshots go. The seal sets it from deletion.keepBackupsFor.")
+        @Text(Form.TIME)
+        @Nullable
+        String eraseAfter,
+
+        @JsonPropertyDescription("While there is one, nothing of it is erased or expires. Its successor inherits them.")
+        @KeyedBy("name")
+        @Size(max = 32)
+        @Nullable
+        List<Hold> holds,
+
+        @JsonPropertyDescription("What was erased, when, and on what ground.") @Nullable
+        Erasure erasure,
+
+        @JsonPropertyDescription(
+                "Under volumeSnapshot, WAL older than the oldest snapshot is deleted. True in new archives; unset in those of release 0.1.0.")
+        @Nullable
+        Boolean expireWAL,
+
+        @JsonPropertyDescription(
+                "What a restore needs of the Cluster's clusterOverlay: its other volumes, user, libraries and images.")
+        @Nullable
+        JsonNode clusterOverlay,
+
+        @JsonPropertyDescription("The variables of the backup sidecar.") @KeyedBy("name") @Size(max = 16) @Nullable
+        List<Variable> sidecarEnv,
+
+        @JsonPropertyDescription("Set if the Cluster was running already, and was taken over.") @Nullable
+        Adoption adoption) {
+
+    public record Adoption(
+            @JsonPropertyDescription("When it was taken over.") @Required @Text(Form.TIME)
+            String at,
+
+            @JsonPropertyDescription(
+                    "True if its backups go on in the folder that they were in, whatever the class says.")
+            @Required
+            boolean keptFolder) {}
+
+    public boolean keepsAdoptedFolder() {
+        return adoption != null && adoption.keptFolder();
+    }
 
     public ArchiveSpec(
             String tenant,
@@ -130,14 +183,40 @@ public record ArchiveSpec(
                 restorableBy,
                 seal,
                 lostAt,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
                 null);
     }
 
     public TenantArchive.Phase phase() {
+        if (erasure != null && erasure.erasedAt() != null) {
+            return TenantArchive.Phase.ERASED;
+        }
         if (lostAt != null) {
             return TenantArchive.Phase.LOST;
         }
         return seal == null ? TenantArchive.Phase.LIVE : TenantArchive.Phase.SEALED;
+    }
+
+    /** Whether there is a store that the operator is to read. */
+    public boolean inspects() {
+        return objectStore != null && inspection != InspectionMode.OFF && !erasingOrErased();
+    }
+
+    /** Whether an erasure is under way or done, so that nothing can be restored from it. */
+    public boolean erasingOrErased() {
+        return erasure != null && (erasure.stoppedAt() == null || erasure.erasedAt() != null);
+    }
+
+    public boolean onHold() {
+        return holds != null && !holds.isEmpty();
     }
 
     /** False only where it is known that no data was ever stored. */

@@ -2,6 +2,8 @@ package com.example.tenant.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 public record BackupConfig(
@@ -37,7 +39,37 @@ public record BackupConfig(
         @JsonPropertyDescription(
                 "True allows Secret names without {tenant}, although each tenant's admins can read the copies.")
         @Nullable
-        Boolean sharedCredentials) {
+        Boolean sharedCredentials,
+
+        @JsonPropertyDescription(InspectionMode.DESCRIPTION) @Nullable
+        InspectionMode inspection,
+
+        @JsonPropertyDescription("Variables for the backup sidecar, in restores and drills too.")
+        @KeyedBy("name")
+        @Size(max = 16)
+        @Nullable
+        List<Variable> sidecarEnv) {
+
+    public BackupConfig(
+            @Nullable Method method,
+            @Nullable String schedule,
+            @Nullable String backupOwnerReference,
+            @Nullable String retentionPolicy,
+            @Nullable Snapshots volumeSnapshot,
+            @Nullable StoreConfig objectStore,
+            @Nullable Boolean sharedCredentials) {
+        this(
+                method,
+                schedule,
+                backupOwnerReference,
+                retentionPolicy,
+                volumeSnapshot,
+                objectStore,
+                sharedCredentials,
+                null,
+                null);
+    }
+
     public enum Method {
         @JsonProperty("plugin")
         PLUGIN,

@@ -27,7 +27,22 @@ public record DeletionSpec(
         @Text(Form.DURATION)
         @ValidationRule(value = POSITIVE, message = POSITIVE_ADVICE)
         @Nullable
-        String maxBackupAge) {
+        String maxBackupAge,
+
+        @JsonPropertyDescription(KEEP_BACKUPS_FOR) @Text(Form.KEEP) @Nullable
+        String keepBackupsFor) {
+
+    public DeletionSpec(
+            @Nullable Boolean protect,
+            @Nullable Policy policy,
+            @Nullable String gracePeriod,
+            @Nullable Mode backup,
+            @Nullable String maxBackupAge) {
+        this(protect, policy, gracePeriod, backup, maxBackupAge, null);
+    }
+
+    static final String KEEP_BACKUPS_FOR =
+            "How long backups stay once their database has been removed or replaced, such as 30d, 6m (months) or 7y. Then they are erased. forever by default.";
     static final String BACKUP =
             "Final (the default): shut out writers, then back up. Recent: accept a backup no older than maxBackupAge, and stop the database so that its last WAL is archived. Verified: Final, and a drill must restore it.";
     static final String MAX_BACKUP_AGE = "The age up to which a backup counts. 24h by default.";

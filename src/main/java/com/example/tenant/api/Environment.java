@@ -17,6 +17,16 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "self.?ephemeral.orValue(false) == oldSelf.?ephemeral.orValue(false)",
         message = "ephemeral is immutable: write the earlier value, or add another environment")
+@ValidationRule(
+        value = "!self.?ephemeral.orValue(false) || !(has(self.__namespace__) || self.?postgres.?adopt.hasValue())",
+        message = "an ephemeral environment goes with no backup, so it can adopt nothing: leave ephemeral out")
+@ValidationRule(
+        value =
+                "has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__ == oldSelf.__namespace__ : !has(oldSelf.__namespace__)",
+        message = "namespace is immutable: write the earlier value, or add another environment")
+@ValidationRule(
+        value = "!has(self.ttl) || self.?ephemeral.orValue(false)",
+        message = "only an ephemeral environment can have a ttl: leave it out")
 public record Environment(
         @JsonPropertyDescription("The end of the namespace's name.") @Required @Text(Form.ENVIRONMENT)
         String name,
@@ -54,4 +64,49 @@ public record Environment(
         List<Autoscaler> autoscaling,
 
         @JsonPropertyDescription("Merged over the Tenant's deletion rules.") @Nullable
-        DeletionSpec deletion) {}
+        DeletionSpec deletion,
+
+        @JsonPropertyDescription(
+                "An existing namespace, in place of <namespacePrefix>-<name>. It must have the annotation tenant.example.com/adoptable-by with this Tenant's name. Immutable.")
+        @Text(Form.DNS_LABEL)
+        @ValidationRule(
+                value = "self != 'default' && !self.startsWith('kube-') && !self.startsWith('tenantdrillscratchspace')",
+                message = "this namespace cannot be a tenant's, since it would go with the Tenant")
+        @Nullable
+        String namespace,
+
+        @JsonPropertyDescription(
+                "For an ephemeral environment: how long it lives, from when it first had a ttl. It then goes, and is not made again.")
+        @Text(Form.DURATION)
+        @ValidationRule(value = DeletionSpec.POSITIVE, message = DeletionSpec.POSITIVE_ADVICE)
+        @Nullable
+        String ttl) {
+
+    public Environment(
+            String name,
+            @Nullable Boolean ephemeral,
+            @Nullable Map<String, String> labels,
+            @Nullable List<Access> access,
+            @Nullable QuotaSpec resourceQuota,
+            @Nullable LimitsSpec limitRange,
+            @Nullable NetworkSpec networkPolicy,
+            @Nullable String nodePool,
+            @Nullable PostgresSpec postgres,
+            @Nullable List<Autoscaler> autoscaling,
+            @Nullable DeletionSpec deletion) {
+        this(
+                name,
+                ephemeral,
+                labels,
+                access,
+                resourceQuota,
+                limitRange,
+                networkPolicy,
+                nodePool,
+                postgres,
+                autoscaling,
+                deletion,
+                null,
+                null);
+    }
+}

@@ -18,6 +18,10 @@ public enum Form {
             "write at most 43 lower-case letters, digits and hyphens, starting with a letter, such as db"),
     DURATION(20, "^([0-9]{1,6}[hms]){1,3}$", "write a duration in hours, minutes and seconds, such as 0s, 90m or 24h"),
     RETENTION(6, "^[1-9][0-9]*[dwm]$", "write a number of days, weeks or months, such as 30d, 4w or 6m"),
+    KEEP(
+            7,
+            "^([1-9][0-9]{0,3}[hdwmy]|forever)$",
+            "write a number of hours, days, weeks, months or years, such as 30d, 6m or 7y, or forever"),
     TIME(
             35,
             "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$",
@@ -33,6 +37,10 @@ public enum Form {
     SECRET_KEY(253, "^[-._a-zA-Z0-9]+$", null),
     LABEL_VALUE(63, "^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$", null),
     SQL_NAME(63, "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$", null),
+    VARIABLE(128, "^[A-Za-z_][A-Za-z0-9_]*$", null),
+    FOLDER(128, "^[A-Za-z0-9][-A-Za-z0-9_.]*$", null),
+    /** A name in someone else's PostgreSQL, or * for all. */
+    SQL_NAME_OR_ALL(63, "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$", null),
     HOST(253, "^[-A-Za-z0-9.:]+$", null),
     SUBJECT(253, "^[^\\x00-\\x1f]+$", null),
     UID(36, "^[-0-9a-f]{36}$", null),

@@ -18,13 +18,28 @@ public record NetworkSpec(
         @JsonPropertyDescription("True: pods may reach only their own namespace and DNS. False by default.") @Nullable
         Boolean egressIsolation,
 
-        @JsonPropertyDescription("NetworkPolicy ingress rules that open the isolation. They never open the database.")
+        @JsonPropertyDescription(
+                "NetworkPolicy ingress rules that open the isolation. Only databaseFrom opens the database.")
         @Size(max = 32)
         @Nullable
         List<Inbound> allowFrom,
 
         @JsonPropertyDescription("NetworkPolicy egress rules that open the isolation.") @Size(max = 32) @Nullable
-        List<Outbound> allowTo) {
+        List<Outbound> allowTo,
+
+        @JsonPropertyDescription("Who may reach the database and its pooler on port 5432, besides their own namespace.")
+        @Size(max = 32)
+        @Nullable
+        List<Peer> databaseFrom) {
+
+    public NetworkSpec(
+            @Nullable Boolean ingressIsolation,
+            @Nullable Boolean egressIsolation,
+            @Nullable List<Inbound> allowFrom,
+            @Nullable List<Outbound> allowTo) {
+        this(ingressIsolation, egressIsolation, allowFrom, allowTo, null);
+    }
+
     public record Inbound(
             @JsonPropertyDescription("Who may connect. Empty means anyone.") @Size(max = 32) @Nullable
             List<Peer> from,

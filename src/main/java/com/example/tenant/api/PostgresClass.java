@@ -2,6 +2,7 @@ package com.example.tenant.api;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -23,11 +24,18 @@ import org.jspecify.annotations.Nullable;
 @AdditionalPrinterColumn(name = "Instances", jsonPath = ".spec.instances", type = AdditionalPrinterColumn.Type.INTEGER)
 @AdditionalPrinterColumn(name = "Destination", jsonPath = ".spec.backup.objectStore.destinationPath")
 @AdditionalPrinterColumn(name = "Retention", jsonPath = ".spec.backup.retentionPolicy")
+@AdditionalPrinterColumn(name = "Rollout", jsonPath = ".status.rollout.phase")
 @AdditionalPrinterColumn(
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class PostgresClass extends CustomResource<PostgresClass.Spec, Void> {
+public final class PostgresClass extends CustomResource<PostgresClass.Spec, PostgresClass.State> {
+
+    @JsonClassDescription("What the operator has seen of its databases.")
+    public record State(
+            @JsonPropertyDescription("How far its last change that restarts databases has got.")
+            Rollout.@Nullable Progress rollout) {}
+
     @JsonClassDescription("The defaults. A Tenant overrides them, and an environment overrides its Tenant.")
     @ValidationRule(value = Sizing.ONE_IMAGE, message = Sizing.ONE_IMAGE_ADVICE)
     public record Spec(
@@ -66,7 +74,64 @@ public final class PostgresClass extends CustomResource<PostgresClass.Spec, Void
             DrillConfig drill,
 
             @JsonPropertyDescription("When, how and where to back up.") @Nullable
-            BackupConfig backup) {}
+            BackupConfig backup,
+
+            @JsonPropertyDescription(Sizing.OVERLAY) @Nullable
+            JsonNode clusterOverlay,
+
+            @JsonPropertyDescription(Maintenance.EVICTABLE) @Nullable
+            Boolean evictable,
+
+            @JsonPropertyDescription(Maintenance.DESCRIPTION) @Nullable
+            Maintenance maintenance,
+
+            @JsonPropertyDescription(Approval.DESCRIPTION) @Nullable
+            Approval approve,
+
+            @JsonPropertyDescription("How a change of this class that restarts databases spreads over them.") @Nullable
+            Rollout rollout,
+
+            @JsonPropertyDescription(SelfService.DESCRIPTION) @Nullable
+            SelfService selfService) {
+
+        public Spec(
+                @Nullable String imageName,
+                Sizing.@Nullable Catalog imageCatalogRef,
+                @Nullable Integer instances,
+                Sizing.@Nullable Storage storage,
+                Sizing.@Nullable Resources resources,
+                Sizing.@Nullable Resources sidecarResources,
+                @Nullable Map<String, String> parameters,
+                Sizing.@Nullable Pool pooler,
+                @Nullable Placement placement,
+                @Nullable AccountTemplate serviceAccountTemplate,
+                @Nullable OnExistingArchive onExistingArchive,
+                @Nullable Deletion deletion,
+                @Nullable DrillConfig drill,
+                @Nullable BackupConfig backup) {
+            this(
+                    imageName,
+                    imageCatalogRef,
+                    instances,
+                    storage,
+                    resources,
+                    sidecarResources,
+                    parameters,
+                    pooler,
+                    placement,
+                    serviceAccountTemplate,
+                    onExistingArchive,
+                    deletion,
+                    drill,
+                    backup,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null);
+        }
+    }
 
     public record Deletion(
             @JsonPropertyDescription(DeletionSpec.BACKUP) DeletionSpec.@Nullable Mode backup,
@@ -80,5 +145,14 @@ public final class PostgresClass extends CustomResource<PostgresClass.Spec, Void
             @JsonPropertyDescription("How long everything keeps serving before teardown starts. 0s by default.")
             @Text(Form.DURATION)
             @Nullable
-            String gracePeriod) {}
+            String gracePeriod,
+
+            @JsonPropertyDescription(DeletionSpec.KEEP_BACKUPS_FOR) @Text(Form.KEEP) @Nullable
+            String keepBackupsFor) {
+
+        public Deletion(
+                DeletionSpec.@Nullable Mode backup, @Nullable String maxBackupAge, @Nullable String gracePeriod) {
+            this(backup, maxBackupAge, gracePeriod, null);
+        }
+    }
 }

@@ -1,6 +1,7 @@
 package com.example.tenant.api;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
@@ -77,4 +78,72 @@ public record PostgresSpec(
         OnExistingArchive onExistingArchive,
 
         @JsonPropertyDescription("What a new database starts from. For one environment only; it counts once.") @Nullable
-        RestoreFrom restoreFrom) {}
+        RestoreFrom restoreFrom,
+
+        @JsonPropertyDescription(Sizing.OVERLAY) @Nullable JsonNode clusterOverlay,
+
+        @JsonPropertyDescription("A running Cluster to take over. For one environment only; it counts once.") @Nullable
+        Adopt adopt,
+
+        @JsonPropertyDescription(Maintenance.EVICTABLE) @Nullable
+        Boolean evictable,
+
+        @JsonPropertyDescription(Maintenance.DESCRIPTION) @Nullable
+        Maintenance maintenance,
+
+        @JsonPropertyDescription(Approval.DESCRIPTION) @Nullable
+        Approval approve,
+
+        @JsonPropertyDescription(SelfService.DESCRIPTION) @Nullable
+        SelfService selfService) {
+
+    public PostgresSpec(
+            @Nullable Boolean enabled,
+            @Nullable String className,
+            @Nullable String clusterName,
+            @Nullable String imageName,
+            Sizing.@Nullable Catalog imageCatalogRef,
+            @Nullable Integer instances,
+            Sizing.@Nullable Storage storage,
+            Sizing.@Nullable Resources resources,
+            @Nullable Map<String, String> parameters,
+            Sizing.@Nullable Pool pooler,
+            @Nullable List<Sql.DatabaseEntry> databases,
+            @Nullable List<Sql.RoleEntry> roles,
+            @Nullable List<Sql.PublicationEntry> publications,
+            @Nullable List<Sql.SubscriptionEntry> subscriptions,
+            @Nullable BackupConfig backup,
+            @Nullable DrillConfig drill,
+            @Nullable Boolean hibernated,
+            @Nullable String vertical,
+            @Nullable OnExistingArchive onExistingArchive,
+            @Nullable RestoreFrom restoreFrom) {
+        this(
+                enabled,
+                className,
+                clusterName,
+                imageName,
+                imageCatalogRef,
+                instances,
+                storage,
+                resources,
+                parameters,
+                pooler,
+                databases,
+                roles,
+                publications,
+                subscriptions,
+                backup,
+                drill,
+                hibernated,
+                vertical,
+                onExistingArchive,
+                restoreFrom,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+}

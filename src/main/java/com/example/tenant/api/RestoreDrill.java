@@ -5,12 +5,14 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @Group(Api.GROUP)
@@ -57,12 +59,37 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             @JsonPropertyDescription("How long the copy stays up for inspection. 0s by default.")
             @Text(Form.DURATION)
             @Nullable
-            String keepFor) {
+            String keepFor,
+
+            @JsonPropertyDescription("A later major version that the copy is upgraded to before the check.") @Nullable
+            Upgrade upgrade) {
+
+        public Spec(
+                String archive,
+                @Nullable String backupID,
+                @Nullable String targetTime,
+                @Nullable String database,
+                @Nullable String query,
+                @Nullable String timeout,
+                @Nullable String keepFor) {
+            this(archive, backupID, targetTime, database, query, timeout, keepFor, null);
+        }
+
         static final String DATABASE = "The database that the query runs in. By default, the first.";
         static final String QUERY =
                 "One statement that must return true. It runs read-only, as the database's owner. Without it, every database must accept connections.";
         static final String TIMEOUT = "How long restore and check may take together. 1h by default.";
     }
+
+    @ValidationRule(
+            value = "has(self.imageName) != has(self.imageCatalogRef)",
+            message = "write imageName or imageCatalogRef")
+    public record Upgrade(
+            @JsonPropertyDescription("Its image.") @Nullable String imageName,
+            @JsonPropertyDescription(Sizing.CATALOG) Sizing.@Nullable Catalog imageCatalogRef,
+
+            @JsonPropertyDescription("Parameters that it must start with.") @Size(max = 128) @Text(Form.LONG) @Nullable
+            Map<String, String> parameters) {}
 
     public enum Phase {
         @JsonProperty("Queued")

@@ -1,13 +1,22 @@
 package com.example.tenant.api;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @ValidationRule(
         value =
-                "[has(self.archive), has(self.environment), self.?empty.orValue(false)].filter(given, given).size() == 1",
-        message = "write exactly one of archive, environment and empty: true")
+                "[has(self.archive), has(self.environment), has(self.folder), has(self.__import__), self.?empty.orValue(false)].filter(given, given).size() == 1",
+        message = "write exactly one of archive, environment, folder, import and empty: true")
+@ValidationRule(
+        value = "!(has(self.__import__) && has(self.targetTime))",
+        message = "an import copies its source as it is now: leave targetTime out")
 @ValidationRule(
         value = "!(self.?empty.orValue(false) && has(self.targetTime))",
         message = "an empty database has no targetTime: leave it out")
@@ -32,4 +41,66 @@ public record RestoreFrom(
                 "The UID of the Cluster to replace. The restore is rehearsed, then that Cluster passes the deletion gate.")
         @Text(Form.UID)
         @Nullable
-        String replaces) {}
+        String replaces,
+
+        @JsonPropertyDescription("A Barman folder that this operator did not write.") @Nullable
+        Folder folder,
+
+        @JsonProperty("import")
+        @JsonPropertyDescription(
+                "An outside PostgreSQL, by dump and restore. What is written there after the dump begins is not copied.")
+        @Nullable
+        Import importFrom) {
+
+    public RestoreFrom(
+            @Nullable String archive,
+            @Nullable String environment,
+            @Nullable Boolean empty,
+            @Nullable String targetTime,
+            @Nullable String replaces) {
+        this(archive, environment, empty, targetTime, replaces, null, null);
+    }
+
+    public record Folder(
+            @JsonPropertyDescription("The store that has the folder. Nothing is appended to its path.") @Required
+            StoreConfig objectStore,
+
+            @JsonPropertyDescription("The folder under destinationPath, which has base/ and wals/.")
+            @Required
+            @Text(Form.FOLDER)
+            String serverName) {}
+
+    public record Import(
+            @JsonPropertyDescription("The server.") @Required @Text(Form.HOST)
+            String host,
+
+            @JsonPropertyDescription("Its port. 5432 by default.") @Min(1) @Max(65535) @Nullable
+            Integer port,
+
+            @JsonPropertyDescription("The role to log in as. It must be able to read all that is copied.")
+            @Required
+            @Text(Form.SQL_NAME)
+            String user,
+
+            @JsonPropertyDescription("Its password, in a Secret of the operator's namespace.") @Required
+            StoreConfig.SecretKey password,
+
+            @JsonPropertyDescription("libpq's sslmode. require by default.")
+            @OneOf({"disable", "prefer", "require"})
+            @Nullable
+            String sslmode,
+
+            @JsonPropertyDescription(
+                    "The databases to copy, or *. By default, those of postgres.databases. A single one without roles becomes the first of these, whatever its name, and its owner's.")
+            @Size(min = 1, max = 32)
+            @Text(Form.SQL_NAME_OR_ALL)
+            @Nullable
+            List<String> databases,
+
+            @JsonPropertyDescription(
+                    "The roles to copy, or *, which takes a superuser. By default all with several databases, and none with one.")
+            @Size(min = 1, max = 64)
+            @Text(Form.SQL_NAME_OR_ALL)
+            @Nullable
+            List<String> roles) {}
+}

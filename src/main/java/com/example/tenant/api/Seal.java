@@ -36,7 +36,26 @@ public record Seal(
         @JsonPropertyDescription(
                 "The PersistentVolumes that were retained, because the snapshots may live inside them.")
         @Nullable
-        List<String> retainedVolumes) {
+        List<String> retainedVolumes,
+
+        @JsonPropertyDescription(
+                "True if the gate saw the backup and its WAL in the store; false if it went by CloudNativePG's word.")
+        @Nullable
+        Boolean storeInspected,
+
+        @JsonPropertyDescription("For snapshots of a running server, the position up to which they need WAL to start.")
+        @Nullable
+        String backupEndLSN,
+
+        @JsonPropertyDescription("The deletion rule that gave the archive its date.") @Nullable
+        String keepBackupsFor,
+
+        @JsonPropertyDescription(
+                "The storage system's IDs of this life's other snapshots. Those that still exist are erased with it.")
+        @Size(max = 4000)
+        @Text(Form.LONG)
+        @Nullable
+        List<String> otherSnapshots) {
 
     public Seal(
             Basis basis,
@@ -48,6 +67,58 @@ public record Seal(
             List<String> clearedUIDs,
             @Nullable List<String> waivedUIDs) {
         this(basis, sealedAt, backupName, backupID, backupTime, snapshots, clearedUIDs, waivedUIDs, null);
+    }
+
+    public Seal(
+            Basis basis,
+            String sealedAt,
+            @Nullable String backupName,
+            @Nullable String backupID,
+            @Nullable String backupTime,
+            @Nullable List<Snapshot> snapshots,
+            List<String> clearedUIDs,
+            @Nullable List<String> waivedUIDs,
+            @Nullable List<String> retainedVolumes) {
+        this(
+                basis,
+                sealedAt,
+                backupName,
+                backupID,
+                backupTime,
+                snapshots,
+                clearedUIDs,
+                waivedUIDs,
+                retainedVolumes,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    public Seal withStoreInspected(boolean inspected) {
+        return with(inspected, keepBackupsFor, otherSnapshots);
+    }
+
+    /** With what its erasure will go by. */
+    public Seal withEnd(@Nullable String keepFor, @Nullable List<String> others) {
+        return with(storeInspected, keepFor, others);
+    }
+
+    private Seal with(@Nullable Boolean inspected, @Nullable String keepFor, @Nullable List<String> others) {
+        return new Seal(
+                basis,
+                sealedAt,
+                backupName,
+                backupID,
+                backupTime,
+                snapshots,
+                clearedUIDs,
+                waivedUIDs,
+                retainedVolumes,
+                inspected,
+                backupEndLSN,
+                keepFor,
+                others);
     }
 
     public enum Basis {

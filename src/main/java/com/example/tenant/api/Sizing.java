@@ -20,6 +20,9 @@ public final class Sizing {
     static final String PARAMETERS = "PostgreSQL parameters. Quote every value, numbers and off too.";
     static final String POOLER = "A PgBouncer in front of the primary. Connection Secrets then point at it.";
 
+    static final String OVERLAY =
+            "Any other part of CloudNativePG's Cluster spec. What the deletion gate or another field owns is refused by name.";
+
     private Sizing() {}
 
     public record Catalog(
@@ -46,7 +49,20 @@ public final class Sizing {
             @JsonPropertyDescription("By default, the cluster's. It cannot change under a running database.")
             @Text(Form.OBJECT_NAME)
             @Nullable
-            String storageClass) {}
+            String storageClass,
+
+            @JsonPropertyDescription("Grows the volumes as they fill.") @Nullable
+            AutoGrow autoGrow) {
+
+        public Storage(@Nullable Quantity size, @Nullable String storageClass) {
+            this(size, storageClass, null);
+        }
+    }
+
+    public record AutoGrow(
+            @JsonPropertyDescription("The size that the data's volume, and that of the WAL, may each grow to.")
+            @Required
+            Quantity limit) {}
 
     public record Resources(
             @JsonPropertyDescription("What is reserved.") @Nullable

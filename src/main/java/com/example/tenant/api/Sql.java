@@ -45,7 +45,19 @@ public final class Sql {
             List<SchemaEntry> schemas,
 
             @JsonPropertyDescription("Extensions to create.") @KeyedBy("name") @Size(max = 32) @Nullable
-            List<ExtensionEntry> extensions) {
+            List<ExtensionEntry> extensions,
+
+            @JsonPropertyDescription("Its owner's password, in place of a generated one.") @Nullable
+            PasswordSecret passwordSecret) {
+
+        public DatabaseEntry(
+                String name,
+                @Nullable String owner,
+                @Nullable List<SchemaEntry> schemas,
+                @Nullable List<ExtensionEntry> extensions) {
+            this(name, owner, schemas, extensions, null);
+        }
+
         public String ownerOrDefault() {
             return requireNonNullElse(owner, name);
         }
@@ -76,7 +88,7 @@ public final class Sql {
             String name,
 
             @JsonPropertyDescription(
-                    "True gives the role a generated password. False by default, except for a database's owner.")
+                    "True gives the role a password. False by default, except for a database's owner and with passwordSecret.")
             @Nullable
             Boolean login,
 
@@ -106,7 +118,30 @@ public final class Sql {
             List<String> inRoles,
 
             @JsonPropertyDescription("A comment on the role.") @Nullable
-            String comment) {}
+            String comment,
+
+            @JsonPropertyDescription("Its password, in place of a generated one.") @Nullable
+            PasswordSecret passwordSecret) {
+
+        public RoleEntry(
+                String name,
+                @Nullable Boolean login,
+                @Nullable Boolean createdb,
+                @Nullable Boolean replication,
+                @Nullable Boolean inherit,
+                @Nullable Integer connectionLimit,
+                @Nullable List<String> inRoles,
+                @Nullable String comment) {
+            this(name, login, createdb, replication, inherit, connectionLimit, inRoles, comment, null);
+        }
+    }
+
+    public record PasswordSecret(
+            @JsonPropertyDescription("A Secret of the environment's namespace.") @Required @Text(Form.OBJECT_NAME)
+            String name,
+
+            @JsonPropertyDescription("The key in it. password by default.") @Text(Form.SECRET_KEY) @Nullable
+            String key) {}
 
     public record PublicationEntry(
             @JsonPropertyDescription("The publication's name.") @Required @Text(Form.SQL_NAME)

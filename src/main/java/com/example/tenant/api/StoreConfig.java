@@ -39,7 +39,7 @@ public record StoreConfig(
         Map<String, String> historyTags) {
     public record SecretKey(
             @JsonPropertyDescription(
-                    "The Secret's name. In an objectStore it is looked up in the operator's namespace, with {tenant} and {environment} replaced.")
+                    "The Secret's name. For an objectStore or an import it is looked up in the operator's namespace, with {tenant} and {environment} replaced.")
             @Required
             @Text(Form.SECRET_NAME)
             String name,
@@ -90,8 +90,8 @@ public record StoreConfig(
             Boolean gkeEnvironment) {}
 
     public record Wal(
-            @JsonPropertyDescription("None by default.")
-            @OneOf({"bzip2", "gzip", "lz4", "snappy", "xz", "zstd"})
+            @JsonPropertyDescription("By default gzip, or none for a database from release 0.1.0.")
+            @OneOf({"none", "bzip2", "gzip", "lz4", "snappy", "xz", "zstd"})
             @Nullable
             String compression,
 
@@ -104,7 +104,9 @@ public record StoreConfig(
             Integer maxParallel) {}
 
     public record Data(
-            @JsonPropertyDescription("None by default.") @OneOf({"bzip2", "gzip", "snappy"}) @Nullable
+            @JsonPropertyDescription("By default gzip, or none for a database from release 0.1.0.")
+            @OneOf({"none", "bzip2", "gzip", "snappy"})
+            @Nullable
             String compression,
 
             @JsonPropertyDescription("Server-side encryption. By default, the bucket's.")
@@ -115,6 +117,8 @@ public record StoreConfig(
             @JsonPropertyDescription("How many uploads run at once.") @Min(1) @Nullable
             Integer jobs,
 
-            @JsonPropertyDescription("True starts a backup without waiting for a spread checkpoint.") @Nullable
+            @JsonPropertyDescription(
+                    "True starts a backup without waiting for a spread checkpoint. By default true, or false for a database from release 0.1.0.")
+            @Nullable
             Boolean immediateCheckpoint) {}
 }

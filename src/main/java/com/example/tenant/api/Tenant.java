@@ -16,6 +16,21 @@ import io.fabric8.kubernetes.model.annotation.Version;
         value = "size(self.metadata.name) <= 63",
         message = "write a name of at most 63 characters: it becomes a label value")
 @ValidationRule(value = "has(self.spec)", message = "write a spec with displayName and namespacePrefix")
+@ValidationRule(
+        value = "!has(self.spec) || !has(oldSelf.spec) || oldSelf.spec.environments.all(old,"
+                + " self.spec.environments.exists(e, e.name == old.name)"
+                + " || [oldSelf.?status.?deletionRules[?old.name]].all(kept,"
+                + " (old.?deletion.?policy.hasValue() ? old.deletion.policy == kept.?policy.orValue('')"
+                + " : !kept.?policy.hasValue())"
+                + " && (old.?deletion.?backup.hasValue() ? old.deletion.backup == kept.?backup.orValue('')"
+                + " : !kept.?backup.hasValue())"
+                + " && (old.?deletion.?gracePeriod.hasValue() ? old.deletion.gracePeriod == kept.?gracePeriod.orValue('')"
+                + " : !kept.?gracePeriod.hasValue())"
+                + " && (old.?deletion.?maxBackupAge.hasValue() ? old.deletion.maxBackupAge == kept.?maxBackupAge.orValue('')"
+                + " : !kept.?maxBackupAge.hasValue())))",
+        fieldPath = ".spec.environments",
+        message = "an environment cannot be dropped until status.deletionRules shows its own deletion rules:"
+                + " see that the operator runs, then try again")
 @AdditionalPrinterColumn(name = "Display name", jsonPath = ".spec.displayName")
 @AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.conditions[?(@.type==\"Ready\")].reason")

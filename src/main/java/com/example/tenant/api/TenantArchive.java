@@ -9,6 +9,8 @@ import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 @Group(Api.GROUP)
 @Version(Api.VERSION)
@@ -20,6 +22,9 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
 @AdditionalPrinterColumn(name = "Basis", jsonPath = ".spec.seal.basis")
 @AdditionalPrinterColumn(name = "Backup time", jsonPath = ".spec.seal.backupTime")
+@AdditionalPrinterColumn(name = "Store", jsonPath = ".status.inspection.verdict")
+@AdditionalPrinterColumn(name = "Erases at", jsonPath = ".status.expiry.erasesAt")
+@AdditionalPrinterColumn(name = "Erasure", jsonPath = ".status.expiry.reason", priority = 1)
 @AdditionalPrinterColumn(name = "Destination", jsonPath = ".spec.objectStore.destinationPath", priority = 1)
 @AdditionalPrinterColumn(name = "Endpoint", jsonPath = ".spec.objectStore.endpointURL", priority = 1)
 @AdditionalPrinterColumn(name = "Namespace", jsonPath = ".spec.namespace", priority = 1)
@@ -31,13 +36,31 @@ public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchi
         @JsonProperty("Sealed")
         SEALED,
         @JsonProperty("Lost")
-        LOST
+        LOST,
+        @JsonProperty("Erased")
+        ERASED
     }
 
-    @JsonClassDescription("Follows from the spec.")
+    @JsonClassDescription("What the operator last saw.")
     public record State(
             @JsonPropertyDescription(
-                    "Live, Sealed by the deletion gate, or Lost if the Cluster vanished without passing it.")
+                    "Live, Sealed by the deletion gate, Lost if the Cluster vanished without passing it, or Erased.")
             @Required
-            Phase phase) {}
+            Phase phase,
+
+            @JsonPropertyDescription("What the store holds.") @Nullable
+            Inspection inspection,
+
+            @JsonPropertyDescription("Where its erasure stands, while it has a date.") @Nullable
+            Expiry expiry,
+
+            @JsonPropertyDescription("Its newest holds, lifted ones too, oldest first.") @Nullable
+            List<Hold.Period> holds,
+
+            @JsonPropertyDescription("The segment before which WAL has expired.") @Nullable
+            String walExpiredBefore) {
+        public State(Phase phase) {
+            this(phase, null, null, null, null);
+        }
+    }
 }

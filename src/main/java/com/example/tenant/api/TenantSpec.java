@@ -25,6 +25,15 @@ import org.jspecify.annotations.Nullable;
         fieldPath = ".postgres",
         message = "restoreFrom is for one environment: write it under environments[].postgres")
 @ValidationRule(
+        value = "!self.?postgres.?adopt.hasValue()",
+        fieldPath = ".postgres",
+        message = "adopt is for one environment: write it under environments[].postgres")
+@ValidationRule(
+        value =
+                "!has(self.environments) || self.environments.all(e, !has(e.__namespace__) || self.environments.all(o, o.name == e.name || (has(o.__namespace__) ? o.__namespace__ != e.__namespace__ : self.namespacePrefix + '-' + o.name != e.__namespace__)))",
+        fieldPath = ".environments",
+        message = "two environments cannot have the same namespace")
+@ValidationRule(
         value =
                 "oldSelf.environments.all(old, old.?ephemeral.orValue(false) || !old.?deletion.?protected.orValue(oldSelf.?deletion.?protected.orValue(false)) || self.environments.exists(e, e.name == old.name))",
         fieldPath = ".environments",

@@ -30,13 +30,16 @@ public record TenantStatus(
         @JsonPropertyDescription("The namespaces that belong to the Tenant.") @Size(max = 1024) @Nullable
         List<String> namespaces,
 
-        @JsonPropertyDescription("Each environment's database.") @Size(max = 1024) @Nullable
+        @JsonPropertyDescription(
+                "Each environment's database. Beyond 128 KiB, entries leave out connectionSecrets, roleSecrets and onDeletion.")
+        @Size(max = 1024)
+        @Nullable
         List<DatabaseInfo> postgres,
 
         @JsonPropertyDescription("What the VerticalPodAutoscalers advise.") @Size(max = 1024) @Nullable
         List<Recommendation> recommendations,
 
-        @JsonPropertyDescription("Removals under way.") @Size(max = 1024) @Nullable
+        @JsonPropertyDescription("Removals under way: a short view of operations.") @Size(max = 1024) @Nullable
         List<Progress> removals,
 
         @JsonPropertyDescription("The state of each part, and the summary Ready.") @KeyedBy("type") @Nullable
@@ -46,7 +49,25 @@ public record TenantStatus(
         Summary summary,
 
         @JsonPropertyDescription("The work that conditions wait for, and since when.") @Size(max = 1024) @Nullable
-        List<Wait> waiting) {
+        List<Wait> waiting,
+
+        @JsonPropertyDescription("The record of each removal and replacement that is under way.")
+        @Size(max = 1024)
+        @Nullable
+        List<Operation> operations,
+
+        @JsonPropertyDescription("By environment, its own deletion rules. They still hold once it has been dropped.")
+        @Size(max = 1024)
+        @Nullable
+        Map<String, DeletionSpec> deletionRules,
+
+        @JsonPropertyDescription("The parts of the conditions' messages, one by one and worst first, for programs.")
+        @Size(max = 1024)
+        @Nullable
+        List<Cause> causes,
+
+        @JsonPropertyDescription("Each environment that has a ttl.") @Nullable
+        List<Lifetime> lifetimes) {
     public static final TenantStatus NONE = new TenantStatus(null, null, null, null, null, null, null, null, null);
 
     public TenantStatus(
@@ -69,6 +90,10 @@ public record TenantStatus(
                 removals,
                 conditions,
                 summary,
+                null,
+                null,
+                null,
+                null,
                 null);
     }
 
@@ -94,7 +119,29 @@ public record TenantStatus(
                 changed.isEmpty() ? null : changed,
                 conditions,
                 summary,
-                waiting);
+                waiting,
+                operations,
+                deletionRules,
+                causes,
+                lifetimes);
+    }
+
+    public TenantStatus withOperations(List<Operation> changed) {
+        return new TenantStatus(
+                phase,
+                observedGeneration,
+                firstActiveAt,
+                namespaces,
+                postgres,
+                recommendations,
+                removals,
+                conditions,
+                summary,
+                waiting,
+                changed.isEmpty() ? null : changed,
+                deletionRules,
+                causes,
+                lifetimes);
     }
 
     public enum Phase {
@@ -176,6 +223,32 @@ public record TenantStatus(
 
             @JsonPropertyDescription("The start of the worst problem.") @Nullable
             String problem) {}
+
+    public record Cause(
+            @JsonPropertyDescription("The condition's type.") @Required
+            String condition,
+
+            @JsonPropertyDescription("The reason.") @Required
+            String reason,
+
+            @JsonPropertyDescription("The namespace concerned, if it is about one.") @Nullable
+            String namespace,
+
+            @JsonPropertyDescription("What is wrong or under way.") @Required @Text(Form.LONG)
+            String message) {}
+
+    public record Lifetime(
+            @JsonPropertyDescription("The environment.") @Required
+            String environment,
+
+            @JsonPropertyDescription("When it first had a ttl.") @Required
+            String since,
+
+            @JsonPropertyDescription("When it goes.") @Required
+            String expiresAt,
+
+            @JsonPropertyDescription("Whether that time has come.") @Required
+            boolean expired) {}
 
     public record Wait(
             @JsonPropertyDescription("The namespace concerned.") @Required

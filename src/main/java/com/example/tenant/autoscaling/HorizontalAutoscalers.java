@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Autoscaler;
 import com.example.tenant.api.Scaling;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Optionals;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.CrossVersionObjectReference;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscalerBehavior;
@@ -40,7 +40,7 @@ public final class HorizontalAutoscalers {
                             Json.merge(DEFAULT_BEHAVIOR, entry.behavior()), HorizontalPodAutoscalerBehavior.class));
                     var autoscaler = new HorizontalPodAutoscaler();
                     autoscaler.setMetadata(environment
-                            .site()
+                            .id()
                             .metadata(name(entry.target().kind(), entry.target().name()), Component.AUTOSCALING));
                     autoscaler.setSpec(spec);
                     return autoscaler;

@@ -2,12 +2,12 @@ package com.example.tenant.autoscaling;
 
 import com.example.tenant.api.Autoscaler;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.model.Cnpg;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Site;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.CrossVersionObjectReference;
@@ -65,7 +65,7 @@ public final class VerticalAutoscalers {
         spec.getResourcePolicy().setContainerPolicies(List.of(bounds));
         var autoscaler = new VerticalPodAutoscaler();
         autoscaler.setMetadata(
-                environment.site().metadata(HorizontalAutoscalers.name(kind, name), Component.AUTOSCALING));
+                environment.id().metadata(HorizontalAutoscalers.name(kind, name), Component.AUTOSCALING));
         autoscaler.setSpec(spec);
         return autoscaler;
     }
@@ -78,13 +78,14 @@ public final class VerticalAutoscalers {
         return compute;
     }
 
-    public static List<TenantStatus.Recommendation> recommendations(Site site, VerticalPodAutoscaler autoscaler) {
+    public static List<TenantStatus.Recommendation> recommendations(
+            EnvironmentId id, VerticalPodAutoscaler autoscaler) {
         TargetRef target = autoscaler.getSpec().getTargetRef();
         return Json.tree(autoscaler.getStatus())
                 .at("/recommendation/containerRecommendations")
                 .valueStream()
                 .map(advice -> new TenantStatus.Recommendation(
-                        site.environment(),
+                        id.environment(),
                         target.getKind() + "/" + target.getName(),
                         advice.path("containerName").asText(),
                         advice.at("/target/cpu").asText(null),

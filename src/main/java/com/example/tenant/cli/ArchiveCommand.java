@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Archives;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
-import com.example.tenant.model.Problem;
-import com.example.tenant.model.Unreadable;
-import com.example.tenant.restore.Lives;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.ArrayList;
@@ -28,28 +29,60 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "archive",
-        description = "Lists, exports and imports the records of where backups are.",
-        subcommands = {ArchiveCommand.Listing.class, ArchiveCommand.Export.class, ArchiveCommand.Import.class})
+        description = "Looks after the records of where backups are, and holds or erases those backups.",
+        subcommands = {
+            ArchiveCommand.Listing.class,
+            InspectCommand.class,
+            DiscoverCommand.class,
+            HoldCommand.class,
+            ReleaseCommand.class,
+            EraseCommand.class,
+            ArchiveCommand.Export.class,
+            ArchiveCommand.Import.class
+        })
 final class ArchiveCommand {
     /** One that cannot be read is an error, and keeps no other out of a list or an export. */
     private static int show(
             LiveView cluster, @Nullable String tenant, Terminal terminal, Consumer<List<TenantArchive>> print) {
         List<TenantArchive> archives = cluster.client()
                 .resources(TenantArchive.class)
-                .withLabels(tenant == null ? Map.of() : Marks.of(tenant))
+                .withLabels(tenant == null ? Map.of() : MetadataKeys.of(tenant))
                 .list()
                 .getItems();
         print.accept(archives.stream()
                 .filter(archive -> Unreadable.problem(archive).isEmpty())
                 .sorted(Comparator.<TenantArchive, String>comparing(
                                 archive -> archive.getSpec().tenant())
-                        .thenComparing(Lives.IN_ORDER))
+                        .thenComparing(Lineage.IN_ORDER))
                 .toList());
         List<Problem> unreadable = archives.stream()
                 .flatMap(archive -> Unreadable.problem(archive).stream())
                 .toList();
         unreadable.forEach(problem -> terminal.error(problem.getMessage()));
         return unreadable.isEmpty() ? 0 : TenantCommand.ERROR;
+    }
+
+    /** One row for each restorable range. Where the store has not been seen, the times are only those of the life. */
+    private static Stream<List<String>> rows(TenantArchive archive) {
+        ArchiveSpec spec = archive.getSpec();
+        Seal seal = spec.seal();
+        List<List<String>> times = Inspected.of(archive)
+                .contents()
+                .map(found -> found.ranges().stream()
+                        .map(range -> List.of(Inspected.from(range), range.until()))
+                        .toList())
+                .orElse(List.of(List.of(
+                        spec.createdAt(), requireNonNullElse(spec.lostAt(), seal == null ? "-" : until(spec, seal)))));
+        return (times.isEmpty() || spec.erasingOrErased() ? Stream.of(List.of("-", "-")) : times.stream())
+                .map(range -> List.of(
+                        archive.getMetadata().getName(),
+                        spec.tenant(),
+                        spec.environment(),
+                        Json.as(spec.phase(), String.class),
+                        range.get(0),
+                        range.get(1),
+                        seal == null ? "-" : Json.as(seal.basis(), String.class),
+                        Terminal.verdict(archive)));
     }
 
     /** Without WAL, or after a waiver, nothing is known to be there beyond the backup. */
@@ -63,7 +96,11 @@ final class ArchiveCommand {
         return Archives.of(
                 new ObjectMetaBuilder()
                         .withName(archive.getMetadata().getName())
-                        .withLabels(Marks.of(archive.getSpec().tenant()))
+                        .withLabels(MetadataKeys.of(archive.getSpec().tenant()))
+                        .withAnnotations(
+                                MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) == null
+                                        ? Map.of()
+                                        : Map.of(MetadataKeys.DISCOVERED, "true"))
                         .build(),
                 archive.getSpec());
     }
@@ -87,19 +124,9 @@ final class ArchiveCommand {
                 return;
             }
             terminal.table(Stream.concat(
-                            Stream.of(List.of("NAME", "TENANT", "ENVIRONMENT", "PHASE", "FROM", "UNTIL", "BASIS")),
-                            archives.stream().map(archive -> {
-                                ArchiveSpec spec = archive.getSpec();
-                                Seal seal = spec.seal();
-                                return List.of(
-                                        archive.getMetadata().getName(),
-                                        spec.tenant(),
-                                        spec.environment(),
-                                        Json.as(spec.phase(), String.class),
-                                        spec.createdAt(),
-                                        requireNonNullElse(spec.lostAt(), seal == null ? "-" : until(spec, seal)),
-                                        seal == null ? "-" : Json.as(seal.basis(), String.class));
-                            }))
+                            Stream.of(List.of(
+                                    "NAME", "TENANT", "ENVIRONMENT", "PHASE", "FROM", "UNTIL", "BASIS", "STORE")),
+                            archives.stream().flatMap(ArchiveCommand::rows))
                     .toList());
         }
     }

@@ -1,14 +1,17 @@
 package com.example.tenant.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Archives;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.Problem;
-import com.example.tenant.model.Times;
-import com.example.tenant.restore.Lives;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.restore.RestorableRange;
+import com.example.tenant.restore.RestoreSources;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -22,8 +25,24 @@ import org.jspecify.annotations.Nullable;
 final class ArchiveSelection {
     private ArchiveSelection() {}
 
-    /** The named one, or for each environment the newest that held data at that time. Never empty. */
+    /** Those of {@link #withErased} that are still there. An older life never stands in for an erased one unasked. */
     static List<TenantArchive> of(
+            LiveView cluster,
+            String tenant,
+            @Nullable String environment,
+            @Nullable String named,
+            @Nullable String time) {
+        List<TenantArchive> chosen = withErased(cluster, tenant, environment, named, time);
+        if (chosen.stream().allMatch(archive -> archive.getSpec().erasingOrErased())) {
+            RestoreSources.requireUnerased(chosen.get(0));
+        }
+        return chosen.stream()
+                .filter(archive -> !archive.getSpec().erasingOrErased())
+                .toList();
+    }
+
+    /** The named one, or for each environment the newest that held data at that time. Never empty. */
+    static List<TenantArchive> withErased(
             LiveView cluster,
             String tenant,
             @Nullable String environment,
@@ -53,7 +72,7 @@ final class ArchiveSelection {
                 .filter(archive -> running(cluster, archive)
                         .map(ClusterFacts::everHadPrimary)
                         .orElse(true))
-                .sorted(Lives.IN_ORDER)
+                .sorted(Lineage.IN_ORDER)
                 .forEach(archive -> newest.put(archive.getSpec().environment(), archive));
         if (newest.isEmpty()) {
             throw new Problem(
@@ -64,6 +83,23 @@ final class ArchiveSelection {
         return List.copyOf(newest.values());
     }
 
+    /** Has the stores inspected, and refuses a time that one of them cannot reach. */
+    static void requireInRange(
+            LiveView cluster, List<TenantArchive> sources, @Nullable String time, Terminal terminal) {
+        InspectionRequest.refresh(cluster, sources, terminal);
+        for (TenantArchive source : sources) {
+            RestorableRange.require(
+                    requireNonNullElse(
+                            cluster.get(
+                                    TenantArchive.class,
+                                    null,
+                                    source.getMetadata().getName()),
+                            source),
+                    time,
+                    Instant.now());
+        }
+    }
+
     /** The Cluster of that life, if it is still there. */
     static Optional<ClusterFacts> running(LiveView cluster, TenantArchive archive) {
         ArchiveSpec life = archive.getSpec();
@@ -71,6 +107,6 @@ final class ArchiveSelection {
                 .filter(open -> open.phase() == TenantArchive.Phase.LIVE)
                 .map(open -> cluster.get(Cluster.class, open.namespace(), open.clusterName()))
                 .map(ClusterFacts::of)
-                .filter(facts -> Archives.describes(archive, facts));
+                .filter(facts -> Lineage.isOf(archive, facts));
     }
 }

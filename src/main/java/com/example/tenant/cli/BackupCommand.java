@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.BackupFacts;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.Ref;
-import com.example.tenant.postgres.Backups;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.util.Problem;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
@@ -18,12 +19,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(name = "backup", description = "Takes a backup of each of a tenant's databases now.")
+@Command(name = "backup", description = "Takes a backup now: of each of a tenant's databases, or of one namespace's.")
 final class BackupCommand extends ClusterCommand {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
+    @Mixin
+    private Subject subject = new Subject();
 
     @Option(
             names = {"-e", "--environment"},
@@ -38,37 +38,63 @@ final class BackupCommand extends ClusterCommand {
     private Output output = new Output();
 
     @Override
+    void checkArguments() {
+        subject.requireOne();
+    }
+
+    @Override
     int run(LiveView cluster, Terminal whole) {
         Terminal terminal = output.forProgress(whole);
         List<Backup> started = new ArrayList<>();
+        String namespace = subject.namespace();
+        if (namespace != null && environment != null) {
+            throw new Problem("InvalidOption", "a namespace has one environment; leave -e out");
+        }
+        if (namespace != null) {
+            started.add(
+                    create(cluster, terminal, OwnDatabase.in(cluster, namespace).backup(Instant.now())));
+        }
+        int status = namespace == null ? startAll(cluster, terminal, started) : 0;
+        for (Backup backup : started) {
+            status = Math.max(status, waiting.followIfWanted(terminal, () -> moment(cluster, backup)));
+        }
+        output.printCurrent(whole, cluster, started);
+        return status;
+    }
+
+    private int startAll(LiveView cluster, Terminal terminal, List<Backup> started) {
         int status = 0;
-        for (TenantStatus.DatabaseInfo database : databases(tenant(cluster, name), environment)) {
+        for (TenantStatus.DatabaseInfo database : databases(tenant(cluster, subject.tenant()), environment)) {
             Cluster running = cluster.get(Cluster.class, database.namespace(), database.cluster());
             TenantArchive archive = cluster.get(TenantArchive.class, null, requireNonNull(database.archive()));
             if (running == null || archive == null || ClusterFacts.of(running).hibernated()) {
                 terminal.line(database.namespace() + ": not backed up, because it is not running");
                 status = TenantCommand.NO;
             } else {
-                started.add(cluster.client()
-                        .resource(Backups.once(
-                                archive.getSpec(), ClusterFacts.of(running), "manual", "manual", Instant.now()))
-                        .create());
-                terminal.line(Ref.of(started.get(started.size() - 1)) + " created");
+                started.add(create(
+                        cluster,
+                        terminal,
+                        Backups.once(archive.getSpec(), ClusterFacts.of(running), "manual", "manual", Instant.now())));
             }
         }
-        for (Backup backup : started) {
-            status = Math.max(status, waiting.followIfWanted(terminal, () -> {
-                BackupFacts now =
-                        BackupFacts.of(cluster.client().resource(backup).require(), List.of());
-                return new Waiting.Moment(
-                        now.ref() + " "
-                                + (now.failed()
-                                        ? "failed: " + now.error()
-                                        : now.phase().isEmpty() ? "is queued" : now.phase()),
-                        now.unfinished() ? null : Integer.valueOf(now.failed() ? TenantCommand.NO : 0));
-            }));
-        }
-        output.printCurrent(whole, cluster, started);
         return status;
+    }
+
+    static Backup create(LiveView cluster, Terminal terminal, Backup wanted) {
+        Backup backup = cluster.client().resource(wanted).create();
+        terminal.line(ObjectRef.of(backup) + " created"
+                + (BackupFacts.of(backup, List.of()).cold() ? "; the database stops while its snapshot is taken" : ""));
+        return backup;
+    }
+
+    static String progress(BackupFacts backup) {
+        return backup.failed() ? "failed: " + backup.error() : backup.phase().isEmpty() ? "is queued" : backup.phase();
+    }
+
+    static Waiting.Moment moment(LiveView cluster, Backup backup) {
+        BackupFacts now = BackupFacts.of(cluster.client().resource(backup).require(), List.of());
+        return new Waiting.Moment(
+                now.ref() + " " + progress(now),
+                now.unfinished() ? null : Integer.valueOf(now.failed() ? TenantCommand.NO : 0));
     }
 }

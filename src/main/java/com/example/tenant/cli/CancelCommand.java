@@ -4,12 +4,12 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Problem;
-import com.example.tenant.restore.Lives;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -66,7 +66,7 @@ final class CancelCommand extends ClusterCommand {
                 .withName(name)
                 .withLabels(original.getMetadata().getLabels())
                 .withAnnotations(original.getMetadata().getAnnotations())
-                .removeFromAnnotations(Marks.WAIVE_BACKUP)
+                .removeFromAnnotations(MetadataKeys.WAIVE_BACKUP)
                 .build());
         again.setSpec(original.getSpec());
         // Without its former field managers, a server-side apply could no longer take anything out of it.
@@ -85,7 +85,7 @@ final class CancelCommand extends ClusterCommand {
             for (TenantStatus.Progress removal : requireReversible(current)) {
                 ArchiveSpec archive = archives.stream()
                         .filter(candidate -> candidate.getSpec().namespace().equals(removal.namespace()))
-                        .max(Lives.IN_ORDER)
+                        .max(Lineage.IN_ORDER)
                         .map(TenantArchive::getSpec)
                         .orElseThrow(() -> new Problem(
                                 "NotFound",

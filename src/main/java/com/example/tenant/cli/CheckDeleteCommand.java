@@ -1,6 +1,6 @@
 package com.example.tenant.cli;
 
-import com.example.tenant.kube.LiveView;
+import com.example.tenant.k8s.LiveView;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -8,7 +8,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "check-delete",
         description =
-                "Asks the deletion gate, changing nothing. Exits with 0 if every database has a backup that counts and nothing blocks, with 1 if not, and with 2 for an error.")
+                "Has the stores inspected and asks the deletion gate, removing nothing. Exits with 0 if every database has a backup that counts and nothing blocks, with 1 if not, and with 2 for an error.")
 final class CheckDeleteCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -18,7 +18,7 @@ final class CheckDeleteCommand extends ClusterCommand {
 
     @Override
     int run(LiveView cluster, Terminal terminal) {
-        DeletionPreview preview = DeletionPreview.of(cluster, tenant(cluster, name));
+        DeletionPreview preview = DeletionPreview.of(cluster, tenant(cluster, name), terminal);
         if (output.format != null) {
             terminal.data(output.format, preview);
         } else {

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Problem;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Optional;
@@ -24,11 +25,15 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
+        checkArguments();
         var root = (TenantCommand) requireNonNull(spec).root().userObject();
         try (KubernetesClient client = root.connect()) {
-            return run(new LiveView(client), root.terminal());
+            return run(TenantConventions.live(client), root.terminal());
         }
     }
+
+    /** For what the parser cannot check, so that it is said before any cluster is needed. */
+    void checkArguments() {}
 
     static Tenant tenant(LiveView cluster, String name) {
         return Optional.ofNullable(cluster.get(Tenant.class, null, name))

@@ -3,8 +3,8 @@ package com.example.tenant.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Tenant;
-import com.example.tenant.kube.Tables;
-import com.example.tenant.model.Problem;
+import com.example.tenant.k8s.Tables;
+import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package com.example.tenant.cli;
 
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.kube.Remover;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.status.Report;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.Remover;
+import com.example.tenant.status.StatusReport;
+import com.example.tenant.util.Optionals;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,7 +35,7 @@ final class DeleteCommand extends ClusterCommand {
             terminal.line("Namespaces: "
                     + String.join(
                             ", ", Optionals.orEmpty(TenantStatus.of(tenant).namespaces())));
-            DeletionPreview.of(cluster, tenant).print(terminal);
+            DeletionPreview.of(cluster, tenant, terminal).print(terminal);
             if (!yes) {
                 terminal.confirm(name);
             }
@@ -49,7 +49,7 @@ final class DeleteCommand extends ClusterCommand {
             }
             return new Waiting.Moment(
                     TenantStatus.of(now)
-                            .condition(Report.DELETION_BLOCKED)
+                            .condition(StatusReport.DELETION_BLOCKED)
                             .map(condition -> (condition.holds() ? "waiting: " : "") + condition.message())
                             .orElse("waiting for the operator"),
                     null);

@@ -4,10 +4,10 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.deletion.RemovalPlan;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Ref;
-import com.example.tenant.restore.Lives;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.removal.plan.RemovalPlan;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,15 +30,15 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
         return new DeletionOutcome(
                 name,
                 namespaces.stream()
-                        .map(Ref::of)
+                        .map(ObjectRef::of)
                         .filter(namespace -> plan.takes(namespace.name()))
-                        .map(Ref::uid)
+                        .map(ObjectRef::uid)
                         .collect(Collectors.toSet()));
     }
 
     Waiting.Moment look(LiveView cluster) {
-        List<Ref> staying =
-                cluster.of(Namespace.class, tenant).stream().map(Ref::of).toList();
+        List<ObjectRef> staying =
+                cluster.of(Namespace.class, tenant).stream().map(ObjectRef::of).toList();
         List<String> parts = new ArrayList<>(
                 staying.stream().map(namespace -> namespace.name() + " stays").toList());
         if (staying.stream().anyMatch(namespace -> leaving.contains(namespace.uid()))) {
@@ -47,16 +47,17 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
         }
         Map<String, ArchiveSpec> newest = new TreeMap<>();
         cluster.of(TenantArchive.class, tenant).stream()
-                .sorted(Lives.IN_ORDER)
+                .sorted(Lineage.IN_ORDER)
                 .map(TenantArchive::getSpec)
-                .filter(ArchiveSpec::heldData)
+                .filter(life -> life.heldData() && life.phase() != TenantArchive.Phase.ERASED)
                 .forEach(life -> newest.put(life.environment(), life));
         List<String> restorable = new ArrayList<>();
         newest.forEach((environment, life) -> {
             Seal seal = life.seal();
             if (seal != null && seal.backupID() != null) {
                 restorable.add(environment
-                        + (seal.basis() == Seal.Basis.WAIVED ? " (waived, so without its last commits)" : ""));
+                        + (seal.basis() == Seal.Basis.WAIVED ? " (waived, so without its last commits)" : "")
+                        + (life.eraseAfter() == null || life.onHold() ? "" : " until " + life.eraseAfter()));
             } else if (life.phase() != TenantArchive.Phase.LIVE) {
                 parts.add(environment + " went with no backup on record");
             }

@@ -6,28 +6,29 @@ import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.deletion.BackupVerdict;
-import com.example.tenant.deletion.Block;
-import com.example.tenant.deletion.Candidate;
-import com.example.tenant.deletion.Decision;
-import com.example.tenant.deletion.Evidence;
-import com.example.tenant.deletion.Gate;
-import com.example.tenant.deletion.Impacts;
-import com.example.tenant.deletion.Removal;
-import com.example.tenant.deletion.RemovalPlan;
-import com.example.tenant.deletion.Survey;
-import com.example.tenant.kube.LiveEvidence;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.kube.Meanwhile;
-import com.example.tenant.model.BackupFacts;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Holdings;
-import com.example.tenant.model.Installation;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Problem;
-import com.example.tenant.model.Ref;
-import com.example.tenant.model.StoreAddress;
-import com.example.tenant.model.Times;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.k8s.ParallelReads;
+import com.example.tenant.removal.execute.LiveEvidence;
+import com.example.tenant.removal.gate.BackupVerdict;
+import com.example.tenant.removal.gate.Block;
+import com.example.tenant.removal.gate.DatabaseEvidence;
+import com.example.tenant.removal.gate.Decision;
+import com.example.tenant.removal.gate.Evidence;
+import com.example.tenant.removal.gate.Gate;
+import com.example.tenant.removal.gate.Removal;
+import com.example.tenant.removal.gate.RemovalImpact;
+import com.example.tenant.removal.gate.RemovalScope;
+import com.example.tenant.removal.plan.RemovalPlan;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.StoreAddress;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,7 +40,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What deleting a Tenant would come to, by the gate's own code. It changes nothing. */
+/** What deleting a Tenant would come to, by the gate's own code. It only asks for an inspection. */
 record DeletionPreview(
         String tenant, boolean safe, List<Verdict> databases, List<String> retained, List<String> blocks, String next) {
 
@@ -50,7 +51,10 @@ record DeletionPreview(
             @Nullable String stoppedAt,
             @Nullable String whyNot,
             String mode,
-            TenantStatus.Impact onDeletion) {}
+            TenantStatus.Impact onDeletion,
+            String store,
+            @Nullable String restorable,
+            String backupsStay) {}
 
     static RemovalPlan plan(LiveView cluster, Tenant tenant, List<Namespace> namespaces, Instant now) {
         Tenant deleted = Json.as(Json.tree(tenant), Tenant.class);
@@ -62,7 +66,7 @@ record DeletionPreview(
                         .map(namespace -> {
                             EnvironmentSettings environment = environments.stream()
                                     .filter(candidate -> candidate
-                                            .site()
+                                            .id()
                                             .namespace()
                                             .equals(namespace.getMetadata().getName()))
                                     .findFirst()
@@ -74,14 +78,15 @@ record DeletionPreview(
                                             ? null
                                             : cluster.get(PostgresClass.class, null, environment.className()),
                                     false,
-                                    RemovalPlan.Replacement.NONE);
+                                    RemovalPlan.Replacement.NONE,
+                                    null);
                         })
                         .toList(),
                 now);
     }
 
-    static DeletionPreview of(LiveView live, Tenant tenant) {
-        LiveView cluster = live.atAGlance();
+    static DeletionPreview of(LiveView live, Tenant tenant, Terminal terminal) {
+        LiveView cluster = live.atAGlance(TenantArchive.class);
         Instant now = Instant.now();
         LiveEvidence.EveryonesArchives everyones = everyonesArchives(cluster);
         RemovalPlan plan = plan(
@@ -89,7 +94,15 @@ record DeletionPreview(
                 tenant,
                 cluster.of(Namespace.class, tenant.getMetadata().getName()),
                 now);
-        var gate = new Gate(Installation.from(Map.of()).patience());
+        InspectionRequest.refresh(
+                live,
+                cluster.of(TenantArchive.class, tenant.getMetadata().getName()).stream()
+                        .filter(archive -> archive.getSpec().lostAt() == null
+                                && archive.getSpec().seal() == null
+                                && plan.takes(archive.getSpec().namespace()))
+                        .toList(),
+                terminal);
+        var gate = Gate.forPreview(Installation.from(Map.of()).timeouts());
         List<Verdict> databases = new ArrayList<>();
         List<String> blocks = new ArrayList<>();
         List<String> next = new ArrayList<>();
@@ -99,9 +112,9 @@ record DeletionPreview(
                 throw new Problem("EvidenceUnavailable", evidence.unknown().get(0));
             }
             var verdict = BackupVerdict.of(removal, evidence, now);
-            new Survey(removal, evidence, verdict)
+            new RemovalScope(removal, evidence, verdict)
                     .candidates()
-                    .forEach(database -> databases.add(judge(database, verdict)));
+                    .forEach(database -> databases.add(judge(database, verdict, now)));
             // A grace period would hide what comes after it.
             Decision decision = gate.decide(withoutGrace(removal), evidence, now);
             decision.blocks().stream().filter(Block::needsAttention).forEach(block -> blocks.add(block.message()));
@@ -111,17 +124,15 @@ record DeletionPreview(
                 tenant.getMetadata().getName(),
                 blocks.isEmpty() && databases.stream().allMatch(Verdict::counts),
                 databases,
-                plan.retained().stream()
-                        .map(target -> target.site().namespace())
-                        .toList(),
+                plan.retained().stream().map(target -> target.id().namespace()).toList(),
                 blocks,
                 next.isEmpty() ? "letting go of the Tenant" : String.join("; ", next));
     }
 
     /** There can be thousands, so only their addresses are listed, and that while the rest is read. */
     private static LiveEvidence.EveryonesArchives everyonesArchives(LiveView cluster) {
-        Supplier<List<List<@Nullable String>>> rows =
-                Meanwhile.read(() -> cluster.tables().columns(TenantArchive.class, "Name", "Endpoint", "Namespace"));
+        Supplier<List<List<@Nullable String>>> rows = ParallelReads.read(
+                () -> cluster.tables().columns(TenantArchive.class, "Name", "Endpoint", "Namespace"));
         return address -> rows.get().stream()
                 .filter(row -> address.test(new StoreAddress(row.get(1), requireNonNull(row.get(2)))))
                 .flatMap(row -> Stream.ofNullable(cluster.get(TenantArchive.class, null, requireNonNull(row.get(0)))))
@@ -132,26 +143,27 @@ record DeletionPreview(
         return new Removal(
                 removal.targets().stream()
                         .map(target -> new Removal.Target(
-                                target.site(),
+                                target.id(),
                                 target.extent(),
                                 target.clusterName(),
                                 target.ephemeral(),
                                 target.hasSuccessor(),
                                 target.rules().withGrace(Duration.ZERO),
-                                target.requestedAt()))
+                                target.requestedAt(),
+                                target.clusterUids()))
                         .toList(),
                 removal.waived(),
                 removal.leaving(),
                 removal.committed());
     }
 
-    private static Verdict judge(Candidate database, BackupVerdict verdict) {
-        Ref cluster = database.cluster().ref();
-        Holdings holdings = database.place().holdings();
+    private static Verdict judge(DatabaseEvidence database, BackupVerdict verdict, Instant now) {
+        ObjectRef cluster = database.cluster().ref();
+        NamespaceInventory inventory = database.place().inventory();
         Optional<BackupFacts> best = verdict.best(database);
         String whyNot = best.isPresent()
                 ? null
-                : holdings.backupsOf(cluster.name()).stream()
+                : inventory.backupsOf(cluster.name()).stream()
                         .max(BackupFacts.OLDEST_FIRST)
                         .map(newest -> "the newest is " + newest.ref().name() + ", and "
                                 + verdict.objection(database, newest).orElse(""))
@@ -160,13 +172,18 @@ record DeletionPreview(
                                         ? "the database never started, so it needs none"
                                         : "there is no Backup");
         return new Verdict(
-                database.target().site().namespace(),
+                database.target().id().namespace(),
                 best.isPresent(),
                 best.map(backup -> backup.ref().name()).orElse(null),
                 best.map(backup -> Times.stamp(backup.endedAt())).orElse(null),
                 whyNot,
                 Json.as(database.target().rules().mode(), String.class),
-                Impacts.of(holdings, cluster.name(), database.archive()));
+                RemovalImpact.of(inventory, cluster.name(), database.archive()),
+                Terminal.inspection(database.archive()),
+                database.archive().getSpec().inspects()
+                        ? Inspected.of(database.archive()).restorable()
+                        : null,
+                ArchiveEnd.after(database.target().rules(), database.archive().getSpec(), now));
     }
 
     void print(Terminal terminal) {
@@ -177,10 +194,13 @@ record DeletionPreview(
                             ? "  backup:  " + database.backup() + " counts; it ended "
                                     + Terminal.age(database.stoppedAt())
                             : "  backup:  none counts: " + database.whyNot());
+            terminal.line("  store:   " + database.store()
+                    + (database.restorable() == null ? "" : "; restorable: " + database.restorable()));
             terminal.line(
                     "  removes: " + String.join(", ", database.onDeletion().removes()));
             terminal.line(
                     "  keeps:   " + String.join(", ", database.onDeletion().keeps()));
+            terminal.line("  backups stay " + database.backupsStay());
         }
         retained.forEach(namespace -> terminal.line(namespace + " stays (deletion.policy: Retain)"));
         blocks.forEach(block -> terminal.line("Blocked: " + block));

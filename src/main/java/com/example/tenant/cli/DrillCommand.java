@@ -2,11 +2,11 @@ package com.example.tenant.cli;
 
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Names;
-import com.example.tenant.model.Ref;
-import com.example.tenant.restore.Drills;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Json;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +63,7 @@ final class DrillCommand extends ClusterCommand {
                             "manual",
                             new RestoreDrill.Spec(archiveName, null, time, database, query, null, keepFor)))
                     .create());
-            terminal.line(Ref.of(started.get(started.size() - 1)) + " created");
+            terminal.line(ObjectRef.of(started.get(started.size() - 1)) + " created");
         }
         int status = 0;
         for (RestoreDrill drill : started) {
@@ -77,7 +77,7 @@ final class DrillCommand extends ClusterCommand {
         return status;
     }
 
-    private static Waiting.Moment moment(RestoreDrill drill) {
+    static Waiting.Moment moment(RestoreDrill drill) {
         RestoreDrill.Phase phase = Drills.phase(drill);
         String text = drill.getSpec().archive() + ": " + Json.as(phase, String.class);
         if (!phase.ended()) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Tenant;
-import com.example.tenant.kube.LiveView;
+import com.example.tenant.k8s.LiveView;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

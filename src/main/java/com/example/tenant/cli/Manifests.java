@@ -1,7 +1,7 @@
 package com.example.tenant.cli;
 
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Problem;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;

@@ -1,6 +1,6 @@
 package com.example.tenant.cli;
 
-import com.example.tenant.kube.LiveView;
+import com.example.tenant.k8s.LiveView;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

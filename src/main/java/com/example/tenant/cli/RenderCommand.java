@@ -8,36 +8,37 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.autoscaling.Budgets;
+import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.autoscaling.AutoscalerBudgets;
 import com.example.tenant.autoscaling.HorizontalAutoscalers;
 import com.example.tenant.autoscaling.VerticalAutoscalers;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.DatabaseSettings;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Installation;
-import com.example.tenant.model.Problem;
-import com.example.tenant.postgres.Backups;
-import com.example.tenant.postgres.Beginning;
-import com.example.tenant.postgres.Clusters;
-import com.example.tenant.postgres.DatabaseRoles;
-import com.example.tenant.postgres.Databases;
-import com.example.tenant.postgres.Footing;
-import com.example.tenant.postgres.Footprint;
-import com.example.tenant.postgres.ObjectStores;
-import com.example.tenant.postgres.Poolers;
-import com.example.tenant.postgres.Replication;
-import com.example.tenant.restore.Drills;
-import com.example.tenant.restore.Lives;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.database.Clusters;
+import com.example.tenant.database.DatabaseRoles;
+import com.example.tenant.database.Databases;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.Overlays;
+import com.example.tenant.database.Poolers;
+import com.example.tenant.database.QuotaUsage;
+import com.example.tenant.database.Replication;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.OverlaySettings;
+import com.example.tenant.settings.Window;
 import com.example.tenant.tenancy.ApplicationPolicy;
 import com.example.tenant.tenancy.DatabasePolicy;
 import com.example.tenant.tenancy.Namespaces;
 import com.example.tenant.tenancy.Quotas;
 import com.example.tenant.tenancy.RoleBindings;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -70,19 +71,9 @@ final class RenderCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Terminal terminal = requireNonNull(root).terminal();
-        var schemas = new Schemas();
-        List<Tenant> tenants = new ArrayList<>();
-        Map<String, PostgresClass> classes = new HashMap<>();
-        for (ObjectNode document : files.stream()
-                .flatMap(file -> Manifests.read(file, terminal.in()).stream())
-                .toList()) {
-            switch (document.path("kind").asText()) {
-                case "Tenant" -> tenants.add(schemas.read(document, Tenant.class));
-                case "PostgresClass" ->
-                    classes.put(document.at("/metadata/name").asText(), schemas.read(document, PostgresClass.class));
-                default -> terminal.note("skipped a " + document.path("kind").asText());
-            }
-        }
+        Drafts drafts = Drafts.read(files, terminal);
+        Collection<Tenant> tenants = drafts.tenants().values();
+        Map<String, PostgresClass> classes = drafts.classes();
         if (tenants.isEmpty()) {
             throw new Problem("InvalidFile", "there is no Tenant in " + String.join(", ", files));
         }
@@ -91,13 +82,13 @@ final class RenderCommand implements Callable<Integer> {
             for (EnvironmentSettings environment : EnvironmentSettings.of(tenant)) {
                 PostgresClass postgresClass = environment.hasDatabase() ? classes.get(environment.className()) : null;
                 if (environment.hasDatabase() && postgresClass == null) {
-                    terminal.note(environment.site().namespace() + ": the database is left out; pass the PostgresClass "
+                    terminal.note(environment.id().namespace() + ": the database is left out; pass the PostgresClass "
                             + environment.className() + " with another -f");
                 }
                 try {
                     objects.addAll(render(tenant, environment, postgresClass, terminal));
                 } catch (Problem problem) {
-                    throw new Problem(problem.reason(), environment.site().namespace() + ": " + problem.getMessage());
+                    throw new Problem(problem.reason(), environment.id().namespace() + ": " + problem.getMessage());
                 }
             }
         }
@@ -114,10 +105,12 @@ final class RenderCommand implements Callable<Integer> {
         });
         List<HasMetadata> objects = new ArrayList<>(List.of(
                 Namespaces.desired(environment, null, postgresClass),
-                Quotas.quota(environment.site(), environment.quota()),
-                Quotas.limits(environment.site(), environment.limits()),
-                ApplicationPolicy.desired(
-                        environment, environment.hasDatabase() ? environment.clusterName() : null, usual.network())));
+                Quotas.quota(environment.id(), environment.quota()),
+                Quotas.limits(environment.id(), environment.limits())));
+        if (environment.hasNetworkPolicies()) {
+            objects.add(ApplicationPolicy.desired(
+                    environment, environment.hasDatabase() ? environment.clusterName() : null, usual.network()));
+        }
         objects.addAll(RoleBindings.desired(
                 environment, environment.access().stream().map(Access::role).collect(Collectors.toSet())));
         objects.addAll(HorizontalAutoscalers.desired(environment));
@@ -126,39 +119,55 @@ final class RenderCommand implements Callable<Integer> {
             return objects;
         }
         DatabaseSettings settings = DatabaseSettings.resolve(environment, postgresClass);
-        Footprint.requireFit(settings, environment.quota(), environment.limits());
-        Budgets.connections(environment, settings)
+        if (!settings.overlay().refused().isEmpty()) {
+            throw new Problem(
+                    OverlaySettings.REFUSED,
+                    String.join("; ", settings.overlay().refused()));
+        }
+        QuotaUsage.requireFit(settings, environment.quota(), environment.limits());
+        Overlays.fewerStandbys(settings.overlay().accepted(), settings.instances())
+                .ifPresent(
+                        warning -> terminal.note("warning: " + environment.id().namespace() + ": " + warning));
+        Window.of(settings.maintenance().timing());
+        AutoscalerBudgets.connections(environment, settings)
                 .ifPresent(finding -> terminal.note(
-                        "warning: " + finding.in(environment.site().namespace()).message()));
-        Footing footing = Footing.fresh(settings, null);
-        objects.add(DatabasePolicy.desired(
-                environment, siblings, Stream.ofNullable(footing.store()).toList(), usual.network()));
+                        "warning: " + finding.in(environment.id().namespace()).message()));
+        ImmutableSettings immutable = ImmutableSettings.fresh(settings);
+        if (environment.hasNetworkPolicies()) {
+            objects.add(DatabasePolicy.measured(
+                    DatabasePolicy.desired(
+                            environment,
+                            siblings,
+                            Stream.ofNullable(immutable.store()).toList(),
+                            null,
+                            usual.network()),
+                    settings,
+                    usual.network()));
+        }
         TenantArchive archive = null;
         if (settings.backup() != null) {
             // The epoch stands for the time of creation, so that the output is the same each time.
-            archive = Lives.next(
-                    tenant, settings, footing, new ArchiveSpec.Origin(null, null, null), List.of(), Instant.EPOCH);
+            archive = ArchiveSpecs.next(
+                    tenant, settings, immutable, new ArchiveSpec.Origin(null, null, null), List.of(), Instant.EPOCH);
             objects.addAll(List.of(archive, Backups.scheduled(settings, archive.getSpec())));
-            if (footing.store() != null) {
-                objects.add(ObjectStores.desired(
-                        settings.site().metadata(settings.clusterName(), Component.BACKUP),
-                        footing.store(),
-                        settings.backup().retentionPolicy(),
-                        settings.sidecar()));
+            if (immutable.store() != null) {
+                objects.add(ObjectStores.own(settings, immutable.store(), null));
             }
             if (settings.drill() != null && settings.drill().schedule() != null) {
                 Drills.due(settings.drill(), archive, List.of());
             }
         }
-        objects.add(Clusters.desired(
-                settings,
-                footing,
-                Beginning.empty(settings.clusterName(), footing.first()),
-                archive,
-                Replication.publishers(settings, siblings),
-                false));
+        objects.add(Overlays.beneath(
+                Clusters.desired(
+                        settings,
+                        immutable,
+                        BootstrapPlan.empty(settings.clusterName(), immutable.first()),
+                        archive,
+                        Replication.publishers(settings, siblings),
+                        false),
+                immutable.overlay()));
         Stream.of(
-                        DatabaseRoles.desired(settings, footing.first()),
+                        DatabaseRoles.desired(settings, immutable.first()),
                         Databases.desired(settings),
                         Poolers.desired(settings),
                         Replication.publications(settings),

@@ -4,9 +4,10 @@ import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantSpec;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Problem;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,7 +44,8 @@ final class RestoreCommand extends ClusterCommand {
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Does not ask before replacing a running database.")
+            description =
+                    "Does not ask before replacing a running database, or applying a spec that came from a store.")
     private boolean yes;
 
     @Mixin
@@ -51,7 +54,7 @@ final class RestoreCommand extends ClusterCommand {
     @Override
     int run(LiveView cluster, Terminal terminal) {
         List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, time);
-        List<TenantArchive> newest = ArchiveSelection.of(cluster, name, null, null, null);
+        List<TenantArchive> newest = ArchiveSelection.withErased(cluster, name, null, null, null);
         Tenant existing = cluster.get(Tenant.class, null, name);
         Map<String, String> running = new TreeMap<>();
         newest.forEach(life -> ArchiveSelection.running(cluster, life)
@@ -68,20 +71,45 @@ final class RestoreCommand extends ClusterCommand {
                 .filter(source ->
                         rewinds() || !running.containsKey(source.getSpec().environment()))
                 .toList();
+        ArchiveSelection.requireInRange(cluster, restored, time, terminal);
         chosen.forEach(source -> terminal.line(source.getSpec().environment()
                 + (restored.contains(source)
                         ? " from " + source.getMetadata().getName() + (time == null ? "" : " at " + time)
                         : " is still running, and stays as it is")));
-        if (!yes
-                && restored.stream()
-                        .anyMatch(source -> running.containsKey(source.getSpec().environment()))) {
-            terminal.line("This replaces the running database, after a rehearsal and a backup of it.");
-            terminal.confirm(name);
-        }
         Consumer<ObjectNode> change = edited -> {
             chosen.forEach(source -> TenantEdits.putBack(edited, source.getSpec()));
             restored.forEach(source -> request(edited, source, newest));
         };
+        boolean specFromStore = Stream.concat(existing == null ? newest.stream() : Stream.empty(), chosen.stream())
+                .anyMatch(source -> MetadataKeys.annotation(source, MetadataKeys.DISCOVERED) != null
+                        && (existing == null
+                                || TenantEdits.environment(
+                                                spec, source.getSpec().environment())
+                                        .isEmpty()));
+        if (specFromStore) {
+            ObjectNode shown = spec.deepCopy();
+            change.accept(shown);
+            terminal.line("This comes from the store, where the tenant's admins could have changed it:");
+            terminal.data(
+                    Terminal.Format.YAML,
+                    Json.sorted(Map.of(
+                            "spec",
+                            shown,
+                            "images",
+                            chosen.stream()
+                                    .flatMap(source ->
+                                            Stream.ofNullable(source.getSpec().imageName()))
+                                    .distinct()
+                                    .toList())));
+        }
+        boolean replaces = restored.stream()
+                .anyMatch(source -> running.containsKey(source.getSpec().environment()));
+        if (!yes && replaces) {
+            terminal.line("This replaces the running database, after a rehearsal and a backup of it.");
+        }
+        if (!yes && (replaces || specFromStore)) {
+            terminal.confirm(name);
+        }
         Tenant written = existing == null
                 ? create(cluster, spec, change)
                 : TenantEdits.edit(cluster, name, (current, edited) -> change.accept(edited));

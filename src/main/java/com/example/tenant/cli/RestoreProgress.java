@@ -6,12 +6,13 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Aspect;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Finding;
-import com.example.tenant.postgres.Beginning;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.Summaries;
 import io.cnpg.postgresql.v1.Cluster;
 import java.util.Collection;
 import java.util.List;
@@ -29,7 +30,7 @@ record RestoreProgress(LiveView cluster, Tenant written, List<ArchiveSpec> sourc
     Waiting.Moment look() {
         String name = written.getMetadata().getName();
         TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, name));
-        StatusCondition ready = status.condition(Aspect.DATABASE.condition())
+        StatusCondition ready = status.condition(ConditionType.DATABASE.condition())
                 .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
                         >= written.getMetadata().getGeneration())
                 .orElse(null);
@@ -41,8 +42,11 @@ record RestoreProgress(LiveView cluster, Tenant written, List<ArchiveSpec> sourc
             return new Waiting.Moment(
                     name + " is restored" + (ready.holds() ? "" : "; besides: " + ready.message()), 0);
         }
-        boolean failed = DEAD_ENDS.contains(ready.reason())
-                && sources.stream().anyMatch(source -> ready.message().startsWith(source.namespace() + ":"));
+        boolean failed = Summaries.causesOf(ready, status).stream()
+                .anyMatch(cause -> DEAD_ENDS.contains(cause.reason())
+                        && (cause.namespace() == null
+                                || sources.stream()
+                                        .anyMatch(source -> source.namespace().equals(cause.namespace()))));
         return new Waiting.Moment(
                 ready.holds() ? "waiting for the operator" : ready.message(),
                 failed ? Integer.valueOf(TenantCommand.NO) : null);
@@ -50,11 +54,11 @@ record RestoreProgress(LiveView cluster, Tenant written, List<ArchiveSpec> sourc
 
     private boolean serves(ArchiveSpec source) {
         return EnvironmentSettings.of(written).stream()
-                .filter(environment -> environment.site().environment().equals(source.environment()))
+                .filter(environment -> environment.id().environment().equals(source.environment()))
                 .flatMap(environment -> Stream.ofNullable(
-                        cluster.get(Cluster.class, environment.site().namespace(), environment.clusterName())))
+                        cluster.get(Cluster.class, environment.id().namespace(), environment.clusterName())))
                 .anyMatch(database -> !replaced.contains(database.getMetadata().getUid())
                         && ClusterFacts.of(database).everHadPrimary()
-                        && !Beginning.namesSource(database));
+                        && !BootstrapPlan.namesSource(database));
     }
 }

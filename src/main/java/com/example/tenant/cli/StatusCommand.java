@@ -2,43 +2,68 @@ package com.example.tenant.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Optionals;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.restore.ArchiveChoice;
 import com.example.tenant.status.Summaries;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
-@Command(name = "status", description = "Shows one tenant's databases, backups and problems.")
+@Command(name = "status", description = "Shows the databases, backups and problems of one tenant, or of one namespace.")
 final class StatusCommand extends ClusterCommand {
-    @Parameters(paramLabel = "NAME")
-    private String name = "";
+    @Mixin
+    private Subject subject = new Subject();
 
     @Mixin
     private Output output = new Output();
 
     @Override
+    void checkArguments() {
+        subject.requireOne();
+    }
+
+    @Override
     int run(LiveView cluster, Terminal terminal) {
+        String namespace = subject.namespace();
+        if (namespace == null) {
+            return ofTenant(cluster, terminal, subject.tenant());
+        }
+        NamespaceStatus status = NamespaceStatus.read(cluster, namespace);
+        if (output.format == null) {
+            status.print(terminal);
+        } else {
+            terminal.data(output.format, status);
+        }
+        return 0;
+    }
+
+    private int ofTenant(LiveView cluster, Terminal terminal, String name) {
         Tenant tenant = tenant(cluster, name);
         if (output.format != null) {
             terminal.data(output.format, tenant);
             return 0;
         }
         TenantStatus status = TenantStatus.of(tenant);
+        List<TenantArchive> archives = archives(cluster, name);
         terminal.table(List.of(
                 List.of("Tenant:", name + " (" + tenant.getSpec().displayName() + ")"),
                 List.of(
                         "Phase:",
                         Json.as(requireNonNullElse(status.phase(), TenantStatus.Phase.PENDING), String.class)),
                 List.of("Namespaces:", String.join(", ", Optionals.orEmpty(status.namespaces())))));
-        section(
-                terminal,
+        terminal.section(
                 List.of("ENVIRONMENT", "SECRET", "LAST BACKUP", "LAST DRILL", "ARCHIVE", "CLUSTER UID"),
                 Optionals.orEmpty(status.postgres()).stream()
                         .map(database -> List.of(
@@ -49,8 +74,24 @@ final class StatusCommand extends ClusterCommand {
                                 lastDrill(database.lastDrill()),
                                 text(database.archive()),
                                 text(database.clusterUID()))));
-        section(
-                terminal,
+        terminal.section(
+                List.of("ENVIRONMENT", "STORE", "RESTORABLE"),
+                archives.stream()
+                        .filter(archive -> Inspected.of(archive).contents().isPresent()
+                                && Optionals.orEmpty(status.postgres()).stream()
+                                        .anyMatch(database ->
+                                                archive.getMetadata().getName().equals(database.archive())))
+                        .map(archive -> List.of(
+                                archive.getSpec().environment(),
+                                Terminal.inspection(archive),
+                                Inspected.of(archive).restorable())));
+        terminal.section(
+                List.of("ARCHIVE", "NOTE"),
+                archives.stream()
+                        .sorted(Lineage.IN_ORDER)
+                        .flatMap(archive -> notes(archive, archives)
+                                .map(note -> List.of(archive.getMetadata().getName(), note))));
+        terminal.section(
                 List.of("ENVIRONMENT", "TARGET", "CONTAINER", "ADVISED CPU", "ADVISED MEMORY"),
                 Optionals.orEmpty(status.recommendations()).stream()
                         .map(advice -> List.of(
@@ -59,25 +100,44 @@ final class StatusCommand extends ClusterCommand {
                                 advice.container(),
                                 text(advice.cpu()),
                                 text(advice.memory()))));
-        section(
-                terminal,
+        terminal.section(
+                List.of("ENVIRONMENT", "TTL"),
+                Optionals.orEmpty(status.lifetimes()).stream()
+                        .map(lifetime -> List.of(
+                                lifetime.environment(),
+                                (lifetime.expired() ? "expired at " : "expires at ") + lifetime.expiresAt())));
+        terminal.section(
                 List.of("REMOVING", "STEP"),
                 Optionals.orEmpty(status.removals()).stream()
                         .map(removal -> List.of(removal.namespace(), text(removal.step()))));
-        section(
-                terminal,
+        terminal.section(
                 List.of("CONDITION", "PROBLEM"),
                 Summaries.problems(Optionals.orEmpty(status.conditions())).stream()
-                        .flatMap(problem -> Stream.of(problem.message().split(" \\| ", -1))
-                                .map(message -> List.of(problem.type(), message))));
+                        .flatMap(problem -> Summaries.causesOf(problem, status).stream()
+                                .map(cause -> List.of(problem.type(), cause.message()))));
         return 0;
     }
 
-    private static void section(Terminal terminal, List<String> header, Stream<List<String>> rows) {
-        List<List<String>> table = Stream.concat(Stream.of(header), rows).toList();
-        if (table.size() > 1) {
-            terminal.line("");
-            terminal.table(table);
+    private static Stream<String> notes(TenantArchive archive, List<TenantArchive> archives) {
+        ArchiveSpec spec = archive.getSpec();
+        return Stream.concat(
+                ArchiveChoice.whyEmpty(archive, archives)
+                        .filter(why -> spec.phase() == TenantArchive.Phase.LIVE)
+                        .stream(),
+                Stream.of(ArchiveEnd.of(archive))
+                        .filter(end -> spec.onHold()
+                                || (spec.eraseAfter() != null && spec.phase() != TenantArchive.Phase.ERASED)));
+    }
+
+    /** Someone who may read only Tenants still gets the rest. */
+    private static List<TenantArchive> archives(LiveView cluster, String name) {
+        try {
+            return cluster.atAGlance(TenantArchive.class).of(TenantArchive.class, name);
+        } catch (KubernetesClientException e) {
+            if (!Clients.isForbidden(e)) {
+                throw e;
+            }
+            return List.of();
         }
     }
 

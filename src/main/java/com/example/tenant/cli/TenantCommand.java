@@ -2,9 +2,9 @@ package com.example.tenant.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.kube.Clients;
-import com.example.tenant.model.Problem;
-import com.example.tenant.model.Words;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -32,11 +32,18 @@ public final class TenantCommand {
             TreeCommand.class,
             CheckDeleteCommand.class,
             BackupCommand.class,
+            CopyCommand.class,
             DrillCommand.class,
             DeleteCommand.class,
             CancelCommand.class,
             RestoreCommand.class,
+            AdoptCommand.class,
+            DiffCommand.class,
+            RolloutCommand.class,
+            UpgradeCommand.class,
             ArchiveCommand.class,
+            ReportCommand.class,
+            DumpCommand.class,
             RenderCommand.class,
             CompleteCommand.class,
             picocli.AutoComplete.GenerateCompletion.class);
@@ -105,8 +112,8 @@ public final class TenantCommand {
                 .setParameterExceptionHandler((mistake, arguments) -> terminal.error(explained(mistake)))
                 .setExecutionExceptionHandler((failure, command, parsed) -> terminal.error(
                         failure instanceof KubernetesClientException request && request.getCode() < 0
-                                ? "the API server cannot be reached: " + Words.cause(failure)
-                                : Words.cause(failure)))
+                                ? "the API server cannot be reached: " + Messages.cause(failure)
+                                : Messages.cause(failure)))
                 .execute(args);
         return terminal.out().checkError() ? terminal.error("the output could not be written") : status;
     }
@@ -164,6 +171,8 @@ public final class TenantCommand {
         }
         config.setUserAgent("kubectl-tenant");
         config.setRequestRetryBackoffLimit(1);
+        // It covers the whole answer, which for an export can be every archive.
+        config.setRequestTimeout(60_000);
         return Clients.connect(config);
     }
 

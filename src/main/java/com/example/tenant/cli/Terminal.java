@@ -1,9 +1,12 @@
 package com.example.tenant.cli;
 
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Problem;
-import com.example.tenant.model.Times;
-import com.example.tenant.model.Words;
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.io.BufferedReader;
@@ -17,9 +20,11 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that the plugin prints goes through here, so that no control character in users' text reaches the screen. */
@@ -69,11 +74,11 @@ final class Terminal {
     }
 
     void line(String text) {
-        out.println(Words.printable(text));
+        out.println(Messages.printable(text));
     }
 
     void note(String text) {
-        err.println(Words.printable(text));
+        err.println(Messages.printable(text));
     }
 
     int error(String cause) {
@@ -89,7 +94,7 @@ final class Terminal {
         for (List<String> row : rows) {
             var line = new StringBuilder();
             for (int i = 0; i < row.size(); i++) {
-                String cell = Words.printable(row.get(i));
+                String cell = Messages.printable(row.get(i));
                 line.append(
                                 colour && COLOURS.containsKey(cell)
                                         ? "\u001b[" + COLOURS.get(cell) + "m" + cell + "\u001b[0m"
@@ -100,6 +105,15 @@ final class Terminal {
         }
         out.print(text);
         out.flush();
+    }
+
+    /** A table after an empty line, or nothing if it has no rows. */
+    void section(List<String> header, Stream<List<String>> rows) {
+        List<List<String>> table = Stream.concat(Stream.of(header), rows).toList();
+        if (table.size() > 1) {
+            line("");
+            table(table);
+        }
     }
 
     void data(Format format, Object value) {
@@ -120,7 +134,7 @@ final class Terminal {
 
     /** Throws unless the user types the word. */
     void confirm(String word) {
-        err.print("Type " + Words.printable(word) + " to go on: ");
+        err.print("Type " + Messages.printable(word) + " to go on: ");
         err.flush();
         try {
             String answer = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8)).readLine();
@@ -134,6 +148,26 @@ final class Terminal {
 
     static String drill(boolean passed, @Nullable String finishedAt) {
         return (finishedAt == null ? "" : passed ? "passed " : "failed ") + age(finishedAt);
+    }
+
+    static String mebibytes(long bytes) {
+        return String.format(Locale.ROOT, "%.1f MiB", bytes / (double) (1 << 20));
+    }
+
+    static String verdict(TenantArchive archive) {
+        if (archive.getSpec().erasingOrErased()) {
+            return archive.getSpec().phase() == TenantArchive.Phase.ERASED ? "none" : "being erased";
+        }
+        Inspection last = Inspected.of(archive).last();
+        return archive.getSpec().objectStore() == null
+                ? "none"
+                : last == null ? "not inspected" : Json.as(last.verdict(), String.class);
+    }
+
+    /** The verdict on the archive's store, with its age. */
+    static String inspection(TenantArchive archive) {
+        Inspection last = Inspected.of(archive).last();
+        return verdict(archive) + (last == null ? "" : " " + age(last.at()));
     }
 
     static String age(@Nullable String time) {

@@ -3,18 +3,18 @@ package com.example.tenant.cli;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.deletion.Ownership;
-import com.example.tenant.deletion.RemovalPlan;
-import com.example.tenant.kube.HoldingsReader;
-import com.example.tenant.kube.LiveEvidence;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.kube.Meanwhile;
-import com.example.tenant.model.BackupFacts;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.Holdings;
-import com.example.tenant.model.Marks;
-import com.example.tenant.model.Ref;
-import com.example.tenant.model.VolumeFacts;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.cnpg.VolumeFacts;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.k8s.ParallelReads;
+import com.example.tenant.removal.gate.Evidence;
+import com.example.tenant.removal.gate.OwnershipGraph;
+import com.example.tenant.removal.plan.RemovalPlan;
+import com.example.tenant.settings.MetadataKeys;
 import io.cnpg.postgresql.v1.Database;
 import io.cnpg.postgresql.v1.DatabaseRole;
 import io.cnpg.postgresql.v1.Pooler;
@@ -69,7 +69,7 @@ final class TreeCommand extends ClusterCommand {
 
     /** An object, its tie to the one above it, and whether deleting the Tenant removes it. */
     record Branch(String object, String tie, boolean removed, List<Branch> children) {
-        Branch(Ref ref, String tie, boolean removed, List<Branch> children) {
+        Branch(ObjectRef ref, String tie, boolean removed, List<Branch> children) {
             this(ref.type().getSimpleName() + "/" + ref.name(), tie, removed, children);
         }
     }
@@ -77,11 +77,11 @@ final class TreeCommand extends ClusterCommand {
     @Override
     int run(LiveView cluster, Terminal terminal) {
         Supplier<List<TenantArchive>> archives =
-                Meanwhile.read(() -> cluster.atAGlance().of(TenantArchive.class, name));
-        Supplier<List<Namespace>> namespaces = Meanwhile.read(() -> cluster.of(Namespace.class, name));
+                ParallelReads.read(() -> cluster.atAGlance(TenantArchive.class).of(TenantArchive.class, name));
+        Supplier<List<Namespace>> namespaces = ParallelReads.read(() -> cluster.of(Namespace.class, name));
         Tenant tenant = tenant(cluster, name);
         RemovalPlan plan = DeletionPreview.plan(cluster, tenant, namespaces.get(), Instant.now());
-        List<Branch> children = new ArrayList<>(Meanwhile.readEach(
+        List<Branch> children = new ArrayList<>(ParallelReads.readEach(
                         namespaces.get(),
                         namespace -> namespace(
                                 cluster,
@@ -91,10 +91,11 @@ final class TreeCommand extends ClusterCommand {
         for (TenantArchive archive : archives.get()) {
             ArchiveSpec spec = archive.getSpec();
             children.add(new Branch(
-                    Ref.of(archive),
+                    ObjectRef.of(archive),
                     "labelled",
                     false,
                     Stream.ofNullable(spec.objectStore())
+                            .filter(store -> spec.phase() != TenantArchive.Phase.ERASED)
                             .map(store -> new Branch(
                                     store.destinationPath() + "/" + spec.serverName(),
                                     "named by it",
@@ -102,7 +103,7 @@ final class TreeCommand extends ClusterCommand {
                                     List.<Branch>of()))
                             .toList()));
         }
-        var root = new Branch(Ref.of(tenant), "", true, children);
+        var root = new Branch(ObjectRef.of(tenant), "", true, children);
         if (output.format != null) {
             terminal.data(output.format, root);
         } else {
@@ -115,52 +116,52 @@ final class TreeCommand extends ClusterCommand {
 
     private static Branch namespace(LiveView cluster, Namespace namespace, boolean removed) {
         String name = namespace.getMetadata().getName();
-        Supplier<List<List<Ref>>> byKind = Meanwhile.readEach(
-                Stream.concat(TENANCY.stream(), LiveEvidence.BELONGINGS.stream())
+        Supplier<List<List<ObjectRef>>> byKind = ParallelReads.readEach(
+                Stream.concat(TENANCY.stream(), Evidence.DATABASE_KINDS.stream())
                         .toList(),
-                type -> cluster.tables().refs(type, name, Marks.COMPONENT));
-        Holdings holdings = HoldingsReader.readIfInstalled(cluster, name);
-        Set<String> going = removed ? Ownership.takenWithNamespace(holdings) : Set.of();
-        List<Ref> own = byKind.get().stream().flatMap(List::stream).toList();
+                type -> cluster.tables().refs(type, name, MetadataKeys.COMPONENT));
+        NamespaceInventory inventory = InventoryReader.readIfInstalled(cluster, name);
+        Set<String> going = removed ? OwnershipGraph.takenWithNamespace(inventory) : Set.of();
+        List<ObjectRef> own = byKind.get().stream().flatMap(List::stream).toList();
         List<Branch> children = new ArrayList<>();
         own.stream()
                 .filter(ref -> !REFER_TO_CLUSTER.contains(ref.type()))
                 .forEach(ref -> children.add(new Branch(ref, "inside", removed, List.of())));
         Set<String> clusterNames = new HashSet<>();
-        for (ClusterFacts database : holdings.clusters()) {
-            Ref ref = database.ref();
+        for (ClusterFacts database : inventory.clusters()) {
+            ObjectRef ref = database.ref();
             clusterNames.add(ref.name());
-            List<Branch> parts = new ArrayList<>(holdings.volumesOf(ref.name()).stream()
-                    .map(volume -> volume(volume, tie(volume.ref(), ref), holdings, removed, going))
+            List<Branch> parts = new ArrayList<>(inventory.volumesOf(ref.name()).stream()
+                    .map(volume -> volume(volume, tie(volume.ref(), ref), inventory, removed, going))
                     .toList());
             own.stream()
                     .filter(part -> REFER_TO_CLUSTER.contains(part.type())
-                            && ref.name().equals(Marks.annotation(namespace, Marks.CLUSTER)))
+                            && ref.name().equals(MetadataKeys.annotation(namespace, MetadataKeys.CLUSTER)))
                     .forEach(part -> parts.add(new Branch(part, "refers to it", removed, List.of())));
-            List<BackupFacts> backups = holdings.backupsOf(ref.name());
+            List<BackupFacts> backups = inventory.backupsOf(ref.name());
             int hidden = Math.max(0, backups.size() - BACKUPS_SHOWN);
             if (hidden > 0) {
                 parts.add(new Branch(hidden + " older Backups", "", removed, List.of()));
             }
-            backups.stream().skip(hidden).forEach(backup -> parts.add(backup(backup, ref, holdings, removed, going)));
+            backups.stream().skip(hidden).forEach(backup -> parts.add(backup(backup, ref, inventory, removed, going)));
             children.add(new Branch(ref, "inside", removed, parts));
         }
-        holdings.volumes().stream()
+        inventory.volumes().stream()
                 .filter(volume -> !clusterNames.contains(volume.cluster()))
-                .forEach(volume -> children.add(volume(volume, "inside", holdings, removed, going)));
-        return new Branch(Ref.of(namespace), "labelled", removed, children);
+                .forEach(volume -> children.add(volume(volume, "inside", inventory, removed, going)));
+        return new Branch(ObjectRef.of(namespace), "labelled", removed, children);
     }
 
-    private static String tie(Ref object, Ref parent) {
+    private static String tie(ObjectRef object, ObjectRef parent) {
         return object.owners().contains(parent.uid())
                 ? "owned by it"
                 : object.owners().isEmpty() ? "refers to it" : "refers to it; owned elsewhere";
     }
 
     private static Branch volume(
-            VolumeFacts volume, String tie, Holdings holdings, boolean removed, Set<String> going) {
-        boolean snapshotted = holdings.snapshots().stream()
-                .anyMatch(snapshot -> holdings.sourceOf(snapshot).equals(Optional.of(volume)));
+            VolumeFacts volume, String tie, NamespaceInventory inventory, boolean removed, Set<String> going) {
+        boolean snapshotted = inventory.snapshots().stream()
+                .anyMatch(snapshot -> inventory.sourceOf(snapshot).equals(Optional.of(volume)));
         return new Branch(
                 volume.ref(),
                 tie,
@@ -177,12 +178,12 @@ final class TreeCommand extends ClusterCommand {
     }
 
     private static Branch backup(
-            BackupFacts backup, Ref cluster, Holdings holdings, boolean removed, Set<String> going) {
+            BackupFacts backup, ObjectRef cluster, NamespaceInventory inventory, boolean removed, Set<String> going) {
         return new Branch(
                 backup.ref(),
                 tie(backup.ref(), cluster),
                 removed,
-                holdings.snapshotsOf(backup).stream()
+                inventory.snapshotsOf(backup).stream()
                         .map(snapshot -> new Branch(
                                 snapshot.ref(),
                                 tie(snapshot.ref(), backup.ref()),

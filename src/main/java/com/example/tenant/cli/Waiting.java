@@ -1,12 +1,13 @@
 package com.example.tenant.cli;
 
-import com.example.tenant.model.Problem;
-import com.example.tenant.model.Times;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Stack;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -32,6 +33,12 @@ final class Waiting {
             description = "How long to wait. 30m by default.")
     private Duration timeout = Duration.ofMinutes(30);
 
+    Waiting() {}
+
+    Waiting(Duration timeout) {
+        this.timeout = timeout;
+    }
+
     /** What is happening, and the exit status once it has ended. */
     record Moment(String text, @Nullable Integer status) {}
 
@@ -53,6 +60,18 @@ final class Waiting {
             }
             LockSupport.parkNanos(POLL.toNanos());
         }
+    }
+
+    /** Looks more often than {@link #follow}, for what takes a moment. False if the time runs out. */
+    static boolean until(Duration limit, BooleanSupplier done) {
+        Instant deadline = Instant.now().plus(limit);
+        while (!done.getAsBoolean()) {
+            if (Instant.now().isAfter(deadline)) {
+                return false;
+            }
+            LockSupport.parkNanos(POLL.dividedBy(5).toNanos());
+        }
+        return true;
     }
 
     int followIfWanted(Terminal terminal, Supplier<Moment> look) {

@@ -3,7 +3,7 @@ package com.example.tenant.cli;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.model.Json;
+import com.example.tenant.util.Json;
 import java.security.GeneralSecurityException;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;

@@ -3,17 +3,20 @@ package com.example.tenant.restore;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Erasure;
 import com.example.tenant.api.OnExistingArchive;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.model.DatabaseSettings;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Problem;
-import com.example.tenant.model.Site;
-import com.fasterxml.jackson.databind.JsonNode;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what an environment without a Cluster starts from. An empty database never silently follows a full one. */
@@ -28,8 +31,8 @@ public final class ArchiveChoice {
      */
     public static ArchiveSpec.Origin choose(
             DatabaseSettings settings, List<TenantArchive> archives, Function<String, @Nullable TenantArchive> byName) {
-        Site site = settings.site();
-        List<TenantArchive> full = settings.backup() == null ? List.of() : full(site, archives);
+        EnvironmentId id = settings.id();
+        List<TenantArchive> full = settings.backup() == null ? List.of() : full(id, archives);
         TenantArchive newest = full.isEmpty() ? null : full.get(full.size() - 1);
         RestoreFrom request = settings.restoreFrom();
         if (request != null
@@ -38,18 +41,28 @@ public final class ArchiveChoice {
                         || replacesFailedTry(request, newest, archives))) {
             boolean rewindsItself = newest != null
                     && request.replaces() != null
-                    && site.environment().equals(request.environment());
+                    && id.environment().equals(request.environment());
             // By now the life that is being rewound is sealed, and no longer the environment's live one.
             return rewindsItself
                     ? new ArchiveSpec.Origin(
                             requireNonNull(newest).getMetadata().getName(), request.targetTime(), request)
-                    : requested(site, request, archives, byName);
+                    : requested(id, request, archives, byName);
         }
         if (newest == null) {
             return new ArchiveSpec.Origin(null, null, null);
         }
+        if (newest.getSpec().phase() == TenantArchive.Phase.ERASED) {
+            return afterErasure(settings, full);
+        }
+        if (newest.getSpec().erasingOrErased() && settings.onExistingArchive() != OnExistingArchive.START_EMPTY) {
+            throw new Problem(
+                    "ArchiveExists",
+                    "the archive " + newest.getMetadata().getName()
+                            + " is being erased. Wait for that, or under this environment's postgres write restoreFrom: {empty: true, replaces: "
+                            + newest.getSpec().clusterUID() + "}");
+        }
         String name = newest.getMetadata().getName();
-        // A Cluster that vanished is an accident that someone must look at, whatever the class says.
+        // A Cluster that vanished is an accident, so no class's StartEmpty may hide it.
         boolean lost = newest.getSpec().phase() == TenantArchive.Phase.LOST;
         if (settings.onExistingArchive() == OnExistingArchive.RESTORE) {
             return new ArchiveSpec.Origin(name, null, null);
@@ -71,17 +84,48 @@ public final class ArchiveChoice {
                                         + newest.getSpec().clusterUID() + " to use it again"));
     }
 
-    private static List<TenantArchive> full(Site site, List<TenantArchive> archives) {
+    /** Restoring an earlier life unasked would pass old data off as the latest. */
+    private static ArchiveSpec.Origin afterErasure(DatabaseSettings settings, List<TenantArchive> full) {
+        Optional<String> older = full.stream()
+                .filter(archive -> archive.getSpec().phase() != TenantArchive.Phase.ERASED)
+                .map(archive -> archive.getMetadata().getName())
+                .reduce((earlier, later) -> later);
+        if (older.isEmpty() || settings.onExistingArchive() == OnExistingArchive.START_EMPTY) {
+            return new ArchiveSpec.Origin(null, null, null);
+        }
+        throw new Problem(
+                "ArchiveExists",
+                "the last database's backups were erased, and an earlier one is in the archive " + older.get()
+                        + ". Under this environment's postgres, write restoreFrom with replaces: "
+                        + full.get(full.size() - 1).getSpec().clusterUID()
+                        + ", and archive: " + older.get() + " to bring that back or empty: true to start afresh");
+    }
+
+    /** For a life that began with nothing because the one before it had been erased. */
+    public static Optional<String> whyEmpty(TenantArchive life, List<TenantArchive> archives) {
+        ArchiveSpec spec = life.getSpec();
+        return full(EnvironmentId.of(spec), archives).stream()
+                .filter(earlier -> spec.restoredFrom() == null && Lineage.IN_ORDER.compare(earlier, life) < 0)
+                .reduce((earlier, later) -> later)
+                .flatMap(last -> Optional.ofNullable(last.getSpec().erasure())
+                        .map(Erasure::erasedAt)
+                        .filter(erasedAt -> erasedAt.compareTo(spec.createdAt()) <= 0)
+                        .map(erasedAt -> "it started empty, because the archive "
+                                + last.getMetadata().getName() + " was erased at " + erasedAt));
+    }
+
+    private static List<TenantArchive> full(EnvironmentId id, List<TenantArchive> archives) {
         return archives.stream()
-                .filter(archive -> archive.getSpec().environment().equals(site.environment())
+                .filter(archive -> archive.getSpec().environment().equals(id.environment())
                         && archive.getSpec().heldData())
-                .sorted(Lives.IN_ORDER)
+                .sorted(Lineage.IN_ORDER)
                 .toList();
     }
 
     /** Whether the request would be followed, were the life with that UID out of the way. */
-    public static boolean counts(RestoreFrom request, Site site, List<TenantArchive> archives, String ignoredLife) {
-        List<TenantArchive> full = full(site, archives).stream()
+    public static boolean counts(
+            RestoreFrom request, EnvironmentId id, List<TenantArchive> archives, String ignoredLife) {
+        List<TenantArchive> full = full(id, archives).stream()
                 .filter(archive -> !ignoredLife.equals(archive.getSpec().clusterUID()))
                 .toList();
         return full.isEmpty() || stillCounts(request, full, full.get(full.size() - 1));
@@ -111,24 +155,30 @@ public final class ArchiveChoice {
                                         && life.getSpec()
                                                 .environment()
                                                 .equals(newest.getSpec().environment())
-                                        && Lives.IN_ORDER.compare(life, newest) > 0);
+                                        && Lineage.IN_ORDER.compare(life, newest) > 0);
     }
 
-    private static @Nullable RestoreFrom requestDuring(ArchiveSpec life) {
-        return life.tenantSpec()
-                .path("environments")
-                .valueStream()
-                .filter(environment -> environment.path("name").asText().equals(life.environment()))
-                .map(environment -> environment.at("/postgres/restoreFrom"))
-                .filter(JsonNode::isObject)
+    /** The restoreFrom that the environment had when the archive was last brought up to date. */
+    public static @Nullable RestoreFrom requestDuring(ArchiveSpec life) {
+        return Optionals.orEmpty(Json.as(life.tenantSpec(), Requests.class).environments()).stream()
+                .filter(environment -> life.environment().equals(environment.name()))
+                .flatMap(environment -> Stream.ofNullable(environment.postgres()))
+                .flatMap(postgres -> Stream.ofNullable(postgres.restoreFrom()))
                 .findFirst()
-                .map(request -> Json.as(request, RestoreFrom.class))
                 .orElse(null);
+    }
+
+    /** Only this much of a stored Tenant spec is read, so that a newer release's values elsewhere in it do no harm. */
+    private record Requests(@Nullable List<InEnvironment> environments) {
+        private record InEnvironment(
+                @Nullable String name, @Nullable InPostgres postgres) {}
+
+        private record InPostgres(@Nullable RestoreFrom restoreFrom) {}
     }
 
     /** What a {@code restoreFrom} names, if this tenant may read it. */
     public static ArchiveSpec.Origin requested(
-            Site site,
+            EnvironmentId id,
             RestoreFrom request,
             List<TenantArchive> archives,
             Function<String, @Nullable TenantArchive> byName) {
@@ -137,7 +187,7 @@ public final class ArchiveChoice {
                     .filter(archive -> archive.getSpec().environment().equals(request.environment())
                             && archive.getSpec().heldData()
                             && archive.getSpec().phase() == TenantArchive.Phase.LIVE)
-                    .max(Lives.IN_ORDER)
+                    .max(Lineage.IN_ORDER)
                     .orElseThrow(() -> new Problem(
                             "RestoreSourceMissing",
                             "the environment " + request.environment()
@@ -145,7 +195,7 @@ public final class ArchiveChoice {
             return new ArchiveSpec.Origin(live.getMetadata().getName(), request.targetTime(), request);
         }
         if (request.archive() != null) {
-            readable(site.tenant(), request.archive(), byName);
+            readable(id.tenant(), request.archive(), byName);
         }
         return new ArchiveSpec.Origin(request.archive(), request.targetTime(), request);
     }
@@ -164,6 +214,7 @@ public final class ArchiveChoice {
                     "the archive " + name + " is another tenant's; add " + tenant
                             + " to its spec.restorableBy to allow this");
         }
+        RestoreSources.requireUnerased(archive);
         return archive;
     }
 }

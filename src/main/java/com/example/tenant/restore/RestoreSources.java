@@ -1,5 +1,6 @@
 package com.example.tenant.restore;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -7,62 +8,80 @@ import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.model.BackupFacts;
-import com.example.tenant.model.Holdings;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Problem;
-import com.example.tenant.model.RestoreSource;
-import com.example.tenant.model.Site;
-import com.example.tenant.model.SnapshotFacts;
-import com.example.tenant.model.Times;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.cnpg.SnapshotFacts;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what to restore an archive from, and refuses beforehand what is sure to fail. */
 public final class RestoreSources {
+    /** The reasons of a restore that cannot work as it was asked. */
+    public static final Set<String> DEAD_ENDS = Set.of("RestoreFailed", "RestoreSourceMissing", "RestoreNotAllowed");
+
     private RestoreSources() {}
 
     /**
      * Resolves a source, or throws a {@link Problem}.
      *
      * @param backupId the base backup to insist on
-     * @param holdings of the archive's namespace, which name the backups of a life that has no seal
+     * @param inventory of the archive's namespace, which name the backups of an archive that has no seal
      */
     public static RestoreSource resolve(
             TenantArchive archive,
+            Lineage lineage,
             @Nullable String targetTime,
             @Nullable String backupId,
-            Holdings holdings,
+            NamespaceInventory inventory,
             Instant now) {
         ArchiveSpec spec = archive.getSpec();
         String name = archive.getMetadata().getName();
+        requireUnerased(archive);
         if (!spec.heldData()) {
             throw new Problem(
                     "RestoreFailed",
                     "the archive " + name + " is of a database that never ran, so there is nothing to restore");
         }
         Instant target = targetTime == null ? Instant.MAX : reachable(archive, targetTime, now);
-        String time = targetTime == null ? null : target.toString();
+        Optional<RestorableRange.Start> start =
+                RestorableRange.startFor(archive, targetTime == null ? null : target, backupId);
+        String time = targetTime == null
+                        || start.filter(RestorableRange.Start::toTheEnd).isPresent()
+                ? null
+                : target.toString();
+        String wanted = start.map(RestorableRange.Start::backupId).orElse(backupId);
+        if (start.isPresent() && spec.method() == BackupConfig.Method.PLUGIN) {
+            return new RestoreSource(archive, time, wanted, List.of());
+        }
         Seal seal = spec.seal();
         // No rule vouched for a waived seal's backup, so the plugin takes the newest that the store really has.
         boolean pinned = seal != null && (seal.basis() != Seal.Basis.WAIVED || seal.snapshots() != null);
         if (seal != null
                 && pinned
                 && seal.backupID() != null
-                && (backupId == null || backupId.equals(seal.backupID()))
+                && (wanted == null || wanted.equals(seal.backupID()))
                 && !target.isBefore(requireNonNullElse(Times.instant(seal.backupTime()), Instant.MAX))) {
             return new RestoreSource(archive, time, seal.backupID(), Optionals.orEmpty(seal.snapshots()));
         }
         boolean snapshots = spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT;
         Optional<BackupFacts> base = (snapshots
-                        ? holdings.snapshotBackups(spec.clusterUID(), now)
-                        : holdings.goodBackups(spec.clusterUID(), now))
+                        ? inventory.snapshotBackups(lineage, now)
+                        : inventory.goodBackups(lineage, now))
                 .stream()
                         .filter(backup ->
-                                backup.endedAt().isBefore(target) && (backupId == null || backupId.equals(backup.id())))
+                                !backup.endedAt().isAfter(target) && (wanted == null || wanted.equals(backup.id())))
                         .findFirst();
         if (!snapshots) {
             return new RestoreSource(archive, time, base.map(BackupFacts::id).orElse(backupId), List.of());
@@ -74,10 +93,26 @@ public final class RestoreSources {
                 archive,
                 time,
                 backup.id(),
-                holdings.snapshotsOf(backup).stream().map(SnapshotFacts::record).toList());
+                inventory.snapshotsOf(backup).stream()
+                        .map(SnapshotFacts::record)
+                        .toList());
     }
 
-    private static Instant reachable(TenantArchive archive, String targetTime, Instant now) {
+    public static void requireUnerased(TenantArchive archive) {
+        ArchiveSpec spec = archive.getSpec();
+        if (spec.erasingOrErased()) {
+            String erasedAt = requireNonNull(spec.erasure()).erasedAt();
+            throw new Problem(
+                    "RestoreSourceMissing",
+                    "the archive " + archive.getMetadata().getName()
+                            + (erasedAt == null
+                                    ? " is being erased; a hold stops that, and what is left can then be inspected"
+                                    : " was erased at " + erasedAt + "; restore another, or take restoreFrom out"));
+        }
+    }
+
+    /** Throws a {@link Problem} for a time that is outside the archive's life. */
+    static Instant reachable(TenantArchive archive, String targetTime, Instant now) {
         ArchiveSpec spec = archive.getSpec();
         Instant target = Times.instant(targetTime);
         if (target == null) {
@@ -91,23 +126,32 @@ public final class RestoreSources {
         if (target.isBefore(OffsetDateTime.parse(spec.createdAt()).toInstant())) {
             throw new Problem(
                     "RestoreFailed",
-                    start + "it begins at " + spec.createdAt() + "; write a later time, or name an earlier archive");
+                    start + "it begins at " + spec.createdAt() + "; write a later time, or name an earlier archive"
+                            + RestorableRange.hint(archive));
         }
         String end = spec.seal() == null ? spec.lostAt() : spec.seal().sealedAt();
-        if (target.isAfter(requireNonNullElse(Times.instant(end), now))) {
+        // The last WAL is stored a moment after the seal.
+        Instant latest = Stream.concat(
+                        Stream.of(requireNonNullElse(Times.instant(end), now)),
+                        Inspected.of(archive).contents().stream()
+                                .flatMap(found -> found.ranges().stream())
+                                .map(range -> Instant.parse(range.until())))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        if (target.isAfter(latest)) {
             throw new Problem(
                     "RestoreFailed",
                     start + (end == null ? "that is in the future" : "it ends at " + end)
-                            + "; leave targetTime out to restore everything");
+                            + "; leave targetTime out to restore everything" + RestorableRange.hint(archive));
         }
         return target;
     }
 
     /** Whether a restore of this source into that site gives a second database beside the original. */
-    public static boolean isCopy(RestoreSource source, Site site) {
+    public static boolean isCopy(RestoreSource source, EnvironmentId id) {
         ArchiveSpec spec = source.spec();
         return spec.phase() == TenantArchive.Phase.LIVE
-                || !spec.tenant().equals(site.tenant())
-                || !spec.environment().equals(site.environment());
+                || !spec.tenant().equals(id.tenant())
+                || !spec.environment().equals(id.environment());
     }
 }

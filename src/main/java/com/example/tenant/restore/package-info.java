@@ -1,4 +1,4 @@
-/** Which archive a new database starts from, and how drills rehearse that. Pure. */
+/** What a new Cluster starts from, and the restore that gets it there. */
 @NullMarked
 package com.example.tenant.restore;
 

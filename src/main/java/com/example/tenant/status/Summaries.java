@@ -2,7 +2,8 @@ package com.example.tenant.status;
 
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.model.Words;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +11,9 @@ import java.util.stream.Stream;
 
 /** A Tenant's status in few words. */
 public final class Summaries {
+    /** A choice, and so no problem. */
+    public static final String INSPECTION_OFF = "InspectionOff";
+
     private static final int MAX_PROBLEM = 100;
 
     private Summaries() {}
@@ -33,18 +37,31 @@ public final class Summaries {
                 drill.map(TenantStatus.LastDrill::finishedAt).orElse(null),
                 problems(conditions).stream()
                         .findFirst()
-                        .map(problem -> Words.shortened(problem.reason() + ": " + problem.message(), MAX_PROBLEM))
+                        .map(problem -> Messages.shortened(problem.reason() + ": " + problem.message(), MAX_PROBLEM))
                         .orElse(null));
+    }
+
+    /** A status from 0.1.0 lists none, so there the whole message is one. */
+    public static List<TenantStatus.Cause> causesOf(StatusCondition condition, TenantStatus status) {
+        List<TenantStatus.Cause> listed = Optionals.orEmpty(status.causes()).stream()
+                .filter(cause -> cause.condition().equals(condition.type()))
+                .toList();
+        return listed.isEmpty()
+                ? List.of(new TenantStatus.Cause(condition.type(), condition.reason(), null, condition.message()))
+                : listed;
     }
 
     /** Worst first. */
     public static List<StatusCondition> problems(List<StatusCondition> conditions) {
         return conditions.stream()
-                .filter(condition -> condition.type().equals(Report.DELETION_BLOCKED)
+                .filter(condition -> condition.type().equals(StatusReport.DELETION_BLOCKED)
                         ? condition.holds()
-                        : !condition.holds() && !condition.type().equals(Report.READY))
+                        : !condition.holds() && !condition.type().equals(StatusReport.READY))
+                .filter(condition -> !condition.reason().equals(INSPECTION_OFF))
                 .sorted(Comparator.comparing(
-                                (StatusCondition condition) -> !condition.type().equals(Report.DELETION_BLOCKED))
+                                (StatusCondition condition) -> !condition.type().equals(StatusReport.DELETION_BLOCKED))
+                        // Where the operator can never read the store, that must not hide what is new.
+                        .thenComparing(condition -> condition.type().equals(ConditionType.STORE.condition()))
                         .thenComparing(condition -> !condition.fails()))
                 .toList();
     }

@@ -1,9 +1,8 @@
 package com.example.tenant.status;
 
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.model.Finding;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Times;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashSet;
@@ -46,6 +45,16 @@ public final class Waits {
                 .filter(deadline -> !now.isAfter(deadline))
                 .forEach(deadlines::add);
         return finding.timed(since, now);
+    }
+
+    void addAll(Waits other) {
+        current.addAll(other.current);
+    }
+
+    void carryOver(String namespace) {
+        known.stream()
+                .filter(wait -> wait.namespace().equals(namespace) && !current.contains(wait))
+                .forEach(current::add);
     }
 
     List<TenantStatus.Wait> current() {

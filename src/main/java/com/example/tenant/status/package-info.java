@@ -1,4 +1,4 @@
-/** From observed facts to findings, conditions and the phase. Pure. */
+/** Collects what a pass finds, and turns it into conditions, a phase and Events. */
 @NullMarked
 package com.example.tenant.status;
 

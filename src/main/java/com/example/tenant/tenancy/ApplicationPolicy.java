@@ -3,13 +3,14 @@ package com.example.tenant.tenancy;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.NetworkSpec;
-import com.example.tenant.model.Cnpg;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Installation;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Names;
-import com.example.tenant.model.Optionals;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
@@ -24,6 +25,16 @@ import org.jspecify.annotations.Nullable;
 /** The NetworkPolicy of a tenant's applications. */
 public final class ApplicationPolicy {
     private ApplicationPolicy() {}
+
+    /** For a namespace whose copies have a policy of their own. */
+    public static NetworkPolicy withoutCopies(NetworkPolicy policy) {
+        LabelSelector pods = policy.getSpec().getPodSelector();
+        pods.setMatchExpressions(Stream.concat(
+                        pods.getMatchExpressions().stream(),
+                        Stream.of(new LabelSelectorRequirement(MetadataKeys.COPY_UID, "DoesNotExist", List.of())))
+                .toList());
+        return policy;
+    }
 
     /** Policies add up, so this one leaves out the pods of the given Cluster: opening it must not open the database. */
     public static NetworkPolicy desired(
@@ -51,6 +62,6 @@ public final class ApplicationPolicy {
         if (cluster != null) {
             pods.setMatchExpressions(List.of(new LabelSelectorRequirement(Cnpg.CLUSTER, "NotIn", List.of(cluster))));
         }
-        return Peers.policy(environment.site().metadata(Names.ISOLATION, Component.TENANCY), pods, ingress, egress);
+        return Peers.policy(environment.id().metadata(Names.ISOLATION, Component.TENANCY), pods, ingress, egress);
     }
 }

@@ -3,18 +3,24 @@ package com.example.tenant.tenancy;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.NetworkSpec;
+import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Sql;
 import com.example.tenant.api.StoreConfig;
-import com.example.tenant.model.Cnpg;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Installation;
-import com.example.tenant.model.Names;
-import com.example.tenant.model.Optionals;
-import com.example.tenant.model.Site;
-import com.example.tenant.model.StoreAddress;
-import com.example.tenant.model.Stores;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.settings.StoreAddress;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRule;
@@ -23,13 +29,15 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The NetworkPolicy of a database's instances, Jobs and poolers, which all carry its name as a label. */
 public final class DatabasePolicy {
     private static final int STATUS_PORT = 8000;
-    private static final int METRICS_PORT = 9187;
+
     private static final int POOLER_METRICS_PORT = 9127;
     private static final int HTTP = 80;
     private static final int HTTPS = 443;
@@ -39,41 +47,88 @@ public final class DatabasePolicy {
 
     private DatabasePolicy() {}
 
+    /** {@code importing} is the server that an import is to read, until that has ended. */
     public static NetworkPolicy desired(
             EnvironmentSettings environment,
             List<EnvironmentSettings> siblings,
             List<StoreConfig> stores,
+            RestoreFrom.@Nullable Import importing,
             Installation.Network network) {
-        Site site = environment.site();
+        EnvironmentId id = environment.id();
         LabelSelector pods = Peers.labelled(Cnpg.CLUSTER, environment.clusterName());
-        List<NetworkPolicyIngressRule> ingress = new ArrayList<>(internal(pods, network));
-        List<NetworkPolicyPeer> clients = new ArrayList<>(List.of(Peers.ownNamespace()));
-        siblings.stream()
-                .filter(sibling -> subscribes(sibling, site))
-                .forEach(sibling -> clients.add(Peers.podsIn(sibling.site().namespace(), pods)));
-        ingress.add(Peers.from(clients, Cnpg.PORT));
-        if (!network.monitoringNamespaces().isEmpty()) {
-            ingress.add(Peers.from(
-                    network.monitoringNamespaces().stream()
-                            .map(Peers::namespace)
-                            .toList(),
-                    METRICS_PORT,
-                    POOLER_METRICS_PORT));
-        }
+        List<NetworkPolicyIngressRule> ingress = ingress(
+                pods,
+                siblings.stream()
+                        .filter(sibling -> subscribes(sibling, id))
+                        .map(DatabasePolicy::databaseOf)
+                        .toList(),
+                Optionals.orEmpty(environment.network().databaseFrom()),
+                network);
         List<NetworkPolicyEgressRule> egress = new ArrayList<>();
         if (Optionals.isTrue(environment.network().egressIsolation())) {
-            egress.addAll(essentials(site.namespace(), pods, stores, network));
+            egress.addAll(essentials(id.namespace(), pods, stores, network));
             siblings.stream()
-                    .filter(sibling -> subscribes(environment, sibling.site()))
-                    .forEach(sibling -> egress.add(
-                            Peers.to(List.of(Peers.podsIn(sibling.site().namespace(), pods)), Cnpg.PORT)));
+                    .filter(sibling -> subscribes(environment, sibling.id()))
+                    .forEach(sibling -> egress.add(Peers.to(List.of(databaseOf(sibling)), Cnpg.PORT)));
+            if (importing != null) {
+                egress.add(Peers.to(List.of(), requireNonNullElse(importing.port(), Cnpg.PORT)));
+            }
             publishers(environment)
                     .filter(publisher -> publisher.host() != null)
                     .map(publisher -> requireNonNullElse(publisher.port(), Cnpg.PORT))
                     .distinct()
                     .forEach(port -> egress.add(Peers.to(List.of(), port)));
         }
-        return Peers.policy(site.metadata(Names.DATABASE_POLICY, Component.TENANCY), pods, ingress, egress);
+        return Peers.policy(id.metadata(Names.DATABASE_POLICY, Component.TENANCY), pods, ingress, egress);
+    }
+
+    /** For all of a namespace's DatabaseCopies: the original's clients get in, and no replication gets in or out. */
+    public static NetworkPolicy ofCopies(
+            EnvironmentSettings environment,
+            List<NetworkSpec.Peer> clients,
+            List<StoreConfig> stores,
+            Installation.Network network) {
+        var pods = new LabelSelector(
+                List.of(new LabelSelectorRequirement(MetadataKeys.COPY_UID, "Exists", List.of())), Map.of());
+        return Peers.policy(
+                environment.id().metadata(Names.COPY_POLICY, Component.TENANCY),
+                pods,
+                ingress(pods, List.of(), clients, network),
+                Optionals.isTrue(environment.network().egressIsolation())
+                        ? essentials(environment.id().namespace(), pods, stores, network)
+                        : List.of());
+    }
+
+    private static List<NetworkPolicyIngressRule> ingress(
+            LabelSelector pods,
+            List<NetworkPolicyPeer> subscribers,
+            List<NetworkSpec.Peer> outsiders,
+            Installation.Network network) {
+        List<NetworkPolicyPeer> clients = new ArrayList<>(List.of(Peers.ownNamespace()));
+        clients.addAll(subscribers);
+        clients.addAll(Json.each(outsiders, NetworkPolicyPeer.class));
+        List<NetworkPolicyIngressRule> ingress = new ArrayList<>(internal(pods, network));
+        ingress.add(Peers.from(clients, Cnpg.PORT));
+        if (!network.monitoringNamespaces().isEmpty()) {
+            ingress.add(Peers.from(
+                    network.monitoringNamespaces().stream()
+                            .map(Peers::namespace)
+                            .toList(),
+                    Cnpg.METRICS_PORT,
+                    POOLER_METRICS_PORT));
+        }
+        return ingress;
+    }
+
+    /** Lets the operator read the instances' metrics, from which it learns how full their volumes are. */
+    public static NetworkPolicy measured(
+            NetworkPolicy policy, @Nullable DatabaseSettings database, Installation.Network network) {
+        if (database != null && database.maintenance().growLimit() != null) {
+            policy.getSpec()
+                    .getIngress()
+                    .add(Peers.from(List.of(Peers.namespace(network.operatorNamespace())), Cnpg.METRICS_PORT));
+        }
+        return policy;
     }
 
     /** For a drill's namespace: only CNPG gets in, and only what a restore needs gets out. */
@@ -119,7 +174,11 @@ public final class DatabasePolicy {
         return List.copyOf(rules);
     }
 
-    private static boolean subscribes(EnvironmentSettings subscriber, Site publisher) {
+    private static NetworkPolicyPeer databaseOf(EnvironmentSettings sibling) {
+        return Peers.podsIn(sibling.id().namespace(), Peers.labelled(Cnpg.CLUSTER, sibling.clusterName()));
+    }
+
+    private static boolean subscribes(EnvironmentSettings subscriber, EnvironmentId publisher) {
         return subscriber.hasDatabase()
                 && publishers(subscriber)
                         .anyMatch(source -> publisher.environment().equals(source.environment()));

@@ -1,15 +1,15 @@
 package com.example.tenant.tenancy;
 
 import com.example.tenant.api.PostgresClass;
-import com.example.tenant.model.Aspect;
-import com.example.tenant.model.DeletionRules;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Finding;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
-import com.example.tenant.model.Names;
-import com.example.tenant.model.Problem;
-import com.example.tenant.model.Site;
+import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.utils.Utils;
@@ -29,35 +29,35 @@ public final class Namespaces {
 
     public static Namespace desired(
             EnvironmentSettings environment, @Nullable Namespace stored, @Nullable PostgresClass postgresClass) {
-        Site site = environment.site();
+        EnvironmentId id = environment.id();
         var metadata = new ObjectMeta();
-        metadata.setName(site.namespace());
+        metadata.setName(id.namespace());
         Map<String, String> labels = metadata.getLabels();
         environment.labels().forEach((key, value) -> {
             if (LABEL_KEY.matcher(key).matches()
-                    && !key.startsWith(Marks.PREFIX)
+                    && !key.startsWith(MetadataKeys.PREFIX)
                     && !key.equals("kubernetes.io/metadata.name")) {
                 labels.put(key, value);
             }
         });
-        labels.putAll(Marks.of(site.tenant()));
-        labels.put(Marks.DISPLAY_NAME_LABEL, Names.labelValue(environment.displayName()));
-        labels.put(Marks.ENVIRONMENT, site.environment());
+        labels.putAll(MetadataKeys.of(id.tenant()));
+        labels.put(MetadataKeys.DISPLAY_NAME_LABEL, Names.labelValue(environment.displayName()));
+        labels.put(MetadataKeys.ENVIRONMENT, id.environment());
         if (environment.ephemeral()) {
-            labels.put(Marks.EPHEMERAL, "true");
+            labels.put(MetadataKeys.EPHEMERAL, "true");
         }
         if (Utils.isNotNullOrEmpty(environment.nodePool())) {
-            labels.put(Marks.NODE_POOL, environment.nodePool());
+            labels.put(MetadataKeys.NODE_POOL, environment.nodePool());
         }
         // The guard protects the volumes of the Cluster that is named here, so a name once written stays.
-        boolean neverHadDatabase =
-                !environment.hasDatabase() && (stored == null || "".equals(Marks.annotation(stored, Marks.CLUSTER)));
+        boolean neverHadDatabase = !environment.hasDatabase()
+                && (stored == null || "".equals(MetadataKeys.annotation(stored, MetadataKeys.CLUSTER)));
         metadata.setAnnotations(new TreeMap<>(Map.of(
-                Marks.DISPLAY_NAME,
+                MetadataKeys.DISPLAY_NAME,
                 environment.displayName(),
-                Marks.CLUSTER,
+                MetadataKeys.CLUSTER,
                 neverHadDatabase ? "" : environment.clusterName(),
-                Marks.DELETION,
+                MetadataKeys.DELETION,
                 Json.write(DeletionRules.Remembered.on(stored).updated(environment, postgresClass)))));
         var namespace = new Namespace();
         namespace.setMetadata(metadata);
@@ -77,7 +77,7 @@ public final class Namespaces {
         return environment.labels().keySet().stream()
                 .filter(key -> !LABEL_KEY.matcher(key).matches())
                 .map(key -> Finding.failed(
-                        Aspect.NAMESPACE,
+                        ConditionType.NAMESPACE,
                         "InvalidLabel",
                         "\"" + key + "\" is no label key; write letters, digits, -, _ and ., as in cost-center"))
                 .toList();
@@ -85,11 +85,42 @@ public final class Namespaces {
 
     /** Throws a {@link Problem} if the namespace that exists must be left alone. */
     public static void requireUsable(Namespace existing, EnvironmentSettings environment) {
-        if (!environment.site().tenant().equals(Marks.owner(existing))) {
+        if (!environment.id().tenant().equals(MetadataKeys.owner(existing))) {
             throw new Problem(
                     "NamespaceConflict",
-                    "the namespace exists and is not this Tenant's; it is left alone, so give the environment another name");
+                    "the namespace exists and is not this Tenant's; it is left alone, so give the environment another name, or see kubectl tenant adopt");
         }
+        String own = MetadataKeys.label(existing, MetadataKeys.ENVIRONMENT);
+        if (environment.adoptsNamespace()
+                && own != null
+                && !own.equals(environment.id().environment())) {
+            throw new Problem(
+                    "NamespaceConflict", "the namespace is that of the environment " + own + "; write that name");
+        }
+        requireSameSort(existing, environment);
+    }
+
+    /** Throws a {@link Problem} unless it is the tenant's already, or its owner has offered it to this Tenant. */
+    public static void requireAdoptable(Namespace existing, EnvironmentSettings environment) {
+        String tenant = environment.id().tenant();
+        String owner = MetadataKeys.owner(existing);
+        if (tenant.equals(owner)) {
+            requireUsable(existing, environment);
+            return;
+        }
+        if (owner != null) {
+            throw new Problem("NamespaceConflict", "the namespace is the tenant " + owner + "'s, so it is left alone");
+        }
+        if (!tenant.equals(MetadataKeys.annotation(existing, MetadataKeys.ADOPTABLE_BY))) {
+            throw new Problem(
+                    "NamespaceConflict",
+                    "the namespace is left alone until its owner gives it the annotation " + MetadataKeys.ADOPTABLE_BY
+                            + "=" + tenant);
+        }
+        requireSameSort(existing, environment);
+    }
+
+    private static void requireSameSort(Namespace existing, EnvironmentSettings environment) {
         if (existing.isMarkedForDeletion()) {
             throw new Problem(
                     "NamespaceTerminating", "the namespace is being deleted; it is made again once it has gone");
@@ -103,6 +134,6 @@ public final class Namespaces {
     }
 
     public static boolean isEphemeral(Namespace namespace) {
-        return "true".equals(Marks.label(namespace, Marks.EPHEMERAL));
+        return "true".equals(MetadataKeys.label(namespace, MetadataKeys.EPHEMERAL));
     }
 }

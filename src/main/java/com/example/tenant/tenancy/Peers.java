@@ -2,7 +2,7 @@ package com.example.tenant.tenancy;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.model.Installation;
+import com.example.tenant.settings.Installation;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

@@ -1,10 +1,10 @@
 package com.example.tenant.tenancy;
 
 import com.example.tenant.api.LimitsSpec;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Names;
-import com.example.tenant.model.Site;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Json;
 import io.fabric8.kubernetes.api.model.LimitRange;
 import io.fabric8.kubernetes.api.model.LimitRangeItem;
 import io.fabric8.kubernetes.api.model.LimitRangeSpec;
@@ -19,16 +19,16 @@ import java.util.Map;
 public final class Quotas {
     private Quotas() {}
 
-    public static ResourceQuota quota(Site site, Map<String, Quantity> hard) {
+    public static ResourceQuota quota(EnvironmentId id, Map<String, Quantity> hard) {
         var quota = new ResourceQuota();
-        quota.setMetadata(site.metadata(Names.QUOTA, Component.TENANCY));
+        quota.setMetadata(id.metadata(Names.QUOTA, Component.TENANCY));
         quota.setSpec(new ResourceQuotaSpec(hard, null, List.of()));
         return quota;
     }
 
-    public static LimitRange limits(Site site, Collection<LimitsSpec.Limit> limits) {
+    public static LimitRange limits(EnvironmentId id, Collection<LimitsSpec.Limit> limits) {
         var range = new LimitRange();
-        range.setMetadata(site.metadata(Names.LIMITS, Component.TENANCY));
+        range.setMetadata(id.metadata(Names.LIMITS, Component.TENANCY));
         range.setSpec(new LimitRangeSpec(Json.each(List.copyOf(limits), LimitRangeItem.class)));
         range.getSpec().getLimits().stream()
                 .filter(item -> item.getType().equals("Container"))

@@ -3,12 +3,12 @@ package com.example.tenant.tenancy;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Access;
-import com.example.tenant.model.Aspect;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Finding;
-import com.example.tenant.model.Names;
-import com.example.tenant.model.Site;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Names;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
@@ -25,17 +25,17 @@ public final class RoleBindings {
     private RoleBindings() {}
 
     public static List<RoleBinding> desired(EnvironmentSettings environment, Set<String> allowedRoles) {
-        Site site = environment.site();
+        EnvironmentId id = environment.id();
         Map<String, Set<Subject>> byRole = new TreeMap<>();
         for (Access access : environment.access()) {
             if (allowedRoles.contains(access.role())) {
                 byRole.computeIfAbsent(access.role(), role -> new LinkedHashSet<>())
-                        .add(subject(access, site));
+                        .add(subject(access, id));
             }
         }
         return byRole.entrySet().stream()
                 .map(entry -> new RoleBindingBuilder()
-                        .withMetadata(site.metadata(Names.child("tenant", entry.getKey()), Component.TENANCY))
+                        .withMetadata(id.metadata(Names.child("tenant", entry.getKey()), Component.TENANCY))
                         .withNewRoleRef(RBAC, "ClusterRole", entry.getKey())
                         .withSubjects(List.copyOf(entry.getValue()))
                         .build())
@@ -48,17 +48,17 @@ public final class RoleBindings {
                 .distinct()
                 .filter(role -> !allowedRoles.contains(role))
                 .map(role -> Finding.failed(
-                        Aspect.ACCESS,
+                        ConditionType.ACCESS,
                         "RoleNotAllowed",
                         "the ClusterRole " + role + " is not one that this installation allows: "
                                 + String.join(", ", allowedRoles)))
                 .toList();
     }
 
-    private static Subject subject(Access access, Site site) {
+    private static Subject subject(Access access, EnvironmentId id) {
         return access.kind().equals("ServiceAccount")
                 ? new Subject(
-                        null, access.kind(), access.name(), requireNonNullElse(access.namespace(), site.namespace()))
+                        null, access.kind(), access.name(), requireNonNullElse(access.namespace(), id.namespace()))
                 : new Subject(RBAC, access.kind(), access.name(), null);
     }
 }

@@ -3,9 +3,9 @@ package com.example.tenant.autoscaling;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.model.Defaults;
-import com.example.tenant.model.Finding;
 import com.example.tenant.rig.Specs;
+import com.example.tenant.settings.Defaults;
+import com.example.tenant.status.Finding;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
@@ -45,7 +45,9 @@ class WarningsTest {
             new HashSet<>(Set.of("metrics.k8s.io")));
 
     private List<String> found() {
-        return Hindrances.of(Specs.environment(ENTRY.formatted(9)).autoscaling().get(0), workloads).stream()
+        return AutoscalerWarnings.of(
+                        Specs.environment(ENTRY.formatted(9)).autoscaling().get(0), workloads)
+                .stream()
                 .map(finding -> finding.reason() + ": " + finding.message())
                 .toList();
     }
@@ -140,14 +142,14 @@ class WarningsTest {
             })
     void connectionsMustFit(int replicas, String postgres, String words) {
         String spec = ENTRY.formatted(replicas) + ", postgres: {" + requireNonNullElse(postgres, "") + "}";
-        assertThat(Budgets.connections(Specs.environment(spec), Specs.database(Specs.STORE, spec)).stream())
+        assertThat(AutoscalerBudgets.connections(Specs.environment(spec), Specs.database(Specs.STORE, spec)).stream())
                 .hasSize(words == null ? 0 : 1)
                 .allMatch(finding -> finding.message().contains(words));
     }
 
     @Test
     void theQuotaMustHoldTheMaximumBesideTheDatabase() {
-        IntFunction<List<Finding>> at = replicas -> Budgets.quota(
+        IntFunction<List<Finding>> at = replicas -> AutoscalerBudgets.quota(
                 Specs.environment(ENTRY.formatted(replicas)),
                 Defaults.QUOTA,
                 Specs.database(Specs.STORE, ""),

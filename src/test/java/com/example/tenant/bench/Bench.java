@@ -1,11 +1,13 @@
 package com.example.tenant.bench;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
 /** What dev/bench runs. docs/performance.md explains the method. */
 public final class Bench {
-    private static final List<String> PARTS = List.of("onboarding", "growth", "full", "deletion");
+    private static final List<String> PARTS =
+            List.of("footprint", "onboarding", "growth", "full", "crowd", "rest", "largest", "deletion", "inspection");
     /** Scales every count, for quick runs while tuning. */
     private static final int PERCENT = Integer.getInteger("percent", 100);
 
@@ -23,8 +25,13 @@ public final class Bench {
             for (String part : parts) {
                 switch (part) {
                     case "onboarding" -> onboard(200, true).report(table, "at most 2 times the floor");
+                    case "footprint" -> Footprint.measure(scaled(200), System.getProperty("baseline", ""), table);
+                    case "crowd" -> crowd(table);
+                    case "rest" -> Resting.measure(scaled(50), table);
+                    case "largest" -> largest(table);
                     case "growth" -> growth(table);
                     case "full" -> full(table);
+                    case "inspection" -> inspection(table);
                     default -> deletion(table);
                 }
             }
@@ -35,7 +42,7 @@ public final class Bench {
         System.exit(0);
     }
 
-    private static int scaled(int count) {
+    static int scaled(int count) {
         return count * PERCENT / 100;
     }
 
@@ -65,14 +72,41 @@ public final class Bench {
         Onboarding run;
         try (var fleet = new Fleet()) {
             run = Onboarding.of(fleet.startOperator(), scaled(1000), true);
-            new FullHouse(fleet, run.tenants(), table).measure();
+            new FullHouse(fleet, run.tenants(), Fleet.THREE, 10, table).measure();
         }
         run.report(table, "at most 1.5 times the floor");
+    }
+
+    private static void crowd(Table table) {
+        try (var fleet = new Fleet().limitedTo("1g")) {
+            int tenants = scaled(10_000);
+            Duration time = fleet.startOperator().onboard(tenants, List.of("prod"), true);
+            table.row(
+                    "Onboarding %,d tenants with a database each".formatted(tenants),
+                    "in a limit of 1 GiB",
+                    "%s; %s of CPU, at most %d MiB resident",
+                    time,
+                    fleet.operatorCpu(),
+                    fleet.mebibytes("VmHWM"));
+            new FullHouse(fleet, tenants, List.of("prod"), 1, table).measure();
+        }
+    }
+
+    private static void largest(Table table) {
+        try (var fleet = new Fleet()) {
+            Largest.measure(fleet.startOperator(), table);
+        }
     }
 
     private static void deletion(Table table) {
         try (var fleet = new Fleet()) {
             new Deletions(fleet.startOperator()).measure(scaled(200), table);
+        }
+    }
+
+    private static void inspection(Table table) {
+        try (var fleet = new Fleet()) {
+            Inspecting.measure(fleet, scaled(100_000), table);
         }
     }
 }

@@ -3,7 +3,7 @@ package com.example.tenant.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Tenant;
-import com.example.tenant.model.ClusterFacts;
+import com.example.tenant.cnpg.ClusterFacts;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;

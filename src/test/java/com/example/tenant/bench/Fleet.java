@@ -4,34 +4,50 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Optionals;
 import com.example.tenant.rig.ControlPlane;
 import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
+import com.example.tenant.rig.Unchecked;
 import com.example.tenant.standin.Storage;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 
 /** A fresh control plane with numbered tenants, and the packaged operator as a process of its own. */
 final class Fleet implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofMinutes(30);
+    static final Duration TIMEOUTS = Duration.ofHours(1);
     static final List<String> THREE = List.of("dev", "test", "prod");
+    /** A large fleet does not fit into one request's time limit. */
+    static final long PAGE = 500;
 
     final Rig rig = new Rig(new ControlPlane(), new Storage());
     final RequestCounter requests = new RequestCounter(rig.kubectl());
     final PlainClient plain = new PlainClient(rig.kubectl().config());
     private final int httpPort = Programs.freePort();
+    private Path release = Path.of("");
+    private String memoryLimit = "512m";
     private Process operator;
     private SharedIndexInformer<Tenant> tenants;
 
+    /** With a store that nothing answers for, which the operator therefore goes without. */
     Fleet() {
+        this("http://s3.storage.svc:9000");
+    }
+
+    Fleet(String endpoint) {
         rig.plane().installExternalCrds(file -> true);
         rig.plane().startControllers();
         requests.install();
@@ -46,23 +62,47 @@ final class Fleet implements AutoCloseable {
                 sharedCredentials: true
                 objectStore:
                   destinationPath: s3://backups/tenants
-                  endpointURL: http://s3.storage.svc:9000
+                  endpointURL: %s
                   s3Credentials: {accessKeyId: {name: bucket, key: ID}, secretAccessKey: {name: bucket, key: KEY}}
             ---
-            {apiVersion: v1, kind: Secret, metadata: {name: bucket, namespace: tenant-system}, stringData: {ID: a, KEY: b}}
-            """);
+            {apiVersion: v1, kind: Secret, metadata: {name: bucket, namespace: tenant-system}, stringData: {ID: %s, KEY: %s}}
+            """.formatted(endpoint, Platform.Bucket.ACCESS_KEY, Platform.Bucket.SECRET_KEY));
     }
 
     static String name(int number) {
         return "tenant%04d".formatted(number);
     }
 
-    /** With the chart's settings, and the heap that the targets name. */
+    /** {@code checkout} is another release's, with its jar built. */
+    Fleet running(Path checkout) {
+        release = checkout;
+        return this;
+    }
+
+    Fleet limitedTo(String memory) {
+        memoryLimit = memory;
+        return this;
+    }
+
+    /** With the chart's JVM flags, and the heap that they give under the memory limit. */
     Fleet startOperator() {
+        return startOperator(Map.of());
+    }
+
+    Fleet startOperator(Map<String, String> more) {
+        Map<String, String> settings = new HashMap<>(more);
+        settings.putAll(Map.of("HTTP_PORT", String.valueOf(httpPort), "LEADER_ELECTION", "true"));
+        // Or a store that is not there would be tried again, with a write, while requests are counted.
+        settings.put("BACKUP_RETRY", "6h");
+        String manifests = Unchecked.get(() -> Files.readString(release.resolve("deploy/install.yaml")));
+        String flags = find(manifests, ".*JAVA_TOOL_OPTIONS, value: \"(.*)\"");
+        if (manifests.contains("MALLOC_ARENA_MAX")) {
+            settings.put("MALLOC_ARENA_MAX", find(manifests, ".*MALLOC_ARENA_MAX, value: \"(.*)\""));
+        }
         operator = rig.launchOperator(
-                Map.of("HTTP_PORT", String.valueOf(httpPort), "LEADER_ELECTION", "true"),
-                ("-Xmx256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError "
-                                + System.getProperty("operatorFlags", ""))
+                release.resolve("target"),
+                settings,
+                (flags + " -XX:MaxRAM=" + memoryLimit + " " + System.getProperty("operatorFlags", ""))
                         .strip()
                         .split(" "));
         await(() -> assertThat(Rig.get(httpPort, "/readyz")).isNotNull());
@@ -77,7 +117,7 @@ final class Fleet implements AutoCloseable {
     /** Returns how long it took until each new Tenant's status listed all that it was given. */
     Duration onboard(int count, List<String> environments, boolean databases) {
         if (tenants == null) {
-            tenants = rig.admin().resources(Tenant.class).inform();
+            tenants = rig.admin().resources(Tenant.class).withLimit(PAGE).inform();
         }
         int first = tenants.getStore().list().size();
         long start = System.nanoTime();
@@ -102,11 +142,11 @@ final class Fleet implements AutoCloseable {
                                                         .map(name -> Map.of("name", name))
                                                         .toList(),
                                         "postgres", Map.of("enabled", databases))))));
+        // No database starts here, so in a long run the first Tenants are Degraded before the last are made.
         awaitTenants(
                 first + count,
                 status -> status.phase() == TenantStatus.Phase.ACTIVE
-                        || (status.phase() == TenantStatus.Phase.PENDING
-                                && Optionals.orEmpty(status.postgres()).size() == environments.size()));
+                        || Optionals.orEmpty(status.postgres()).size() == environments.size());
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
@@ -120,25 +160,30 @@ final class Fleet implements AutoCloseable {
     }
 
     void awaitTenants(int count, Predicate<TenantStatus> done) {
-        await(() -> assertThat(tenants.getStore().list().stream()
-                        .map(TenantStatus::of)
-                        .filter(done)
-                        .count())
-                .isEqualTo(count));
+        await(() -> assertThat(tenants.getStore().list().size() == count
+                        && tenants.getStore().list().stream()
+                                .map(TenantStatus::of)
+                                .allMatch(done))
+                .isTrue());
     }
 
-    /** Returns once the operator has begun no pass for three seconds. */
+    /** Returns once the operator has begun no pass and sent no request for three seconds. */
     void awaitQuiet() {
-        await(() -> {
-            long before = reconciles();
-            Eventually.keepsHolding(
-                    Duration.ofSeconds(3), () -> assertThat(reconciles()).isEqualTo(before));
-        });
+        // A scrape of a large fleet is work for the operator, so it is asked seldom.
+        var last = new AtomicLong(-1);
+        Awaitility.await()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofSeconds(3))
+                .atMost(TIMEOUTS)
+                .until(() -> {
+                    long now = reconciles() + requests.now().busy();
+                    return last.getAndSet(now) == now;
+                });
     }
 
     /** Gives up at once if the operator has died. */
     void await(Runnable assertion) {
-        Eventually.within(PATIENCE, () -> {
+        Eventually.within(TIMEOUTS, () -> {
             if (operator.isAlive()) {
                 assertion.run();
             }
@@ -164,6 +209,14 @@ final class Fleet implements AutoCloseable {
         String histogram = Programs.run("jcmd", String.valueOf(operator.pid()), "GC.class_histogram")
                 .orThrow();
         return Long.parseLong(find(histogram, "Total +\\d+ +(\\d+)")) >> 20;
+    }
+
+    /** {@code VmRSS} for what is resident now, {@code VmHWM} for the most that ever was. */
+    long mebibytes(String field) {
+        return Long.parseLong(find(
+                        Unchecked.get(() -> Files.readString(Path.of("/proc/" + operator.pid() + "/status"))),
+                        field + ":\\s+(\\d+)"))
+                >> 10;
     }
 
     Duration operatorCpu() {

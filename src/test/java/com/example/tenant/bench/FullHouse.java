@@ -2,10 +2,10 @@ package com.example.tenant.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Names;
-import com.example.tenant.model.Times;
 import com.example.tenant.rig.Programs;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
@@ -16,29 +16,32 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 
-/** A running installation at its fullest: databases with ten Backups each, among Secrets that are not the operator's. */
-record FullHouse(Fleet fleet, int tenants, Table table) {
-    private static final int BACKUPS = 10;
-    private static final int SECRETS_FOR_EACH_TENANT = 10;
+/** A running installation at its fullest: databases with their Backups, among Secrets that are not the operator's. */
+record FullHouse(Fleet fleet, int tenants, List<String> environments, int backups, Table table) {
+    static final String NEWEST_BACKUP = "20260301T000100";
+    private static final int UNRELATED_SECRETS = Bench.scaled(10_000);
     private static final String CNPG = "apis/postgresql.cnpg.io/v1/namespaces/";
 
     void measure() {
         fleet.stopOperator();
         fill();
+        addUnrelatedSecrets();
         fleet.startOperator().awaitBackedUp();
         long heap = fleet.liveHeapMebibytes();
         atRest();
         restart();
         table.row(
-                "Heap with %,d tenants of 3, %,d Backups and %,d unrelated Secrets"
-                        .formatted(tenants, tenants * 3 * BACKUPS, tenants * SECRETS_FOR_EACH_TENANT),
-                "runs in -Xmx256m, through a restart too",
-                "%d MiB live, %d MiB after the restart",
+                "Memory with %,d tenants of %d, %,d Backups and %,d unrelated Secrets"
+                        .formatted(tenants, environments.size(), databases() * backups, UNRELATED_SECRETS),
+                "within the limit",
+                "%d MiB live; after the restart %d MiB live, and at most %d MiB resident",
                 heap,
-                fleet.liveHeapMebibytes());
+                fleet.liveHeapMebibytes(),
+                fleet.mebibytes("VmHWM"));
         try (var repairs = new Repairs(fleet)) {
-            new Random(1).ints(300, 0, tenants * 3).forEach(number -> repairs.time(namespace(number)));
+            new Random(1).ints(300, 0, databases()).forEach(number -> repairs.time(namespace(number)));
             table.row(
                     "Repair of a deleted child among %,d tenants".formatted(tenants),
                     "p99 under 250 ms",
@@ -51,44 +54,61 @@ record FullHouse(Fleet fleet, int tenants, Table table) {
         }
     }
 
-    private static String namespace(int number) {
-        return Fleet.name(number / 3) + "-" + Fleet.THREE.get(number % 3);
+    private int databases() {
+        return tenants * environments.size();
+    }
+
+    private String namespace(int number) {
+        return Fleet.name(number / environments.size()) + "-" + environments.get(number % environments.size());
     }
 
     /** Writes what CloudNativePG would have, in fewer steps than the stand-in takes. */
-    private void fill() {
-        Map<String, String> uids =
-                fleet.rig.admin().resources(Cluster.class).inAnyNamespace().list().getItems().stream()
-                        .map(Cluster::getMetadata)
-                        .collect(Collectors.toMap(ObjectMeta::getNamespace, ObjectMeta::getUid));
-        fleet.plain.inParallel(tenants * 3, number -> {
+    void fill() {
+        Map<String, String> uids = clusterUids();
+        fleet.plain.inParallel(databases(), number -> {
             start(namespace(number));
-            String backups = CNPG + namespace(number) + "/backups";
-            for (int day = 0; day < BACKUPS; day++) {
-                fleet.plain.create(backups, """
+            String path = CNPG + namespace(number) + "/backups";
+            for (int day = 0; day < backups; day++) {
+                fleet.plain.create(path, """
                     {"apiVersion": "postgresql.cnpg.io/v1", "kind": "Backup",
                      "metadata": {"name": "db-%d", "labels": {"cnpg.io/cluster": "db"}},
                      "spec": {"cluster": {"name": "db"}, "method": "plugin", "target": "primary",
                               "pluginConfiguration": {"name": "barman-cloud.cloudnative-pg.io"}}}""".formatted(day));
                 fleet.plain.patch(
-                        backups + "/db-" + day + "/status",
+                        path + "/db-" + day + "/status",
                         Json.write(Map.of(
                                 "status",
                                 Map.of(
                                         "phase",
                                         "completed",
                                         "backupId",
-                                        "id-" + day,
+                                        day == 0 ? NEWEST_BACKUP : "id-" + day,
                                         "stoppedAt",
                                         Times.stamp(Instant.now().minus(Duration.ofDays(day))),
                                         "pluginMetadata",
                                         Map.of("clusterUID", uids.get(namespace(number)))))));
             }
         });
+    }
+
+    private Map<String, String> clusterUids() {
+        try (var clusters = fleet.rig
+                .admin()
+                .resources(Cluster.class)
+                .inAnyNamespace()
+                .withLimit(Fleet.PAGE)
+                .inform()) {
+            return clusters.getStore().list().stream()
+                    .map(Cluster::getMetadata)
+                    .collect(Collectors.toMap(ObjectMeta::getNamespace, ObjectMeta::getUid));
+        }
+    }
+
+    private void addUnrelatedSecrets() {
         fleet.plain.inParallel(
-                tenants * SECRETS_FOR_EACH_TENANT,
+                UNRELATED_SECRETS,
                 number -> fleet.plain.create(
-                        "api/v1/namespaces/" + namespace(number % (tenants * 3)) + "/secrets",
+                        "api/v1/namespaces/" + namespace(number % databases()) + "/secrets",
                         Json.write(Map.of(
                                 "metadata",
                                 Map.of("name", "other-" + number),
@@ -102,6 +122,7 @@ record FullHouse(Fleet fleet, int tenants, Table table) {
          "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}}""");
         fleet.plain.patch(CNPG + namespace + "/clusters/db/status", """
         {"status": {"phase": "Cluster in healthy state", "currentPrimary": "db-1", "targetPrimary": "db-1",
+         "readyInstances": 1,
          "conditions": [{"type": "ContinuousArchiving", "status": "True", "reason": "Works", "message": "",
                          "lastTransitionTime": "2026-01-01T00:00:00Z"}]}}""");
         fleet.plain.patch(
@@ -111,9 +132,8 @@ record FullHouse(Fleet fleet, int tenants, Table table) {
 
     private void atRest() {
         RequestCounter.Counts mark = fleet.requests.now();
-        fleet.plain.inParallel(tenants * 3, number -> {
-            fleet.plain.patch(
-                    CNPG + namespace(number) + "/clusters/db/status", "{\"status\": {\"readyInstances\": 1}}");
+        fleet.plain.inParallel(databases(), number -> {
+            fleet.plain.patch(CNPG + namespace(number) + "/clusters/db/status", "{\"status\": {\"jobCount\": 1}}");
             fleet.plain.patch(
                     "api/v1/namespaces/" + namespace(number) + "/resourcequotas/" + Names.QUOTA + "/status",
                     "{\"status\": {\"used\": {\"configmaps\": \"7\"}}}");
@@ -131,7 +151,10 @@ record FullHouse(Fleet fleet, int tenants, Table table) {
         RequestCounter.Counts mark = fleet.requests.now();
         long start = System.nanoTime();
         fleet.startOperator();
-        fleet.await(() -> assertThat(fleet.reconciles()).isGreaterThanOrEqualTo(tenants));
+        Awaitility.await()
+                .pollInterval(Duration.ofSeconds(3))
+                .atMost(Fleet.TIMEOUTS)
+                .until(() -> fleet.reconciles() >= tenants);
         Duration time = Duration.ofNanos(System.nanoTime() - start);
         fleet.awaitQuiet();
         table.row(

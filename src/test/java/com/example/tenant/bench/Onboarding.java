@@ -1,7 +1,7 @@
 package com.example.tenant.bench;
 
-import com.example.tenant.model.Json;
 import com.example.tenant.rig.Kubectl;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;

@@ -14,6 +14,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import javax.net.ssl.SSLParameters;
 
 /** The least that a client can do: JSON text over 16 connections, with no models and no caches. */
 final class PlainClient {
@@ -26,6 +27,8 @@ final class PlainClient {
         this.config = config;
         this.http = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
+                // The operator's, or the floor would pay for a dearer cipher.
+                .sslParameters(new SSLParameters(new String[] {"TLS_CHACHA20_POLY1305_SHA256"}))
                 .sslContext(Unchecked.get(() -> SSLUtils.sslContext(config)))
                 .build();
     }

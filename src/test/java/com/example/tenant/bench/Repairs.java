@@ -2,9 +2,10 @@ package com.example.tenant.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.model.Names;
 import com.example.tenant.rig.Unchecked;
+import com.example.tenant.settings.Names;
 import io.fabric8.kubernetes.api.model.LimitRange;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
@@ -24,7 +25,8 @@ final class Repairs implements Watcher<LimitRange>, AutoCloseable {
     Repairs(Fleet fleet) {
         this.fleet = fleet;
         var all = fleet.rig.admin().limitRanges().inAnyNamespace();
-        this.watch = all.withResourceVersion(all.list().getMetadata().getResourceVersion())
+        var firstPage = new ListOptionsBuilder().withLimit(Fleet.PAGE).build();
+        this.watch = all.withResourceVersion(all.list(firstPage).getMetadata().getResourceVersion())
                 .watch(this);
     }
 
@@ -37,15 +39,16 @@ final class Repairs implements Watcher<LimitRange>, AutoCloseable {
                 .inNamespace(namespace)
                 .withName(Names.LIMITS)
                 .delete();
-        assertThat(Unchecked.get(() -> added.tryAcquire(Fleet.PATIENCE.toSeconds(), TimeUnit.SECONDS)))
+        assertThat(Unchecked.get(() -> added.tryAcquire(Fleet.TIMEOUTS.toSeconds(), TimeUnit.SECONDS)))
                 .isTrue();
         millis.add((System.nanoTime() - start) / 1_000_000);
     }
 
     String summary() {
         List<Long> sorted = millis.stream().sorted().toList();
-        return "p99 %d ms, median %d ms, of %d"
+        return "longest %d ms, p99 %d ms, median %d ms, of %d"
                 .formatted(
+                        sorted.get(sorted.size() - 1),
                         sorted.get((int) Math.ceil(sorted.size() * 0.99) - 1),
                         sorted.get(sorted.size() / 2),
                         sorted.size());

@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantSpec;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.kube.Tables;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
+import com.example.tenant.k8s.Tables;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -51,10 +51,11 @@ class PluginIT {
                         "-p",
                         "{\"spec\": {\"displayName\": \"Evil\\u001b[2J\\u009b\"}}");
 
+        tenant.await("StoreInspected", "StoreUnreadable");
         assertThat(plugin("list").succeeded().lines().filter(line -> line.startsWith(tenant.name + " ")))
                 .singleElement()
                 .asString()
-                .matches("\\S+ +Active +1 +\\d+s ago +none");
+                .matches("\\S+ +Active +1 +\\d+s ago +none +StoreUnreadable: .*");
         assertThat(plugin("status", tenant.name).succeeded()).contains("Evil?[2J?", "db-app", tenant.archiveName(0));
         Stream.of("json", "yaml")
                 .forEach(format -> assertThat(
@@ -129,7 +130,8 @@ class PluginIT {
         assertThat(plugin("archive", "list", tenant.name).succeeded()).containsPattern("Sealed .* Final");
 
         String export = plugin("archive", "export", tenant.name).succeeded();
-        rig.kubectl().run("annotate", "tenantarchive", tenant.archiveName(0), Marks.PREFIX + "allow-delete=true");
+        rig.kubectl()
+                .run("annotate", "tenantarchive", tenant.archiveName(0), MetadataKeys.PREFIX + "allow-delete=true");
         rig.admin().resource(tenant.archives().get(0)).delete();
         plugin("restore", tenant.name).failedWith("no archive");
         assertThat(Plugin.on(rig.kubectl(), export, "archive", "import", "-f", "-")

@@ -2,9 +2,9 @@ package com.example.tenant.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.model.Json;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Unchecked;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -154,5 +155,23 @@ class RenderTest {
                     .isEqualTo(2);
         }
         assertThat(err.toString(StandardCharsets.UTF_8)).contains("output could not be written");
+    }
+
+    @Test
+    void theProductionClassGivesSynchronousCommitsAUnicodeLocaleAndChecksums() {
+        String tenant =
+                "---\n{apiVersion: tenant.example.com/v1, kind: Tenant, metadata: {name: a}, spec: {displayName: a, namespacePrefix: a, postgres: {className: production%s}}}";
+        Function<String, Plugin> render = more -> Plugin.run(
+                tenant.formatted(more).getBytes(StandardCharsets.UTF_8),
+                "render",
+                "-f",
+                "-",
+                "-f",
+                "examples/class-production.yaml");
+
+        assertThat(render.apply("").succeeded())
+                .contains("synchronous:", "localeCType: \"C.UTF-8\"", "dataChecksums: true");
+        assertThat(render.apply(", instances: 1").err()).contains("a commit waits for 0 of the 1 standbys");
+        render.apply(", clusterOverlay: {plugins: []}").failedWith("clusterOverlay.plugins is refused");
     }
 }

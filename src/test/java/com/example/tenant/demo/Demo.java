@@ -2,7 +2,7 @@ package com.example.tenant.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.postgres.Logins;
+import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Programs;
@@ -23,7 +23,8 @@ public final class Demo {
 
     public static void main(String[] args) throws InterruptedException {
         System.out.println("Starting etcd, kube-apiserver, kube-controller-manager and the operator on loopback.");
-        System.out.println("CloudNativePG is a stand-in here. PostgreSQL, its backups and its WAL are real.");
+        System.out.println(
+                "CloudNativePG is a stand-in here. PostgreSQL, its backups, its WAL and the S3 server are real.");
         Rig rig = Rig.withoutOperator();
         Process operator = rig.launchOperator(Map.of("BACKUP_RETRY", "1s"), "-XX:TieredStopAtLevel=1");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
@@ -52,7 +53,13 @@ public final class Demo {
     private void tell() {
         Platform.Bucket bucket = rig.bucket("s3");
         say("A platform team applies a class, its credentials and a Tenant.");
-        show("apply -f examples/class.yaml -f examples/credentials.yaml -f examples/tenant-minimal.yaml");
+        show("apply -f examples/class.yaml -f examples/credentials.yaml");
+        show("patch postgresclass default --type=merge -p {\"spec\":{\"backup\":{\"objectStore\":{\"endpointURL\":\""
+                + bucket.endpoint() + "\"}}}}");
+        show(
+                "patch secret backup-acme-default -n tenant-system -p {\"stringData\":{\"ACCESS_KEY_ID\":\"%s\",\"ACCESS_SECRET_KEY\":\"%s\"}}"
+                        .formatted(Platform.Bucket.ACCESS_KEY, Platform.Bucket.SECRET_KEY));
+        show("apply -f examples/tenant-minimal.yaml");
         show("wait tenant/acme --for=condition=Ready --timeout=90s");
         show("get tenants");
         show("get cluster,backup -n " + NAMESPACE);
@@ -62,12 +69,22 @@ public final class Demo {
         sql("create table orders (item text); insert into orders values ('anvil'), ('rocket skates')");
         show("tenant check-delete acme");
 
+        say("A lifecycle rule removes the WAL. CloudNativePG notices nothing, but the operator looks in the bucket.");
+        System.out.println("$ rm -r tenants/acme/default/*/wals");
+        bucket.shell("rm -r tenants/acme/default/*/wals");
+        assertThat(attempt("tenant archive inspect acme").output()).contains("missing");
+
+        say("It takes a new base backup at once.");
+        Eventually.holds(() -> assertThat(rig.kubectl().run("get", "tenantarchives", "-o", "jsonpath={..needsBackup}"))
+                .isEqualTo("false"));
+        show("tenant check-delete acme");
+
         say("The bucket goes down, and someone deletes the Tenant.");
         bucket.setReachable(false);
         show("delete tenant acme --wait=false");
         Eventually.holds(() -> assertThat(
                         rig.kubectl().run("get", "tenant", "acme", "-o", "jsonpath={.status.conditions[*].reason}"))
-                .containsPattern("(BackupFailed|ArchivingFailing)$"));
+                .endsWith("StoreUnreadable"));
         show("tenant status acme");
         say("The database still serves, and the way around the gate is closed.");
         sql("insert into orders values ('written while blocked')");
@@ -111,7 +128,7 @@ public final class Demo {
 
     private String sql(String statement) {
         System.out.println("$ psql -c \"" + statement + "\"");
-        String password = Logins.passwordIn(
+        String password = LoginSecrets.passwordIn(
                 rig.admin().secrets().inNamespace(NAMESPACE).withName("db-app").require());
         String output = Programs.run(
                         List.of(
@@ -120,7 +137,7 @@ public final class Demo {
                                 "-h",
                                 "127.0.0.1",
                                 "-p",
-                                String.valueOf(rig.cnpg().portOf(NAMESPACE)),
+                                String.valueOf(rig.cnpg().portOf(NAMESPACE, "db-rw")),
                                 "-U",
                                 "app",
                                 "-c",

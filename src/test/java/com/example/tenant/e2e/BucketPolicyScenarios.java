@@ -2,11 +2,11 @@ package com.example.tenant.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.model.Json;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.scenario.Scenario;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -7,7 +7,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 
 /** The data scenarios against real CloudNativePG. dev/e2e runs them. */
-class DataScenariosE2E extends DataScenarios implements IsolationScenarios, BucketPolicyScenarios {
+class DataScenariosE2E extends DataScenarios
+        implements IsolationScenarios,
+                BucketPolicyScenarios,
+                DumpScenarios,
+                OverlayScenarios,
+                AdoptionScenarios,
+                OutsideScenarios {
 
     private static RealCluster cluster;
 
@@ -18,7 +24,10 @@ class DataScenariosE2E extends DataScenarios implements IsolationScenarios, Buck
 
     @AfterEach
     void makeRoom() {
-        cluster.removeTenant(tenantName());
+        // A scenario that was skipped has none.
+        if (tenantName() != null) {
+            cluster.removeTenant(tenantName());
+        }
     }
 
     @AfterAll

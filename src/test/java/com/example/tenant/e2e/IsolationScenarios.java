@@ -72,6 +72,21 @@ interface IsolationScenarios extends Scenario {
             assertThat(connects(outsider.namespace, database, 5432))
                     .as("an outsider, to the database")
                     .isFalse();
+
+            tenant.with(
+                            "networkPolicy: {databaseFrom: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}}]}",
+                            outsider.namespace)
+                    .active();
+            Eventually.holds(() -> assertThat(connects(outsider.namespace, database, 5432))
+                    .as("a peer in databaseFrom")
+                    .isTrue());
+            try (var other = new Workbench(platform().kubectl(), platform().image(), "sleep infinity")) {
+                Eventually.holds(
+                        () -> assertThat(connects(other.namespace, store, 9000)).isTrue());
+                assertThat(connects(other.namespace, database, 5432))
+                        .as("one that is not")
+                        .isFalse();
+            }
         }
         assertThat(tenant.delete().awaitGone().newestArchive().seal().basis()).isEqualTo(Seal.Basis.VERIFIED);
         assertThat(tenant.withClass("instances: 1").active().sql(ROWS)).containsExactly("1");

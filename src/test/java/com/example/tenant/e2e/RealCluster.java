@@ -3,36 +3,43 @@ package com.example.tenant.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Seal;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Cnpg;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.restore.RestoredSnapshots;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.InProcessOperator;
 import com.example.tenant.rig.Kubectl;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Unchecked;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.store.Bucket;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.LocalPortForward;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** A cluster with real CloudNativePG. It removes what the run created, and touches nothing else. */
 final class RealCluster implements Platform, AutoCloseable {
-    private static final String ALLOW_DELETE = Marks.PREFIX + "allow-delete=true";
+    private static final String ALLOW_DELETE = MetadataKeys.PREFIX + "allow-delete=true";
 
     private final Kubectl kubectl;
     private final KubernetesClient admin;
@@ -81,7 +88,7 @@ final class RealCluster implements Platform, AutoCloseable {
         }
         kubectl.installWithoutDeployment();
         Kubectl account = kubectl.as("tenant-system", "tenant-operator", Path.of("target/e2e-operator.kubeconfig"));
-        var own = new InProcessOperator(() -> account, Map.of());
+        var own = new InProcessOperator(() -> account, Map.of("ERASURE_WARNING", "5s"));
         own.start(Map.of());
         return own;
     }
@@ -104,6 +111,11 @@ final class RealCluster implements Platform, AutoCloseable {
     @Override
     public String image() {
         return setting("E2E_POSTGRES_IMAGE", "ghcr.io/cloudnative-pg/postgresql:17");
+    }
+
+    @Override
+    public String laterImage() {
+        return setting("E2E_LATER_POSTGRES_IMAGE", "ghcr.io/cloudnative-pg/postgresql:18");
     }
 
     @Override
@@ -148,13 +160,29 @@ final class RealCluster implements Platform, AutoCloseable {
     /** There is one cluster, so it is made to forget the archives. The tenant's other objects have gone already. */
     @Override
     public Elsewhere elsewhere(List<TenantArchive> exported) {
-        exported.forEach(this::deleteArchive);
+        exported.forEach(this::forget);
         return new Elsewhere(this, () -> {});
     }
 
-    private void deleteArchive(TenantArchive archive) {
-        kubectl.run("annotate", "tenantarchive", archive.getMetadata().getName(), ALLOW_DELETE);
-        admin.resource(archive).delete();
+    @Override
+    public boolean snapshotExists(Seal.Snapshot snapshot) {
+        String name = "probe-" + UUID.randomUUID();
+        Resource<VolumeSnapshotContent> probe = admin.resource(RestoredSnapshots.content(
+                new ObjectMetaBuilder().withName(name).build(), snapshot, null, "default", name));
+        probe.create();
+        try {
+            // The driver is asked about the handle, and answers with its size or an error.
+            return Eventually.present(() -> {
+                JsonNode status = Json.read(
+                                kubectl.run("get", "volumesnapshotcontent", name, "-o", "json"), JsonNode.class)
+                        .path("status");
+                return status.path("readyToUse").asBoolean()
+                        ? Boolean.TRUE
+                        : status.has("error") ? Boolean.FALSE : null;
+            });
+        } finally {
+            probe.delete();
+        }
     }
 
     @Override
@@ -164,7 +192,7 @@ final class RealCluster implements Platform, AutoCloseable {
 
     /** Gives up the databases of the Tenants that a scenario has left, to make room for the next. */
     void removeTenant(String name) {
-        var live = new LiveView(admin);
+        var live = TenantConventions.live(admin);
         Eventually.holds(() -> {
             if (live.get(Tenant.class, null, name) != null) {
                 String uids = live.of(Namespace.class, name).stream()
@@ -172,12 +200,12 @@ final class RealCluster implements Platform, AutoCloseable {
                                 live.in(Cluster.class, namespace.getMetadata().getName()).stream())
                         .map(cluster -> cluster.getMetadata().getUid())
                         .collect(Collectors.joining(","));
-                kubectl.run("annotate", "--overwrite", "tenant", name, Marks.WAIVE_BACKUP + "=" + uids);
+                kubectl.run("annotate", "--overwrite", "tenant", name, MetadataKeys.WAIVE_BACKUP + "=" + uids);
                 kubectl.run("delete", "tenant", name, "--timeout=30s");
             }
         });
         live.of(RestoreDrill.class, name).forEach(drill -> admin.resource(drill).delete());
-        live.of(TenantArchive.class, name).forEach(this::deleteArchive);
+        live.of(TenantArchive.class, name).forEach(this::forget);
     }
 
     @Override

@@ -1,15 +1,19 @@
 package com.example.tenant.e2e;
 
-import com.example.tenant.model.Json;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Kubectl;
 import com.example.tenant.rig.Programs;
+import com.example.tenant.util.Json;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.net.InetAddress;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** A namespace of the suite's own with one pod in it, for a server or for commands. */
 final class Workbench implements AutoCloseable {
     final String namespace = "tenant-e2e-" + UUID.randomUUID().toString().substring(0, 8);
     private final Kubectl kubectl;
+    private KubernetesClient forwarder;
 
     Workbench(Kubectl kubectl, String image, String command) {
         this.kubectl = kubectl;
@@ -47,12 +51,26 @@ final class Workbench implements AutoCloseable {
         return "http://" + service + "." + namespace + ".svc:9000";
     }
 
+    /** The port on loopback that leads to the pod's. */
+    synchronized int forward(int port) {
+        if (forwarder == null) {
+            forwarder = kubectl.client();
+        }
+        return forwarder
+                .pods()
+                .inNamespace(namespace)
+                .withName("bench")
+                .portForward(port, InetAddress.getLoopbackAddress(), 0)
+                .getLocalPort();
+    }
+
     Programs.Result shell(String script, String input) {
         return kubectl.feed(input, "exec", "-i", "-n", namespace, "bench", "--", "sh", "-ec", script);
     }
 
     @Override
     public void close() {
+        Stream.ofNullable(forwarder).forEach(KubernetesClient::close);
         kubectl.run("delete", "namespace", namespace);
     }
 }

@@ -27,6 +27,7 @@ class AccessIT {
                         "{adminUsers: ['oidc:lead@example.com'], access: [{kind: Group, name: editors, role: edit}, {kind: User, name: viewer, role: view}, {kind: ServiceAccount, name: deployer, namespace: ci, role: edit}]}")
                 .active();
         other = Sample.on(Rig.shared()).active();
+        Sample.on(Rig.shared()).with("adminUsers: [neighbour]").active();
     }
 
     private boolean allowed(String user, String verb, String resource, String namespace) {
@@ -62,7 +63,19 @@ class AccessIT {
         list, publications.postgresql.cnpg.io, true, true, true
         list, subscriptions.postgresql.cnpg.io, true, true, true
         create, backups.postgresql.cnpg.io, true, false, false
-        create, deployments.apps, true, true, false
+        list, tenantdatabases.tenant.example.com, true, true, true
+            create, tenantdatabases.tenant.example.com, false, false, false
+            patch, tenantdatabases.tenant.example.com, false, false, false
+            update, tenantdatabases.tenant.example.com, false, false, false
+            delete, tenantdatabases.tenant.example.com, false, false, false
+            list, databasecopies.tenant.example.com, true, true, true
+            create, databasecopies.tenant.example.com, true, false, false
+            patch, databasecopies.tenant.example.com, true, false, false
+            delete, databasecopies.tenant.example.com, true, false, false
+            patch, databasecopies.tenant.example.com/status, false, false, false
+            update, databasecopies.tenant.example.com/status, false, false, false
+            get, tenantarchives.tenant.example.com, false, false, false
+            create, deployments.apps, true, true, false
         get, secrets, true, true, false
         create, rolebindings.rbac.authorization.k8s.io, true, false, false
         patch, clusters.postgresql.cnpg.io, false, false, false
@@ -84,6 +97,8 @@ class AccessIT {
                         edit,
                         "viewer",
                         view,
+                        "neighbour",
+                        false,
                         "stranger",
                         false)
                 .forEach((user, expected) -> {

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.Plugin;
-import com.example.tenant.model.Amounts;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Specs;
 import com.example.tenant.tenancy.Peers;
+import com.example.tenant.util.Quantities;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
@@ -171,7 +171,7 @@ class AutoscalingIT {
                         .withName("big")
                         .endMetadata()
                         .withNewStatus()
-                        .withAllocatable(Amounts.of("cpu", "1000", "memory", "1Ti"))
+                        .withAllocatable(Quantities.of("cpu", "1000", "memory", "1Ti"))
                         .endStatus()
                         .build())
                 .create();

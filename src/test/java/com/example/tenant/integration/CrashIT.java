@@ -2,12 +2,15 @@ package com.example.tenant.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.DatabaseCopy;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.model.Marks;
+import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.Crashes;
+import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.MetadataKeys;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Database;
@@ -45,15 +48,17 @@ class CrashIT {
     }
 
     @Test
-    void provisioningTeardownWithItsDrillAndRestoreEndTheSame() {
+    void provisioningCopiesTeardownWithItsDrillAndRestoreEndTheSame() {
         try (var rig = Rig.withoutOperator()) {
             var crashes = new Crashes(rig.operator());
             rig.startOperator(Map.of());
-            Sample undisturbed = Sample.on(rig).with("adminUsers: [lead]").active();
+            Sample undisturbed = Sample.on(rig)
+                    .with("{adminUsers: [lead], postgres: {selfService: {copies: 2}}}")
+                    .active();
             rig.stopOperator();
             Sample tenant = Sample.on(rig)
                     .with("{adminUsers: [lead], deletion: {backup: Verified}}")
-                    .withClass("onExistingArchive: Restore");
+                    .withClass("{onExistingArchive: Restore, selfService: {copies: 2}}");
             BooleanSupplier active = () -> tenant.status().phase() == TenantStatus.Phase.ACTIVE;
 
             tenant.storingIn(rig.bucket(tenant.name)).apply();
@@ -61,11 +66,23 @@ class CrashIT {
             assertThat(inventory(tenant)).isEqualTo(inventory(undisturbed));
             tenant.sql("create table kept as select 1");
 
+            tenant.copy("expires", "{}").copy("stays", "{}");
+            Plugin.on(rig.kubectl(), "", "backup", tenant.name).succeeded();
+            crashes.afterEachWriteUntil(() -> tenant.all(DatabaseCopy.class).stream()
+                    .allMatch(copy -> DatabaseCopy.State.of(copy).secret() != null));
+            assertThat(tenant.sqlInCopy("expires", "select * from kept")).containsExactly("1");
+            tenant.copy("expires", "{ttl: 1s}");
+            crashes.afterEachWriteUntil(() -> tenant.all(DatabaseCopy.class).size() == 1);
+            Eventually.holds(() -> assertThat(inventory(tenant))
+                    .filteredOn(name -> name.contains("copy-") || name.endsWith("-copy"))
+                    .as("the Cluster, claim and Secret of the one that stays")
+                    .hasSize(3));
+
             tenant.delete();
             crashes.afterEachWriteUntil(() -> tenant.tenant() == null
                     && rig.admin()
                             .namespaces()
-                            .withLabel(Marks.DRILL_UID)
+                            .withLabel(MetadataKeys.DRILL_UID)
                             .list()
                             .getItems()
                             .isEmpty());
@@ -76,7 +93,7 @@ class CrashIT {
             assertThat(rig.admin()
                             .secrets()
                             .inAnyNamespace()
-                            .withLabel(Marks.DRILL_UID)
+                            .withLabel(MetadataKeys.DRILL_UID)
                             .list()
                             .getItems())
                     .isEmpty();

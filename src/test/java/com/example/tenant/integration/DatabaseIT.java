@@ -3,16 +3,16 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.model.BackupFacts;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Site;
-import com.example.tenant.postgres.Backups;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.standin.Fault;
+import com.example.tenant.util.Json;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
@@ -48,7 +48,7 @@ class DatabaseIT {
         tenant.with("postgres: {databases: [{name: app}]}").active();
         Eventually.holds(() -> assertThat(tenant.all(Database.class)).hasSize(1));
         first.setMetadata(
-                new Site(tenant.name, "default", tenant.namespace()).metadata("tampered", Component.DATABASE));
+                new EnvironmentId(tenant.name, "default", tenant.namespace()).metadata("tampered", Component.DATABASE));
         first.getSpec().setDatabaseReclaimPolicy("delete");
         first.addFinalizer("cnpg.io/deleteDatabase");
         rig.admin().resource(first).create();
@@ -94,7 +94,8 @@ class DatabaseIT {
         tenant.applyTenant().await("DatabaseReady", "ClassMissing");
         ScheduledBackup wrong =
                 Json.as(Sample.yaml("spec: {cluster: {name: other}, schedule: '0 0 0 * * *'}"), ScheduledBackup.class);
-        wrong.setMetadata(new Site(tenant.name, "default", tenant.namespace()).metadata("db", Component.DATABASE));
+        wrong.setMetadata(
+                new EnvironmentId(tenant.name, "default", tenant.namespace()).metadata("db", Component.DATABASE));
         String uid = rig.admin().resource(wrong).create().getMetadata().getUid();
         rig.kubectl()
                 .apply(

@@ -1,12 +1,16 @@
 package com.example.tenant.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.example.tenant.api.RestoreDrill;
-import com.example.tenant.kube.LiveView;
+import com.example.tenant.api.Seal;
+import com.example.tenant.drill.DrillObjects;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.TenantConventions;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ClusterSpec;
@@ -42,7 +46,7 @@ class DrillIT {
                                 .formatted(tenant.name, tenant.archiveName(0)));
         rig.kubectl()
                 .run("wait", "--for=jsonpath={.status.phase}=Passed", "restoredrill/" + tenant.name, "--timeout=150s");
-        var live = new LiveView(rig.admin());
+        var live = TenantConventions.live(rig.admin());
         String scratch =
                 live.get(RestoreDrill.class, null, tenant.name).getStatus().namespace();
 
@@ -62,5 +66,46 @@ class DrillIT {
         rig.kubectl().run("delete", "restoredrill", tenant.name);
         assertThat(live.get(Namespace.class, null, scratch)).isNull();
         tenant.assertVolumeSurvives();
+    }
+
+    @Test
+    void underACloudIdentityDrillsRunInOneNamespaceAndAKeptCopyGivesWayToADeletion() {
+        tenant.withClass("""
+            deletion: {backup: Verified}
+            serviceAccountTemplate: {metadata: {annotations: {role: 'backup-{tenant}'}}}
+            backup: {objectStore: {s3Credentials: {accessKeyId: null, secretAccessKey: null, inheritFromIAMRole: true}}}
+            """).active();
+        String scratch = "tenantdrillscratchspace-" + tenant.name + "--default";
+        var live = TenantConventions.live(rig.admin());
+
+        rig.kubectl()
+                .apply(
+                        "---\n{apiVersion: tenant.example.com/v1, kind: RestoreDrill, metadata: {name: %s}, spec: {archive: %s, keepFor: 1h}}"
+                                .formatted(tenant.name, tenant.archiveName(0)));
+        rig.kubectl()
+                .run("wait", "--for=jsonpath={.status.phase}=Passed", "restoredrill/" + tenant.name, "--timeout=150s");
+        assertThat(live.get(Cluster.class, scratch, "db")
+                        .getSpec()
+                        .getServiceAccountTemplate()
+                        .getMetadata()
+                        .getAnnotations())
+                .containsEntry("role", "backup-" + tenant.name);
+
+        rig.kubectl()
+                .run(
+                        "label",
+                        "--overwrite",
+                        "-n",
+                        scratch,
+                        "cluster/db",
+                        "job/check",
+                        MetadataKeys.DRILL_UID + "=earlier");
+        var objects = new DrillObjects(live.get(RestoreDrill.class, null, tenant.name));
+        assertThatThrownBy(() -> objects.requireOwn(live.get(Cluster.class, scratch, "db")))
+                .hasMessageContaining("is not this drill's");
+
+        assertThat(tenant.delete().awaitGone().newestArchive().seal().basis()).isEqualTo(Seal.Basis.VERIFIED);
+        Eventually.holds(
+                () -> assertThat(live.get(Namespace.class, null, scratch)).isNull());
     }
 }

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.backup.Backups;
 import com.example.tenant.cli.Plugin;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.Marks;
-import com.example.tenant.postgres.Backups;
+import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.standin.Fault;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Backup;
@@ -197,7 +197,7 @@ class GateIT {
                 .active();
         String uid = tenant.clusterUid();
 
-        assertThat(tenant.delete().awaitBlocked("StoreWouldBeRemoved")).contains(uid, Marks.WAIVE_BACKUP);
+        assertThat(tenant.delete().awaitBlocked("StoreWouldBeRemoved")).contains(uid, MetadataKeys.WAIVE_BACKUP);
         tenant.waive("00000000-0000-0000-0000-000000000000");
         Eventually.keepsHolding(Duration.ofSeconds(1), tenant::assertVolumeSurvives);
         tenant.waive("00000000-0000-0000-0000-000000000000", uid);
@@ -243,7 +243,7 @@ class GateIT {
                         "-n",
                         tenant.namespace(),
                         "clusters.postgresql.cnpg.io/db",
-                        Marks.PREFIX + "allow-delete=true");
+                        MetadataKeys.PREFIX + "allow-delete=true");
         tenant.child(Cluster.class, "db").delete();
 
         assertThat(tenant.await("DatabaseReady", "ClusterLost")).contains(tenant.archiveName(0));

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.backup.Backups;
 import com.example.tenant.cli.Plugin;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.Times;
-import com.example.tenant.postgres.Backups;
+import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.standin.Fault;
+import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.Event;
 import java.time.Duration;
@@ -84,8 +84,8 @@ class HealthIT {
     void aFullDiskHasAReasonOfItsOwn() {
         tenant.active();
         fail(Fault.DISK_FULL);
-        assertThat(tenant.await("DatabaseReady", "DiskFull")).contains("PersistentVolumeClaim", "storage.size");
-        assertThat(tenant.delete().awaitBlocked("DiskFull")).contains("PersistentVolumeClaim");
+        assertThat(tenant.await("DatabaseReady", "DiskFull")).contains("raise postgres.storage.size");
+        assertThat(tenant.delete().awaitBlocked("DiskFull")).contains("raise postgres.storage.size");
     }
 
     @Test

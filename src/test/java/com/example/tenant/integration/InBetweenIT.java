@@ -3,13 +3,13 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.GateState;
-import com.example.tenant.postgres.Backups;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.GateState;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.Component;
 import com.example.tenant.standin.Fault;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.Secret;

@@ -3,12 +3,12 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.model.Marks;
-import com.example.tenant.model.Names;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Refusal;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.LimitRange;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -170,9 +170,9 @@ class IndependenceIT {
         tenant.with("{adminUsers: [goes], deletion: {gracePeriod: 1h}, environments: [{name: default}, {name: other}]}")
                 .active();
         tenant.with("environments: [{name: other}]").apply().awaitBlocked("InProgress");
-        rig.asOperator().run("annotate", "--overwrite", "namespace", tenant.namespace(), Marks.DELETION + "={");
+        rig.asOperator().run("annotate", "--overwrite", "namespace", tenant.namespace(), MetadataKeys.DELETION + "={");
         tenant.with("{adminUsers: [comes], deletion: null}").apply();
-        assertThat(tenant.awaitBlocked("EvidenceUnavailable")).contains(Marks.DELETION);
+        assertThat(tenant.awaitBlocked("EvidenceUnavailable")).contains(MetadataKeys.DELETION);
         Eventually.holds(() -> assertThat(tenant.subjects("other")).containsExactly("comes"));
         assertThat(tenant.subjects("default")).isEmpty();
         tenant.assertVolumeSurvives();

@@ -1,10 +1,10 @@
 package com.example.tenant.integration;
 
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Times;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import java.net.InetAddress;

@@ -6,13 +6,13 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Amounts;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Quantities;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
@@ -61,11 +61,16 @@ class ProvisioningIT {
                         "-f",
                         "examples/tenant-minimal.yaml");
         rig.kubectl().run("wait", "--for=condition=Ready", "tenant/acme", "--timeout=120s");
-        var live = new LiveView(rig.admin());
+        var live = TenantConventions.live(rig.admin());
 
         Tenant acme = live.get(Tenant.class, null, "acme");
         assertThat(acme.getFinalizers()).containsExactly("tenant.example.com/tenant-cleanup");
-        assertThat(acme.getStatus().conditions()).hasSize(10).allMatch(StatusCondition::holds);
+        assertThat(acme.getStatus().conditions())
+                .hasSize(12)
+                .filteredOn(condition -> !condition.holds())
+                .as("the example's store does not exist here")
+                .extracting(StatusCondition::type)
+                .containsExactly("StoreInspected");
         assertThat(acme.getStatus().namespaces()).containsExactly("acme-default");
         assertThat(acme.getStatus().postgres().get(0).connectionSecret()).isEqualTo("db-app");
         assertThat(acme.getStatus().postgres().get(0).lastGoodBackup()).isNotNull();
@@ -74,7 +79,7 @@ class ProvisioningIT {
         assertThat(live.get(ResourceQuota.class, "acme-default", "tenant-quota")
                         .getSpec()
                         .getHard())
-                .isEqualTo(Amounts.of(
+                .isEqualTo(Quantities.of(
                         "requests.cpu",
                         "10",
                         "requests.memory",
@@ -98,7 +103,7 @@ class ProvisioningIT {
                         .getLimits()
                         .get(0)
                         .getDefault())
-                .isEqualTo(Amounts.of("cpu", "500m", "memory", "512Mi"));
+                .isEqualTo(Quantities.of("cpu", "500m", "memory", "512Mi"));
         assertThat(live.get(ObjectStore.class, "acme-default", "db")
                         .getSpec()
                         .getConfiguration()
@@ -119,7 +124,7 @@ class ProvisioningIT {
                                 LimitRange.class)
                         .flatMap(type -> live.in(type, "acme-default").stream()))
                 .hasSize(11)
-                .allMatch(child -> "acme".equals(Marks.owner(child))
+                .allMatch(child -> "acme".equals(MetadataKeys.owner(child))
                         && child.getMetadata().getOwnerReferences().isEmpty());
         assertThat(rig.kubectl().run("get", "tn", "acme")).contains("DISPLAY NAME", "Acme Corp", "Active");
         assertThat(rig.get("/healthz") + rig.get("/readyz")).isEqualTo("ok\nok\n");
@@ -149,10 +154,10 @@ class ProvisioningIT {
                 .containsEntry("team", "b")
                 .containsEntry("tenant-id", tenant.name)
                 .containsEntry("tenant-display-name", "Cafe-Inc")
-                .doesNotContainKey(Marks.EPHEMERAL);
-        assertThat(namespace.getAnnotations()).containsEntry(Marks.DISPLAY_NAME, "环球 Café, Inc.");
+                .doesNotContainKey(MetadataKeys.EPHEMERAL);
+        assertThat(namespace.getAnnotations()).containsEntry(MetadataKeys.DISPLAY_NAME, "环球 Café, Inc.");
         assertThat(tenant.all(ResourceQuota.class).get(0).getSpec().getHard())
-                .containsAllEntriesOf(Amounts.of("pods", "20", "limits.cpu", "16", "secrets", "100"));
+                .containsAllEntriesOf(Quantities.of("pods", "20", "limits.cpu", "16", "secrets", "100"));
         assertThat(tenant.all(RoleBinding.class, "site").get(0).getSubjects())
                 .extracting(Subject::getName)
                 .containsExactly("oidc:lead@example.com");

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.GateState;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.GateState;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;

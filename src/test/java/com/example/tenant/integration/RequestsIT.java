@@ -20,6 +20,9 @@ import org.junit.jupiter.api.Test;
 
 /** The counts of requests that do not depend on the clock. */
 class RequestsIT {
+    /** Each inspection is one write, which InspectionIT counts. These stores do not exist, so theirs would be tried again within seconds. */
+    private static final Map<String, String> NO_SECOND_LOOK = Map.of("BACKUP_RETRY", "1h");
+
     @Test
     void aTenantCostsFewRequestsAndNoneAtRestOrAfterARestart() {
         List<String> requests = new CopyOnWriteArrayList<>();
@@ -30,7 +33,7 @@ class RequestsIT {
                     }
                     return Wiretap.Fate.SENT;
                 })) {
-            rig.startOperator(Map.of(), tap);
+            rig.startOperator(NO_SECOND_LOOK, tap);
             requests.clear();
             Sample plain = Sample.on(rig)
                     .with("{adminUsers: [lead], environments: [{name: default}, {name: b}, {name: c}]}")
@@ -67,10 +70,37 @@ class RequestsIT {
             assertThat(reconciles(rig)).isEqualTo(reconciles);
 
             rig.stopOperator();
-            rig.startOperator(Map.of(), tap);
+            rig.startOperator(NO_SECOND_LOOK, tap);
             Eventually.holds(
                     () -> assertThat(Double.parseDouble(reconciles(rig))).isGreaterThanOrEqualTo(2));
             assertThat(requests).isNotEmpty().allMatch(request -> request.startsWith("GET"));
+        }
+    }
+
+    @Test
+    void aDeletionReadsOnlyWhatBearsOnItsNextStep() {
+        List<String> requests = new CopyOnWriteArrayList<>();
+        try (var rig = Rig.withoutOperator();
+                var tap = new Wiretap(rig.asOperator(), (method, uri) -> {
+                    if (!String.valueOf(uri.getQuery()).contains("watch=true")) {
+                        requests.add(method + " " + uri.getPath());
+                    }
+                    return Wiretap.Fate.SENT;
+                })) {
+            rig.startOperator(NO_SECOND_LOOK, tap);
+            Sample tenant = Sample.on(rig).active();
+            Eventually.holds(() -> assertThat(tenant.status().postgres().get(0).lastGoodBackup())
+                    .isNotNull());
+            requests.clear();
+
+            tenant.delete().awaitGone();
+
+            assertThat(requests).noneMatch(request -> request.endsWith("/services") || request.endsWith("/ingresses"));
+            assertThat(requests.stream().takeWhile(request -> !request.startsWith("DELETE")))
+                    .anyMatch(request -> request.endsWith("/pods"))
+                    .noneMatch(request -> request.endsWith("/poolers"));
+            assertThat(requests.stream().dropWhile(request -> !request.startsWith("DELETE")))
+                    .anyMatch(request -> request.endsWith("/poolers"));
         }
     }
 

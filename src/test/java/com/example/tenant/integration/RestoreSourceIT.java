@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.Plugin;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.Times;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -69,8 +69,9 @@ class RestoreSourceIT {
         if (withWal) {
             assertThat(tenant.sql("select * from kept")).containsExactly("1");
         }
-        Eventually.holds(() -> assertThat(new LiveView(rig.admin()).of(VolumeSnapshotContent.class, tenant.name))
-                .isEmpty());
+        Eventually.holds(
+                () -> assertThat(TenantConventions.live(rig.admin()).of(VolumeSnapshotContent.class, tenant.name))
+                        .isEmpty());
         assertThat(rig.cnpg().snapshotExists(handle)).isTrue();
     }
 

@@ -3,15 +3,16 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.Plugin;
-import com.example.tenant.model.Json;
 import com.example.tenant.rig.ControlPlane;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.standin.Storage;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,11 @@ class UnreadableObjectsIT {
             Plugin.on(rig.kubectl(), "", "delete", deleted.name, "--yes").succeeded();
             assertThat(deleted.newestArchive().seal().basis()).isEqualTo(Seal.Basis.FINAL);
             ofArchive.awaitBlocked("EvidenceUnavailable");
+            assertThat(deleted.editArchive(0, "{eraseAfter: '2020-01-01T00:00:00Z'}")
+                            .awaitExpiry(0, Expiry.Reason.EVIDENCE_UNAVAILABLE)
+                            .message())
+                    .as("the unreadable archive could name the same files")
+                    .contains(ofArchive.name, "spec.method");
             Stream.of(ofNewerRelease, ofArchive).forEach(Sample::assertVolumeSurvives);
             Plugin export = Plugin.on(rig.kubectl(), "", "archive", "export");
             export.failedWith("spec.method");

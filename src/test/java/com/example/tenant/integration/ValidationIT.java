@@ -3,11 +3,11 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Words;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Messages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +57,16 @@ class ValidationIT {
         environments: [{name: a, postgres: {clusterName: b}}] | for the whole Tenant
         environments: [{name: a, postgres: {restoreFrom: {archive: b, empty: true}}}] | exactly one of
         environments: [{name: a, postgres: {restoreFrom: {archive: b, targetTime: yesterday}}}] | with its zone
+        environments: [{name: a, postgres: {restoreFrom: {empty: true, import: {host: h, user: u, password: {name: a, key: b}}}}}] | exactly one of
+        environments: [{name: a, postgres: {restoreFrom: {targetTime: '2026-03-01T00:00:00Z', import: {host: h, user: u, password: {name: a, key: b}}}}}] | leave targetTime out
+        environments: [{name: a, postgres: {restoreFrom: {folder: {serverName: ../other, objectStore: {destinationPath: 's3://b'}}}}}] | should match
+        environments: [{name: a, namespace: kube-system}] | cannot be a tenant's
+        environments: [{name: a, namespace: shop}, {name: b, namespace: shop}] | the same namespace
+        {namespacePrefix: x, environments: [{name: a, namespace: x-b}, {name: b}]} | the same namespace
+        environments: [{name: a, namespace: shop, ephemeral: true}] | can adopt nothing
+        postgres: {adopt: {name: pg, uid: 00000000-0000-0000-0000-000000000000}} | under environments[].postgres
+        postgres: {databases: [{name: a, owner: postgres}]} | this role name is reserved
+        postgres: {backup: {sidecarEnv: [{name: AWS_ENDPOINT_URL, value: 'http://elsewhere'}]}} | write that in objectStore
         access: [{kind: Group, name: 'system:authenticated', role: view}] | beyond one tenant
         access: [{kind: Group, name: 'system:serviceaccounts', role: view}] | beyond one tenant
         access: [{kind: User, name: a, role: cluster-admin}] | cannot hand out cluster-admin
@@ -71,7 +81,7 @@ class ValidationIT {
         """)
     void badInputIsRefusedWithAdvice(String spec, String advice) {
         assertThatThrownBy(() -> tenant.with(spec).applyTenant())
-                .satisfies(refusal -> assertThat(Words.cause(refusal)).contains(advice));
+                .satisfies(refusal -> assertThat(Messages.cause(refusal)).contains(advice));
     }
 
     @Test
@@ -101,7 +111,7 @@ class ValidationIT {
     void aForbiddenChangeIsRefused(String first, String then, String advice) {
         tenant.with(first).applyTenant();
         assertThatThrownBy(() -> tenant.with(then).applyTenant())
-                .satisfies(refusal -> assertThat(Words.cause(refusal)).contains(advice));
+                .satisfies(refusal -> assertThat(Messages.cause(refusal)).contains(advice));
     }
 
     @Test

@@ -2,7 +2,7 @@ package com.example.tenant.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.model.Json;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.Pluralize;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;

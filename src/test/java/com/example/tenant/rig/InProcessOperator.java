@@ -1,8 +1,11 @@
 package com.example.tenant.rig;
 
-import com.example.tenant.kube.Clients;
-import com.example.tenant.model.Installation;
-import com.example.tenant.operator.TenantOperator;
+import com.example.tenant.app.TenantOperator;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.MetadataKeys;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +26,14 @@ public final class InProcessOperator {
         Map<String, String> all = new HashMap<>(Map.of("HTTP_HOST", "127.0.0.1", "HTTP_PORT", "0"));
         all.putAll(defaults);
         all.putAll(settings);
-        running = new TenantOperator(Clients.forOperator(account().config(), interceptors), Installation.from(all));
+        // As in a pod, where a request that names no namespace means the pod's own.
+        Config config = new ConfigBuilder(account().config())
+                .withNamespace("tenant-system")
+                .build();
+        running = new TenantOperator(
+                Clients.forOperator(config, MetadataKeys.OPERATOR, interceptors),
+                Installation.from(all),
+                new FixedIdentity());
         running.start(() -> {});
     }
 

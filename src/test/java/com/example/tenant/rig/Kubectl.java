@@ -1,7 +1,7 @@
 package com.example.tenant.rig;
 
-import com.example.tenant.kube.Clients;
-import com.example.tenant.model.Json;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -68,7 +68,9 @@ public record Kubectl(Path kubeconfig) {
                 "crd/tenants.tenant.example.com",
                 "crd/postgresclasses.tenant.example.com",
                 "crd/tenantarchives.tenant.example.com",
-                "crd/restoredrills.tenant.example.com");
+                "crd/restoredrills.tenant.example.com",
+                "crd/tenantdatabases.tenant.example.com",
+                "crd/databasecopies.tenant.example.com");
     }
 
     public static String manifestsWithoutDeployment() {

@@ -1,6 +1,8 @@
 package com.example.tenant.rig;
 
+import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.settings.MetadataKeys;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -15,6 +17,9 @@ public interface Platform {
 
     String image();
 
+    /** That of a later major version. */
+    String laterImage();
+
     /** A bucket of its own for one scenario. */
     Bucket bucket(String name);
 
@@ -24,11 +29,25 @@ public interface Platform {
     /** Something for which the exported archives are all that is known. Closing it ends it. */
     Elsewhere elsewhere(List<TenantArchive> exported);
 
+    /** Deletes an archive as a person who means it would. */
+    default void forget(TenantArchive archive) {
+        kubectl()
+                .run(
+                        "annotate",
+                        "tenantarchive",
+                        archive.getMetadata().getName(),
+                        MetadataKeys.PREFIX + "allow-delete=true");
+        admin().resource(archive).delete();
+    }
+
     /** Notes an object that must be removed afterwards, where the cluster outlives the run. */
     default void created(HasMetadata object) {}
 
     /** Empty where the cluster cannot take volume snapshots. */
     Optional<Snapshots> snapshots();
+
+    /** Whether the storage system has its bytes. */
+    boolean snapshotExists(Seal.Snapshot snapshot);
 
     record Snapshots(String storageClass, JsonNode snapshotClass) {}
 
@@ -44,6 +63,9 @@ public interface Platform {
         String SECRET_KEY = "scenario-secret";
 
         String endpoint();
+
+        /** The same store, as this machine reaches it. */
+        String localEndpoint();
 
         void setReachable(boolean reachable);
 

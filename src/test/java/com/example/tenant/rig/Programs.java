@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,6 +57,7 @@ public final class Programs {
     private static ProcessBuilder builder(List<String> command, Map<String, String> environment) {
         var builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().keySet().removeIf(name -> name.startsWith("PG") || name.equals("KUBECONFIG"));
+        builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
         builder.environment().putAll(environment);
         return builder;
     }
@@ -64,6 +66,10 @@ public final class Programs {
         run("sh", "-c", "tar -xzf target/tenant-operator-*.tar.gz --strip-components=1 -C \"$0\"", folder.toString())
                 .orThrow();
         return folder;
+    }
+
+    public static void awaitPort(int port) {
+        Eventually.holds(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());
     }
 
     public static void kill(Process process) {

@@ -1,8 +1,10 @@
 package com.example.tenant.rig;
 
+import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.standin.StandIn;
 import com.example.tenant.standin.Storage;
+import com.example.tenant.store.Bucket;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.Interceptor;
@@ -29,8 +31,13 @@ public final class Rig implements Platform, AutoCloseable {
             "1s",
             "CONCURRENT_REMOVALS",
             "50",
+            "ERASURE_WARNING",
+            "3s",
             "CONCURRENT_DRILLS",
             "4");
+
+    /** Knows only localhost, so that no store that a test's class names is ever looked up or reached. */
+    public static final Path HOSTS = Path.of("src/test/resources/hosts").toAbsolutePath();
 
     private static volatile Rig shared;
 
@@ -114,7 +121,7 @@ public final class Rig implements Platform, AutoCloseable {
         all.putAll(settings);
         return Programs.start(
                 Stream.of(
-                                List.of("java"),
+                                List.of("java", "-Djdk.net.hosts.file=" + HOSTS),
                                 List.of(jvmFlags),
                                 List.of(
                                         "-jar",
@@ -173,6 +180,11 @@ public final class Rig implements Platform, AutoCloseable {
     }
 
     @Override
+    public String laterImage() {
+        return "ghcr.io/cloudnative-pg/postgresql:18";
+    }
+
+    @Override
     public Bucket bucket(String name) {
         return storage.bucket(name);
     }
@@ -187,8 +199,13 @@ public final class Rig implements Platform, AutoCloseable {
     }
 
     @Override
+    public boolean snapshotExists(Seal.Snapshot snapshot) {
+        return cnpg.snapshotExists(snapshot.handle());
+    }
+
+    @Override
     public int portOf(String namespace, String service) {
-        return cnpg.portOf(namespace);
+        return cnpg.portOf(namespace, service);
     }
 
     @Override
@@ -209,6 +226,6 @@ public final class Rig implements Platform, AutoCloseable {
     @Override
     public void close() {
         stop();
-        Programs.run("rm", "-rf", storage.folder().toString());
+        storage.destroy();
     }
 }

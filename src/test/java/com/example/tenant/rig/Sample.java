@@ -3,14 +3,17 @@ package com.example.tenant.rig;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.Erasure;
+import com.example.tenant.api.Expiry;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
-import com.example.tenant.restore.Lives;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
@@ -121,7 +124,7 @@ public final class Sample {
         return this;
     }
 
-    private static ObjectNode withoutNulls(ObjectNode tree) {
+    public static ObjectNode withoutNulls(ObjectNode tree) {
         tree.removeNulls()
                 .valueStream()
                 .filter(JsonNode::isObject)
@@ -130,12 +133,17 @@ public final class Sample {
     }
 
     public Sample credentials(String key) {
+        return operatorSecret(
+                "backup-" + name, Map.of("ID", Platform.Bucket.ACCESS_KEY, "KEY", key, "UNRELATED", "stays behind"));
+    }
+
+    public Sample operatorSecret(String secretName, Map<String, String> values) {
         put(new SecretBuilder()
                 .withNewMetadata()
-                .withName("backup-" + name)
+                .withName(secretName)
                 .withNamespace("tenant-system")
                 .endMetadata()
-                .withStringData(Map.of("ID", Platform.Bucket.ACCESS_KEY, "KEY", key, "UNRELATED", "stays behind"))
+                .withStringData(values)
                 .build());
         return this;
     }
@@ -270,7 +278,12 @@ public final class Sample {
 
     public void waive(String... uids) {
         platform.kubectl()
-                .run("annotate", "--overwrite", "tenant", name, Marks.WAIVE_BACKUP + "=" + String.join(", ", uids));
+                .run(
+                        "annotate",
+                        "--overwrite",
+                        "tenant",
+                        name,
+                        MetadataKeys.WAIVE_BACKUP + "=" + String.join(", ", uids));
     }
 
     public <T extends HasMetadata> Resource<T> child(Class<T> type, String childName) {
@@ -302,8 +315,9 @@ public final class Sample {
 
     /** Oldest first. */
     public List<TenantArchive> archives() {
-        return new LiveView(admin)
-                .of(TenantArchive.class, name).stream().sorted(Lives.IN_ORDER).toList();
+        return TenantConventions.live(admin).of(TenantArchive.class, name).stream()
+                .sorted(Lineage.IN_ORDER)
+                .toList();
     }
 
     public ArchiveSpec newestArchive() {
@@ -314,11 +328,42 @@ public final class Sample {
         return archives().get(index).getMetadata().getName();
     }
 
+    /** Merges YAML over the archive's spec. */
+    public Sample editArchive(int index, String yaml, Object... arguments) {
+        platform.kubectl()
+                .run(
+                        "patch",
+                        "tenantarchive",
+                        archiveName(index),
+                        "--type=merge",
+                        "-p",
+                        "spec: " + yaml.formatted(arguments));
+        return this;
+    }
+
+    public Expiry awaitExpiry(int index, Expiry.Reason reason) {
+        return Eventually.present(() -> {
+            Expiry expiry = archives().get(index).getStatus().expiry();
+            assertThat(expiry).extracting(Expiry::reason).as("%s", expiry).isEqualTo(reason);
+            return expiry;
+        });
+    }
+
+    public Erasure awaitErased(int index) {
+        Eventually.holds(() -> assertThat(archives().get(index).getStatus())
+                .matches(status -> status.phase() == TenantArchive.Phase.ERASED));
+        return archives().get(index).getSpec().erasure();
+    }
+
     public List<Event> events() {
+        return eventsOf(name);
+    }
+
+    public List<Event> eventsOf(String object) {
         return admin.v1()
                 .events()
                 .inNamespace("default")
-                .withField("involvedObject.name", name)
+                .withField("involvedObject.name", object)
                 .list()
                 .getItems();
     }
@@ -350,11 +395,43 @@ public final class Sample {
                 .findFirst()
                 .orElseThrow()
                 .connectionSecret();
-        Map<String, String> secret = secret(environment, secretName);
+        return connectWith(secret(environment, secretName));
+    }
+
+    public Connection connectWith(Map<String, String> secret) throws SQLException {
         String[] host = secret.get("host").split("\\.");
         return DriverManager.getConnection(secret.get("jdbc-uri")
                         .replace(secret.get("host") + ":5432", "127.0.0.1:" + platform.portOf(host[1], host[0]))
                 + "&sslmode=disable&socketTimeout=60");
+    }
+
+    /** Asks for a DatabaseCopy in the default environment. */
+    public Sample copy(String copyName, String copySpec, Object... arguments) {
+        platform.kubectl()
+                .apply(
+                        "---\n{apiVersion: tenant.example.com/v1, kind: DatabaseCopy, metadata: {name: %s, namespace: %s}, spec: %s}"
+                                .formatted(copyName, namespace(), copySpec.formatted(arguments)));
+        return this;
+    }
+
+    /** Waits for the copy's Ready to have that reason, and returns its message. */
+    public String awaitCopy(String copyName, String reason) {
+        return Eventually.present(() -> {
+            StatusCondition ready = DatabaseCopy.State.of(
+                            child(DatabaseCopy.class, copyName).require())
+                    .ready()
+                    .orElseThrow();
+            assertThat(ready.reason()).as("%s", ready).isEqualTo(reason);
+            return ready.message();
+        });
+    }
+
+    public List<String> sqlInCopy(String copyName, String statement) {
+        return Eventually.present(() -> {
+            try (Connection connection = connectWith(secret("default", copyName + "-copy"))) {
+                return Queries.run(connection, statement);
+            }
+        });
     }
 
     public Connection awaitConnection(String environment) {

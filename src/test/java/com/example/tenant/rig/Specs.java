@@ -2,9 +2,9 @@ package com.example.tenant.rig;
 
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
-import com.example.tenant.model.DatabaseSettings;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Json;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.util.Json;
 
 /** Settings from YAML, for tests that need no cluster. */
 public final class Specs {

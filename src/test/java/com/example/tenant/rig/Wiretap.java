@@ -1,7 +1,7 @@
 package com.example.tenant.rig;
 
-import com.example.tenant.kube.Clients;
-import com.example.tenant.model.Json;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.util.Json;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.fabric8.kubernetes.api.model.StatusBuilder;

@@ -6,37 +6,37 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
-import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.model.ClusterFacts;
-import com.example.tenant.model.Component;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Names;
-import com.example.tenant.postgres.Backups;
-import com.example.tenant.restore.Drills;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Queries;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.rig.Writes;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.Names;
 import io.cnpg.barmancloud.v1.ObjectStore;
-import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The promise, shown with real rows. The same scenarios run against the stand-in and against real CloudNativePG. */
-public abstract class DataScenarios implements SnapshotScenarios, ReplicationScenarios {
+public abstract class DataScenarios
+        implements SnapshotScenarios,
+                ReplicationScenarios,
+                StoreScenarios,
+                ErasureScenarios,
+                ChangeoverScenarios,
+                CopyScenarios,
+                RolloutScenarios {
+    /** Where the store is not read, CloudNativePG and PostgreSQL must still be heard. {@link StoreScenarios} has the other side. */
+    private static final String UNINSPECTED = "backup: {inspection: 'Off'}";
+
     private String tenantName;
 
     protected String tenantName() {
@@ -62,32 +62,15 @@ public abstract class DataScenarios implements SnapshotScenarios, ReplicationSce
                 .active();
         String firstBackup = tenant.status().postgres().get(0).lastGoodBackup().name();
         tenant.sql(CREATE);
-        var acknowledged = new AtomicInteger();
-        var stop = new AtomicBoolean();
-        CompletableFuture<Void> writer = CompletableFuture.runAsync(
-                () -> Eventually.holds(() -> {
-                    // Like an application, it comes back for as long as it is let in.
-                    try (Connection connection = tenant.connect("default")) {
-                        while (!stop.get()) {
-                            Queries.run(
-                                    connection,
-                                    "insert into rows values (" + (acknowledged.get() + 1)
-                                            + ") on conflict do nothing");
-                            acknowledged.incrementAndGet();
-                        }
-                    } catch (SQLException | RuntimeException cutOff) {
-                        assertThat(stop).isTrue();
-                    }
-                }),
-                task -> new Thread(task).start());
-        Eventually.holds(() -> assertThat(acknowledged).hasValueGreaterThan(10));
-        int beforeDeletion = acknowledged.get();
+        var writes = new Writes(() -> tenant.connect("default"));
+        int beforeDeletion;
+        try (writes) {
+            beforeDeletion = writes.awaitMore();
+            tenant.delete().awaitGone();
+        }
 
-        tenant.delete().awaitGone();
-        stop.set(true);
-        writer.join();
-
-        assertThat(acknowledged).hasValueGreaterThan(beforeDeletion);
+        Integer acknowledged = writes.acknowledged();
+        assertThat(acknowledged).isGreaterThan(beforeDeletion);
         assertThat(tenant.newestArchive().seal().basis()).isEqualTo(basis);
         assertThat(tenant.newestArchive().seal().backupName().equals(firstBackup))
                 .as("no new base backup")
@@ -186,7 +169,7 @@ public abstract class DataScenarios implements SnapshotScenarios, ReplicationSce
 
     @Test
     void anUnreachableBucketBlocksDeletionWhileTheDatabaseServes() {
-        Sample tenant = sample().withClass("onExistingArchive: Restore");
+        Sample tenant = sample().withClass(UNINSPECTED).withClass("onExistingArchive: Restore");
         withRow(tenant);
         platform().bucket(tenant.name).setReachable(false);
 
@@ -227,7 +210,7 @@ public abstract class DataScenarios implements SnapshotScenarios, ReplicationSce
 
     @Test
     void aRestoreThatCannotWorkFailsVisiblyAndChangesNoArchive() {
-        Sample tenant = withRow(sample());
+        Sample tenant = withRow(sample().withClass(UNINSPECTED));
         ArchiveSpec sealed = tenant.delete().awaitGone().newestArchive();
         // CNPG itself commits after the shut-out's restart, so only the very end has no commit after it.
         String afterLastCommit = sealed.seal().sealedAt();
@@ -251,13 +234,10 @@ public abstract class DataScenarios implements SnapshotScenarios, ReplicationSce
         assertThat(tenant.archives().get(0).getSpec()).isEqualTo(sealed);
     }
 
-    private static String folder(ArchiveSpec archive) {
-        return archive.objectStore().destinationPath().replace("s3://backups/", "") + "/" + archive.serverName();
-    }
-
     private String fingerprint(Sample tenant, ArchiveSpec archive) {
-        String files =
-                platform().bucket(tenant.name).shell("find " + folder(archive) + " -type f -exec cksum {} + | sort");
+        String files = platform()
+                .bucket(tenant.name)
+                .shell("find " + folder(archive) + " -type f ! -name archive.json -exec cksum {} + | sort");
         assertThat(files).contains("data.tar");
         return files;
     }
@@ -307,35 +287,6 @@ public abstract class DataScenarios implements SnapshotScenarios, ReplicationSce
                 .isNull());
     }
 
-    private void backUp(Sample tenant, String environment) {
-        ArchiveSpec archive = tenant.archives().stream()
-                .map(TenantArchive::getSpec)
-                .filter(spec -> spec.environment().equals(environment))
-                .findFirst()
-                .orElseThrow();
-        Backup backup = platform()
-                .admin()
-                .resource(Backups.once(
-                        archive, ClusterFacts.of(tenant.cluster(environment)), "test", "test", Instant.now()))
-                .create();
-        Eventually.holds(() -> assertThat(
-                        platform().admin().resource(backup).get().getStatus().getPhase())
-                .isEqualTo("completed"));
-    }
-
-    /** Runs a drill to its end. */
-    private RestoreDrill drill(Sample tenant, String spec, Object... arguments) {
-        var drill = new RestoreDrill();
-        drill.getMetadata().setGenerateName(tenant.name + "-");
-        drill.setSpec(Json.as(Sample.yaml(spec.formatted(arguments)), RestoreDrill.Spec.class));
-        RestoreDrill created = platform().admin().resource(drill).create();
-        platform().created(created);
-        return Eventually.present(
-                () -> Optional.of(platform().admin().resource(created).get())
-                        .filter(current -> Drills.phase(current).ended())
-                        .orElse(null));
-    }
-
     @Test
     void aDrillPassesASoundArchiveAndChangesNoFile() {
         Sample tenant = withRow(sample().with("deletion: {backup: Verified}"));
@@ -372,8 +323,9 @@ public abstract class DataScenarios implements SnapshotScenarios, ReplicationSce
         "rm $(find wals -name $first), first needed WAL|required checkpoint record"
     })
     void aFailedVerificationKeepsTheVolumeAndLetsClientsBackIn(String damage, String cause) {
-        Sample tenant = withRow(sample().with(
-                        "{deletion: {backup: Verified}, postgres: {drill: {query: select count(*) > 1 from rows}}}"));
+        Sample tenant = withRow(sample().withClass(UNINSPECTED)
+                .withClass("backup: {objectStore: {wal: {compression: none}, data: {compression: none}}}")
+                .with("{deletion: {backup: Verified}, postgres: {drill: {query: select count(*) > 1 from rows}}}"));
         try (var hold = new DrillHold(platform().kubectl(), tenant)) {
             tenant.delete();
             platform()
@@ -391,7 +343,8 @@ public abstract class DataScenarios implements SnapshotScenarios, ReplicationSce
 
     @Test
     void aRewindUndoesABadDeleteAndAnUnreachableOneTouchesNothing() {
-        Sample tenant = withRow(sample());
+        // A time is unreachable only while no commit follows it, and an automatic ANALYZE is one.
+        Sample tenant = withRow(sample().withClass("parameters: {autovacuum: 'off'}"));
         String uid = tenant.clusterUid();
         String beforeMistake = now(tenant);
         tenant.sql("delete from rows; insert into rows values (2)");

@@ -4,17 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.cli.Plugin;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
-import com.example.tenant.restore.DrillStage;
-import com.example.tenant.restore.Drills;
+import com.example.tenant.drill.DrillObjects;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.k8s.LiveView;
 import com.example.tenant.rig.Crashes;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.InProcessOperator;
 import com.example.tenant.rig.Kubectl;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.util.Json;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.Map;
@@ -37,7 +38,7 @@ public abstract class DrillCrashScenarios {
 
     @BeforeEach
     void provision() {
-        live = new LiveView(platform().admin());
+        live = TenantConventions.live(platform().admin());
         crashes = new Crashes(operator());
         tenant = Sample.on(platform());
         tenant.storingIn(platform().bucket(tenant.name)).active().sql("create table kept as select 1");
@@ -70,7 +71,7 @@ public abstract class DrillCrashScenarios {
         for (int writes = 1; !copyWasMade; writes++) {
             assertThat(writes).as("writes until the copy is made").isLessThan(20);
             String name = create("step" + writes, "select true");
-            String scratch = new DrillStage(drill(name)).namespace();
+            String scratch = new DrillObjects(drill(name)).namespace();
             BooleanSupplier hasCopy = () -> live.get(Cluster.class, scratch, "db") != null;
             crashes.afterWrites(writes, hasCopy);
             copyWasMade = hasCopy.getAsBoolean();
@@ -91,8 +92,8 @@ public abstract class DrillCrashScenarios {
                 "label",
                 "namespace",
                 tenant.namespace(),
-                Marks.DRILL_UID + "=" + drill(name).getMetadata().getUid());
-        kubectl.run("annotate", "namespace", tenant.namespace(), Marks.DRILL + "=" + name);
+                MetadataKeys.DRILL_UID + "=" + drill(name).getMetadata().getUid());
+        kubectl.run("annotate", "namespace", tenant.namespace(), MetadataKeys.DRILL + "=" + name);
         kubectl.run(
                 "patch",
                 "restoredrill",
@@ -143,7 +144,7 @@ public abstract class DrillCrashScenarios {
                                 "-o",
                                 "name",
                                 "-l",
-                                Marks.DRILL_UID + ",!" + Marks.TENANT))
+                                MetadataKeys.DRILL_UID + ",!" + MetadataKeys.TENANT))
                 .isBlank();
     }
 

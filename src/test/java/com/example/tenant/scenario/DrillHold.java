@@ -2,11 +2,11 @@ package com.example.tenant.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.model.Marks;
-import com.example.tenant.model.Names;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Kubectl;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Hashes;
 
 /** Keeps a tenant's verifying drill from starting, by refusing its namespace, so that its backup can be damaged first. */
 final class DrillHold implements AutoCloseable {
@@ -17,7 +17,7 @@ final class DrillHold implements AutoCloseable {
     DrillHold(Kubectl kubectl, Sample sample) {
         this.kubectl = kubectl;
         this.tenant = sample.name;
-        String prefix = "verify-" + Names.hash(sample.clusterUid());
+        String prefix = "verify-" + Hashes.of(sample.clusterUid());
         this.manifests = """
             apiVersion: admissionregistration.k8s.io/v1
             kind: ValidatingAdmissionPolicy
@@ -31,10 +31,10 @@ final class DrillHold implements AutoCloseable {
             kind: ValidatingAdmissionPolicyBinding
             metadata: {name: hold-%1$s}
             spec: {policyName: hold-%1$s, validationActions: [Deny]}
-            """.formatted(tenant, Marks.DRILL, prefix);
+            """.formatted(tenant, MetadataKeys.DRILL, prefix);
         kubectl.apply(manifests);
         String probe = "---\n{apiVersion: v1, kind: Namespace, metadata: {name: %s, annotations: {%s: %1$s}}}"
-                .formatted(prefix, Marks.DRILL);
+                .formatted(prefix, MetadataKeys.DRILL);
         Eventually.holds(() -> assertThat(kubectl.feed(probe, "create", "--dry-run=server", "-f", "-")
                         .output())
                 .contains("hold-" + tenant));

@@ -2,7 +2,7 @@ package com.example.tenant.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.postgres.Slot;
+import com.example.tenant.database.ReplicationSlot;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Sample;
 import org.junit.jupiter.api.Test;
@@ -60,7 +60,8 @@ public interface ReplicationScenarios extends Scenario {
         tenant.sql("mirror", CREATE);
         withRow(tenant).await("ReplicationActive", "AsDesired");
         Eventually.holds(() -> assertThat(tenant.sql("mirror", ROWS)).containsExactly("1"));
-        Eventually.holds(() -> assertThat(Slot.notedOn(tenant.cluster())).hasSize(1));
+        Eventually.holds(
+                () -> assertThat(ReplicationSlot.notedOn(tenant.cluster())).hasSize(1));
         tenant.with(
                         "environments: [%s, %s]",
                         PUBLISHER, SUBSCRIBER.formatted(false).replace("mirror", "renamed"))

@@ -1,7 +1,21 @@
 package com.example.tenant.scenario;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.cli.Plugin;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.util.Json;
+import io.cnpg.postgresql.v1.Backup;
+import java.time.Instant;
+import java.util.Optional;
 
 /** What the scenarios share. Each suite is an interface, so that one cluster can serve them all. */
 public interface Scenario {
@@ -13,8 +27,47 @@ public interface Scenario {
     /** This test's Tenant, with a bucket of its own. */
     Sample sample();
 
+    default Plugin plugin(String... arguments) {
+        return Plugin.on(platform().kubectl(), "", arguments);
+    }
+
     default Sample withRow(Sample sample) {
         sample.active().sql(CREATE + "; insert into rows values (1)");
         return sample;
+    }
+
+    default String folder(ArchiveSpec archive) {
+        return archive.objectStore().destinationPath().replace("s3://backups/", "") + "/" + archive.serverName();
+    }
+
+    /** Takes a Backup, and returns it once it has completed. */
+    default Backup backUp(Sample tenant, String environment) {
+        ArchiveSpec archive = tenant.archives().stream()
+                .map(TenantArchive::getSpec)
+                .filter(spec -> spec.environment().equals(environment))
+                .findFirst()
+                .orElseThrow();
+        Backup backup = platform()
+                .admin()
+                .resource(Backups.once(
+                        archive, ClusterFacts.of(tenant.cluster(environment)), "test", "test", Instant.now()))
+                .create();
+        Eventually.holds(() -> assertThat(
+                        platform().admin().resource(backup).get().getStatus().getPhase())
+                .isEqualTo("completed"));
+        return platform().admin().resource(backup).get();
+    }
+
+    /** Runs a drill to its end. */
+    default RestoreDrill drill(Sample tenant, String spec, Object... arguments) {
+        var drill = new RestoreDrill();
+        drill.getMetadata().setGenerateName(tenant.name + "-");
+        drill.setSpec(Json.as(Sample.yaml(spec.formatted(arguments)), RestoreDrill.Spec.class));
+        RestoreDrill created = platform().admin().resource(drill).create();
+        platform().created(created);
+        return Eventually.present(
+                () -> Optional.of(platform().admin().resource(created).get())
+                        .filter(current -> Drills.phase(current).ended())
+                        .orElse(null));
     }
 }

@@ -14,12 +14,13 @@ import java.util.stream.Collectors;
 /** Renders the CRDs as docs/api.md. */
 final class ApiReference {
     private final StringBuilder page = new StringBuilder(
-            "# API reference\n\nGenerated from the CRDs by `dev/generate`. All kinds are cluster-scoped, in `tenant.example.com/v1`.\n`kubectl explain` shows the same text.\n");
+            "# API reference\n\nGenerated from the CRDs by `dev/generate`. All kinds are in `tenant.example.com/v1`, and all but the last two are cluster-scoped.\n`kubectl explain` shows the same text.\n");
     private final Map<JsonNode, String> seen = new HashMap<>();
 
     static String of(Path crds) {
         var reference = new ApiReference();
-        for (String plural : List.of("tenants", "postgresclasses", "tenantarchives", "restoredrills")) {
+        for (String plural : List.of(
+                "tenants", "postgresclasses", "tenantarchives", "restoredrills", "tenantdatabases", "databasecopies")) {
             JsonNode crd = Sample.yaml(
                     Unchecked.get(() -> Files.readString(crds.resolve(plural + ".tenant.example.com-v1.yml"))));
             JsonNode schema = crd.at("/spec/versions/0/schema/openAPIV3Schema");

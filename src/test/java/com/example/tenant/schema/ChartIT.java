@@ -2,12 +2,12 @@ package com.example.tenant.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.model.Amounts;
-import com.example.tenant.model.Installation;
-import com.example.tenant.model.Json;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Quantities;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -75,9 +75,9 @@ class ChartIT {
         assertThat(installation.network().ingressNamespaces()).containsExactly("a", "b");
         assertThat(installation.capacity())
                 .isEqualTo(new Installation.Capacity(
-                        Installation.Enforcement.ENFORCE, new BigDecimal("1.5"), Amounts.of("memory", "1Ti")));
-        assertThat(installation.patience())
-                .isEqualTo(Installation.from(Map.of()).patience());
+                        Installation.Enforcement.ENFORCE, new BigDecimal("1.5"), Quantities.of("memory", "1Ti")));
+        assertThat(installation.timeouts())
+                .isEqualTo(Installation.from(Map.of()).timeouts());
         assertThat(installation.leaderElection()).isTrue();
         assertThat(objects).containsKeys("ServiceMonitor", "PodMonitor", "PrometheusRule", "PodDisruptionBudget");
         assertThat(objects.get("ConfigMap")

@@ -3,10 +3,15 @@ package com.example.tenant.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Api;
-import com.example.tenant.model.Json;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveRecord;
+import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.ControlPlane;
+import com.example.tenant.rig.MemoryBucket;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Unchecked;
+import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.File;
@@ -19,6 +24,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -28,7 +34,7 @@ class CompatibilityIT {
     private static final String SCHEMA = "/spec/versions/0/schema/openAPIV3Schema";
     /** In the schema only so that writing them can be refused with advice. */
     private static final List<String> NEVER_STORED =
-            List.of(".spec.postgres.restoreFrom", ".spec.environments[].postgres.clusterName");
+            List.of(".spec.postgres.adopt", ".spec.postgres.restoreFrom", ".spec.environments[].postgres.clusterName");
 
     private static ControlPlane plane;
 
@@ -95,6 +101,28 @@ class CompatibilityIT {
         assertThat(fields(crd).keySet())
                 .filteredOn(path -> NEVER_STORED.stream().noneMatch(path::startsWith))
                 .allMatch(path -> objects.stream().anyMatch(object -> sets(object, path)));
+    }
+
+    @Test
+    void theExportAndTheRecordOf020OpenWhole() throws IOException {
+        String export = Files.readString(RELEASES.resolve("0.2.0/archive/export.yaml"));
+        String record = Files.readString(RELEASES.resolve("0.2.0/archive/archive.json"));
+        JsonNode exported = Sample.yaml(export.replace("---", "")).requiredAt("/items/0");
+        var bucket = new MemoryBucket();
+        bucket.put("db/" + ArchiveRecord.FILE, record);
+
+        Plugin.on(plane.kubectl(), export, "archive", "import", "-f", "-").succeeded();
+        TenantArchive imported = plane.admin()
+                .resources(TenantArchive.class)
+                .withName(exported.at("/metadata/name").asText())
+                .require();
+
+        assertThat(Json.sorted(imported.getSpec())).isEqualTo(Json.sorted(exported.path("spec")));
+        assertThat(ArchiveRecord.in(new BarmanFolder(bucket, "db"))
+                        .orElseThrow()
+                        .text())
+                .isEqualTo(record);
+        assertThat(ArchiveRecord.of(imported.getSpec()).text()).isEqualTo(record);
     }
 
     @ParameterizedTest

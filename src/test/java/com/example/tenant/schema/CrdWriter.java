@@ -2,6 +2,7 @@ package com.example.tenant.schema;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.DatabaseCopy;
 import com.example.tenant.api.FixedParameters;
 import com.example.tenant.api.KeyedBy;
 import com.example.tenant.api.OneOf;
@@ -10,8 +11,9 @@ import com.example.tenant.api.PostgresSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantDatabase;
 import com.example.tenant.api.Text;
-import com.example.tenant.model.Json;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -48,7 +50,11 @@ public final class CrdWriter {
             "TenantArchive",
             TenantArchive.class,
             "RestoreDrill",
-            RestoreDrill.class);
+            RestoreDrill.class,
+            "TenantDatabase",
+            TenantDatabase.class,
+            "DatabaseCopy",
+            DatabaseCopy.class);
     private static final String QUANTITY = "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$";
 
     /** Too long a text is refused before any rule runs, so there is room for one that the rule's advice should answer. */
@@ -80,11 +86,11 @@ public final class CrdWriter {
                         part.getAnnotation(JsonClassDescription.class).value());
                 refineRecord(part, schema);
             } else {
-                root.getProperties().remove("status");
+                root.getProperties().remove(i == 0 ? "spec" : "status");
             }
         }
-        if (kind == TenantArchive.class) {
-            // The phase is written with the spec that it follows from, so the two cannot disagree.
+        if (kind == TenantArchive.class || kind == TenantDatabase.class) {
+            // Each is written whole: an archive's phase with the spec that it follows from, so the two cannot disagree.
             version.setSubresources(null);
         }
         List<String> order = Stream.of(kind.getAnnotationsByType(AdditionalPrinterColumn.class))

@@ -2,9 +2,10 @@ package com.example.tenant.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.deletion.Block;
+import com.example.tenant.removal.gate.Block;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Unchecked;
+import com.example.tenant.settings.MetadataKeys;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -126,5 +128,16 @@ class GeneratedFilesTest {
                 .contains(Stream.of(Block.Reason.values())
                         .map(reason -> "| `" + reason.word() + "` |")
                         .toList());
+    }
+
+    @Test
+    void theManualHasARowForEachLabelAndAnnotation() throws IOException {
+        List<String> rows = Stream.of(MetadataKeys.class.getFields())
+                .map(field -> Unchecked.get(() -> (String) field.get(null)))
+                .filter(key ->
+                        !Set.of(MetadataKeys.PREFIX, MetadataKeys.OPERATOR).contains(key))
+                .map(key -> "| `" + key + "` |")
+                .toList();
+        assertThat(Files.readString(Path.of("docs/labels-and-annotations.md"))).contains(rows);
     }
 }

@@ -28,6 +28,7 @@ final class SchemaValues {
             "99999m",
             "999999h",
             "0s",
+            "100%",
             "24h",
             "Deployment",
             "2026-03-01T14:30:00Z",
@@ -43,6 +44,7 @@ final class SchemaValues {
             "a".repeat(253));
 
     private static final List<String> KEYS = List.of("cpu", "requests.memory", "a..b/c", "example.com/x");
+    private static final Pattern MATCHES = Pattern.compile("(!?)self.matches\\('(.*)'\\)");
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     private final Random random;
@@ -98,15 +100,16 @@ final class SchemaValues {
     }
 
     private static boolean fits(String text, JsonNode schema) {
-        Stream<String> ofRules = schema.findValuesAsText("rule").stream()
-                .flatMap(rule -> Pattern.compile("self.matches\\('(.*)'\\)")
-                        .matcher(rule)
-                        .results())
-                .map(match -> match.group(1));
-        return text.length() <= schema.path("maxLength").asInt()
-                && Stream.concat(ofRules, Stream.of(schema.path("pattern").asText()))
-                        .allMatch(pattern ->
-                                Pattern.compile(pattern).matcher(text).find());
+        boolean rulesHold = schema.findValuesAsText("rule").stream()
+                .flatMap(rule -> MATCHES.matcher(rule).results())
+                .allMatch(rule -> has(text, rule.group(2)) == rule.group(1).isEmpty());
+        return rulesHold
+                && text.length() <= schema.path("maxLength").asInt()
+                && has(text, schema.path("pattern").asText());
+    }
+
+    private static boolean has(String text, String pattern) {
+        return Pattern.compile(pattern).matcher(text).find();
     }
 
     static Stream<List<String>> leaves(JsonNode schema, List<String> path) {

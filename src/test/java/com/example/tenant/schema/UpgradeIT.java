@@ -2,21 +2,22 @@ package com.example.tenant.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.kube.LiveView;
-import com.example.tenant.model.Cnpg;
-import com.example.tenant.model.Json;
-import com.example.tenant.model.Marks;
-import com.example.tenant.model.Times;
-import com.example.tenant.postgres.Logins;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.rig.ControlPlane;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Unchecked;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.standin.Storage;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Backup;
@@ -63,9 +64,9 @@ class UpgradeIT {
     }
 
     /** All that CNPG restarts or stops a database for, and more, with the pods that run it. */
-    private static Map<String, Object> databases(Rig rig, String tenant) {
+    private static Map<String, Object> databases(Rig rig, String tenant, Function<Cluster, ObjectNode> spec) {
         Map<String, Object> all = new TreeMap<>();
-        var live = new LiveView(rig.admin());
+        var live = TenantConventions.live(rig.admin());
         for (Namespace namespace : live.of(Namespace.class, tenant)) {
             String name = namespace.getMetadata().getName();
             for (Cluster cluster : live.in(Cluster.class, name)) {
@@ -73,9 +74,12 @@ class UpgradeIT {
                         name,
                         Arrays.asList(
                                 cluster.getMetadata().getUid(),
-                                Json.tree(cluster.getSpec()),
-                                Marks.annotation(cluster, Cnpg.HIBERNATION),
-                                Marks.annotation(cluster, Cnpg.RESTARTED_AT),
+                                // What 0.1.0 has let go of is not written at all.
+                                MetadataKeys.annotation(namespace, MetadataKeys.RETAINED) == null
+                                        ? spec.apply(cluster)
+                                        : Json.tree(cluster.getSpec()),
+                                MetadataKeys.annotation(cluster, Cnpg.HIBERNATION),
+                                MetadataKeys.annotation(cluster, Cnpg.RESTARTED_AT),
                                 live.in(ObjectStore.class, name).stream()
                                         .map(store -> Json.tree(store.getSpec()))
                                         .toList(),
@@ -86,11 +90,25 @@ class UpgradeIT {
                                         .map(backup -> backup.getMetadata().getUid())
                                         .toList(),
                                 live.in(Secret.class, name).stream()
-                                        .map(Logins::passwordIn)
+                                        .map(LoginSecrets::passwordIn)
                                         .toList()));
             }
         }
         return all;
+    }
+
+    /** The only fields that change. They say how a later restart or drain goes, and CNPG restarts nothing for them. */
+    private static ObjectNode withShortRestarts(Cluster cluster) {
+        ObjectNode spec = Json.tree(cluster.getSpec()).put("smartShutdownTimeout", 5L);
+        if (cluster.getSpec().getInstances() > 1) {
+            return spec.put("primaryUpdateMethod", "switchover");
+        }
+        return spec.has("plugins") || spec.has("backup")
+                ? spec
+                : Json.merge(
+                        spec,
+                        Sample.yaml(
+                                "{enablePDB: false, inheritedMetadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: 'true'}}}"));
     }
 
     @Test
@@ -103,8 +121,25 @@ class UpgradeIT {
                     .forEach(file -> states.put(file.getName().replace(".yaml", ""), asOfNow(file.toPath())));
             states.values().stream().flatMap(List::stream).forEach(plane::store);
             Sample running = Sample.named(rig, tenantOf(states.remove("running")));
-            Map<String, Object> before = databases(rig, running.name);
+            Map<String, Object> before = databases(rig, running.name, UpgradeIT::withShortRestarts);
             assertThat(before).hasSize(6);
+            // As a sync from Git may do while the operator is being upgraded.
+            String rewinding = tenantOf(states.get("rewind-committed"));
+            RestoreFrom asked = Sample.named(rig, rewinding)
+                    .tenant()
+                    .getSpec()
+                    .environments()
+                    .get(0)
+                    .postgres()
+                    .restoreFrom();
+            rig.kubectl()
+                    .run(
+                            "patch",
+                            "tenant",
+                            rewinding,
+                            "--type=json",
+                            "-p",
+                            "[{op: remove, path: /spec/environments/0/postgres/restoreFrom}]");
             plane.startControllers();
             rig.startCnpg();
             rig.startOperator(Map.of());
@@ -118,6 +153,7 @@ class UpgradeIT {
                             .restoredFrom()
                             .archive())
                     .isEqualTo(rewound.archiveName(0));
+            assertThat(rewound.newestArchive().restoredFrom().request()).isEqualTo(asked);
             assertThat(states).hasSize(14).allSatisfy((step, state) -> {
                 Sample tenant = Sample.named(rig, tenantOf(state));
                 Seal seal = tenant.awaitGone().newestArchive().seal();
@@ -144,8 +180,16 @@ class UpgradeIT {
                         .forEach(name -> assertThat(seal.backupName()).as(step).isEqualTo(name));
             });
 
+            assertThat(rig.admin().resources(TenantArchive.class).list().getItems())
+                    .as("nothing of 0.1.0 expires unless someone asks")
+                    .allMatch(archive -> archive.getSpec().eraseAfter() == null
+                            && archive.getSpec().expireWAL() == null
+                            && archive.getStatus().expiry() == null);
             running.await("ReplicationActive", "AsDesired");
-            assertThat(databases(rig, running.awaitPhase(TenantStatus.Phase.ACTIVE).name))
+            assertThat(databases(
+                            rig,
+                            running.awaitPhase(TenantStatus.Phase.ACTIVE).name,
+                            cluster -> Json.tree(cluster.getSpec())))
                     .isEqualTo(before);
         }
     }

@@ -1,11 +1,13 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.model.Json;
+import com.example.tenant.util.Json;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.BackupSpec;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.cnpg.postgresql.v1.ScheduledBackupSpec;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,6 +22,7 @@ final class BackupRunner {
     private final Life life;
     private final Set<String> handled = new HashSet<>();
     private final Set<String> ended = new HashSet<>();
+    private final Set<String> interrupted = new HashSet<>();
 
     BackupRunner(Life life) {
         this.life = life;
@@ -37,10 +40,22 @@ final class BackupRunner {
                 .min(Comparator.comparing(backup -> backup.getMetadata().getCreationTimestamp()
                         + backup.getMetadata().getName()))
                 // One that was given a phase by anyone else stays as it is, and holds up the rest.
-                .filter(backup -> phase(backup).isEmpty()
+                .filter(backup -> (phase(backup).isEmpty()
+                                || interrupted.remove(backup.getMetadata().getUid()))
                         && !"disabled".equals(Metadata.annotation(backup, "cnpg.io/reconciliationLoop"))
                         && handled.add(backup.getMetadata().getUid()))
-                .ifPresent(this::run);
+                .ifPresent(backup -> retriable(backup, () -> run(backup)));
+    }
+
+    /** CNPG reconciles again after a write that failed. */
+    private void retriable(HasMetadata object, Runnable work) {
+        try {
+            work.run();
+        } catch (KubernetesClientException e) {
+            handled.remove(object.getMetadata().getUid());
+            interrupted.add(object.getMetadata().getUid());
+            throw e;
+        }
     }
 
     private static String phase(Backup backup) {
@@ -58,7 +73,7 @@ final class BackupRunner {
                 && Boolean.TRUE.equals(schedule.getSpec().getImmediate())
                 && handled.add(schedule.getMetadata().getUid())) {
             if (earlier.stream().noneMatch(backup -> "true".equals(Metadata.label(backup, IMMEDIATE)))) {
-                request(schedule, true);
+                retriable(schedule, () -> request(schedule, true));
             }
         } else if (earlier.stream().noneMatch(backup -> Metadata.label(backup, IMMEDIATE) != null && unfinished(backup))
                 && life.cnpg.takeDue(schedule)) {

@@ -3,7 +3,7 @@ package com.example.tenant.standin;
 import static com.example.tenant.rig.Queries.name;
 import static com.example.tenant.rig.Queries.text;
 
-import com.example.tenant.model.Json;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Database;
 import io.cnpg.postgresql.v1.DatabaseRole;
@@ -35,9 +35,15 @@ final class Children {
                                 "metadata", Map.of("uid", child.getMetadata().getUid(), "finalizers", finalizers))));
     }
 
+    static boolean isOf(HasMetadata child, String cluster) {
+        return Json.tree(child).at("/spec/cluster/name").asText().equals(cluster);
+    }
+
     void reconcile() {
         for (Class<? extends HasMetadata> type : StandIn.DECLARATIVE) {
-            life.cnpg.in(type, life.namespace).forEach(this::reconcile);
+            life.cnpg.in(type, life.namespace).stream()
+                    .filter(child -> isOf(child, life.name))
+                    .forEach(this::reconcile);
         }
     }
 
@@ -51,8 +57,7 @@ final class Children {
                 sql("postgres", "drop database " + name(database.getSpec().getName()) + " with (force)");
             }
             setFinalizers(life.cnpg.client, child, List.of());
-        } else if (spec.at("/cluster/name").asText().equals(life.name)
-                && !version.equals(applied.get(child.getMetadata().getUid()))) {
+        } else if (!version.equals(applied.get(child.getMetadata().getUid()))) {
             if (child.getFinalizers().isEmpty()) {
                 setFinalizers(
                         life.cnpg.client,
@@ -134,7 +139,7 @@ final class Children {
             Map<String, String> target = publisher.getConnectionParameters();
             String connection = "host=127.0.0.1 port=%d user=%s dbname=%s password=%s"
                     .formatted(
-                            life.cnpg.portOf(target.get("host").split("\\.")[1]),
+                            life.cnpg.portOf(target.get("host").split("\\.")[1], target.get("host")),
                             target.get("user"),
                             target.get("dbname"),
                             password(publisher.getPassword().getName()));

@@ -1,6 +1,6 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.model.Json;
+import com.example.tenant.util.Json;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.ClusterSpec;
 import io.cnpg.postgresql.v1.clusterspec.bootstrap.Recovery;
@@ -25,17 +25,15 @@ final class FirstData {
         recovery = spec.getBootstrap() == null ? null : spec.getBootstrap().getRecovery();
         source = recovery == null || recovery.getSource() == null
                 ? null
-                : location(spec.getExternalClusters().stream()
-                        .filter(external -> external.getName().equals(recovery.getSource()))
-                        .findFirst()
-                        .orElseThrow()
-                        .getPlugin()
-                        .getParameters());
-        archive = Stream.ofNullable(spec.getPlugins())
-                .flatMap(List::stream)
-                .findFirst()
-                .map(plugin -> location(plugin.getParameters()))
-                .orElse(null);
+                : location(
+                        life,
+                        spec.getExternalClusters().stream()
+                                .filter(external -> external.getName().equals(recovery.getSource()))
+                                .findFirst()
+                                .orElseThrow()
+                                .getPlugin()
+                                .getParameters());
+        archive = archiveOf(life);
         snapshot = recovery == null || recovery.getVolumeSnapshots() == null
                 ? null
                 : life.cnpg
@@ -43,6 +41,14 @@ final class FirstData {
                         .bytesOf(
                                 life.namespace,
                                 recovery.getVolumeSnapshots().getStorage().getName());
+    }
+
+    static Storage.Location archiveOf(Life life) {
+        return Stream.ofNullable(life.cluster.getSpec().getPlugins())
+                .flatMap(List::stream)
+                .findFirst()
+                .map(plugin -> location(life, plugin.getParameters()))
+                .orElse(null);
     }
 
     boolean restores() {
@@ -77,7 +83,7 @@ final class FirstData {
     }
 
     /** Like the plugin, stalls while a store or its credentials are missing. Null for a store with no bucket behind it. */
-    private Storage.Location location(Map<String, String> parameters) {
+    private static Storage.Location location(Life life, Map<String, String> parameters) {
         KubernetesClient client = life.cnpg.client;
         ObjectStore store = client.resources(ObjectStore.class)
                 .inNamespace(life.namespace)

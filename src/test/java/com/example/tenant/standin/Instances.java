@@ -1,6 +1,6 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.model.Json;
+import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -10,10 +10,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -24,6 +26,7 @@ final class Instances {
     private final Life life;
     private final Map<Integer, Object> runningWith = new TreeMap<>();
     private final Map<Integer, Boolean> ready = new TreeMap<>();
+    private final Set<Integer> unpullable = new HashSet<>();
     private Integer restarting;
     private Instant nextStep = Instant.MIN;
 
@@ -54,6 +57,11 @@ final class Instances {
         return runningWith.isEmpty();
     }
 
+    /** No registry has an image whose tag ends in -missing. Its pod stays until someone deletes it. */
+    boolean cannotPull(int serial) {
+        return unpullable.contains(serial);
+    }
+
     private String token() {
         return Metadata.annotation(life.cluster, Metadata.RESTARTED_AT);
     }
@@ -72,6 +80,12 @@ final class Instances {
         List.copyOf(runningWith.keySet()).stream()
                 .filter(serial -> serial > wanted)
                 .forEach(this::stop);
+        for (int serial : List.copyOf(unpullable)) {
+            life.cnpg.wakeAfter(life.namespace, STEP);
+            if (pod(serial).get() == null) {
+                stop(serial);
+            }
+        }
         if (Instant.now().isBefore(nextStep)) {
             life.cnpg.wakeAfter(life.namespace, STEP);
             return true;
@@ -83,7 +97,10 @@ final class Instances {
                     if (!runningWith.containsKey(serial)) {
                         start(serial);
                     }
-                    setReady(serial, !life.has(serial == life.primary ? Fault.PRIMARY_DOWN : Fault.REPLICA_DOWN));
+                    setReady(
+                            serial,
+                            !cannotPull(serial)
+                                    && !life.has(serial == life.primary ? Fault.PRIMARY_DOWN : Fault.REPLICA_DOWN));
                 });
         Optional<Integer> outdated = runningWith.keySet().stream()
                 .filter(serial -> !runningWith.get(serial).equals(settings()))
@@ -121,6 +138,7 @@ final class Instances {
             pod.getMetadata().getAnnotations().put(Metadata.RESTARTED_AT, token());
         }
         life.cnpg.in(ObjectStore.class, life.namespace).stream()
+                .filter(store -> life.cluster.getSpec().getPlugins() != null)
                 .limit(1)
                 .forEach(store -> pod.getSpec()
                         .getContainers()
@@ -131,6 +149,9 @@ final class Instances {
                                         .getResources())
                                 .build()));
         life.cnpg.client.resource(pod).create();
+        if (life.version.image().endsWith("-missing")) {
+            unpullable.add(serial);
+        }
         runningWith.put(serial, settings());
     }
 
@@ -154,6 +175,7 @@ final class Instances {
         pod(serial).withGracePeriod(0).delete();
         runningWith.remove(serial);
         ready.remove(serial);
+        unpullable.remove(serial);
     }
 
     private Resource<Pod> pod(int serial) {

@@ -111,7 +111,7 @@ final class Jobs {
                 "PGSSLMODE",
                 "disable",
                 "PGPORT",
-                String.valueOf(life.cnpg.portOf(host.length > 1 ? host[1] : life.namespace))));
+                String.valueOf(life.cnpg.portOf(host.length > 1 ? host[1] : life.namespace, host[0]))));
         Process process = Programs.start(
                 Stream.concat(container.getCommand().stream(), container.getArgs().stream())
                         .map(word -> word.replace("$$", "$").replace(">/dev/termination-log", ">&1"))

@@ -1,8 +1,8 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.model.Json;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Unchecked;
+import com.example.tenant.util.Json;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import io.fabric8.kubernetes.api.model.NodeBuilder;

@@ -1,7 +1,6 @@
 package com.example.tenant.standin;
 
-import static java.util.Objects.requireNonNullElse;
-
+import com.example.tenant.util.Json;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One life of a stand-in Cluster: its volumes, pods and status. */
@@ -36,12 +36,15 @@ final class Life {
     final Volumes volumes = new Volumes(this);
     final Children children = new Children(this);
 
+    final MajorUpgrade version = new MajorUpgrade(this);
+
     private final Instances instances = new Instances(this);
     private final BackupRunner backups = new BackupRunner(this);
     private final Jobs jobs = new Jobs(this);
     private boolean bootstrapped;
     private boolean restoreFailed;
     private boolean joining;
+    private boolean slept;
     private Object reported;
 
     Life(StandIn cnpg, Cluster cluster) {
@@ -68,11 +71,18 @@ final class Life {
         boolean restarting = false;
         if (hibernated()) {
             instances.stopAll();
+            slept = true;
+        } else if (!version.run(instances)) {
+            return;
         } else {
+            if (slept && postgres != null) {
+                postgres.archiveTo(FirstData.archiveOf(this));
+            }
+            slept = false;
             volumes.resize(wanted);
             restarting = instances.run();
         }
-        boolean down = has(Fault.PRIMARY_DOWN);
+        boolean down = has(Fault.PRIMARY_DOWN) || instances.cannotPull(primary);
         report(
                 has(Fault.UNFAMILIAR_PHASE)
                         ? "Pondering"
@@ -86,7 +96,10 @@ final class Life {
         }
         if (!down && !restarting && !hibernated()) {
             children.reconcile();
-            jobs.reconcile();
+            // The operator's Jobs are for a namespace's database, not for the copies beside it.
+            if (!"copy".equals(Metadata.label(cluster, "tenant.example.com/component"))) {
+                jobs.reconcile();
+            }
         }
     }
 
@@ -242,6 +255,17 @@ final class Life {
             if (!archiving) {
                 logStoreFault("barman-cloud-wal-archive");
             }
+            status.put(
+                    "tablespacesStatus",
+                    Json.tree(cluster.getSpec())
+                            .path("tablespaces")
+                            .valueStream()
+                            .map(tablespace ->
+                                    Map.of("name", tablespace.path("name").asText(), "state", "reconciled"))
+                            .toList());
+            if (postgres != null) {
+                status.put("systemID", postgres.systemId());
+            }
             status.putAll(Map.of(
                     "currentPrimary",
                     name + "-" + primary,
@@ -250,7 +274,9 @@ final class Life {
                     "timelineID",
                     timeline,
                     "image",
-                    requireNonNullElse(cluster.getSpec().getImageName(), "ghcr.io/cloudnative-pg/postgresql:17"),
+                    version.image(),
+                    "pgDataImageInfo",
+                    version.dataImageInfo(),
                     "instances",
                     volumes.count(),
                     "readyInstances",
@@ -308,6 +334,11 @@ final class Life {
         return new ObjectMetaBuilder()
                 .withName(objectName)
                 .withNamespace(namespace)
+                .addToLabels(Json.tree(cluster.getSpec())
+                        .at("/inheritedMetadata/labels")
+                        .propertyStream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, label -> label.getValue().asText())))
                 .addToLabels(labels)
                 .addToLabels(Metadata.CLUSTER, name)
                 .withOwnerReferences(ownedBy(cluster))

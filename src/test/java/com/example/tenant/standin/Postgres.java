@@ -5,13 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Unchecked;
 import io.cnpg.postgresql.v1.Cluster;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +16,10 @@ import java.util.stream.Stream;
 /** The real PostgreSQL behind one stand-in Cluster: a primary, streaming standbys, base backups and a WAL archive. */
 final class Postgres {
     private final Path folder;
-    private final Storage.Location archive;
+    private Storage.Location archive;
     private final Map<Integer, Server> standbys = new TreeMap<>();
     final Server primary;
+    private String systemId;
 
     Postgres(Path folder, Storage.Location archive) {
         this.folder = Storage.open(folder);
@@ -52,11 +48,11 @@ final class Postgres {
         if (source != null && !source.bucket().reachable()) {
             throw new IllegalStateException("ERROR: Can't connect to cloud provider");
         }
-        Path base = snapshot != null ? snapshot : chooseBase(source.folder().resolve("base"), backupId, targetTime);
+        Path base = snapshot != null ? snapshot : Barman.chooseBase(source, backupId, targetTime);
         Programs.Result unpacked = Server.tool(
                 "sh",
                 "-ec",
-                "mkdir -m 700 \"$1\"; tar -xf \"$0/data.tar\" -C \"$1\"",
+                "mkdir -m 700 \"$1\"; tar -xf \"$0\"/data.tar* -C \"$1\"",
                 base.toString(),
                 primary.data.toString());
         if (unpacked.status() != 0) {
@@ -64,7 +60,7 @@ final class Postgres {
         }
         Map<String, String> settings = new HashMap<>(Map.of(
                 "restore_command",
-                source == null ? "false" : "cp '" + source.folder() + "/wals/%f' '%p'",
+                source == null ? "false" : Barman.restoreCommand(source),
                 "max_logical_replication_workers",
                 "0",
                 // Like CNPG, it knows of the base backup's value and the Cluster's, and of none that came later.
@@ -80,29 +76,62 @@ final class Postgres {
         primary.stop(true);
     }
 
+    /** It takes effect when the primary starts. */
+    void archiveTo(Storage.Location location) {
+        archive = location;
+    }
+
+    /**
+     * Gives the stopped server's rows a new system identifier and timeline, as pg_upgrade does, though not a new version.
+     * Returns false, and changes nothing, for a column that pg_upgrade refuses.
+     */
+    boolean upgrade() {
+        Path copy = folder.resolve("before-upgrade");
+        Server.tool("cp", "-a", primary.data.toString(), copy.toString()).orThrow();
+        var old = new Server(copy);
+        old.configure(Map.of(), List.of());
+        old.start("select true");
+        try {
+            String dump = Server.tool("pg_dumpall", "-h", "127.0.0.1", "-p", String.valueOf(old.port), "-U", "postgres")
+                    .orThrow();
+            if (dump.contains(" regproc")) {
+                return false;
+            }
+            standbys.values().forEach(standby -> Programs.run("rm", "-rf", standby.data.toString()));
+            standbys.clear();
+            Programs.run("rm", "-rf", primary.data.toString());
+            systemId = null;
+            initialize();
+            primary.configure(Map.of(), List.of());
+            primary.start("select true");
+            Programs.run(
+                            List.of(
+                                    "psql",
+                                    "-X",
+                                    "-q",
+                                    "-h",
+                                    "127.0.0.1",
+                                    "-p",
+                                    String.valueOf(primary.port),
+                                    "-U",
+                                    "postgres"),
+                            Map.of(),
+                            dump)
+                    .orThrow();
+            primary.stop(true);
+            return true;
+        } finally {
+            old.stop(false);
+            Programs.run("rm", "-rf", copy.toString());
+        }
+    }
+
     private int maxConnectionsOfBase() {
         return Unchecked.get(() -> Files.readAllLines(primary.data.resolve("postgresql.conf"))).stream()
                 .filter(line -> line.startsWith("max_connections "))
                 .mapToInt(line -> Integer.parseInt(line.replaceAll("\\D", "")))
                 .findFirst()
                 .orElse(100);
-    }
-
-    private static Path chooseBase(Path bases, String backupId, String targetTime) {
-        Instant target = targetTime == null ? Instant.MAX : Instant.parse(targetTime);
-        return Stream.ofNullable(bases.toFile().listFiles())
-                .flatMap(Stream::of)
-                .map(File::toPath)
-                .filter(base -> Files.exists(base.resolve("backup.info")))
-                .filter(base -> backupId != null
-                        ? base.endsWith(backupId)
-                        : Instant.parse(Unchecked.get(() -> Files.readString(base.resolve("backup.info"))))
-                                .isBefore(target))
-                .max(Comparator.naturalOrder())
-                .orElseThrow(() -> new IllegalStateException(
-                        backupId == null
-                                ? "ERROR: no target backup found"
-                                : "ERROR: no backup found with ID " + backupId));
     }
 
     private static void configure(Server server, Cluster cluster, Map<String, String> more) {
@@ -116,12 +145,7 @@ final class Postgres {
         Map<String, String> withArchiver = new HashMap<>();
         if (archive != null) {
             withArchiver.put("archive_mode", "on");
-            withArchiver.put(
-                    "archive_command",
-                    "test ! -e '%s' && mkdir -p '%2$s' && cp '%%p' '%2$s/.part' && mv '%2$s/.part' '%2$s/%%f'"
-                            .formatted(
-                                    archive.bucket().offlineMarker(),
-                                    archive.folder().resolve("wals")));
+            withArchiver.put("archive_command", Barman.archiveCommand(archive));
         }
         primary.stop(true);
         configure(primary, cluster, withArchiver);
@@ -147,14 +171,32 @@ final class Postgres {
         if (!archive.bucket().reachable()) {
             throw new IllegalStateException("rpc error: code = Unknown desc = exit status 4");
         }
-        String id = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS")
-                .withZone(ZoneOffset.UTC)
-                .format(Instant.now());
-        Path base = archive.folder().resolve("base").resolve(id);
-        copyTo(base, "none");
-        Unchecked.get(() ->
-                Files.writeString(base.resolve("backup.info"), Instant.now().toString()));
-        return id;
+        return Barman.backUp(archive, primary, target -> copyTo(target, "none"));
+    }
+
+    /** Like CNPG's online snapshot, it ends once its WAL is archived. Returns the position of its end. */
+    String snapshotOnline(Path target) {
+        copyTo(target, "none");
+        return Barman.history(archive, target).replaceFirst("(?s).*STOP WAL LOCATION: (\\S+).*", "$1");
+    }
+
+    /** What CNPG notes of the server on a snapshot, before it takes it. */
+    Map<String, String> snapshotAnnotations() {
+        String control = Server.tool("pg_controldata", primary.data.toString()).orThrow();
+        return Map.of(
+                "cnpg.io/pgControldata",
+                control,
+                "cnpg.io/backupStartWAL",
+                control.replaceFirst("(?s).*REDO WAL file: +(\\w+).*", "$1"));
+    }
+
+    String systemId() {
+        if (systemId == null) {
+            systemId = Server.tool("pg_controldata", primary.data.toString())
+                    .orThrow()
+                    .replaceFirst("(?s).*system identifier: +(\\d+).*", "$1");
+        }
+        return systemId;
     }
 
     void copyTo(Path target, String walMethod) {

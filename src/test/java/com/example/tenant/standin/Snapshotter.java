@@ -1,27 +1,36 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.model.Json;
 import com.example.tenant.rig.Programs;
+import com.example.tenant.util.Json;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Plays CNPG's snapshot backups and the snapshot controller. A snapshot's bytes are a folder named by its handle. */
 record Snapshotter(StandIn cnpg) {
     static final String DRIVER = "csi.example.com";
+    private static final String BEING_DELETED = "snapshot.storage.kubernetes.io/volumesnapshot-being-deleted";
+    private static final String FINALIZER = "snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection";
 
     /** Returns the fields of the Backup's status. */
     Map<String, Object> take(Life life, Backup backup) {
         String name = backup.getMetadata().getName();
         String handle = "snap-" + backup.getMetadata().getUid();
+        Map<String, String> ofServer = life.postgres == null ? Map.of() : life.postgres.snapshotAnnotations();
+        Map<String, Object> status = new HashMap<>();
         if (life.postgres == null) {
             Storage.open(cnpg.storage.snapshot(handle));
+        } else if (Boolean.TRUE.equals(backup.getSpec().getOnline())) {
+            status.put("endLSN", life.postgres.snapshotOnline(cnpg.storage.snapshot(handle)));
         } else {
             life.postgres.copyTo(cnpg.storage.snapshot(handle), "fetch");
         }
@@ -67,6 +76,7 @@ record Snapshotter(StandIn cnpg) {
                         "PG_DATA",
                         "cnpg.io/clusterManifest",
                         Json.write(Map.of("metadata", Map.of("uid", life.uid)))))
+                .addToAnnotations(ofServer)
                 .build());
         String owner = life.cluster.getSpec().getBackup().getVolumeSnapshot().getSnapshotOwnerReference();
         if (!owner.equals("none")) {
@@ -76,14 +86,12 @@ record Snapshotter(StandIn cnpg) {
         cnpg.patchStatus(
                 cnpg.client.resource(snapshot).create(),
                 Map.of("readyToUse", true, "boundVolumeSnapshotContentName", handle));
-        return Map.of(
-                "backupId",
-                name,
-                "snapshotBackupStatus",
-                Map.of("elements", List.of(Map.of("name", name, "type", "PG_DATA"))));
+        status.put("backupId", name);
+        status.put("snapshotBackupStatus", Map.of("elements", List.of(Map.of("name", name, "type", "PG_DATA"))));
+        return status;
     }
 
-    /** Follows a pre-provisioned snapshot to its bytes, checking what CNPG and the controller would. */
+    /** Follows a snapshot to its bytes, checking what CNPG and the controller would. */
     Path bytesOf(String namespace, String name) {
         VolumeSnapshot snapshot = cnpg.client
                 .resources(VolumeSnapshot.class)
@@ -92,7 +100,7 @@ record Snapshotter(StandIn cnpg) {
                 .require();
         VolumeSnapshotContent content = cnpg.client
                 .resources(VolumeSnapshotContent.class)
-                .withName(snapshot.getSpec().getSource().getVolumeSnapshotContentName())
+                .withName(contentOf(snapshot))
                 .require();
         var claim = content.getSpec().getVolumeSnapshotRef();
         if (!"PG_DATA".equals(Metadata.annotation(snapshot, "cnpg.io/pvcRole"))
@@ -106,25 +114,72 @@ record Snapshotter(StandIn cnpg) {
             throw new IllegalArgumentException(
                     "the snapshot " + name + " is not ready: its class " + className + " is missing");
         }
-        return cnpg.storage.snapshot(content.getSpec().getSource().getSnapshotHandle());
+        return cnpg.storage.snapshot(handleOf(content));
+    }
+
+    private static String contentOf(VolumeSnapshot snapshot) {
+        return snapshot.getStatus() == null
+                ? snapshot.getSpec().getSource().getVolumeSnapshotContentName()
+                : snapshot.getStatus().getBoundVolumeSnapshotContentName();
+    }
+
+    private static String handleOf(VolumeSnapshotContent content) {
+        return content.getStatus() == null
+                ? content.getSpec().getSource().getSnapshotHandle()
+                : content.getStatus().getSnapshotHandle();
     }
 
     void deleted(VolumeSnapshot snapshot) {
-        String bound = snapshot.getStatus() == null
-                ? snapshot.getSpec().getSource().getVolumeSnapshotContentName()
-                : snapshot.getStatus().getBoundVolumeSnapshotContentName();
+        String bound = contentOf(snapshot);
         VolumeSnapshotContent content = bound == null
                 ? null
                 : cnpg.client
                         .resources(VolumeSnapshotContent.class)
                         .withName(bound)
                         .get();
+        if (content != null) {
+            cnpg.client
+                    .resource(content)
+                    .patch(
+                            PatchContext.of(PatchType.JSON_MERGE),
+                            "{\"metadata\": {\"annotations\": {\"" + BEING_DELETED + "\": \"yes\"}}}");
+        }
         if (content != null && content.getSpec().getDeletionPolicy().equals("Delete")) {
-            String handle = content.getStatus() == null
-                    ? content.getSpec().getSource().getSnapshotHandle()
-                    : content.getStatus().getSnapshotHandle();
-            Programs.run("rm", "-rf", cnpg.storage.snapshot(handle).toString());
+            Programs.run("rm", "-rf", cnpg.storage.snapshot(handleOf(content)).toString());
             cnpg.client.resource(content).delete();
+        }
+    }
+
+    /** The driver deletes the bytes only for a content that it has taken on, and whose snapshot is known to have gone. */
+    void reconcile(VolumeSnapshotContent content) {
+        String given = content.getSpec().getSource().getSnapshotHandle();
+        if (!content.isMarkedForDeletion()) {
+            // The controller gives no finalizer to a content that no snapshot is bound to.
+            if (!content.hasFinalizer(FINALIZER) && given == null) {
+                Children.setFinalizers(cnpg.client, content, List.of(FINALIZER));
+            } else if (given != null && content.getStatus() == null) {
+                cnpg.patchStatus(content, Map.of("snapshotHandle", given));
+            }
+        } else if (content.hasFinalizer(FINALIZER)
+                && (given != null || Metadata.annotation(content, BEING_DELETED) != null)) {
+            if (content.getSpec().getDeletionPolicy().equals("Delete") && content.getStatus() != null) {
+                Programs.run(
+                        "rm",
+                        "-rf",
+                        cnpg.storage
+                                .snapshot(content.getStatus().getSnapshotHandle())
+                                .toString());
+            }
+            Children.setFinalizers(cnpg.client, content, List.of());
+        }
+    }
+
+    void reconcile(PersistentVolume disk) {
+        if (disk.getStatus() != null
+                && "Released".equals(disk.getStatus().getPhase())
+                && disk.getSpec().getPersistentVolumeReclaimPolicy().equals("Delete")
+                && !disk.isMarkedForDeletion()) {
+            cnpg.client.resource(disk).delete();
         }
     }
 
@@ -134,7 +189,11 @@ record Snapshotter(StandIn cnpg) {
         PersistentVolume disk = name == null
                 ? null
                 : cnpg.client.persistentVolumes().withName(name).get();
-        if (disk == null || !disk.getSpec().getPersistentVolumeReclaimPolicy().equals("Delete")) {
+        if (disk == null) {
+            return;
+        }
+        if (!disk.getSpec().getPersistentVolumeReclaimPolicy().equals("Delete")) {
+            cnpg.patchStatus(disk, Map.of("phase", "Released"));
             return;
         }
         if (cnpg.has(claim.getMetadata().getNamespace(), Fault.SNAPSHOTS_LIVE_IN_VOLUME)) {

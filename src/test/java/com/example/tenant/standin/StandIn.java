@@ -1,6 +1,8 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.model.Json;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.util.Json;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
@@ -11,6 +13,7 @@ import io.cnpg.postgresql.v1.Publication;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.cnpg.postgresql.v1.Subscription;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -18,9 +21,9 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.fabric8.kubernetes.client.utils.Utils;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,6 +49,7 @@ import org.slf4j.LoggerFactory;
 public final class StandIn implements AutoCloseable {
     static final List<Class<? extends HasMetadata>> DECLARATIVE =
             List.of(DatabaseRole.class, Database.class, Publication.class, Subscription.class);
+    private static final String CLUSTER_SCOPE = "";
     private static final Logger LOG = LoggerFactory.getLogger(StandIn.class);
 
     final KubernetesClient client;
@@ -77,6 +81,8 @@ public final class StandIn implements AutoCloseable {
                                 Pooler.class,
                                 Job.class,
                                 VolumeSnapshot.class,
+                                VolumeSnapshotContent.class,
+                                PersistentVolume.class,
                                 PersistentVolumeClaim.class))
                 .forEach(this::watch);
         clock.scheduleWithFixedDelay(this::dispatch, 0, 30, TimeUnit.MILLISECONDS);
@@ -98,7 +104,7 @@ public final class StandIn implements AutoCloseable {
         informer.addEventHandler(new ResourceEventHandler<T>() {
             @Override
             public void onAdd(T object) {
-                dirty.add(object.getMetadata().getNamespace());
+                dirty.add(requireNonNullElse(object.getMetadata().getNamespace(), CLUSTER_SCOPE));
             }
 
             @Override
@@ -164,9 +170,12 @@ public final class StandIn implements AutoCloseable {
         return faults.getOrDefault(namespace, Set.of()).contains(fault);
     }
 
-    public int portOf(String namespace) {
+    /** Of the Cluster that the Service is named after. */
+    public int portOf(String namespace, String service) {
         return lives.values().stream()
-                .filter(life -> life.namespace.equals(namespace) && life.postgres != null)
+                .filter(life -> life.namespace.equals(namespace)
+                        && service.startsWith(life.name + "-")
+                        && life.postgres != null)
                 .findFirst()
                 .orElseThrow()
                 .postgres
@@ -182,9 +191,10 @@ public final class StandIn implements AutoCloseable {
         return snapshotter;
     }
 
+    /** Not by the informer's index, which lacks an object while it is updated. A Cluster would lose its data. */
     <T extends HasMetadata> List<T> in(Class<T> type, String namespace) {
-        return informers.get(type).getIndexer().byIndex(Cache.NAMESPACE_INDEX, namespace).stream()
-                .map(type::cast)
+        return all(type).stream()
+                .filter(object -> namespace.equals(object.getMetadata().getNamespace()))
                 .toList();
     }
 
@@ -217,7 +227,16 @@ public final class StandIn implements AutoCloseable {
         }
     }
 
+    private <T extends HasMetadata> List<T> all(Class<T> type) {
+        return informers.get(type).getStore().list().stream().map(type::cast).toList();
+    }
+
     private void reconcile(String namespace) {
+        if (namespace.equals(CLUSTER_SCOPE)) {
+            all(VolumeSnapshotContent.class).forEach(snapshotter::reconcile);
+            all(PersistentVolume.class).forEach(snapshotter::reconcile);
+            return;
+        }
         List<Cluster> clusters = in(Cluster.class, namespace).stream()
                 .filter(cluster -> !cluster.isMarkedForDeletion() && !has(namespace, Fault.ABANDONED))
                 .toList();
@@ -228,9 +247,12 @@ public final class StandIn implements AutoCloseable {
                 lives.remove(uid).end();
             }
         });
-        if (clusters.isEmpty() && !has(namespace, Fault.KEEPS_FINALIZERS) && !has(namespace, Fault.ABANDONED)) {
+        if (!has(namespace, Fault.KEEPS_FINALIZERS) && !has(namespace, Fault.ABANDONED)) {
             DECLARATIVE.forEach(type -> in(type, namespace).stream()
-                    .filter(child -> !child.getFinalizers().isEmpty())
+                    .filter(child -> !child.getFinalizers().isEmpty()
+                            && clusters.stream()
+                                    .noneMatch(cluster -> Children.isOf(
+                                            child, cluster.getMetadata().getName())))
                     .forEach(child -> Children.setFinalizers(client, child, List.of())));
         }
         clusters.forEach(

@@ -2,31 +2,52 @@ package com.example.tenant.standin;
 
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Programs;
+import com.example.tenant.rig.Rclone;
 import com.example.tenant.rig.Unchecked;
+import com.example.tenant.util.Json;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
-/** What outlives a control plane: buckets and snapshots, as folders. Databases that use a bucket run real PostgreSQL. */
+/** What outlives a control plane: an S3 server and snapshots, as folders. Databases that use the server run real PostgreSQL. */
 public final class Storage {
     private final Path folder = open(Unchecked.get(() -> Files.createTempDirectory("tenant-storage")));
     private final Map<String, FolderBucket> buckets = new ConcurrentHashMap<>();
+
+    private Rclone server;
 
     public Path folder() {
         return folder;
     }
 
-    public FolderBucket bucket(String name) {
-        return buckets.computeIfAbsent(
-                "http://" + name + ".storage.svc:9000",
-                endpoint -> new FolderBucket(endpoint, open(folder.resolve("bucket-" + name))));
+    /** All share the files of one server, and each has a way to it of its own. */
+    public synchronized FolderBucket bucket(String name) {
+        Path root = open(folder.resolve("s3"));
+        Path files = open(root.resolve("backups"));
+        if (server == null) {
+            server = new Rclone(root);
+        }
+        return buckets.computeIfAbsent(name, key -> {
+            var bucket = new FolderBucket(new Relay(server.port), files, folder.resolve(name + ".offline"));
+            bucket.setReachable(true);
+            return bucket;
+        });
     }
 
     Optional<FolderBucket> at(String endpoint) {
-        return Optional.ofNullable(endpoint).map(buckets::get);
+        return buckets.values().stream()
+                .filter(bucket -> bucket.endpoint().equals(endpoint))
+                .findFirst();
+    }
+
+    public synchronized void destroy() {
+        buckets.values().forEach(bucket -> bucket.relay().cut());
+        Stream.ofNullable(server).forEach(Rclone::close);
+        Programs.run("rm", "-rf", folder.toString());
     }
 
     Path snapshot(String handle) {
@@ -39,9 +60,15 @@ public final class Storage {
                 Files.createDirectories(path), java.nio.file.attribute.PosixFilePermissions.fromString("rwxrwxrwx")));
     }
 
-    public record FolderBucket(String endpoint, Path folder) implements Platform.Bucket {
-        Path offlineMarker() {
-            return folder.resolveSibling(folder.getFileName() + ".offline");
+    public record FolderBucket(Relay relay, Path folder, Path offlineMarker) implements Platform.Bucket {
+        @Override
+        public String endpoint() {
+            return "http://127.0.0.1:" + relay.port;
+        }
+
+        @Override
+        public String localEndpoint() {
+            return endpoint();
         }
 
         boolean reachable() {
@@ -52,6 +79,11 @@ public final class Storage {
         public void setReachable(boolean reachable) {
             Unchecked.get(
                     () -> reachable ? Files.deleteIfExists(offlineMarker()) : Files.writeString(offlineMarker(), ""));
+            if (reachable) {
+                relay.connect();
+            } else {
+                relay.cut();
+            }
         }
 
         @Override
@@ -61,8 +93,8 @@ public final class Storage {
         }
     }
 
-    /** One server's folder in a bucket, laid out as Barman does: base/ID/data.tar and wals/. */
-    record Location(FolderBucket bucket, Path folder) {
+    /** One server's folder in a bucket. Whatever compression the store asks for, it gets gzip. */
+    record Location(FolderBucket bucket, Path folder, boolean compressesWal, boolean compressesData) {
         static Location of(FolderBucket bucket, ObjectStore store, String serverName) {
             return new Location(
                     bucket,
@@ -71,7 +103,13 @@ public final class Storage {
                                     .getConfiguration()
                                     .getDestinationPath()
                                     .replaceFirst("s3://[^/]+/", ""))
-                            .resolve(serverName));
+                            .resolve(serverName),
+                    Json.tree(store.getSpec().getConfiguration())
+                            .at("/wal/compression")
+                            .isTextual(),
+                    Json.tree(store.getSpec().getConfiguration())
+                            .at("/data/compression")
+                            .isTextual());
         }
     }
 }

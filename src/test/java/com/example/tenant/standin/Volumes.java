@@ -1,6 +1,6 @@
 package com.example.tenant.standin;
 
-import com.example.tenant.model.Json;
+import com.example.tenant.util.Json;
 import io.fabric8.kubernetes.api.model.PersistentVolumeBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
@@ -83,6 +83,7 @@ final class Volumes {
                         .withNewClaimRef()
                         .withNamespace(life.namespace)
                         .withName(claim.getMetadata().getName())
+                        .withUid(claim.getMetadata().getUid())
                         .endClaimRef()
                         .endSpec()
                         .build())

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.model.Json;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.util.Json;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

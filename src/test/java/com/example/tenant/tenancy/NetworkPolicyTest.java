@@ -3,11 +3,12 @@ package com.example.tenant.tenancy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.StoreConfig;
-import com.example.tenant.model.Cnpg;
-import com.example.tenant.model.EnvironmentSettings;
-import com.example.tenant.model.Installation;
-import com.example.tenant.model.Selectors;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.k8s.Selectors;
 import com.example.tenant.rig.Specs;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.MetadataKeys;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeer;
@@ -30,6 +31,7 @@ class NetworkPolicyTest {
                     case "db" -> Map.of(Cnpg.CLUSTER, "db", Cnpg.POD_ROLE, "instance");
                     case "job" -> Map.of(Cnpg.CLUSTER, "db", Cnpg.JOB_ROLE, "join");
                     case "pooler" -> Map.of(Cnpg.CLUSTER, "db", "cnpg.io/poolerName", "db-pooler");
+                    case "copy" -> Map.of(Cnpg.CLUSTER, "copy-1", MetadataKeys.COPY_UID, "1");
                     case "cnpg" -> Map.of("app.kubernetes.io/name", "cloudnative-pg");
                     default -> Map.of();
                 });
@@ -47,8 +49,9 @@ class NetworkPolicyTest {
                 List.of(Specs.database(Specs.STORE, "").backup().store());
         return all.stream()
                 .flatMap(environment -> Stream.of(
-                        ApplicationPolicy.desired(environment, "db", installation),
-                        DatabasePolicy.desired(environment, all, stores, installation)))
+                        ApplicationPolicy.withoutCopies(ApplicationPolicy.desired(environment, "db", installation)),
+                        DatabasePolicy.ofCopies(environment, List.of(), stores, installation),
+                        DatabasePolicy.desired(environment, all, stores, null, installation)))
                 .toList();
     }
 
@@ -95,6 +98,13 @@ class NetworkPolicyTest {
         acme-a/app, acme-a/db, 5432, true, true, true
         acme-a/app, acme-a/pooler, 5432, true, true, true
         acme-a/app, acme-a/db, 8000, false, false, false
+            acme-a/app, acme-a/copy, 5432, true, true, true
+            rival/app, acme-a/copy, 5432, false, false, false
+            gateway/app, acme-a/copy, 5432, false, false, false
+            partner/app, acme-a/copy, 8080, false, false, false
+            acme-b/db, acme-a/copy, 5432, false, false, false
+            acme-b/copy, acme-a/db, 5432, false, false, false
+            cnpg-system/cnpg, acme-a/copy, 8000, true, true, true
         rival/app, acme-a/db, 5432, false, false, false
         rival/db, acme-a/pooler, 5432, false, false, false
         rival/cnpg, acme-a/db, 8000, false, false, false

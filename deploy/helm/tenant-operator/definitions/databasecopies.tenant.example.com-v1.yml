@@ -1,0 +1,1 @@
+../../../../crds/databasecopies.tenant.example.com-v1.yml

@@ -1,0 +1,1 @@
+../../../../crds/tenantdatabases.tenant.example.com-v1.yml

@@ -1,0 +1,266 @@
+package com.example.tenant.adoption;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.database.Clusters;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.LoginSecrets;
+import com.example.tenant.database.Overlays;
+import com.example.tenant.database.SpecChange;
+import com.example.tenant.k8s.ResourceDiff;
+import com.example.tenant.settings.BackupSettings;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What taking over a running Cluster comes to. The operator acts on it, and {@code kubectl tenant adopt} shows it.
+ *
+ * @param archive the one to record
+ * @param credentials by the name of each Secret that the archive needs in the operator's namespace, the one to copy it from
+ * @param desired the Cluster as it will be written
+ * @param restarts why its instances restart, if they do
+ * @param obstacles why it cannot be taken over, if it cannot
+ */
+public record AdoptionPlan(
+        TenantArchive archive,
+        Map<String, String> credentials,
+        Cluster desired,
+        List<String> changes,
+        List<String> restarts,
+        List<String> obstacles) {
+
+    /** The operator's own business, which it changes in any Cluster that it takes over. */
+    private static final List<String> TAKEN =
+            List.of("backup", "bootstrap", "externalClusters", "inheritedMetadata", "plugins");
+
+    /** Their changes are told in other words, or have no effect on a database that runs. */
+    private static final List<String> UNTOLD =
+            List.of("backup." + RunningCluster.IN_TREE, "backup.retentionPolicy", "bootstrap", "plugins");
+
+    /**
+     * What it depends on.
+     *
+     * @param archives every tenant's
+     * @param inlineRoles true where CNPG has no DatabaseRole
+     */
+    public record Inputs(
+            Tenant tenant,
+            DatabaseSettings settings,
+            List<TenantArchive> archives,
+            boolean inlineRoles,
+            ResourceDiff diff,
+            Instant now) {}
+
+    public static AdoptionPlan of(RunningCluster running, Inputs inputs) {
+        DatabaseSettings settings = inputs.settings();
+        BackupSettings backup = requireNonNull(settings.backup());
+        Cluster cluster = running.cluster();
+        Optional<RunningCluster.Archiver> kept =
+                running.archiver().filter(archiver -> isItsOwn(archiver, backup, inputs.archives()));
+        UnaryOperator<String> copyName = name -> "adopted-" + settings.id().namespace() + "-"
+                + Hashes.of(cluster.getMetadata().getUid(), name);
+        TenantArchive archive = archive(running, kept.orElse(null), copyName, inputs);
+        ImmutableSettings immutable = ImmutableSettings.under(cluster, archive.getSpec(), settings);
+        Cluster desired = Overlays.beneath(
+                Clusters.under(
+                        cluster,
+                        settings,
+                        immutable,
+                        archive,
+                        EnvironmentSettings.of(inputs.tenant()),
+                        inputs.inlineRoles()),
+                immutable.overlay());
+        List<SpecChange> edits =
+                SpecChange.in(inputs.diff().preview(desired, cluster).path("spec"), running.spec());
+
+        List<String> obstacles = new ArrayList<>(Obstacles.of(running, settings));
+        obstacles.addAll(settings.overlay().refused());
+        kept.ifPresent(archiver -> obstacles.addAll(Obstacles.ofFolder(archiver, backup)));
+        // One that was re-created from the tenant's own follows the Tenant, as that did.
+        if (!settings.id().tenant().equals(MetadataKeys.owner(cluster))) {
+            obstacles.addAll(overwritten(edits, immutable, cluster, settings));
+        }
+        List<SpecChange> told =
+                edits.stream().filter(edit -> !edit.isUnder(UNTOLD)).toList();
+        return new AdoptionPlan(
+                archive,
+                kept.stream()
+                        .flatMap(archiver -> Stores.secretKeys(archiver.config()).keySet().stream())
+                        .collect(Collectors.toMap(copyName, name -> name)),
+                desired,
+                Stream.of(
+                                backups(running, archive.getSpec(), settings).stream(),
+                                told.stream().map(edit -> "its spec." + edit.text()),
+                                newPasswords(cluster, settings, immutable.first()))
+                        .flatMap(texts -> texts)
+                        .toList(),
+                Stream.concat(
+                                sidecarChange(running, archive.getSpec(), settings).stream(),
+                                told.stream()
+                                        .filter(edit -> edit.restarts(running.spec()))
+                                        .map(edit -> "spec." + edit.path() + " changes"))
+                        .toList(),
+                obstacles);
+    }
+
+    /** A Cluster that was re-created over older volumes would write over the WAL of the archive that it came from. */
+    private static boolean isItsOwn(
+            RunningCluster.Archiver archiver, BackupSettings backup, List<TenantArchive> archives) {
+        String folder = archiver.folder() + "/";
+        return Stream.concat(
+                        Stream.ofNullable(backup.store()).map(store -> Stores.folder(store, "")),
+                        archives.stream()
+                                .map(TenantArchive::getSpec)
+                                .flatMap(spec -> Stream.ofNullable(spec.objectStore())
+                                        .map(store -> Stores.folder(
+                                                store, spec.keepsAdoptedFolder() ? spec.serverName() + "/" : ""))))
+                .noneMatch(other -> folder.startsWith(other) || other.startsWith(folder));
+    }
+
+    private static TenantArchive archive(
+            RunningCluster running,
+            RunningCluster.@Nullable Archiver kept,
+            UnaryOperator<String> copyName,
+            Inputs inputs) {
+        DatabaseSettings settings = inputs.settings();
+        Cluster cluster = running.cluster();
+        List<TenantArchive> own = inputs.archives().stream()
+                .filter(other -> other.getSpec().tenant().equals(settings.id().tenant()))
+                .toList();
+        TenantArchive next = ArchiveSpecs.next(
+                inputs.tenant(),
+                settings,
+                ImmutableSettings.fresh(settings),
+                new ArchiveSpec.Origin(null, null, null),
+                own,
+                inputs.now());
+        ObjectNode spec = Json.tree(next.getSpec());
+        spec.set("adoption", Json.tree(new ArchiveSpec.Adoption(Times.stamp(inputs.now()), kept != null)));
+        if (kept != null) {
+            // Its earlier backups are within its life, unless that would put it before another.
+            boolean first = own.stream()
+                    .noneMatch(other ->
+                            other.getSpec().environment().equals(settings.id().environment()));
+            spec.put("serverName", kept.serverName())
+                    .put(
+                            "createdAt",
+                            first
+                                    ? cluster.getMetadata().getCreationTimestamp()
+                                    : next.getSpec().createdAt())
+                    .<ObjectNode>without("expireWAL")
+                    .set("objectStore", Json.tree(Stores.renameSecrets(kept.config(), copyName)));
+        }
+        TenantArchive archive = Archives.withSpec(next, Json.as(spec, ArchiveSpec.class));
+        return ArchiveSpecs.current(
+                archive,
+                inputs.tenant(),
+                settings,
+                ImmutableSettings.under(cluster, archive.getSpec(), settings),
+                cluster);
+    }
+
+    /** A class's or a built-in default must not undo what someone chose for this Cluster. */
+    private static List<String> overwritten(
+            List<SpecChange> edits, ImmutableSettings immutable, Cluster cluster, DatabaseSettings settings) {
+        List<String> differences = Stream.of(
+                        edits.stream()
+                                .filter(edit -> !edit.from().isMissingNode() && !edit.isUnder(TAKEN))
+                                .map(SpecChange::text),
+                        immutable.unapplied().stream().map(ImmutableSettings.Unapplied::what),
+                        Stream.of("hibernated differs")
+                                .filter(text -> ClusterFacts.of(cluster).hibernated() != settings.hibernated()))
+                .flatMap(texts -> texts)
+                .toList();
+        return differences.isEmpty()
+                ? List.of()
+                : List.of("the Tenant and its class say otherwise than the Cluster: " + String.join(", ", differences)
+                        + ". Adopt it as it is, with the Tenant that kubectl tenant adopt "
+                        + settings.id().namespace() + " prints, and change it afterwards");
+    }
+
+    private static Stream<String> newPasswords(Cluster cluster, DatabaseSettings settings, ArchiveSpec.Held first) {
+        Set<String> kept =
+                LoginSecrets.givenUnderAdopted(cluster, settings, first).keySet();
+        return LoginSecrets.roles(settings, first).stream()
+                .filter(role -> MetadataKeys.owner(cluster) == null && !kept.contains(role))
+                .map(role -> "the role " + role + " gets a new password, since it has no passwordSecret");
+    }
+
+    private static List<String> backups(RunningCluster running, ArchiveSpec archive, DatabaseSettings settings) {
+        BackupSettings backup = requireNonNull(settings.backup());
+        RunningCluster.Archiver before = running.archiver().orElse(null);
+        List<String> changes = new ArrayList<>();
+        if (before != null && archive.keepsAdoptedFolder()) {
+            changes.add("its backups go on in " + before.folder()
+                    + (before.store() == null ? ", through the Barman Cloud plugin" : "")
+                    + ", and the earlier ones stay restorable"
+                    + (archive.method() == BackupConfig.Method.PLUGIN ? "" : " through restoreFrom.folder"));
+            Stores.secretKeys(before.config())
+                    .keySet()
+                    .forEach(secret -> changes.add("the keys in the Secret " + secret
+                            + " are copied to the operator's namespace; rotate them there"));
+            if (!Objects.equals(before.retentionPolicy(), backup.ownRetentionPolicy())) {
+                changes.add("backups are kept for " + requireNonNullElse(backup.ownRetentionPolicy(), "ever") + " (was "
+                        + requireNonNullElse(before.retentionPolicy(), "for ever") + ")");
+            }
+        } else if (archive.objectStore() != null) {
+            changes.add(
+                    "its backups go to a new folder in " + archive.objectStore().destinationPath()
+                            + (before == null ? "" : "; the earlier ones stay in " + before.folder()));
+        }
+        running.supersededBy(archive.method())
+                .forEach(schedule -> changes.add("the ScheduledBackup "
+                        + schedule.getMetadata().getName() + " gives way to the Tenant's schedule"));
+        changes.add("a new base backup is taken");
+        return changes;
+    }
+
+    private static Optional<String> sidecarChange(
+            RunningCluster running, ArchiveSpec archive, DatabaseSettings settings) {
+        StoreConfig store = archive.objectStore();
+        RunningCluster.Archiver before = running.archiver().orElse(null);
+        if (store == null) {
+            return Optional.empty();
+        }
+        if (before == null || before.store() == null) {
+            return Optional.of("they get the backup sidecar");
+        }
+        ObjectNode wanted =
+                Json.tree(ObjectStores.own(settings, store, null).getSpec().getInstanceSidecarConfiguration());
+        boolean same = Stream.of("resources", "env")
+                        .allMatch(field ->
+                                wanted.path(field).equals(before.sidecar().path(field)))
+                && Objects.equals(store.endpointCA(), before.config().endpointCA());
+        return same
+                ? Optional.empty()
+                : Optional.of("the backup sidecar's resources, variables or certificate authority change");
+    }
+}

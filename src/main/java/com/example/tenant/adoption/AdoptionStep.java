@@ -1,0 +1,225 @@
+package com.example.tenant.adoption;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.Adopt;
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.InstanceFacts;
+import com.example.tenant.database.LoginSecrets;
+import com.example.tenant.database.Passwords;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.k8s.ResourceDiff;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.DatabaseRole;
+import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes over a running Cluster. Nothing of it changes before its archive is recorded, and all that follows can be done again. */
+@Shell
+public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords, String operatorNamespace) {
+    /** No event announces a pod's change. */
+    private static final Duration POLL = Duration.ofSeconds(3);
+
+    private static final Duration RESTART = Duration.ofHours(1);
+
+    /** A line that names a Cluster which was never seen must not end in an empty database of that name. */
+    public void requireCounted(DatabaseSettings settings) {
+        Adopt adopt = settings.adopt();
+        if (adopt != null && lives(settings).isEmpty()) {
+            throw refused("there is no Cluster " + adopt.name()
+                    + " to adopt; correct postgres.adopt, or take it out to get a new database");
+        }
+    }
+
+    /** Records the Cluster's archive. Null while it waits. Throws a {@link Problem} if the Cluster must be left alone. */
+    public @Nullable TenantArchive record(
+            ReconcileContext context, DatabaseSettings settings, Adopt adopt, Cluster cluster) {
+        EnvironmentId id = settings.id();
+        String uid = cluster.getMetadata().getUid();
+        if (!adopt.uid().equals(uid)) {
+            throw refused("the Cluster " + adopt.name() + " has the UID " + uid
+                    + ", so it is left alone; write that in postgres.adopt to take it over");
+        }
+        for (ArchiveSpec life : lives(settings)) {
+            if (life.phase() == TenantArchive.Phase.LIVE) {
+                throw refused("this environment has had the Cluster " + life.clusterName() + " with the UID "
+                        + life.clusterUID() + ", which is not known to have gone");
+            }
+        }
+        AdoptionPlan plan = AdoptionPlan.of(
+                RunningClusters.read(kube.live(), cluster),
+                new AdoptionPlan.Inputs(
+                        context.tenant(),
+                        settings,
+                        kube.caches().allOrFail(TenantArchive.class),
+                        !kube.caches().serves(DatabaseRole.class),
+                        new ResourceDiff(TenantConventions.INSTANCE),
+                        context.now()));
+        List<String> obstacles = plan.obstacles().isEmpty()
+                ? kube.applier().refusal(plan.desired(), cluster).stream().toList()
+                : plan.obstacles();
+        if (!obstacles.isEmpty()) {
+            throw refused("the Cluster " + adopt.name() + " is left alone: " + String.join("; ", obstacles));
+        }
+        LoginSecrets.given(settings).forEach((role, secret) -> passwords.read(id.namespace(), role, secret));
+        StoreConfig store = plan.archive().getSpec().objectStore();
+        if (store != null) {
+            kube.caches().require(ObjectStore.class);
+            if (!copyCredentials(id, store, plan.credentials())) {
+                context.report()
+                        .add(Finding.pending(ConditionType.DATABASE, "Adopting", "copying the store's keys")
+                                .in(id.namespace()));
+                return null;
+            }
+            ObjectStores.credentials(store, shared.secrets(id.tenant()), name -> new ObjectMeta());
+        }
+        TenantArchive unused = ArchiveSpecs.withoutCluster(kube.caches().of(TenantArchive.class, id.tenant()), settings)
+                .orElse(null);
+        TenantArchive archive = unused == null
+                ? kube.writer().create(plan.archive())
+                : kube.writer().change(unused, plan.archive());
+        kube.events()
+                .record(
+                        context.tenant(),
+                        new Notice(
+                                false,
+                                "Adopted",
+                                id.namespace() + ": the Cluster " + adopt.name() + " is adopted"
+                                        + (plan.restarts().isEmpty()
+                                                ? ""
+                                                : ", and its instances restart because "
+                                                        + String.join(", and ", plan.restarts()))
+                                        + "; " + String.join("; ", plan.changes())));
+        return archive;
+    }
+
+    private List<ArchiveSpec> lives(DatabaseSettings settings) {
+        return kube.caches().of(TenantArchive.class, settings.id().tenant()).stream()
+                .map(TenantArchive::getSpec)
+                .filter(life -> life.environment().equals(settings.id().environment()) && life.clusterUID() != null)
+                .toList();
+    }
+
+    /** They must outlive the namespace. Returns whether all were there already; one that appears wakes the tenant. */
+    private boolean copyCredentials(EnvironmentId id, StoreConfig store, Map<String, String> originals) {
+        Map<String, String> missing = new TreeMap<>(originals);
+        missing.keySet().removeIf(name -> shared.secrets(id.tenant()).apply(name) != null);
+        missing.forEach((name, from) -> {
+            Secret original = kube.live().get(Secret.class, id.namespace(), from);
+            Set<String> keys = requireNonNull(Stores.secretKeys(store).get(name));
+            if (original == null
+                    || !Optionals.orEmpty(original.getData()).keySet().containsAll(keys)) {
+                throw refused("the Cluster's store needs the Secret " + from + " in its namespace, with the keys "
+                        + String.join(", ", keys));
+            }
+            Map<String, String> data = new TreeMap<>(original.getData());
+            data.keySet().retainAll(keys);
+            kube.applier()
+                    .createOr(
+                            new SecretBuilder()
+                                    .withNewMetadata()
+                                    .withName(name)
+                                    .withNamespace(operatorNamespace)
+                                    .endMetadata()
+                                    .withData(data)
+                                    .build(),
+                            earlierTry -> earlierTry);
+        });
+        return missing.isEmpty();
+    }
+
+    /** Before the Cluster is first written: its own schedules would fail from then on, or double the Tenant's. */
+    public void suspendSchedules(Cluster cluster, BackupConfig.Method method) {
+        for (ScheduledBackup schedule :
+                RunningClusters.read(kube.live(), cluster).supersededBy(method)) {
+            kube.writer().patch(schedule, MergePatch.of(schedule, edited -> {
+                edited.getSpec().setSuspend(true);
+                if (!RunningCluster.takesSnapshots(schedule)) {
+                    edited.getSpec().setMethod(Cnpg.method(BackupConfig.Method.PLUGIN));
+                    edited.getSpec().setPluginConfiguration(new LocalObjectReference(Cnpg.PLUGIN));
+                }
+            }));
+        }
+    }
+
+    /** A Backup fails until the instances have the sidecar, so the schedule is made only then. */
+    public void schedule(ReconcileContext context, ScheduledBackup desired, Cluster cluster) {
+        ClusterFacts facts = ClusterFacts.of(cluster);
+        String namespace = cluster.getMetadata().getNamespace();
+        if (kube.caches().get(ScheduledBackup.class, namespace, facts.ref().name()) == null
+                && facts.store() != null
+                && !hasSidecars(facts)) {
+            context.report()
+                    .add(Finding.pending(
+                                    ConditionType.DATABASE,
+                                    "Adopting",
+                                    "the instances restart to get the backup sidecar")
+                            .within(RESTART)
+                            .in(namespace));
+            context.recheckIn(POLL);
+        } else {
+            kube.applier().takeOver(desired);
+        }
+    }
+
+    private boolean hasSidecars(ClusterFacts cluster) {
+        List<Pod> instances = kube
+                .live()
+                .labelled(
+                        Pod.class,
+                        requireNonNull(cluster.ref().namespace()),
+                        Cnpg.CLUSTER + "=" + cluster.ref().name())
+                .stream()
+                .filter(pod -> InstanceFacts.of(pod).isPresent())
+                .toList();
+        return cluster.hibernated()
+                || (cluster.phase() == ClusterPhase.HEALTHY
+                        && instances.size() >= cluster.instances()
+                        && instances.stream()
+                                .allMatch(pod ->
+                                        InstanceFacts.of(pod).orElseThrow().ready()
+                                                && Stream.concat(
+                                                                pod.getSpec().getInitContainers().stream(),
+                                                                pod.getSpec().getContainers().stream())
+                                                        .anyMatch(container -> container
+                                                                .getName()
+                                                                .equals(Cnpg.SIDECAR))));
+    }
+
+    private static Problem refused(String message) {
+        return new Problem("AdoptionRefused", message);
+    }
+}

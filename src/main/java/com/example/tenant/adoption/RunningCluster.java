@@ -1,0 +1,122 @@
+package com.example.tenant.adoption;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Cluster that no archive describes, with what stands beside it in its namespace.
+ *
+ * @param claims its own
+ * @param neighbours the namespace's other Clusters
+ */
+public record RunningCluster(
+        Cluster cluster,
+        List<ObjectStore> stores,
+        List<ScheduledBackup> schedules,
+        List<PersistentVolumeClaim> claims,
+        List<Cluster> neighbours) {
+
+    static final String IN_TREE = "barmanObjectStore";
+
+    /**
+     * Where its WAL goes.
+     *
+     * @param configuration as CNPG has it, with the names of Secrets in its namespace
+     * @param store null where the archiver is CNPG's own
+     */
+    record Archiver(
+            ObjectNode configuration,
+            String serverName,
+            @Nullable String retentionPolicy,
+            @Nullable ObjectStore store) {
+        StoreConfig config() {
+            return Json.as(configuration, StoreConfig.class);
+        }
+
+        String folder() {
+            return Stores.folder(config(), serverName);
+        }
+
+        JsonNode sidecar() {
+            return Json.tree(store == null ? null : store.getSpec().getInstanceSidecarConfiguration());
+        }
+    }
+
+    String name() {
+        return cluster.getMetadata().getName();
+    }
+
+    ObjectNode spec() {
+        return Json.tree(cluster.getSpec());
+    }
+
+    Optional<Archiver> archiver() {
+        JsonNode backup = spec().path("backup");
+        if (backup.path(IN_TREE) instanceof ObjectNode inTree) {
+            String serverName = inTree.path("serverName").asText(name());
+            return Optional.of(new Archiver(
+                    inTree.without("serverName"),
+                    serverName,
+                    backup.path("retentionPolicy").textValue(),
+                    null));
+        }
+        ClusterFacts facts = ClusterFacts.of(cluster);
+        return stores.stream()
+                .filter(store -> store.getMetadata().getName().equals(facts.store()))
+                .findFirst()
+                .map(store -> new Archiver(
+                        Json.tree(store.getSpec().getConfiguration()),
+                        requireNonNullElse(facts.serverName(), name()),
+                        store.getSpec().getRetentionPolicy(),
+                        store));
+    }
+
+    /** Those that back it up, and that the operator did not make. */
+    List<ScheduledBackup> handMadeSchedules() {
+        return schedules.stream()
+                .filter(schedule ->
+                        name().equals(schedule.getSpec().getCluster().getName())
+                                && MetadataKeys.owner(schedule) == null
+                                && !Optionals.isTrue(schedule.getSpec().getSuspend()))
+                .toList();
+    }
+
+    /** Those whose work the Tenant's own schedule does from now on. */
+    List<ScheduledBackup> supersededBy(BackupConfig.Method method) {
+        return handMadeSchedules().stream()
+                .filter(schedule -> method == BackupConfig.Method.VOLUME_SNAPSHOT || !takesSnapshots(schedule))
+                .toList();
+    }
+
+    static boolean takesSnapshots(ScheduledBackup schedule) {
+        return Cnpg.method(BackupConfig.Method.VOLUME_SNAPSHOT)
+                .equals(schedule.getSpec().getMethod());
+    }
+
+    /** Of the volumes that hold its data directories. Empty for one that has none. */
+    Set<String> storageClasses() {
+        return claims.stream()
+                .filter(claim -> "PG_DATA".equals(MetadataKeys.label(claim, Cnpg.PVC_ROLE)))
+                .map(claim -> requireNonNullElse(claim.getSpec().getStorageClassName(), ""))
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,33 @@
+package com.example.tenant.adoption;
+
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.util.Shell;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+
+/** Reads a Cluster that is to be adopted, and what stands beside it. */
+@Shell
+public final class RunningClusters {
+    private RunningClusters() {}
+
+    public static RunningCluster read(LiveView live, Cluster cluster) {
+        String namespace = cluster.getMetadata().getNamespace();
+        return new RunningCluster(
+                cluster,
+                LiveView.ifInstalled(() -> live.in(ObjectStore.class, namespace)),
+                live.in(ScheduledBackup.class, namespace),
+                live.labelled(
+                        PersistentVolumeClaim.class,
+                        namespace,
+                        Cnpg.CLUSTER + "=" + cluster.getMetadata().getName()),
+                CopyClusters.without(live.in(Cluster.class, namespace)).stream()
+                        .filter(other -> !other.getMetadata()
+                                .getName()
+                                .equals(cluster.getMetadata().getName()))
+                        .toList());
+    }
+}

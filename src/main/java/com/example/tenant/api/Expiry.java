@@ -1,0 +1,57 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import org.jspecify.annotations.Nullable;
+
+/** Where an archive that has a date stands. */
+public record Expiry(
+        @JsonPropertyDescription("The date that this is about.") @Required
+        String eraseAfter,
+
+        @JsonPropertyDescription("The archive's UID. A copy of it gives warning anew.") @Required
+        String uid,
+
+        @JsonPropertyDescription("When the last warning was given.") @Nullable
+        String warnedAt,
+
+        @JsonPropertyDescription("When the erasure begins: at the date, and no sooner than the warning allows.")
+        @Nullable
+        String erasesAt,
+
+        @JsonPropertyDescription("What the erasure waits for.") @Nullable
+        Reason reason,
+
+        @JsonPropertyDescription("The same in words, with the way out.") @Text(Form.LONG) @Nullable
+        String message) {
+
+    public enum Reason {
+        @JsonProperty("Held")
+        HELD,
+        @JsonProperty("InvalidDate")
+        INVALID_DATE,
+        @JsonProperty("DatabaseRemains")
+        DATABASE_REMAINS,
+        @JsonProperty("InUse")
+        IN_USE,
+        @JsonProperty("SuccessorUnproven")
+        SUCCESSOR_UNPROVEN,
+        @JsonProperty("SharedBackups")
+        SHARED_BACKUPS,
+        @JsonProperty("StillWritten")
+        STILL_WRITTEN,
+        @JsonProperty("InspectionOff")
+        INSPECTION_OFF,
+        @JsonProperty("EvidenceUnavailable")
+        EVIDENCE_UNAVAILABLE,
+        @JsonProperty("StoreRefused")
+        STORE_REFUSED,
+        @JsonProperty("Erasing")
+        ERASING
+    }
+
+    public Expiry waiting(Reason why, String words) {
+        return new Expiry(eraseAfter, uid, warnedAt, erasesAt, why, words);
+    }
+}

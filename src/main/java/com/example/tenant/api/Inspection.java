@@ -1,0 +1,116 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+@JsonClassDescription("What the operator found in the archive's folder of the store.")
+public record Inspection(
+        @JsonPropertyDescription("When its last look ended.") @Required
+        String at,
+
+        @JsonPropertyDescription("Intact, Damaged while any problem is listed, or Unreadable.") @Required
+        Verdict verdict,
+
+        @JsonPropertyDescription("Why the store could not be read.") @Text(Form.LONG) @Nullable
+        String cause,
+
+        @JsonPropertyDescription("Since when it could not.") @Nullable
+        String unreadableSince,
+
+        @JsonPropertyDescription("What the last look that succeeded found. Once it is set, the verdict binds.")
+        @Nullable
+        Contents contents,
+
+        @JsonPropertyDescription("The newest backup that was known to have completed.") @Nullable
+        String expectedBackupID,
+
+        @JsonPropertyDescription("The deletion gate's last request that this answers.") @Nullable
+        String request,
+
+        @JsonPropertyDescription("Digests of the restores and drills that have had their look, newest first.") @Nullable
+        List<String> answered,
+
+        @JsonPropertyDescription("A digest of the record that was to be in the store.") @Nullable
+        String recordDigest,
+
+        @JsonPropertyDescription("Why that record could not be written.") @Text(Form.LONG) @Nullable
+        String recordProblem) {
+
+    public enum Verdict {
+        @JsonProperty("Intact")
+        INTACT,
+        @JsonProperty("Damaged")
+        DAMAGED,
+        @JsonProperty("Unreadable")
+        UNREADABLE
+    }
+
+    public record Contents(
+            @JsonPropertyDescription("When the reading began.") @Required
+            String readAt,
+
+            @JsonPropertyDescription("The times that can be restored, oldest first.") @Required
+            List<Range> ranges,
+
+            @JsonPropertyDescription("The newest base backups, oldest first.") @Required
+            List<BaseBackup> baseBackups,
+
+            @JsonPropertyDescription("The size of all base backups and WAL.") @Required
+            long bytes,
+
+            @JsonPropertyDescription("What is missing or cannot be used, newest first.") @Required @Text(Form.LONG)
+            List<String> problems,
+
+            @JsonPropertyDescription(
+                    "True if the newest backup does not restore all that was archived, so that another is needed.")
+            @Required
+            boolean needsBackup,
+
+            @JsonPropertyDescription(
+                    "The newest segment that was ever seen at the end of unbroken WAL. None before it can be late.")
+            @Nullable
+            String lastWAL,
+
+            @JsonPropertyDescription("A segment that has not arrived although later ones have. It is no gap yet.")
+            @Nullable
+            String lateWAL) {
+
+        public Optional<BaseBackup> baseBackup(@Nullable String id) {
+            return baseBackups.stream().filter(base -> base.id().equals(id)).findFirst();
+        }
+    }
+
+    public record Range(
+            @JsonPropertyDescription("When its first base backup ended.") @Required
+            String from,
+
+            @JsonPropertyDescription("When its last WAL was stored. Its last commit may be earlier.") @Required
+            String until,
+
+            @JsonPropertyDescription("That base backup.") @Required
+            String backupID,
+
+            @JsonPropertyDescription("True if it reaches the newest WAL, false if it ends at a gap.") @Required
+            boolean latest) {}
+
+    public record BaseBackup(
+            @JsonPropertyDescription("Its ID in the store, or its snapshot's name.") @Required
+            String id,
+
+            @JsonPropertyDescription("When it ended.") @Nullable
+            String endedAt,
+
+            @JsonPropertyDescription("How far it can be restored; unset if not at all.") @Nullable
+            String until,
+
+            @JsonPropertyDescription("Its size in the store.") @Required
+            long bytes,
+
+            @JsonPropertyDescription("Why it does not restore all that was archived.") @Text(Form.LONG) @Nullable
+            String problem) {}
+}

@@ -1,0 +1,89 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonClassDescription("One removal or replacement. It is written before the first step, and frozen at committedAt.")
+public record Operation(
+        @JsonPropertyDescription("Removal, or Replacement if another database takes this one's place.") @Required
+        Kind kind,
+
+        @JsonPropertyDescription("What it acts on.") @Required
+        Subject subject,
+
+        @JsonPropertyDescription("The deletion rules that it goes by.") @Required
+        Rules rules,
+
+        @JsonPropertyDescription("What the next database starts from.") @Nullable
+        RestoreFrom restoreFrom,
+
+        @JsonPropertyDescription("When it was asked for. The grace period runs from here.") @Required
+        String requestedAt,
+
+        @JsonPropertyDescription("The point of no return. From here the Tenant's spec no longer changes it.") @Nullable
+        String committedAt,
+
+        @JsonPropertyDescription("When the replaced database had gone. The record stays until the next one exists.")
+        @Nullable
+        String removedAt,
+
+        @JsonPropertyDescription("What it is doing or waiting for.") @Text(Form.LONG) @Nullable
+        String step) {
+
+    public enum Kind {
+        @JsonProperty("Removal")
+        REMOVAL,
+        @JsonProperty("Replacement")
+        REPLACEMENT
+    }
+
+    public record Subject(
+            @JsonPropertyDescription("The environment.") @Required
+            String environment,
+
+            @JsonPropertyDescription("Its namespace.") @Required
+            String namespace,
+
+            @JsonPropertyDescription("That namespace's UID. A later one of the same name is not meant.") @Nullable
+            String namespaceUID,
+
+            @JsonPropertyDescription("Whether the whole environment goes, or only its database.") @Required
+            TenantStatus.Extent extent,
+
+            @JsonPropertyDescription("Whether the environment is ephemeral.") @Required
+            boolean ephemeral,
+
+            @JsonPropertyDescription("The name of the environment's Cluster.") @Required
+            String clusterName,
+
+            @JsonPropertyDescription("The Clusters that there were at the point of no return. No other is deleted.")
+            @Size(max = 256)
+            @Nullable
+            List<String> clusterUIDs) {}
+
+    public record Rules(
+            @JsonPropertyDescription("Final, Recent or Verified.") @Required
+            DeletionSpec.Mode backup,
+
+            @JsonPropertyDescription("The grace period, in seconds.") @Required
+            long gracePeriodSeconds,
+
+            @JsonPropertyDescription("The age up to which a backup counts, in seconds.") @Required
+            long maxBackupAgeSeconds,
+
+            @JsonPropertyDescription("Under Verified, the check that the drill runs.") @Nullable
+            DrillConfig drill,
+
+            @JsonPropertyDescription("How long the backups stay afterwards; unset for ever.") @Nullable
+            String keepBackupsFor) {}
+
+    /** Its entry in {@code status.removals}. */
+    public TenantStatus.Progress progress() {
+        return new TenantStatus.Progress(subject.namespace(), subject.extent(), requestedAt, committedAt, step);
+    }
+}

@@ -1,0 +1,225 @@
+package com.example.tenant.app;
+
+import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.k8s.Caches;
+import com.example.tenant.k8s.CrdSummary;
+import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.removal.gate.Gate;
+import com.example.tenant.removal.plan.Operations;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.tenancy.CnpgLocator;
+import com.example.tenant.util.Problem;
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.APIService;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicy;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicyBinding;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.k8s.autoscaling.v1.VerticalPodAutoscaler;
+import io.k8s.storage.snapshot.v1.VolumeSnapshot;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whom a change in the caches concerns. */
+final class ChangeRouter {
+    private static final Set<Class<?>> CONCERN_EVERYONE =
+            Set.of(CrdSummary.class, ValidatingAdmissionPolicy.class, ValidatingAdmissionPolicyBinding.class);
+    private static final Set<Class<?>> WORKLOADS = Set.of(
+            Deployment.class,
+            StatefulSet.class,
+            Pod.class,
+            PodDisruptionBudget.class,
+            HorizontalPodAutoscaler.class,
+            VerticalPodAutoscaler.class);
+
+    private final Caches caches;
+    private final SharedObjects shared;
+    private final Consumer<String> wakeTenant;
+    private final ReconcileTrigger<RestoreDrill> drills;
+    private final ReconcileTrigger<TenantArchive> archives;
+    private final ReconcileTrigger<PostgresClass> classes;
+    private final Consumer<String> wakeCopies;
+
+    ChangeRouter(
+            Caches caches,
+            SharedObjects shared,
+            Consumer<String> wakeTenant,
+            ReconcileTrigger<RestoreDrill> drills,
+            ReconcileTrigger<TenantArchive> archives,
+            ReconcileTrigger<PostgresClass> classes,
+            Consumer<String> wakeCopies) {
+        this.wakeCopies = wakeCopies;
+        this.classes = classes;
+        this.archives = archives;
+        this.caches = caches;
+        this.shared = shared;
+        this.wakeTenant = wakeTenant;
+        this.drills = drills;
+    }
+
+    void route(Caches.Change change) {
+        HasMetadata object = change.object();
+        if (object instanceof DatabaseCopy
+                || (Component.COPY.has(object) && object.getMetadata().getNamespace() != null)) {
+            copyChanged(change);
+            // A label alone does not hide an object from its Tenant.
+            if (object instanceof DatabaseCopy || (object instanceof Cluster cluster && CopyClusters.isCopy(cluster))) {
+                return;
+            }
+        }
+        archivesConcerned(change).forEach(archives::wake);
+        if (object instanceof PostgresClass && !change.own()) {
+            classes.wake(object.getMetadata().getName());
+        }
+        if (Unreadable.isPartial(object)) {
+            concernedByMetadata(object).forEach(wakeTenant);
+        } else if (object instanceof RestoreDrill drill) {
+            drillChanged(drill, change.deleted());
+        } else if (object instanceof TenantArchive archive) {
+            shared.followers(TenantArchive.class, object.getMetadata().getName())
+                    .forEach(wakeTenant);
+            if (!change.own()) {
+                wakeTenant.accept(archive.getSpec().tenant());
+            }
+        } else if (CONCERN_EVERYONE.contains(object.getClass()) || CnpgLocator.concerns(object)) {
+            caches.names(Tenant.class).forEach(wakeTenant);
+        } else if (!change.own() && !(object instanceof Tenant) && !isPartOfARemoval(change)) {
+            concerned(object).forEach(wakeTenant);
+            Stream.ofNullable(MetadataKeys.annotation(object, MetadataKeys.DRILL))
+                    .forEach(drills::wake);
+        }
+    }
+
+    /** Of a Backup that the gate takes only the end matters, and of a namespace that it has deleted only the last object. */
+    private boolean isPartOfARemoval(Caches.Change change) {
+        HasMetadata object = change.object();
+        if (!change.deleted()) {
+            return object instanceof Backup backup
+                    && BackupFacts.of(backup, List.of()).unfinished()
+                    && String.valueOf(MetadataKeys.annotation(backup, MetadataKeys.PURPOSE))
+                            .startsWith(Gate.BACKUP_PURPOSE);
+        }
+        String namespace = object.getMetadata().getNamespace();
+        try {
+            return namespace != null
+                    && concernedByMetadata(object).stream()
+                            .flatMap(name -> Stream.ofNullable(caches.get(Tenant.class, null, name)))
+                            .flatMap(tenant -> Operations.progress(tenant, namespace).stream())
+                            .anyMatch(progress -> Gate.DELETING_NAMESPACES.equals(progress.step()));
+        } catch (Problem unreadable) {
+            return false;
+        }
+    }
+
+    /** Only the end of a copy's Cluster concerns its Tenant, whose network policy for copies may then go. */
+    private void copyChanged(Caches.Change change) {
+        if (!change.own()) {
+            wakeCopies.accept(change.object().getMetadata().getNamespace());
+        }
+        if (change.deleted() && change.object() instanceof Cluster) {
+            concernedByMetadata(change.object()).forEach(wakeTenant);
+        }
+    }
+
+    /** Wakes whoever may be waiting for the inspection. */
+    void inspected(TenantArchive archive) {
+        String name = archive.getMetadata().getName();
+        wakeTenant.accept(archive.getSpec().tenant());
+        shared.followers(TenantArchive.class, name).forEach(wakeTenant);
+        caches.namesOf(RestoreDrill.class, name).forEach(drills::wake);
+        caches.namesOf(TenantArchive.class, archive.getSpec().tenant()).forEach(archives::wake);
+    }
+
+    private List<String> archivesConcerned(Caches.Change change) {
+        HasMetadata object = change.object();
+        if (object instanceof TenantArchive) {
+            return List.of(object.getMetadata().getName());
+        }
+        if (object instanceof Cluster && change.deleted()) {
+            return Stream.ofNullable(MetadataKeys.owner(object))
+                    .flatMap(tenant -> caches.namesOf(TenantArchive.class, tenant).stream())
+                    .toList();
+        }
+        // Each new base backup is inspected.
+        if (object instanceof VolumeSnapshot
+                || (object instanceof Backup backup
+                        && !Unreadable.isPartial(backup)
+                        && BackupFacts.of(backup, List.of()).completed())) {
+            return concernedByMetadata(object).stream()
+                    .flatMap(tenant -> caches.namesOf(TenantArchive.class, tenant).stream())
+                    .toList();
+        }
+        boolean clustersServed = object instanceof CrdSummary
+                && object.getMetadata().getName().equals(HasMetadata.getFullResourceName(Cluster.class));
+        return clustersServed ? caches.names(TenantArchive.class) : List.of();
+    }
+
+    private Set<String> concernedByMetadata(HasMetadata object) {
+        return concerned(object, object.getMetadata().getNamespace());
+    }
+
+    private Set<String> concerned(HasMetadata object) {
+        String namespace = object.getMetadata().getNamespace();
+        if (object instanceof PersistentVolume volume && volume.getSpec().getClaimRef() != null) {
+            namespace = volume.getSpec().getClaimRef().getNamespace();
+        } else if (object instanceof VolumeSnapshotContent content
+                && content.getSpec().getVolumeSnapshotRef() != null) {
+            namespace = content.getSpec().getVolumeSnapshotRef().getNamespace();
+        }
+        return concerned(object, namespace);
+    }
+
+    private Set<String> concerned(HasMetadata object, @Nullable String namespace) {
+        String owner = MetadataKeys.owner(object);
+        if (owner != null) {
+            return Set.of(owner);
+        }
+        if (namespace == null) {
+            return shared.followers(
+                    object.getClass(),
+                    object instanceof APIService ? "" : object.getMetadata().getName());
+        }
+        if (object instanceof Secret) {
+            return shared.followers(Secret.class, object.getMetadata().getName());
+        }
+        if (WORKLOADS.contains(object.getClass())) {
+            return shared.followers(SharedObjects.WORKLOADS, namespace);
+        }
+        return Stream.ofNullable(caches.get(Namespace.class, null, namespace))
+                .flatMap(home -> Stream.ofNullable(MetadataKeys.owner(home)))
+                .collect(Collectors.toSet());
+    }
+
+    private void drillChanged(RestoreDrill drill, boolean deleted) {
+        Stream.ofNullable(MetadataKeys.owner(drill)).forEach(wakeTenant);
+        Stream.ofNullable(caches.get(TenantArchive.class, null, drill.getSpec().archive()))
+                .forEach(archive -> wakeTenant.accept(archive.getSpec().tenant()));
+        if (deleted || Drills.phase(drill).ended()) {
+            caches.all(RestoreDrill.class).stream()
+                    .filter(other -> Drills.phase(other) == RestoreDrill.Phase.QUEUED)
+                    .forEach(queued -> drills.wake(queued.getMetadata().getName()));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package com.example.tenant.app;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.database.LoginSecrets;
+import com.example.tenant.removal.gate.RemovalImpact;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The entry of one database in a Tenant's status. It holds no age, so it changes only when something happens. */
+public final class DatabaseInfos {
+    private DatabaseInfos() {}
+
+    public static TenantStatus.DatabaseInfo of(
+            EnvironmentSettings environment,
+            @Nullable DatabaseSettings settings,
+            ClusterFacts cluster,
+            NamespaceInventory inventory,
+            @Nullable TenantArchive archive,
+            @Nullable BackupFacts lastGood,
+            TenantStatus.@Nullable LastDrill lastDrill,
+            @Nullable Instant drillDue) {
+        String name = cluster.ref().name();
+        List<ArchiveSpec.Held> databases = settings != null
+                ? settings.held()
+                : archive != null ? archive.getSpec().databases() : List.of();
+        Map<String, String> connections = new TreeMap<>();
+        databases.forEach(database -> connections.put(database.name(), Names.connectionSecret(name, database.name())));
+        Map<String, String> roles = new TreeMap<>();
+        if (settings != null) {
+            LoginSecrets.roles(settings, databases.get(0))
+                    .forEach(role -> roles.put(role, Names.roleSecret(name, role)));
+        }
+        TenantStatus.GoodBackup good = Optional.ofNullable(lastGood)
+                .map(backup -> new TenantStatus.GoodBackup(backup.ref().name(), Times.stamp(backup.endedAt())))
+                .orElse(null);
+        return new TenantStatus.DatabaseInfo(
+                environment.id().environment(),
+                environment.id().namespace(),
+                name,
+                cluster.ref().uid(),
+                databases.isEmpty() ? null : connections.get(databases.get(0).name()),
+                connections,
+                roles,
+                archive == null ? null : archive.getMetadata().getName(),
+                good,
+                cluster.store() == null ? null : cluster.archiving(),
+                cluster.hibernated() ? true : null,
+                lastDrill,
+                drillDue == null ? null : Times.stamp(drillDue),
+                RemovalImpact.of(inventory, name, archive));
+    }
+}

@@ -1,0 +1,151 @@
+package com.example.tenant.app;
+
+import com.example.tenant.adoption.AdoptionStep;
+import com.example.tenant.api.FixedParameters;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.database.QuotaUsage;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.removal.plan.Operations;
+import com.example.tenant.restore.ClusterCreation;
+import com.example.tenant.restore.RestoreSources;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.settings.OverlaySettings;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Problem;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds one environment's database, and creates, adopts or looks after it. */
+record DatabaseSteps(Kube kube, ClusterCreation creation, AdoptionStep adoption, DatabaseUpkeep upkeep) {
+
+    /**
+     * Applies the settings.
+     *
+     * @param leaving whether the gate is at work on this database, and has the say over its hibernation and clients
+     * @param closed whether the namespace has its quota and isolation, without which no database is made
+     */
+    void apply(
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            DatabaseSettings asked,
+            boolean leaving,
+            boolean closed) {
+        String namespace = asked.id().namespace();
+        // CNPG would refuse the whole Cluster for one of these, and every other change with it.
+        Map<String, String> parameters = new TreeMap<>(asked.parameters());
+        FixedParameters.among(parameters).forEach(name -> {
+            parameters.remove(name);
+            context.report()
+                    .add(Finding.failed(ConditionType.DATABASE, "EntryRefused", FixedParameters.advice(name))
+                            .in(namespace));
+        });
+        asked.overlay()
+                .refused()
+                .forEach(refusal -> context.report()
+                        .add(Finding.failed(ConditionType.DATABASE, OverlaySettings.REFUSED, refusal)
+                                .in(namespace)));
+        DatabaseSettings settings = asked.withParameters(parameters);
+        ResourceQuota quota = kube.caches().get(ResourceQuota.class, namespace, Names.QUOTA);
+        QuotaUsage.requireFit(settings, environment.quota(), environment.limits());
+        QuotaUsage.requireFit(
+                settings, quota == null ? Map.of() : quota.getSpec().getHard(), List.of());
+        Cluster cluster = find(environment, settings);
+        if (cluster == null && !closed) {
+            context.report()
+                    .add(Finding.pending(
+                                    ConditionType.DATABASE,
+                                    "NamespaceOpen",
+                                    "the database waits until the namespace has its quota, limits and network policies")
+                            .in(namespace));
+        } else if (cluster == null && !leaving && settings.overlay().refused().isEmpty()) {
+            // What was left out of an overlay may be one of the things that cannot be added later.
+            adoption.requireCounted(settings);
+            cluster = create(context, environment, settings);
+        }
+        if (cluster != null && !Changeover.holds(cluster)) {
+            maintainOrAdopt(
+                    context,
+                    environment,
+                    ClusterFacts.of(cluster).gate().woken() ? settings.awake() : settings,
+                    cluster,
+                    leaving);
+        }
+    }
+
+    private @Nullable Cluster create(
+            ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
+        String namespace = settings.id().namespace();
+        RestoreFrom recorded =
+                Operations.recordedRequest(context.tenant(), namespace).orElse(null);
+        if (recorded == null) {
+            return creation.create(context, environment, settings);
+        }
+        try {
+            return creation.create(context, environment, settings.withRestoreFrom(recorded));
+        } catch (Problem problem) {
+            if (!RestoreSources.DEAD_ENDS.contains(problem.reason())) {
+                throw problem;
+            }
+            if (Operations.isWayOut(context.tenant(), namespace, settings.restoreFrom())) {
+                return creation.create(context, environment, settings);
+            }
+            throw new Problem(
+                    problem.reason(),
+                    problem.getMessage()
+                            + "; another restoreFrom counts only with replaces naming the replaced Cluster, as status.operations does");
+        }
+    }
+
+    /** The cache misses a Cluster that is yet to be adopted, and one whose labels were taken off. */
+    private @Nullable Cluster find(EnvironmentSettings environment, DatabaseSettings settings) {
+        EnvironmentId id = settings.id();
+        Cluster cached = kube.caches().get(Cluster.class, id.namespace(), settings.clusterName());
+        boolean mayBeMissed = cached == null
+                && (settings.adopt() != null
+                        || environment.adoptsNamespace()
+                        || kube.caches().of(TenantArchive.class, id.tenant()).stream()
+                                .map(TenantArchive::getSpec)
+                                .anyMatch(spec -> spec.namespace().equals(id.namespace())
+                                        && spec.phase() == TenantArchive.Phase.LIVE));
+        return mayBeMissed ? kube.live().get(Cluster.class, id.namespace(), settings.clusterName()) : cached;
+    }
+
+    private void maintainOrAdopt(
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            DatabaseSettings settings,
+            Cluster running,
+            boolean leaving) {
+        TenantArchive archive = Lineage.archiveOf(
+                        kube.caches().of(TenantArchive.class, context.name()), ClusterFacts.of(running))
+                .orElse(null);
+        if (archive != null || (settings.backup() == null && MetadataKeys.owner(running) != null)) {
+            upkeep.run(context, environment, settings, running, archive, leaving);
+        } else if (settings.adopt() != null && !leaving) {
+            Optional.ofNullable(adoption.record(context, settings, settings.adopt(), running))
+                    .ifPresent(recorded -> upkeep.run(context, environment, settings, running, recorded, false));
+        } else {
+            throw new Problem(
+                    "ArchiveMissing",
+                    "no archive describes the Cluster " + settings.clusterName()
+                            + ", so it is left alone; bring its archive back with kubectl tenant archive discover or import. If it was made by hand, or re-created over its volumes, write postgres.adopt: {name: "
+                            + settings.clusterName() + ", uid: "
+                            + running.getMetadata().getUid() + "} in its environment");
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package com.example.tenant.app;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.adoption.AdoptionStep;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.StoreAccess;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.database.ClusterUpdate;
+import com.example.tenant.database.Clusters;
+import com.example.tenant.database.DatabaseHealth;
+import com.example.tenant.database.DatabaseObjectsStep;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.LoginSecrets;
+import com.example.tenant.database.Passwords;
+import com.example.tenant.database.ReplicationSlotStep;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.maintenance.ChangeoverStart;
+import com.example.tenant.maintenance.RolloutStep;
+import com.example.tenant.maintenance.VolumeStep;
+import com.example.tenant.restore.RestoreWatch;
+import com.example.tenant.restore.SourceAccess;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.PodDiagnostics;
+import com.example.tenant.status.ReconcileContext;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.DatabaseRole;
+import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a database that exists to what its settings say. */
+record DatabaseUpkeep(
+        Kube kube,
+        RestoreWatch restores,
+        StoreAccess stores,
+        SourceAccess sources,
+        Passwords passwords,
+        DatabaseObjectsStep objects,
+        ReplicationSlotStep slots,
+        AdoptionStep adoption,
+        RolloutStep rollout,
+        VolumeStep volumes,
+        ChangeoverStart changeovers,
+        PodDiagnostics diagnostics) {
+
+    /** {@code found} is the Cluster's archive, which an ephemeral one lacks. */
+    void run(
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            DatabaseSettings settings,
+            Cluster seen,
+            @Nullable TenantArchive found,
+            boolean leaving) {
+        String namespace = settings.id().namespace();
+        Cluster running = volumes.grow(context, environment, settings, seen);
+        ClusterFacts facts = ClusterFacts.of(running);
+        ImmutableSettings immutable =
+                ImmutableSettings.under(running, found == null ? null : found.getSpec(), settings);
+        context.add(namespace, immutable.refused());
+        TenantArchive before = record(context, found, settings, immutable, running);
+        boolean adopted = before != null && before.getSpec().adoption() != null;
+        if (adopted && !requireNonNull(before).getMetadata().getName().equals(facts.archive())) {
+            // Without its store it must keep the archiver that works.
+            stores.own(settings, immutable.store(), before);
+            adoption.suspendSchedules(running, before.getSpec().method());
+        }
+        Map<String, Secret> logins = passwords.ensureAll(
+                context,
+                settings,
+                immutable.first(),
+                adopted
+                        ? LoginSecrets.givenUnderAdopted(running, settings, immutable.first())
+                        : LoginSecrets.given(settings));
+
+        Cluster cluster = rollout.run(context, environment, settings, running, before, leaving, stage -> {
+            // A new sidecar restarts the instances, so it follows the record that the roll-out counts.
+            boolean sidecarFollows = !stage.holdsSidecar() && !stage.isRecordedOn(running);
+            context.attempt(
+                    ConditionType.BACKUP,
+                    namespace,
+                    () -> stores.own(settings, immutable.store(), before, stage.holdsSidecar() || sidecarFollows));
+            Cluster written = facts.gate().shutOut() == null
+                    ? update(context, settings, running, immutable, before, stage)
+                    : running;
+            if (sidecarFollows && stage.isRecordedOn(written)) {
+                context.attempt(ConditionType.BACKUP, namespace, () -> stores.own(settings, immutable.store(), before));
+            }
+            return written;
+        });
+        volumes.rescue(context, cluster);
+        // A volume that was just added must be on record before a backup can have it.
+        TenantArchive archive =
+                cluster.equals(running) ? before : record(context, before, settings, immutable, cluster);
+        if (archive != null) {
+            ScheduledBackup schedule = Backups.scheduled(settings, archive.getSpec());
+            context.attempt(
+                    ConditionType.BACKUP,
+                    namespace,
+                    adopted
+                            ? () -> adoption.schedule(context, schedule, cluster)
+                            : () -> kube.applier().apply(schedule));
+            context.attempt(
+                    ConditionType.MAINTENANCE,
+                    namespace,
+                    () -> changeovers.run(context, environment, settings, cluster, archive, leaving));
+        }
+        if (!BootstrapPlan.namesSource(cluster)) {
+            sources.takeBack(namespace);
+        } else if (!leaving) {
+            restores.watch(context, settings, cluster);
+        }
+        context.add(
+                namespace,
+                DatabaseHealth.of(
+                                cluster,
+                                objects.run(context, settings, cluster, immutable, logins, adopted),
+                                context.now())
+                        .stream()
+                        .map(finding -> diagnostics.ofWait(context, facts, finding))
+                        .toList());
+        if (facts.phase() == ClusterPhase.STUCK) {
+            context.recheckIn(DatabaseHealth.SETTLING);
+        }
+    }
+
+    private @Nullable TenantArchive record(
+            ReconcileContext context,
+            @Nullable TenantArchive archive,
+            DatabaseSettings settings,
+            ImmutableSettings immutable,
+            Cluster cluster) {
+        return archive == null
+                ? null
+                : kube.writer()
+                        .change(archive, ArchiveSpecs.current(archive, context.tenant(), settings, immutable, cluster));
+    }
+
+    private Cluster update(
+            ReconcileContext context,
+            DatabaseSettings settings,
+            Cluster running,
+            ImmutableSettings immutable,
+            @Nullable TenantArchive archive,
+            RolloutStep.Stage stage) {
+        Cluster desired = Clusters.under(
+                running,
+                settings,
+                immutable,
+                archive,
+                context.environments(),
+                !kube.caches().serves(DatabaseRole.class));
+        desired.getMetadata().getAnnotations().putAll(stage.annotations());
+        slots.run(context, settings, running, desired);
+        return new ClusterUpdate(kube)
+                .run(
+                        context,
+                        desired,
+                        immutable.overlay(),
+                        settings.overlay().reasons().keySet(),
+                        stage.held(),
+                        running);
+    }
+}

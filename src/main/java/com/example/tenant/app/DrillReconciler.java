@@ -1,0 +1,189 @@
+package com.example.tenant.app;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.drill.DrillObjects;
+import com.example.tenant.drill.DrillSteps;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.removal.execute.ScratchCleanup;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Takes a RestoreDrill from the queue through restore and check to its clean-up. */
+@ControllerConfiguration(name = "drill", finalizerName = MetadataKeys.DRILL_FINALIZER)
+final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<RestoreDrill> {
+    /** No event announces a failed restore pod. */
+    private static final Duration POLL = Duration.ofSeconds(3);
+
+    private final Kube kube;
+    private final DrillSteps steps;
+    private final ScratchCleanup scratch;
+    private final ReconcileTrigger<RestoreDrill> trigger;
+    private final int limit;
+
+    DrillReconciler(
+            Kube kube, DrillSteps steps, ScratchCleanup scratch, ReconcileTrigger<RestoreDrill> trigger, int limit) {
+        this.kube = kube;
+        this.steps = steps;
+        this.scratch = scratch;
+        this.trigger = trigger;
+        this.limit = limit;
+    }
+
+    @Override
+    public List<EventSource<?, RestoreDrill>> prepareEventSources(EventSourceContext<RestoreDrill> context) {
+        return List.of(trigger);
+    }
+
+    @Override
+    public UpdateControl<RestoreDrill> reconcile(RestoreDrill primary, Context<RestoreDrill> context) {
+        RestoreDrill drill = Newest.of(
+                primary,
+                kube.caches()
+                        .get(RestoreDrill.class, null, primary.getMetadata().getName()));
+        Instant now = Instant.now();
+        RestoreDrill.Phase phase = Drills.phase(drill);
+        Optional<Duration> next = phase == RestoreDrill.Phase.QUEUED
+                ? admit(drill, now)
+                : phase.ended() ? tidy(drill, now) : advance(drill, now);
+        UpdateControl<RestoreDrill> control = UpdateControl.noUpdate();
+        return next.map(control::rescheduleAfter).orElse(control);
+    }
+
+    @Override
+    public DeleteControl cleanup(RestoreDrill drill, Context<RestoreDrill> context) {
+        // Its status says which namespace it was given.
+        return scratch.afterDrill(Newest.of(
+                        drill,
+                        kube.caches()
+                                .get(
+                                        RestoreDrill.class,
+                                        null,
+                                        drill.getMetadata().getName())))
+                ? DeleteControl.defaultDelete()
+                : DeleteControl.noFinalizerRemoval().rescheduleAfter(POLL);
+    }
+
+    /** One at a time, so that two cannot both take the last place. */
+    private synchronized Optional<Duration> admit(RestoreDrill drill, Instant now) {
+        List<RestoreDrill> all = kube.caches().all(RestoreDrill.class);
+        if (!Drills.mayStart(drill, all, limit, this::namespaceFor)) {
+            all.stream()
+                    .filter(other ->
+                            Drills.phase(other).ended() && Drills.isInTheWay(other, List.of(drill), this::namespaceFor))
+                    .forEach(other -> trigger.wake(other.getMetadata().getName()));
+            write(
+                    drill,
+                    new RestoreDrill.Outcome(
+                            RestoreDrill.Phase.QUEUED, "waiting for other drills", null, null, null, null, null));
+            return Optional.of(POLL.multipliedBy(10));
+        }
+        write(
+                drill,
+                new RestoreDrill.Outcome(
+                        RestoreDrill.Phase.RESTORING, null, namespaceFor(drill), null, Times.stamp(now), null, null));
+        return Optional.of(Duration.ZERO);
+    }
+
+    private String namespaceFor(RestoreDrill queued) {
+        String own = new DrillObjects(queued).namespace();
+        try {
+            return Optional.ofNullable(kube.caches()
+                            .get(TenantArchive.class, null, queued.getSpec().archive()))
+                    .flatMap(archive -> DrillObjects.sharedNamespace(archive.getSpec()))
+                    .orElse(own);
+        } catch (Problem unreadable) {
+            // The drill fails on that by itself, and must hold up no other.
+            return own;
+        }
+    }
+
+    private Optional<Duration> advance(RestoreDrill drill, Instant now) {
+        RestoreDrill.Outcome status = drill.getStatus();
+        Duration timeout = Times.duration(requireNonNullElse(drill.getSpec().timeout(), "1h"));
+        RestoreDrill.Outcome next;
+        try {
+            if (now.isAfter(requireNonNull(Times.instant(status.startedAt())).plus(timeout))) {
+                throw new Problem(
+                        "TimedOut",
+                        "it did not end within " + Times.text(timeout)
+                                + (status.message() == null ? "" : " (" + status.message() + ")"));
+            }
+            next = status.phase() == RestoreDrill.Phase.RESTORING ? steps.restore(drill, now) : steps.check(drill, now);
+        } catch (Problem problem) {
+            next = status.ended(RestoreDrill.Phase.FAILED, Messages.message(problem.getMessage()), now);
+        } catch (KubernetesClientException e) {
+            next = status.saying(Messages.message(Messages.cause(e)));
+        }
+        write(drill, next);
+        if (next.phase().ended()) {
+            boolean failed = next.phase() == RestoreDrill.Phase.FAILED;
+            kube.events()
+                    .record(
+                            drill,
+                            new Notice(
+                                    failed,
+                                    failed ? "DrillFailed" : "DrillPassed",
+                                    requireNonNullElse(next.message(), "")));
+        }
+        return Optional.of(
+                next.phase() == status.phase() && Objects.equals(next.backupID(), status.backupID())
+                        ? POLL
+                        : Duration.ZERO);
+    }
+
+    private Optional<Duration> tidy(RestoreDrill drill, Instant now) {
+        RestoreDrill.Outcome status = drill.getStatus();
+        if (status.namespace() == null) {
+            return Optional.empty();
+        }
+        Instant keptUntil = requireNonNull(Times.instant(status.finishedAt()))
+                .plus(Times.duration(requireNonNullElse(drill.getSpec().keepFor(), "0s")));
+        if (now.isBefore(keptUntil)
+                && !Drills.isInTheWay(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
+            return Optional.of(Duration.between(now, keptUntil));
+        }
+        if (!scratch.afterDrill(drill)) {
+            return Optional.of(POLL);
+        }
+        write(
+                drill,
+                new RestoreDrill.Outcome(
+                        status.phase(),
+                        status.message(),
+                        null,
+                        status.backupID(),
+                        status.startedAt(),
+                        status.finishedAt(),
+                        status.restoreSeconds()));
+        return Optional.empty();
+    }
+
+    private void write(RestoreDrill drill, RestoreDrill.Outcome status) {
+        if (!status.equals(drill.getStatus())) {
+            drill.setStatus(status);
+            kube.writer().updateStatus(drill);
+        }
+    }
+}

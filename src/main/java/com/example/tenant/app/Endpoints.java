@@ -1,0 +1,58 @@
+package com.example.tenant.app;
+
+import com.example.tenant.util.Problem;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/** Serves /healthz, /readyz and /metrics. */
+final class Endpoints implements AutoCloseable {
+    private final HttpServer server;
+    private final ExecutorService threads = Executors.newFixedThreadPool(2);
+
+    Endpoints(InetSocketAddress address, Probes probes, Supplier<String> metrics) {
+        try {
+            server = HttpServer.create(address, 0);
+        } catch (IOException e) {
+            throw new Problem(
+                    "InvalidSetting", "HTTP_PORT=" + address.getPort() + " cannot be used: " + e.getMessage());
+        }
+        server.createContext("/healthz", exchange -> probe(exchange, probes.unhealthy(Instant.now())));
+        server.createContext("/readyz", exchange -> probe(exchange, probes.unready(Instant.now())));
+        server.createContext("/metrics", exchange -> answer(exchange, true, metrics.get()));
+        server.setExecutor(threads);
+        server.start();
+    }
+
+    int port() {
+        return server.getAddress().getPort();
+    }
+
+    private static void probe(HttpExchange exchange, Optional<String> fault) throws IOException {
+        answer(exchange, fault.isEmpty(), fault.orElse("ok") + "\n");
+    }
+
+    private static void answer(HttpExchange exchange, boolean ok, String text) throws IOException {
+        byte[] body = text.getBytes(StandardCharsets.UTF_8);
+        exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+        exchange.sendResponseHeaders(ok ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE, body.length);
+        try (OutputStream out = exchange.getResponseBody()) {
+            out.write(body);
+        }
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,221 @@
+package com.example.tenant.app;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one Tenant's environments in turn, over as many passes as that needs. A pass starts no more of them once its
+ * time is up, so the status shows progress, and it leaves a slow one running. Only passes of that Tenant use it, one at
+ * a time.
+ */
+final class EnvironmentQueue {
+    /** After a restart nothing is known of the environments yet, which is no reason to rewrite a good status. */
+    private static final Duration STATUS_KEPT_FOR = Duration.ofSeconds(15);
+
+    private static final int MAX_NAMED = 3;
+
+    /**
+     * What is to be done in one namespace.
+     *
+     * @param inputs what the steps depend on, besides the cluster; a result from other inputs is not reported
+     */
+    record Work(EnvironmentId id, List<?> inputs, Consumer<ReconcileContext> steps) {
+        String namespace() {
+            return id.namespace();
+        }
+    }
+
+    private record Result(List<?> inputs, ReconcileContext.Outcome outcome, Instant endedAt) {
+        boolean isDue(Instant now) {
+            return (outcome.nextCheck() != null && !now.isBefore(outcome.nextCheck()))
+                    || (outcome.failed() && now.isAfter(endedAt.plus(Retries.LONGEST)));
+        }
+    }
+
+    private final EnvironmentWorkers workers;
+    private final Duration timeOfAPass;
+    private final Runnable wake;
+    private final Set<String> due = new LinkedHashSet<>();
+    private final Map<String, CompletableFuture<Result>> running = new HashMap<>();
+    private final Map<String, Result> results = new HashMap<>();
+    private final Set<String> reserved = new HashSet<>();
+    private final AtomicBoolean changed = new AtomicBoolean();
+    private boolean allDue;
+    private boolean idleAtStart;
+    private boolean spansPasses;
+    private @Nullable Instant keepStatusUntil;
+
+    /** {@code wake} asks for another pass. */
+    EnvironmentQueue(EnvironmentWorkers workers, Duration timeOfAPass, Runnable wake) {
+        this.workers = workers;
+        this.timeOfAPass = timeOfAPass;
+        this.wake = wake;
+    }
+
+    /** Something has changed that may concern any environment. Any thread may call it. */
+    void invalidate() {
+        changed.set(true);
+    }
+
+    /** Before the pass reads anything, so that no change is missed. */
+    void beginPass(Instant now) {
+        boolean fresh = due.isEmpty() && running.isEmpty();
+        allDue |= changed.getAndSet(false) || fresh;
+        spansPasses = !fresh;
+        idleAtStart = running.values().stream().allMatch(CompletableFuture::isDone);
+        if (fresh) {
+            keepStatusUntil = now.plus(STATUS_KEPT_FOR);
+        }
+    }
+
+    /** Runs what is due, and adds what is known of every environment to the pass. Returns those of which nothing is. */
+    List<EnvironmentId> run(ReconcileContext context, List<Work> all) {
+        Map<String, Work> byNamespace = all.stream().collect(Collectors.toMap(Work::namespace, work -> work));
+        collect(context);
+        all.stream()
+                .filter(work -> allDue || needsRunning(work, context.now()))
+                .forEach(work -> due.add(work.namespace()));
+        allDue = false;
+        due.retainAll(byNamespace.keySet());
+        Instant end = Instant.now().plus(timeOfAPass);
+        for (String namespace : List.copyOf(due)) {
+            if (!running.containsKey(namespace) && !reserved.contains(namespace)) {
+                due.remove(namespace);
+                start(context, requireNonNull(byNamespace.get(namespace)));
+                if (!Instant.now().isBefore(end)) {
+                    break;
+                }
+            }
+        }
+        reserved.clear();
+        collect(context);
+        results.keySet().retainAll(byNamespace.keySet());
+        return report(context, all);
+    }
+
+    private boolean needsRunning(Work work, Instant now) {
+        return !running.containsKey(work.namespace())
+                && resultOf(work).map(last -> last.isDue(now)).orElse(true);
+    }
+
+    private Optional<Result> resultOf(Work work) {
+        return Optional.ofNullable(results.get(work.namespace()))
+                .filter(last -> last.inputs().equals(work.inputs()));
+    }
+
+    private void start(ReconcileContext context, Work work) {
+        ReconcileContext own = context.forEnvironment();
+        running.put(
+                work.namespace(),
+                workers.run(
+                        () -> {
+                            own.attempt(
+                                    ConditionType.NAMESPACE,
+                                    work.namespace(),
+                                    () -> work.steps().accept(own));
+                            return new Result(work.inputs(), own.outcome(), Instant.now());
+                        },
+                        wake));
+    }
+
+    private void collect(ReconcileContext context) {
+        for (String namespace : List.copyOf(running.keySet())) {
+            if (requireNonNull(running.get(namespace)).isDone()) {
+                Result result = requireNonNull(running.remove(namespace)).join();
+                results.put(namespace, result);
+                if (result.outcome().stale()) {
+                    context.markStale();
+                }
+            }
+        }
+    }
+
+    private List<EnvironmentId> report(ReconcileContext context, List<Work> all) {
+        List<EnvironmentId> unknown = new ArrayList<>();
+        for (Work work : all) {
+            String namespace = work.namespace();
+            Result result = resultOf(work).orElse(null);
+            if (result == null) {
+                unknown.add(work.id());
+
+            } else {
+                context.absorb(result.outcome(), !running.containsKey(namespace) && !due.contains(namespace));
+            }
+            if (!running.containsKey(namespace) && (result == null || due.contains(namespace))) {
+                due.add(namespace);
+                context.recheckIn(Duration.ZERO);
+            }
+        }
+        if (!unknown.isEmpty()) {
+            reportProgress(
+                    context, unknown.stream().map(EnvironmentId::namespace).toList(), all.size());
+        }
+        return unknown;
+    }
+
+    private void reportProgress(ReconcileContext context, List<String> unknown, int count) {
+        boolean statusIsCurrent = Objects.equals(
+                TenantStatus.of(context.tenant()).observedGeneration(),
+                context.tenant().getMetadata().getGeneration());
+        if (statusIsCurrent && keepStatusUntil != null && context.now().isBefore(keepStatusUntil)) {
+            context.withholdStatus();
+            context.recheckAt(keepStatusUntil);
+            return;
+        }
+        keepStatusUntil = null;
+        String message = (count - unknown.size()) + " of " + count + " environments are applied; waiting for "
+                + unknown.stream().limit(MAX_NAMED).collect(Collectors.joining(", "))
+                + (unknown.size() > MAX_NAMED ? " and others" : "");
+        EnumSet.complementOf(EnumSet.of(ConditionType.GUARD))
+                .forEach(type -> context.report().add(Finding.pending(type, "Progressing", message)));
+    }
+
+    /**
+     * Whether nothing runs in these namespaces, so that the pass may act on them itself. If something does, the next
+     * pass starts nothing there, so that a slow environment cannot keep its own removal waiting for ever.
+     */
+    boolean reserve(Collection<String> namespaces) {
+        boolean free = namespaces.stream().noneMatch(running::containsKey);
+        if (!free) {
+            reserved.addAll(namespaces);
+        }
+        return free;
+    }
+
+    boolean isRunning(String namespace) {
+        return running.containsKey(namespace);
+    }
+
+    /** Whether nothing is left to do, and nothing from an earlier pass was writing while this one looked. */
+    boolean isSettled() {
+        return idleAtStart && due.isEmpty() && running.isEmpty();
+    }
+
+    /** A Tenant that fits into one pass needs nothing remembered. */
+    boolean isWorthKeeping() {
+        return spansPasses || !due.isEmpty() || !running.isEmpty();
+    }
+}

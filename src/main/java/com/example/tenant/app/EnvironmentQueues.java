@@ -1,0 +1,61 @@
+package com.example.tenant.app;
+
+import com.example.tenant.status.ReconcileContext;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The queues of the Tenants whose pass is running or unfinished. */
+final class EnvironmentQueues implements AutoCloseable {
+    private static final Duration USUAL_TIME_OF_AN_ENVIRONMENT = Duration.ofSeconds(4);
+    private static final Duration TIME_OF_A_PASS = Duration.ofSeconds(3);
+
+    /** Taking access away has a queue of its own, so that it never waits behind other work. */
+    record OfTenant(EnvironmentQueue revocations, EnvironmentQueue environments) {
+        Stream<EnvironmentQueue> both() {
+            return Stream.of(revocations, environments);
+        }
+    }
+
+    private final EnvironmentWorkers workers = new EnvironmentWorkers(USUAL_TIME_OF_AN_ENVIRONMENT);
+    private final Map<String, OfTenant> queues = new ConcurrentHashMap<>();
+    private final Consumer<String> wake;
+
+    EnvironmentQueues(Consumer<String> wake) {
+        this.wake = wake;
+    }
+
+    /** Lends the Tenant's queues to one pass. */
+    boolean during(ReconcileContext context, Predicate<OfTenant> pass) {
+        String tenant = context.name();
+        OfTenant own = queues.computeIfAbsent(tenant, name -> new OfTenant(queue(name), queue(name)));
+        own.both().forEach(queue -> queue.beginPass(context.now()));
+        try {
+            return pass.test(own);
+        } finally {
+            if (own.both().noneMatch(EnvironmentQueue::isWorthKeeping)) {
+                queues.remove(tenant, own);
+            }
+        }
+    }
+
+    private EnvironmentQueue queue(String tenant) {
+        return new EnvironmentQueue(workers, TIME_OF_A_PASS, () -> wake.accept(tenant));
+    }
+
+    void invalidate(String tenant) {
+        Stream.ofNullable(queues.get(tenant)).flatMap(OfTenant::both).forEach(EnvironmentQueue::invalidate);
+    }
+
+    void forget(String tenant) {
+        queues.remove(tenant);
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+    }
+}

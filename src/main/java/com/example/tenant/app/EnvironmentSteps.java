@@ -1,0 +1,174 @@
+package com.example.tenant.app;
+
+import com.example.tenant.autoscaling.AutoscalingStep;
+import com.example.tenant.backup.LocationWatch;
+import com.example.tenant.backup.StoreAccess;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.drill.Rehearsal;
+import com.example.tenant.drill.RehearsalStep;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.maintenance.ChangeoverStep;
+import com.example.tenant.removal.execute.RemovalStep;
+import com.example.tenant.selfservice.SelfServiceStep;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.tenancy.AccessStep;
+import com.example.tenant.tenancy.NamespaceStep;
+import com.example.tenant.tenancy.NetworkStep;
+import com.example.tenant.tenancy.QuotaStep;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The order of the work on one environment. */
+record EnvironmentSteps(
+        Kube kube,
+        SharedObjects shared,
+        NamespaceStep namespaces,
+        QuotaStep quota,
+        NetworkStep network,
+        AccessStep access,
+        DatabaseSteps database,
+        BackupSteps backups,
+        AutoscalingStep autoscaling,
+        StoreAccess stores,
+        LocationWatch locations,
+        RehearsalStep rehearsals,
+        ChangeoverStep changeovers,
+        RemovalStep removal,
+        SelfServiceStep selfService) {
+    void revoke(ReconcileContext context, EnvironmentSettings environment) {
+        context.attempt(ConditionType.ACCESS, environment.id().namespace(), () -> access.revoke(context, environment));
+    }
+
+    /** Past the point of no return nothing is applied. {@code leaving} is false once the removal has ended. */
+    void awaitRemoval(ReconcileContext context, EnvironmentSettings environment, boolean leaving) {
+        String namespace = environment.id().namespace();
+        locations.run(context, namespace);
+        context.report()
+                .add(Finding.pending(
+                                ConditionType.DATABASE,
+                                "Removing",
+                                "its removal is past the point of no return, and must end before anything else is applied")
+                        .in(namespace));
+        if (!leaving) {
+            context.recheckIn(Duration.ZERO);
+        } else if (!context.tenant().isMarkedForDeletion()) {
+            selfService.run(context, environment, null);
+        }
+    }
+
+    void provision(
+            ReconcileContext context, EnvironmentSettings environment, boolean leaving, @Nullable Rehearsal rehearsal) {
+        String namespace = environment.id().namespace();
+        locations.run(context, namespace);
+        Namespace stored = kube.caches().get(Namespace.class, null, namespace);
+        changeovers.run(context, namespace, leaving);
+        if (!leaving
+                && !changeovers.holds(namespace)
+                && stored != null
+                && context.name().equals(MetadataKeys.owner(stored))) {
+            // First, so that no fault in the settings keeps clients shut out.
+            context.attempt(
+                    ConditionType.DATABASE, namespace, () -> removal.callOff(context, kube.caches(), namespace));
+        }
+        EnvironmentSettings guarded = namespaces.guarding(environment);
+        var usable = new AtomicBoolean();
+        context.attempt(ConditionType.NAMESPACE, namespace, () -> usable.set(namespaces.run(context, guarded)));
+        if (!usable.get()) {
+            context.add(
+                    namespace,
+                    Stream.of(
+                                    ConditionType.QUOTA,
+                                    ConditionType.NETWORK,
+                                    ConditionType.ACCESS,
+                                    ConditionType.DATABASE,
+                                    ConditionType.BACKUP)
+                            .map(conditionType ->
+                                    Finding.pending(conditionType, "NoNamespace", "waiting for the namespace"))
+                            .toList());
+            return;
+        }
+        DatabaseSettings settings = resolve(context, environment);
+
+        context.attempt(ConditionType.QUOTA, namespace, () -> quota.run(context, environment, settings));
+        context.attempt(ConditionType.NETWORK, namespace, () -> network.run(context, guarded, settings));
+        boolean closed = namespaces.isClosed(environment);
+        if (closed) {
+            access.grant(context, environment);
+        } else {
+            context.report()
+                    .add(Finding.pending(
+                                    ConditionType.ACCESS,
+                                    "NamespaceOpen",
+                                    "no one is let in until the namespace has its quota, limits and network policies")
+                            .in(namespace));
+        }
+        if (settings == null
+                || !context.attempt(
+                        ConditionType.DATABASE,
+                        namespace,
+                        () -> database.apply(context, environment, settings, leaving, closed))) {
+            context.attempt(
+                    ConditionType.BACKUP,
+                    namespace,
+                    () -> stores.renewCredentials(
+                            context,
+                            kube.caches().in(Cluster.class, namespace).stream()
+                                    .map(ClusterFacts::of)
+                                    .toList()));
+        }
+        context.attempt(ConditionType.BACKUP, namespace, () -> backups.run(context, environment, settings, leaving));
+        if (rehearsal != null) {
+            context.attempt(
+                    ConditionType.DATABASE, namespace, () -> rehearsals.run(context, environment.id(), rehearsal));
+        }
+        context.attempt(ConditionType.AUTOSCALING, namespace, () -> autoscaling.run(context, environment, settings));
+        selfService.run(context, environment, settings);
+    }
+
+    /** An environment that has left the spec serves until the gate takes it. */
+    void tendDropped(ReconcileContext context, EnvironmentSettings bare, boolean committed) {
+        EnvironmentSettings environment = committed ? bare : namespaces.guarding(bare);
+        String namespace = environment.id().namespace();
+        revoke(context, environment);
+        selfService.withdraw(context, namespace);
+        locations.run(context, namespace);
+        changeovers.run(context, namespace, true);
+        context.attempt(ConditionType.BACKUP, namespace, () -> {
+            if (!committed && kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null) {
+                backups.run(context, environment, null, true);
+            }
+        });
+    }
+
+    /** An upgrade or a move must end before the operator lets go, since clients are out meanwhile. */
+    void finishChangeover(ReconcileContext context, String namespace) {
+        locations.run(context, namespace);
+        changeovers.run(context, namespace, true);
+    }
+
+    private @Nullable DatabaseSettings resolve(ReconcileContext context, EnvironmentSettings environment) {
+        List<DatabaseSettings> resolved = new ArrayList<>();
+        if (environment.hasDatabase()) {
+            context.attempt(ConditionType.DATABASE, environment.id().namespace(), () -> {
+                Unreadable.problem(context.tenant()).ifPresent(problem -> {
+                    throw problem;
+                });
+                resolved.add(DatabaseSettings.resolve(environment, shared.postgresClass(environment)));
+            });
+        }
+        return resolved.isEmpty() ? null : resolved.get(0);
+    }
+}

@@ -1,0 +1,59 @@
+package com.example.tenant.app;
+
+import com.example.tenant.util.Problem;
+import io.fabric8.kubernetes.client.utils.Utils;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+/** Runs the work on one environment on a thread of its own, so that the pass can go on without it if it is slow. */
+final class EnvironmentWorkers implements AutoCloseable {
+    /** Beyond so many slow environments, passes wait for theirs, which keeps threads and connections few. */
+    private static final int MAX_SLOW = 48;
+
+    private final ExecutorService threads =
+            Executors.newCachedThreadPool(Utils.daemonThreadFactory(EnvironmentWorkers.class));
+    private final Semaphore slow = new Semaphore(MAX_SLOW);
+    private final Duration usualTime;
+
+    EnvironmentWorkers(Duration usualTime) {
+        this.usualTime = usualTime;
+    }
+
+    /** Returns once the work has ended or taken longer than usual. In that case {@code onLateEnd} runs when it ends. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The caller has the same result through the future that is returned.
+    <T> CompletableFuture<T> run(Supplier<T> work, Runnable onLateEnd) {
+        CompletableFuture<T> result = CompletableFuture.supplyAsync(work, threads);
+        try {
+            try {
+                result.get(usualTime.toNanos(), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException late) {
+                if (!slow.tryAcquire()) {
+                    result.get();
+                    return result;
+                }
+                result.whenComplete((ended, failure) -> {
+                    slow.release();
+                    onLateEnd.run();
+                });
+            }
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+            throw new Problem("Stopping", "the operator is stopping");
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+        return result;
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}

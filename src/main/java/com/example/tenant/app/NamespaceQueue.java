@@ -1,0 +1,92 @@
+package com.example.tenant.app;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.util.Messages;
+import io.fabric8.kubernetes.client.utils.Utils;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gives namespaces their turns, on threads that no Tenant's pass shares. The SDK's controllers queue objects, so a
+ * thousand in one namespace would stand before everyone else's.
+ */
+final class NamespaceQueue implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(NamespaceQueue.class);
+    private static final int THREADS = 2;
+
+    /** Gathers a burst of changes into one turn, and keeps a busy namespace to a modest rate of requests. */
+    private static final Duration PAUSE = Duration.ofMillis(250);
+
+    private final ScheduledThreadPoolExecutor threads =
+            new ScheduledThreadPoolExecutor(THREADS, Utils.daemonThreadFactory(NamespaceQueue.class));
+    private final Retries retries = new Retries();
+    private final Map<String, ScheduledFuture<?>> waiting = new HashMap<>();
+    private final Set<String> running = new HashSet<>();
+    private final Set<String> wokenMeanwhile = new HashSet<>();
+    private @Nullable Function<String, Optional<Instant>> turn;
+
+    /** A turn returns when it wants the next. Those that were asked for earlier begin now. */
+    synchronized void start(Function<String, Optional<Instant>> work) {
+        threads.setRemoveOnCancelPolicy(true);
+        turn = work;
+        List.copyOf(wokenMeanwhile).forEach(this::wake);
+    }
+
+    synchronized void wake(String namespace) {
+        if (turn == null || running.contains(namespace)) {
+            wokenMeanwhile.add(namespace);
+        } else {
+            schedule(namespace, PAUSE);
+        }
+    }
+
+    private void schedule(String namespace, Duration wait) {
+        long millis = Math.max(wait.toMillis(), PAUSE.toMillis());
+        ScheduledFuture<?> earlier = waiting.get(namespace);
+        if (!threads.isShutdown()
+                && (earlier == null || (earlier.getDelay(TimeUnit.MILLISECONDS) > millis && earlier.cancel(false)))) {
+            waiting.put(namespace, threads.schedule(() -> run(namespace), millis, TimeUnit.MILLISECONDS));
+        }
+    }
+
+    private void run(String namespace) {
+        Function<String, Optional<Instant>> work;
+        synchronized (this) {
+            waiting.remove(namespace);
+            wokenMeanwhile.remove(namespace);
+            running.add(namespace);
+            work = requireNonNull(turn);
+        }
+        Optional<Duration> next;
+        try {
+            next = work.apply(namespace).map(time -> Duration.between(Instant.now(), time));
+            retries.reset(namespace);
+        } catch (RuntimeException e) {
+            LOG.info("The copies in {} will be tried again: {}", namespace, Messages.printable(Messages.cause(e)));
+            next = Optional.of(retries.afterFailure(namespace));
+        }
+        synchronized (this) {
+            running.remove(namespace);
+            (wokenMeanwhile.remove(namespace) ? Optional.of(PAUSE) : next).ifPresent(wait -> schedule(namespace, wait));
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        threads.shutdownNow();
+    }
+}

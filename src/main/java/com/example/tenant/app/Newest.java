@@ -1,0 +1,20 @@
+package com.example.tenant.app;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the later of two copies of an object. */
+final class Newest {
+    private Newest() {}
+
+    /** A namesake with another UID is a different object, and gets a reconcile of its own. */
+    static <T extends HasMetadata> T of(T one, @Nullable T other) {
+        boolean later = other != null
+                && other.getMetadata().getUid().equals(one.getMetadata().getUid())
+                && Long.parseLong(other.getMetadata().getResourceVersion())
+                        > Long.parseLong(one.getMetadata().getResourceVersion());
+        return later ? requireNonNull(other) : one;
+    }
+}

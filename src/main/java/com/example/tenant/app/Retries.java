@@ -1,0 +1,30 @@
+package com.example.tenant.app;
+
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * How long each Tenant waits after a failed pass: 1, 2, 4 and up to 30 seconds, for ever. The SDK's retry cannot do this:
+ * it would replace an earlier check, such as the one that lets clients back in, and its first wait comes twice.
+ */
+final class Retries {
+    static final Duration FIRST = Duration.ofSeconds(1);
+    static final Duration LONGEST = Duration.ofSeconds(30);
+
+    private final Map<String, Integer> failures = new ConcurrentHashMap<>();
+
+    Duration afterFailure(String name) {
+        return Times.backoff(
+                FIRST, failures.merge(name, 1, (count, one) -> Math.min(count + one, Short.MAX_VALUE)), LONGEST);
+    }
+
+    int failures(String name) {
+        return failures.getOrDefault(name, 0);
+    }
+
+    void reset(String name) {
+        failures.remove(name);
+    }
+}

@@ -1,0 +1,52 @@
+package com.example.tenant.app;
+
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.k8s.Caches;
+import com.example.tenant.maintenance.Rollouts;
+import com.example.tenant.util.Problem;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.time.Duration;
+import java.util.List;
+
+/** Moves each class's roll-out on, and keeps its status. */
+@ControllerConfiguration(name = "class")
+@RateLimited(maxReconciliations = 2, within = 1)
+final class RolloutReconciler implements Reconciler<PostgresClass> {
+    /** No event announces that a database is overdue, or has left. */
+    private static final Duration POLL = Duration.ofSeconds(5);
+
+    private final Caches caches;
+    private final Rollouts rollouts;
+    private final ReconcileTrigger<PostgresClass> trigger;
+
+    RolloutReconciler(Caches caches, Rollouts rollouts, ReconcileTrigger<PostgresClass> trigger) {
+        this.caches = caches;
+        this.rollouts = rollouts;
+        this.trigger = trigger;
+    }
+
+    @Override
+    public List<EventSource<?, PostgresClass>> prepareEventSources(EventSourceContext<PostgresClass> context) {
+        return List.of(trigger);
+    }
+
+    @Override
+    public UpdateControl<PostgresClass> reconcile(PostgresClass named, Context<PostgresClass> context) {
+        UpdateControl<PostgresClass> control = UpdateControl.noUpdate();
+        try {
+            // If the shared cache has yet to show it, it triggers another reconcile when it does.
+            PostgresClass postgresClass =
+                    caches.get(PostgresClass.class, null, named.getMetadata().getName());
+            return postgresClass != null && rollouts.advance(postgresClass) ? control.rescheduleAfter(POLL) : control;
+        } catch (Problem unreadable) {
+            // Each of its Tenants reports that.
+            return control;
+        }
+    }
+}

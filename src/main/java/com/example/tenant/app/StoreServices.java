@@ -1,0 +1,62 @@
+package com.example.tenant.app;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Inspections;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.removal.execute.StoreErasures;
+import com.example.tenant.restore.SourceLookup;
+import com.example.tenant.restore.StoreLooks;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.store.CloudBuckets;
+import com.example.tenant.store.CloudIdentity;
+import com.example.tenant.store.StoreSecrets;
+import com.example.tenant.store.StoreWorkers;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** All that works on object stores, off the reconcile threads, and wakes whoever asked. */
+record StoreServices(
+        StoreWorkers workers,
+        Inspections inspections,
+        StoreErasures erasures,
+        StoreLooks<List<String>> unknownBackups,
+        StoreLooks<SourceLookup.FolderContents> folders,
+        StoreLooks<Boolean> probes)
+        implements AutoCloseable {
+
+    static StoreServices of(
+            Kube kube,
+            Installation installation,
+            CloudIdentity identity,
+            Consumer<String> wakeTenant,
+            Consumer<String> wakeArchive,
+            Consumer<TenantArchive> onInspected) {
+        Duration retry = installation.timeouts().storeRetry();
+        var workers = new StoreWorkers(
+                new CloudBuckets(identity, installation.inspecting().timeout()), retry);
+        return new StoreServices(
+                workers,
+                new Inspections(kube, workers, installation, wakeArchive, onInspected),
+                new StoreErasures(workers, new StoreSecrets(kube.caches()::sourceSecret), retry, wakeArchive),
+                new StoreLooks<>(kube, workers, retry, wakeTenant),
+                new StoreLooks<>(kube, workers, retry, wakeTenant),
+                new StoreLooks<>(kube, workers, retry, wakeTenant));
+    }
+
+    void forgetTenant(String name) {
+        unknownBackups.forget(name);
+        folders.forget(name);
+        probes.forget(name);
+    }
+
+    void forgetArchive(String name) {
+        inspections.forget(name);
+        erasures.forget(name);
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+    }
+}

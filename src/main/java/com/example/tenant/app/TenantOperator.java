@@ -1,0 +1,236 @@
+package com.example.tenant.app;
+
+import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveUpkeep;
+import com.example.tenant.database.Passwords;
+import com.example.tenant.drill.DrillSteps;
+import com.example.tenant.k8s.Caches;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.maintenance.Rollouts;
+import com.example.tenant.maintenance.VolumeGauges;
+import com.example.tenant.removal.erasure.ExpirySchedule;
+import com.example.tenant.removal.execute.ErasureStep;
+import com.example.tenant.removal.execute.RemovalLimiter;
+import com.example.tenant.removal.execute.ScratchCleanup;
+import com.example.tenant.restore.SourceAccess;
+import com.example.tenant.selfservice.CopySteps;
+import com.example.tenant.selfservice.NamespaceCopies;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.store.CloudIdentity;
+import com.example.tenant.tenancy.CapacityLedger;
+import com.example.tenant.tenancy.CnpgLocator;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The operator, wired together. It owns the client that it is given. */
+public final class TenantOperator implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TenantOperator.class);
+    private static final int THREADS = 16;
+    /** A pass from the caches costs no request, and makes up for an event that was missed. */
+    private static final Duration RESYNC = Duration.ofMinutes(10);
+
+    private final KubernetesClient client;
+    private final Installation installation;
+    private final Caches caches;
+    private final SharedObjects shared;
+    private final Kube kube;
+    private final CnpgLocator cnpg;
+    private final ChangeRouter router;
+    private final CapacityLedger capacity;
+    private final RemovalLimiter slots;
+    private final Endpoints endpoints;
+    private final StoreServices stores;
+    private final Rollouts rollouts;
+    private final VolumeGauges gauges;
+    private final ReconcileTrigger<PostgresClass> classes = new ReconcileTrigger<>();
+    private final Operator sdk;
+    private final ReconcileTrigger<Tenant> tenants = new ReconcileTrigger<>();
+    private final ReconcileTrigger<RestoreDrill> drills = new ReconcileTrigger<>();
+    private final ReconcileTrigger<TenantArchive> archives = new ReconcileTrigger<>();
+    private final EnvironmentQueues queues = new EnvironmentQueues(tenants::wake);
+    private final NamespaceQueue copies = new NamespaceQueue();
+    private final Retries retries = new Retries();
+    private final Telemetry telemetry = new Telemetry();
+    private final Probes probes = new Probes(this::deadWatches);
+
+    public TenantOperator(KubernetesClient client, Installation installation, CloudIdentity identity) {
+        this.client = client;
+        this.installation = installation;
+        this.capacity = new CapacityLedger(installation.capacity());
+        this.slots = new RemovalLimiter(installation.concurrentRemovals(), tenants::wake);
+        this.caches = new Caches(
+                client,
+                TenantConventions.INSTANCE,
+                installation.namespace(),
+                Stream.concat(CustomKinds.own().stream(), KubernetesKinds.all().stream())
+                        .toList(),
+                CustomKinds.foreign(),
+                this::changed);
+        this.kube = Kube.of(client, caches, TenantConventions.INSTANCE);
+        this.cnpg = new CnpgLocator(kube, installation.network());
+        this.shared = new SharedObjects(caches);
+        this.router = new ChangeRouter(caches, shared, this::wakeForChange, drills, archives, classes, copies::wake);
+        this.rollouts = new Rollouts(kube, installation.timeouts().restart(), this::wakeForChange, classes::wake);
+        this.gauges = new VolumeGauges(installation.volumeCheckInterval());
+        this.stores =
+                StoreServices.of(kube, installation, identity, this::wakeForChange, archives::wake, router::inspected);
+        this.endpoints = new Endpoints(
+                new InetSocketAddress(installation.httpHost(), installation.httpPort()),
+                probes,
+                () -> telemetry.scrape(
+                        caches.each(Tenant.class),
+                        caches.each(TenantArchive.class),
+                        caches.all(PostgresClass.class),
+                        gauges.shares(),
+                        Instant.now()));
+        this.sdk = new Operator(this::configure);
+    }
+
+    private void configure(ConfigurationServiceOverrider settings) {
+        settings.withKubernetesClient(client)
+                .withConcurrentReconciliationThreads(THREADS)
+                .withCloseClientOnStop(false)
+                .withUseSSAToPatchPrimaryResource(false)
+                // Or one failed watch would end the process.
+                .withStopOnInformerErrorDuringStartup(false)
+                .withReconciliationTerminationTimeout(Duration.ofSeconds(5));
+    }
+
+    /** Returns once the caches are filled and the controllers run. A standby waits between the two. */
+    public void start(Runnable awaitLeadership) {
+        LOG.info("Filling the caches from {}", client.getMasterUrl());
+        caches.start();
+        var sources = new SourceAccess(kube, shared);
+        var passwords = new Passwords(kube);
+        var scratch = new ScratchCleanup(kube);
+        TenantSteps steps = new TenantWiring(
+                        kube,
+                        installation,
+                        shared,
+                        stores,
+                        cnpg,
+                        capacity,
+                        slots,
+                        rollouts,
+                        gauges,
+                        telemetry::waived,
+                        copies::wake)
+                .steps(sources, passwords, scratch);
+        GenericRetry retry = new GenericRetry()
+                .withoutMaxAttempts()
+                .setInitialInterval(Retries.FIRST.toMillis())
+                .setIntervalMultiplier(2)
+                .setMaxInterval(Retries.LONGEST.toMillis());
+        sdk.register(
+                new TenantReconciler(kube, steps, queues, tenants, retries, telemetry),
+                settings -> settings.withRetry(retry)
+                        .withReconciliationMaxInterval(RESYNC)
+                        .withOnUpdateFilter(TenantReconciler::worthReconciling)
+                        .withInformerListLimit(100L));
+        sdk.register(
+                new DrillReconciler(
+                        kube,
+                        new DrillSteps(kube, sources, passwords, cnpg, stores.inspections(), installation.namespace()),
+                        scratch,
+                        drills,
+                        installation.concurrentDrills()),
+                settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));
+        sdk.register(
+                new ArchiveReconciler(
+                        caches,
+                        new ArchiveUpkeep(kube),
+                        stores.inspections(),
+                        new ErasureStep(
+                                kube,
+                                new ExpirySchedule(installation.erasureWarning()),
+                                stores.erasures(),
+                                this::wakeForChange),
+                        archives,
+                        this::wakeForChange),
+                settings -> settings.withRetry(retry)
+                        .withReconciliationMaxInterval(RESYNC)
+                        .withItemStore(ArchiveReconciler.namesOnly())
+                        .withGenerationAware(false)
+                        .withOnUpdateFilter((after, before) -> false)
+                        .withInformerListLimit(100L));
+        sdk.register(
+                new RolloutReconciler(caches, rollouts, classes),
+                settings -> settings.withRetry(retry)
+                        .withReconciliationMaxInterval(RESYNC)
+                        .withOnUpdateFilter((after, before) -> false));
+        probes.setStarted(true);
+        awaitLeadership.run();
+        sdk.start();
+        copies.start(new NamespaceCopies(kube, new CopySteps(kube, passwords, stores.inspections()), scratch)::run);
+        Set.copyOf(caches.summaries(DatabaseCopy.class, String.class)).forEach(copies::wake);
+    }
+
+    private void wakeForChange(String tenant) {
+        queues.invalidate(tenant);
+        tenants.wake(tenant);
+    }
+
+    private List<String> deadWatches() {
+        List<String> dead = new ArrayList<>(caches.deadWatches());
+        if (sdk.getRuntimeInfo().isStarted() && !sdk.getRuntimeInfo().allEventSourcesAreHealthy()) {
+            dead.add("a controller's own");
+        }
+        return dead;
+    }
+
+    private void changed(Caches.Change change) {
+        capacity.observe(change);
+        if (CnpgLocator.concerns(change.object())) {
+            cnpg.forget();
+        }
+        if (change.deleted() && change.object() instanceof Tenant tenant) {
+            String name = tenant.getMetadata().getName();
+            slots.release(name);
+            retries.reset(name);
+            queues.forget(name);
+            shared.forget(name);
+            stores.forgetTenant(name);
+            // A Tenant of the same name may already have taken its place, and must note its interests again.
+            tenants.wake(name);
+        }
+        if (change.deleted() && change.object() instanceof TenantArchive archive) {
+            stores.forgetArchive(archive.getMetadata().getName());
+        }
+        if (tenants.isRunning() || drills.isRunning() || archives.isRunning()) {
+            router.route(change);
+        }
+    }
+
+    public int httpPort() {
+        return endpoints.port();
+    }
+
+    @Override
+    public void close() {
+        probes.setStarted(false);
+        sdk.stop();
+        queues.close();
+        copies.close();
+        stores.close();
+        caches.close();
+        endpoints.close();
+        client.close();
+    }
+}

@@ -1,0 +1,170 @@
+package com.example.tenant.app;
+
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.status.StatusEvents;
+import com.example.tenant.status.StatusReport;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a pass over a Tenant, living or terminating, writes its status, and says when to look again. */
+@ControllerConfiguration(
+        name = "tenant",
+        finalizerName = MetadataKeys.FINALIZER,
+        generationAwareEventProcessing = false)
+final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
+    private static final Logger LOG = LoggerFactory.getLogger(TenantReconciler.class);
+    /** So many conflicts in a row are no longer just a cache that lags. */
+    private static final int QUIET_CONFLICTS = 3;
+
+    private final Kube kube;
+    private final TenantSteps steps;
+    private final EnvironmentQueues queues;
+    private final ReconcileTrigger<Tenant> trigger;
+    private final Retries retries;
+    private final Telemetry telemetry;
+
+    TenantReconciler(
+            Kube kube,
+            TenantSteps steps,
+            EnvironmentQueues queues,
+            ReconcileTrigger<Tenant> trigger,
+            Retries retries,
+            Telemetry telemetry) {
+        this.kube = kube;
+        this.steps = steps;
+        this.queues = queues;
+        this.trigger = trigger;
+        this.retries = retries;
+        this.telemetry = telemetry;
+    }
+
+    /** The waiver is an annotation, so the generation alone does not show all that matters. */
+    static boolean worthReconciling(Tenant after, Tenant before) {
+        Function<Tenant, List<?>> essence = tenant -> Arrays.asList(
+                tenant.getMetadata().getUid(),
+                tenant.getMetadata().getGeneration(),
+                tenant.getMetadata().getAnnotations(),
+                tenant.getFinalizers(),
+                tenant.isMarkedForDeletion());
+        return !essence.apply(after).equals(essence.apply(before));
+    }
+
+    @Override
+    public List<EventSource<?, Tenant>> prepareEventSources(EventSourceContext<Tenant> context) {
+        return List.of(trigger);
+    }
+
+    @Override
+    public UpdateControl<Tenant> reconcile(Tenant tenant, Context<Tenant> context) {
+        UpdateControl<Tenant> control = UpdateControl.noUpdate();
+        return run(tenant).next().map(control::rescheduleAfter).orElse(control);
+    }
+
+    @Override
+    public DeleteControl cleanup(Tenant tenant, Context<Tenant> context) {
+        Result result = run(tenant);
+        return result.released()
+                ? DeleteControl.defaultDelete()
+                : DeleteControl.noFinalizerRemoval()
+                        .rescheduleAfter(result.next().orElse(Retries.LONGEST));
+    }
+
+    private record Result(boolean released, Optional<Duration> next) {}
+
+    private Result run(Tenant primary) {
+        if (Unreadable.isPartial(primary)) {
+            reportUnreadable(primary);
+            return new Result(false, Optional.empty());
+        }
+        long start = System.nanoTime();
+        var context = new ReconcileContext(newest(primary));
+        var released = new AtomicBoolean();
+        context.attempt(
+                () -> {
+                    boolean done = queues.during(context, own -> steps.run(context, own));
+                    released.set(done && context.tenant().isMarkedForDeletion() && !context.failed());
+                    if (!released.get()
+                            && !context.statusWithheld()
+                            && (!context.stale() || retries.failures(context.name()) >= QUIET_CONFLICTS)) {
+                        writeStatus(context);
+                    }
+                },
+                problem -> LOG.info(
+                        "Tenant {} will be tried again: {}", context.name(), Messages.printable(problem.getMessage())));
+        telemetry.reconciled(Duration.ofNanos(System.nanoTime() - start), context.failed());
+        context.recheckAt(context.waits().nextDeadline());
+        if (context.failed()) {
+            context.recheckIn(retries.afterFailure(context.name()));
+        } else {
+            retries.reset(context.name());
+        }
+        return new Result(
+                released.get(),
+                Optional.ofNullable(context.nextCheck())
+                        .map(time -> Collections.max(List.of(
+                                context.failed() ? Retries.FIRST : Duration.ZERO,
+                                Collections.min(List.of(Duration.ofDays(1), Duration.between(Instant.now(), time)))))));
+    }
+
+    /** The SDK's copy can predate the operator's own last write, and past the point of no return only a live one will do. */
+    private Tenant newest(Tenant primary) {
+        String name = primary.getMetadata().getName();
+        Tenant newest = Newest.of(primary, kube.caches().get(Tenant.class, null, name));
+        boolean committed = Optionals.orEmpty(TenantStatus.of(newest).removals()).stream()
+                .anyMatch(removal -> removal.committedAt() != null);
+        return committed ? Newest.of(newest, kube.live().get(Tenant.class, null, name)) : newest;
+    }
+
+    /** Nothing may be concluded from a part of a Tenant, so all that it has stays as it is. */
+    private void reportUnreadable(Tenant tenant) {
+        Problem problem = Unreadable.problem(tenant).orElseThrow();
+        LOG.warn("{}", Messages.printable(problem.getMessage()));
+        TenantStatus after = StatusReport.halted(tenant, problem, Instant.now());
+        if (!Unreadable.STATUS.marks(tenant) && !after.equals(tenant.getStatus())) {
+            kube.writer().updateStatus(withStatus(tenant, after));
+        }
+    }
+
+    private void writeStatus(ReconcileContext context) {
+        Tenant tenant = context.tenant();
+        TenantStatus before = TenantStatus.of(tenant);
+        TenantStatus after = context.report().status(tenant, context.now());
+        if (!after.equals(before)) {
+            kube.writer().updateStatus(withStatus(tenant, after));
+            StatusEvents.between(before, after, context.report())
+                    .forEach(notice -> kube.events().record(tenant, notice));
+        }
+    }
+
+    /** A copy, since environments that are still being worked on read the original. */
+    private static Tenant withStatus(Tenant tenant, TenantStatus status) {
+        var copy = new Tenant();
+        copy.setMetadata(tenant.getMetadata());
+        copy.setStatus(status);
+        return copy;
+    }
+}

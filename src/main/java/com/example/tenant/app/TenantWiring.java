@@ -1,0 +1,140 @@
+package com.example.tenant.app;
+
+import com.example.tenant.adoption.AdoptionStep;
+import com.example.tenant.archive.Inspections;
+import com.example.tenant.autoscaling.AutoscalingStep;
+import com.example.tenant.backup.BackupStep;
+import com.example.tenant.backup.LocationWatch;
+import com.example.tenant.backup.StoreAccess;
+import com.example.tenant.cnpg.PodLogs;
+import com.example.tenant.database.DatabaseObjectsStep;
+import com.example.tenant.database.Passwords;
+import com.example.tenant.database.QueryJobs;
+import com.example.tenant.database.ReplicationSlotStep;
+import com.example.tenant.database.Statistics;
+import com.example.tenant.database.SubscriptionStart;
+import com.example.tenant.drill.DrillScheduleStep;
+import com.example.tenant.drill.RehearsalStep;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.maintenance.ChangeoverStart;
+import com.example.tenant.maintenance.ChangeoverStep;
+import com.example.tenant.maintenance.RolloutStep;
+import com.example.tenant.maintenance.Rollouts;
+import com.example.tenant.maintenance.VolumeGauges;
+import com.example.tenant.maintenance.VolumeStep;
+import com.example.tenant.removal.execute.BackupExpiry;
+import com.example.tenant.removal.execute.GateActions;
+import com.example.tenant.removal.execute.GuardCheck;
+import com.example.tenant.removal.execute.RemovalLimiter;
+import com.example.tenant.removal.execute.RemovalStep;
+import com.example.tenant.removal.execute.ScratchCleanup;
+import com.example.tenant.removal.plan.RemovalPlanner;
+import com.example.tenant.restore.ClusterCreation;
+import com.example.tenant.restore.RestoreWatch;
+import com.example.tenant.restore.SourceAccess;
+import com.example.tenant.restore.SourceLookup;
+import com.example.tenant.restore.UnknownBackups;
+import com.example.tenant.restore.WalFlush;
+import com.example.tenant.selfservice.SelfServiceStep;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.status.PodDiagnostics;
+import com.example.tenant.tenancy.AccessStep;
+import com.example.tenant.tenancy.CapacityLedger;
+import com.example.tenant.tenancy.CnpgLocator;
+import com.example.tenant.tenancy.NamespaceStep;
+import com.example.tenant.tenancy.NetworkStep;
+import com.example.tenant.tenancy.QuotaStep;
+import java.util.function.Consumer;
+
+/** Builds the steps of a pass over a Tenant from what the operator shares between them. */
+record TenantWiring(
+        Kube kube,
+        Installation installation,
+        SharedObjects shared,
+        StoreServices services,
+        CnpgLocator cnpg,
+        CapacityLedger capacity,
+        RemovalLimiter slots,
+        Rollouts rollouts,
+        VolumeGauges gauges,
+        Runnable onWaiver,
+        Consumer<String> wakeCopies) {
+
+    TenantSteps steps(SourceAccess sources, Passwords passwords, ScratchCleanup scratch) {
+        Inspections inspections = services.inspections();
+        var queryJobs = new QueryJobs(kube);
+        var diagnostics = new PodDiagnostics(new PodLogs(kube), installation.timeouts());
+        var stores = new StoreAccess(kube, shared);
+        var flush = new WalFlush(kube, inspections, installation.timeouts());
+        var actions = new GateActions(kube, inspections, onWaiver);
+        var adoption = new AdoptionStep(kube, shared, passwords, installation.namespace());
+        var removal = new RemovalStep(kube, installation.timeouts(), actions, slots, stores, diagnostics);
+        var database = new DatabaseSteps(
+                kube,
+                new ClusterCreation(
+                        kube,
+                        shared,
+                        stores,
+                        sources,
+                        passwords,
+                        new SourceLookup(
+                                kube,
+                                shared,
+                                flush,
+                                inspections,
+                                services.folders(),
+                                installation.inspecting().walGrace()),
+                        new UnknownBackups(services.unknownBackups())),
+                adoption,
+                new DatabaseUpkeep(
+                        kube,
+                        new RestoreWatch(kube, shared, sources),
+                        stores,
+                        sources,
+                        passwords,
+                        new DatabaseObjectsStep(kube, shared, new SubscriptionStart(kube, queryJobs)),
+                        new ReplicationSlotStep(kube, queryJobs),
+                        adoption,
+                        new RolloutStep(kube, shared, rollouts, installation.timeouts()),
+                        new VolumeStep(kube, gauges),
+                        new ChangeoverStart(kube, shared, rollouts, flush, services.probes()),
+                        diagnostics));
+        var backups = new BackupSteps(
+                kube,
+                new BackupStep(kube, installation, diagnostics),
+                new BackupExpiry(kube),
+                new DrillScheduleStep(kube),
+                installation.timeouts());
+        var environments = new EnvironmentSteps(
+                kube,
+                shared,
+                new NamespaceStep(kube, shared, installation.namespace()),
+                new QuotaStep(kube, capacity),
+                new NetworkStep(kube, cnpg),
+                new AccessStep(kube, installation.allowedRoles()),
+                database,
+                backups,
+                new AutoscalingStep(kube, shared, installation.nodePools()),
+                stores,
+                new LocationWatch(kube),
+                new RehearsalStep(kube, shared, flush),
+                new ChangeoverStep(
+                        kube,
+                        stores,
+                        inspections,
+                        actions,
+                        new Statistics(queryJobs),
+                        rollouts,
+                        installation.timeouts()),
+                removal,
+                new SelfServiceStep(kube, wakeCopies));
+        return new TenantSteps(
+                kube.caches(),
+                new RemovalPlanner(kube.caches(), kube.live(), shared),
+                environments,
+                removal,
+                scratch,
+                new GuardCheck(kube));
+    }
+}

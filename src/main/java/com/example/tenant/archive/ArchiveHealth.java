@@ -1,0 +1,125 @@
+package com.example.tenant.archive;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.Summaries;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a live database's inspection means for its Tenant.
+ *
+ * @param repairAt when to take a new base backup, because the newest does not restore all that was archived
+ */
+public record ArchiveHealth(
+        List<Finding> findings, @Nullable Instant repairAt) {
+    public static final String REPAIR = "repair";
+
+    private static final Duration LONGEST_RETRY = Duration.ofHours(6);
+
+    /** {@code backups} are the Cluster's, oldest first. */
+    public static ArchiveHealth of(
+            TenantArchive archive,
+            ClusterFacts cluster,
+            List<BackupFacts> backups,
+            @Nullable BackupFacts lastGood,
+            Duration firstRetry) {
+        Inspected inspected = Inspected.of(archive);
+        List<Finding> findings =
+                new ArrayList<>(ofStore(archive.getSpec(), inspected).stream().toList());
+        Inspection last = inspected.last();
+        // Damage that was seen stays on record while the store cannot be read.
+        if (last == null || last.contents() == null || !last.contents().needsBackup()) {
+            return new ArchiveHealth(findings, null);
+        }
+        findings.add(Finding.failed(
+                ConditionType.BACKUP,
+                "ArchiveDamaged",
+                damage(archive, last.contents())
+                        + (cluster.hibernated()
+                                ? "; wake the database, so that a new base backup is taken"
+                                : "; a new base backup is being taken")));
+        boolean judged = lastGood == null || Objects.equals(lastGood.id(), last.expectedBackupID());
+        if (!judged
+                || cluster.hibernated()
+                || cluster.phase() != ClusterPhase.HEALTHY
+                || backups.stream().anyMatch(BackupFacts::unfinished)) {
+            return new ArchiveHealth(findings, null);
+        }
+        // Where each new backup is damaged in its turn, the database must not do nothing else.
+        int tries = 0;
+        while (tries < backups.size()
+                && REPAIR.equals(backups.get(backups.size() - 1 - tries).purpose())) {
+            tries++;
+        }
+        return new ArchiveHealth(
+                findings,
+                tries == 0
+                        ? Instant.EPOCH
+                        : backups.get(backups.size() - 1)
+                                .ref()
+                                .createdAt()
+                                .plus(Times.backoff(firstRetry, tries, LONGEST_RETRY)));
+    }
+
+    private static Optional<Finding> ofStore(ArchiveSpec spec, Inspected inspected) {
+        String meanwhile = inspected.binds()
+                ? "; no removal goes on meanwhile"
+                : "; the deletion gate goes by CloudNativePG's word";
+        if (spec.objectStore() == null) {
+            return Optional.empty();
+        }
+        if (!spec.inspects()) {
+            return Optional.of(Finding.failed(
+                    ConditionType.STORE, Summaries.INSPECTION_OFF, "backup.inspection is Off" + meanwhile));
+        }
+        if (inspected.last() == null) {
+            return Optional.of(Finding.pending(
+                    ConditionType.STORE, "NotInspectedYet", "the store is inspected after the first backup"));
+        }
+        return inspected
+                .fault()
+                .map(cause -> Finding.failed(
+                        ConditionType.STORE,
+                        "StoreUnreadable",
+                        "the operator could not look in the store: " + cause + meanwhile))
+                .or(() -> Optional.ofNullable(inspected.last())
+                        .map(Inspection::recordProblem)
+                        .map(cause -> Finding.failed(ConditionType.STORE, "RecordNotWritten", cause)));
+    }
+
+    /** The Event for damage that the earlier inspection had not found. */
+    static Optional<Notice> news(TenantArchive before, TenantArchive after) {
+        List<String> known = Optional.ofNullable(Inspected.of(before).last())
+                .map(Inspection::contents)
+                .map(Inspection.Contents::problems)
+                .orElse(List.of());
+        return Inspected.of(after)
+                .contents()
+                .filter(found -> !known.containsAll(found.problems()))
+                .map(found -> new Notice(
+                        true,
+                        "ArchiveDamaged",
+                        damage(after, found) + "; restorable: "
+                                + Inspected.of(after).restorable()));
+    }
+
+    private static String damage(TenantArchive archive, Inspection.Contents found) {
+        return "in the archive " + archive.getMetadata().getName() + ", "
+                + found.problems().stream().limit(3).collect(Collectors.joining(", and "));
+    }
+}

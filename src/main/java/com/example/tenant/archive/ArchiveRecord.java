@@ -1,0 +1,132 @@
+package com.example.tenant.archive;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.Sizing;
+import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The file archive.json, from which an archive is made again when its TenantArchive has gone.
+ *
+ * @param spec the archive's, without what a store must never supply
+ */
+public record ArchiveRecord(int format, ObjectNode spec) {
+    public static final String FILE = "archive.json";
+    static final int FORMAT = 1;
+
+    /** More than the API server would store of a Tenant. */
+    static final int MAX_BYTES = 2 << 20;
+
+    public static ArchiveRecord of(ArchiveSpec archive) {
+        return new ArchiveRecord(FORMAT, Json.tree(Json.as(archive, Portable.class)));
+    }
+
+    /** Named one by one, so that a later field is left out until someone has thought about it. */
+    private record Portable(
+            @Nullable String tenant,
+            @Nullable String environment,
+            @Nullable Integer life,
+            @Nullable String createdAt,
+            @Nullable String namespace,
+            @Nullable String clusterName,
+            @Nullable String clusterUID,
+            @Nullable JsonNode tenantSpec,
+            @Nullable String imageName,
+            Sizing.@Nullable Storage storage,
+            @Nullable List<ArchiveSpec.Held> databases,
+            BackupConfig.@Nullable Method method,
+            @Nullable String serverName,
+            @Nullable Map<String, Integer> recoveryParameters,
+            ArchiveSpec.@Nullable Origin restoredFrom,
+            @Nullable PortableSeal seal,
+            @Nullable String systemID,
+            @Nullable PortableOverlay clusterOverlay) {}
+
+    /** Nothing that names an image, a Secret or a volume. */
+    private record PortableOverlay(
+            Sizing.@Nullable Storage walStorage,
+            @Nullable List<Tablespace> tablespaces,
+            @Nullable Integer postgresUID,
+            @Nullable Integer postgresGID,
+            @Nullable Libraries postgresql) {
+
+        private record Tablespace(
+                @Nullable String name,
+                @Nullable Owner owner,
+                @Nullable Boolean temporary,
+                Sizing.@Nullable Storage storage) {}
+
+        private record Owner(@Nullable String name) {}
+
+        private record Libraries(
+                @JsonProperty("shared_preload_libraries") @Nullable
+                List<String> preloaded) {}
+    }
+
+    /** A snapshot's handle is a location, and the UIDs mean nothing on another cluster. */
+    private record PortableSeal(
+            Seal.@Nullable Basis basis,
+            @Nullable String sealedAt,
+            @Nullable String backupName,
+            @Nullable String backupID,
+            @Nullable String backupTime,
+            @Nullable Boolean storeInspected) {}
+
+    /** Empty if the folder has none. Throws an {@link IllegalArgumentException} that says what is wrong with the file. */
+    public static Optional<ArchiveRecord> in(BarmanFolder folder) {
+        return folder.bucket()
+                .read(folder.serverName() + "/" + FILE, MAX_BYTES + 1)
+                .map(bytes -> {
+                    if (bytes.length > MAX_BYTES) {
+                        throw new IllegalArgumentException("is larger than " + (MAX_BYTES >> 20) + " MiB");
+                    }
+                    return parse(new String(bytes, StandardCharsets.UTF_8));
+                });
+    }
+
+    static ArchiveRecord parse(String text) {
+        int format = formatOf(text);
+        if (format > FORMAT) {
+            throw new IllegalArgumentException("has the format " + format + ", which a newer release wrote");
+        }
+        if (format < FORMAT || !Json.read(text, JsonNode.class).path("spec").isObject()) {
+            throw new IllegalArgumentException("is cut short, or no record");
+        }
+        try {
+            return new ArchiveRecord(
+                    format, Json.tree(Json.as(Json.read(text, JsonNode.class).path("spec"), Portable.class)));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("has a field of the wrong type", e);
+        }
+    }
+
+    /** 0 for what is no record. */
+    static int formatOf(String text) {
+        try {
+            JsonNode tree = Json.read(text, JsonNode.class);
+            return tree == null ? 0 : tree.path("format").asInt(0);
+        } catch (UncheckedIOException garbled) {
+            return 0;
+        }
+    }
+
+    public String text() {
+        return Json.sorted(this).toPrettyString() + "\n";
+    }
+
+    String digest() {
+        return Hashes.of(text());
+    }
+}

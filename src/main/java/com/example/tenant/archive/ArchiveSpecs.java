@@ -1,0 +1,207 @@
+package com.example.tenant.archive;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Sizing;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.RecoveryParameters;
+import com.example.tenant.database.RestoreNeeds;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a database's archive says: made before its Cluster, and kept current while that runs. */
+public final class ArchiveSpecs {
+
+    private static final DateTimeFormatter COMPACT =
+            DateTimeFormatter.ofPattern("uuuuMMdd't'HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final int MAX_DATABASES = 64;
+
+    private ArchiveSpecs() {}
+
+    /** Whether the named archive is this life's, or that of one in its environment that it was restored from. */
+    public static boolean isPastOf(TenantArchive life, @Nullable String name, List<TenantArchive> archives) {
+        if (life.getMetadata().getName().equals(name)) {
+            return true;
+        }
+        ArchiveSpec.Origin origin = life.getSpec().restoredFrom();
+        return origin != null
+                && archives.stream()
+                        .filter(earlier -> earlier.getMetadata().getName().equals(origin.archive())
+                                && earlier.getSpec()
+                                        .environment()
+                                        .equals(life.getSpec().environment())
+                                && Lineage.IN_ORDER.compare(earlier, life) < 0)
+                        .anyMatch(earlier -> isPastOf(earlier, name, archives));
+    }
+
+    /** An archive whose Cluster has yet to be made. */
+    public static Optional<TenantArchive> withoutCluster(List<TenantArchive> archives, DatabaseSettings settings) {
+        return archives.stream()
+                .filter(archive -> EnvironmentId.of(archive.getSpec()).equals(settings.id())
+                        && archive.getSpec().clusterName().equals(settings.clusterName())
+                        && archive.getSpec().clusterUID() == null
+                        && archive.getSpec().seal() == null)
+                .max(Lineage.IN_ORDER);
+    }
+
+    /** The archive for a Cluster that is about to be made. One that an earlier try left without a Cluster is used again. */
+    public static TenantArchive next(
+            Tenant tenant,
+            DatabaseSettings settings,
+            ImmutableSettings immutable,
+            ArchiveSpec.Origin origin,
+            List<TenantArchive> archives,
+            Instant now) {
+        EnvironmentId id = settings.id();
+        TenantArchive withoutCluster = withoutCluster(archives, settings).orElse(null);
+        int life = withoutCluster != null
+                ? withoutCluster.getSpec().life()
+                : 1
+                        + archives.stream()
+                                .map(TenantArchive::getSpec)
+                                .filter(spec -> spec.environment().equals(id.environment()))
+                                .mapToInt(ArchiveSpec::life)
+                                .max()
+                                .orElse(0);
+        // The Tenant's UID keeps names apart when archives are imported from another cluster.
+        String hash = Hashes.of(tenant.getMetadata().getUid(), id.environment(), life);
+        ObjectMeta metadata = withoutCluster != null
+                ? withoutCluster.getMetadata()
+                : new ObjectMetaBuilder()
+                        .withName(id.tenant() + "-" + id.environment() + "-" + life + "-" + hash)
+                        .withLabels(MetadataKeys.of(id.tenant()))
+                        .build();
+        return Archives.of(
+                metadata,
+                new ArchiveSpec(
+                        id.tenant(),
+                        id.environment(),
+                        life,
+                        withoutCluster != null ? withoutCluster.getSpec().createdAt() : Times.stamp(now),
+                        id.namespace(),
+                        settings.clusterName(),
+                        null,
+                        Json.tree(tenant.getSpec()),
+                        immutable.image().name(),
+                        new Sizing.Storage(immutable.size(), immutable.storageClass()),
+                        databases(List.of(immutable.first()), settings),
+                        requireNonNull(immutable.method()),
+                        immutable.store(),
+                        withoutCluster != null
+                                ? withoutCluster.getSpec().serverName()
+                                : settings.clusterName() + "-" + COMPACT.format(now) + "-" + hash,
+                        settings.account(),
+                        null,
+                        origin.archive() == null && origin.request() == null ? null : origin,
+                        null,
+                        null,
+                        null,
+                        independentSnapshots(settings),
+                        null,
+                        requireNonNull(settings.backup()).inspection(),
+                        null,
+                        Optionals.nullIfEmpty(Holds.inheritedIn(id.environment(), archives)),
+                        null,
+                        (immutable.method() == BackupConfig.Method.VOLUME_SNAPSHOT && immutable.store() != null)
+                                ? Boolean.TRUE
+                                : null,
+                        RestoreNeeds.recorded(immutable.overlay().tree()),
+                        Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
+                        null));
+    }
+
+    /** The archive as it should stand for the running Cluster. */
+    public static TenantArchive current(
+            TenantArchive archive,
+            Tenant tenant,
+            DatabaseSettings settings,
+            ImmutableSettings immutable,
+            Cluster cluster) {
+        String running =
+                cluster.getStatus() == null ? null : cluster.getStatus().getImage();
+        ArchiveSpec was = archive.getSpec();
+        // Not the settings', which may still be waiting for their turn.
+        String image = Stream.of(cluster.getSpec().getImageName(), running, was.imageName())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        Map<String, Integer> highest =
+                RecoveryParameters.highest(Optionals.orEmpty(was.recoveryParameters()), settings.parameters());
+        // An account that comes with a refused change of store may have no access to this one.
+        boolean sameStore = was.keepsAdoptedFolder()
+                || Objects.equals(
+                        immutable.store(), requireNonNull(settings.backup()).store());
+        // From here on its spec is the operator's own word.
+        return Archives.withSpec(
+                Archives.without(archive, MetadataKeys.DISCOVERED),
+                new ArchiveSpec(
+                        was.tenant(),
+                        was.environment(),
+                        was.life(),
+                        was.createdAt(),
+                        was.namespace(),
+                        was.clusterName(),
+                        cluster.getMetadata().getUid(),
+                        Json.tree(tenant.getSpec()),
+                        image,
+                        new Sizing.Storage(immutable.size(), immutable.storageClass()),
+                        databases(List.of(immutable.first()), settings),
+                        was.method(),
+                        immutable.store(),
+                        was.serverName(),
+                        sameStore ? settings.account() : was.serviceAccountTemplate(),
+                        highest.isEmpty() ? null : highest,
+                        was.restoredFrom(),
+                        was.restorableBy(),
+                        was.seal(),
+                        was.lostAt(),
+                        independentSnapshots(settings),
+                        was.systemID() != null || cluster.getStatus() == null
+                                ? was.systemID()
+                                : cluster.getStatus().getSystemID(),
+                        requireNonNull(settings.backup()).inspection(),
+                        was.eraseAfter(),
+                        was.holds(),
+                        was.erasure(),
+                        was.expireWAL(),
+                        // What the Cluster has, since CNPG may have refused what the settings say.
+                        RestoreNeeds.recorded(cluster.getSpec()),
+                        Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
+                        was.adoption()));
+    }
+
+    private static @Nullable Boolean independentSnapshots(DatabaseSettings settings) {
+        return requireNonNull(settings.backup()).snapshots().independent();
+    }
+
+    private static List<ArchiveSpec.Held> databases(List<ArchiveSpec.Held> first, DatabaseSettings settings) {
+        Map<String, ArchiveSpec.Held> byName = new LinkedHashMap<>();
+        Stream.concat(first.stream(), settings.held().stream())
+                .forEach(database -> byName.put(database.name(), database));
+        return byName.values().stream().limit(MAX_DATABASES).toList();
+    }
+}

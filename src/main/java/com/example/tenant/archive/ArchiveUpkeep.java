@@ -1,0 +1,78 @@
+package com.example.tenant.archive;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Hold;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.k8s.View;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Instant;
+import java.util.List;
+
+/** Keeps an archive true to what became of its Cluster, and to its holds. It needs no Tenant. */
+@Shell
+public record ArchiveUpkeep(Kube kube) {
+    /** Returns whether the Cluster was found lost just now. */
+    public boolean run(TenantArchive archive) {
+        ArchiveSpec spec = archive.getSpec();
+        // The cache misses a Cluster whose labels were taken off, and all of them while their CRD is missing.
+        boolean lost = spec.phase() == TenantArchive.Phase.LIVE
+                && spec.clusterUID() != null
+                && kube.caches().serves(Cluster.class)
+                && !showsCluster(kube.caches(), spec)
+                && !showsCluster(kube.live(), spec);
+        List<Hold.Period> holds = Holds.history(archive, Instant.now());
+        kube.writer()
+                .change(
+                        archive,
+                        Archives.withHoldHistory(lost ? Archives.lost(archive, Instant.now()) : archive, holds));
+        Holds.news(archive, holds).forEach(notice -> kube.events().record(archive, notice));
+        if (spec.onHold()) {
+            suspendRetention(archive);
+        }
+        if (lost) {
+            kube.events()
+                    .record(
+                            tenantOr(archive),
+                            new Notice(
+                                    true,
+                                    "ClusterLost",
+                                    spec.namespace() + ": the Cluster " + spec.clusterName()
+                                            + " is gone without having passed the gate; its backups are in the archive "
+                                            + archive.getMetadata().getName()));
+        }
+        return lost;
+    }
+
+    /** The Tenant's own pass leaves the policy out too, but there may be no Tenant, or none whose settings can be used. */
+    private void suspendRetention(TenantArchive archive) {
+        ArchiveSpec spec = archive.getSpec();
+        ObjectStore store = kube.caches().get(ObjectStore.class, spec.namespace(), spec.clusterName());
+        if (store != null && store.getSpec().getRetentionPolicy() != null && showsCluster(kube.caches(), spec)) {
+            kube.writer().change(store, ObjectStores.withoutRetention(store));
+        }
+    }
+
+    private static boolean showsCluster(View view, ArchiveSpec spec) {
+        Cluster cluster = view.get(Cluster.class, spec.namespace(), spec.clusterName());
+        return cluster != null && cluster.getMetadata().getUid().equals(spec.clusterUID());
+    }
+
+    private HasMetadata tenantOr(TenantArchive archive) {
+        try {
+            return requireNonNullElse(
+                    kube.caches().get(Tenant.class, null, archive.getSpec().tenant()), archive);
+        } catch (Problem unreadable) {
+            return archive;
+        }
+    }
+}

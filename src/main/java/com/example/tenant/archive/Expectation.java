@@ -1,0 +1,98 @@
+package com.example.tenant.archive;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Seal;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.store.WalSegment;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of an archive without its store, and so must be found there.
+ *
+ * @param backupId the sealed backup, or else the newest that completed on the primary
+ * @param snapshots the base backups where the method is volumeSnapshot, oldest first
+ * @param segmentSize as the snapshots say, or else the usual one
+ */
+public record Expectation(
+        @Nullable String systemId, @Nullable String backupId, List<Snapshot> snapshots, int segmentSize) {
+    /** Of a folder that no archive describes. */
+    public static final Expectation NOTHING = new Expectation(null, null, List.of(), WalSegment.USUAL_SIZE);
+
+    private static final Pattern SEGMENT_SIZE = Pattern.compile("Bytes per WAL segment: +([0-9]{1,10})");
+
+    /** {@code endLsn} is set for one of a running server, which needs WAL from the store to start at all. */
+    public record Snapshot(
+            String id,
+            Instant endedAt,
+            @Nullable String beginWal,
+            @Nullable String endLsn) {}
+
+    public static Expectation of(ArchiveSpec archive, Lineage lineage, NamespaceInventory inventory, Instant now) {
+        Seal seal = archive.seal();
+        String sealed = seal == null ? null : seal.backupID();
+        if (archive.method() != BackupConfig.Method.VOLUME_SNAPSHOT) {
+            Optional<String> newest =
+                    inventory.goodBackups(lineage, now).stream().findFirst().map(BackupFacts::id);
+            return new Expectation(
+                    archive.systemID(),
+                    sealed != null ? sealed : newest.orElse(null),
+                    List.of(),
+                    WalSegment.USUAL_SIZE);
+        }
+        Map<String, Snapshot> snapshots = new HashMap<>();
+        List<Map<String, String>> annotations = new ArrayList<>();
+        if (seal != null
+                && sealed != null
+                && seal.snapshots() != null
+                && !seal.snapshots().isEmpty()) {
+            annotations.add(seal.snapshots().get(0).annotations());
+            snapshots.put(
+                    sealed,
+                    new Snapshot(
+                            sealed,
+                            requireNonNullElse(Times.instant(seal.backupTime()), now),
+                            annotations.get(0).get(Cnpg.BACKUP_START_WAL),
+                            seal.backupEndLSN()));
+        }
+        for (BackupFacts backup : inventory.snapshotBackups(lineage, now)) {
+            Map<String, String> own = inventory.snapshotsOf(backup).get(0).annotations();
+            String id = requireNonNullElse(backup.id(), backup.ref().name());
+            annotations.add(own);
+            snapshots.putIfAbsent(
+                    id, new Snapshot(id, backup.endedAt(), own.get(Cnpg.BACKUP_START_WAL), backup.walNeededUntil()));
+        }
+        List<Snapshot> ordered = snapshots.values().stream()
+                .sorted(Comparator.comparing(Snapshot::endedAt).thenComparing(Snapshot::id))
+                .toList();
+        return new Expectation(
+                archive.systemID(),
+                sealed != null || ordered.isEmpty()
+                        ? sealed
+                        : ordered.get(ordered.size() - 1).id(),
+                ordered,
+                annotations.stream()
+                        .flatMap(own -> SEGMENT_SIZE
+                                .matcher(own.getOrDefault(Cnpg.CONTROL_DATA, ""))
+                                .results())
+                        .map(size -> Long.valueOf(size.group(1)))
+                        .filter(WalSegment::isSize)
+                        .findFirst()
+                        .map(Long::intValue)
+                        .orElse(WalSegment.USUAL_SIZE));
+    }
+}

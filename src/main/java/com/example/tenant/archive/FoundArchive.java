@@ -1,0 +1,137 @@
+package com.example.tenant.archive;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.settings.Image;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.store.FolderListing;
+import com.example.tenant.store.WalSegment;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An archive made from a folder of a store. The path says whose it is, and the class how to reach it.
+ *
+ * @param remark why its record was not used, if it was not
+ */
+public record FoundArchive(
+        TenantArchive archive,
+        Inspection.Contents contents,
+        @Nullable String remark) {
+    private static final Pattern OWN_NAME = Pattern.compile(".+-([0-9]{8}t[0-9]{6})-([0-9a-f]{8})");
+
+    /**
+     * Empty for a folder with neither a base backup nor a record.
+     *
+     * @param guess what the archive would say had this class and Tenant made it
+     * @param objection why a record cannot be believed, given the archive that it would make
+     */
+    public static Optional<FoundArchive> in(
+            BarmanFolder folder,
+            String name,
+            ArchiveSpec guess,
+            Function<TenantArchive, Optional<String>> objection,
+            Instant now) {
+        ArchiveRecord record = null;
+        String flaw = null;
+        try {
+            record = ArchiveRecord.in(folder).orElse(null);
+        } catch (IllegalArgumentException e) {
+            flaw = e.getMessage();
+        }
+        if (record == null && flaw == null && !folder.hasBaseBackups()) {
+            return Optional.empty();
+        }
+        FolderListing listing = folder.read(null, WalSegment.USUAL_SIZE);
+        Inspection.Contents contents = Inspector.inspect(listing, Expectation.NOTHING, null, Duration.ZERO, now);
+        ObjectNode guessed =
+                Json.tree(guess).put("serverName", name).put("createdAt", Times.stamp(createdAt(name, contents, now)));
+        if (record != null) {
+            flaw = claim(record.spec(), guessed).orElse(null);
+            if (flaw == null) {
+                TenantArchive recorded = archive(believed(record.spec(), guessed));
+                flaw = objection.apply(recorded).orElse(null);
+                if (flaw == null) {
+                    return Optional.of(new FoundArchive(recorded, contents, null));
+                }
+            }
+        }
+        String remark = ArchiveRecord.FILE + " " + requireNonNullElse(flaw, "is missing")
+                + ", so all but the backups is a guess";
+        Integer major = listing.major();
+        if (major != null && !major.equals(new Image(guess.imageName(), null).major())) {
+            remark += "; they are of PostgreSQL " + major
+                    + ", so set the archive's spec.imageName to an image of that version";
+        }
+        return Optional.of(new FoundArchive(archive(guessed), contents, remark));
+    }
+
+    private static Optional<String> claim(ObjectNode record, ObjectNode guessed) {
+        return Stream.of("tenant", "environment", "serverName")
+                .filter(field -> !record.path(field).equals(guessed.path(field)))
+                .findFirst()
+                .map(field -> "claims another " + field + " than its path");
+    }
+
+    private static ObjectNode believed(ObjectNode record, ObjectNode guessed) {
+        ObjectNode spec = guessed.deepCopy();
+        // The time orders an environment's lives, and the folder's name has it.
+        spec.setAll(record.deepCopy().<ObjectNode>without("createdAt"));
+        if (guessed.has("clusterOverlay")) {
+            // The class gives the images and Secrets, which no record does.
+            spec.set("clusterOverlay", Json.merge(guessed.get("clusterOverlay"), record.get("clusterOverlay")));
+        }
+        if (spec.get("seal") instanceof ObjectNode seal) {
+            seal.putArray("clearedUIDs");
+            if (seal.path("basis").equals(Json.as(Seal.Basis.NEVER_STARTED, JsonNode.class))) {
+                spec.remove("seal");
+            }
+        }
+        return spec;
+    }
+
+    private static Instant createdAt(String name, Inspection.Contents contents, Instant now) {
+        Matcher own = OWN_NAME.matcher(name);
+        Instant named = own.matches()
+                ? Times.instant(own.group(1).replaceFirst("(....)(..)(..)t(..)(..)(..)", "$1-$2-$3T$4:$5:$6Z"))
+                : null;
+        Instant first = contents.ranges().isEmpty()
+                ? now
+                : Instant.parse(contents.ranges().get(0).from());
+        return Collections.min(List.of(requireNonNullElse(named, first), now));
+    }
+
+    /** Under the name that it had, where the folder is one of the operator's. */
+    private static TenantArchive archive(ObjectNode tree) {
+        ArchiveSpec spec = Json.as(tree, ArchiveSpec.class);
+        Matcher own = OWN_NAME.matcher(spec.serverName());
+        return Archives.of(
+                new ObjectMetaBuilder()
+                        .withName(spec.tenant() + "-" + spec.environment() + "-" + spec.life() + "-"
+                                + (own.matches() ? own.group(2) : Hashes.of(spec.serverName())))
+                        .withLabels(MetadataKeys.of(spec.tenant()))
+                        .withAnnotations(Map.of(MetadataKeys.DISCOVERED, "true"))
+                        .build(),
+                spec);
+    }
+}

@@ -1,0 +1,224 @@
+package com.example.tenant.archive;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.View;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.store.StoreSecrets;
+import com.example.tenant.store.StoreWorkers;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Shell;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts inspections and records what they find. No caller waits for a store. Requests are kept in memory only, since
+ * whoever needs a look asks again until it has one.
+ */
+@Shell
+public final class Inspections {
+
+    private record Requests(@Nullable String ofGate, Set<String> occasions) {
+        static final Requests NONE = new Requests(null, Set.of());
+
+        Requests and(Requests more) {
+            return new Requests(
+                    more.ofGate != null ? more.ofGate : ofGate,
+                    Stream.concat(occasions.stream(), more.occasions.stream()).collect(Collectors.toSet()));
+        }
+
+        Requests without(Requests answered) {
+            return new Requests(
+                    Objects.equals(ofGate, answered.ofGate) ? null : ofGate,
+                    occasions.stream()
+                            .filter(occasion -> !answered.occasions.contains(occasion))
+                            .collect(Collectors.toSet()));
+        }
+    }
+
+    /** One look, with the requests that came before it began. */
+    private record Look(
+            InspectionJob job, Requests requests, @Nullable String annotation, CompletableFuture<Inspection> result) {
+        boolean urgent() {
+            return annotation != null || !requests.equals(Requests.NONE);
+        }
+    }
+
+    private final Kube kube;
+    private final StoreWorkers workers;
+    private final Installation.Inspecting settings;
+    private final InspectionSchedule schedule;
+    private final Consumer<String> wakeArchive;
+    private final Consumer<TenantArchive> onResult;
+
+    // Each by the archive's name.
+    private final Map<String, Requests> asked = new ConcurrentHashMap<>();
+
+    private final Map<String, Look> running = new ConcurrentHashMap<>();
+
+    public Inspections(
+            Kube kube,
+            StoreWorkers workers,
+            Installation installation,
+            Consumer<String> wakeArchive,
+            Consumer<TenantArchive> onResult) {
+        this.kube = kube;
+        this.workers = workers;
+        this.settings = installation.inspecting();
+        this.schedule = new InspectionSchedule(
+                settings.interval(), installation.timeouts().storeRetry());
+        this.wakeArchive = wakeArchive;
+        this.onResult = onResult;
+    }
+
+    /** The inspection that answers it carries the request, so that the gate finds it in its evidence. */
+    public void requestForGate(TenantArchive archive, String request) {
+        ask(archive, new Requests(request, Set.of()));
+    }
+
+    /** What a restore must wait for before it can go by the archive's inspection, if anything. The occasion names it. */
+    public Optional<String> awaited(TenantArchive archive, String occasion) {
+        String name = archive.getMetadata().getName();
+        Inspected seen = Inspected.of(archive);
+        if (!archive.getSpec().inspects() || !archive.getSpec().heldData()) {
+            return Optional.empty();
+        }
+        String digest = Hashes.of(occasion);
+        boolean answered = seen.answered().contains(digest);
+        boolean blocked = seen.binds() && seen.fault().isPresent();
+        if (!answered || (blocked && Instant.now().isAfter(seen.at().plus(schedule.retry())))) {
+            ask(archive, new Requests(null, Set.of(digest)));
+        }
+        if (!answered) {
+            return Optional.of("inspecting the archive " + name);
+        }
+        return seen.fault()
+                .filter(cause -> blocked)
+                .map(cause -> "the archive " + name + " cannot be inspected: " + cause
+                        + "; mend that, or set its spec.inspection to \"Off\"")
+                .or(() -> seen.contents()
+                        .map(Inspection.Contents::lateWAL)
+                        .map(segment -> "waiting for the WAL segment " + segment + " to reach the archive " + name));
+    }
+
+    private void ask(TenantArchive archive, Requests more) {
+        String name = archive.getMetadata().getName();
+        Requests before = asked.get(name);
+        if (!asked.merge(name, more, Requests::and).equals(before)) {
+            wakeArchive.accept(name);
+        }
+    }
+
+    /** Records a look that has ended, and starts one that is due. Returns when to come again. One call at a time for each archive. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
+    public Optional<Instant> advance(TenantArchive seen) {
+        String name = seen.getMetadata().getName();
+        if (!seen.getSpec().inspects()) {
+            forget(name);
+            kube.writer().change(seen, Archives.inspected(seen, null, true));
+            return Optional.empty();
+        }
+        Look look = running.get(name);
+        if (look != null
+                && !look.job()
+                        .archive()
+                        .getMetadata()
+                        .getUid()
+                        .equals(seen.getMetadata().getUid())) {
+            forget(name);
+            look = null;
+        }
+        TenantArchive archive = seen;
+        if (look != null && look.result().isDone()) {
+            archive = record(seen, look);
+            look = null;
+        }
+        Requests requests = asked.getOrDefault(name, Requests.NONE);
+        String annotation = MetadataKeys.annotation(archive, MetadataKeys.INSPECT);
+        boolean urgent = annotation != null || !requests.equals(Requests.NONE);
+        if (look != null && (look.urgent() || !urgent)) {
+            return Optional.empty();
+        }
+        Expectation expected = expectation(archive, urgent);
+        Optional<Instant> due = schedule.next(archive, expected);
+        if (!urgent && due.filter(time -> !time.isAfter(Instant.now())).isEmpty()) {
+            return due;
+        }
+        if (look != null) {
+            // It may be far back in the routine queue.
+            look.result().cancel(false);
+        }
+        var job = new InspectionJob(archive, expected, requests.ofGate(), requests.occasions(), settings.walGrace());
+        CompletableFuture<Inspection> result = workers.submit(
+                requireNonNull(archive.getSpec().objectStore()),
+                new StoreSecrets(kube.caches()::sourceSecret),
+                urgent ? StoreWorkers.Priority.URGENT : StoreWorkers.Priority.ROUTINE,
+                annotation != null
+                        || requests.ofGate() != null
+                        || (urgent && Inspected.of(archive).binds()),
+                bucket -> job.run(bucket, InstantSource.system()));
+        running.put(name, new Look(job, requests, annotation, result));
+        result.whenComplete((found, failure) -> wakeArchive.accept(name));
+        return Optional.empty();
+    }
+
+    /** A snapshot that the cache has yet to show would be missing from the answer. */
+    private Expectation expectation(TenantArchive archive, boolean urgent) {
+        ArchiveSpec spec = archive.getSpec();
+        View view = urgent && spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT ? kube.live() : kube.caches();
+        return Expectation.of(
+                spec,
+                Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant())),
+                InventoryReader.readIfInstalled(view, spec.namespace()),
+                Instant.now());
+    }
+
+    /** After a conflict the result is still there for the next try. */
+    private TenantArchive record(TenantArchive seen, Look look) {
+        String name = seen.getMetadata().getName();
+        Inspection found = StoreWorkers.faultOf(look.result())
+                .map(cause -> look.job().failed(cause, Instant.now()))
+                .orElseGet(look.result()::join);
+        TenantArchive written = kube.writer()
+                .change(
+                        seen,
+                        Archives.inspected(
+                                seen,
+                                found,
+                                Objects.equals(
+                                        look.annotation(), MetadataKeys.annotation(seen, MetadataKeys.INSPECT))));
+        running.remove(name);
+        asked.computeIfPresent(
+                name,
+                (same, requests) -> Optional.of(requests.without(look.requests()))
+                        .filter(rest -> !rest.equals(Requests.NONE))
+                        .orElse(null));
+        ArchiveHealth.news(seen, written).ifPresent(notice -> kube.events().record(written, notice));
+        onResult.accept(written);
+        return written;
+    }
+
+    public void forget(String archive) {
+        asked.remove(archive);
+
+        Stream.ofNullable(running.remove(archive)).forEach(look -> look.result().cancel(false));
+    }
+}

@@ -1,0 +1,250 @@
+package com.example.tenant.archive;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Inspection;
+import com.example.tenant.store.FolderListing;
+import com.example.tenant.store.TimelineHistory;
+import com.example.tenant.store.WalSegment;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says from a folder's listing what can be restored from it, and what is missing. */
+public final class Inspector {
+    /** Of base backups, ranges and problems, so that the status stays small. */
+    public static final int MAX_LISTED = 32;
+
+    private final FolderListing folder;
+    private final Expectation expected;
+    private final List<StartingPoint> bases;
+    private final Duration grace;
+    private final Instant now;
+
+    /** It was in the store, and so was all before it. */
+    private final @Nullable WalSegment certain;
+
+    private final Set<String> problems = new LinkedHashSet<>();
+    private final NavigableSet<WalSegment> late = new TreeSet<>();
+    private final NavigableSet<WalSegment> reached = new TreeSet<>();
+
+    /**
+     * One base backup with its WAL.
+     *
+     * @param until null if it cannot be restored at all
+     * @param stop where its replay ends, which it shares with the others of its range
+     * @param lost whether the problem is for good, and not a late segment
+     */
+    private record Judged(
+            StartingPoint base,
+            @Nullable Instant until,
+            @Nullable WalSegment stop,
+            @Nullable String problem,
+            boolean lost) {}
+
+    private Inspector(
+            FolderListing folder, Expectation expected, @Nullable String lastWal, Duration grace, Instant now) {
+        this.folder = folder;
+        this.expected = expected;
+        this.bases = StartingPoint.all(folder, expected);
+        this.grace = grace;
+        this.now = now;
+        WalSegment.parse(lastWal, folder.segmentSize()).ifPresent(reached::add);
+        // A backup on the primary ends only once its WAL is archived.
+        this.certain = Stream.concat(
+                        reached.stream(),
+                        bases.stream()
+                                .filter(base -> base.id().equals(expected.backupId()))
+                                .flatMap(base -> Stream.ofNullable(base.end())))
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    /**
+     * Inspects one listing.
+     *
+     * @param lastWal the end of unbroken WAL as an earlier inspection saw it
+     * @param grace how long a segment may trail later ones before it counts as lost
+     */
+    public static Inspection.Contents inspect(
+            FolderListing folder, Expectation expected, @Nullable String lastWal, Duration grace, Instant now) {
+        return new Inspector(folder, expected, lastWal, grace, now).contents();
+    }
+
+    private Inspection.Contents contents() {
+        List<Judged> judged = bases.stream().map(this::judge).toList();
+        Judged newest = judged.stream()
+                .filter(one -> expected.backupId() == null || one.base().id().equals(expected.backupId()))
+                .reduce((older, newer) -> newer)
+                .orElse(null);
+        boolean vanished = newest == null && (expected.backupId() != null || certain != null);
+        if (vanished) {
+            problems.add(
+                    expected.backupId() == null
+                            ? "no base backup is left"
+                            : "the base backup " + expected.backupId() + " is not in the store");
+        } else if (newest != null && newest.lost() && problems.isEmpty()) {
+            problems.add(about(newest.base(), requireNonNull(newest.problem())));
+        }
+        List<String> newestFirst = new ArrayList<>(problems);
+        Collections.reverse(newestFirst);
+        int size = folder.segmentSize();
+        return new Inspection.Contents(
+                now.toString(),
+                newestOf(ranges(judged)),
+                IntStream.range(0, judged.size())
+                        .filter(index -> index >= judged.size() - MAX_LISTED
+                                || judged.get(index).equals(newest))
+                        .mapToObj(index -> entry(judged.get(index)))
+                        .toList(),
+                folder.bytes(),
+                newestFirst.stream().limit(MAX_LISTED).toList(),
+                vanished || (newest != null && newest.lost()),
+                reached.isEmpty() ? null : reached.last().name(size),
+                late.isEmpty() ? null : late.first().name(size));
+    }
+
+    private Judged judge(StartingPoint base) {
+        WalSegment begin = base.begin();
+        if (begin == null) {
+            problems.add(about(base, requireNonNull(base.flaw())));
+            return new Judged(base, null, null, base.flaw(), true);
+        }
+        long timeline = WalReplay.newestTimeline(folder, begin.timeline());
+        FolderListing.History history = folder.histories().get(timeline);
+        if (history != null && history.content() == null) {
+            String problem = "the history file " + TimelineHistory.fileName(timeline) + " cannot be understood";
+            problems.add(problem);
+            return new Judged(base, null, null, problem, true);
+        }
+        List<TimelineHistory.Fork> ancestors =
+                history == null ? List.of() : requireNonNull(history.content()).ancestors();
+        long endsOn = requireNonNullElse(base.end(), begin).timeline();
+        if (timeline > endsOn
+                && ancestors.stream().noneMatch(fork -> fork.timeline() == endsOn && forksAfter(fork, base, begin))) {
+            // A failover left it behind. That is no loss while a newer backup is sound.
+            return new Judged(base, null, null, "timeline " + timeline + " does not descend from it", true);
+        }
+        return judge(base, WalReplay.of(folder, begin, timeline, ancestors));
+    }
+
+    private boolean forksAfter(TimelineHistory.Fork fork, StartingPoint base, WalSegment begin) {
+        return Long.compareUnsigned(fork.lsn(), base.endLsn()) >= 0
+                && fork.segment(folder.segmentSize()) >= begin.number();
+    }
+
+    private Judged judge(StartingPoint base, WalReplay replay) {
+        Instant endedAt = requireNonNull(base.endedAt());
+        boolean starts = base.end() == null
+                || (replay.last() != null
+                        && replay.last().number() >= base.end().number());
+        List<WalReplay.Gap> gaps = new ArrayList<>(replay.gaps());
+        if (gaps.isEmpty()
+                && (!starts
+                        || (isCertain(replay.next()) && requireNonNull(certain).timeline() == replay.timeline()))) {
+            // Nothing later shows this gap, but more is known to have been written.
+            gaps.add(new WalReplay.Gap(
+                    replay.next(),
+                    isCertain(replay.next()) && requireNonNull(certain).timeline() == replay.timeline()
+                            ? certain
+                            : replay.next(),
+                    endedAt));
+        }
+        gaps.stream().filter(this::isLost).map(this::describe).forEach(problems::add);
+        gaps.stream().filter(gap -> !isLost(gap)).map(WalReplay.Gap::first).forEach(late::add);
+        String strayTimeline = missingHistory(replay.timeline());
+        Stream.ofNullable(strayTimeline).forEach(problems::add);
+        Stream.ofNullable(replay.last()).filter(last -> starts).forEach(reached::add);
+        return new Judged(
+                base,
+                starts
+                        ? Collections.max(
+                                List.of(Times.roundedUp(endedAt), requireNonNullElse(replay.lastStored(), endedAt)))
+                        : null,
+                replay.next(),
+                gaps.isEmpty() ? strayTimeline : describe(gaps.get(0)),
+                strayTimeline != null || gaps.stream().anyMatch(this::isLost));
+    }
+
+    /** A history file is archived before any segment of its timeline, so it is never late. */
+    private @Nullable String missingHistory(long reachable) {
+        boolean later = folder.wal().newestTimeline() > reachable
+                || folder.histories().higherKey(reachable) != null
+                || (certain != null && certain.timeline() > reachable);
+        return later ? "the history file " + TimelineHistory.fileName(reachable + 1) + " is missing" : null;
+    }
+
+    private boolean isCertain(WalSegment segment) {
+        return certain != null && segment.compareTo(certain) <= 0;
+    }
+
+    /** A time that is far ahead must not keep a segment late for ever. */
+    private boolean isLost(WalReplay.Gap gap) {
+        return isCertain(gap.first())
+                || Duration.between(gap.since(), now).abs().compareTo(grace) >= 0;
+    }
+
+    private String describe(WalReplay.Gap gap) {
+        String first = gap.first().name(folder.segmentSize());
+        if (!isLost(gap)) {
+            return "the WAL segment " + first + " has not arrived yet";
+        }
+        return gap.first().equals(gap.last())
+                ? "the WAL segment " + first + " is missing"
+                : "the WAL segments " + first + " to " + gap.last().name(folder.segmentSize()) + " are missing";
+    }
+
+    private static String about(StartingPoint base, String problem) {
+        return "the base backup " + base.id() + " cannot be restored: " + problem;
+    }
+
+    private static List<Inspection.Range> ranges(List<Judged> judged) {
+        Map<WalSegment, Inspection.Range> byStop = new TreeMap<>();
+        for (Judged one : judged) {
+            if (one.until() != null) {
+                byStop.merge(
+                        requireNonNull(one.stop()),
+                        new Inspection.Range(
+                                String.valueOf(one.base().endedAt()),
+                                Times.stamp(one.until()),
+                                one.base().id(),
+                                one.problem() == null),
+                        (first, next) -> new Inspection.Range(
+                                first.from(),
+                                Collections.max(List.of(first.until(), next.until())),
+                                first.backupID(),
+                                first.latest() || next.latest()));
+            }
+        }
+        return List.copyOf(byStop.values());
+    }
+
+    private static Inspection.BaseBackup entry(Judged one) {
+        StartingPoint base = one.base();
+        return new Inspection.BaseBackup(
+                base.id(),
+                Objects.toString(base.endedAt(), null),
+                one.until() == null ? null : Times.stamp(one.until()),
+                base.bytes(),
+                one.problem());
+    }
+
+    private static <T> List<T> newestOf(List<T> oldestFirst) {
+        return oldestFirst.subList(Math.max(0, oldestFirst.size() - MAX_LISTED), oldestFirst.size());
+    }
+}

@@ -1,0 +1,97 @@
+package com.example.tenant.archive;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.store.BackupInfo;
+import com.example.tenant.store.FolderListing;
+import com.example.tenant.store.WalSegment;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A base backup or a snapshot, judged by its own files alone.
+ *
+ * @param begin its first segment; null if it has a flaw
+ * @param end the last segment without which it does not start, if it needs any
+ * @param endLsn 0 where that is not known
+ */
+record StartingPoint(
+        String id,
+        @Nullable Instant endedAt,
+        long bytes,
+        @Nullable String flaw,
+        @Nullable WalSegment begin,
+        @Nullable WalSegment end,
+        long endLsn) {
+
+    /** Oldest first. */
+    static List<StartingPoint> all(FolderListing folder, Expectation expected) {
+        String system = Stream.concat(
+                        Stream.ofNullable(expected.systemId()),
+                        folder.bases().stream()
+                                .sorted(Comparator.comparing((FolderListing.Base base) ->
+                                                base.id().equals(expected.backupId()))
+                                        .thenComparing(FolderListing.Base::id)
+                                        .reversed())
+                                .flatMap(base -> Stream.ofNullable(base.info()))
+                                .map(BackupInfo::systemId))
+                .findFirst()
+                .orElse("");
+        return Stream.concat(
+                        folder.bases().stream().map(base -> of(base, system, folder.segmentSize())),
+                        expected.snapshots().stream().map(snapshot -> of(snapshot, folder.segmentSize())))
+                .toList();
+    }
+
+    private static StartingPoint of(FolderListing.Base base, String system, int segmentSize) {
+        BackupInfo info = base.info();
+        if (info == null) {
+            return new StartingPoint(base.id(), null, base.bytes(), "its backup.info " + base.flaw(), null, null, 0);
+        }
+        String flaw = !info.systemId().equals(system) || info.segmentSize() != segmentSize
+                ? "it is of another PostgreSQL system"
+                : Stream.concat(Stream.of("data"), info.tablespaces().stream())
+                        .flatMap(tar -> missingPart(tar, base.parts().getOrDefault(tar, Set.of())).stream())
+                        .findFirst()
+                        .map(file -> "its file " + file + " is missing or empty")
+                        .orElse(null);
+        return new StartingPoint(
+                base.id(),
+                info.endedAt(),
+                base.bytes(),
+                flaw,
+                flaw == null ? info.begin() : null,
+                flaw == null ? info.end() : null,
+                info.endLsn());
+    }
+
+    /** Nothing says how many parts there were, so only one before the last can be missed. */
+    private static Optional<String> missingPart(String tar, Set<Integer> present) {
+        return IntStream.range(0, Math.max(present.size(), 1))
+                .filter(part -> !present.contains(part))
+                .mapToObj(part -> tar + (part == 0 ? "" : String.format(Locale.ROOT, "_%04d", part)) + ".tar")
+                .findFirst();
+    }
+
+    private static StartingPoint of(Expectation.Snapshot snapshot, int segmentSize) {
+        WalSegment begin = WalSegment.parse(snapshot.beginWal(), segmentSize).orElse(null);
+        long endLsn = WalSegment.lsn(requireNonNullElse(snapshot.endLsn(), "")).orElse(0);
+        return new StartingPoint(
+                snapshot.id(),
+                snapshot.endedAt(),
+                0,
+                begin == null ? "its snapshot does not say where its WAL begins" : null,
+                begin,
+                begin == null || endLsn == 0
+                        ? null
+                        : new WalSegment(begin.timeline(), Long.divideUnsigned(endLsn - 1, segmentSize)),
+                endLsn);
+    }
+}

@@ -1,0 +1,172 @@
+package com.example.tenant.autoscaling;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Autoscaler;
+import com.example.tenant.k8s.Selectors;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** What would keep one entry's autoscalers from doing their job. */
+public final class AutoscalerWarnings {
+    private final Autoscaler entry;
+    private final Workloads workloads;
+    private final String target;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private AutoscalerWarnings(Autoscaler entry, Workloads workloads) {
+        this.entry = entry;
+        this.workloads = workloads;
+        this.target = Workloads.key(entry);
+    }
+
+    public static List<Finding> of(Autoscaler entry, Workloads workloads) {
+        var check = new AutoscalerWarnings(entry, workloads);
+        check.rivals();
+        PodTemplateSpec template = workloads.templates().get(check.target);
+        if (template == null) {
+            check.found("TargetMissing", "does not exist");
+        } else {
+            Map<String, String> labels = template.getMetadata() == null
+                    ? Map.of()
+                    : template.getMetadata().getLabels();
+            check.unschedulable(labels);
+            if (entry.maxReplicas() != null) {
+                check.requests(template);
+                check.disruptionBudgets(labels);
+            }
+        }
+        if (entry.maxReplicas() != null) {
+            check.metricsApis();
+            check.pinned(entry.maxReplicas());
+        }
+        return check.findings;
+    }
+
+    private void found(String reason, String message) {
+        findings.add(Finding.failed(ConditionType.AUTOSCALING, reason, target + " " + message));
+    }
+
+    private void rivals() {
+        Stream.concat(
+                        workloads.horizontal().stream()
+                                .filter(other -> target.equals(other.getSpec()
+                                                .getScaleTargetRef()
+                                                .getKind() + "/"
+                                        + other.getSpec().getScaleTargetRef().getName())),
+                        workloads.vertical().stream()
+                                .filter(other -> other.getSpec().getTargetRef() != null
+                                        && target.equals(other.getSpec()
+                                                        .getTargetRef()
+                                                        .getKind() + "/"
+                                                + other.getSpec().getTargetRef().getName())))
+                .filter(other -> MetadataKeys.owner(other) == null)
+                .forEach(other -> found(
+                        "AutoscalerConflict",
+                        "is also scaled by the " + other.getKind() + " "
+                                + other.getMetadata().getName() + "; delete one of them"));
+    }
+
+    private void requests(PodTemplateSpec template) {
+        HorizontalAutoscalers.metrics(entry).stream()
+                .flatMap(metric -> Stream.of(metric.resource(), metric.containerResource()))
+                .filter(Objects::nonNull)
+                .filter(metric -> metric.target().type().equals("Utilization"))
+                .forEach(metric -> {
+                    for (Container container : AutoscalerBudgets.containers(template)) {
+                        ResourceRequirements own =
+                                requireNonNullElse(container.getResources(), new ResourceRequirements());
+                        boolean measured =
+                                metric.container() == null || metric.container().equals(container.getName());
+                        if (measured
+                                && !own.getRequests().containsKey(metric.name())
+                                && !own.getLimits().containsKey(metric.name())) {
+                            found(
+                                    "TargetHasNoRequests",
+                                    "requests no " + metric.name() + " for its container " + container.getName()
+                                            + ", so " + metric.target().averageUtilization()
+                                            + "% is of the LimitRange's default, if any; give it a request");
+                        }
+                    }
+                });
+    }
+
+    private void metricsApis() {
+        HorizontalAutoscalers.metrics(entry).stream()
+                .map(metric -> switch (metric.type()) {
+                    case "Pods", "Object" -> "custom.metrics.k8s.io";
+                    case "External" -> "external.metrics.k8s.io";
+                    default -> "metrics.k8s.io";
+                })
+                .distinct()
+                .filter(group -> !workloads.metricsApis().contains(group))
+                .forEach(group -> found(
+                        "MetricsApiMissing",
+                        "needs the API " + group + ", which is not available; install a server for it"));
+    }
+
+    private void pinned(int maximum) {
+        String own =
+                HorizontalAutoscalers.name(entry.target().kind(), entry.target().name());
+        if (workloads.horizontal().stream()
+                .filter(autoscaler -> autoscaler.getMetadata().getName().equals(own) && autoscaler.getStatus() != null)
+                .flatMap(autoscaler -> autoscaler.getStatus().getConditions().stream())
+                .anyMatch(condition ->
+                        "True".equals(condition.getStatus()) && "TooManyReplicas".equals(condition.getReason()))) {
+            found(
+                    "PinnedAtMaximum",
+                    "is held at its maximum of " + maximum + " replicas and needs more; raise maxReplicas");
+        }
+    }
+
+    private void disruptionBudgets(Map<String, String> labels) {
+        int replicas = HorizontalAutoscalers.minReplicas(entry);
+        for (PodDisruptionBudget budget : workloads.budgets()) {
+            IntOrString kept = budget.getSpec().getMinAvailable();
+            IntOrString spared = budget.getSpec().getMaxUnavailable();
+            boolean none =
+                    kept != null ? pods(kept, replicas) >= replicas : spared != null && pods(spared, replicas) == 0;
+            if (none
+                    && budget.getSpec().getSelector() != null
+                    && Selectors.match(budget.getSpec().getSelector(), labels)) {
+                found(
+                        "NoEvictionAllowed",
+                        "cannot be evicted at " + replicas + " replicas under the PodDisruptionBudget "
+                                + budget.getMetadata().getName()
+                                + ", so no node can be drained; raise minReplicas or loosen the budget");
+            }
+        }
+    }
+
+    /** Kubernetes rounds a budget's percentages up. */
+    private static int pods(IntOrString amount, int replicas) {
+        return amount.getIntVal() != null
+                ? amount.getIntVal()
+                : (Integer.parseInt(amount.getStrVal().replace("%", "")) * replicas + 99) / 100;
+    }
+
+    private void unschedulable(Map<String, String> labels) {
+        long count = workloads.pending().stream()
+                .filter(pod -> pod.getMetadata().getLabels().entrySet().containsAll(labels.entrySet())
+                        && pod.getStatus() != null
+                        && pod.getStatus().getConditions().stream()
+                                .anyMatch(condition -> "Unschedulable".equals(condition.getReason())))
+                .count();
+        if (count > 0) {
+            found(
+                    "PodsUnschedulable",
+                    "has " + count + " Pending for lack of a node; add nodes, or let the Cluster Autoscaler");
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package com.example.tenant.backup;
+
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.settings.Schedule;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a database's backups work.
+ *
+ * @param recheckAt when the answer could change with no event to announce it
+ * @param retryNow whether the first backup is missing or failed, and should be taken ahead of the schedule
+ */
+public record BackupHealth(
+        List<Finding> findings,
+        @Nullable BackupFacts lastGood,
+        @Nullable Instant recheckAt,
+        boolean retryNow) {
+    /** How late a scheduled backup may be, on top of the time that the last one took. */
+    private static final Duration SLACK = Duration.ofHours(1);
+
+    /** No earlier backup says how long the first may take. */
+    private static final Duration FIRST_BACKUP = Duration.ofHours(12);
+
+    private static final Duration IMMEDIATE_BACKUP = Duration.ofMinutes(2);
+    private static final Duration LONGEST_RETRY = Duration.ofHours(1);
+
+    public static BackupHealth of(BackupJudge judge, Schedule schedule, Duration firstRetry) {
+        ClusterFacts cluster = judge.cluster();
+        NamespaceInventory inventory = judge.inventory();
+        Instant now = judge.now();
+        BackupFacts good = judge.newestSound().orElse(null);
+        if (cluster.hibernated()) {
+            return new BackupHealth(List.of(), good, null, false);
+        }
+        Instant began = Collections.max(List.of(
+                cluster.ref().createdAt(),
+                judge.lineage().from(),
+                cluster.tablespacesSince().equals(Instant.MAX) ? now.plus(firstRetry) : cluster.tablespacesSince()));
+        boolean edited = judge.locationSince().isAfter(began);
+        Instant since = good != null ? good.ref().createdAt() : edited ? judge.locationSince() : began;
+        Finding awaited = Finding.pending(
+                ConditionType.BACKUP,
+                "FirstBackupPending",
+                edited
+                        ? "the store's settings were edited, so earlier backups no longer count, and a new one has not completed yet"
+                        : "the first backup has not completed yet");
+        List<BackupFacts> later = inventory.backupsOf(cluster.ref().name()).stream()
+                .filter(backup -> good == null
+                        ? !backup.ref().createdAt().isBefore(since)
+                        : BackupFacts.OLDEST_FIRST.compare(backup, good) > 0)
+                .toList();
+        List<BackupFacts> failed = later.stream()
+                .filter(backup -> backup.failed() || (backup.completed() && !backup.hasKnownAge(now)))
+                .toList();
+        boolean queued = inventory.backupsOf(cluster.ref().name()).stream().anyMatch(BackupFacts::unfinished);
+        Instant due = good == null ? since : schedule.next(since, ZoneOffset.UTC);
+        Duration running = good != null
+                ? Duration.between(since, good.endedAt()).abs()
+                : later.stream().anyMatch(BackupFacts::running) ? FIRST_BACKUP : Duration.ZERO;
+        Instant overdueAt = due.plus(SLACK).plus(running);
+        List<Finding> findings = new ArrayList<>();
+        if (Objects.equals(cluster.archiving(), false)) {
+            findings.add(Finding.failed(
+                    ConditionType.BACKUP, "ArchivingFailing", "WAL archiving fails: " + cluster.archivingMessage()));
+        }
+        Instant recheckAt = overdueAt;
+        if (!failed.isEmpty()) {
+            BackupFacts last = failed.get(failed.size() - 1);
+            findings.add(Finding.failed(
+                    ConditionType.BACKUP,
+                    "BackupFailed",
+                    "the Backup " + last.ref().name()
+                            + (last.failed()
+                                    ? " failed: " + last.error()
+                                    : " does not count: it is dated " + last.stoppedAt()
+                                            + "; check the clock of its node")));
+            if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
+                // Each wait is as long as the database has gone without, which doubles it.
+                Duration without = Duration.between(since, last.ref().createdAt());
+                recheckAt =
+                        last.ref().createdAt().plus(Collections.min(List.of(LONGEST_RETRY, without.plus(firstRetry))));
+                return new BackupHealth(findings, null, recheckAt, !now.isBefore(recheckAt));
+            }
+        } else if (good == null && !queued && later.isEmpty() && cluster.phase() == ClusterPhase.HEALTHY) {
+            // CNPG skips a schedule's immediate Backup where an earlier life has left one in the namespace.
+            Instant takeAt = inventory.backupsOf(cluster.ref().name()).isEmpty() ? since.plus(IMMEDIATE_BACKUP) : since;
+            findings.add(awaited);
+            return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
+        } else if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
+            // Backups have completed and none counts, as when the volume that held their snapshots has gone.
+            BackupFacts last = later.get(later.size() - 1);
+            Duration without = Duration.between(since, last.ref().createdAt());
+            Instant takeAt = last.ref()
+                    .createdAt()
+                    .plus(Collections.min(List.of(LONGEST_RETRY, without.plus(IMMEDIATE_BACKUP))));
+            findings.add(awaited.saying("no backup counts, so another is taken; the newest is "
+                            + last.ref().name() + ", and " + judge.flawOf(last))
+                    .within(LONGEST_RETRY));
+            return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
+        } else if (good == null && now.isBefore(overdueAt)) {
+            findings.add(awaited);
+        } else if (!now.isBefore(overdueAt)) {
+            findings.add(Finding.failed(
+                    ConditionType.BACKUP,
+                    "BackupOverdue",
+                    "the backup due at " + Times.stamp(due) + " has not completed"
+                            + later.stream()
+                                    .filter(BackupFacts::unfinished)
+                                    .findFirst()
+                                    .map(backup -> "; the Backup "
+                                            + backup.ref().name() + " is in phase \"" + backup.phase() + "\"")
+                                    .orElse("")));
+        }
+        return new BackupHealth(findings, good, recheckAt.isAfter(now) ? recheckAt : null, false);
+    }
+}

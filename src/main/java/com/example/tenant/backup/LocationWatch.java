@@ -1,0 +1,67 @@
+package com.example.tenant.backup;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.LocationRecord;
+import com.example.tenant.cnpg.StoreFacts;
+import com.example.tenant.cnpg.TablespaceRecord;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Shell;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Keeps the {@link LocationRecord} and the {@link TablespaceRecord} of each live database, whether or not its settings can be applied. */
+@Shell
+public record LocationWatch(Kube kube) {
+    /** The operator's own repair of the store raises no event. */
+    private static final Duration POLL = Duration.ofSeconds(2);
+
+    public void run(ReconcileContext context, String namespace) {
+        context.attempt(ConditionType.BACKUP, namespace, () -> {
+            for (Cluster cluster : kube.caches().in(Cluster.class, namespace)) {
+                TablespaceRecord.due(cluster, context.now())
+                        .ifPresent(record ->
+                                kube.writer().annotate(cluster, MetadataKeys.TABLESPACES, Json.write(record)));
+            }
+            List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
+            for (TenantArchive archive : archives) {
+                ArchiveSpec spec = archive.getSpec();
+                if (spec.namespace().equals(namespace) && spec.objectStore() != null && spec.lostAt() == null) {
+                    watch(context, archive, archives);
+                }
+            }
+        });
+    }
+
+    private void watch(ReconcileContext context, TenantArchive archive, List<TenantArchive> archives) {
+        ArchiveSpec spec = archive.getSpec();
+        Optional<ClusterFacts> cluster = Optional.ofNullable(
+                        kube.caches().get(Cluster.class, spec.namespace(), spec.clusterName()))
+                .map(ClusterFacts::of)
+                .filter(facts -> Lineage.archiveOf(archives, facts).equals(Optional.of(archive)));
+        ObjectStore store =
+                cluster.isEmpty() ? null : kube.caches().get(ObjectStore.class, spec.namespace(), spec.clusterName());
+        if (store == null) {
+            return;
+        }
+        if (!cluster.get().archivesTo(spec)
+                || !spec.clusterName().equals(cluster.get().store())
+                || !StoreFacts.of(store).location().equals(Stores.location(spec.objectStore()))) {
+            kube.writer().annotate(store, MetadataKeys.LOCATION, Json.write(LocationRecord.ASTRAY));
+            context.recheckIn(POLL);
+        } else if (!LocationRecord.on(store).covers(store)) {
+            kube.writer()
+                    .annotate(store, MetadataKeys.LOCATION, Json.write(LocationRecord.begunAnew(store, context.now())));
+        }
+    }
+}

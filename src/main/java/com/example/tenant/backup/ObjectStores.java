@@ -1,0 +1,176 @@
+package com.example.tenant.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Variable;
+import com.example.tenant.cnpg.LocationRecord;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.barmancloud.v1.ObjectStoreSpec;
+import io.cnpg.barmancloud.v1.objectstorespec.InstanceSidecarConfiguration;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.utils.Utils;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** An ObjectStore, and the copies of the credentials that it names. */
+public final class ObjectStores {
+    private static final Map<String, Object> FAST_DEFAULTS = Map.of(
+            "wal", new StoreConfig.Wal("gzip", null, null), "data", new StoreConfig.Data("gzip", null, null, true));
+
+    private ObjectStores() {}
+
+    private static ObjectStore desired(
+            ObjectMeta metadata,
+            StoreConfig config,
+            @Nullable String retentionPolicy,
+            ResourceRequirements sidecar,
+            List<Variable> variables) {
+        var spec = new ObjectStoreSpec();
+        spec.setConfiguration(configuration(config));
+        spec.setRetentionPolicy(retentionPolicy);
+        spec.setInstanceSidecarConfiguration(new InstanceSidecarConfiguration());
+        spec.getInstanceSidecarConfiguration().setResources(sidecar);
+        if (!variables.isEmpty()) {
+            // The kubelet would expand $(NAME).
+            spec.getInstanceSidecarConfiguration()
+                    .setAdditionalProperty(
+                            "env",
+                            variables.stream()
+                                    .map(variable -> new EnvVar(
+                                            variable.name(),
+                                            Utils.isNullOrEmpty(variable.value())
+                                                    ? null
+                                                    : variable.value().replace("$", "$$"),
+                                            null))
+                                    .toList());
+        }
+        var store = new ObjectStore();
+        store.setMetadata(metadata);
+        store.setSpec(spec);
+        return store;
+    }
+
+    /** A database's own store. The defaults are for new ones only, so that an upgrade changes nothing that runs. */
+    public static ObjectStore own(DatabaseSettings settings, StoreConfig config, @Nullable ObjectStore existing) {
+        boolean fast = existing == null || MetadataKeys.annotation(existing, MetadataKeys.FAST_DEFAULTS) != null;
+        ObjectStore store = desired(
+                settings.id().metadata(settings.clusterName(), Component.BACKUP),
+                fast ? Json.as(Json.merge(FAST_DEFAULTS, config), StoreConfig.class) : config,
+                requireNonNull(settings.backup()).retentionPolicy(),
+                settings.sidecar(),
+                settings.backup().sidecarEnv());
+        if (fast) {
+            store.getMetadata().getAnnotations().put(MetadataKeys.FAST_DEFAULTS, "true");
+        }
+        return store;
+    }
+
+    /** The location stays as it is, so the edit voids no backup. */
+    public static ObjectStore withoutRetention(ObjectStore store) {
+        ObjectStore changed = Json.as(Json.tree(store), ObjectStore.class);
+        changed.getSpec().setRetentionPolicy(null);
+        LocationRecord record = LocationRecord.on(store);
+        if (record.covers(store)) {
+            changed.getMetadata().getAnnotations().put(MetadataKeys.LOCATION, Json.write(record.afterOwnEdit()));
+        }
+        return changed;
+    }
+
+    /** No backup from before counts after this. */
+    static ObjectStore at(ObjectStore store, StoreConfig config) {
+        ObjectStore changed = Json.as(Json.tree(store), ObjectStore.class);
+        boolean fast = MetadataKeys.annotation(store, MetadataKeys.FAST_DEFAULTS) != null;
+        changed.getSpec()
+                .setConfiguration(
+                        configuration(fast ? Json.as(Json.merge(FAST_DEFAULTS, config), StoreConfig.class) : config));
+        changed.getMetadata().getAnnotations().put(MetadataKeys.LOCATION, Json.write(LocationRecord.ASTRAY));
+        return changed;
+    }
+
+    private static io.cnpg.barmancloud.v1.objectstorespec.Configuration configuration(StoreConfig config) {
+        return Json.as(forPlugin(config), io.cnpg.barmancloud.v1.objectstorespec.Configuration.class);
+    }
+
+    /** The plugin has no word for no compression. */
+    private static ObjectNode forPlugin(StoreConfig config) {
+        ObjectNode tree = Json.tree(config);
+        for (String part : List.of("wal", "data")) {
+            if (tree.get(part) instanceof ObjectNode settings
+                    && settings.path("compression").asText().equals("none")) {
+                settings.remove("compression");
+            }
+        }
+        return tree;
+    }
+
+    /**
+     * Copies only the keys that the store names. Throws a {@link Problem} if one is missing.
+     *
+     * @param originals finds a Secret of the operator's namespace
+     * @param metadata gives the metadata of the copy, from the original's name
+     */
+    public static List<Secret> credentials(
+            StoreConfig config, Function<String, @Nullable Secret> originals, Function<String, ObjectMeta> metadata) {
+        List<Secret> copies = new ArrayList<>();
+        Stores.secretKeys(config).forEach((name, keys) -> {
+            Secret original = originals.apply(name);
+            if (original == null) {
+                throw new Problem(
+                        "SecretMissing",
+                        "the object store needs the Secret " + name + " in the operator's namespace, with the keys "
+                                + String.join(", ", keys));
+            }
+            Map<String, String> data = new TreeMap<>(Optionals.orEmpty(original.getData()));
+            for (String key : keys) {
+                if (!data.containsKey(key)) {
+                    throw new Problem(
+                            "SecretMissing", "the Secret " + name + " in the operator's namespace has no key " + key);
+                }
+            }
+            data.keySet().retainAll(keys);
+            copies.add(new SecretBuilder()
+                    .withMetadata(metadata.apply(name))
+                    .withType("Opaque")
+                    .withData(data)
+                    .build());
+        });
+        return copies;
+    }
+
+    /** Read access to another life's backups. It has no retention policy, and Secret names of its own. */
+    public static List<HasMetadata> origin(
+            String cluster,
+            StoreConfig config,
+            ResourceRequirements sidecar,
+            List<Variable> variables,
+            Function<String, @Nullable Secret> originals,
+            Function<String, ObjectMeta> metadata) {
+        UnaryOperator<String> rename = name -> Names.origin(cluster) + "-" + Hashes.of(name);
+        List<HasMetadata> objects =
+                new ArrayList<>(credentials(config, originals, name -> metadata.apply(rename.apply(name))));
+        objects.add(desired(
+                metadata.apply(Names.origin(cluster)), Stores.renameSecrets(config, rename), null, sidecar, variables));
+        return objects;
+    }
+}

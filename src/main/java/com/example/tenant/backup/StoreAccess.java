@@ -1,0 +1,111 @@
+package com.example.tenant.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.LocationRecord;
+import com.example.tenant.cnpg.StoreFacts;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a namespace the ObjectStore and the credentials for its own backups. */
+@Shell
+public record StoreAccess(Kube kube, SharedObjects shared) {
+
+    public void own(DatabaseSettings settings, @Nullable StoreConfig store, @Nullable TenantArchive archive) {
+        own(settings, store, archive, false);
+    }
+
+    /** {@code holdsSidecar} leaves the sidecar as it is, since a change of it restarts the instances. */
+    public void own(
+            DatabaseSettings settings,
+            @Nullable StoreConfig store,
+            @Nullable TenantArchive archive,
+            boolean holdsSidecar) {
+        if (store == null) {
+            return;
+        }
+        EnvironmentId id = settings.id();
+        kube.caches().require(ObjectStore.class);
+        List<Secret> credentials = credentials(id, store);
+        ObjectStore before = kube.caches().get(ObjectStore.class, id.namespace(), settings.clusterName());
+        ObjectStore desired = ObjectStores.own(settings, store, before);
+        if (holdsSidecar && before != null) {
+            desired.getSpec().setInstanceSidecarConfiguration(before.getSpec().getInstanceSidecarConfiguration());
+        }
+        if (archive != null && archive.getSpec().keepsAdoptedFolder()) {
+            // The class's policy was not written for the backups that are in there.
+            desired.getSpec()
+                    .setRetentionPolicy(requireNonNull(settings.backup()).ownRetentionPolicy());
+        }
+        if (archive != null && archive.getSpec().onHold()) {
+            desired.getSpec().setRetentionPolicy(null);
+        }
+        apply(desired, before, archive != null && archive.getSpec().adoption() != null);
+        kube.applier().prune(id.namespace(), Component.BACKUP::has, credentials, List.of(Secret.class));
+    }
+
+    /** Points a stopped database's ObjectStore at the archive's location, with no settings to go by. */
+    public void repoint(ArchiveSpec archive) {
+        StoreConfig config = requireNonNull(archive.objectStore());
+        credentials(EnvironmentId.of(archive), config);
+        ObjectStore store = kube.live().get(ObjectStore.class, archive.namespace(), archive.clusterName());
+        if (store == null) {
+            throw new Problem("StoreMissing", "the ObjectStore " + archive.clusterName() + " has gone");
+        }
+        if (!StoreFacts.of(store).location().equals(Stores.location(config))) {
+            kube.writer().change(store, ObjectStores.at(store, config));
+        }
+    }
+
+    /** An edit of the operator's own that leaves the location alone voids no backup. */
+    private void apply(ObjectStore desired, @Nullable ObjectStore before, boolean adopted) {
+        LocationRecord record = before == null ? LocationRecord.NEW : LocationRecord.on(before);
+        desired.getMetadata().getAnnotations().put(MetadataKeys.LOCATION, Json.write(record));
+        ObjectStore after =
+                adopted ? kube.applier().takeOver(desired) : kube.applier().apply(desired);
+        if (before != null
+                && record.covers(before)
+                && record.afterOwnEdit().covers(after)
+                && StoreFacts.of(before).location().equals(StoreFacts.of(after).location())) {
+            kube.writer().annotate(after, MetadataKeys.LOCATION, Json.write(record.afterOwnEdit()));
+        }
+    }
+
+    /** Needs only the archives, so rotated credentials still arrive when the settings are unusable or gone. */
+    public void renewCredentials(ReconcileContext context, List<ClusterFacts> clusters) {
+        List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
+        clusters.stream()
+                .flatMap(cluster -> Lineage.archiveOf(archives, cluster).stream())
+                .map(TenantArchive::getSpec)
+                .filter(spec -> spec.objectStore() != null)
+                .forEach(spec -> context.attempt(
+                        ConditionType.BACKUP,
+                        spec.namespace(),
+                        () -> credentials(EnvironmentId.of(spec), requireNonNull(spec.objectStore()))));
+    }
+
+    private List<Secret> credentials(EnvironmentId id, StoreConfig store) {
+        return kube.applier()
+                .applyAll(ObjectStores.credentials(
+                        store, shared.secrets(id.tenant()), name -> id.metadata(name, Component.BACKUP)));
+    }
+}

@@ -1,0 +1,121 @@
+package com.example.tenant.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.StatusCondition;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "adopt",
+        description =
+                "Prints the Tenant that takes over a namespace and its Cluster as they are, and what would change or restart. With a yes, applies it.")
+final class AdoptCommand extends ClusterCommand {
+    @Parameters(paramLabel = "NAMESPACE")
+    private String namespace = "";
+
+    @Option(
+            names = "--tenant",
+            paramLabel = "NAME",
+            description = "The Tenant, new or existing. By default the one that the namespace names, or a namesake.")
+    private @Nullable String tenant;
+
+    @Option(
+            names = {"-e", "--environment"},
+            paramLabel = "NAME",
+            description = "The environment that it becomes. default by default.")
+    private @Nullable String environment;
+
+    @Option(names = "--cluster", paramLabel = "NAME", description = "The Cluster, where the namespace has several.")
+    private @Nullable String database;
+
+    @Option(names = "--class", paramLabel = "NAME", description = "The PostgresClass. By default the Tenant's.")
+    private @Nullable String className;
+
+    @Option(names = "--dry-run", description = "Only prints.")
+    private boolean dryRun;
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Does not ask.")
+    private boolean yes;
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        Namespace place = Optional.ofNullable(cluster.get(Namespace.class, null, namespace))
+                .orElseThrow(() -> new Problem("NotFound", "there is no namespace " + namespace));
+        AdoptionDraft draft =
+                AdoptionDraft.of(cluster, place, new AdoptionDraft.Choices(tenant, environment, database, className));
+        String name = draft.tenant().getMetadata().getName();
+        AdoptionNotes notes = AdoptionNotes.of(cluster, place, draft);
+
+        // As comments, so that the output is a manifest for Git.
+        terminal.data(Terminal.Format.YAML, draft.manifest());
+        notes.lines().forEach(line -> terminal.line("# " + line));
+        if (!notes.obstacles().isEmpty()) {
+            terminal.note("It cannot be adopted as it is, so nothing was changed.");
+            return TenantCommand.NO;
+        }
+        if (dryRun) {
+            return 0;
+        }
+        if (!yes) {
+            terminal.confirm(namespace);
+        }
+        if (MetadataKeys.owner(place) == null) {
+            // Fails if the namespace has changed since, as when its owner has offered it to another.
+            cluster.client().resource(offered(place, name)).update();
+        }
+        Tenant written = draft.before() == null
+                ? cluster.client().resource(draft.tenant()).create()
+                : TenantEdits.edit(cluster, name, (current, spec) -> {
+                    if (!current.getSpec().equals(requireNonNull(draft.before()).getSpec())) {
+                        throw new Problem("Changed", "the Tenant " + name + " has changed meanwhile; run this again");
+                    }
+                    spec.removeAll().setAll(Json.tree(draft.tenant().getSpec()));
+                });
+        return waiting.followIfWanted(terminal.notesOnly(), () -> progress(tenant(cluster, name), written));
+    }
+
+    static Namespace offered(Namespace place, String tenant) {
+        return place.edit()
+                .editMetadata()
+                .addToAnnotations(MetadataKeys.ADOPTABLE_BY, tenant)
+                .endMetadata()
+                .build();
+    }
+
+    private Waiting.Moment progress(Tenant current, Tenant written) {
+        TenantStatus status = TenantStatus.of(current);
+        StatusCondition ready = status.condition("Ready").orElse(null);
+        if (ready == null
+                || requireNonNullElse(status.observedGeneration(), 0L)
+                        < written.getMetadata().getGeneration()) {
+            return new Waiting.Moment("waiting for the operator", null);
+        }
+        boolean refused = Optionals.orEmpty(status.causes()).stream()
+                .anyMatch(cause -> namespace.equals(cause.namespace())
+                        && Set.of("AdoptionRefused", "NamespaceConflict").contains(cause.reason()));
+        if (ready.holds()) {
+            return new Waiting.Moment(namespace + " is adopted", 0);
+        }
+        return new Waiting.Moment(ready.message(), refused ? TenantCommand.NO : null);
+    }
+}

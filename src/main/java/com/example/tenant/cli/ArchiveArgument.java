@@ -1,0 +1,79 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The argument that names a tenant's archives or a single one. */
+final class ArchiveArgument {
+    private static final int TRIES = 10;
+
+    @Parameters(paramLabel = "NAME", description = "A tenant, living or deleted, for all its archives; or one archive.")
+    String name = "";
+
+    @Option(
+            names = {"-e", "--environment"},
+            paramLabel = "NAME",
+            description = "Only this environment's.")
+    private @Nullable String environment;
+
+    /** Oldest first, and never none. */
+    List<TenantArchive> find(LiveView cluster) {
+        List<TenantArchive> all = Optional.ofNullable(cluster.get(TenantArchive.class, null, name))
+                .map(List::of)
+                .orElseGet(() -> cluster.of(TenantArchive.class, name));
+        if (all.isEmpty()) {
+            throw new Problem(
+                    "NotFound",
+                    "there is no archive of or called " + name
+                            + "; kubectl tenant archive discover looks in the store");
+        }
+        ClusterCommand.requireEnvironment(
+                name,
+                environment,
+                all.stream().map(archive -> archive.getSpec().environment()).toList());
+        return all.stream()
+                .filter(archive -> environment == null
+                        || environment.equals(archive.getSpec().environment()))
+                .sorted(Lineage.IN_ORDER)
+                .toList();
+    }
+
+    /** Starts over when the operator's writes get in between. It never touches a namesake. */
+    static TenantArchive edit(LiveView cluster, TenantArchive seen, UnaryOperator<TenantArchive> change) {
+        for (int attempt = 1; ; attempt++) {
+            TenantArchive archive = Optional.ofNullable(cluster.get(
+                            TenantArchive.class, null, seen.getMetadata().getName()))
+                    .filter(found -> found.getMetadata()
+                            .getUid()
+                            .equals(seen.getMetadata().getUid()))
+                    .orElseThrow(() -> new Problem(
+                            "NotFound", "the archive " + seen.getMetadata().getName() + " has gone meanwhile"));
+            ObjectNode patch = MergePatch.between(archive, change.apply(archive));
+            patch.withObjectProperty("metadata")
+                    .put("resourceVersion", archive.getMetadata().getResourceVersion());
+            try {
+                return cluster.client()
+                        .resource(archive)
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
+            } catch (KubernetesClientException e) {
+                if (!Clients.isConflict(e) || attempt == TRIES) {
+                    throw e;
+                }
+            }
+        }
+    }
+}

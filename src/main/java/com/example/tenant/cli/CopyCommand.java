@@ -1,0 +1,107 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.Form;
+import com.example.tenant.api.StatusCondition;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Backup;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "copy", description = "Makes a disposable copy of a namespace's database, as it is now or as it was.")
+final class CopyCommand extends ClusterCommand {
+    @Parameters(
+            paramLabel = "NAME",
+            arity = "0..1",
+            description = "The DatabaseCopy's name. By default, one is made up.")
+    private @Nullable String name;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            required = true,
+            paramLabel = "NAMESPACE",
+            description = Subject.NAMESPACE)
+    private String namespace = "";
+
+    @Option(
+            names = "--time",
+            paramLabel = "TIME",
+            description = "The point in time, such as 2026-03-01T14:30:00Z. By default, now.")
+    private @Nullable String time;
+
+    @Option(
+            names = "--ttl",
+            paramLabel = "DURATION",
+            converter = Waiting.AsDuration.class,
+            description = "When it goes. By default, as late as is allowed.")
+    private @Nullable Duration ttl;
+
+    @Option(names = "--backup", description = "Also takes a backup, so that the latest commits are archived at once.")
+    private boolean backUp;
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Override
+    int run(LiveView cluster, Terminal whole) {
+        Terminal terminal = output.forProgress(whole);
+        if (time != null && Times.instant(time) == null) {
+            throw new Problem("InvalidOption", "\"" + time + "\" is no time: " + Form.TIME.advice());
+        }
+        OwnDatabase database = OwnDatabase.in(cluster, namespace);
+        var request = new DatabaseCopy();
+        request.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(namespace)
+                .withName(name)
+                .withGenerateName(name == null ? database.name() + "-" : null)
+                .build());
+        request.setSpec(new DatabaseCopy.Spec(time, ttl == null ? null : Times.text(ttl)));
+        Optional<Backup> backup = backUp ? Optional.of(database.backup(Instant.now())) : Optional.empty();
+
+        DatabaseCopy copy = cluster.client().resource(request).create();
+        terminal.line(ObjectRef.of(copy) + " created");
+        backup.ifPresent(wanted -> BackupCommand.create(cluster, terminal, wanted));
+        int status = waiting.followIfWanted(terminal, () -> moment(cluster, copy));
+        output.printCurrent(whole, cluster, List.of(copy));
+        return status;
+    }
+
+    private static Waiting.Moment moment(LiveView cluster, DatabaseCopy copy) {
+        DatabaseCopy current = cluster.client().resource(copy).get();
+        if (current == null) {
+            throw new Problem("NotFound", ObjectRef.of(copy) + " was deleted, or reached its ttl, before it served");
+        }
+        DatabaseCopy.State state = DatabaseCopy.State.of(current);
+        if (state.ready().filter(StatusCondition::holds).isPresent()) {
+            return new Waiting.Moment(
+                    progress(state) + "; connect with the Secret " + state.secret() + ", until " + state.expiresAt(),
+                    0);
+        }
+        return new Waiting.Moment(
+                progress(state),
+                state.ready()
+                        .filter(StatusCondition::fails)
+                        .map(failed -> TenantCommand.NO)
+                        .orElse(null));
+    }
+
+    static String progress(DatabaseCopy.State state) {
+        return state.ready()
+                .map(ready -> ready.reason() + ": " + ready.message())
+                .orElse("waiting for the operator");
+    }
+}

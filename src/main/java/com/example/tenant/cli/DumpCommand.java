@@ -1,0 +1,182 @@
+package com.example.tenant.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.drill.DrillObjects;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.Remover;
+import com.example.tenant.restore.WalFlush;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.Cluster;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "dump",
+        description =
+                "Writes a pg_dump of a living or deleted tenant's database. It is taken from a restored copy, which goes afterwards.")
+final class DumpCommand extends ClusterCommand {
+    /** The copy goes by itself if this process is killed. */
+    private static final String KEEP_COPY_FOR = "24h";
+
+    @Parameters(paramLabel = "NAME", description = "The tenant, living or deleted.")
+    private String name = "";
+
+    @Option(
+            names = {"-e", "--environment"},
+            paramLabel = "NAME",
+            description = "The environment, if it has several.")
+    private @Nullable String environment;
+
+    @Option(names = "--database", paramLabel = "NAME", description = "The database, if the environment has several.")
+    private @Nullable String database;
+
+    @Option(names = "--archive", paramLabel = "NAME", description = "This archive, in place of the newest.")
+    private @Nullable String archive;
+
+    @Option(
+            names = {"--time", "--to-time"},
+            paramLabel = "TIME",
+            description = "The point in time, such as 2026-03-01T14:30:00Z.")
+    private @Nullable String time;
+
+    @Option(
+            names = {"-f", "--filename"},
+            required = true,
+            paramLabel = "FILE",
+            description = "The file to make.")
+    private String file = "";
+
+    @Option(
+            names = "--format",
+            paramLabel = "plain|custom",
+            description = "SQL for psql, the default; or an archive for pg_restore.")
+    private PgDump.Format format = PgDump.Format.PLAIN;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            converter = Waiting.AsDuration.class,
+            description = "How long the restore may take. 1h by default.")
+    private Duration timeout = Duration.ofHours(1);
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        if (file.equals("-")) {
+            throw new Problem(
+                    "InvalidOption",
+                    "name a file: a dump that broke off could not be taken back from the standard output");
+        }
+        TenantArchive source = source(cluster, terminal);
+        var dump = new PgDump(database(source.getSpec()), format);
+        try (var cleanup = new Cleanup()) {
+            var target = new DumpFile(Path.of(file));
+            cleanup.add(target::close);
+            var waiting = new Waiting(timeout);
+            catchUp(cluster, source, waiting, terminal.notesOnly());
+            String archiveName = source.getMetadata().getName();
+            RestoreDrill copy = cluster.client()
+                    .resource(Drills.of(
+                            Names.backup(archiveName, "dump", Instant.now()),
+                            name,
+                            "dump",
+                            new RestoreDrill.Spec(
+                                    archiveName,
+                                    null,
+                                    time,
+                                    dump.database(),
+                                    "select true",
+                                    Times.text(timeout),
+                                    KEEP_COPY_FOR)))
+                    .create();
+            cleanup.add(() -> Remover.requestDeletion(cluster.client(), copy));
+            String namespace = restored(cluster, copy, waiting, terminal.notesOnly());
+            Cluster server = cluster.client()
+                    .resources(Cluster.class)
+                    .inNamespace(namespace)
+                    .withName(source.getSpec().clusterName())
+                    .require();
+            long size = dump.run(
+                    cluster.client(),
+                    namespace,
+                    requireNonNull(ClusterFacts.of(server).primary()),
+                    target,
+                    terminal);
+            terminal.line(file + ": the database " + dump.database() + " of " + archiveName
+                    + (time == null ? "" : " at " + time) + ", " + Terminal.mebibytes(size));
+            return 0;
+        }
+    }
+
+    private TenantArchive source(LiveView cluster, Terminal terminal) {
+        List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, time);
+        if (sources.size() > 1) {
+            throw new Problem(
+                    "Ambiguous",
+                    name + " has several databases; name one with --environment: "
+                            + sources.stream()
+                                    .map(source -> source.getSpec().environment())
+                                    .collect(Collectors.joining(", ")));
+        }
+        ArchiveSelection.requireInRange(cluster, sources, time, terminal);
+        return sources.get(0);
+    }
+
+    /** A handover that silently left a database out would look complete. */
+    private String database(ArchiveSpec source) {
+        List<String> names =
+                source.databases().stream().map(ArchiveSpec.Held::name).toList();
+        if (database == null ? names.size() > 1 : !names.contains(database)) {
+            throw new Problem(
+                    "Ambiguous", "a dump is of one database; write --database with one of " + String.join(", ", names));
+        }
+        return requireNonNullElse(database, names.get(0));
+    }
+
+    /** A running database's latest commits reach the archive only with a backup, or minutes later. */
+    private void catchUp(LiveView cluster, TenantArchive source, Waiting waiting, Terminal terminal) {
+        Instant target = Times.instant(time);
+        ClusterFacts running = ArchiveSelection.running(cluster, source)
+                .filter(facts -> !facts.hibernated())
+                .orElse(null);
+        if (running != null && (target == null || target.isAfter(Instant.now().minus(WalFlush.SURELY_ARCHIVED)))) {
+            Backup backup = cluster.client()
+                    .resource(Backups.once(source.getSpec(), running, "dump", "manual", Instant.now()))
+                    .create();
+            if (waiting.follow(terminal, () -> BackupCommand.moment(cluster, backup)) != 0) {
+                throw new Problem(
+                        "BackupFailed",
+                        "the dump would lack the latest commits; mend the backups, or pass an earlier --time");
+            }
+        }
+    }
+
+    /** Returns the copy's namespace. */
+    private static String restored(LiveView cluster, RestoreDrill copy, Waiting waiting, Terminal terminal) {
+        if (waiting.follow(
+                        terminal,
+                        () -> DrillCommand.moment(
+                                cluster.client().resource(copy).require()))
+                != 0) {
+            throw new Problem("RestoreFailed", "no copy could be restored, so nothing was dumped");
+        }
+        return new DrillObjects(cluster.client().resource(copy).require()).namespace();
+    }
+}

@@ -1,0 +1,80 @@
+package com.example.tenant.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.util.Problem;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A file that gets its name only once it is whole. Until then it is hidden beside that name, for its owner alone. */
+final class DumpFile implements AutoCloseable {
+    private final Path target;
+    private final Path partial;
+    private final FileChannel channel;
+    private volatile @Nullable IOException failure;
+
+    DumpFile(Path target) {
+        this.target = target;
+        if (Files.exists(target, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+            throw new Problem("FileExists", target + " exists already; name a new file");
+        }
+        try {
+            partial =
+                    Files.createTempFile(requireNonNull(target.toAbsolutePath().getParent()), ".dump-", ".partial");
+            channel = FileChannel.open(partial, java.nio.file.StandardOpenOption.WRITE);
+        } catch (IOException e) {
+            throw new Problem(
+                    "NotWritable",
+                    "no file can be made beside " + target + "; is its folder there, and yours to write?");
+        }
+    }
+
+    /** The client only logs a write that fails, as on a full disk, and goes on. */
+    OutputStream stream() {
+        return new java.io.FilterOutputStream(java.nio.channels.Channels.newOutputStream(channel)) {
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                try {
+                    out.write(bytes, offset, length);
+                } catch (IOException e) {
+                    failure = e;
+                }
+            }
+
+            @Override
+            public void write(int one) {
+                write(new byte[] {(byte) one}, 0, 1);
+            }
+        };
+    }
+
+    /** Throws if any write has failed. */
+    long size() throws IOException {
+        IOException failed = failure;
+        if (failed != null) {
+            throw failed;
+        }
+        return Files.size(partial);
+    }
+
+    void finish() throws IOException {
+        size();
+        channel.force(true);
+        channel.close();
+        Files.move(partial, target);
+    }
+
+    @Override
+    public void close() {
+        try (channel) {
+            Files.deleteIfExists(partial);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package com.example.tenant.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Form;
+import com.example.tenant.api.Hold;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "hold",
+        description = "Keeps all of a tenant's backups, past any date and retention, until the hold is released.")
+final class HoldCommand extends ClusterCommand {
+    @Mixin
+    private ArchiveArgument argument = new ArchiveArgument();
+
+    @Option(
+            names = "--name",
+            required = true,
+            paramLabel = "HOLD",
+            description = "Names the hold, such as case-2026-17.")
+    private String name = "";
+
+    @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why, for the report.")
+    private String reason = "";
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        if (!name.matches(requireNonNull(Form.OBJECT_NAME.pattern())) || reason.isBlank()) {
+            throw new Problem(
+                    "InvalidOption",
+                    "write a --name of lower-case letters, digits, dots and hyphens, such as case-2026-17, and a --reason");
+        }
+        int status = 0;
+        boolean any = false;
+        for (TenantArchive seen : argument.find(cluster)) {
+            TenantArchive archive = seen.getSpec().phase() == TenantArchive.Phase.ERASED
+                    ? seen
+                    : ArchiveArgument.edit(cluster, seen, this::hold);
+            ArchiveSpec spec = archive.getSpec();
+            boolean partly = spec.erasure() != null && spec.phase() != TenantArchive.Phase.ERASED;
+            terminal.line(archive.getMetadata().getName() + ": " + ArchiveEnd.of(archive)
+                    + (partly ? "; its erasure had begun, so some of it may have gone" : ""));
+            any |= spec.phase() != TenantArchive.Phase.ERASED;
+            status = partly ? TenantCommand.NO : status;
+        }
+        return any ? status : terminal.error("nothing of " + argument.name + " is left to hold");
+    }
+
+    /** One of that name stays as it is. */
+    private TenantArchive hold(TenantArchive archive) {
+        List<Hold> holds = Optionals.orEmpty(archive.getSpec().holds());
+        return holds.stream().anyMatch(hold -> hold.name().equals(name))
+                ? archive
+                : Archives.withHolds(
+                        archive,
+                        Stream.concat(holds.stream(), Stream.of(new Hold(name, reason)))
+                                .toList());
+    }
+}

@@ -1,0 +1,95 @@
+package com.example.tenant.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "inspect",
+        description =
+                "Has the operator look in the store now, and shows what can be restored; --wait=false shows its last look. Exits with 0 if all is intact, with 1 for damage, and with 2 if a store could not be read.")
+final class InspectCommand extends ClusterCommand {
+    @Mixin
+    private ArchiveArgument argument = new ArchiveArgument();
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        List<TenantArchive> archives = chosen(cluster);
+        if (waiting.wanted) {
+            InspectionRequest request = InspectionRequest.send(cluster, archives);
+            waiting.follow(
+                    terminal.notesOnly(),
+                    () -> new Waiting.Moment(
+                            "waiting for the operator to read the store",
+                            request.answered() ? Integer.valueOf(0) : null));
+            archives = request.current();
+        }
+        if (output.format != null) {
+            terminal.objects(output.format, archives);
+        } else {
+            archives.forEach(archive -> print(archive, terminal));
+        }
+        return archives.stream()
+                .mapToInt(archive -> Inspected.of(archive)
+                        .contents()
+                        .map(found -> found.problems().isEmpty() ? 0 : TenantCommand.NO)
+                        .orElse(TenantCommand.ERROR))
+                .max()
+                .orElse(TenantCommand.ERROR);
+    }
+
+    private List<TenantArchive> chosen(LiveView cluster) {
+        List<TenantArchive> chosen = argument.find(cluster).stream()
+                .filter(archive ->
+                        archive.getSpec().heldData() && archive.getSpec().inspects())
+                .toList();
+        if (chosen.isEmpty()) {
+            throw new Problem(
+                    "NotFound",
+                    argument.name
+                            + " has nothing to inspect: no object store, no data yet, erased, or backup.inspection is Off");
+        }
+        return chosen;
+    }
+
+    private static void print(TenantArchive archive, Terminal terminal) {
+        Inspected inspected = Inspected.of(archive);
+        terminal.line(archive.getMetadata().getName() + ": " + Terminal.inspection(archive));
+        terminal.line("  folder:     "
+                + requireNonNull(archive.getSpec().objectStore()).destinationPath() + "/"
+                + archive.getSpec().serverName());
+        terminal.line("  restorable: " + inspected.restorable());
+        inspected.contents().ifPresent(found -> {
+            terminal.line("  size:       " + Terminal.mebibytes(found.bytes()));
+            found.problems().forEach(problem -> terminal.line("  problem:    " + problem));
+            terminal.table(Stream.concat(
+                            Stream.of(List.of("  BASE BACKUP", "ENDED", "RESTORES UNTIL", "SIZE", "PROBLEM")),
+                            found.baseBackups().stream()
+                                    .map(base -> List.of(
+                                            "  " + base.id(),
+                                            base.endedAt() == null
+                                                    ? "-"
+                                                    : Times.stamp(Times.roundedUp(Instant.parse(base.endedAt()))),
+                                            requireNonNullElse(base.until(), "-"),
+                                            Terminal.mebibytes(base.bytes()),
+                                            requireNonNullElse(base.problem(), "-"))))
+                    .toList());
+        });
+    }
+}

@@ -1,0 +1,69 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Has the operator inspect archives now. It does the reading, so the user needs no way to the store. */
+record InspectionRequest(LiveView cluster, List<String> archives) {
+    /** After that, a command that only advises goes by the last inspection. */
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    static InspectionRequest send(LiveView cluster, List<TenantArchive> archives) {
+        ObjectNode patch = Json.object();
+        MergePatch.annotations(patch).put(MetadataKeys.INSPECT, Instant.now().toString());
+        archives.forEach(archive ->
+                cluster.client().resource(archive).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString()));
+        return new InspectionRequest(
+                cluster,
+                archives.stream()
+                        .map(archive -> archive.getMetadata().getName())
+                        .toList());
+    }
+
+    /** For commands that work without one too. It says so where it has to go by an earlier inspection. */
+    static void refresh(LiveView cluster, List<TenantArchive> archives, Terminal terminal) {
+        try {
+            InspectionRequest request = send(
+                    cluster,
+                    archives.stream()
+                            .filter(archive -> archive.getSpec().inspects()
+                                    && archive.getSpec().heldData()
+                                    && !Inspected.of(archive).outOfReach())
+                            .toList());
+            if (!Waiting.until(PATIENCE, request::answered)) {
+                terminal.note("warning: the operator has not inspected the store within " + Times.text(PATIENCE)
+                        + ", so this goes by its last look");
+            }
+        } catch (KubernetesClientException e) {
+            if (!Clients.isForbidden(e)) {
+                throw e;
+            }
+            terminal.note(
+                    "warning: you may not patch tenantarchives, so this goes by the operator's last look in the store");
+        }
+    }
+
+    List<TenantArchive> current() {
+        return archives.stream()
+                .flatMap(name -> Stream.ofNullable(cluster.get(TenantArchive.class, null, name)))
+                .toList();
+    }
+
+    boolean answered() {
+        return current().stream().allMatch(archive -> MetadataKeys.annotation(archive, MetadataKeys.INSPECT) == null);
+    }
+}

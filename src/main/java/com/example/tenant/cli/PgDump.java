@@ -1,0 +1,89 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.ExecWatch;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
+/** Runs pg_dump in the pod of a restored copy, and streams what it prints into a file. */
+record PgDump(String database, Format format) {
+    private static final Duration PROGRESS = Duration.ofSeconds(2);
+
+    /** pg_dump prints as it goes, so one that is silent for so long is stuck. */
+    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(30);
+
+    enum Format {
+        PLAIN,
+        CUSTOM
+    }
+
+    /** The name goes in a variable, since --dbname would read it as a connection string. Roles stay behind, and so do subscriptions with their passwords. */
+    List<String> command() {
+        return List.of(
+                "env",
+                "PGDATABASE=" + database,
+                "pg_dump",
+                "--format=" + format.name().toLowerCase(Locale.ROOT),
+                "--encoding=UTF8",
+                "--no-owner",
+                "--no-privileges",
+                "--no-subscriptions");
+    }
+
+    /** Returns the size. Throws a {@link Problem} unless pg_dump is known to have ended well. */
+    long run(KubernetesClient client, String namespace, String pod, DumpFile file, Terminal terminal) {
+        var errors = new ByteArrayOutputStream();
+        try (ExecWatch exec = client.pods()
+                .inNamespace(namespace)
+                .withName(pod)
+                .inContainer("postgres")
+                .writingOutput(file.stream())
+                .writingError(errors)
+                .exec(command().toArray(String[]::new))) {
+            follow(exec.exitCode(), file, terminal);
+            Integer status = exec.exitCode().join();
+            if (!Objects.equals(status, 0)) {
+                throw brokeOff(
+                        status == null
+                                ? "the connection was closed"
+                                : "pg_dump ended with " + status + ": "
+                                        + errors.toString(StandardCharsets.UTF_8)
+                                                .strip());
+            }
+            long size = file.size();
+            file.finish();
+            return size;
+        } catch (IOException | java.util.concurrent.CompletionException | KubernetesClientException e) {
+            throw brokeOff(Messages.cause(e));
+        }
+    }
+
+    private static void follow(CompletableFuture<Integer> end, DumpFile file, Terminal terminal) throws IOException {
+        long shown = 0;
+        Instant heard = Instant.now();
+        while (!Waiting.until(PROGRESS, end::isDone)) {
+            if (file.size() > shown) {
+                shown = file.size();
+                heard = Instant.now();
+                terminal.note(Terminal.mebibytes(shown) + " dumped");
+            } else if (Instant.now().isAfter(heard.plus(LONGEST_SILENCE))) {
+                throw brokeOff("nothing came for " + Times.text(LONGEST_SILENCE));
+            }
+        }
+    }
+
+    private static Problem brokeOff(String cause) {
+        return new Problem("DumpFailed", "the dump broke off, and no file was left: " + cause);
+    }
+}

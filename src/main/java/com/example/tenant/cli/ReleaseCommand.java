@@ -1,0 +1,68 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.Hold;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "release",
+        description =
+                "Lifts a hold. Retention goes on, and an archive whose date has passed is erased after a warning.")
+final class ReleaseCommand extends ClusterCommand {
+    @Mixin
+    private ArchiveArgument argument = new ArchiveArgument();
+
+    @Option(names = "--name", required = true, paramLabel = "HOLD", description = "The hold.")
+    private String name = "";
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        List<TenantArchive> archives = argument.find(cluster);
+        List<TenantArchive> held = archives.stream()
+                .filter(archive -> holds(archive).anyMatch(hold -> hold.name().equals(name)))
+                .toList();
+        if (held.isEmpty()) {
+            List<String> others = archives.stream()
+                    .flatMap(ReleaseCommand::holds)
+                    .map(Hold::name)
+                    .distinct()
+                    .toList();
+            throw new Problem(
+                    "NotFound",
+                    argument.name + " has no hold " + name
+                            + (others.isEmpty() ? "" : "; write one of " + String.join(", ", others)));
+        }
+        for (TenantArchive seen : held) {
+            TenantArchive released = ArchiveArgument.edit(
+                    cluster,
+                    seen,
+                    archive -> Archives.withHolds(
+                            archive,
+                            holds(archive)
+                                    .filter(hold -> !hold.name().equals(name))
+                                    .toList()));
+            Instant date = Times.instant(released.getSpec().eraseAfter());
+            terminal.line(released.getMetadata().getName() + ": released; "
+                    + (date != null
+                                    && date.isBefore(Instant.now())
+                                    && !released.getSpec().onHold()
+                            ? "its date has passed, so it is erased once warning has been given"
+                            : ArchiveEnd.of(released)));
+        }
+        return 0;
+    }
+
+    private static Stream<Hold> holds(TenantArchive archive) {
+        return Optionals.orEmpty(archive.getSpec().holds()).stream();
+    }
+}

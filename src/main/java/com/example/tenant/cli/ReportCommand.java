@@ -1,0 +1,49 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.util.Problem;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "report",
+        description =
+                "Shows an auditor what became of a tenant's data: each life, its backups as the store shows them now, drills, seals, waivers, holds and erasure.")
+final class ReportCommand extends ClusterCommand {
+    @Parameters(paramLabel = "NAME", description = "The tenant, living or deleted.")
+    private String name = "";
+
+    @Mixin
+    private Output output = new Output();
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        boolean deleted = cluster.get(Tenant.class, null, name) == null;
+        List<TenantArchive> archives = cluster.of(TenantArchive.class, name);
+        if (deleted && archives.isEmpty()) {
+            throw new Problem(
+                    "NotFound",
+                    "there is no Tenant " + name
+                            + " and no archive of one; kubectl tenant archive list shows what there is");
+        }
+        InspectionRequest.refresh(cluster, archives, terminal);
+        // A drill that a person wrote has no label of its tenant.
+        List<RestoreDrill> drills = cluster.client().resources(RestoreDrill.class).list().getItems().stream()
+                .filter(drill -> Unreadable.problem(drill).isEmpty())
+                .toList();
+        Report report = Report.of(name, deleted, cluster.of(TenantArchive.class, name), drills, Instant.now());
+        if (output.format == null) {
+            report.print(terminal);
+        } else {
+            terminal.data(output.format, report);
+        }
+        return 0;
+    }
+}

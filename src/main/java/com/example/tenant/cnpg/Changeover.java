@@ -1,0 +1,140 @@
+package com.example.tenant.cnpg;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.settings.Image;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Cluster's change from one lineage to the next: a major upgrade, or a move to another bucket. The record is on the
+ * Cluster, and is written with each change that it describes. From {@link Step#STOPPING} on, nothing is read from the Tenant.
+ *
+ * @param target the image or the location, for people
+ * @param staged whether the class has approved it, so that it takes its turn in the class's roll-out
+ * @param since when the step began
+ * @param failure why it goes back, or went
+ */
+public record Changeover(
+        Kind kind,
+        String target,
+        boolean staged,
+        Step step,
+        String since,
+        @Nullable Plan plan,
+        @Nullable String failure) {
+
+    public enum Kind {
+        @JsonProperty("Upgrade")
+        UPGRADE,
+        @JsonProperty("Move")
+        MOVE
+    }
+
+    public enum Step {
+        /** For its rehearsal, its window and its turn. */
+        @JsonProperty("Waiting")
+        WAITING,
+        @JsonProperty("BackingUp")
+        BACKING_UP,
+        @JsonProperty("Stopping")
+        STOPPING,
+        /** The Cluster names the archive that it is to go on in, and rejects clients. */
+        @JsonProperty("Starting")
+        STARTING,
+        /** That archive is getting a base backup. */
+        @JsonProperty("Proving")
+        PROVING,
+        /** A move that does not work stops the database again. */
+        @JsonProperty("Returning")
+        RETURNING,
+        @JsonProperty("Analyzing")
+        ANALYZING,
+        @JsonProperty("Failed")
+        FAILED
+    }
+
+    /**
+     * What is frozen when the database stops.
+     *
+     * @param from the archive that ends
+     * @param to the one that begins
+     * @param backup the final Backup of the one that ends
+     * @param image for an upgrade
+     * @param undo the merge patch that takes the Cluster back to the archive that ended
+     * @param reopen the one that lets clients back in
+     */
+    public record Plan(
+            String from,
+            String to,
+            String backup,
+            @Nullable String keepBackupsFor,
+            @Nullable Image image,
+            @Nullable JsonNode undo,
+            @Nullable JsonNode reopen) {}
+
+    /** Throws a {@link Problem} if the record is garbled, since the Cluster may be halfway. */
+    public static Optional<Changeover> on(Cluster cluster) {
+        try {
+            return Optional.ofNullable(MetadataKeys.annotation(cluster, MetadataKeys.CHANGEOVER))
+                    .map(json -> Json.read(json, Changeover.class));
+        } catch (UncheckedIOException garbled) {
+            throw new Problem(
+                    "Unreadable",
+                    "the annotation " + MetadataKeys.CHANGEOVER + " of the Cluster "
+                            + cluster.getMetadata().getName() + " is garbled");
+        }
+    }
+
+    /** Whether nothing else may write the Cluster, its store or its archives. */
+    public static boolean holds(Cluster cluster) {
+        try {
+            return on(cluster)
+                    .filter(record -> Set.of(Step.STOPPING, Step.STARTING, Step.PROVING, Step.RETURNING)
+                            .contains(record.step()))
+                    .isPresent();
+        } catch (Problem garbled) {
+            return true;
+        }
+    }
+
+    public Instant began() {
+        return requireNonNullElse(Times.instant(since), Instant.EPOCH);
+    }
+
+    public Changeover at(Step next, Instant now) {
+        return new Changeover(kind, target, staged, next, Times.stamp(now), plan, failure);
+    }
+
+    public Changeover with(Plan frozen) {
+        return new Changeover(kind, target, staged, step, since, frozen, failure);
+    }
+
+    public Changeover failing(String cause) {
+        return new Changeover(kind, target, staged, step, since, plan, Messages.message(cause));
+    }
+
+    /** For people, as the subject of a sentence. */
+    public String title() {
+        return (kind == Kind.UPGRADE ? "the upgrade to " : "the move to ") + target;
+    }
+
+    /** Adds this record to a merge patch of its Cluster. */
+    public ObjectNode writtenWith(ObjectNode patch) {
+        MergePatch.annotations(patch).put(MetadataKeys.CHANGEOVER, Json.write(this));
+        return patch;
+    }
+}

@@ -1,0 +1,124 @@
+package com.example.tenant.cnpg;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ClusterSpec;
+import io.cnpg.postgresql.v1.ClusterStatus;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.client.utils.Utils;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a CNPG Cluster says of itself.
+ *
+ * @param stopped whether its hibernation is complete
+ * @param archiving null until CNPG reports on it
+ * @param store the ObjectStore that its WAL goes to
+ * @param stopDelay how long an instance may take to stop before it is killed
+ * @param tablespacesSince when it got its newest tablespace
+ * @param rejectsClients whether its spec keeps all clients and subscriptions out
+ */
+public record ClusterFacts(
+        ObjectRef ref,
+        long generation,
+        @Nullable String archive,
+        ClusterPhase phase,
+        String phaseText,
+        long instances,
+        long readyInstances,
+        @Nullable String primary,
+        boolean primarySettled,
+        boolean everHadPrimary,
+        @Nullable Long timeline,
+        @Nullable Boolean archiving,
+        String archivingMessage,
+        @Nullable String store,
+        @Nullable String serverName,
+        boolean hibernated,
+        boolean stopped,
+        boolean fenced,
+        boolean onlineSnapshots,
+        Duration stopDelay,
+        Instant tablespacesSince,
+        boolean rejectsClients,
+        @Nullable String restartToken,
+        GateState gate) {
+    public static final String REJECT_ALL = "host all all all reject";
+    public static final String NO_STATUS = "no status yet";
+    private static final long USUAL_STOP_SECONDS = 1800;
+
+    public static ClusterFacts of(Cluster cluster) {
+        ClusterSpec spec = cluster.getSpec();
+        ClusterStatus status = requireNonNullElse(cluster.getStatus(), new ClusterStatus());
+        String phase = requireNonNullElse(status.getPhase(), "");
+        String primary = requireNonNullElse(status.getCurrentPrimary(), "");
+        Optional<Condition> archiving = Optionals.orEmpty(status.getConditions()).stream()
+                .filter(condition -> "ContinuousArchiving".equals(condition.getType()))
+                .findFirst();
+        // ContinuousArchiving is true with no archiver at all, and with one that is told to skip.
+        Map<String, String> archiver = Optionals.orEmpty(spec.getPlugins()).stream()
+                .filter(plugin -> Cnpg.PLUGIN.equals(plugin.getName())
+                        && Optionals.isTrue(plugin.getIsWALArchiver())
+                        && requireNonNullElse(plugin.getEnabled(), true))
+                .filter(plugin -> !"enabled".equals(MetadataKeys.annotation(cluster, Cnpg.SKIP_WAL_ARCHIVING)))
+                .findFirst()
+                .map(plugin -> Optionals.orEmpty(plugin.getParameters()))
+                .orElse(Map.of());
+        var postgresql = spec.getPostgresql();
+        String gate = MetadataKeys.annotation(cluster, MetadataKeys.GATE);
+        return new ClusterFacts(
+                ObjectRef.of(cluster),
+                requireNonNullElse(cluster.getMetadata().getGeneration(), 0L),
+                MetadataKeys.annotation(cluster, MetadataKeys.ARCHIVE),
+                ClusterPhase.of(phase),
+                (phase.isEmpty() ? NO_STATUS : phase)
+                        + (Utils.isNullOrEmpty(status.getPhaseReason()) ? "" : ": " + status.getPhaseReason()),
+                requireNonNullElse(spec.getInstances(), 1L),
+                requireNonNullElse(status.getReadyInstances(), 0L),
+                primary.isEmpty() ? null : primary,
+                !primary.isEmpty() && primary.equals(status.getTargetPrimary()),
+                !primary.isEmpty() || Utils.isNotNullOrEmpty(status.getCurrentPrimaryTimestamp()),
+                status.getTimelineID(),
+                archiving.map(condition -> "True".equals(condition.getStatus())).orElse(null),
+                archiving.map(Condition::getMessage).orElse("no cause given"),
+                archiver.get(Cnpg.STORE_PARAMETER),
+                archiver.get(Cnpg.SERVER_PARAMETER),
+                "on".equals(MetadataKeys.annotation(cluster, Cnpg.HIBERNATION)),
+                Optionals.orEmpty(status.getConditions()).stream()
+                        .anyMatch(condition ->
+                                Cnpg.HIBERNATION.equals(condition.getType()) && "True".equals(condition.getStatus())),
+                !requireNonNullElse(MetadataKeys.annotation(cluster, Cnpg.FENCED), "[]")
+                        .equals("[]"),
+                spec.getBackup() != null
+                        && spec.getBackup().getVolumeSnapshot() != null
+                        && Optionals.isTrue(spec.getBackup().getVolumeSnapshot().getOnline()),
+                Duration.ofSeconds(
+                        spec.getAdditionalProperties().get("stopDelay") instanceof Number seconds
+                                        && seconds.longValue() > 0
+                                ? seconds.longValue()
+                                : USUAL_STOP_SECONDS),
+                TablespaceRecord.since(cluster),
+                postgresql != null
+                        && Optionals.orEmpty(postgresql.getPg_hba()).indexOf(REJECT_ALL) == 0
+                        && "0"
+                                .equals(Optionals.orEmpty(postgresql.getParameters())
+                                        .get(Cnpg.LOGICAL_WORKERS)),
+                MetadataKeys.annotation(cluster, Cnpg.RESTARTED_AT),
+                gate == null ? GateState.UNTOUCHED : Json.read(gate, GateState.class));
+    }
+
+    /** Whether its WAL goes to the archive's folder of the store that it names. */
+    public boolean archivesTo(ArchiveSpec spec) {
+        return store != null && spec.serverName().equals(serverName);
+    }
+}

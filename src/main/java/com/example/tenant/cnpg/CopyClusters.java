@@ -1,0 +1,47 @@
+package com.example.tenant.cnpg;
+
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Hashes;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells what a DatabaseCopy made from a real database. The gate asks for no backup of a copy, so all signs must agree. */
+public final class CopyClusters {
+    private static final String PREFIX = "copy-";
+
+    private CopyClusters() {}
+
+    /** From the UID, so that a tenant cannot choose it. */
+    public static String name(String copyUid) {
+        return PREFIX + Hashes.of(copyUid);
+    }
+
+    /** For sparing a closer look. */
+    public static boolean mayBeCopy(String clusterName) {
+        return clusterName.startsWith(PREFIX);
+    }
+
+    public static boolean isCopy(Cluster cluster) {
+        return isNamedForItsLabel(cluster, cluster.getMetadata().getName())
+                && Component.COPY.has(cluster)
+                && MetadataKeys.annotation(cluster, MetadataKeys.ARCHIVE) == null;
+    }
+
+    /** A tenant may label any claim. That does not make it a copy's, since the guard keeps the name of its Cluster. */
+    public static boolean isOfCopy(PersistentVolumeClaim claim) {
+        return isNamedForItsLabel(claim, MetadataKeys.label(claim, Cnpg.CLUSTER));
+    }
+
+    public static List<Cluster> without(List<Cluster> clusters) {
+        return clusters.stream().filter(cluster -> !isCopy(cluster)).toList();
+    }
+
+    private static boolean isNamedForItsLabel(HasMetadata object, @Nullable String clusterName) {
+        String uid = MetadataKeys.label(object, MetadataKeys.COPY_UID);
+        return uid != null && name(uid).equals(clusterName);
+    }
+}

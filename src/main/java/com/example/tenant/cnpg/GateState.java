@@ -1,0 +1,42 @@
+package com.example.tenant.cnpg;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the gate has done to a Cluster. It is stored on that Cluster, in the same write as the change it describes.
+ *
+ * @param woken whether the gate ended a hibernation
+ */
+public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, boolean woken) {
+    public static final GateState UNTOUCHED = new GateState(null, null, false);
+
+    /** The last attempt that led nowhere; {@code count} includes it. */
+    public record Failure(int count, String at, String retryAt, String reason, String message) {}
+
+    /**
+     * Clients are being kept out.
+     *
+     * @param formerPods the UIDs of the pods that may still hold clients' sessions
+     * @param undo the merge patch that lets clients back in
+     * @param stopped whether the database is hibernated for it, where otherwise it restarts and rejects them
+     * @param generation the Cluster's once this was written; 0.1.0 did not note it
+     */
+    public record ShutOut(
+            String token,
+            String since,
+            List<String> formerPods,
+            JsonNode undo,
+            boolean stopped,
+            @Nullable Long generation) {
+        /** An edit that was put back may have let clients in, or sent WAL elsewhere, meanwhile. */
+        public boolean editedSince(ClusterFacts cluster) {
+            return generation != null && generation != cluster.generation();
+        }
+    }
+
+    public int failures() {
+        return failure == null ? 0 : failure.count();
+    }
+}

@@ -1,0 +1,32 @@
+package com.example.tenant.cnpg;
+
+import com.example.tenant.util.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.cnpg.postgresql.v1.Cluster;
+import java.util.Optional;
+
+/** The parts of a Cluster's status that say what its data is and where its instances are. */
+public final class InstanceStatus {
+    public static final String DATA_IMAGE = "pgDataImageInfo";
+    public static final String REPORTED = "instancesReportedState";
+
+    private InstanceStatus() {}
+
+    private static JsonNode part(Cluster cluster, String name) {
+        return Json.tree(
+                cluster.getStatus() == null
+                        ? null
+                        : cluster.getStatus().getAdditionalProperties().get(name));
+    }
+
+    /** 0 while it is not known. During an upgrade, status.image shows the target from the start. */
+    public static int dataMajor(Cluster cluster) {
+        return part(cluster, DATA_IMAGE).path("majorVersion").asInt();
+    }
+
+    public static Optional<String> primaryAddress(Cluster cluster) {
+        return Optional.ofNullable(ClusterFacts.of(cluster).primary())
+                .map(primary -> part(cluster, REPORTED).path(primary).path("ip").textValue())
+                .filter(address -> address.matches("[0-9]{1,3}(\\.[0-9]{1,3}){3}|[0-9a-f]*:[0-9a-f:]+"));
+    }
+}

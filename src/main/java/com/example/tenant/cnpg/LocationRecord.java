@@ -1,0 +1,53 @@
+package com.example.tenant.cnpg;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Since when an ObjectStore has pointed where its archive says. A Backup does not tell where it went, and an edit that
+ * was put back leaves no trace but the generation, so the operator notes each generation that it can vouch for.
+ *
+ * @param since null for a store that no one else has edited
+ * @param inherited whether the edits were made before any record was kept, and so are most likely the operator's own
+ */
+public record LocationRecord(long generation, @Nullable String since, boolean inherited) {
+    public static final LocationRecord NEW = new LocationRecord(1, null, false);
+    /** No generation matches it, so the next one that is right begins a new record. */
+    public static final LocationRecord ASTRAY = new LocationRecord(0, null, false);
+
+    /** The backup sidecar keeps its copy of an ObjectStore for ten seconds. */
+    private static final Duration SIDECAR_CACHE = Duration.ofSeconds(11);
+
+    public static LocationRecord on(ObjectStore store) {
+        String json = MetadataKeys.annotation(store, MetadataKeys.LOCATION);
+        try {
+            return json == null ? new LocationRecord(1, null, true) : Json.read(json, LocationRecord.class);
+        } catch (UncheckedIOException garbled) {
+            return ASTRAY;
+        }
+    }
+
+    public boolean covers(ObjectStore store) {
+        return generation == requireNonNullElse(store.getMetadata().getGeneration(), 1L);
+    }
+
+    /** After edits that the operator cannot vouch for, no earlier backup counts. */
+    public static LocationRecord begunAnew(ObjectStore store, Instant now) {
+        return new LocationRecord(
+                store.getMetadata().getGeneration(),
+                Times.stamp(now.plus(SIDECAR_CACHE)),
+                MetadataKeys.annotation(store, MetadataKeys.LOCATION) == null);
+    }
+
+    public LocationRecord afterOwnEdit() {
+        return new LocationRecord(generation + 1, since, inherited);
+    }
+}

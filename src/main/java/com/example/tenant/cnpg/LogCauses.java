@@ -1,0 +1,71 @@
+package com.example.tenant.cnpg;
+
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Messages;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Picks causes out of the logs of CNPG's pods, since its statuses give none, or only an exit status. */
+public final class LogCauses {
+    private static final int MAX_CAUSES = 3;
+    private static final int MAX_LENGTH = 400;
+
+    private LogCauses() {}
+
+    /** The first few, which is where a failed restore has its cause. Secrets are blanked, should a tool have printed one. */
+    public static String first(String log, Collection<String> secrets) {
+        return causes(log, secrets).distinct().limit(MAX_CAUSES).collect(Collectors.joining("; "));
+    }
+
+    /** The latest that says more than an exit status, for a pod that goes on trying. */
+    public static Optional<String> latest(String log, Collection<String> secrets) {
+        return causes(log, secrets)
+                .filter(cause -> !cause.contains("exit status"))
+                .reduce((earlier, later) -> later);
+    }
+
+    private static Stream<String> causes(String log, Collection<String> secrets) {
+        // Recovery always ends by asking for WAL and history files that are not there.
+        return log.lines()
+                .filter(line -> !line.matches(".*WAL file \\S+ for server \\S+ does not exist.*"))
+                .flatMap(line -> complaint(line).stream())
+                .map(cause -> secrets.stream()
+                        .filter(secret -> !secret.isBlank())
+                        .reduce(cause, (text, secret) -> text.replace(secret, "***")))
+                // A client's own port differs with each try, and would make each a new message.
+                .map(cause -> Messages.shortened(cause.replaceAll(":[0-9]+->", "->"), MAX_LENGTH));
+    }
+
+    private static Optional<String> complaint(String line) {
+        JsonNode entry;
+        try {
+            entry = Json.read(line, JsonNode.class);
+        } catch (UncheckedIOException notJson) {
+            return Optional.of(line.strip()).filter(text -> text.matches("(?i).*(error|fatal):.*"));
+        }
+        String postgres = entry.at("/record/message").asText();
+        // Clients that knock during recovery are refused with a FATAL that means nothing.
+        if (entry.at("/record/error_severity").asText().matches("FATAL|PANIC")
+                && !postgres.startsWith("the database system is")) {
+            return Optional.of(postgres);
+        }
+        String message = entry.path("msg").asText();
+        if (message.matches(".*(ERROR|FATAL):.*")) {
+            return Optional.of(message.replaceFirst(".*(ERROR|FATAL): *", ""));
+        }
+        if (entry.path("logger").asText().equals("pg_upgrade")
+                && message.matches("Checking .* fatal|Your installation .*")) {
+            return Optional.of(message.replaceAll(" +", " "));
+        }
+        if (message.endsWith("will retry") && entry.has("err")) {
+            return Optional.of(entry.path("err").asText());
+        }
+        return entry.path("level").asText().equals("error") && entry.has("error")
+                ? Optional.of(entry.path("error").asText())
+                : Optional.empty();
+    }
+}

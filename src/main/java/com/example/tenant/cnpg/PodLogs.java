@@ -1,0 +1,103 @@
+package com.example.tenant.cnpg;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.k8s.Caches;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Shell;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds in a database's pods the causes that CNPG's statuses leave out. None has the value of a Secret in it. */
+@Shell
+public record PodLogs(LiveView live, Caches caches) {
+    public PodLogs(Kube kube) {
+        this(kube.live(), kube.caches());
+    }
+
+    private static final int LOG_LINES = 200;
+    private static final int LOG_BYTES = 1 << 20;
+
+    /** What Barman last complained of, beside the primary. */
+    public Optional<String> storeFault(ClusterFacts cluster) {
+        String namespace = requireNonNull(cluster.ref().namespace());
+        return Optional.ofNullable(cluster.primary())
+                .flatMap(pod -> LogCauses.latest(log(namespace, pod, Cnpg.SIDECAR), secrets(namespace, List.of())));
+    }
+
+    /** What keeps one of the Cluster's pods from being ready, or one of its Jobs from ending. */
+    public Optional<String> holdUp(ClusterFacts cluster) {
+        return live
+                .labelled(
+                        Pod.class,
+                        requireNonNull(cluster.ref().namespace()),
+                        Cnpg.CLUSTER + "=" + cluster.ref().name())
+                .stream()
+                .filter(pod -> !pod.isMarkedForDeletion()
+                        && !"Succeeded".equals(pod.getStatus().getPhase()))
+                .filter(pod -> MetadataKeys.label(pod, Cnpg.JOB_ROLE) != null
+                        || InstanceFacts.of(pod)
+                                .filter(instance -> !instance.ready())
+                                .isPresent())
+                .flatMap(pod ->
+                        holdUp(pod).map(cause -> "the pod " + pod.getMetadata().getName() + " says: " + cause).stream())
+                .findFirst();
+    }
+
+    private Optional<String> holdUp(Pod pod) {
+        JsonNode status = Json.tree(pod.getStatus());
+        Stream<JsonNode> unscheduled = status.path("conditions")
+                .valueStream()
+                .filter(condition -> condition.path("reason").asText().equals("Unschedulable"));
+        return LogCauses.latest(logs(pod), secrets(pod.getMetadata().getNamespace(), List.of()))
+                .or(() -> Stream.concat(unscheduled, status.findValues("waiting").stream())
+                        .filter(state -> state.has("message"))
+                        .map(state -> state.path("message").asText())
+                        .findFirst());
+    }
+
+    List<String> secrets(String namespace, List<Secret> others) {
+        return Stream.concat(caches.in(Secret.class, namespace).stream(), others.stream())
+                // Of a login only the password is secret; its other keys are names that a cause may need.
+                .flatMap(secret -> Component.DATABASE.has(secret) || "kubernetes.io/basic-auth".equals(secret.getType())
+                        ? Stream.ofNullable(secret.getData().get("password"))
+                        : secret.getData().values().stream())
+                .map(value -> new String(Base64.getDecoder().decode(value), StandardCharsets.UTF_8))
+                .toList();
+    }
+
+    String logs(Pod pod) {
+        return Stream.concat(pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
+                .map(container ->
+                        log(pod.getMetadata().getNamespace(), pod.getMetadata().getName(), container.getName()))
+                .collect(Collectors.joining("\n"));
+    }
+
+    private String log(String namespace, String pod, String container) {
+        try {
+            return requireNonNullElse(
+                    live.client()
+                            .raw(Clients.path(Pod.class, namespace) + "/"
+                                    + URLEncoder.encode(pod, StandardCharsets.UTF_8) + "/log?container=" + container
+                                    + "&tailLines=" + LOG_LINES + "&limitBytes=" + LOG_BYTES),
+                    "");
+        } catch (KubernetesClientException e) {
+            return "";
+        }
+    }
+}

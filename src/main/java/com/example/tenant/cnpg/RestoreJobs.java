@@ -1,0 +1,86 @@
+package com.example.tenant.cnpg;
+
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Looks at the pods of a restore's Job. Their logs are the only place where CNPG says why a restore failed. */
+@Shell
+public record RestoreJobs(LiveView live, PodLogs logs) {
+    public RestoreJobs(Kube kube) {
+        this(kube.live(), new PodLogs(kube));
+    }
+
+    /** Whether the Job has used up its tries. */
+    public boolean gaveUp(Cluster cluster) {
+        return live.labelled(Job.class, cluster.getMetadata().getNamespace(), ofJobs(cluster)).stream()
+                .anyMatch(job -> is(job, "Failed") && !Times.created(job).isBefore(Times.created(cluster)));
+    }
+
+    public static boolean is(Job job, String type) {
+        return job.getStatus() != null
+                && job.getStatus().getConditions().stream()
+                        .anyMatch(condition -> condition.getType().equals(type)
+                                && condition.getStatus().equals("True"));
+    }
+
+    private static String ofJobs(Cluster cluster) {
+        return Cnpg.CLUSTER + "=" + cluster.getMetadata().getName() + "," + Cnpg.JOB_ROLE;
+    }
+
+    /** The cause, once a try has failed, without the values of the namespace's Secrets or of those given. */
+    public Optional<String> failure(Cluster cluster, List<Secret> formerlyLent) {
+        return failure(cluster, ofJobs(cluster), formerlyLent);
+    }
+
+    /** Of the Job with that role alone. */
+    public Optional<String> failure(Cluster cluster, String role) {
+        return failure(cluster, ofJobs(cluster) + "=" + role, List.of());
+    }
+
+    private Optional<String> failure(Cluster cluster, String selector, List<Secret> formerlyLent) {
+        String namespace = cluster.getMetadata().getNamespace();
+        Instant since = Times.created(cluster);
+        return live.labelled(Pod.class, namespace, selector).stream()
+                .filter(pod -> "Failed".equals(pod.getStatus().getPhase())
+                        && !pod.isMarkedForDeletion()
+                        && !Times.created(pod).isBefore(since))
+                .min(Comparator.comparing(Times::created))
+                .map(pod -> {
+                    String cause = LogCauses.first(
+                            logs.logs(pod) + "\n" + terminationMessages(pod), logs.secrets(namespace, formerlyLent));
+                    return (cause.isEmpty() ? "no cause is logged" : cause) + " (see the log of the pod "
+                            + pod.getMetadata().getName() + ")";
+                });
+    }
+
+    /** What the pod of one of the operator's own Jobs ended with. */
+    public String lastWords(Job job) {
+        String said = live
+                .labelled(
+                        Pod.class,
+                        job.getMetadata().getNamespace(),
+                        "job-name=" + job.getMetadata().getName())
+                .stream()
+                .map(RestoreJobs::terminationMessages)
+                .collect(Collectors.joining(" "))
+                .strip();
+        return said.isEmpty() ? "its pod gave no cause" : said;
+    }
+
+    private static String terminationMessages(Pod pod) {
+        return String.join(
+                "\n", Json.tree(pod.getStatus()).path("containerStatuses").findValuesAsText("message"));
+    }
+}

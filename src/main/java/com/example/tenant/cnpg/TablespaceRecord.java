@@ -1,0 +1,59 @@
+package com.example.tenant.cnpg;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.cnpg.postgresql.v1.Cluster;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Since when a Cluster has had these tablespaces. No restore can replay the creation of one, and CNPG does not say when that was. */
+public record TablespaceRecord(List<String> names, String since) {
+    public static final String STATUS = "tablespacesStatus";
+
+    private static List<String> present(Cluster cluster) {
+        Object reported = cluster.getStatus() == null
+                ? null
+                : cluster.getStatus().getAdditionalProperties().get(STATUS);
+        return reported == null
+                ? List.of()
+                : Json.as(reported, JsonNode.class)
+                        .valueStream()
+                        .filter(entry -> entry.path("state").asText().equals("reconciled"))
+                        .map(entry -> entry.path("name").asText())
+                        .sorted()
+                        .toList();
+    }
+
+    /** {@link Instant#MAX} while one is not on record. */
+    static Instant since(Cluster cluster) {
+        String json = MetadataKeys.annotation(cluster, MetadataKeys.TABLESPACES);
+        if (json == null) {
+            return present(cluster).isEmpty() ? Instant.MIN : Instant.MAX;
+        }
+        try {
+            JsonNode record = Json.read(json, JsonNode.class);
+            return record.path("names")
+                            .valueStream()
+                            .map(JsonNode::asText)
+                            .toList()
+                            .containsAll(present(cluster))
+                    ? requireNonNullElse(Times.instant(record.path("since").textValue()), Instant.MAX)
+                    : Instant.MAX;
+        } catch (UncheckedIOException garbled) {
+            return Instant.MAX;
+        }
+    }
+
+    /** The record to write, if one is missing. */
+    public static Optional<TablespaceRecord> due(Cluster cluster, Instant now) {
+        return since(cluster).equals(Instant.MAX)
+                ? Optional.of(new TablespaceRecord(present(cluster), Times.stamp(Times.roundedUp(now))))
+                : Optional.empty();
+    }
+}

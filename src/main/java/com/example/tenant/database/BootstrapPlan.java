@@ -1,0 +1,157 @@
+package com.example.tenant.database;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ClusterSpec;
+import io.cnpg.postgresql.v1.clusterspec.Bootstrap;
+import io.cnpg.postgresql.v1.clusterspec.ExternalClusters;
+import io.cnpg.postgresql.v1.clusterspec.bootstrap.Initdb;
+import io.cnpg.postgresql.v1.clusterspec.bootstrap.Recovery;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a Cluster gets its first data: empty, from an archive, or from outside.
+ *
+ * @param origin the external cluster that a restore under way reads from
+ * @param restoredFrom an archive's name, or the URL of a folder or a server outside
+ * @param copy whether the restored database's original may still run, or belongs to another environment
+ * @param minimums what parameters must at least be while the restore runs
+ */
+public record BootstrapPlan(
+        Bootstrap bootstrap,
+        @Nullable ExternalClusters origin,
+        @Nullable String restoredFrom,
+        boolean copy,
+        Map<String, Integer> minimums) {
+    /** The name of the external cluster. */
+    public static final String ORIGIN = "origin";
+
+    public static BootstrapPlan empty(String cluster, ArchiveSpec.Held first) {
+        var initdb = new Initdb();
+        initdb.setDatabase(first.name());
+        initdb.setOwner(first.owner());
+        initdb.setSecret(new LocalObjectReference(Names.roleSecret(cluster, first.owner())));
+        var bootstrap = new Bootstrap();
+        bootstrap.setInitdb(initdb);
+        return new BootstrapPlan(bootstrap, null, null, false, Map.of());
+    }
+
+    /** For a Cluster that exists. {@code archive} is its own. */
+    public static BootstrapPlan under(
+            Cluster running, @Nullable ArchiveSpec archive, DatabaseSettings settings, ArchiveSpec.Held first) {
+        return archive != null && archive.adoption() != null
+                ? ofAdopted(running, first, !LoginSecrets.given(settings).containsKey(first.owner()))
+                : of(running, first);
+    }
+
+    /** Once a restore has ended its source is let go of: the plugin stalls a Cluster that names a missing store. */
+    private static BootstrapPlan of(Cluster running, ArchiveSpec.Held first) {
+        String cluster = running.getMetadata().getName();
+        String restoredFrom = MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM);
+        if (restoredFrom == null) {
+            return empty(cluster, first);
+        }
+        boolean copy = MetadataKeys.annotation(running, MetadataKeys.COPY) != null;
+        if (!isRestoring(running)) {
+            boolean imported = running.getSpec().getBootstrap() != null
+                    && running.getSpec().getBootstrap().getInitdb() != null;
+            return new BootstrapPlan(
+                    imported ? empty(cluster, first).bootstrap() : recovery(cluster, first),
+                    null,
+                    restoredFrom,
+                    copy,
+                    Map.of());
+        }
+        ExternalClusters origin = Optionals.orEmpty(running.getSpec().getExternalClusters()).stream()
+                .filter(external -> ORIGIN.equals(external.getName()))
+                .findFirst()
+                .orElse(null);
+        return new BootstrapPlan(
+                running.getSpec().getBootstrap(),
+                origin,
+                restoredFrom,
+                copy,
+                RecoveryParameters.highest(
+                        Map.of(),
+                        Optionals.orEmpty(
+                                running.getSpec().getPostgresql() == null
+                                        ? null
+                                        : running.getSpec().getPostgresql().getParameters())));
+    }
+
+    /** For a Cluster that someone else made: it names no source any more, and its owner's Secret stays unless the Tenant has one. */
+    private static BootstrapPlan ofAdopted(Cluster running, ArchiveSpec.Held first, boolean keepsSecret) {
+        Initdb how = empty(running.getMetadata().getName(), first).bootstrap().getInitdb();
+        if (keepsSecret) {
+            how.setSecret(firstDatabase(running.getSpec()).getSecret());
+        }
+        Bootstrap was = running.getSpec().getBootstrap();
+        var bootstrap = new Bootstrap();
+        if (was == null || was.getInitdb() != null) {
+            bootstrap.setInitdb(how);
+        } else {
+            bootstrap.setRecovery(Json.as(how, Recovery.class));
+        }
+        return new BootstrapPlan(
+                bootstrap,
+                null,
+                MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM),
+                MetadataKeys.annotation(running, MetadataKeys.COPY) != null,
+                Map.of());
+    }
+
+    /** The database, its owner and that one's Secret, whichever way the Cluster began. */
+    public static Initdb firstDatabase(ClusterSpec spec) {
+        ObjectNode ways = Json.tree(spec.getBootstrap());
+        return Json.as(Json.merge(ways.get("initdb"), ways.get("pg_basebackup"), ways.get("recovery")), Initdb.class);
+    }
+
+    /** The Secret from which CNPG takes the password of the first database's owner. */
+    public static String ownerSecret(Cluster cluster) {
+        LocalObjectReference named = firstDatabase(cluster.getSpec()).getSecret();
+        return named != null
+                ? named.getName()
+                : Cnpg.applicationSecret(cluster.getMetadata().getName());
+    }
+
+    /** No archive's name is a URL. */
+    public static boolean isFromOutside(Cluster cluster) {
+        return requireNonNullElse(MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM), "")
+                .contains("://");
+    }
+
+    /** True from creation until the restored Cluster is first healthy. */
+    public static boolean isRestoring(Cluster cluster) {
+        return namesSource(cluster) && ClusterFacts.of(cluster).phase() != ClusterPhase.HEALTHY;
+    }
+
+    public static boolean namesSource(Cluster cluster) {
+        Bootstrap bootstrap = cluster.getSpec().getBootstrap();
+        if (bootstrap == null || MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM) == null) {
+            return false;
+        }
+        Recovery recovery = bootstrap.getRecovery();
+        return recovery != null
+                ? recovery.getSource() != null || recovery.getVolumeSnapshots() != null
+                : Json.tree(bootstrap.getInitdb()).has("import");
+    }
+
+    public static Bootstrap recovery(String cluster, ArchiveSpec.Held first) {
+        var bootstrap = new Bootstrap();
+        bootstrap.setRecovery(Json.as(empty(cluster, first).bootstrap().getInitdb(), Recovery.class));
+        return bootstrap;
+    }
+}

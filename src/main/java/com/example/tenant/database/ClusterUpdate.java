@@ -1,0 +1,119 @@
+package com.example.tenant.database;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.k8s.ResourceDiff;
+import com.example.tenant.settings.ClusterOverlay;
+import com.example.tenant.settings.ExtraVolumes;
+import com.example.tenant.settings.OverlaySettings;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.status.RefusedEntries;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Shell;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ClusterSpec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Writes a running Cluster. A field of its overlay that CNPG or the API server refuses stays as it is. */
+@Shell
+public record ClusterUpdate(Kube kube) {
+    /** Taking one of these out is a change that CNPG refuses. */
+    private static final List<String> LASTING =
+            List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES, "postgresUID", "postgresGID");
+
+    /**
+     * Returns it as it is stored afterwards.
+     *
+     * @param own the Cluster without its overlay
+     * @param leftOut the paths that the operator itself has refused
+     * @param held the changes that must wait
+     */
+    public Cluster run(
+            ReconcileContext context,
+            Cluster own,
+            ClusterOverlay accepted,
+            Set<String> leftOut,
+            List<SpecChange> held,
+            Cluster running) {
+        String namespace = running.getMetadata().getNamespace();
+        ObjectNode stored = Json.tree(running.getSpec());
+        ClusterOverlay overlay = Overlays.withStored(accepted, leftOut, stored);
+        Set<String> fields = new TreeSet<>(overlay.paths());
+        LASTING.stream().filter(stored::has).forEach(fields::add);
+        var written = new AtomicReference<>(running);
+        context.attempt(ConditionType.DATABASE, namespace, () -> {
+            Map<String, String> refused = kube.applier()
+                    .applyAccepted(
+                            fields,
+                            taken -> without(
+                                    held,
+                                    Overlays.beneath(
+                                            own,
+                                            overlay.takenFrom(
+                                                    stored,
+                                                    fields.stream()
+                                                            .filter(path -> !taken.contains(path))
+                                                            .toList())),
+                                    running),
+                            desired -> written.set(kube.applier().update(desired, running)),
+                            desired -> running);
+            RefusedEntries.report(OverlaySettings.REFUSED, refused, path -> "clusterOverlay." + path);
+        });
+        Cluster cluster = requireNonNull(written.get());
+        if (!Objects.equals(cluster.getSpec().getImageName(), running.getSpec().getImageName())) {
+            context.recheckIn(Duration.ZERO);
+        }
+        if (!cluster.getSpec().getInstances().equals(running.getSpec().getInstances())) {
+            warnOfFewerStandbys(context, overlay, cluster);
+        }
+        return cluster;
+    }
+
+    private static Cluster without(List<SpecChange> held, Cluster desired, Cluster running) {
+        if (!held.isEmpty()) {
+            ObjectNode spec = Json.tree(desired.getSpec());
+            held.forEach(change -> change.revertIn(spec));
+            desired.setSpec(Json.as(spec, ClusterSpec.class));
+        }
+        ClusterSpec spec = desired.getSpec();
+        boolean newImage = spec.getImageName() != null
+                && !spec.getImageName().equals(running.getSpec().getImageName());
+        if (newImage && Cnpg.SWITCHOVER.equals(spec.getAdditionalProperties().get(Cnpg.UPDATE_METHOD))) {
+            // CNPG refuses image and parameters in one write, so those follow in the next pass.
+            var before = running.getSpec().getPostgresql();
+            Map<String, String> parameters =
+                    new TreeMap<>(Optionals.orEmpty(before == null ? null : before.getParameters()));
+            parameters
+                    .keySet()
+                    .retainAll(ResourceDiff.appliedKeys(
+                            running, TenantConventions.INSTANCE, "/spec/postgresql/parameters"));
+            spec.getPostgresql().setParameters(parameters);
+        }
+        return desired;
+    }
+
+    public void warnOfFewerStandbys(ReconcileContext context, ClusterOverlay overlay, Cluster cluster) {
+        Overlays.fewerStandbys(overlay, cluster.getSpec().getInstances())
+                .ifPresent(warning -> kube.events()
+                        .record(
+                                context.tenant(),
+                                new Notice(
+                                        true,
+                                        "FewerStandbys",
+                                        cluster.getMetadata().getNamespace() + ": " + warning)));
+    }
+}

@@ -1,0 +1,214 @@
+package com.example.tenant.database;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.AccountTemplate;
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Placement;
+import com.example.tenant.api.Sizing;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Image;
+import com.example.tenant.settings.MaintenanceSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ClusterSpec;
+import io.cnpg.postgresql.v1.clusterspec.Affinity;
+import io.cnpg.postgresql.v1.clusterspec.ExternalClusters;
+import io.cnpg.postgresql.v1.clusterspec.ImageCatalogRef;
+import io.cnpg.postgresql.v1.clusterspec.InheritedMetadata;
+import io.cnpg.postgresql.v1.clusterspec.Managed;
+import io.cnpg.postgresql.v1.clusterspec.Plugins;
+import io.cnpg.postgresql.v1.clusterspec.Postgresql;
+import io.cnpg.postgresql.v1.clusterspec.ServiceAccountTemplate;
+import io.cnpg.postgresql.v1.clusterspec.Storage;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The Cluster. */
+public final class Clusters {
+    private static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+
+    public static final long SECONDS_FOR_CLIENTS_TO_LEAVE = 5;
+
+    private Clusters() {}
+
+    /**
+     * Builds a tenant's Cluster, all but its overlay, which {@link Overlays} adds.
+     *
+     * @param archive null in an ephemeral environment
+     * @param inlineRoles true where CNPG has no DatabaseRole
+     */
+    public static Cluster desired(
+            DatabaseSettings settings,
+            ImmutableSettings immutable,
+            BootstrapPlan bootstrapPlan,
+            @Nullable TenantArchive archive,
+            List<ExternalClusters> publishers,
+            boolean inlineRoles) {
+        Cluster cluster = server(
+                settings.id().metadata(settings.clusterName(), Component.DATABASE),
+                immutable,
+                bootstrapPlan,
+                settings.parameters(),
+                settings.account(),
+                settings.placement());
+        ClusterSpec spec = cluster.getSpec();
+        spec.setInstances((long) settings.instances());
+        spec.setResources(settings.resources());
+        spec.setExternalClusters(
+                Optionals.nullIfEmpty(Stream.concat(Stream.ofNullable(bootstrapPlan.origin()), publishers.stream())
+                        .toList()));
+        spec.setTopologySpreadConstraints(Optionals.nullIfEmpty(Placements.spread(
+                settings.placement(), Map.of(Cnpg.CLUSTER, settings.clusterName(), Cnpg.POD_ROLE, "instance"))));
+        configureDisruptions(spec, settings.maintenance(), immutable.overlay().paths());
+        cluster.getMetadata()
+                .getAnnotations()
+                .put(
+                        MetadataKeys.ROLLOUT,
+                        RolloutRecord.upToDate(settings.maintenance()).text());
+        if (inlineRoles) {
+            spec.setManaged(new Managed());
+            spec.getManaged().setRoles(Optionals.nullIfEmpty(DatabaseRoles.inline(settings, immutable.first())));
+        }
+        cluster.getMetadata().getAnnotations().put(Cnpg.HIBERNATION, settings.hibernated() ? "on" : "off");
+        if (archive != null) {
+            cluster.getMetadata()
+                    .getAnnotations()
+                    .put(MetadataKeys.ARCHIVE, archive.getMetadata().getName());
+            configureBackups(spec, settings, archive.getSpec());
+        }
+        return cluster;
+    }
+
+    /** For a Cluster that exists. */
+    public static Cluster under(
+            Cluster running,
+            DatabaseSettings settings,
+            ImmutableSettings immutable,
+            @Nullable TenantArchive archive,
+            List<EnvironmentSettings> siblings,
+            boolean inlineRoles) {
+        return desired(
+                settings,
+                immutable,
+                BootstrapPlan.under(running, archive == null ? null : archive.getSpec(), settings, immutable.first()),
+                archive,
+                Replication.publishers(settings, siblings),
+                inlineRoles);
+    }
+
+    /** None of these restarts a running instance, and the overlay has the last word on the spec's. */
+    private static void configureDisruptions(ClusterSpec spec, MaintenanceSettings settings, Set<String> overlay) {
+        Map<String, Object> defaults = new TreeMap<>();
+        if (spec.getInstances() == 1) {
+            // No replica could take over, so unless it is evictable the Cluster Autoscaler must leave its node alone.
+            spec.setInheritedMetadata(new InheritedMetadata());
+            spec.getInheritedMetadata().setAnnotations(Map.of(SAFE_TO_EVICT, String.valueOf(settings.evictable())));
+            if (settings.evictable()) {
+                defaults.put("enablePDB", false);
+            }
+        } else if (settings.shortRestarts()) {
+            defaults.put(Cnpg.UPDATE_METHOD, Cnpg.SWITCHOVER);
+        }
+        defaults.keySet().removeAll(overlay);
+        defaults.forEach(spec::setAdditionalProperty);
+        if (settings.shortRestarts() && !overlay.contains("smartShutdownTimeout")) {
+            // New clients are refused meanwhile, and a pool's sessions never end by themselves.
+            spec.setSmartShutdownTimeout(SECONDS_FOR_CLIENTS_TO_LEAVE);
+        }
+    }
+
+    /** One instance with no archiver: all that a drill needs, and the start of a tenant's Cluster. */
+    public static Cluster server(
+            ObjectMeta metadata,
+            ImmutableSettings immutable,
+            BootstrapPlan bootstrapPlan,
+            Map<String, String> parameters,
+            @Nullable AccountTemplate account,
+            Placement placement) {
+        var spec = new ClusterSpec();
+        spec.setInstances(1L);
+        setImage(spec, immutable.image());
+        spec.setStorage(Json.as(new Sizing.Storage(immutable.size(), immutable.storageClass()), Storage.class));
+        spec.setBootstrap(bootstrapPlan.bootstrap());
+        spec.setExternalClusters(bootstrapPlan.origin() == null ? null : List.of(bootstrapPlan.origin()));
+        spec.setServiceAccountTemplate(account == null ? null : Json.as(account, ServiceAccountTemplate.class));
+        if (placement.nodeSelector() != null || placement.tolerations() != null) {
+            spec.setAffinity(
+                    Json.as(new Placement(placement.nodeSelector(), placement.tolerations(), null), Affinity.class));
+        }
+        Map<String, String> effective = new TreeMap<>(parameters);
+        if (!bootstrapPlan.minimums().isEmpty()) {
+            RecoveryParameters.highest(bootstrapPlan.minimums(), parameters)
+                    .forEach((name, value) -> effective.put(name, value.toString()));
+        }
+        if (bootstrapPlan.copy()) {
+            // A copy would reconnect its subscriptions and consume changes meant for the original.
+            effective.putIfAbsent(Cnpg.LOGICAL_WORKERS, "0");
+            metadata.getAnnotations().put(MetadataKeys.COPY, "true");
+        }
+        if (immutable.restoredSize() != null) {
+            metadata.getAnnotations().put(MetadataKeys.RESTORED_SIZE, immutable.restoredSize());
+        }
+        if (!immutable.inherited().paths().isEmpty()) {
+            metadata.getAnnotations()
+                    .put(
+                            MetadataKeys.RESTORED_OVERLAY,
+                            Json.sorted(immutable.inherited().tree()).toString());
+        }
+        if (bootstrapPlan.restoredFrom() != null) {
+            metadata.getAnnotations().put(MetadataKeys.RESTORED_FROM, bootstrapPlan.restoredFrom());
+        }
+        spec.setPostgresql(new Postgresql());
+        spec.getPostgresql().setParameters(effective);
+        var cluster = new Cluster();
+        cluster.setMetadata(metadata);
+        cluster.setSpec(spec);
+        return cluster;
+    }
+
+    public static void setImage(ClusterSpec spec, Image image) {
+        spec.setImageName(image.name());
+        spec.setImageCatalogRef(image.catalog() == null ? null : Json.as(image.catalog(), ImageCatalogRef.class));
+        if (image.catalog() != null) {
+            spec.getImageCatalogRef().setApiGroup(Cnpg.GROUP);
+        }
+    }
+
+    private static void configureBackups(ClusterSpec spec, DatabaseSettings settings, ArchiveSpec archive) {
+        var backup = new io.cnpg.postgresql.v1.clusterspec.Backup();
+        backup.setTarget(Cnpg.PRIMARY);
+        if (archive.method() == BackupConfig.Method.VOLUME_SNAPSHOT) {
+            backup.setVolumeSnapshot(Json.as(
+                    Json.tree(requireNonNull(settings.backup()).snapshots()).without("independent"),
+                    io.cnpg.postgresql.v1.clusterspec.backup.VolumeSnapshot.class));
+            backup.getVolumeSnapshot().setOnline(Backups.online(settings, archive));
+        }
+        spec.setBackup(backup);
+        if (archive.objectStore() != null) {
+            var plugin = new Plugins();
+            plugin.setName(Cnpg.PLUGIN);
+            plugin.setEnabled(true);
+            plugin.setIsWALArchiver(true);
+            plugin.setParameters(location(settings.clusterName(), archive.serverName()));
+            spec.setPlugins(List.of(plugin));
+        }
+    }
+
+    public static Map<String, String> location(String store, String serverName) {
+        return new TreeMap<>(Map.of(Cnpg.STORE_PARAMETER, store, Cnpg.SERVER_PARAMETER, serverName));
+    }
+}

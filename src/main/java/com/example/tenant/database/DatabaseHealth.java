@@ -1,0 +1,171 @@
+package com.example.tenant.database;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.Pooler;
+import io.cnpg.postgresql.v1.PoolerStatus;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What stands between a database and {@code DatabaseReady}. */
+public final class DatabaseHealth {
+    /** A new Cluster passes through a plugin error or two while its RBAC appears. */
+    public static final Duration SETTLING = Duration.ofMinutes(1);
+
+    /** An error that ends by itself, as when CNPG applies a database before its owner. */
+    private static final Pattern OUT_OF_ORDER =
+            Pattern.compile("(role|database) \"[^\"]*\" does not exist|no password supplied");
+
+    private static final Duration RETRY = Duration.ofMinutes(2);
+    private static final Duration RESTART = Duration.ofMinutes(10);
+    private static final Duration NEW_INSTANCE = Duration.ofHours(1);
+    private static final Duration RESTORE = Duration.ofHours(12);
+
+    private DatabaseHealth() {}
+
+    public static List<Finding> of(Cluster cluster, List<? extends HasMetadata> children, Instant now) {
+        ClusterFacts facts = ClusterFacts.of(cluster);
+        String name = "the Cluster " + facts.ref().name();
+        if (facts.ref().deleting()) {
+            return List.of(Finding.failed(
+                    ConditionType.DATABASE,
+                    "ClusterDeleting",
+                    name + " is being deleted, and CloudNativePG no longer manages it"));
+        }
+        if (facts.hibernated() && facts.everHadPrimary()) {
+            return List.of();
+        }
+        if (facts.phase() != ClusterPhase.HEALTHY) {
+            return List.of(unhealthy(cluster, facts, now));
+        }
+        List<Finding> findings = new ArrayList<>();
+        if (facts.readyInstances() < facts.instances()) {
+            // The phase can stay healthy meanwhile. A cold snapshot fences the primary on purpose.
+            findings.add(Finding.pending(
+                            ConditionType.DATABASE,
+                            "InstancesNotReady",
+                            name + " has " + facts.readyInstances() + " of " + facts.instances() + " instances ready")
+                    .within(facts.fenced() ? NEW_INSTANCE : RETRY));
+        }
+        if (cluster.getStatus().getManagedRolesStatus() != null) {
+            Optionals.orEmpty(cluster.getStatus().getManagedRolesStatus().getCannotReconcile())
+                    .forEach((role, errors) -> findings.add(Finding.failed(
+                            ConditionType.DATABASE,
+                            "NotApplied",
+                            "the role " + role + ": " + String.join(", ", errors))));
+        }
+        children.forEach(child -> ofChild(child).ifPresent(findings::add));
+        return findings;
+    }
+
+    private static Finding unhealthy(Cluster cluster, ClusterFacts facts, Instant now) {
+        String name = "the Cluster " + facts.ref().name();
+        if (facts.phase() == ClusterPhase.DISK_FULL) {
+            return Finding.failed(
+                    ConditionType.DATABASE,
+                    "DiskFull",
+                    name + " has stopped for lack of disk space" + whyWalPilesUp(cluster) + "; "
+                            + Cnpg.DISK_FULL_ADVICE);
+        }
+        String message = name + " is not ready (" + facts.phaseText() + ")";
+        boolean settling = facts.phaseText().contains("error while interacting with plugins")
+                && now.isBefore(facts.ref().createdAt().plus(SETTLING));
+        if (facts.phase() != ClusterPhase.CHANGING && !settling) {
+            return Finding.failed(ConditionType.DATABASE, "ClusterUnhealthy", message);
+        }
+        if (BootstrapPlan.isRestoring(cluster)) {
+            return Finding.pending(ConditionType.DATABASE, "Restoring", message).within(RESTORE);
+        }
+        return Finding.pending(ConditionType.DATABASE, "ClusterNotReady", message)
+                .within(facts.everHadPrimary() && facts.readyInstances() > 0 ? NEW_INSTANCE : RESTART);
+    }
+
+    /** A clause for the end of a sentence, or nothing. */
+    public static String whyWalPilesUp(Cluster cluster) {
+        ClusterFacts facts = ClusterFacts.of(cluster);
+        if (Objects.equals(facts.archiving(), false)) {
+            return ", and WAL piles up because its archiving to " + facts.archive() + " fails ("
+                    + facts.archivingMessage() + ")";
+        }
+        List<String> slots = ReplicationSlot.notedOn(cluster).stream()
+                .map(ReplicationSlot::name)
+                .toList();
+        return slots.isEmpty()
+                ? ""
+                : ", and if one of the replication slots " + String.join(", ", slots) + " is idle, it holds WAL";
+    }
+
+    /** What Databases, roles, Publications and Subscriptions all report, though their models share no type. */
+    private record Applied(
+            boolean applied,
+            long observedGeneration,
+            @Nullable String message,
+            @Nullable List<Applied> extensions,
+            @Nullable List<Applied> schemas) {}
+
+    private static Optional<Finding> ofChild(HasMetadata child) {
+        String name = child.getKind() + " " + child.getMetadata().getName();
+        if (child instanceof Pooler pooler) {
+            PoolerStatus status = requireNonNullElseGet(pooler.getStatus(), PoolerStatus::new);
+            String phase = requireNonNullElse(status.getPhase(), "");
+            String message =
+                    name + " is " + phase + ": " + requireNonNullElse(status.getPhaseReason(), "no cause given");
+            return Optional.of(
+                            phase.equals("failed")
+                                    ? Finding.failed(ConditionType.DATABASE, "PoolerNotReady", message)
+                                    : Finding.pending(ConditionType.DATABASE, "PoolerNotReady", message)
+                                            .within(RESTART))
+                    .filter(finding -> phase.matches("failed|inactive"));
+        }
+        if (child instanceof Deployment pooler) {
+            // A Pooler calls itself active whether or not its pods run.
+            boolean serving = pooler.getStatus() != null
+                    && requireNonNullElse(pooler.getStatus().getAvailableReplicas(), 0) > 0;
+            return serving
+                    ? Optional.empty()
+                    : Optional.of(
+                            Finding.pending(ConditionType.DATABASE, "PoolerNotReady", name + " has no available pod")
+                                    .within(RESTART));
+        }
+        Applied status = Json.as(Json.tree(((CustomResource<?, ?>) child).getStatus()), Applied.class);
+        if (status.applied()
+                && status.observedGeneration() == child.getMetadata().getGeneration()) {
+            return Optional.empty();
+        }
+        // A DatabaseRole's conditions have messages too, such as its Secret's version; those are no errors.
+        String errors = Stream.of(
+                        List.of(status), Optionals.orEmpty(status.extensions()), Optionals.orEmpty(status.schemas()))
+                .flatMap(List::stream)
+                .flatMap(part -> Stream.ofNullable(part.message()))
+                .filter(message -> !message.isEmpty())
+                .collect(Collectors.joining(", "));
+        return Optional.of(
+                errors.isEmpty()
+                        ? Finding.pending(ConditionType.DATABASE, "Applying", name + " is not applied yet")
+                                .within(RESTART)
+                        : OUT_OF_ORDER.matcher(errors).find()
+                                ? Finding.pending(ConditionType.DATABASE, "NotApplied", name + ": " + errors)
+                                        .within(RETRY)
+                                : Finding.failed(ConditionType.DATABASE, "NotApplied", name + ": " + errors));
+    }
+}

@@ -1,0 +1,130 @@
+package com.example.tenant.database;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Sql;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Names;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.Database;
+import io.cnpg.postgresql.v1.DatabaseRole;
+import io.cnpg.postgresql.v1.DatabaseSpec;
+import io.cnpg.postgresql.v1.Pooler;
+import io.cnpg.postgresql.v1.Publication;
+import io.cnpg.postgresql.v1.Subscription;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What runs on a Cluster or connects to it: roles, databases, the pooler, replication and Secrets. */
+@Shell
+public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionStart subscriptions) {
+    private static final List<Class<? extends HasMetadata>> KINDS = List.of(
+            Subscription.class, Publication.class, Database.class, DatabaseRole.class, Pooler.class, Secret.class);
+    private static final Duration SIBLING_POLL = Duration.ofSeconds(5);
+
+    /**
+     * Returns those that report a status of their own.
+     *
+     * @param adopted whether the Cluster may have a Secret and a Database of someone else's making for its first database
+     */
+    public List<HasMetadata> run(
+            ReconcileContext context,
+            DatabaseSettings settings,
+            Cluster cluster,
+            ImmutableSettings immutable,
+            Map<String, Secret> logins,
+            boolean adopted) {
+        String namespace = settings.id().namespace();
+        List<HasMetadata> desired = new ArrayList<>(connections(settings, logins, adopted));
+        for (EnvironmentSettings publisher : Replication.publishingSiblings(settings, context.environments())) {
+            String password = LoginSecrets.passwordIn(kube.caches()
+                    .get(
+                            Secret.class,
+                            publisher.id().namespace(),
+                            Names.roleSecret(publisher.clusterName(), Sql.REPLICATOR)));
+            if (password == null) {
+                context.recheckIn(SIBLING_POLL);
+            } else {
+                desired.add(LoginSecrets.password(
+                        settings.id()
+                                .metadata(
+                                        Replication.passwordCopy(
+                                                settings, publisher.id().environment()),
+                                        Component.DATABASE),
+                        Sql.REPLICATOR,
+                        password));
+            }
+        }
+        if (kube.caches().serves(DatabaseRole.class)) {
+            desired.addAll(DatabaseRoles.desired(settings, immutable.first()));
+        }
+        Stream.of(
+                        Databases.desired(settings).stream()
+                                .filter(database -> !adopted || asksForMore(database, immutable.first()))
+                                .toList(),
+                        Poolers.desired(settings),
+                        Replication.publications(settings),
+                        subscriptions.startable(context, settings, cluster))
+                .forEach(desired::addAll);
+        List<HasMetadata> kept = new ArrayList<>(desired);
+        kept.addAll(logins.values());
+        if (!ReplicationSlot.notedOn(cluster).isEmpty()) {
+            // Dropping a slot takes this login, even after the last publication has gone.
+            Stream.ofNullable(kube.caches()
+                            .get(Secret.class, namespace, Names.roleSecret(settings.clusterName(), Sql.REPLICATOR)))
+                    .forEach(kept::add);
+        }
+        context.attempt(
+                ConditionType.DATABASE,
+                namespace,
+                () -> kube.applier().prune(namespace, Component.DATABASE::has, kept, KINDS));
+        List<HasMetadata> stored = new ArrayList<>();
+        desired.forEach(child -> context.attempt(
+                ConditionType.DATABASE,
+                namespace,
+                () -> stored.add(kube.applier().apply(child))));
+        if (settings.pooler() != null) {
+            shared.follow(context.name(), SharedObjects.WORKLOADS, namespace);
+            Stream.ofNullable(kube.caches().get(Deployment.class, namespace, Names.pooler(settings.clusterName())))
+                    .forEach(stored::add);
+        }
+        return stored.stream().filter(child -> !(child instanceof Secret)).toList();
+    }
+
+    /** A Secret of someone else's that has the name and the password already stands for the operator's. */
+    private List<Secret> connections(DatabaseSettings settings, Map<String, Secret> logins, boolean adopted) {
+        Set<String> others = Stream.concat(
+                        LoginSecrets.given(settings).values().stream().map(Sql.PasswordSecret::name),
+                        Stream.of(Cnpg.applicationSecret(settings.clusterName()))
+                                .filter(name -> adopted))
+                .filter(name -> kube.caches().get(Secret.class, settings.id().namespace(), name) == null)
+                .collect(Collectors.toSet());
+        return settings.databases().stream()
+                .flatMap(database -> Stream.ofNullable(LoginSecrets.passwordIn(logins.get(database.ownerOrDefault())))
+                        .map(password -> LoginSecrets.connection(settings, database, password)))
+                .filter(secret -> !others.contains(secret.getMetadata().getName()))
+                .toList();
+    }
+
+    private static boolean asksForMore(Database database, ArchiveSpec.Held first) {
+        DatabaseSpec spec = database.getSpec();
+        return !first.equals(new ArchiveSpec.Held(spec.getName(), spec.getOwner()))
+                || spec.getSchemas() != null
+                || spec.getExtensions() != null;
+    }
+}

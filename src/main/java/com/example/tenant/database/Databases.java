@@ -1,0 +1,41 @@
+package com.example.tenant.database;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Sql;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import io.cnpg.postgresql.v1.Database;
+import io.cnpg.postgresql.v1.DatabaseSpec;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import java.util.List;
+
+/** One Database for each entry. It is never told to drop anything. */
+public final class Databases {
+    private Databases() {}
+
+    public static List<Database> desired(DatabaseSettings settings) {
+        return settings.databases().stream()
+                .map(entry -> database(settings, entry))
+                .toList();
+    }
+
+    private static Database database(DatabaseSettings settings, Sql.DatabaseEntry entry) {
+        DatabaseSpec spec = Json.as(Json.tree(entry).without("passwordSecret"), DatabaseSpec.class);
+        spec.setCluster(new LocalObjectReference(settings.clusterName()));
+        spec.setOwner(entry.ownerOrDefault());
+        spec.setEnsure("present");
+        spec.setDatabaseReclaimPolicy(Cnpg.RETAIN);
+        Optionals.orEmpty(spec.getSchemas())
+                .forEach(schema -> schema.setOwner(requireNonNullElse(schema.getOwner(), entry.ownerOrDefault())));
+        var database = new Database();
+        database.setMetadata(
+                settings.id().metadata(Names.child(settings.clusterName(), entry.name()), Component.DATABASE));
+        database.setSpec(spec);
+        return database;
+    }
+}

@@ -1,0 +1,40 @@
+package com.example.tenant.database;
+
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The sizes that autoGrow has given a Cluster's volumes, and when it last did.
+ *
+ * @param sizes by {@link #DATA} or {@link ExtraVolumes#WAL}
+ */
+public record GrownVolumes(Map<String, Quantity> sizes, String at) {
+    public static final String DATA = "storage";
+
+    private static final GrownVolumes NEVER = new GrownVolumes(Map.of(), Instant.EPOCH.toString());
+
+    public static GrownVolumes on(Cluster cluster) {
+        try {
+            return Optional.ofNullable(MetadataKeys.annotation(cluster, MetadataKeys.GROWN))
+                    .map(json -> Json.read(json, GrownVolumes.class))
+                    .filter(grown -> grown.sizes() != null && Times.instant(grown.at()) != null)
+                    .orElse(NEVER);
+        } catch (UncheckedIOException garbled) {
+            return NEVER;
+        }
+    }
+
+    public GrownVolumes with(Map<String, Quantity> larger, Instant now) {
+        Map<String, Quantity> all = new TreeMap<>(sizes);
+        all.putAll(larger);
+        return new GrownVolumes(all, Times.stamp(now));
+    }
+}

@@ -1,0 +1,183 @@
+package com.example.tenant.database;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Sizing;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.settings.BackupSettings;
+import com.example.tenant.settings.ClusterOverlay;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.ExtraVolumes;
+import com.example.tenant.settings.Image;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.OverlayFields;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Quantities;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ClusterSpec;
+import io.cnpg.postgresql.v1.clusterspec.bootstrap.Initdb;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What cannot change under a Cluster once it runs. The settings give it for a new Cluster; afterwards the Cluster and
+ * its archive do, and settings that differ are reported.
+ *
+ * @param restoredSize what a restore needed, where that was more than the settings gave
+ * @param overlay the settings' own, over what it has inherited
+ * @param inherited what a restore took of its archive's overlay
+ * @param first the database that the server was created with
+ * @param store where backups go, if anywhere
+ * @param unapplied each change that the settings ask for in vain
+ */
+public record ImmutableSettings(
+        Image image,
+        Quantity size,
+        @Nullable String restoredSize,
+        @Nullable String storageClass,
+        ClusterOverlay overlay,
+        ClusterOverlay inherited,
+        ArchiveSpec.Held first,
+        BackupConfig.@Nullable Method method,
+        @Nullable StoreConfig store,
+        List<Unapplied> unapplied) {
+
+    public record Unapplied(String what, String wayOut) {
+        Unapplied(String what) {
+            this(what, "make a new database");
+        }
+    }
+
+    public List<Finding> refused() {
+        return unapplied.stream()
+                .map(change -> Finding.failed(
+                        ConditionType.DATABASE,
+                        "ChangeNotApplied",
+                        change.what() + " is not applied to a running database; write the earlier value, or "
+                                + change.wayOut()))
+                .toList();
+    }
+
+    /** For a Cluster that starts empty. */
+    public static ImmutableSettings fresh(DatabaseSettings settings) {
+        return fresh(
+                settings,
+                settings.image(),
+                settings.size(),
+                ClusterOverlay.NONE,
+                settings.held().get(0));
+    }
+
+    public static ImmutableSettings fresh(
+            DatabaseSettings settings, Image image, Quantity size, ClusterOverlay needs, ArchiveSpec.Held first) {
+        BackupSettings backup = settings.backup();
+        ClusterOverlay inherited =
+                RestoreNeeds.inherited(needs, settings.overlay().accepted());
+        return new ImmutableSettings(
+                image,
+                size,
+                Quantities.exceeds(size, settings.size()) ? size.toString() : null,
+                settings.storageClass(),
+                RestoreNeeds.beneath(settings.overlay().accepted(), inherited),
+                inherited,
+                first,
+                backup == null ? null : backup.method(),
+                backup == null ? null : backup.store(),
+                List.of());
+    }
+
+    public static ImmutableSettings under(Cluster running, @Nullable ArchiveSpec archive, DatabaseSettings settings) {
+        List<Unapplied> refused = new ArrayList<>();
+        ClusterSpec spec = running.getSpec();
+        Image current = imageOf(running);
+        Image image = settings.image().unset() ? current : settings.image();
+        if (!current.unset() && !image.canReplace(current)) {
+            String what = "another major version (" + image.major() + ", was " + current.major() + ")";
+            if (archive == null || !image.isLaterThan(current)) {
+                refused.add(new Unapplied(what));
+            } else if (!settings.maintenance().approves(image)) {
+                refused.add(new Unapplied(what, "postgres.approve.major: " + image.major() + " to upgrade it"));
+            }
+            image = current;
+        }
+        ObjectNode stored = Json.tree(spec);
+        GrownVolumes grown = GrownVolumes.on(running);
+        Quantity wanted =
+                Quantities.larger(settings.size(), grown.sizes().getOrDefault(GrownVolumes.DATA, settings.size()));
+        Quantity size = ExtraVolumes.sizeOf(stored.path("storage"))
+                .orElseGet(() -> new Quantity(spec.getStorage().getSize()));
+        String restoredSize = MetadataKeys.annotation(running, MetadataKeys.RESTORED_SIZE);
+        if (Quantities.exceeds(size, wanted)
+                && (restoredSize == null || Quantities.exceeds(size, new Quantity(restoredSize)))) {
+            refused.add(new Unapplied("smaller storage (" + settings.size() + ", was " + size + ")"));
+        }
+        String storageClass = ExtraVolumes.classOf(stored.path("storage"));
+        if (storageClass == null && archive != null && archive.adoption() != null) {
+            // Its adoption saw that the claims have this one.
+            storageClass = settings.storageClass();
+        } else if (!Objects.equals(storageClass, settings.storageClass())) {
+            refused.add(
+                    new Unapplied("another storage class (" + requireNonNullElse(settings.storageClass(), "the default")
+                            + ", was " + requireNonNullElse(storageClass, "the default") + ")"));
+        }
+        BackupSettings backup = settings.backup();
+        StoreConfig store = backup == null ? null : backup.store();
+        if (archive != null && archive.keepsAdoptedFolder()) {
+            store = archive.objectStore();
+        } else if (archive != null && !Stores.location(store).equals(Stores.location(archive.objectStore()))) {
+            String what = "another backup destination (" + Stores.location(store) + ", was "
+                    + Stores.location(archive.objectStore()) + ")";
+            if (store == null || archive.objectStore() == null) {
+                refused.add(new Unapplied(what));
+            } else if (!settings.maintenance().approves(settings.id(), store)) {
+                refused.add(new Unapplied(what, "the new destinationPath in postgres.approve to move its backups"));
+            }
+            store = archive.objectStore();
+        }
+        if (archive != null && backup != null && backup.method() != archive.method()) {
+            refused.add(new Unapplied("another backup method (" + Cnpg.method(backup.method()) + ")"));
+        }
+        ClusterOverlay inherited = RestoreNeeds.inheritedBy(running);
+        ClusterOverlay overlay =
+                ExtraVolumes.atLeast(RestoreNeeds.beneath(settings.overlay().accepted(), inherited), grown.sizes());
+        return new ImmutableSettings(
+                image,
+                Quantities.larger(size, wanted),
+                restoredSize,
+                storageClass,
+                overlay.takenFrom(
+                        stored,
+                        OverlayFields.OF_INITDB.stream()
+                                .filter(overlay.paths()::contains)
+                                .toList()),
+                inherited,
+                first(spec, settings),
+                archive == null ? null : archive.method(),
+                store,
+                refused);
+    }
+
+    public static Image imageOf(Cluster cluster) {
+        ClusterSpec spec = cluster.getSpec();
+        return new Image(
+                spec.getImageName(),
+                spec.getImageCatalogRef() == null ? null : Json.as(spec.getImageCatalogRef(), Sizing.Catalog.class));
+    }
+
+    private static ArchiveSpec.Held first(ClusterSpec spec, DatabaseSettings settings) {
+        Initdb how = BootstrapPlan.firstDatabase(spec);
+        return how.getDatabase() != null && how.getOwner() != null
+                ? new ArchiveSpec.Held(how.getDatabase(), how.getOwner())
+                : settings.held().get(0);
+    }
+}

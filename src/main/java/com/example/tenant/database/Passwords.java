@@ -1,0 +1,94 @@
+package com.example.tenant.database;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Sql;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.Names;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Generates each role's password once and keeps it, or copies it from the Secret that is named for it. */
+@Shell
+public record Passwords(Kube kube) {
+    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final int BYTES = 24;
+
+    /** Only the operator's own Secrets are watched. */
+    private static final Duration POLL = Duration.ofMinutes(1);
+
+    /** Returns the stored Secret. A password that someone has changed in it counts as rotated. */
+    public Secret ensure(Function<String, Secret> withPassword) {
+        UnaryOperator<Secret> repair = stored -> kube.applier()
+                .update(
+                        withPassword.apply(Optional.ofNullable(LoginSecrets.passwordIn(stored))
+                                .orElseGet(Passwords::generate)),
+                        stored);
+        Secret fresh = withPassword.apply(generate());
+        Secret cached = kube.caches()
+                .get(
+                        Secret.class,
+                        fresh.getMetadata().getNamespace(),
+                        fresh.getMetadata().getName());
+        return cached != null
+                ? repair.apply(cached)
+                : kube.applier()
+                        .createOr(fresh, namesake -> repair.apply(kube.applier().requireOurs(namesake)));
+    }
+
+    /**
+     * Returns each role's Secret. A role whose given password cannot be read keeps what it has, or goes without.
+     *
+     * @param given by role
+     */
+    public Map<String, Secret> ensureAll(
+            ReconcileContext context,
+            DatabaseSettings settings,
+            ArchiveSpec.Held first,
+            Map<String, Sql.PasswordSecret> given) {
+        String namespace = settings.id().namespace();
+        Map<String, Secret> secrets = new TreeMap<>();
+        for (String role : LoginSecrets.roles(settings, first)) {
+            Sql.PasswordSecret source = given.get(role);
+            if (source == null) {
+                secrets.put(role, ensure(password -> LoginSecrets.role(settings, role, password)));
+                continue;
+            }
+            Stream.ofNullable(
+                            kube.caches().get(Secret.class, namespace, Names.roleSecret(settings.clusterName(), role)))
+                    .filter(earlier -> LoginSecrets.passwordIn(earlier) != null)
+                    .forEach(earlier -> secrets.put(role, earlier));
+            context.attempt(
+                    ConditionType.DATABASE,
+                    namespace,
+                    () -> secrets.put(
+                            role,
+                            kube.applier().apply(LoginSecrets.role(settings, role, read(namespace, role, source)))));
+            context.recheckIn(POLL);
+        }
+        return secrets;
+    }
+
+    /** Throws a {@link Problem} if there is none. */
+    public String read(String namespace, String role, Sql.PasswordSecret source) {
+        return LoginSecrets.givenPassword(role, source, kube.live().get(Secret.class, namespace, source.name()));
+    }
+
+    private static String generate() {
+        byte[] bytes = new byte[BYTES];
+        RANDOM.nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes);
+    }
+}

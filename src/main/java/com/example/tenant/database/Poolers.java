@@ -1,0 +1,55 @@
+package com.example.tenant.database;
+
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Json;
+import io.cnpg.postgresql.v1.Pooler;
+import io.cnpg.postgresql.v1.PoolerSpec;
+import io.cnpg.postgresql.v1.poolerspec.Pgbouncer;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Toleration;
+import java.util.List;
+import java.util.Map;
+
+/** The Pooler. Its pods do not inherit the Cluster's resources or placement, so they get their own. */
+public final class Poolers {
+    private Poolers() {}
+
+    public static List<Pooler> desired(DatabaseSettings settings) {
+        DatabaseSettings.Pooling pooling = settings.pooler();
+        if (pooling == null) {
+            return List.of();
+        }
+        String name = Names.pooler(settings.clusterName());
+        var spec = new PoolerSpec();
+        spec.setCluster(new LocalObjectReference(settings.clusterName()));
+        spec.setType("rw");
+        spec.setInstances(settings.hibernated() ? 0L : pooling.instances());
+        spec.setPgbouncer(new Pgbouncer());
+        spec.getPgbouncer().setPoolMode(pooling.mode());
+        spec.getPgbouncer().setParameters(pooling.parameters());
+        spec.setTemplate(new PodTemplateSpec(
+                null,
+                new PodSpecBuilder()
+                        .addNewContainer()
+                        .withName("pgbouncer")
+                        .withResources(pooling.resources())
+                        .endContainer()
+                        .addNewInitContainer()
+                        .withName("bootstrap-controller")
+                        .withResources(pooling.resources())
+                        .endInitContainer()
+                        .withNodeSelector(settings.placement().nodeSelector())
+                        .withTolerations(Json.each(settings.placement().tolerations(), Toleration.class))
+                        .withTopologySpreadConstraints(
+                                Placements.spread(settings.placement(), Map.of("cnpg.io/poolerName", name)))
+                        .build()));
+        var pooler = new Pooler();
+        pooler.setMetadata(settings.id().metadata(name, Component.DATABASE));
+        pooler.setSpec(spec);
+        return List.of(pooler);
+    }
+}

@@ -1,0 +1,117 @@
+package com.example.tenant.database;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.Sql;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Hashes;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.clusterspec.ExternalClusters;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import io.fabric8.kubernetes.api.model.SecretKeySelector;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The two questions about logical replication that no status of CNPG answers. Each Job succeeds once the answer is yes. */
+public final class ReplicationJobs {
+    public static final String AWAIT_TABLES = "await-tables-";
+    public static final String RELEASE_SLOT = "release-slot-";
+
+    private static final String TABLES = """
+        failures=0
+        while [ $failures -lt 12 ]; do
+          if found=$(echo "select count(*) from pg_publication_tables where pubname = :'name'" |
+              psql -X -q -t -A -v ON_ERROR_STOP=1 -v name="$1" 2>&1); then
+            case $found in [1-9]*) exit 0 ;; esac
+            failures=0
+          else
+            failures=$((failures + 1))
+          fi
+          sleep 5
+        done
+        echo "$found" >&2
+        exit 1
+        """;
+
+    private static final String SLOT = """
+        left=$(printf '%s\\n' \\
+          "select pg_drop_replication_slot(slot_name) from pg_replication_slots" \\
+          "  where slot_name = :'name' and slot_type = 'logical' and not active and :drop;" \\
+          "select count(*) from pg_replication_slots where slot_name = :'name';" |
+          psql -X -q -t -A -v ON_ERROR_STOP=1 -v name="$1" -v drop="$2") || exit 1
+        case $left in *0) exit 0 ;; esac
+        echo 'it is still there' >&2
+        exit 1
+        """;
+
+    private ReplicationJobs() {}
+
+    /** Whether the publication has a table. A subscription that is made before then never copies one. */
+    public static Job awaitTables(
+            EnvironmentId id, Cluster subscriber, ExternalClusters publisher, String publication) {
+        Map<String, String> connection = publisher.getConnectionParameters();
+        Job job = PsqlJobs.of(
+                metadata(
+                        id,
+                        subscriber,
+                        AWAIT_TABLES + Hashes.of(new TreeMap<>(connection), publisher.getPassword(), publication)),
+                subscriber,
+                TABLES,
+                List.of(publication),
+                Map.of(
+                                "PGHOST",
+                                "host",
+                                "PGPORT",
+                                "port",
+                                "PGUSER",
+                                "user",
+                                "PGDATABASE",
+                                "dbname",
+                                "PGSSLMODE",
+                                "sslmode")
+                        .entrySet()
+                        .stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, variable -> requireNonNull(connection.get(variable.getValue())))),
+                publisher.getPassword());
+        // The network policies let only the database's pods through to a publisher.
+        job.getSpec()
+                .getTemplate()
+                .setMetadata(new ObjectMetaBuilder()
+                        .addToLabels(Cnpg.CLUSTER, subscriber.getMetadata().getName())
+                        .build());
+        return job;
+    }
+
+    /** Whether the slot has gone, after dropping it if that is asked and it is not in use. */
+    public static Job releaseSlot(EnvironmentId id, Cluster publisher, ReplicationSlot slot, boolean drop) {
+        String cluster = publisher.getMetadata().getName();
+        return PsqlJobs.of(
+                metadata(id, publisher, RELEASE_SLOT + Hashes.of(slot.name(), drop)),
+                publisher,
+                SLOT,
+                List.of(slot.name(), String.valueOf(drop)),
+                Map.of("PGHOST", cluster + "-rw", "PGUSER", Sql.REPLICATOR, "PGDATABASE", slot.database()),
+                new SecretKeySelector("password", Names.roleSecret(cluster, Sql.REPLICATOR), null));
+    }
+
+    /** It goes with the Cluster. That is not its controller, or CNPG would take it for one of its own. */
+    private static ObjectMeta metadata(EnvironmentId id, Cluster cluster, String name) {
+        ObjectMeta metadata = id.metadata(name + Hashes.of(cluster.getMetadata().getUid()), Component.DATABASE);
+        metadata.setOwnerReferences(List.of(new OwnerReferenceBuilder()
+                .withApiVersion(cluster.getApiVersion())
+                .withKind(cluster.getKind())
+                .withName(cluster.getMetadata().getName())
+                .withUid(cluster.getMetadata().getUid())
+                .build()));
+        return metadata;
+    }
+}

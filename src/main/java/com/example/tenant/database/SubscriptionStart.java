@@ -1,0 +1,88 @@
+package com.example.tenant.database;
+
+import com.example.tenant.api.Sql;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.Subscription;
+import io.cnpg.postgresql.v1.clusterspec.ExternalClusters;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a new Subscription back until its publication has a table. */
+@Shell
+public record SubscriptionStart(Kube kube, QueryJobs queryJobs) {
+    /** The Subscriptions that exist, and those that may be made now. */
+    List<Subscription> startable(ReconcileContext context, DatabaseSettings settings, Cluster cluster) {
+        String namespace = settings.id().namespace();
+        List<ExternalClusters> publishers = Replication.publishers(settings, context.environments());
+        List<Subscription> desired = Replication.subscriptions(settings);
+        List<Subscription> startable = new ArrayList<>();
+        List<Job> asked = new ArrayList<>();
+        for (int i = 0; i < desired.size(); i++) {
+            Subscription subscription = desired.get(i);
+            Sql.SubscriptionEntry entry = settings.subscriptions().get(i);
+            ExternalClusters publisher = publishers.get(i);
+            if (kube.caches()
+                            .get(
+                                    Subscription.class,
+                                    namespace,
+                                    subscription.getMetadata().getName())
+                    != null) {
+                startable.add(subscription);
+            } else if (!settings.hibernated()) {
+                context.attempt(ConditionType.REPLICATION, namespace, () -> {
+                    var answer = new QueryJobs.Answer(false, null);
+                    if (QueryJobs.mayRunBeside(cluster) && isUp(context, entry.source())) {
+                        Job job =
+                                ReplicationJobs.awaitTables(settings.id(), cluster, publisher, entry.publicationName());
+                        asked.add(job);
+                        answer = queryJobs.ask(context, job, QueryJobs.RETRY);
+                    }
+                    if (answer.succeeded()) {
+                        startable.add(subscription);
+
+                    } else {
+                        context.report().add(waiting(entry, answer.failure()).in(namespace));
+                    }
+                });
+            }
+        }
+        context.attempt(
+                ConditionType.REPLICATION,
+                namespace,
+                () -> queryJobs.prune(namespace, ReplicationJobs.AWAIT_TABLES, asked));
+        return startable;
+    }
+
+    private static Finding waiting(Sql.SubscriptionEntry entry, @Nullable String failure) {
+        return failure != null
+                ? Finding.failed(
+                        ConditionType.REPLICATION,
+                        "PublisherUnreachable",
+                        "the subscription " + entry.name() + " cannot read its publisher: " + failure)
+                : Finding.pending(
+                        ConditionType.REPLICATION,
+                        "AwaitingTables",
+                        "the subscription " + entry.name() + " starts once the publication " + entry.publicationName()
+                                + " has a table; create the tables here first, then at the publisher");
+    }
+
+    private boolean isUp(ReconcileContext context, Sql.Publisher source) {
+        return source.environment() == null
+                || context.environments().stream()
+                        .filter(sibling -> sibling.id().environment().equals(source.environment()))
+                        .flatMap(sibling -> Stream.ofNullable(
+                                kube.caches().get(Cluster.class, sibling.id().namespace(), sibling.clusterName())))
+                        .map(ClusterFacts::of)
+                        .anyMatch(publisher -> publisher.everHadPrimary() && !publisher.hibernated());
+    }
+}

@@ -1,0 +1,192 @@
+package com.example.tenant.drill;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Form;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.database.Clusters;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.Overlays;
+import com.example.tenant.database.PsqlJobs;
+import com.example.tenant.restore.RestoreBootstrap;
+import com.example.tenant.restore.RestoreSource;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.Defaults;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.settings.OverlaySettings;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Problem;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.SecretKeySelector;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The objects of one drill: a closed scratch namespace with a restored copy in it, and the Job that checks the copy. */
+public record DrillObjects(RestoreDrill drill) {
+    public static final String CHECK = "check";
+
+    /**
+     * The text is fixed; names and the query reach psql as variables. A client can undo a read-only setting, so a query
+     * that tries to write can at worst change the throwaway copy.
+     */
+    private static final String SCRIPT = """
+        export PGOPTIONS='-c default_transaction_read_only=on'
+        for database in "$@"; do
+          PGDATABASE=$database psql -X -q -v ON_ERROR_STOP=1 -c 'select' >/dev/null || exit 1
+        done
+        [ -n "$QUERY" ] || exit 0
+        result=$(PGDATABASE=$1 psql -X -q -t -A -v ON_ERROR_STOP=1 -v VERBOSITY=terse --command="/**/ $QUERY") || exit 1
+        [ "$result" = t ] && exit 0
+        [ "$result" = f ] && echo 'the query returned false' >&2 || echo 'the query did not return one boolean' >&2
+        exit 1
+        """;
+
+    /** No tenant's namespace can begin so: a prefix has at most 20 characters before its hyphen. */
+    private static final String SCRATCH = "tenantdrillscratchspace-";
+
+    /** The one that it was given when it left the queue, or else one of its own. */
+    public String namespace() {
+        String given = drill.getStatus() == null ? null : drill.getStatus().namespace();
+        return given != null
+                ? given
+                : SCRATCH
+                        + Hashes.of(drill.getMetadata().getUid())
+                        + Hashes.of(drill.getMetadata().getName());
+    }
+
+    /**
+     * A cloud binds an identity to a namespace's name, so all drills of a keyless store's environment take turns in one.
+     * It goes by the tenant and the environment, which no store can make up.
+     */
+    public static Optional<String> sharedNamespace(ArchiveSpec archive) {
+        if (archive.objectStore() == null || !Stores.isKeyless(archive.objectStore())) {
+            return Optional.empty();
+        }
+        String plain = SCRATCH + archive.tenant() + "--" + archive.environment();
+        boolean unambiguous = plain.indexOf("--") == plain.lastIndexOf("--") && !plain.contains(".");
+        return Optional.of(
+                unambiguous && plain.length() <= Form.DNS_LABEL.maxLength()
+                        ? plain
+                        : SCRATCH
+                                + Hashes.of(archive.tenant(), archive.environment())
+                                + Hashes.of(archive.environment(), archive.tenant(), SCRATCH));
+    }
+
+    public ObjectMeta metadata(String name) {
+        return new ObjectMetaBuilder()
+                .withName(name)
+                .withNamespace(namespace())
+                .addToLabels(MetadataKeys.MANAGED_BY, MetadataKeys.OPERATOR)
+                .addToLabels(MetadataKeys.COMPONENT, Component.RESTORE.label())
+                .addToLabels(MetadataKeys.DRILL_UID, drill.getMetadata().getUid())
+                .addToAnnotations(MetadataKeys.DRILL, drill.getMetadata().getName())
+                .build();
+    }
+
+    /** Whether this very drill made the namespace, and no tenant has it. */
+    public boolean owns(Namespace namespace) {
+        return drill.getMetadata().getUid().equals(MetadataKeys.label(namespace, MetadataKeys.DRILL_UID))
+                && MetadataKeys.label(namespace, MetadataKeys.TENANT) == null;
+    }
+
+    /** A copy or a check that an earlier drill has left in a shared namespace proves nothing. */
+    public void requireOwn(HasMetadata found) {
+        if (!drill.getMetadata().getUid().equals(MetadataKeys.label(found, MetadataKeys.DRILL_UID))) {
+            throw taken();
+        }
+    }
+
+    public Problem taken() {
+        return new Problem(
+                "NameTaken", "the namespace " + namespace() + " is not this drill's; see NameTaken in the manual");
+    }
+
+    public Namespace scratch() {
+        return new NamespaceBuilder()
+                .withMetadata(metadata(namespace()))
+                .editMetadata()
+                .withNamespace(null)
+                .addToLabels("pod-security.kubernetes.io/enforce", "restricted")
+                .endMetadata()
+                .build();
+    }
+
+    /** The database that the query runs in. The copy is opened with it, so that its owner gets a known password. */
+    public ArchiveSpec.Held subject(ArchiveSpec archive) {
+        String name = requireNonNullElse(
+                drill.getSpec().database(), archive.databases().get(0).name());
+        return archive.databases().stream()
+                .filter(database -> database.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new Problem(
+                        "RestoreFailed",
+                        "the archive has no database " + name + "; it has "
+                                + archive.databases().stream()
+                                        .map(ArchiveSpec.Held::name)
+                                        .collect(Collectors.joining(", "))));
+    }
+
+    /** With no archiver and no replication workers, the copy can touch neither the archive nor a publisher. */
+    public Cluster copy(RestoreSource source, OverlaySettings original) {
+        ArchiveSpec archive = source.spec();
+        ArchiveSpec.Held subject = subject(archive);
+        ImmutableSettings immutable = RestoreBootstrap.asArchived(source, subject);
+        Cluster cluster = Clusters.server(
+                metadata(archive.clusterName()),
+                immutable,
+                RestoreBootstrap.of(namespace(), archive.clusterName(), source, subject, true),
+                Map.of(),
+                archive.serviceAccountTemplate(),
+                original.placement());
+        cluster.getSpec().setResources(Defaults.resources(null, Defaults.INSTANCE));
+        // Azure gives a pod its identity by a label.
+        return Overlays.beneath(
+                cluster,
+                immutable.overlay().takenFrom(original.accepted().tree(), List.of("inheritedMetadata.labels")));
+    }
+
+    /** Null unless the original is a registry's credentials. */
+    public @Nullable Secret pullSecret(@Nullable Secret original) {
+        return original == null || !"kubernetes.io/dockerconfigjson".equals(original.getType())
+                ? null
+                : new SecretBuilder()
+                        .withMetadata(metadata(original.getMetadata().getName()))
+                        .withType(original.getType())
+                        .withData(original.getData())
+                        .build();
+    }
+
+    public Job check(ArchiveSpec archive, Cluster copy) {
+        ArchiveSpec.Held subject = subject(archive);
+        String secret = Names.roleSecret(archive.clusterName(), subject.owner());
+        List<String> databases = (drill.getSpec().query() == null ? archive.databases() : List.of(subject))
+                .stream().map(ArchiveSpec.Held::name).toList();
+        return PsqlJobs.of(
+                metadata(CHECK),
+                copy,
+                SCRIPT,
+                databases,
+                Map.of(
+                        "PGHOST",
+                        archive.clusterName() + "-rw",
+                        "PGUSER",
+                        subject.owner(),
+                        "QUERY",
+                        requireNonNullElse(drill.getSpec().query(), "")),
+                new SecretKeySelector("password", secret, null));
+    }
+}

@@ -1,0 +1,46 @@
+package com.example.tenant.drill;
+
+import com.example.tenant.api.DrillConfig;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Starts an archive's scheduled drills. */
+@Shell
+public record DrillScheduleStep(Kube kube) {
+    /** Returns when the drill that is to end next was or will be due. */
+    public Instant run(
+            ReconcileContext context,
+            DrillConfig config,
+            TenantArchive archive,
+            List<RestoreDrill> drills,
+            boolean restorable) {
+        Instant due = Drills.due(config, archive, drills);
+        Optional<RestoreDrill> open = drills.stream()
+                .filter(drill -> Drills.SCHEDULED.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE))
+                        && !Drills.phase(drill).ended())
+                .findFirst();
+        if (open.isPresent()) {
+            return Times.created(open.get());
+        }
+        if (due.isAfter(context.now())) {
+            context.recheckAt(due);
+        } else if (restorable) {
+            String name = archive.getMetadata().getName();
+            kube.writer()
+                    .create(Drills.of(
+                            name + "-" + due.getEpochSecond(),
+                            context.name(),
+                            Drills.SCHEDULED,
+                            Drills.spec(name, null, null, config)));
+        }
+        return due;
+    }
+}

@@ -1,0 +1,229 @@
+package com.example.tenant.drill;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantSpec;
+import com.example.tenant.archive.Inspections;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.InstanceStatus;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.database.Clusters;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.LoginSecrets;
+import com.example.tenant.database.Passwords;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.restore.RestoreSource;
+import com.example.tenant.restore.RestoreSources;
+import com.example.tenant.restore.SourceAccess;
+import com.example.tenant.settings.Defaults;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Image;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.settings.OverlaySettings;
+import com.example.tenant.tenancy.CnpgLocator;
+import com.example.tenant.tenancy.DatabasePolicy;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The steps of one drill. Each follows from what the API server holds, and gives the status that comes next. */
+@Shell
+public record DrillSteps(
+        Kube kube,
+        SourceAccess sources,
+        Passwords passwords,
+        CnpgLocator cnpg,
+        Inspections inspections,
+        String operatorNamespace) {
+
+    public RestoreDrill.Outcome restore(RestoreDrill drill, Instant now) {
+        var objects = new DrillObjects(drill);
+        RestoreDrill.Outcome status = drill.getStatus();
+        TenantArchive archive = archive(drill);
+        Cluster copy = kube.caches()
+                .get(Cluster.class, objects.namespace(), archive.getSpec().clusterName());
+        if (copy == null) {
+            Optional<String> awaited =
+                    inspections.awaited(archive, drill.getMetadata().getUid());
+            if (awaited.isPresent()) {
+                return status.saying(awaited.get());
+            }
+            RestoreSource source = RestoreSources.resolve(
+                    archive,
+                    Lineage.of(
+                            archive,
+                            kube.caches()
+                                    .of(TenantArchive.class, archive.getSpec().tenant())),
+                    drill.getSpec().targetTime(),
+                    Optional.ofNullable(status.backupID())
+                            .orElse(drill.getSpec().backupID()),
+                    InventoryReader.read(kube.live(), archive.getSpec().namespace()),
+                    now);
+            if (!Objects.equals(source.backupId(), status.backupID())) {
+                // Stored first, so that the status names the backup that was really used even after a crash.
+                return new RestoreDrill.Outcome(
+                        status.phase(), null, status.namespace(), source.backupId(), status.startedAt(), null, null);
+            }
+            begin(objects, source);
+            return status;
+        }
+        objects.requireOwn(copy);
+        ClusterFacts facts = ClusterFacts.of(copy);
+        RestoreDrill.Upgrade upgrade = drill.getSpec().upgrade();
+        if (upgrade != null && isUpgrading(copy, upgrade)) {
+            return status.saying("upgrading the copy");
+        }
+        if (facts.phase() == ClusterPhase.HEALTHY) {
+            return new RestoreDrill.Outcome(
+                    RestoreDrill.Phase.CHECKING,
+                    null,
+                    status.namespace(),
+                    status.backupID(),
+                    status.startedAt(),
+                    null,
+                    Duration.between(requireNonNull(Times.instant(status.startedAt())), now)
+                            .toSeconds());
+        }
+        new RestoreJobs(kube).failure(copy, List.of()).ifPresent(cause -> {
+            throw new Problem("RestoreFailed", "the restore failed: " + cause);
+        });
+        return status.saying(facts.phaseText());
+    }
+
+    /** Begins the upgrade once the copy is restored. Throws a {@link Problem} if it fails. */
+    private boolean isUpgrading(Cluster copy, RestoreDrill.Upgrade upgrade) {
+        var target = new Image(upgrade.imageName(), upgrade.imageCatalogRef());
+        if (target.isLaterThan(ImmutableSettings.imageOf(copy))) {
+            if (ClusterFacts.of(copy).phase() != ClusterPhase.HEALTHY) {
+                return false;
+            }
+            kube.writer().patch(copy, MergePatch.of(copy, edited -> {
+                Clusters.setImage(edited.getSpec(), target);
+                Optionals.orEmpty(upgrade.parameters())
+                        .forEach(edited.getSpec().getPostgresql().getParameters()::putIfAbsent);
+            }));
+            return true;
+        }
+        if (!target.canReplace(ImmutableSettings.imageOf(copy))) {
+            throw new Problem(
+                    "RestoreFailed", target.text() + " is not known to be a later version than the archive's");
+        }
+        new RestoreJobs(kube).failure(copy, Cnpg.UPGRADE_JOB).ifPresent(cause -> {
+            throw new Problem("RestoreFailed", "the upgrade failed: " + cause);
+        });
+        return ClusterFacts.of(copy).everHadPrimary()
+                && !Objects.equals(InstanceStatus.dataMajor(copy), target.major());
+    }
+
+    private void begin(DrillObjects objects, RestoreSource source) {
+        ArchiveSpec archive = source.spec();
+        String owner = objects.subject(archive).owner();
+        Namespace scratch = Optional.ofNullable(kube.caches().get(Namespace.class, null, objects.namespace()))
+                .orElseGet(() -> kube.applier().createOr(objects.scratch(), existing -> existing));
+        if (!objects.owns(scratch)) {
+            throw objects.taken();
+        }
+        kube.applier()
+                .apply(DatabasePolicy.closed(
+                        objects.metadata(Names.ISOLATION),
+                        Stream.ofNullable(archive.objectStore()).toList(),
+                        cnpg.network()));
+        sources.lend(
+                source,
+                archive.clusterName(),
+                Defaults.resources(null, Defaults.SIDECAR),
+                kube.caches()::sourceSecret,
+                objects::metadata);
+        passwords.ensure(password -> LoginSecrets.password(
+                objects.metadata(Names.roleSecret(archive.clusterName(), owner)), owner, password));
+        lendPullSecrets(objects, source);
+        kube.applier().createOr(objects.copy(source, settingsOf(source.archive())), existing -> existing);
+    }
+
+    /** From the original's namespace while there is one, or else from the operator's. */
+    private void lendPullSecrets(DrillObjects objects, RestoreSource source) {
+        ArchiveSpec archive = source.spec();
+        Namespace home = kube.caches().get(Namespace.class, null, archive.namespace());
+        List<String> places = home != null && archive.tenant().equals(MetadataKeys.owner(home))
+                ? List.of(archive.namespace(), operatorNamespace)
+                : List.of(operatorNamespace);
+        for (String name : source.needs().get("imagePullSecrets").findValuesAsText("name")) {
+            places.stream()
+                    .flatMap(place ->
+                            Stream.ofNullable(objects.pullSecret(kube.live().get(Secret.class, place, name))))
+                    .findFirst()
+                    .ifPresent(kube.applier()::apply);
+        }
+    }
+
+    /** What the original would get from its Tenant, and from its class if that is still there. */
+    private OverlaySettings settingsOf(TenantArchive source) {
+        ArchiveSpec archive = source.getSpec();
+        // Nobody has confirmed a spec that came from a store.
+        boolean trusted = MetadataKeys.annotation(source, MetadataKeys.DISCOVERED) == null;
+        var tenant = new Tenant();
+        tenant.getMetadata().setName(archive.tenant());
+        tenant.setSpec(Json.as(archive.tenantSpec(), TenantSpec.class));
+        return EnvironmentSettings.of(tenant).stream()
+                .filter(environment -> environment.id().environment().equals(archive.environment()))
+                .map(environment -> OverlaySettings.resolve(
+                        environment.id(),
+                        trusted ? environment.postgres().clusterOverlay() : null,
+                        Optional.ofNullable(kube.caches().get(PostgresClass.class, null, environment.className()))
+                                .map(PostgresClass::getSpec)
+                                .orElseGet(() -> Json.as(Json.object(), PostgresClass.Spec.class))))
+                .findFirst()
+                .orElse(OverlaySettings.NONE);
+    }
+
+    public RestoreDrill.Outcome check(RestoreDrill drill, Instant now) {
+        var objects = new DrillObjects(drill);
+        Job job = kube.caches().get(Job.class, objects.namespace(), DrillObjects.CHECK);
+        if (job == null) {
+            ArchiveSpec archive = archive(drill).getSpec();
+            Cluster copy = kube.caches().get(Cluster.class, objects.namespace(), archive.clusterName());
+            if (copy == null) {
+                throw new Problem("RestoreFailed", "the restored copy was deleted");
+            }
+            kube.applier().createOr(objects.check(archive, copy), existing -> existing);
+            return drill.getStatus();
+        }
+        objects.requireOwn(job);
+        if (RestoreJobs.is(job, "Failed")) {
+            throw new Problem("CheckFailed", "the check failed: " + new RestoreJobs(kube).lastWords(job));
+        }
+        return RestoreJobs.is(job, "Complete")
+                ? drill.getStatus().ended(RestoreDrill.Phase.PASSED, "restored and checked", now)
+                : drill.getStatus();
+    }
+
+    private TenantArchive archive(RestoreDrill drill) {
+        String name = drill.getSpec().archive();
+        return Optional.ofNullable(kube.caches().get(TenantArchive.class, null, name))
+                .or(() -> Optional.ofNullable(kube.live().get(TenantArchive.class, null, name)))
+                .orElseThrow(() -> new Problem("RestoreSourceMissing", "there is no TenantArchive " + name));
+    }
+}

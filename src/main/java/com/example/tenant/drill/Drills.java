@@ -1,0 +1,152 @@
+package com.example.tenant.drill;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.DrillConfig;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Schedule;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The RestoreDrills that the operator asks for itself, and the order in which all drills run. */
+public final class Drills {
+    /** A removal or a rewind waits for the drill, and clients may be shut out meanwhile. */
+    public static final String URGENT = "urgent";
+
+    public static final String SCHEDULED = "scheduled";
+    public static final String UPGRADE = "upgrade";
+
+    private static final int HISTORY = 5;
+
+    private Drills() {}
+
+    public static RestoreDrill of(String name, String tenant, String purpose, RestoreDrill.Spec spec) {
+        var drill = new RestoreDrill();
+        drill.setMetadata(new ObjectMetaBuilder()
+                .withName(name)
+                .withLabels(MetadataKeys.of(tenant))
+                .addToAnnotations(MetadataKeys.PURPOSE, purpose)
+                .build());
+        drill.setSpec(spec);
+        return drill;
+    }
+
+    public static RestoreDrill.Spec spec(
+            String archive, @Nullable String backupId, @Nullable String targetTime, @Nullable DrillConfig check) {
+        DrillConfig config = requireNonNullElse(check, new DrillConfig(null, null, null, null, null));
+        return new RestoreDrill.Spec(
+                archive, backupId, targetTime, config.database(), config.query(), config.timeout(), null);
+    }
+
+    public static RestoreDrill.Spec spec(String archive, @Nullable DrillConfig check, RestoreDrill.Upgrade upgrade) {
+        RestoreDrill.Spec plain = spec(archive, null, null, check);
+        return new RestoreDrill.Spec(
+                archive, null, null, plain.database(), plain.query(), plain.timeout(), null, upgrade);
+    }
+
+    public static RestoreDrill.Phase phase(RestoreDrill drill) {
+        return drill.getStatus() == null
+                ? RestoreDrill.Phase.QUEUED
+                : drill.getStatus().phase();
+    }
+
+    /**
+     * Whether this queued drill is next, with fewer than the limit running.
+     *
+     * @param namespace where a queued drill would run. One whose namespace is in use holds up no other
+     */
+    public static boolean mayStart(
+            RestoreDrill drill, List<RestoreDrill> all, int limit, Function<RestoreDrill, String> namespace) {
+        Set<String> taken = all.stream()
+                .flatMap(other -> Stream.ofNullable(other.getStatus()))
+                .flatMap(status -> Stream.ofNullable(status.namespace()))
+                .collect(Collectors.toCollection(HashSet::new));
+        long running = all.stream()
+                .map(Drills::phase)
+                .filter(phase -> phase != RestoreDrill.Phase.QUEUED && !phase.ended())
+                .count();
+        return all.stream()
+                .filter(other -> phase(other) == RestoreDrill.Phase.QUEUED && !other.isMarkedForDeletion())
+                .sorted(Comparator.<RestoreDrill, Boolean>comparing(other -> !isUrgent(other))
+                        .thenComparing(Times::created)
+                        .thenComparing(other -> other.getMetadata().getName()))
+                .filter(other -> taken.add(namespace.apply(other)))
+                .limit(Math.max(0, limit - running))
+                .anyMatch(next ->
+                        next.getMetadata().getName().equals(drill.getMetadata().getName()));
+    }
+
+    private static boolean isUrgent(RestoreDrill drill) {
+        return URGENT.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
+    }
+
+    /** Whether a drill that clients may be shut out for needs the namespace in which this one keeps its copy. */
+    public static boolean isInTheWay(
+            RestoreDrill kept, List<RestoreDrill> all, Function<RestoreDrill, String> namespace) {
+        return all.stream()
+                .anyMatch(other -> isUrgent(other)
+                        && phase(other) == RestoreDrill.Phase.QUEUED
+                        && namespace.apply(other).equals(kept.getStatus().namespace()));
+    }
+
+    /** When the archive's next scheduled drill is due. It counts from the last one, so missed times run once. */
+    public static Instant due(DrillConfig config, TenantArchive archive, List<RestoreDrill> ofArchive) {
+        Instant last = ofArchive.stream()
+                .filter(drill -> SCHEDULED.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE)))
+                .map(Times::created)
+                .max(Comparator.naturalOrder())
+                .orElse(OffsetDateTime.parse(archive.getSpec().createdAt()).toInstant());
+        try {
+            return Schedule.parse(requireNonNull(config.schedule()))
+                    .next(last, ZoneId.of(requireNonNullElse(config.timeZone(), "UTC")));
+        } catch (DateTimeException e) {
+            throw new Problem(
+                    "InvalidSchedule",
+                    "the drill's timeZone \"" + config.timeZone() + "\" is unknown; write one such as Europe/Berlin");
+        }
+    }
+
+    /** The operator's own ended drills beyond the newest few of each purpose. Users' drills are theirs to delete. */
+    public static List<RestoreDrill> outdated(List<RestoreDrill> ofArchive) {
+        return Stream.of(URGENT, SCHEDULED, UPGRADE)
+                .flatMap(purpose -> ofArchive.stream()
+                        .filter(drill -> purpose.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE))
+                                && phase(drill).ended())
+                        .sorted(Comparator.comparing(Times::created).reversed())
+                        .skip(HISTORY))
+                .filter(drill -> !drill.isMarkedForDeletion())
+                .toList();
+    }
+
+    public static TenantStatus.@Nullable LastDrill last(List<RestoreDrill> ofArchive) {
+        // An upgrade's says nothing of the backups when it fails.
+        return ofArchive.stream()
+                .filter(drill ->
+                        phase(drill).ended() && !UPGRADE.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE)))
+                .map(drill -> new TenantStatus.LastDrill(
+                        drill.getMetadata().getName(),
+                        phase(drill) == RestoreDrill.Phase.PASSED,
+                        requireNonNullElse(drill.getStatus().finishedAt(), ""),
+                        drill.getStatus().restoreSeconds()))
+                .max(Comparator.comparing(TenantStatus.LastDrill::finishedAt)
+                        .thenComparing(TenantStatus.LastDrill::name))
+                .orElse(null);
+    }
+}

@@ -1,0 +1,211 @@
+package com.example.tenant.k8s;
+
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The one compare-then-apply routine. It sends no request when the cache shows that nothing differs. */
+public final class Applier {
+    private final Conventions conventions;
+    private final ResourceDiff diff;
+    private final Caches caches;
+    private final LiveView live;
+    private final Writer writer;
+    private final Remover remover;
+
+    public Applier(Writer writer, Remover remover, Conventions conventions) {
+        this.conventions = conventions;
+        this.diff = new ResourceDiff(conventions);
+        this.caches = writer.caches();
+        this.live = new LiveView(writer.client(), conventions);
+        this.writer = writer;
+        this.remover = remover;
+    }
+
+    /** Creates or repairs. */
+    public <T extends HasMetadata> T apply(T desired) {
+        if (!conventions.mayRecreate(desired)) {
+            throw new IllegalArgumentException("a " + desired.getKind() + " is created or updated, never applied");
+        }
+        T cached = existing(caches, desired);
+        return cached != null
+                ? update(desired, cached)
+                : createOr(desired, namesake -> update(desired, requireOurs(namesake)));
+    }
+
+    /** Also takes a namesake that someone else made, and keeps nothing of its spec. */
+    public <T extends HasMetadata> T takeOver(T desired) {
+        T cached = existing(caches, desired);
+        return cached != null
+                ? update(desired, cached)
+                : createOr(desired, namesake -> {
+                    ObjectNode patch = diff.patch(desired, namesake);
+                    patch.set(
+                            "spec",
+                            MergePatch.between(
+                                    Json.tree(namesake).path("spec"),
+                                    Json.tree(desired).path("spec")));
+                    return writer.patch(namesake, patch);
+                });
+    }
+
+    public <T extends HasMetadata> List<T> applyAll(List<? extends T> desired) {
+        return desired.stream().<T>map(this::apply).toList();
+    }
+
+    /** Creates, and leaves it to the caller what to do about an object that turns out to be there. */
+    public <T extends HasMetadata> T createOr(T desired, UnaryOperator<T> onNamesake) {
+        caches.require(desired.getClass());
+        diff.mark(desired);
+        try {
+            return writer.create(desired, validation(desired));
+        } catch (KubernetesClientException e) {
+            T namesake = Clients.isConflict(e) ? existing(live, desired) : null;
+            if (namesake == null) {
+                throw e;
+            }
+            return onNamesake.apply(namesake);
+        }
+    }
+
+    public <T extends HasMetadata> T update(T desired, T stored) {
+        diff.mark(desired);
+        ObjectNode patch = diff.patch(desired, stored);
+        if (patch.isEmpty() || stored.isMarkedForDeletion()) {
+            return stored;
+        }
+        if (conventions.needsReplacing(patch)) {
+            remover.discard(stored);
+            return createOr(desired, stillGoing -> stillGoing);
+        }
+        return writer.patch(stored, patch, validation(desired));
+    }
+
+    /** A field that the API server dropped would be sent again for ever, and nobody would learn that it has no effect. */
+    private FieldValidateable.Validation validation(HasMetadata desired) {
+        return conventions.hasUncheckedFields(desired)
+                ? FieldValidateable.Validation.STRICT
+                : FieldValidateable.Validation.WARN;
+    }
+
+    /**
+     * Writes an object without those of its users' entries that the API server refuses, and returns each of these with the
+     * cause. Admission is asked, in dry runs, because it refuses more than any rule here could know.
+     *
+     * @param with builds the object from some of the entries; with none it must be safe
+     */
+    public <E, T extends HasMetadata> Map<E, String> applyAccepted(
+            Collection<E> entries, Function<List<E>, T> with, Consumer<T> write) {
+        return applyAccepted(entries, with, write, desired -> existing(caches, desired));
+    }
+
+    /** For an object that the cache may not show. */
+    public <E, T extends HasMetadata> Map<E, String> applyAccepted(
+            Collection<E> entries, Function<List<E>, T> with, Consumer<T> write, Function<T, @Nullable T> stored) {
+        Function<T, Optional<String>> refusal = desired -> refusal(desired, stored.apply(desired));
+        try {
+            write.accept(with.apply(List.copyOf(entries)));
+            return Map.of();
+        } catch (KubernetesClientException e) {
+            if (!Clients.isRefusal(e)
+                    || entries.isEmpty()
+                    || refusal.apply(with.apply(List.of())).isPresent()) {
+                throw e;
+            }
+        }
+        List<E> accepted = new ArrayList<>();
+        Map<E, String> refused = new LinkedHashMap<>();
+        for (E entry : entries) {
+            refusal.apply(with.apply(
+                            Stream.concat(accepted.stream(), Stream.of(entry)).toList()))
+                    .ifPresentOrElse(cause -> refused.put(entry, cause), () -> accepted.add(entry));
+        }
+        write.accept(with.apply(accepted));
+        return refused;
+    }
+
+    /** Why the API server would refuse the write, from a dry run. */
+    public Optional<String> refusal(HasMetadata desired, @Nullable HasMetadata stored) {
+        diff.mark(desired);
+        try {
+            if (stored == null) {
+                writer.client()
+                        .resource(desired)
+                        .dryRun()
+                        .fieldValidation(validation(desired))
+                        .create();
+            } else {
+                writer.client()
+                        .resource(stored)
+                        .dryRun()
+                        .fieldValidation(validation(desired))
+                        .patch(
+                                PatchContext.of(PatchType.JSON_MERGE),
+                                diff.patch(desired, stored).toString());
+            }
+            return Optional.empty();
+        } catch (KubernetesClientException e) {
+            if (!Clients.isRefusal(e) && !Clients.isConflict(e)) {
+                throw e;
+            }
+            return Optional.of(Messages.cause(e)).filter(cause -> Clients.isRefusal(e));
+        }
+    }
+
+    public <T extends HasMetadata> T requireOurs(T namesake) {
+        if (!conventions.mayTakeOver(namesake)) {
+            throw new Problem(
+                    "NameTaken",
+                    "the " + namesake.getKind() + " " + namesake.getMetadata().getName()
+                            + " exists and was not made by the operator, so it is left alone; give one of the two another name");
+        }
+        return namesake;
+    }
+
+    /** Deletes those of the caller's own objects of these kinds that are no longer wanted. */
+    public void prune(
+            String namespace,
+            Predicate<HasMetadata> own,
+            List<? extends HasMetadata> wanted,
+            List<Class<? extends HasMetadata>> types) {
+        for (Class<? extends HasMetadata> type : types) {
+            Set<String> names = wanted.stream()
+                    .filter(type::isInstance)
+                    .map(object -> object.getMetadata().getName())
+                    .collect(Collectors.toSet());
+            caches.in(type, namespace).stream()
+                    .filter(object -> own.test(object)
+                            && !object.isMarkedForDeletion()
+                            && !names.contains(object.getMetadata().getName()))
+                    .forEach(remover::discard);
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T extends HasMetadata> @Nullable T existing(View view, T desired) {
+        return (T) view.get(
+                desired.getClass(),
+                desired.getMetadata().getNamespace(),
+                desired.getMetadata().getName());
+    }
+}

@@ -1,0 +1,207 @@
+package com.example.tenant.k8s;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.util.Problem;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The caches of every kind that the operator reads. Those of optional kinds come and go with their CRDs. */
+public final class Caches implements View, AutoCloseable {
+    /** An object that appeared, changed or went. {@code own} marks the echo of the operator's own write. */
+    public record Change(HasMetadata object, boolean deleted, boolean own) {}
+
+    private static final CachedKind<CrdSummary> CRDS = new CachedKind<>(
+            CrdSummary.class,
+            CachedKind.Selection.ALL,
+            Projection.of(CrdSummary::new).keep(CrdSummary::getStatus, CrdSummary::setStatus));
+
+    private final KubernetesClient client;
+    private final Conventions conventions;
+    private final List<CachedKind<?>> required;
+    private final List<CachedKind<?>> optional;
+    private final String operatorNamespace;
+    private final Consumer<Change> listener;
+    private final Map<Class<?>, KindCache<?>> started = new ConcurrentHashMap<>();
+    private final Map<Class<?>, CompletableFuture<Void>> synced = new ConcurrentHashMap<>();
+    private final KindCache<Secret> sourceSecrets;
+
+    /**
+     * Sends nothing yet.
+     *
+     * @param operatorNamespace whose Secrets are all cached
+     * @param optional kinds whose CRDs may be missing
+     */
+    public Caches(
+            KubernetesClient client,
+            Conventions conventions,
+            String operatorNamespace,
+            List<CachedKind<?>> required,
+            List<CachedKind<?>> optional,
+            Consumer<Change> listener) {
+        this.conventions = conventions;
+        this.required = required;
+        this.optional = optional;
+        this.client = client;
+        this.operatorNamespace = operatorNamespace;
+        this.listener = listener;
+        this.sourceSecrets = new KindCache<>(
+                new CachedKind<>(
+                        Secret.class,
+                        new CachedKind.Selection(operatorNamespace, null, Map.of()),
+                        Projection.of(Secret::new).keep(Secret::getData, Secret::setData)),
+                client,
+                conventions,
+                listener);
+    }
+
+    /** Returns once every kind that is served has been listed. */
+    public void start() {
+        CompletableFuture<Void> secrets = sourceSecrets.start();
+        required.forEach(kind -> start(kind, listener, () -> {}));
+        start(CRDS, this::crdChanged, () -> {});
+        // The list of CRDs starts the optional kinds, so it must be in before the others are waited for.
+        requireNonNull(synced.get(CrdSummary.class)).join();
+        secrets.join();
+        List.copyOf(synced.values()).forEach(CompletableFuture::join);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A list that fails is retried, so there is no failure to handle.
+    private void start(CachedKind<?> kind, Consumer<Change> changes, Runnable whenListed) {
+        KindCache<?> cache = new KindCache<>(kind, client, conventions, changes);
+        started.put(kind.type(), cache);
+        CompletableFuture<Void> listed = cache.start();
+        synced.put(kind.type(), listed);
+        listed.thenRun(whenListed);
+    }
+
+    private void crdChanged(Change change) {
+        for (CachedKind<?> kind : optional) {
+            if (!HasMetadata.getFullResourceName(kind.type())
+                    .equals(change.object().getMetadata().getName())) {
+                continue;
+            }
+            boolean served = !change.deleted() && ((CrdSummary) change.object()).established();
+            if (served && !started.containsKey(kind.type())) {
+                start(kind, listener, () -> listener.accept(change));
+            } else if (!served && synced.remove(kind.type()) != null) {
+                requireNonNull(started.remove(kind.type())).close();
+                listener.accept(change);
+            }
+        }
+    }
+
+    public boolean serves(Class<? extends HasMetadata> type) {
+        CompletableFuture<Void> listed = synced.get(type);
+        return listed != null && listed.isDone();
+    }
+
+    /** The kinds whose caches may be falling behind. */
+    public List<String> deadWatches() {
+        return Stream.concat(started.entrySet().stream(), Stream.of(Map.entry(Secret.class, sourceSecrets)))
+                .filter(cache -> !cache.getValue().isWatching())
+                .map(cache -> HasMetadata.getKind(cache.getKey()))
+                .toList();
+    }
+
+    /** Throws a {@link Problem} that names the CRD if the kind is not served. */
+    public void require(Class<? extends HasMetadata> type) {
+        if (!serves(type)) {
+            throw new Problem(
+                    "CrdMissing",
+                    "the CRD " + HasMetadata.getFullResourceName(type)
+                            + " is not installed; install the operator that provides it");
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private <T extends HasMetadata> Optional<KindCache<T>> cache(Class<T> type) {
+        return Optional.ofNullable((KindCache<T>) started.get(type));
+    }
+
+    @Override
+    public <T extends HasMetadata> @Nullable T get(Class<T> type, @Nullable String namespace, String name) {
+        return cache(type).map(cache -> cache.find(namespace, name)).orElse(null);
+    }
+
+    @Override
+    public <T extends HasMetadata> List<T> in(Class<T> type, String namespace) {
+        return cache(type).map(cache -> cache.in(namespace)).orElse(List.of());
+    }
+
+    /** By the owner that the {@link CachedKind} gives. */
+    @Override
+    public <T extends HasMetadata> List<T> of(Class<T> type, String owner) {
+        return cache(type).map(cache -> cache.of(owner)).orElse(List.of());
+    }
+
+    /** Without decoding them, so those that cannot be read are named too. */
+    public List<String> namesOf(Class<? extends HasMetadata> type, String owner) {
+        return cache(type).map(cache -> cache.namesOf(owner)).orElse(List.of());
+    }
+
+    /** Without decoding them. */
+    public List<String> namesIn(Class<? extends HasMetadata> type, String namespace) {
+        return cache(type).map(cache -> cache.namesIn(namespace)).orElse(List.of());
+    }
+
+    /** Of a cluster-scoped kind, without decoding them. */
+    public List<String> names(Class<? extends HasMetadata> type) {
+        return namesIn(type, "");
+    }
+
+    /** Passes over those that cannot be read. */
+    public <T extends HasMetadata> List<T> all(Class<T> type) {
+        return each(type).toList();
+    }
+
+    /** The same, decoded one at a time, for kinds of which there can be too many to hold at once. */
+    public <T extends HasMetadata> Stream<T> each(Class<T> type) {
+        return cache(type).map(KindCache::each).orElseGet(Stream::empty);
+    }
+
+    /** For a question that one unreadable object could answer otherwise: it throws a {@link Problem} that names it. */
+    public <T extends HasMetadata> List<T> allOrFail(Class<T> type) {
+        return cache(type).orElseThrow().allOrFail();
+    }
+
+    /** By the summary that the {@link CachedKind} gives. */
+    public <T extends HasMetadata, S> List<T> where(Class<T> type, Class<S> summary, Predicate<S> matches) {
+        return cache(type).orElseThrow().where(value -> matches.test(summary.cast(value)));
+    }
+
+    /** Those that the {@link CachedKind} gives, without decoding any object. */
+    public <S> List<S> summaries(Class<? extends HasMetadata> type, Class<S> summary) {
+        return cache(type).map(KindCache::summaries).orElse(List.of()).stream()
+                .map(summary::cast)
+                .toList();
+    }
+
+    /** A Secret of the operator's own namespace. */
+    public @Nullable Secret sourceSecret(String name) {
+        return sourceSecrets.find(operatorNamespace, name);
+    }
+
+    /** Sends a write of the object, and makes its result visible to the next read. */
+    <T extends HasMetadata> T write(T object, Supplier<T> request) {
+        KindCache<?> cache = started.get(object.getClass());
+        return cache == null ? request.get() : cache.write(object, request);
+    }
+
+    @Override
+    public void close() {
+        sourceSecrets.close();
+        started.values().forEach(KindCache::close);
+    }
+}

@@ -1,0 +1,322 @@
+package com.example.tenant.k8s;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.util.Json;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.ItemStore;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The cache of one kind. Objects are kept as trimmed JSON, a tenth of their size on the heap, and every read gives a
+ * fresh copy. The operator's own writes show at once, before the watch reports them. A read that meets an
+ * unreadable object throws, so that it is never taken for absent; only {@link #each} passes over it.
+ */
+final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(KindCache.class);
+    private static final long PAGE = 250;
+
+    @SuppressWarnings("ArrayRecordComponent") // Entries are compared by identity, and the bytes are never changed.
+    private record Entry(
+            byte[] json,
+            long version,
+            @Nullable String owner,
+            @Nullable Object summary) {}
+
+    private final Class<T> type;
+    private final CachedKind<T> kind;
+    private final Conventions conventions;
+    private final Consumer<Caches.Change> listener;
+    private final ConcurrentSkipListMap<String, Entry> watched = new ConcurrentSkipListMap<>();
+    private final ConcurrentSkipListMap<String, Entry> written = new ConcurrentSkipListMap<>();
+    /** Owner and key, for cluster-scoped kinds. Namespaced ones are found by the start of their key. */
+    private final ConcurrentSkipListSet<String> byOwner = new ConcurrentSkipListSet<>();
+
+    private final Map<String, AtomicReference<@Nullable T>> inFlight = new ConcurrentHashMap<>();
+    private final SharedIndexInformer<T> informer;
+
+    KindCache(CachedKind<T> kind, KubernetesClient client, Conventions conventions, Consumer<Caches.Change> listener) {
+        this.type = kind.type();
+        this.kind = kind;
+        this.conventions = conventions;
+        this.listener = change -> {
+            try {
+                listener.accept(change);
+            } catch (RuntimeException e) {
+                // Thrown into the informer, it would fail every list that has this object in it.
+                LOG.error("A change of {} {} could not be handled", type.getSimpleName(), keyOf(change.object()), e);
+            }
+        };
+        // An event of a kind that the client does not know is parsed twice.
+        client.getKubernetesSerialization().registerKubernetesResource(type);
+        this.informer = kind.select(client)
+                .withLimit(type == CrdSummary.class ? PAGE / 10 : PAGE)
+                .runnableInformer(0);
+    }
+
+    /** Completes once the first list is in. A kind that cannot be listed is retried until it can. */
+    CompletableFuture<Void> start() {
+        return informer.removeNamespaceIndex()
+                .itemStore(this)
+                .exceptionHandler((started, failure) -> true)
+                .start()
+                .toCompletableFuture();
+    }
+
+    boolean isWatching() {
+        return informer.isWatching();
+    }
+
+    @Override
+    public void close() {
+        informer.stop();
+    }
+
+    /** The watch often reports a write before its answer is in, so a change to that object is held back until then. */
+    <W extends HasMetadata> W write(HasMetadata object, Supplier<W> request) {
+        String key = keyOf(object);
+        var held = new AtomicReference<@Nullable T>();
+        inFlight.put(key, held);
+        String version = null;
+        try {
+            W answer = request.get();
+            version = answer.getMetadata().getResourceVersion();
+            remember(answer);
+            return answer;
+        } finally {
+            inFlight.remove(key, held);
+            T changed = held.get();
+            if (changed != null) {
+                listener.accept(new Caches.Change(
+                        changed,
+                        false,
+                        changed.getMetadata().getResourceVersion().equals(version)));
+            }
+        }
+    }
+
+    private void remember(HasMetadata object) {
+        String key = keyOf(object);
+        Entry seen = watched.get(key);
+        if (seen == null || seen.version() < versionOf(object)) {
+            Entry entry = entry(object);
+            written.put(key, entry);
+            index(key, entry);
+        }
+    }
+
+    private static long versionOf(HasMetadata object) {
+        return Long.parseLong(object.getMetadata().getResourceVersion());
+    }
+
+    private static String keyOf(HasMetadata object) {
+        return key(
+                object.getMetadata().getNamespace(),
+                requireNonNullElse(object.getMetadata().getName(), ""));
+    }
+
+    @Nullable
+    T find(@Nullable String namespace, String name) {
+        T object = read(key(namespace, name));
+        return object == null ? null : readable(object);
+    }
+
+    List<T> in(String namespace) {
+        return read(keys(namespace + "/")).stream().map(this::readable).toList();
+    }
+
+    Stream<T> each() {
+        return keys("").stream()
+                .flatMap(key -> Stream.ofNullable(read(key)))
+                .filter(object -> conventions.toleratesUnreadable(object) || !Unreadable.isPartial(object));
+    }
+
+    List<T> allOrFail() {
+        return read(keys("")).stream().map(this::readable).toList();
+    }
+
+    List<String> namesIn(String namespace) {
+        return keys(namespace + "/").stream()
+                .map(key -> key.substring(namespace.length() + 1))
+                .toList();
+    }
+
+    List<String> namesOf(String owner) {
+        String prefix = owner + " " + key(null, "");
+        return byOwner.subSet(prefix, prefix + Character.MAX_VALUE).stream()
+                .map(indexed -> indexed.substring(prefix.length()))
+                .toList();
+    }
+
+    List<T> of(String owner) {
+        return read(namesOf(owner).stream().map(name -> key(null, name)).toList()).stream()
+                .filter(object -> owner.equals(kind.owner().apply(object)))
+                .map(this::readable)
+                .toList();
+    }
+
+    List<Object> summaries() {
+        return keys("").stream()
+                .flatMap(key -> Stream.ofNullable(newest(key)))
+                .flatMap(entry -> Stream.ofNullable(entry.summary()))
+                .toList();
+    }
+
+    /** Decodes only the objects that match. */
+    List<T> where(Predicate<Object> summary) {
+        return keys("").stream()
+                .flatMap(key -> Stream.ofNullable(newest(key)))
+                .filter(entry -> entry.summary() != null && summary.test(entry.summary()))
+                .map(this::decode)
+                .toList();
+    }
+
+    private Collection<String> keys(String prefix) {
+        SortedSet<String> keys = new TreeSet<>(
+                written.subMap(prefix, prefix + Character.MAX_VALUE).keySet());
+        keys.addAll(watched.subMap(prefix, prefix + Character.MAX_VALUE).keySet());
+        return keys;
+    }
+
+    private List<T> read(Collection<String> keys) {
+        return keys.stream().flatMap(key -> Stream.ofNullable(read(key))).toList();
+    }
+
+    private @Nullable T read(String key) {
+        Entry newest = newest(key);
+        return newest == null ? null : decode(newest);
+    }
+
+    private @Nullable Entry newest(String key) {
+        Entry own = written.get(key);
+        if (own != null
+                && own.version() <= Long.parseLong(requireNonNullElse(informer.lastSyncResourceVersion(), "0"))) {
+            // The watch is past this write, so what it holds is as new, or the object has gone since.
+            written.remove(key, own);
+            own = null;
+        }
+        Entry seen = watched.get(key);
+        return own == null || (seen != null && seen.version() >= own.version()) ? seen : own;
+    }
+
+    private T decode(Entry entry) {
+        T object = Json.read(entry.json(), type);
+        object.getMetadata().setResourceVersion(Long.toString(entry.version()));
+        return object;
+    }
+
+    private Entry entry(HasMetadata stored) {
+        T object = type.cast(stored);
+        return new Entry(
+                kind.encode(object),
+                versionOf(object),
+                kind.owner().apply(object),
+                kind.summary().apply(object));
+    }
+
+    private T readable(T object) {
+        return Unreadable.require(object, conventions.toleratesUnreadable(object));
+    }
+
+    private void index(String key, Entry entry) {
+        if (entry.owner() != null) {
+            byOwner.add(entry.owner() + " " + key);
+        }
+    }
+
+    private static String key(@Nullable String namespace, String name) {
+        return requireNonNullElse(namespace, "") + "/" + name;
+    }
+
+    @Override
+    public String getKey(T object) {
+        return keyOf(object);
+    }
+
+    /** The informer has no handlers and no indexes, so it needs no earlier value back. */
+    @Override
+    public @Nullable T put(String key, T object) {
+        Entry own = written.get(key);
+        Entry entry = own != null && own.version() == versionOf(object) ? own : entry(object);
+        Entry before = watched.put(key, entry);
+        index(key, entry);
+        if (own != null && own.version() <= entry.version()) {
+            written.remove(key, own);
+        }
+        if (before != null && before.owner() != null && !before.owner().equals(entry.owner())) {
+            listener.accept(new Caches.Change(decode(before), false, false));
+        }
+        if ((before == null || !Arrays.equals(before.json(), entry.json())) && !holdBack(key, object)) {
+            listener.accept(new Caches.Change(object, false, own != null && own.version() == entry.version()));
+        }
+        return null;
+    }
+
+    /** Holds one change at most: a second is someone else's, or follows someone else's. */
+    private boolean holdBack(String key, T object) {
+        var taken = new AtomicBoolean();
+        inFlight.computeIfPresent(key, (same, held) -> {
+            taken.set(held.compareAndSet(null, object));
+            return held;
+        });
+        return taken.get();
+    }
+
+    @Override
+    public @Nullable T remove(String key) {
+        Entry before = watched.remove(key);
+        if (before != null) {
+            if (before.owner() != null && !written.containsKey(key)) {
+                byOwner.remove(before.owner() + " " + key);
+            }
+            listener.accept(new Caches.Change(decode(before), true, false));
+        }
+        return null;
+    }
+
+    @Override
+    public Stream<String> keySet() {
+        return watched.keySet().stream();
+    }
+
+    /** The informer asks for these only to find the keys that a fresh list lacks, so names are enough. */
+    @Override
+    public Stream<T> values() {
+        return keySet().map(key -> {
+            int slash = key.indexOf('/');
+            return Json.as(
+                    Map.of("metadata", Map.of("namespace", key.substring(0, slash), "name", key.substring(slash + 1))),
+                    type);
+        });
+    }
+
+    @Override
+    public int size() {
+        return watched.size();
+    }
+
+    @Override
+    public @Nullable T get(String key) {
+        return read(key);
+    }
+}

@@ -1,0 +1,18 @@
+package com.example.tenant.k8s;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+
+/** Everything that reads from or writes to the cluster, wired together. */
+public record Kube(Caches caches, LiveView live, Writer writer, Applier applier, Remover remover, Events events) {
+    public static Kube of(KubernetesClient client, Caches caches, Conventions conventions) {
+        var writer = new Writer(client, caches);
+        var remover = new Remover(writer, conventions);
+        return new Kube(
+                caches,
+                new LiveView(client, conventions),
+                writer,
+                new Applier(writer, remover, conventions),
+                remover,
+                new Events(client, conventions.manager()));
+    }
+}

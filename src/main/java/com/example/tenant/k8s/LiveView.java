@@ -1,0 +1,86 @@
+package com.example.tenant.k8s;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.KubernetesResourceList;
+import io.fabric8.kubernetes.api.model.ListOptions;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads from the API server itself. A list of a kind that is not installed throws, and never reads as empty. So
+ * does one with an object that cannot be read.
+ *
+ * @param mayLag the kind that {@link #of} may take from the API server's own cache
+ */
+public record LiveView(
+        KubernetesClient client,
+        Conventions conventions,
+        @Nullable Class<?> mayLag) implements View {
+    public LiveView(KubernetesClient client, Conventions conventions) {
+        this(client, conventions, null);
+    }
+
+    /** For what only shows things. That cache can lag by a moment, but without it etcd may be read for every object. */
+    public LiveView atAGlance(Class<? extends HasMetadata> type) {
+        return new LiveView(client, conventions, type);
+    }
+
+    public Tables tables() {
+        return new Tables(client);
+    }
+
+    @Override
+    public <T extends HasMetadata> @Nullable T get(Class<T> type, @Nullable String namespace, String name) {
+        T object = Clients.in(client, type, namespace).withName(name).get();
+        return object == null ? null : readable(object);
+    }
+
+    @Override
+    public <T extends HasMetadata> List<T> in(Class<T> type, String namespace) {
+        return whole(client.resources(type).inNamespace(namespace).list());
+    }
+
+    @Override
+    public <T extends HasMetadata> List<T> of(Class<T> type, String owner) {
+        var options = new ListOptions();
+        options.setResourceVersion(type == mayLag ? "0" : null);
+        return whole(client.resources(type)
+                .inAnyNamespace()
+                .withLabels(conventions.labelsOf(owner))
+                .list(options));
+    }
+
+    public <T extends HasMetadata> List<T> everywhere(Class<T> type) {
+        return whole(client.resources(type).inAnyNamespace().list());
+    }
+
+    public <T extends HasMetadata> List<T> labelled(Class<T> type, String namespace, String selector) {
+        return whole(client.resources(type)
+                .inNamespace(namespace)
+                .withLabelSelector(selector)
+                .list());
+    }
+
+    private <T extends HasMetadata> List<T> whole(KubernetesResourceList<T> list) {
+        return list.getItems().stream().map(this::readable).toList();
+    }
+
+    private <T extends HasMetadata> T readable(T object) {
+        return Unreadable.require(object, conventions.toleratesUnreadable(object));
+    }
+
+    /** For kinds whose absence from the cluster just means that there are none. */
+    public static <T> List<T> ifInstalled(Supplier<List<T>> read) {
+        try {
+            return read.get();
+        } catch (KubernetesClientException e) {
+            if (Clients.isNotFound(e)) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+}

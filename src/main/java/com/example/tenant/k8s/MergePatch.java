@@ -1,0 +1,66 @@
+package com.example.tenant.k8s;
+
+import com.example.tenant.util.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** JSON merge patches, worked out from typed models. A field that the model does not know is in neither, and so stays. */
+public final class MergePatch {
+    /** A tree keeps the Java type of each number, which JSON does not. */
+    private static final Comparator<JsonNode> AS_JSON = Comparator.comparing(JsonNode::toString);
+
+    private MergePatch() {}
+
+    /** Empty if the two are alike. */
+    public static ObjectNode between(Object before, Object after) {
+        return ofTrees(Json.tree(before), Json.tree(after));
+    }
+
+    /** What the edit changes. It is made to a copy. */
+    @SuppressWarnings("unchecked")
+    public static <T extends HasMetadata> ObjectNode of(T object, Consumer<T> edit) {
+        T copy = (T) Json.as(Json.tree(object), object.getClass());
+        edit.accept(copy);
+        return between(object, copy);
+    }
+
+    /** The patch that puts back each value which this one changes, and touches no other. */
+    public static JsonNode undoing(JsonNode patch, JsonNode before) {
+        if (!patch.isObject()) {
+            return before.isMissingNode() ? NullNode.getInstance() : before;
+        }
+        ObjectNode undo = Json.object();
+        patch.properties()
+                .forEach(field -> undo.set(field.getKey(), undoing(field.getValue(), before.path(field.getKey()))));
+        return undo;
+    }
+
+    /** The patch's annotations, in which a null takes one off. */
+    public static ObjectNode annotations(ObjectNode patch) {
+        return patch.withObjectProperty("metadata").withObjectProperty("annotations");
+    }
+
+    private static ObjectNode ofTrees(JsonNode before, JsonNode after) {
+        ObjectNode patch = Json.object();
+        before.properties().stream()
+                .map(Map.Entry::getKey)
+                .filter(key -> !after.has(key))
+                .forEach(patch::putNull);
+        for (var field : after.properties()) {
+            JsonNode earlier = before.path(field.getKey());
+            if (!earlier.equals(AS_JSON, field.getValue())) {
+                patch.set(
+                        field.getKey(),
+                        earlier.isObject() && field.getValue().isObject()
+                                ? ofTrees(earlier, field.getValue())
+                                : field.getValue());
+            }
+        }
+        return patch;
+    }
+}

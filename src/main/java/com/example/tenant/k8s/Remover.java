@@ -1,0 +1,93 @@
+package com.example.tenant.k8s;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Preconditions;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The only class that deletes. What holds data needs a {@link DeletePermit}, and every delete names a UID. */
+public final class Remover {
+    private static final Logger LOG = LoggerFactory.getLogger(Remover.class);
+
+    private final Writer writer;
+    private final Conventions conventions;
+
+    public Remover(Writer writer, Conventions conventions) {
+        this.writer = writer;
+        this.conventions = conventions;
+    }
+
+    public void remove(DeletePermit permit) {
+        delete(permit.object(), permit.onlyIfUnchanged(), permit.ground());
+    }
+
+    /** Sends the patch that lets the object's controller destroy the data that it stands for. */
+    public void abandon(DeletePermit permit, ObjectNode patch) {
+        unlessGone(() -> {
+            writer.patchAsSeen(permit.object(), patch);
+            LOG.info(
+                    "Gave up the data of {} with UID {}: {}",
+                    permit.object(),
+                    permit.object().uid(),
+                    permit.ground());
+        });
+    }
+
+    /** For an object that holds no data. */
+    public void discard(HasMetadata object) {
+        if (!conventions.isDisposable(object)) {
+            throw new IllegalArgumentException("a " + object.getKind() + " is deleted only with the gate's clearance");
+        }
+        ObjectNode patch = conventions.beforeDiscarding(object);
+        if (!patch.isEmpty()) {
+            unlessGone(() -> writer.patch(object, patch));
+        }
+        delete(ObjectRef.of(object), false, "it holds no data");
+    }
+
+    /** For an object that nothing is owned by, and whose finalizer decides what goes with it. */
+    public static void requestDeletion(KubernetesClient client, HasMetadata object) {
+        send(client, ObjectRef.of(object), null, "Background", "it was asked for");
+    }
+
+    private void delete(ObjectRef object, boolean onlyIfUnchanged, String ground) {
+        send(
+                writer.client(),
+                object,
+                onlyIfUnchanged ? object.resourceVersion() : null,
+                conventions.orphansDependents(object.type()) ? "Orphan" : "Background",
+                ground);
+    }
+
+    /** The client's own delete cannot send a UID precondition. */
+    private static void send(
+            KubernetesClient client,
+            ObjectRef object,
+            @Nullable String resourceVersion,
+            String propagation,
+            String ground) {
+        var options = new DeleteOptionsBuilder()
+                .withPropagationPolicy(propagation)
+                .withPreconditions(new Preconditions(resourceVersion, object.uid()))
+                .build();
+        unlessGone(() -> {
+            client.raw(Clients.path(object.type(), object.namespace()) + "/" + object.name(), "DELETE", options);
+            LOG.info("Deleted {} with UID {}: {}", object, object.uid(), ground);
+        });
+    }
+
+    private static void unlessGone(Runnable request) {
+        try {
+            request.run();
+        } catch (KubernetesClientException e) {
+            if (!Clients.isNotFound(e)) {
+                throw e;
+            }
+        }
+    }
+}

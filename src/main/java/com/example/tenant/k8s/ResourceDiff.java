@@ -1,0 +1,216 @@
+package com.example.tenant.k8s;
+
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LimitRange;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Works out the merge patch from a stored object to a desired one. Others fill in defaults, so only what the operator
+ * sets is compared, and an annotation lists those fields so that one it no longer sets is taken away.
+ */
+public final class ResourceDiff {
+    /** Kinds whose body is the operator's alone: whatever else is found in it is drift too. */
+    private static final Map<Class<?>, List<String>> EXCLUSIVE = Map.of(
+            RoleBinding.class,
+            List.of("subjects"),
+            NetworkPolicy.class,
+            List.of("spec"),
+            ResourceQuota.class,
+            List.of("spec"),
+            LimitRange.class,
+            List.of("spec"),
+            Secret.class,
+            List.of("data"));
+
+    private static final Set<String> QUANTITIES = Set.of(
+            "requests",
+            "limits",
+            "hard",
+            "min",
+            "max",
+            "default",
+            "defaultRequest",
+            "maxLimitRequestRatio",
+            "minAllowed",
+            "maxAllowed",
+            "size",
+            "value",
+            "averageValue",
+            "tolerance");
+    private final Conventions conventions;
+
+    public ResourceDiff(Conventions conventions) {
+        this.conventions = conventions;
+    }
+
+    /** What applying the desired object would send. */
+    public ObjectNode preview(HasMetadata desired, HasMetadata stored) {
+        mark(desired);
+        return patch(desired, stored);
+    }
+
+    /** The keys that were last applied to the map at that JSON pointer. */
+    public static Set<String> appliedKeys(HasMetadata stored, Conventions conventions, String pointer) {
+        return new ResourceDiff(conventions)
+                .earlierOutline(stored)
+                .at(pointer)
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+
+    /** Notes on the object which fields it sets. */
+    void mark(HasMetadata desired) {
+        desired.getMetadata().getAnnotations().remove(conventions.appliedAnnotation());
+        ObjectNode fields = body(desired).without(EXCLUSIVE.getOrDefault(desired.getClass(), List.of()));
+        fields.remove(List.of("roleRef", "type"));
+        ObjectNode metadata = fields.withObjectProperty("metadata").retain("labels", "annotations");
+        metadata.withObjectProperty("labels").remove(conventions.permanentLabels());
+        desired.getMetadata()
+                .getAnnotations()
+                .put(conventions.appliedAnnotation(), outline(fields).toString());
+    }
+
+    /** Empty when nothing differs. The desired object must be marked. */
+    ObjectNode patch(HasMetadata desired, HasMetadata stored) {
+        ObjectNode wanted = body(desired);
+        ObjectNode actual = body(stored);
+        ObjectNode earlier = Json.merge(earlierOutline(stored), conventions.conflictingDefaults(desired));
+        ObjectNode patch = Json.object();
+        for (String field : EXCLUSIVE.getOrDefault(desired.getClass(), List.of())) {
+            JsonNode value = wanted.remove(field);
+            ObjectNode part = difference(
+                    Json.object().set(field, value),
+                    Json.object().set(field, actual.get(field)),
+                    Json.object().set(field, actual.get(field)),
+                    true,
+                    false);
+            patch.setAll(part);
+        }
+        return patch.setAll(difference(wanted, actual, earlier, false, false));
+    }
+
+    private ObjectNode earlierOutline(HasMetadata stored) {
+        try {
+            return Json.read(
+                                    Optionals.orEmpty(stored.getMetadata().getAnnotations())
+                                            .getOrDefault(conventions.appliedAnnotation(), "{}"),
+                                    JsonNode.class)
+                            instanceof ObjectNode outline
+                    ? outline
+                    : Json.object();
+        } catch (UncheckedIOException garbled) {
+            return Json.object();
+        }
+    }
+
+    private static ObjectNode body(HasMetadata object) {
+        return Json.tree(object).without(List.of("apiVersion", "kind", "status"));
+    }
+
+    /** Keys only, so no value ends up in an annotation. A list is a hash, which shows when a field left an element. */
+    private static JsonNode outline(JsonNode value) {
+        if (!value.isObject()) {
+            return value.isArray() ? TextNode.valueOf(Hashes.of(sorted(value))) : IntNode.valueOf(0);
+        }
+        ObjectNode outline = Json.object();
+        value.propertyStream()
+                .sorted(Map.Entry.comparingByKey())
+                .forEach(field -> outline.set(field.getKey(), outline(field.getValue())));
+        return outline;
+    }
+
+    /** The same text whatever order a map gave its keys in. */
+    private static String sorted(JsonNode value) {
+        if (value.isObject()) {
+            return value.propertyStream()
+                    .map(field -> field.getKey() + ":" + sorted(field.getValue()))
+                    .sorted()
+                    .toList()
+                    .toString();
+        }
+        return value.isArray()
+                ? value.valueStream().map(ResourceDiff::sorted).toList().toString()
+                : value.toString();
+    }
+
+    private ObjectNode difference(
+            JsonNode wanted, JsonNode actual, JsonNode earlier, boolean exact, boolean quantities) {
+        ObjectNode patch = Json.object();
+        for (var field : wanted.properties()) {
+            String key = field.getKey();
+            JsonNode value = field.getValue();
+            boolean quantity = quantities || QUANTITIES.contains(key);
+            if (value.isObject() && actual.path(key).isObject()) {
+                ObjectNode nested = difference(value, actual.path(key), earlier.path(key), exact, quantity);
+                if (!nested.isEmpty()) {
+                    patch.set(key, nested);
+                }
+            } else if (!matches(key, value, actual.path(key), exact, quantity)
+                    || (!exact
+                            && value.isArray()
+                            && earlier.has(key)
+                            && !earlier.path(key).equals(outline(value)))) {
+                patch.set(key, value);
+            }
+        }
+        for (var field : earlier.properties()) {
+            if (!wanted.has(field.getKey()) && actual.has(field.getKey())) {
+                patch.putNull(field.getKey());
+            }
+        }
+        return patch;
+    }
+
+    private boolean matches(String key, JsonNode wanted, JsonNode actual, boolean exact, boolean quantity) {
+        if (actual.isMissingNode() || actual.isNull()) {
+            // Go leaves out false and empty values when it stores an object. An empty selector does mean something.
+            return wanted.isNull()
+                    || (!exact && (wanted.equals(BooleanNode.FALSE) || (wanted.isContainerNode() && wanted.isEmpty())));
+        }
+        if (wanted.isObject()) {
+            return actual.isObject()
+                    && difference(wanted, actual, exact ? actual : MissingNode.getInstance(), exact, quantity)
+                            .isEmpty();
+        }
+        if (wanted.isArray() && conventions.isAddedTo(key)) {
+            return wanted.valueStream()
+                    .allMatch(one -> actual.valueStream().anyMatch(other -> matches("", one, other, exact, false)));
+        }
+        if (wanted.isArray()) {
+            return actual.size() == wanted.size()
+                    && IntStream.range(0, wanted.size())
+                            .allMatch(i -> matches("", wanted.path(i), actual.path(i), exact, false));
+        }
+        return !wanted.isNull()
+                && (wanted.asText().equals(actual.asText())
+                        || (quantity && sameAmount(wanted.asText(), actual.asText())));
+    }
+
+    private static boolean sameAmount(String one, String other) {
+        try {
+            return new Quantity(one).compareTo(new Quantity(other)) == 0;
+        } catch (IllegalArgumentException | ArithmeticException notQuantities) {
+            return false;
+        }
+    }
+}

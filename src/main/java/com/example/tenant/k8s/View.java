@@ -1,0 +1,15 @@
+package com.example.tenant.k8s;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Read access to the cluster, live or cached. */
+public interface View {
+    <T extends HasMetadata> @Nullable T get(Class<T> type, @Nullable String namespace, String name);
+
+    <T extends HasMetadata> List<T> in(Class<T> type, String namespace);
+
+    /** The objects of a cluster-scoped kind that belong to an owner. */
+    <T extends HasMetadata> List<T> of(Class<T> type, String owner);
+}

@@ -1,0 +1,93 @@
+package com.example.tenant.k8s;
+
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Plain writes, each visible in the caches at once. */
+public record Writer(KubernetesClient client, Caches caches) {
+
+    public <T extends HasMetadata> T create(T object) {
+        return create(object, FieldValidateable.Validation.WARN);
+    }
+
+    <T extends HasMetadata> T create(T object, FieldValidateable.Validation validation) {
+        return caches.write(
+                object,
+                () -> client.resource(object).fieldValidation(validation).create());
+    }
+
+    /** Sends only what differs, if anything. Fails with a conflict if the object has changed since it was seen. */
+    public <T extends HasMetadata> T change(T seen, T wanted) {
+        ObjectNode patch = MergePatch.between(seen, wanted);
+        if (patch.isEmpty()) {
+            return seen;
+        }
+        patch.withObjectProperty("metadata")
+                .put("resourceVersion", seen.getMetadata().getResourceVersion());
+        return patch(seen, patch);
+    }
+
+    /** Fails with a conflict if the object has changed since it was read. */
+    public <T extends HasMetadata> T updateStatus(T object) {
+        return caches.write(object, () -> client.resource(object).updateStatus());
+    }
+
+    /** Never creates, and never touches a namesake that has taken the object's place. */
+    public <T extends HasMetadata> T patch(T object, ObjectNode mergePatch) {
+        return patch(object, mergePatch, FieldValidateable.Validation.WARN);
+    }
+
+    <T extends HasMetadata> T patch(T object, ObjectNode mergePatch, FieldValidateable.Validation validation) {
+        mergePatch
+                .withObjectProperty("metadata")
+                .put("uid", object.getMetadata().getUid());
+        return caches.write(
+                object,
+                () -> client.resource(object)
+                        .fieldValidation(validation)
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), mergePatch.toString()));
+    }
+
+    /** Fails with a conflict if the object has changed since it was seen. */
+    public void patchAsSeen(ObjectRef object, ObjectNode mergePatch) {
+        mergePatch.withObjectProperty("metadata").put("resourceVersion", object.resourceVersion());
+        HasMetadata name = Json.as(
+                Map.of(
+                        "metadata",
+                        new ObjectMetaBuilder()
+                                .withName(object.name())
+                                .withNamespace(object.namespace())
+                                .withUid(object.uid())
+                                .withResourceVersion(object.resourceVersion())
+                                .build()),
+                object.type());
+        patch(name, mergePatch);
+    }
+
+    /** Fails with a conflict if the object has changed since it was seen. */
+    public void disown(ObjectRef object) {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").putNull("ownerReferences");
+        patchAsSeen(object, patch);
+    }
+
+    /** A null value takes the annotation off. */
+    public void annotate(HasMetadata object, String key, @Nullable String value) {
+        if (!Objects.equals(
+                Optionals.orEmpty(object.getMetadata().getAnnotations()).get(key), value)) {
+            ObjectNode patch = Json.object();
+            MergePatch.annotations(patch).put(key, value);
+            patch(object, patch);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package com.example.tenant.maintenance;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.ReplicationSlot;
+import com.example.tenant.removal.gate.LineageEnd;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.Image;
+import com.example.tenant.settings.MaintenanceSettings;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An upgrade or a move that the settings ask for and approve. With both, the move goes first.
+ *
+ * @param image for an upgrade
+ * @param store where the next lineage's backups go
+ */
+public record ChangeoverRequest(
+        Changeover.Kind kind,
+        String target,
+        boolean staged,
+        @Nullable Image image,
+        @Nullable StoreConfig store) {
+
+    public static Optional<ChangeoverRequest> of(DatabaseSettings settings, Cluster running, ArchiveSpec archive) {
+        MaintenanceSettings maintenance = settings.maintenance();
+        StoreConfig wanted = requireNonNull(settings.backup()).store();
+        if (archive.objectStore() != null
+                && maintenance.approves(settings.id(), wanted)
+                && !Stores.location(wanted).equals(Stores.location(archive.objectStore()))) {
+            return Optional.of(new ChangeoverRequest(
+                    Changeover.Kind.MOVE,
+                    Stores.location(wanted),
+                    maintenance.ownApproval().destinationPath() == null,
+                    null,
+                    wanted));
+        }
+        Image image = settings.image();
+        return image.isLaterThan(ImmutableSettings.imageOf(running)) && maintenance.approves(image)
+                ? Optional.of(new ChangeoverRequest(
+                        Changeover.Kind.UPGRADE,
+                        image.text(),
+                        maintenance.ownApproval().major() == null,
+                        image,
+                        archive.objectStore()))
+                : Optional.empty();
+    }
+
+    boolean isOf(Changeover record) {
+        return record.kind() == kind && record.target().equals(target) && record.staged() == staged;
+    }
+
+    public Changeover waiting(Instant now) {
+        return new Changeover(kind, target, staged, Changeover.Step.WAITING, Times.stamp(now), null, null);
+    }
+
+    /** Why it cannot be made at all. */
+    Optional<String> obstacle(DatabaseSettings settings, Cluster running, ArchiveSpec archive) {
+        if (settings.restoreFrom() != null
+                && running.getMetadata().getUid().equals(settings.restoreFrom().replaces())) {
+            return Optional.of("restoreFrom is about to replace the database");
+        }
+        Optional<String> ofLineage = LineageEnd.obstacle(ClusterFacts.of(running), archive);
+        if (ofLineage.isPresent() || image == null) {
+            return ofLineage;
+        }
+        if (!settings.subscriptions().isEmpty()
+                || !ReplicationSlot.notedOn(running).isEmpty()) {
+            return Optional.of(
+                    "logical replication does not survive pg_upgrade; end the subscriptions to and from it first");
+        }
+        return Optional.of("a rehearsal cannot read an ImageCatalog; write imageName, or a ClusterImageCatalog")
+                .filter(text ->
+                        image.catalog() != null && image.catalog().kind().equals("ImageCatalog"));
+    }
+
+    /** The rehearsal's copy is small, and has the parameters of a restore already. */
+    RestoreDrill.Upgrade upgrade(DatabaseSettings settings) {
+        Map<String, String> parameters = new TreeMap<>(settings.parameters());
+        parameters
+                .keySet()
+                .removeIf(
+                        name -> name.matches(
+                                ".*_(buffers|mem)|huge_page.*|max_.*_(workers|processes|senders|transactions?)|max_connections"));
+        return new RestoreDrill.Upgrade(requireNonNull(image).name(), image.catalog(), parameters);
+    }
+
+    /** The next lineage's archive. It learns the Cluster's UID only once that has arrived in it. */
+    TenantArchive nextArchive(
+            Tenant tenant,
+            DatabaseSettings settings,
+            TenantArchive current,
+            List<TenantArchive> archives,
+            Instant now) {
+        ArchiveSpec was = current.getSpec();
+        TenantArchive next = ArchiveSpecs.next(
+                tenant,
+                settings,
+                ImmutableSettings.fresh(settings),
+                new ArchiveSpec.Origin(current.getMetadata().getName(), null, null),
+                archives,
+                now);
+        ObjectNode spec = Json.tree(next.getSpec());
+        spec.setAll(Json.tree(was)
+                .retain(
+                        "imageName",
+                        "storage",
+                        "databases",
+                        "method",
+                        "recoveryParameters",
+                        "clusterOverlay",
+                        "restorableBy"));
+        spec.set("objectStore", Json.tree(store));
+        if (image != null) {
+            spec.put("imageName", image.name());
+        }
+        if (was.adoption() != null) {
+            spec.set(
+                    "adoption",
+                    Json.tree(
+                            new ArchiveSpec.Adoption(was.adoption().at(), was.keepsAdoptedFolder() && image != null)));
+        }
+        return Archives.withSpec(next, Json.as(spec, ArchiveSpec.class));
+    }
+}

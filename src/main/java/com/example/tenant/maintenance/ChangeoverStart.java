@@ -1,0 +1,289 @@
+package com.example.tenant.maintenance;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.removal.gate.BackupFlaws;
+import com.example.tenant.restore.StoreLooks;
+import com.example.tenant.restore.WalFlush;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The part of an upgrade or a move in which the database serves, and which ends if its approval is taken back. */
+@Shell
+public record ChangeoverStart(
+        Kube kube, SharedObjects shared, Rollouts rollouts, WalFlush flush, StoreLooks<Boolean> probes) {
+    private static final Duration POLL = Duration.ofSeconds(5);
+    private static final Duration LONGEST_BACKUP = Duration.ofHours(12);
+
+    /** Beside the folders, where Barman does not look. */
+    static final String PROBE = "write-check";
+
+    public void run(
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            DatabaseSettings settings,
+            Cluster running,
+            TenantArchive archive,
+            boolean leaving) {
+        Changeover record = Changeover.on(running).orElse(null);
+        if (record != null && record.step() == Changeover.Step.ANALYZING) {
+            return;
+        }
+        ChangeoverRequest request = ChangeoverRequest.of(settings, running, archive.getSpec())
+                .filter(wanted -> !leaving)
+                .orElse(null);
+        Optional<String> obstacle =
+                request == null ? Optional.empty() : request.obstacle(settings, running, archive.getSpec());
+        if (request == null || obstacle.isPresent()) {
+            // With no record, it holds up none of its class.
+            if (record != null) {
+                kube.writer().annotate(running, MetadataKeys.CHANGEOVER, null);
+                probes.forget(settings.id());
+                rollouts.release(environment.className(), settings.id().namespace());
+            }
+            if (request != null) {
+                throw new Problem(
+                        "ChangeRefused",
+                        request.waiting(context.now()).title() + " cannot be made: " + obstacle.orElseThrow());
+            }
+        } else if (record == null || !request.isOf(record)) {
+            write(context, running, request.waiting(context.now()), Json.object());
+            report(context, running, request.waiting(context.now()), "Rehearsing", "begins");
+            rollouts.release(environment.className(), settings.id().namespace());
+        } else if (record.step() == Changeover.Step.FAILED) {
+            throw new Problem(
+                    record.kind() == Changeover.Kind.UPGRADE ? "UpgradeFailed" : "MoveFailed",
+                    record.title() + " failed, and the database is as it was: " + record.failure()
+                            + "; to try again, take postgres.approve out and put it back");
+        } else if (record.step() == Changeover.Step.WAITING) {
+            begin(context, environment, settings, running, archive, request, record);
+        } else {
+            backUp(context, environment, settings, running, archive, request, record);
+        }
+    }
+
+    private void begin(
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            DatabaseSettings settings,
+            Cluster running,
+            TenantArchive archive,
+            ChangeoverRequest request,
+            Changeover record) {
+
+        ObjectStores.credentials(
+                requireNonNull(request.store()), shared.secrets(context.name()), name -> new ObjectMeta());
+        ClusterFacts facts = ClusterFacts.of(running);
+        if (facts.hibernated() || facts.phase() != ClusterPhase.HEALTHY || facts.readyInstances() < facts.instances()) {
+            report(context, running, record, "AwaitingInstances", "waits for all its instances to serve");
+            return;
+        }
+        Optional<String> rehearsing = request.image() == null
+                ? probe(settings, archive, request, record)
+                : rehearse(context, settings, running, archive, request, record);
+        if (rehearsing.isPresent()) {
+            report(context, running, record, "Rehearsing", "is being rehearsed: " + rehearsing.get());
+            return;
+        }
+        Instant opening = RolloutStep.closedUntil(context, settings);
+        if (opening != null) {
+            report(context, running, record, "AwaitingWindow", "waits for the window that opens at " + opening);
+            context.recheckAt(opening);
+        } else if (request.staged()
+                && !rollouts.admit(
+                        requireNonNull(shared.postgresClass(environment)), requireNonNull(Member.of(running)))) {
+            report(
+                    context,
+                    running,
+                    record,
+                    "AwaitingTurn",
+                    "waits for " + Staging.turn(environment.className()).what());
+        } else {
+            try {
+                write(context, running, record.at(Changeover.Step.BACKING_UP, context.now()), Json.object());
+                report(context, running, record, "BackingUp", "takes a final backup");
+            } finally {
+                rollouts.release(environment.className(), settings.id().namespace());
+            }
+        }
+    }
+
+    /** What it waits for, if anything. Throws a {@link Problem} if the drill has failed. */
+    private Optional<String> rehearse(
+            ReconcileContext context,
+            DatabaseSettings settings,
+            Cluster running,
+            TenantArchive archive,
+            ChangeoverRequest request,
+            Changeover record) {
+        String name =
+                "upgrade-" + Hashes.of(running.getMetadata().getUid()) + Hashes.of(record.target(), record.since());
+        RestoreDrill drill = kube.caches().get(RestoreDrill.class, null, name);
+        if (drill == null) {
+            // A backup of a whole class at once would be too much to ask.
+            Optional<String> awaited =
+                    request.staged() ? Optional.empty() : flush.awaited(context, archive, null, name);
+            if (awaited.isPresent()) {
+                return awaited;
+            }
+            if (SoundBackups.of(kube.caches(), running, archive, context.now())
+                    .newestSound()
+                    .isEmpty()) {
+                return Optional.of("waiting for a backup that counts");
+            }
+            kube.writer()
+                    .create(Drills.of(
+                            name,
+                            context.name(),
+                            Drills.UPGRADE,
+                            Drills.spec(archive.getMetadata().getName(), settings.drill(), request.upgrade(settings))));
+        } else if (Drills.phase(drill) == RestoreDrill.Phase.FAILED) {
+            throw new Problem(
+                    "RehearsalFailed",
+                    "the database is untouched, because the drill " + name + " failed: "
+                            + drill.getStatus().message() + "; mend that, and delete the RestoreDrill to try again");
+        }
+        return drill != null && Drills.phase(drill) == RestoreDrill.Phase.PASSED
+                ? Optional.empty()
+                : Optional.of("in the drill " + name);
+    }
+
+    /** Where the operator cannot reach stores at all, only the first backup shows whether the new one works. */
+    private Optional<String> probe(
+            DatabaseSettings settings, TenantArchive archive, ChangeoverRequest request, Changeover record) {
+        if (!Inspected.of(archive).binds()) {
+            return Optional.empty();
+        }
+        StoreConfig store = requireNonNull(request.store());
+        StoreLooks.Answer<Boolean> answer = probes.ask(
+                        settings.id(),
+                        Hashes.of(store, record.since()),
+                        store,
+                        true,
+                        bucket -> {
+                            bucket.write(PROBE, new byte[] {'\n'});
+                            return bucket.read(PROBE, 1).isPresent();
+                        },
+                        given -> !Optionals.isTrue(given.found()))
+                .orElse(null);
+        if (answer != null && !Optionals.isTrue(answer.found())) {
+            throw new Problem(
+                    "RehearsalFailed",
+                    "the database is untouched, because " + request.target() + " cannot be written: "
+                            + requireNonNullElse(answer.fault(), "the file is not there afterwards"));
+        }
+        return answer == null ? Optional.of("writing to the new store") : Optional.empty();
+    }
+
+    private void backUp(
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            DatabaseSettings settings,
+            Cluster running,
+            TenantArchive archive,
+            ChangeoverRequest request,
+            Changeover record) {
+        BackupFlaws judge = SoundBackups.of(kube.caches(), running, archive, context.now());
+        String purpose = "changeover:" + record.since();
+        BackupFacts backup = judge.takenFor(purpose).stream().findFirst().orElse(null);
+        if (backup == null) {
+            kube.writer().create(Backups.once(archive.getSpec(), judge.cluster(), "final", purpose, Instant.now()));
+        }
+        if (backup == null
+                || backup.unfinished()
+                || (backup.completed() && !backup.snapshots().isEmpty() && backup.clusterUid() == null)) {
+            context.report()
+                    .add(Finding.pending(
+                                    ConditionType.MAINTENANCE, "BackingUp", record.title() + " takes a final backup")
+                            .within(LONGEST_BACKUP)
+                            .in(settings.id().namespace()));
+            context.recheckIn(POLL);
+            return;
+        }
+        if (!judge.isSound(backup)) {
+            write(
+                    context,
+                    running,
+                    record.failing("the final Backup " + backup.ref().name() + " does not count: "
+                                    + judge.flawOf(backup))
+                            .at(Changeover.Step.FAILED, context.now()),
+                    Json.object());
+            return;
+        }
+        List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
+        TenantArchive wanted = request.nextArchive(context.tenant(), settings, archive, archives, context.now());
+        TenantArchive next = ArchiveSpecs.withoutCluster(archives, settings)
+                .map(unused -> kube.writer().change(unused, wanted))
+                .orElseGet(() -> kube.writer().create(wanted));
+        DeletionRules rules = DeletionRules.resolve(
+                context.tenant().getSpec(),
+                new DeletionRules.Remembered(null, null, null).updated(environment, shared.postgresClass(environment)));
+        var plan = new Changeover.Plan(
+                archive.getMetadata().getName(),
+                next.getMetadata().getName(),
+                backup.ref().name(),
+                rules.keepBackupsFor(),
+                request.image(),
+                null,
+                null);
+        write(
+                context,
+                running,
+                record.with(plan).at(Changeover.Step.STOPPING, context.now()),
+                ChangeoverPatches.hibernation(true));
+        report(context, running, record, "Stopping", "stops the database");
+        kube.events()
+                .record(
+                        context.tenant(),
+                        new Notice(
+                                false,
+                                "WritersShutOut",
+                                settings.id().namespace() + ": the database stops for " + record.title()));
+    }
+
+    private void write(ReconcileContext context, Cluster running, Changeover record, ObjectNode patch) {
+        kube.writer().patchAsSeen(ObjectRef.of(running), record.writtenWith(patch));
+        context.recheckIn(Duration.ZERO);
+    }
+
+    private static void report(
+            ReconcileContext context, Cluster running, Changeover record, String reason, String what) {
+        context.report()
+                .add(Finding.pending(ConditionType.MAINTENANCE, reason, record.title() + " " + what)
+                        .in(running.getMetadata().getNamespace()));
+    }
+}

@@ -1,0 +1,397 @@
+package com.example.tenant.maintenance;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Inspections;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.StoreAccess;
+import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.InstanceFacts;
+import com.example.tenant.cnpg.InstanceStatus;
+import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.database.RolloutRecord;
+import com.example.tenant.database.Statistics;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.removal.execute.GateActions;
+import com.example.tenant.removal.gate.LineageEnd;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Takes an upgrade or a move from the stop to its end, by its record and from live evidence. It needs no settings. */
+@Shell
+public record ChangeoverStep(
+        Kube kube,
+        StoreAccess stores,
+        Inspections inspections,
+        GateActions actions,
+        Statistics statistics,
+        Rollouts rollouts,
+        Installation.GateTimeouts timeouts) {
+
+    private static final Duration POLL = Duration.ofSeconds(1);
+
+    /** After this the Tenant is Degraded, although a large database may simply need longer. */
+    private static final Duration LONGEST = Duration.ofHours(1);
+
+    /** Whether the namespace has a Cluster that nothing else may write. */
+    public boolean holds(String namespace) {
+        return kube.caches().in(Cluster.class, namespace).stream().anyMatch(Changeover::holds);
+    }
+
+    /** {@code leaving} calls off one that has not switched yet. One that has goes on to its end, or back. */
+    public void run(ReconcileContext context, String namespace, boolean leaving) {
+        context.attempt(ConditionType.MAINTENANCE, namespace, () -> {
+            for (Cluster cached : kube.caches().in(Cluster.class, namespace)) {
+                boolean analyzing = Changeover.on(cached)
+                        .filter(record -> record.step() == Changeover.Step.ANALYZING)
+                        .isPresent();
+                Cluster cluster = analyzing
+                        ? cached
+                        : Changeover.holds(cached)
+                                ? kube.live()
+                                        .get(
+                                                Cluster.class,
+                                                namespace,
+                                                cached.getMetadata().getName())
+                                : null;
+                // Only a waiver lets the gate begin meanwhile.
+                if (cluster != null
+                        && !cluster.isMarkedForDeletion()
+                        && ClusterFacts.of(cluster).gate().shutOut() == null) {
+                    Changeover.on(cluster).ifPresent(record -> new Run(context, cluster, record).advance(leaving));
+                }
+            }
+        });
+    }
+
+    private final class Run {
+        private final ReconcileContext context;
+        private final Cluster cluster;
+        private final ClusterFacts facts;
+        private final Changeover record;
+        private final String namespace;
+
+        Run(ReconcileContext context, Cluster cluster, Changeover record) {
+            this.context = context;
+            this.cluster = cluster;
+            this.facts = ClusterFacts.of(cluster);
+            this.record = record;
+            this.namespace = cluster.getMetadata().getNamespace();
+        }
+
+        void advance(boolean leaving) {
+            String doing = switch (record.step()) {
+                case STOPPING -> stopping(leaving);
+                case STARTING -> record.kind() == Changeover.Kind.UPGRADE ? upgrading() : moving();
+                case PROVING -> proving();
+                case RETURNING -> returning();
+                case ANALYZING -> analyzing(leaving);
+                default -> "has ended";
+            };
+            String message = record.title() + " "
+                    + (record.failure() == null ? "" : "failed (" + record.failure() + "), and ") + doing;
+            String reason = Json.as(record.step(), String.class);
+            context.report()
+                    .add(Finding.pending(ConditionType.MAINTENANCE, reason, message)
+                            .in(namespace));
+            if (record.step() != Changeover.Step.ANALYZING) {
+                context.report()
+                        .add(Finding.pending(ConditionType.DATABASE, "Changeover", "clients are out while " + message)
+                                .within(LONGEST)
+                                .in(namespace));
+                context.recheckIn(POLL);
+            }
+        }
+
+        private Changeover.Plan plan() {
+            return requireNonNull(record.plan());
+        }
+
+        private TenantArchive archive(String name) {
+            return Optional.ofNullable(kube.live().get(TenantArchive.class, null, name))
+                    .orElseThrow(() -> new Problem(
+                            "ArchiveMissing",
+                            record.title() + " cannot go on without the archive " + name + "; import it again"));
+        }
+
+        /** The one that it is heading for. */
+        private TenantArchive destination() {
+            return archive(record.failure() == null ? plan().to() : plan().from());
+        }
+
+        private boolean isOverdue() {
+            return context.now().isAfter(record.began().plus(timeouts.restart()));
+        }
+
+        private List<Pod> pods(String selector) {
+            return kube.live()
+                    .labelled(
+                            Pod.class,
+                            namespace,
+                            Cnpg.CLUSTER + "=" + facts.ref().name() + "," + selector);
+        }
+
+        private List<InstanceFacts> instances() {
+            return pods(Cnpg.POD_ROLE).stream()
+                    .flatMap(pod -> InstanceFacts.of(pod).stream())
+                    .toList();
+        }
+
+        private boolean isStopped() {
+            return facts.hibernated() && facts.stopped() && instances().isEmpty();
+        }
+
+        private boolean primaryIsReady() {
+            return !facts.hibernated()
+                    && instances().stream()
+                            .anyMatch(instance ->
+                                    instance.ready() && instance.name().equals(facts.primary()));
+        }
+
+        private void write(Changeover next, ObjectNode patch) {
+            kube.writer().patchAsSeen(facts.ref(), next.writtenWith(patch));
+        }
+
+        private void go(Changeover.Step step, ObjectNode patch) {
+            write(record.at(step, context.now()), patch);
+        }
+
+        private String stopping(boolean leaving) {
+            if (leaving || !facts.hibernated()) {
+                return fail(
+                        leaving ? "the database is being removed" : "someone else woke the database",
+                        ChangeoverPatches.hibernation(false));
+            }
+            var doing = new AtomicReference<>("stops the database");
+            context.attempt(() -> doing.set(sealAndSwitch()), problem -> {
+                context.report()
+                        .add(Finding.failed(ConditionType.MAINTENANCE, problem.reason(), problem.getMessage())
+                                .in(namespace));
+                if (isOverdue() && !context.stale() && isUnchanged()) {
+                    doing.set(fail(requireNonNull(problem.getMessage()), ChangeoverPatches.hibernation(false)));
+                }
+            });
+            return requireNonNull(doing.get());
+        }
+
+        /** A write whose answer was lost may have switched it after all. */
+        private boolean isUnchanged() {
+            return Optional.ofNullable(kube.live()
+                            .get(Cluster.class, namespace, facts.ref().name()))
+                    .flatMap(Changeover::on)
+                    .filter(record::equals)
+                    .isPresent();
+        }
+
+        private String sealAndSwitch() {
+            TenantArchive from = archive(plan().from());
+            Optional<String> awaited = isStopped()
+                    ? inspections.awaited(from, "changeover:" + record.since())
+                    : Optional.of("waiting for the instances to stop");
+            if (awaited.isPresent()) {
+                return isOverdue()
+                        ? fail("it was still " + awaited.get(), ChangeoverPatches.hibernation(false))
+                        : "stops the database";
+            }
+            var end = new LineageEnd(SoundBackups.of(kube.live(), cluster, from, context.now()), from, plan().backup());
+            Optional<String> objection = end.objection();
+            if (objection.isPresent()) {
+                return fail(objection.get(), ChangeoverPatches.hibernation(false));
+            }
+            end.actions(plan().keepBackupsFor()).forEach(action -> actions.perform(context, action));
+            // A Backup is placed in a lineage by when it began.
+            TenantArchive to = archive(plan().to());
+            Instant newest = end.judge().inventory().backups().stream()
+                    .map(backup -> backup.ref().createdAt().plusSeconds(1))
+                    .max(Comparator.naturalOrder())
+                    .orElse(Instant.MIN);
+            // Not by the clock, so that a second try has nothing to write.
+            Seal seal = requireNonNull(archive(plan().from()).getSpec().seal());
+            Instant sealed = requireNonNull(Times.instant(seal.sealedAt())).plusSeconds(1);
+            kube.writer().change(to, Archives.beginningAt(to, Collections.max(List.of(newest, sealed))));
+            kube.writer()
+                    .patchAsSeen(facts.ref(), ChangeoverPatches.forward(cluster, record, to.getSpec(), context.now()));
+            return "stops the database";
+        }
+
+        private String upgrading() {
+            if (record.failure() != null) {
+                return primaryIsReady() || isOverdue()
+                        ? fail(record.failure(), ChangeoverPatches.reopening(record))
+                        : "goes back";
+            }
+            if (Objects.equals(
+                    InstanceStatus.dataMajor(cluster),
+                    requireNonNull(plan().image()).major())) {
+                if (primaryIsReady() || isOverdue()) {
+                    go(Changeover.Step.PROVING, Json.object());
+                }
+                return "starts the new version";
+            }
+            // It goes back only while pg_upgrade is sure not to end well after all.
+            List<Pod> runs = pods(Cnpg.JOB_ROLE + "=" + Cnpg.UPGRADE_JOB);
+            Optional<String> cause = new RestoreJobs(kube)
+                    .failure(cluster, Cnpg.UPGRADE_JOB)
+                    .or(() -> Optional.of("pg_upgrade did not start (" + facts.phaseText() + ")")
+                            .filter(text -> isOverdue()
+                                    && runs.stream()
+                                            .allMatch(pod -> "Pending"
+                                                    .equals(pod.getStatus().getPhase()))));
+            cause.ifPresent(text -> write(
+                    record.failing(text).at(Changeover.Step.STARTING, context.now()), ChangeoverPatches.back(record)));
+            return "runs pg_upgrade";
+        }
+
+        private String moving() {
+            if (facts.hibernated()) {
+                if (!context.attempt(
+                        ConditionType.MAINTENANCE,
+                        namespace,
+                        () -> stores.repoint(destination().getSpec()))) {
+                    return isOverdue() && record.failure() == null
+                            ? turnBack("its ObjectStore could not be written")
+                            : "points the database at its store";
+                }
+                go(Changeover.Step.STARTING, ChangeoverPatches.hibernation(false));
+            } else if (primaryIsReady() || (isOverdue() && record.failure() != null)) {
+                go(Changeover.Step.PROVING, Json.object());
+            } else if (isOverdue()) {
+                return turnBack("the database did not start (" + facts.phaseText() + ")");
+            }
+            return "starts the database";
+        }
+
+        private String proving() {
+            TenantArchive archive = destination();
+            var backup = new FirstBackup(
+                    SoundBackups.of(kube.live(), cluster, archive, context.now()),
+                    facts,
+                    record,
+                    timeouts,
+                    context.now());
+            boolean arrived = record.failure() == null && archive.getSpec().clusterUID() != null;
+            if (arrived || backup.counts()) {
+                return finish(archive, null);
+            }
+            String cause = backup.hopeless().orElse(null);
+            if (cause == null) {
+                if (backup.isDue() && primaryIsReady()) {
+                    kube.writer()
+                            .create(Backups.once(archive.getSpec(), facts, "first", backup.purpose(), Instant.now()));
+                }
+                return "takes a base backup";
+            }
+            // After pg_upgrade there is no way back but a restore.
+            return record.kind() == Changeover.Kind.MOVE && record.failure() == null
+                    ? turnBack(cause)
+                    : finish(archive, cause);
+        }
+
+        private String turnBack(String cause) {
+            write(
+                    record.failing(cause).at(Changeover.Step.RETURNING, context.now()),
+                    ChangeoverPatches.hibernation(true));
+            return "goes back";
+        }
+
+        private String returning() {
+            if (isStopped() || isOverdue()) {
+                reopen();
+                go(Changeover.Step.STARTING, ChangeoverPatches.back(record));
+            }
+            return "goes back";
+        }
+
+        /** An archive is opened again before writers come back, so a seal never speaks for newer commits. */
+        private void reopen() {
+            TenantArchive from = archive(plan().from());
+            kube.writer().change(from, Archives.reopened(from));
+        }
+
+        private String fail(String cause, ObjectNode patch) {
+            reopen();
+            write(record.failing(cause).at(Changeover.Step.FAILED, context.now()), patch);
+            announce(true, "Failed", "failed, and the database is as it was: " + cause);
+            return "goes back";
+        }
+
+        private String finish(TenantArchive archive, @Nullable String unproven) {
+            if (record.failure() != null) {
+                return fail(record.failure(), ChangeoverPatches.reopening(record));
+            }
+            kube.writer()
+                    .change(archive, Archives.ofCluster(archive, facts.ref().uid()));
+            if (record.kind() == Changeover.Kind.UPGRADE) {
+                go(Changeover.Step.ANALYZING, ChangeoverPatches.reopening(record));
+            } else {
+                end(ChangeoverPatches.reopening(record));
+            }
+            announce(
+                    unproven != null,
+                    "Done",
+                    "is done" + (unproven == null ? "" : ", but has no backup yet: " + unproven) + "; the archive "
+                            + plan().from() + " has what came before");
+            return "lets clients in";
+        }
+
+        private String analyzing(boolean leaving) {
+            ArchiveSpec archive = requireNonNull(kube.caches().get(TenantArchive.class, null, plan().to()))
+                    .getSpec();
+            Optional<List<String>> failures = leaving || facts.hibernated()
+                    ? Optional.of(List.of())
+                    : statistics.gather(context, archive, cluster);
+            if (failures.isPresent()) {
+                end(Json.object());
+                statistics.tidy(namespace);
+                failures.get()
+                        .forEach(cause -> announce(
+                                true, "Unanalyzed", "is done, but ANALYZE failed, so run it by hand: " + cause));
+                context.recheckIn(Duration.ZERO);
+            }
+            return "gathers statistics";
+        }
+
+        private void end(ObjectNode patch) {
+            MergePatch.annotations(patch).putNull(MetadataKeys.CHANGEOVER);
+            kube.writer().patchAsSeen(facts.ref(), patch);
+        }
+
+        private void announce(boolean warning, String outcome, String what) {
+            kube.events()
+                    .record(
+                            context.tenant(),
+                            new Notice(
+                                    warning,
+                                    Json.as(record.kind(), String.class) + outcome,
+                                    namespace + ": " + record.title() + " " + what));
+            RolloutRecord.on(cluster).ifPresent(rollout -> rollouts.release(rollout.className(), namespace));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package com.example.tenant.maintenance;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.removal.gate.BackupFlaws;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Optionals;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The base backup that shows a database to be safe in its new lineage, before clients come back. */
+record FirstBackup(
+        BackupFlaws judge, ClusterFacts cluster, Changeover record, Installation.GateTimeouts timeouts, Instant now) {
+    private static final int TRIES = 3;
+    private static final int SLOWER_THAN_FINAL = 3;
+
+    String purpose() {
+        return "changeover:" + record.since();
+    }
+
+    boolean counts() {
+        return judge.newestSound().isPresent() && Optionals.isTrue(cluster.archiving());
+    }
+
+    /** Why there is no use in waiting for one any longer. */
+    Optional<String> hopeless() {
+        List<BackupFacts> tries = judge.takenFor(purpose());
+        BackupFacts last = last();
+        if (Objects.equals(cluster.archiving(), false)
+                && now.isAfter(record.began().plus(timeouts.queue()))) {
+            return Optional.of("WAL archiving fails (" + cluster.archivingMessage() + ")");
+        }
+        if (last != null && last.running()) {
+            return now.isAfter(last.ref().createdAt().plus(timeAllowed()))
+                    ? Optional.of("the Backup " + last.ref().name() + " hangs")
+                    : Optional.empty();
+        }
+        if (now.isAfter(record.began().plus(timeouts.restart()))) {
+            return Optional.of("no base backup has begun or counts");
+        }
+        return last != null && hasFailed(last) && tries.size() >= TRIES
+                ? Optional.of("the Backup " + last.ref().name() + " does not count: " + judge.flawOf(last))
+                : Optional.empty();
+    }
+
+    boolean isDue() {
+        BackupFacts last = last();
+        return Stream.of(judge.locationSince(), judge.lineage().from()).allMatch(now::isAfter)
+                && (last == null
+                        || (hasFailed(last)
+                                && now.isAfter(last.ref().createdAt().plus(timeouts.retry()))));
+    }
+
+    private @Nullable BackupFacts last() {
+        List<BackupFacts> tries = judge.takenFor(purpose());
+        return tries.isEmpty() ? null : tries.get(tries.size() - 1);
+    }
+
+    private boolean hasFailed(BackupFacts backup) {
+        return !backup.unfinished() && !judge.isSound(backup);
+    }
+
+    private Duration timeAllowed() {
+        return judge.inventory().backupsOf(cluster.ref().name()).stream()
+                .filter(backup -> backup.completed()
+                        && backup.ref()
+                                .name()
+                                .equals(requireNonNull(record.plan()).backup()))
+                .map(last ->
+                        Duration.between(last.ref().createdAt(), last.endedAt()).multipliedBy(SLOWER_THAN_FINAL))
+                .filter(time -> time.compareTo(timeouts.backup()) > 0)
+                .findFirst()
+                .orElse(timeouts.backup());
+    }
+}

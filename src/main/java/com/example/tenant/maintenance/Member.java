@@ -1,0 +1,71 @@
+package com.example.tenant.maintenance;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.database.RolloutRecord;
+import com.example.tenant.settings.ClassRevision;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a roll-out needs to know of one database. It follows from the Cluster alone, so a restart of the operator loses nothing.
+ *
+ * @param revision the digest of the class's revision that it has
+ * @param awaitsChangeover whether an upgrade or a move that the class approves has yet to begin
+ * @param changing whether it takes up one of the roll-out's places
+ * @param awaySince when it was changed, while it has yet to come back
+ * @param failure why its upgrade or move went back
+ */
+public record Member(
+        String tenant,
+        String namespace,
+        String className,
+        String revision,
+        int wave,
+        long instances,
+        boolean awaitsChangeover,
+        boolean changing,
+        @Nullable Instant awaySince,
+        @Nullable String failure) {
+
+    /** Null for a drill's copy, and for a Cluster that has no record yet. */
+    public static @Nullable Member of(Cluster cluster) {
+        String tenant = MetadataKeys.owner(cluster);
+        RolloutRecord record = RolloutRecord.on(cluster).orElse(null);
+        if (tenant == null || record == null || cluster.getSpec() == null) {
+            return null;
+        }
+        Optional<Changeover> staged = staged(cluster);
+        Changeover.Step step = staged.map(Changeover::step).orElse(null);
+        return new Member(
+                tenant,
+                cluster.getMetadata().getNamespace(),
+                record.className(),
+                ClassRevision.digest(record.revision()),
+                record.wave(),
+                requireNonNullElse(cluster.getSpec().getInstances(), 1L),
+                step == Changeover.Step.WAITING && !"on".equals(MetadataKeys.annotation(cluster, Cnpg.HIBERNATION)),
+                record.changedAt() != null
+                        || (step != null && step != Changeover.Step.WAITING && step != Changeover.Step.FAILED),
+                record.backAt() == null ? Times.instant(record.changedAt()) : null,
+                staged.filter(changeover -> changeover.failure() != null)
+                        .map(changeover -> changeover.title() + " failed")
+                        .orElse(null));
+    }
+
+    private static Optional<Changeover> staged(Cluster cluster) {
+        try {
+            return Changeover.on(cluster).filter(Changeover::staged);
+        } catch (Problem garbled) {
+            // Its own Tenant reports that.
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package com.example.tenant.maintenance;
+
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.database.Clusters;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.Overlays;
+import com.example.tenant.database.RolloutRecord;
+import com.example.tenant.database.SpecChange;
+import com.example.tenant.k8s.ResourceDiff;
+import com.example.tenant.settings.ClassRevision;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.util.Json;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Cluster;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes that would restart one running database.
+ *
+ * @param store null where it has none
+ * @param inlineRoles true where CNPG has no DatabaseRole
+ */
+public record Restarts(
+        Cluster running,
+        @Nullable ObjectStore store,
+        @Nullable TenantArchive archive,
+        List<EnvironmentSettings> siblings,
+        boolean inlineRoles,
+        ResourceDiff diff) {
+
+    /** The first key of a change to the ObjectStore's sidecar. */
+    private static final String SIDECAR = "instanceSidecarConfiguration";
+
+    private static final int MOST_NAMED = 3;
+
+    public List<SpecChange> under(DatabaseSettings settings) {
+        ImmutableSettings immutable =
+                ImmutableSettings.under(running, archive == null ? null : archive.getSpec(), settings);
+        ObjectNode spec = Json.tree(running.getSpec());
+        Cluster desired = Overlays.beneath(
+                Clusters.under(running, settings, immutable, archive, siblings, inlineRoles),
+                Overlays.withStored(
+                        immutable.overlay(), settings.overlay().reasons().keySet(), spec));
+        List<SpecChange> changes =
+                new ArrayList<>(SpecChange.in(diff.preview(desired, running).path("spec"), spec));
+        changes.removeIf(change -> !change.restarts(spec));
+        if (store != null && immutable.store() != null) {
+            SpecChange.in(
+                            diff.preview(ObjectStores.own(settings, immutable.store(), store), store)
+                                    .path("spec"),
+                            Json.tree(store.getSpec()))
+                    .stream()
+                    .filter(Restarts::isOfSidecar)
+                    .forEach(changes::add);
+        }
+        return changes;
+    }
+
+    /** Those of the changes that would be made even if the class were as the Cluster last had it. */
+    public List<SpecChange> ofTenant(
+            List<SpecChange> changes, EnvironmentSettings environment, PostgresClass postgresClass) {
+        return RolloutRecord.on(running)
+                .filter(record -> !changes.isEmpty() && record.className().equals(environment.className()))
+                .map(record -> under(
+                        DatabaseSettings.resolve(environment, ClassRevision.at(postgresClass, record.revision()))))
+                .map(earlier -> changes.stream().filter(earlier::contains).toList())
+                .orElse(changes);
+    }
+
+    public static String text(SpecChange change) {
+        return change.text().replaceFirst("^" + SIDECAR, "sidecar");
+    }
+
+    static boolean isOfSidecar(SpecChange change) {
+        return change.keys().get(0).equals(SIDECAR);
+    }
+
+    static String text(List<SpecChange> changes) {
+        return changes.stream().limit(MOST_NAMED).map(Restarts::text).collect(Collectors.joining(", "))
+                + (changes.size() > MOST_NAMED ? " and more" : "");
+    }
+}

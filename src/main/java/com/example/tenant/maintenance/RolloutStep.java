@@ -1,0 +1,288 @@
+package com.example.tenant.maintenance;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.Rollout;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.InstanceFacts;
+import com.example.tenant.database.RolloutRecord;
+import com.example.tenant.database.SpecChange;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.ResourceDiff;
+import com.example.tenant.settings.ClassRevision;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.MaintenanceSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.settings.Window;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.DatabaseRole;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds back the changes that would restart a database until they may, and follows one that its class has restarted. */
+@Shell
+public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, Installation.GateTimeouts timeouts) {
+    /** No event announces a pod's change. */
+    private static final Duration POLL = Duration.ofSeconds(3);
+
+    /**
+     * What one write of the Cluster is to be.
+     *
+     * @param held the changes of the Cluster that wait
+     * @param annotations the roll-out's marks on it
+     */
+    public record Stage(List<SpecChange> held, boolean holdsSidecar, Map<String, String> annotations) {
+        public boolean isRecordedOn(Cluster cluster) {
+            return !annotations.containsKey(MetadataKeys.ROLLOUT)
+                    || Objects.equals(
+                            annotations.get(MetadataKeys.ROLLOUT),
+                            MetadataKeys.annotation(cluster, MetadataKeys.ROLLOUT));
+        }
+    }
+
+    /** Runs the write, and returns what it gives. Nothing begins in a database that is {@code leaving}, unless it is a rescue. */
+    public Cluster run(
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            DatabaseSettings settings,
+            Cluster running,
+            @Nullable TenantArchive archive,
+            boolean leaving,
+            Function<Stage, Cluster> write) {
+        MaintenanceSettings wanted = settings.maintenance();
+        RolloutRecord fresh = RolloutRecord.upToDate(wanted);
+        RolloutRecord stored = RolloutRecord.on(running)
+                .filter(record -> record.className().equals(wanted.className()))
+                .orElse(fresh);
+        boolean current = ClassRevision.digest(stored.revision()).equals(ClassRevision.digest(wanted.revision()));
+        boolean hasWindow = wanted.timing() != null && wanted.timing().window() != null;
+        if (current && stored.changedAt() == null && !hasWindow) {
+            return write.apply(new Stage(List.of(), false, Map.of()));
+        }
+        PostgresClass postgresClass = requireNonNull(shared.postgresClass(environment));
+        RolloutRecord record = followed(context, stored, wanted.wave(), running, Turns.rulesOf(postgresClass));
+        var restarts = new Restarts(
+                running,
+                kube.caches().get(ObjectStore.class, settings.id().namespace(), settings.clusterName()),
+                archive,
+                context.environments(),
+                !kube.caches().serves(DatabaseRole.class),
+                new ResourceDiff(TenantConventions.INSTANCE));
+        List<SpecChange> all = restarts.under(settings);
+        List<SpecChange> own = current ? all : restarts.ofTenant(all, environment, postgresClass);
+        var staging = new Staging(
+                own,
+                all.stream().filter(change -> !own.contains(change)).toList(),
+                ClusterFacts.of(running),
+                record,
+                hasWindow,
+                closedUntil(context, settings),
+                all.isEmpty() || archive == null || isBackedUp(context, running, archive),
+                isDown(context, running));
+        try {
+            return write.apply(stage(context, settings, postgresClass, staging, running, leaving));
+        } finally {
+            rollouts.release(wanted.className(), settings.id().namespace());
+        }
+    }
+
+    private Stage stage(
+            ReconcileContext context,
+            DatabaseSettings settings,
+            PostgresClass postgresClass,
+            Staging staging,
+            Cluster running,
+            boolean leaving) {
+        MaintenanceSettings wanted = settings.maintenance();
+        RolloutRecord record = staging.record();
+        List<SpecChange> held = new ArrayList<>();
+        if (!staging.isRescue()) {
+            staging.ownWait()
+                    .ifPresent(wait -> hold(
+                            context,
+                            settings,
+                            staging,
+                            staging.own().stream()
+                                    .filter(change -> !staging.mendsBackups(change))
+                                    .toList(),
+                            wait,
+                            held));
+        }
+        Optional<Staging.Wait> wait = Optional.empty();
+        if (!staging.ofClass().isEmpty() && !staging.isRescue()) {
+            Member member = requireNonNull(Member.of(running));
+            wait = leaving
+                    ? Optional.of(new Staging.Wait("Leaving", "its removal to be called off"))
+                    : staging.classWait()
+                            .or(() -> rollouts.admit(postgresClass, member)
+                                    ? Optional.empty()
+                                    : Optional.of(Staging.turn(wanted.className())));
+            wait.ifPresent(why -> hold(context, settings, staging, staging.ofClass(), why, held));
+        }
+        String token = staging.cluster().restartToken();
+        if (wait.isEmpty()) {
+            // One that is stopped or has yet to start is not waited for.
+            boolean restarts = !staging.ofClass().isEmpty()
+                    && staging.cluster().everHadPrimary()
+                    && !staging.cluster().hibernated();
+            token = restarts ? context.now().toString() : token;
+            record = restarts
+                    ? new RolloutRecord(
+                            wanted.className(),
+                            wanted.revision(),
+                            wanted.wave(),
+                            token,
+                            null,
+                            record.backAt() == null ? record.changedAt() : null)
+                    : new RolloutRecord(
+                            wanted.className(),
+                            wanted.revision(),
+                            wanted.wave(),
+                            record.changedAt(),
+                            record.backAt(),
+                            record.mends());
+            context.recheckAt(restarts ? context.now().plus(POLL) : null);
+        }
+        Map<String, String> annotations = new TreeMap<>(Map.of(MetadataKeys.ROLLOUT, record.text()));
+        if (record.changedAt() != null && token != null) {
+            // Each pod that CNPG makes from now on shows it, which nothing else in a Cluster's status does.
+            annotations.put(Cnpg.RESTARTED_AT, token);
+        }
+        return new Stage(
+                held.stream().filter(change -> !Restarts.isOfSidecar(change)).toList(),
+                held.stream().anyMatch(Restarts::isOfSidecar),
+                annotations);
+    }
+
+    private static void hold(
+            ReconcileContext context,
+            DatabaseSettings settings,
+            Staging staging,
+            List<SpecChange> waiting,
+            Staging.Wait wait,
+            List<SpecChange> held) {
+        if (!waiting.isEmpty()) {
+            held.addAll(waiting);
+            context.report()
+                    .add(Finding.pending(
+                                    ConditionType.MAINTENANCE,
+                                    wait.reason(),
+                                    "a restart (" + Restarts.text(waiting) + ") waits for " + wait.what())
+                            .in(settings.id().namespace()));
+            context.recheckAt(staging.closedUntil());
+        }
+    }
+
+    /** A window that cannot be read is never open. */
+    static @Nullable Instant closedUntil(ReconcileContext context, DatabaseSettings settings) {
+        var opening = new AtomicReference<@Nullable Instant>(Instant.parse("9999-01-01T00:00:00Z"));
+        context.attempt(
+                ConditionType.MAINTENANCE,
+                settings.id().namespace(),
+                () -> opening.set(Window.of(settings.maintenance().timing())
+                        .flatMap(window -> window.closedUntil(context.now()))
+                        .orElse(null)));
+        return opening.get();
+    }
+
+    private boolean isBackedUp(ReconcileContext context, Cluster running, TenantArchive archive) {
+        return SoundBackups.of(kube.caches(), running, archive, context.now())
+                        .newestSound()
+                        .isPresent()
+                && !Objects.equals(ClusterFacts.of(running).archiving(), false);
+    }
+
+    private boolean isDown(ReconcileContext context, Cluster running) {
+        ClusterFacts facts = ClusterFacts.of(running);
+        return facts.phase() == ClusterPhase.DISK_FULL
+                || (facts.readyInstances() == 0
+                        && Stream.of("ClusterNotReady", "InstancesNotReady")
+                                .map(reason -> context.waits()
+                                        .since(running.getMetadata().getNamespace(), reason))
+                                .anyMatch(since -> context.now().isAfter(since.plus(timeouts.queue()))));
+    }
+
+    /** The record, once it says whether the database has come back and soaked. */
+    private RolloutRecord followed(
+            ReconcileContext context, RolloutRecord record, int wave, Cluster running, Rollout rules) {
+        String changedAt = record.changedAt();
+        String backAt = null;
+        if (changedAt != null) {
+            ClusterFacts facts = ClusterFacts.of(running);
+            if (facts.hibernated() || isBack(facts, record)) {
+                backAt = requireNonNullElse(record.backAt(), context.now().toString());
+                Instant soaked = requireNonNullElse(Times.instant(backAt), Instant.EPOCH)
+                        .plus(Times.duration(requireNonNullElse(rules.soak(), "1m")));
+                changedAt = context.now().isBefore(soaked) ? changedAt : null;
+                context.recheckAt(changedAt == null ? null : soaked);
+            } else {
+                context.report()
+                        .add(Finding.pending(
+                                        ConditionType.MAINTENANCE,
+                                        "Restarting",
+                                        "it restarts for a change of the class " + record.className())
+                                .within(timeouts.restart().multipliedBy(facts.instances()))
+                                .in(running.getMetadata().getNamespace()));
+                context.recheckIn(POLL);
+            }
+        }
+        return new RolloutRecord(
+                record.className(),
+                record.revision(),
+                wave,
+                changedAt,
+                changedAt == null ? null : backAt,
+                backAt == null ? record.mends() : null);
+    }
+
+    private boolean isBack(ClusterFacts cluster, RolloutRecord record) {
+        List<InstanceFacts> instances = new ArrayList<>();
+        for (Pod pod : kube.live()
+                .labelled(
+                        Pod.class,
+                        requireNonNull(cluster.ref().namespace()),
+                        Cnpg.CLUSTER + "=" + cluster.ref().name())) {
+            InstanceFacts.of(pod).ifPresent(instance -> {
+                instances.add(instance);
+                if (!instance.ready()
+                        && !pod.isMarkedForDeletion()
+                        && record.mends() != null
+                        && record.mends().equals(instance.restartToken())) {
+                    // CNPG waits for every pod to be ready before it replaces any, and this one never will be.
+                    kube.remover().discard(pod);
+                }
+            });
+        }
+        return cluster.phase() == ClusterPhase.HEALTHY
+                && instances.size() >= cluster.instances()
+                && instances.stream()
+                        .allMatch(instance ->
+                                instance.ready() && Objects.equals(instance.restartToken(), cluster.restartToken()));
+    }
+}

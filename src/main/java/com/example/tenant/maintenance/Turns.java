@@ -1,0 +1,120 @@
+package com.example.tenant.maintenance;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.Rollout;
+import com.example.tenant.util.Optionals;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Decides which of a class's databases may change now.
+ *
+ * @param revision the digest of the class's current revision
+ * @param tended false for a database that the operator has let go of, or that is leaving. It holds up no other
+ * @param patience how long each instance may take to come back
+ */
+public record Turns(
+        List<Member> members,
+        String revision,
+        Rollout rules,
+        Predicate<Member> tended,
+        Duration patience,
+        Instant now) {
+
+    public static Rollout rulesOf(PostgresClass postgresClass) {
+        return requireNonNullElse(postgresClass.getSpec().rollout(), new Rollout(null, null, null));
+    }
+
+    public int limit() {
+        IntOrString most = requireNonNullElse(rules.maxConcurrent(), new IntOrString("10%"));
+        return Math.max(
+                1,
+                most.getIntVal() != null
+                        ? most.getIntVal()
+                        : members.size() * Integer.parseInt(most.getStrVal().replace("%", "")) / 100);
+    }
+
+    public boolean waits(Member member) {
+        return !member.changing()
+                && (member.awaitsChangeover() || !member.revision().equals(revision));
+    }
+
+    private boolean isOverdue(Member member) {
+        return member.awaySince() != null
+                && now.isAfter(member.awaySince().plus(patience.multipliedBy(member.instances())));
+    }
+
+    /** Nothing notes that an untended one has come back or soaked. */
+    private boolean holdsPlace(Member member) {
+        return member.changing() && ((member.awaySince() != null && !isOverdue(member)) || tended.test(member));
+    }
+
+    /** Why no further database is changed, if one has not come back. */
+    public Optional<String> halted() {
+        return members.stream()
+                .filter(member -> (isOverdue(member) || member.failure() != null) && tended.test(member))
+                .findFirst()
+                .map(member -> member.namespace() + ": "
+                        + requireNonNullElse(
+                                member.failure(),
+                                "it has not come back since it was changed at " + member.awaySince()));
+    }
+
+    /** The highest wave that may begin. A wave is over once its last database has soaked. */
+    private int openWave() {
+        return members.stream()
+                .filter(member -> waits(member) || member.changing())
+                .sorted(Comparator.comparingInt(Member::wave))
+                .filter(tended)
+                .findFirst()
+                .map(Member::wave)
+                .orElse(Integer.MAX_VALUE);
+    }
+
+    /**
+     * Those of the candidates that may begin together.
+     *
+     * @param promised the namespaces that were given a place, and have yet to show it
+     */
+    public List<Member> next(List<Member> candidates, Set<String> promised) {
+        if (Optionals.isTrue(rules.paused()) || halted().isPresent()) {
+            return List.of();
+        }
+        long taken = members.stream()
+                .filter(member -> promised.contains(member.namespace()) || holdsPlace(member))
+                .filter(member -> candidates.stream()
+                        .noneMatch(candidate ->
+                                candidate.changing() && candidate.namespace().equals(member.namespace())))
+                .count();
+        int wave = openWave();
+        return candidates.stream()
+                .filter(candidate -> candidate.wave() <= wave)
+                .limit(Math.max(0, limit() - taken))
+                .toList();
+    }
+
+    /** With no counts at rest, so that a new database costs no write. */
+    public Rollout.Progress progress() {
+        Optional<String> halted = halted();
+        boolean paused = Optionals.isTrue(rules.paused());
+        if (halted.isEmpty() && openWave() == Integer.MAX_VALUE) {
+            return new Rollout.Progress(paused ? Rollout.Phase.PAUSED : Rollout.Phase.COMPLETE, null, null, null, null);
+        }
+        int waiting = Math.toIntExact(members.stream().filter(this::waits).count());
+        int changing = Math.toIntExact(members.stream().filter(Member::changing).count());
+        return new Rollout.Progress(
+                halted.isPresent() ? Rollout.Phase.HALTED : paused ? Rollout.Phase.PAUSED : Rollout.Phase.PROGRESSING,
+                halted.orElse(null),
+                waiting,
+                changing,
+                members.size() - waiting - changing);
+    }
+}

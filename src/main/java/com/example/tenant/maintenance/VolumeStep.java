@@ -1,0 +1,203 @@
+package com.example.tenant.maintenance;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.InstanceStatus;
+import com.example.tenant.cnpg.SnapshotFacts;
+import com.example.tenant.database.DatabaseHealth;
+import com.example.tenant.database.GrownVolumes;
+import com.example.tenant.database.RestoreNeeds;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.ExtraVolumes;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Quantities;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Grows a database's volumes ahead of need, and gets a larger size to the claims of one that has stopped. */
+@Shell
+public record VolumeStep(Kube kube, VolumeGauges gauges) {
+
+    /** Returns the Cluster, with the sizes that it has been given on record. */
+    public Cluster grow(
+            ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings, Cluster running) {
+        Quantity limit = settings.maintenance().growLimit();
+        ClusterFacts facts = ClusterFacts.of(running);
+        if (limit == null || facts.hibernated() || !facts.everHadPrimary()) {
+            return running;
+        }
+        context.recheckIn(gauges.interval());
+        var cluster = new AtomicReference<>(running);
+        context.attempt(
+                ConditionType.AUTOSCALING,
+                settings.id().namespace(),
+                () -> cluster.set(growWithin(limit, context, environment, running)));
+        return requireNonNull(cluster.get());
+    }
+
+    private Cluster growWithin(
+            Quantity limit, ReconcileContext context, EnvironmentSettings environment, Cluster running) {
+        String namespace = environment.id().namespace();
+        ClusterFacts facts = ClusterFacts.of(running);
+        GrownVolumes grown = GrownVolumes.on(running);
+        Map<String, Quantity> sizes = sizes(running);
+        sizes.keySet().retainAll(Set.of(GrownVolumes.DATA, ExtraVolumes.WAL));
+        sizes.replaceAll((volume, size) -> Quantities.larger(size, grown.sizes().getOrDefault(volume, size)));
+        boolean walApart = sizes.containsKey(ExtraVolumes.WAL);
+        String cause = DatabaseHealth.whyWalPilesUp(running);
+        // CNPG stops a database only for the volume that holds its WAL.
+        List<String> filling = List.of(walApart ? ExtraVolumes.WAL : GrownVolumes.DATA);
+        if (facts.phase() != ClusterPhase.DISK_FULL) {
+            String address = InstanceStatus.primaryAddress(running)
+                    .filter(any -> facts.phase() == ClusterPhase.HEALTHY)
+                    .orElse(null);
+            if (address == null) {
+                return running;
+            }
+            Function<VolumeUsage, Map<String, Double>> shares = usage -> usage.byVolume(walApart).entrySet().stream()
+                    .collect(Collectors.toMap(
+                            Map.Entry::getKey,
+                            used -> used.getValue() / (double) Growth.bytes(requireNonNull(sizes.get(used.getKey())))));
+            VolumeUsage usage = gauges.read(environment.id(), address, shares);
+            filling = shares.apply(usage).entrySet().stream()
+                    .filter(share -> share.getValue() >= Growth.THRESHOLD)
+                    .map(Map.Entry::getKey)
+                    .sorted()
+                    .toList();
+            if (!Objects.equals(facts.archiving(), false)) {
+                cause = usage.idleSlots().isEmpty()
+                        ? ""
+                        : ", and the idle replication slot " + String.join(", ", usage.idleSlots()) + " holds WAL";
+            }
+        }
+        if (filling.isEmpty()) {
+            return running;
+        }
+        String finding = "its " + String.join(" and ", filling) + " is over " + Math.round(Growth.THRESHOLD * 100)
+                + "% full" + cause;
+        Instant allowed = requireNonNull(Times.instant(grown.at())).plus(Growth.PAUSE);
+        if (context.now().isBefore(allowed)) {
+            throw new Problem(
+                    "VolumeFilling", finding + "; it grows again at " + allowed + ", or when you raise its size");
+        }
+        Map<String, Quantity> larger = new TreeMap<>();
+        String bounded = "";
+        for (String volume : filling) {
+            Quantity size = requireNonNull(sizes.get(volume));
+            List<PersistentVolumeClaim> claims = claims(running, volume);
+            Growth.Bound bound = Growth.bound(
+                    size,
+                    limit,
+                    claims.size(),
+                    environment.limits(),
+                    kube.live().in(ResourceQuota.class, namespace));
+            bounded = bound.name();
+            // Claims that an earlier try has enlarged count against the quota already.
+            Stream.concat(
+                            Growth.next(size, bound).stream(),
+                            claims.stream()
+                                    .map(VolumeStep::request)
+                                    .filter(request -> Quantities.exceeds(request, size)))
+                    .max(Comparator.comparing(Quantities::value))
+                    .ifPresent(next -> {
+                        // The claims first: a Cluster whose size they refuse is no longer looked after by CNPG.
+                        enlarge(claims, next);
+                        larger.put(volume, next);
+                    });
+        }
+        if (larger.isEmpty()) {
+            throw new Problem("VolumeFilling", finding + "; " + bounded + " lets it grow no further");
+        }
+        ObjectNode patch = Json.object();
+        MergePatch.annotations(patch).put(MetadataKeys.GROWN, Json.write(grown.with(larger, context.now())));
+        Cluster recorded = kube.writer().patch(running, patch);
+        kube.events()
+                .record(
+                        context.tenant(),
+                        new Notice(
+                                !cause.isEmpty(),
+                                "VolumeGrown",
+                                namespace + ": " + finding + "; it grows to "
+                                        + larger.values().stream()
+                                                .map(Quantity::toString)
+                                                .collect(Collectors.joining(" and "))));
+        return recorded;
+    }
+
+    /** CNPG resizes no claim while it has stopped for lack of space. */
+    public void rescue(ReconcileContext context, Cluster cluster) {
+        if (ClusterFacts.of(cluster).phase() == ClusterPhase.DISK_FULL) {
+            context.attempt(
+                    ConditionType.DATABASE,
+                    cluster.getMetadata().getNamespace(),
+                    () -> sizes(cluster).forEach((volume, size) -> enlarge(claims(cluster, volume), size)));
+        }
+    }
+
+    private static Map<String, Quantity> sizes(Cluster cluster) {
+        Map<String, Quantity> sizes = new TreeMap<>(ExtraVolumes.sizes(RestoreNeeds.of(cluster.getSpec())));
+        ExtraVolumes.sizeOf(Json.tree(cluster.getSpec().getStorage()))
+                .ifPresent(size -> sizes.put(GrownVolumes.DATA, size));
+        return sizes;
+    }
+
+    private List<PersistentVolumeClaim> claims(Cluster cluster, String volume) {
+        return kube
+                .live()
+                .labelled(
+                        PersistentVolumeClaim.class,
+                        cluster.getMetadata().getNamespace(),
+                        Cnpg.CLUSTER + "=" + cluster.getMetadata().getName() + "," + Cnpg.PVC_ROLE)
+                .stream()
+                .filter(claim -> !claim.isMarkedForDeletion()
+                        && volume.equals(
+                                SnapshotFacts.extraVolume(claim.getMetadata().getLabels(), Map.of())
+                                        .orElse(GrownVolumes.DATA)))
+                .toList();
+    }
+
+    private static Quantity request(PersistentVolumeClaim claim) {
+        return requireNonNull(claim.getSpec().getResources().getRequests().get("storage"));
+    }
+
+    private void enlarge(List<PersistentVolumeClaim> claims, Quantity size) {
+        claims.stream()
+                .filter(claim -> Quantities.exceeds(size, request(claim)))
+                .forEach(claim -> kube.writer()
+                        .patch(
+                                claim,
+                                MergePatch.of(
+                                        claim,
+                                        edited -> edited.getSpec()
+                                                .getResources()
+                                                .getRequests()
+                                                .put("storage", size))));
+    }
+}

@@ -1,0 +1,276 @@
+package com.example.tenant.removal.erasure;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Erasure;
+import com.example.tenant.api.Expiry;
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.store.Eraser;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Orders an erasure. Every rule is asked again before each step, so a crash resumes safely and a hold stops the rest. */
+public record ErasureGate(ExpirySchedule schedule) {
+
+    /** For how long an inspection is gone by. */
+    private static final Duration FRESH = Duration.ofMinutes(10);
+
+    /**
+     * What to write, and then what to do. Nothing is to be done unless the write succeeds.
+     *
+     * @param cleared whether nothing objects, so that work on the store may go on
+     */
+    public record Decision(TenantArchive wanted, List<ErasureAction> actions, List<Notice> notices, boolean cleared) {}
+
+    /** For an archive that is not due, which takes no evidence but its own record. */
+    public static Decision rest(TenantArchive archive, ExpirySchedule.Standing standing, Clocks clocks) {
+        // Or it would take effect when the hold is lifted.
+        TenantArchive kept = archive.getSpec().onHold() ? Archives.without(archive, MetadataKeys.ERASE_NOW) : archive;
+        return stop(
+                kept, standing.expiry(), Stream.ofNullable(standing.notice()).toList(), clocks);
+    }
+
+    /** For a due archive whose evidence could not be read. */
+    public static Decision unknown(TenantArchive archive, ExpirySchedule.Standing standing, String cause) {
+        return new Decision(
+                Archives.withExpiry(archive, waiting(standing, Expiry.Reason.EVIDENCE_UNAVAILABLE, cause)),
+                List.of(),
+                Stream.ofNullable(standing.notice()).toList(),
+                false);
+    }
+
+    public Decision decide(ErasureEvidence evidence, Clocks clocks) {
+        TenantArchive archive = evidence.archive();
+        ExpirySchedule.Standing standing = schedule.of(archive, clocks);
+        if (!standing.due()) {
+            return rest(archive, standing, clocks);
+        }
+        List<Notice> notices =
+                new ArrayList<>(Stream.ofNullable(standing.notice()).toList());
+        var rules = new ErasureRules(evidence);
+        ErasureRules.Objection objection = rules.objection().orElse(null);
+        if (objection != null) {
+            return refuse(archive, standing, objection, notices, clocks);
+        }
+        List<ErasureAction> looks = Stream.concat(Stream.of(archive), rules.successors())
+                .filter(other -> other.getSpec().inspects()
+                        && other.getSpec().heldData()
+                        && !isFresh(Inspected.of(other), clocks))
+                .<ErasureAction>map(ErasureAction.Inspect::new)
+                .toList();
+        if (!looks.isEmpty()) {
+            return looking(archive, standing, looks, notices);
+        }
+        return archive.getSpec().erasingOrErased()
+                ? erase(evidence, standing, notices, clocks)
+                : begin(evidence, standing, notices, clocks);
+    }
+
+    /** The inspection was stamped by the operator's clock, which may be either. */
+    private static boolean isFresh(Inspected inspected, Clocks clocks) {
+        return Stream.of(clocks.earlier(), clocks.later())
+                .anyMatch(now -> Duration.between(inspected.at(), now).abs().compareTo(FRESH) < 0);
+    }
+
+    private static Decision refuse(
+            TenantArchive archive,
+            ExpirySchedule.Standing standing,
+            ErasureRules.Objection objection,
+            List<Notice> notices,
+            Clocks clocks) {
+        Expiry expiry = waiting(standing, objection.reason(), objection.message());
+        return stop(
+                archive,
+                expiry,
+                Stream.concat(notices.stream(), blocked(archive, expiry).stream())
+                        .toList(),
+                clocks);
+    }
+
+    /** What the store last gave as a cause stays in view meanwhile, so that it is not announced anew after each look. */
+    private static Decision looking(
+            TenantArchive archive, ExpirySchedule.Standing standing, List<ErasureAction> looks, List<Notice> notices) {
+        Expiry stored = Archives.state(archive).expiry();
+        boolean keeps = stored != null
+                && stored.eraseAfter().equals(archive.getSpec().eraseAfter())
+                && (stored.reason() == Expiry.Reason.STORE_REFUSED || stored.reason() == Expiry.Reason.STILL_WRITTEN);
+        Expiry expiry = keeps
+                ? waiting(standing, requireNonNull(requireNonNull(stored).reason()), String.valueOf(stored.message()))
+                : waiting(standing, Expiry.Reason.ERASING, "looking in the store");
+        return new Decision(Archives.withExpiry(archive, expiry), looks, notices, true);
+    }
+
+    private static Decision stop(TenantArchive archive, @Nullable Expiry expiry, List<Notice> notices, Clocks clocks) {
+        ArchiveSpec spec = archive.getSpec();
+        if (!spec.erasingOrErased() || spec.phase() == TenantArchive.Phase.ERASED) {
+            return new Decision(Archives.withExpiry(archive, expiry), List.of(), notices, false);
+        }
+        return new Decision(
+                Archives.withExpiry(
+                        Archives.withErasure(
+                                archive, requireNonNull(spec.erasure()).ended(Times.stamp(clocks.later()), null)),
+                        expiry),
+                List.of(),
+                and(
+                        notices,
+                        new Notice(
+                                true,
+                                "ErasureStopped",
+                                "its erasure was stopped part of the way; kubectl tenant archive inspect shows what is left")),
+                false);
+    }
+
+    /** A store that cannot even be listed leaves the archive as it is. */
+    private Decision begin(
+            ErasureEvidence evidence, ExpirySchedule.Standing standing, List<Notice> notices, Clocks clocks) {
+        TenantArchive archive = evidence.archive();
+        ArchiveSpec spec = archive.getSpec();
+        Eraser.Outcome survey = spec.objectStore() == null ? Eraser.Outcome.NO_FILES : evidence.store();
+        if (survey == null) {
+            return looking(archive, standing, List.of(new ErasureAction.Survey()), notices);
+        }
+        if (survey.stuck()) {
+            return working(archive, standing, survey, "", List.of(new ErasureAction.Survey()), notices);
+        }
+        Optional<ErasureRules.Objection> written =
+                new ErasureRules(evidence).stillWritten(survey.newestWal(), schedule.warning(), clocks);
+        if (written.isPresent()) {
+            return refuse(archive, standing, written.get(), notices, clocks);
+        }
+        Erasure erasure = spec.erasure() != null
+                ? spec.erasure().ended(null, null)
+                : new Erasure(
+                        ground(archive),
+                        ExpirySchedule.erasesNow(archive)
+                                ? null
+                                : requireNonNull(standing.expiry()).warnedAt(),
+                        Times.stamp(clocks.later()),
+                        null,
+                        null,
+                        survey.files(),
+                        survey.bytes(),
+                        Inspected.of(archive)
+                                .contents()
+                                .map(found -> found.baseBackups().stream()
+                                        .map(Inspection.BaseBackup::id)
+                                        .toList())
+                                .orElse(null),
+                        null,
+                        null);
+        return working(
+                Archives.withErasure(archive, erasure),
+                standing,
+                null,
+                "beginning",
+                List.of(),
+                and(
+                        notices,
+                        new Notice(
+                                true,
+                                "ErasureStarted",
+                                "its backups are being erased, as eraseAfter " + spec.eraseAfter() + " asks")));
+    }
+
+    private static Erasure.Ground ground(TenantArchive archive) {
+        ArchiveSpec spec = archive.getSpec();
+        if (ExpirySchedule.erasesNow(archive)) {
+            return Erasure.Ground.ERASE_NOW;
+        }
+        return spec.seal() != null && Objects.equals(spec.eraseAfter(), Archives.dateOf(spec.seal()))
+                ? Erasure.Ground.KEEP_BACKUPS_FOR
+                : Erasure.Ground.ERASE_AFTER;
+    }
+
+    private static Decision erase(
+            ErasureEvidence evidence, ExpirySchedule.Standing standing, List<Notice> notices, Clocks clocks) {
+        TenantArchive archive = evidence.archive();
+        Erasure erasure = requireNonNull(archive.getSpec().erasure());
+        var snapshots = new SnapshotErasure(evidence);
+        if (!snapshots.named().equals(erasure)) {
+            return working(
+                    Archives.withErasure(archive, snapshots.named()),
+                    standing,
+                    null,
+                    "noting its snapshots and volumes",
+                    List.of(),
+                    notices);
+        }
+        List<ErasureAction> actions = new ArrayList<>(snapshots.actions());
+        Optional<String> left = snapshots.left();
+        Eraser.Outcome store = evidence.store();
+        if (archive.getSpec().objectStore() != null && (store == null || !store.empty())) {
+            actions.add(new ErasureAction.EraseFiles(new FolderClearance(archive.getSpec(), null)));
+            return working(archive, standing, store, left.orElse("deleting its files"), actions, notices);
+        }
+        if (left.isPresent()) {
+            return working(archive, standing, null, left.get(), actions, notices);
+        }
+        return new Decision(
+                Archives.without(
+                        Archives.withExpiry(
+                                Archives.withErasure(archive, erasure.ended(null, Times.stamp(clocks.later()))), null),
+                        MetadataKeys.ERASE_NOW),
+                List.of(),
+                and(
+                        notices,
+                        new Notice(
+                                false,
+                                "ArchiveErased",
+                                erasure.files() + " files of " + erasure.bytes() + " bytes, "
+                                        + Optionals.orEmpty(erasure.snapshots()).size() + " snapshots and "
+                                        + Optionals.orEmpty(erasure.volumes()).size() + " volumes are erased")),
+                false);
+    }
+
+    private static Decision working(
+            TenantArchive archive,
+            ExpirySchedule.Standing standing,
+            Eraser.@Nullable Outcome store,
+            String step,
+            List<ErasureAction> actions,
+            List<Notice> notices) {
+        if (store == null || !store.stuck()) {
+            return new Decision(
+                    Archives.withExpiry(archive, waiting(standing, Expiry.Reason.ERASING, step)),
+                    actions,
+                    notices,
+                    true);
+        }
+        Expiry expiry = waiting(standing, Expiry.Reason.STORE_REFUSED, store.refusal() + "; it is tried again");
+        return new Decision(
+                Archives.withExpiry(archive, expiry),
+                actions,
+                Stream.concat(notices.stream(), blocked(archive, expiry).stream())
+                        .toList(),
+                true);
+    }
+
+    private static Optional<Notice> blocked(TenantArchive archive, Expiry expiry) {
+        Expiry stored = Archives.state(archive).expiry();
+        return stored != null && stored.reason() == expiry.reason()
+                ? Optional.empty()
+                : Optional.of(new Notice(true, "ErasureBlocked", requireNonNull(expiry.message())));
+    }
+
+    private static Expiry waiting(ExpirySchedule.Standing standing, Expiry.Reason reason, String message) {
+        return requireNonNull(standing.expiry()).waiting(reason, Messages.message(message));
+    }
+
+    private static List<Notice> and(List<Notice> notices, Notice more) {
+        return Stream.concat(notices.stream(), Stream.of(more)).toList();
+    }
+}

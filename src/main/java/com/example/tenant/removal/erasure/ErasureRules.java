@@ -1,0 +1,142 @@
+package com.example.tenant.removal.erasure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Expiry;
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.InspectionMode;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What keeps an archive although it is due. */
+record ErasureRules(ErasureEvidence evidence) {
+
+    /** The last WAL is stored a little after the end, and by another clock. */
+    private static final Duration LAST_WAL = Duration.ofHours(1);
+
+    record Objection(Expiry.Reason reason, String message) {}
+
+    Optional<Objection> objection() {
+        ArchiveSpec spec = evidence.archive().getSpec();
+        if (evidence.databaseRemains()) {
+            return object(
+                    Expiry.Reason.DATABASE_REMAINS, "it waits until the removal in " + spec.namespace() + " has ended");
+        }
+        if (spec.objectStore() != null && spec.inspection() == InspectionMode.OFF) {
+            return object(
+                    Expiry.Reason.INSPECTION_OFF,
+                    "its store is neither read nor written while spec.inspection is Off; set that to Auto");
+        }
+        return readers()
+                .findFirst()
+                .flatMap(reader -> object(
+                        Expiry.Reason.IN_USE, "it waits for " + reader + ", which reads it or may start from it"))
+                .or(() -> successors()
+                        .filter(successor -> !hasIntactBackup(successor))
+                        .findFirst()
+                        .flatMap(successor -> object(
+                                Expiry.Reason.SUCCESSOR_UNPROVEN,
+                                "it waits until " + name(successor)
+                                        + ", which came after it, has an intact backup or is erased itself")))
+                .or(
+                        () -> others().filter(other -> other.getSpec().phase() != TenantArchive.Phase.ERASED
+                                        && ErasureEvidence.overlap(spec, other.getSpec()))
+                                .findFirst()
+                                .flatMap(
+                                        other -> object(
+                                                Expiry.Reason.SHARED_BACKUPS,
+                                                "the archive " + name(other)
+                                                        + " names the same files or snapshots; only one record may describe what is erased")));
+    }
+
+    private Stream<String> readers() {
+        Set<String> own = evidence.snapshots().stream()
+                .map(snapshot -> snapshot.ref().uid())
+                .collect(Collectors.toSet());
+        return Stream.concat(
+                evidence.readers().stream(),
+                evidence.contents().stream()
+                        .flatMap(content -> Stream.ofNullable(content.snapshot()))
+                        .filter(snapshot -> !own.contains(snapshot.uid()))
+                        .map(snapshot -> "the " + snapshot));
+    }
+
+    private Stream<TenantArchive> others() {
+        return evidence.related().stream().filter(other -> !name(other).equals(name(evidence.archive())));
+    }
+
+    /** Its environment's newest life, and each that was restored from it. One that never had data, or is given up, needs no backup. */
+    Stream<TenantArchive> successors() {
+        TenantArchive archive = evidence.archive();
+        List<TenantArchive> standing = others().filter(other -> !other.getSpec().erasingOrErased()
+                        && (other.getSpec().seal() == null || other.getSpec().heldData()))
+                .toList();
+        return Stream.concat(
+                        standing.stream()
+                                .filter(other -> other.getSpec()
+                                                .tenant()
+                                                .equals(archive.getSpec().tenant())
+                                        && other.getSpec()
+                                                .environment()
+                                                .equals(archive.getSpec().environment())
+                                        && Lineage.IN_ORDER.compare(other, archive) > 0)
+                                .max(Lineage.IN_ORDER)
+                                .stream(),
+                        standing.stream()
+                                .filter(other -> other.getSpec().restoredFrom() != null
+                                        && name(archive)
+                                                .equals(other.getSpec()
+                                                        .restoredFrom()
+                                                        .archive())))
+                .distinct();
+    }
+
+    /** As in the deletion gate, CloudNativePG's word counts only where the store's verdict does not bind. */
+    private boolean hasIntactBackup(TenantArchive successor) {
+        Inspected inspected = Inspected.of(successor);
+        if (inspected.binds()) {
+            return inspected
+                    .contents()
+                    .filter(found ->
+                            !found.needsBackup() && found.ranges().stream().anyMatch(Inspection.Range::latest))
+                    .isPresent();
+        }
+        Seal seal = successor.getSpec().seal();
+        return seal == null ? evidence.backedUp().contains(name(successor)) : seal.backupID() != null;
+    }
+
+    /** An export or a discovered archive can be of a database that runs on another cluster. It is found lost when it is imported. */
+    Optional<Objection> stillWritten(Instant newestWal, Duration quiet, Clocks clocks) {
+        ArchiveSpec spec = evidence.archive().getSpec();
+        Instant ended = requireNonNullElse(
+                Times.instant(spec.seal() == null ? spec.lostAt() : spec.seal().sealedAt()), Instant.EPOCH);
+        Duration wait =
+                newestWal.isAfter(ended.plus(LAST_WAL)) ? quiet : spec.lostAt() != null ? LAST_WAL : Duration.ZERO;
+        return wait.isZero() || clocks.earlier().isAfter(newestWal.plus(wait))
+                ? Optional.empty()
+                : object(
+                        Expiry.Reason.STILL_WRITTEN,
+                        "WAL reached its folder at " + newestWal
+                                + ", so its database may run on another cluster; it waits until none has come for "
+                                + Times.text(wait));
+    }
+
+    private static Optional<Objection> object(Expiry.Reason reason, String message) {
+        return Optional.of(new Objection(reason, message));
+    }
+
+    private static String name(TenantArchive archive) {
+        return archive.getMetadata().getName();
+    }
+}

@@ -1,0 +1,112 @@
+package com.example.tenant.removal.erasure;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Expiry;
+import com.example.tenant.api.Form;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Holds;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an archive's own record says of its end.
+ *
+ * @param warning how long before an erasure the last warning is given
+ */
+public record ExpirySchedule(Duration warning) {
+
+    /**
+     * Where one archive stands.
+     *
+     * @param expiry null if it has no date
+     * @param next when this changes by itself
+     */
+    public record Standing(
+            @Nullable Expiry expiry,
+            boolean due,
+            @Nullable Instant next,
+            @Nullable Notice notice) {}
+
+    /** The value of the annotation that waives the warning. It names the archive and its date, so it fits no other. */
+    public static String consent(TenantArchive archive) {
+        return archive.getMetadata().getUid() + "/" + archive.getSpec().eraseAfter();
+    }
+
+    static boolean erasesNow(TenantArchive archive) {
+        return consent(archive).equals(MetadataKeys.annotation(archive, MetadataKeys.ERASE_NOW));
+    }
+
+    public Standing of(TenantArchive archive, Clocks clocks) {
+        ArchiveSpec spec = archive.getSpec();
+        if (spec.eraseAfter() == null
+                || spec.phase() == TenantArchive.Phase.LIVE
+                || spec.phase() == TenantArchive.Phase.ERASED) {
+            return new Standing(null, false, null, null);
+        }
+        var unwarned = new Expiry(spec.eraseAfter(), archive.getMetadata().getUid(), null, null, null, null);
+        Instant date = Times.instant(spec.eraseAfter());
+        if (spec.onHold()) {
+            return new Standing(
+                    unwarned.waiting(Expiry.Reason.HELD, Messages.message("it is held by " + Holds.names(spec))),
+                    false,
+                    null,
+                    null);
+        }
+        if (date == null) {
+            return new Standing(
+                    unwarned.waiting(
+                            Expiry.Reason.INVALID_DATE,
+                            "eraseAfter is a time that does not exist; " + Form.TIME.advice()),
+                    false,
+                    null,
+                    null);
+        }
+        Expiry stored = Archives.state(archive).expiry();
+        boolean known = stored != null
+                && stored.erasesAt() != null
+                && stored.uid().equals(unwarned.uid())
+                && stored.eraseAfter().equals(unwarned.eraseAfter());
+        Instant warnedAt = known ? Times.instant(requireNonNull(stored).warnedAt()) : null;
+        // One that was stamped by a clock far ahead would put the erasure off for as long.
+        boolean warned = warnedAt != null && !warnedAt.isAfter(clocks.later().plus(warning));
+        if (!warned && clocks.earlier().isBefore(date.minus(warning))) {
+            return new Standing(
+                    at(unwarned, null, date),
+                    false,
+                    date.minus(warning),
+                    known ? null : notice(archive, "ErasureScheduled", date));
+        }
+        Instant since = warned ? requireNonNull(warnedAt) : Times.roundedUp(clocks.later());
+        Instant erasesAt = erasesNow(archive) ? date : Collections.max(List.of(date, since.plus(warning)));
+        boolean due = !clocks.earlier().isBefore(erasesAt);
+        return new Standing(
+                at(unwarned, since, erasesAt),
+                due,
+                due ? null : erasesAt,
+                warned ? null : notice(archive, "ErasureImminent", erasesAt));
+    }
+
+    private static Expiry at(Expiry date, @Nullable Instant warnedAt, Instant erasesAt) {
+        return new Expiry(
+                date.eraseAfter(), date.uid(), Objects.toString(warnedAt, null), erasesAt.toString(), null, null);
+    }
+
+    private static Notice notice(TenantArchive archive, String reason, Instant erasesAt) {
+        return new Notice(
+                true,
+                reason,
+                "its backups are erased for good at " + erasesAt + "; kubectl tenant archive hold "
+                        + archive.getMetadata().getName() + " keeps them");
+    }
+}

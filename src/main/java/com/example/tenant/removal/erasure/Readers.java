@@ -1,0 +1,121 @@
+package com.example.tenant.removal.erasure;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.removal.plan.Operations;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Lifetimes;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Optionals;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds what reads an archive, or is about to. */
+public final class Readers {
+    private Readers() {}
+
+    /**
+     * Each in words.
+     *
+     * @param tenants its own, and those that may restore it
+     * @param clusters all of theirs
+     * @param archives all of theirs
+     */
+    public static List<String> of(
+            TenantArchive archive,
+            List<Tenant> tenants,
+            List<Cluster> clusters,
+            List<TenantArchive> archives,
+            List<RestoreDrill> drills,
+            Instant now) {
+        String name = archive.getMetadata().getName();
+        List<String> readers = new ArrayList<>();
+
+        clusters.stream()
+                .filter(cluster -> name.equals(MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM))
+                        && BootstrapPlan.namesSource(cluster))
+                .forEach(cluster ->
+                        readers.add("the restore in " + cluster.getMetadata().getNamespace()));
+        // Whoever asks for it from here on is refused, and so must not stop the erasure.
+        if (archive.getSpec().erasingOrErased()) {
+            return readers;
+        }
+        drills.stream()
+                .filter(drill -> drill.getSpec().archive().equals(name)
+                        && (!Drills.phase(drill).ended() || drill.getStatus().namespace() != null))
+                .forEach(drill -> readers.add("the drill " + drill.getMetadata().getName()));
+        for (Tenant tenant : tenants) {
+            Optionals.orEmpty(TenantStatus.of(tenant).operations()).stream()
+                    .filter(operation -> operation.restoreFrom() != null
+                            && name.equals(operation.restoreFrom().archive()))
+                    .forEach(operation -> readers.add(
+                            "the replacement in " + operation.subject().namespace()));
+            Lifetimes.living(tenant, now).stream()
+                    .filter(environment ->
+                            environment.hasDatabase() && waitsFor(archive, environment, clusters, archives))
+                    .forEach(environment ->
+                            readers.add("the database that " + environment.id().namespace() + " is to get"));
+        }
+        return readers;
+    }
+
+    /** An environment that has no database yet may start from its newest archive, without naming it. */
+    private static boolean waitsFor(
+            TenantArchive archive,
+            EnvironmentSettings environment,
+            List<Cluster> clusters,
+            List<TenantArchive> archives) {
+        RestoreFrom request = environment.postgres().restoreFrom();
+        boolean named = request != null && archive.getMetadata().getName().equals(request.archive());
+        List<String> running = CopyClusters.without(clusters).stream()
+                .filter(cluster -> cluster.getMetadata()
+                        .getNamespace()
+                        .equals(environment.id().namespace()))
+                .map(cluster -> cluster.getMetadata().getUid())
+                .toList();
+        if (!running.isEmpty()) {
+            return named
+                    && running.contains(String.valueOf(requireNonNull(request).replaces()));
+        }
+        return named
+                || (isOf(archive, environment)
+                        && archives.stream()
+                                .noneMatch(later -> isOf(later, environment)
+                                        && later.getSpec().heldData()
+                                        && Lineage.IN_ORDER.compare(later, archive) > 0));
+    }
+
+    private static boolean isOf(TenantArchive archive, EnvironmentSettings environment) {
+        return archive.getSpec().tenant().equals(environment.id().tenant())
+                && archive.getSpec().environment().equals(environment.id().environment());
+    }
+
+    /** Until a removal has ended it can be called off, or judged again and found wanting. */
+    public static boolean databaseRemains(TenantArchive archive, List<Tenant> tenants, List<ClusterFacts> inNamespace) {
+        ArchiveSpec spec = archive.getSpec();
+        return inNamespace.stream().anyMatch(cluster -> Lineage.isOf(archive, cluster) && !hasMovedOn(cluster, archive))
+                || tenants.stream()
+                        .anyMatch(tenant ->
+                                Operations.progress(tenant, spec.namespace()).isPresent());
+    }
+
+    /** The Cluster goes on in a later lineage, whose backup the erasure then waits for. */
+    private static boolean hasMovedOn(ClusterFacts cluster, TenantArchive archive) {
+        return archive.getSpec().seal() != null
+                && cluster.archive() != null
+                && !cluster.archive().equals(archive.getMetadata().getName());
+    }
+}

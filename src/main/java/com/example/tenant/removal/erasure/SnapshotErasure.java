@@ -1,0 +1,104 @@
+package com.example.tenant.removal.erasure;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.Erasure;
+import com.example.tenant.api.Seal;
+import com.example.tenant.util.Optionals;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The part of an erasure that is in Kubernetes: snapshots first, then their contents, then the volumes that they may live inside. */
+record SnapshotErasure(ErasureEvidence evidence) {
+
+    private Erasure recorded() {
+        return requireNonNull(evidence.archive().getSpec().erasure());
+    }
+
+    /** The record with all that is there to destroy. A snapshot that it names and that has no content has therefore gone. */
+    Erasure named() {
+        return recorded()
+                .taking(
+                        union(
+                                recorded().snapshots(),
+                                evidence.contents().stream().map(ErasureEvidence.Content::handle)),
+                        union(
+                                recorded().volumes(),
+                                evidence.disks().stream()
+                                        .filter(this::isOwn)
+                                        .map(disk -> disk.ref().name())));
+    }
+
+    private static @Nullable List<String> union(@Nullable List<String> known, Stream<String> found) {
+        return Optionals.nullIfEmpty(Stream.concat(Optionals.orEmpty(known).stream(), found)
+                .distinct()
+                .toList());
+    }
+
+    private boolean isOwn(ErasureEvidence.Disk disk) {
+        return disk.releasedBy() != null
+                && requireNonNull(evidence.archive().getSpec().seal())
+                        .clearedUIDs()
+                        .contains(disk.releasedBy());
+    }
+
+    private List<Seal.Snapshot> unregistered() {
+        return ErasureEvidence.sealedSnapshots(evidence.archive().getSpec()).stream()
+                .filter(snapshot -> !Optionals.orEmpty(recorded().snapshots()).contains(snapshot.handle()))
+                .toList();
+    }
+
+    private boolean anySnapshot() {
+        return !unregistered().isEmpty()
+                || !evidence.snapshots().isEmpty()
+                || !evidence.contents().isEmpty();
+    }
+
+    List<ErasureAction> actions() {
+        if (!anySnapshot()) {
+            return evidence.disks().stream()
+                    .filter(disk -> isOwn(disk) && disk.retained())
+                    .<ErasureAction>map(disk -> new ErasureAction.Abandon(new ObjectClearance(disk.ref())))
+                    .toList();
+        }
+        List<ErasureAction> actions = new ArrayList<>();
+        unregistered().forEach(snapshot -> actions.add(new ErasureAction.Register(snapshot)));
+        evidence.snapshots().stream()
+                .filter(snapshot -> !snapshot.ref().deleting())
+                .forEach(snapshot -> actions.add(new ErasureAction.Delete(new ObjectClearance(snapshot.ref()))));
+        for (ErasureEvidence.Content content : evidence.contents()) {
+            if (content.snapshot() == null
+                    && content.watched()
+                    && !content.ref().deleting()) {
+                var clearance = new ObjectClearance(content.ref());
+                actions.add(
+                        content.retained()
+                                ? new ErasureAction.Abandon(clearance)
+                                : new ErasureAction.Delete(clearance));
+            }
+        }
+        return actions;
+    }
+
+    /** What is still there, in words. */
+    Optional<String> left() {
+        if (anySnapshot()) {
+            return Optional.of("waiting for the snapshot controller and the driver to delete "
+                    + evidence.contents().stream()
+                            .findFirst()
+                            .map(content -> "the " + content.ref())
+                            .orElse("its snapshots")
+                    + "; their Events say if they cannot");
+        }
+        return evidence.disks().stream()
+                .findFirst()
+                .map(
+                        disk -> isOwn(disk)
+                                ? "waiting for the driver to delete the " + disk.ref()
+                                : "the " + disk.ref()
+                                        + " was claimed or offered again, and is left alone; take it out of spec.seal.retainedVolumes if it is to stay");
+    }
+}

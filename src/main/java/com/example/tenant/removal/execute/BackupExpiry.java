@@ -1,0 +1,32 @@
+package com.example.tenant.removal.execute;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.removal.gate.BackupRetention;
+import com.example.tenant.status.ReconcileContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Deletes the Backups and snapshots that {@link BackupRetention} clears. */
+public record BackupExpiry(Kube kube) {
+    /** With no policy, no snapshot expires. The cached inventory only says whether it is worth asking the API server. */
+    public void run(
+            ReconcileContext context, NamespaceInventory cached, ClusterFacts cluster, @Nullable String policy) {
+        if (!BackupRetention.anyExpired(
+                cached, cluster, kube.caches().of(TenantArchive.class, context.name()), policy, context.now())) {
+            return;
+        }
+        NamespaceInventory live =
+                InventoryReader.read(kube.live(), requireNonNull(cluster.ref().namespace()));
+        List<TenantArchive> archives = kube.live().of(TenantArchive.class, context.name());
+        live.clusters().stream()
+                .filter(same -> same.ref().uid().equals(cluster.ref().uid()))
+                .flatMap(same -> BackupRetention.expired(live, same, archives, policy, context.now()).stream())
+                .forEach(kube.remover()::remove);
+    }
+}

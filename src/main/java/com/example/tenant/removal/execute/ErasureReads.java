@@ -1,0 +1,168 @@
+package com.example.tenant.removal.execute;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.cnpg.SnapshotFacts;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.removal.erasure.ErasureEvidence;
+import com.example.tenant.removal.erasure.Readers;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.store.Eraser;
+import com.example.tenant.util.Optionals;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.k8s.storage.snapshot.v1.VolumeSnapshot;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the erasure gate's evidence from the API server, and throws where it cannot. The caches only say where to look:
+ * for other tenants' archives that name the same backups, and for the contents of a snapshot.
+ */
+record ErasureReads(Kube kube) {
+    /** Without it a content goes before the driver is called. The controller puts it only on one that is bound. */
+    static final String CONTENT_FINALIZER = "snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection";
+
+    /** The driver is called only for a content whose snapshot is known to have gone. */
+    static final String SNAPSHOT_GONE = "snapshot.storage.kubernetes.io/volumesnapshot-being-deleted";
+
+    /** The archive's own tenant, and those that may restore it. */
+    record Circle(List<Tenant> tenants, List<TenantArchive> archives, List<String> readers) {}
+
+    Circle circle(TenantArchive archive) {
+        LiveView live = kube.live();
+        List<String> names = Stream.concat(
+                        Stream.of(archive.getSpec().tenant()),
+                        Optionals.orEmpty(archive.getSpec().restorableBy()).stream())
+                .distinct()
+                .toList();
+        // In the order in which a restore leaves its traces, so that one which moves on meanwhile is seen in the next.
+        List<Tenant> tenants = names.stream()
+                .flatMap(name -> Stream.ofNullable(live.get(Tenant.class, null, name)))
+                .toList();
+        tenants.forEach(tenant -> Unreadable.problem(tenant).ifPresent(problem -> {
+            throw problem;
+        }));
+        List<RestoreDrill> drills = kube
+                .caches()
+                .namesOf(RestoreDrill.class, archive.getMetadata().getName())
+                .stream()
+                .flatMap(name -> Stream.ofNullable(live.get(RestoreDrill.class, null, name)))
+                .toList();
+        List<Cluster> clusters = names.stream()
+                .flatMap(name -> live.of(Cluster.class, name).stream())
+                .toList();
+        List<TenantArchive> archives = names.stream()
+                .flatMap(name -> live.of(TenantArchive.class, name).stream())
+                .toList();
+        return new Circle(tenants, archives, Readers.of(archive, tenants, clusters, archives, drills, Instant.now()));
+    }
+
+    ErasureEvidence evidence(TenantArchive archive, Eraser.@Nullable Outcome store, Instant now) {
+        ArchiveSpec spec = archive.getSpec();
+        Circle circle = circle(archive);
+        NamespaceInventory inventory = InventoryReader.read(kube.live(), spec.namespace());
+        List<SnapshotFacts> snapshots = inventory.snapshotsOf(Lineage.of(archive, circle.archives()));
+        return new ErasureEvidence(
+                archive,
+                Stream.concat(
+                                circle.archives().stream(),
+                                kube.caches().allOrFail(TenantArchive.class).stream()
+                                        .filter(other -> ErasureEvidence.overlap(spec, other.getSpec())))
+                        .toList(),
+                circle.archives().stream()
+                        .filter(other -> isBackedUp(other, circle, now))
+                        .map(other -> other.getMetadata().getName())
+                        .collect(Collectors.toSet()),
+                Readers.databaseRemains(archive, circle.tenants(), inventory.clusters()),
+                circle.readers(),
+                snapshots,
+                contents(ErasureEvidence.handles(spec, snapshots)),
+                Stream.ofNullable(spec.seal())
+                        .flatMap(seal -> Optionals.orEmpty(seal.retainedVolumes()).stream())
+                        .flatMap(name -> Stream.ofNullable(kube.live().get(PersistentVolume.class, null, name)))
+                        .map(ErasureReads::disk)
+                        .toList(),
+                store);
+    }
+
+    private boolean isBackedUp(TenantArchive other, Circle circle, Instant now) {
+        if (other.getSpec().seal() != null || Inspected.of(other).binds()) {
+            return false;
+        }
+        NamespaceInventory inventory =
+                InventoryReader.read(kube.live(), other.getSpec().namespace());
+        return inventory.goodBackups(Lineage.of(other, circle.archives()), now).stream()
+                .anyMatch(backup -> backup.snapshots().isEmpty() || inventory.hasSnapshotsOf(backup));
+    }
+
+    private List<ErasureEvidence.Content> contents(Set<String> handles) {
+        if (handles.isEmpty()) {
+            return List.of();
+        }
+        kube.caches().require(VolumeSnapshotContent.class);
+        return kube.caches().allOrFail(VolumeSnapshotContent.class).stream()
+                .filter(cached -> handles.contains(handle(cached)))
+                .flatMap(cached -> Stream.ofNullable(kube.live()
+                        .get(
+                                VolumeSnapshotContent.class,
+                                null,
+                                cached.getMetadata().getName())))
+                .map(this::content)
+                .toList();
+    }
+
+    private static String handle(VolumeSnapshotContent content) {
+        return content.getStatus() != null && content.getStatus().getSnapshotHandle() != null
+                ? content.getStatus().getSnapshotHandle()
+                : requireNonNullElse(content.getSpec().getSource().getSnapshotHandle(), "");
+    }
+
+    private ErasureEvidence.Content content(VolumeSnapshotContent content) {
+        var claim = content.getSpec().getVolumeSnapshotRef();
+        VolumeSnapshot bound = kube.live().get(VolumeSnapshot.class, claim.getNamespace(), claim.getName());
+        return new ErasureEvidence.Content(
+                ObjectRef.of(content),
+                handle(content),
+                bound != null && names(bound, content.getMetadata().getName()) ? ObjectRef.of(bound) : null,
+                content.getStatus() != null && content.getStatus().getSnapshotHandle() != null,
+                !"Delete".equals(content.getSpec().getDeletionPolicy())
+                        || MetadataKeys.annotation(content, SNAPSHOT_GONE) == null
+                        || !content.hasFinalizer(CONTENT_FINALIZER));
+    }
+
+    /** A later snapshot of the same name has another content. */
+    private static boolean names(VolumeSnapshot snapshot, String content) {
+        return content.equals(snapshot.getSpec().getSource().getVolumeSnapshotContentName())
+                || (snapshot.getStatus() != null
+                        && content.equals(snapshot.getStatus().getBoundVolumeSnapshotContentName()));
+    }
+
+    private static ErasureEvidence.Disk disk(PersistentVolume volume) {
+        var claim = volume.getSpec().getClaimRef();
+        // Failed is a released volume that its driver could not delete.
+        boolean released = volume.getStatus() != null
+                && List.of("Released", "Failed")
+                        .contains(String.valueOf(volume.getStatus().getPhase()));
+        return new ErasureEvidence.Disk(
+                ObjectRef.of(volume),
+                released && claim != null ? claim.getUid() : null,
+                !"Delete".equals(volume.getSpec().getPersistentVolumeReclaimPolicy()));
+    }
+}

@@ -1,0 +1,241 @@
+package com.example.tenant.removal.execute;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Expiry;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.k8s.ServerClock;
+import com.example.tenant.removal.erasure.Clocks;
+import com.example.tenant.removal.erasure.ErasureAction;
+import com.example.tenant.removal.erasure.ErasureEvidence;
+import com.example.tenant.removal.erasure.ErasureGate;
+import com.example.tenant.removal.erasure.ExpirySchedule;
+import com.example.tenant.removal.erasure.FolderClearance;
+import com.example.tenant.removal.erasure.WalExpiry;
+import com.example.tenant.restore.RestoredSnapshots;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.store.Eraser;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeSpec;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotClass;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContentSpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one archive a step through the erasure gate: read the evidence, decide, write the record, and only then act. */
+public final class ErasureStep {
+    private static final Duration BUSY_POLL = Duration.ofSeconds(2);
+    private static final Duration LONGEST_POLL = Duration.ofMinutes(10);
+
+    private final Kube kube;
+    private final ErasureGate gate;
+    private final ErasureReads reads;
+    private final StoreErasures stores;
+    private final Consumer<String> wakeTenant;
+
+    public ErasureStep(Kube kube, ExpirySchedule schedule, StoreErasures stores, Consumer<String> wakeTenant) {
+        this.kube = kube;
+        this.gate = new ErasureGate(schedule);
+        this.reads = new ErasureReads(kube);
+        this.stores = stores;
+        this.wakeTenant = wakeTenant;
+    }
+
+    /** Returns when to come again. An archive that only waits for its date costs no request. */
+    public Optional<Instant> run(TenantArchive cached) {
+        String name = cached.getMetadata().getName();
+        if (WalExpiry.applies(cached)) {
+            return expireWal(cached);
+        }
+        Clocks own = Clocks.of(Instant.now(), Instant.now());
+        ExpirySchedule.Standing standing = gate.schedule().of(cached, own);
+        if (!standing.due()) {
+            stores.forget(name);
+            if (MergePatch.between(
+                            cached, ErasureGate.rest(cached, standing, own).wanted())
+                    .isEmpty()) {
+                return Optional.ofNullable(standing.next());
+            }
+        }
+        Optional<Instant> resting = stores.restsUntil(name, subject(cached, null));
+        try {
+            return resting.isPresent() ? resting : step(name);
+        } catch (RuntimeException e) {
+            stores.forget(name);
+            throw e;
+        }
+    }
+
+    private Optional<Instant> step(String name) {
+        TenantArchive archive = kube.live().get(TenantArchive.class, null, name);
+        if (archive == null) {
+            return Optional.empty();
+        }
+        Clocks clocks = Clocks.of(Instant.now(), new ServerClock(kube.live().client()).now());
+        ExpirySchedule.Standing standing = gate.schedule().of(archive, clocks);
+        ErasureGate.Decision decision =
+                standing.due() ? decide(archive, standing, clocks) : ErasureGate.rest(archive, standing, clocks);
+        if (!decision.cleared()) {
+            stores.forget(name);
+        }
+        TenantArchive written = kube.writer().change(archive, decision.wanted());
+        decision.notices().forEach(notice -> kube.events().record(written, notice));
+        decision.actions().forEach(action -> perform(written, action));
+        if (!written.getSpec().equals(archive.getSpec())) {
+            wakeTenant.accept(archive.getSpec().tenant());
+            return Optional.of(Instant.now());
+        }
+        return standing.due()
+                ? Optional.of(Instant.now().plus(poll(requireNonNull(standing.expiry()), clocks)))
+                : Optional.ofNullable(standing.next())
+                        .map(next -> Instant.now()
+                                .plus(Collections.max(
+                                        List.of(Duration.between(clocks.earlier(), next), Duration.ofSeconds(1)))));
+    }
+
+    /** Less and less often, for what waits on a person. */
+    private static Duration poll(Expiry expiry, Clocks clocks) {
+        Instant since = Collections.max(List.of(
+                Instant.parse(requireNonNull(expiry.erasesAt())), Instant.parse(requireNonNull(expiry.warnedAt()))));
+        return Collections.min(List.of(
+                BUSY_POLL.plus(Duration.between(since, clocks.earlier()).abs().dividedBy(10)), LONGEST_POLL));
+    }
+
+    private ErasureGate.Decision decide(TenantArchive archive, ExpirySchedule.Standing standing, Clocks clocks) {
+        ErasureEvidence evidence;
+        try {
+            evidence = reads.evidence(
+                    archive, stores.outcome(archive.getMetadata().getName(), subject(archive, null)), clocks.later());
+        } catch (Problem | KubernetesClientException e) {
+            return ErasureGate.unknown(archive, standing, "the gate cannot see everything: " + Messages.cause(e));
+        }
+        return gate.decide(evidence, clocks);
+    }
+
+    private static String subject(TenantArchive archive, @Nullable String walBefore) {
+        return String.join(
+                " ",
+                archive.getMetadata().getUid(),
+                Json.write(Json.tree(archive.getSpec().objectStore())),
+                String.valueOf(archive.getSpec().eraseAfter()),
+                String.valueOf(walBefore));
+    }
+
+    private void perform(TenantArchive archive, ErasureAction action) {
+        if (action instanceof ErasureAction.Inspect inspect) {
+            if (MetadataKeys.annotation(inspect.archive(), MetadataKeys.INSPECT) == null) {
+                kube.writer().annotate(inspect.archive(), MetadataKeys.INSPECT, "erasure");
+            }
+        } else if (action instanceof ErasureAction.Survey) {
+            stores.survey(archive, subject(archive, null));
+        } else if (action instanceof ErasureAction.EraseFiles files) {
+            stores.erase(archive, subject(archive, null), files.clearance());
+        } else if (action instanceof ErasureAction.Register register) {
+            register(archive, register.snapshot());
+        } else if (action instanceof ErasureAction.Abandon abandon) {
+            kube.remover()
+                    .abandon(abandon.clearance(), abandoning(abandon.clearance().object()));
+        } else if (action instanceof ErasureAction.Delete delete) {
+            kube.remover().remove(delete.clearance());
+        }
+    }
+
+    private void register(TenantArchive archive, Seal.Snapshot snapshot) {
+        String name = "erasure-" + Hashes.of(archive.getMetadata().getUid()) + Hashes.of(snapshot.handle());
+        boolean classExists = snapshot.className() != null
+                && kube.live().get(VolumeSnapshotClass.class, null, snapshot.className()) != null;
+        kube.writer()
+                .create(RestoredSnapshots.content(
+                        new ObjectMetaBuilder()
+                                .withName(name)
+                                .withLabels(MetadataKeys.of(archive.getSpec().tenant()))
+                                .build(),
+                        snapshot,
+                        classExists ? snapshot.className() : null,
+                        archive.getSpec().namespace(),
+                        name));
+    }
+
+    private static ObjectNode abandoning(ObjectRef object) {
+        if (object.type() == PersistentVolume.class) {
+            var spec = new PersistentVolumeSpec();
+            spec.setPersistentVolumeReclaimPolicy("Delete");
+            return MergePatch.of(new PersistentVolume(), volume -> volume.setSpec(spec));
+        }
+        var spec = new VolumeSnapshotContentSpec();
+        spec.setDeletionPolicy("Delete");
+        ObjectNode patch = MergePatch.of(new VolumeSnapshotContent(), content -> {
+            content.setSpec(spec);
+            content.getMetadata()
+                    .setFinalizers(
+                            Stream.concat(object.finalizers().stream(), Stream.of(ErasureReads.CONTENT_FINALIZER))
+                                    .distinct()
+                                    .toList());
+        });
+        MergePatch.annotations(patch).put(ErasureReads.SNAPSHOT_GONE, "yes");
+        return patch;
+    }
+
+    /** The caches only say whether it is worth asking the API server. */
+    private Optional<Instant> expireWal(TenantArchive cached) {
+        String name = cached.getMetadata().getName();
+        ArchiveSpec spec = cached.getSpec();
+        if (WalExpiry.clearance(
+                        cached,
+                        Lineage.of(cached, kube.caches().of(TenantArchive.class, spec.tenant())),
+                        InventoryReader.read(kube.caches(), spec.namespace()),
+                        List.of())
+                .isEmpty()) {
+            stores.forget(name);
+            return Optional.empty();
+        }
+        TenantArchive archive = kube.live().get(TenantArchive.class, null, name);
+        if (archive == null) {
+            return Optional.empty();
+        }
+        NamespaceInventory inventory = InventoryReader.read(kube.live(), spec.namespace());
+        ErasureReads.Circle circle = reads.circle(archive);
+        FolderClearance clearance = WalExpiry.clearance(
+                        archive, Lineage.of(archive, circle.archives()), inventory, circle.readers())
+                .orElse(null);
+        if (clearance == null) {
+            stores.forget(name);
+            return Optional.of(Instant.now().plus(LONGEST_POLL));
+        }
+        String subject = subject(archive, clearance.walBefore());
+        Eraser.Outcome outcome = stores.outcome(name, subject);
+        if (outcome != null && outcome.empty()) {
+            kube.writer()
+                    .change(archive, Archives.withWalExpiredBefore(archive, requireNonNull(clearance.walBefore())));
+            return Optional.empty();
+        }
+        if (stores.erase(archive, subject, clearance) && outcome != null && outcome.stuck()) {
+            kube.events().record(archive, new Notice(true, "WalNotExpired", outcome.refusal() + "; it is tried again"));
+        }
+        return stores.restsUntil(name, subject);
+    }
+}

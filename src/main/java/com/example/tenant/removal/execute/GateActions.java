@@ -1,0 +1,157 @@
+package com.example.tenant.removal.execute;
+
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Inspections;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.database.Replication;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.removal.gate.Action;
+import com.example.tenant.removal.gate.Clearance;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.ReconcileContext;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeSpec;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContentSpec;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Carries out what the gate decides. Each write fails if its object has changed since the gate saw it. */
+public record GateActions(Kube kube, Inspections inspections, Runnable onWaiver) {
+
+    public void perform(ReconcileContext context, Action action) {
+        if (action instanceof Action.Wake wake) {
+            patch(wake.cluster(), ShutOuts::wake);
+        } else if (action instanceof Action.Unfence unfence) {
+            kube.writer().patchAsSeen(unfence.cluster().ref(), ShutOuts.unfence());
+        } else if (action instanceof Action.ShutOut shutOut) {
+            patch(shutOut.cluster(), cluster -> ShutOuts.begin(cluster, shutOut.formerPods(), Instant.now()));
+            announce(
+                    context,
+                    false,
+                    "WritersShutOut",
+                    shutOut.cluster().ref() + " refuses clients for its final backup");
+        } else if (action instanceof Action.Stop stop) {
+            patch(stop.cluster(), cluster -> ShutOuts.stop(cluster, Instant.now()));
+            announce(
+                    context,
+                    false,
+                    "WritersShutOut",
+                    stop.cluster().ref() + " stops, so that its last WAL is archived");
+        } else if (action instanceof Action.Lift lift) {
+            patch(lift.cluster(), cluster -> ShutOuts.lift(cluster, lift.failure()));
+            announceReturn(context, lift.cluster());
+        } else if (action instanceof Action.CallOff callOff) {
+            patch(callOff.cluster(), ShutOuts::callOff);
+            announceReturn(context, callOff.cluster());
+        } else if (action instanceof Action.TakeBackup take) {
+            kube.writer()
+                    .create(Backups.once(
+                            take.archive().getSpec(), take.cluster(), take.word(), take.purpose(), Instant.now()));
+        } else if (action instanceof Action.ClearBackup clear) {
+            kube.remover().remove(clear.clearance());
+        } else if (action instanceof Action.Drill drill) {
+            kube.writer()
+                    .create(Drills.of(
+                            drill.name(),
+                            context.name(),
+                            Drills.URGENT,
+                            Drills.spec(
+                                    drill.archive().getMetadata().getName(), drill.backupId(), null, drill.check())));
+        } else if (action instanceof Action.Inspect inspect) {
+            inspections.requestForGate(inspect.archive(), inspect.request());
+        } else if (action instanceof Action.Detach detach) {
+            kube.writer().disown(detach.object());
+        } else if (action instanceof Action.RetainContent retain) {
+            var spec = new VolumeSnapshotContentSpec();
+            spec.setDeletionPolicy("Retain");
+            kube.writer()
+                    .patchAsSeen(
+                            retain.content(),
+                            MergePatch.of(new VolumeSnapshotContent(), content -> content.setSpec(spec)));
+        } else if (action instanceof Action.RetainVolume retain) {
+            var spec = new PersistentVolumeSpec();
+            spec.setPersistentVolumeReclaimPolicy("Retain");
+            kube.writer()
+                    .patchAsSeen(retain.disk(), MergePatch.of(new PersistentVolume(), volume -> volume.setSpec(spec)));
+        } else if (action instanceof Action.WriteArchive change) {
+            announceSeal(context, kube.writer().change(change.seen(), change.wanted()));
+        } else if (action instanceof Action.Delete delete) {
+            delete(context, delete.clearance());
+        } else {
+            throw new IllegalArgumentException("not an action on a single object: " + action);
+        }
+    }
+
+    private void delete(ReconcileContext context, Clearance clearance) {
+        ObjectRef object = clearance.object();
+        Cluster cluster = object.type() == Cluster.class
+                ? kube.live().get(Cluster.class, object.namespace(), object.name())
+                : null;
+        kube.remover().remove(clearance);
+        Stream.ofNullable(cluster)
+                .flatMap(gone -> Replication.outsidePublishers(gone).stream())
+                .forEach(host -> announce(
+                        context,
+                        true,
+                        "SlotLeft",
+                        object + " subscribed to " + host
+                                + ", where its replication slot holds WAL until it is dropped there"));
+        if (clearance.rule() == Clearance.Rule.WAIVED) {
+            onWaiver.run();
+            announce(
+                    context,
+                    true,
+                    "BackupWaived",
+                    clearance.object() + " was deleted without a final backup, as " + MetadataKeys.WAIVE_BACKUP
+                            + " allows");
+        }
+    }
+
+    private void patch(ClusterFacts seen, Function<Cluster, ObjectNode> change) {
+        Cluster cluster = kube.live()
+                .get(Cluster.class, seen.ref().namespace(), seen.ref().name());
+        if (cluster != null) {
+            kube.writer().patchAsSeen(seen.ref(), change.apply(cluster));
+        }
+    }
+
+    private void announceReturn(ReconcileContext context, ClusterFacts cluster) {
+        if (cluster.gate().shutOut() != null) {
+            announce(context, false, "WritersLetIn", cluster.ref() + " accepts clients again");
+        }
+    }
+
+    private void announceSeal(ReconcileContext context, TenantArchive archive) {
+        Seal seal = archive.getSpec().seal();
+        if (seal != null) {
+            announce(
+                    context,
+                    false,
+                    "ArchiveSealed",
+                    "the archive " + archive.getMetadata().getName() + " is sealed"
+                            + (seal.backupName() == null
+                                    ? " without a backup"
+                                    : " with the Backup " + seal.backupName())
+                            + (Objects.equals(seal.storeInspected(), false) ? "; the store was not inspected" : "")
+                            + (archive.getSpec().eraseAfter() == null
+                                    ? ""
+                                    : "; it is erased after "
+                                            + archive.getSpec().eraseAfter()));
+        }
+    }
+
+    private void announce(ReconcileContext context, boolean warning, String reason, String message) {
+        kube.events().record(context.tenant(), new Notice(warning, reason, message));
+    }
+}

@@ -1,0 +1,39 @@
+package com.example.tenant.removal.execute;
+
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicy;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicyBinding;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reports when the admission policies that refuse the ways around the gate are not in force. */
+public record GuardCheck(Kube kube) {
+    /** The policies of deploy/helm/tenant-operator/templates/guard.yaml. */
+    private static final List<String> GUARD = Stream.of(
+                    "namespaces", "databases", "volumes", "archives", "erasure", "crds", "tenants")
+            .map(name -> "tenant-guard-" + name)
+            .toList();
+
+    public void run(ReconcileContext context) {
+        List<String> missing = GUARD.stream()
+                .filter(name -> {
+                    ValidatingAdmissionPolicyBinding binding =
+                            kube.caches().get(ValidatingAdmissionPolicyBinding.class, null, name);
+                    return binding == null
+                            || !binding.getSpec().getValidationActions().contains("Deny")
+                            || kube.caches().get(ValidatingAdmissionPolicy.class, null, name) == null;
+                })
+                .toList();
+        if (!missing.isEmpty()) {
+            context.report()
+                    .add(Finding.failed(
+                            ConditionType.GUARD,
+                            "GuardMissing",
+                            "data can be deleted around the gate, because these admission policies are not in force: "
+                                    + String.join(", ", missing) + "; install the chart with guard.enabled"));
+        }
+    }
+}

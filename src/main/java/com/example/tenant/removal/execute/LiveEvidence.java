@@ -1,0 +1,241 @@
+package com.example.tenant.removal.execute;
+
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.cnpg.InstanceFacts;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.cnpg.StoreFacts;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.k8s.ParallelReads;
+import com.example.tenant.removal.gate.Evidence;
+import com.example.tenant.removal.gate.OwnershipGraph;
+import com.example.tenant.removal.gate.Removal;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.StoreAddress;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.NamespaceCondition;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Reads the gate's evidence from the API server. What cannot be read is reported as unknown. Only other tenants'
+ * archives may come from a cache: they can add a block, and never clear anything. What cannot bear on the next step is
+ * left unread.
+ */
+public final class LiveEvidence {
+
+    private static final String OWN = MetadataKeys.MANAGED_BY + "=" + MetadataKeys.OPERATOR + ","
+            + MetadataKeys.COMPONENT + "," + MetadataKeys.COMPONENT + "!=" + Component.COPY.label();
+
+    private final LiveView live;
+    /** Sorted, so that the same faults give the same message whichever read ends first. */
+    private final Set<String> unknown = new ConcurrentSkipListSet<>();
+
+    private final Removal removal;
+    private final Map<String, Set<String>> addresses = new HashMap<>();
+    private final Set<String> allAddresses = new HashSet<>();
+
+    private LiveEvidence(LiveView live, Removal removal) {
+        this.live = live;
+        this.removal = removal;
+    }
+
+    /** Finds archives, whichever tenant's they are, by where their object store is. */
+    @FunctionalInterface
+    public interface EveryonesArchives {
+        List<TenantArchive> storedAt(Predicate<StoreAddress> address);
+    }
+
+    public static Evidence read(LiveView live, Removal removal, EveryonesArchives everyones) {
+        return new LiveEvidence(live, removal).evidence(everyones);
+    }
+
+    private Evidence evidence(EveryonesArchives everyones) {
+        String tenant = removal.targets().get(0).id().tenant();
+        List<TenantArchive> archives = attempt("archives", List.of(), () -> live.of(TenantArchive.class, tenant));
+        boolean archivesRead = unknown.isEmpty();
+        boolean verified =
+                removal.targets().stream().anyMatch(target -> target.rules().mode() == DeletionSpec.Mode.VERIFIED);
+        List<RestoreDrill> drills =
+                verified ? attempt("drills", List.of(), () -> live.of(RestoreDrill.class, tenant)) : List.of();
+        Map<String, Evidence.NamespaceEvidence> places = new HashMap<>();
+        ParallelReads.readEach(removal.targets(), target -> {
+                    String namespace = target.id().namespace();
+                    return Map.entry(
+                            namespace,
+                            attempt(
+                                    "the namespace " + namespace,
+                                    Evidence.NamespaceEvidence.GONE,
+                                    () -> place(target, archives)));
+                })
+                .get()
+                .forEach(place -> places.put(place.getKey(), place.getValue()));
+        List<TenantArchive> others = removal.committed() || removal.leaving().isEmpty()
+                ? List.of()
+                : attempt(
+                        "archives",
+                        List.of(),
+                        () -> everyones.storedAt(store -> store.isServedFrom(removal.leaving(), addressesFor(store))));
+        // The tenant's own stores may need them where nobody else's did.
+        archives.forEach(archive -> addressesFor(StoreAddress.of(archive.getSpec())));
+        removal.leaving()
+                .forEach(name -> places.put(
+                        name,
+                        places.getOrDefault(name, Evidence.NamespaceEvidence.GONE)
+                                .withAddresses(addresses.getOrDefault(name, Set.of()))));
+        return new Evidence(
+                places,
+                Stream.concat(
+                                archives.stream(),
+                                others.stream()
+                                        .filter(archive ->
+                                                !archive.getSpec().tenant().equals(tenant)
+                                                        && !removal.leaving()
+                                                                .contains(archive.getSpec()
+                                                                        .namespace())))
+                        .toList(),
+                archivesRead,
+                drills,
+                List.copyOf(unknown));
+    }
+
+    private Evidence.NamespaceEvidence place(Removal.Target target, List<TenantArchive> archives) {
+        String name = target.id().namespace();
+        Namespace namespace = live.get(Namespace.class, null, name);
+        if (namespace == null || !target.id().tenant().equals(MetadataKeys.owner(namespace))) {
+            return Evidence.NamespaceEvidence.GONE;
+        }
+        boolean expectsCnpg = archives.stream()
+                .map(TenantArchive::getSpec)
+                .anyMatch(spec ->
+                        spec.namespace().equals(name) && spec.heldData() && spec.phase() == TenantArchive.Phase.LIVE);
+        // Where no database is on record, a cluster without CNPG is no reason to block: volumes are looked at anyway.
+        List<Cluster> clusters = CopyClusters.without(
+                expectsCnpg ? required(Cluster.class, name) : LiveView.ifInstalled(() -> live.in(Cluster.class, name)));
+        NamespaceInventory justClusters = new NamespaceInventory(
+                clusters.stream().map(ClusterFacts::of).toList(), List.of(), List.of(), List.of());
+        return attempt(
+                "the namespace " + name,
+                new Evidence.NamespaceEvidence(
+                        ObjectRef.of(namespace), justClusters, List.of(), Map.of(), Set.of(), List.of(), ""),
+                () -> details(target, namespace, clusters));
+    }
+
+    private Evidence.NamespaceEvidence details(Removal.Target target, Namespace namespace, List<Cluster> clusters) {
+        String name = namespace.getMetadata().getName();
+        DeletionRules.Remembered.require(namespace);
+        boolean running = !clusters.isEmpty();
+        List<Backup> backups =
+                running ? required(Backup.class, name) : LiveView.ifInstalled(() -> live.in(Backup.class, name));
+        // Clusters, Backups, pods and volumes are read in this order; the rest may be read at any time after the
+        // Backups.
+        Supplier<List<ObjectStore>> stores = running
+                ? ParallelReads.read(() -> LiveView.ifInstalled(() -> live.labelled(ObjectStore.class, name, OWN)))
+                : List::of;
+        List<InstanceFacts> instances = running
+                ? live.labelled(Pod.class, name, Cnpg.CLUSTER).stream()
+                        .flatMap(pod -> InstanceFacts.of(pod).stream())
+                        .toList()
+                : List.of();
+        String remains = namespace.getStatus().getConditions().stream()
+                .filter(condition -> "True".equals(condition.getStatus()))
+                .map(NamespaceCondition::getMessage)
+                .collect(Collectors.joining("; "));
+        NamespaceInventory inventory = InventoryReader.read(live, name, clusters, backups);
+        boolean dataHasGone = inventory.clusters().stream()
+                        .noneMatch(cluster -> target.takes(cluster.ref().name()))
+                && inventory.volumes().stream().noneMatch(volume -> target.takes(volume.cluster()));
+        return new Evidence.NamespaceEvidence(
+                ObjectRef.of(namespace),
+                inventory,
+                instances,
+                stores.get().stream()
+                        .collect(Collectors.toMap(store -> store.getMetadata().getName(), StoreFacts::of)),
+                Set.of(),
+                dataHasGone || OwnershipGraph.hasOutsideOwners(inventory) ? databaseObjects(name) : List.of(),
+                remains);
+    }
+
+    private List<ObjectRef> databaseObjects(String namespace) {
+        return ParallelReads.readEach(
+                        Evidence.DATABASE_KINDS, type -> live.tables().refs(type, namespace, OWN))
+                .get()
+                .stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Those of the namespaces that are leaving. They are read for the first store that could be among them. */
+    private Set<String> addressesFor(StoreAddress store) {
+        if (store.mayBeAnAddress() && addresses.isEmpty()) {
+            removal.leaving()
+                    .forEach(name ->
+                            addresses.put(name, attempt("the namespace " + name, Set.of(), () -> readAddresses(name))));
+            addresses.values().forEach(allAddresses::addAll);
+        }
+        return allAddresses;
+    }
+
+    private Set<String> readAddresses(String namespace) {
+        Set<String> served = new HashSet<>();
+        for (Service service : live.in(Service.class, namespace)) {
+            served.addAll(service.getSpec().getClusterIPs());
+            served.addAll(service.getSpec().getExternalIPs());
+            JsonNode balancer = Json.tree(service.getStatus());
+            served.addAll(balancer.findValuesAsText("ip"));
+            served.addAll(balancer.findValuesAsText("hostname"));
+        }
+        live.in(Ingress.class, namespace)
+                .forEach(ingress -> served.addAll(Json.tree(ingress.getSpec()).findValuesAsText("host")));
+        return served;
+    }
+
+    private <T extends HasMetadata> List<T> required(Class<T> type, String namespace) {
+        try {
+            return live.in(type, namespace);
+        } catch (KubernetesClientException e) {
+            throw Clients.isNotFound(e)
+                    ? new Problem(
+                            "CrdMissing", "the CRD " + HasMetadata.getFullResourceName(type) + " is not installed")
+                    : e;
+        }
+    }
+
+    private <T> T attempt(String what, T fallback, Supplier<T> read) {
+        try {
+            return read.get();
+        } catch (RuntimeException e) {
+            unknown.add("reading " + what + " failed: " + Messages.cause(e));
+            return fallback;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package com.example.tenant.removal.execute;
+
+import com.example.tenant.api.Operation;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.k8s.Writer;
+import com.example.tenant.removal.gate.Evidence;
+import com.example.tenant.removal.gate.Removal;
+import com.example.tenant.removal.plan.Operations;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Json;
+import java.time.Instant;
+import java.util.List;
+
+/** The records of one removal's namespaces. Each write fails if the Tenant has changed, so a call-off that came first wins. */
+final class OperationRecords {
+    private final Writer writer;
+    private final ReconcileContext context;
+    private List<Operation> records;
+
+    OperationRecords(Writer writer, ReconcileContext context, List<Operation> planned) {
+        this.writer = writer;
+        this.context = context;
+        this.records = planned;
+    }
+
+    /** Stores requestedAt before the gate starts, since the names of its attempts derive from it. */
+    void begin(String step) {
+        boolean stored = records.stream()
+                .allMatch(record -> Operations.progress(
+                                context.tenant(), record.subject().namespace())
+                        .filter(known -> known.requestedAt().equals(record.requestedAt()))
+                        .isPresent());
+        if (!stored) {
+            save(records, step);
+        }
+    }
+
+    /** False for a removal that 0.1.0 took past its point of no return. */
+    boolean nameTheirClusters() {
+        return records.stream().allMatch(record -> record.subject().clusterUIDs() != null);
+    }
+
+    /** Freezes the records, and returns the removal as they now describe it. */
+    Removal commit(Removal removal, Evidence evidence, String step) {
+        List<Operation> frozen = records.stream()
+                .map(record -> Operations.committed(
+                        record,
+                        evidence.clustersOf(Operations.target(context.name(), record)).stream()
+                                .map(cluster -> cluster.ref().uid())
+                                .toList(),
+                        Instant.now()))
+                .toList();
+        save(frozen, step);
+        return new Removal(
+                frozen.stream()
+                        .map(record -> Operations.target(context.name(), record))
+                        .toList(),
+                removal.waived(),
+                removal.leaving(),
+                true);
+    }
+
+    private void save(List<Operation> changed, String step) {
+        Tenant tenant = Json.as(Json.tree(context.tenant()), Tenant.class);
+        tenant.setStatus(Operations.stored(
+                TenantStatus.of(tenant),
+                changed.stream().map(record -> Operations.at(record, step)).toList()));
+        context.continueWith(writer.updateStatus(tenant));
+        records = changed;
+    }
+
+    /** For the status at the end of the pass. */
+    void report(String step) {
+        records.forEach(record -> context.report().add(Operations.at(record, step)));
+    }
+
+    void reportRemoved() {
+        context.requireStatus();
+        records.forEach(record -> Operations.afterRemoval(record, context.now()).ifPresent(context.report()::add));
+    }
+}

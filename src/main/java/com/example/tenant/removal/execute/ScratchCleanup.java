@@ -1,0 +1,62 @@
+package com.example.tenant.removal.execute;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.drill.DrillObjects;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.removal.gate.Clearance;
+import com.example.tenant.removal.gate.ScratchClearances;
+import com.example.tenant.settings.Component;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.k8s.storage.snapshot.v1.VolumeSnapshot;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Deletes what restores, drills and copies made for themselves. */
+public record ScratchCleanup(Kube kube) {
+    /** Returns whether all that the drill made has gone. */
+    public boolean afterDrill(RestoreDrill drill) {
+        takeBackSnapshots(drill.getMetadata().getUid(), namespace -> false);
+        Optional<Clearance> scratch = Optional.ofNullable(
+                        kube.live().get(Namespace.class, null, new DrillObjects(drill).namespace()))
+                .flatMap(namespace -> ScratchClearances.namespace(drill, namespace));
+        scratch.filter(clearance -> !clearance.object().deleting()).ifPresent(kube.remover()::remove);
+        // The next drill in a shared namespace gives its snapshots the same names.
+        return scratch.isEmpty()
+                && kube.caches()
+                        .namesOf(
+                                VolumeSnapshotContent.class, drill.getMetadata().getUid())
+                        .isEmpty();
+    }
+
+    public void removeCopy(String namespace, String cluster) {
+        Optional.ofNullable(kube.live().get(Cluster.class, namespace, cluster))
+                .flatMap(ScratchClearances::copy)
+                .ifPresent(kube.remover()::remove);
+    }
+
+    /** Snapshot contents are cluster-scoped, so they do not go with their namespace. */
+    public void takeBackSnapshots(String owner, Predicate<String> namespaceStillRestores) {
+        for (VolumeSnapshotContent cached : kube.caches().of(VolumeSnapshotContent.class, owner)) {
+            if (Component.RESTORE.has(cached)
+                    && !namespaceStillRestores.test(
+                            cached.getSpec().getVolumeSnapshotRef().getNamespace())) {
+                Stream.ofNullable(kube.live()
+                                .get(
+                                        VolumeSnapshotContent.class,
+                                        null,
+                                        cached.getMetadata().getName()))
+                        .forEach(this::takeBack);
+            }
+        }
+    }
+
+    private void takeBack(VolumeSnapshotContent content) {
+        var bound = content.getSpec().getVolumeSnapshotRef();
+        ScratchClearances.borrowed(
+                        content, kube.live().get(VolumeSnapshot.class, bound.getNamespace(), bound.getName()))
+                .forEach(kube.remover()::remove);
+    }
+}

@@ -1,0 +1,124 @@
+package com.example.tenant.removal.execute;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.removal.erasure.FolderClearance;
+import com.example.tenant.store.Bucket;
+import com.example.tenant.store.Eraser;
+import com.example.tenant.store.StoreSecrets;
+import com.example.tenant.store.StoreWorkers;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the work that deletes from stores off the reconcile threads: one job at a time for each archive. */
+public final class StoreErasures {
+    private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+
+    /** {@code subject} is what it is about. An outcome counts for nothing else. */
+    private record Job(
+            String subject,
+            @Nullable CompletableFuture<Eraser.Outcome> running,
+            Eraser.@Nullable Outcome last,
+            int failures,
+            Instant notBefore) {}
+
+    private final StoreWorkers workers;
+    private final StoreSecrets secrets;
+    private final Duration firstWait;
+    private final Consumer<String> wakeArchive;
+    private final Map<String, Job> jobs = new ConcurrentHashMap<>();
+
+    public StoreErasures(StoreWorkers workers, StoreSecrets secrets, Duration firstWait, Consumer<String> wakeArchive) {
+        this.workers = workers;
+        this.secrets = secrets;
+        this.firstWait = firstWait;
+        this.wakeArchive = wakeArchive;
+    }
+
+    /** The last job's that has ended. */
+    Eraser.@Nullable Outcome outcome(String archive, String subject) {
+        Job job = jobs.get(archive);
+        if (job == null || !job.subject().equals(subject)) {
+            forget(archive);
+            return null;
+        }
+        if (job.running() == null || !job.running().isDone()) {
+            return job.last();
+        }
+        Eraser.Outcome outcome = StoreWorkers.faultOf(job.running())
+                .map(Eraser.Outcome::failed)
+                .orElseGet(job.running()::join)
+                .after(job.last());
+        int failures = outcome.stuck() ? job.failures() + 1 : 0;
+        jobs.put(
+                archive,
+                new Job(
+                        subject,
+                        null,
+                        outcome,
+                        failures,
+                        failures == 0
+                                ? Instant.MIN
+                                : Instant.now().plus(Times.backoff(firstWait, failures, LONGEST_WAIT))));
+        return outcome;
+    }
+
+    /** When a store that refused is next tried, unless that time has come. */
+    Optional<Instant> restsUntil(String archive, String subject) {
+        return Optional.ofNullable(jobs.get(archive))
+                .filter(job -> job.subject().equals(subject))
+                .map(Job::notBefore)
+                .filter(Instant.now()::isBefore);
+    }
+
+    void survey(TenantArchive archive, String subject) {
+        ArchiveSpec spec = archive.getSpec();
+        start(
+                archive.getMetadata().getName(),
+                subject,
+                requireNonNull(spec.objectStore()),
+                bucket -> Eraser.survey(bucket, spec.serverName()));
+    }
+
+    /** A clearance is for now, so a job that has queued for long deletes nothing, and the gate is asked again. Returns whether one was started. */
+    boolean erase(TenantArchive archive, String subject, FolderClearance clearance) {
+        Instant expires = Instant.now().plus(Duration.ofMinutes(1));
+        return start(
+                archive.getMetadata().getName(),
+                subject,
+                clearance.store(),
+                bucket -> Instant.now().isAfter(expires) ? Eraser.Outcome.POSTPONED : Eraser.erase(bucket, clearance));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
+    private boolean start(String archive, String subject, StoreConfig store, Function<Bucket, Eraser.Outcome> work) {
+        Job job = jobs.getOrDefault(archive, new Job(subject, null, null, 0, Instant.MIN));
+        if (job.running() != null || Instant.now().isBefore(job.notBefore())) {
+            return false;
+        }
+        CompletableFuture<Eraser.Outcome> running =
+                workers.submit(store, secrets.forErasure(), StoreWorkers.Priority.ERASURE, true, work);
+        jobs.put(archive, new Job(subject, running, job.last(), job.failures(), job.notBefore()));
+        running.whenComplete((outcome, failure) -> wakeArchive.accept(archive));
+        return true;
+    }
+
+    /** A job that is running ends before its next file. */
+    public void forget(String archive) {
+        Stream.ofNullable(jobs.remove(archive))
+                .flatMap(job -> Stream.ofNullable(job.running()))
+                .forEach(running -> running.cancel(false));
+    }
+}

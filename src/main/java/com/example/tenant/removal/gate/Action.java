@@ -1,0 +1,74 @@
+package com.example.tenant.removal.gate;
+
+import com.example.tenant.api.DrillConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.GateState;
+import com.example.tenant.k8s.ObjectRef;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One step that the gate asks for. */
+public sealed interface Action {
+    /** Whether it only sets something going, whose end an event or the next poll shows. Reading again at once would show nothing new. */
+    default boolean takesTime() {
+        return this instanceof Inspect
+                || this instanceof TakeBackup
+                || this instanceof ShutOut
+                || this instanceof Stop
+                || (this instanceof Delete delete && delete.clearance().object().type() == Namespace.class);
+    }
+
+    record Wake(ClusterFacts cluster) implements Action {}
+
+    record Unfence(ClusterFacts cluster) implements Action {}
+
+    record ShutOut(ClusterFacts cluster, List<String> formerPods) implements Action {}
+
+    /** Hibernates the database. */
+    record Stop(ClusterFacts cluster) implements Action {}
+
+    /** Lets clients back in if they were out, and records the failure so far. */
+    record Lift(ClusterFacts cluster, GateState.@Nullable Failure failure) implements Action {}
+
+    /** Takes back all that the gate did to a Cluster. */
+    record CallOff(ClusterFacts cluster) implements Action {}
+
+    record TakeBackup(ClusterFacts cluster, TenantArchive archive, String word, String purpose) implements Action {}
+
+    /** Deletes a Backup object that never completed. */
+    record ClearBackup(Clearance clearance) implements Action {
+        ClearBackup(ObjectRef backup) {
+            this(new Clearance(backup, Clearance.Rule.UNFINISHED_BACKUP));
+        }
+
+        public ObjectRef backup() {
+            return clearance.object();
+        }
+    }
+
+    record Drill(
+            String name,
+            TenantArchive archive,
+            String backupId,
+            @Nullable DrillConfig check) implements Action {}
+
+    /** Asks for a look in the store, whose result will carry the request. */
+    record Inspect(TenantArchive archive, String request) implements Action {}
+
+    /** Takes the owner references off. */
+    record Detach(ObjectRef object) implements Action {}
+
+    record RetainContent(ObjectRef content) implements Action {}
+
+    record RetainVolume(ObjectRef disk) implements Action {}
+
+    /** Writes the archive, sealed or opened again. */
+    record WriteArchive(TenantArchive seen, TenantArchive wanted) implements Action {}
+
+    /** Marks the point of no return. */
+    record Commit() implements Action {}
+
+    record Delete(Clearance clearance) implements Action {}
+}

@@ -1,0 +1,130 @@
+package com.example.tenant.removal.gate;
+
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.GateState;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Gets one Backup through CNPG's queue, and records attempts that led nowhere. */
+final class BackupAttempts {
+
+    private static final Set<String> DEAD_ENDS = Set.of("walArchivingFailing", "invalid backup definition");
+    private static final Duration LONGEST_RETRY = Duration.ofMinutes(5);
+    private static final Duration LONGEST_BACKUP = Duration.ofDays(2);
+    /** An attempt that shut clients out cost them an outage, so the next waits this many times longer. */
+    private static final int OUTAGE_FACTOR = 6;
+
+    private static final int SLOWER_THAN_LAST = 3;
+
+    private final DatabaseEvidence database;
+    private final Installation.GateTimeouts timeouts;
+    private final Instant now;
+
+    BackupAttempts(DatabaseEvidence database, Installation.GateTimeouts timeouts, Instant now) {
+        this.database = database;
+        this.timeouts = timeouts;
+        this.now = now;
+    }
+
+    private boolean shutOut() {
+        return database.cluster().gate().shutOut() != null;
+    }
+
+    /** Each shut-out and each failure begins another attempt, so an earlier Backup is never taken for this one. */
+    private String purpose() {
+        GateState state = database.cluster().gate();
+        String attempt = state.shutOut() != null
+                ? state.shutOut().token()
+                : database.target().requestedAt() + "/" + state.failures();
+        return Gate.BACKUP_PURPOSE + database.cluster().ref().uid() + "/" + attempt;
+    }
+
+    Optional<BackupFacts> current() {
+        return database.backups().stream()
+                .filter(backup -> purpose().equals(backup.purpose()))
+                .findFirst();
+    }
+
+    /** Waits for or clears whatever is in the queue. Empty when the queue is free. */
+    Optional<DatabaseProgress> queue(DatabaseProgress.Stage stage) {
+        return database.backups().stream()
+                .filter(BackupFacts::unfinished)
+                .findFirst()
+                .map(head -> {
+                    boolean own = purpose().equals(head.purpose());
+                    if (own && stuck(head)) {
+                        return fail(
+                                Block.Reason.BACKUP_FAILED,
+                                "the Backup " + head.ref().name() + " hung in phase \"" + head.phase() + "\"");
+                    }
+                    // Clients must not stay out for the sake of a Backup that the final one supersedes.
+                    if (!own && (shutOut() || abandoned(head) || stuck(head))) {
+                        return DatabaseProgress.at(
+                                stage,
+                                "clearing the Backup " + head.ref().name() + " out of the way",
+                                new Action.ClearBackup(head.ref()));
+                    }
+                    return DatabaseProgress.at(
+                            stage, "waiting for the Backup " + head.ref().name());
+                });
+    }
+
+    DatabaseProgress start(DatabaseProgress.Stage stage) {
+        List<Action> actions = new ArrayList<>();
+        database.backups().stream()
+                .filter(backup -> backup.failed() && abandoned(backup))
+                .forEach(backup -> actions.add(new Action.ClearBackup(backup.ref())));
+        actions.add(new Action.TakeBackup(
+                database.cluster(), database.archive(), shutOut() ? "final" : "check", purpose()));
+        return new DatabaseProgress(
+                stage, shutOut() ? "taking the final backup" : "taking a backup", actions, null, null);
+    }
+
+    private static boolean abandoned(BackupFacts backup) {
+        return backup.purpose() != null && backup.purpose().startsWith(Gate.BACKUP_PURPOSE);
+    }
+
+    private boolean stuck(BackupFacts backup) {
+        Duration allowed = backup.running() ? timeToRun() : timeouts.queue();
+        return DEAD_ENDS.contains(backup.phase())
+                || now.isAfter(backup.ref().createdAt().plus(allowed));
+    }
+
+    /** Grows with the database and with each failure, so that a slow backup gets through in the end. */
+    private Duration timeToRun() {
+        Duration last = database.inventory().goodBackups(database.lineage(), now).stream()
+                .findFirst()
+                .map(good -> Duration.between(good.ref().createdAt(), good.endedAt()))
+                .orElse(Duration.ZERO);
+        Duration floor = shutOut()
+                ? timeouts.restart()
+                : Times.backoff(timeouts.backup(), database.cluster().gate().failures() + 1, LONGEST_BACKUP);
+        return Collections.max(
+                List.of(floor, Collections.min(List.of(last.multipliedBy(SLOWER_THAN_LAST), LONGEST_BACKUP))));
+    }
+
+    DatabaseProgress fail(Block.Reason reason, String cause) {
+        return DatabaseProgress.blocked(
+                database.block(reason, cause), lift(database.cluster(), reason, cause, timeouts, now));
+    }
+
+    static Action.Lift lift(
+            ClusterFacts cluster, Block.Reason reason, String cause, Installation.GateTimeouts timeouts, Instant now) {
+        int count = cluster.gate().failures() + 1;
+        Duration wait = Times.backoff(timeouts.retry(), count, LONGEST_RETRY)
+                .multipliedBy(cluster.gate().shutOut() != null ? OUTAGE_FACTOR : 1);
+        return new Action.Lift(
+                cluster,
+                new GateState.Failure(
+                        count, now.toString(), now.plus(wait).toString(), reason.word(), Messages.message(cause)));
+    }
+}

@@ -1,0 +1,95 @@
+package com.example.tenant.removal.gate;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.backup.BackupJudge;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.util.Optionals;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What can be wrong with a Backup itself, apart from any removal. The gate and the status both judge by it.
+ *
+ * @param locationSince from when the database's backups are known to have gone where its archive says
+ */
+public record BackupFlaws(
+        ClusterFacts cluster,
+        ArchiveSpec archive,
+        Lineage lineage,
+        NamespaceInventory inventory,
+        Instant locationSince,
+        Instant now)
+        implements BackupJudge {
+
+    @Override
+    public Optional<BackupFacts> newestSound() {
+        return inventory.goodBackups(lineage, now).stream()
+                .filter(this::isSound)
+                .findFirst();
+    }
+
+    public boolean isSound(BackupFacts backup) {
+        return backup.goodFor(lineage, now) && notOfThisLineage(backup) == null && bytesMissing(backup) == null;
+    }
+
+    @Override
+    public String flawOf(BackupFacts backup) {
+        return Optional.ofNullable(notOfThisLineage(backup))
+                .or(() -> Optional.ofNullable(bytesMissing(backup)))
+                .orElse("it may have run on a standby");
+    }
+
+    @Nullable
+    String notOfThisLineage(BackupFacts backup) {
+        if (!backup.completed()) {
+            return backup.failed() ? "it failed: " + backup.error() : "its phase is \"" + backup.phase() + "\"";
+        }
+        if (!cluster.ref().uid().equals(backup.clusterUid())) {
+            return "it is not known to be of this Cluster, rather than an earlier one of the same name";
+        }
+        if (backup.id() == null
+                || !lineage.includes(backup)
+                || !backup.method().equals(Cnpg.method(archive.method()))) {
+            return "it is not where the archive says";
+        }
+        if (backup.ref().createdAt().isBefore(cluster.tablespacesSince())) {
+            return "a tablespace was added after it began, and no restore can replay that";
+        }
+        return backup.ref().createdAt().isBefore(locationSince)
+                ? "the store's settings were edited after it began, so it or later WAL may have gone elsewhere"
+                : null;
+    }
+
+    @Nullable
+    String bytesMissing(BackupFacts backup) {
+        if (backup.ref().deleting()) {
+            return "it is being deleted";
+        }
+        if (archive.method() != BackupConfig.Method.VOLUME_SNAPSHOT) {
+            return null;
+        }
+        if (!inventory.hasSnapshotsOf(backup)) {
+            return "its snapshots are missing or not ready";
+        }
+        return Optionals.isTrue(archive.independentSnapshots())
+                        || inventory.snapshotsOf(backup).stream()
+                                .allMatch(
+                                        snapshot -> inventory.sourceOf(snapshot).isPresent())
+                ? null
+                : "the volume that its snapshot was taken of has gone, and may have taken it along";
+    }
+
+    /** Those that were taken for the purpose, oldest first. */
+    public List<BackupFacts> takenFor(String purpose) {
+        return inventory.backupsOf(cluster.ref().name()).stream()
+                .filter(backup -> purpose.equals(backup.purpose()))
+                .toList();
+    }
+}

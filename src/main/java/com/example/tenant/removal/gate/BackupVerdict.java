@@ -1,0 +1,116 @@
+package com.example.tenant.removal.gate;
+
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.settings.StoreAddress;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says whether a Backup counts, and if not, why. */
+public final class BackupVerdict {
+
+    private final Set<BackupRule> rules;
+    private final Removal removal;
+    private final Evidence evidence;
+    private final Instant now;
+
+    BackupVerdict(Set<BackupRule> rules, Removal removal, Evidence evidence, Instant now) {
+        this.rules = rules;
+        this.removal = removal;
+        this.evidence = evidence;
+        this.now = now;
+    }
+
+    public static BackupVerdict of(Removal removal, Evidence evidence, Instant now) {
+        return new BackupVerdict(EnumSet.allOf(BackupRule.class), removal, evidence, now);
+    }
+
+    /** The newest Backup that counts. */
+    public Optional<BackupFacts> best(DatabaseEvidence database) {
+        return database.backups().stream()
+                .filter(backup -> objection(database, backup).isEmpty())
+                .max(Comparator.comparing(BackupFacts::endedAt).thenComparing(BackupFacts.OLDEST_FIRST));
+    }
+
+    public Optional<String> objection(DatabaseEvidence database, BackupFacts backup) {
+        return rules.stream()
+                .flatMap(rule -> Stream.ofNullable(
+                        switch (rule) {
+                            case COMPLETED_IN_THIS_LINEAGE -> notOfThisLineage(database, backup);
+                            case RECENT_ENOUGH -> tooOld(database, backup);
+                            case WAL_ARCHIVED -> walMissing(database, backup);
+                            case OUTLIVES_REMOVAL -> wouldGo(database, backup);
+                            case WHOLE_IN_THE_STORE -> notWhole(database.archive(), backup);
+                        }))
+                .findFirst();
+    }
+
+    private @Nullable String notOfThisLineage(DatabaseEvidence database, BackupFacts backup) {
+        return backup.completed() && !database.atArchivedLocation()
+                ? "it is not where the archive says"
+                : database.flaws(now).notOfThisLineage(backup);
+    }
+
+    private @Nullable String tooOld(DatabaseEvidence database, BackupFacts backup) {
+        Duration limit = database.target().rules().maxBackupAge();
+        if (!backup.hasKnownAge(now)) {
+            return "its age is unknown";
+        }
+        return backup.endedAt().plus(limit).isBefore(now) ? "it is older than " + Times.text(limit) : null;
+    }
+
+    private static @Nullable String walMissing(DatabaseEvidence database, BackupFacts backup) {
+        if (!backup.onPrimary()) {
+            return "it may have run on a standby, whose last WAL need not be archived";
+        }
+        if (database.archive().getSpec().objectStore() == null) {
+            return backup.cold() ? null : "it is an online snapshot, and no WAL is archived";
+        }
+        return Optionals.isTrue(database.cluster().archiving()) ? null : "WAL is not being archived";
+    }
+
+    private @Nullable String wouldGo(DatabaseEvidence database, BackupFacts backup) {
+        return Optional.ofNullable(database.flaws(now).bytesMissing(backup))
+                .or(() -> storeAtRisk(database.archive()))
+                .orElse(null);
+    }
+
+    /** {@link StoreCheck} sees to it that the inspection is fresh before anything rests on this. */
+    static @Nullable String notWhole(TenantArchive archive, BackupFacts backup) {
+        Inspected inspected = Inspected.of(archive);
+        if (!inspected.binds()) {
+            return null;
+        }
+        Inspection.Contents found = inspected.contents().orElse(null);
+        if (found == null) {
+            return inspected.fault().orElse("the store has not been inspected yet");
+        }
+        Inspection.BaseBackup base = found.baseBackup(backup.id()).orElse(null);
+        return base == null ? "it is not in the store" : base.problem();
+    }
+
+    /** Says so if the archive's object store is served from a namespace that is being removed. */
+    Optional<String> storeAtRisk(TenantArchive archive) {
+        StoreAddress store = StoreAddress.of(archive.getSpec());
+        return removal.leaving().stream()
+                .filter(namespace -> rules.contains(BackupRule.OUTLIVES_REMOVAL)
+                        && store.isServedFrom(
+                                Set.of(namespace),
+                                evidence.places()
+                                        .getOrDefault(namespace, Evidence.NamespaceEvidence.GONE)
+                                        .addresses()))
+                .findFirst()
+                .map(namespace -> "its object store " + store.host() + " is served from the namespace " + namespace
+                        + ", which is being removed");
+    }
+}

@@ -1,0 +1,111 @@
+package com.example.tenant.removal.gate;
+
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Problem;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Why a removal cannot go on. docs/deletion.md has a row for each reason. */
+public record Block(Reason reason, String subject, @Nullable String subjectUid, String cause) {
+    private static final String WAIVER = "the Tenant annotation " + MetadataKeys.WAIVE_BACKUP;
+
+    public enum Reason {
+        AWAITING_BACKUP("AwaitingBackup", "the removal goes on by itself once it has completed"),
+        PROTECTED("Protected", "set deletion.protected to false, or deletion.policy to Retain"),
+        EVIDENCE_UNAVAILABLE(
+                "EvidenceUnavailable",
+                "it is read again by itself; mend what is named, be it a missing CRD or the operator's access"),
+        QUOTA_EXCEEDED(
+                "QuotaExceeded",
+                "raise that limit under resourceQuota.hard; if the environment has left the Tenant, raise it in the ResourceQuota itself"),
+        REQUEST_FAILED("RequestFailed", "it is tried again; mend what the API server names"),
+        DISK_FULL("DiskFull", Cnpg.DISK_FULL_ADVICE),
+        FOREIGN_CLUSTER(
+                "ForeignCluster",
+                "if it is the tenant's own, import its archive; else keep the namespace, or have its owner move it; to give its data up, list its UID in "
+                        + WAIVER),
+        ORPHANED_VOLUME(
+                "OrphanedVolume",
+                "it may hold commits that no backup has, so copy its data off; then give it up by listing its UID in "
+                        + WAIVER),
+        STORE_WOULD_BE_REMOVED(
+                "StoreWouldBeRemoved",
+                "keep that namespace, or give the backups up by listing the Cluster's UID in " + WAIVER),
+        LOCATION_CHANGED(
+                "LocationChanged",
+                "put the Cluster's plugin settings and its ObjectStore back to what the archive says"),
+        DATABASE_UNAVAILABLE("DatabaseUnavailable", "mend the database, or give it up by listing its UID in " + WAIVER),
+        ARCHIVING_FAILING(
+                "ArchivingFailing",
+                "mend the object store or its credentials, or give the database up by listing its UID in " + WAIVER),
+        STORE_UNREADABLE(
+                "StoreUnreadable",
+                "it is read again by itself; mend the store or the operator's access to it, or go by CloudNativePG's word: set backup.inspection, and the archive's spec.inspection, to \"Off\""),
+        BACKUP_FAILED(
+                "BackupFailed",
+                "it is tried again; mend the cause, or give the database up by listing its UID in " + WAIVER),
+        SHUT_OUT_FAILED(
+                "ShutOutFailed",
+                "it is tried again; make every instance ready, and leave the Cluster to the operator meanwhile"),
+        VERIFICATION_FAILED(
+                "VerificationFailed",
+                "it is tried again with a new backup; mend the cause, or before the point of no return set deletion.backup to Final"),
+        REMOVAL_STUCK("RemovalStuck", "the archive is sealed; start or mend the controller that should release it");
+
+        private final String word;
+        private final String wayOut;
+
+        Reason(String word, String wayOut) {
+            this.word = word;
+            this.wayOut = wayOut;
+        }
+
+        public String word() {
+            return word;
+        }
+
+        /** 0.1.0 stored {@code BackupFailed} as {@code BACKUP_FAILED}. A newer release's word is a failed attempt all the same. */
+        static Reason stored(String text) {
+            return Stream.of(values())
+                    .filter(reason -> reason.word.equalsIgnoreCase(text.replace("_", "")))
+                    .findFirst()
+                    .orElse(BACKUP_FAILED);
+        }
+    }
+
+    public Block(Reason reason, String subject, String cause) {
+        this(reason, subject, null, cause);
+    }
+
+    /** Names the object with its UID, which a waiver needs. */
+    static Block of(Reason reason, ObjectRef subject, String cause) {
+        return new Block(reason, subject + " (UID " + subject.uid() + ")", subject.uid(), cause);
+    }
+
+    /** For a read or write of the removal itself that failed. */
+    public static Block ofFailedStep(Problem problem) {
+        Reason reason = !problem.reason().equals(Reason.REQUEST_FAILED.word)
+                ? Reason.EVIDENCE_UNAVAILABLE
+                : problem.getMessage().contains("exceeded quota") ? Reason.QUOTA_EXCEEDED : Reason.REQUEST_FAILED;
+        return new Block(reason, "A step of the removal failed", problem.getMessage());
+    }
+
+    public boolean concerns(ObjectRef object) {
+        return object.uid().equals(subjectUid);
+    }
+
+    public Block because(String fuller) {
+        return new Block(reason, subject, subjectUid, fuller);
+    }
+
+    public String message() {
+        return subject + ": " + cause + "; " + reason.wayOut;
+    }
+
+    /** False while all that is needed is patience. */
+    public boolean needsAttention() {
+        return reason != Reason.AWAITING_BACKUP;
+    }
+}

@@ -1,0 +1,97 @@
+package com.example.tenant.removal.gate;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.InstanceFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.cnpg.StoreFacts;
+import com.example.tenant.cnpg.VolumeFacts;
+import com.example.tenant.settings.Stores;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** A database that a removal would take, with all that is known of it. */
+public record DatabaseEvidence(
+        Removal.Target target,
+        ClusterFacts cluster,
+        TenantArchive archive,
+        Lineage lineage,
+        Evidence.NamespaceEvidence place) {
+    NamespaceInventory inventory() {
+        return place.inventory();
+    }
+
+    List<BackupFacts> backups() {
+        return inventory().backupsOf(cluster.ref().name());
+    }
+
+    List<VolumeFacts> volumes() {
+        return inventory().volumesOf(cluster.ref().name());
+    }
+
+    List<InstanceFacts> instances() {
+        return place.instances().stream()
+                .filter(pod -> pod.cluster().equals(cluster.ref().name()))
+                .toList();
+    }
+
+    boolean primaryReady() {
+        return cluster.primarySettled()
+                && instances().stream()
+                        .anyMatch(pod -> pod.ready() && pod.name().equals(cluster.primary()));
+    }
+
+    long readyInstances() {
+        return instances().stream().filter(InstanceFacts::ready).count();
+    }
+
+    /** The phase can say healthy while a pod is not ready. */
+    boolean allReady() {
+        return cluster.phase() == ClusterPhase.HEALTHY
+                && primaryReady()
+                && readyInstances() >= Math.max(cluster.instances(), instances().size());
+    }
+
+    /** An empty status does not prove that there is no data: a new Cluster may be about to adopt existing volumes. */
+    public boolean neverStarted() {
+        return !cluster.everHadPrimary()
+                && instances().isEmpty()
+                && volumes().stream()
+                        .allMatch(volume -> volume.initializing()
+                                && !volume.ref()
+                                        .createdAt()
+                                        .isBefore(cluster.ref().createdAt()));
+    }
+
+    /** Whether the Cluster's backups go where its archive says. */
+    boolean atArchivedLocation() {
+        ArchiveSpec spec = archive.getSpec();
+        return spec.objectStore() == null
+                || (cluster.archivesTo(spec)
+                        && store().filter(store -> store.location().equals(Stores.location(spec.objectStore())))
+                                .isPresent());
+    }
+
+    private Optional<StoreFacts> store() {
+        return Optional.ofNullable(cluster.store()).map(place.stores()::get);
+    }
+
+    Instant locationSince() {
+        return archive.getSpec().objectStore() == null
+                ? Instant.MIN
+                : store().map(StoreFacts::unchangedSince).orElse(Instant.MAX);
+    }
+
+    BackupFlaws flaws(Instant now) {
+        return new BackupFlaws(cluster, archive.getSpec(), lineage, inventory(), locationSince(), now);
+    }
+
+    Block block(Block.Reason reason, String cause) {
+        return Block.of(reason, cluster.ref(), cause);
+    }
+}

@@ -1,0 +1,227 @@
+package com.example.tenant.removal.gate;
+
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.Seal;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.GateState;
+import com.example.tenant.cnpg.InstanceFacts;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.Stores;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Takes one database through the gate, as far as it gets alone. */
+final class DatabaseGate {
+    static final String STOPPING = "stopping the database, so that its last WAL is archived";
+    /** CloudNativePG's own stopDelay. */
+    static final Duration SURE_STOP = Duration.ofMinutes(30);
+
+    private final DatabaseEvidence database;
+    private final ClusterFacts cluster;
+    private final Removal removal;
+    private final Evidence evidence;
+    private final BackupVerdict verdict;
+    private final BackupAttempts attempts;
+    private final StoreCheck store;
+    private final Installation.GateTimeouts timeouts;
+    private final Instant now;
+
+    DatabaseGate(
+            DatabaseEvidence database,
+            Removal removal,
+            Evidence evidence,
+            BackupVerdict verdict,
+            StoreCheck store,
+            Installation.GateTimeouts timeouts,
+            Instant now) {
+        this.store = store;
+        this.database = database;
+        this.cluster = database.cluster();
+        this.removal = removal;
+        this.evidence = evidence;
+        this.verdict = verdict;
+        this.attempts = new BackupAttempts(database, timeouts, now);
+        this.timeouts = timeouts;
+        this.now = now;
+    }
+
+    DatabaseProgress progress() {
+        if (removal.waived().contains(cluster.ref().uid())) {
+            return Sealing.waived(database, verdict, now);
+        }
+        if (database.neverStarted()) {
+            return Sealing.neverStarted(database, now);
+        }
+        Optional<Block> obstacle = obstacle();
+        if (obstacle.isPresent()) {
+            return cluster.gate().shutOut() == null
+                    ? DatabaseProgress.blocked(obstacle.get())
+                    : attempts.fail(obstacle.get().reason(), obstacle.get().cause());
+        }
+        if (cluster.fenced()
+                && takesColdSnapshots()
+                && database.backups().stream().noneMatch(BackupFacts::unfinished)) {
+            // CNPG stops the primary for a cold snapshot, and only that Backup would have started it again.
+            return DatabaseProgress.at(
+                    DatabaseProgress.Stage.PROVING,
+                    "starting the database after a cleared snapshot",
+                    new Action.Unfence(cluster));
+        }
+        GateState.ShutOut shutOut = cluster.gate().shutOut();
+        boolean recent = database.target().rules().mode() == DeletionSpec.Mode.RECENT && !mayBeKilledUnseen();
+        if (shutOut != null && shutOut.stopped() != recent) {
+            // The mode has changed, so it begins again.
+            return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "letting clients back in");
+        }
+        if (shutOut != null && recent) {
+            return new CleanStop(database, shutOut, attempts, verdict, store, timeouts, now).progress();
+        }
+        if (cluster.hibernated()) {
+            return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "waking the database", new Action.Wake(cluster));
+        }
+        if (recent) {
+            return store.beforeShutOut(
+                    verdict.best(database).map(this::readyToStop).orElseGet(this::prove));
+        }
+        if (shutOut != null) {
+            return new FinalBackup(database, shutOut, attempts, verdict, store, timeouts, now)
+                    .progress(evidence.drills());
+        }
+        return store.beforeShutOut(backupsWork() ? readyToClose() : prove());
+    }
+
+    /** A primary that is killed while it archives its last WAL looks as if it had stopped. A final backup needs no stop. */
+    private boolean mayBeKilledUnseen() {
+        return database.archive().getSpec().objectStore() != null
+                && cluster.stopDelay().compareTo(SURE_STOP) < 0;
+    }
+
+    private DatabaseProgress readyToStop(BackupFacts backup) {
+        if (database.archive().getSpec().objectStore() == null) {
+            // No WAL is kept, so the backup is all that there will be.
+            return Sealing.with(database, Seal.Basis.RECENT, backup, now);
+        }
+        GateState.Failure failure = cluster.gate().failure();
+        if (failure != null && now.isBefore(Instant.parse(failure.retryAt()))) {
+            return DatabaseProgress.blocked(block(failure));
+        }
+        return database.allReady()
+                ? DatabaseProgress.at(DatabaseProgress.Stage.PROVEN, STOPPING, new Action.Stop(cluster))
+                : unavailable();
+    }
+
+    private Block block(GateState.Failure failure) {
+        return database.block(Block.Reason.stored(failure.reason()), failure.message());
+    }
+
+    private boolean takesColdSnapshots() {
+        return database.archive().getSpec().method() == BackupConfig.Method.VOLUME_SNAPSHOT
+                && !cluster.onlineSnapshots()
+                && cluster.gate().shutOut() == null;
+    }
+
+    private Optional<Block> obstacle() {
+        if (cluster.ref().deleting()) {
+            return blocked(
+                    Block.Reason.DATABASE_UNAVAILABLE,
+                    "it is being deleted without a backup, and CloudNativePG no longer manages it");
+        }
+        if (cluster.phase() == ClusterPhase.DISK_FULL) {
+            return blocked(Block.Reason.DISK_FULL, "it has stopped for lack of disk space");
+        }
+        if (cluster.phase() == ClusterPhase.UNFAMILIAR) {
+            return blocked(Block.Reason.DATABASE_UNAVAILABLE, "its phase is unfamiliar (" + cluster.phaseText() + ")");
+        }
+        if (!database.atArchivedLocation()) {
+            return blocked(
+                    Block.Reason.LOCATION_CHANGED,
+                    "it does not archive to "
+                            + Stores.location(database.archive().getSpec().objectStore()) + " as "
+                            + database.archive().getSpec().serverName());
+        }
+        return verdict.storeAtRisk(database.archive())
+                .map(cause -> database.block(Block.Reason.STORE_WOULD_BE_REMOVED, cause));
+    }
+
+    private Optional<Block> blocked(Block.Reason reason, String cause) {
+        return Optional.of(database.block(reason, cause));
+    }
+
+    /** Unless the store shows it, only a backup begun since the teardown started, and since the last failure, says anything about now. */
+    private boolean backupsWork() {
+        GateState.Failure failure = cluster.gate().failure();
+        if (failure == null
+                && store.showsBackupsWork()
+                && verdict.best(database).isPresent()) {
+            return true;
+        }
+        Instant since = failure == null ? removal.startsAt() : Instant.parse(failure.at());
+        return Stream.concat(
+                        attempts.current().stream(),
+                        database.backups().stream()
+                                .filter(backup -> backup.ref().createdAt().isAfter(since)))
+                .anyMatch(backup -> verdict.objection(database, backup).isEmpty());
+    }
+
+    /** One unready replica would halt the restart for ever, with clients locked out. */
+    private DatabaseProgress readyToClose() {
+        if (!database.allReady()) {
+            return unavailable();
+        }
+        return DatabaseProgress.at(
+                DatabaseProgress.Stage.PROVEN,
+                "shutting out writers",
+                new Action.ShutOut(
+                        cluster,
+                        database.instances().stream().map(InstanceFacts::uid).toList()));
+    }
+
+    private DatabaseProgress prove() {
+        if (now.isBefore(database.locationSince())) {
+            return DatabaseProgress.at(
+                    DatabaseProgress.Stage.PROVING,
+                    "waiting for an edit of the store's settings to reach the database");
+        }
+        if (Objects.equals(cluster.archiving(), false)) {
+            return DatabaseProgress.blocked(database.block(
+                    Block.Reason.ARCHIVING_FAILING, "WAL archiving fails (" + cluster.archivingMessage() + ")"));
+        }
+        Optional<BackupFacts> ended = attempts.current().filter(backup -> !backup.unfinished());
+        if (ended.isPresent()) {
+            return attempts.fail(
+                    Block.Reason.BACKUP_FAILED,
+                    "the Backup " + ended.get().ref().name() + " does not count: "
+                            + verdict.objection(database, ended.get()).orElse(""));
+        }
+        GateState.Failure failure = cluster.gate().failure();
+        Block block = failure == null
+                ? database.block(Block.Reason.AWAITING_BACKUP, "it needs a backup first")
+                : block(failure);
+        return attempts.queue(DatabaseProgress.Stage.PROVING)
+                .map(queued -> queued.block() == null ? queued.with(block) : queued)
+                .orElseGet(() -> {
+                    if (failure != null && now.isBefore(Instant.parse(failure.retryAt()))) {
+                        return DatabaseProgress.blocked(block);
+                    }
+                    return database.primaryReady()
+                            ? attempts.start(DatabaseProgress.Stage.PROVING).with(block)
+                            : unavailable();
+                });
+    }
+
+    private DatabaseProgress unavailable() {
+        if (cluster.gate().woken() && now.isBefore(removal.startsAt().plus(timeouts.restart()))) {
+            return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "waking the database");
+        }
+        return DatabaseProgress.blocked(database.block(
+                Block.Reason.DATABASE_UNAVAILABLE,
+                "its instances are not all ready (" + database.readyInstances() + " of " + cluster.instances() + "; "
+                        + cluster.phaseText() + ")"));
+    }
+}

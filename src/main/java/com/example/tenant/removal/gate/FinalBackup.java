@@ -1,0 +1,148 @@
+package com.example.tenant.removal.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Seal;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.GateState;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The part of the gate during which clients are shut out. Every way out of it is a pass or a failure that lifts. */
+final class FinalBackup {
+    private final DatabaseEvidence database;
+    private final GateState.ShutOut shutOut;
+    private final BackupAttempts attempts;
+    private final BackupVerdict verdict;
+    private final StoreCheck store;
+    private final Installation.GateTimeouts timeouts;
+    private final Instant now;
+
+    FinalBackup(
+            DatabaseEvidence database,
+            GateState.ShutOut shutOut,
+            BackupAttempts attempts,
+            BackupVerdict verdict,
+            StoreCheck store,
+            Installation.GateTimeouts timeouts,
+            Instant now) {
+        this.database = database;
+        this.shutOut = shutOut;
+        this.attempts = attempts;
+        this.verdict = verdict;
+        this.store = store;
+        this.timeouts = timeouts;
+        this.now = now;
+    }
+
+    DatabaseProgress progress(List<RestoreDrill> drills) {
+        ClusterFacts cluster = database.cluster();
+        if (!cluster.rejectsClients() || !shutOut.token().equals(cluster.restartToken())) {
+            return attempts.fail(Block.Reason.SHUT_OUT_FAILED, "someone else let clients back in");
+        }
+        if (shutOut.editedSince(cluster)) {
+            return attempts.fail(Block.Reason.SHUT_OUT_FAILED, "someone else edited it while clients were shut out");
+        }
+        BackupFacts backup = attempts.current().orElse(null);
+        if (backup == null) {
+            return inEffect()
+                    ? attempts.queue(DatabaseProgress.Stage.CLOSING)
+                            .orElseGet(() -> attempts.start(DatabaseProgress.Stage.CLOSING))
+                    : awaitRestart(Instant.parse(shutOut.since()));
+        }
+        if (backup.unfinished()) {
+            if (Objects.equals(cluster.archiving(), false)) {
+                return attempts.fail(
+                        Block.Reason.ARCHIVING_FAILING,
+                        "WAL archiving failed during the final backup (" + cluster.archivingMessage() + ")");
+            }
+            return attempts.queue(DatabaseProgress.Stage.CLOSING).orElseThrow();
+        }
+        Optional<DatabaseProgress> unseen =
+                backup.completed() ? store.beforeSeal(attempts, backup.endedAt()) : Optional.empty();
+        if (unseen.isPresent()) {
+            return unseen.get();
+        }
+        Optional<String> objection = verdict.objection(database, backup);
+        if (objection.isPresent()) {
+            return attempts.fail(
+                    Block.Reason.BACKUP_FAILED,
+                    "the final Backup " + backup.ref().name() + " does not count: " + objection.get());
+        }
+        if (!inEffect()) {
+            return awaitRestart(backup.endedAt());
+        }
+        if (!Objects.equals(backup.pod(), cluster.primary())
+                || backup.timeline() == null
+                || !backup.timeline().equals(cluster.timeline())) {
+            return attempts.fail(
+                    Block.Reason.BACKUP_FAILED,
+                    "the primary changed during the final Backup "
+                            + backup.ref().name());
+        }
+        return database.target().rules().mode() == DeletionSpec.Mode.VERIFIED
+                ? verify(backup, drills)
+                : Sealing.with(database, Seal.Basis.FINAL, backup, now);
+    }
+
+    /** No session from before can be open once every pod is new. */
+    private boolean inEffect() {
+        return database.primaryReady()
+                && database.instances().stream()
+                        .allMatch(pod -> shutOut.token().equals(pod.restartToken())
+                                && !shutOut.formerPods().contains(pod.uid()));
+    }
+
+    private DatabaseProgress awaitRestart(Instant since) {
+        if (now.isAfter(since.plus(timeouts.restart()))) {
+            return attempts.fail(
+                    Block.Reason.SHUT_OUT_FAILED,
+                    "its instances did not restart within " + Times.text(timeouts.restart()) + " ("
+                            + database.cluster().phaseText() + ")");
+        }
+        return DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, "shutting out writers");
+    }
+
+    private DatabaseProgress verify(BackupFacts backup, List<RestoreDrill> drills) {
+        String name = "verify-" + Hashes.of(database.cluster().ref().uid())
+                + Hashes.of(backup.ref().uid());
+        String id = requireNonNull(backup.id());
+        String step = "restoring the final backup in the drill " + name;
+        RestoreDrill drill = drills.stream()
+                .filter(candidate -> candidate.getMetadata().getName().equals(name))
+                .findFirst()
+                .orElse(null);
+        if (drill == null) {
+            return DatabaseProgress.at(
+                    DatabaseProgress.Stage.CLOSING,
+                    step,
+                    new Action.Drill(
+                            name,
+                            database.archive(),
+                            id,
+                            database.target().rules().drill()));
+        }
+        RestoreDrill.Outcome outcome = drill.getStatus();
+        if (outcome == null || !outcome.phase().ended()) {
+            return DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, step);
+        }
+        if (outcome.phase() == RestoreDrill.Phase.PASSED
+                && id.equals(outcome.backupID())
+                && drill.getSpec()
+                        .archive()
+                        .equals(database.archive().getMetadata().getName())) {
+            return Sealing.with(database, Seal.Basis.VERIFIED, backup, now);
+        }
+        return attempts.fail(
+                Block.Reason.VERIFICATION_FAILED,
+                "the drill " + name + " did not prove the final backup: " + outcome.message());
+    }
+}

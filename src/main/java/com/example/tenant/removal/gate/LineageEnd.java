@@ -1,0 +1,90 @@
+package com.example.tenant.removal.gate;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.util.Optionals;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The end of a lineage whose Cluster goes on in another. An upgrade drops the old data and the standbys' volumes, so it
+ * takes what a removal would: a backup that counts, and a clean stop that has archived all that followed.
+ *
+ * @param judge of the stopped Cluster, from live evidence
+ */
+public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backupName) {
+
+    private Optional<BackupFacts> backup() {
+        return judge.inventory().backupsOf(judge.cluster().ref().name()).stream()
+                .filter(backup -> backup.ref().name().equals(backupName))
+                .findFirst();
+    }
+
+    /** What rules it out before anything is stopped. */
+    public static Optional<String> obstacle(ClusterFacts cluster, ArchiveSpec archive) {
+        if (archive.objectStore() == null) {
+            return Optional.of("it has no backup.objectStore, so no backup would have its last commits");
+        }
+        if (cluster.stopDelay().compareTo(DatabaseGate.SURE_STOP) < 0) {
+            return Optional.of("with a stopDelay under " + DatabaseGate.SURE_STOP.toSeconds()
+                    + ", its primary could be killed before its last WAL is archived; raise that first");
+        }
+        // Its volumes go on in use, so they cannot be retained for the lineage that ends.
+        return Optional.of(
+                        "its snapshots may live inside volumes that will be replaced; if they do not, set backup.volumeSnapshot.independent")
+                .filter(text -> archive.method() == BackupConfig.Method.VOLUME_SNAPSHOT
+                        && !Optionals.isTrue(archive.independentSnapshots()));
+    }
+
+    /** The archive's inspection must have begun after the stop. */
+    public Optional<String> objection() {
+        BackupFacts backup = backup().orElse(null);
+        if (backup == null || !judge.isSound(backup)) {
+            return Optional.of("the final Backup " + backupName + " does not count: "
+                    + (backup == null ? "it has gone" : judge.flawOf(backup)));
+        }
+        Optional<String> obstacle = obstacle(judge.cluster(), archive.getSpec());
+        if (obstacle.isPresent()) {
+            return obstacle;
+        }
+        if (!judge.cluster().archivesTo(archive.getSpec())
+                || !Optionals.isTrue(judge.cluster().archiving())) {
+            return Optional.of(
+                    "its last WAL was not archived (" + judge.cluster().archivingMessage() + ")");
+        }
+        return Optional.ofNullable(BackupVerdict.notWhole(archive, backup))
+                .map(flaw -> "the final Backup " + backupName + " does not count: " + flaw);
+    }
+
+    /** What makes the backup outlive its namespace, and then the seal. It clears nothing for deletion. */
+    public List<Action> actions(@Nullable String keepBackupsFor) {
+        BackupFacts backup = backup().orElseThrow();
+        List<Action> securing = Sealing.retain(judge.inventory().snapshotsOf(backup), List.of());
+        Seal seal = Sealing.withEnd(
+                        Sealing.seal(
+                                Seal.Basis.FINAL,
+                                List.of(backup),
+                                judge.inventory(),
+                                List.of(),
+                                List.of(),
+                                null,
+                                judge.now()),
+                        keepBackupsFor,
+                        judge.inventory(),
+                        judge.lineage())
+                .withStoreInspected(Inspected.of(archive).binds());
+        if (!Sealing.says(archive.getSpec().seal(), seal)) {
+            securing.add(new Action.WriteArchive(
+                    archive,
+                    Archives.sealed(archive, seal, judge.cluster().ref().uid())));
+        }
+        return securing;
+    }
+}

@@ -1,0 +1,69 @@
+package com.example.tenant.removal.gate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.MetadataKeys;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is to go, all together or not at all.
+ *
+ * @param waived the UIDs of the Clusters and volumes that were given up
+ * @param leaving every namespace of the tenant that is on its way out, in this removal or another
+ * @param committed whether the point of no return has passed
+ */
+public record Removal(List<Target> targets, Set<String> waived, Set<String> leaving, boolean committed) {
+
+    /**
+     * One environment, or only its database: the Cluster of that name.
+     *
+     * @param hasSuccessor whether another database will take its place, and its passwords
+     * @param clusterUids the only Clusters that it may take, once the point of no return has fixed them
+     */
+    public record Target(
+            EnvironmentId id,
+            TenantStatus.Extent extent,
+            String clusterName,
+            boolean ephemeral,
+            boolean hasSuccessor,
+            DeletionRules rules,
+            Instant requestedAt,
+            @Nullable List<String> clusterUids) {
+        public Instant startsAt() {
+            return requestedAt.plus(rules.gracePeriod());
+        }
+
+        public boolean takesNamespace() {
+            return extent == TenantStatus.Extent.ENVIRONMENT;
+        }
+
+        public boolean takes(@Nullable String cluster) {
+            return cluster != null && (takesNamespace() || cluster.equals(clusterName));
+        }
+    }
+
+    public Instant startsAt() {
+        return targets.stream()
+                .map(Target::startsAt)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.MIN);
+    }
+
+    public static Set<String> waivedOn(Tenant tenant) {
+        return Stream.of(requireNonNullElse(MetadataKeys.annotation(tenant, MetadataKeys.WAIVE_BACKUP), "")
+                        .split(",", -1))
+                .map(String::strip)
+                .filter(uid -> !uid.isEmpty())
+                .collect(Collectors.toSet());
+    }
+}

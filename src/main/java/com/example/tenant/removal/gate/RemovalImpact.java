@@ -1,0 +1,60 @@
+package com.example.tenant.removal.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cnpg.NamespaceInventory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells people what removing an environment would take along and what would stay. */
+public final class RemovalImpact {
+    private static final int MAX_NAMED = 20;
+
+    private RemovalImpact() {}
+
+    public static TenantStatus.Impact of(
+            NamespaceInventory inventory, String cluster, @Nullable TenantArchive archive) {
+        Set<String> going = OwnershipGraph.takenWithNamespace(inventory);
+        if (archive != null) {
+            inventory
+                    .sourceVolumesOf(inventory.snapshots(), archive.getSpec())
+                    .forEach(
+                            volume -> going.remove(requireNonNull(volume.disk()).uid()));
+        }
+        List<String> removes = new ArrayList<>(List.of("Cluster " + cluster));
+        List<String> keeps = new ArrayList<>();
+        inventory.volumes().stream().limit(MAX_NAMED).forEach(volume -> {
+            removes.add("PersistentVolumeClaim " + volume.ref().name()
+                    + (cluster.equals(volume.cluster()) ? "" : " (not backed up)"));
+            if (volume.disk() != null) {
+                (going.contains(volume.disk().uid()) ? removes : keeps)
+                        .add(volume.disk().toString());
+            }
+        });
+        if (inventory.volumes().size() > MAX_NAMED) {
+            removes.add(inventory.volumes().size() - MAX_NAMED + " more PersistentVolumeClaims");
+        }
+        if (archive != null) {
+            ArchiveSpec spec = archive.getSpec();
+            removes.add("Backup objects");
+            keeps.add("TenantArchive " + archive.getMetadata().getName());
+            if (spec.objectStore() != null) {
+                keeps.add("files in " + spec.objectStore().destinationPath() + "/" + spec.serverName());
+            }
+            if (spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT) {
+                boolean olderGo = inventory.snapshots().stream()
+                        .anyMatch(snapshot -> snapshot.content() != null
+                                && going.contains(snapshot.content().ref().uid()));
+                keeps.add("the snapshots of the backup that counts");
+                (olderGo ? removes : keeps).add("older snapshots");
+            }
+        }
+        return new TenantStatus.Impact(removes, keeps);
+    }
+}

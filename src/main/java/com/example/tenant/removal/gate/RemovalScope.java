@@ -1,0 +1,114 @@
+package com.example.tenant.removal.gate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.VolumeFacts;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Sorts what a removal would take into the tenant's databases and what no backup speaks for. */
+public final class RemovalScope {
+    private final List<DatabaseEvidence> candidates = new ArrayList<>();
+    private final List<Block> blocks = new ArrayList<>();
+
+    public RemovalScope(Removal removal, Evidence evidence, BackupVerdict verdict) {
+        Set<String> cleared = new HashSet<>(removal.waived());
+        // Before the point of no return the gate deletes nothing. A Cluster that went then may have had writers after
+        // its seal.
+        evidence.archives().stream()
+                .filter(archive -> removal.committed())
+                .flatMap(archive -> Stream.ofNullable(archive.getSpec().seal()))
+                .forEach(seal -> cleared.addAll(seal.clearedUIDs()));
+        for (Removal.Target target : removal.targets()) {
+            List<ClusterFacts> clusters = evidence.clustersOf(target);
+            clusters.forEach(cluster -> sort(cluster, target, evidence, cleared));
+            if (!target.ephemeral()) {
+                Set<String> present =
+                        clusters.stream().map(cluster -> cluster.ref().name()).collect(Collectors.toSet());
+                evidence.at(target).inventory().volumes().stream()
+                        .filter(volume -> target.takes(volume.cluster()) && !present.contains(volume.cluster()))
+                        .map(VolumeFacts::ref)
+                        .filter(volume ->
+                                !cleared.contains(volume.uid()) && Collections.disjoint(volume.owners(), cleared))
+                        .forEach(volume -> blocks.add(Block.of(
+                                Block.Reason.ORPHANED_VOLUME,
+                                volume,
+                                "it is a database volume with no Cluster, so it cannot be backed up")));
+            }
+        }
+        if (!removal.committed()) {
+            evidence.archives().forEach(archive -> checkStoreOfOtherArchive(archive, removal, verdict));
+        }
+    }
+
+    private void sort(ClusterFacts cluster, Removal.Target target, Evidence evidence, Set<String> cleared) {
+        boolean wasCleared = cleared.contains(cluster.ref().uid());
+        if (cluster.ref().deleting() && wasCleared) {
+            return;
+        }
+        Optional<TenantArchive> archive = Lineage.archiveOf(evidence.archives(), cluster);
+        if (target.clusterUids() != null
+                && !target.clusterUids().contains(cluster.ref().uid())
+                && !wasCleared
+                && !target.ephemeral()) {
+            blocks.add(Block.of(
+                    Block.Reason.FOREIGN_CLUSTER,
+                    cluster.ref(),
+                    "it appeared after the point of no return, so the removal was not asked for it"));
+        } else if (archive.isPresent()) {
+            candidates.add(new DatabaseEvidence(
+                    target,
+                    cluster,
+                    archive.get(),
+                    Lineage.current(evidence.archives(), cluster),
+                    evidence.at(target)));
+        } else if (!wasCleared && !target.ephemeral()) {
+            blocks.add(Block.of(
+                    Block.Reason.FOREIGN_CLUSTER,
+                    cluster.ref(),
+                    "no archive describes it, so the operator did not make it or cannot tell where its backups go"));
+        }
+    }
+
+    /** A namespace that holds no database can still serve the backups of one. */
+    private void checkStoreOfOtherArchive(TenantArchive archive, Removal removal, BackupVerdict verdict) {
+        ArchiveSpec spec = archive.getSpec();
+        boolean judgedItself = candidates.stream()
+                .anyMatch(candidate -> candidate
+                        .archive()
+                        .getMetadata()
+                        .getName()
+                        .equals(archive.getMetadata().getName()));
+        boolean givenUp = removal.waived().contains(requireNonNullElse(spec.clusterUID(), ""))
+                || (spec.seal() != null
+                        && spec.seal().basis() == Seal.Basis.WAIVED
+                        && spec.seal().backupID() == null);
+        if (spec.heldData() && spec.phase() != TenantArchive.Phase.ERASED && !judgedItself && !givenUp) {
+            verdict.storeAtRisk(archive)
+                    .ifPresent(cause -> blocks.add(new Block(
+                            Block.Reason.STORE_WOULD_BE_REMOVED,
+                            "TenantArchive " + archive.getMetadata().getName() + " (Cluster UID " + spec.clusterUID()
+                                    + ")",
+                            cause)));
+        }
+    }
+
+    public List<DatabaseEvidence> candidates() {
+        return candidates;
+    }
+
+    List<Block> blocks() {
+        return blocks;
+    }
+}

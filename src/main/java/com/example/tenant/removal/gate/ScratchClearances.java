@@ -1,0 +1,47 @@
+package com.example.tenant.removal.gate;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.drill.DrillObjects;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.settings.Component;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.k8s.storage.snapshot.v1.VolumeSnapshot;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Clearances for what a restore makes for itself. None of it is the only home of any data. */
+public final class ScratchClearances {
+    private ScratchClearances() {}
+
+    /** Only for a namespace that this very drill made and no tenant has. */
+    public static Optional<Clearance> namespace(RestoreDrill drill, Namespace namespace) {
+        return new DrillObjects(drill).owns(namespace)
+                ? Optional.of(new Clearance(ObjectRef.of(namespace), Clearance.Rule.DRILL_SCRATCH))
+                : Optional.empty();
+    }
+
+    /** Its volumes go with it. */
+    public static Optional<Clearance> copy(Cluster cluster) {
+        return CopyClusters.isCopy(cluster) && !cluster.isMarkedForDeletion()
+                ? Optional.of(new Clearance(ObjectRef.of(cluster), Clearance.Rule.DATABASE_COPY))
+                : Optional.empty();
+    }
+
+    /** For a restore's own content and the snapshot bound to it, as long as deleting them leaves the bytes alone. */
+    public static List<Clearance> borrowed(VolumeSnapshotContent content, @Nullable VolumeSnapshot snapshot) {
+        if (!Component.RESTORE.has(content)
+                || !"Retain".equals(content.getSpec().getDeletionPolicy())) {
+            return List.of();
+        }
+        return Stream.concat(Stream.ofNullable(snapshot).filter(Component.RESTORE::has), Stream.of(content))
+                .map(ObjectRef::of)
+                .filter(object -> !object.deleting())
+                .map(object -> new Clearance(object, Clearance.Rule.BORROWED_SNAPSHOT))
+                .toList();
+    }
+}

@@ -1,0 +1,260 @@
+package com.example.tenant.removal.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.cnpg.SnapshotFacts;
+import com.example.tenant.cnpg.VolumeFacts;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a backup outlive the removal, and writes down what the gate relied on. */
+final class Sealing {
+    private static final int MAX_OTHER_SNAPSHOTS = 4000;
+
+    private Sealing() {}
+
+    static DatabaseProgress with(
+            DatabaseEvidence database, Seal.Basis basis, @Nullable BackupFacts backup, Instant now) {
+        return with(database, basis, Stream.ofNullable(backup).toList(), now);
+    }
+
+    /** The seal names the first of the backups that are kept. */
+    private static DatabaseProgress with(
+            DatabaseEvidence database, Seal.Basis basis, List<BackupFacts> kept, Instant now) {
+        NamespaceInventory inventory = database.inventory();
+        List<SnapshotFacts> snapshots = snapshotsOf(kept, inventory);
+        // A rewind starts from an older snapshot, so all of them must stay for the successor. A hold keeps them too.
+        List<SnapshotFacts> needed =
+                database.target().hasSuccessor() || database.archive().getSpec().onHold()
+                        ? inventory.snapshots()
+                        : snapshots;
+        List<VolumeFacts> sourceVolumes =
+                inventory.sourceVolumesOf(needed, database.archive().getSpec());
+        Set<String> takenAlong = OwnershipGraph.of(inventory)
+                .takenAlong(
+                        Stream.concat(Stream.of(database.cluster().ref()), database.place().databaseObjects().stream())
+                                .map(ObjectRef::uid)
+                                .collect(Collectors.toSet()));
+        List<Action> securing = retain(snapshots, sourceVolumes);
+        Stream.concat(needed.stream().map(SnapshotFacts::ref), kept.stream().map(BackupFacts::ref))
+                .distinct()
+                .filter(object -> takenAlong.contains(object.uid()))
+                .forEach(object -> securing.add(new Action.Detach(object)));
+        List<String> cleared = cleared(database);
+        Seal seal = withEnd(
+                seal(basis, kept, inventory, sourceVolumes, cleared, basis == Seal.Basis.WAIVED ? cleared : null, now),
+                database.target().rules().keepBackupsFor(),
+                inventory,
+                database.lineage());
+        return new DatabaseProgress(
+                DatabaseProgress.Stage.PASSED,
+                "securing the backup",
+                securing,
+                null,
+                database.archive().getSpec().objectStore() == null
+                        ? seal
+                        : seal.withStoreInspected(basis != Seal.Basis.WAIVED
+                                && Inspected.of(database.archive()).binds()));
+    }
+
+    /** A waiver gives up what is not backed up. The newest backup that there is stays, however old. */
+    static DatabaseProgress waived(DatabaseEvidence database, BackupVerdict verdict, Instant now) {
+        Optional<BackupFacts> sound = database.flaws(now).newestSound();
+        ArchiveSpec spec = database.archive().getSpec();
+        if (spec.method() != BackupConfig.Method.VOLUME_SNAPSHOT) {
+            return with(
+                    database,
+                    Seal.Basis.WAIVED,
+                    sound.or(() -> database.inventory().goodBackups(database.lineage(), now).stream()
+                                    .findFirst())
+                            .filter(backup ->
+                                    verdict.storeAtRisk(database.archive()).isEmpty())
+                            .orElse(null),
+                    now);
+        }
+        List<BackupFacts> kept =
+                sound.map(List::of).orElseGet(() -> leftovers(database.inventory(), spec, database.lineage(), now));
+        return with(database, Seal.Basis.WAIVED, kept, now);
+    }
+
+    static DatabaseProgress neverStarted(DatabaseEvidence database, Instant now) {
+        return new DatabaseProgress(
+                DatabaseProgress.Stage.PASSED,
+                "sealing the archive",
+                List.of(),
+                null,
+                seal(Seal.Basis.NEVER_STARTED, List.of(), database.inventory(), List.of(), cleared(database), null, now)
+                        .withEnd(database.target().rules().keepBackupsFor(), null));
+    }
+
+    /** For an archive whose Cluster has vanished: saves its last snapshots, and records the volumes that were given up. */
+    static List<Action> salvage(
+            TenantArchive archive, Lineage lineage, NamespaceInventory inventory, Set<String> waived, Instant now) {
+        ArchiveSpec spec = archive.getSpec();
+        if (spec.clusterUID() == null) {
+            return List.of(new Action.WriteArchive(
+                    archive,
+                    Archives.sealed(
+                            archive,
+                            seal(Seal.Basis.NEVER_STARTED, List.of(), inventory, List.of(), List.of(), null, now),
+                            null)));
+        }
+        List<String> givenUp = inventory.volumesOf(spec.clusterName()).stream()
+                .map(volume -> volume.ref().uid())
+                .filter(waived::contains)
+                .sorted()
+                .toList();
+        List<BackupFacts> kept = leftovers(inventory, spec, lineage, now);
+        List<SnapshotFacts> snapshots = snapshotsOf(kept, inventory);
+        List<VolumeFacts> sourceVolumes = inventory.sourceVolumesOf(snapshots, spec);
+        List<Action> actions = retain(snapshots, sourceVolumes);
+        TenantArchive lost = spec.lostAt() == null ? Archives.lost(archive, now) : archive;
+        if (!kept.isEmpty() || !givenUp.isEmpty()) {
+            lost = Archives.sealed(
+                    lost,
+                    withEnd(
+                            seal(
+                                    kept.isEmpty() ? Seal.Basis.WAIVED : Seal.Basis.SALVAGED,
+                                    kept,
+                                    inventory,
+                                    sourceVolumes,
+                                    givenUp,
+                                    Optionals.nullIfEmpty(givenUp),
+                                    now),
+                            null,
+                            inventory,
+                            lineage),
+                    spec.clusterUID());
+        }
+        if (!lost.getSpec().equals(spec)) {
+            actions.add(new Action.WriteArchive(archive, lost));
+        }
+        return actions;
+    }
+
+    /**
+     * The snapshot backups to keep where none could be judged. One whose Backup has gone may have been taken on a standby,
+     * with its last WAL never archived, so all are kept down to the newest that is known to be of the primary.
+     */
+    private static List<BackupFacts> leftovers(
+            NamespaceInventory inventory, ArchiveSpec archive, Lineage lineage, Instant now) {
+        List<BackupFacts> kept = new ArrayList<>();
+        for (BackupFacts backup : inventory.snapshotBackups(lineage, now)) {
+            // With archived WAL, the primary's older snapshot restores to the same point, so it comes first.
+            kept.add(backup.onPrimary() && archive.objectStore() != null ? 0 : kept.size(), backup);
+            if (backup.onPrimary()) {
+                break;
+            }
+        }
+        return kept;
+    }
+
+    private static List<SnapshotFacts> snapshotsOf(List<BackupFacts> backups, NamespaceInventory inventory) {
+        return backups.stream()
+                .flatMap(backup -> inventory.snapshotsOf(backup).stream())
+                .toList();
+    }
+
+    /** Nothing else would tie a snapshot's content to the archive once the namespace has gone. */
+    static Seal withEnd(Seal seal, @Nullable String keepFor, NamespaceInventory inventory, Lineage lineage) {
+        return seal.withEnd(
+                keepFor,
+                Optionals.nullIfEmpty(inventory.snapshotsOf(lineage).stream()
+                        .flatMap(snapshot -> Stream.ofNullable(snapshot.content()))
+                        .map(SnapshotFacts.Content::handle)
+                        .filter(handle -> Optionals.orEmpty(seal.snapshots()).stream()
+                                .noneMatch(named -> named.handle().equals(handle)))
+                        .limit(MAX_OTHER_SNAPSHOTS)
+                        .toList()));
+    }
+
+    /** The snapshots of a held archive must not go with the namespace, nor with a volume that they may live inside. */
+    static List<Action> keepHeld(TenantArchive archive, Lineage lineage, NamespaceInventory inventory) {
+        List<SnapshotFacts> held = archive.getSpec().onHold() ? inventory.snapshotsOf(lineage) : List.of();
+        return retain(held, inventory.sourceVolumesOf(held, archive.getSpec()));
+    }
+
+    static boolean says(@Nullable Seal recorded, Seal wanted) {
+        return recorded != null
+                && recorded.basis() == wanted.basis()
+                && Objects.equals(recorded.backupID(), wanted.backupID())
+                && Optionals.isTrue(recorded.storeInspected()) == Optionals.isTrue(wanted.storeInspected())
+                && Objects.equals(recorded.keepBackupsFor(), wanted.keepBackupsFor())
+                && Optionals.orEmpty(recorded.otherSnapshots()).containsAll(Optionals.orEmpty(wanted.otherSnapshots()))
+                && recorded.clearedUIDs().containsAll(wanted.clearedUIDs())
+                && Optionals.orEmpty(recorded.retainedVolumes())
+                        .containsAll(Optionals.orEmpty(wanted.retainedVolumes()));
+    }
+
+    static List<Action> retain(List<SnapshotFacts> snapshots, List<VolumeFacts> sourceVolumes) {
+        List<Action> actions = new ArrayList<>();
+        snapshots.stream()
+                .flatMap(snapshot -> Stream.ofNullable(snapshot.content()))
+                .filter(content -> !content.retained())
+                .forEach(content -> actions.add(new Action.RetainContent(content.ref())));
+        sourceVolumes.stream()
+                .filter(volume -> !volume.diskRetained())
+                .forEach(volume -> actions.add(new Action.RetainVolume(requireNonNull(volume.disk()))));
+        return actions;
+    }
+
+    static Seal seal(
+            Seal.Basis basis,
+            List<BackupFacts> kept,
+            NamespaceInventory inventory,
+            List<VolumeFacts> sourceVolumes,
+            List<String> cleared,
+            @Nullable List<String> waived,
+            Instant now) {
+        if (kept.isEmpty()) {
+            return new Seal(basis, Times.stamp(now), null, null, null, null, cleared, waived);
+        }
+        BackupFacts backup = kept.get(0);
+        return new Seal(
+                basis,
+                Times.stamp(now),
+                backup.ref().name(),
+                backup.id(),
+                Times.stamp(backup.endedAt()),
+                Optionals.nullIfEmpty(inventory.snapshotsOf(backup).stream()
+                        .filter(SnapshotFacts::usable)
+                        .map(SnapshotFacts::record)
+                        .toList()),
+                cleared,
+                waived,
+                Optionals.nullIfEmpty(sourceVolumes.stream()
+                        .map(volume -> requireNonNull(volume.disk()).name())
+                        .toList()),
+                null,
+                backup.walNeededUntil(),
+                null,
+                null);
+    }
+
+    private static List<String> cleared(DatabaseEvidence database) {
+        return Stream.concat(
+                        Stream.of(database.cluster().ref()),
+                        database.volumes().stream().map(VolumeFacts::ref))
+                .map(ObjectRef::uid)
+                .toList();
+    }
+}

@@ -1,0 +1,130 @@
+package com.example.tenant.removal.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Inspection;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.GateState;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Hashes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Holds a database back until its store has been inspected in the very state that the gate is about to act on: before
+ * clients are shut out, before the seal, and again before the deletion.
+ *
+ * @param takesAnyLook for a preview, which can ask for none
+ */
+record StoreCheck(
+        DatabaseEvidence database,
+        Removal removal,
+        boolean takesAnyLook,
+        Installation.GateTimeouts timeouts,
+        Instant now) {
+    private static final String INSPECTING = "inspecting the store";
+
+    /** While clients are let in. {@code next} is what would follow from the last inspection. */
+    DatabaseProgress beforeShutOut(DatabaseProgress next) {
+        Optional<Block> unreadable = unreadable();
+        if (unreadable.isPresent()) {
+            return DatabaseProgress.blocked(unreadable.get(), retry());
+        }
+        if (fresh()) {
+            return next;
+        }
+        // What blocks it anyway stays in view meanwhile.
+        return next.stage() == DatabaseProgress.Stage.BLOCKED && next.actions().isEmpty()
+                ? DatabaseProgress.blocked(requireNonNull(next.block()), inspect())
+                : new DatabaseProgress(
+                        DatabaseProgress.Stage.PROVING,
+                        INSPECTING,
+                        List.of(inspect()),
+                        next.stage() == DatabaseProgress.Stage.PROVING ? next.block() : null,
+                        null);
+    }
+
+    /** While they are out, with nothing written since the time given. Empty once the gate may go by the inspection. */
+    Optional<DatabaseProgress> beforeSeal(BackupAttempts attempts, Instant since) {
+        if (inspected().outOfReach()) {
+            return Optional.empty();
+        }
+        if (!fresh()) {
+            // One period for which the last answer held, and one to wait for the next.
+            boolean overdue =
+                    now.isAfter(Collections.max(List.of(since, inspected().at()))
+                            .plus(timeouts.restart().multipliedBy(2)));
+            return Optional.of(
+                    overdue
+                            ? attempts.fail(Block.Reason.STORE_UNREADABLE, "its store was not inspected in time")
+                            : DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, INSPECTING, inspect()));
+        }
+        // A passing fault must not restart a database, but a lasting one must not keep its clients out.
+        return unreadable()
+                .map(block -> now.isAfter(inspected().unreadableSince().plus(timeouts.queue()))
+                        ? attempts.fail(block.reason(), block.cause())
+                        : DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, INSPECTING, retry())
+                                .with(block));
+    }
+
+    /** An intact archive shows that backups work, as a new one would. It says nothing of snapshots. */
+    boolean showsBackupsWork() {
+        return database.archive().getSpec().method() == BackupConfig.Method.PLUGIN
+                && inspected()
+                        .contents()
+                        .filter(found -> found.problems().isEmpty())
+                        .isPresent();
+    }
+
+    private Inspected inspected() {
+        return Inspected.of(database.archive());
+    }
+
+    private Optional<Block> unreadable() {
+        return inspected()
+                .fault()
+                .filter(cause -> inspected().binds())
+                .map(cause -> database.block(Block.Reason.STORE_UNREADABLE, cause));
+    }
+
+    private boolean fresh() {
+        return takesAnyLook || !database.archive().getSpec().inspects() || answeredWithin(timeouts.restart());
+    }
+
+    private boolean answeredWithin(Duration age) {
+        Inspection last = inspected().last();
+        return last != null
+                && request().equals(last.request())
+                && now.isBefore(inspected().at().plus(age));
+    }
+
+    private Action[] retry() {
+        return answeredWithin(timeouts.storeRetry()) ? new Action[0] : new Action[] {inspect()};
+    }
+
+    private Action inspect() {
+        return new Action.Inspect(database.archive(), request());
+    }
+
+    /** Changes with all that could make an earlier look misleading. A look begins after its request, so no clock is needed. */
+    private String request() {
+        ClusterFacts cluster = database.cluster();
+        GateState.ShutOut shutOut = cluster.gate().shutOut();
+        return Hashes.of(
+                cluster.ref().uid(),
+                removal.startsAt().getEpochSecond(),
+                removal.committed(),
+                cluster.gate().failures(),
+                shutOut == null ? "" : shutOut.token(),
+                database.backups().stream()
+                        .filter(BackupFacts::completed)
+                        .map(backup -> backup.ref().uid())
+                        .toList());
+    }
+}

@@ -1,0 +1,86 @@
+package com.example.tenant.removal.gate;
+
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.settings.Installation;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The deletions after the point of no return: Clusters, their volumes, what else the database had, and namespaces. */
+final class Teardown {
+    private Teardown() {}
+
+    static Decision next(Removal removal, Evidence evidence, Installation.GateTimeouts timeouts, Instant now) {
+        List<Clearance> clusters = new ArrayList<>();
+        List<Clearance> volumes = new ArrayList<>();
+        List<Clearance> databaseObjects = new ArrayList<>();
+        List<Clearance> namespaces = new ArrayList<>();
+        for (Removal.Target target : removal.targets()) {
+            Evidence.NamespaceEvidence place = evidence.at(target);
+            evidence.clustersOf(target).forEach(cluster -> clusters.add(ofData(cluster.ref(), target, removal)));
+            place.inventory().volumes().stream()
+                    .filter(volume -> target.takes(volume.cluster()))
+                    .forEach(volume -> volumes.add(ofData(volume.ref(), target, removal)));
+            // The guard exempts no controller, so what it protects must be gone before its namespace can be.
+            place.databaseObjects().stream()
+                    .filter(object -> !target.hasSuccessor() || object.type() != Secret.class)
+                    .forEach(object -> databaseObjects.add(new Clearance(object, Clearance.Rule.DATABASE_GONE)));
+            if (target.takesNamespace() && place.namespace() != null) {
+                namespaces.add(new Clearance(
+                        place.namespace(),
+                        target.ephemeral() ? Clearance.Rule.EPHEMERAL : Clearance.Rule.DATABASE_GONE));
+            }
+        }
+        List<Wave> waves = List.of(
+                new Wave("deleting Clusters", clusters),
+                new Wave("deleting volumes", volumes),
+                new Wave("deleting the database's other objects", databaseObjects),
+                new Wave(Gate.DELETING_NAMESPACES, namespaces));
+        return waves.stream()
+                .filter(wave -> !wave.clearances().isEmpty())
+                .findFirst()
+                .map(wave -> {
+                    List<Action> deletes = wave.clearances().stream()
+                            .filter(clearance -> !clearance.object().deleting())
+                            .<Action>map(Action.Delete::new)
+                            .toList();
+                    List<Block> stuck = wave.clearances().stream()
+                            .map(Clearance::object)
+                            .filter(object -> object.deletingSince() != null
+                                    && now.isAfter(object.deletingSince().plus(timeouts.queue())))
+                            .map(object -> stuck(object, evidence))
+                            .toList();
+                    return new Decision(Decision.State.DELETING, wave.step(), deletes, stuck);
+                })
+                .orElseGet(() -> new Decision(Decision.State.FINISHED, "finished", List.of(), List.of()));
+    }
+
+    private record Wave(String step, List<Clearance> clearances) {}
+
+    /** {@link RemovalScope} has blocked the removal for any Cluster or volume that none of these rules covers. */
+    private static Clearance ofData(ObjectRef object, Removal.Target target, Removal removal) {
+        if (removal.waived().contains(object.uid())) {
+            return new Clearance(object, Clearance.Rule.WAIVED);
+        }
+        boolean ownerWaived = !Collections.disjoint(object.owners(), removal.waived());
+        return new Clearance(
+                object,
+                ownerWaived
+                        ? Clearance.Rule.OWNER_WAIVED
+                        : target.ephemeral() ? Clearance.Rule.EPHEMERAL : Clearance.Rule.SEALED);
+    }
+
+    private static Block stuck(ObjectRef object, Evidence evidence) {
+        String holder = object.namespace() == null
+                ? evidence.places()
+                        .getOrDefault(object.name(), Evidence.NamespaceEvidence.GONE)
+                        .remains()
+                : String.join(", ", object.finalizers());
+        return new Block(
+                Block.Reason.REMOVAL_STUCK,
+                object.toString(),
+                "it was deleted and is still there" + (holder.isEmpty() ? "" : " (" + holder + ")"));
+    }
+}

@@ -1,0 +1,214 @@
+package com.example.tenant.removal.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.Operation;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.removal.gate.Removal;
+import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The record of each operation, in the Tenant's status. Release 0.1.0 wrote only {@code status.removals}; such a removal
+ * gets its record in the first pass.
+ */
+public final class Operations {
+    private Operations() {}
+
+    public static boolean isCommitted(Tenant tenant, String namespace) {
+        return progress(tenant, namespace)
+                .filter(progress -> progress.committedAt() != null)
+                .isPresent();
+    }
+
+    /** How far the namespace's removal is, whichever release began it. */
+    public static Optional<TenantStatus.Progress> progress(Tenant tenant, String namespace) {
+        return removing(tenant, namespace)
+                .map(Operation::progress)
+                .or(() -> Optionals.orEmpty(TenantStatus.of(tenant).removals()).stream()
+                        .filter(progress -> progress.namespace().equals(namespace))
+                        .findFirst());
+    }
+
+    /** The record of the operation that is taking something out of the namespace. */
+    public static Optional<Operation> removing(Tenant tenant, String namespace) {
+        return in(tenant, namespace)
+                .filter(operation -> operation.removedAt() == null)
+                .findFirst();
+    }
+
+    /** A replacement whose database has gone, and whose next one may not exist yet. */
+    static Optional<Operation> restoring(Tenant tenant, String namespace) {
+        return in(tenant, namespace)
+                .filter(operation -> operation.removedAt() != null)
+                .findFirst();
+    }
+
+    private static Stream<Operation> in(Tenant tenant, String namespace) {
+        return Optionals.orEmpty(TenantStatus.of(tenant).operations()).stream()
+                .filter(operation -> operation.subject().namespace().equals(namespace));
+    }
+
+    static boolean isAbout(Operation operation, Namespace namespace) {
+        return Objects.equals(
+                operation.subject().namespaceUID(), namespace.getMetadata().getUid());
+    }
+
+    static Operation of(
+            Removal.Target target, Namespace namespace, @Nullable RestoreFrom request, @Nullable String committedAt) {
+        DeletionRules rules = target.rules();
+        return new Operation(
+                target.hasSuccessor() ? Operation.Kind.REPLACEMENT : Operation.Kind.REMOVAL,
+                new Operation.Subject(
+                        target.id().environment(),
+                        target.id().namespace(),
+                        namespace.getMetadata().getUid(),
+                        target.extent(),
+                        target.ephemeral(),
+                        target.clusterName(),
+                        null),
+                new Operation.Rules(
+                        rules.mode(),
+                        rules.gracePeriod().toSeconds(),
+                        rules.maxBackupAge().toSeconds(),
+                        rules.mode() == DeletionSpec.Mode.VERIFIED ? rules.drill() : null,
+                        rules.keepBackupsFor()),
+                target.hasSuccessor() ? request : null,
+                target.requestedAt().toString(),
+                committedAt,
+                null,
+                null);
+    }
+
+    /** The gate's target from a frozen record, with nothing from the spec. */
+    public static Removal.Target target(String tenant, Operation frozen) {
+        Operation.Subject subject = frozen.subject();
+        Operation.Rules rules = frozen.rules();
+        return new Removal.Target(
+                new EnvironmentId(tenant, subject.environment(), subject.namespace()),
+                subject.extent(),
+                subject.clusterName(),
+                subject.ephemeral(),
+                frozen.kind() == Operation.Kind.REPLACEMENT,
+                new DeletionRules(
+                        false,
+                        false,
+                        Duration.ofSeconds(rules.gracePeriodSeconds()),
+                        rules.backup(),
+                        Duration.ofSeconds(rules.maxBackupAgeSeconds()),
+                        rules.drill(),
+                        rules.keepBackupsFor()),
+                requireNonNullElse(Times.instant(frozen.requestedAt()), Instant.EPOCH),
+                subject.clusterUIDs());
+    }
+
+    /** Passes the point of no return, for these Clusters. */
+    public static Operation committed(Operation open, List<String> clusterUids, Instant now) {
+        Operation.Subject was = open.subject();
+        return new Operation(
+                open.kind(),
+                new Operation.Subject(
+                        was.environment(),
+                        was.namespace(),
+                        was.namespaceUID(),
+                        was.extent(),
+                        was.ephemeral(),
+                        was.clusterName(),
+                        clusterUids),
+                open.rules(),
+                open.restoreFrom(),
+                open.requestedAt(),
+                requireNonNullElse(open.committedAt(), now.toString()),
+                null,
+                open.step());
+    }
+
+    public static Operation at(Operation operation, String step) {
+        return advanced(operation, operation.removedAt(), Messages.message(step));
+    }
+
+    /** What is left of an operation once the gate has finished: nothing, unless a restore is to follow. */
+    public static Optional<Operation> afterRemoval(Operation operation, Instant now) {
+        return operation.restoreFrom() == null
+                ? Optional.empty()
+                : Optional.of(advanced(operation, Times.stamp(now), "making the next database"));
+    }
+
+    private static Operation advanced(Operation was, @Nullable String removedAt, String step) {
+        return new Operation(
+                was.kind(),
+                was.subject(),
+                was.rules(),
+                was.restoreFrom(),
+                was.requestedAt(),
+                was.committedAt(),
+                removedAt,
+                step);
+    }
+
+    /** Whether the environment has had a Cluster since the operation took its last one. */
+    static boolean hasSuccessor(Operation operation, List<TenantArchive> archives) {
+        return archives.stream()
+                .filter(archive -> archive.getSpec()
+                                .environment()
+                                .equals(operation.subject().environment())
+                        && archive.getSpec().clusterUID() != null)
+                .max(Lineage.IN_ORDER)
+                .map(TenantArchive::getSpec)
+                .filter(newest -> newest.seal() == null
+                        && !Optionals.orEmpty(operation.subject().clusterUIDs()).contains(newest.clusterUID()))
+                .isPresent();
+    }
+
+    /** The {@code restoreFrom} of the replacement that a new Cluster completes, whatever has become of the spec. */
+    public static Optional<RestoreFrom> recordedRequest(Tenant tenant, String namespace) {
+        return restoring(tenant, namespace).map(Operation::restoreFrom);
+    }
+
+    /** Whether this request may be followed if the recorded one cannot work: it must name the same replaced Cluster. */
+    public static boolean isWayOut(Tenant tenant, String namespace, @Nullable RestoreFrom inSpec) {
+        String replaces = inSpec == null ? null : inSpec.replaces();
+        return replaces != null
+                && restoring(tenant, namespace)
+                        .filter(operation ->
+                                Optionals.orEmpty(operation.subject().clusterUIDs())
+                                                .contains(replaces)
+                                        || (operation.restoreFrom() != null
+                                                && replaces.equals(
+                                                        operation.restoreFrom().replaces())))
+                        .isPresent();
+    }
+
+    /** The status with these records in place of the earlier ones of their namespaces. */
+    public static TenantStatus stored(TenantStatus status, List<Operation> records) {
+        Set<String> namespaces =
+                records.stream().map(record -> record.subject().namespace()).collect(Collectors.toSet());
+        Stream<Operation> otherRecords = Optionals.orEmpty(status.operations()).stream()
+                .filter(other -> other.removedAt() != null
+                        || !namespaces.contains(other.subject().namespace()));
+        Stream<TenantStatus.Progress> otherRemovals =
+                Optionals.orEmpty(status.removals()).stream().filter(other -> !namespaces.contains(other.namespace()));
+        return status.withOperations(
+                        Stream.concat(otherRecords, records.stream()).toList())
+                .withRemovals(Stream.concat(otherRemovals, records.stream().map(Operation::progress))
+                        .toList());
+    }
+}

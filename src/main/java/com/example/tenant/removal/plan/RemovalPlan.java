@@ -1,0 +1,203 @@
+package com.example.tenant.removal.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.Operation;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.removal.gate.Removal;
+import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Retained;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a Tenant's spec and state ask to have removed.
+ *
+ * @param retained what the operator lets go of instead, under {@code policy: Retain}
+ * @param records of each namespace in the removals
+ */
+public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained, Map<String, Operation> records) {
+
+    /** What is to take a running database's place. */
+    public enum Replacement {
+        NONE,
+        /** Its own past. That is how a mistake is undone, so neither protection nor a grace period delays it. */
+        REWIND,
+        /** Nothing, or another database's rows: as much a removal as any. */
+        OTHER_DATA
+    }
+
+    /**
+     * One of the tenant's namespaces.
+     *
+     * @param environment null once it has left the spec
+     * @param databaseLeaves whether it holds a database that was disabled
+     * @param request the restoreFrom of a replacement
+     */
+    public record Owned(
+            Namespace namespace,
+            @Nullable EnvironmentSettings environment,
+            @Nullable PostgresClass postgresClass,
+            boolean databaseLeaves,
+            Replacement replacement,
+            @Nullable RestoreFrom request) {}
+
+    /** A terminating Tenant's namespaces go together. Other removals are independent of each other. */
+    public static RemovalPlan of(Tenant tenant, List<Owned> namespaces, Instant now) {
+        Map<String, List<Removal.Target>> groups = new LinkedHashMap<>();
+        List<Removal.Target> retained = new ArrayList<>();
+        Set<String> leaving = new TreeSet<>();
+        Map<String, Operation> records = new HashMap<>();
+        for (Owned owned : namespaces) {
+            String namespace = owned.namespace().getMetadata().getName();
+            Optional<Operation> stored = Operations.removing(tenant, namespace);
+            // A record of an earlier namespace of this name says nothing about this one.
+            TenantStatus.Progress progress = Operations.progress(tenant, namespace)
+                    .filter(known -> stored.stream().allMatch(record -> Operations.isAbout(record, owned.namespace())))
+                    .orElse(null);
+            String committedAt = progress == null ? null : progress.committedAt();
+            boolean committed = committedAt != null;
+            Optional<Operation> frozen = stored.filter(record -> committed);
+            Removal.Target target = frozen.map(
+                            record -> Operations.target(tenant.getMetadata().getName(), record))
+                    .orElseGet(() -> target(tenant, owned, progress, now));
+            if (target == null) {
+                continue;
+            }
+            if (target.rules().retain() && !committed) {
+                retained.add(target);
+                continue;
+            }
+            records.put(
+                    namespace,
+                    frozen.orElseGet(() -> Operations.of(target, owned.namespace(), owned.request(), committedAt)));
+            groups.computeIfAbsent(
+                            tenant.isMarkedForDeletion() ? String.valueOf(committed) : namespace,
+                            key -> new ArrayList<>())
+                    .add(target);
+            if (target.takesNamespace()) {
+                leaving.add(namespace);
+            }
+        }
+        return new RemovalPlan(
+                groups.values().stream()
+                        .map(targets -> new Removal(
+                                targets,
+                                Removal.waivedOn(tenant),
+                                leaving,
+                                requireNonNull(records.get(targets.get(0).id().namespace()))
+                                                .committedAt()
+                                        != null))
+                        .toList(),
+                retained,
+                records);
+    }
+
+    public List<Operation> recordsOf(Removal removal) {
+        return removal.targets().stream()
+                .map(target -> requireNonNull(records.get(target.id().namespace())))
+                .toList();
+    }
+
+    /**
+     * For {@code status.deletionRules}: each environment's own, kept after it is dropped until its removal has ended. An
+     * entry stays, empty, when the rules are taken out, since the namespace may still have the earlier ones.
+     */
+    public Map<String, DeletionSpec> rulesToKeep(Tenant tenant, List<EnvironmentSettings> environments) {
+        Map<String, DeletionSpec> before =
+                Optionals.orEmpty(TenantStatus.of(tenant).deletionRules());
+        Map<String, DeletionSpec> kept = new HashMap<>(before);
+        kept.keySet()
+                .retainAll(Stream.concat(
+                                retained.stream(), removals.stream().flatMap(removal -> removal.targets().stream()))
+                        .map(target -> target.id().environment())
+                        .toList());
+        environments.stream()
+                .filter(environment -> environment.ownDeletion() != null
+                        || before.containsKey(environment.id().environment()))
+                .forEach(environment -> kept.put(
+                        environment.id().environment(),
+                        requireNonNullElse(environment.ownDeletion(), new DeletionSpec(null, null, null, null, null))));
+        return kept;
+    }
+
+    public boolean takes(String namespace) {
+        return removals.stream()
+                .flatMap(removal -> removal.targets().stream())
+                .anyMatch(target -> target.id().namespace().equals(namespace));
+    }
+
+    /** From the spec, for a removal that has no frozen record. */
+    private static Removal.@Nullable Target target(
+            Tenant tenant, Owned owned, TenantStatus.@Nullable Progress progress, Instant now) {
+        Namespace namespace = owned.namespace();
+        String name = namespace.getMetadata().getName();
+        TenantStatus.Extent extent =
+                progress != null && progress.committedAt() != null ? progress.extent() : wanted(tenant, owned);
+        if (extent == null) {
+            return null;
+        }
+        EnvironmentSettings environment = owned.environment();
+        var id = new EnvironmentId(
+                tenant.getMetadata().getName(),
+                requireNonNullElse(MetadataKeys.label(namespace, MetadataKeys.ENVIRONMENT), name),
+                name);
+        DeletionRules.Remembered remembered = DeletionRules.Remembered.on(namespace);
+        DeletionRules rules = DeletionRules.resolve(
+                tenant.getSpec(),
+                environment == null
+                        ? remembered.updated(tenant, id.environment())
+                        : remembered.updated(environment, owned.postgresClass()));
+        boolean ephemeral = "true".equals(MetadataKeys.label(namespace, MetadataKeys.EPHEMERAL));
+        boolean rewound = extent == TenantStatus.Extent.DATABASE && owned.replacement() == Replacement.REWIND;
+        Instant requestedAt = Optional.ofNullable(progress)
+                .filter(known -> known.extent() == extent)
+                .map(known -> Times.instant(known.requestedAt()))
+                .orElse(now.truncatedTo(ChronoUnit.MILLIS));
+
+        return new Removal.Target(
+                id,
+                extent,
+                requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.CLUSTER), "db"),
+                ephemeral,
+                extent == TenantStatus.Extent.DATABASE && environment != null && environment.hasDatabase(),
+                ephemeral || rewound ? rules.atOnce() : rules,
+                requestedAt,
+                null);
+    }
+
+    /** A dropped environment that was retained is never removed. A retained database goes only with its environment. */
+    private static TenantStatus.@Nullable Extent wanted(Tenant tenant, Owned owned) {
+        TenantStatus.Extent retained = Retained.in(owned.namespace());
+        if (owned.environment() == null) {
+            return retained == TenantStatus.Extent.ENVIRONMENT ? null : TenantStatus.Extent.ENVIRONMENT;
+        }
+        if (tenant.isMarkedForDeletion()) {
+            return TenantStatus.Extent.ENVIRONMENT;
+        }
+        return owned.replacement() != Replacement.NONE || (owned.databaseLeaves() && retained == null)
+                ? TenantStatus.Extent.DATABASE
+                : null;
+    }
+}

@@ -1,0 +1,174 @@
+package com.example.tenant.removal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.Operation;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.drill.Rehearsal;
+import com.example.tenant.k8s.View;
+import com.example.tenant.removal.gate.Evidence;
+import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.RestoreSources;
+import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.OverlaySettings;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what a {@link RemovalPlan} is made from. It can only read. */
+@Shell
+public record RemovalPlanner(View caches, View live, SharedObjects shared) {
+    /** The plan, and by namespace the rehearsals that a replacement still waits for. */
+    public record Planned(RemovalPlan plan, Map<String, Rehearsal> rehearsals) {}
+
+    public Planned plan(ReconcileContext context) {
+        Map<String, Rehearsal> rehearsals = new HashMap<>();
+        // A stale cache could miss a namespace of a terminating Tenant, and its finalizer would be released.
+        View view = context.tenant().isMarkedForDeletion() ? live : caches;
+        List<RemovalPlan.Owned> owned = new ArrayList<>();
+        for (Namespace namespace : view.of(Namespace.class, context.name())) {
+            String name = namespace.getMetadata().getName();
+            EnvironmentSettings environment = context.environments().stream()
+                    .filter(candidate -> candidate.id().namespace().equals(name))
+                    .findFirst()
+                    .orElse(null);
+            if (environment == null) {
+                owned.add(new RemovalPlan.Owned(namespace, null, null, false, RemovalPlan.Replacement.NONE, null));
+            } else {
+                ReplacementPlan replacement = replacementOf(context, environment);
+                Stream.ofNullable(replacement.rehearsal()).forEach(rehearsal -> rehearsals.put(name, rehearsal));
+                owned.add(new RemovalPlan.Owned(
+                        namespace,
+                        environment,
+                        shared.readableClass(environment),
+                        !environment.hasDatabase() && holdsDatabase(context, environment),
+                        replacement.due(),
+                        replacement.due() == RemovalPlan.Replacement.NONE
+                                ? unrecordedRequest(context, name)
+                                : environment.postgres().restoreFrom()));
+            }
+            Operations.restoring(context.tenant(), name)
+                    .filter(record -> environment != null && environment.hasDatabase())
+                    .filter(record -> Operations.isAbout(record, namespace) && !hasSuccessor(context, record))
+                    .ifPresent(context.report()::add);
+            if (MetadataKeys.annotation(namespace, MetadataKeys.RETAINED) == null) {
+                context.report().addNamespace(name);
+            }
+        }
+        RemovalPlan plan = RemovalPlan.of(context.tenant(), owned, context.now());
+        context.report().addDeletionRules(plan.rulesToKeep(context.tenant(), context.environments()));
+        return new Planned(plan, rehearsals);
+    }
+
+    /** False too while the archives cannot be read, so that the record stays. */
+    private boolean hasSuccessor(ReconcileContext context, Operation record) {
+        var found = new AtomicBoolean();
+        context.attempt(
+                ConditionType.DATABASE,
+                record.subject().namespace(),
+                () -> found.set(Operations.hasSuccessor(record, caches.of(TenantArchive.class, context.name()))));
+        return found.get();
+    }
+
+    /** 0.1.0 kept no record of a replacement, but the archive that it sealed has the spec that asked for it. */
+    private @Nullable RestoreFrom unrecordedRequest(ReconcileContext context, String namespace) {
+        if (!Operations.isCommitted(context.tenant(), namespace)
+                || Operations.removing(context.tenant(), namespace).isPresent()) {
+            return null;
+        }
+        return caches.of(TenantArchive.class, context.name()).stream()
+                .filter(archive -> archive.getSpec().namespace().equals(namespace))
+                .max(Lineage.IN_ORDER)
+                .map(TenantArchive::getSpec)
+                .flatMap(last -> Optional.ofNullable(ArchiveChoice.requestDuring(last))
+                        .filter(request ->
+                                request.replaces() != null && request.replaces().equals(last.clusterUID())))
+                .orElse(null);
+    }
+
+    private boolean holdsDatabase(ReconcileContext context, EnvironmentSettings environment) {
+        String namespace = environment.id().namespace();
+        var holds = new AtomicBoolean();
+        context.attempt(
+                ConditionType.DATABASE,
+                namespace,
+                () -> holds.set(caches.get(Cluster.class, namespace, environment.clusterName()) != null
+                        || Evidence.DATABASE_KINDS.stream()
+                                .flatMap(type -> caches.in(type, namespace).stream())
+                                .anyMatch(object -> MetadataKeys.label(object, MetadataKeys.COMPONENT) != null)));
+        return holds.get();
+    }
+
+    private ReplacementPlan replacementOf(ReconcileContext context, EnvironmentSettings environment) {
+        String namespace = environment.id().namespace();
+        RestoreFrom request = environment.postgres().restoreFrom();
+        if (request == null
+                || !environment.hasDatabase()
+                || environment.ephemeral()
+                || context.tenant().isMarkedForDeletion()
+                || Operations.isCommitted(context.tenant(), namespace)) {
+            return ReplacementPlan.NONE;
+        }
+        DeletionRules rules = DeletionRules.resolve(
+                context.tenant().getSpec(), new DeletionRules.Remembered(null, environment.ownDeletion(), null));
+        var plan = new AtomicReference<>(ReplacementPlan.NONE);
+        context.attempt(
+                ConditionType.DATABASE,
+                namespace,
+                () -> Stream.ofNullable(caches.get(Cluster.class, namespace, environment.clusterName()))
+                        .forEach(cluster -> plan.set(ReplacementPlan.of(
+                                environment, request, ClusterFacts.of(cluster), rules, inputs(context, environment)))));
+        ReplacementPlan found = requireNonNull(plan.get());
+        if (found.due() != RemovalPlan.Replacement.NONE) {
+            context.report()
+                    .add(Finding.pending(ConditionType.DATABASE, "Replacing", "the database is being replaced")
+                            .in(namespace));
+        }
+        return found;
+    }
+
+    private ReplacementPlan.Inputs inputs(ReconcileContext context, EnvironmentSettings environment) {
+        String namespace = environment.id().namespace();
+        // Once the failed restore is being removed, its failure is no longer reported.
+        boolean restoreFailed = Operations.removing(context.tenant(), namespace)
+                        .filter(record -> record.restoreFrom() != null)
+                        .isPresent()
+                || Optionals.orEmpty(TenantStatus.of(context.tenant()).causes()).stream()
+                        .anyMatch(cause -> namespace.equals(cause.namespace())
+                                && RestoreSources.DEAD_ENDS.contains(cause.reason()));
+        String tenant = environment.id().tenant();
+        return new ReplacementPlan.Inputs(
+                caches.of(TenantArchive.class, tenant),
+                () -> shared.postgresClass(environment),
+                shared.archives(tenant),
+                shared.secrets(tenant),
+                name -> caches.get(RestoreDrill.class, null, name),
+                name -> live.get(Secret.class, namespace, name),
+                Optionals.orEmpty(TenantStatus.of(context.tenant()).causes()).stream()
+                        .anyMatch(cause -> namespace.equals(cause.namespace())
+                                && cause.reason().equals(OverlaySettings.REFUSED)),
+                restoreFailed);
+    }
+}

@@ -1,0 +1,195 @@
+package com.example.tenant.removal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.LoginSecrets;
+import com.example.tenant.database.QuotaUsage;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.drill.Rehearsal;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.RestoreBootstrap;
+import com.example.tenant.restore.RestoreSource;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Problem;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a running Cluster must make way for a restore. It then goes like any other: through the gate.
+ *
+ * @param rehearsal the drill that has yet to pass before it may
+ */
+record ReplacementPlan(
+        RemovalPlan.Replacement due, @Nullable Rehearsal rehearsal) {
+    static final ReplacementPlan NONE = new ReplacementPlan(RemovalPlan.Replacement.NONE, null);
+
+    /**
+     * What a replacement depends on.
+     *
+     * @param archives all of the tenant's
+     * @param archiveByName finds any tenant's
+     * @param secrets finds a Secret of the operator's namespace
+     * @param ownSecrets finds one of the environment's
+     * @param overlayRefused whether the last pass had to leave a part of the overlay out of the Cluster
+     * @param restoreFailed whether the Cluster's own restore was seen to fail
+     */
+    record Inputs(
+            List<TenantArchive> archives,
+            Supplier<@Nullable PostgresClass> postgresClass,
+            Function<String, @Nullable TenantArchive> archiveByName,
+            Function<String, @Nullable Secret> secrets,
+            Function<String, @Nullable RestoreDrill> drills,
+            Function<String, @Nullable Secret> ownSecrets,
+            boolean overlayRefused,
+            boolean restoreFailed) {}
+
+    /** Throws a {@link Problem} if the request is refused. */
+    static ReplacementPlan of(
+            EnvironmentSettings environment,
+            RestoreFrom request,
+            ClusterFacts cluster,
+            DeletionRules rules,
+            Inputs inputs) {
+        EnvironmentId id = environment.id();
+        List<TenantArchive> archives = inputs.archives();
+        Optional<TenantArchive> own = Lineage.archiveOf(archives, cluster);
+        if (!cluster.ref().uid().equals(request.replaces())) {
+            boolean retries = !rules.retain()
+                    && own.filter(archive -> retriesFailedRestore(cluster, archive.getSpec(), request, inputs))
+                            .isPresent();
+            return retries ? new ReplacementPlan(RemovalPlan.Replacement.REWIND, null) : NONE;
+        }
+        if (rules.retain()) {
+            throw refused(
+                    "restoreFrom.replaces would remove a volume, which deletion.policy Retain forbids; set it to Delete");
+        }
+        if (isOutside(request) && cluster.everHadPrimary()) {
+            throw refused(
+                    "a folder or an import cannot be rehearsed, so it replaces no database that has run; restore it into another environment, and name that one here");
+        }
+        DatabaseSettings settings = successorSettings(environment, cluster, inputs);
+        // The gate seals the archive that is being rewound, which must not make the request lose its source.
+        String source = own.filter(archive -> id.environment().equals(request.environment()))
+                .map(archive -> archive.getMetadata().getName())
+                .orElseGet(() -> ArchiveChoice.requested(id, request, archives, inputs.archiveByName())
+                        .archive());
+        boolean rewind = own.filter(archive -> ArchiveSpecs.isPastOf(archive, source, archives))
+                .isPresent();
+        if (rules.protect() && !rewind) {
+            throw refused(
+                    "restoreFrom.replaces would put other data in place of a protected database; take it out, or set deletion.protected to false");
+        }
+        if (source != null) {
+            requireRoom(environment, settings, ArchiveChoice.readable(id.tenant(), source, inputs.archiveByName()));
+            String name = "rehearsal-" + Hashes.of(cluster.ref().uid()) + Hashes.of(request);
+            RestoreDrill first = inputs.drills().apply(name);
+            // After an upgrade or a move the same request means another archive.
+            boolean outdated = first != null && !source.equals(first.getSpec().archive());
+            var rehearsal = new Rehearsal(outdated ? name + Hashes.of(source) : name, source, request.targetTime());
+            if (!hasPassed(inputs.drills().apply(rehearsal.name()))) {
+                return new ReplacementPlan(RemovalPlan.Replacement.NONE, rehearsal);
+            }
+        }
+        return new ReplacementPlan(rewind ? RemovalPlan.Replacement.REWIND : RemovalPlan.Replacement.OTHER_DATA, null);
+    }
+
+    private static boolean isOutside(@Nullable RestoreFrom request) {
+        return request != null && (request.folder() != null || request.importFrom() != null);
+    }
+
+    /** The Cluster must not go if its successor could not be made. */
+    private static DatabaseSettings successorSettings(
+            EnvironmentSettings environment, ClusterFacts cluster, Inputs inputs) {
+        DatabaseSettings settings =
+                DatabaseSettings.resolve(environment, inputs.postgresClass().get());
+        if (!settings.overlay().refused().isEmpty() || inputs.overlayRefused()) {
+            throw refused(
+                    "the next database could not be made while a part of clusterOverlay is refused; mend that first");
+        }
+        LoginSecrets.given(settings).forEach((role, source) -> {
+            Secret secret = inputs.ownSecrets().apply(source.name());
+            LoginSecrets.givenPassword(role, source, secret);
+            if (ObjectRef.of(requireNonNull(secret))
+                    .owners()
+                    .contains(cluster.ref().uid())) {
+                throw refused("the Secret " + source.name()
+                        + " would go with the Cluster; name a copy of it in passwordSecret");
+            }
+        });
+        QuotaUsage.requireFit(settings, environment.quota(), environment.limits());
+        Stream.ofNullable(requireNonNull(settings.backup()).store())
+                .forEach(store -> ObjectStores.credentials(store, inputs.secrets(), name -> new ObjectMeta()));
+        return settings;
+    }
+
+    private static void requireRoom(EnvironmentSettings environment, DatabaseSettings settings, TenantArchive source) {
+        ImmutableSettings restored =
+                RestoreBootstrap.immutableSettings(settings, new RestoreSource(source, null, null, List.of()));
+        try {
+            QuotaUsage.requireFit(
+                    settings.withVolumes(restored.size(), restored.overlay()),
+                    environment.quota(),
+                    environment.limits());
+        } catch (Problem tooLarge) {
+            throw refused("with volumes as large as the source's, " + tooLarge.getMessage());
+        }
+    }
+
+    /**
+     * A restore that never produced a server holds nothing, so a changed request takes its place. One that completes a
+     * replacement must have failed first: it was rehearsed and allowed, and the new request was neither.
+     */
+    private static boolean retriesFailedRestore(
+            ClusterFacts cluster, ArchiveSpec archive, RestoreFrom request, Inputs inputs) {
+        ArchiveSpec.Origin origin = archive.restoredFrom();
+        boolean completesReplacement =
+                origin != null && origin.request() != null && origin.request().replaces() != null;
+        return origin != null
+                && (!completesReplacement || inputs.restoreFailed())
+                && (origin.archive() != null || isOutside(origin.request()))
+                && !cluster.everHadPrimary()
+                && !request.equals(origin.request())
+                && ArchiveChoice.counts(
+                        request,
+                        EnvironmentId.of(archive),
+                        inputs.archives(),
+                        cluster.ref().uid());
+    }
+
+    private static boolean hasPassed(@Nullable RestoreDrill drill) {
+        if (drill != null && Drills.phase(drill) == RestoreDrill.Phase.FAILED) {
+            throw new Problem(
+                    "RehearsalFailed",
+                    "the running database is untouched, because the drill "
+                            + drill.getMetadata().getName() + " failed: "
+                            + drill.getStatus().message()
+                            + "; change restoreFrom, or delete the RestoreDrill to try again");
+        }
+        return drill != null && Drills.phase(drill) == RestoreDrill.Phase.PASSED;
+    }
+
+    private static Problem refused(String message) {
+        return new Problem("ReplacementRefused", message);
+    }
+}

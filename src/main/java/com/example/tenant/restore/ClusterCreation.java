@@ -1,0 +1,261 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.backup.StoreAccess;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.database.ClusterUpdate;
+import com.example.tenant.database.Clusters;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.LoginSecrets;
+import com.example.tenant.database.Overlays;
+import com.example.tenant.database.Passwords;
+import com.example.tenant.database.QuotaUsage;
+import com.example.tenant.database.Replication;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.k8s.View;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.DatabaseRole;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Begins a new life of a database: first its archive, then what the Cluster needs, then the Cluster. */
+@Shell
+public record ClusterCreation(
+        Kube kube,
+        SharedObjects shared,
+        StoreAccess stores,
+        SourceAccess sources,
+        Passwords passwords,
+        SourceLookup lookup,
+        UnknownBackups unknownBackups) {
+    private static final Duration POLL = Duration.ofSeconds(5);
+    private static final String OTHER_NAMES =
+            "namespacePrefix and clusterName cannot change, so set deletion.policy to Retain for every environment, see that kubectl tenant check-delete keeps them all, and make the Tenant anew with the earlier names";
+
+    /** Null while it waits for a look in the store, for a backup of the source, or for an earlier archive to end. */
+    @Nullable
+    public Cluster create(ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
+        EnvironmentId id = settings.id();
+        kube.caches().require(Cluster.class);
+        List<TenantArchive> archives = kube.caches().of(TenantArchive.class, id.tenant());
+        List<ArchiveSpec> earlier = archives.stream()
+                .map(TenantArchive::getSpec)
+                .filter(spec -> spec.environment().equals(id.environment()) && spec.clusterUID() != null)
+                .toList();
+        if (earlier.stream().anyMatch(spec -> awaitsItsLoss(spec, settings))) {
+            return waiting(
+                    context, id, "ClusterMissing", "the Cluster has gone; waiting for its archive to record that");
+        }
+        requireAllEnded(earlier);
+        ArchiveSpec.Origin origin = ArchiveChoice.choose(settings, archives, shared.archives(id.tenant()));
+        requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
+        requireGuard(settings);
+        String namespaceUid = requireNonNull(kube.caches().get(Namespace.class, null, id.namespace()))
+                .getMetadata()
+                .getUid();
+        SourceLookup.Result found =
+                lookup.find(context, settings, origin, Hashes.of(namespaceUid, earlier.size(), origin));
+        if (found.awaited() != null) {
+            context.recheckIn(POLL);
+            return waiting(context, id, "Restoring", found.awaited());
+        }
+        RestoreSource source = found.source();
+        RestoreFrom.Import outside =
+                origin.request() == null ? null : origin.request().importFrom();
+        ImmutableSettings immutable = source == null
+                ? ImmutableSettings.fresh(settings)
+                : RestoreBootstrap.immutableSettings(settings, source);
+        requirePossible(environment, settings, immutable, outside);
+        // A folder or an import that was left in Git must not hide the database that came of it.
+        if (origin.archive() == null
+                && settings.backup() != null
+                && !unknownBackups.ruledOut(context, environment, settings.backup(), archives, namespaceUid)) {
+            return waiting(context, id, "CheckingStore", "looking for earlier backups in the store");
+        }
+        TenantArchive archive = settings.backup() == null
+                ? null
+                : record(
+                        ArchiveSpecs.next(context.tenant(), settings, immutable, origin, archives, context.now()),
+                        archives);
+        stores.own(settings, immutable.store(), archive);
+        passwords.ensureAll(context, settings, immutable.first(), LoginSecrets.given(settings));
+        BootstrapPlan bootstrapPlan = lend(settings, immutable.first(), source, outside);
+        Cluster desired = Clusters.desired(
+                settings,
+                immutable,
+                bootstrapPlan,
+                archive,
+                Replication.publishers(settings, context.environments()),
+                !kube.caches().serves(DatabaseRole.class));
+        Cluster created =
+                kube.applier().createOr(Overlays.beneath(desired, immutable.overlay()), kube.applier()::requireOurs);
+        unknownBackups.looks().forget(id);
+        lookup.folders().forget(id);
+        announceEmptyStart(context, archive, archives);
+        new ClusterUpdate(kube).warnOfFewerStandbys(context, immutable.overlay(), created);
+        if (outside != null) {
+            kube.events()
+                    .record(
+                            context.tenant(),
+                            new Notice(true, "Importing", id.namespace() + ": " + Imports.caveat(outside)));
+        }
+        if (source != null) {
+            // The network rules must come to include the source's store.
+            context.recheckIn(Duration.ZERO);
+        }
+        return created;
+    }
+
+    /** Nothing is recorded for a database that cannot be made as it was asked, or backed up. */
+    private void requirePossible(
+            EnvironmentSettings environment,
+            DatabaseSettings settings,
+            ImmutableSettings immutable,
+            RestoreFrom.@Nullable Import outside) {
+        EnvironmentId id = settings.id();
+        QuotaUsage.requireFit(
+                settings.withVolumes(immutable.size(), immutable.overlay()), environment.quota(), environment.limits());
+        if (immutable.store() != null) {
+            kube.caches().require(ObjectStore.class);
+            ObjectStores.credentials(immutable.store(), shared.secrets(id.tenant()), name -> new ObjectMeta());
+        }
+        if (outside != null) {
+            Imports.password(outside, settings, shared.secrets(id.tenant()));
+        }
+        LoginSecrets.given(settings).forEach((role, secret) -> passwords.read(id.namespace(), role, secret));
+    }
+
+    private BootstrapPlan lend(
+            DatabaseSettings settings,
+            ArchiveSpec.Held first,
+            @Nullable RestoreSource source,
+            RestoreFrom.@Nullable Import outside) {
+        if (source != null) {
+            sources.lend(source, settings);
+            return RestoreBootstrap.of(
+                    settings.id().namespace(),
+                    settings.clusterName(),
+                    source,
+                    first,
+                    RestoreSources.isCopy(source, settings.id()));
+        }
+        if (outside != null) {
+            sources.lendPassword(outside, settings);
+            return Imports.plan(outside, settings);
+        }
+        return BootstrapPlan.empty(settings.clusterName(), first);
+    }
+
+    private void announceEmptyStart(
+            ReconcileContext context, @Nullable TenantArchive life, List<TenantArchive> archives) {
+        if (life != null) {
+            ArchiveChoice.whyEmpty(life, archives)
+                    .ifPresent(why -> kube.events()
+                            .record(
+                                    context.tenant(),
+                                    new Notice(
+                                            true, "StartedEmpty", life.getSpec().namespace() + ": " + why)));
+        }
+    }
+
+    private static @Nullable Cluster waiting(
+            ReconcileContext context, EnvironmentId id, String reason, String message) {
+        context.report()
+                .add(Finding.pending(ConditionType.DATABASE, reason, message).in(id.namespace()));
+        return null;
+    }
+
+    /** The archive's own reconciler is about to find that its Cluster has gone. */
+    private static boolean awaitsItsLoss(ArchiveSpec archive, DatabaseSettings settings) {
+        return archive.phase() == TenantArchive.Phase.LIVE
+                && archive.namespace().equals(settings.id().namespace())
+                && archive.clusterName().equals(settings.clusterName());
+    }
+
+    private TenantArchive record(TenantArchive archive, List<TenantArchive> known) {
+        if (archive.getMetadata().getUid() == null) {
+            return kube.writer().create(archive);
+        }
+        return kube.writer()
+                .change(
+                        known.stream()
+                                .filter(stored -> stored.getMetadata()
+                                        .getUid()
+                                        .equals(archive.getMetadata().getUid()))
+                                .findFirst()
+                                .orElseThrow(),
+                        archive);
+    }
+
+    private static void requireAllEnded(List<ArchiveSpec> earlier) {
+        for (ArchiveSpec life : earlier) {
+            if (life.phase() == TenantArchive.Phase.LIVE) {
+                throw new Problem(
+                        "DatabaseElsewhere",
+                        "this environment's database is the Cluster " + life.clusterName() + " in " + life.namespace()
+                                + "; "
+                                + (life.adoption() != null
+                                        ? "put postgres.adopt back, which gives it that name"
+                                        : OTHER_NAMES));
+            }
+        }
+    }
+
+    /** The guard protects the volumes of the one Cluster that the namespace names. */
+    private void requireGuard(DatabaseSettings settings) {
+        Namespace namespace =
+                kube.caches().get(Namespace.class, null, settings.id().namespace());
+        String marked = namespace == null
+                ? ""
+                : requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.CLUSTER), "");
+        if (!marked.equals(settings.clusterName())) {
+            throw marked.isEmpty()
+                    ? new Problem(
+                            "NamespaceOpen",
+                            "the database waits until the guard's mark can be written on the namespace")
+                    : new Problem(
+                            "DatabaseElsewhere",
+                            "the namespace holds volumes of the Cluster " + marked
+                                    + "; if it was adopted, put postgres.adopt back. Otherwise, " + OTHER_NAMES);
+        }
+    }
+
+    /** CNPG would adopt leftover volumes in place of a restore or an empty start. */
+    private static void requireNoVolumes(DatabaseSettings settings, View view) {
+        for (PersistentVolumeClaim claim :
+                view.in(PersistentVolumeClaim.class, settings.id().namespace())) {
+            if (settings.clusterName().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))) {
+                throw new Problem(
+                        "VolumesLeft",
+                        "the volume " + claim.getMetadata().getName() + " of another Cluster named "
+                                + settings.clusterName()
+                                + " is still there, and may hold commits that no backup has; restore the archive into another environment, or see VolumesLeft in the manual");
+            }
+        }
+    }
+}

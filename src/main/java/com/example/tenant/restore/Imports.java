@@ -1,0 +1,102 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.settings.BackupSettings;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import io.cnpg.postgresql.v1.clusterspec.Bootstrap;
+import io.cnpg.postgresql.v1.clusterspec.ExternalClusters;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.SecretKeySelector;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a Cluster that starts from a dump of a PostgreSQL outside. */
+public final class Imports {
+    private Imports() {}
+
+    static String url(RestoreFrom.Import source) {
+        return "postgresql://" + source.host() + ":" + port(source);
+    }
+
+    private static int port(RestoreFrom.Import source) {
+        return requireNonNullElse(source.port(), Cnpg.PORT);
+    }
+
+    static String caveat(RestoreFrom.Import source) {
+        return "importing from " + url(source) + "; what is written there after the dump begins is not copied";
+    }
+
+    public static BootstrapPlan plan(RestoreFrom.Import source, DatabaseSettings settings) {
+        List<String> databases = requireNonNullElse(
+                source.databases(),
+                settings.held().stream().map(ArchiveSpec.Held::name).toList());
+        boolean single = databases.size() == 1 && !databases.contains("*") && source.roles() == null;
+        Map<String, Object> how = new TreeMap<>(Map.of(
+                "type",
+                single ? "microservice" : "monolith",
+                "databases",
+                databases,
+                "source",
+                Map.of("externalCluster", BootstrapPlan.ORIGIN)));
+        if (!single) {
+            how.put("roles", requireNonNullElse(source.roles(), List.of("*")));
+        }
+        Bootstrap bootstrap = BootstrapPlan.empty(
+                        settings.clusterName(), settings.held().get(0))
+                .bootstrap();
+        bootstrap.getInitdb().setAdditionalProperty("import", how);
+
+        var origin = new ExternalClusters();
+        origin.setName(BootstrapPlan.ORIGIN);
+        origin.setConnectionParameters(new TreeMap<>(Map.of(
+                "host", source.host(),
+                "port", String.valueOf(port(source)),
+                "user", source.user(),
+                "dbname", single ? databases.get(0) : "postgres",
+                "sslmode", requireNonNullElse(source.sslmode(), "require"))));
+        origin.setPassword(new SecretKeySelector("password", Names.origin(settings.clusterName()), null));
+        return new BootstrapPlan(bootstrap, origin, url(source), false, Map.of());
+    }
+
+    static String secretName(RestoreFrom.Import source, EnvironmentId id) {
+        return id.fill(source.password().name());
+    }
+
+    /** The copy that the namespace has while the import runs. Throws a {@link Problem} if there is no original. */
+    static Secret password(
+            RestoreFrom.Import source, DatabaseSettings settings, Function<String, @Nullable Secret> originals) {
+        BackupSettings.requireOwnSecret(
+                source.password().name(),
+                settings.backup() != null && settings.backup().sharedCredentials());
+        String name = secretName(source, settings.id());
+        Secret original = originals.apply(name);
+        String encoded = original == null
+                ? null
+                : Optionals.orEmpty(original.getData()).get(source.password().key());
+        if (encoded == null) {
+            throw new Problem(
+                    "SecretMissing",
+                    "the import needs the Secret " + name + " in the operator's namespace, with the key "
+                            + source.password().key());
+        }
+        return new SecretBuilder()
+                .withMetadata(settings.id().metadata(Names.origin(settings.clusterName()), Component.RESTORE))
+                .withType("Opaque")
+                .withData(Map.of("password", encoded))
+                .build();
+    }
+}

@@ -1,0 +1,79 @@
+package com.example.tenant.restore;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.Sizing;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.settings.BackupSettings;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.Image;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A Barman folder that no TenantArchive describes. It is restored as an archive that is never stored. */
+final class OutsideFolder {
+    private OutsideFolder() {}
+
+    static TenantArchive archive(RestoreFrom.Folder folder, DatabaseSettings settings) {
+        BackupSettings backup = settings.backup();
+        if (Stores.takesIdentityElsewhere(folder.objectStore(), backup == null ? null : backup.store())) {
+            throw new Problem(
+                    "RestoreNotAllowed",
+                    "a keyless folder needs a class whose store is keyless too, at the same endpoint; give it keys");
+        }
+        ObjectNode spec = Json.tree(settings.id())
+                .put("createdAt", Instant.EPOCH.toString())
+                .put("clusterName", settings.clusterName())
+                // Says that it has held data.
+                .put("clusterUID", "")
+                .put("serverName", folder.serverName())
+                .putPOJO("storage", new Sizing.Storage(null, null))
+                .putPOJO("databases", settings.held())
+                .putPOJO("method", BackupConfig.Method.PLUGIN)
+                .putPOJO(
+                        "objectStore",
+                        BackupSettings.withOwnSecrets(
+                                settings.id(), folder.objectStore(), backup != null && backup.sharedCredentials()))
+                .putPOJO("inspection", backup == null ? null : backup.inspection())
+                .putPOJO("sidecarEnv", backup == null ? null : backup.sidecarEnv());
+        return Archives.of(
+                new ObjectMetaBuilder()
+                        .withName(Stores.folder(folder.objectStore(), folder.serverName()))
+                        .build(),
+                Json.read(Json.write(spec), ArchiveSpec.class));
+    }
+
+    /** An archive's own rules say who may restore it. One of snapshots knows nothing of the base backups that it was adopted with. */
+    static void requireUndescribed(TenantArchive folder, List<TenantArchive> everyones) {
+        ArchiveSpec spec = folder.getSpec();
+        for (TenantArchive archive : everyones) {
+            ArchiveSpec other = archive.getSpec();
+            boolean onlyWay = other.tenant().equals(spec.tenant())
+                    && other.keepsAdoptedFolder()
+                    && other.method() != BackupConfig.Method.PLUGIN;
+            if (Stores.isSameFolder(spec, other) && other.phase() != TenantArchive.Phase.ERASED && !onlyWay) {
+                throw new Problem(
+                        "RestoreNotAllowed",
+                        folder.getMetadata().getName() + " is the folder of an archive; write restoreFrom: {archive: "
+                                + archive.getMetadata().getName() + "}");
+            }
+        }
+    }
+
+    static void requireMajor(TenantArchive folder, @Nullable Integer major, Image image) {
+        if (major != null && image.major() != null && !major.equals(image.major())) {
+            throw new Problem(
+                    "RestoreFailed",
+                    folder.getMetadata().getName() + " has backups of PostgreSQL " + major + ", and the image is of "
+                            + image.major() + "; write an image of that version");
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.Inspector;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a restore against what the store was found to have. */
+public final class RestorableRange {
+    /** The store and the database keep their own clocks. This close to the end, PostgreSQL decides. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
+    /**
+     * The base backup to start from.
+     *
+     * @param toTheEnd whether all the WAL that follows is replayed, with no time to stop at
+     */
+    public record Start(String backupId, boolean toTheEnd) {}
+
+    private RestorableRange() {}
+
+    /**
+     * Chooses, or throws a {@link Problem} that gives the ranges. Empty where the store has not been seen.
+     *
+     * @param target null for everything
+     * @param backupId the base backup to insist on
+     */
+    public static Optional<Start> startFor(TenantArchive archive, @Nullable Instant target, @Nullable String backupId) {
+        Inspection.Contents found = Inspected.of(archive).contents().orElse(null);
+        if (found == null
+                || (backupId != null
+                        && found.baseBackups().size() >= Inspector.MAX_LISTED
+                        && found.baseBackup(backupId).isEmpty())) {
+            return Optional.empty();
+        }
+        boolean live = archive.getSpec().phase() == TenantArchive.Phase.LIVE;
+        // Only the newest base backups are listed; a range names its oldest.
+        Stream<Inspection.BaseBackup> oldest = found.ranges().stream()
+                .map(range -> new Inspection.BaseBackup(
+                        range.backupID(), range.from(), range.until(), 0, range.latest() ? null : "it ends at a gap"));
+        Inspection.BaseBackup base = Stream.concat(oldest, found.baseBackups().stream())
+                .filter(candidate ->
+                        (backupId == null || backupId.equals(candidate.id())) && reaches(candidate, target))
+                .reduce((older, newer) -> newer)
+                .orElseThrow(() -> refusal(archive, found, target, backupId));
+        // No commit follows the end of a range that is closed, and PostgreSQL stops at a time only if one does.
+        boolean closed = !live || base.problem() != null;
+        return Optional.of(
+                new Start(base.id(), target == null || (closed && target.equals(Times.instant(base.until())))));
+    }
+
+    /** Throws the {@link Problem} that a restore is sure to meet. A running database may still archive its latest WAL first. */
+    public static void require(TenantArchive archive, @Nullable String targetTime, Instant now) {
+        Instant target = targetTime == null ? null : RestoreSources.reachable(archive, targetTime, now);
+        boolean stillToCome = target != null
+                && archive.getSpec().phase() == TenantArchive.Phase.LIVE
+                && Inspected.of(archive).contents().stream()
+                        .flatMap(found -> found.ranges().stream())
+                        .anyMatch(range -> range.latest() && target.isAfter(Instant.parse(range.until())));
+        if (!stillToCome
+                && Inspected.of(archive)
+                        .contents()
+                        .map(Inspection.Contents::lateWAL)
+                        .isEmpty()) {
+            startFor(archive, target, null);
+        }
+    }
+
+    private static boolean reaches(Inspection.BaseBackup base, @Nullable Instant target) {
+        if (base.until() == null || target == null) {
+            return base.until() != null && base.problem() == null;
+        }
+        return !target.isBefore(Instant.parse(requireNonNull(base.endedAt())))
+                && !target.isAfter(
+                        Instant.parse(base.until()).plus(base.problem() == null ? CLOCK_SKEW : Duration.ZERO));
+    }
+
+    private static Problem refusal(
+            TenantArchive archive, Inspection.Contents found, @Nullable Instant target, @Nullable String backupId) {
+        String cause = backupId != null
+                ? "; of the base backup " + backupId + ", "
+                        + found.baseBackup(backupId)
+                                .map(base -> requireNonNullElse(base.problem(), "the time is out of reach"))
+                                .orElse("nothing is in the store")
+                : found.problems().stream()
+                        .limit(2)
+                        .map(problem -> "; " + problem)
+                        .collect(Collectors.joining());
+        return new Problem(
+                "RestoreFailed",
+                "the archive " + archive.getMetadata().getName()
+                        + (target == null ? " cannot restore all that it held" : " cannot reach " + target) + cause
+                        + hint(archive) + (found.ranges().isEmpty() ? "" : ". Write a time within that"));
+    }
+
+    /** For the end of a refusal. Empty where the ranges are not known. */
+    static String hint(TenantArchive archive) {
+        Inspected inspected = Inspected.of(archive);
+        return inspected.contents().isEmpty() ? "" : ". It can restore " + inspected.restorable();
+    }
+}

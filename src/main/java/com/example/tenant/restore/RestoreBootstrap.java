@@ -1,0 +1,126 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Seal;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.database.Clusters;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.settings.ClusterOverlay;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.Defaults;
+import com.example.tenant.settings.Image;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.clusterspec.Bootstrap;
+import io.cnpg.postgresql.v1.clusterspec.ExternalClusters;
+import io.cnpg.postgresql.v1.clusterspec.bootstrap.Recovery;
+import io.cnpg.postgresql.v1.clusterspec.bootstrap.recovery.RecoveryTarget;
+import io.cnpg.postgresql.v1.clusterspec.bootstrap.recovery.VolumeSnapshots;
+import io.cnpg.postgresql.v1.clusterspec.externalclusters.Plugin;
+import io.fabric8.kubernetes.api.model.TypedLocalObjectReference;
+import java.util.List;
+import java.util.function.Function;
+
+/** The parts of a new Cluster that follow from what it is restored from. */
+public final class RestoreBootstrap {
+    private RestoreBootstrap() {}
+
+    /** Through what {@link SourceAccess} has lent. */
+    public static BootstrapPlan of(
+            String namespace, String cluster, RestoreSource source, ArchiveSpec.Held first, boolean copy) {
+        return of(
+                BootstrapPlan.recovery(cluster, first),
+                source,
+                Names.origin(cluster),
+                snapshot -> RestoredSnapshots.name(namespace, cluster, snapshot),
+                copy);
+    }
+
+    /** In the original's own namespace, through the store and the snapshots that are there. */
+    public static BootstrapPlan beside(Bootstrap bootstrap, RestoreSource source) {
+        return of(bootstrap, source, source.spec().clusterName(), Seal.Snapshot::name, true);
+    }
+
+    private static BootstrapPlan of(
+            Bootstrap bootstrap,
+            RestoreSource source,
+            String store,
+            Function<Seal.Snapshot, String> snapshotNames,
+            boolean copy) {
+        Recovery recovery = bootstrap.getRecovery();
+        ExternalClusters origin = null;
+        if (source.spec().objectStore() != null) {
+            var plugin = new Plugin();
+            plugin.setName(Cnpg.PLUGIN);
+            plugin.setParameters(Clusters.location(store, source.spec().serverName()));
+            origin = new ExternalClusters();
+            origin.setName(BootstrapPlan.ORIGIN);
+            origin.setPlugin(plugin);
+            recovery.setSource(BootstrapPlan.ORIGIN);
+        }
+        var target = new RecoveryTarget();
+        target.setTargetTime(source.targetTime());
+        if (source.snapshots().isEmpty()) {
+            target.setBackupID(source.backupId());
+        } else {
+            recovery.setVolumeSnapshots(snapshots(source, snapshotNames));
+        }
+        if (target.getTargetTime() != null || target.getBackupID() != null) {
+            recovery.setRecoveryTarget(target);
+        }
+        return new BootstrapPlan(
+                bootstrap,
+                origin,
+                source.name(),
+                copy,
+                Optionals.orEmpty(source.spec().recoveryParameters()));
+    }
+
+    private static VolumeSnapshots snapshots(RestoreSource source, Function<Seal.Snapshot, String> names) {
+        ObjectNode volumes = Json.object();
+        for (Seal.Snapshot snapshot : source.snapshots()) {
+            ObjectNode reference = Json.tree(
+                    new TypedLocalObjectReference("snapshot.storage.k8s.io", "VolumeSnapshot", names.apply(snapshot)));
+            String tablespace = snapshot.labels()
+                    .getOrDefault(Cnpg.TABLESPACE, snapshot.annotations().get(Cnpg.TABLESPACE));
+            if (tablespace != null) {
+                volumes.withObjectProperty("tablespaceStorage").set(tablespace, reference);
+            } else {
+                volumes.set(RestoreSource.extraVolume(snapshot).orElse("storage"), reference);
+            }
+        }
+        return Json.as(volumes, VolumeSnapshots.class);
+    }
+
+    /** For a throwaway copy: all as the archive has it. */
+    public static ImmutableSettings asArchived(RestoreSource source, ArchiveSpec.Held first) {
+        ArchiveSpec archive = source.spec();
+        return new ImmutableSettings(
+                new Image(archive.imageName(), null),
+                source.volumeOfAtLeast(requireNonNullElse(archive.storage().size(), Defaults.STORAGE)),
+                null,
+                archive.storage().storageClass(),
+                source.needs(),
+                ClusterOverlay.NONE,
+                first,
+                null,
+                null,
+                List.of());
+    }
+
+    /** The source's major version, first database, user and volumes win over the settings. */
+    public static ImmutableSettings immutableSettings(DatabaseSettings settings, RestoreSource source) {
+        var archived = new Image(source.spec().imageName(), null);
+        return ImmutableSettings.fresh(
+                settings,
+                archived.unset() || settings.image().canReplace(archived) ? settings.image() : archived,
+                source.volumeOfAtLeast(settings.size()),
+                source.needs(),
+                source.spec().databases().get(0));
+    }
+}

@@ -1,0 +1,64 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.SnapshotFacts;
+import com.example.tenant.database.RestoreNeeds;
+import com.example.tenant.settings.ClusterOverlay;
+import com.example.tenant.settings.ExtraVolumes;
+import com.example.tenant.util.Quantities;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a new Cluster is restored from.
+ *
+ * @param backupId pins the base backup; by default the plugin takes the newest that fits
+ * @param snapshots the base backup, where the archive's method is volumeSnapshot
+ */
+public record RestoreSource(
+        TenantArchive archive,
+        @Nullable String targetTime,
+        @Nullable String backupId,
+        List<Seal.Snapshot> snapshots) {
+    public String name() {
+        return archive.getMetadata().getName();
+    }
+
+    /** The data may fill the archive's volume, and no volume can be smaller than the snapshot that it is made from. */
+    public Quantity volumeOfAtLeast(Quantity size) {
+        long needed = snapshots.stream()
+                .filter(snapshot -> extraVolume(snapshot).isEmpty())
+                .mapToLong(snapshot -> requireNonNullElse(snapshot.restoreSize(), 0L))
+                .max()
+                .orElse(0);
+        return Quantities.larger(
+                new Quantity(String.valueOf(needed)),
+                Quantities.larger(requireNonNullElse(spec().storage().size(), size), size));
+    }
+
+    /** What the Cluster that restores it must have. */
+    public ClusterOverlay needs() {
+        ClusterOverlay needs = RestoreNeeds.of(spec().clusterOverlay());
+        Map<String, Quantity> least = new TreeMap<>();
+        snapshots.forEach(snapshot -> extraVolume(snapshot)
+                .ifPresent(volume -> least.put(
+                        volume, new Quantity(String.valueOf(requireNonNullElse(snapshot.restoreSize(), 0L))))));
+        return snapshots.isEmpty() ? needs : RestoreNeeds.ofSnapshots(ExtraVolumes.atLeast(needs, least));
+    }
+
+    static Optional<String> extraVolume(Seal.Snapshot snapshot) {
+        return SnapshotFacts.extraVolume(snapshot.labels(), snapshot.annotations());
+    }
+
+    public ArchiveSpec spec() {
+        return archive.getSpec();
+    }
+}

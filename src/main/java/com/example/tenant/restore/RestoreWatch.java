@@ -1,0 +1,106 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Follows a Cluster's restore, and lends it the source's credentials for no longer than it may and can use them. */
+@Shell
+public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources) {
+    /** No event announces a failed pod. */
+    private static final Duration POLL = Duration.ofSeconds(5);
+
+    public void watch(ReconcileContext context, DatabaseSettings settings, Cluster cluster) {
+        String name = requireNonNull(MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM));
+        String namespace = settings.id().namespace();
+        context.attempt(ConditionType.DATABASE, namespace, () -> {
+            Loan loan = BootstrapPlan.isFromOutside(cluster)
+                    ? fromOutside(context, settings, name)
+                    : ofArchive(readable(settings.id(), name), settings);
+            boolean started = ClusterFacts.of(cluster).everHadPrimary();
+            boolean gaveUp = !started && new RestoreJobs(kube).gaveUp(cluster);
+            if (gaveUp) {
+                sources.takeBackCredentials(namespace);
+            } else {
+                loan.renew().run();
+            }
+            Optional<String> cause = started
+                    ? Optional.empty()
+                    : new RestoreJobs(kube)
+                            .failure(
+                                    cluster,
+                                    loan.secrets().stream()
+                                            .flatMap(secret -> Stream.ofNullable(
+                                                    kube.caches().sourceSecret(secret)))
+                                            .toList());
+            if (gaveUp || cause.isPresent()) {
+                throw new Problem(
+                        "RestoreFailed",
+                        (BootstrapPlan.isFromOutside(cluster) ? "restoring from " : "restoring the archive ") + name
+                                + " failed: " + cause.orElse("its Job gave up")
+                                + "; change restoreFrom to try something else");
+            }
+            context.recheckIn(POLL);
+        });
+    }
+
+    private TenantArchive readable(EnvironmentId reader, String name) {
+        try {
+            return ArchiveChoice.readable(reader.tenant(), name, shared.archives(reader.tenant()));
+        } catch (Problem refused) {
+            sources.takeBackCredentials(reader.namespace());
+            throw refused;
+        }
+    }
+
+    /** {@code secrets} are the names of the originals. */
+    private record Loan(Runnable renew, Set<String> secrets) {}
+
+    private Loan ofArchive(TenantArchive source, DatabaseSettings settings) {
+        StoreConfig store = source.getSpec().objectStore();
+        return new Loan(
+                () -> sources.lend(new RestoreSource(source, null, null, List.of()), settings),
+                store == null ? Set.of() : Stores.secretKeys(store).keySet());
+    }
+
+    /** Corrected credentials reach the next try for as long as the Tenant names the same source. */
+    private Loan fromOutside(ReconcileContext context, DatabaseSettings settings, String url) {
+        RestoreFrom request = settings.restoreFrom();
+        RestoreFrom.Import server = request == null ? null : request.importFrom();
+        if (server != null && Imports.url(server).equals(url)) {
+            context.report()
+                    .add(Finding.pending(ConditionType.DATABASE, "Restoring", Imports.caveat(server))
+                            .in(settings.id().namespace()));
+            return new Loan(
+                    () -> sources.lendPassword(server, settings), Set.of(Imports.secretName(server, settings.id())));
+        }
+        return Optional.ofNullable(request)
+                .map(RestoreFrom::folder)
+                .map(folder -> OutsideFolder.archive(folder, settings))
+                .filter(folder -> folder.getMetadata().getName().equals(url))
+                .map(folder -> ofArchive(folder, settings))
+                .orElse(new Loan(() -> {}, Set.of()));
+    }
+}

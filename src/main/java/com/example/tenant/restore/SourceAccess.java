@@ -1,0 +1,78 @@
+package com.example.tenant.restore;
+
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Shell;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.k8s.storage.snapshot.v1.VolumeSnapshotClass;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Lends a namespace access to another archive's backups, or to a server outside, while a restore reads them. */
+@Shell
+public record SourceAccess(Kube kube, SharedObjects shared) {
+    public void lend(
+            RestoreSource source,
+            String cluster,
+            ResourceRequirements sidecar,
+            Function<String, @Nullable Secret> originals,
+            Function<String, ObjectMeta> metadata) {
+        StoreConfig store = source.spec().objectStore();
+        if (store != null) {
+            kube.applier()
+                    .applyAll(ObjectStores.origin(
+                            cluster,
+                            store,
+                            sidecar,
+                            Optionals.orEmpty(source.spec().sidecarEnv()),
+                            originals,
+                            metadata));
+        }
+        source.snapshots()
+                .forEach(snapshot -> kube.applier()
+                        .applyAll(RestoredSnapshots.desired(cluster, snapshot, classIfPresent(snapshot), metadata)));
+    }
+
+    /** A content that names a missing class never becomes ready. Where the class exists, the driver may need its Secrets. */
+    private @Nullable String classIfPresent(Seal.Snapshot snapshot) {
+        return snapshot.className() != null
+                        && kube.live().get(VolumeSnapshotClass.class, null, snapshot.className()) != null
+                ? snapshot.className()
+                : null;
+    }
+
+    public void lend(RestoreSource source, DatabaseSettings settings) {
+        lend(
+                source,
+                settings.clusterName(),
+                settings.sidecar(),
+                shared.secrets(settings.id().tenant()),
+                name -> settings.id().metadata(name, Component.RESTORE));
+    }
+
+    void lendPassword(RestoreFrom.Import source, DatabaseSettings settings) {
+        kube.applier()
+                .apply(Imports.password(
+                        source, settings, shared.secrets(settings.id().tenant())));
+    }
+
+    public void takeBack(String namespace) {
+        kube.applier().prune(namespace, Component.RESTORE::has, List.of(), List.of(ObjectStore.class, Secret.class));
+    }
+
+    /** The source's ObjectStore stays, since the Cluster still names it. */
+    void takeBackCredentials(String namespace) {
+        kube.applier().prune(namespace, Component.RESTORE::has, List.of(), List.of(Secret.class));
+    }
+}

@@ -1,0 +1,148 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.InspectionMode;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Expectation;
+import com.example.tenant.archive.Inspections;
+import com.example.tenant.archive.Inspector;
+import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.store.FolderListing;
+import com.example.tenant.store.WalSegment;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a new Cluster is restored from, after a look in its store. */
+@Shell
+public record SourceLookup(
+        Kube kube,
+        SharedObjects shared,
+        WalFlush flush,
+        Inspections inspections,
+        StoreLooks<FolderContents> folders,
+        Duration walGrace) {
+
+    /** {@code major} is of the newest base backup. */
+    public record FolderContents(
+            Inspection.Contents contents, @Nullable Integer major) {}
+
+    /** The source, or what must be waited for, or neither for a database that is not restored. */
+    record Result(@Nullable RestoreSource source, @Nullable String awaited) {}
+
+    /** Throws a {@link Problem} for a restore that is sure to fail. The occasion names this one. */
+    Result find(ReconcileContext context, DatabaseSettings settings, ArchiveSpec.Origin origin, String occasion) {
+        if (origin.archive() != null) {
+            String tenant = settings.id().tenant();
+            return ofArchive(
+                    context,
+                    ArchiveChoice.readable(tenant, origin.archive(), shared.archives(tenant)),
+                    origin.targetTime(),
+                    occasion);
+        }
+        RestoreFrom.Folder folder =
+                origin.request() == null ? null : origin.request().folder();
+        return folder == null
+                ? new Result(null, null)
+                : ofFolder(settings, OutsideFolder.archive(folder, settings), origin.targetTime(), occasion);
+    }
+
+    private Result ofArchive(
+            ReconcileContext context, TenantArchive from, @Nullable String targetTime, String occasion) {
+        Optional<String> awaited =
+                flush.awaited(context, from, targetTime, occasion).or(() -> inspections.awaited(from, occasion));
+        if (awaited.isPresent()) {
+            return new Result(null, awaited.get());
+        }
+        ArchiveSpec spec = from.getSpec();
+        return new Result(
+                RestoreSources.resolve(
+                        from,
+                        Lineage.of(from, kube.caches().of(TenantArchive.class, spec.tenant())),
+                        targetTime,
+                        null,
+                        InventoryReader.read(kube.caches(), spec.namespace()),
+                        Instant.now()),
+                null);
+    }
+
+    private Result ofFolder(
+            DatabaseSettings settings, TenantArchive unseen, @Nullable String targetTime, String occasion) {
+        ArchiveSpec spec = unseen.getSpec();
+        StoreConfig store = requireNonNull(spec.objectStore());
+        String name = unseen.getMetadata().getName();
+        OutsideFolder.requireUndescribed(unseen, kube.caches().allOrFail(TenantArchive.class));
+        ObjectStores.credentials(store, shared.secrets(spec.tenant()), secret -> new ObjectMeta());
+        TenantArchive folder = unseen;
+        if (spec.inspects()) {
+            StoreLooks.Answer<FolderContents> answer = folders.ask(
+                            settings.id(),
+                            occasion,
+                            store,
+                            true,
+                            bucket -> read(new BarmanFolder(bucket, spec.serverName())),
+                            given -> true)
+                    .orElse(null);
+            FolderContents found = answer == null ? null : answer.found();
+            if (answer == null || (found != null && found.contents().lateWAL() != null)) {
+                return new Result(null, "inspecting " + name);
+            }
+            if (found != null) {
+                OutsideFolder.requireMajor(unseen, found.major(), settings.image());
+                folder = Archives.inspected(
+                        unseen,
+                        new Inspection(
+                                answer.at().toString(),
+                                Inspection.Verdict.INTACT,
+                                null,
+                                null,
+                                found.contents(),
+                                null,
+                                null,
+                                null,
+                                null,
+                                null),
+                        false);
+            } else if (answer.passing() || spec.inspection() == InspectionMode.REQUIRED) {
+                throw new Problem(
+                        "StoreUnreadable",
+                        name + " cannot be inspected: " + answer.fault()
+                                + "; mend that, or set backup.inspection to \"Off\"");
+            }
+        }
+        return new Result(
+                RestoreSources.resolve(
+                        folder,
+                        Lineage.of(folder, List.of()),
+                        targetTime,
+                        null,
+                        NamespaceInventory.NONE,
+                        Instant.now()),
+                null);
+    }
+
+    private FolderContents read(BarmanFolder folder) {
+        FolderListing listing = folder.read(null, WalSegment.USUAL_SIZE);
+        return new FolderContents(
+                Inspector.inspect(listing, Expectation.NOTHING, null, walGrace, Instant.now()), listing.major());
+    }
+}

@@ -1,0 +1,105 @@
+package com.example.tenant.restore;
+
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.store.Bucket;
+import com.example.tenant.store.StoreSecrets;
+import com.example.tenant.store.StoreWorkers;
+import com.example.tenant.util.Shell;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Looks into stores that no archive describes yet, one look for each environment. No caller waits for a store. */
+@Shell
+public final class StoreLooks<T> {
+
+    /** Either what was found, or the fault. {@code passing} is for a fault of a store that has answered before. */
+    public record Answer<T>(@Nullable T found, @Nullable String fault, boolean passing, Instant at) {}
+
+    private record Look<T>(
+            String occasion,
+            CompletableFuture<Answer<T>> result,
+            @Nullable Answer<T> earlier) {}
+
+    private final Kube kube;
+    private final StoreWorkers workers;
+    private final Duration retry;
+    private final Consumer<String> wakeTenant;
+
+    /** By tenant, then by environment. */
+    private final Map<String, Map<String, Look<T>>> looks = new ConcurrentHashMap<>();
+
+    public StoreLooks(Kube kube, StoreWorkers workers, Duration retry, Consumer<String> wakeTenant) {
+        this.kube = kube;
+        this.workers = workers;
+        this.retry = retry;
+        this.wakeTenant = wakeTenant;
+    }
+
+    Duration retry() {
+        return retry;
+    }
+
+    /**
+     * Empty until the first look for this occasion has ended.
+     *
+     * @param provisional whether an answer is to be looked at again after a while. It stays in view meanwhile
+     */
+    public Optional<Answer<T>> ask(
+            EnvironmentId id,
+            String occasion,
+            StoreConfig store,
+            boolean insist,
+            Function<Bucket, T> work,
+            Predicate<Answer<T>> provisional) {
+        Supplier<CompletableFuture<Answer<T>>> start = () -> start(id.tenant(), store, insist, work);
+        Look<T> look = looks.computeIfAbsent(id.tenant(), tenant -> new ConcurrentHashMap<>())
+                .compute(id.environment(), (same, last) -> {
+                    if (last == null || !last.occasion().equals(occasion)) {
+                        return new Look<>(occasion, start.get(), null);
+                    }
+                    Answer<T> given = last.result().getNow(null);
+                    return given != null
+                                    && provisional.test(given)
+                                    && Instant.now().isAfter(given.at().plus(retry))
+                            ? new Look<>(occasion, start.get(), given)
+                            : last;
+                });
+        return Optional.ofNullable(look.result().getNow(look.earlier()));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
+    private CompletableFuture<Answer<T>> start(
+            String tenant, StoreConfig store, boolean insist, Function<Bucket, T> work) {
+        CompletableFuture<T> found = workers.submit(
+                store, new StoreSecrets(kube.caches()::sourceSecret), StoreWorkers.Priority.URGENT, insist, work);
+        CompletableFuture<Answer<T>> answer = found.handle((value, failure) -> new Answer<>(
+                value,
+                StoreWorkers.faultOf(found).orElse(null),
+                failure != null && workers.isPassing(store, failure),
+                Instant.now()));
+        if (!answer.isDone()) {
+            answer.thenRun(() -> wakeTenant.accept(tenant));
+        }
+        return answer;
+    }
+
+    public void forget(EnvironmentId id) {
+        looks.computeIfPresent(
+                id.tenant(), (tenant, own) -> own.remove(id.environment()) != null && own.isEmpty() ? null : own);
+    }
+
+    public void forget(String tenant) {
+        looks.remove(tenant);
+    }
+}

@@ -1,0 +1,98 @@
+package com.example.tenant.restore;
+
+import com.example.tenant.api.InspectionMode;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveRecord;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.settings.BackupSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.store.Bucket;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Looks under an environment's path before a database starts empty, so that none does beside backups that nobody knows. */
+@Shell
+public record UnknownBackups(StoreLooks<List<String>> looks) {
+    private static final int MAX_NAMED = 3;
+
+    /** False while it is still looking. Throws a {@link Problem} if the database must not start. */
+    boolean ruledOut(
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            BackupSettings backup,
+            List<TenantArchive> archives,
+            String namespaceUid) {
+        StoreConfig store = backup.store();
+        if (store == null || backup.inspection() == InspectionMode.OFF) {
+            return true;
+        }
+        EnvironmentId id = environment.id();
+        List<TenantArchive> own = archives.stream()
+                .filter(archive -> archive.getSpec().environment().equals(id.environment())
+                        && archive.getSpec().clusterUID() != null)
+                .toList();
+        Set<String> known = own.stream()
+                .map(archive -> archive.getSpec().serverName())
+                .collect(Collectors.toCollection(TreeSet::new));
+        boolean binds = backup.inspection() == InspectionMode.REQUIRED
+                || own.stream()
+                        .anyMatch(archive -> Inspected.of(archive).binds()
+                                && Stores.location(store)
+                                        .equals(Stores.location(
+                                                archive.getSpec().objectStore())));
+        Optional<StoreLooks.Answer<List<String>>> answer = looks.ask(
+                id,
+                Hashes.of(namespaceUid, store, known),
+                store,
+                binds,
+                bucket -> foldersBesides(known, bucket),
+                given -> holds(given, binds));
+        if (answer.isEmpty() || !holds(answer.get(), binds)) {
+            return answer.isPresent();
+        }
+        context.recheckIn(looks.retry());
+        throw refusal(answer.get(), environment, store);
+    }
+
+    private static boolean holds(StoreLooks.Answer<List<String>> answer, boolean binds) {
+        return !Optionals.orEmpty(answer.found()).isEmpty() || ((binds || answer.passing()) && answer.fault() != null);
+    }
+
+    private static List<String> foldersBesides(Set<String> known, Bucket bucket) {
+        return BarmanFolder.namesIn(bucket, "").stream()
+                .filter(name -> !known.contains(name)
+                        && (new BarmanFolder(bucket, name).hasBaseBackups()
+                                || bucket.read(name + "/" + ArchiveRecord.FILE, 1)
+                                        .isPresent()))
+                .limit(MAX_NAMED)
+                .toList();
+    }
+
+    private static Problem refusal(
+            StoreLooks.Answer<List<String>> answer, EnvironmentSettings environment, StoreConfig store) {
+        if (answer.found() == null) {
+            return new Problem(
+                    "StoreUnreadable",
+                    "no database starts empty until the operator has seen that there are no earlier backups: "
+                            + answer.fault() + "; mend that, or set backup.inspection to \"Off\"");
+        }
+        return new Problem(
+                "UnknownBackups",
+                store.destinationPath() + " holds backups that no archive describes, in "
+                        + String.join(", ", answer.found()) + ". Run kubectl tenant archive discover "
+                        + environment.id().tenant() + " --class " + environment.className()
+                        + " or import their export, and then restore them or choose an empty start. With backup.inspection \"Off\" it starts beside them");
+    }
+}

@@ -1,0 +1,94 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.Inspections;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets a live database's latest commits into its archive before that is restored. PostgreSQL archives a WAL segment
+ * only when it is full or minutes old, and a Backup is the one way to hurry that through Kubernetes.
+ */
+@Shell
+public record WalFlush(Kube kube, Inspections inspections, Installation.GateTimeouts timeouts) {
+    /** Twice CNPG's archive_timeout. */
+    public static final Duration SURELY_ARCHIVED = Duration.ofMinutes(10);
+
+    private static final Duration POLL = Duration.ofSeconds(5);
+
+    /** What the restore should wait for, if anything. The request names it, so that each restore flushes once. */
+    public Optional<String> awaited(
+            ReconcileContext context, TenantArchive archive, @Nullable String targetTime, String request) {
+        ArchiveSpec spec = archive.getSpec();
+        Cluster source = kube.caches().get(Cluster.class, spec.namespace(), spec.clusterName());
+        Instant target = requireNonNullElse(Times.instant(targetTime), context.now());
+        if (source == null
+                || spec.objectStore() == null
+                || target.isAfter(context.now())
+                || target.isBefore(context.now().minus(SURELY_ARCHIVED))) {
+            return Optional.empty();
+        }
+        ClusterFacts facts = ClusterFacts.of(source);
+        if (!Lineage.isOf(archive, facts) || facts.hibernated() || facts.phase() != ClusterPhase.HEALTHY) {
+            return Optional.empty();
+        }
+        String purpose = "flush:" + request;
+        List<BackupFacts> backups =
+                InventoryReader.read(kube.caches(), spec.namespace()).backupsOf(spec.clusterName());
+        Optional<BackupFacts> flush = backups.stream()
+                .filter(backup -> purpose.equals(backup.purpose()))
+                .findFirst();
+        if (flush.isEmpty()) {
+            if (targetTime != null) {
+                Optional<String> unseen = inspections.awaited(archive, purpose);
+                if (unseen.isPresent()) {
+                    context.recheckIn(POLL);
+                    return unseen;
+                }
+            }
+            kube.writer().create(Backups.once(spec, facts, "flush", purpose, Instant.now()));
+        } else if (!flush.get().unfinished()
+                || context.now().isAfter(flush.get().ref().createdAt().plus(timeouts.backup()))) {
+            return Optional.empty();
+        }
+        // The Backup is taken all the same: the commit that PostgreSQL stops at may come later than all that is
+        // archived.
+        if (targetTime != null && isArchived(archive, target)) {
+            return Optional.empty();
+        }
+        context.recheckIn(POLL);
+        return Optional.of("waiting for a fresh backup of "
+                + archive.getMetadata().getName()
+                + backups.stream()
+                        .filter(BackupFacts::unfinished)
+                        .findFirst()
+                        .map(head -> (purpose.equals(head.purpose()) ? ", the " : ", which is queued behind the ")
+                                + head.ref() + " (phase \"" + head.phase() + "\")")
+                        .orElse(""));
+    }
+
+    private static boolean isArchived(TenantArchive archive, Instant target) {
+        return Inspected.of(archive).contents().stream()
+                .flatMap(found -> found.ranges().stream())
+                .anyMatch(range -> target.isBefore(Instant.parse(range.until())));
+    }
+}

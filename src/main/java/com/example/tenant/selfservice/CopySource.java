@@ -1,0 +1,151 @@
+package com.example.tenant.selfservice;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantDatabase;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.restore.RestorableRange;
+import com.example.tenant.restore.RestoreSource;
+import com.example.tenant.restore.RestoreSources;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Whether the original's backups can give a copy yet. It waits for WAL to be archived in the usual way, since a Backup
+ * taken to hurry that would hold up the original's own, and a cold snapshot would stop it.
+ *
+ * @param inventory of the namespace
+ */
+record CopySource(
+        DatabaseSettings settings,
+        ClusterFacts original,
+        TenantArchive archive,
+        Lineage lineage,
+        NamespaceInventory inventory) {
+    /** CloudNativePG's archive_timeout, and a minute for the upload. */
+    static final Duration LONGEST_WAIT_FOR_WAL = Duration.ofMinutes(6);
+
+    /** Throws a {@link Problem} for a time that no waiting brings within reach. */
+    void requireReachable(CopyObjects copy, Instant now) {
+        if (copy.targetTime() != null) {
+            RestorableRange.require(archive, copy.targetTime(), now);
+        }
+    }
+
+    boolean hasBackup(Instant now) {
+        return !inventory.goodBackups(lineage, now).isEmpty()
+                || ranges().filter(known -> !known.isEmpty()).isPresent();
+    }
+
+    /** Whether the archive is known to have the WAL from after the moment that is asked for, or never will. */
+    boolean hasWal(CopyObjects copy, Instant now) {
+        Instant moment = moment(copy);
+        if (archive.getSpec().objectStore() == null || original.stopped()) {
+            return true;
+        }
+        Instant asked = copy.targetTime() == null ? Times.created(copy.request()) : moment;
+        return inventory.goodBackups(lineage, now).stream()
+                        .anyMatch(backup -> !backup.ref().createdAt().isBefore(asked))
+                || Inspected.of(archive)
+                        .contents()
+                        .map(found -> found.ranges().stream()
+                                .anyMatch(range -> Instant.parse(range.until()).isAfter(moment)))
+                        .orElseGet(() -> hasWaitedSince(moment, now));
+    }
+
+    /** A database that nobody writes to archives nothing, and then all that there is has arrived by now. */
+    boolean hasWaitedSince(Instant start, Instant now) {
+        return Optionals.isTrue(original.archiving()) && now.isAfter(start.plus(longestWait()));
+    }
+
+    private Duration longestWait() {
+        return Optional.ofNullable(settings.parameters().get("archive_timeout"))
+                .flatMap(CopySource::postgresDuration)
+                .map(timeout -> timeout.plusMinutes(1))
+                .orElse(LONGEST_WAIT_FOR_WAL);
+    }
+
+    /** Zero turns the timeout off, so it is as long as any copy lives. */
+    private static Optional<Duration> postgresDuration(String text) {
+        Matcher parts = Pattern.compile("([0-9]{1,9}) *(s|min|h|d)?").matcher(text.strip());
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        long amount = Long.parseLong(parts.group(1));
+        return Optional.of(
+                amount == 0
+                        ? ChronoUnit.MILLENNIA.getDuration()
+                        : switch (requireNonNullElse(parts.group(2), "s")) {
+                            case "min" -> Duration.ofMinutes(amount);
+                            case "h" -> Duration.ofHours(amount);
+                            case "d" -> Duration.ofDays(amount);
+                            default -> Duration.ofSeconds(amount);
+                        });
+    }
+
+    /** A creation time is cut to the second. */
+    private static Instant moment(CopyObjects copy) {
+        return requireNonNullElse(
+                Times.instant(copy.targetTime()), Times.created(copy.request()).plusSeconds(1));
+    }
+
+    CopyState awaitingWal() {
+        return CopyState.Reason.WAITING.because(
+                Optionals.isTrue(original.archiving())
+                        ? "waiting for the latest commits to be archived, which takes up to archive_timeout, 5 minutes by default; a backup makes it sooner"
+                        : "the latest commits are not being archived; tell the platform team, or ask for an earlier time: "
+                                + reach());
+    }
+
+    /** Throws a {@link Problem} if the backups do not reach the time. */
+    RestoreSource resolve(CopyObjects copy, Instant now) {
+        return RestoreSources.resolve(archive, lineage, copy.targetTime(), null, inventory, now);
+    }
+
+    CopyState outOfRange(CopyObjects copy, Instant now) {
+        String time = copy.targetTime();
+        if (archive.getSpec().objectStore() == null) {
+            return CopyState.Reason.OUT_OF_RANGE.because(
+                    "this database has snapshots and no WAL; a copy without targetTime is of its newest snapshot");
+        }
+        if (time != null && Times.instant(time) == null) {
+            return CopyState.Reason.OUT_OF_RANGE.because("the time " + time + " does not exist; " + reach());
+        }
+        boolean idle = !moment(copy).isAfter(now)
+                && Inspected.of(archive).contents().stream()
+                        .flatMap(found -> found.ranges().stream())
+                        .anyMatch(range -> range.latest() && moment(copy).isAfter(Instant.parse(range.until())));
+        return CopyState.Reason.OUT_OF_RANGE.because(
+                idle
+                        ? "nothing was committed after " + time
+                                + "; ask for a copy without targetTime, which has the same rows"
+                        : "the backups do not reach " + requireNonNullElse(time, "the present") + "; " + reach());
+    }
+
+    private String reach() {
+        return ranges().map(known -> known.isEmpty()
+                        ? "no time can be restored"
+                        : "a new copy can be of any time from "
+                                + known.stream()
+                                        .map(TenantDatabase.Range::text)
+                                        .collect(Collectors.joining(", or from ")))
+                .orElse("a new copy can be of a time between the oldest backup and now");
+    }
+
+    private Optional<List<TenantDatabase.Range>> ranges() {
+        return TenantDatabases.restorable(archive, Optionals.isTrue(original.archiving()));
+    }
+}

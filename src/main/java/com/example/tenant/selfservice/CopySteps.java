@@ -1,0 +1,154 @@
+package com.example.tenant.selfservice;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.Inspections;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.database.Passwords;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.restore.RestoreSource;
+import com.example.tenant.restore.RestoreSources;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Takes one copy that has a place from its request to a database that serves. Each step follows from what is stored. */
+@Shell
+public record CopySteps(Kube kube, Passwords passwords, Inspections inspections) {
+    private static final Duration BETWEEN_INSPECTIONS = Duration.ofSeconds(30);
+
+    /** {@code others} are the Clusters of the namespace's other copies. */
+    CopyState start(CopyHome home, CopyObjects copy, List<String> others, Instant now) {
+        CopySource source = home.source().orElse(null);
+        if (source == null) {
+            return CopyState.Reason.WAITING.because("the database is being set up, changed or removed");
+        }
+        if (!source.hasBackup(now)) {
+            return CopyState.Reason.WAITING.because("the database has no backup yet");
+        }
+        RestoreSource chosen;
+        try {
+            source.requireReachable(copy, now);
+            Optional<CopyState> obstacle =
+                    nameTaken(copy).or(() -> noRoom(home, source, others)).or(() -> awaited(source, copy, now));
+            if (obstacle.isPresent()) {
+                return obstacle.get();
+            }
+            chosen = source.resolve(copy, now);
+        } catch (Problem problem) {
+            if (!RestoreSources.DEAD_ENDS.contains(problem.reason())) {
+                throw problem;
+            }
+            return source.outOfRange(copy, now);
+        }
+        Cluster cluster = copy.cluster(source.settings(), chosen);
+        ensureSecret(source.settings().id(), copy, cluster);
+        kube.applier().createOr(cluster, existing -> existing);
+        return restoring(copy);
+    }
+
+    private Optional<CopyState> nameTaken(CopyObjects copy) {
+        return Optional.ofNullable(kube.live().get(Secret.class, copy.namespace(), copy.secretName()))
+                .filter(secret -> !copy.owns(secret))
+                .map(secret -> CopyState.Reason.NAME_TAKEN.because(
+                        "there is a Secret " + copy.secretName() + " already; ask for a copy of another name"));
+    }
+
+    private static Optional<CopyState> noRoom(CopyHome home, CopySource source, List<String> others) {
+        var whole = new RestoreSource(source.archive(), null, null, List.of());
+        return home.room()
+                .lackedByCopy(
+                        source.settings()
+                                .withVolumes(
+                                        whole.volumeOfAtLeast(source.settings().size()), whole.needs()),
+                        others)
+                .map(lack -> CopyState.Reason.QUOTA_EXCEEDED.because("a copy needs " + lack
+                        + "; it starts once that much is free, or the platform team has raised the quota"));
+    }
+
+    private Optional<CopyState> awaited(CopySource source, CopyObjects copy, Instant now) {
+        boolean hasWal = source.hasWal(copy, now);
+        if (!hasWal && !source.hasWaitedSince(Times.created(copy.request()), now)) {
+            if (Optionals.isTrue(source.original().archiving())) {
+                inspections.awaited(
+                        source.archive(), "copies at " + now.getEpochSecond() / BETWEEN_INSPECTIONS.toSeconds());
+            }
+            return Optional.of(source.awaitingWal());
+        }
+        return inspections
+                .awaited(source.archive(), copy.uid())
+                .map(look -> CopyState.Reason.WAITING.because(
+                        Inspected.of(source.archive()).fault().isPresent()
+                                ? "the store of the backups cannot be read; tell the platform team"
+                                : "looking at the backups in the store"));
+    }
+
+    CopyState follow(CopyHome home, CopyObjects copy, Cluster cluster) {
+        DatabaseSettings settings = requireNonNull(home.settings());
+        Secret secret = kube.caches().get(Secret.class, copy.namespace(), copy.secretName());
+        Optional<CopyState> taken = secret != null && copy.owns(secret) ? Optional.empty() : nameTaken(copy);
+        if (taken.isPresent()) {
+            return taken.get();
+        }
+        ensureSecret(settings.id(), copy, cluster);
+
+        ClusterFacts facts = ClusterFacts.of(cluster);
+        if (facts.phase() == ClusterPhase.HEALTHY) {
+            if (BootstrapPlan.namesSource(cluster)) {
+                kube.writer().patch(cluster, copy.releaseSource(cluster));
+            }
+            return CopyState.Reason.READY.because("it serves the database as it was " + moment(copy, settings)
+                    + (copy.ttl()
+                                    .filter(ttl -> ttl.compareTo(home.maxAge()) > 0)
+                                    .isPresent()
+                            ? "; its ttl is cut to " + Times.text(home.maxAge()) + ", the most that is allowed here"
+                            : ""));
+        }
+        if (!BootstrapPlan.namesSource(cluster)) {
+            return CopyState.Reason.NOT_SERVING.because(facts.phaseText());
+        }
+        return facts.everHadPrimary() ? restoring(copy) : failure(cluster).orElse(restoring(copy));
+    }
+
+    /** A Cluster that will never start must go, since it keeps the WAL that it names from expiring. */
+    private Optional<CopyState> failure(Cluster cluster) {
+        var jobs = new RestoreJobs(kube);
+        return jobs.failure(cluster, List.of())
+                .map(cause -> cause
+                        + (cause.contains("recovery target was reached")
+                                ? "; no commit after that time is archived; if nothing has changed since, ask for a copy without targetTime"
+                                : ""))
+                .map(cause -> (jobs.gaveUp(cluster) ? CopyState.Reason.GAVE_UP : CopyState.Reason.RESTORE_FAILED)
+                        .because(cause));
+    }
+
+    private static String moment(CopyObjects copy, DatabaseSettings settings) {
+        if (copy.targetTime() != null) {
+            return "at " + copy.targetTime();
+        }
+        return settings.backup() != null && settings.backup().store() == null
+                ? "at its newest snapshot"
+                : "when the copy was made";
+    }
+
+    private static CopyState restoring(CopyObjects copy) {
+        return CopyState.Reason.RESTORING.because("the Cluster " + copy.clusterName() + " is being restored");
+    }
+
+    private void ensureSecret(EnvironmentId id, CopyObjects copy, Cluster cluster) {
+        passwords.ensure(password -> copy.secret(id, CopyObjects.firstDatabase(cluster), password));
+    }
+}

@@ -1,0 +1,239 @@
+package com.example.tenant.selfservice;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.removal.execute.ScratchCleanup;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.SelfServiceSettings;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One turn for all the DatabaseCopies of a namespace: who has a place, what expires, and what is left to clear away. */
+@Shell
+public final class NamespaceCopies {
+    /** After so many, other namespaces have their turn. */
+    private static final int WRITES_OF_A_TURN = 20;
+
+    /** No event announces a failed pod, or room in a quota. */
+    private static final Duration POLL = Duration.ofSeconds(5);
+
+    private static final Duration POLL_WHILE_WELL = Duration.ofSeconds(30);
+
+    /** A quota's use lags behind a pod that has gone, so a shortage must last before a copy is given up for it. */
+    private static final Duration SHORTAGE_LASTS = Duration.ofSeconds(8);
+
+    private final Kube kube;
+    private final CopySteps steps;
+    private final ScratchCleanup scratch;
+    private final Map<String, Instant> shortSince = new ConcurrentHashMap<>();
+
+    public NamespaceCopies(Kube kube, CopySteps steps, ScratchCleanup scratch) {
+        this.kube = kube;
+        this.steps = steps;
+        this.scratch = scratch;
+    }
+
+    /** Returns when to come again. One call at a time for each namespace. */
+    public Optional<Instant> run(String namespace) {
+        var turn = new Turn(namespace);
+        turn.run();
+        return turn.rechecks.stream().min(Comparator.naturalOrder());
+    }
+
+    private final class Turn {
+        private final String namespace;
+        private final Instant now = Instant.now();
+        private final List<Instant> rechecks = new ArrayList<>();
+        private final Map<String, Cluster> clusters = new TreeMap<>();
+        private final List<CopyObjects> copies;
+        private int writes;
+
+        Turn(String namespace) {
+            this.namespace = namespace;
+            kube.caches().in(Cluster.class, namespace).stream()
+                    .filter(CopyClusters::isCopy)
+                    .forEach(cluster -> clusters.put(cluster.getMetadata().getName(), cluster));
+            Set<String> started = uidsOf(clusters.values());
+            // Those that run keep their places, and the others follow in the order in which they were asked for.
+            copies = kube.caches().in(DatabaseCopy.class, namespace).stream()
+                    .filter(copy -> !copy.isMarkedForDeletion())
+                    .sorted(Comparator.comparing((DatabaseCopy copy) ->
+                                    !started.contains(copy.getMetadata().getUid()))
+                            .thenComparing(copy -> copy.getMetadata().getCreationTimestamp()))
+                    .map(CopyObjects::new)
+                    .toList();
+        }
+
+        private static Set<String> uidsOf(Collection<Cluster> clusters) {
+            return clusters.stream()
+                    .map(cluster -> requireNonNull(MetadataKeys.label(cluster, MetadataKeys.COPY_UID)))
+                    .collect(Collectors.toSet());
+        }
+
+        void run() {
+            CopyHome home;
+            try {
+                home = CopyHome.of(kube, namespace);
+            } catch (Problem unresolved) {
+                withoutSettings();
+                return;
+            }
+            clearAway(copy -> home.places() > 0 && now.isBefore(copy.expiry(home.maxAge())));
+            giveWay(home);
+            int taken = 0;
+            for (CopyObjects copy : copies) {
+                Instant expiry = copy.expiry(home.maxAge());
+                if (hasTurn() && !expire(copy, expiry)) {
+                    boolean placed = clusters.containsKey(copy.clusterName()) || taken < home.places();
+                    CopyState state = CopyState.ended(copy.request())
+                            .orElseGet(() -> placed ? advance(home, copy) : home.noPlace());
+                    write(copy, state, expiry);
+                    if (state.takesPlace()) {
+                        taken++;
+                        rechecks.add(state.reason() == CopyState.Reason.READY ? expiry : now.plus(POLL));
+                    } else if (clusters.containsKey(copy.clusterName())) {
+                        // It has just ended, and the next turn clears it away.
+                        rechecks.add(now);
+                    }
+                }
+            }
+        }
+
+        /** The Tenant reports what is wrong. Copies that run stay, until the time that they were given. */
+        private void withoutSettings() {
+            clearAway(copy -> true);
+            for (CopyObjects copy : copies) {
+                Instant expiry = requireNonNullElse(
+                        Times.instant(DatabaseCopy.State.of(copy.request()).expiresAt()),
+                        copy.expiry(SelfServiceSettings.NOTHING.maxAge()));
+                if (hasTurn() && !expire(copy, expiry) && copy.request().getStatus() == null) {
+                    write(
+                            copy,
+                            CopyState.Reason.WAITING.because(
+                                    "the database's settings cannot be used; tell the platform team"),
+                            expiry);
+                }
+            }
+        }
+
+        private boolean hasTurn() {
+            if (writes >= WRITES_OF_A_TURN) {
+                rechecks.add(now);
+            }
+            return writes < WRITES_OF_A_TURN;
+        }
+
+        /** Copies have no owner references and no finalizer, so nothing that a tenant does to one can keep its Cluster. */
+        private void clearAway(Predicate<CopyObjects> mayRun) {
+            Set<String> kept = copies.stream()
+                    .filter(copy ->
+                            mayRun.test(copy) && CopyState.ended(copy.request()).isEmpty())
+                    .map(CopyObjects::uid)
+                    .collect(Collectors.toSet());
+            Predicate<HasMetadata> leftOver = object ->
+                    Component.COPY.has(object) && !kept.contains(MetadataKeys.label(object, MetadataKeys.COPY_UID));
+            // Secrets first: after a crash, it is the Cluster that brings the operator back here.
+            kube.applier().prune(namespace, leftOver, List.of(), List.of(Secret.class));
+            for (Cluster cluster : clusters.values().stream().filter(leftOver).toList()) {
+                scratch.removeCopy(namespace, cluster.getMetadata().getName());
+                clusters.remove(cluster.getMetadata().getName());
+            }
+        }
+
+        private boolean expire(CopyObjects copy, Instant expiry) {
+            if (now.isBefore(expiry)) {
+                rechecks.add(expiry);
+                return false;
+            }
+            writes++;
+            kube.remover().discard(copy.request());
+            return true;
+        }
+
+        /** The newest copy ends if the quota keeps the original from something that it needs. */
+        private void giveWay(CopyHome home) {
+            Instant since = requireNonNullElse(shortSince.remove(namespace), now);
+            ClusterFacts original =
+                    Optional.ofNullable(home.original()).map(ClusterFacts::of).orElse(null);
+            CopyObjects newest = copies.stream()
+                    .filter(copy -> clusters.containsKey(copy.clusterName()))
+                    .reduce((older, newer) -> newer)
+                    .orElse(null);
+            if (newest == null || original == null || original.hibernated()) {
+                return;
+            }
+            rechecks.add(now.plus(original.readyInstances() < original.instances() ? POLL : POLL_WHILE_WELL));
+            home.room().lackedByOriginal().ifPresent(lack -> {
+                if (now.isBefore(since.plus(SHORTAGE_LASTS))) {
+                    shortSince.put(namespace, since);
+                    rechecks.add(now.plus(POLL));
+                } else {
+                    clusters.remove(newest.clusterName());
+                    write(
+                            newest,
+                            CopyState.Reason.GAVE_WAY.because("it was removed because the database itself needed "
+                                    + lack + "; ask for another when there is room"),
+                            newest.expiry(home.maxAge()));
+                    rechecks.add(now);
+                }
+            });
+        }
+
+        private CopyState advance(CopyHome home, CopyObjects copy) {
+            try {
+                Cluster cluster = clusters.get(copy.clusterName());
+                if (cluster != null) {
+                    return steps.follow(home, copy, cluster);
+                }
+                CopyState state = steps.start(home, copy, List.copyOf(clusters.keySet()), now);
+                Stream.ofNullable(kube.caches().get(Cluster.class, namespace, copy.clusterName()))
+                        .forEach(made -> clusters.put(copy.clusterName(), made));
+                return state;
+            } catch (KubernetesClientException e) {
+                if (!Clients.isRefusal(e)) {
+                    throw e;
+                }
+                return CopyState.Reason.REQUEST_FAILED.because(Messages.cause(e));
+            } catch (Problem problem) {
+                return CopyState.Reason.REQUEST_FAILED.because(problem.getMessage());
+            }
+        }
+
+        private void write(CopyObjects copy, CopyState state, Instant expiry) {
+            DatabaseCopy request = copy.request();
+            DatabaseCopy.State status = state.status(copy, clusters.containsKey(copy.clusterName()), expiry, now);
+            if (!status.equals(request.getStatus())) {
+                writes++;
+                request.setStatus(status);
+                request.setMetadata(kube.writer().updateStatus(request).getMetadata());
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package com.example.tenant.selfservice;
+
+import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantDatabase;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Window;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Ends an environment's pass: writes its TenantDatabase, and has its copies looked at in the light of what changed. */
+@Shell
+public record SelfServiceStep(Kube kube, Consumer<String> wakeCopies) {
+    /** Without settings, a TenantDatabase that exists is kept up to date. */
+    public void run(ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings settings) {
+        String namespace = environment.id().namespace();
+        wakeCopiesIn(namespace);
+        context.attempt(ConditionType.DATABASE, namespace, () -> {
+            TenantDatabase stored = kube.caches().get(TenantDatabase.class, namespace, environment.clusterName());
+            boolean wanted =
+                    settings == null ? stored != null && environment.hasDatabase() : settings.selfService() != null;
+            List<TenantDatabase> written =
+                    wanted ? List.of(write(desired(context, environment, settings), stored)) : List.of();
+            kube.applier().prune(namespace, any -> true, written, List.of(TenantDatabase.class));
+        });
+    }
+
+    /** For an environment that has left the spec, whose overview would go stale. */
+    public void withdraw(ReconcileContext context, String namespace) {
+        wakeCopiesIn(namespace);
+        context.attempt(
+                ConditionType.DATABASE,
+                namespace,
+                () -> kube.applier().prune(namespace, any -> true, List.of(), List.of(TenantDatabase.class)));
+    }
+
+    private void wakeCopiesIn(String namespace) {
+        if (!kube.caches().namesIn(DatabaseCopy.class, namespace).isEmpty()
+                || kube.caches().namesIn(Cluster.class, namespace).stream().anyMatch(CopyClusters::mayBeCopy)) {
+            wakeCopies.accept(namespace);
+        }
+    }
+
+    private TenantDatabase desired(
+            ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings settings) {
+        TenantStatus.DatabaseInfo info =
+                context.report().databases().stream().findFirst().orElse(null);
+        return TenantDatabases.desired(
+                environment,
+                settings,
+                context.report().findings(),
+                info,
+                info == null || info.archive() == null
+                        ? null
+                        : kube.caches().get(TenantArchive.class, null, info.archive()),
+                settings == null ? null : nextMaintenance(context, settings));
+    }
+
+    private static @Nullable Instant nextMaintenance(ReconcileContext context, DatabaseSettings settings) {
+        try {
+            return Window.of(settings.maintenance().timing())
+                    .map(window -> {
+                        Instant start = window.start(context.now());
+                        context.recheckAt(start.plus(window.duration()));
+                        return start;
+                    })
+                    .orElse(null);
+        } catch (Problem unusable) {
+            // The roll-out reports that.
+            return null;
+        }
+    }
+
+    private TenantDatabase write(TenantDatabase desired, @Nullable TenantDatabase stored) {
+        if (stored == null) {
+            return kube.writer().create(desired);
+        }
+        desired.setMetadata(stored.getMetadata());
+        return kube.writer().change(stored, desired);
+    }
+}

@@ -1,0 +1,102 @@
+package com.example.tenant.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.InspectionMode;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Variable;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one database is backed up.
+ *
+ * @param store with this environment's path and Secret names; null only for cold snapshots
+ * @param ownRetentionPolicy only what the Tenant itself says
+ */
+public record BackupSettings(
+        BackupConfig.Method method,
+        Schedule schedule,
+        String ownerReference,
+        @Nullable String retentionPolicy,
+        BackupConfig.Snapshots snapshots,
+        @Nullable StoreConfig store,
+        @Nullable InspectionMode inspection,
+        List<Variable> sidecarEnv,
+        @Nullable String ownRetentionPolicy,
+        boolean sharedCredentials) {
+
+    static BackupSettings resolve(EnvironmentId id, @Nullable BackupConfig config, @Nullable BackupConfig own) {
+        if (config == null
+                || (config.objectStore() == null && config.method() != BackupConfig.Method.VOLUME_SNAPSHOT)) {
+            throw new Problem(
+                    "BackupNotConfigured",
+                    "the class has no backup.objectStore; only an ephemeral environment can go without backups");
+        }
+        BackupConfig.Snapshots given =
+                requireNonNullElse(config.volumeSnapshot(), new BackupConfig.Snapshots(null, null, null));
+        StoreConfig store = config.objectStore();
+        if (store == null && Optionals.isTrue(given.online())) {
+            throw new Problem(
+                    "BackupNotConfigured",
+                    "an online snapshot cannot be restored without its WAL; add backup.objectStore, or set volumeSnapshot.online to false");
+        }
+        return new BackupSettings(
+                requireNonNullElse(config.method(), BackupConfig.Method.PLUGIN),
+                config.schedule() == null ? Schedule.dailyFor(id.namespace()) : Schedule.parse(config.schedule()),
+                requireNonNullElse(config.backupOwnerReference(), "none"),
+                config.retentionPolicy(),
+                new BackupConfig.Snapshots(
+                        given.className(),
+                        requireNonNullElse(given.online(), store != null),
+                        requireNonNullElse(given.snapshotOwnerReference(), "none"),
+                        given.independent()),
+                store == null ? null : storeFor(id, store, Optionals.isTrue(config.sharedCredentials())),
+                config.inspection(),
+                Optionals.orEmpty(config.sidecarEnv()),
+                own == null ? null : own.retentionPolicy(),
+                Optionals.isTrue(config.sharedCredentials()));
+    }
+
+    /** With this environment's Secret names. Throws a {@link Problem} for one that is not this tenant's alone. */
+    public static StoreConfig withOwnSecrets(EnvironmentId id, StoreConfig store, boolean shared) {
+        for (String name : Stores.secretKeys(store).keySet()) {
+            // A certificate authority is public.
+            boolean authority = store.endpointCA() != null
+                    && Objects.equals(
+                            Stores.secretKeys(store).get(name),
+                            Set.of(store.endpointCA().key()))
+                    && store.endpointCA().name().equals(name);
+            if (!authority) {
+                requireOwnSecret(name, shared);
+            }
+        }
+        return Stores.renameSecrets(store, id::fill);
+    }
+
+    public static void requireOwnSecret(String name, boolean shared) {
+        if (!shared && !name.contains("{tenant}")) {
+            throw new Problem(
+                    "SharedCredentials",
+                    "every tenant's admins could read the Secret " + name
+                            + "; put {tenant} in its name, or set backup.sharedCredentials to true");
+        }
+    }
+
+    private static StoreConfig storeFor(EnvironmentId id, StoreConfig store, boolean shared) {
+        ObjectNode own = Json.tree(withOwnSecrets(id, store, shared));
+        own.put("destinationPath", pathOf(id, store.destinationPath()));
+        return Json.as(own, StoreConfig.class);
+    }
+
+    static String pathOf(EnvironmentId id, String destinationPath) {
+        return destinationPath.replaceAll("/+$", "") + "/" + id.tenant() + "/" + id.environment();
+    }
+}

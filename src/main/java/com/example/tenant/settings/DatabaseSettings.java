@@ -1,0 +1,228 @@
+package com.example.tenant.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.AccountTemplate;
+import com.example.tenant.api.Adopt;
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DrillConfig;
+import com.example.tenant.api.OnExistingArchive;
+import com.example.tenant.api.Placement;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.PostgresSpec;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.Sizing;
+import com.example.tenant.api.Sql;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One environment's database, with every level of defaults applied.
+ *
+ * @param roles the declared ones, the databases' owners and, where there are publications, the replicator
+ * @param backup null in an ephemeral environment
+ */
+public record DatabaseSettings(
+        EnvironmentId id,
+        String clusterName,
+        Image image,
+        int instances,
+        Quantity size,
+        @Nullable String storageClass,
+        ResourceRequirements resources,
+        ResourceRequirements sidecar,
+        Map<String, String> parameters,
+        @Nullable Pooling pooler,
+        OverlaySettings overlay,
+        List<Sql.DatabaseEntry> databases,
+        List<Sql.RoleEntry> roles,
+        List<Sql.PublicationEntry> publications,
+        List<Sql.SubscriptionEntry> subscriptions,
+        @Nullable BackupSettings backup,
+        @Nullable DrillConfig drill,
+        boolean hibernated,
+        OnExistingArchive onExistingArchive,
+        @Nullable RestoreFrom restoreFrom,
+        @Nullable Adopt adopt,
+        MaintenanceSettings maintenance,
+        @Nullable SelfServiceSettings selfService) {
+
+    public record Pooling(int instances, String mode, Map<String, String> parameters, ResourceRequirements resources) {}
+
+    /** Throws a {@link Problem} if the class is missing or the result cannot work. */
+    public static DatabaseSettings resolve(EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {
+        if (postgresClass == null) {
+            throw new Problem(
+                    "ClassMissing",
+                    "there is no PostgresClass " + environment.className()
+                            + "; create it, name another in postgres.className, or set postgres.enabled to false");
+        }
+        PostgresClass.Spec base = postgresClass.getSpec();
+        ObjectNode tree = Json.merge(base, environment.postgres());
+        EnvironmentSettings.keepOneImage(tree, environment.postgres());
+        PostgresSpec spec = Json.as(tree, PostgresSpec.class);
+        EnvironmentId id = environment.id();
+        Sizing.Storage storage = requireNonNullElse(spec.storage(), new Sizing.Storage(null, null));
+        List<Sql.DatabaseEntry> databases =
+                requireNonNullElse(spec.databases(), List.of(new Sql.DatabaseEntry("app", "app", null, null)));
+        return new DatabaseSettings(
+                id,
+                environment.clusterName(),
+                new Image(spec.imageName(), spec.imageCatalogRef()),
+                requireNonNullElse(spec.instances(), 1),
+                requireNonNullElse(storage.size(), Defaults.STORAGE),
+                storage.storageClass(),
+                // A limit that nobody asked for could starve a database that was running without one.
+                Defaults.resources(
+                        spec.resources(),
+                        environment.adoptsNamespace() ? new Sizing.Resources(null, null) : Defaults.INSTANCE),
+                Defaults.resources(base.sidecarResources(), Defaults.SIDECAR),
+                Optionals.orEmpty(spec.parameters()),
+                pooling(spec.pooler()),
+                OverlaySettings.resolve(id, environment.postgres().clusterOverlay(), base),
+                databases,
+                roles(spec, databases),
+                Optionals.orEmpty(spec.publications()),
+                Optionals.orEmpty(spec.subscriptions()),
+                environment.ephemeral()
+                        ? null
+                        : BackupSettings.resolve(
+                                id, spec.backup(), environment.postgres().backup()),
+                spec.drill(),
+                Optionals.isTrue(spec.hibernated()),
+                requireNonNullElse(spec.onExistingArchive(), OnExistingArchive.HOLD),
+                spec.restoreFrom(),
+                spec.adopt(),
+                MaintenanceSettings.resolve(environment, base, spec),
+                SelfServiceSettings.resolve(spec.selfService()));
+    }
+
+    private static @Nullable Pooling pooling(Sizing.@Nullable Pool pool) {
+        if (pool == null || Objects.equals(pool.instances(), 0)) {
+            return null;
+        }
+        Sizing.PgBouncer bouncer = requireNonNullElse(pool.pgbouncer(), new Sizing.PgBouncer(null, null));
+        return new Pooling(
+                requireNonNullElse(pool.instances(), 1),
+                requireNonNullElse(bouncer.poolMode(), "session"),
+                Optionals.orEmpty(bouncer.parameters()),
+                Defaults.resources(pool.resources(), Defaults.POOLER));
+    }
+
+    private static List<Sql.RoleEntry> roles(PostgresSpec spec, List<Sql.DatabaseEntry> databases) {
+        Map<String, Sql.RoleEntry> roles = new LinkedHashMap<>();
+        Optionals.orEmpty(spec.roles())
+                .forEach(role -> roles.put(
+                        role.name(),
+                        role.passwordSecret() == null
+                                ? role
+                                : Json.as(Json.merge(Map.of("login", true), role), Sql.RoleEntry.class)));
+        for (Sql.DatabaseEntry database : databases) {
+            String owner = database.ownerOrDefault();
+            if (owner.matches("streaming_replica|public|none|pg_.*|cnpg_.*|" + Sql.REPLICATOR)) {
+                throw new Problem(
+                        "InvalidOwner",
+                        "the database " + database.name() + " cannot be owned by a role of that name; write an owner");
+            }
+            Sql.RoleEntry role = Json.as(
+                    Json.merge(
+                            new Sql.RoleEntry(
+                                    owner, true, null, null, null, null, null, null, database.passwordSecret()),
+                            roles.get(owner)),
+                    Sql.RoleEntry.class);
+            if (database.passwordSecret() != null && !database.passwordSecret().equals(role.passwordSecret())) {
+                throw new Problem(
+                        "InvalidOwner", "the role " + owner + " is given two different passwordSecrets; write one");
+            }
+            roles.put(owner, role);
+        }
+        if (!Optionals.orEmpty(spec.publications()).isEmpty()) {
+            roles.put(
+                    Sql.REPLICATOR,
+                    new Sql.RoleEntry(Sql.REPLICATOR, true, null, true, null, null, List.of("pg_read_all_data"), null));
+        }
+        return List.copyOf(roles.values());
+    }
+
+    public Placement placement() {
+        return overlay.placement();
+    }
+
+    public @Nullable AccountTemplate account() {
+        return overlay.account();
+    }
+
+    public DatabaseSettings awake() {
+        return with(size, overlay, parameters, false, restoreFrom);
+    }
+
+    /** With the volumes that it really has, or would have after a restore. */
+    public DatabaseSettings withVolumes(Quantity data, ClusterOverlay others) {
+        return with(
+                data,
+                new OverlaySettings(others, overlay.reasons(), placement(), account()),
+                parameters,
+                hibernated,
+                restoreFrom);
+    }
+
+    public DatabaseSettings withParameters(Map<String, String> others) {
+        return with(size, overlay, others, hibernated, restoreFrom);
+    }
+
+    public DatabaseSettings withRestoreFrom(@Nullable RestoreFrom other) {
+        return with(size, overlay, parameters, hibernated, other);
+    }
+
+    private DatabaseSettings with(
+            Quantity volume,
+            OverlaySettings rest,
+            Map<String, String> settings,
+            boolean asleep,
+            @Nullable RestoreFrom request) {
+        return new DatabaseSettings(
+                id,
+                clusterName,
+                image,
+                instances,
+                volume,
+                storageClass,
+                resources,
+                sidecar,
+                settings,
+                pooler,
+                rest,
+                databases,
+                roles,
+                publications,
+                subscriptions,
+                backup,
+                drill,
+                asleep,
+                onExistingArchive,
+                request,
+                adopt,
+                maintenance,
+                selfService);
+    }
+
+    /** None without backups, since a copy is restored from them. */
+    public int copiesAllowed() {
+        return selfService == null || backup == null ? 0 : selfService.copies();
+    }
+
+    public List<ArchiveSpec.Held> held() {
+        return databases.stream()
+                .map(database -> new ArchiveSpec.Held(database.name(), database.ownerOrDefault()))
+                .toList();
+    }
+}

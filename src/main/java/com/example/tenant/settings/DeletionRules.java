@@ -1,0 +1,110 @@
+package com.example.tenant.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.DrillConfig;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantSpec;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The resolved {@code deletion} settings of one environment, and the check that a verifying drill runs. */
+public record DeletionRules(
+        boolean protect,
+        boolean retain,
+        Duration gracePeriod,
+        DeletionSpec.Mode mode,
+        Duration maxBackupAge,
+        @Nullable DrillConfig drill,
+        @Nullable String keepBackupsFor) {
+
+    /**
+     * The levels that can vanish before the gate needs them: a dropped environment takes its overrides along, and a
+     * class can be deleted. They are kept on the namespace.
+     */
+    public record Remembered(
+            PostgresClass.@Nullable Deletion fromClass,
+            @Nullable DeletionSpec fromEnvironment,
+            @Nullable DrillConfig drill) {
+        private static final Remembered NOTHING = new Remembered(null, null, null);
+
+        /** Throws a {@link Problem} if the record is garbled. */
+        public static Remembered require(Namespace namespace) {
+            try {
+                return requireNonNullElse(
+                        Json.read(
+                                requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.DELETION), "{}"),
+                                Remembered.class),
+                        NOTHING);
+            } catch (UncheckedIOException garbled) {
+                throw new Problem(
+                        "Unreadable",
+                        "its annotation " + MetadataKeys.DELETION
+                                + " is garbled; put the environment back into the Tenant, which writes it anew");
+            }
+        }
+
+        /** A garbled record reads as none here, and blocks the gate, which requires it. */
+        public static Remembered on(@Nullable Namespace namespace) {
+            try {
+                return namespace == null ? NOTHING : require(namespace);
+            } catch (Problem garbled) {
+                return NOTHING;
+            }
+        }
+
+        /** With the environment's own rules as the Tenant's status has them, which can be newer than the namespace's. */
+        public Remembered updated(Tenant tenant, String environment) {
+            DeletionSpec own =
+                    Optionals.orEmpty(TenantStatus.of(tenant).deletionRules()).get(environment);
+            return own == null ? this : new Remembered(fromClass, own, drill);
+        }
+
+        public Remembered updated(EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {
+            if (postgresClass == null) {
+                return new Remembered(fromClass, environment.ownDeletion(), drill);
+            }
+            ObjectNode check = Json.merge(
+                            postgresClass.getSpec().drill(),
+                            environment.postgres().drill())
+                    .retain("database", "query", "timeout");
+            return new Remembered(
+                    postgresClass.getSpec().deletion(),
+                    environment.ownDeletion(),
+                    check.isEmpty() ? null : Json.as(check, DrillConfig.class));
+        }
+    }
+
+    public static DeletionRules resolve(TenantSpec tenant, Remembered remembered) {
+        DeletionSpec spec = Json.as(
+                Json.merge(remembered.fromClass(), tenant.deletion(), remembered.fromEnvironment()),
+                DeletionSpec.class);
+        return new DeletionRules(
+                Optionals.isTrue(spec.protect()),
+                spec.policy() == DeletionSpec.Policy.RETAIN,
+                Times.duration(requireNonNullElse(spec.gracePeriod(), "0s")),
+                requireNonNullElse(spec.backup(), DeletionSpec.Mode.FINAL),
+                Times.duration(requireNonNullElse(spec.maxBackupAge(), "24h")),
+                remembered.drill(),
+                "forever".equals(spec.keepBackupsFor()) ? null : spec.keepBackupsFor());
+    }
+
+    public DeletionRules withGrace(Duration grace) {
+        return new DeletionRules(protect, retain, grace, mode, maxBackupAge, drill, keepBackupsFor);
+    }
+
+    /** Without protection or grace: for previews, and for a rewind. */
+    public DeletionRules atOnce() {
+        return new DeletionRules(false, retain, Duration.ZERO, mode, maxBackupAge, drill, keepBackupsFor);
+    }
+}

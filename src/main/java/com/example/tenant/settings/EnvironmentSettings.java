@@ -1,0 +1,191 @@
+package com.example.tenant.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Access;
+import com.example.tenant.api.Autoscaler;
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.Environment;
+import com.example.tenant.api.LimitsSpec;
+import com.example.tenant.api.NetworkSpec;
+import com.example.tenant.api.PostgresSpec;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantSpec;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One environment, merged over its Tenant and the built-in defaults.
+ *
+ * @param adoptsNamespace whether its namespace was someone else's first. The built-in defaults then do not apply
+ * @param postgres not yet merged over its class, which may be missing
+ * @param ownDeletion only what the environment itself says
+ */
+public record EnvironmentSettings(
+        EnvironmentId id,
+        String displayName,
+        boolean ephemeral,
+        boolean adoptsNamespace,
+        Map<String, String> labels,
+        List<Access> access,
+        Map<String, Quantity> quota,
+        List<LimitsSpec.Limit> limits,
+        NetworkSpec network,
+        @Nullable String nodePool,
+        PostgresSpec postgres,
+        List<Autoscaler> autoscaling,
+        @Nullable DeletionSpec ownDeletion) {
+
+    public static List<EnvironmentSettings> of(Tenant tenant) {
+        List<Environment> environments = requireNonNullElse(tenant.getSpec().environments(), List.of(named("default")));
+        ObjectNode shared = shared(tenant);
+        return environments.stream()
+                .map(environment -> resolve(
+                        tenant,
+                        shared,
+                        environment,
+                        new EnvironmentId(
+                                tenant.getMetadata().getName(),
+                                environment.name(),
+                                requireNonNullElse(
+                                        environment.namespace(),
+                                        tenant.getSpec().namespacePrefix() + "-" + environment.name()))))
+                .toList();
+    }
+
+    /** For an environment that has left the spec: only what the Tenant says of all. */
+    public static EnvironmentSettings bare(Tenant tenant, EnvironmentId id) {
+        return resolve(tenant, shared(tenant), named(id.environment()), id);
+    }
+
+    private static Environment named(String name) {
+        return Json.as(Map.of("name", name), Environment.class);
+    }
+
+    private static ObjectNode shared(Tenant tenant) {
+        return Json.tree(tenant.getSpec()).without("environments");
+    }
+
+    private static EnvironmentSettings resolve(Tenant tenant, ObjectNode shared, Environment own, EnvironmentId id) {
+        TenantSpec spec = tenant.getSpec();
+        ObjectNode tree = Json.merge(shared, own);
+        if (own.postgres() != null) {
+            keepOneImage(tree.withObjectProperty("postgres"), own.postgres());
+        }
+        Environment merged = Json.as(tree, Environment.class);
+
+        List<Access> access = new ArrayList<>(Optionals.orEmpty(merged.access()));
+        Optionals.orEmpty(spec.adminUsers()).forEach(user -> access.add(new Access("User", user, null, "admin")));
+        boolean adopted = own.namespace() != null;
+        Map<String, Quantity> quota = new TreeMap<>(adopted ? Map.of() : Defaults.QUOTA);
+        if (merged.resourceQuota() != null) {
+            quota.putAll(Optionals.orEmpty(merged.resourceQuota().hard()));
+        }
+        Map<String, LimitsSpec.Limit> limits = new TreeMap<>();
+        Stream.of(new LimitsSpec(adopted ? List.of() : Defaults.LIMITS), spec.limitRange(), own.limitRange())
+                .filter(Objects::nonNull)
+                .flatMap(layer -> Optionals.orEmpty(layer.limits()).stream())
+                .forEach(limit -> limits.put(limit.type(), limit));
+
+        return new EnvironmentSettings(
+                id,
+                spec.displayName(),
+                Optionals.isTrue(own.ephemeral()),
+                adopted,
+                Optionals.orEmpty(merged.labels()),
+                access,
+                quota,
+                List.copyOf(limits.values()),
+                requireNonNullElse(merged.networkPolicy(), new NetworkSpec(null, null, null, null)),
+                merged.nodePool(),
+                merged.postgres() == null ? Json.as(Json.object(), PostgresSpec.class) : merged.postgres(),
+                Optionals.orEmpty(merged.autoscaling()),
+                own.deletion());
+    }
+
+    /** An image named one way hides an inherited one named the other way. */
+    static void keepOneImage(ObjectNode merged, PostgresSpec top) {
+        if (top.imageName() != null) {
+            merged.remove("imageCatalogRef");
+        } else if (top.imageCatalogRef() != null) {
+            merged.remove("imageName");
+        }
+    }
+
+    public EnvironmentSettings withLabels(Map<String, String> others) {
+        return new EnvironmentSettings(
+                id,
+                displayName,
+                ephemeral,
+                adoptsNamespace,
+                others,
+                access,
+                quota,
+                limits,
+                network,
+                nodePool,
+                postgres,
+                autoscaling,
+                ownDeletion);
+    }
+
+    public EnvironmentSettings withNetwork(NetworkSpec other) {
+        return new EnvironmentSettings(
+                id,
+                displayName,
+                ephemeral,
+                adoptsNamespace,
+                labels,
+                access,
+                quota,
+                limits,
+                other,
+                nodePool,
+                postgres,
+                autoscaling,
+                ownDeletion);
+    }
+
+    public EnvironmentSettings withClusterName(String name) {
+        return new EnvironmentSettings(
+                id,
+                displayName,
+                ephemeral,
+                adoptsNamespace,
+                labels,
+                access,
+                quota,
+                limits,
+                network,
+                nodePool,
+                Json.as(Json.tree(postgres).put("clusterName", name).without("adopt"), PostgresSpec.class),
+                autoscaling,
+                ownDeletion);
+    }
+
+    public boolean hasDatabase() {
+        return requireNonNullElse(postgres.enabled(), true);
+    }
+
+    public String className() {
+        return requireNonNullElse(postgres.className(), "default");
+    }
+
+    public String clusterName() {
+        return postgres.adopt() != null ? postgres.adopt().name() : requireNonNullElse(postgres.clusterName(), "db");
+    }
+
+    /** Policies add up, so in an adopted namespace even one that lets everyone in would change what its own ones say. */
+    public boolean hasNetworkPolicies() {
+        return !adoptsNamespace || !Json.tree(network).isEmpty();
+    }
+}

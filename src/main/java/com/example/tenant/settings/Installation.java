@@ -1,0 +1,195 @@
+package com.example.tenant.settings;
+
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Quantities;
+import com.example.tenant.util.Times;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The settings of one installation, from its environment variables. docs/install.md lists them. */
+public record Installation(
+        String namespace,
+        String httpHost,
+        int httpPort,
+        boolean leaderElection,
+        boolean nodePools,
+        Set<String> allowedRoles,
+        Network network,
+        Capacity capacity,
+        int concurrentRemovals,
+        int concurrentDrills,
+        GateTimeouts timeouts,
+        Inspecting inspecting,
+        Duration erasureWarning,
+        Duration volumeCheckInterval) {
+
+    public record Pods(String namespace, Map<String, String> labels) {}
+
+    public record Network(
+            String operatorNamespace,
+            List<Pods> cnpg,
+            String dnsNamespace,
+            List<String> dnsCidrs,
+            List<String> ingressNamespaces,
+            List<String> monitoringNamespaces,
+            List<Integer> apiServerPorts) {
+        public Network withCnpg(Pods found) {
+            boolean covered = cnpg.stream()
+                    .anyMatch(known -> known.namespace().equals(found.namespace())
+                            && found.labels()
+                                    .entrySet()
+                                    .containsAll(known.labels().entrySet()));
+            return covered
+                    ? this
+                    : new Network(
+                            operatorNamespace,
+                            Stream.concat(cnpg.stream(), Stream.of(found)).toList(),
+                            dnsNamespace,
+                            dnsCidrs,
+                            ingressNamespaces,
+                            monitoringNamespaces,
+                            apiServerPorts);
+        }
+    }
+
+    public enum Enforcement {
+        ENFORCE,
+        WARN,
+        OFF
+    }
+
+    /** The ceiling, by resource, stands in for the nodes' allocatable where it is set. */
+    public record Capacity(Enforcement mode, BigDecimal overcommit, Map<String, Quantity> ceiling) {}
+
+    /**
+     * How long the gate waits.
+     *
+     * @param queue for a Backup to start
+     * @param backup at least, for a running Backup to end
+     * @param restart for instances to restart, and for deleted objects to go
+     * @param retry after the first failed backup
+     */
+    public record GateTimeouts(Duration queue, Duration backup, Duration restart, Duration retry) {
+        /** Before a store that could not be read is tried again. */
+        public Duration storeRetry() {
+            return retry.multipliedBy(3);
+        }
+    }
+
+    /**
+     * How stores are read.
+     *
+     * @param walGrace how long a segment may trail later ones before it counts as lost
+     * @param timeout for connecting to a store, and for each silence of it
+     */
+    public record Inspecting(Duration interval, Duration walGrace, Duration timeout) {}
+
+    public static Installation from(Map<String, String> variables) {
+        var env = new Variables(variables);
+        Set<String> roles = new TreeSet<>(List.of("admin", "edit", "view"));
+        roles.addAll(env.get("ALLOWED_CLUSTER_ROLES", "", Installation::words));
+        Map<String, Quantity> ceiling = new TreeMap<>();
+        for (String resource : List.of("cpu", "memory")) {
+            Quantity amount = env.get(
+                    "CAPACITY_" + resource.toUpperCase(Locale.ROOT),
+                    "0",
+                    text -> new Quantity(
+                            Quantity.getAmountInBytes(new Quantity(text)).toPlainString()));
+            if (Quantities.value(amount).signum() > 0) {
+                ceiling.put(resource, amount);
+            }
+        }
+        String namespace = env.get("OPERATOR_NAMESPACE", "tenant-system", String::strip);
+        return new Installation(
+                namespace,
+                env.get("HTTP_HOST", "0.0.0.0", String::strip),
+                env.get("HTTP_PORT", "8080", Integer::parseUnsignedInt),
+                env.get("LEADER_ELECTION", "false", Installation::flag),
+                env.get("NODE_POOLS", "false", Installation::flag),
+                roles,
+                new Network(
+                        namespace,
+                        List.of(new Pods(
+                                env.get("CNPG_NAMESPACE", "cnpg-system", String::strip),
+                                Map.of("app.kubernetes.io/name", "cloudnative-pg"))),
+                        env.get("DNS_NAMESPACE", "kube-system", String::strip),
+                        env.get("DNS_CIDRS", "", Installation::words),
+                        env.get("INGRESS_NAMESPACES", "", Installation::words),
+                        env.get("MONITORING_NAMESPACES", "", Installation::words),
+                        env.get(
+                                "API_SERVER_PORTS",
+                                "443,6443",
+                                text -> words(text).stream()
+                                        .map(Installation::positive)
+                                        .toList())),
+                new Capacity(
+                        env.get("CAPACITY_MODE", "Enforce", text -> Enforcement.valueOf(text.toUpperCase(Locale.ROOT))),
+                        env.get("CAPACITY_OVERCOMMIT", "1", BigDecimal::new),
+                        ceiling),
+                env.get("CONCURRENT_REMOVALS", "10", Installation::positive),
+                env.get("CONCURRENT_DRILLS", "2", Installation::positive),
+                new GateTimeouts(
+                        env.get("BACKUP_START_TIMEOUT", "2m", Times::duration),
+                        env.get("BACKUP_TIMEOUT", "30m", Times::duration),
+                        env.get("RESTART_TIMEOUT", "10m", Times::duration),
+                        env.get("BACKUP_RETRY", "10s", Times::duration)),
+                new Inspecting(
+                        env.get("INSPECTION_INTERVAL", "6h", Installation::someTime),
+                        env.get("WAL_GRACE", "5m", Times::duration),
+                        env.get("STORE_TIMEOUT", "15s", Installation::someTime)),
+                env.get("ERASURE_WARNING", "72h", Installation::someTime),
+                env.get("VOLUME_CHECK_INTERVAL", "1m", Installation::someTime));
+    }
+
+    private static List<String> words(String text) {
+        return Stream.of(text.split(",", -1))
+                .map(String::strip)
+                .filter(word -> !word.isEmpty())
+                .toList();
+    }
+
+    private static int positive(String text) {
+        int number = Integer.parseInt(text);
+        if (number < 1) {
+            throw new IllegalArgumentException("write 1 or more");
+        }
+        return number;
+    }
+
+    private static Duration someTime(String text) {
+        Duration time = Times.duration(text);
+        if (time.isZero()) {
+            throw new IllegalArgumentException("write 1s or more");
+        }
+        return time;
+    }
+
+    private static boolean flag(String text) {
+        if (!text.matches("true|false")) {
+            throw new IllegalArgumentException("write true or false");
+        }
+        return text.equals("true");
+    }
+
+    private record Variables(Map<String, String> values) {
+        <T> T get(String name, String fallback, Function<String, T> parser) {
+            String text = values.getOrDefault(name, "").strip();
+            try {
+                return parser.apply(text.isEmpty() ? fallback : text);
+            } catch (IllegalArgumentException | ArithmeticException e) {
+                throw new Problem(
+                        "InvalidSetting",
+                        name + "=" + text + " cannot be used (the default is " + fallback + "): " + e.getMessage());
+            }
+        }
+    }
+}

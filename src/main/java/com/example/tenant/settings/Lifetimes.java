@@ -1,0 +1,56 @@
+package com.example.tenant.settings;
+
+import com.example.tenant.api.Environment;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The environments that have a ttl. Each counts from the time in the Tenant's status, so none can expire before that is
+ * on record, and the record keeps an expired one from being made again.
+ */
+public final class Lifetimes {
+    private Lifetimes() {}
+
+    public static List<TenantStatus.Lifetime> of(Tenant tenant, Instant now) {
+        List<TenantStatus.Lifetime> lifetimes = new ArrayList<>();
+        for (Environment environment : Optionals.orEmpty(tenant.getSpec().environments())) {
+            if (environment.ttl() != null && Optionals.isTrue(environment.ephemeral())) {
+                Instant since = Optionals.orEmpty(TenantStatus.of(tenant).lifetimes()).stream()
+                        .filter(known -> known.environment().equals(environment.name()))
+                        .flatMap(known -> Stream.ofNullable(Times.instant(known.since())))
+                        .findFirst()
+                        .orElse(Times.roundedUp(now));
+                Instant end = since.plus(Times.duration(environment.ttl()));
+                lifetimes.add(new TenantStatus.Lifetime(
+                        environment.name(), Times.stamp(since), Times.stamp(end), !now.isBefore(end)));
+            }
+        }
+        return lifetimes;
+    }
+
+    /** The Tenant's environments without the expired ones, which count as dropped. */
+    public static List<EnvironmentSettings> living(Tenant tenant, Instant now) {
+        List<String> expired = of(tenant, now).stream()
+                .filter(TenantStatus.Lifetime::expired)
+                .map(TenantStatus.Lifetime::environment)
+                .toList();
+        return EnvironmentSettings.of(tenant).stream()
+                .filter(environment -> !expired.contains(environment.id().environment()))
+                .toList();
+    }
+
+    public static Optional<Instant> nextExpiry(Tenant tenant, Instant now) {
+        return of(tenant, now).stream()
+                .filter(lifetime -> !lifetime.expired())
+                .map(lifetime -> Instant.parse(lifetime.expiresAt()))
+                .min(Comparator.naturalOrder());
+    }
+}

@@ -1,0 +1,104 @@
+package com.example.tenant.settings;
+
+import com.example.tenant.api.Api;
+import com.example.tenant.cnpg.GateState;
+import com.example.tenant.cnpg.LocationRecord;
+import com.example.tenant.util.Optionals;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The labels and annotations that the operator reads and writes. */
+public final class MetadataKeys {
+    public static final String TENANT = "tenant-id";
+    public static final String MANAGED_BY = "managed-by";
+    public static final String OPERATOR = "tenant-operator";
+    public static final String DISPLAY_NAME_LABEL = "tenant-display-name";
+
+    public static final String PREFIX = Api.GROUP + "/";
+    public static final String FINALIZER = PREFIX + "tenant-cleanup";
+    public static final String DRILL_FINALIZER = PREFIX + "drill-cleanup";
+    public static final String DISPLAY_NAME = PREFIX + "display-name";
+    public static final String WAIVE_BACKUP = PREFIX + "waive-backup";
+    public static final String ENVIRONMENT = PREFIX + "environment";
+    public static final String EPHEMERAL = PREFIX + "ephemeral";
+    public static final String NODE_POOL = PREFIX + "node-pool";
+    /** On a namespace: the name of the Cluster whose volumes the guard protects. */
+    public static final String CLUSTER = PREFIX + "cluster";
+    /** On a namespace: the deletion rules that apply after its environment has left the spec. */
+    public static final String DELETION = PREFIX + "deletion";
+    /** On a namespace: what the operator has let go of; see {@link Retained}. */
+    public static final String RETAINED = PREFIX + "retained";
+    /** The part of a tenant that an object belongs to, as a {@link Component}. */
+    public static final String COMPONENT = PREFIX + "component";
+    /** The fields that the operator set last, so that it can take them away again. */
+    public static final String APPLIED = PREFIX + "applied";
+
+    public static final String ARCHIVE = PREFIX + "archive";
+    public static final String RESTORED_FROM = PREFIX + "restored-from";
+    /** On a Cluster: the size that its restore needed, where that is more than the settings gave. */
+    public static final String RESTORED_SIZE = PREFIX + "restored-size";
+    /** On a Cluster: what its restore took of the archive's clusterOverlay. It lies beneath the settings' own. */
+    public static final String RESTORED_OVERLAY = PREFIX + "restored-overlay";
+
+    /** On a Cluster: its {@link TablespaceRecord}. */
+    public static final String TABLESPACES = PREFIX + "tablespaces";
+
+    /** On a Cluster: its {@link RolloutRecord}. */
+    public static final String ROLLOUT = PREFIX + "rollout";
+
+    /** On a Cluster: its {@link Changeover}. */
+    public static final String CHANGEOVER = PREFIX + "changeover";
+
+    /** On a Cluster: its {@link GrownVolumes}. */
+    public static final String GROWN = PREFIX + "grown";
+
+    /** On a namespace: the Tenant that may adopt it. Its owner writes this. */
+    public static final String ADOPTABLE_BY = PREFIX + "adoptable-by";
+
+    /** On a Cluster: the replication slots that other environments' subscriptions have made in it. */
+    public static final String SLOTS = PREFIX + "slots";
+    /** On an ObjectStore: its {@link LocationRecord}. */
+    public static final String LOCATION = PREFIX + "location";
+    /** On a Cluster: a copy whose subscriptions would take rows from their original. */
+    public static final String COPY = PREFIX + "copy";
+    /** On a Cluster: the gate's {@link GateState}. */
+    public static final String GATE = PREFIX + "gate";
+    /** On an ObjectStore: it was made with compression and an immediate checkpoint as its defaults. */
+    public static final String FAST_DEFAULTS = PREFIX + "fast-defaults";
+    /** On a TenantArchive: asks for an inspection, and is taken off with its result. */
+    public static final String INSPECT = PREFIX + "inspect";
+    /** On a TenantArchive: its UID and eraseAfter, joined by a slash, for which no warning is waited out. */
+    public static final String ERASE_NOW = PREFIX + "erase-now";
+
+    /** On a TenantArchive: it was made from what a store holds, which a tenant's admins could write. */
+    public static final String DISCOVERED = PREFIX + "discovered";
+    /** On a Backup or RestoreDrill: what the operator made it for. */
+    public static final String PURPOSE = PREFIX + "purpose";
+    /** On what belongs to a drill: that drill's name. */
+    public static final String DRILL = PREFIX + "drill";
+
+    public static final String DRILL_UID = PREFIX + "drill-uid";
+
+    /** On what belongs to a DatabaseCopy, its Cluster's pods and volumes included: that object's UID. */
+    public static final String COPY_UID = PREFIX + "copy-uid";
+
+    private MetadataKeys() {}
+
+    public static @Nullable String label(HasMetadata object, String key) {
+        return Optionals.orEmpty(object.getMetadata().getLabels()).get(key);
+    }
+
+    public static @Nullable String annotation(HasMetadata object, String key) {
+        return Optionals.orEmpty(object.getMetadata().getAnnotations()).get(key);
+    }
+
+    public static Map<String, String> of(String tenant) {
+        return Map.of(TENANT, tenant, MANAGED_BY, OPERATOR);
+    }
+
+    /** The Tenant that the object belongs to, which takes both labels. */
+    public static @Nullable String owner(HasMetadata object) {
+        return OPERATOR.equals(label(object, MANAGED_BY)) ? label(object, TENANT) : null;
+    }
+}

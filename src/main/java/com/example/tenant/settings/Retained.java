@@ -1,0 +1,26 @@
+package com.example.tenant.settings;
+
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.util.Json;
+import io.fabric8.kubernetes.api.model.Namespace;
+import org.jspecify.annotations.Nullable;
+
+/** The annotation that says what the operator has let go of in a namespace. */
+public final class Retained {
+    private Retained() {}
+
+    /** 0.1.0 wrote these words in capitals. Anything else counts as the database, which is then never removed alone. */
+    public static TenantStatus.@Nullable Extent in(Namespace namespace) {
+        String word = MetadataKeys.annotation(namespace, MetadataKeys.RETAINED);
+        if (word == null) {
+            return null;
+        }
+        return word.equalsIgnoreCase(word(TenantStatus.Extent.ENVIRONMENT))
+                ? TenantStatus.Extent.ENVIRONMENT
+                : TenantStatus.Extent.DATABASE;
+    }
+
+    public static String word(TenantStatus.Extent extent) {
+        return Json.as(extent, String.class);
+    }
+}

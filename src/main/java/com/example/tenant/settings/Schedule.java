@@ -1,0 +1,187 @@
+package com.example.tenant.settings;
+
+import static com.example.tenant.settings.CronField.DAY;
+import static com.example.tenant.settings.CronField.HOUR;
+import static com.example.tenant.settings.CronField.MINUTE;
+import static com.example.tenant.settings.CronField.MONTH;
+import static com.example.tenant.settings.CronField.SECOND;
+import static com.example.tenant.settings.CronField.WEEKDAY;
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Problem;
+import java.text.ParseException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.Month;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.Date;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TimeZone;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.quartz.CronExpression;
+
+/**
+ * A cron schedule. CNPG reads five fields as seconds first, and Quartz numbers weekdays from 1 and cannot restrict both
+ * day fields, so each gets a translation of its own.
+ */
+public final class Schedule {
+    private static final Map<String, String> DESCRIPTORS = Map.of(
+            "@yearly",
+            "0 0 1 1 *",
+            "@annually",
+            "0 0 1 1 *",
+            "@monthly",
+            "0 0 1 * *",
+            "@weekly",
+            "0 0 * * 0",
+            "@daily",
+            "0 0 * * *",
+            "@midnight",
+            "0 0 * * *",
+            "@hourly",
+            "0 * * * *");
+    private static final int MINUTES_A_DAY = 24 * 60;
+
+    private final Map<CronField, SortedSet<Integer>> values = new EnumMap<>(CronField.class);
+    private final boolean bothDaysMustMatch;
+    private final String forCnpg;
+
+    private Schedule(List<String> texts, boolean crontab) {
+        Map<CronField, String> fields = new EnumMap<>(CronField.class);
+        for (CronField field : CronField.values()) {
+            String text = texts.get(fields.size());
+            fields.put(field, text);
+            values.put(field, field.parse(text));
+        }
+        bothDaysMustMatch =
+                Stream.of(DAY, WEEKDAY).anyMatch(day -> isWildcard(requireNonNull(fields.get(day)), crontab));
+        fields.replaceAll((field, text) -> field == DAY || field == WEEKDAY ? translated(field, text, crontab) : text);
+        forCnpg = String.join(" ", fields.values());
+    }
+
+    private String translated(CronField day, String text, boolean crontab) {
+        boolean wildcard = isWildcard(text, crontab);
+        if (wildcard == isWildcard(text, false) && !(day == WEEKDAY && text.contains("7"))) {
+            return text;
+        }
+        // The step of 99 keeps the field a wildcard for CNPG, and selects only the first value, as any wildcard does.
+        return (wildcard ? "*/99," : "") + listed(day, 0);
+    }
+
+    private SortedSet<Integer> selected(CronField field) {
+        return requireNonNull(values.get(field));
+    }
+
+    /** A crontab looks only at a field's first character; CNPG looks at each term. */
+    private static boolean isWildcard(String field, boolean crontab) {
+        return field.matches(crontab ? "[*?].*" : "(.*,)?[*?].*");
+    }
+
+    public static Schedule parse(String text) {
+        String cron = DESCRIPTORS.getOrDefault(text.strip().toLowerCase(Locale.ROOT), text.strip());
+        int count = cron.split("\\s+", -1).length;
+        try {
+            if (count != 5 && count != 6) {
+                throw new IllegalArgumentException(
+                        "write five fields (0 2 * * * is 02:00 daily), six with seconds first, or one of "
+                                + String.join(", ", new TreeSet<>(DESCRIPTORS.keySet())));
+            }
+            var schedule = new Schedule(List.of((count == 5 ? "0 " + cron : cron).split("\\s+", -1)), count == 5);
+            if (!schedule.everFires()) {
+                throw new IllegalArgumentException("it never fires; write a day that exists in that month");
+            }
+            return schedule;
+        } catch (IllegalArgumentException e) {
+            throw new Problem("InvalidSchedule", "the schedule \"" + text + "\" cannot be used: " + e.getMessage());
+        }
+    }
+
+    /** Daily, at a minute that depends only on the namespace, which spreads the load. */
+    public static Schedule dailyFor(String namespace) {
+        int minute = (int) (Long.parseLong(Hashes.of(namespace), 16) % MINUTES_A_DAY);
+        return parse(minute % 60 + " " + minute / 60 + " * * *");
+    }
+
+    private boolean everFires() {
+        return !bothDaysMustMatch
+                || selected(MONTH).stream()
+                        .anyMatch(month ->
+                                selected(DAY).first() <= Month.of(month).maxLength());
+    }
+
+    /** Six fields, seconds first. */
+    public String forCnpg() {
+        return forCnpg;
+    }
+
+    /**
+     * The first fire time after the given one. A time that a change of clocks skips fires that much later, and one that
+     * it repeats fires once.
+     */
+    public Instant next(Instant after, ZoneId zone) {
+        // Quartz drops a skipped time altogether, so it works on the wall clock and java.time places the result.
+        int offset = Math.min(
+                zone.getRules().getOffset(after).getTotalSeconds(),
+                zone.getRules().getOffset(after.minus(Duration.ofHours(2))).getTotalSeconds());
+        Instant wall = after.plusSeconds(offset);
+        while (true) {
+            wall = nextInUtc(wall);
+            Instant placed =
+                    LocalDateTime.ofInstant(wall, ZoneOffset.UTC).atZone(zone).toInstant();
+            if (placed.isAfter(after)) {
+                return placed;
+            }
+        }
+    }
+
+    private Instant nextInUtc(Instant after) {
+        CronExpression byDay = quartz(listed(DAY, 0), "?");
+        Instant next = fire(byDay, after);
+        if (!bothDaysMustMatch) {
+            return Collections.min(List.of(next, fire(quartz("?", listed(WEEKDAY, 1)), after)));
+        }
+        while (!next.equals(Instant.MAX)
+                && !selected(WEEKDAY)
+                        .contains(next.atOffset(ZoneOffset.UTC).getDayOfWeek().getValue() % 7)) {
+            next = fire(
+                    byDay,
+                    next.truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1)).minusSeconds(1));
+        }
+        return next;
+    }
+
+    private static Instant fire(CronExpression cron, Instant after) {
+        return Optional.ofNullable(cron.getTimeAfter(Date.from(after)))
+                .map(Date::toInstant)
+                .orElse(Instant.MAX);
+    }
+
+    private CronExpression quartz(String days, String weekdays) {
+        try {
+            var cron = new CronExpression(String.join(
+                    " ", listed(SECOND, 0), listed(MINUTE, 0), listed(HOUR, 0), days, listed(MONTH, 0), weekdays));
+            cron.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
+            return cron;
+        } catch (ParseException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private String listed(CronField field, int shift) {
+        return selected(field).stream()
+                .map(value -> String.valueOf(value + shift))
+                .collect(Collectors.joining(","));
+    }
+}

@@ -1,0 +1,5 @@
+/** What a Tenant, its class and the installation ask for, with defaults applied; names, labels and schedules. */
+@NullMarked
+package com.example.tenant.settings;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,63 @@
+package com.example.tenant.status;
+
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a condition is not true: a failure, or work that is still under way.
+ *
+ * @param limit how long the work may take before it counts as a failure
+ */
+public record Finding(
+        ConditionType conditionType,
+        boolean failure,
+        String reason,
+        String message,
+        @Nullable String namespace,
+        @Nullable Duration limit) {
+    /** Reasons that hold until a person decides, however long the other environments take. */
+    public static final Set<String> AWAITING_CHOICE =
+            Set.of("ArchiveExists", "ClusterLost", "UnknownBackups", "ChangeNotApplied");
+
+    /** A condition takes its reason from the first, so what can last for ever must not hide a new fault. */
+    public static final Comparator<Finding> WORST_FIRST = Comparator.comparing((Finding finding) -> !finding.failure())
+            .thenComparing(finding -> AWAITING_CHOICE.contains(finding.reason()));
+
+    public static Finding failed(ConditionType conditionType, String reason, String message) {
+        return new Finding(conditionType, true, reason, message, null, null);
+    }
+
+    public static Finding pending(ConditionType conditionType, String reason, String message) {
+        return new Finding(conditionType, false, reason, message, null, null);
+    }
+
+    public Finding in(String place) {
+        return new Finding(conditionType, failure, reason, place + ": " + message, place, limit);
+    }
+
+    public Finding within(Duration time) {
+        return new Finding(conditionType, failure, reason, message, namespace, time);
+    }
+
+    public Finding saying(String text) {
+        return new Finding(conditionType, failure, reason, text, namespace, limit);
+    }
+
+    /** Says since when work has been under way, and fails it once that is too long. */
+    public Finding timed(Instant since, Instant now) {
+        if (limit != null && now.isAfter(since.plus(limit))) {
+            return new Finding(
+                    conditionType,
+                    true,
+                    reason,
+                    message + ", since " + since + ", which is over " + Times.text(limit),
+                    namespace,
+                    null);
+        }
+        return saying(message + ", since " + since);
+    }
+}

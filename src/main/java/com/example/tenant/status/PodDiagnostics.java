@@ -1,0 +1,68 @@
+package com.example.tenant.status;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.PodLogs;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Shell;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Adds to a message the cause that only a pod knows. */
+@Shell
+public final class PodDiagnostics {
+    private static final Duration POLL = Duration.ofSeconds(20);
+    private static final Set<String> WAITS_FOR_PODS = Set.of("ClusterNotReady", "InstancesNotReady", "Restoring");
+
+    private record Reading(Instant at, String cause) {}
+
+    private final PodLogs logs;
+    private final Duration usualWait;
+    /** By the Cluster's UID. A blocked removal has a pass every few seconds, and need not read the log in each. */
+    private final Map<String, Reading> storeFaults = new ConcurrentHashMap<>();
+
+    public PodDiagnostics(PodLogs logs, Installation.GateTimeouts timeouts) {
+        this.logs = logs;
+        this.usualWait = timeouts.queue().dividedBy(2);
+    }
+
+    /** CNPG reports every fault of the store as Barman's exit status. */
+    public String ofStore(ReconcileContext context, ClusterFacts cluster, String message) {
+        if (!message.contains("exit status")) {
+            return message;
+        }
+        context.recheckIn(POLL);
+        storeFaults.values().removeIf(reading -> reading.at().plus(POLL).isBefore(context.now()));
+        Optional<Reading> reading = Optional.ofNullable(
+                        storeFaults.get(cluster.ref().uid()))
+                .or(() -> logs.storeFault(cluster).map(cause -> new Reading(context.now(), cause)));
+        reading.ifPresent(found -> storeFaults.put(cluster.ref().uid(), found));
+        return message
+                + reading.map(found -> "; the backup sidecar says: " + found.cause())
+                        .orElse("; see the log of the container " + Cnpg.SIDECAR);
+    }
+
+    /** Pods are looked at only once a wait is longer than usual, so that a start that goes well costs no request. */
+    public Finding ofWait(ReconcileContext context, ClusterFacts cluster, Finding finding) {
+        if (!WAITS_FOR_PODS.contains(finding.reason()) || cluster.phaseText().equals(ClusterFacts.NO_STATUS)) {
+            return finding;
+        }
+        Instant from = context.waits()
+                .since(requireNonNull(cluster.ref().namespace()), finding.reason())
+                .plus(usualWait);
+        if (context.now().isBefore(from)) {
+            context.recheckAt(from);
+            return finding;
+        }
+        context.recheckIn(POLL);
+        return logs.holdUp(cluster)
+                .map(cause -> finding.saying(finding.message() + "; " + cause))
+                .orElse(finding);
+    }
+}

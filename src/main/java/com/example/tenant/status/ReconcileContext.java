@@ -1,0 +1,174 @@
+package com.example.tenant.status;
+
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Lifetimes;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One pass over a Tenant, or over one of its environments: what it works from, and what it has found so far. */
+@Shell
+public final class ReconcileContext {
+    private static final Logger LOG = LoggerFactory.getLogger(ReconcileContext.class);
+
+    private final Instant now;
+    private final Waits waits;
+    private final StatusReport report;
+    private final List<EnvironmentSettings> environments;
+
+    private Tenant tenant;
+    private @Nullable Instant recheckAt;
+    private boolean failed;
+    private boolean stale;
+    private boolean statusWithheld;
+
+    /** What the work on one environment came to. */
+    public record Outcome(StatusReport report, @Nullable Instant nextCheck, boolean failed, boolean stale) {}
+
+    public ReconcileContext(Tenant tenant) {
+        this(tenant, Instant.now());
+    }
+
+    private ReconcileContext(Tenant tenant, Instant now) {
+        this(tenant, Lifetimes.living(tenant, now), now);
+        recheckAt = Lifetimes.nextExpiry(tenant, now).orElse(null);
+    }
+
+    private ReconcileContext(Tenant tenant, List<EnvironmentSettings> environments, Instant now) {
+        this.now = now;
+        this.tenant = tenant;
+        this.environments = environments;
+        this.waits = new Waits(TenantStatus.of(tenant), now);
+        this.report = new StatusReport(waits);
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    public Waits waits() {
+        return waits;
+    }
+
+    public StatusReport report() {
+        return report;
+    }
+
+    public List<EnvironmentSettings> environments() {
+        return environments;
+    }
+
+    public Tenant tenant() {
+        return tenant;
+    }
+
+    public String name() {
+        return tenant.getMetadata().getName();
+    }
+
+    public void continueWith(Tenant written) {
+        tenant = written;
+    }
+
+    /** Runs one part. Its failure is reported and does not hold up the others. */
+    public boolean attempt(ConditionType conditionType, String namespace, Runnable part) {
+        return attempt(
+                part,
+                problem -> report.add(Finding.failed(conditionType, problem.reason(), problem.getMessage())
+                        .in(namespace)));
+    }
+
+    public boolean attempt(Runnable part, Consumer<Problem> onFailure) {
+        try {
+            part.run();
+            return true;
+        } catch (Problem problem) {
+            onFailure.accept(problem);
+        } catch (KubernetesClientException e) {
+            stale |= Clients.isConflict(e) || Clients.isNotFound(e);
+            onFailure.accept(new Problem("RequestFailed", Messages.cause(e)));
+        } catch (RuntimeException e) {
+            LOG.error("Tenant {}: unexpected failure", name(), e);
+            onFailure.accept(new Problem(
+                    "InternalError", Messages.cause(e) + " (a fault of the operator; its log has the details)"));
+        }
+        failed = true;
+        return false;
+    }
+
+    public void add(String namespace, List<Finding> findings) {
+        findings.forEach(finding -> report.add(finding.in(namespace)));
+    }
+
+    public void recheckAt(@Nullable Instant time) {
+        if (time != null && (recheckAt == null || time.isBefore(recheckAt))) {
+            recheckAt = time;
+        }
+    }
+
+    public void recheckIn(Duration wait) {
+        recheckAt(Instant.now().plus(wait));
+    }
+
+    @Nullable
+    public Instant nextCheck() {
+        return recheckAt;
+    }
+
+    public boolean failed() {
+        return failed;
+    }
+
+    /** Whether a write met a newer object than the caches showed, which the next pass will see. */
+    public boolean stale() {
+        return stale;
+    }
+
+    /** One that shares nothing which changes, so that it can be used on another thread. */
+    public ReconcileContext forEnvironment() {
+        return new ReconcileContext(tenant, environments, Instant.now());
+    }
+
+    public Outcome outcome() {
+        recheckAt(waits.nextDeadline());
+        return new Outcome(report, recheckAt, failed, stale);
+    }
+
+    /** Takes in an environment's findings. Unless they are its latest, it is about to be looked at again anyway. */
+    public void absorb(Outcome environment, boolean latest) {
+        report.addAll(environment.report());
+        failed |= environment.failed();
+        if (latest) {
+            recheckAt(environment.nextCheck());
+        }
+    }
+
+    public void markStale() {
+        stale = true;
+    }
+
+    /** The stored status says more than this pass could. */
+    public void withholdStatus() {
+        statusWithheld = true;
+    }
+
+    /** Something has ended that the next pass must know of. */
+    public void requireStatus() {
+        statusWithheld = false;
+    }
+
+    public boolean statusWithheld() {
+        return statusWithheld;
+    }
+}

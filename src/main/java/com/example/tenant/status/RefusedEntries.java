@@ -1,0 +1,39 @@
+package com.example.tenant.status;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.util.Problem;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Tells of the entries that an object was written without. */
+public final class RefusedEntries {
+    private RefusedEntries() {}
+
+    public static <E> void report(Map<E, String> refused, Function<E, String> name) {
+        report("EntryRefused", refused, name);
+    }
+
+    /** Throws a {@link Problem} if there are any, so that they are tried again. */
+    public static <E> void report(String reason, Map<E, String> refused, Function<E, String> name) {
+        if (!refused.isEmpty()) {
+            throw new Problem(
+                    reason,
+                    refused.entrySet().stream()
+                                    .map(entry ->
+                                            name.apply(entry.getKey()) + " is not applied (" + entry.getValue() + ")")
+                                    .collect(Collectors.joining("; "))
+                            + "; correct that in the Tenant");
+        }
+    }
+
+    /** The entries that were accepted, over what stands in for the others. */
+    public static <V> Map<String, V> overlaid(Map<String, V> fallback, Map<String, V> wanted, List<String> keys) {
+        Map<String, V> entries = new TreeMap<>(fallback);
+        keys.forEach(key -> entries.put(key, requireNonNull(wanted.get(key))));
+        return entries;
+    }
+}

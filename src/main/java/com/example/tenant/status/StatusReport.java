@@ -1,0 +1,270 @@
+package com.example.tenant.status;
+
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.Operation;
+import com.example.tenant.api.StatusCondition;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.Lifetimes;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Collects what one pass over a Tenant finds, and turns it into the status. */
+public final class StatusReport {
+    public static final String READY = "Ready";
+    public static final String DELETION_BLOCKED = "DeletionBlocked";
+
+    private final List<Finding> findings = new ArrayList<>();
+    private final SortedSet<String> namespaces = new TreeSet<>();
+    private final List<TenantStatus.DatabaseInfo> databases = new ArrayList<>();
+    private final List<TenantStatus.Recommendation> recommendations = new ArrayList<>();
+    private final List<Operation> operations = new ArrayList<>();
+    private final List<Blocker> blocks = new ArrayList<>();
+
+    private final Map<String, DeletionSpec> deletionRules = new TreeMap<>();
+    private final Waits waits;
+
+    public StatusReport(Waits waits) {
+        this.waits = waits;
+    }
+
+    public void add(Finding finding) {
+        findings.add(waits.timed(finding));
+    }
+
+    public void add(TenantStatus.DatabaseInfo database) {
+        databases.add(database);
+    }
+
+    public void add(TenantStatus.Recommendation recommendation) {
+        recommendations.add(recommendation);
+    }
+
+    public void add(Operation operation) {
+        operations.add(operation);
+    }
+
+    public void add(Blocker block) {
+        blocks.add(block);
+    }
+
+    public void addDeletionRules(Map<String, DeletionSpec> byEnvironment) {
+        deletionRules.putAll(byEnvironment);
+    }
+
+    void addAll(StatusReport environment) {
+        findings.addAll(environment.findings);
+        namespaces.addAll(environment.namespaces);
+        databases.addAll(environment.databases);
+        recommendations.addAll(environment.recommendations);
+        waits.addAll(environment.waits);
+    }
+
+    /** Keeps what the stored status says of an environment that this pass knows nothing of. */
+    public void carryOver(TenantStatus before, EnvironmentId id) {
+        Optionals.orEmpty(before.postgres()).stream()
+                .filter(database -> database.namespace().equals(id.namespace()))
+                .forEach(databases::add);
+        Optionals.orEmpty(before.recommendations()).stream()
+                .filter(advice -> advice.environment().equals(id.environment()))
+                .forEach(recommendations::add);
+        waits.carryOver(id.namespace());
+    }
+
+    /** For a removal that this pass could not look at. */
+    public void carryOverBlockers(TenantStatus before, Predicate<String> needsAttention) {
+        Optionals.orEmpty(before.causes()).stream()
+                .filter(cause -> cause.condition().equals(DELETION_BLOCKED))
+                .forEach(cause ->
+                        blocks.add(new Blocker(cause.reason(), cause.message(), needsAttention.test(cause.reason()))));
+    }
+
+    public void addNamespace(String namespace) {
+        namespaces.add(namespace);
+    }
+
+    public List<Blocker> blocks() {
+        return blocks;
+    }
+
+    public List<Finding> findings() {
+        return findings;
+    }
+
+    public List<TenantStatus.DatabaseInfo> databases() {
+        return databases;
+    }
+
+    public List<Finding> failures() {
+        return findings.stream().filter(Finding::failure).toList();
+    }
+
+    public TenantStatus status(Tenant tenant, Instant now) {
+        TenantStatus before = TenantStatus.of(tenant);
+        Long generation = tenant.getMetadata().getGeneration();
+        var conditions = new Conditions(before, generation, Times.stamp(now));
+        for (ConditionType conditionType : ConditionType.values()) {
+            conditions.summarize(
+                    conditionType.condition(),
+                    findings.stream()
+                            .filter(finding -> finding.conditionType() == conditionType)
+                            .toList());
+        }
+        List<Finding> unready = new ArrayList<>(findings.stream()
+                .filter(finding -> finding.conditionType().partOfReady())
+                .toList());
+        if (tenant.isMarkedForDeletion()) {
+            unready = List.of(Finding.failed(ConditionType.NAMESPACE, "Terminating", "the Tenant is being deleted"));
+        }
+        conditions.summarize(READY, unready);
+        List<TenantStatus.Progress> removals = operations.stream()
+                .filter(operation -> operation.removedAt() == null)
+                .map(Operation::progress)
+                .toList();
+        if (!blocks.isEmpty()) {
+            List<Blocker> ordered = blocks.stream()
+                    .sorted(Comparator.comparing(block -> !block.needsAttention()))
+                    .toList();
+            conditions.explain(
+                    DELETION_BLOCKED,
+                    "True",
+                    ordered.stream()
+                            .map(block ->
+                                    new TenantStatus.Cause(DELETION_BLOCKED, block.reason(), null, block.message()))
+                            .toList());
+        } else if (!removals.isEmpty()) {
+            conditions.set(
+                    DELETION_BLOCKED,
+                    "False",
+                    "InProgress",
+                    removals.stream()
+                            .map(removal -> String.valueOf(removal.step()))
+                            .distinct()
+                            .collect(Collectors.joining(" | ")));
+        }
+        TenantStatus.Phase phase = phase(tenant, unready, before);
+        String firstActiveAt = before.firstActiveAt() == null && phase == TenantStatus.Phase.ACTIVE
+                ? Times.stamp(now)
+                : before.firstActiveAt();
+        return new TenantStatus(
+                phase,
+                generation,
+                firstActiveAt,
+                Optionals.nullIfEmpty(List.copyOf(namespaces)),
+                Optionals.nullIfEmpty(StatusSize.bounded(databases)),
+                Optionals.nullIfEmpty(recommendations),
+                Optionals.nullIfEmpty(removals),
+                conditions.list,
+                Summaries.of(databases, conditions.list),
+                Optionals.nullIfEmpty(waits.current()),
+                Optionals.nullIfEmpty(operations),
+                deletionRules.isEmpty() ? null : deletionRules,
+                Optionals.nullIfEmpty(conditions.causes),
+                Optionals.nullIfEmpty(Lifetimes.of(tenant, now)));
+    }
+
+    /** For a Tenant that no pass can be run over. All else stays as it was last seen. */
+    public static TenantStatus halted(Tenant tenant, Problem problem, Instant now) {
+        TenantStatus before = TenantStatus.of(tenant);
+        Long generation = tenant.getMetadata().getGeneration();
+        var conditions = new Conditions(before, generation, Times.stamp(now));
+        Optionals.orEmpty(before.conditions()).stream()
+                .filter(condition -> !condition.type().equals(READY))
+                .forEach(conditions.list::add);
+        conditions.summarize(
+                READY, List.of(Finding.failed(ConditionType.NAMESPACE, problem.reason(), problem.getMessage())));
+        return new TenantStatus(
+                tenant.isMarkedForDeletion() ? TenantStatus.Phase.TERMINATING : TenantStatus.Phase.DEGRADED,
+                generation,
+                before.firstActiveAt(),
+                before.namespaces(),
+                before.postgres(),
+                before.recommendations(),
+                before.removals(),
+                conditions.list,
+                Summaries.of(Optionals.orEmpty(before.postgres()), conditions.list),
+                before.waiting(),
+                before.operations(),
+                before.deletionRules(),
+                before.causes(),
+                before.lifetimes());
+    }
+
+    private static TenantStatus.Phase phase(Tenant tenant, List<Finding> unready, TenantStatus before) {
+        if (tenant.isMarkedForDeletion()) {
+            return TenantStatus.Phase.TERMINATING;
+        }
+        if (unready.stream().anyMatch(Finding::failure)) {
+            return TenantStatus.Phase.DEGRADED;
+        }
+        return unready.isEmpty() || before.firstActiveAt() != null
+                ? TenantStatus.Phase.ACTIVE
+                : TenantStatus.Phase.PENDING;
+    }
+
+    private static final class Conditions {
+        private final List<StatusCondition> list = new ArrayList<>();
+        private final List<TenantStatus.Cause> causes = new ArrayList<>();
+        private final TenantStatus before;
+        private final Long generation;
+        private final String now;
+
+        Conditions(TenantStatus before, Long generation, String now) {
+            this.before = before;
+            this.generation = generation;
+            this.now = now;
+        }
+
+        void summarize(String type, List<Finding> findings) {
+            List<Finding> ordered =
+                    findings.stream().sorted(Finding.WORST_FIRST).toList();
+            if (ordered.isEmpty()) {
+                set(type, "True", "AsDesired", "");
+            } else {
+                explain(
+                        type,
+                        ordered.get(0).failure() ? "False" : "Unknown",
+                        ordered.stream()
+                                .map(finding -> new TenantStatus.Cause(
+                                        type, finding.reason(), finding.namespace(), finding.message()))
+                                .toList());
+            }
+        }
+
+        /** Ready only repeats the others, so its causes are not listed again. */
+        void explain(String type, String status, List<TenantStatus.Cause> worstFirst) {
+            set(
+                    type,
+                    status,
+                    worstFirst.get(0).reason(),
+                    worstFirst.stream()
+                            .map(TenantStatus.Cause::message)
+                            .distinct()
+                            .collect(Collectors.joining(" | ")));
+            if (!type.equals(READY)) {
+                causes.addAll(StatusSize.firstOf(worstFirst));
+            }
+        }
+
+        void set(String type, String status, String reason, String message) {
+            String since = before.condition(type)
+                    .filter(earlier -> earlier.status().equals(status))
+                    .map(StatusCondition::lastTransitionTime)
+                    .orElse(now);
+            list.add(new StatusCondition(type, status, reason, Messages.message(message), since, generation));
+        }
+    }
+}

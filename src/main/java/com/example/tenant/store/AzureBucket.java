@@ -1,0 +1,176 @@
+package com.example.tenant.store;
+
+import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
+import com.azure.core.util.BinaryData;
+import com.azure.core.util.Context;
+import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.blob.models.BlobErrorCode;
+import com.azure.storage.blob.models.BlobItem;
+import com.azure.storage.blob.models.BlobRange;
+import com.azure.storage.blob.models.BlobStorageException;
+import com.azure.storage.blob.models.ListBlobsOptions;
+import com.azure.storage.common.StorageSharedKeyCredential;
+import com.azure.storage.common.policy.RequestRetryOptions;
+import com.azure.storage.common.policy.RetryPolicyType;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.util.Optionals;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import javax.net.ssl.SSLContext;
+
+/** Azure Blob Storage. */
+final class AzureBucket implements Bucket {
+    private static final int RANGE_NOT_SATISFIABLE = 416;
+    private static final Duration FIRST_RETRY = Duration.ofMillis(200);
+
+    /** Java 17 cannot close an HTTP client, and each has a thread, so there is one for each authority and time limit. */
+    private static final Map<List<Object>, com.azure.core.http.HttpClient> CLIENTS = new ConcurrentHashMap<>();
+
+    private final BlobContainerClient container;
+    private final Connection.Path path;
+
+    AzureBucket(Connection connection, StoreConfig.Azure keys) throws GeneralSecurityException, IOException {
+        Connection.Path server = Connection.Path.of(connection.afterScheme());
+        // As in Barman, any other host is an emulator, whose paths begin with the account.
+        boolean emulated = !server.bucket().endsWith(".blob.core.windows.net");
+        path = Connection.Path.of(emulated ? Connection.Path.of(server.root()).root() : server.root());
+        var builder = new BlobContainerClientBuilder();
+        if (Optionals.isTrue(keys.inheritFromAzureAD()) || Optionals.isTrue(keys.useDefaultAzureCredentials())) {
+            builder.endpoint(account(server, emulated))
+                    .credential(connection.identity().azure());
+        } else if (keys.connectionString() != null) {
+            builder.connectionString(connection.secret(keys.connectionString(), "connectionString"));
+        } else if (keys.storageSasToken() != null) {
+            builder.endpoint(account(server, emulated))
+                    .sasToken(connection.secret(keys.storageSasToken(), "storageSasToken"));
+        } else {
+            builder.endpoint(account(server, emulated))
+                    .credential(new StorageSharedKeyCredential(
+                            connection.secret(keys.storageAccount(), "storageAccount"),
+                            connection.secret(keys.storageKey(), "storageKey")));
+        }
+        container = builder.containerName(path.bucket())
+                .httpClient(httpClient(connection))
+                .retryOptions(new RequestRetryOptions(
+                        RetryPolicyType.EXPONENTIAL,
+                        Connection.ATTEMPTS,
+                        null,
+                        FIRST_RETRY,
+                        connection.timeout(),
+                        null))
+                .buildClient();
+    }
+
+    private static String account(Connection.Path server, boolean emulated) {
+        return "https://" + server.bucket()
+                + (emulated ? "/" + Connection.Path.of(server.root()).bucket() : "");
+    }
+
+    private static com.azure.core.http.HttpClient httpClient(Connection connection)
+            throws GeneralSecurityException, IOException {
+        StoreConfig.SecretKey authority = connection.config().endpointCA();
+        SSLContext tls = connection.tls();
+        return CLIENTS.computeIfAbsent(
+                List.of(authority == null ? "" : connection.secret(authority, "endpointCA"), connection.timeout()),
+                key -> new JdkHttpClientBuilder(
+                                HttpClient.newBuilder().sslContext(tls).version(HttpClient.Version.HTTP_1_1))
+                        .connectionTimeout(connection.timeout())
+                        .responseTimeout(connection.timeout())
+                        .readTimeout(connection.timeout())
+                        .writeTimeout(connection.timeout())
+                        .build());
+    }
+
+    static Optional<StoreFault> answerIn(Throwable failure) {
+        return failure instanceof BlobStorageException answer
+                ? Optional.of(
+                        StoreFault.ofAnswer(answer.getStatusCode(), Objects.toString(answer.getErrorCode(), null)))
+                : Optional.empty();
+    }
+
+    @Override
+    public void list(String folder, Consumer<StoredFile> each) {
+        for (BlobItem blob : container.listBlobs(new ListBlobsOptions().setPrefix(path.root() + folder), null)) {
+            each.accept(new StoredFile(
+                    path.relative(blob.getName()),
+                    blob.getProperties().getContentLength(),
+                    blob.getProperties().getLastModified().toInstant()));
+        }
+    }
+
+    @Override
+    public void folders(String folder, Consumer<String> each) {
+        for (BlobItem entry : container.listBlobsByHierarchy(path.root() + folder)) {
+            if (Optionals.isTrue(entry.isPrefix())) {
+                each.accept(path.child(folder, entry.getName()));
+            }
+        }
+    }
+
+    @Override
+    public void versions(String folder, Predicate<StoredVersion> each) {
+        var options = new ListBlobsOptions()
+                .setPrefix(path.root() + folder)
+                .setDetails(new com.azure.storage.blob.models.BlobListDetails()
+                        .setRetrieveVersions(true)
+                        .setRetrieveDeletedBlobs(true));
+        for (BlobItem blob : container.listBlobs(options, null)) {
+            // The current version cannot be deleted by its ID. It becomes an earlier one, for the next batch.
+            if (!each.test(new StoredVersion(
+                    path.relative(blob.getName()),
+                    Optionals.isTrue(blob.isCurrentVersion()) ? null : blob.getVersionId(),
+                    blob.getProperties().getContentLength(),
+                    blob.getProperties().getLastModified().toInstant(),
+                    blob.isDeleted()))) {
+                return;
+            }
+        }
+    }
+
+    @Override
+    public void delete(StoredVersion version) {
+        container
+                .getBlobVersionClient(path.root() + version.key(), version.id())
+                .deleteIfExistsWithResponse(
+                        version.id() == null ? com.azure.storage.blob.models.DeleteSnapshotsOptionType.INCLUDE : null,
+                        null,
+                        null,
+                        Context.NONE);
+    }
+
+    @Override
+    public Optional<byte[]> read(String key, int limit) {
+        var start = new ByteArrayOutputStream();
+        try {
+            container
+                    .getBlobClient(path.root() + key)
+                    .downloadStreamWithResponse(
+                            start, new BlobRange(0, (long) limit), null, null, false, null, Context.NONE);
+        } catch (BlobStorageException e) {
+            if (BlobErrorCode.BLOB_NOT_FOUND.equals(e.getErrorCode())) {
+                return Optional.empty();
+            }
+            // No range fits an empty file.
+            if (e.getStatusCode() != RANGE_NOT_SATISFIABLE) {
+                throw e;
+            }
+        }
+        return Optional.of(start.toByteArray());
+    }
+
+    @Override
+    public void write(String key, byte[] content) {
+        container.getBlobClient(path.root() + key).getBlockBlobClient().upload(BinaryData.fromBytes(content), true);
+    }
+}

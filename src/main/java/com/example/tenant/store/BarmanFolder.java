@@ -1,0 +1,188 @@
+package com.example.tenant.store;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one server's folder, within limits: whoever holds a tenant's keys can put anything there. */
+public record BarmanFolder(Bucket bucket, String serverName) {
+    private static final int MAX_FILE = 256 << 10;
+    private static final int MAX_BASES = 5_000;
+    private static final int MAX_PARTS = 50_000;
+    private static final int MAX_HISTORIES = 2_000;
+    private static final int MAX_FORKS = 200_000;
+    private static final int MAX_FILES = 5_000_000;
+    private static final int MAX_FOLDERS = 100_000;
+
+    private static final String BACKUP_ID = "[0-9]{8}T[0-9]{6}";
+    private static final Pattern BASE_FILE = Pattern.compile("base/(" + BACKUP_ID
+            + ")/(?:backup\\.info|(data|[0-9]{1,10})(?:_([0-9]{4}))?\\.tar" + Compression.SUFFIX + ")");
+    private static final Pattern SEGMENT = Pattern.compile("wals/([0-9A-F]{16})/(\\1[0-9A-F]{8})" + Compression.SUFFIX);
+    private static final Pattern HISTORY = Pattern.compile("wals/([0-9A-F]{8})\\.history" + Compression.SUFFIX);
+
+    /** The folders inside one, in order. A name that the operator or a person would not give is a stray. */
+    public static List<String> namesIn(Bucket bucket, String folder) {
+        Set<String> names = new TreeSet<>();
+        var seen = new Limit(MAX_FOLDERS, "folders");
+        bucket.folders(folder, name -> {
+            seen.count(1);
+            if (isName(name)) {
+                names.add(name);
+            }
+        });
+        return List.copyOf(names);
+    }
+
+    static boolean isName(String folder) {
+        return folder.matches("[A-Za-z0-9][-A-Za-z0-9._]{0,199}");
+    }
+
+    public boolean hasBaseBackups() {
+        return namesIn(bucket, serverName + "/base/").stream().anyMatch(name -> name.matches(BACKUP_ID));
+    }
+
+    /**
+     * Base backups are read first, so that the WAL of each one that had ended is in the listing.
+     *
+     * @param systemId whose backups say how large a segment is; null for the newest's
+     * @param usualSize that size, where no backup says
+     */
+    public FolderListing read(@Nullable String systemId, int usualSize) {
+        var bytes = new AtomicLong();
+        List<FolderListing.Base> bases = bases(bytes);
+        int size = bases.stream()
+                .flatMap(base -> Stream.ofNullable(base.info()))
+                .filter(info -> systemId == null || systemId.equals(info.systemId()))
+                .reduce((older, newer) -> newer)
+                .map(BackupInfo::segmentSize)
+                .orElse(usualSize);
+        var wal = new WalIndex();
+        Map<String, StoredFile> historyFiles = new TreeMap<>();
+        var histories = new Limit(MAX_HISTORIES, "history files");
+        list("wals/", file -> {
+            Matcher segment = SEGMENT.matcher(file.key());
+            if (segment.matches()) {
+                bytes.addAndGet(file.size());
+                // One that is empty or cut short is as good as missing.
+                if (segment.group(3).isEmpty() ? file.size() == size : file.size() > 0) {
+                    WalSegment.parse(segment.group(2), size).ifPresent(found -> wal.add(found, file.modified()));
+                }
+            } else if (HISTORY.matcher(file.key()).matches()) {
+                histories.count(1);
+                historyFiles.put(file.key(), file);
+            }
+        });
+        return new FolderListing(bases, size, wal, histories(historyFiles.values()), bytes.get());
+    }
+
+    private void list(String folder, Consumer<StoredFile> each) {
+        var files = new Limit(MAX_FILES, "files");
+        bucket.list(serverName + "/" + folder, file -> {
+            files.count(1);
+            each.accept(new StoredFile(file.key().substring(serverName.length() + 1), file.size(), file.modified()));
+        });
+    }
+
+    private List<FolderListing.Base> bases(AtomicLong total) {
+        Map<String, Map<String, Set<Integer>>> parts = new TreeMap<>();
+        Map<String, Long> bytes = new HashMap<>();
+        var folders = new Limit(MAX_BASES, "base backups");
+        var tars = new Limit(MAX_PARTS, "tar files");
+        list("base/", file -> {
+            Matcher name = BASE_FILE.matcher(file.key());
+            if (name.matches()) {
+                folders.count(parts.containsKey(name.group(1)) ? 0 : 1);
+                Map<String, Set<Integer>> ofBase = parts.computeIfAbsent(name.group(1), id -> new TreeMap<>());
+                bytes.merge(name.group(1), file.size(), Long::sum);
+                total.addAndGet(file.size());
+                if (name.group(2) != null && file.size() > 0) {
+                    tars.count(1);
+                    ofBase.computeIfAbsent(name.group(2), tar -> new TreeSet<>())
+                            .add(name.group(3) == null ? 0 : Integer.parseInt(name.group(3)));
+                }
+            }
+        });
+        List<FolderListing.Base> bases = new ArrayList<>();
+        parts.forEach((id, present) -> {
+            long size = bytes.getOrDefault(id, 0L);
+            try {
+                BackupInfo.parse(text("base/" + id + "/backup.info", "")).ifPresent(info -> {
+                    tars.count(info.tablespaces().size());
+                    bases.add(new FolderListing.Base(id, info, null, present, size));
+                });
+            } catch (IllegalArgumentException e) {
+                bases.add(new FolderListing.Base(id, null, e.getMessage(), present, size));
+            }
+        });
+        return bases;
+    }
+
+    private NavigableMap<Long, FolderListing.History> histories(Collection<StoredFile> files) {
+        NavigableMap<Long, FolderListing.History> histories = new TreeMap<>();
+        var forks = new Limit(MAX_FORKS, "entries in history files");
+        for (StoredFile file : files) {
+            var name = HISTORY.matcher(file.key()).results().findFirst().orElseThrow();
+            long timeline = Long.parseLong(name.group(1), 16);
+            TimelineHistory content;
+            try {
+                content = TimelineHistory.parse(timeline, text(file.key(), name.group(2)))
+                        .orElse(null);
+            } catch (IllegalArgumentException unreadable) {
+                content = null;
+            }
+            forks.count(content == null ? 0 : content.ancestors().size());
+            // Barman takes a compressed file before a plain one, and so does this order.
+            histories.put(timeline, new FolderListing.History(content, file.modified()));
+        }
+        return histories;
+    }
+
+    /** Throws an {@link IllegalArgumentException} that says what is wrong with the file. */
+    private String text(String key, String suffix) {
+        byte[] stored = bucket.read(serverName + "/" + key, MAX_FILE + 1)
+                .orElseThrow(() -> new IllegalArgumentException("is missing"));
+        byte[] content;
+        try (InputStream in = Compression.expanded(suffix, stored)) {
+            content = in.readNBytes(MAX_FILE + 1);
+        } catch (IOException | RuntimeException e) {
+            throw new IllegalArgumentException("cannot be decompressed", e);
+        }
+        if (content.length > MAX_FILE) {
+            throw new IllegalArgumentException("is larger than " + (MAX_FILE >> 10) + " KiB");
+        }
+        return new String(content, StandardCharsets.UTF_8);
+    }
+
+    private static final class Limit {
+        private final int most;
+        private final String what;
+        private int seen;
+
+        Limit(int most, String what) {
+            this.most = most;
+            this.what = what;
+        }
+
+        void count(int more) {
+            seen += more;
+            if (seen > most) {
+                throw new StoreFault(StoreFault.Kind.TOO_LARGE, "over " + most + " " + what);
+            }
+        }
+    }
+}

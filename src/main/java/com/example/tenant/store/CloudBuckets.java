@@ -1,0 +1,155 @@
+package com.example.tenant.store;
+
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.util.Messages;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.net.http.HttpTimeoutException;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Opens a store with its provider's SDK, and gives the failures of all three the same words.
+ *
+ * @param timeout for connecting, and for each silence of the store after that
+ */
+public record CloudBuckets(CloudIdentity identity, Duration timeout) implements Buckets {
+
+    @Override
+    public Bucket open(StoreConfig config, Function<StoreConfig.SecretKey, String> secrets) {
+        List<String> used = new ArrayList<>();
+        var connection = new Connection(
+                config,
+                key -> {
+                    String value = secrets.apply(key);
+                    used.add(value.strip());
+                    return value;
+                },
+                identity,
+                timeout);
+        try {
+            return new Translating(ofProvider(connection), used);
+        } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
+            throw new StoreFault(StoreFault.Kind.MISCONFIGURED, redacted(e, used));
+        }
+    }
+
+    /** As in the Barman Cloud plugin, the credentials say whose store it is. */
+    private static Bucket ofProvider(Connection connection) throws GeneralSecurityException, IOException {
+        StoreConfig config = connection.config();
+        if (config.s3Credentials() != null) {
+            return new S3Bucket(connection, config.s3Credentials());
+        }
+        if (config.googleCredentials() != null) {
+            return new GoogleBucket(connection, config.googleCredentials());
+        }
+        if (config.azureCredentials() != null) {
+            return new AzureBucket(connection, config.azureCredentials());
+        }
+        throw new StoreFault(StoreFault.Kind.MISCONFIGURED, "they name no credentials");
+    }
+
+    private static String redacted(Throwable failure, List<String> secrets) {
+        String text = Messages.cause(failure);
+        for (String secret : secrets) {
+            // A connection string and a signature are lists, and a message may quote any entry.
+            for (String part : secret.split("[;&]", -1)) {
+                text = part.isEmpty() ? text : text.replace(part, "***");
+            }
+        }
+        return text;
+    }
+
+    private record Translating(Bucket provider, List<String> secrets) implements Bucket {
+        @Override
+        public void list(String folder, Consumer<StoredFile> each) {
+            run(() -> provider.list(folder, each));
+        }
+
+        @Override
+        public void folders(String folder, Consumer<String> each) {
+            run(() -> provider.folders(folder, each));
+        }
+
+        @Override
+        public Optional<byte[]> read(String key, int limit) {
+            try {
+                return provider.read(key, limit);
+            } catch (RuntimeException e) {
+                throw translated(e);
+            }
+        }
+
+        @Override
+        public void write(String key, byte[] content) {
+            run(() -> provider.write(key, content));
+        }
+
+        @Override
+        public void versions(String folder, Predicate<StoredVersion> each) {
+            run(() -> provider.versions(folder, each));
+        }
+
+        @Override
+        public void delete(StoredVersion version) {
+            run(() -> provider.delete(version));
+        }
+
+        @Override
+        public void close() {
+            provider.close();
+        }
+
+        private void run(Runnable call) {
+            try {
+                call.run();
+            } catch (RuntimeException e) {
+                throw translated(e);
+            }
+        }
+
+        private StoreFault translated(RuntimeException failure) {
+            return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                    .flatMap(link -> known(link).stream())
+                    .findFirst()
+                    .orElseGet(() -> new StoreFault(StoreFault.Kind.FAILED, redacted(failure, secrets)));
+        }
+
+        private Optional<StoreFault> known(Throwable link) {
+            if (link instanceof StoreFault fault) {
+                return Optional.of(fault);
+            }
+            if (link instanceof SocketTimeoutException
+                    || link instanceof HttpTimeoutException
+                    || link instanceof TimeoutException) {
+                return Optional.of(
+                        new StoreFault(StoreFault.Kind.TIMED_OUT, "tried " + Connection.ATTEMPTS + " times"));
+            }
+            if (link instanceof UnknownHostException || link instanceof java.net.SocketException) {
+                return Optional.of(new StoreFault(
+                        StoreFault.Kind.UNREACHABLE,
+                        link instanceof UnknownHostException ? "its name is unknown" : redacted(link, secrets)));
+            }
+            if (link instanceof java.security.cert.CertificateException
+                    || link instanceof java.security.cert.CertPathBuilderException) {
+                return Optional.of(new StoreFault(StoreFault.Kind.UNTRUSTED, redacted(link, secrets)));
+            }
+            return S3Bucket.answerIn(link).or(() -> AzureBucket.answerIn(link)).or(() -> GoogleBucket.answerIn(link));
+        }
+
+        @Override
+        public String toString() {
+            return provider.getClass().getSimpleName();
+        }
+    }
+}

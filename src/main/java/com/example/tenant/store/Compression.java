@@ -1,0 +1,35 @@
+package com.example.tenant.store;
+
+import io.airlift.compress.zstd.ZstdInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
+import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
+import org.tukaani.xz.XZInputStream;
+
+/** The compressions of Barman, which a file's suffix names. */
+final class Compression {
+    /** Matches one, or none, as a group. */
+    static final String SUFFIX = "(\\.gz|\\.bz2|\\.xz|\\.snappy|\\.zst|\\.lz4|)";
+
+    /** A header can ask for any amount. Barman's default level needs 9 MiB, and its highest 65. */
+    private static final int XZ_MEMORY_KIB = 20 << 10;
+
+    private Compression() {}
+
+    static InputStream expanded(String suffix, byte[] content) throws IOException {
+        var in = new ByteArrayInputStream(content);
+        return switch (suffix) {
+            case ".gz" -> new GZIPInputStream(in);
+            case ".bz2" -> new BZip2CompressorInputStream(in);
+            case ".xz" -> new XZInputStream(in, XZ_MEMORY_KIB);
+            case ".snappy" -> new FramedSnappyCompressorInputStream(in);
+            case ".zst" -> new ZstdInputStream(in);
+            case ".lz4" -> new FramedLZ4CompressorInputStream(in);
+            default -> in;
+        };
+    }
+}

@@ -1,0 +1,219 @@
+package com.example.tenant.store;
+
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Optionals;
+import com.google.api.client.http.ByteArrayContent;
+import com.google.api.client.http.HttpBackOffIOExceptionHandler;
+import com.google.api.client.http.HttpBackOffUnsuccessfulResponseHandler;
+import com.google.api.client.http.HttpRequest;
+import com.google.api.client.http.HttpResponse;
+import com.google.api.client.http.HttpResponseException;
+import com.google.api.client.http.javanet.NetHttpTransport;
+import com.google.api.client.json.gson.GsonFactory;
+import com.google.api.client.util.ExponentialBackOff;
+import com.google.api.services.storage.Storage;
+import com.google.api.services.storage.model.StorageObject;
+import com.google.auth.Credentials;
+import com.google.auth.http.HttpCredentialsAdapter;
+import com.google.auth.oauth2.ServiceAccountCredentials;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Google Cloud Storage. */
+final class GoogleBucket implements Bucket {
+    static final String SCOPE = "https://www.googleapis.com/auth/devstorage.read_write";
+
+    /** Barman takes the address that a browser shows, too. */
+    private static final String CONSOLE = "^console\\.cloud\\.google\\.com/storage/browser/";
+
+    private final Storage.Objects objects;
+    private final Connection.Path path;
+
+    GoogleBucket(Connection connection, StoreConfig.Google keys) throws GeneralSecurityException, IOException {
+        path = Connection.Path.of(connection.afterScheme().replaceFirst(CONSOLE, ""));
+        var signer = new HttpCredentialsAdapter(credentials(connection, keys));
+        var builder = new Storage.Builder(
+                        new NetHttpTransport.Builder()
+                                .setSslSocketFactory(connection.tls().getSocketFactory())
+                                .build(),
+                        GsonFactory.getDefaultInstance(),
+                        request -> {
+                            signer.initialize(request);
+                            limit(request, connection.timeout());
+                        })
+                .setApplicationName(MetadataKeys.OPERATOR);
+        if (connection.config().endpointURL() != null) {
+            builder.setRootUrl(connection.config().endpointURL());
+        }
+        objects = builder.build().objects();
+    }
+
+    /** Only a service account's key is taken: the other kinds of file can name a program to run. */
+    private static Credentials credentials(Connection connection, StoreConfig.Google keys) throws IOException {
+        if (Optionals.isTrue(keys.gkeEnvironment()) && keys.applicationCredentials() == null) {
+            return connection.identity().google();
+        }
+        byte[] json = connection
+                .secret(keys.applicationCredentials(), "applicationCredentials")
+                .getBytes(StandardCharsets.UTF_8);
+        try {
+            return ServiceAccountCredentials.fromStream(new ByteArrayInputStream(json))
+                    .createScoped(SCOPE);
+        } catch (IOException | IllegalArgumentException e) {
+            // The parser's words may quote the key.
+            throw new StoreFault(
+                    StoreFault.Kind.MISCONFIGURED, "applicationCredentials is no service account's JSON key");
+        }
+    }
+
+    private static void limit(HttpRequest request, Duration timeout) {
+        request.setConnectTimeout((int) timeout.toMillis())
+                .setReadTimeout((int) timeout.toMillis())
+                .setNumberOfRetries(Connection.ATTEMPTS - 1)
+                .setIOExceptionHandler(new HttpBackOffIOExceptionHandler(new ExponentialBackOff()))
+                .setUnsuccessfulResponseHandler(new HttpBackOffUnsuccessfulResponseHandler(new ExponentialBackOff())
+                        .setBackOffRequired(answer -> answer.getStatusCode() == 429 || answer.getStatusCode() >= 500));
+    }
+
+    static Optional<StoreFault> answerIn(Throwable failure) {
+        return failure instanceof HttpResponseException answer
+                ? Optional.of(StoreFault.ofAnswer(answer.getStatusCode(), null))
+                : Optional.empty();
+    }
+
+    @Override
+    public void list(String folder, Consumer<StoredFile> each) {
+        pages(
+                folder,
+                null,
+                page -> Optionals.orEmpty(page.getItems())
+                        .forEach(file -> each.accept(new StoredFile(
+                                path.relative(file.getName()),
+                                file.getSize() == null ? 0 : file.getSize().longValue(),
+                                Instant.ofEpochMilli(file.getTimeCreated().getValue())))));
+    }
+
+    @Override
+    public void folders(String folder, Consumer<String> each) {
+        pages(
+                folder,
+                "/",
+                page -> Optionals.orEmpty(page.getPrefixes())
+                        .forEach(prefix -> each.accept(path.child(folder, prefix))));
+    }
+
+    private void pages(
+            String folder, @Nullable String delimiter, Consumer<com.google.api.services.storage.model.Objects> each) {
+        try {
+            Storage.Objects.List request = objects.list(path.bucket())
+                    .setPrefix(path.root() + folder)
+                    .setDelimiter(delimiter)
+                    .setFields("nextPageToken,prefixes,items(name,size,timeCreated)");
+            do {
+                var page = request.execute();
+                each.accept(page);
+                request.setPageToken(page.getNextPageToken());
+            } while (request.getPageToken() != null);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void versions(String folder, Predicate<StoredVersion> each) {
+        try {
+            if (!anyVersions(objects.list(path.bucket()).setVersions(true), folder, each)) {
+                softDeleted(folder, each);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void softDeleted(String folder, Predicate<StoredVersion> each) throws IOException {
+        try {
+            anyVersions(objects.list(path.bucket()).setSoftDeleted(true), folder, each);
+        } catch (HttpResponseException e) {
+            // The answer of a bucket that has no soft delete.
+            if (e.getStatusCode() != 400) {
+                throw e;
+            }
+        }
+    }
+
+    private boolean anyVersions(Storage.Objects.List request, String folder, Predicate<StoredVersion> each)
+            throws IOException {
+        request.setPrefix(path.root() + folder).setFields("nextPageToken,items(name,size,timeCreated,generation)");
+        boolean any = false;
+        do {
+            var page = request.execute();
+            for (StorageObject file : Optionals.orEmpty(page.getItems())) {
+                any = true;
+                if (!each.test(new StoredVersion(
+                        path.relative(file.getName()),
+                        String.valueOf(file.getGeneration()),
+                        file.getSize() == null ? 0 : file.getSize().longValue(),
+                        Instant.ofEpochMilli(file.getTimeCreated().getValue()),
+                        Optionals.isTrue(request.getSoftDeleted())))) {
+                    return true;
+                }
+            }
+            request.setPageToken(page.getNextPageToken());
+        } while (request.getPageToken() != null);
+        return any;
+    }
+
+    @Override
+    public void delete(StoredVersion version) {
+        try {
+            objects.delete(path.bucket(), path.root() + version.key())
+                    .setGeneration(version.id() == null ? null : Long.valueOf(version.id()))
+                    .execute();
+        } catch (IOException e) {
+            if (!(e instanceof HttpResponseException answer && answer.getStatusCode() == 404)) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    @Override
+    public Optional<byte[]> read(String key, int limit) {
+        try {
+            HttpResponse answer = objects.get(path.bucket(), path.root() + key).executeMedia();
+            try {
+                return Optional.of(answer.getContent().readNBytes(limit));
+            } finally {
+                answer.disconnect();
+            }
+        } catch (IOException e) {
+            if (e instanceof HttpResponseException answer && answer.getStatusCode() == 404) {
+                return Optional.empty();
+            }
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void write(String key, byte[] content) {
+        try {
+            Storage.Objects.Insert upload = objects.insert(
+                    path.bucket(),
+                    new StorageObject().setName(path.root() + key),
+                    new ByteArrayContent("application/octet-stream", content));
+            upload.getMediaHttpUploader().setDirectUploadEnabled(true).setDisableGZipContent(true);
+            upload.execute();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package com.example.tenant.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.util.Messages;
+import org.jspecify.annotations.Nullable;
+
+/** Why a store could not be read or written. The message holds no secret. */
+public final class StoreFault extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    private static final int MAX_DETAIL = 300;
+
+    public enum Kind {
+        DENIED("the store denied access"),
+        THROTTLED("the store is throttling requests"),
+        TIMED_OUT("the store did not answer in time"),
+        UNREACHABLE("cannot connect to the store"),
+        UNTRUSTED("the store's certificate is not trusted; name its authority in endpointCA"),
+        NO_BUCKET("the bucket does not exist"),
+        MISCONFIGURED("the store's settings cannot be used"),
+        TOO_LARGE("the folder holds more than is read"),
+        FAILED("a request to the store failed");
+
+        private final String words;
+
+        Kind(String words) {
+            this.words = words;
+        }
+
+        /** Whether it may end with nobody changing a setting. */
+        boolean passes() {
+            return this == THROTTLED || this == TIMED_OUT || this == UNREACHABLE;
+        }
+    }
+
+    private final Kind kind;
+
+    public StoreFault(Kind kind, String detail) {
+        super(kind.words + " (" + Messages.shortened(Messages.printable(detail), MAX_DETAIL) + ")", null, false, false);
+        this.kind = kind;
+    }
+
+    /** Only the status and the error's code are passed on, since a store's own words may repeat the request's keys. */
+    static StoreFault ofAnswer(int status, @Nullable String code) {
+        Kind kind = switch (status) {
+            case 401, 403 -> Kind.DENIED;
+            case 404 -> Kind.NO_BUCKET;
+            case 429, 503 -> Kind.THROTTLED;
+            case 408, 504 -> Kind.TIMED_OUT;
+            default -> Kind.FAILED;
+        };
+        return new StoreFault(
+                kind, "HTTP " + status + (code != null && code.matches("[A-Za-z]{1,48}") ? " " + code : ""));
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+}

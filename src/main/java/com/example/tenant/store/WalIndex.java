@@ -1,0 +1,55 @@
+package com.example.tenant.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Which segments a folder holds, as unbroken runs. Its size follows the gaps, not the segments. */
+public final class WalIndex {
+    private static final int MAX_RUNS = 100_000;
+
+    /** Segments {@code first} to {@code last} of one timeline, and when those two were stored. */
+    public record Run(long first, long last, Instant firstStored, Instant lastStored) {}
+
+    private final NavigableMap<WalSegment, Run> runs = new TreeMap<>();
+
+    /** In any order. A segment may be there twice, in two compressions. */
+    public void add(WalSegment segment, Instant stored) {
+        if (runWith(segment).isPresent()) {
+            return;
+        }
+        long number = segment.number();
+        var alone = new Run(number, number, stored, stored);
+        Run before = runWith(new WalSegment(segment.timeline(), number - 1)).orElse(alone);
+        Run after = requireNonNullElse(runs.remove(new WalSegment(segment.timeline(), number + 1)), alone);
+        runs.put(
+                new WalSegment(segment.timeline(), before.first()),
+                new Run(before.first(), after.last(), before.firstStored(), after.lastStored()));
+        if (runs.size() > MAX_RUNS) {
+            throw new StoreFault(StoreFault.Kind.TOO_LARGE, "its WAL has over " + MAX_RUNS + " gaps");
+        }
+    }
+
+    public Optional<Run> runWith(WalSegment segment) {
+        return Optional.ofNullable(runs.floorEntry(segment))
+                .filter(entry -> entry.getKey().timeline() == segment.timeline()
+                        && entry.getValue().last() >= segment.number())
+                .map(Map.Entry::getValue);
+    }
+
+    /** The next run of its timeline that begins after the segment. */
+    public Optional<Run> runAfter(WalSegment segment) {
+        return Optional.ofNullable(runs.higherEntry(segment))
+                .filter(entry -> entry.getKey().timeline() == segment.timeline())
+                .map(Map.Entry::getValue);
+    }
+
+    /** 0 if there is no segment. */
+    public long newestTimeline() {
+        return runs.isEmpty() ? 0 : runs.lastKey().timeline();
+    }
+}

@@ -1,0 +1,91 @@
+package com.example.tenant.tenancy;
+
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.status.RefusedEntries;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
+import io.fabric8.kubernetes.api.model.rbac.Subject;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Set;
+
+/** Who may do what in an environment. Taking access away is a step of its own, which nothing else can hold up. */
+@Shell
+public record AccessStep(Kube kube, Set<String> allowedRoles) {
+    /** Takes access from whoever the settings no longer name, and gives none. */
+    public void revoke(ReconcileContext context, EnvironmentSettings environment) {
+        String namespace = environment.id().namespace();
+        Namespace home = kube.caches().get(Namespace.class, null, namespace);
+        if (home == null || home.isMarkedForDeletion() || !context.name().equals(MetadataKeys.owner(home))) {
+            return;
+        }
+        List<RoleBinding> wanted = RoleBindings.desired(environment, allowedRoles);
+        for (RoleBinding stored : kube.caches().in(RoleBinding.class, namespace)) {
+            if (Component.TENANCY.has(stored) && !stored.isMarkedForDeletion()) {
+                context.attempt(ConditionType.ACCESS, namespace, () -> narrow(stored, wanted));
+            }
+        }
+    }
+
+    private void narrow(RoleBinding stored, List<RoleBinding> wanted) {
+        RoleBinding kept = wanted.stream()
+                .filter(binding -> binding.getMetadata()
+                        .getName()
+                        .equals(stored.getMetadata().getName()))
+                .map(binding -> withSubjects(
+                        binding,
+                        binding.getSubjects().stream()
+                                .filter(stored.getSubjects()::contains)
+                                .toList()))
+                .findFirst()
+                .orElse(null);
+        if (kept == null || kept.getSubjects().isEmpty()) {
+            kube.remover().discard(stored);
+        } else if (kept.getSubjects().size() < stored.getSubjects().size()) {
+            kube.applier().update(kept, stored);
+        }
+    }
+
+    public void grant(ReconcileContext context, EnvironmentSettings environment) {
+        String namespace = environment.id().namespace();
+        for (RoleBinding binding : RoleBindings.desired(environment, allowedRoles)) {
+            context.attempt(
+                    ConditionType.ACCESS,
+                    namespace,
+                    () -> RefusedEntries.report(
+                            kube.applier()
+                                    .applyAccepted(
+                                            binding.getSubjects(),
+                                            subjects -> withSubjects(binding, subjects),
+                                            this::write),
+                            subject -> "the " + subject.getKind() + " " + subject.getName()));
+        }
+        context.add(namespace, RoleBindings.refusedRoles(environment, allowedRoles));
+    }
+
+    /** A binding that was just discarded can still be in the cache, and one without subjects is not worth making. */
+    private void write(RoleBinding binding) {
+        try {
+            if (!binding.getSubjects().isEmpty()) {
+                kube.applier().apply(binding);
+            }
+        } catch (KubernetesClientException e) {
+            if (!Clients.isNotFound(e)) {
+                throw e;
+            }
+            kube.applier().createOr(binding, namesake -> kube.applier().update(binding, namesake));
+        }
+    }
+
+    private static RoleBinding withSubjects(RoleBinding binding, List<Subject> subjects) {
+        return new RoleBindingBuilder(binding).withSubjects(subjects).build();
+    }
+}

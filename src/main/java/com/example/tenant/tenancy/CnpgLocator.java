@@ -1,0 +1,94 @@
+package com.example.tenant.tenancy;
+
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhookConfiguration;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds CNPG's own pods, which must reach every database, wherever and under whatever name it was installed. */
+@Shell
+public final class CnpgLocator {
+    private static final String WEBHOOK = "vcluster.cnpg.io";
+    private static final Duration RETRY = Duration.ofSeconds(30);
+
+    private final Kube kube;
+    private final Installation.Network configured;
+    private final AtomicBoolean outdated = new AtomicBoolean(true);
+    private Installation.Network found;
+    private Instant retryAt = Instant.MAX;
+    private @Nullable KubernetesClientException failure;
+
+    public CnpgLocator(Kube kube, Installation.Network configured) {
+        this.kube = kube;
+        this.configured = configured;
+        this.found = configured;
+    }
+
+    public static boolean concerns(HasMetadata object) {
+        return object instanceof ValidatingWebhookConfiguration webhooks
+                && webhooks.getWebhooks().stream().anyMatch(webhook -> WEBHOOK.equals(webhook.getName()));
+    }
+
+    Installation.Network configured() {
+        return configured;
+    }
+
+    public void forget() {
+        outdated.set(true);
+    }
+
+    /** As last found, if the look-up fails: no other rule of a policy may wait for it. */
+    public synchronized Installation.Network network() {
+        if (outdated.getAndSet(false) || Instant.now().isAfter(retryAt)) {
+            retryAt = Instant.MAX;
+            failure = null;
+            try {
+                found = lookUp();
+            } catch (KubernetesClientException e) {
+                failure = e;
+                retryAt = Instant.now().plus(RETRY);
+            }
+        }
+        return found;
+    }
+
+    synchronized void requireLookedUp() {
+        if (failure != null) {
+            throw new Problem(
+                    "RequestFailed", "CloudNativePG's pods could not be looked up: " + Messages.cause(failure));
+        }
+    }
+
+    /** The way leads through its webhook, since no tenant can write one, as they could a Deployment with CNPG's labels. */
+    private Installation.Network lookUp() {
+        Installation.Network network = configured;
+        for (var reference : kube.caches().all(ValidatingWebhookConfiguration.class).stream()
+                .flatMap(webhooks -> webhooks.getWebhooks().stream())
+                .filter(webhook -> WEBHOOK.equals(webhook.getName()))
+                .flatMap(webhook -> Stream.ofNullable(webhook.getClientConfig().getService()))
+                .toList()) {
+            Optional<Map<String, String>> selector = kube.live().in(Service.class, reference.getNamespace()).stream()
+                    .filter(service -> service.getMetadata().getName().equals(reference.getName()))
+                    .map(service -> service.getSpec().getSelector())
+                    .findFirst();
+            if (selector.isEmpty()) {
+                retryAt = Instant.now().plus(RETRY);
+            } else if (!selector.get().isEmpty()) {
+                network = network.withCnpg(new Installation.Pods(reference.getNamespace(), selector.get()));
+            }
+        }
+        return network;
+    }
+}

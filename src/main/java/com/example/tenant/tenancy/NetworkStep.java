@@ -1,0 +1,168 @@
+package com.example.tenant.tenancy;
+
+import com.example.tenant.api.NetworkSpec;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Names;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.status.RefusedEntries;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Shell;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An environment's network policies. Each is written without a rule that is refused. */
+@Shell
+public record NetworkStep(Kube kube, CnpgLocator cnpg) {
+    public void run(ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings database) {
+        String namespace = environment.id().namespace();
+        if (!environment.hasNetworkPolicies()) {
+            kube.applier().prune(namespace, Component.TENANCY::has, List.of(), List.of(NetworkPolicy.class));
+            return;
+        }
+        boolean covered = environment.hasDatabase()
+                || kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null;
+        boolean copying = covered && mayHaveCopies(namespace, database);
+        if (covered) {
+            context.attempt(
+                    ConditionType.NETWORK, namespace, () -> ofDatabase(context, environment, database, copying));
+            context.attempt(ConditionType.NETWORK, namespace, cnpg::requireLookedUp);
+        }
+        NetworkSpec network = environment.network();
+        List<NetworkSpec.Inbound> from = Optionals.orEmpty(network.allowFrom());
+        List<NetworkSpec.Outbound> to = Optionals.orEmpty(network.allowTo());
+        // Pods that no policy selects are open to all, so copies leave this one only while their own is there.
+        NetworkPolicy ofCopies = kube.caches().get(NetworkPolicy.class, namespace, Names.COPY_POLICY);
+        UnaryOperator<NetworkPolicy> scope =
+                copying && ofCopies != null ? ApplicationPolicy::withoutCopies : UnaryOperator.identity();
+        // A whole rule is left out, since one that lost its only peer would let in anyone.
+        Function<List<Record>, NetworkPolicy> with = rules -> scope.apply(ApplicationPolicy.desired(
+                environment.withNetwork(new NetworkSpec(
+                        network.ingressIsolation(),
+                        network.egressIsolation(),
+                        from.stream().filter(rules::contains).toList(),
+                        to.stream().filter(rules::contains).toList())),
+                covered ? environment.clusterName() : null,
+                cnpg.configured()));
+        boolean applied = context.attempt(
+                ConditionType.NETWORK,
+                namespace,
+                () -> RefusedEntries.report(
+                        kube.applier()
+                                .applyAccepted(
+                                        Stream.<Record>concat(from.stream(), to.stream())
+                                                .toList(),
+                                        with,
+                                        kube.applier()::apply),
+                        rule -> rule instanceof NetworkSpec.Inbound inbound
+                                ? "allowFrom[" + from.indexOf(inbound) + "]"
+                                : "allowTo[" + to.indexOf((NetworkSpec.Outbound) rule) + "]"));
+        if (!covered) {
+            kube.applier()
+                    .prune(
+                            namespace,
+                            Component.TENANCY::has,
+                            List.of(with.apply(List.of())),
+                            List.of(NetworkPolicy.class));
+        } else if (applied && !copying && ofCopies != null) {
+            kube.remover().discard(ofCopies);
+        }
+    }
+
+    private boolean mayHaveCopies(String namespace, @Nullable DatabaseSettings database) {
+        return (database != null && database.copiesAllowed() > 0)
+                || (kube.caches().get(NetworkPolicy.class, namespace, Names.COPY_POLICY) != null
+                        && (database == null
+                                || kube.caches().in(Cluster.class, namespace).stream()
+                                        .anyMatch(CopyClusters::isCopy)));
+    }
+
+    private void ofDatabase(
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            @Nullable DatabaseSettings database,
+            boolean copying) {
+        NetworkSpec network = environment.network();
+        List<StoreConfig> stores = stores(environment, database);
+        List<NetworkSpec.Peer> peers = Optionals.orEmpty(network.databaseFrom());
+        Cluster cluster = kube.caches().get(Cluster.class, environment.id().namespace(), environment.clusterName());
+        RestoreFrom request = environment.postgres().restoreFrom();
+        RestoreFrom.Import importing =
+                request != null && (cluster == null || !ClusterFacts.of(cluster).everHadPrimary())
+                        ? request.importFrom()
+                        : null;
+        Map<Record, String> refused = kube.applier()
+                .applyAccepted(
+                        Stream.<Record>concat(stores.stream(), peers.stream()).toList(),
+                        entries -> DatabasePolicy.measured(
+                                DatabasePolicy.desired(
+                                        environment.withNetwork(new NetworkSpec(
+                                                network.ingressIsolation(),
+                                                network.egressIsolation(),
+                                                null,
+                                                null,
+                                                peers.stream()
+                                                        .filter(entries::contains)
+                                                        .toList())),
+                                        context.environments(),
+                                        stores.stream()
+                                                .filter(entries::contains)
+                                                .toList(),
+                                        importing,
+                                        cnpg.network()),
+                                database,
+                                cnpg.configured()),
+                        kube.applier()::apply);
+        if (copying) {
+            kube.applier()
+                    .apply(DatabasePolicy.ofCopies(
+                            environment,
+                            peers.stream()
+                                    .filter(peer -> !refused.containsKey(peer))
+                                    .toList(),
+                            stores.stream()
+                                    .filter(store -> !refused.containsKey(store))
+                                    .toList(),
+                            cnpg.network()));
+        }
+        RefusedEntries.report(
+                refused,
+                entry -> entry instanceof StoreConfig store
+                        ? "the way to " + Stores.location(store)
+                        : "databaseFrom[" + peers.indexOf((NetworkSpec.Peer) entry) + "]");
+    }
+
+    /** Those that the namespace has, a restore's source among them, and the one that it is about to get. */
+    private List<StoreConfig> stores(EnvironmentSettings environment, @Nullable DatabaseSettings database) {
+        if (!Optionals.isTrue(environment.network().egressIsolation())) {
+            return List.of();
+        }
+        Stream<StoreConfig> present = kube
+                .caches()
+                .in(ObjectStore.class, environment.id().namespace())
+                .stream()
+                .map(store -> Json.as(store.getSpec().getConfiguration(), StoreConfig.class));
+        return Stream.concat(
+                        Stream.ofNullable(database)
+                                .flatMap(settings -> Stream.ofNullable(settings.backup()))
+                                .flatMap(backup -> Stream.ofNullable(backup.store())),
+                        present)
+                .toList();
+    }
+}

@@ -1,0 +1,83 @@
+package com.example.tenant.tenancy;
+
+import com.example.tenant.api.LimitsSpec;
+import com.example.tenant.database.QuotaUsage;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.Defaults;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.Names;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.status.RefusedEntries;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An environment's quota and limits. Each is written without an entry that is refused. */
+@Shell
+public record QuotaStep(Kube kube, CapacityLedger capacity) {
+    /** A quota or limit that the running database does not fit would keep its pods from restarting, so it waits. */
+    public void run(ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings database) {
+        EnvironmentId id = environment.id();
+        ResourceQuota stored = kube.caches().get(ResourceQuota.class, id.namespace(), Names.QUOTA);
+        if (stored != null
+                && database != null
+                && kube.caches().get(Cluster.class, id.namespace(), database.clusterName()) != null) {
+            QuotaUsage.requireFit(database, environment.quota(), environment.limits());
+        }
+        context.attempt(ConditionType.QUOTA, id.namespace(), () -> limits(environment));
+        Overcommit.Verdict verdict = capacity.admit(
+                id.namespace(),
+                environment.quota(),
+                stored == null ? null : stored.getSpec().getHard());
+        Map<String, Quantity> fallback = new TreeMap<>(Defaults.QUOTA);
+        fallback.putAll(stored == null ? Map.of() : stored.getSpec().getHard());
+        fallback.keySet().retainAll(verdict.hard().keySet());
+        RefusedEntries.report(
+                kube.applier()
+                        .applyAccepted(
+                                verdict.hard().keySet(),
+                                keys -> Quotas.quota(id, RefusedEntries.overlaid(fallback, verdict.hard(), keys)),
+                                kube.applier()::apply),
+                key -> "the quota " + key);
+        if (verdict.refused()) {
+            throw new Problem(
+                    "InsufficientCapacity",
+                    verdict.shortage() + "; add nodes, lower other quotas, or raise the installation's overcommit");
+        }
+        if (verdict.shortage() != null) {
+            kube.events()
+                    .record(
+                            context.tenant(),
+                            new Notice(true, "Overcommitted", id.namespace() + ": " + verdict.shortage()));
+        }
+    }
+
+    private void limits(EnvironmentSettings environment) {
+        Map<String, LimitsSpec.Limit> wanted = byType(environment.limits());
+        RefusedEntries.report(
+                kube.applier()
+                        .applyAccepted(
+                                wanted.keySet(),
+                                types -> Quotas.limits(
+                                        environment.id(),
+                                        RefusedEntries.overlaid(byType(Defaults.LIMITS), wanted, types)
+                                                .values()),
+                                kube.applier()::apply),
+                type -> "the limit of type " + type);
+    }
+
+    private static Map<String, LimitsSpec.Limit> byType(List<LimitsSpec.Limit> limits) {
+        return new TreeMap<>(limits.stream().collect(Collectors.toMap(LimitsSpec.Limit::type, limit -> limit)));
+    }
+}

@@ -1,0 +1,119 @@
+package com.example.tenant.util;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.model.jackson.UnmatchedFieldTypeModule;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Conversions between typed values and JSON trees. */
+public final class Json {
+    public static final ObjectMapper MAPPER = newMapper();
+
+    public static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization(MAPPER, false);
+
+    private Json() {}
+
+    public static ObjectMapper newMapper() {
+        var lazily = new SimpleModule();
+        lazily.setDeserializers(new LazyModels());
+        return new ObjectMapper()
+                .registerModule(lazily)
+                // A newer release may have stored fields that this one does not know; they must not stop it.
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                // A namesake keeps out the client's module for OpenShift templates, which wraps every property.
+                .registerModule(new SimpleModule(UnmatchedFieldTypeModule.class.getName()));
+    }
+
+    public static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    /** The value as a fresh tree; null gives an empty one. */
+    public static ObjectNode tree(@Nullable Object value) {
+        return value == null ? object() : MAPPER.valueToTree(value);
+    }
+
+    /** With every object's keys in order. Java's maps give theirs in another order in each run. */
+    public static JsonNode sorted(Object value) {
+        try {
+            return MAPPER.readTree(MAPPER.writer()
+                    .with(com.fasterxml.jackson.databind.cfg.JsonNodeFeature.WRITE_PROPERTIES_SORTED)
+                    .writeValueAsBytes(tree(value)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Converts between types whose fields have the same names. */
+    public static <T> T as(Object value, Class<T> type) {
+        return MAPPER.convertValue(value, type);
+    }
+
+    public static <T> List<T> each(@Nullable List<?> values, Class<T> type) {
+        return Stream.ofNullable(values)
+                .flatMap(List::stream)
+                .map(value -> as(value, type))
+                .toList();
+    }
+
+    public static <T> T read(byte[] json, Class<T> type) {
+        try {
+            return MAPPER.readValue(json, type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static <T> T read(String json, Class<T> type) {
+        return read(json.getBytes(StandardCharsets.UTF_8), type);
+    }
+
+    public static byte[] bytes(Object value) {
+        try {
+            return MAPPER.writeValueAsBytes(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static String write(Object value) {
+        return SERIALIZATION.asJson(value);
+    }
+
+    /** The API server takes a null for a field that is left out. */
+    public static void dropNulls(JsonNode value) {
+        if (value instanceof ObjectNode object) {
+            object.removeNulls();
+        }
+        value.forEach(Json::dropNulls);
+    }
+
+    /** Later layers win. Objects merge by key; everything else, lists too, is replaced. */
+    public static ObjectNode merge(@Nullable Object... layers) {
+        ObjectNode merged = object();
+        for (Object layer : layers) {
+            overlay(merged, tree(layer));
+        }
+        return merged;
+    }
+
+    private static void overlay(ObjectNode base, JsonNode top) {
+        for (var field : top.properties()) {
+            if (base.get(field.getKey()) instanceof ObjectNode nested
+                    && field.getValue().isObject()) {
+                overlay(nested, field.getValue());
+            } else {
+                base.set(field.getKey(), field.getValue());
+            }
+        }
+    }
+}

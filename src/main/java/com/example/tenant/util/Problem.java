@@ -1,0 +1,24 @@
+package com.example.tenant.util;
+
+import static java.util.Objects.requireNonNull;
+
+/** Something that a person must put right. The message names the cause and the way out. */
+public final class Problem extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final String reason;
+
+    public Problem(String reason, String message) {
+        super(message, null, false, false);
+        this.reason = reason;
+    }
+
+    public String reason() {
+        return reason;
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+}

@@ -1,0 +1,29 @@
+package com.example.tenant.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ProbesTest {
+    @Test
+    void aWatchThatStaysDeadFailsLivenessAndOneThatMendsDoesNot() {
+        List<String> dead = new ArrayList<>(List.of("PostgresClass"));
+        var probes = new Probes(() -> dead);
+        Function<Integer, Optional<String>> atMinute =
+                minute -> probes.unhealthy(Instant.EPOCH.plusSeconds(60L * minute));
+        assertThat(Stream.of(0, 10).map(atMinute)).as("while starting").allMatch(Optional::isEmpty);
+        probes.setStarted(true);
+        assertThat(Stream.of(11, 14).map(atMinute)).allMatch(Optional::isEmpty);
+        assertThat(atMinute.apply(15)).contains("these watches are down: PostgresClass");
+        dead.clear();
+        assertThat(atMinute.apply(16)).isEmpty();
+        dead.add("Secret");
+        assertThat(atMinute.apply(17)).isEmpty();
+    }
+}

@@ -1,0 +1,84 @@
+package com.example.tenant.archive;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.rig.MemoryBucket;
+import com.example.tenant.rig.Specs;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InspectionScheduleTest {
+    private static final Instant START = MemoryBucket.minute(1000);
+
+    private final InspectionSchedule schedule = new InspectionSchedule(Duration.ofHours(6), Duration.ofSeconds(30));
+    private final MemoryBucket bucket = new MemoryBucket().segments(1, 1, 9);
+    private final Expectation expected = new Expectation(null, bucket.base(1, 2, 3), List.of(), 0);
+    private TenantArchive archive = Specs.of(
+            TenantArchive.class, "{spec: {clusterUID: uid, serverName: db, objectStore: {destinationPath: 's3://b'}}}");
+
+    private InspectionJob job() {
+        return new InspectionJob(archive, expected, null, Set.of(), Duration.ofMinutes(5));
+    }
+
+    private Instant next() {
+        return schedule.next(archive, expected).orElseThrow();
+    }
+
+    @Test
+    void itIsDueAfterEachBackupAtTheIntervalAndWhenItsRecordChanges() {
+        assertThat(schedule.next(archive, new Expectation(null, null, List.of(), 0)))
+                .isEmpty();
+        assertThat(next()).isBefore(START);
+        archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
+        assertThat(next()).isEqualTo(START.plus(Duration.ofHours(6)));
+        assertThat(schedule.next(archive, new Expectation(null, "newer", List.of(), 0))
+                        .orElseThrow())
+                .isBefore(START);
+        archive = Archives.sealed(
+                archive, new Seal(Seal.Basis.FINAL, "", null, null, null, null, List.of(), null), "uid");
+        assertThat(next()).isBefore(START);
+    }
+
+    @Test
+    void aFaultAtARoutineLookIsTriedAgainSoonAndThenLessOften() {
+        archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
+        List<Long> waits = new ArrayList<>();
+        for (int failure = 0; failure < 12; failure++) {
+            Instant now = next();
+            archive = Archives.inspected(archive, job().failed("denied", now), true);
+            waits.add(Duration.between(now, next()).toSeconds());
+        }
+        assertThat(waits).startsWith(30L, 60L, 120L).endsWith(6 * 3600L);
+        assertThat(Inspected.of(archive).binds()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ranges: [{from: '0', until: '2026-03-01T00:00:00Z'}], baseBackups: []",
+                "ranges: [], baseBackups: [{endedAt: '9999-99-99T99:99:99Z'}]",
+                "ranges: [], baseBackups: [{until: '2026-03-01T00:00:00Z'}]"
+            })
+    void aStatusWithGarbledTimesBlocksUntilTheNextLookWhichIsDue(String contents) {
+        archive = Archives.inspected(
+                archive,
+                Specs.of(
+                        Inspection.class,
+                        "{at: '" + START + "', verdict: Intact, contents: {problems: [], " + contents + "}}"),
+                true);
+        assertThat(Inspected.of(archive).binds()).isTrue();
+        assertThat(Inspected.of(archive).restorable()).startsWith("unknown: ").contains("garbled");
+        assertThat(next()).isBefore(START);
+        archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
+        assertThat(Inspected.of(archive).contents().orElseThrow().ranges()).hasSize(1);
+    }
+}

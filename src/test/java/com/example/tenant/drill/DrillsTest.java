@@ -1,0 +1,116 @@
+package com.example.tenant.drill;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DrillConfig;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.LogCauses;
+import com.example.tenant.rig.Specs;
+import com.example.tenant.settings.MetadataKeys;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DrillsTest {
+    private static RestoreDrill drill(String name, String purpose, String phase, int day) {
+        return Specs.of(
+                RestoreDrill.class,
+                "{metadata: {name: %s, creationTimestamp: '2026-03-%02dT04:00:00Z', annotations: {%s: %s}}, status: {phase: %s}}"
+                        .formatted(name, day, MetadataKeys.PURPOSE, purpose, phase));
+    }
+
+    @Test
+    void drillsThatADeletionWaitsForGoFirstWithinTheLimit() {
+        List<RestoreDrill> all = List.of(
+                drill("running", "manual", "Checking", 1),
+                drill("done", "manual", "Passed", 1),
+                drill("old", "scheduled", "Queued", 2),
+                drill("new", "scheduled", "Queued", 3),
+                drill("urgent", "urgent", "Queued", 4));
+        IntFunction<Stream<String>> starting = limit -> all.stream()
+                .filter(drill -> Drills.mayStart(
+                        drill, all, limit, queued -> queued.getMetadata().getName()))
+                .map(drill -> drill.getMetadata().getName());
+        assertThat(starting.apply(1)).isEmpty();
+        assertThat(starting.apply(2)).containsExactly("urgent");
+        assertThat(starting.apply(3)).containsExactly("old", "urgent");
+    }
+
+    @Test
+    void missedTimesRunOnceBecauseTheScheduleCountsFromTheLastDrill() {
+        var config = new DrillConfig("0 4 * * *", "Europe/Berlin", null, null, null);
+        TenantArchive archive = Specs.of(TenantArchive.class, "spec: {createdAt: '2026-03-01T00:00:00Z'}");
+        assertThat(Drills.due(config, archive, List.of(drill("mine", "manual", "Passed", 20))))
+                .isEqualTo("2026-03-01T03:00:00Z");
+        assertThat(Drills.due(config, archive, List.of(drill("late", "scheduled", "Passed", 28))))
+                .isEqualTo("2026-03-29T02:00:00Z");
+    }
+
+    @Test
+    void historyIsBoundedAndUsersDrillsStay() {
+        List<RestoreDrill> all = IntStream.rangeClosed(1, 7)
+                .boxed()
+                .flatMap(day -> Stream.of(
+                        drill("s" + day, "scheduled", "Passed", day), drill("m" + day, "manual", "Failed", day)))
+                .toList();
+        assertThat(Drills.outdated(all))
+                .extracting(drill -> drill.getMetadata().getName())
+                .containsExactly("s2", "s1");
+    }
+
+    @Test
+    void theCauseOfAFailedRestoreIsPickedOutWithoutNoiseOrSecrets() {
+        String log = """
+            {"level":"info","msg":"2026-03-01 12:00:00,000 [9] ERROR: WAL file 00000002.history for server db does not exist"}
+            {"level":"info","msg":"record","record":{"error_severity":"FATAL","message":"the database system is starting up"}}
+            {"level":"info","msg":"2026-03-01 12:00:01,000 [9] ERROR: the key hunter2 is unknown"}
+            {"level":"info","msg":"record","record":{"error_severity":"FATAL","message":"recovery ended early"}}
+            """;
+        assertThat(LogCauses.first(log, List.of("hunter2"))).isEqualTo("the key *** is unknown; recovery ended early");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "acme, prod, tenantdrillscratchspace-acme--prod",
+        "acme-eu, prod, tenantdrillscratchspace-acme-eu--prod",
+        "acme, eu-prod, tenantdrillscratchspace-acme--eu-prod",
+        "acme--eu, prod, tenantdrillscratchspace-[0-9a-f]{16}",
+        "acme, eu--prod, tenantdrillscratchspace-[0-9a-f]{16}",
+        "acme.example, prod, tenantdrillscratchspace-[0-9a-f]{16}",
+        "a-tenant-with-a-very-long-name, production, tenantdrillscratchspace-[0-9a-f]{16}"
+    })
+    void aKeylessStoresDrillsHaveANamespaceThatNoOtherEnvironmentCanGet(
+            String tenant, String environment, String name) {
+        String spec = "{tenant: %s, environment: %s, objectStore: {s3Credentials: %s}}";
+
+        assertThat(DrillObjects.sharedNamespace(Specs.of(
+                                ArchiveSpec.class, spec.formatted(tenant, environment, "{inheritFromIAMRole: true}")))
+                        .orElseThrow())
+                .matches(name);
+        assertThat(DrillObjects.sharedNamespace(Specs.of(
+                        ArchiveSpec.class, spec.formatted(tenant, environment, "{accessKeyId: {name: a, key: b}}"))))
+                .isEmpty();
+    }
+
+    @Test
+    void drillsThatShareANamespaceTakeTurnsAndHoldUpNoOther() {
+        List<RestoreDrill> all = List.of(
+                drill("a-1", "manual", "Queued", 1),
+                drill("a-2", "manual", "Queued", 2),
+                drill("b-1", "manual", "Queued", 3));
+
+        assertThat(all.stream()
+                        .filter(drill -> Drills.mayStart(
+                                drill,
+                                all,
+                                2,
+                                queued -> queued.getMetadata().getName().substring(0, 1))))
+                .containsExactly(all.get(0), all.get(2));
+    }
+}

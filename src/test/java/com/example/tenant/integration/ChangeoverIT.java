@@ -1,0 +1,159 @@
+package com.example.tenant.integration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.rig.Crashes;
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Rig;
+import com.example.tenant.rig.Sample;
+import com.example.tenant.rig.Unchecked;
+import com.example.tenant.rig.Wiretap;
+import com.example.tenant.scenario.ChangeoverScenarios;
+import com.example.tenant.scenario.Scenario;
+import com.example.tenant.standin.Storage;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** An upgrade or a move that is interrupted. */
+class ChangeoverIT {
+    private static final String UPGRADE =
+            "postgres: {imageName: 'ghcr.io/cloudnative-pg/postgresql:18', approve: {major: 18}}";
+
+    private static Sample withRow(Rig rig) {
+        Sample tenant = Sample.on(rig).withClass("onExistingArchive: Restore");
+        tenant.storingIn(rig.bucket(tenant.name)).active().sql(Scenario.CREATE + "; insert into rows values (1)");
+        return tenant;
+    }
+
+    private static Sample ask(Rig rig, Sample tenant, Changeover.Kind kind) {
+        return (kind == Changeover.Kind.UPGRADE
+                        ? tenant.with(UPGRADE)
+                        : tenant.with(
+                                "postgres: " + ChangeoverScenarios.ELSEWHERE,
+                                rig.bucket(tenant.name + "-new").endpoint()))
+                .apply();
+    }
+
+    private static Changeover.Step step(Sample tenant) {
+        return Optional.ofNullable(tenant.cluster())
+                .flatMap(Changeover::on)
+                .map(Changeover::step)
+                .orElse(null);
+    }
+
+    @Test
+    void theOperatorIsStoppedAfterEachWriteOfAnUpgradeAndAMove() {
+        try (var rig = Rig.withoutOperator()) {
+            rig.startOperator(Map.of());
+            Sample tenant = withRow(rig);
+            rig.stopOperator();
+            var crashes = new Crashes(rig.operator());
+
+            for (Changeover.Kind kind : Changeover.Kind.values()) {
+                int lineages = tenant.archives().size() + 1;
+                ask(rig, tenant, kind);
+                crashes.afterEachWriteUntil(() -> tenant.archives().size() == lineages
+                        && tenant.condition("UpToDate").equals("True")
+                        && step(tenant) == null);
+                tenant.sql("insert into rows values (" + lineages + ")");
+            }
+
+            rig.startOperator(Map.of());
+            assertThat(tenant.archives())
+                    .extracting(archive -> archive.getSpec().phase())
+                    .containsExactly(TenantArchive.Phase.SEALED, TenantArchive.Phase.SEALED, TenantArchive.Phase.LIVE);
+            assertThat(tenant.delete().awaitGone().active().sql(Scenario.ROWS)).containsExactly("1", "2", "3");
+            assertThat(crashes.writes()).hasSizeGreaterThan(30);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Changeover.Kind.class)
+    void aDeletionAtEachStepKeepsEveryRow(Changeover.Kind kind) {
+        Map<Sample, Changeover.Step> heldAt = new ConcurrentHashMap<>();
+        try (var rig = Rig.withoutOperator();
+                var tap = new Wiretap(
+                        rig.asOperator(),
+                        (method, uri) -> !method.equals("GET")
+                                        && heldAt.entrySet().stream()
+                                                .anyMatch(held -> uri.getPath()
+                                                                .contains(held.getKey()
+                                                                                .namespace() + "/clusters/")
+                                                        && step(held.getKey()) == held.getValue())
+                                ? Wiretap.Fate.CONFLICT
+                                : Wiretap.Fate.SENT)) {
+            rig.startOperator(Map.of("RESTART_TIMEOUT", "10m", "BACKUP_START_TIMEOUT", "10m"), tap);
+            List<Sample> tenants = new ArrayList<>();
+            for (Changeover.Step step : List.of(
+                    Changeover.Step.BACKING_UP,
+                    Changeover.Step.STOPPING,
+                    Changeover.Step.STARTING,
+                    Changeover.Step.PROVING)) {
+                Sample tenant = withRow(rig);
+                tenants.add(tenant);
+                heldAt.put(tenant, step);
+                ask(rig, tenant, kind);
+            }
+
+            for (Sample tenant : tenants) {
+                Eventually.holds(() -> assertThat(step(tenant)).isEqualTo(heldAt.get(tenant)));
+                tenant.delete().awaitPhase(TenantStatus.Phase.TERMINATING).assertVolumeSurvives();
+                heldAt.remove(tenant);
+            }
+
+            tenants.forEach(tenant -> tenant.awaitGone().apply());
+            tenants.forEach(tenant -> assertThat(
+                            tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql(Scenario.ROWS))
+                    .containsExactly("1"));
+        }
+    }
+
+    @Test
+    void aMoveToAStoreThatFailsAfterItsRehearsalGoesBack() {
+        Rig rig = Rig.shared();
+        Sample tenant = withRow(rig).with(ChangeoverScenarios.NEVER);
+        ask(rig, tenant, Changeover.Kind.MOVE).await("UpToDate", "AwaitingWindow");
+        // Only the database loses its way there.
+        Unchecked.get(
+                () -> Files.createFile(((Storage.FolderBucket) rig.bucket(tenant.name + "-new")).offlineMarker()));
+
+        assertThat(tenant.with("postgres: {maintenance: null}").apply().await("UpToDate", "MoveFailed"))
+                .contains("as it was");
+
+        tenant.sql("insert into rows values (2)");
+        tenant.delete().awaitGone().with("postgres: {backup: null, approve: null}");
+        assertThat(tenant.active().sql(Scenario.ROWS)).containsExactly("1", "2");
+    }
+
+    @Test
+    void aDatabaseThatIsToBeReplacedIsNotUpgraded() {
+        Sample tenant = Sample.on(Rig.shared()).active();
+        tenant.with(
+                "environments: [{name: default, postgres: {restoreFrom: {archive: unknown, replaces: %s}}}]",
+                tenant.clusterUid());
+        assertThat(tenant.with(UPGRADE).apply().await("UpToDate", "ChangeRefused"))
+                .contains("restoreFrom");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"clusterOverlay: {stopDelay: 60}|stopDelay", "backup: {method: volumeSnapshot}|independent"})
+    void aLineageThatCouldNotBeSealedIsNotEnded(String settings, String words) {
+        Sample tenant = Sample.on(Rig.shared()).withClass(settings).active();
+        assertThat(tenant.with(UPGRADE).apply().await("UpToDate", "ChangeRefused"))
+                .contains(words);
+        assertThat(step(tenant)).isNull();
+    }
+}

@@ -1,0 +1,123 @@
+package com.example.tenant.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Sample;
+import com.example.tenant.rig.Writes;
+import com.example.tenant.settings.Image;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Major upgrades, and moves to another bucket. */
+public interface ChangeoverScenarios extends Scenario {
+    String ELSEWHERE =
+            "{backup: {objectStore: {destinationPath: 's3://backups/moved', endpointURL: '%s'}}, approve: {destinationPath: 's3://backups/moved'}}";
+
+    /** pg_upgrade refuses it. */
+    String OBSTACLE = "create table obstacle (function regproc)";
+
+    String NEVER = "postgres: {maintenance: {window: '0 0 29 2 *', duration: 1s}}";
+
+    default Sample upgraded(Sample tenant) {
+        return tenant.with(
+                "postgres: {imageName: '%s', approve: {major: %d}}",
+                platform().laterImage(), new Image(platform().laterImage(), null).major());
+    }
+
+    default Sample moved(Sample tenant) {
+        return tenant.with(
+                "postgres: " + ELSEWHERE,
+                platform().bucket(tenant.name + "-new").endpoint());
+    }
+
+    default void assertRestores(Sample tenant, int archive, int rows) {
+        RestoreDrill drill = drill(
+                tenant,
+                "{archive: %s, query: 'select count(*) = %2$d from rows where n <= %2$d'}",
+                tenant.archiveName(archive),
+                rows);
+        assertThat(Drills.phase(drill)).as(drill.getStatus().message()).isEqualTo(RestoreDrill.Phase.PASSED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UPGRADE, 1", "UPGRADE, 2", "MOVE, 2"})
+    default void aChangeoverKeepsEveryAcknowledgedRowAndBothLineagesRestore(Changeover.Kind kind, int instances) {
+        Sample tenant = sample().withClass("instances: %d", instances).active();
+        tenant.sql(CREATE);
+        String uid = tenant.clusterUid();
+        var writes = new Writes(() -> tenant.connect("default"));
+        int before;
+        try (writes) {
+            before = writes.awaitMore();
+            (kind == Changeover.Kind.UPGRADE ? upgraded(tenant) : moved(tenant)).apply();
+            assertThat(plugin("upgrade", tenant.name, "--timeout", "15m").succeeded())
+                    .contains("backs up to the archive " + tenant.archiveName(1));
+            writes.awaitMore();
+        }
+
+        Integer acknowledged = writes.acknowledged();
+        assertThat(tenant.active().clusterUid()).isEqualTo(uid);
+        assertThat(tenant.sql("select count(*) from rows where n <= " + acknowledged))
+                .containsExactly(acknowledged.toString());
+        assertThat(tenant.archives())
+                .extracting(archive -> archive.getSpec().phase())
+                .containsExactly(TenantArchive.Phase.SEALED, TenantArchive.Phase.LIVE);
+        if (kind == Changeover.Kind.UPGRADE) {
+            assertThat(tenant.cluster().getSpec().getImageName())
+                    .isEqualTo(platform().laterImage());
+            assertThat(tenant.sql("select last_analyze is not null from pg_stat_user_tables where relname = 'rows'"))
+                    .containsExactly("t");
+        } else {
+            assertThat(folder(tenant.newestArchive())).startsWith("moved/");
+        }
+        assertRestores(tenant, 0, before);
+        tenant.delete().awaitGone();
+        assertRestores(tenant, 1, acknowledged);
+    }
+
+    @Test
+    default void whatCannotWorkIsStoppedByItsRehearsal() {
+        Sample tenant = withRow(sample());
+        tenant.sql(OBSTACLE);
+        List<String> started = tenant.sql("select pg_postmaster_start_time()");
+
+        assertThat(upgraded(tenant).apply().await("UpToDate", "RehearsalFailed"))
+                .contains("untouched", "the upgrade failed", "reg*");
+        assertThat(plugin("upgrade", tenant.name).status()).isEqualTo(1);
+
+        platform().bucket(tenant.name + "-new").setReachable(false);
+        moved(tenant)
+                .with("postgres: {imageName: null, approve: {major: null}}")
+                .apply();
+        Eventually.holds(() -> assertThat(tenant.await("UpToDate", "RehearsalFailed"))
+                .contains("s3://backups/moved", "cannot be written"));
+        assertThat(tenant.sql("select pg_postmaster_start_time()")).isEqualTo(started);
+        assertThat(tenant.archives())
+                .singleElement()
+                .matches(archive -> archive.getSpec().phase() == TenantArchive.Phase.LIVE);
+    }
+
+    @Test
+    default void anUpgradeThatFailsAfterItsRehearsalGoesBack() {
+        Sample tenant = withRow(sample());
+        upgraded(tenant).with(NEVER).apply().await("UpToDate", "AwaitingWindow");
+        tenant.sql(OBSTACLE);
+
+        assertThat(tenant.with("postgres: {maintenance: null}").apply().await("UpToDate", "UpgradeFailed"))
+                .contains("as it was", "reg*");
+
+        tenant.sql("insert into rows values (2)");
+        assertThat(tenant.cluster().getSpec().getImageName())
+                .isEqualTo(platform().image());
+        assertThat(tenant.archives().get(0).getSpec().phase()).isEqualTo(TenantArchive.Phase.LIVE);
+        tenant.delete().awaitGone();
+        assertRestores(tenant, 0, 2);
+    }
+}

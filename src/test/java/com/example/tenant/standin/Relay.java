@@ -1,0 +1,72 @@
+package com.example.tenant.standin;
+
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Programs;
+import com.example.tenant.rig.Unchecked;
+import java.io.Closeable;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** A way to a port on loopback that can be cut, so that each test's bucket can go down alone. */
+final class Relay {
+    final int port = Programs.freePort();
+    private final int target;
+    private final Set<Closeable> open = ConcurrentHashMap.newKeySet();
+
+    Relay(int target) {
+        this.target = target;
+    }
+
+    synchronized void connect() {
+        if (open.stream().anyMatch(ServerSocket.class::isInstance)) {
+            return;
+        }
+        // A socket that was just closed can hold the port for a moment.
+        ServerSocket server = Eventually.present(() -> new ServerSocket(port, 50, InetAddress.getLoopbackAddress()));
+        open.add(server);
+        until(
+                () -> {
+                    while (true) {
+                        Socket client = server.accept();
+                        var store = new Socket(InetAddress.getLoopbackAddress(), target);
+                        open.addAll(List.of(client, store));
+                        client.setTcpNoDelay(true);
+                        store.setTcpNoDelay(true);
+                        until(() -> client.getInputStream().transferTo(store.getOutputStream()), client, store);
+                        until(() -> store.getInputStream().transferTo(client.getOutputStream()), client, store);
+                    }
+                },
+                server);
+    }
+
+    synchronized void cut() {
+        List.copyOf(open).forEach(this::close);
+    }
+
+    /** Works on a thread of its own until a socket closes, and then closes them all. */
+    private void until(Callable<?> work, Closeable... sockets) {
+        var thread = new Thread(
+                () -> {
+                    try {
+                        work.call();
+                    } catch (Exception closed) {
+                        // Either end may hang up at any time.
+                    }
+                    Stream.of(sockets).forEach(this::close);
+                },
+                "relay");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private void close(Closeable socket) {
+        open.remove(socket);
+        Unchecked.run(socket::close);
+    }
+}

@@ -1,0 +1,109 @@
+package com.example.tenant.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.rig.LocalStore;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** What every provider must do. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class BucketContract {
+    private static final byte[] TEXT = "rows".getBytes(StandardCharsets.UTF_8);
+
+    /** A store with the buckets "backups" and no other. */
+    abstract StoreConfig config(String bucket, String path);
+
+    /** More than the provider lists at once. */
+    int overOnePage() {
+        return 1001;
+    }
+
+    void fill(Bucket bucket, List<String> keys) {
+        keys.parallelStream().forEach(key -> bucket.write(key, TEXT));
+    }
+
+    private Bucket open(String path) {
+        return LocalStore.open(config("backups", path));
+    }
+
+    private static List<StoredFile> list(Bucket bucket, String folder) {
+        List<StoredFile> files = new ArrayList<>();
+        bucket.list(folder, files::add);
+        return files;
+    }
+
+    @Test
+    void aFileIsWrittenReplacedAndReadUpToALimit() {
+        try (Bucket bucket = open("files")) {
+            assertThat(bucket.read("db/archive.json", 10)).isEmpty();
+            bucket.write("db/archive.json", new byte[1 << 20]);
+            assertThat(bucket.read("db/archive.json", 10).orElseThrow()).hasSize(10);
+            bucket.write("db/archive.json", TEXT);
+            assertThat(bucket.read("db/archive.json", 10)).contains(TEXT);
+            bucket.write("db/empty", new byte[0]);
+            assertThat(bucket.read("db/empty", 10).orElseThrow()).isEmpty();
+        }
+    }
+
+    @Test
+    void aListingHasSizesAndTimesAndNothingOfFoldersThatShareItsPrefix() {
+        try (Bucket outer = open("tree");
+                Bucket bucket = open("tree/acme/")) {
+            Stream.of("acme/db/wals/a", "acme/db/base/1/ä +%b", "acme/db-2/wals/a", "acme/top", "acme-2/db/wals/a")
+                    .forEach(key -> outer.write(key, TEXT));
+            assertThat(list(bucket, "db/"))
+                    .allSatisfy(file -> {
+                        assertThat(file.size()).isEqualTo(TEXT.length);
+                        assertThat(file.modified()).isBetween(Instant.now().minusSeconds(600), Instant.now());
+                    })
+                    .extracting(StoredFile::key)
+                    .containsExactlyInAnyOrder("db/wals/a", "db/base/1/ä +%b");
+            assertThat(BarmanFolder.namesIn(bucket, "")).containsExactly("db", "db-2");
+            assertThat(BarmanFolder.namesIn(bucket, "db/")).containsExactly("base", "wals");
+            assertThat(list(bucket, "none/")).isEmpty();
+            assertThat(BarmanFolder.namesIn(bucket, "none/")).isEmpty();
+        }
+    }
+
+    @Test
+    void listingsGoOnPastTheFirstPage() {
+        try (Bucket bucket = open("pages")) {
+            List<String> keys = IntStream.range(0, overOnePage())
+                    .mapToObj(number -> "many/" + number + "/file")
+                    .toList();
+            fill(bucket, keys);
+            assertThat(list(bucket, "many/").stream().map(StoredFile::key).sorted())
+                    .isEqualTo(keys.stream().sorted().toList());
+            assertThat(BarmanFolder.namesIn(bucket, "many/")).hasSameSizeAs(keys);
+        }
+    }
+
+    @Test
+    void anErasureTakesOneFolderWholeAndNothingThatSharesItsPrefix() {
+        try (Bucket bucket = open("erasure")) {
+            Stream.of("db/archive.json", "db/wals/a", "db/wals/a", "db/base/1/ä +%b", "db-2/wals/a", "db.txt")
+                    .forEach(key -> bucket.write(key, TEXT));
+            assertThat(Eraser.survey(bucket, "db").bytes()).isEqualTo(3L * TEXT.length);
+
+            assertThat(EraserTest.eraseAll(bucket, "db").empty()).isTrue();
+            assertThat(list(bucket, "")).extracting(StoredFile::key).containsExactlyInAnyOrder("db-2/wals/a", "db.txt");
+            bucket.delete(new StoredVersion("db/wals/a", null, 0, Instant.EPOCH, false));
+        }
+    }
+
+    @Test
+    void aMissingBucketIsNotAnEmptyOne() {
+        try (Bucket bucket = LocalStore.open(config("absent", "tenants"))) {
+            assertThatThrownBy(() -> list(bucket, "db/")).hasMessageContaining("the bucket does not exist");
+        }
+    }
+}
