@@ -226,6 +226,12 @@ public final class TenantOperator implements AutoCloseable {
     public void close() {
         probes.setStarted(false);
         sdk.stop();
+        // The SDK leaves this one running, with a thread that wakes every 10 ms and keeps all else from being
+        // collected.
+        sdk.getConfigurationService()
+                .getExecutorServiceManager()
+                .scheduledExecutorService()
+                .shutdownNow();
         queues.close();
         copies.close();
         stores.close();
