@@ -34,6 +34,10 @@ public final class ControlPlane implements AutoCloseable {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
+    /** One for all, since finding the primes takes seconds without the optimizing compiler. */
+    private static final KeyPair TOKEN_KEYS =
+            Unchecked.get(() -> KeyPairGenerator.getInstance("RSA").generateKeyPair());
+
     private final Path folder = Unchecked.get(() -> Files.createTempDirectory("tenant-control-plane"));
     private final int etcdPort = Programs.freePort();
     private final int port = Programs.freePort();
@@ -50,12 +54,12 @@ public final class ControlPlane implements AutoCloseable {
         String adminToken = UUID.randomUUID().toString();
         String cnpgToken = UUID.randomUUID().toString();
         write("tokens.csv", adminToken + ",admin,1,system:masters\n" + cnpgToken + "," + CNPG_USER + ",2\n");
-        KeyPair keys = Unchecked.get(() -> KeyPairGenerator.getInstance("RSA").generateKeyPair());
         write(
                 "sa.key",
                 "-----BEGIN PRIVATE KEY-----\n"
                         + Base64.getMimeEncoder()
-                                .encodeToString(keys.getPrivate().getEncoded()) + "\n-----END PRIVATE KEY-----\n");
+                                .encodeToString(TOKEN_KEYS.getPrivate().getEncoded())
+                        + "\n-----END PRIVATE KEY-----\n");
         kubectl = kubeconfig("kubeconfig", adminToken);
         cnpg = kubeconfig("cnpg.kubeconfig", cnpgToken);
         String client = "http://127.0.0.1:" + etcdPort;
