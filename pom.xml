@@ -577,13 +577,16 @@
         </executions>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <argLine>-XX:TieredStopAtLevel=1 -Xmx3g ${nameService}</argLine>
+          <!-- Without the optimizing compiler the code cache is 48 MiB, which the tests and three cloud SDKs fill. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseParallelGC -Xmx3g -Xmn1g ${nameService}</argLine>
+          <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
           </environmentVariables>
           <properties>
             <configurationParameters>
               junit.jupiter.extensions.autodetection.enabled = true
+              junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
               junit.jupiter.execution.parallel.enabled = true
               junit.jupiter.execution.parallel.mode.default = concurrent
               junit.jupiter.execution.parallel.config.strategy = fixed

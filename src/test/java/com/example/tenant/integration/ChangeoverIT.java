@@ -20,12 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** An upgrade or a move that is interrupted. */
+@Order(1) // Minutes on one thread, which at the end would leave the cores idle.
 class ChangeoverIT {
     private static final String UPGRADE =
             "postgres: {imageName: 'ghcr.io/cloudnative-pg/postgresql:18', approve: {major: 18}}";

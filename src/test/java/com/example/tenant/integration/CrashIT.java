@@ -25,9 +25,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** The operator is stopped after every single write, and a new one takes over each time. */
+@Order(1) // Minutes on one thread, which at the end would leave the cores idle.
 class CrashIT {
     private static List<String> inventory(Sample tenant) {
         return Stream.of(

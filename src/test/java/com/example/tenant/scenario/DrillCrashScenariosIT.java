@@ -7,8 +7,10 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 
 /** The drill crashes against the stand-in, with real PostgreSQL. */
+@Order(1) // Minutes on one thread, which at the end would leave the cores idle.
 class DrillCrashScenariosIT extends DrillCrashScenarios {
     private static Rig rig;
 
