@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -192,9 +192,10 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
     }
 
     private Collection<String> keys(String prefix) {
-        SortedSet<String> keys = new TreeSet<>(
-                written.subMap(prefix, prefix + Character.MAX_VALUE).keySet());
-        keys.addAll(watched.subMap(prefix, prefix + Character.MAX_VALUE).keySet());
+        Set<String> keys = new TreeSet<>();
+        // Not addAll, which counts a sorted set first and then takes so many, whatever has come or gone since.
+        written.subMap(prefix, prefix + Character.MAX_VALUE).keySet().forEach(keys::add);
+        watched.subMap(prefix, prefix + Character.MAX_VALUE).keySet().forEach(keys::add);
         return keys;
     }
 

@@ -13,6 +13,8 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
@@ -118,6 +120,23 @@ class KindCacheTest {
         assertThat(names(cache.of("o"))).containsExactly("stays");
         assertThat(names(cache.of("other"))).containsExactly("moved");
         assertThat(changes).as("the earlier owner hears of it too").endsWith("3", "5");
+    }
+
+    @Test
+    void aListHasWhatStaysWhileOthersComeAndGo() {
+        watch(secret(1, "namespace: a, name: z-stays", ""));
+        Secret passing = secret(2, "namespace: a, name: passing", "");
+        var informer = CompletableFuture.runAsync(
+                () -> IntStream.range(0, 20_000).forEach(i -> {
+                    watch(passing);
+                    cache.remove("a/passing");
+                }),
+                task -> new Thread(task).start());
+
+        while (!informer.isDone()) {
+            assertThat(cache.namesIn("a")).contains("z-stays");
+        }
+        informer.join();
     }
 
     @Test
