@@ -58,10 +58,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
 
     @Override
     public UpdateControl<RestoreDrill> reconcile(RestoreDrill primary, Context<RestoreDrill> context) {
-        RestoreDrill drill = Newest.of(
-                primary,
-                kube.caches()
-                        .get(RestoreDrill.class, null, primary.getMetadata().getName()));
+        RestoreDrill drill = newest(primary);
         Instant now = Instant.now();
         RestoreDrill.Phase phase = Drills.phase(drill);
         Optional<Duration> next = phase == RestoreDrill.Phase.QUEUED
@@ -72,17 +69,20 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
     }
 
     @Override
-    public DeleteControl cleanup(RestoreDrill drill, Context<RestoreDrill> context) {
+    public DeleteControl cleanup(RestoreDrill primary, Context<RestoreDrill> context) {
         // Its status says which namespace it was given.
-        return scratch.afterDrill(Newest.of(
-                        drill,
-                        kube.caches()
-                                .get(
-                                        RestoreDrill.class,
-                                        null,
-                                        drill.getMetadata().getName())))
-                ? DeleteControl.defaultDelete()
-                : DeleteControl.noFinalizerRemoval().rescheduleAfter(POLL);
+        RestoreDrill drill = newest(primary);
+        if (scratch.afterDrill(drill)) {
+            kube.writer().removeFinalizer(drill, MetadataKeys.DRILL_FINALIZER);
+        }
+        return DeleteControl.noFinalizerRemoval().rescheduleAfter(POLL);
+    }
+
+    private RestoreDrill newest(RestoreDrill primary) {
+        return Newest.of(
+                primary,
+                kube.caches()
+                        .get(RestoreDrill.class, null, primary.getMetadata().getName()));
     }
 
     /** One at a time, so that two cannot both take the last place. */

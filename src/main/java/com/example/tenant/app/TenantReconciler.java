@@ -25,7 +25,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -81,34 +80,32 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
     @Override
     public UpdateControl<Tenant> reconcile(Tenant tenant, Context<Tenant> context) {
         UpdateControl<Tenant> control = UpdateControl.noUpdate();
-        return run(tenant).next().map(control::rescheduleAfter).orElse(control);
+        return run(tenant).map(control::rescheduleAfter).orElse(control);
     }
 
     @Override
     public DeleteControl cleanup(Tenant tenant, Context<Tenant> context) {
-        Result result = run(tenant);
-        return result.released()
-                ? DeleteControl.defaultDelete()
-                : DeleteControl.noFinalizerRemoval()
-                        .rescheduleAfter(result.next().orElse(Retries.LONGEST));
+        return DeleteControl.noFinalizerRemoval().rescheduleAfter(run(tenant).orElse(Retries.LONGEST));
     }
 
-    private record Result(boolean released, Optional<Duration> next) {}
-
-    private Result run(Tenant primary) {
+    /** Returns when to look again. */
+    private Optional<Duration> run(Tenant primary) {
         if (Unreadable.isPartial(primary)) {
             reportUnreadable(primary);
-            return new Result(false, Optional.empty());
+            return Optional.empty();
         }
+        return newest(primary).flatMap(this::pass);
+    }
+
+    private Optional<Duration> pass(Tenant tenant) {
         long start = System.nanoTime();
-        var context = new ReconcileContext(newest(primary));
-        var released = new AtomicBoolean();
+        var context = new ReconcileContext(tenant);
         context.attempt(
                 () -> {
                     boolean done = queues.during(context, own -> steps.run(context, own));
-                    released.set(done && context.tenant().isMarkedForDeletion() && !context.failed());
-                    if (!released.get()
-                            && !context.statusWithheld()
+                    if (done && context.tenant().isMarkedForDeletion() && !context.failed()) {
+                        kube.writer().removeFinalizer(context.tenant(), MetadataKeys.FINALIZER);
+                    } else if (!context.statusWithheld()
                             && (!context.stale() || retries.failures(context.name()) >= QUIET_CONFLICTS)) {
                         writeStatus(context);
                     }
@@ -122,21 +119,28 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
         } else {
             retries.reset(context.name());
         }
-        return new Result(
-                released.get(),
-                Optional.ofNullable(context.nextCheck())
-                        .map(time -> Collections.max(List.of(
-                                context.failed() ? Retries.FIRST : Duration.ZERO,
-                                Collections.min(List.of(Duration.ofDays(1), Duration.between(Instant.now(), time)))))));
+        return Optional.ofNullable(context.nextCheck())
+                .map(time -> Collections.max(List.of(
+                        context.failed() ? Retries.FIRST : Duration.ZERO,
+                        Collections.min(List.of(Duration.ofDays(1), Duration.between(Instant.now(), time))))));
     }
 
-    /** The SDK's copy can predate the operator's own last write, and past the point of no return only a live one will do. */
-    private Tenant newest(Tenant primary) {
+    /**
+     * The SDK's copy can predate the operator's own last write. Past the point of no return only a live one will do, and
+     * a deleted Tenant may have gone and left its namespaces' names to a namesake. Empty if it has gone.
+     */
+    private Optional<Tenant> newest(Tenant primary) {
         String name = primary.getMetadata().getName();
-        Tenant newest = Newest.of(primary, kube.caches().get(Tenant.class, null, name));
-        boolean committed = Optionals.orEmpty(TenantStatus.of(newest).removals()).stream()
+        Tenant cached = Newest.of(primary, kube.caches().get(Tenant.class, null, name));
+        boolean committed = Optionals.orEmpty(TenantStatus.of(cached).removals()).stream()
                 .anyMatch(removal -> removal.committedAt() != null);
-        return committed ? Newest.of(newest, kube.live().get(Tenant.class, null, name)) : newest;
+        if (!committed && !cached.isMarkedForDeletion()) {
+            return Optional.of(cached);
+        }
+        return Optional.ofNullable(kube.live().get(Tenant.class, null, name))
+                .filter(live ->
+                        live.getMetadata().getUid().equals(cached.getMetadata().getUid()))
+                .map(live -> Newest.of(cached, live));
     }
 
     /** Nothing may be concluded from a part of a Tenant, so all that it has stays as it is. */

@@ -4,8 +4,10 @@ import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -79,6 +81,32 @@ public record Writer(KubernetesClient client, Caches caches) {
         ObjectNode patch = Json.object();
         patch.putObject("metadata").putNull("ownerReferences");
         patchAsSeen(object, patch);
+    }
+
+    /**
+     * Fails with a conflict if the object has changed since it was seen. The SDK's own way tries again by name, so it
+     * can strip a namesake, and then ignores that one's timers.
+     */
+    public void removeFinalizer(HasMetadata seen, String finalizer) {
+        if (!seen.hasFinalizer(finalizer)) {
+            return;
+        }
+        ObjectMeta meta = seen.getMetadata();
+        Map<String, Object> patch = Map.of(
+                "uid", meta.getUid(),
+                "resourceVersion", meta.getResourceVersion(),
+                "finalizers",
+                        meta.getFinalizers().stream()
+                                .filter(other -> !other.equals(finalizer))
+                                .toList());
+        try {
+            // Past the caches, which would remember an object that has just gone.
+            client.resource(seen).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("metadata", patch)));
+        } catch (KubernetesClientException e) {
+            if (!Clients.isNotFound(e)) {
+                throw e;
+            }
+        }
     }
 
     /** A null value takes the annotation off. */

@@ -2,11 +2,14 @@ package com.example.tenant.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Wiretap;
+import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.standin.Fault;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.Event;
@@ -17,6 +20,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
@@ -73,6 +77,47 @@ class UnreliableApiIT {
                     .containsExactly(TenantArchive.Phase.SEALED, TenantArchive.Phase.LIVE);
             assertThat(failed).hasValueGreaterThan(50);
         }
+    }
+
+    @Test
+    void aTenantThatIsAppliedAgainWhileItsNamesakeIsBeingReleasedKeepsItsFinalizerAndIsServed() {
+        Sample tenant = Sample.on(rig).with("postgres: {enabled: false}");
+        var replaced = new CompletableFuture<String>();
+        try (var tap = new Wiretap(rig.asOperator(), (method, uri) -> {
+            if (method.equals("PATCH")
+                    && uri.getPath().endsWith("/tenants/" + tenant.name)
+                    && !replaced.isDone()
+                    && tenant.tenant().isMarkedForDeletion()) {
+                // As if a first try had got through and only its answer were lost.
+                rig.kubectl().run("patch", "tenant", tenant.name, "--type=merge", "-p", "metadata: {finalizers: null}");
+                rig.kubectl().apply(withFinalizer(tenant));
+                replaced.complete(tenant.tenant().getMetadata().getUid());
+            }
+            return Wiretap.Fate.SENT;
+        })) {
+            rig.startOperator(Map.of(), tap);
+            tenant.active().delete();
+            String uid = Eventually.present(() -> replaced.getNow(null));
+
+            Tenant served = tenant.awaitPhase(TenantStatus.Phase.ACTIVE).tenant();
+
+            assertThat(served.getMetadata().getUid()).isEqualTo(uid);
+            assertThat(served.getFinalizers()).containsExactly(MetadataKeys.FINALIZER);
+            assertThat(served.getMetadata().getManagedFields())
+                    .as("the finalizer was never taken off and put back")
+                    .noneMatch(entry ->
+                            entry.getManager().equals(MetadataKeys.OPERATOR) && entry.getSubresource() == null);
+        }
+    }
+
+    /** As a manifest that was saved from the cluster has it. */
+    private static String withFinalizer(Sample tenant) {
+        return """
+            apiVersion: tenant.example.com/v1
+            kind: Tenant
+            metadata: {name: %1$s, finalizers: [%2$s]}
+            spec: {displayName: Again, namespacePrefix: %1$s, postgres: {enabled: false}}
+            """.formatted(tenant.name, MetadataKeys.FINALIZER);
     }
 
     @Test
