@@ -41,7 +41,7 @@ public final class Clients {
                         // For many small requests, HTTP/2 costs both sides about a sixth more CPU.
                         .withHttp2Disable(true)
                         .build(),
-                new OperatorSerialization(),
+                OperatorSerialization.SHARED,
                 List.of(interceptors));
     }
 

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads answers and watch events with less work than the client would, since the operator gets two for each write. */
 final class OperatorSerialization extends TolerantSerialization {
+    /** One for all clients, since a mapper examines each model anew. */
+    static final OperatorSerialization SHARED = new OperatorSerialization();
+
     private final ObjectMapper mapper;
 
     /** They are half of most objects, and an update that leaves them out keeps them. */
