@@ -183,9 +183,23 @@ public final class ControlPlane implements AutoCloseable {
                         type.getMetadata().getName())
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("/"));
-        var request = java.net.http.HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + etcdPort + "/v3/kv/put"))
-                .POST(java.net.http.HttpRequest.BodyPublishers.ofString(
-                        Json.write(Map.of("key", key.getBytes(StandardCharsets.UTF_8), "value", Json.bytes(object)))))
+        askEtcd("put", Map.of("key", key.getBytes(StandardCharsets.UTF_8), "value", Json.bytes(object)));
+    }
+
+    /** Straight from etcd, since the guard lets nobody delete the archive of a database that is still there. */
+    void dropArchivesOf(String tenant) {
+        String prefix = "/registry/tenant.example.com/tenantarchives/" + tenant;
+        askEtcd(
+                "deleterange",
+                Map.of(
+                        "key", (prefix + "-").getBytes(StandardCharsets.UTF_8),
+                        "range_end", (prefix + ".").getBytes(StandardCharsets.UTF_8)));
+    }
+
+    private void askEtcd(String verb, Map<String, byte[]> body) {
+        var request = java.net.http.HttpRequest.newBuilder(
+                        URI.create("http://127.0.0.1:" + etcdPort + "/v3/kv/" + verb))
+                .POST(java.net.http.HttpRequest.BodyPublishers.ofString(Json.write(body)))
                 .build();
         assertThat(Unchecked.get(() -> HTTP.send(request, HttpResponse.BodyHandlers.ofString()))
                         .body())

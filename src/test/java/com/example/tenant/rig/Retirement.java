@@ -9,15 +9,24 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Takes a test's Tenants off the shared rig, where blocked removals and running databases would slow all later tests. */
-public final class Retirement implements AfterEachCallback {
+public final class Retirement implements BeforeEachCallback, AfterEachCallback {
     private static final ThreadLocal<Set<String>> TENANTS = ThreadLocal.withInitial(HashSet::new);
+    private static final Set<String> LEAVING = ConcurrentHashMap.newKeySet();
 
     static void afterThisTest(String tenant) {
         TENANTS.get().add(tenant);
+    }
+
+    /** What this thread made earlier is a whole class's, and other tests still use it. */
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        TENANTS.remove();
     }
 
     @Override
@@ -34,6 +43,18 @@ public final class Retirement implements AfterEachCallback {
             }
             rig.cnpg().abandon(name);
         }
+        if (LEAVING.addAll(TENANTS.get())) {
+            dropArchivesOfThoseGone(Rig.shared());
+        }
         TENANTS.remove();
+    }
+
+    /** Over etcd 3.4, the API server decodes every archive each time that the gate asks for one tenant's. */
+    private static void dropArchivesOfThoseGone(Rig rig) {
+        for (String name : LEAVING) {
+            if (rig.admin().resources(Tenant.class).withName(name).get() == null && LEAVING.remove(name)) {
+                rig.plane().dropArchivesOf(name);
+            }
+        }
     }
 }
