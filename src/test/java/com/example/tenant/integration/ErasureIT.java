@@ -103,17 +103,6 @@ class ErasureIT {
     @Test
     void eraseAsksForTheNameUsesItsOwnKeysAndNeverCallsADeniedArchiveErased() {
         Platform.Bucket bucket = rig.bucket(tenant.name);
-        String path = tenant.storingIn(bucket)
-                .active()
-                .delete()
-                .awaitGone()
-                .newestArchive()
-                .serverName();
-        Plugin unconfirmed = Plugin.on(rig.kubectl(), "yes\n", "archive", "erase", tenant.name);
-        unconfirmed.failedWith("not confirmed");
-        assertThat(unconfirmed.out()).contains("loses, for good", path);
-        assertThat(tenant.newestArchive().eraseAfter()).isNull();
-
         Consumer<String> erasureKey = key -> rig.kubectl()
                 .run(
                         "patch",
@@ -123,7 +112,14 @@ class ErasureIT {
                         "tenant-system",
                         "-p",
                         "stringData: {erasure.KEY: " + key + "}");
+        tenant.storingIn(bucket).applyClass();
         erasureKey.accept("wrong-key");
+        String path = tenant.active().delete().awaitGone().newestArchive().serverName();
+        Plugin unconfirmed = Plugin.on(rig.kubectl(), "yes\n", "archive", "erase", tenant.name);
+        unconfirmed.failedWith("not confirmed");
+        assertThat(unconfirmed.out()).contains("loses, for good", path);
+        assertThat(tenant.newestArchive().eraseAfter()).isNull();
+
         Plugin denied = Plugin.on(rig.kubectl(), tenant.name + "\n", "archive", "erase", tenant.name);
         assertThat(denied.status()).as(denied.toString()).isOne();
         assertThat(denied.out()).contains("not erased", "denied access").doesNotContain("wrong-key");

@@ -137,7 +137,7 @@ class RestoreSourceIT {
                 .active()
                 .delete()
                 .awaitGone();
-        tenant.withClass("storage: {size: 1Gi}").active();
+        tenant.withAnotherClass("storage: {size: 1Gi}").active();
         assertThat(tenant.all(PersistentVolumeClaim.class)
                         .get(0)
                         .getSpec()

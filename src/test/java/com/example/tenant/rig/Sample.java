@@ -54,6 +54,7 @@ public final class Sample {
     public final String name;
     private final Platform platform;
     private final KubernetesClient admin;
+    private String className;
     private ObjectNode classSpec;
     private ObjectNode spec;
 
@@ -61,6 +62,7 @@ public final class Sample {
         this.platform = platform;
         this.admin = platform.admin();
         this.name = name;
+        this.className = name;
         this.classSpec = classSpec;
         this.spec = spec;
     }
@@ -118,6 +120,12 @@ public final class Sample {
         return this;
     }
 
+    /** For what a new database takes for good. After an edit, the operator might see the Tenant before the class. */
+    public Sample withAnotherClass(String yaml) {
+        className += "-next";
+        return withClass(yaml).with("postgres: {className: %s}", className);
+    }
+
     /** Merges YAML over the Tenant's spec; a null takes a field out. Nothing is sent until {@link #apply}. */
     public Sample with(String yaml, Object... arguments) {
         spec = withoutNulls(Json.merge(spec, yaml(yaml.formatted(arguments))));
@@ -156,12 +164,12 @@ public final class Sample {
                 == null) {
             credentials(Platform.Bucket.SECRET_KEY);
         }
-        put(resource("PostgresClass", classSpec));
+        put(resource("PostgresClass", className, classSpec));
         return this;
     }
 
     public Sample applyTenant() {
-        put(resource("Tenant", spec));
+        put(resource("Tenant", name, spec));
         return this;
     }
 
@@ -169,7 +177,7 @@ public final class Sample {
         return applyClass().applyTenant();
     }
 
-    private GenericKubernetesResource resource(String kind, ObjectNode body) {
+    private static GenericKubernetesResource resource(String kind, String name, ObjectNode body) {
         return Json.as(
                 Map.of(
                         "apiVersion",

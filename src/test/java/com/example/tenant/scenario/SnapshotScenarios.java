@@ -48,7 +48,7 @@ public interface SnapshotScenarios extends Scenario {
                 .extracting(Seal.Snapshot::className)
                 .containsExactly(tenant.name);
         platform().kubectl().run("delete", "volumesnapshotclass", tenant.name);
-        assertThat(tenant.withClass("backup: {method: plugin, volumeSnapshot: null}")
+        assertThat(tenant.withAnotherClass("backup: {method: plugin, volumeSnapshot: null}")
                         .active()
                         .sql(ROWS))
                 .containsExactly("1");

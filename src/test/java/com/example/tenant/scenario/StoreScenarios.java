@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
@@ -142,7 +143,7 @@ public interface StoreScenarios extends Scenario {
 
         assertThat(tenant.apply().await("DatabaseReady", "UnknownBackups")).contains("archive discover " + tenant.name);
         assertThat(tenant.cluster()).isNull();
-        tenant.withClass("onExistingArchive: Hold").applyClass();
+        tenant.withAnotherClass("onExistingArchive: Hold").apply().awaitPhase(TenantStatus.Phase.DEGRADED);
         assertThat(succeeds(
                         "archive",
                         "discover",
