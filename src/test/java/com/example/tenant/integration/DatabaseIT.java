@@ -133,9 +133,13 @@ class DatabaseIT {
                         "{\"status\": {\"phase\": \"failed\", \"error\": \"plugin not available\"}}");
         assertThat(tenant.await("BackupHealthy", "BackupFailed")).contains("plugin not available");
         rig.cnpg().mend(tenant.namespace());
-        tenant.all(Backup.class).stream()
-                .filter(backup -> BackupFacts.of(backup, List.of()).running())
-                .forEach(backup -> rig.admin().resource(backup).delete());
+        // A retry that the stand-in took up just before would hang too, and may not show that yet.
+        Eventually.holds(() -> {
+            tenant.all(Backup.class).stream()
+                    .filter(backup -> BackupFacts.of(backup, List.of()).running())
+                    .forEach(backup -> rig.admin().resource(backup).delete());
+            assertThat(tenant.condition("Ready")).isEqualTo("True");
+        });
         tenant.awaitPhase(TenantStatus.Phase.ACTIVE);
 
         rig.cnpg().fail(tenant.namespace(), Fault.ARCHIVING_FAILS);

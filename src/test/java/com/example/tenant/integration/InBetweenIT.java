@@ -34,13 +34,13 @@ class InBetweenIT {
                 .with("{adminUsers: [stays, comes], environments: [{name: other, postgres: {enabled: false}}]}")
                 .apply()
                 .awaitBlocked("InProgress");
-        assertThat(tenant.all(RoleBinding.class))
+        Eventually.holds(() -> assertThat(tenant.all(RoleBinding.class))
                 .flatExtracting(RoleBinding::getSubjects)
                 .extracting(Subject::getName)
-                .containsExactly("stays");
-        assertThat(tenant.status().postgres())
+                .containsExactly("stays"));
+        Eventually.holds(() -> assertThat(tenant.status().postgres())
                 .extracting(TenantStatus.DatabaseInfo::namespace)
-                .containsExactly(tenant.namespace());
+                .containsExactly(tenant.namespace()));
     }
 
     @ParameterizedTest

@@ -174,7 +174,7 @@ class IndependenceIT {
         tenant.with("{adminUsers: [comes], deletion: null}").apply();
         assertThat(tenant.awaitBlocked("EvidenceUnavailable")).contains(MetadataKeys.DELETION);
         Eventually.holds(() -> assertThat(tenant.subjects("other")).containsExactly("comes"));
-        assertThat(tenant.subjects("default")).isEmpty();
+        Eventually.holds(() -> assertThat(tenant.subjects("default")).isEmpty());
         tenant.assertVolumeSurvives();
     }
 }

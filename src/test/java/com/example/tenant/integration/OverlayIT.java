@@ -225,7 +225,8 @@ class OverlayIT {
         tenant.awaitPhase(TenantStatus.Phase.ACTIVE);
         Eventually.holds(
                 () -> assertThat(tenant.child(Secret.class, "db-origin").get()).isNull());
-        assertThat(spec().toString() + policy.get()).doesNotContain("old.example.com", "5433", "\"import\"");
+        Eventually.holds(() ->
+                assertThat(spec().toString() + policy.get()).doesNotContain("old.example.com", "5433", "\"import\""));
         assertThat(Json.write(tenant.child(ObjectStore.class, "db").require().getSpec()))
                 .contains("when_required");
 

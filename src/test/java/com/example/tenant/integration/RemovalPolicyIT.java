@@ -39,7 +39,7 @@ class RemovalPolicyIT {
                 "environments: [{name: default, deletion: {gracePeriod: %s}}, {name: other, postgres: {enabled: false}}]";
         String one = "environments: [{name: other, postgres: {enabled: false}}]";
         tenant.with(both, "1h").active().with(one).apply();
-        assertThat(tenant.awaitBlocked("InProgress")).contains("until the grace period ends");
+        Eventually.holds(() -> assertThat(tenant.awaitBlocked("InProgress")).contains("until the grace period ends"));
         assertThat(tenant.all(Backup.class)).hasSize(1);
 
         assertThat(tenant.with(both, "2s").active().status().removals()).isNull();

@@ -203,7 +203,7 @@ class SelfServiceIT {
                 .apply()
                 .awaitNamespaceGone("pr");
         tenant.with("adminUsers: [lead]").active();
-        assertThat(tenant.status().namespaces()).containsExactly(tenant.namespace());
+        Eventually.holds(() -> assertThat(tenant.status().namespaces()).containsExactly(tenant.namespace()));
         assertThat(rig.admin().namespaces().withName(tenant.namespace("pr")).get())
                 .isNull();
         assertThat(tenant.events()).extracting(Event::getReason).contains("EnvironmentExpired");
