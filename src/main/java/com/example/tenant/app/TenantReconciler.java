@@ -11,6 +11,7 @@ import com.example.tenant.status.StatusReport;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -94,7 +95,18 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
             reportUnreadable(primary);
             return Optional.empty();
         }
-        return newest(primary).flatMap(this::pass);
+        String name = primary.getMetadata().getName();
+        try {
+            return newest(primary).flatMap(this::pass);
+        } catch (KubernetesClientException notRead) {
+            logRetry(name, Messages.cause(notRead));
+            telemetry.reconciled(Duration.ZERO, true);
+            return Optional.of(retries.afterFailure(name));
+        }
+    }
+
+    private static void logRetry(String tenant, String cause) {
+        LOG.info("Tenant {} will be tried again: {}", tenant, Messages.printable(cause));
     }
 
     private Optional<Duration> pass(Tenant tenant) {
@@ -110,8 +122,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
                         writeStatus(context);
                     }
                 },
-                problem -> LOG.info(
-                        "Tenant {} will be tried again: {}", context.name(), Messages.printable(problem.getMessage())));
+                problem -> logRetry(context.name(), problem.getMessage()));
         telemetry.reconciled(Duration.ofNanos(System.nanoTime() - start), context.failed());
         context.recheckAt(context.waits().nextDeadline());
         if (context.failed()) {
