@@ -54,8 +54,15 @@ public final class LogCauses {
             return Optional.of(postgres);
         }
         String message = entry.path("msg").asText();
-        if (message.matches(".*(ERROR|FATAL):.*")) {
-            return Optional.of(message.replaceFirst(".*(ERROR|FATAL): *", ""));
+        // Some commands' own words are logged apart. Those of pruning are left out, since its failure stops nothing.
+        String stderr = message.endsWith("barman-cloud-backup-delete")
+                ? ""
+                : entry.path("stderr").asText();
+        Optional<String> error = Stream.concat(Stream.of(message), stderr.lines())
+                .filter(text -> text.matches(".*(ERROR|FATAL):.*"))
+                .findFirst();
+        if (error.isPresent()) {
+            return Optional.of(error.get().replaceFirst(".*(ERROR|FATAL): *", ""));
         }
         if (entry.path("logger").asText().equals("pg_upgrade")
                 && message.matches("Checking .* fatal|Your installation .*")) {

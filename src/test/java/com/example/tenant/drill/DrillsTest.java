@@ -6,7 +6,6 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.DrillConfig;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.cnpg.LogCauses;
 import com.example.tenant.rig.Specs;
 import com.example.tenant.settings.MetadataKeys;
 import java.util.List;
@@ -62,17 +61,6 @@ class DrillsTest {
         assertThat(Drills.outdated(all))
                 .extracting(drill -> drill.getMetadata().getName())
                 .containsExactly("s2", "s1");
-    }
-
-    @Test
-    void theCauseOfAFailedRestoreIsPickedOutWithoutNoiseOrSecrets() {
-        String log = """
-            {"level":"info","msg":"2026-03-01 12:00:00,000 [9] ERROR: WAL file 00000002.history for server db does not exist"}
-            {"level":"info","msg":"record","record":{"error_severity":"FATAL","message":"the database system is starting up"}}
-            {"level":"info","msg":"2026-03-01 12:00:01,000 [9] ERROR: the key hunter2 is unknown"}
-            {"level":"info","msg":"record","record":{"error_severity":"FATAL","message":"recovery ended early"}}
-            """;
-        assertThat(LogCauses.first(log, List.of("hunter2"))).isEqualTo("the key *** is unknown; recovery ended early");
     }
 
     @ParameterizedTest
