@@ -88,7 +88,8 @@ final class RealCluster implements Platform, AutoCloseable {
         }
         kubectl.installWithoutDeployment();
         Kubectl account = kubectl.as("tenant-system", "tenant-operator", Path.of("target/e2e-operator.kubeconfig"));
-        var own = new InProcessOperator(() -> account, Map.of("ERASURE_WARNING", "5s"));
+        var own = new InProcessOperator(
+                () -> account, Map.of("ERASURE_WARNING", "5s", "DNS_CIDRS", setting("E2E_DNS_CIDRS", "")));
         own.start(Map.of());
         return own;
     }
