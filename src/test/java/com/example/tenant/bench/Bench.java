@@ -48,7 +48,10 @@ public final class Bench {
 
     private static Onboarding onboard(int tenants, boolean databases) {
         try (var fleet = new Fleet()) {
-            return Onboarding.of(fleet.startOperator(), scaled(tenants), databases);
+            Onboarding run = Onboarding.of(fleet.startOperator(), scaled(tenants), databases);
+            // Lets a profiler write its file.
+            fleet.stopOperator();
+            return run;
         }
     }
 
@@ -59,8 +62,8 @@ public final class Bench {
                     "Growth: %,d tenants of 3 namespaces, no databases".formatted(run.tenants()),
                     "no faster than the count",
                     "%s, %d ms for each tenant; %d MiB live",
-                    run.time(),
-                    run.time().toMillis() / run.tenants(),
+                    run.effort().time(),
+                    run.effort().time().toMillis() / run.tenants(),
                     run.heap());
             if (tenants == 1000) {
                 run.report(table, "at most 1.5 times the floor");

@@ -220,7 +220,9 @@ final class Fleet implements AutoCloseable {
     }
 
     Duration operatorCpu() {
-        return operator.info().totalCpuDuration().orElseThrow();
+        return operator == null
+                ? Duration.ZERO
+                : operator.info().totalCpuDuration().orElseThrow();
     }
 
     private static String find(String text, String line) {

@@ -4,9 +4,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
-/** What onboarding 200 tenants without databases costs the operator, its own start included. */
-record Footprint(Duration cpu, long resident) {
+/** What onboarding 200 tenants without databases costs the operator, its own start included, and then as many more. */
+record Footprint(Duration cpu, long resident, Duration controlPlane, Duration warmCpu) {
     private static final int RUNS = Integer.getInteger("runs", 3);
 
     /** {@code baseline} is a built checkout of the release to compare with, or empty. The two take turns. */
@@ -27,8 +28,14 @@ record Footprint(Duration cpu, long resident) {
 
     private static Footprint of(Path checkout, int tenants) {
         try (var fleet = new Fleet()) {
-            fleet.running(checkout).startOperator().onboard(tenants, Fleet.THREE, false);
-            var footprint = new Footprint(fleet.operatorCpu(), fleet.mebibytes("VmRSS"));
+            Runnable onboard = () -> fleet.onboard(tenants, Fleet.THREE, false);
+            fleet.running(checkout).startOperator();
+            Duration controlPlane = Effort.of(fleet, onboard).controlPlane();
+            var footprint = new Footprint(
+                    fleet.operatorCpu(),
+                    fleet.mebibytes("VmRSS"),
+                    controlPlane,
+                    Effort.of(fleet, onboard).operator());
             // Lets a profiler write its file.
             fleet.stopOperator();
             return footprint;
@@ -40,14 +47,21 @@ record Footprint(Duration cpu, long resident) {
                 "CPU from a cold start until %d tenants of 3 are onboarded%s".formatted(tenants, whose),
                 "11 s, and a third below 0.1.0",
                 "%s s",
-                runs.stream()
-                        .map(run -> run.cpu().toMillis() / 100 / 10.0)
-                        .sorted()
-                        .toList());
+                seconds(runs, Footprint::cpu));
+        table.row("The control plane's CPU meanwhile" + whose, "", "%s s", seconds(runs, Footprint::controlPlane));
+        table.row("CPU for as many more, once warm" + whose, "", "%s s", seconds(runs, Footprint::warmCpu));
         table.row(
                 "Resident memory afterwards" + whose,
                 "160 MiB",
                 "%s MiB",
-                runs.stream().map(Footprint::resident).sorted().toList());
+                runs.stream().map(Footprint::resident).toList());
+    }
+
+    /** In the order of the runs, since a machine's speed drifts and the rows are read against each other. */
+    private static List<Double> seconds(List<Footprint> runs, Function<Footprint, Duration> measure) {
+        return runs.stream()
+                .map(measure)
+                .map(cpu -> cpu.toMillis() / 100 / 10.0)
+                .toList();
     }
 }

@@ -4,13 +4,12 @@ import com.example.tenant.rig.Kubectl;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /** How long the operator takes over many new tenants, against a plain client that creates the same objects. */
-record Onboarding(
-        int tenants, boolean databases, Duration time, Duration cpu, long requests, long heap, List<JsonNode> objects) {
+record Onboarding(int tenants, boolean databases, Effort effort, long requests, long heap, List<JsonNode> objects) {
     /** In the order in which they can be created. */
     private static final String KINDS =
             "namespaces,rolebindings,resourcequotas,limitranges,networkpolicies,tenantarchives,"
@@ -18,15 +17,12 @@ record Onboarding(
 
     static Onboarding of(Fleet fleet, int tenants, boolean databases) {
         RequestCounter.Counts mark = fleet.requests.now();
-        Duration before = fleet.operatorCpu();
-        Duration time = fleet.onboard(tenants, Fleet.THREE, databases);
-        Duration cpu = fleet.operatorCpu().minus(before);
+        Effort effort = Effort.of(fleet, () -> fleet.onboard(tenants, Fleet.THREE, databases));
         fleet.awaitQuiet();
         return new Onboarding(
                 tenants,
                 databases,
-                time,
-                cpu,
+                effort,
                 fleet.requests.since(mark).all(),
                 fleet.liveHeapMebibytes(),
                 objectsOfFirst(fleet));
@@ -49,35 +45,42 @@ record Onboarding(
         return objects;
     }
 
-    Duration floor() {
+    Effort floor() {
         try (var fresh = new Fleet()) {
             List<String> paths = objects.stream().map(PlainClient::pathOf).toList();
             List<String> bodies = objects.stream().map(JsonNode::toString).toList();
             String first = Fleet.name(0);
-            long start = System.nanoTime();
-            fresh.plain.inParallel(tenants, number -> {
+            IntConsumer createTenant = number -> {
                 String name = Fleet.name(number);
                 for (int i = 0; i < paths.size(); i++) {
                     fresh.plain.create(
                             paths.get(i).replace(first, name), bodies.get(i).replace(first, name));
                 }
-            });
-            return Duration.ofNanos(System.nanoTime() - start);
+            };
+            return Effort.of(fresh, () -> fresh.plain.inParallel(tenants, createTenant));
         }
     }
 
     void report(Table table, String target) {
         String what = "%,d tenants of 3 namespaces, %s"
                 .formatted(tenants, databases ? "each with a database" : "no databases");
-        Duration floor = floor();
+        Effort floor = floor();
         table.row(
                 "Onboarding " + what,
                 target,
-                "%.2f times the floor (%s against %s; the operator used %s of CPU)",
-                time.toMillis() / (double) floor.toMillis(),
-                time,
-                floor,
-                cpu);
+                "%.2f times the floor (%s against %s)",
+                effort.time().toMillis() / (double) floor.time().toMillis(),
+                effort.time(),
+                floor.time());
+        table.row(
+                "CPU meanwhile",
+                "",
+                "operator %s, control plane %s, benchmark %s; for the floor, control plane %s, benchmark %s",
+                effort.operator(),
+                effort.controlPlane(),
+                effort.benchmark(),
+                floor.controlPlane(),
+                floor.benchmark());
         table.row(
                 "Requests for each object created, " + what,
                 "at most 1.6",

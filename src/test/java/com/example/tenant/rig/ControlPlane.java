@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -216,6 +217,14 @@ public final class ControlPlane implements AutoCloseable {
 
     public KubernetesClient admin() {
         return admin;
+    }
+
+    /** What the API server, etcd and the controllers have used so far. */
+    public Duration cpu() {
+        return Stream.of(controllers, apiServer, etcd)
+                .filter(Objects::nonNull)
+                .map(process -> process.info().totalCpuDuration().orElseThrow())
+                .reduce(Duration.ZERO, Duration::plus);
     }
 
     public Path folder() {
