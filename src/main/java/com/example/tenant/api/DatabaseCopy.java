@@ -9,6 +9,7 @@ import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 @Group(Api.GROUP)
 @Version(Api.VERSION)
+@Plural("databasecopies")
 @JsonClassDescription("A disposable copy of its namespace's own database, beside the original. Namespaced.")
 @ValidationRule(
         value = "self.?spec.?targetTime.hasValue() == oldSelf.?spec.?targetTime.hasValue()",

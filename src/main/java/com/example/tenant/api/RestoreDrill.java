@@ -9,6 +9,7 @@ import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 @Group(Api.GROUP)
 @Version(Api.VERSION)
+@Plural("restoredrills")
 @JsonClassDescription("One rehearsed restore of an archive into a scratch namespace, and its result.")
 @ValidationRule(value = "has(self.spec)", message = "write a spec that names an archive")
 @AdditionalPrinterColumn(name = "Archive", jsonPath = ".spec.archive")

@@ -5,11 +5,13 @@ import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 
 @Group(Api.GROUP)
 @Version(Api.VERSION)
+@Plural("tenants")
 @ShortNames("tn")
 @JsonClassDescription("One customer's namespaces, access, quota, network rules, autoscaling and databases.")
 @ValidationRule(

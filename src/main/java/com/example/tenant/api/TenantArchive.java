@@ -8,12 +8,14 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Group(Api.GROUP)
 @Version(Api.VERSION)
+@Plural("tenantarchives")
 @JsonClassDescription(
         "Where the backups of one life of one database are. It outlives the database, and works on another cluster.")
 @ValidationRule(value = "has(self.spec)", message = "an archive needs its spec: apply it as it was exported")

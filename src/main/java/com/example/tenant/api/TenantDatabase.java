@@ -10,12 +10,14 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Group(Api.GROUP)
 @Version(Api.VERSION)
+@Plural("tenantdatabases")
 @JsonClassDescription("What a tenant's own people may know of their database. Namespaced. Only the operator writes it.")
 @AdditionalPrinterColumn(name = "Health", jsonPath = ".status.health")
 @AdditionalPrinterColumn(name = "Backups", jsonPath = ".status.backups")
