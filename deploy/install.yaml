@@ -10704,7 +10704,7 @@ spec:
             - {name: ERASURE_WARNING, value: "72h"}
             - {name: INGRESS_NAMESPACES, value: ""}
             - {name: INSPECTION_INTERVAL, value: "6h"}
-            - {name: JAVA_TOOL_OPTIONS, value: "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData -Xms40m -XX:NewRatio=4 -XX:MinHeapFreeRatio=20 -XX:MarkSweepDeadRatio=0 -XX:MetaspaceSize=64m -XX:CompileThresholdScaling=5"}
+            - {name: JAVA_TOOL_OPTIONS, value: "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData -Xms40m -XX:NewRatio=4 -XX:MinHeapFreeRatio=20 -XX:MarkSweepDeadRatio=0 -XX:MetaspaceSize=64m"}
             - {name: LEADER_ELECTION, value: "true"}
             - {name: LOG_FORMAT, value: "json"}
             - {name: MALLOC_ARENA_MAX, value: "2"}

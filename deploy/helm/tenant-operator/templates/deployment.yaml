@@ -25,7 +25,7 @@
   "ERASURE_WARNING" ((.Values.erasure).warning | default "")
   "VOLUME_CHECK_INTERVAL" ((.Values.volumes).checkInterval | default "")
   "STORE_TIMEOUT" ((.Values.inspection).timeout | default "")
-  "JAVA_TOOL_OPTIONS" "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData -Xms40m -XX:NewRatio=4 -XX:MinHeapFreeRatio=20 -XX:MarkSweepDeadRatio=0 -XX:MetaspaceSize=64m -XX:CompileThresholdScaling=5"
+  "JAVA_TOOL_OPTIONS" "-XX:MaxRAMPercentage=65 -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData -Xms40m -XX:NewRatio=4 -XX:MinHeapFreeRatio=20 -XX:MarkSweepDeadRatio=0 -XX:MetaspaceSize=64m"
   "MALLOC_ARENA_MAX" "2"
 -}}
 apiVersion: apps/v1
