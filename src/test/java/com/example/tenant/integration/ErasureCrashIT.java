@@ -34,8 +34,9 @@ class ErasureCrashIT {
             // Enough for several batches, between which an operator is stopped too.
             String folder = "tenants/" + tenant.name + "/default/"
                     + tenant.newestArchive().serverName();
-            bucket.shell("mkdir " + folder + "/wals/stray; cd " + folder + "/wals/stray; seq " + (Eraser.BATCH + 100)
-                    + " | xargs touch");
+            // In small folders, since rclone reads a file's folder again for each deletion.
+            bucket.shell("cd %s/wals; for n in $(seq %d); do mkdir stray$n; (cd stray$n; touch $(seq 25)); done"
+                    .formatted(folder, (Eraser.BATCH + 100) / 25));
             long files = bucket.shell("find . -type f").lines().count();
 
             tenant.editArchive(0, "{eraseAfter: '2020-01-01T00:00:00Z'}");
@@ -48,7 +49,7 @@ class ErasureCrashIT {
                     .isEmpty();
             assertThat(rig.admin().persistentVolumes().list().getItems()).isEmpty();
             Erasure erasure = tenant.newestArchive().erasure();
-            assertThat(erasure.files()).isEqualTo(files);
+            assertThat(erasure.files()).isEqualTo(files).isGreaterThan(Eraser.BATCH);
             assertThat(erasure.snapshots()).contains(seal.snapshots().get(0).handle());
             assertThat(erasure.volumes()).isEqualTo(seal.retainedVolumes()).isNotEmpty();
             assertThat(crashes.writes()).hasSizeGreaterThan(6);
