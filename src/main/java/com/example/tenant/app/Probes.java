@@ -1,23 +1,23 @@
 package com.example.tenant.app;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** What /readyz and /healthz answer: empty while all is well, else the cause. */
 final class Probes {
+    /** The client renews each watch every five to ten minutes, and is without it for a second or more. */
+    private static final Duration LONGEST_RENEWAL = Duration.ofSeconds(10);
     /** Longer than an API server takes to restart, after which watches mend by themselves. */
     static final Duration LONGEST_WITHOUT_WATCH = Duration.ofMinutes(3);
 
     private final Supplier<List<String>> deadWatches;
+    private final Map<String, Instant> deadSince = new TreeMap<>();
     private boolean started;
-    private @Nullable Instant deadSince;
 
     Probes(Supplier<List<String>> deadWatches) {
         this.deadWatches = deadWatches;
@@ -28,17 +28,23 @@ final class Probes {
     }
 
     synchronized Optional<String> unready(Instant now) {
-        if (!started) {
-            return Optional.of("the caches are still being filled");
-        }
-        List<String> dead = deadWatches.get();
-        deadSince = dead.isEmpty() ? null : requireNonNullElse(deadSince, now);
-        return dead.isEmpty()
-                ? Optional.empty()
-                : Optional.of("these watches are down: " + String.join(", ", new TreeSet<>(dead)));
+        return started ? deadFor(LONGEST_RENEWAL, now) : Optional.of("the caches are still being filled");
     }
 
     synchronized Optional<String> unhealthy(Instant now) {
-        return unready(now).filter(cause -> deadSince != null && now.isAfter(deadSince.plus(LONGEST_WITHOUT_WATCH)));
+        return started ? deadFor(LONGEST_WITHOUT_WATCH, now) : Optional.empty();
+    }
+
+    private Optional<String> deadFor(Duration limit, Instant now) {
+        List<String> dead = deadWatches.get();
+        deadSince.keySet().retainAll(dead);
+        dead.forEach(watch -> deadSince.putIfAbsent(watch, now));
+        List<String> overdue = deadSince.entrySet().stream()
+                .filter(since -> now.isAfter(since.getValue().plus(limit)))
+                .map(Map.Entry::getKey)
+                .toList();
+        return overdue.isEmpty()
+                ? Optional.empty()
+                : Optional.of("these watches are down: " + String.join(", ", overdue));
     }
 }

@@ -12,6 +12,26 @@ import org.junit.jupiter.api.Test;
 
 class ProbesTest {
     @Test
+    void watchesThatAreRenewedInTurnLeaveItReadyAndOneThatStaysDeadDoesNot() {
+        List<String> dead = new ArrayList<>();
+        var probes = new Probes(() -> dead);
+        assertThat(probes.unready(Instant.EPOCH)).contains("the caches are still being filled");
+        probes.setStarted(true);
+        Instant now = Instant.EPOCH;
+        for (String renewed : List.of("Secret", "Backup", "Cluster", "Secret", "Backup")) {
+            dead.clear();
+            dead.add(renewed);
+            now = now.plusSeconds(5);
+            assertThat(probes.unready(now)).as(renewed).isEmpty();
+        }
+        dead.add("Cluster");
+        assertThat(probes.unready(now.plusSeconds(10))).isEmpty();
+        assertThat(probes.unready(now.plusSeconds(15))).contains("these watches are down: Backup");
+        dead.remove("Backup");
+        assertThat(probes.unready(now.plusSeconds(16))).isEmpty();
+    }
+
+    @Test
     void aWatchThatStaysDeadFailsLivenessAndOneThatMendsDoesNot() {
         List<String> dead = new ArrayList<>(List.of("PostgresClass"));
         var probes = new Probes(() -> dead);
