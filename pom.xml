@@ -5,7 +5,7 @@
 
   <groupId>com.example.tenant</groupId>
   <artifactId>tenant-operator</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>Tenant Operator</name>
   <description>Kubernetes tenants with CloudNativePG databases that are never removed without a backup</description>
 

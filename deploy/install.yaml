@@ -10684,7 +10684,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: operator
-          image: "tenant-operator:0.2.0"
+          image: "tenant-operator:0.3.0"
           imagePullPolicy: IfNotPresent
           env:
             - {name: ALLOWED_CLUSTER_ROLES, value: ""}

@@ -2,6 +2,6 @@ apiVersion: v2
 name: tenant-operator
 description: Kubernetes tenants with CloudNativePG databases that are never removed without a backup
 type: application
-version: 0.2.0
-appVersion: 0.2.0
+version: 0.3.0
+appVersion: 0.3.0
 kubeVersion: ">=1.30.0-0"
