@@ -10,6 +10,9 @@
     <file>
       <source>README.md</source>
     </file>
+    <file>
+      <source>CHANGELOG.md</source>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -106,6 +106,8 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                           properties:
                             backupID: {type: string}
+                            targetLSN: {type: string}
+                            targetTLI: {type: string}
                             targetTime: {type: string}
                         volumeSnapshots:
                           type: object

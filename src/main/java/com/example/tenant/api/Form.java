@@ -44,6 +44,8 @@ public enum Form {
     HOST(253, "^[-A-Za-z0-9.:]+$", null),
     SUBJECT(253, "^[^\\x00-\\x1f]+$", null),
     UID(36, "^[-0-9a-f]{36}$", null),
+    WAL_SEGMENT(24, "^[0-9A-F]{24}$", null),
+    LSN(17, "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$", null),
     DISPLAY_NAME(63, null, null),
     LONG(Api.MAX_MESSAGE, null, null),
     /** CNPG keeps a whole backup label or Cluster manifest in an annotation. */

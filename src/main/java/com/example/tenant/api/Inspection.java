@@ -80,6 +80,10 @@ public record Inspection(
             @Nullable
             String lateWAL) {
 
+        public Contents withRanges(List<Range> changed) {
+            return new Contents(readAt, changed, baseBackups, bytes, problems, needsBackup, lastWAL, lateWAL);
+        }
+
         public Optional<BaseBackup> baseBackup(@Nullable String id) {
             return baseBackups.stream().filter(base -> base.id().equals(id)).findFirst();
         }
@@ -96,7 +100,31 @@ public record Inspection(
             String backupID,
 
             @JsonPropertyDescription("True if it reaches the newest WAL, false if it ends at a gap.") @Required
-            boolean latest) {}
+            boolean latest,
+
+            @JsonPropertyDescription("Its last WAL segment.") @Nullable
+            String lastWAL,
+
+            @JsonPropertyDescription(
+                    "The last record in that segment, which a restore must reach. It is read when a restore asks for it.")
+            @Nullable
+            WalPosition end,
+
+            @JsonPropertyDescription("Why that segment cannot be replayed.") @Text(Form.LONG) @Nullable
+            String endProblem,
+
+            @JsonPropertyDescription("True if the store has the history file of that segment's timeline.") @Nullable
+            Boolean historyStored) {
+
+        /** Whether a restore knows where this range ends, or that it cannot get there. */
+        public boolean endWasRead() {
+            return lastWAL == null || end != null || endProblem != null;
+        }
+
+        public Range withEnd(@Nullable WalPosition position, @Nullable String problem) {
+            return new Range(from, until, backupID, latest, lastWAL, position, problem, historyStored);
+        }
+    }
 
     public record BaseBackup(
             @JsonPropertyDescription("Its ID in the store, or its snapshot's name.") @Required

@@ -64,7 +64,12 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             String keepFor,
 
             @JsonPropertyDescription("A later major version that the copy is upgraded to before the check.") @Nullable
-            Upgrade upgrade) {
+            Upgrade upgrade,
+
+            @JsonPropertyDescription(
+                    "Where the database ended, for an archive whose seal does not say so yet. The restore must reach it.")
+            @Nullable
+            WalPosition end) {
 
         public Spec(
                 String archive,
@@ -74,7 +79,7 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
                 @Nullable String query,
                 @Nullable String timeout,
                 @Nullable String keepFor) {
-            this(archive, backupID, targetTime, database, query, timeout, keepFor, null);
+            this(archive, backupID, targetTime, database, query, timeout, keepFor, null, null);
         }
 
         static final String DATABASE = "The database that the query runs in. By default, the first.";
@@ -131,9 +136,14 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             String finishedAt,
 
             @JsonPropertyDescription("Seconds from the start until the copy served.") @Nullable
-            Long restoreSeconds) {
+            Long restoreSeconds,
+
+            @JsonPropertyDescription(
+                    "The WAL position that replay had to reach, and did. Unset for a targetTime, and where no end was known.")
+            @Nullable
+            String reached) {
         public Outcome saying(String text) {
-            return new Outcome(phase, text, namespace, backupID, startedAt, finishedAt, restoreSeconds);
+            return new Outcome(phase, text, namespace, backupID, startedAt, finishedAt, restoreSeconds, reached);
         }
 
         public Outcome ended(Phase result, String text, Instant now) {
@@ -144,7 +154,8 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
                     backupID,
                     startedAt,
                     now.truncatedTo(ChronoUnit.SECONDS).toString(),
-                    restoreSeconds);
+                    restoreSeconds,
+                    reached);
         }
     }
 }

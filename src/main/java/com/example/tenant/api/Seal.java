@@ -55,7 +55,16 @@ public record Seal(
         @Size(max = 4000)
         @Text(Form.LONG)
         @Nullable
-        List<String> otherSnapshots) {
+        List<String> otherSnapshots,
+
+        @JsonPropertyDescription(
+                "The last WAL record that the database wrote before it stopped, read from its volume. Every restore must reach it.")
+        @Nullable
+        WalPosition end,
+
+        @JsonPropertyDescription("True if it had unlogged tables, whose rows are on its volume and in no backup.")
+        @Nullable
+        Boolean unloggedTables) {
 
     public Seal(
             Basis basis,
@@ -92,6 +101,8 @@ public record Seal(
                 null,
                 null,
                 null,
+                null,
+                null,
                 null);
     }
 
@@ -99,8 +110,28 @@ public record Seal(
         return with(inspected, keepBackupsFor, otherSnapshots);
     }
 
+    /** With what was read from the stopped database. */
+    public Seal withDatabaseEnd(@Nullable WalPosition position, boolean unlogged) {
+        return new Seal(
+                basis,
+                sealedAt,
+                backupName,
+                backupID,
+                backupTime,
+                snapshots,
+                clearedUIDs,
+                waivedUIDs,
+                retainedVolumes,
+                storeInspected,
+                backupEndLSN,
+                keepBackupsFor,
+                otherSnapshots,
+                position,
+                unlogged ? Boolean.TRUE : null);
+    }
+
     /** With what its erasure will go by. */
-    public Seal withEnd(@Nullable String keepFor, @Nullable List<String> others) {
+    public Seal forErasure(@Nullable String keepFor, @Nullable List<String> others) {
         return with(storeInspected, keepFor, others);
     }
 
@@ -118,7 +149,9 @@ public record Seal(
                 inspected,
                 backupEndLSN,
                 keepFor,
-                others);
+                others,
+                end,
+                unloggedTables);
     }
 
     public enum Basis {

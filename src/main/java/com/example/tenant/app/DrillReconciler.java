@@ -96,13 +96,20 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
             write(
                     drill,
                     new RestoreDrill.Outcome(
-                            RestoreDrill.Phase.QUEUED, "waiting for other drills", null, null, null, null, null));
+                            RestoreDrill.Phase.QUEUED, "waiting for other drills", null, null, null, null, null, null));
             return Optional.of(POLL.multipliedBy(10));
         }
         write(
                 drill,
                 new RestoreDrill.Outcome(
-                        RestoreDrill.Phase.RESTORING, null, namespaceFor(drill), null, Times.stamp(now), null, null));
+                        RestoreDrill.Phase.RESTORING,
+                        null,
+                        namespaceFor(drill),
+                        null,
+                        Times.stamp(now),
+                        null,
+                        null,
+                        null));
         return Optional.of(Duration.ZERO);
     }
 
@@ -176,7 +183,8 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
                         status.backupID(),
                         status.startedAt(),
                         status.finishedAt(),
-                        status.restoreSeconds()));
+                        status.restoreSeconds(),
+                        status.reached()));
         return Optional.empty();
     }
 

@@ -16,6 +16,7 @@ import com.example.tenant.removal.erasure.ExpirySchedule;
 import com.example.tenant.removal.execute.ErasureStep;
 import com.example.tenant.removal.execute.RemovalLimiter;
 import com.example.tenant.removal.execute.ScratchCleanup;
+import com.example.tenant.restore.ClusterRestore;
 import com.example.tenant.restore.SourceAccess;
 import com.example.tenant.selfservice.CopySteps;
 import com.example.tenant.selfservice.NamespaceCopies;
@@ -120,6 +121,7 @@ public final class TenantOperator implements AutoCloseable {
         var sources = new SourceAccess(kube, shared);
         var passwords = new Passwords(kube);
         var scratch = new ScratchCleanup(kube);
+        var restore = new ClusterRestore(kube, stores.inspections());
         TenantSteps steps = new TenantWiring(
                         kube,
                         installation,
@@ -132,7 +134,7 @@ public final class TenantOperator implements AutoCloseable {
                         gauges,
                         telemetry::waived,
                         copies::wake)
-                .steps(sources, passwords, scratch);
+                .steps(sources, passwords, scratch, restore);
         GenericRetry retry = new GenericRetry()
                 .withoutMaxAttempts()
                 .setInitialInterval(Retries.FIRST.toMillis())
@@ -147,7 +149,7 @@ public final class TenantOperator implements AutoCloseable {
         sdk.register(
                 new DrillReconciler(
                         kube,
-                        new DrillSteps(kube, sources, passwords, cnpg, stores.inspections(), installation.namespace()),
+                        new DrillSteps(kube, sources, passwords, cnpg, restore, installation.namespace()),
                         scratch,
                         drills,
                         installation.concurrentDrills()),
@@ -178,7 +180,8 @@ public final class TenantOperator implements AutoCloseable {
         probes.setStarted(true);
         awaitLeadership.run();
         sdk.start();
-        copies.start(new NamespaceCopies(kube, new CopySteps(kube, passwords, stores.inspections()), scratch)::run);
+        copies.start(
+                new NamespaceCopies(kube, new CopySteps(kube, passwords, stores.inspections(), restore), scratch)::run);
         Set.copyOf(caches.summaries(DatabaseCopy.class, String.class)).forEach(copies::wake);
     }
 

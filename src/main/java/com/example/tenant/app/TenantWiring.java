@@ -30,6 +30,7 @@ import com.example.tenant.removal.execute.RemovalStep;
 import com.example.tenant.removal.execute.ScratchCleanup;
 import com.example.tenant.removal.plan.RemovalPlanner;
 import com.example.tenant.restore.ClusterCreation;
+import com.example.tenant.restore.ClusterRestore;
 import com.example.tenant.restore.RestoreWatch;
 import com.example.tenant.restore.SourceAccess;
 import com.example.tenant.restore.SourceLookup;
@@ -61,7 +62,7 @@ record TenantWiring(
         Runnable onWaiver,
         Consumer<String> wakeCopies) {
 
-    TenantSteps steps(SourceAccess sources, Passwords passwords, ScratchCleanup scratch) {
+    TenantSteps steps(SourceAccess sources, Passwords passwords, ScratchCleanup scratch, ClusterRestore restore) {
         Inspections inspections = services.inspections();
         var queryJobs = new QueryJobs(kube);
         var diagnostics = new PodDiagnostics(new PodLogs(kube), installation.timeouts());
@@ -82,14 +83,14 @@ record TenantWiring(
                                 kube,
                                 shared,
                                 flush,
-                                inspections,
+                                restore,
                                 services.folders(),
                                 installation.inspecting().walGrace()),
                         new UnknownBackups(services.unknownBackups())),
                 adoption,
                 new DatabaseUpkeep(
                         kube,
-                        new RestoreWatch(kube, shared, sources),
+                        new RestoreWatch(kube, shared, sources, restore),
                         stores,
                         sources,
                         passwords,

@@ -1,9 +1,13 @@
 package com.example.tenant.archive;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Form;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.Sizing;
+import com.example.tenant.api.WalPosition;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
@@ -82,7 +86,16 @@ public record ArchiveRecord(int format, ObjectNode spec) {
             @Nullable String backupName,
             @Nullable String backupID,
             @Nullable String backupTime,
-            @Nullable Boolean storeInspected) {}
+            @Nullable Boolean storeInspected,
+            @Nullable WalPosition end) {
+        private PortableSeal {
+            if (end != null
+                    && !(String.valueOf(end.segment()).matches(requireNonNull(Form.WAL_SEGMENT.pattern()))
+                            && String.valueOf(end.lsn()).matches(requireNonNull(Form.LSN.pattern())))) {
+                throw new IllegalArgumentException("seal.end is no WAL position");
+            }
+        }
+    }
 
     /** Empty if the folder has none. Throws an {@link IllegalArgumentException} that says what is wrong with the file. */
     public static Optional<ArchiveRecord> in(BarmanFolder folder) {

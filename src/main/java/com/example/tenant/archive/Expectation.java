@@ -27,11 +27,16 @@ import org.jspecify.annotations.Nullable;
  * @param backupId the sealed backup, or else the newest that completed on the primary
  * @param snapshots the base backups where the method is volumeSnapshot, oldest first
  * @param segmentSize as the snapshots say, or else the usual one
+ * @param lastWal the segment in which the seal says that the database ended
  */
 public record Expectation(
-        @Nullable String systemId, @Nullable String backupId, List<Snapshot> snapshots, int segmentSize) {
+        @Nullable String systemId,
+        @Nullable String backupId,
+        List<Snapshot> snapshots,
+        int segmentSize,
+        @Nullable String lastWal) {
     /** Of a folder that no archive describes. */
-    public static final Expectation NOTHING = new Expectation(null, null, List.of(), WalSegment.USUAL_SIZE);
+    public static final Expectation NOTHING = new Expectation(null, null, List.of(), WalSegment.USUAL_SIZE, null);
 
     private static final Pattern SEGMENT_SIZE = Pattern.compile("Bytes per WAL segment: +([0-9]{1,10})");
 
@@ -45,6 +50,7 @@ public record Expectation(
     public static Expectation of(ArchiveSpec archive, Lineage lineage, NamespaceInventory inventory, Instant now) {
         Seal seal = archive.seal();
         String sealed = seal == null ? null : seal.backupID();
+        String lastWal = seal == null || seal.end() == null ? null : seal.end().segment();
         if (archive.method() != BackupConfig.Method.VOLUME_SNAPSHOT) {
             Optional<String> newest =
                     inventory.goodBackups(lineage, now).stream().findFirst().map(BackupFacts::id);
@@ -52,7 +58,8 @@ public record Expectation(
                     archive.systemID(),
                     sealed != null ? sealed : newest.orElse(null),
                     List.of(),
-                    WalSegment.USUAL_SIZE);
+                    WalSegment.USUAL_SIZE,
+                    lastWal);
         }
         Map<String, Snapshot> snapshots = new HashMap<>();
         List<Map<String, String>> annotations = new ArrayList<>();
@@ -93,6 +100,7 @@ public record Expectation(
                         .filter(WalSegment::isSize)
                         .findFirst()
                         .map(Long::intValue)
-                        .orElse(WalSegment.USUAL_SIZE));
+                        .orElse(WalSegment.USUAL_SIZE),
+                lastWal);
     }
 }

@@ -91,12 +91,16 @@ public record InspectionJob(
         // A newer backup says more than the mark, and clears one that planted files have left.
         boolean superseded = expected.backupId() != null
                 && !last().map(Inspection::expectedBackupID).equals(Optional.of(expected.backupId()));
-        return Inspector.inspect(
+        Inspection.Contents found = Inspector.inspect(
                 listing,
                 expected,
                 superseded ? null : earlier().map(Inspection.Contents::lastWAL).orElse(null),
                 grace,
                 now);
+        return occasions.isEmpty()
+                ? RangeEnds.carriedOver(
+                        found, earlier().map(Inspection.Contents::ranges).orElse(List.of()))
+                : RangeEnds.read(found, folder, listing.segmentSize());
     }
 
     /** Returns why it could not. That is no damage: the backups are none the worse for it. */

@@ -102,7 +102,11 @@ public final class Inspections {
             return Optional.empty();
         }
         String digest = Hashes.of(occasion);
-        boolean answered = seen.answered().contains(digest);
+        // A later routine inspection may have found more WAL, and does not read where that ends.
+        boolean answered = seen.answered().contains(digest)
+                && seen.contents().stream()
+                        .flatMap(found -> found.ranges().stream())
+                        .allMatch(Inspection.Range::endWasRead);
         boolean blocked = seen.binds() && seen.fault().isPresent();
         if (!answered || (blocked && Instant.now().isAfter(seen.at().plus(schedule.retry())))) {
             ask(archive, new Requests(null, Set.of(digest)));

@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,12 +48,14 @@ public final class Inspector {
      * One base backup with its WAL.
      *
      * @param until null if it cannot be restored at all
+     * @param last the last segment that its replay reads
      * @param stop where its replay ends, which it shares with the others of its range
      * @param lost whether the problem is for good, and not a late segment
      */
     private record Judged(
             StartingPoint base,
             @Nullable Instant until,
+            @Nullable WalSegment last,
             @Nullable WalSegment stop,
             @Nullable String problem,
             boolean lost) {}
@@ -67,7 +70,8 @@ public final class Inspector {
         WalSegment.parse(lastWal, folder.segmentSize()).ifPresent(reached::add);
         // A backup on the primary ends only once its WAL is archived.
         this.certain = Stream.concat(
-                        reached.stream(),
+                        Stream.concat(
+                                reached.stream(), WalSegment.parse(expected.lastWal(), folder.segmentSize()).stream()),
                         bases.stream()
                                 .filter(base -> base.id().equals(expected.backupId()))
                                 .flatMap(base -> Stream.ofNullable(base.end())))
@@ -123,14 +127,14 @@ public final class Inspector {
         WalSegment begin = base.begin();
         if (begin == null) {
             problems.add(about(base, requireNonNull(base.flaw())));
-            return new Judged(base, null, null, base.flaw(), true);
+            return new Judged(base, null, null, null, base.flaw(), true);
         }
         long timeline = WalReplay.newestTimeline(folder, begin.timeline());
         FolderListing.History history = folder.histories().get(timeline);
         if (history != null && history.content() == null) {
             String problem = "the history file " + TimelineHistory.fileName(timeline) + " cannot be understood";
             problems.add(problem);
-            return new Judged(base, null, null, problem, true);
+            return new Judged(base, null, null, null, problem, true);
         }
         List<TimelineHistory.Fork> ancestors =
                 history == null ? List.of() : requireNonNull(history.content()).ancestors();
@@ -138,7 +142,7 @@ public final class Inspector {
         if (timeline > endsOn
                 && ancestors.stream().noneMatch(fork -> fork.timeline() == endsOn && forksAfter(fork, base, begin))) {
             // A failover left it behind. That is no loss while a newer backup is sound.
-            return new Judged(base, null, null, "timeline " + timeline + " does not descend from it", true);
+            return new Judged(base, null, null, null, "timeline " + timeline + " does not descend from it", true);
         }
         return judge(base, WalReplay.of(folder, begin, timeline, ancestors));
     }
@@ -176,6 +180,7 @@ public final class Inspector {
                         ? Collections.max(
                                 List.of(Times.roundedUp(endedAt), requireNonNullElse(replay.lastStored(), endedAt)))
                         : null,
+                replay.last(),
                 replay.next(),
                 gaps.isEmpty() ? strayTimeline : describe(gaps.get(0)),
                 strayTimeline != null || gaps.stream().anyMatch(this::isLost));
@@ -213,25 +218,30 @@ public final class Inspector {
         return "the base backup " + base.id() + " cannot be restored: " + problem;
     }
 
-    private static List<Inspection.Range> ranges(List<Judged> judged) {
-        Map<WalSegment, Inspection.Range> byStop = new TreeMap<>();
-        for (Judged one : judged) {
-            if (one.until() != null) {
-                byStop.merge(
-                        requireNonNull(one.stop()),
-                        new Inspection.Range(
-                                String.valueOf(one.base().endedAt()),
-                                Times.stamp(one.until()),
-                                one.base().id(),
-                                one.problem() == null),
-                        (first, next) -> new Inspection.Range(
-                                first.from(),
-                                Collections.max(List.of(first.until(), next.until())),
-                                first.backupID(),
-                                first.latest() || next.latest()));
-            }
-        }
-        return List.copyOf(byStop.values());
+    private List<Inspection.Range> ranges(List<Judged> judged) {
+        Map<WalSegment, List<Judged>> byStop = judged.stream()
+                .filter(one -> one.until() != null)
+                .collect(Collectors.groupingBy(one -> requireNonNull(one.stop()), TreeMap::new, Collectors.toList()));
+        return byStop.values().stream().map(this::range).toList();
+    }
+
+    /** Of the base backups whose replay ends at the same place, oldest first. */
+    private Inspection.Range range(List<Judged> alike) {
+        StartingPoint first = alike.get(0).base();
+        WalSegment last = alike.stream()
+                .flatMap(one -> Stream.ofNullable(one.last()))
+                .findFirst()
+                .orElse(null);
+        return new Inspection.Range(
+                String.valueOf(first.endedAt()),
+                Times.stamp(Collections.max(
+                        alike.stream().map(one -> requireNonNull(one.until())).toList())),
+                first.id(),
+                alike.stream().anyMatch(one -> one.problem() == null),
+                last == null ? null : last.name(folder.segmentSize()),
+                null,
+                null,
+                last != null && folder.histories().containsKey(last.timeline()) ? Boolean.TRUE : null);
     }
 
     private static Inspection.BaseBackup entry(Judged one) {

@@ -14,6 +14,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at the pods of a restore's Job. Their logs are the only place where CNPG says why a restore failed. */
 @Shell
@@ -35,34 +37,42 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                                 && condition.getStatus().equals("True"));
     }
 
+    /** The WAL position that the Cluster's restore must reach. */
+    public static @Nullable String targetLsn(Cluster cluster) {
+        return Json.tree(cluster.getSpec().getBootstrap())
+                .at("/recovery/recoveryTarget/targetLSN")
+                .textValue();
+    }
+
     private static String ofJobs(Cluster cluster) {
         return Cnpg.CLUSTER + "=" + cluster.getMetadata().getName() + "," + Cnpg.JOB_ROLE;
     }
 
-    /** The cause, once a try has failed, without the values of the namespace's Secrets or of those given. */
-    public Optional<String> failure(Cluster cluster, List<Secret> formerlyLent) {
-        return failure(cluster, ofJobs(cluster), formerlyLent);
+    /** Oldest first. No cause has the value of one of the namespace's Secrets, or of those given. */
+    public List<FailedTry> failedTries(Cluster cluster, List<Secret> formerlyLent) {
+        return failedTries(cluster, ofJobs(cluster), formerlyLent).toList();
     }
 
-    /** Of the Job with that role alone. */
+    /** Why the Job with that role first failed. */
     public Optional<String> failure(Cluster cluster, String role) {
-        return failure(cluster, ofJobs(cluster) + "=" + role, List.of());
+        return failedTries(cluster, ofJobs(cluster) + "=" + role, List.of())
+                .findFirst()
+                .map(FailedTry::cause);
     }
 
-    private Optional<String> failure(Cluster cluster, String selector, List<Secret> formerlyLent) {
+    private Stream<FailedTry> failedTries(Cluster cluster, String selector, List<Secret> formerlyLent) {
         String namespace = cluster.getMetadata().getNamespace();
         Instant since = Times.created(cluster);
         return live.labelled(Pod.class, namespace, selector).stream()
                 .filter(pod -> "Failed".equals(pod.getStatus().getPhase())
                         && !pod.isMarkedForDeletion()
                         && !Times.created(pod).isBefore(since))
-                .min(Comparator.comparing(Times::created))
-                .map(pod -> {
-                    String cause = LogCauses.first(
-                            logs.logs(pod) + "\n" + terminationMessages(pod), logs.secrets(namespace, formerlyLent));
-                    return (cause.isEmpty() ? "no cause is logged" : cause) + " (see the log of the pod "
-                            + pod.getMetadata().getName() + ")";
-                });
+                .sorted(Comparator.comparing(Times::created))
+                .map(pod -> FailedTry.of(
+                        pod.getMetadata().getName(),
+                        logs.logs(pod) + "\n" + terminationMessages(pod),
+                        logs.secrets(namespace, formerlyLent),
+                        targetLsn(cluster) != null));
     }
 
     /** What the pod of one of the operator's own Jobs ended with. */

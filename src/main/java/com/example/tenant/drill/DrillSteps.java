@@ -8,13 +8,10 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantSpec;
-import com.example.tenant.archive.Inspections;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.InstanceStatus;
-import com.example.tenant.cnpg.InventoryReader;
-import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.database.ImmutableSettings;
@@ -22,8 +19,10 @@ import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.restore.ClusterRestore;
+import com.example.tenant.restore.RestoreRequest;
 import com.example.tenant.restore.RestoreSource;
-import com.example.tenant.restore.RestoreSources;
+import com.example.tenant.restore.RestoreState;
 import com.example.tenant.restore.SourceAccess;
 import com.example.tenant.settings.Defaults;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -56,7 +55,7 @@ public record DrillSteps(
         SourceAccess sources,
         Passwords passwords,
         CnpgLocator cnpg,
-        Inspections inspections,
+        ClusterRestore restore,
         String operatorNamespace) {
 
     public RestoreDrill.Outcome restore(RestoreDrill drill, Instant now) {
@@ -66,37 +65,41 @@ public record DrillSteps(
         Cluster copy = kube.caches()
                 .get(Cluster.class, objects.namespace(), archive.getSpec().clusterName());
         if (copy == null) {
-            Optional<String> awaited =
-                    inspections.awaited(archive, drill.getMetadata().getUid());
-            if (awaited.isPresent()) {
-                return status.saying(awaited.get());
-            }
-            RestoreSource source = RestoreSources.resolve(
+            var request = new RestoreRequest(
                     archive,
-                    Lineage.of(
-                            archive,
-                            kube.caches()
-                                    .of(TenantArchive.class, archive.getSpec().tenant())),
                     drill.getSpec().targetTime(),
                     Optional.ofNullable(status.backupID())
                             .orElse(drill.getSpec().backupID()),
-                    InventoryReader.read(kube.live(), archive.getSpec().namespace()),
-                    now);
+                    drill.getSpec().end());
+            ClusterRestore.Lookup found =
+                    restore.source(request, drill.getMetadata().getUid(), kube.live());
+            RestoreSource source = found.source();
+            if (source == null) {
+                return status.saying(requireNonNull(found.awaited()));
+            }
             if (!Objects.equals(source.backupId(), status.backupID())) {
                 // Stored first, so that the status names the backup that was really used even after a crash.
                 return new RestoreDrill.Outcome(
-                        status.phase(), null, status.namespace(), source.backupId(), status.startedAt(), null, null);
+                        status.phase(),
+                        null,
+                        status.namespace(),
+                        source.backupId(),
+                        status.startedAt(),
+                        null,
+                        null,
+                        null);
             }
             begin(objects, source);
             return status;
         }
         objects.requireOwn(copy);
-        ClusterFacts facts = ClusterFacts.of(copy);
+
         RestoreDrill.Upgrade upgrade = drill.getSpec().upgrade();
         if (upgrade != null && isUpgrading(copy, upgrade)) {
             return status.saying("upgrading the copy");
         }
-        if (facts.phase() == ClusterPhase.HEALTHY) {
+        RestoreState state = restore.state(copy, List.of());
+        if (state.phase() == RestoreState.Phase.WHOLE) {
             return new RestoreDrill.Outcome(
                     RestoreDrill.Phase.CHECKING,
                     null,
@@ -105,12 +108,13 @@ public record DrillSteps(
                     status.startedAt(),
                     null,
                     Duration.between(requireNonNull(Times.instant(status.startedAt())), now)
-                            .toSeconds());
+                            .toSeconds(),
+                    state.reached());
         }
-        new RestoreJobs(kube).failure(copy, List.of()).ifPresent(cause -> {
-            throw new Problem("RestoreFailed", "the restore failed: " + cause);
-        });
-        return status.saying(facts.phaseText());
+        if (state.failed()) {
+            throw new Problem("RestoreFailed", "the restore failed: " + state.message());
+        }
+        return status.saying(state.message());
     }
 
     /** Begins the upgrade once the copy is restored. Throws a {@link Problem} if it fails. */
@@ -216,7 +220,15 @@ public record DrillSteps(
             throw new Problem("CheckFailed", "the check failed: " + new RestoreJobs(kube).lastWords(job));
         }
         return RestoreJobs.is(job, "Complete")
-                ? drill.getStatus().ended(RestoreDrill.Phase.PASSED, "restored and checked", now)
+                ? drill.getStatus()
+                        .ended(
+                                RestoreDrill.Phase.PASSED,
+                                "restored"
+                                        + (drill.getStatus().reached() == null
+                                                ? ""
+                                                : " to " + drill.getStatus().reached())
+                                        + " and checked",
+                                now)
                 : drill.getStatus();
     }
 

@@ -58,7 +58,7 @@ public final class Drills {
     public static RestoreDrill.Spec spec(String archive, @Nullable DrillConfig check, RestoreDrill.Upgrade upgrade) {
         RestoreDrill.Spec plain = spec(archive, null, null, check);
         return new RestoreDrill.Spec(
-                archive, null, null, plain.database(), plain.query(), plain.timeout(), null, upgrade);
+                archive, null, null, plain.database(), plain.query(), plain.timeout(), null, upgrade, null);
     }
 
     public static RestoreDrill.Phase phase(RestoreDrill drill) {

@@ -78,7 +78,7 @@ public record ClusterCreation(
         String namespaceUid = requireNonNull(kube.caches().get(Namespace.class, null, id.namespace()))
                 .getMetadata()
                 .getUid();
-        SourceLookup.Result found =
+        ClusterRestore.Lookup found =
                 lookup.find(context, settings, origin, Hashes.of(namespaceUid, earlier.size(), origin));
         if (found.awaited() != null) {
             context.recheckIn(POLL);

@@ -25,8 +25,9 @@ public final class RestorableRange {
      * The base backup to start from.
      *
      * @param toTheEnd whether all the WAL that follows is replayed, with no time to stop at
+     * @param range the one that the base backup is in
      */
-    public record Start(String backupId, boolean toTheEnd) {}
+    public record Start(String backupId, boolean toTheEnd, Inspection.Range range) {}
 
     private RestorableRange() {}
 
@@ -56,8 +57,13 @@ public final class RestorableRange {
                 .orElseThrow(() -> refusal(archive, found, target, backupId));
         // No commit follows the end of a range that is closed, and PostgreSQL stops at a time only if one does.
         boolean closed = !live || base.problem() != null;
+        Instant endedAt = Instant.parse(requireNonNull(base.endedAt()));
+        Inspection.Range range = found.ranges().stream()
+                .filter(candidate -> !Instant.parse(candidate.from()).isAfter(endedAt))
+                .reduce((older, newer) -> newer)
+                .orElseThrow(() -> refusal(archive, found, target, backupId));
         return Optional.of(
-                new Start(base.id(), target == null || (closed && target.equals(Times.instant(base.until())))));
+                new Start(base.id(), target == null || (closed && target.equals(Times.instant(base.until()))), range));
     }
 
     /** Throws the {@link Problem} that a restore is sure to meet. A running database may still archive its latest WAL first. */

@@ -65,12 +65,18 @@ public final class RestoreBootstrap {
         }
         var target = new RecoveryTarget();
         target.setTargetTime(source.targetTime());
+        ReplayEnd end = source.end();
+        if (end != null) {
+            target.setTargetLSN(end.position().lsn());
+            target.setTargetTLI(
+                    end.pinsTimeline() ? String.valueOf(end.position().timeline()) : null);
+        }
         if (source.snapshots().isEmpty()) {
             target.setBackupID(source.backupId());
         } else {
             recovery.setVolumeSnapshots(snapshots(source, snapshotNames));
         }
-        if (target.getTargetTime() != null || target.getBackupID() != null) {
+        if (target.getTargetTime() != null || end != null || target.getBackupID() != null) {
             recovery.setRecoveryTarget(target);
         }
         return new BootstrapPlan(

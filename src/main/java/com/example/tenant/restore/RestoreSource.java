@@ -22,12 +22,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param backupId pins the base backup; by default the plugin takes the newest that fits
  * @param snapshots the base backup, where the archive's method is volumeSnapshot
+ * @param end where replay must end if there is no targetTime; null where neither the store nor a seal can say
  */
 public record RestoreSource(
         TenantArchive archive,
         @Nullable String targetTime,
         @Nullable String backupId,
-        List<Seal.Snapshot> snapshots) {
+        List<Seal.Snapshot> snapshots,
+        @Nullable ReplayEnd end) {
+
+    /** For questions about the archive as a whole, before a base backup is chosen. */
+    public static RestoreSource of(TenantArchive archive) {
+        return new RestoreSource(archive, null, null, List.of(), null);
+    }
+
+    RestoreSource endingAt(@Nullable ReplayEnd position) {
+        return new RestoreSource(
+                archive,
+                targetTime,
+                backupId,
+                snapshots,
+                position != null && position.follows(snapshots) ? position : null);
+    }
+
     public String name() {
         return archive.getMetadata().getName();
     }

@@ -36,16 +36,12 @@ public final class RestoreSources {
     /**
      * Resolves a source, or throws a {@link Problem}.
      *
-     * @param backupId the base backup to insist on
      * @param inventory of the archive's namespace, which name the backups of an archive that has no seal
      */
     public static RestoreSource resolve(
-            TenantArchive archive,
-            Lineage lineage,
-            @Nullable String targetTime,
-            @Nullable String backupId,
-            NamespaceInventory inventory,
-            Instant now) {
+            RestoreRequest request, Lineage lineage, NamespaceInventory inventory, Instant now) {
+        TenantArchive archive = request.archive();
+        String targetTime = request.targetTime();
         ArchiveSpec spec = archive.getSpec();
         String name = archive.getMetadata().getName();
         requireUnerased(archive);
@@ -56,15 +52,31 @@ public final class RestoreSources {
         }
         Instant target = targetTime == null ? Instant.MAX : reachable(archive, targetTime, now);
         Optional<RestorableRange.Start> start =
-                RestorableRange.startFor(archive, targetTime == null ? null : target, backupId);
+                RestorableRange.startFor(archive, targetTime == null ? null : target, request.backupId());
         String time = targetTime == null
                         || start.filter(RestorableRange.Start::toTheEnd).isPresent()
                 ? null
                 : target.toString();
-        String wanted = start.map(RestorableRange.Start::backupId).orElse(backupId);
-        if (start.isPresent() && spec.method() == BackupConfig.Method.PLUGIN) {
-            return new RestoreSource(archive, time, wanted, List.of());
-        }
+        String wanted = start.map(RestorableRange.Start::backupId).orElse(request.backupId());
+        RestoreSource source = start.isPresent() && spec.method() == BackupConfig.Method.PLUGIN
+                ? new RestoreSource(archive, time, wanted, List.of(), null)
+                : withBase(archive, time, wanted, target, lineage, inventory, now);
+        return time != null
+                ? source
+                : source.endingAt(ReplayEnd.of(
+                        name, start.map(RestorableRange.Start::range).orElse(null), request.recordedEnd()));
+    }
+
+    /** Takes the base backup from the seal or the namespace, for snapshots and where the store was not inspected. */
+    private static RestoreSource withBase(
+            TenantArchive archive,
+            @Nullable String time,
+            @Nullable String wanted,
+            Instant target,
+            Lineage lineage,
+            NamespaceInventory inventory,
+            Instant now) {
+        ArchiveSpec spec = archive.getSpec();
         Seal seal = spec.seal();
         // No rule vouched for a waived seal's backup, so the plugin takes the newest that the store really has.
         boolean pinned = seal != null && (seal.basis() != Seal.Basis.WAIVED || seal.snapshots() != null);
@@ -73,7 +85,7 @@ public final class RestoreSources {
                 && seal.backupID() != null
                 && (wanted == null || wanted.equals(seal.backupID()))
                 && !target.isBefore(requireNonNullElse(Times.instant(seal.backupTime()), Instant.MAX))) {
-            return new RestoreSource(archive, time, seal.backupID(), Optionals.orEmpty(seal.snapshots()));
+            return new RestoreSource(archive, time, seal.backupID(), Optionals.orEmpty(seal.snapshots()), null);
         }
         boolean snapshots = spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT;
         Optional<BackupFacts> base = (snapshots
@@ -84,18 +96,20 @@ public final class RestoreSources {
                                 !backup.endedAt().isAfter(target) && (wanted == null || wanted.equals(backup.id())))
                         .findFirst();
         if (!snapshots) {
-            return new RestoreSource(archive, time, base.map(BackupFacts::id).orElse(backupId), List.of());
+            return new RestoreSource(archive, time, base.map(BackupFacts::id).orElse(wanted), List.of(), null);
         }
         BackupFacts backup = base.orElseThrow(() -> new Problem(
                 "RestoreFailed",
-                "the archive " + name + " has no snapshot" + (time == null ? "" : " from before " + time)));
+                "the archive " + archive.getMetadata().getName() + " has no snapshot"
+                        + (time == null ? "" : " from before " + time)));
         return new RestoreSource(
                 archive,
                 time,
                 backup.id(),
                 inventory.snapshotsOf(backup).stream()
                         .map(SnapshotFacts::record)
-                        .toList());
+                        .toList(),
+                null);
     }
 
     public static void requireUnerased(TenantArchive archive) {

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.cnpg.ClusterFacts;
-import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.DatabaseSettings;
@@ -21,14 +19,13 @@ import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Follows a Cluster's restore, and lends it the source's credentials for no longer than it may and can use them. */
 @Shell
-public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources) {
+public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources, ClusterRestore restore) {
     /** No event announces a failed pod. */
     private static final Duration POLL = Duration.ofSeconds(5);
 
@@ -39,28 +36,27 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
             Loan loan = BootstrapPlan.isFromOutside(cluster)
                     ? fromOutside(context, settings, name)
                     : ofArchive(readable(settings.id(), name), settings);
-            boolean started = ClusterFacts.of(cluster).everHadPrimary();
-            boolean gaveUp = !started && new RestoreJobs(kube).gaveUp(cluster);
-            if (gaveUp) {
+            RestoreState state = restore.state(
+                    cluster,
+                    loan.secrets().stream()
+                            .flatMap(secret -> Stream.ofNullable(kube.caches().sourceSecret(secret)))
+                            .toList());
+            if (state.phase() == RestoreState.Phase.GAVE_UP) {
                 sources.takeBackCredentials(namespace);
             } else {
                 loan.renew().run();
             }
-            Optional<String> cause = started
-                    ? Optional.empty()
-                    : new RestoreJobs(kube)
-                            .failure(
-                                    cluster,
-                                    loan.secrets().stream()
-                                            .flatMap(secret -> Stream.ofNullable(
-                                                    kube.caches().sourceSecret(secret)))
-                                            .toList());
-            if (gaveUp || cause.isPresent()) {
+            if (state.failed()) {
                 throw new Problem(
                         "RestoreFailed",
                         (BootstrapPlan.isFromOutside(cluster) ? "restoring from " : "restoring the archive ") + name
-                                + " failed: " + cause.orElse("its Job gave up")
+                                + " failed: " + state.message()
                                 + "; change restoreFrom to try something else");
+            }
+            if (state.phase() == RestoreState.Phase.RETRYING) {
+                context.report()
+                        .add(Finding.pending(ConditionType.DATABASE, "Restoring", state.message())
+                                .in(namespace));
             }
             context.recheckIn(POLL);
         });
@@ -81,7 +77,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
     private Loan ofArchive(TenantArchive source, DatabaseSettings settings) {
         StoreConfig store = source.getSpec().objectStore();
         return new Loan(
-                () -> sources.lend(new RestoreSource(source, null, null, List.of()), settings),
+                () -> sources.lend(RestoreSource.of(source), settings),
                 store == null ? Set.of() : Stores.secretKeys(store).keySet());
     }
 

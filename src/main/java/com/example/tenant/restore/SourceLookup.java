@@ -10,10 +10,9 @@ import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Expectation;
-import com.example.tenant.archive.Inspections;
 import com.example.tenant.archive.Inspector;
+import com.example.tenant.archive.RangeEnds;
 import com.example.tenant.backup.ObjectStores;
-import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.k8s.Kube;
@@ -29,7 +28,6 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a new Cluster is restored from, after a look in its store. */
@@ -38,7 +36,7 @@ public record SourceLookup(
         Kube kube,
         SharedObjects shared,
         WalFlush flush,
-        Inspections inspections,
+        ClusterRestore restore,
         StoreLooks<FolderContents> folders,
         Duration walGrace) {
 
@@ -46,11 +44,9 @@ public record SourceLookup(
     public record FolderContents(
             Inspection.Contents contents, @Nullable Integer major) {}
 
-    /** The source, or what must be waited for, or neither for a database that is not restored. */
-    record Result(@Nullable RestoreSource source, @Nullable String awaited) {}
-
     /** Throws a {@link Problem} for a restore that is sure to fail. The occasion names this one. */
-    Result find(ReconcileContext context, DatabaseSettings settings, ArchiveSpec.Origin origin, String occasion) {
+    ClusterRestore.Lookup find(
+            ReconcileContext context, DatabaseSettings settings, ArchiveSpec.Origin origin, String occasion) {
         if (origin.archive() != null) {
             String tenant = settings.id().tenant();
             return ofArchive(
@@ -62,30 +58,18 @@ public record SourceLookup(
         RestoreFrom.Folder folder =
                 origin.request() == null ? null : origin.request().folder();
         return folder == null
-                ? new Result(null, null)
+                ? new ClusterRestore.Lookup(null, null)
                 : ofFolder(settings, OutsideFolder.archive(folder, settings), origin.targetTime(), occasion);
     }
 
-    private Result ofArchive(
+    private ClusterRestore.Lookup ofArchive(
             ReconcileContext context, TenantArchive from, @Nullable String targetTime, String occasion) {
-        Optional<String> awaited =
-                flush.awaited(context, from, targetTime, occasion).or(() -> inspections.awaited(from, occasion));
-        if (awaited.isPresent()) {
-            return new Result(null, awaited.get());
-        }
-        ArchiveSpec spec = from.getSpec();
-        return new Result(
-                RestoreSources.resolve(
-                        from,
-                        Lineage.of(from, kube.caches().of(TenantArchive.class, spec.tenant())),
-                        targetTime,
-                        null,
-                        InventoryReader.read(kube.caches(), spec.namespace()),
-                        Instant.now()),
-                null);
+        return flush.awaited(context, from, targetTime, occasion)
+                .map(ClusterRestore.Lookup::awaiting)
+                .orElseGet(() -> restore.source(RestoreRequest.of(from, targetTime), occasion, kube.caches()));
     }
 
-    private Result ofFolder(
+    private ClusterRestore.Lookup ofFolder(
             DatabaseSettings settings, TenantArchive unseen, @Nullable String targetTime, String occasion) {
         ArchiveSpec spec = unseen.getSpec();
         StoreConfig store = requireNonNull(spec.objectStore());
@@ -104,7 +88,7 @@ public record SourceLookup(
                     .orElse(null);
             FolderContents found = answer == null ? null : answer.found();
             if (answer == null || (found != null && found.contents().lateWAL() != null)) {
-                return new Result(null, "inspecting " + name);
+                return new ClusterRestore.Lookup(null, "inspecting " + name);
             }
             if (found != null) {
                 OutsideFolder.requireMajor(unseen, found.major(), settings.image());
@@ -129,12 +113,10 @@ public record SourceLookup(
                                 + "; mend that, or set backup.inspection to \"Off\"");
             }
         }
-        return new Result(
+        return new ClusterRestore.Lookup(
                 RestoreSources.resolve(
-                        folder,
+                        RestoreRequest.of(folder, targetTime),
                         Lineage.of(folder, List.of()),
-                        targetTime,
-                        null,
                         NamespaceInventory.NONE,
                         Instant.now()),
                 null);
@@ -143,6 +125,10 @@ public record SourceLookup(
     private FolderContents read(BarmanFolder folder) {
         FolderListing listing = folder.read(null, WalSegment.USUAL_SIZE);
         return new FolderContents(
-                Inspector.inspect(listing, Expectation.NOTHING, null, walGrace, Instant.now()), listing.major());
+                RangeEnds.read(
+                        Inspector.inspect(listing, Expectation.NOTHING, null, walGrace, Instant.now()),
+                        folder,
+                        listing.segmentSize()),
+                listing.major());
     }
 }

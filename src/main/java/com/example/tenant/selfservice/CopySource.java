@@ -9,8 +9,6 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.restore.RestorableRange;
-import com.example.tenant.restore.RestoreSource;
-import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
@@ -108,11 +106,6 @@ record CopySource(
                         ? "waiting for the latest commits to be archived, which takes up to archive_timeout, 5 minutes by default; a backup makes it sooner"
                         : "the latest commits are not being archived; tell the platform team, or ask for an earlier time: "
                                 + reach());
-    }
-
-    /** Throws a {@link Problem} if the backups do not reach the time. */
-    RestoreSource resolve(CopyObjects copy, Instant now) {
-        return RestoreSources.resolve(archive, lineage, copy.targetTime(), null, inventory, now);
     }
 
     CopyState outOfRange(CopyObjects copy, Instant now) {

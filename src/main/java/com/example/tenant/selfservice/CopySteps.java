@@ -6,12 +6,14 @@ import com.example.tenant.archive.Inspected;
 import com.example.tenant.archive.Inspections;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
-import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.restore.ClusterRestore;
+import com.example.tenant.restore.RestoreRequest;
 import com.example.tenant.restore.RestoreSource;
 import com.example.tenant.restore.RestoreSources;
+import com.example.tenant.restore.RestoreState;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.util.Optionals;
@@ -27,7 +29,7 @@ import java.util.Optional;
 
 /** Takes one copy that has a place from its request to a database that serves. Each step follows from what is stored. */
 @Shell
-public record CopySteps(Kube kube, Passwords passwords, Inspections inspections) {
+public record CopySteps(Kube kube, Passwords passwords, Inspections inspections, ClusterRestore restore) {
     private static final Duration BETWEEN_INSPECTIONS = Duration.ofSeconds(30);
 
     /** {@code others} are the Clusters of the namespace's other copies. */
@@ -43,16 +45,23 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections)
         try {
             source.requireReachable(copy, now);
             Optional<CopyState> obstacle =
-                    nameTaken(copy).or(() -> noRoom(home, source, others)).or(() -> awaited(source, copy, now));
+                    nameTaken(copy).or(() -> noRoom(home, source, others)).or(() -> awaitedWal(source, copy, now));
             if (obstacle.isPresent()) {
                 return obstacle.get();
             }
-            chosen = source.resolve(copy, now);
+            chosen = restore.source(RestoreRequest.of(source.archive(), copy.targetTime()), copy.uid(), kube.caches())
+                    .source();
         } catch (Problem problem) {
             if (!RestoreSources.DEAD_ENDS.contains(problem.reason())) {
                 throw problem;
             }
             return source.outOfRange(copy, now);
+        }
+        if (chosen == null) {
+            return CopyState.Reason.WAITING.because(
+                    Inspected.of(source.archive()).fault().isPresent()
+                            ? "the store of the backups cannot be read; tell the platform team"
+                            : "looking at the backups in the store");
         }
         Cluster cluster = copy.cluster(source.settings(), chosen);
         ensureSecret(source.settings().id(), copy, cluster);
@@ -68,7 +77,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections)
     }
 
     private static Optional<CopyState> noRoom(CopyHome home, CopySource source, List<String> others) {
-        var whole = new RestoreSource(source.archive(), null, null, List.of());
+        var whole = RestoreSource.of(source.archive());
         return home.room()
                 .lackedByCopy(
                         source.settings()
@@ -79,7 +88,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections)
                         + "; it starts once that much is free, or the platform team has raised the quota"));
     }
 
-    private Optional<CopyState> awaited(CopySource source, CopyObjects copy, Instant now) {
+    private Optional<CopyState> awaitedWal(CopySource source, CopyObjects copy, Instant now) {
         boolean hasWal = source.hasWal(copy, now);
         if (!hasWal && !source.hasWaitedSince(Times.created(copy.request()), now)) {
             if (Optionals.isTrue(source.original().archiving())) {
@@ -88,12 +97,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections)
             }
             return Optional.of(source.awaitingWal());
         }
-        return inspections
-                .awaited(source.archive(), copy.uid())
-                .map(look -> CopyState.Reason.WAITING.because(
-                        Inspected.of(source.archive()).fault().isPresent()
-                                ? "the store of the backups cannot be read; tell the platform team"
-                                : "looking at the backups in the store"));
+        return Optional.empty();
     }
 
     CopyState follow(CopyHome home, CopyObjects copy, Cluster cluster) {
@@ -120,19 +124,24 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections)
         if (!BootstrapPlan.namesSource(cluster)) {
             return CopyState.Reason.NOT_SERVING.because(facts.phaseText());
         }
-        return facts.everHadPrimary() ? restoring(copy) : failure(cluster).orElse(restoring(copy));
+        RestoreState state = restore.state(cluster, List.of());
+        return state.failed()
+                ? failure(copy, state)
+                : state.phase() == RestoreState.Phase.RETRYING
+                        ? CopyState.Reason.RESTORING.because(state.message())
+                        : restoring(copy);
     }
 
     /** A Cluster that will never start must go, since it keeps the WAL that it names from expiring. */
-    private Optional<CopyState> failure(Cluster cluster) {
-        var jobs = new RestoreJobs(kube);
-        return jobs.failure(cluster, List.of())
-                .map(cause -> cause
-                        + (cause.contains("recovery target was reached")
+    private static CopyState failure(CopyObjects copy, RestoreState state) {
+        boolean idle = copy.targetTime() != null && state.message().contains("recovery target was reached");
+        return (state.phase() == RestoreState.Phase.GAVE_UP
+                        ? CopyState.Reason.GAVE_UP
+                        : CopyState.Reason.RESTORE_FAILED)
+                .because(state.message()
+                        + (idle
                                 ? "; no commit after that time is archived; if nothing has changed since, ask for a copy without targetTime"
-                                : ""))
-                .map(cause -> (jobs.gaveUp(cluster) ? CopyState.Reason.GAVE_UP : CopyState.Reason.RESTORE_FAILED)
-                        .because(cause));
+                                : ""));
     }
 
     private static String moment(CopyObjects copy, DatabaseSettings settings) {

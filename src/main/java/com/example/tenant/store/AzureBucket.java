@@ -31,7 +31,7 @@ import javax.net.ssl.SSLContext;
 
 /** Azure Blob Storage. */
 final class AzureBucket implements Bucket {
-    private static final int RANGE_NOT_SATISFIABLE = 416;
+
     private static final Duration FIRST_RETRY = Duration.ofMillis(200);
 
     /** Java 17 cannot close an HTTP client, and each has a thread, so there is one for each authority and time limit. */
@@ -150,19 +150,19 @@ final class AzureBucket implements Bucket {
     }
 
     @Override
-    public Optional<byte[]> read(String key, int limit) {
+    public Optional<byte[]> read(String key, long offset, int limit) {
         var start = new ByteArrayOutputStream();
         try {
             container
                     .getBlobClient(path.root() + key)
                     .downloadStreamWithResponse(
-                            start, new BlobRange(0, (long) limit), null, null, false, null, Context.NONE);
+                            start, new BlobRange(offset, (long) limit), null, null, false, null, Context.NONE);
         } catch (BlobStorageException e) {
             if (BlobErrorCode.BLOB_NOT_FOUND.equals(e.getErrorCode())) {
                 return Optional.empty();
             }
-            // No range fits an empty file.
-            if (e.getStatusCode() != RANGE_NOT_SATISFIABLE) {
+            // No range fits an empty file, or begins at the end of any.
+            if (e.getStatusCode() != StoreFault.RANGE_NOT_SATISFIABLE) {
                 throw e;
             }
         }

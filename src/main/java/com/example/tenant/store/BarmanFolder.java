@@ -1,5 +1,9 @@
 package com.example.tenant.store;
 
+import com.example.tenant.api.WalPosition;
+import com.example.tenant.util.Messages;
+import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -9,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -28,6 +33,9 @@ public record BarmanFolder(Bucket bucket, String serverName) {
     private static final int MAX_FORKS = 200_000;
     private static final int MAX_FILES = 5_000_000;
     private static final int MAX_FOLDERS = 100_000;
+
+    /** No WAL record is longer than 1 GiB. */
+    private static final int LONGEST_RECORD = 1 << 30;
 
     private static final String BACKUP_ID = "[0-9]{8}T[0-9]{6}";
     private static final Pattern BASE_FILE = Pattern.compile("base/(" + BACKUP_ID
@@ -88,6 +96,48 @@ public record BarmanFolder(Bucket bucket, String serverName) {
             }
         });
         return new FolderListing(bases, size, wal, histories(historyFiles.values()), bytes.get());
+    }
+
+    /**
+     * The last whole record of the WAL that ends with this segment. Throws an {@link IllegalArgumentException} that names a
+     * segment which cannot be replayed.
+     */
+    public WalPosition lastRecordUpTo(WalSegment last, int segmentSize) {
+        for (long back = 0; back <= Math.min(last.number(), LONGEST_RECORD / segmentSize); back++) {
+            var segment = new WalSegment(last.timeline(), last.number() - back);
+            OptionalLong found = lastRecordIn(segment, segmentSize);
+            if (found.isPresent()) {
+                return new WalPosition(segment.name(segmentSize), WalSegment.lsnText(found.getAsLong()));
+            }
+        }
+        throw new IllegalArgumentException(
+                "the WAL segment " + last.name(segmentSize) + " is corrupt: no record ends in it");
+    }
+
+    private OptionalLong lastRecordIn(WalSegment segment, int segmentSize) {
+        String name = segment.name(segmentSize);
+        String key = "wals/" + name.substring(0, 16) + "/" + name;
+        var suffixes = new TreeSet<String>();
+        list("wals/" + name.substring(0, 16) + "/", file -> {
+            if (file.key().startsWith(key) && SEGMENT.matcher(file.key()).matches()) {
+                suffixes.add(file.key().substring(key.length()));
+            }
+        });
+        if (suffixes.isEmpty()) {
+            throw new IllegalArgumentException("the WAL segment " + name + " is missing");
+        }
+        // Barman takes a compressed file before a plain one.
+        try (InputStream in = Compression.expanded(
+                suffixes.last(), new StoredBytes(bucket, serverName + "/" + key + suffixes.last()))) {
+            return new WalRecords(in, segment.number() * segmentSize, segmentSize).last();
+        } catch (StoreFault notRead) {
+            throw notRead;
+        } catch (IOException | RuntimeException e) {
+            throw new IllegalArgumentException(
+                    "the WAL segment " + name + " is corrupt: "
+                            + (e instanceof EOFException ? "it is cut short" : Messages.cause(e)),
+                    e);
+        }
     }
 
     private void list(String folder, Consumer<StoredFile> each) {
@@ -157,7 +207,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         byte[] stored = bucket.read(serverName + "/" + key, MAX_FILE + 1)
                 .orElseThrow(() -> new IllegalArgumentException("is missing"));
         byte[] content;
-        try (InputStream in = Compression.expanded(suffix, stored)) {
+        try (InputStream in = Compression.expanded(suffix, new ByteArrayInputStream(stored))) {
             content = in.readNBytes(MAX_FILE + 1);
         } catch (IOException | RuntimeException e) {
             throw new IllegalArgumentException("cannot be decompressed", e);

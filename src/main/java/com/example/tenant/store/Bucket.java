@@ -13,8 +13,12 @@ public interface Bucket extends AutoCloseable {
     /** Hands over the name of each folder directly inside this one. The top is "", and any other ends in a slash. */
     void folders(String folder, Consumer<String> each);
 
-    /** The file's first bytes, or empty if there is no such file. */
-    Optional<byte[]> read(String key, int limit);
+    /** The file's bytes from the offset on, or empty if there is no such file. Beyond its end there are no bytes. */
+    Optional<byte[]> read(String key, long offset, int limit);
+
+    default Optional<byte[]> read(String key, int limit) {
+        return read(key, 0, limit);
+    }
 
     void write(String key, byte[] content);
 

@@ -82,9 +82,9 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
         }
 
         @Override
-        public Optional<byte[]> read(String key, int limit) {
+        public Optional<byte[]> read(String key, long offset, int limit) {
             try {
-                return provider.read(key, limit);
+                return provider.read(key, offset, limit);
             } catch (RuntimeException e) {
                 throw translated(e);
             }

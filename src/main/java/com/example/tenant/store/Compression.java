@@ -1,7 +1,6 @@
 package com.example.tenant.store;
 
 import io.airlift.compress.zstd.ZstdInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
@@ -20,8 +19,7 @@ final class Compression {
 
     private Compression() {}
 
-    static InputStream expanded(String suffix, byte[] content) throws IOException {
-        var in = new ByteArrayInputStream(content);
+    static InputStream expanded(String suffix, InputStream in) throws IOException {
         return switch (suffix) {
             case ".gz" -> new GZIPInputStream(in);
             case ".bz2" -> new BZip2CompressorInputStream(in);

@@ -187,9 +187,11 @@ final class GoogleBucket implements Bucket {
     }
 
     @Override
-    public Optional<byte[]> read(String key, int limit) {
+    public Optional<byte[]> read(String key, long offset, int limit) {
         try {
-            HttpResponse answer = objects.get(path.bucket(), path.root() + key).executeMedia();
+            var request = objects.get(path.bucket(), path.root() + key);
+            request.getRequestHeaders().setRange(offset == 0 ? null : "bytes=" + offset + "-");
+            HttpResponse answer = request.executeMedia();
             try {
                 return Optional.of(answer.getContent().readNBytes(limit));
             } finally {
@@ -198,6 +200,10 @@ final class GoogleBucket implements Bucket {
         } catch (IOException e) {
             if (e instanceof HttpResponseException answer && answer.getStatusCode() == 404) {
                 return Optional.empty();
+            }
+            if (e instanceof HttpResponseException answer
+                    && answer.getStatusCode() == StoreFault.RANGE_NOT_SATISFIABLE) {
+                return Optional.of(new byte[0]);
             }
             throw new UncheckedIOException(e);
         }

@@ -163,9 +163,10 @@ final class S3Bucket implements Bucket {
     }
 
     @Override
-    public Optional<byte[]> read(String key, int limit) {
-        try (var body =
-                client.getObject(request -> request.bucket(path.bucket()).key(path.root() + key))) {
+    public Optional<byte[]> read(String key, long offset, int limit) {
+        try (var body = client.getObject(request -> request.bucket(path.bucket())
+                .key(path.root() + key)
+                .range(offset == 0 ? null : "bytes=" + offset + "-"))) {
             byte[] start = body.readNBytes(limit);
             if (start.length == limit) {
                 // Closing would download the rest.
@@ -174,6 +175,11 @@ final class S3Bucket implements Bucket {
             return Optional.of(start);
         } catch (NoSuchKeyException absent) {
             return Optional.empty();
+        } catch (S3Exception e) {
+            if (e.statusCode() != StoreFault.RANGE_NOT_SATISFIABLE) {
+                throw e;
+            }
+            return Optional.of(new byte[0]);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

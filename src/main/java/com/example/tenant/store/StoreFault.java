@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoreFault extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final int MAX_DETAIL = 300;
+    static final int RANGE_NOT_SATISFIABLE = 416;
 
     public enum Kind {
         DENIED("the store denied access"),

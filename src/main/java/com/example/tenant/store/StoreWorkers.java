@@ -168,8 +168,8 @@ public final class StoreWorkers implements AutoCloseable {
         }
 
         @Override
-        public Optional<byte[]> read(String key, int limit) {
-            return wanted().read(key, limit);
+        public Optional<byte[]> read(String key, long offset, int limit) {
+            return wanted().read(key, offset, limit);
         }
 
         @Override

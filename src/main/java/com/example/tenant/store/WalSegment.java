@@ -36,6 +36,14 @@ public record WalSegment(long timeline, long number) implements Comparable<WalSe
         return "%08X%08X%08X".formatted(timeline, number / perLog(size), number % perLog(size));
     }
 
+    /** The name that follows, where the size is not known. Only at the end of a 4 GiB log does it matter, and the usual one is assumed. */
+    public static String nameAfter(String name) {
+        int size = parse(name, USUAL_SIZE).isPresent() ? USUAL_SIZE : 1 << 20;
+        return parse(name, size)
+                .map(segment -> new WalSegment(segment.timeline(), segment.number() + 1).name(size))
+                .orElse("after " + name);
+    }
+
     private static long perLog(int size) {
         return (1L << 32) / size;
     }
@@ -47,6 +55,10 @@ public record WalSegment(long timeline, long number) implements Comparable<WalSe
         return halves.matches()
                 ? OptionalLong.of(Long.parseLong(halves.group(1), 16) << 32 | Long.parseLong(halves.group(2), 16))
                 : OptionalLong.empty();
+    }
+
+    public static String lsnText(long lsn) {
+        return "%X/%X".formatted(lsn >>> 32, lsn & 0xFFFF_FFFFL);
     }
 
     @Override

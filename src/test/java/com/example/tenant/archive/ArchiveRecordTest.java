@@ -54,7 +54,8 @@ class ArchiveRecordTest {
     }
 
     private Inspection inspect(TenantArchive archive) {
-        return new InspectionJob(archive, new Expectation(null, null, List.of(), 0), null, Set.of(), Duration.ZERO)
+        return new InspectionJob(
+                        archive, new Expectation(null, null, List.of(), 0, null), null, Set.of(), Duration.ZERO)
                 .run(bucket, () -> NOW);
     }
 

@@ -28,14 +28,15 @@ class InspectorTest {
     private Inspection.Contents inspect() {
         return Inspector.inspect(
                 new BarmanFolder(bucket, "db").read(null, bucket.segmentSize),
-                new Expectation(null, expected, snapshots, bucket.segmentSize),
+                new Expectation(null, expected, snapshots, bucket.segmentSize, null),
                 lastWal,
                 GRACE,
                 now);
     }
 
     private static Inspection.Range range(int from, int until, String backup, boolean latest) {
-        return new Inspection.Range(minute(from).toString(), minute(until).toString(), backup, latest);
+        return new Inspection.Range(
+                minute(from).toString(), minute(until).toString(), backup, latest, null, null, null, null);
     }
 
     private void lose(long timeline, long number) {

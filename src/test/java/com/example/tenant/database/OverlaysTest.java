@@ -65,7 +65,8 @@ class OverlaysTest {
                                 + archived + "}}}"),
                 null,
                 null,
-                List.of(snapshots));
+                List.of(snapshots),
+                null);
         ImmutableSettings immutable = RestoreBootstrap.immutableSettings(settings, source);
         return spec(settings, immutable, RestoreBootstrap.of("n", "db", source, immutable.first(), false));
     }

@@ -32,7 +32,7 @@ class RestorableRangeTest {
         TenantArchive whole = live ? archive : Archives.lost(archive, minute(60));
         return Archives.inspected(
                 whole,
-                new InspectionJob(whole, new Expectation(null, null, List.of(), 0), null, Set.of(), Duration.ZERO)
+                new InspectionJob(whole, new Expectation(null, null, List.of(), 0, null), null, Set.of(), Duration.ZERO)
                         .run(bucket, () -> minute(100)),
                 true);
     }
@@ -43,7 +43,9 @@ class RestorableRangeTest {
     void theNewestBackupThatReachesTheTimeIsTakenAndTheEndOfARangeMeansAllOfIt(
             Integer minute, int base, boolean toTheEnd) {
         assertThat(RestorableRange.startFor(archive(false), minute == null ? null : minute(minute), null))
-                .contains(new RestorableRange.Start(bases.get(base), toTheEnd));
+                .get()
+                .extracting(RestorableRange.Start::backupId, RestorableRange.Start::toTheEnd)
+                .containsExactly(bases.get(base), toTheEnd);
     }
 
     @ParameterizedTest

@@ -124,9 +124,10 @@ public final class MemoryBucket implements Bucket {
     }
 
     @Override
-    public Optional<byte[]> read(String key, int limit) {
+    public Optional<byte[]> read(String key, long offset, int limit) {
         return Optional.ofNullable(files.get(key))
-                .map(file -> Arrays.copyOf(file.content(), Math.min(limit, file.content().length)));
+                .map(file -> Arrays.copyOfRange(file.content(), (int) Math.min(offset, file.content().length), (int)
+                        Math.min(offset + limit, file.content().length)));
     }
 
     @Override

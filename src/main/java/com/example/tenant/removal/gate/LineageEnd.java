@@ -67,7 +67,7 @@ public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backup
     public List<Action> actions(@Nullable String keepBackupsFor) {
         BackupFacts backup = backup().orElseThrow();
         List<Action> securing = Sealing.retain(judge.inventory().snapshotsOf(backup), List.of());
-        Seal seal = Sealing.withEnd(
+        Seal seal = Sealing.forErasure(
                         Sealing.seal(
                                 Seal.Basis.FINAL,
                                 List.of(backup),

@@ -60,7 +60,7 @@ final class Sealing {
                 .filter(object -> takenAlong.contains(object.uid()))
                 .forEach(object -> securing.add(new Action.Detach(object)));
         List<String> cleared = cleared(database);
-        Seal seal = withEnd(
+        Seal seal = forErasure(
                 seal(basis, kept, inventory, sourceVolumes, cleared, basis == Seal.Basis.WAIVED ? cleared : null, now),
                 database.target().rules().keepBackupsFor(),
                 inventory,
@@ -103,7 +103,7 @@ final class Sealing {
                 List.of(),
                 null,
                 seal(Seal.Basis.NEVER_STARTED, List.of(), database.inventory(), List.of(), cleared(database), null, now)
-                        .withEnd(database.target().rules().keepBackupsFor(), null));
+                        .forErasure(database.target().rules().keepBackupsFor(), null));
     }
 
     /** For an archive whose Cluster has vanished: saves its last snapshots, and records the volumes that were given up. */
@@ -131,7 +131,7 @@ final class Sealing {
         if (!kept.isEmpty() || !givenUp.isEmpty()) {
             lost = Archives.sealed(
                     lost,
-                    withEnd(
+                    forErasure(
                             seal(
                                     kept.isEmpty() ? Seal.Basis.WAIVED : Seal.Basis.SALVAGED,
                                     kept,
@@ -175,8 +175,8 @@ final class Sealing {
     }
 
     /** Nothing else would tie a snapshot's content to the archive once the namespace has gone. */
-    static Seal withEnd(Seal seal, @Nullable String keepFor, NamespaceInventory inventory, Lineage lineage) {
-        return seal.withEnd(
+    static Seal forErasure(Seal seal, @Nullable String keepFor, NamespaceInventory inventory, Lineage lineage) {
+        return seal.forErasure(
                 keepFor,
                 Optionals.nullIfEmpty(inventory.snapshotsOf(lineage).stream()
                         .flatMap(snapshot -> Stream.ofNullable(snapshot.content()))
@@ -246,6 +246,8 @@ final class Sealing {
                         .toList()),
                 null,
                 backup.walNeededUntil(),
+                null,
+                null,
                 null,
                 null);
     }

@@ -144,8 +144,7 @@ record ReplacementPlan(
     }
 
     private static void requireRoom(EnvironmentSettings environment, DatabaseSettings settings, TenantArchive source) {
-        ImmutableSettings restored =
-                RestoreBootstrap.immutableSettings(settings, new RestoreSource(source, null, null, List.of()));
+        ImmutableSettings restored = RestoreBootstrap.immutableSettings(settings, RestoreSource.of(source));
         try {
             QuotaUsage.requireFit(
                     settings.withVolumes(restored.size(), restored.overlay()),

@@ -144,7 +144,7 @@ final class SimulatedArchive {
                                 List.of("claim"),
                                 null,
                                 disks.stream().map(disk -> disk.ref().name()).toList())
-                        .withEnd(keepFor, null),
+                        .forErasure(keepFor, null),
                 spec().clusterUID());
     }
 
@@ -174,7 +174,7 @@ final class SimulatedArchive {
                         null,
                         new Inspection.Contents(
                                 at.toString(),
-                                List.of(new Inspection.Range(walUntil, walUntil, "id", true)),
+                                List.of(new Inspection.Range(walUntil, walUntil, "id", true, null, null, null, null)),
                                 List.of(new Inspection.BaseBackup("id", walUntil, walUntil, 1, null)),
                                 1,
                                 List.of(),

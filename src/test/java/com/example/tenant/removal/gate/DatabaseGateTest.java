@@ -381,6 +381,7 @@ class DatabaseGateTest {
                         backup.equals("same") ? "id-" + database.newest().ref.name() : backup,
                         null,
                         null,
+                        null,
                         null));
         Decision decision = world.step();
 

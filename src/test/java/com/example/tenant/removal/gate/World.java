@@ -325,6 +325,7 @@ final class World {
                                                 drill.getSpec().backupID(),
                                                 null,
                                                 null,
+                                                null,
                                                 null)),
                         RestoreDrill.class));
     }

@@ -1,0 +1,52 @@
+package com.example.tenant.cnpg;
+
+import com.example.tenant.store.WalSegment;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * One failed pod of a Job that restores or upgrades a Cluster.
+ *
+ * @param mayPass whether the store failed to answer, so that the next try may work with nothing mended
+ */
+public record FailedTry(String cause, boolean mayPass) {
+    private static final Pattern STORE_FAULT = Pattern.compile(
+            "\\((408|429|50[0234]|SlowDown|ServiceUnavailable|InternalError|RequestTimeout|ServerBusy)\\)"
+                    + "|(Could not|Can't) connect|Connection (was closed|reset|refused|broken)|(Read|Connect) timeout|timed out");
+    private static final String ENDED_EARLY = "recovery ended before configured recovery target was reached";
+    private static final Pattern REPLAYED = Pattern.compile("restored log file \\W+([0-9A-F]{24})");
+    private static final Pattern BAD_RECORD = Pattern.compile(
+            "invalid (magic number|record length|record offset|resource manager ID|info bits|contrecord length)|unexpected pageaddr"
+                    + "|incorrect (resource manager data checksum|prev-link)|there is no contrecord flag|WAL file is from different");
+
+    /** {@code toLsn} says that the target is a WAL position, so that every segment up to it should have been there. */
+    static FailedTry of(String pod, String log, Collection<String> secrets, boolean toLsn) {
+        String causes = LogCauses.first(log, secrets);
+        boolean mayPass = STORE_FAULT.matcher(causes).find();
+        return new FailedTry(
+                faultySegment(log, toLsn || mayPass)
+                                .map(segment -> segment + ": ")
+                                .orElse("") + (causes.isEmpty() ? "no cause is logged" : causes)
+                        + " (see the log of the pod " + pod + ")",
+                mayPass);
+    }
+
+    /** PostgreSQL names each segment that it gets, and not the one at which it gives up. */
+    private static Optional<String> faultySegment(String log, boolean moreExpected) {
+        MatchResult last = REPLAYED.matcher(log)
+                .results()
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+        if (last == null || !log.contains(ENDED_EARLY)) {
+            return Optional.empty();
+        }
+        if (BAD_RECORD.matcher(log).find(last.end())) {
+            return Optional.of("the WAL segment " + last.group(1) + " is corrupt");
+        }
+        return Optional.of(
+                        "the WAL segment " + WalSegment.nameAfter(last.group(1)) + " could not be read from the store")
+                .filter(text -> moreExpected);
+    }
+}

@@ -1,0 +1,55 @@
+package com.example.tenant.restore;
+
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.WalPosition;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The WAL position that a restore must reach. PostgreSQL takes a failed download for the end of the archive, but with this as
+ * its recovery target it fails instead, before any client or archiver can touch the database.
+ *
+ * @param pinsTimeline whether PostgreSQL is told the timeline too. It then needs that timeline's history file
+ */
+public record ReplayEnd(WalPosition position, boolean pinsTimeline) {
+    /**
+     * The furthest of what is known, or null if nothing is. Throws a {@link Problem} if the store is known to fall short.
+     *
+     * @param range the inspected range that is replayed to its end; null where the store was not inspected
+     * @param recorded where the database itself is known to have ended
+     */
+    static @Nullable ReplayEnd of(String archive, Inspection.@Nullable Range range, @Nullable WalPosition recorded) {
+        if (range == null) {
+            return recorded == null ? null : new ReplayEnd(recorded, false);
+        }
+        String refusal = "the archive " + archive + " cannot restore all that it held: ";
+        if (range.endProblem() != null) {
+            throw new Problem(
+                    "RestoreFailed", refusal + range.endProblem() + "; mend that file, or write an earlier targetTime");
+        }
+        if (!range.endWasRead()) {
+            throw new Problem("StoreUnreadable", "the end of the archive " + archive + " has not been read yet");
+        }
+        WalPosition stored = range.end();
+        if (recorded != null && (stored == null || WalPosition.IN_ORDER.compare(stored, recorded) < 0)) {
+            throw new Problem(
+                    "RestoreFailed",
+                    refusal + "the database ended at " + recorded.text()
+                            + ", which is not in the store; write a targetTime to restore less");
+        }
+        return stored == null ? null : new ReplayEnd(stored, Optionals.isTrue(range.historyStored()));
+    }
+
+    /** A snapshot can be newer than all archived WAL, and then has nothing to replay. */
+    boolean follows(List<Seal.Snapshot> snapshots) {
+        return snapshots.stream()
+                .allMatch(snapshot -> snapshot.annotations()
+                                .getOrDefault(Cnpg.BACKUP_START_WAL, "")
+                                .compareTo(position.segment())
+                        <= 0);
+    }
+}

@@ -1,0 +1,144 @@
+package com.example.tenant.store;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+
+/** Walks the records of one WAL segment, and checks each page's address and each record's checksum as replay would. */
+final class WalRecords {
+    private static final int PAGE_HEADER = 24;
+    private static final int FIRST_PAGE_HEADER = 40;
+    private static final int RECORD_HEADER = 24;
+    private static final int CHECKSUM_AT = 20;
+    private static final int ALIGNMENT = 8;
+
+    /** The page begins with the rest of a record. */
+    private static final int CONTINUES = 0x1;
+
+    /** A crash cut off the record that should have gone on in this page. */
+    private static final int OVERWRITES = 0x8;
+
+    private static final int XLOG_MANAGER = 0;
+    private static final int XLOG_SWITCH = 0x40;
+
+    private final DataInputStream in;
+    private final long segmentStart;
+    private final long segmentEnd;
+    private ByteBuffer page = ByteBuffer.allocate(0);
+    private long pageStart;
+
+    WalRecords(InputStream segment, long start, int size) {
+        this.in = new DataInputStream(segment);
+        this.segmentStart = start;
+        this.segmentEnd = start + size;
+    }
+
+    /** Where the last record begins that lies wholly in the segment. Throws an {@link IOException} that says what is damaged. */
+    OptionalLong last() throws IOException {
+        readFirstPage();
+        take(continued(), bytes -> {});
+        OptionalLong last = OptionalLong.empty();
+        while (atNextRecord()) {
+            long start = pageStart + page.position();
+            int length = page.getInt(page.position());
+            if (length < RECORD_HEADER) {
+                throw damaged("no record begins", start);
+            }
+            ByteBuffer header = ByteBuffer.allocate(RECORD_HEADER).order(page.order());
+            var checksum = new CRC32C();
+            if (!take(RECORD_HEADER, header::put)) {
+                continue;
+            }
+            if (last.isPresent() && header.getLong(8) != last.getAsLong()) {
+                throw damaged("the record does not follow the one before it", start);
+            }
+            if (!take(length - RECORD_HEADER, checksum::update)) {
+                continue;
+            }
+            checksum.update(header.array(), 0, CHECKSUM_AT);
+            if ((int) checksum.getValue() != header.getInt(CHECKSUM_AT)) {
+                throw damaged("a record has the wrong checksum", start);
+            }
+            last = OptionalLong.of(start);
+            if (header.get(17) == XLOG_MANAGER && (header.get(16) & 0xF0) == XLOG_SWITCH) {
+                break;
+            }
+        }
+        return last;
+    }
+
+    private boolean atNextRecord() throws IOException {
+        page.position((page.position() + ALIGNMENT - 1) & -ALIGNMENT);
+        return page.hasRemaining() || readNextPage();
+    }
+
+    /** Hands over the next bytes of a record. False if it goes on in the next segment, or was cut off by a crash. */
+    private boolean take(int count, Consumer<ByteBuffer> each) throws IOException {
+        for (int left = count; left > 0; ) {
+            if (!page.hasRemaining()) {
+                if (!readNextPage() || (flags() & OVERWRITES) != 0) {
+                    return false;
+                }
+                if (continued() < left) {
+                    throw damaged("a record breaks off", pageStart);
+                }
+            }
+            int part = Math.min(left, page.remaining());
+            each.accept(page.slice(page.position(), part));
+            page.position(page.position() + part);
+            left -= part;
+        }
+        return true;
+    }
+
+    private void readFirstPage() throws IOException {
+        ByteBuffer header = ByteBuffer.allocate(FIRST_PAGE_HEADER).order(ByteOrder.LITTLE_ENDIAN);
+        in.readFully(header.array());
+        // WAL has the byte order of the server that wrote it.
+        if (header.getInt(32) != segmentEnd - segmentStart) {
+            header.order(ByteOrder.BIG_ENDIAN);
+        }
+        int pageSize = header.getInt(36);
+        if (header.getLong(8) != segmentStart
+                || Integer.bitCount(pageSize) != 1
+                || pageSize < 1 << 10
+                || pageSize > 1 << 16) {
+            throw damaged("the page header is wrong", segmentStart);
+        }
+        pageStart = segmentStart;
+        page = ByteBuffer.allocate(pageSize).order(header.order()).put(header);
+        in.readFully(page.array(), FIRST_PAGE_HEADER, pageSize - FIRST_PAGE_HEADER);
+    }
+
+    /** False at the end of the segment. */
+    private boolean readNextPage() throws IOException {
+        if (pageStart + page.capacity() == segmentEnd) {
+            return false;
+        }
+        pageStart += page.capacity();
+        in.readFully(page.array());
+        page.position(PAGE_HEADER);
+        if (page.getLong(8) != pageStart) {
+            throw damaged("the page header is wrong", pageStart);
+        }
+        return true;
+    }
+
+    private int flags() {
+        return page.getShort(2);
+    }
+
+    /** How much is left of the record with which the page begins. */
+    private int continued() {
+        return (flags() & CONTINUES) == 0 ? 0 : page.getInt(16);
+    }
+
+    private static IOException damaged(String what, long position) {
+        return new IOException(what + " at " + WalSegment.lsnText(position));
+    }
+}
