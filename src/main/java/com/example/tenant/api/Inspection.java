@@ -39,7 +39,12 @@ public record Inspection(
         String recordDigest,
 
         @JsonPropertyDescription("Why that record could not be written.") @Text(Form.LONG) @Nullable
-        String recordProblem) {
+        String recordProblem,
+
+        @JsonPropertyDescription(
+                "The running database's primary, timeline and archiving when the look began. A change brings another look.")
+        @Nullable
+        String database) {
 
     public enum Verdict {
         @JsonProperty("Intact")
@@ -73,6 +78,7 @@ public record Inspection(
 
             @JsonPropertyDescription(
                     "The newest segment that was ever seen at the end of unbroken WAL. None before it can be late.")
+            @Text(Form.WAL_SEGMENT)
             @Nullable
             String lastWAL,
 

@@ -19,6 +19,11 @@ public record WalPosition(
             Comparator.comparingLong(WalPosition::timeline).thenComparing(WalPosition::offset, Long::compareUnsigned);
 
     public long timeline() {
+        return timelineOf(segment);
+    }
+
+    /** Of a WAL segment's name. */
+    public static long timelineOf(String segment) {
         return Long.parseLong(segment, 0, 8, 16);
     }
 

@@ -157,7 +157,7 @@ final class ChangeRouter {
         if (object instanceof TenantArchive) {
             return List.of(object.getMetadata().getName());
         }
-        if (object instanceof Cluster && change.deleted()) {
+        if (object instanceof Cluster && (change.deleted() || !change.own())) {
             return Stream.ofNullable(MetadataKeys.owner(object))
                     .flatMap(tenant -> caches.namesOf(TenantArchive.class, tenant).stream())
                     .toList();

@@ -41,6 +41,7 @@ import io.k8s.storage.snapshot.v1.VolumeSnapshotContentStatus;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotStatus;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** The custom kinds that the operator caches, and the fields that it reads of each. */
@@ -154,7 +155,7 @@ final class CustomKinds {
                 .keep(BackupStatus::getBackupId, BackupStatus::setBackupId)
                 .keep(BackupStatus::getStoppedAt, BackupStatus::setStoppedAt)
                 .keep(BackupStatus::getEndLSN, BackupStatus::setEndLSN)
-                .keep(CustomKinds::clusterUidOnly, BackupStatus::setPluginMetadata)
+                .keep(CustomKinds::originOnly, BackupStatus::setPluginMetadata)
                 .keep(BackupStatus::getSnapshotBackupStatus, BackupStatus::setSnapshotBackupStatus);
         return new CachedKind<>(
                 Backup.class,
@@ -164,9 +165,10 @@ final class CustomKinds {
                         .keepPart(Backup::getStatus, Backup::setStatus, status));
     }
 
-    private static Map<String, String> clusterUidOnly(BackupStatus status) {
-        String uid = Optionals.orEmpty(status.getPluginMetadata()).get(Cnpg.CLUSTER_UID);
-        return uid == null ? Map.of() : Map.of(Cnpg.CLUSTER_UID, uid);
+    private static Map<String, String> originOnly(BackupStatus status) {
+        Map<String, String> kept = new TreeMap<>(Optionals.orEmpty(status.getPluginMetadata()));
+        kept.keySet().retainAll(List.of(Cnpg.CLUSTER_UID, Cnpg.TIMELINE));
+        return kept;
     }
 
     private static CachedKind<VerticalPodAutoscaler> verticalAutoscaler() {

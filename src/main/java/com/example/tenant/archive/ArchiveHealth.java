@@ -1,5 +1,7 @@
 package com.example.tenant.archive;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
@@ -43,21 +45,27 @@ public record ArchiveHealth(
                 new ArrayList<>(ofStore(archive.getSpec(), inspected).stream().toList());
         Inspection last = inspected.last();
         // Damage that was seen stays on record while the store cannot be read.
-        if (last == null || last.contents() == null || !last.contents().needsBackup()) {
-            return new ArchiveHealth(findings, null);
+        boolean damaged =
+                last != null && last.contents() != null && last.contents().needsBackup();
+        if (damaged) {
+            findings.add(Finding.failed(
+                    ConditionType.BACKUP,
+                    "ArchiveDamaged",
+                    damage(archive, requireNonNull(requireNonNull(last).contents()))
+                            + (cluster.hibernated()
+                                    ? "; wake the database, so that a new base backup is taken"
+                                    : "; a new base backup is being taken")));
         }
-        findings.add(Finding.failed(
-                ConditionType.BACKUP,
-                "ArchiveDamaged",
-                damage(archive, last.contents())
-                        + (cluster.hibernated()
-                                ? "; wake the database, so that a new base backup is taken"
-                                : "; a new base backup is being taken")));
-        boolean judged = lastGood == null || Objects.equals(lastGood.id(), last.expectedBackupID());
-        if (!judged
-                || cluster.hibernated()
-                || cluster.phase() != ClusterPhase.HEALTHY
-                || backups.stream().anyMatch(BackupFacts::unfinished)) {
+        boolean wanted = damaged
+                ? lastGood == null
+                        || Objects.equals(lastGood.id(), requireNonNull(last).expectedBackupID())
+                : !inspected.binds() && failedOverSince(lastGood, cluster);
+        // After a failover the phase is not healthy until the lost instance has been cloned again.
+        boolean possible = !cluster.hibernated()
+                && cluster.primarySettled()
+                && cluster.readyInstances() > 0
+                && (cluster.phase() == ClusterPhase.HEALTHY || cluster.phase() == ClusterPhase.CHANGING);
+        if (!wanted || !possible || backups.stream().anyMatch(BackupFacts::unfinished)) {
             return new ArchiveHealth(findings, null);
         }
         // Where each new backup is damaged in its turn, the database must not do nothing else.
@@ -74,6 +82,14 @@ public record ArchiveHealth(
                                 .ref()
                                 .createdAt()
                                 .plus(Times.backoff(firstRetry, tries, LONGEST_RETRY)));
+    }
+
+    /** Where the store is not read, nobody would see a hole that the failover has left. */
+    private static boolean failedOverSince(@Nullable BackupFacts backup, ClusterFacts cluster) {
+        return backup != null
+                && backup.timeline() != null
+                && cluster.timeline() != null
+                && backup.timeline() < cluster.timeline();
     }
 
     private static Optional<Finding> ofStore(ArchiveSpec spec, Inspected inspected) {

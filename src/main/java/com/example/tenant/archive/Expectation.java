@@ -1,5 +1,6 @@
 package com.example.tenant.archive;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -10,6 +11,7 @@ import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.store.WalSegment;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,15 +30,24 @@ import org.jspecify.annotations.Nullable;
  * @param snapshots the base backups where the method is volumeSnapshot, oldest first
  * @param segmentSize as the snapshots say, or else the usual one
  * @param lastWal the segment in which the seal says that the database ended
+ * @param running null unless its Cluster runs
  */
 public record Expectation(
         @Nullable String systemId,
         @Nullable String backupId,
         List<Snapshot> snapshots,
         int segmentSize,
-        @Nullable String lastWal) {
+        @Nullable String lastWal,
+        @Nullable Running running) {
+    /** What can leave a hole in the archive when it changes. */
+    public record Running(String primary, long timeline, boolean archiving) {
+        String text() {
+            return primary + " on timeline " + timeline + (archiving ? ", archiving" : ", not archiving");
+        }
+    }
+
     /** Of a folder that no archive describes. */
-    public static final Expectation NOTHING = new Expectation(null, null, List.of(), WalSegment.USUAL_SIZE, null);
+    public static final Expectation NOTHING = new Expectation(null, null, List.of(), WalSegment.USUAL_SIZE, null, null);
 
     private static final Pattern SEGMENT_SIZE = Pattern.compile("Bytes per WAL segment: +([0-9]{1,10})");
 
@@ -51,6 +62,17 @@ public record Expectation(
         Seal seal = archive.seal();
         String sealed = seal == null ? null : seal.backupID();
         String lastWal = seal == null || seal.end() == null ? null : seal.end().segment();
+        Running running = inventory.clusters().stream()
+                .filter(cluster -> seal == null
+                        && cluster.ref().uid().equals(lineage.clusterUid())
+                        && !cluster.hibernated()
+                        && cluster.primary() != null)
+                .map(cluster -> new Running(
+                        requireNonNull(cluster.primary()),
+                        requireNonNullElse(cluster.timeline(), 0L),
+                        Optionals.isTrue(cluster.archiving())))
+                .findFirst()
+                .orElse(null);
         if (archive.method() != BackupConfig.Method.VOLUME_SNAPSHOT) {
             Optional<String> newest =
                     inventory.goodBackups(lineage, now).stream().findFirst().map(BackupFacts::id);
@@ -59,7 +81,8 @@ public record Expectation(
                     sealed != null ? sealed : newest.orElse(null),
                     List.of(),
                     WalSegment.USUAL_SIZE,
-                    lastWal);
+                    lastWal,
+                    running);
         }
         Map<String, Snapshot> snapshots = new HashMap<>();
         List<Map<String, String>> annotations = new ArrayList<>();
@@ -101,6 +124,7 @@ public record Expectation(
                         .findFirst()
                         .map(Long::intValue)
                         .orElse(WalSegment.USUAL_SIZE),
-                lastWal);
+                lastWal,
+                running);
     }
 }

@@ -61,6 +61,7 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
                 null,
                 null,
                 look.recordDigest(),
+                null,
                 null);
     }
 

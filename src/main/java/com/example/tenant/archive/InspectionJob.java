@@ -35,7 +35,23 @@ public record InspectionJob(
 
     public Inspection run(Bucket bucket, InstantSource clock) {
         var folder = new BarmanFolder(bucket, archive.getSpec().serverName());
-        Inspection.Contents found = inspect(folder, clock.instant());
+        Inspection.Contents found;
+        try {
+            found = inspect(folder, clock.instant());
+        } catch (StoreFault fault) {
+            if (fault.kind() != StoreFault.Kind.NO_BUCKET || earlier().isPresent()) {
+                throw fault;
+            }
+            // The store itself has answered, so from here on its verdict binds.
+            Instant now = clock.instant();
+            return result(
+                    now,
+                    Inspection.Verdict.UNREADABLE,
+                    fault.getMessage(),
+                    new Inspection.Contents(
+                            now.toString(), List.of(), List.of(), 0, List.of(fault.getMessage()), true, null, null),
+                    null);
+        }
         List<String> known = earlier().map(Inspection.Contents::problems).orElse(List.of());
         if (!known.containsAll(found.problems()) || found.lateWAL() != null) {
             // A listing is no snapshot: retention or an upload may have been half done.
@@ -75,7 +91,8 @@ public record InspectionJob(
                                 .limit(MAX_ANSWERED)
                                 .toList()),
                 ArchiveRecord.of(archive.getSpec()).digest(),
-                recordProblem);
+                recordProblem,
+                expected.running() == null ? null : expected.running().text());
     }
 
     private Optional<Inspection> last() {

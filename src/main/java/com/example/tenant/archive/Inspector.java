@@ -198,9 +198,10 @@ public final class Inspector {
         return certain != null && segment.compareTo(certain) <= 0;
     }
 
-    /** A time that is far ahead must not keep a segment late for ever. */
+    /** No server archives for a timeline that has ended. A time that is far ahead must not keep a segment late for ever. */
     private boolean isLost(WalReplay.Gap gap) {
         return isCertain(gap.first())
+                || folder.histories().higherKey(gap.first().timeline()) != null
                 || Duration.between(gap.since(), now).abs().compareTo(grace) >= 0;
     }
 

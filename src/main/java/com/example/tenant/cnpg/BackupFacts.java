@@ -63,7 +63,7 @@ public record BackupFacts(
                 .findFirst();
         Map<String, String> plugin = Optionals.orEmpty(status.getPluginMetadata());
         String timeline = snapshot.map(found -> found.labels().get(Cnpg.BACKUP_TIMELINE))
-                .orElse(plugin.getOrDefault("timeline", ""));
+                .orElse(plugin.getOrDefault(Cnpg.TIMELINE, ""));
         return new BackupFacts(
                 ObjectRef.of(backup),
                 spec.getCluster() == null ? "" : spec.getCluster().getName(),

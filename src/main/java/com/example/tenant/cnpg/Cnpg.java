@@ -8,8 +8,9 @@ public final class Cnpg {
     public static final String PLUGIN = "barman-cloud.cloudnative-pg.io";
     public static final String STORE_PARAMETER = "barmanObjectName";
     public static final String SERVER_PARAMETER = "serverName";
-    /** The key in a Backup's pluginMetadata. */
+    // The keys in a Backup's pluginMetadata.
     public static final String CLUSTER_UID = "clusterUID";
+    public static final String TIMELINE = "timeline";
 
     public static final String CLUSTER = "cnpg.io/cluster";
     public static final String POD_ROLE = "cnpg.io/podRole";

@@ -104,6 +104,7 @@ public record SourceLookup(
                                 null,
                                 null,
                                 null,
+                                null,
                                 null),
                         false);
             } else if (answer.passing() || spec.inspection() == InspectionMode.REQUIRED) {

@@ -55,7 +55,7 @@ class ArchiveRecordTest {
 
     private Inspection inspect(TenantArchive archive) {
         return new InspectionJob(
-                        archive, new Expectation(null, null, List.of(), 0, null), null, Set.of(), Duration.ZERO)
+                        archive, new Expectation(null, null, List.of(), 0, null, null), null, Set.of(), Duration.ZERO)
                 .run(bucket, () -> NOW);
     }
 

@@ -21,7 +21,7 @@ class InspectionScheduleTest {
 
     private final InspectionSchedule schedule = new InspectionSchedule(Duration.ofHours(6), Duration.ofSeconds(30));
     private final MemoryBucket bucket = new MemoryBucket().segments(1, 1, 9);
-    private final Expectation expected = new Expectation(null, bucket.base(1, 2, 3), List.of(), 0, null);
+    private final Expectation expected = new Expectation(null, bucket.base(1, 2, 3), List.of(), 0, null, null);
     private TenantArchive archive = Specs.of(
             TenantArchive.class, "{spec: {clusterUID: uid, serverName: db, objectStore: {destinationPath: 's3://b'}}}");
 
@@ -35,12 +35,12 @@ class InspectionScheduleTest {
 
     @Test
     void itIsDueAfterEachBackupAtTheIntervalAndWhenItsRecordChanges() {
-        assertThat(schedule.next(archive, new Expectation(null, null, List.of(), 0, null)))
+        assertThat(schedule.next(archive, new Expectation(null, null, List.of(), 0, null, null)))
                 .isEmpty();
         assertThat(next()).isBefore(START);
         archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
         assertThat(next()).isEqualTo(START.plus(Duration.ofHours(6)));
-        assertThat(schedule.next(archive, new Expectation(null, "newer", List.of(), 0, null))
+        assertThat(schedule.next(archive, new Expectation(null, "newer", List.of(), 0, null, null))
                         .orElseThrow())
                 .isBefore(START);
         archive = Archives.sealed(

@@ -28,7 +28,7 @@ class InspectorTest {
     private Inspection.Contents inspect() {
         return Inspector.inspect(
                 new BarmanFolder(bucket, "db").read(null, bucket.segmentSize),
-                new Expectation(null, expected, snapshots, bucket.segmentSize, null),
+                new Expectation(null, expected, snapshots, bucket.segmentSize, null, null),
                 lastWal,
                 GRACE,
                 now);

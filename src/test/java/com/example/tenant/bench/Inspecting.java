@@ -97,7 +97,7 @@ public final class Inspecting {
         int segments = Integer.parseInt(arguments[1]);
         var job = new InspectionJob(
                 archive(arguments[0], segments),
-                new Expectation(null, null, List.of(), 0, null),
+                new Expectation(null, null, List.of(), 0, null, null),
                 null,
                 Set.of(),
                 Duration.ZERO);

@@ -32,7 +32,12 @@ class RestorableRangeTest {
         TenantArchive whole = live ? archive : Archives.lost(archive, minute(60));
         return Archives.inspected(
                 whole,
-                new InspectionJob(whole, new Expectation(null, null, List.of(), 0, null), null, Set.of(), Duration.ZERO)
+                new InspectionJob(
+                                whole,
+                                new Expectation(null, null, List.of(), 0, null, null),
+                                null,
+                                Set.of(),
+                                Duration.ZERO)
                         .run(bucket, () -> minute(100)),
                 true);
     }
