@@ -82,6 +82,10 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             this(archive, backupID, targetTime, database, query, timeout, keepFor, null, null);
         }
 
+        public Spec endingAt(@Nullable WalPosition position) {
+            return new Spec(archive, backupID, targetTime, database, query, timeout, keepFor, upgrade, position);
+        }
+
         static final String DATABASE = "The database that the query runs in. By default, the first.";
         static final String QUERY =
                 "One statement that must return true. It runs read-only, as the database's owner. Without it, every database must accept connections.";

@@ -249,7 +249,8 @@ final class KubernetesKinds {
                         JobStatus::setConditions,
                         Projection.of(JobCondition::new)
                                 .keep(JobCondition::getType, JobCondition::setType)
-                                .keep(JobCondition::getStatus, JobCondition::setStatus));
+                                .keep(JobCondition::getStatus, JobCondition::setStatus)
+                                .keep(JobCondition::getReason, JobCondition::setReason));
         var node = Projection.of(Node::new)
                 .keepPart(
                         Node::getSpec,

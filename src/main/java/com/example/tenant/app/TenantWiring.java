@@ -8,6 +8,7 @@ import com.example.tenant.backup.LocationWatch;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.PodLogs;
 import com.example.tenant.database.DatabaseObjectsStep;
+import com.example.tenant.database.EndReader;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.database.QueryJobs;
 import com.example.tenant.database.ReplicationSlotStep;
@@ -68,7 +69,8 @@ record TenantWiring(
         var diagnostics = new PodDiagnostics(new PodLogs(kube), installation.timeouts());
         var stores = new StoreAccess(kube, shared);
         var flush = new WalFlush(kube, inspections, installation.timeouts());
-        var actions = new GateActions(kube, inspections, onWaiver);
+        var ends = new EndReader(kube, installation.timeouts().restart());
+        var actions = new GateActions(kube, inspections, ends, onWaiver);
         var adoption = new AdoptionStep(kube, shared, passwords, installation.namespace());
         var removal = new RemovalStep(kube, installation.timeouts(), actions, slots, stores, diagnostics);
         var database = new DatabaseSteps(
@@ -124,6 +126,7 @@ record TenantWiring(
                         kube,
                         stores,
                         inspections,
+                        ends,
                         actions,
                         new Statistics(queryJobs),
                         rollouts,

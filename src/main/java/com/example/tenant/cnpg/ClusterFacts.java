@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import io.cnpg.postgresql.v1.Cluster;
@@ -12,7 +13,6 @@ import io.cnpg.postgresql.v1.ClusterSpec;
 import io.cnpg.postgresql.v1.ClusterStatus;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.client.utils.Utils;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param stopped whether its hibernation is complete
  * @param archiving null until CNPG reports on it
  * @param store the ObjectStore that its WAL goes to
- * @param stopDelay how long an instance may take to stop before it is killed
+ * @param stoppedAt when its hibernation became complete, which tells one stop from the next
  * @param tablespacesSince when it got its newest tablespace
  * @param rejectsClients whether its spec keeps all clients and subscriptions out
  */
@@ -48,14 +48,13 @@ public record ClusterFacts(
         boolean stopped,
         boolean fenced,
         boolean onlineSnapshots,
-        Duration stopDelay,
+        @Nullable String stoppedAt,
         Instant tablespacesSince,
         boolean rejectsClients,
         @Nullable String restartToken,
         GateState gate) {
     public static final String REJECT_ALL = "host all all all reject";
     public static final String NO_STATUS = "no status yet";
-    private static final long USUAL_STOP_SECONDS = 1800;
 
     public static ClusterFacts of(Cluster cluster) {
         ClusterSpec spec = cluster.getSpec();
@@ -74,6 +73,10 @@ public record ClusterFacts(
                 .findFirst()
                 .map(plugin -> Optionals.orEmpty(plugin.getParameters()))
                 .orElse(Map.of());
+        Optional<Condition> hibernation = Optionals.orEmpty(status.getConditions()).stream()
+                .filter(condition ->
+                        Cnpg.HIBERNATION.equals(condition.getType()) && "True".equals(condition.getStatus()))
+                .findFirst();
         var postgresql = spec.getPostgresql();
         String gate = MetadataKeys.annotation(cluster, MetadataKeys.GATE);
         return new ClusterFacts(
@@ -94,19 +97,13 @@ public record ClusterFacts(
                 archiver.get(Cnpg.STORE_PARAMETER),
                 archiver.get(Cnpg.SERVER_PARAMETER),
                 "on".equals(MetadataKeys.annotation(cluster, Cnpg.HIBERNATION)),
-                Optionals.orEmpty(status.getConditions()).stream()
-                        .anyMatch(condition ->
-                                Cnpg.HIBERNATION.equals(condition.getType()) && "True".equals(condition.getStatus())),
+                hibernation.isPresent(),
                 !requireNonNullElse(MetadataKeys.annotation(cluster, Cnpg.FENCED), "[]")
                         .equals("[]"),
                 spec.getBackup() != null
                         && spec.getBackup().getVolumeSnapshot() != null
                         && Optionals.isTrue(spec.getBackup().getVolumeSnapshot().getOnline()),
-                Duration.ofSeconds(
-                        spec.getAdditionalProperties().get("stopDelay") instanceof Number seconds
-                                        && seconds.longValue() > 0
-                                ? seconds.longValue()
-                                : USUAL_STOP_SECONDS),
+                hibernation.map(Condition::getLastTransitionTime).orElse(null),
                 TablespaceRecord.since(cluster),
                 postgresql != null
                         && Optionals.orEmpty(postgresql.getPg_hba()).indexOf(REJECT_ALL) == 0
@@ -120,5 +117,15 @@ public record ClusterFacts(
     /** Whether its WAL goes to the archive's folder of the store that it names. */
     public boolean archivesTo(ArchiveSpec spec) {
         return store != null && spec.serverName().equals(serverName);
+    }
+
+    /** Differs each time that it has been stopped. */
+    public String stopName() {
+        return Hashes.of(ref.uid(), generation, stoppedAt);
+    }
+
+    /** An instance's claims have its name, or begin with that. */
+    public boolean isPrimaryClaim(String claim) {
+        return primary != null && (claim.equals(primary) || claim.startsWith(primary + "-"));
     }
 }

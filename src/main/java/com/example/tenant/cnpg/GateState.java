@@ -1,6 +1,8 @@
 package com.example.tenant.cnpg;
 
+import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,8 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
      * @param undo the merge patch that lets clients back in
      * @param stopped whether the database is hibernated for it, where otherwise it restarts and rejects them
      * @param generation the Cluster's once this was written; 0.1.0 did not note it
+     * @param stoppingSince when it was hibernated after its final backup
+     * @param end what was read from the stopped database
      */
     public record ShutOut(
             String token,
@@ -29,7 +33,23 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
             List<String> formerPods,
             JsonNode undo,
             boolean stopped,
-            @Nullable Long generation) {
+            @Nullable Long generation,
+            @Nullable String stoppingSince,
+            @Nullable DatabaseEnd end) {
+        /** When the gate asked the database to stop, if it has. */
+        public @Nullable Instant stopBegan() {
+            return Times.instant(stopped ? since : stoppingSince);
+        }
+
+        /** {@code fullUndo} also wakes it. */
+        public ShutOut stopping(JsonNode fullUndo, Instant now) {
+            return new ShutOut(token, since, formerPods, fullUndo, stopped, generation, now.toString(), null);
+        }
+
+        public ShutOut ended(DatabaseEnd read) {
+            return new ShutOut(token, since, formerPods, undo, stopped, generation, stoppingSince, read);
+        }
+
         /** An edit that was put back may have let clients in, or sent WAL elsewhere, meanwhile. */
         public boolean editedSince(ClusterFacts cluster) {
             return generation != null && generation != cluster.generation();
@@ -38,5 +58,9 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
 
     public int failures() {
         return failure == null ? 0 : failure.count();
+    }
+
+    public GateState with(ShutOut changed) {
+        return new GateState(failure, changed, woken);
     }
 }

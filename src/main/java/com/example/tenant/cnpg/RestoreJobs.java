@@ -86,7 +86,13 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                 .map(RestoreJobs::terminationMessages)
                 .collect(Collectors.joining(" "))
                 .strip();
-        return said.isEmpty() ? "its pod gave no cause" : said;
+        if (!said.isEmpty()) {
+            return said;
+        }
+        return job.getStatus().getConditions().stream()
+                        .anyMatch(condition -> "DeadlineExceeded".equals(condition.getReason()))
+                ? "its pod did not run in time; the namespace's Events say why"
+                : "its pod gave no cause";
     }
 
     private static String terminationMessages(Pod pod) {

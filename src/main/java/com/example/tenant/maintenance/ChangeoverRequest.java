@@ -10,7 +10,6 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.cnpg.Changeover;
-import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.database.ReplicationSlot;
 import com.example.tenant.removal.gate.LineageEnd;
@@ -80,7 +79,7 @@ public record ChangeoverRequest(
                 && running.getMetadata().getUid().equals(settings.restoreFrom().replaces())) {
             return Optional.of("restoreFrom is about to replace the database");
         }
-        Optional<String> ofLineage = LineageEnd.obstacle(ClusterFacts.of(running), archive);
+        Optional<String> ofLineage = LineageEnd.obstacle(archive);
         if (ofLineage.isPresent() || image == null) {
             return ofLineage;
         }

@@ -12,9 +12,11 @@ import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.database.EndReader;
 import com.example.tenant.database.RolloutRecord;
 import com.example.tenant.database.Statistics;
 import com.example.tenant.k8s.Kube;
@@ -50,6 +52,7 @@ public record ChangeoverStep(
         Kube kube,
         StoreAccess stores,
         Inspections inspections,
+        EndReader ends,
         GateActions actions,
         Statistics statistics,
         Rollouts rollouts,
@@ -212,15 +215,23 @@ public record ChangeoverStep(
 
         private String sealAndSwitch() {
             TenantArchive from = archive(plan().from());
+            DatabaseEnd read = isStopped() ? ends.read(cluster).orElse(null) : null;
+            // The store is inspected while the end is read.
             Optional<String> awaited = isStopped()
-                    ? inspections.awaited(from, "changeover:" + record.since())
+                    ? inspections
+                            .awaited(from, "changeover:" + record.since())
+                            .or(() -> Optional.of("reading its end").filter(text -> read == null))
                     : Optional.of("waiting for the instances to stop");
             if (awaited.isPresent()) {
                 return isOverdue()
                         ? fail("it was still " + awaited.get(), ChangeoverPatches.hibernation(false))
                         : "stops the database";
             }
-            var end = new LineageEnd(SoundBackups.of(kube.live(), cluster, from, context.now()), from, plan().backup());
+            var end = new LineageEnd(
+                    SoundBackups.of(kube.live(), cluster, from, context.now()),
+                    from,
+                    plan().backup(),
+                    requireNonNull(read));
             Optional<String> objection = end.objection();
             if (objection.isPresent()) {
                 return fail(objection.get(), ChangeoverPatches.hibernation(false));
@@ -238,6 +249,7 @@ public record ChangeoverStep(
             kube.writer().change(to, Archives.beginningAt(to, Collections.max(List.of(newest, sealed))));
             kube.writer()
                     .patchAsSeen(facts.ref(), ChangeoverPatches.forward(cluster, record, to.getSpec(), context.now()));
+            ends.tidy(namespace);
             return "stops the database";
         }
 
@@ -336,6 +348,7 @@ public record ChangeoverStep(
         }
 
         private String fail(String cause, ObjectNode patch) {
+            ends.tidy(namespace);
             reopen();
             write(record.failing(cause).at(Changeover.Step.FAILED, context.now()), patch);
             announce(true, "Failed", "failed, and the database is as it was: " + cause);

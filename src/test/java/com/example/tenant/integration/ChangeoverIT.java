@@ -23,7 +23,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** An upgrade or a move that is interrupted. */
@@ -148,14 +147,13 @@ class ChangeoverIT {
                 .contains("restoreFrom");
     }
 
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {"clusterOverlay: {stopDelay: 60}|stopDelay", "backup: {method: volumeSnapshot}|independent"})
-    void aLineageThatCouldNotBeSealedIsNotEnded(String settings, String words) {
-        Sample tenant = Sample.on(Rig.shared()).withClass(settings).active();
+    @Test
+    void aLineageThatCouldNotBeSealedIsNotEnded() {
+        Sample tenant = Sample.on(Rig.shared())
+                .withClass("backup: {method: volumeSnapshot}")
+                .active();
         assertThat(tenant.with(UPGRADE).apply().await("UpToDate", "ChangeRefused"))
-                .contains(words);
+                .contains("independent");
         assertThat(step(tenant)).isNull();
     }
 }

@@ -89,7 +89,11 @@ class BarmanFolderTest {
                             StandardCharsets.UTF_8);
             boolean added = bucket.files.putIfAbsent(stray, bucket.files.get(info)) == null;
             outcomes.add(Inspector.inspect(
-                            read(), new Expectation(null, null, List.of(), 0, null), null, Duration.ZERO, Instant.EPOCH)
+                            read(),
+                            new Expectation(null, null, List.of(), 0, null, null),
+                            null,
+                            Duration.ZERO,
+                            Instant.EPOCH)
                     .ranges()
                     .isEmpty());
             bucket.files.keySet().removeIf(key -> added && key.equals(stray));

@@ -1,10 +1,13 @@
 package com.example.tenant.removal.execute;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspections;
 import com.example.tenant.backup.Backups;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.database.EndReader;
 import com.example.tenant.database.Replication;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.Kube;
@@ -21,13 +24,15 @@ import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeSpec;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContentSpec;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Carries out what the gate decides. Each write fails if its object has changed since the gate saw it. */
-public record GateActions(Kube kube, Inspections inspections, Runnable onWaiver) {
+public record GateActions(Kube kube, Inspections inspections, EndReader ends, Runnable onWaiver) {
 
     public void perform(ReconcileContext context, Action action) {
         if (action instanceof Action.Wake wake) {
@@ -43,11 +48,15 @@ public record GateActions(Kube kube, Inspections inspections, Runnable onWaiver)
                     shutOut.cluster().ref() + " refuses clients for its final backup");
         } else if (action instanceof Action.Stop stop) {
             patch(stop.cluster(), cluster -> ShutOuts.stop(cluster, Instant.now()));
-            announce(
-                    context,
-                    false,
-                    "WritersShutOut",
-                    stop.cluster().ref() + " stops, so that its last WAL is archived");
+            if (stop.cluster().gate().shutOut() == null) {
+                announce(
+                        context,
+                        false,
+                        "WritersShutOut",
+                        stop.cluster().ref() + " stops, so that its last WAL is archived");
+            }
+        } else if (action instanceof Action.ReadEnd read) {
+            readEnd(context, read.cluster());
         } else if (action instanceof Action.Lift lift) {
             patch(lift.cluster(), cluster -> ShutOuts.lift(cluster, lift.failure()));
             announceReturn(context, lift.cluster());
@@ -66,8 +75,8 @@ public record GateActions(Kube kube, Inspections inspections, Runnable onWaiver)
                             drill.name(),
                             context.name(),
                             Drills.URGENT,
-                            Drills.spec(
-                                    drill.archive().getMetadata().getName(), drill.backupId(), null, drill.check())));
+                            Drills.spec(drill.archive().getMetadata().getName(), drill.backupId(), null, drill.check())
+                                    .endingAt(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
             inspections.requestForGate(inspect.archive(), inspect.request());
         } else if (action instanceof Action.Detach detach) {
@@ -91,6 +100,16 @@ public record GateActions(Kube kube, Inspections inspections, Runnable onWaiver)
         } else {
             throw new IllegalArgumentException("not an action on a single object: " + action);
         }
+    }
+
+    private void readEnd(ReconcileContext context, ClusterFacts seen) {
+        Cluster cluster = kube.live()
+                .get(Cluster.class, seen.ref().namespace(), seen.ref().name());
+        Optional.ofNullable(cluster).flatMap(ends::read).ifPresent(end -> {
+            kube.writer().patchAsSeen(seen.ref(), ShutOuts.ended(seen.gate(), end));
+            ends.tidy(requireNonNull(seen.ref().namespace()));
+            context.recheckIn(Duration.ZERO);
+        });
     }
 
     private void delete(ReconcileContext context, Clearance clearance) {
@@ -128,6 +147,7 @@ public record GateActions(Kube kube, Inspections inspections, Runnable onWaiver)
 
     private void announceReturn(ReconcileContext context, ClusterFacts cluster) {
         if (cluster.gate().shutOut() != null) {
+            ends.tidy(requireNonNull(cluster.ref().namespace()));
             announce(context, false, "WritersLetIn", cluster.ref() + " accepts clients again");
         }
     }

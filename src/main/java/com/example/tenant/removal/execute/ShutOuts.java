@@ -1,15 +1,18 @@
 package com.example.tenant.removal.execute;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ClusterSpec;
@@ -64,9 +67,29 @@ final class ShutOuts {
 
     /** At a clean stop PostgreSQL closes its last WAL segment, and waits until that is archived. */
     static ObjectNode stop(Cluster cluster, Instant now) {
+        GateState state = ClusterFacts.of(cluster).gate();
+        if (state.shutOut() != null) {
+            ObjectNode hibernation = Json.object();
+            MergePatch.annotations(hibernation).put(Cnpg.HIBERNATION, "on");
+            JsonNode undo = Json.merge(state.shutOut().undo(), MergePatch.undoing(hibernation, Json.tree(cluster)));
+            MergePatch.annotations(hibernation)
+                    .put(
+                            MetadataKeys.GATE,
+                            Json.write(state.with(state.shutOut().stopping(undo, now))));
+            return hibernation;
+        }
         ObjectNode patch = MergePatch.of(
                 cluster, edited -> edited.getSpec().setSmartShutdownTimeout(Clusters.SECONDS_FOR_CLIENTS_TO_LEAVE));
         return recorded(patch, Map.of(Cnpg.HIBERNATION, "on"), cluster, List.of(), true, now);
+    }
+
+    static ObjectNode ended(GateState state, DatabaseEnd end) {
+        ObjectNode patch = Json.object();
+        MergePatch.annotations(patch)
+                .put(
+                        MetadataKeys.GATE,
+                        Json.write(state.with(requireNonNull(state.shutOut()).ended(end))));
+        return patch;
     }
 
     /** Adds the annotations to a patch of the spec, with the gate's note of how to undo both. */
@@ -86,7 +109,9 @@ final class ShutOuts {
                 formerPods,
                 MergePatch.undoing(patch, Json.tree(cluster)),
                 stopped,
-                generation);
+                generation,
+                null,
+                null);
         MergePatch.annotations(patch)
                 .put(
                         MetadataKeys.GATE,

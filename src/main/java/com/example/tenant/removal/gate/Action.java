@@ -2,6 +2,7 @@ package com.example.tenant.removal.gate;
 
 import com.example.tenant.api.DrillConfig;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.WalPosition;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.k8s.ObjectRef;
@@ -17,6 +18,7 @@ public sealed interface Action {
                 || this instanceof TakeBackup
                 || this instanceof ShutOut
                 || this instanceof Stop
+                || this instanceof ReadEnd
                 || (this instanceof Delete delete && delete.clearance().object().type() == Namespace.class);
     }
 
@@ -28,6 +30,9 @@ public sealed interface Action {
 
     /** Hibernates the database. */
     record Stop(ClusterFacts cluster) implements Action {}
+
+    /** Reads from the stopped database where its WAL ends, and notes that on its Cluster. */
+    record ReadEnd(ClusterFacts cluster) implements Action {}
 
     /** Lets clients back in if they were out, and records the failure so far. */
     record Lift(ClusterFacts cluster, GateState.@Nullable Failure failure) implements Action {}
@@ -52,6 +57,7 @@ public sealed interface Action {
             String name,
             TenantArchive archive,
             String backupId,
+            @Nullable WalPosition end,
             @Nullable DrillConfig check) implements Action {}
 
     /** Asks for a look in the store, whose result will carry the request. */

@@ -1,10 +1,11 @@
 package com.example.tenant.removal.gate;
 
-/** The five rules that a Backup must meet to count. */
+/** The rules that a Backup must meet to count. */
 public enum BackupRule {
     COMPLETED_IN_THIS_LINEAGE,
     RECENT_ENOUGH,
     WAL_ARCHIVED,
     OUTLIVES_REMOVAL,
-    WHOLE_IN_THE_STORE
+    WHOLE_IN_THE_STORE,
+    REACHES_THE_END
 }

@@ -2,8 +2,10 @@ package com.example.tenant.removal.gate;
 
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.WalPosition;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.settings.StoreAddress;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
@@ -51,6 +53,7 @@ public final class BackupVerdict {
                             case WAL_ARCHIVED -> walMissing(database, backup);
                             case OUTLIVES_REMOVAL -> wouldGo(database, backup);
                             case WHOLE_IN_THE_STORE -> notWhole(database.archive(), backup);
+                            case REACHES_THE_END -> shortfall(database).orElse(null);
                         }))
                 .findFirst();
     }
@@ -76,7 +79,47 @@ public final class BackupVerdict {
         if (database.archive().getSpec().objectStore() == null) {
             return backup.cold() ? null : "it is an online snapshot, and no WAL is archived";
         }
-        return Optionals.isTrue(database.cluster().archiving()) ? null : "WAL is not being archived";
+        if (!Optionals.isTrue(database.cluster().archiving())) {
+            return "WAL is not being archived";
+        }
+        Long timeline = database.end()
+                .map(DatabaseEnd::position)
+                .map(WalPosition::timeline)
+                .orElse(database.cluster().timeline());
+        // A failover can leave WAL unarchived, and only an inspection would show the hole.
+        return Inspected.of(database.archive()).binds() || (timeline != null && timeline.equals(backup.timeline()))
+                ? null
+                : "the primary has changed since, and the store is not inspected";
+    }
+
+    /** Why the archive lacks some of what the stopped database wrote. Empty too while its end has not been read. */
+    Optional<String> shortfall(DatabaseEvidence database) {
+        return database.end()
+                .filter(end -> rules.contains(BackupRule.REACHES_THE_END))
+                .map(end -> shortOf(end, database.archive()));
+    }
+
+    /** A clean stop proves nothing: CloudNativePG gives up waiting for the archiver, and reports success. */
+    static @Nullable String shortOf(DatabaseEnd end, TenantArchive archive) {
+        WalPosition position = end.position();
+        if (position == null) {
+            return end.problem() == null
+                    ? "it did not stop cleanly, so its last WAL was not archived"
+                    : "its end could not be read from its volume: " + end.problem();
+        }
+        Inspected inspected = Inspected.of(archive);
+        if (!inspected.binds()) {
+            return end.unarchived() == null
+                    ? null
+                    : "it stopped before its WAL was archived, from the segment " + end.unarchived() + " on";
+        }
+        String stored = inspected.contents().map(Inspection.Contents::lastWAL).orElse(null);
+        return stored != null
+                        && WalPosition.timelineOf(stored) == position.timeline()
+                        && stored.compareTo(position.segment()) >= 0
+                ? null
+                : "it stopped before its WAL was archived: it ends at " + position.text() + ", and the store has "
+                        + (stored == null ? "no WAL" : "WAL up to " + stored);
     }
 
     private @Nullable String wouldGo(DatabaseEvidence database, BackupFacts backup) {

@@ -40,6 +40,10 @@ public record Block(Reason reason, String subject, @Nullable String subjectUid, 
         ARCHIVING_FAILING(
                 "ArchivingFailing",
                 "mend the object store or its credentials, or give the database up by listing its UID in " + WAIVER),
+        WAL_NOT_ARCHIVED(
+                "WalNotArchived",
+                "it is tried again with a final backup, which waits for the archiver; mend what is named, or give the database up by listing its UID in "
+                        + WAIVER),
         STORE_UNREADABLE(
                 "StoreUnreadable",
                 "it is read again by itself; mend the store or the operator's access to it, or go by CloudNativePG's word: set backup.inspection, and the archive's spec.inspection, to \"Off\""),

@@ -1,30 +1,35 @@
 package com.example.tenant.removal.gate;
 
-import com.example.tenant.api.Seal;
-import com.example.tenant.cnpg.BackupFacts;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
- * The end of the gate under {@code Recent}. An earlier backup holds the last commits only through their WAL, and deleting
- * a Cluster does not archive its last segment. So the database is stopped first.
+ * The last steps of the gate in every mode. Jobs inside the server commit until it stops, and only a stop archives the
+ * last WAL segment. So the database is stopped, its end is read from its volume, and the archive must have reached that.
  */
 record CleanStop(
         DatabaseEvidence database,
-        GateState.ShutOut stop,
         BackupAttempts attempts,
         BackupVerdict verdict,
         StoreCheck store,
         Installation.GateTimeouts timeouts,
         Instant now) {
-    DatabaseProgress progress() {
+    static final String STOPPING = "stopping the database, so that its last WAL is archived";
+
+    /** {@code next} follows once the archive has all that the database wrote. */
+    DatabaseProgress then(Supplier<DatabaseProgress> next) {
         ClusterFacts cluster = database.cluster();
-        if (!cluster.hibernated() || stop.editedSince(cluster)) {
+        GateState.ShutOut shutOut = requireNonNull(cluster.gate().shutOut());
+        Instant began = requireNonNull(shutOut.stopBegan());
+        if (!cluster.hibernated() || shutOut.editedSince(cluster)) {
             return attempts.fail(Block.Reason.SHUT_OUT_FAILED, "someone else woke or edited it while it was stopping");
         }
         if (Objects.equals(cluster.archiving(), false)) {
@@ -32,25 +37,23 @@ record CleanStop(
                     Block.Reason.ARCHIVING_FAILING,
                     "its last WAL was not archived (" + cluster.archivingMessage() + ")");
         }
-        boolean stopped = cluster.stopped() && database.instances().isEmpty();
-        Optional<DatabaseProgress> unseen =
-                stopped ? store.beforeSeal(attempts, Instant.parse(stop.since())) : Optional.empty();
-        if (unseen.isPresent()) {
-            return unseen.get();
+        if (!cluster.stopped() || !database.instances().isEmpty()) {
+            return now.isAfter(began.plus(timeouts.restart()))
+                    ? attempts.fail(
+                            Block.Reason.SHUT_OUT_FAILED,
+                            "its instances did not stop within " + Times.text(timeouts.restart()) + " ("
+                                    + cluster.phaseText() + ")")
+                    : DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, STOPPING);
         }
-        Optional<BackupFacts> backup = verdict.best(database);
-        if (backup.isEmpty()) {
-            return attempts.fail(Block.Reason.BACKUP_FAILED, "the backup that it was stopped for no longer counts");
+        if (database.end().isEmpty()) {
+            // The Job has a deadline, after which its failure is the answer.
+            return DatabaseProgress.at(
+                    DatabaseProgress.Stage.CLOSING,
+                    "reading the end of the database from its volume",
+                    new Action.ReadEnd(cluster));
         }
-        if (stopped) {
-            return Sealing.with(database, Seal.Basis.RECENT, backup.get(), now);
-        }
-        if (now.isAfter(Instant.parse(stop.since()).plus(timeouts.restart()))) {
-            return attempts.fail(
-                    Block.Reason.SHUT_OUT_FAILED,
-                    "its instances did not stop within " + Times.text(timeouts.restart()) + " (" + cluster.phaseText()
-                            + ")");
-        }
-        return DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, DatabaseGate.STOPPING);
+        return store.beforeSeal(attempts, requireNonNullElse(Times.instant(cluster.stoppedAt()), began))
+                .or(() -> verdict.shortfall(database).map(cause -> attempts.fail(Block.Reason.WAL_NOT_ARCHIVED, cause)))
+                .orElseGet(next);
     }
 }

@@ -5,6 +5,8 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.DatabaseEnd;
+import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -79,6 +81,13 @@ public record DatabaseEvidence(
 
     private Optional<StoreFacts> store() {
         return Optional.ofNullable(cluster.store()).map(place.stores()::get);
+    }
+
+    /** Empty unless it was read after the stop that still lasts. */
+    Optional<DatabaseEnd> end() {
+        return Optional.ofNullable(cluster.gate().shutOut())
+                .map(GateState.ShutOut::end)
+                .filter(end -> cluster.stopped() && end.stop().equals(cluster.stopName()));
     }
 
     Instant locationSince() {

@@ -10,7 +10,6 @@ import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.Stores;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,9 +17,6 @@ import java.util.stream.Stream;
 
 /** Takes one database through the gate, as far as it gets alone. */
 final class DatabaseGate {
-    static final String STOPPING = "stopping the database, so that its last WAL is archived";
-    /** CloudNativePG's own stopDelay. */
-    static final Duration SURE_STOP = Duration.ofMinutes(30);
 
     private final DatabaseEvidence database;
     private final ClusterFacts cluster;
@@ -74,15 +70,19 @@ final class DatabaseGate {
                     new Action.Unfence(cluster));
         }
         GateState.ShutOut shutOut = cluster.gate().shutOut();
-        boolean recent = database.target().rules().mode() == DeletionSpec.Mode.RECENT && !mayBeKilledUnseen();
+        boolean recent = database.target().rules().mode() == DeletionSpec.Mode.RECENT && !stopOutranArchiver();
         if (shutOut != null && shutOut.stopped() != recent) {
             // The mode has changed, so it begins again.
             return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "letting clients back in");
         }
+        var stop = new CleanStop(database, attempts, verdict, store, timeouts, now);
         if (shutOut != null && recent) {
-            return new CleanStop(database, shutOut, attempts, verdict, store, timeouts, now).progress();
+            return stop.then(() -> verdict.best(database)
+                    .map(backup -> Sealing.with(database, Seal.Basis.RECENT, backup, now))
+                    .orElseGet(() -> attempts.fail(
+                            Block.Reason.BACKUP_FAILED, "the backup that it was stopped for no longer counts")));
         }
-        if (cluster.hibernated()) {
+        if (cluster.hibernated() && (shutOut == null || shutOut.stopBegan() == null)) {
             return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "waking the database", new Action.Wake(cluster));
         }
         if (recent) {
@@ -90,16 +90,16 @@ final class DatabaseGate {
                     verdict.best(database).map(this::readyToStop).orElseGet(this::prove));
         }
         if (shutOut != null) {
-            return new FinalBackup(database, shutOut, attempts, verdict, store, timeouts, now)
-                    .progress(evidence.drills());
+            return new FinalBackup(database, shutOut, attempts, verdict, timeouts, now)
+                    .progress(stop, evidence.drills());
         }
         return store.beforeShutOut(backupsWork() ? readyToClose() : prove());
     }
 
-    /** A primary that is killed while it archives its last WAL looks as if it had stopped. A final backup needs no stop. */
-    private boolean mayBeKilledUnseen() {
-        return database.archive().getSpec().objectStore() != null
-                && cluster.stopDelay().compareTo(SURE_STOP) < 0;
+    /** Another stop would do the same. A final backup ends only once the archiver has caught up. */
+    private boolean stopOutranArchiver() {
+        GateState.Failure failure = cluster.gate().failure();
+        return failure != null && Block.Reason.stored(failure.reason()) == Block.Reason.WAL_NOT_ARCHIVED;
     }
 
     private DatabaseProgress readyToStop(BackupFacts backup) {
@@ -112,7 +112,7 @@ final class DatabaseGate {
             return DatabaseProgress.blocked(block(failure));
         }
         return database.allReady()
-                ? DatabaseProgress.at(DatabaseProgress.Stage.PROVEN, STOPPING, new Action.Stop(cluster))
+                ? DatabaseProgress.at(DatabaseProgress.Stage.PROVEN, CleanStop.STOPPING, new Action.Stop(cluster))
                 : unavailable();
     }
 

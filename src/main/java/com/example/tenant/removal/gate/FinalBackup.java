@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.WalPosition;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.util.Hashes;
@@ -22,7 +24,7 @@ final class FinalBackup {
     private final GateState.ShutOut shutOut;
     private final BackupAttempts attempts;
     private final BackupVerdict verdict;
-    private final StoreCheck store;
+
     private final Installation.GateTimeouts timeouts;
     private final Instant now;
 
@@ -31,19 +33,18 @@ final class FinalBackup {
             GateState.ShutOut shutOut,
             BackupAttempts attempts,
             BackupVerdict verdict,
-            StoreCheck store,
             Installation.GateTimeouts timeouts,
             Instant now) {
         this.database = database;
         this.shutOut = shutOut;
         this.attempts = attempts;
         this.verdict = verdict;
-        this.store = store;
+
         this.timeouts = timeouts;
         this.now = now;
     }
 
-    DatabaseProgress progress(List<RestoreDrill> drills) {
+    DatabaseProgress progress(CleanStop stop, List<RestoreDrill> drills) {
         ClusterFacts cluster = database.cluster();
         if (!cluster.rejectsClients() || !shutOut.token().equals(cluster.restartToken())) {
             return attempts.fail(Block.Reason.SHUT_OUT_FAILED, "someone else let clients back in");
@@ -52,6 +53,11 @@ final class FinalBackup {
             return attempts.fail(Block.Reason.SHUT_OUT_FAILED, "someone else edited it while clients were shut out");
         }
         BackupFacts backup = attempts.current().orElse(null);
+        if (shutOut.stopBegan() != null) {
+            return backup == null
+                    ? attempts.fail(Block.Reason.BACKUP_FAILED, "the final Backup has gone")
+                    : stop.then(() -> flaw(backup).orElseGet(() -> pass(backup, drills)));
+        }
         if (backup == null) {
             return inEffect()
                     ? attempts.queue(DatabaseProgress.Stage.CLOSING)
@@ -66,28 +72,42 @@ final class FinalBackup {
             }
             return attempts.queue(DatabaseProgress.Stage.CLOSING).orElseThrow();
         }
-        Optional<DatabaseProgress> unseen =
-                backup.completed() ? store.beforeSeal(attempts, backup.endedAt()) : Optional.empty();
-        if (unseen.isPresent()) {
-            return unseen.get();
-        }
-        Optional<String> objection = verdict.objection(database, backup);
-        if (objection.isPresent()) {
-            return attempts.fail(
-                    Block.Reason.BACKUP_FAILED,
-                    "the final Backup " + backup.ref().name() + " does not count: " + objection.get());
+        boolean keepsWal = database.archive().getSpec().objectStore() != null;
+        // With WAL, the store is inspected once, after the stop.
+        Optional<DatabaseProgress> flawed = keepsWal && backup.completed() ? Optional.empty() : flaw(backup);
+        if (flawed.isPresent()) {
+            return flawed.get();
         }
         if (!inEffect()) {
             return awaitRestart(backup.endedAt());
         }
-        if (!Objects.equals(backup.pod(), cluster.primary())
-                || backup.timeline() == null
-                || !backup.timeline().equals(cluster.timeline())) {
-            return attempts.fail(
-                    Block.Reason.BACKUP_FAILED,
-                    "the primary changed during the final Backup "
-                            + backup.ref().name());
-        }
+        return primaryChanged(backup)
+                .orElseGet(() -> keepsWal
+                        ? DatabaseProgress.at(
+                                DatabaseProgress.Stage.CLOSING, CleanStop.STOPPING, new Action.Stop(cluster))
+                        : pass(backup, drills));
+    }
+
+    private Optional<DatabaseProgress> flaw(BackupFacts backup) {
+        return verdict.objection(database, backup)
+                .map(objection -> attempts.fail(
+                        Block.Reason.BACKUP_FAILED,
+                        "the final Backup " + backup.ref().name() + " does not count: " + objection));
+    }
+
+    private Optional<DatabaseProgress> primaryChanged(BackupFacts backup) {
+        ClusterFacts cluster = database.cluster();
+        return Objects.equals(backup.pod(), cluster.primary())
+                        && backup.timeline() != null
+                        && backup.timeline().equals(cluster.timeline())
+                ? Optional.empty()
+                : Optional.of(attempts.fail(
+                        Block.Reason.BACKUP_FAILED,
+                        "the primary changed during the final Backup "
+                                + backup.ref().name()));
+    }
+
+    private DatabaseProgress pass(BackupFacts backup, List<RestoreDrill> drills) {
         return database.target().rules().mode() == DeletionSpec.Mode.VERIFIED
                 ? verify(backup, drills)
                 : Sealing.with(database, Seal.Basis.FINAL, backup, now);
@@ -112,8 +132,9 @@ final class FinalBackup {
     }
 
     private DatabaseProgress verify(BackupFacts backup, List<RestoreDrill> drills) {
+        WalPosition end = database.end().map(DatabaseEnd::position).orElse(null);
         String name = "verify-" + Hashes.of(database.cluster().ref().uid())
-                + Hashes.of(backup.ref().uid());
+                + Hashes.of(backup.ref().uid(), end);
         String id = requireNonNull(backup.id());
         String step = "restoring the final backup in the drill " + name;
         RestoreDrill drill = drills.stream()
@@ -128,6 +149,7 @@ final class FinalBackup {
                             name,
                             database.archive(),
                             id,
+                            end,
                             database.target().rules().drill()));
         }
         RestoreDrill.Outcome outcome = drill.getStatus();
@@ -136,6 +158,7 @@ final class FinalBackup {
         }
         if (outcome.phase() == RestoreDrill.Phase.PASSED
                 && id.equals(outcome.backupID())
+                && Objects.equals(end, drill.getSpec().end())
                 && drill.getSpec()
                         .archive()
                         .equals(database.archive().getMetadata().getName())) {

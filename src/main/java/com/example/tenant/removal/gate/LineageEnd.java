@@ -7,7 +7,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.cnpg.BackupFacts;
-import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.util.Optionals;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param judge of the stopped Cluster, from live evidence
  */
-public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backupName) {
+public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backupName, DatabaseEnd end) {
 
     private Optional<BackupFacts> backup() {
         return judge.inventory().backupsOf(judge.cluster().ref().name()).stream()
@@ -28,14 +28,11 @@ public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backup
     }
 
     /** What rules it out before anything is stopped. */
-    public static Optional<String> obstacle(ClusterFacts cluster, ArchiveSpec archive) {
+    public static Optional<String> obstacle(ArchiveSpec archive) {
         if (archive.objectStore() == null) {
             return Optional.of("it has no backup.objectStore, so no backup would have its last commits");
         }
-        if (cluster.stopDelay().compareTo(DatabaseGate.SURE_STOP) < 0) {
-            return Optional.of("with a stopDelay under " + DatabaseGate.SURE_STOP.toSeconds()
-                    + ", its primary could be killed before its last WAL is archived; raise that first");
-        }
+
         // Its volumes go on in use, so they cannot be retained for the lineage that ends.
         return Optional.of(
                         "its snapshots may live inside volumes that will be replaced; if they do not, set backup.volumeSnapshot.independent")
@@ -50,7 +47,7 @@ public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backup
             return Optional.of("the final Backup " + backupName + " does not count: "
                     + (backup == null ? "it has gone" : judge.flawOf(backup)));
         }
-        Optional<String> obstacle = obstacle(judge.cluster(), archive.getSpec());
+        Optional<String> obstacle = obstacle(archive.getSpec());
         if (obstacle.isPresent()) {
             return obstacle;
         }
@@ -59,8 +56,9 @@ public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backup
             return Optional.of(
                     "its last WAL was not archived (" + judge.cluster().archivingMessage() + ")");
         }
-        return Optional.ofNullable(BackupVerdict.notWhole(archive, backup))
-                .map(flaw -> "the final Backup " + backupName + " does not count: " + flaw);
+        return Optional.ofNullable(BackupVerdict.shortOf(end, archive))
+                .or(() -> Optional.ofNullable(BackupVerdict.notWhole(archive, backup))
+                        .map(flaw -> "the final Backup " + backupName + " does not count: " + flaw));
     }
 
     /** What makes the backup outlive its namespace, and then the seal. It clears nothing for deletion. */
@@ -68,14 +66,16 @@ public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backup
         BackupFacts backup = backup().orElseThrow();
         List<Action> securing = Sealing.retain(judge.inventory().snapshotsOf(backup), List.of());
         Seal seal = Sealing.forErasure(
-                        Sealing.seal(
-                                Seal.Basis.FINAL,
-                                List.of(backup),
-                                judge.inventory(),
-                                List.of(),
-                                List.of(),
-                                null,
-                                judge.now()),
+                        Sealing.ended(
+                                Sealing.seal(
+                                        Seal.Basis.FINAL,
+                                        List.of(backup),
+                                        judge.inventory(),
+                                        List.of(),
+                                        List.of(),
+                                        null,
+                                        judge.now()),
+                                end),
                         keepBackupsFor,
                         judge.inventory(),
                         judge.lineage())

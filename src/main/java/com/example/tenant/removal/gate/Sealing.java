@@ -9,6 +9,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.cnpg.BackupFacts;
+import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.cnpg.SnapshotFacts;
@@ -72,8 +73,17 @@ final class Sealing {
                 null,
                 database.archive().getSpec().objectStore() == null
                         ? seal
-                        : seal.withStoreInspected(basis != Seal.Basis.WAIVED
-                                && Inspected.of(database.archive()).binds()));
+                        : ended(
+                                        seal,
+                                        database.end()
+                                                .filter(end -> basis != Seal.Basis.WAIVED)
+                                                .orElse(null))
+                                .withStoreInspected(basis != Seal.Basis.WAIVED
+                                        && Inspected.of(database.archive()).binds()));
+    }
+
+    static Seal ended(Seal seal, @Nullable DatabaseEnd end) {
+        return end == null ? seal : seal.withDatabaseEnd(end.position(), end.unloggedTables());
     }
 
     /** A waiver gives up what is not backed up. The newest backup that there is stays, however old. */
@@ -197,6 +207,7 @@ final class Sealing {
         return recorded != null
                 && recorded.basis() == wanted.basis()
                 && Objects.equals(recorded.backupID(), wanted.backupID())
+                && Objects.equals(recorded.end(), wanted.end())
                 && Optionals.isTrue(recorded.storeInspected()) == Optionals.isTrue(wanted.storeInspected())
                 && Objects.equals(recorded.keepBackupsFor(), wanted.keepBackupsFor())
                 && Optionals.orEmpty(recorded.otherSnapshots()).containsAll(Optionals.orEmpty(wanted.otherSnapshots()))

@@ -7,6 +7,7 @@ import com.example.tenant.api.Inspection;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.util.Hashes;
@@ -122,6 +123,7 @@ record StoreCheck(
                 removal.committed(),
                 cluster.gate().failures(),
                 shutOut == null ? "" : shutOut.token(),
+                database.end().map(DatabaseEnd::stop).orElse(""),
                 database.backups().stream()
                         .filter(BackupFacts::completed)
                         .map(backup -> backup.ref().uid())

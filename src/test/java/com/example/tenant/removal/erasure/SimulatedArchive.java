@@ -185,6 +185,7 @@ final class SimulatedArchive {
                         null,
                         null,
                         null,
+                        null,
                         null),
                 true);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.Seal;
 import com.example.tenant.cnpg.GateState;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The gate under {@code Recent}. */
@@ -34,7 +36,7 @@ class CleanStopTest {
         world.pass(Duration.ofHours(24));
         assertThat(world.step().actions()).singleElement().isInstanceOf(Action.Stop.class);
         assertThat(world.decide())
-                .isEqualTo(new Decision(Decision.State.BACKING_UP, DatabaseGate.STOPPING, List.of(), List.of()));
+                .isEqualTo(new Decision(Decision.State.BACKING_UP, CleanStop.STOPPING, List.of(), List.of()));
         world.finish();
         assertThat(database.archive.getSpec().seal())
                 .extracting(Seal::basis, Seal::backupName)
@@ -42,13 +44,46 @@ class CleanStopTest {
         assertThat(database.backups).hasSize(2);
     }
 
-    @Test
-    void aDatabaseThatCouldBeKilledWhileItStopsGetsAFinalBackup() {
-        database.stopDelay = Duration.ofMinutes(5);
+    @ParameterizedTest
+    @EnumSource(
+            value = InspectionMode.class,
+            names = {"AUTO", "OFF"})
+    void aStopThatLeftWalUnarchivedIsUndoneAndAFinalBackupFollows(InspectionMode inspection) {
+        database.inspecting(inspection);
+        database.commits = 7;
+        database.archivedCommits = 3;
+        database.archiverLags = true;
+        Decision refused = world.untilAction(Action.Lift.class);
+        GateTest.assertBlocked(refused, Block.Reason.WAL_NOT_ARCHIVED, "before its WAL was archived");
+        assertThat(database.archive.getSpec().seal()).isNull();
 
+        world.step();
+        database.archiverLags = false;
+        world.pass(Duration.ofMinutes(2));
         world.finish();
+        assertThat(database.archive.getSpec().seal())
+                .extracting(Seal::basis, seal -> seal.end().lsn())
+                .containsExactly(Seal.Basis.FINAL, "0/7");
+    }
 
-        assertThat(database.archive.getSpec().seal().basis()).isEqualTo(Seal.Basis.FINAL);
+    @Test
+    void anEndThatWasReadBeforeSomeoneWokeTheDatabaseIsReadAgain() {
+        world.untilAction(Action.WriteArchive.class);
+        database.hibernated = false;
+        database.runCnpg();
+        database.commits++;
+        database.hibernated = true;
+        database.runCnpg();
+        world.finish();
+        assertThat(database.archive.getSpec().seal().end().lsn()).isEqualTo("0/1");
+    }
+
+    @Test
+    void aBackupFromBeforeAFailoverDoesNotCountWhereTheStoreIsNotInspected() {
+        String before = database.newest().ref.name();
+        database.timeline++;
+        world.finish();
+        assertThat(database.archive.getSpec().seal().backupName()).isNotNull().isNotEqualTo(before);
     }
 
     @Test

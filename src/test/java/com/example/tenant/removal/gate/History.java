@@ -40,6 +40,7 @@ final class History {
                     World.edited(database.archive, spec -> spec.put("independentSnapshots", random.nextBoolean()));
             database.inspecting(pick(List.of(InspectionMode.values())));
             database.hasSuccessor = rewind;
+            database.runsJobs = random.nextBoolean();
             database.extent = rewind ? TenantStatus.Extent.DATABASE : TenantStatus.Extent.ENVIRONMENT;
         }
     }
@@ -170,6 +171,7 @@ final class History {
                 });
             case 16, 17 -> damageStore(database);
             case 18 -> database.storeHidden = !database.storeHidden;
+            case 19 -> database.archiverLags = !database.archiverLags;
             default -> database.commits += database.acceptsCommits() ? 1 : 0;
         }
     }
@@ -204,6 +206,7 @@ final class History {
             for (SimulatedDatabase database : world.databases) {
                 database.storeDown = false;
                 database.storeHidden = false;
+                database.archiverLags = false;
                 database.archiving |= !database.pods.isEmpty();
                 database.phase = ClusterPhase.HEALTHY;
                 database.runCnpg();

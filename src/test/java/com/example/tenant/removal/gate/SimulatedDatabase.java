@@ -8,11 +8,13 @@ import com.example.tenant.api.Sizing;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.api.WalPosition;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -32,7 +34,6 @@ import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -71,7 +72,12 @@ final class SimulatedDatabase {
         int commits;
     }
 
-    Duration stopDelay = Duration.ofMinutes(30);
+    /** The archiver is so far behind that CloudNativePG would give up waiting for it at a stop. */
+    boolean archiverLags;
+    /** A job inside the server commits, whoever is shut out. */
+    boolean runsJobs;
+
+    String stoppedAt;
     Instant tablespacesSince = Instant.MIN;
 
     final World world;
@@ -186,14 +192,38 @@ final class SimulatedDatabase {
                         unreadable
                                 ? (last == null ? null : last.contents())
                                 : new Inspection.Contents(
-                                        world.now.toString(), List.of(), bases, 0, problems, false, null, null),
+                                        world.now.toString(),
+                                        List.of(),
+                                        bases,
+                                        0,
+                                        problems,
+                                        false,
+                                        segment(archivedCommits),
+                                        null),
                         null,
                         request,
+                        null,
                         null,
                         null,
                         null),
                 true);
         looks++;
+    }
+
+    /** Each commit fills a segment. */
+    private String segment(int commit) {
+        return "%08X%016X".formatted(timeline, commit);
+    }
+
+    /** What the Job would read from its volume. */
+    DatabaseEnd end() {
+        return new DatabaseEnd(
+                facts().stopName(),
+                null,
+                new WalPosition(segment(commits), "0/" + commits),
+                archivedCommits < commits ? segment(archivedCommits + 1) : null,
+                false,
+                null);
     }
 
     VolumeFacts addVolume(String ofCluster, boolean initializing) {
@@ -244,9 +274,10 @@ final class SimulatedDatabase {
     void restart() {
         if (!pods.isEmpty() && storeDown) {
             archiving = false;
-        } else if (!pods.isEmpty() && Optionals.isTrue(archiving)) {
+        } else if (!pods.isEmpty() && Optionals.isTrue(archiving) && !archiverLags) {
             archivedCommits = commits;
         }
+        stoppedAt = hibernated ? world.nextId() : null;
         pods = hibernated ? List.of() : List.of(new InstanceFacts(primary, world.nextId(), "db", true, token));
         touch();
     }
@@ -255,7 +286,10 @@ final class SimulatedDatabase {
     boolean acceptsCommits() {
         return cluster != null
                 && primary != null
-                && pods.stream().anyMatch(pod -> !rejects || !Objects.equals(pod.restartToken(), token));
+                && pods.stream()
+                        .anyMatch(pod -> !rejects
+                                || (runsJobs && archive.getSpec().objectStore() != null)
+                                || !Objects.equals(pod.restartToken(), token));
     }
 
     Taken request(String purpose) {
@@ -327,7 +361,7 @@ final class SimulatedDatabase {
                 hibernated && pods.isEmpty(),
                 fenced,
                 store,
-                stopDelay,
+                stoppedAt,
                 tablespacesSince,
                 rejects,
                 token,

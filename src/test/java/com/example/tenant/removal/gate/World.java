@@ -218,8 +218,20 @@ final class World {
                                 shutOut.formerPods(),
                                 NullNode.getInstance(),
                                 false,
-                                ++database.generation),
+                                ++database.generation,
+                                null,
+                                null),
                         database.gate.woken());
+            });
+        } else if (action instanceof Action.ReadEnd read) {
+            return patch(
+                    read.cluster(),
+                    database -> database.gate =
+                            database.gate.with(database.gate.shutOut().ended(database.end())));
+        } else if (action instanceof Action.Stop stop && stop.cluster().gate().shutOut() != null) {
+            return patch(stop.cluster(), database -> {
+                database.hibernated = true;
+                database.gate = database.gate.with(database.gate.shutOut().stopping(NullNode.getInstance(), now));
             });
         } else if (action instanceof Action.Stop stop) {
             return patch(stop.cluster(), database -> {
@@ -232,7 +244,9 @@ final class World {
                                 List.of(),
                                 NullNode.getInstance(),
                                 true,
-                                ++database.generation),
+                                ++database.generation,
+                                null,
+                                null),
                         database.gate.woken());
             });
         } else if (action instanceof Action.RetainVolume retain) {
@@ -252,7 +266,8 @@ final class World {
                     drill.name(),
                     "acme",
                     Drills.URGENT,
-                    Drills.spec(drill.archive().getMetadata().getName(), drill.backupId(), null, null)));
+                    Drills.spec(drill.archive().getMetadata().getName(), drill.backupId(), null, null)
+                            .endingAt(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
             in(inspect.archive().getSpec().namespace()).inspect(inspect.request());
         } else if (action instanceof Action.Detach detach && detach.object().type() == Backup.class) {
@@ -274,7 +289,7 @@ final class World {
     private void letIn(SimulatedDatabase database, GateState state) {
         if (database.gate.shutOut() != null) {
             onReturn.accept(database);
-            database.hibernated &= !database.gate.shutOut().stopped();
+            database.hibernated &= database.gate.shutOut().stopBegan() == null;
             database.generation++;
         }
         database.gate = state;

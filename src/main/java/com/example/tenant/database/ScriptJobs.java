@@ -1,0 +1,102 @@
+package com.example.tenant.database;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.example.tenant.settings.Defaults;
+import com.example.tenant.util.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.clusterspec.Affinity;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs that run a fixed shell script in a database's own image, once, where and as whom its instances run. */
+final class ScriptJobs {
+    private ScriptJobs() {}
+
+    /** Users' text reaches the script only as arguments and variables. */
+    static ContainerBuilder container(
+            String name,
+            Cluster cluster,
+            String image,
+            String script,
+            List<String> arguments,
+            Map<String, String> variables) {
+        return new ContainerBuilder()
+                .withName(name)
+                .withImage(image)
+                .withImagePullPolicy("IfNotPresent")
+                .withCommand("/bin/sh", "-c", literal(script), name)
+                .withArgs(arguments.stream().map(ScriptJobs::literal).toList())
+                .addAllToEnv(new TreeMap<>(variables)
+                        .entrySet().stream()
+                                .map(variable -> new EnvVar(variable.getKey(), literal(variable.getValue()), null))
+                                .toList())
+                .withResources(Defaults.resources(null, Defaults.POOLER))
+                .withNewSecurityContext()
+                .withRunAsNonRoot(true)
+                .withRunAsUser(userOf(cluster))
+                .withAllowPrivilegeEscalation(false)
+                .withReadOnlyRootFilesystem(true)
+                .withNewCapabilities()
+                .withDrop("ALL")
+                .endCapabilities()
+                .withNewSeccompProfile()
+                .withType("RuntimeDefault")
+                .endSeccompProfile()
+                .endSecurityContext();
+    }
+
+    static Job of(ObjectMeta metadata, Cluster cluster, Container container) {
+        Affinity affinity = requireNonNullElseGet(cluster.getSpec().getAffinity(), Affinity::new);
+        return new JobBuilder()
+                .withMetadata(metadata)
+                .withNewSpec()
+                .withBackoffLimit(0)
+                .withNewTemplate()
+                .withNewSpec()
+                .withRestartPolicy("Never")
+                .withTerminationGracePeriodSeconds(1L)
+                .withAutomountServiceAccountToken(false)
+                .withImagePullSecrets(Json.each(
+                        Json.tree(cluster.getSpec())
+                                .path("imagePullSecrets")
+                                .valueStream()
+                                .toList(),
+                        LocalObjectReference.class))
+                .withNodeSelector(affinity.getNodeSelector())
+                .withTolerations(affinity.getTolerations())
+                .withContainers(container)
+                .endSpec()
+                .endTemplate()
+                .endSpec()
+                .build();
+    }
+
+    /** Null for the usual one, which is the image's own, and which OpenShift must be free to replace. */
+    private static @Nullable Long userOf(Cluster cluster) {
+        JsonNode user = RestoreNeeds.of(cluster.getSpec()).get("postgresUID");
+        return user.isNumber() ? user.asLong() : null;
+    }
+
+    /** It has PostgreSQL's programs in the right version, and is on the nodes already. */
+    static String imageOf(Cluster running) {
+        return requireNonNullElse(
+                running.getStatus().getImage(), running.getSpec().getImageName());
+    }
+
+    /** The kubelet expands $(NAME) and $$ in commands and variables. */
+    private static String literal(String text) {
+        return text.replace("$", "$$");
+    }
+}
