@@ -496,6 +496,14 @@ spec:
               deletion:
                 description: "Default deletion rules."
                 properties:
+                  applicationVolumes:
+                    description: "Retain (the default): the application's volumes\
+                      \ stay until the archive is erased, and a restore brings their\
+                      \ claims back. Delete: they go with the namespace, with no backup."
+                    enum:
+                    - "Delete"
+                    - "Retain"
+                    type: "string"
                   backup:
                     description: "Final (the default): shut out writers, then back\
                       \ up. Recent: accept a backup no older than maxBackupAge, and\
@@ -525,6 +533,16 @@ spec:
                     - message: "write a number of hours, days, weeks, months or years,\
                         \ such as 30d, 6m or 7y, or forever"
                       rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
+                  keepVolumesFor:
+                    description: "How long a removed database's volumes stay at least,\
+                      \ such as 0s, 12h or 7d. They go once that has passed and a\
+                      \ restore has verified the backup. 7d by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a number of seconds, hours, days or weeks, such\
+                        \ as 0s, 12h or 7d"
+                      rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
                     maxLength: 64

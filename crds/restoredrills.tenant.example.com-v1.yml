@@ -60,6 +60,25 @@ spec:
                 maxLength: 63
                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                 type: "string"
+              end:
+                description: "Where the database ended, for an archive whose seal\
+                  \ does not say so yet. The restore must reach it."
+                properties:
+                  lsn:
+                    description: "Where its record begins, such as 0/5000110."
+                    maxLength: 17
+                    pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
+                    type: "string"
+                  segment:
+                    description: "The WAL segment that holds it, whose name begins\
+                      \ with the timeline."
+                    maxLength: 24
+                    pattern: "^[0-9A-F]{24}$"
+                    type: "string"
+                required:
+                - "lsn"
+                - "segment"
+                type: "object"
               keepFor:
                 description: "How long the copy stays up for inspection. 0s by default."
                 maxLength: 64
@@ -176,6 +195,11 @@ spec:
                 - "Passed"
                 - "Queued"
                 - "Restoring"
+                type: "string"
+              reached:
+                description: "The WAL position that replay had to reach, and did.\
+                  \ Unset for a targetTime, and where no end was known."
+                maxLength: 253
                 type: "string"
               restoreSeconds:
                 description: "Seconds from the start until the copy served."

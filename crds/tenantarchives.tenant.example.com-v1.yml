@@ -38,6 +38,10 @@ spec:
       name: "Store"
       priority: 0
       type: "string"
+    - jsonPath: ".status.verification.phase"
+      name: "Verification"
+      priority: 0
+      type: "string"
     - jsonPath: ".status.expiry.erasesAt"
       name: "Erases at"
       priority: 0
@@ -114,7 +118,8 @@ spec:
                   rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               databases:
                 description: "The databases and their owners. The first is the one\
-                  \ that the server was created with."
+                  \ that the server was created with. None in the record of an environment\
+                  \ that had no database."
                 items:
                   properties:
                     name:
@@ -130,7 +135,6 @@ spec:
                   - "owner"
                   type: "object"
                 maxItems: 64
-                minItems: 1
                 type: "array"
               environment:
                 description: "The environment's name."
@@ -190,12 +194,12 @@ spec:
                     maxLength: 253
                     type: "string"
                   volumes:
-                    description: "The PersistentVolumes that had been retained for\
-                      \ them."
+                    description: "The retained PersistentVolumes that were destroyed\
+                      \ with it."
                     items:
                       maxLength: 253
                       type: "string"
-                    maxItems: 64
+                    maxItems: 2048
                     type: "array"
                   warnedAt:
                     description: "When warning was given."
@@ -1079,6 +1083,204 @@ spec:
                     maxLength: 253
                     type: "string"
                 type: "object"
+              retained:
+                description: "The volumes and Secrets that its removal has kept on\
+                  \ this cluster."
+                properties:
+                  keepVolumesFor:
+                    description: "The deletion rule that says how long the database's\
+                      \ volumes stay at least."
+                    maxLength: 253
+                    type: "string"
+                  namespaceUID:
+                    description: "The namespace's UID, if all of it was removed and\
+                      \ not only its database."
+                    maxLength: 253
+                    type: "string"
+                  restoredInto:
+                    description: "The UID of the namespace that the application's\
+                      \ claims and Secrets were put back into."
+                    maxLength: 253
+                    type: "string"
+                  secrets:
+                    description: "The Secrets that are kept in the operator's namespace,\
+                      \ in the Secret retained-<archive>."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 4096
+                    type: "array"
+                  secretsErasedAt:
+                    description: "When the kept Secrets were erased."
+                    maxLength: 253
+                    type: "string"
+                  secretsLeftOut:
+                    description: "Those that there was no room for."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 4096
+                    type: "array"
+                  since:
+                    description: "When they were retained. keepVolumesFor runs from\
+                      \ here."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                      rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  unusable:
+                    description: "Why the last restore could not start from the database's\
+                      \ volumes, and used the backups."
+                    properties:
+                      cause:
+                        description: "The cause."
+                        maxLength: 4096
+                        type: "string"
+                      restore:
+                        description: "Names that restore. A later one tries the volumes\
+                          \ again."
+                        maxLength: 253
+                        type: "string"
+                    required:
+                    - "cause"
+                    - "restore"
+                    type: "object"
+                  volumes:
+                    description: "The volumes, and what became of each."
+                    items:
+                      properties:
+                        claim:
+                          description: "The claim that had it."
+                          properties:
+                            accessModes:
+                              description: "Its access modes."
+                              items:
+                                maxLength: 253
+                                type: "string"
+                              maxItems: 64
+                              type: "array"
+                            annotations:
+                              additionalProperties:
+                                maxLength: 253
+                                type: "string"
+                              description: "Its annotations, without those that bound\
+                                \ it."
+                              maxProperties: 64
+                              type: "object"
+                            labels:
+                              additionalProperties:
+                                maxLength: 253
+                                type: "string"
+                              description: "Its labels."
+                              maxProperties: 64
+                              type: "object"
+                            name:
+                              description: "Its name."
+                              maxLength: 253
+                              type: "string"
+                            size:
+                              anyOf:
+                              - type: "integer"
+                              - type: "string"
+                              description: "The size that it asked for."
+                              maxLength: 32
+                              minimum: 0.0
+                              pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                              x-kubernetes-int-or-string: true
+                            storageClassName:
+                              description: "Its storage class."
+                              maxLength: 253
+                              type: "string"
+                            uid:
+                              description: "Its UID."
+                              maxLength: 253
+                              type: "string"
+                            volumeMode:
+                              description: "Its volume mode."
+                              maxLength: 253
+                              type: "string"
+                          required:
+                          - "name"
+                          - "uid"
+                          type: "object"
+                        endedAt:
+                          description: "Since when it has not been Retained."
+                          maxLength: 253
+                          type: "string"
+                        ground:
+                          description: "On what ground it was released."
+                          enum:
+                          - "Erasure"
+                          - "GivenUp"
+                          - "ReleasedEarly"
+                          - "Standby"
+                          - "Verified"
+                          - "Waived"
+                          type: "string"
+                        name:
+                          description: "The PersistentVolume's name."
+                          maxLength: 253
+                          type: "string"
+                        problem:
+                          description: "How it was lost."
+                          maxLength: 4096
+                          type: "string"
+                        reclaimPolicy:
+                          description: "The reclaim policy that it had, and gets back\
+                            \ when it is released."
+                          maxLength: 253
+                          type: "string"
+                        size:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "Its capacity."
+                          maxLength: 32
+                          minimum: 0.0
+                          pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                          x-kubernetes-int-or-string: true
+                        state:
+                          description: "Retained; Releasing and then Released; Restored\
+                            \ once it is in use again; or Lost."
+                          enum:
+                          - "Lost"
+                          - "Released"
+                          - "Releasing"
+                          - "Restored"
+                          - "Retained"
+                          type: "string"
+                        uid:
+                          description: "Its UID."
+                          maxLength: 253
+                          type: "string"
+                        use:
+                          description: "Database for the primary's, Standby for another\
+                            \ instance's, or Application."
+                          enum:
+                          - "Application"
+                          - "Database"
+                          - "Standby"
+                          type: "string"
+                        waived:
+                          description: "True if a waiver gave up its backup, so that\
+                            \ no verification is waited for."
+                          type: "boolean"
+                      required:
+                      - "claim"
+                      - "name"
+                      - "reclaimPolicy"
+                      - "state"
+                      - "uid"
+                      - "use"
+                      type: "object"
+                    maxItems: 1024
+                    type: "array"
+                required:
+                - "keepVolumesFor"
+                - "since"
+                - "volumes"
+                type: "object"
               seal:
                 description: "What the deletion gate relied on."
                 properties:
@@ -1104,6 +1306,7 @@ spec:
                     enum:
                     - "Final"
                     - "NeverStarted"
+                    - "NoDatabase"
                     - "Recent"
                     - "Salvaged"
                     - "Verified"
@@ -1116,6 +1319,26 @@ spec:
                       type: "string"
                     maxItems: 256
                     type: "array"
+                  end:
+                    description: "The last WAL record that the database wrote before\
+                      \ it stopped, read from its volume. Every restore must reach\
+                      \ it."
+                    properties:
+                      lsn:
+                        description: "Where its record begins, such as 0/5000110."
+                        maxLength: 17
+                        pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
+                        type: "string"
+                      segment:
+                        description: "The WAL segment that holds it, whose name begins\
+                          \ with the timeline."
+                        maxLength: 24
+                        pattern: "^[0-9A-F]{24}$"
+                        type: "string"
+                    required:
+                    - "lsn"
+                    - "segment"
+                    type: "object"
                   keepBackupsFor:
                     description: "The deletion rule that gave the archive its date."
                     maxLength: 253
@@ -1192,6 +1415,10 @@ spec:
                   storeInspected:
                     description: "True if the gate saw the backup and its WAL in the\
                       \ store; false if it went by CloudNativePG's word."
+                    type: "boolean"
+                  unloggedTables:
+                    description: "True if it had unlogged tables, whose rows are on\
+                      \ its volume and in no backup."
                     type: "boolean"
                   waivedUIDs:
                     description: "Those given up by the annotation tenant.example.com/waive-backup."
@@ -1336,9 +1563,56 @@ spec:
                 \ life of a Cluster"
               rule: "!has(oldSelf.clusterUID) || (has(self.clusterUID) && self.clusterUID\
                 \ == oldSelf.clusterUID)"
+            - message: "an archive of a Cluster names at least one database"
+              rule: "!has(self.clusterUID) || size(self.databases) > 0"
           status:
             description: "What the operator last saw."
             properties:
+              conditions:
+                description: "Verified, which follows from verification."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When the status last changed."
+                      maxLength: 253
+                      type: "string"
+                    message:
+                      description: "The cause and the way out, for people."
+                      maxLength: 4096
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation that it was computed from."
+                      format: "int64"
+                      type: "integer"
+                    reason:
+                      description: "The cause, as one word for programs."
+                      maxLength: 253
+                      type: "string"
+                    status:
+                      description: "Whether it holds. Unknown while planned work is\
+                        \ under way."
+                      enum:
+                      - "True"
+                      - "False"
+                      - "Unknown"
+                      maxLength: 7
+                      type: "string"
+                    type:
+                      description: "What the condition is about."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "lastTransitionTime"
+                  - "message"
+                  - "reason"
+                  - "status"
+                  - "type"
+                  type: "object"
+                maxItems: 64
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "type"
+                x-kubernetes-list-type: "map"
               expiry:
                 description: "Where its erasure stands, while it has a date."
                 properties:
@@ -1497,8 +1771,40 @@ spec:
                               description: "That base backup."
                               maxLength: 253
                               type: "string"
+                            end:
+                              description: "The last record in that segment, which\
+                                \ a restore must reach. It is read when a restore\
+                                \ asks for it."
+                              properties:
+                                lsn:
+                                  description: "Where its record begins, such as 0/5000110."
+                                  maxLength: 17
+                                  pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
+                                  type: "string"
+                                segment:
+                                  description: "The WAL segment that holds it, whose\
+                                    \ name begins with the timeline."
+                                  maxLength: 24
+                                  pattern: "^[0-9A-F]{24}$"
+                                  type: "string"
+                              required:
+                              - "lsn"
+                              - "segment"
+                              type: "object"
+                            endProblem:
+                              description: "Why that segment cannot be replayed."
+                              maxLength: 4096
+                              type: "string"
                             from:
                               description: "When its first base backup ended."
+                              maxLength: 253
+                              type: "string"
+                            historyStored:
+                              description: "True if the store has the history file\
+                                \ of that segment's timeline."
+                              type: "boolean"
+                            lastWAL:
+                              description: "Its last WAL segment."
                               maxLength: 253
                               type: "string"
                             latest:
@@ -1530,6 +1836,11 @@ spec:
                     - "ranges"
                     - "readAt"
                     type: "object"
+                  database:
+                    description: "The running database's primary, timeline and archiving\
+                      \ when the look began. A change brings another look."
+                    maxLength: 253
+                    type: "string"
                   expectedBackupID:
                     description: "The newest backup that was known to have completed."
                     maxLength: 253
@@ -1571,6 +1882,47 @@ spec:
                 - "Lost"
                 - "Sealed"
                 type: "string"
+              verification:
+                description: "Whether its backups have been restored since it was\
+                  \ sealed. The database's retained volumes wait for that."
+                properties:
+                  at:
+                    description: "When it passed or last failed, or since when it\
+                      \ has been pending."
+                    maxLength: 253
+                    type: "string"
+                  cause:
+                    description: "Why it failed."
+                    maxLength: 4096
+                    type: "string"
+                  failures:
+                    description: "How many tries have failed."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
+                    type: "integer"
+                  phase:
+                    description: "Pending, Passed or Failed. One that has failed is\
+                      \ tried again."
+                    enum:
+                    - "Failed"
+                    - "Passed"
+                    - "Pending"
+                    type: "string"
+                  reached:
+                    description: "The WAL position that the restore reached."
+                    maxLength: 253
+                    type: "string"
+                  subject:
+                    description: "The archive's UID and the time of its seal. It says\
+                      \ nothing of any other."
+                    maxLength: 253
+                    type: "string"
+                required:
+                - "at"
+                - "failures"
+                - "phase"
+                - "subject"
+                type: "object"
               walExpiredBefore:
                 description: "The segment before which WAL has expired."
                 maxLength: 253

@@ -826,6 +826,14 @@ spec:
                 description: "What happens when the Tenant, an environment or a database\
                   \ is removed."
                 properties:
+                  applicationVolumes:
+                    description: "Retain (the default): the application's volumes\
+                      \ stay until the archive is erased, and a restore brings their\
+                      \ claims back. Delete: they go with the namespace, with no backup."
+                    enum:
+                    - "Delete"
+                    - "Retain"
+                    type: "string"
                   backup:
                     description: "Final (the default): shut out writers, then back\
                       \ up. Recent: accept a backup no older than maxBackupAge, and\
@@ -855,6 +863,16 @@ spec:
                     - message: "write a number of hours, days, weeks, months or years,\
                         \ such as 30d, 6m or 7y, or forever"
                       rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
+                  keepVolumesFor:
+                    description: "How long a removed database's volumes stay at least,\
+                      \ such as 0s, 12h or 7d. They go once that has passed and a\
+                      \ restore has verified the backup. 7d by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a number of seconds, hours, days or weeks, such\
+                        \ as 0s, 12h or 7d"
+                      rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
                     maxLength: 64
@@ -1649,6 +1667,15 @@ spec:
                     deletion:
                       description: "Merged over the Tenant's deletion rules."
                       properties:
+                        applicationVolumes:
+                          description: "Retain (the default): the application's volumes\
+                            \ stay until the archive is erased, and a restore brings\
+                            \ their claims back. Delete: they go with the namespace,\
+                            \ with no backup."
+                          enum:
+                          - "Delete"
+                          - "Retain"
+                          type: "string"
                         backup:
                           description: "Final (the default): shut out writers, then\
                             \ back up. Recent: accept a backup no older than maxBackupAge,\
@@ -1678,6 +1705,17 @@ spec:
                           - message: "write a number of hours, days, weeks, months\
                               \ or years, such as 30d, 6m or 7y, or forever"
                             rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
+                        keepVolumesFor:
+                          description: "How long a removed database's volumes stay\
+                            \ at least, such as 0s, 12h or 7d. They go once that has\
+                            \ passed and a restore has verified the backup. 7d by\
+                            \ default."
+                          maxLength: 64
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write a number of seconds, hours, days or weeks,\
+                              \ such as 0s, 12h or 7d"
+                            rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                         maxBackupAge:
                           description: "The age up to which a backup counts. 24h by\
                             \ default."
@@ -6327,6 +6365,15 @@ spec:
               deletionRules:
                 additionalProperties:
                   properties:
+                    applicationVolumes:
+                      description: "Retain (the default): the application's volumes\
+                        \ stay until the archive is erased, and a restore brings their\
+                        \ claims back. Delete: they go with the namespace, with no\
+                        \ backup."
+                      enum:
+                      - "Delete"
+                      - "Retain"
+                      type: "string"
                     backup:
                       description: "Final (the default): shut out writers, then back\
                         \ up. Recent: accept a backup no older than maxBackupAge,\
@@ -6356,6 +6403,16 @@ spec:
                       - message: "write a number of hours, days, weeks, months or\
                           \ years, such as 30d, 6m or 7y, or forever"
                         rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
+                    keepVolumesFor:
+                      description: "How long a removed database's volumes stay at\
+                        \ least, such as 0s, 12h or 7d. They go once that has passed\
+                        \ and a restore has verified the backup. 7d by default."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a number of seconds, hours, days or weeks,\
+                          \ such as 0s, 12h or 7d"
+                        rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                     maxBackupAge:
                       description: "The age up to which a backup counts. 24h by default."
                       maxLength: 64
@@ -6922,6 +6979,13 @@ spec:
                     rules:
                       description: "The deletion rules that it goes by."
                       properties:
+                        applicationVolumes:
+                          description: "What becomes of the application's volumes;\
+                            \ Retain if unset."
+                          enum:
+                          - "Delete"
+                          - "Retain"
+                          type: "string"
                         backup:
                           description: "Final, Recent or Verified."
                           enum:
@@ -6972,6 +7036,11 @@ spec:
                         keepBackupsFor:
                           description: "How long the backups stay afterwards; unset\
                             \ for ever."
+                          maxLength: 253
+                          type: "string"
+                        keepVolumesFor:
+                          description: "How long the database's volumes stay at least;\
+                            \ 7d if unset."
                           maxLength: 253
                           type: "string"
                         maxBackupAgeSeconds:

@@ -670,6 +670,14 @@ spec:
               deletion:
                 description: "Default deletion rules."
                 properties:
+                  applicationVolumes:
+                    description: "Retain (the default): the application's volumes\
+                      \ stay until the archive is erased, and a restore brings their\
+                      \ claims back. Delete: they go with the namespace, with no backup."
+                    enum:
+                    - "Delete"
+                    - "Retain"
+                    type: "string"
                   backup:
                     description: "Final (the default): shut out writers, then back\
                       \ up. Recent: accept a backup no older than maxBackupAge, and\
@@ -699,6 +707,16 @@ spec:
                     - message: "write a number of hours, days, weeks, months or years,\
                         \ such as 30d, 6m or 7y, or forever"
                       rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
+                  keepVolumesFor:
+                    description: "How long a removed database's volumes stay at least,\
+                      \ such as 0s, 12h or 7d. They go once that has passed and a\
+                      \ restore has verified the backup. 7d by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a number of seconds, hours, days or weeks, such\
+                        \ as 0s, 12h or 7d"
+                      rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
                     maxLength: 64
@@ -1249,6 +1267,25 @@ spec:
                 maxLength: 63
                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                 type: "string"
+              end:
+                description: "Where the database ended, for an archive whose seal\
+                  \ does not say so yet. The restore must reach it."
+                properties:
+                  lsn:
+                    description: "Where its record begins, such as 0/5000110."
+                    maxLength: 17
+                    pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
+                    type: "string"
+                  segment:
+                    description: "The WAL segment that holds it, whose name begins\
+                      \ with the timeline."
+                    maxLength: 24
+                    pattern: "^[0-9A-F]{24}$"
+                    type: "string"
+                required:
+                - "lsn"
+                - "segment"
+                type: "object"
               keepFor:
                 description: "How long the copy stays up for inspection. 0s by default."
                 maxLength: 64
@@ -1366,6 +1403,11 @@ spec:
                 - "Queued"
                 - "Restoring"
                 type: "string"
+              reached:
+                description: "The WAL position that replay had to reach, and did.\
+                  \ Unset for a targetTime, and where no end was known."
+                maxLength: 253
+                type: "string"
               restoreSeconds:
                 description: "Seconds from the start until the copy served."
                 format: "int64"
@@ -1423,6 +1465,10 @@ spec:
       type: "string"
     - jsonPath: ".status.inspection.verdict"
       name: "Store"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.verification.phase"
+      name: "Verification"
       priority: 0
       type: "string"
     - jsonPath: ".status.expiry.erasesAt"
@@ -1501,7 +1547,8 @@ spec:
                   rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               databases:
                 description: "The databases and their owners. The first is the one\
-                  \ that the server was created with."
+                  \ that the server was created with. None in the record of an environment\
+                  \ that had no database."
                 items:
                   properties:
                     name:
@@ -1517,7 +1564,6 @@ spec:
                   - "owner"
                   type: "object"
                 maxItems: 64
-                minItems: 1
                 type: "array"
               environment:
                 description: "The environment's name."
@@ -1577,12 +1623,12 @@ spec:
                     maxLength: 253
                     type: "string"
                   volumes:
-                    description: "The PersistentVolumes that had been retained for\
-                      \ them."
+                    description: "The retained PersistentVolumes that were destroyed\
+                      \ with it."
                     items:
                       maxLength: 253
                       type: "string"
-                    maxItems: 64
+                    maxItems: 2048
                     type: "array"
                   warnedAt:
                     description: "When warning was given."
@@ -2466,6 +2512,204 @@ spec:
                     maxLength: 253
                     type: "string"
                 type: "object"
+              retained:
+                description: "The volumes and Secrets that its removal has kept on\
+                  \ this cluster."
+                properties:
+                  keepVolumesFor:
+                    description: "The deletion rule that says how long the database's\
+                      \ volumes stay at least."
+                    maxLength: 253
+                    type: "string"
+                  namespaceUID:
+                    description: "The namespace's UID, if all of it was removed and\
+                      \ not only its database."
+                    maxLength: 253
+                    type: "string"
+                  restoredInto:
+                    description: "The UID of the namespace that the application's\
+                      \ claims and Secrets were put back into."
+                    maxLength: 253
+                    type: "string"
+                  secrets:
+                    description: "The Secrets that are kept in the operator's namespace,\
+                      \ in the Secret retained-<archive>."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 4096
+                    type: "array"
+                  secretsErasedAt:
+                    description: "When the kept Secrets were erased."
+                    maxLength: 253
+                    type: "string"
+                  secretsLeftOut:
+                    description: "Those that there was no room for."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 4096
+                    type: "array"
+                  since:
+                    description: "When they were retained. keepVolumesFor runs from\
+                      \ here."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                      rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  unusable:
+                    description: "Why the last restore could not start from the database's\
+                      \ volumes, and used the backups."
+                    properties:
+                      cause:
+                        description: "The cause."
+                        maxLength: 4096
+                        type: "string"
+                      restore:
+                        description: "Names that restore. A later one tries the volumes\
+                          \ again."
+                        maxLength: 253
+                        type: "string"
+                    required:
+                    - "cause"
+                    - "restore"
+                    type: "object"
+                  volumes:
+                    description: "The volumes, and what became of each."
+                    items:
+                      properties:
+                        claim:
+                          description: "The claim that had it."
+                          properties:
+                            accessModes:
+                              description: "Its access modes."
+                              items:
+                                maxLength: 253
+                                type: "string"
+                              maxItems: 64
+                              type: "array"
+                            annotations:
+                              additionalProperties:
+                                maxLength: 253
+                                type: "string"
+                              description: "Its annotations, without those that bound\
+                                \ it."
+                              maxProperties: 64
+                              type: "object"
+                            labels:
+                              additionalProperties:
+                                maxLength: 253
+                                type: "string"
+                              description: "Its labels."
+                              maxProperties: 64
+                              type: "object"
+                            name:
+                              description: "Its name."
+                              maxLength: 253
+                              type: "string"
+                            size:
+                              anyOf:
+                              - type: "integer"
+                              - type: "string"
+                              description: "The size that it asked for."
+                              maxLength: 32
+                              minimum: 0.0
+                              pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                              x-kubernetes-int-or-string: true
+                            storageClassName:
+                              description: "Its storage class."
+                              maxLength: 253
+                              type: "string"
+                            uid:
+                              description: "Its UID."
+                              maxLength: 253
+                              type: "string"
+                            volumeMode:
+                              description: "Its volume mode."
+                              maxLength: 253
+                              type: "string"
+                          required:
+                          - "name"
+                          - "uid"
+                          type: "object"
+                        endedAt:
+                          description: "Since when it has not been Retained."
+                          maxLength: 253
+                          type: "string"
+                        ground:
+                          description: "On what ground it was released."
+                          enum:
+                          - "Erasure"
+                          - "GivenUp"
+                          - "ReleasedEarly"
+                          - "Standby"
+                          - "Verified"
+                          - "Waived"
+                          type: "string"
+                        name:
+                          description: "The PersistentVolume's name."
+                          maxLength: 253
+                          type: "string"
+                        problem:
+                          description: "How it was lost."
+                          maxLength: 4096
+                          type: "string"
+                        reclaimPolicy:
+                          description: "The reclaim policy that it had, and gets back\
+                            \ when it is released."
+                          maxLength: 253
+                          type: "string"
+                        size:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "Its capacity."
+                          maxLength: 32
+                          minimum: 0.0
+                          pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                          x-kubernetes-int-or-string: true
+                        state:
+                          description: "Retained; Releasing and then Released; Restored\
+                            \ once it is in use again; or Lost."
+                          enum:
+                          - "Lost"
+                          - "Released"
+                          - "Releasing"
+                          - "Restored"
+                          - "Retained"
+                          type: "string"
+                        uid:
+                          description: "Its UID."
+                          maxLength: 253
+                          type: "string"
+                        use:
+                          description: "Database for the primary's, Standby for another\
+                            \ instance's, or Application."
+                          enum:
+                          - "Application"
+                          - "Database"
+                          - "Standby"
+                          type: "string"
+                        waived:
+                          description: "True if a waiver gave up its backup, so that\
+                            \ no verification is waited for."
+                          type: "boolean"
+                      required:
+                      - "claim"
+                      - "name"
+                      - "reclaimPolicy"
+                      - "state"
+                      - "uid"
+                      - "use"
+                      type: "object"
+                    maxItems: 1024
+                    type: "array"
+                required:
+                - "keepVolumesFor"
+                - "since"
+                - "volumes"
+                type: "object"
               seal:
                 description: "What the deletion gate relied on."
                 properties:
@@ -2491,6 +2735,7 @@ spec:
                     enum:
                     - "Final"
                     - "NeverStarted"
+                    - "NoDatabase"
                     - "Recent"
                     - "Salvaged"
                     - "Verified"
@@ -2503,6 +2748,26 @@ spec:
                       type: "string"
                     maxItems: 256
                     type: "array"
+                  end:
+                    description: "The last WAL record that the database wrote before\
+                      \ it stopped, read from its volume. Every restore must reach\
+                      \ it."
+                    properties:
+                      lsn:
+                        description: "Where its record begins, such as 0/5000110."
+                        maxLength: 17
+                        pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
+                        type: "string"
+                      segment:
+                        description: "The WAL segment that holds it, whose name begins\
+                          \ with the timeline."
+                        maxLength: 24
+                        pattern: "^[0-9A-F]{24}$"
+                        type: "string"
+                    required:
+                    - "lsn"
+                    - "segment"
+                    type: "object"
                   keepBackupsFor:
                     description: "The deletion rule that gave the archive its date."
                     maxLength: 253
@@ -2579,6 +2844,10 @@ spec:
                   storeInspected:
                     description: "True if the gate saw the backup and its WAL in the\
                       \ store; false if it went by CloudNativePG's word."
+                    type: "boolean"
+                  unloggedTables:
+                    description: "True if it had unlogged tables, whose rows are on\
+                      \ its volume and in no backup."
                     type: "boolean"
                   waivedUIDs:
                     description: "Those given up by the annotation tenant.example.com/waive-backup."
@@ -2723,9 +2992,56 @@ spec:
                 \ life of a Cluster"
               rule: "!has(oldSelf.clusterUID) || (has(self.clusterUID) && self.clusterUID\
                 \ == oldSelf.clusterUID)"
+            - message: "an archive of a Cluster names at least one database"
+              rule: "!has(self.clusterUID) || size(self.databases) > 0"
           status:
             description: "What the operator last saw."
             properties:
+              conditions:
+                description: "Verified, which follows from verification."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When the status last changed."
+                      maxLength: 253
+                      type: "string"
+                    message:
+                      description: "The cause and the way out, for people."
+                      maxLength: 4096
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation that it was computed from."
+                      format: "int64"
+                      type: "integer"
+                    reason:
+                      description: "The cause, as one word for programs."
+                      maxLength: 253
+                      type: "string"
+                    status:
+                      description: "Whether it holds. Unknown while planned work is\
+                        \ under way."
+                      enum:
+                      - "True"
+                      - "False"
+                      - "Unknown"
+                      maxLength: 7
+                      type: "string"
+                    type:
+                      description: "What the condition is about."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "lastTransitionTime"
+                  - "message"
+                  - "reason"
+                  - "status"
+                  - "type"
+                  type: "object"
+                maxItems: 64
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "type"
+                x-kubernetes-list-type: "map"
               expiry:
                 description: "Where its erasure stands, while it has a date."
                 properties:
@@ -2884,8 +3200,40 @@ spec:
                               description: "That base backup."
                               maxLength: 253
                               type: "string"
+                            end:
+                              description: "The last record in that segment, which\
+                                \ a restore must reach. It is read when a restore\
+                                \ asks for it."
+                              properties:
+                                lsn:
+                                  description: "Where its record begins, such as 0/5000110."
+                                  maxLength: 17
+                                  pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
+                                  type: "string"
+                                segment:
+                                  description: "The WAL segment that holds it, whose\
+                                    \ name begins with the timeline."
+                                  maxLength: 24
+                                  pattern: "^[0-9A-F]{24}$"
+                                  type: "string"
+                              required:
+                              - "lsn"
+                              - "segment"
+                              type: "object"
+                            endProblem:
+                              description: "Why that segment cannot be replayed."
+                              maxLength: 4096
+                              type: "string"
                             from:
                               description: "When its first base backup ended."
+                              maxLength: 253
+                              type: "string"
+                            historyStored:
+                              description: "True if the store has the history file\
+                                \ of that segment's timeline."
+                              type: "boolean"
+                            lastWAL:
+                              description: "Its last WAL segment."
                               maxLength: 253
                               type: "string"
                             latest:
@@ -2917,6 +3265,11 @@ spec:
                     - "ranges"
                     - "readAt"
                     type: "object"
+                  database:
+                    description: "The running database's primary, timeline and archiving\
+                      \ when the look began. A change brings another look."
+                    maxLength: 253
+                    type: "string"
                   expectedBackupID:
                     description: "The newest backup that was known to have completed."
                     maxLength: 253
@@ -2958,6 +3311,47 @@ spec:
                 - "Lost"
                 - "Sealed"
                 type: "string"
+              verification:
+                description: "Whether its backups have been restored since it was\
+                  \ sealed. The database's retained volumes wait for that."
+                properties:
+                  at:
+                    description: "When it passed or last failed, or since when it\
+                      \ has been pending."
+                    maxLength: 253
+                    type: "string"
+                  cause:
+                    description: "Why it failed."
+                    maxLength: 4096
+                    type: "string"
+                  failures:
+                    description: "How many tries have failed."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
+                    type: "integer"
+                  phase:
+                    description: "Pending, Passed or Failed. One that has failed is\
+                      \ tried again."
+                    enum:
+                    - "Failed"
+                    - "Passed"
+                    - "Pending"
+                    type: "string"
+                  reached:
+                    description: "The WAL position that the restore reached."
+                    maxLength: 253
+                    type: "string"
+                  subject:
+                    description: "The archive's UID and the time of its seal. It says\
+                      \ nothing of any other."
+                    maxLength: 253
+                    type: "string"
+                required:
+                - "at"
+                - "failures"
+                - "phase"
+                - "subject"
+                type: "object"
               walExpiredBefore:
                 description: "The segment before which WAL has expired."
                 maxLength: 253
@@ -3974,6 +4368,14 @@ spec:
                 description: "What happens when the Tenant, an environment or a database\
                   \ is removed."
                 properties:
+                  applicationVolumes:
+                    description: "Retain (the default): the application's volumes\
+                      \ stay until the archive is erased, and a restore brings their\
+                      \ claims back. Delete: they go with the namespace, with no backup."
+                    enum:
+                    - "Delete"
+                    - "Retain"
+                    type: "string"
                   backup:
                     description: "Final (the default): shut out writers, then back\
                       \ up. Recent: accept a backup no older than maxBackupAge, and\
@@ -4003,6 +4405,16 @@ spec:
                     - message: "write a number of hours, days, weeks, months or years,\
                         \ such as 30d, 6m or 7y, or forever"
                       rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
+                  keepVolumesFor:
+                    description: "How long a removed database's volumes stay at least,\
+                      \ such as 0s, 12h or 7d. They go once that has passed and a\
+                      \ restore has verified the backup. 7d by default."
+                    maxLength: 64
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "write a number of seconds, hours, days or weeks, such\
+                        \ as 0s, 12h or 7d"
+                      rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                   maxBackupAge:
                     description: "The age up to which a backup counts. 24h by default."
                     maxLength: 64
@@ -4797,6 +5209,15 @@ spec:
                     deletion:
                       description: "Merged over the Tenant's deletion rules."
                       properties:
+                        applicationVolumes:
+                          description: "Retain (the default): the application's volumes\
+                            \ stay until the archive is erased, and a restore brings\
+                            \ their claims back. Delete: they go with the namespace,\
+                            \ with no backup."
+                          enum:
+                          - "Delete"
+                          - "Retain"
+                          type: "string"
                         backup:
                           description: "Final (the default): shut out writers, then\
                             \ back up. Recent: accept a backup no older than maxBackupAge,\
@@ -4826,6 +5247,17 @@ spec:
                           - message: "write a number of hours, days, weeks, months\
                               \ or years, such as 30d, 6m or 7y, or forever"
                             rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
+                        keepVolumesFor:
+                          description: "How long a removed database's volumes stay\
+                            \ at least, such as 0s, 12h or 7d. They go once that has\
+                            \ passed and a restore has verified the backup. 7d by\
+                            \ default."
+                          maxLength: 64
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "write a number of seconds, hours, days or weeks,\
+                              \ such as 0s, 12h or 7d"
+                            rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                         maxBackupAge:
                           description: "The age up to which a backup counts. 24h by\
                             \ default."
@@ -9475,6 +9907,15 @@ spec:
               deletionRules:
                 additionalProperties:
                   properties:
+                    applicationVolumes:
+                      description: "Retain (the default): the application's volumes\
+                        \ stay until the archive is erased, and a restore brings their\
+                        \ claims back. Delete: they go with the namespace, with no\
+                        \ backup."
+                      enum:
+                      - "Delete"
+                      - "Retain"
+                      type: "string"
                     backup:
                       description: "Final (the default): shut out writers, then back\
                         \ up. Recent: accept a backup no older than maxBackupAge,\
@@ -9504,6 +9945,16 @@ spec:
                       - message: "write a number of hours, days, weeks, months or\
                           \ years, such as 30d, 6m or 7y, or forever"
                         rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
+                    keepVolumesFor:
+                      description: "How long a removed database's volumes stay at\
+                        \ least, such as 0s, 12h or 7d. They go once that has passed\
+                        \ and a restore has verified the backup. 7d by default."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a number of seconds, hours, days or weeks,\
+                          \ such as 0s, 12h or 7d"
+                        rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                     maxBackupAge:
                       description: "The age up to which a backup counts. 24h by default."
                       maxLength: 64
@@ -10070,6 +10521,13 @@ spec:
                     rules:
                       description: "The deletion rules that it goes by."
                       properties:
+                        applicationVolumes:
+                          description: "What becomes of the application's volumes;\
+                            \ Retain if unset."
+                          enum:
+                          - "Delete"
+                          - "Retain"
+                          type: "string"
                         backup:
                           description: "Final, Recent or Verified."
                           enum:
@@ -10120,6 +10578,11 @@ spec:
                         keepBackupsFor:
                           description: "How long the backups stay afterwards; unset\
                             \ for ever."
+                          maxLength: 253
+                          type: "string"
+                        keepVolumesFor:
+                          description: "How long the database's volumes stay at least;\
+                            \ 7d if unset."
                           maxLength: 253
                           type: "string"
                         maxBackupAgeSeconds:
@@ -10529,10 +10992,10 @@ rules:
     resources: [events]
     verbs: [create]
 
-  # The gate's evidence, and the volumes that it clears or that grow.
+  # The gate's evidence, and the volumes that it clears or retains, that grow, or that an undelete brings back.
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
-    verbs: [list, watch, patch, delete]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [""]
     resources: [persistentvolumes]
     verbs: [get, list, watch, patch]
@@ -10894,6 +11357,107 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: tenant-guard-retained-volumes
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    objectSelector:
+      matchExpressions:
+      - key: tenant.example.com/retained-data
+        operator: Exists
+    resourceRules:
+      - {apiGroups: [""], apiVersions: ["*"], operations: [UPDATE, DELETE], resources: [persistentvolumes]}
+  matchConditions:
+    - name: not-the-operator
+      expression: request.userInfo.username != 'system:serviceaccount:tenant-system:tenant-operator'
+  variables:
+    - name: passes
+      expression: >-
+        has(oldObject.metadata.deletionTimestamp) ||
+        oldObject.metadata.?annotations[?'tenant.example.com/allow-delete'].orValue('') == 'true' ||
+        !(oldObject.metadata.?labels[?'tenant.example.com/retained-data'].hasValue())
+  validations:
+    - expression: variables.passes || request.operation != 'DELETE'
+      reason: Forbidden
+      message: >-
+        this volume is retained for a deleted tenant, and may hold data that no backup has: kubectl tenant volume list says until when, and kubectl tenant volume release lets it go.
+        A cluster administrator can lift the guard by annotating the object with tenant.example.com/allow-delete=true.
+    - expression: >-
+        variables.passes || request.operation != 'UPDATE' || (
+        ["tenant.example.com/retained-data"].all(key, object.metadata.?labels[?key] == oldObject.metadata.?labels[?key]) &&
+        ["tenant.example.com/archive","tenant.example.com/reclaim-policy","tenant.example.com/claim-uid"].all(key, object.metadata.?annotations[?key] == oldObject.metadata.?annotations[?key]) &&
+        object.?spec.?persistentVolumeReclaimPolicy == oldObject.?spec.?persistentVolumeReclaimPolicy &&
+        object.?spec.?claimRef.?uid == oldObject.?spec.?claimRef.?uid &&
+        object.?spec.?claimRef.?name == oldObject.?spec.?claimRef.?name &&
+        object.?spec.?claimRef.?namespace == oldObject.?spec.?claimRef.?namespace &&
+        object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences)
+      reason: Forbidden
+      message: >-
+        its owner references and these marks protect a tenant's data, so leave them as they are and change the Tenant
+        instead: tenant.example.com/retained-data, tenant.example.com/archive, tenant.example.com/reclaim-policy, tenant.example.com/claim-uid, spec.persistentVolumeReclaimPolicy, spec.claimRef.uid, spec.claimRef.name, spec.claimRef.namespace
+    - expression: >-
+        variables.passes || request.operation != 'UPDATE' ||
+        object.metadata.?annotations[?'tenant.example.com/allow-delete'].orValue('') != 'true' ||
+        authorizer.group('tenant.example.com').resource('tenants').check('allow-delete').allowed()
+      reason: Forbidden
+      message: only someone with the verb allow-delete on tenants can lift the guard; ask a cluster administrator
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: tenant-guard-retained-secrets
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    objectSelector:
+      matchExpressions:
+      - key: tenant.example.com/retained-data
+        operator: Exists
+    resourceRules:
+      - {apiGroups: [""], apiVersions: ["*"], operations: [UPDATE, DELETE], resources: [secrets]}
+  matchConditions:
+    - name: not-the-operator
+      expression: request.userInfo.username != 'system:serviceaccount:tenant-system:tenant-operator'
+  variables:
+    - name: passes
+      expression: >-
+        has(oldObject.metadata.deletionTimestamp) ||
+        oldObject.metadata.?annotations[?'tenant.example.com/allow-delete'].orValue('') == 'true' ||
+        !(request.namespace == 'tenant-system' && oldObject.metadata.?labels[?'tenant.example.com/retained-data'].hasValue())
+  validations:
+    - expression: variables.passes || request.operation != 'DELETE'
+      reason: Forbidden
+      message: >-
+        this holds a deleted tenant's Secrets, which its restore needs: they go when its archive is erased.
+        A cluster administrator can lift the guard by annotating the object with tenant.example.com/allow-delete=true.
+    - expression: >-
+        variables.passes || request.operation != 'UPDATE' || (
+        ["tenant.example.com/retained-data"].all(key, object.metadata.?labels[?key] == oldObject.metadata.?labels[?key]) &&
+        [].all(key, object.metadata.?annotations[?key] == oldObject.metadata.?annotations[?key]) &&
+        object.?data == oldObject.?data &&
+        object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences)
+      reason: Forbidden
+      message: >-
+        its owner references and these marks protect a tenant's data, so leave them as they are and change the Tenant
+        instead: tenant.example.com/retained-data, data
+    - expression: >-
+        variables.passes || request.operation != 'UPDATE' ||
+        object.metadata.?annotations[?'tenant.example.com/allow-delete'].orValue('') != 'true' ||
+        authorizer.group('tenant.example.com').resource('tenants').check('allow-delete').allowed()
+      reason: Forbidden
+      message: only someone with the verb allow-delete on tenants can lift the guard; ask a cluster administrator
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: tenant-guard-archives
   labels:
     app.kubernetes.io/name: tenant-operator
@@ -11057,6 +11621,20 @@ spec:
         variables.new.spec.?seal == variables.old.spec.?seal))) || variables.may
       reason: Forbidden
       message: only someone with the verb erase on tenantarchives can erase without warning, or change what an erasure takes or recorded
+    # Each of these would have a retained volume destroyed sooner.
+    - expression: >-
+        object == null ||
+        ([optional.none(), variables.old.metadata.?annotations[?'tenant.example.com/destroy-volumes']].exists(same,
+        same == variables.new.metadata.?annotations[?'tenant.example.com/destroy-volumes']) &&
+        (oldObject == null ||
+        (variables.new.spec.?retained == variables.old.spec.?retained &&
+        [optional.none(), variables.old.?status.?verification].exists(same, same == variables.new.?status.?verification) &&
+        (!has(variables.old.spec.retained) ||
+        (variables.new.spec.?seal == variables.old.spec.?seal &&
+        variables.new.spec.?objectStore.?destinationPath == variables.old.spec.?objectStore.?destinationPath))))) ||
+        variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can give up a retained volume, or change what its release goes by
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -11092,6 +11670,30 @@ metadata:
     helm.sh/resource-policy: keep
 spec:
   policyName: tenant-guard-volumes
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: tenant-guard-retained-volumes
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  policyName: tenant-guard-retained-volumes
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: tenant-guard-retained-secrets
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  policyName: tenant-guard-retained-secrets
   validationActions: [Deny]
 ---
 apiVersion: admissionregistration.k8s.io/v1

@@ -39,6 +39,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Files are missing from the archive {{ $labels.archive }}; find out what removes them."
+      - alert: TenantVerificationFailed
+        expr: max by (tenant, archive) (tenant_archive_verification_failed) == 1
+        for: 15m
+        labels: {severity: critical}
+        annotations:
+          summary: "The backups in {{ $labels.archive }} did not bring the deleted database back, so its retained volumes are the only whole copy; kubectl tenant report says why."
       - alert: TenantArchiveUnreadable
         expr: max by (tenant, archive) (tenant_archive_readable) == 0
         for: 1h

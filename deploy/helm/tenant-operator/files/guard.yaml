@@ -57,6 +57,30 @@ policies:
       this volume holds a tenant's database: lower postgres.instances, or set postgres.enabled to false in the Tenant,
       so that it is backed up first.
 
+  - name: retained-volumes
+    resources: [{group: "", plural: persistentvolumes}]
+    selectors:
+      objectSelector: {matchExpressions: [{key: tenant.example.com/retained-data, operator: Exists}]}
+    guarded: oldObject.metadata.?labels[?'tenant.example.com/retained-data'].hasValue()
+    labels: [tenant.example.com/retained-data]
+    annotations: [tenant.example.com/archive, tenant.example.com/reclaim-policy, tenant.example.com/claim-uid]
+    fields: [spec.persistentVolumeReclaimPolicy, spec.claimRef.uid, spec.claimRef.name, spec.claimRef.namespace]
+    refusal: >-
+      this volume is retained for a deleted tenant, and may hold data that no backup has: kubectl tenant volume list
+      says until when, and kubectl tenant volume release lets it go.
+
+  - name: retained-secrets
+    resources: [{group: "", plural: secrets}]
+    selectors:
+      objectSelector: {matchExpressions: [{key: tenant.example.com/retained-data, operator: Exists}]}
+    guarded: |
+      request.namespace == '{{ .Release.Namespace }}' &&
+      oldObject.metadata.?labels[?'tenant.example.com/retained-data'].hasValue()
+    labels: [tenant.example.com/retained-data]
+    fields: [data]
+    refusal: >-
+      this holds a deleted tenant's Secrets, which its restore needs: they go when its archive is erased.
+
   - name: archives
     resources: [{group: tenant.example.com, plural: tenantarchives}]
     guarded: "true"

@@ -9,6 +9,7 @@ One policy of the guard, with its binding. It takes:
   guarded           CEL: whether oldObject is protected
   exempt            optional CEL: requests that pass all the same
   labels, annotations   the marks that must not change
+  fields            optional paths that must not change either
   refusal           what a refused delete says
 */}}
 {{- define "guard" -}}
@@ -45,11 +46,14 @@ spec:
         variables.passes || request.operation != 'UPDATE' || (
         {{ toJson (.labels | default list) }}.all(key, object.metadata.?labels[?key] == oldObject.metadata.?labels[?key]) &&
         {{ toJson (.annotations | default list) }}.all(key, object.metadata.?annotations[?key] == oldObject.metadata.?annotations[?key]) &&
+        {{- range .fields }}
+        object.?{{ replace "." ".?" . }} == oldObject.?{{ replace "." ".?" . }} &&
+        {{- end }}
         object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences)
       reason: Forbidden
       message: >-
         its owner references and these marks protect a tenant's data, so leave them as they are and change the Tenant
-        instead: {{ concat (.labels | default list) (.annotations | default list) | join ", " | default "none" }}
+        instead: {{ concat (.labels | default list) (.annotations | default list) (.fields | default list) | join ", " | default "none" }}
     - expression: >-
         variables.passes || request.operation != 'UPDATE' ||
         object.metadata.?annotations[?'tenant.example.com/allow-delete'].orValue('') != 'true' ||

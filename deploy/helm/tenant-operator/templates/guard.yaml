@@ -75,6 +75,20 @@ spec:
         variables.new.spec.?seal == variables.old.spec.?seal))) || variables.may
       reason: Forbidden
       message: only someone with the verb erase on tenantarchives can erase without warning, or change what an erasure takes or recorded
+    # Each of these would have a retained volume destroyed sooner.
+    - expression: >-
+        object == null ||
+        ([optional.none(), variables.old.metadata.?annotations[?'tenant.example.com/destroy-volumes']].exists(same,
+        same == variables.new.metadata.?annotations[?'tenant.example.com/destroy-volumes']) &&
+        (oldObject == null ||
+        (variables.new.spec.?retained == variables.old.spec.?retained &&
+        [optional.none(), variables.old.?status.?verification].exists(same, same == variables.new.?status.?verification) &&
+        (!has(variables.old.spec.retained) ||
+        (variables.new.spec.?seal == variables.old.spec.?seal &&
+        variables.new.spec.?objectStore.?destinationPath == variables.old.spec.?objectStore.?destinationPath))))) ||
+        variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can give up a retained volume, or change what its release goes by
 ---
 {{ include "guard.binding" "erasure" }}
 {{- end }}

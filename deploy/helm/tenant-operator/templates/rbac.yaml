@@ -74,10 +74,10 @@ rules:
     resources: [events]
     verbs: [create]
 
-  # The gate's evidence, and the volumes that it clears or that grow.
+  # The gate's evidence, and the volumes that it clears or retains, that grow, or that an undelete brings back.
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
-    verbs: [list, watch, patch, delete]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [""]
     resources: [persistentvolumes]
     verbs: [get, list, watch, patch]

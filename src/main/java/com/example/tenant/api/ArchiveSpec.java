@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "!has(oldSelf.clusterUID) || (has(self.clusterUID) && self.clusterUID == oldSelf.clusterUID)",
         message = "clusterUID is immutable once set: an archive belongs to one life of a Cluster")
+@ValidationRule(
+        value = "!has(self.clusterUID) || size(self.databases) > 0",
+        message = "an archive of a Cluster names at least one database")
 public record ArchiveSpec(
         @JsonPropertyDescription("The Tenant's name.") @Required
         String tenant,
@@ -54,9 +57,9 @@ public record ArchiveSpec(
         Sizing.Storage storage,
 
         @JsonPropertyDescription(
-                "The databases and their owners. The first is the one that the server was created with.")
+                "The databases and their owners. The first is the one that the server was created with. None in the record of an environment that had no database.")
         @Required
-        @Size(min = 1, max = 64)
+        @Size(max = 64)
         List<Held> databases,
 
         @JsonPropertyDescription("How backups are taken.") @Required
@@ -126,7 +129,14 @@ public record ArchiveSpec(
         List<Variable> sidecarEnv,
 
         @JsonPropertyDescription("Set if the Cluster was running already, and was taken over.") @Nullable
-        Adoption adoption) {
+        Adoption adoption,
+
+        @JsonPropertyDescription("The volumes and Secrets that its removal has kept on this cluster.") @Nullable
+        RetainedData retained) {
+
+    public List<RetainedVolume> retainedVolumes() {
+        return retained == null ? List.of() : retained.volumes();
+    }
 
     public record Adoption(
             @JsonPropertyDescription("When it was taken over.") @Required @Text(Form.TIME)
@@ -183,6 +193,7 @@ public record ArchiveSpec(
                 restorableBy,
                 seal,
                 lostAt,
+                null,
                 null,
                 null,
                 null,

@@ -30,7 +30,13 @@ public record DeletionSpec(
         String maxBackupAge,
 
         @JsonPropertyDescription(KEEP_BACKUPS_FOR) @Text(Form.KEEP) @Nullable
-        String keepBackupsFor) {
+        String keepBackupsFor,
+
+        @JsonPropertyDescription(KEEP_VOLUMES_FOR) @Text(Form.KEEP_VOLUMES) @Nullable
+        String keepVolumesFor,
+
+        @JsonPropertyDescription(APPLICATION_VOLUMES) @Nullable
+        Policy applicationVolumes) {
 
     public DeletionSpec(
             @Nullable Boolean protect,
@@ -38,11 +44,15 @@ public record DeletionSpec(
             @Nullable String gracePeriod,
             @Nullable Mode backup,
             @Nullable String maxBackupAge) {
-        this(protect, policy, gracePeriod, backup, maxBackupAge, null);
+        this(protect, policy, gracePeriod, backup, maxBackupAge, null, null, null);
     }
 
     static final String KEEP_BACKUPS_FOR =
             "How long backups stay once their database has been removed or replaced, such as 30d, 6m (months) or 7y. Then they are erased. forever by default.";
+    static final String KEEP_VOLUMES_FOR =
+            "How long a removed database's volumes stay at least, such as 0s, 12h or 7d. They go once that has passed and a restore has verified the backup. 7d by default.";
+    static final String APPLICATION_VOLUMES =
+            "Retain (the default): the application's volumes stay until the archive is erased, and a restore brings their claims back. Delete: they go with the namespace, with no backup.";
     static final String BACKUP =
             "Final (the default): shut out writers, then back up. Recent: accept a backup no older than maxBackupAge, and stop the database so that its last WAL is archived. Verified: Final, and a drill must restore it.";
     static final String MAX_BACKUP_AGE = "The age up to which a backup counts. 24h by default.";

@@ -39,7 +39,9 @@ public record Erasure(
         @Nullable
         List<String> snapshots,
 
-        @JsonPropertyDescription("The PersistentVolumes that had been retained for them.") @Nullable
+        @JsonPropertyDescription("The retained PersistentVolumes that were destroyed with it.")
+        @Size(max = 2048)
+        @Nullable
         List<String> volumes) {
 
     public enum Ground {

@@ -22,6 +22,7 @@ public enum Form {
             7,
             "^([1-9][0-9]{0,3}[hdwmy]|forever)$",
             "write a number of hours, days, weeks, months or years, such as 30d, 6m or 7y, or forever"),
+    KEEP_VOLUMES(5, "^[0-9]{1,4}[shdw]$", "write a number of seconds, hours, days or weeks, such as 0s, 12h or 7d"),
     TIME(
             35,
             "^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$",

@@ -78,7 +78,6 @@ public record Inspection(
 
             @JsonPropertyDescription(
                     "The newest segment that was ever seen at the end of unbroken WAL. None before it can be late.")
-            @Text(Form.WAL_SEGMENT)
             @Nullable
             String lastWAL,
 

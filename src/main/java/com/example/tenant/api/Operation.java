@@ -80,7 +80,13 @@ public record Operation(
             DrillConfig drill,
 
             @JsonPropertyDescription("How long the backups stay afterwards; unset for ever.") @Nullable
-            String keepBackupsFor) {}
+            String keepBackupsFor,
+
+            @JsonPropertyDescription("How long the database's volumes stay at least; 7d if unset.") @Nullable
+            String keepVolumesFor,
+
+            @JsonPropertyDescription("What becomes of the application's volumes; Retain if unset.")
+            DeletionSpec.@Nullable Policy applicationVolumes) {}
 
     /** Its entry in {@code status.removals}. */
     public TenantStatus.Progress progress() {

@@ -148,11 +148,17 @@ public final class PostgresClass extends CustomResource<PostgresClass.Spec, Post
             String gracePeriod,
 
             @JsonPropertyDescription(DeletionSpec.KEEP_BACKUPS_FOR) @Text(Form.KEEP) @Nullable
-            String keepBackupsFor) {
+            String keepBackupsFor,
+
+            @JsonPropertyDescription(DeletionSpec.KEEP_VOLUMES_FOR) @Text(Form.KEEP_VOLUMES) @Nullable
+            String keepVolumesFor,
+
+            @JsonPropertyDescription(DeletionSpec.APPLICATION_VOLUMES)
+            DeletionSpec.@Nullable Policy applicationVolumes) {
 
         public Deletion(
                 DeletionSpec.@Nullable Mode backup, @Nullable String maxBackupAge, @Nullable String gracePeriod) {
-            this(backup, maxBackupAge, gracePeriod, null);
+            this(backup, maxBackupAge, gracePeriod, null, null, null);
         }
     }
 }

@@ -167,7 +167,10 @@ public record Seal(
         NEVER_STARTED,
         /** The Cluster was lost; its last snapshots were saved before their namespace went. */
         @JsonProperty("Salvaged")
-        SALVAGED
+        SALVAGED,
+        /** The environment had no database; the archive only records its volumes and Secrets. */
+        @JsonProperty("NoDatabase")
+        NO_DATABASE
     }
 
     public record Snapshot(

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 @AdditionalPrinterColumn(name = "Basis", jsonPath = ".spec.seal.basis")
 @AdditionalPrinterColumn(name = "Backup time", jsonPath = ".spec.seal.backupTime")
 @AdditionalPrinterColumn(name = "Store", jsonPath = ".status.inspection.verdict")
+@AdditionalPrinterColumn(name = "Verification", jsonPath = ".status.verification.phase")
 @AdditionalPrinterColumn(name = "Erases at", jsonPath = ".status.expiry.erasesAt")
 @AdditionalPrinterColumn(name = "Erasure", jsonPath = ".status.expiry.reason", priority = 1)
 @AdditionalPrinterColumn(name = "Destination", jsonPath = ".spec.objectStore.destinationPath", priority = 1)
@@ -60,9 +61,17 @@ public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchi
             List<Hold.Period> holds,
 
             @JsonPropertyDescription("The segment before which WAL has expired.") @Nullable
-            String walExpiredBefore) {
+            String walExpiredBefore,
+
+            @JsonPropertyDescription(
+                    "Whether its backups have been restored since it was sealed. The database's retained volumes wait for that.")
+            @Nullable
+            Verification verification,
+
+            @JsonPropertyDescription("Verified, which follows from verification.") @KeyedBy("type") @Nullable
+            List<StatusCondition> conditions) {
         public State(Phase phase) {
-            this(phase, null, null, null, null);
+            this(phase, null, null, null, null, null, null);
         }
     }
 }

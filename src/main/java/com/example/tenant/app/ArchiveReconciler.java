@@ -2,9 +2,7 @@ package com.example.tenant.app;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveUpkeep;
-import com.example.tenant.archive.Inspections;
 import com.example.tenant.k8s.Caches;
-import com.example.tenant.removal.execute.ErasureStep;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
@@ -23,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,22 +31,21 @@ final class ArchiveReconciler implements Reconciler<TenantArchive> {
 
     private final Caches caches;
     private final ArchiveUpkeep upkeep;
-    private final Inspections inspections;
-    private final ErasureStep erasure;
+    /** Each returns when to come again. */
+    private final List<Function<TenantArchive, Optional<Instant>>> steps;
+
     private final ReconcileTrigger<TenantArchive> trigger;
     private final Consumer<String> wakeTenant;
 
     ArchiveReconciler(
             Caches caches,
             ArchiveUpkeep upkeep,
-            Inspections inspections,
-            ErasureStep erasure,
+            List<Function<TenantArchive, Optional<Instant>>> steps,
             ReconcileTrigger<TenantArchive> trigger,
             Consumer<String> wakeTenant) {
         this.caches = caches;
         this.upkeep = upkeep;
-        this.inspections = inspections;
-        this.erasure = erasure;
+        this.steps = steps;
         this.trigger = trigger;
         this.wakeTenant = wakeTenant;
     }
@@ -76,7 +72,7 @@ final class ArchiveReconciler implements Reconciler<TenantArchive> {
                 wakeTenant.accept(archive.getSpec().tenant());
             }
             // Each sees what the one before it wrote.
-            Stream.<Function<TenantArchive, Optional<Instant>>>of(inspections::advance, erasure::run)
+            steps.stream()
                     .flatMap(step ->
                             Optional.ofNullable(caches.get(TenantArchive.class, null, name)).flatMap(step).stream())
                     .min(Comparator.naturalOrder())

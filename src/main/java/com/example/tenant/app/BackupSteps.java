@@ -17,6 +17,7 @@ import com.example.tenant.removal.execute.BackupExpiry;
 import com.example.tenant.removal.gate.BackupFlaws;
 import com.example.tenant.settings.BackupSettings;
 import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.status.ConditionType;
@@ -24,6 +25,7 @@ import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -59,8 +61,13 @@ record BackupSteps(
         }
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
         TenantArchive archive = Lineage.archiveOf(archives, cluster).orElse(null);
+        DeletionRules.Volumes kept = DeletionRules.resolve(
+                        context.tenant().getSpec(),
+                        DeletionRules.Remembered.on(kube.caches().get(Namespace.class, null, namespace)))
+                .volumes();
         if (archive == null) {
-            context.report().add(DatabaseInfos.of(environment, settings, cluster, inventory, null, null, null, null));
+            context.report()
+                    .add(DatabaseInfos.of(environment, settings, cluster, inventory, null, null, null, null, kept));
             return;
         }
         BackupSettings backup = settings == null ? null : settings.backup();
@@ -120,6 +127,7 @@ record BackupSteps(
                         archive,
                         health.lastGood(),
                         Drills.last(drills),
-                        drillDue.get()));
+                        drillDue.get(),
+                        kept));
     }
 }

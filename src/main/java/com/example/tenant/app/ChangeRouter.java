@@ -24,6 +24,7 @@ import io.fabric8.kubernetes.api.model.APIService;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicy;
@@ -157,6 +158,16 @@ final class ChangeRouter {
         if (object instanceof TenantArchive) {
             return List.of(object.getMetadata().getName());
         }
+        if (object instanceof PersistentVolume) {
+            return Stream.ofNullable(MetadataKeys.annotation(object, MetadataKeys.ARCHIVE))
+                    .toList();
+        }
+        if (object instanceof PersistentVolumeClaim claim && claim.getSpec() != null) {
+            return Stream.ofNullable(claim.getSpec().getVolumeName())
+                    .flatMap(name -> Stream.ofNullable(caches.get(PersistentVolume.class, null, name)))
+                    .flatMap(volume -> Stream.ofNullable(MetadataKeys.annotation(volume, MetadataKeys.ARCHIVE)))
+                    .toList();
+        }
         if (object instanceof Cluster && (change.deleted() || !change.own())) {
             return Stream.ofNullable(MetadataKeys.owner(object))
                     .flatMap(tenant -> caches.namesOf(TenantArchive.class, tenant).stream())
@@ -215,7 +226,12 @@ final class ChangeRouter {
     private void drillChanged(RestoreDrill drill, boolean deleted) {
         Stream.ofNullable(MetadataKeys.owner(drill)).forEach(wakeTenant);
         Stream.ofNullable(caches.get(TenantArchive.class, null, drill.getSpec().archive()))
-                .forEach(archive -> wakeTenant.accept(archive.getSpec().tenant()));
+                .forEach(archive -> {
+                    wakeTenant.accept(archive.getSpec().tenant());
+                    // For its own verification, and for one that must make way.
+                    caches.namesOf(TenantArchive.class, archive.getSpec().tenant())
+                            .forEach(archives::wake);
+                });
         if (deleted || Drills.phase(drill).ended()) {
             caches.all(RestoreDrill.class).stream()
                     .filter(other -> Drills.phase(other) == RestoreDrill.Phase.QUEUED)

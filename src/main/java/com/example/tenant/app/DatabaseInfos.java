@@ -9,6 +9,7 @@ import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.removal.gate.RemovalImpact;
 import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Names;
 import com.example.tenant.util.Times;
@@ -31,7 +32,8 @@ public final class DatabaseInfos {
             @Nullable TenantArchive archive,
             @Nullable BackupFacts lastGood,
             TenantStatus.@Nullable LastDrill lastDrill,
-            @Nullable Instant drillDue) {
+            @Nullable Instant drillDue,
+            DeletionRules.Volumes rules) {
         String name = cluster.ref().name();
         List<ArchiveSpec.Held> databases = settings != null
                 ? settings.held()
@@ -60,6 +62,6 @@ public final class DatabaseInfos {
                 cluster.hibernated() ? true : null,
                 lastDrill,
                 drillDue == null ? null : Times.stamp(drillDue),
-                RemovalImpact.of(inventory, name, archive));
+                RemovalImpact.of(inventory, name, archive, rules));
     }
 }

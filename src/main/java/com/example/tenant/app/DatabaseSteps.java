@@ -93,16 +93,16 @@ record DatabaseSteps(Kube kube, ClusterCreation creation, AdoptionStep adoption,
         RestoreFrom recorded =
                 Operations.recordedRequest(context.tenant(), namespace).orElse(null);
         if (recorded == null) {
-            return creation.create(context, environment, settings);
+            return creation.create(context, environment, settings, false);
         }
         try {
-            return creation.create(context, environment, settings.withRestoreFrom(recorded));
+            return creation.create(context, environment, settings.withRestoreFrom(recorded), true);
         } catch (Problem problem) {
             if (!RestoreSources.DEAD_ENDS.contains(problem.reason())) {
                 throw problem;
             }
             if (Operations.isWayOut(context.tenant(), namespace, settings.restoreFrom())) {
-                return creation.create(context, environment, settings);
+                return creation.create(context, environment, settings, true);
             }
             throw new Problem(
                     problem.reason(),

@@ -112,7 +112,7 @@ record DatabaseUpkeep(
                     namespace,
                     () -> changeovers.run(context, environment, settings, cluster, archive, leaving));
         }
-        if (!BootstrapPlan.namesSource(cluster)) {
+        if (!BootstrapPlan.namesSource(cluster) || BootstrapPlan.isOverVolumes(cluster)) {
             sources.takeBack(namespace);
         } else if (!leaving) {
             restores.watch(context, settings, cluster);

@@ -10,6 +10,7 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Unreadable;
 import com.example.tenant.maintenance.ChangeoverStep;
 import com.example.tenant.removal.execute.RemovalStep;
+import com.example.tenant.restore.ApplicationReturn;
 import com.example.tenant.selfservice.SelfServiceStep;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -47,7 +48,8 @@ record EnvironmentSteps(
         RehearsalStep rehearsals,
         ChangeoverStep changeovers,
         RemovalStep removal,
-        SelfServiceStep selfService) {
+        SelfServiceStep selfService,
+        ApplicationReturn application) {
     void revoke(ReconcileContext context, EnvironmentSettings environment) {
         context.attempt(ConditionType.ACCESS, environment.id().namespace(), () -> access.revoke(context, environment));
     }
@@ -106,6 +108,9 @@ record EnvironmentSteps(
         context.attempt(ConditionType.NETWORK, namespace, () -> network.run(context, guarded, settings));
         boolean closed = namespaces.isClosed(environment);
         if (closed) {
+            if (!leaving) {
+                context.attempt(ConditionType.NAMESPACE, namespace, () -> application.run(context, environment));
+            }
             access.grant(context, environment);
         } else {
             context.report()

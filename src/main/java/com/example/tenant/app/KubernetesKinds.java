@@ -134,7 +134,9 @@ final class KubernetesKinds {
                         PersistentVolumeSpec::getClaimRef,
                         PersistentVolumeSpec::setClaimRef,
                         Projection.of(ObjectReference::new)
-                                .keep(ObjectReference::getNamespace, ObjectReference::setNamespace));
+                                .keep(ObjectReference::getNamespace, ObjectReference::setNamespace)
+                                .keep(ObjectReference::getName, ObjectReference::setName)
+                                .keep(ObjectReference::getUid, ObjectReference::setUid));
         return List.of(
                 new CachedKind<>(
                         PersistentVolumeClaim.class,

@@ -4,18 +4,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Rollout;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.api.Verification;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.Verified;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.StatusReport;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Quantities;
 import com.example.tenant.util.Times;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Tags;
@@ -65,6 +69,9 @@ final class Telemetry {
         ARCHIVE_READABLE(
                 "1 if the last inspection could read an archive's store; absent while its verdict does not bind"),
         ARCHIVE_BYTES("The size of an archive's base backups and WAL"),
+        ARCHIVE_VERIFICATION_FAILED(
+                "1 if an archive's last verification failed, 0 if not; absent unless a database's volumes are retained with it"),
+        ARCHIVE_RETAINED_BYTES("The capacity of the volumes that are retained with an archive"),
         ARCHIVE_HELD("1 for each archive that has a hold"),
         ARCHIVE_ERASE_IN_SECONDS(
                 "The time until an archive is erased; negative once that is overdue, and absent while it is held"),
@@ -170,6 +177,22 @@ final class Telemetry {
                 archive.getSpec().environment(),
                 "archive",
                 archive.getMetadata().getName());
+        if (!Verified.awaitedBy(archive.getSpec()).isEmpty()) {
+            sink.add(
+                    Series.ARCHIVE_VERIFICATION_FAILED,
+                    tags,
+                    Verified.of(archive)
+                                    .filter(found -> found.phase() == Verification.Phase.FAILED)
+                                    .isPresent()
+                            ? 1
+                            : 0);
+        }
+        archive.getSpec().retainedVolumes().stream()
+                .filter(RetainedVolume::open)
+                .flatMap(volume -> Stream.ofNullable(volume.size()))
+                .map(size -> Quantities.value(size).longValue())
+                .reduce(Long::sum)
+                .ifPresent(bytes -> sink.add(Series.ARCHIVE_RETAINED_BYTES, tags, bytes));
         if (archive.getSpec().onHold()) {
             sink.add(Series.ARCHIVE_HELD, tags, 1);
         }

@@ -6,26 +6,32 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveUpkeep;
+import com.example.tenant.archive.SecretKeeper;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.drill.DrillSteps;
+import com.example.tenant.drill.VerificationStep;
+import com.example.tenant.drill.Verifications;
+import com.example.tenant.k8s.CachedKind;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.maintenance.Rollouts;
 import com.example.tenant.maintenance.VolumeGauges;
 import com.example.tenant.removal.erasure.ExpirySchedule;
 import com.example.tenant.removal.execute.ErasureStep;
-import com.example.tenant.removal.execute.RemovalLimiter;
+import com.example.tenant.removal.execute.ReleaseStep;
 import com.example.tenant.removal.execute.ScratchCleanup;
 import com.example.tenant.restore.ClusterRestore;
 import com.example.tenant.restore.SourceAccess;
 import com.example.tenant.selfservice.CopySteps;
 import com.example.tenant.selfservice.NamespaceCopies;
 import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.store.CloudIdentity;
 import com.example.tenant.tenancy.CapacityLedger;
 import com.example.tenant.tenancy.CnpgLocator;
+import com.example.tenant.util.FairLimiter;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
@@ -35,6 +41,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -55,7 +62,8 @@ public final class TenantOperator implements AutoCloseable {
     private final CnpgLocator cnpg;
     private final ChangeRouter router;
     private final CapacityLedger capacity;
-    private final RemovalLimiter slots;
+    private final FairLimiter slots;
+    private final FairLimiter verifying;
     private final Endpoints endpoints;
     private final StoreServices stores;
     private final Rollouts rollouts;
@@ -75,11 +83,13 @@ public final class TenantOperator implements AutoCloseable {
         this.client = client;
         this.installation = installation;
         this.capacity = new CapacityLedger(installation.capacity());
-        this.slots = new RemovalLimiter(installation.concurrentRemovals(), tenants::wake);
+        this.slots = new FairLimiter(installation.concurrentRemovals(), tenants::wake);
+        this.verifying = new FairLimiter(Math.max(1, installation.concurrentDrills() / 2), archives::wake);
         this.caches = new Caches(
                 client,
                 TenantConventions.INSTANCE,
-                installation.namespace(),
+                // No Tenant or class may name what was kept of another tenant's Secrets.
+                new CachedKind.Selection(installation.namespace(), "!" + MetadataKeys.RETAINED_DATA, Map.of()),
                 Stream.concat(CustomKinds.own().stream(), KubernetesKinds.all().stream())
                         .toList(),
                 CustomKinds.foreign(),
@@ -158,12 +168,19 @@ public final class TenantOperator implements AutoCloseable {
                 new ArchiveReconciler(
                         caches,
                         new ArchiveUpkeep(kube),
-                        stores.inspections(),
-                        new ErasureStep(
-                                kube,
-                                new ExpirySchedule(installation.erasureWarning()),
-                                stores.erasures(),
-                                this::wakeForChange),
+                        List.of(
+                                stores.inspections()::advance,
+                                new VerificationStep(
+                                        kube,
+                                        new Verifications(
+                                                installation.timeouts().retry().multipliedBy(6)),
+                                        verifying)::run,
+                                new ErasureStep(
+                                        kube,
+                                        new ExpirySchedule(installation.erasureWarning()),
+                                        stores.erasures(),
+                                        this::wakeForChange)::run,
+                                new ReleaseStep(kube, new SecretKeeper(kube, installation.namespace()))::run),
                         archives,
                         this::wakeForChange),
                 settings -> settings.withRetry(retry)
@@ -215,6 +232,7 @@ public final class TenantOperator implements AutoCloseable {
         }
         if (change.deleted() && change.object() instanceof TenantArchive archive) {
             stores.forgetArchive(archive.getMetadata().getName());
+            verifying.release(archive.getMetadata().getName());
         }
         if (tenants.isRunning() || drills.isRunning() || archives.isRunning()) {
             router.route(change);

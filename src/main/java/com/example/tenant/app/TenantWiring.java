@@ -2,6 +2,7 @@ package com.example.tenant.app;
 
 import com.example.tenant.adoption.AdoptionStep;
 import com.example.tenant.archive.Inspections;
+import com.example.tenant.archive.SecretKeeper;
 import com.example.tenant.autoscaling.AutoscalingStep;
 import com.example.tenant.backup.BackupStep;
 import com.example.tenant.backup.LocationWatch;
@@ -26,16 +27,18 @@ import com.example.tenant.maintenance.VolumeStep;
 import com.example.tenant.removal.execute.BackupExpiry;
 import com.example.tenant.removal.execute.GateActions;
 import com.example.tenant.removal.execute.GuardCheck;
-import com.example.tenant.removal.execute.RemovalLimiter;
 import com.example.tenant.removal.execute.RemovalStep;
+import com.example.tenant.removal.execute.RetentionRecords;
 import com.example.tenant.removal.execute.ScratchCleanup;
 import com.example.tenant.removal.plan.RemovalPlanner;
+import com.example.tenant.restore.ApplicationReturn;
 import com.example.tenant.restore.ClusterCreation;
 import com.example.tenant.restore.ClusterRestore;
 import com.example.tenant.restore.RestoreWatch;
 import com.example.tenant.restore.SourceAccess;
 import com.example.tenant.restore.SourceLookup;
 import com.example.tenant.restore.UnknownBackups;
+import com.example.tenant.restore.VolumeStart;
 import com.example.tenant.restore.WalFlush;
 import com.example.tenant.selfservice.SelfServiceStep;
 import com.example.tenant.settings.Installation;
@@ -47,6 +50,7 @@ import com.example.tenant.tenancy.CnpgLocator;
 import com.example.tenant.tenancy.NamespaceStep;
 import com.example.tenant.tenancy.NetworkStep;
 import com.example.tenant.tenancy.QuotaStep;
+import com.example.tenant.util.FairLimiter;
 import java.util.function.Consumer;
 
 /** Builds the steps of a pass over a Tenant from what the operator shares between them. */
@@ -57,7 +61,7 @@ record TenantWiring(
         StoreServices services,
         CnpgLocator cnpg,
         CapacityLedger capacity,
-        RemovalLimiter slots,
+        FairLimiter slots,
         Rollouts rollouts,
         VolumeGauges gauges,
         Runnable onWaiver,
@@ -70,7 +74,9 @@ record TenantWiring(
         var stores = new StoreAccess(kube, shared);
         var flush = new WalFlush(kube, inspections, installation.timeouts());
         var ends = new EndReader(kube, installation.timeouts().restart());
-        var actions = new GateActions(kube, inspections, ends, onWaiver);
+        var keeper = new SecretKeeper(kube, installation.namespace());
+        var application = new ApplicationReturn(kube, keeper);
+        var actions = new GateActions(kube, inspections, ends, new RetentionRecords(kube, keeper), onWaiver);
         var adoption = new AdoptionStep(kube, shared, passwords, installation.namespace());
         var removal = new RemovalStep(kube, installation.timeouts(), actions, slots, stores, diagnostics);
         var database = new DatabaseSteps(
@@ -88,7 +94,9 @@ record TenantWiring(
                                 restore,
                                 services.folders(),
                                 installation.inspecting().walGrace()),
-                        new UnknownBackups(services.unknownBackups())),
+                        new UnknownBackups(services.unknownBackups()),
+                        application,
+                        new VolumeStart(kube, ends, scratch::takeBackClaims)),
                 adoption,
                 new DatabaseUpkeep(
                         kube,
@@ -132,7 +140,8 @@ record TenantWiring(
                         rollouts,
                         installation.timeouts()),
                 removal,
-                new SelfServiceStep(kube, wakeCopies));
+                new SelfServiceStep(kube, wakeCopies),
+                application);
         return new TenantSteps(
                 kube.caches(),
                 new RemovalPlanner(kube.caches(), kube.live(), shared),

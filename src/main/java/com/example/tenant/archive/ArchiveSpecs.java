@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Seal;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
@@ -78,23 +79,10 @@ public final class ArchiveSpecs {
             Instant now) {
         EnvironmentId id = settings.id();
         TenantArchive withoutCluster = withoutCluster(archives, settings).orElse(null);
-        int life = withoutCluster != null
-                ? withoutCluster.getSpec().life()
-                : 1
-                        + archives.stream()
-                                .map(TenantArchive::getSpec)
-                                .filter(spec -> spec.environment().equals(id.environment()))
-                                .mapToInt(ArchiveSpec::life)
-                                .max()
-                                .orElse(0);
+        int life = withoutCluster != null ? withoutCluster.getSpec().life() : nextLife(id, archives);
         // The Tenant's UID keeps names apart when archives are imported from another cluster.
         String hash = Hashes.of(tenant.getMetadata().getUid(), id.environment(), life);
-        ObjectMeta metadata = withoutCluster != null
-                ? withoutCluster.getMetadata()
-                : new ObjectMetaBuilder()
-                        .withName(id.tenant() + "-" + id.environment() + "-" + life + "-" + hash)
-                        .withLabels(MetadataKeys.of(id.tenant()))
-                        .build();
+        ObjectMeta metadata = withoutCluster != null ? withoutCluster.getMetadata() : metadata(id, life, hash);
         return Archives.of(
                 metadata,
                 new ArchiveSpec(
@@ -131,7 +119,64 @@ public final class ArchiveSpecs {
                                 : null,
                         RestoreNeeds.recorded(immutable.overlay().tree()),
                         Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
+                        null,
                         null));
+    }
+
+    private static int nextLife(EnvironmentId id, List<TenantArchive> archives) {
+        return 1
+                + archives.stream()
+                        .map(TenantArchive::getSpec)
+                        .filter(spec -> spec.environment().equals(id.environment()))
+                        .mapToInt(ArchiveSpec::life)
+                        .max()
+                        .orElse(0);
+    }
+
+    private static ObjectMeta metadata(EnvironmentId id, int life, String hash) {
+        return new ObjectMetaBuilder()
+                .withName(id.tenant() + "-" + id.environment() + "-" + life + "-" + hash)
+                .withLabels(MetadataKeys.of(id.tenant()))
+                .build();
+    }
+
+    /** The record of an environment that is removed without a database, and has volumes or Secrets to keep. */
+    public static TenantArchive withoutDatabase(
+            Tenant tenant,
+            EnvironmentId id,
+            String clusterName,
+            @Nullable String keepBackupsFor,
+            List<TenantArchive> archives,
+            Instant now) {
+        int life = nextLife(id, archives);
+        TenantArchive open = Archives.of(
+                metadata(id, life, Hashes.of(tenant.getMetadata().getUid(), id.environment(), life)),
+                new ArchiveSpec(
+                        id.tenant(),
+                        id.environment(),
+                        life,
+                        Times.stamp(now),
+                        id.namespace(),
+                        clusterName,
+                        null,
+                        Json.tree(tenant.getSpec()),
+                        null,
+                        new Sizing.Storage(null, null),
+                        List.of(),
+                        BackupConfig.Method.PLUGIN,
+                        null,
+                        "none",
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null));
+        return Archives.sealed(
+                Archives.withHolds(open, Holds.inheritedIn(id.environment(), archives)),
+                new Seal(Seal.Basis.NO_DATABASE, Times.stamp(now), null, null, null, null, List.of(), null)
+                        .forErasure(keepBackupsFor, null),
+                null);
     }
 
     /** The archive as it should stand for the running Cluster. */
@@ -191,7 +236,8 @@ public final class ArchiveSpecs {
                         // What the Cluster has, since CNPG may have refused what the settings say.
                         RestoreNeeds.recorded(cluster.getSpec()),
                         Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
-                        was.adoption()));
+                        was.adoption(),
+                        was.retained()));
     }
 
     private static @Nullable Boolean independentSnapshots(DatabaseSettings settings) {

@@ -7,8 +7,10 @@ import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.Verification;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
@@ -41,7 +43,14 @@ public final class Archives {
     /** Keeps its metadata and the rest of its status. */
     public static TenantArchive withSpec(TenantArchive archive, ArchiveSpec spec) {
         TenantArchive.State was = state(archive);
-        return of(archive.getMetadata(), spec, was.inspection(), was.expiry(), was.holds(), was.walExpiredBefore());
+        return of(
+                archive.getMetadata(),
+                spec,
+                was.inspection(),
+                was.expiry(),
+                was.holds(),
+                was.walExpiredBefore(),
+                was.verification());
     }
 
     private static TenantArchive of(
@@ -50,9 +59,17 @@ public final class Archives {
             @Nullable Inspection inspection,
             @Nullable Expiry expiry,
             @Nullable List<Hold.Period> holds,
-            @Nullable String walExpiredBefore) {
+            @Nullable String walExpiredBefore,
+            @Nullable Verification verification) {
         TenantArchive archive = of(metadata, spec);
-        archive.setStatus(new TenantArchive.State(spec.phase(), inspection, expiry, holds, walExpiredBefore));
+        archive.setStatus(new TenantArchive.State(
+                spec.phase(),
+                inspection,
+                expiry,
+                holds,
+                walExpiredBefore,
+                verification,
+                verification == null ? null : List.of(verification.condition())));
         return archive;
     }
 
@@ -66,7 +83,8 @@ public final class Archives {
                 inspection,
                 was.expiry(),
                 was.holds(),
-                was.walExpiredBefore());
+                was.walExpiredBefore(),
+                was.verification());
         return answersRequest ? without(changed, MetadataKeys.INSPECT) : changed;
     }
 
@@ -86,7 +104,8 @@ public final class Archives {
                 was.inspection(),
                 expiry,
                 was.holds(),
-                was.walExpiredBefore());
+                was.walExpiredBefore(),
+                was.verification());
     }
 
     static TenantArchive withHoldHistory(TenantArchive archive, List<Hold.Period> holds) {
@@ -97,12 +116,20 @@ public final class Archives {
                 was.inspection(),
                 was.expiry(),
                 Optionals.nullIfEmpty(holds),
-                was.walExpiredBefore());
+                was.walExpiredBefore(),
+                was.verification());
     }
 
     public static TenantArchive withWalExpiredBefore(TenantArchive archive, String segment) {
         TenantArchive.State was = state(archive);
-        return of(archive.getMetadata(), archive.getSpec(), was.inspection(), was.expiry(), was.holds(), segment);
+        return of(
+                archive.getMetadata(),
+                archive.getSpec(),
+                was.inspection(),
+                was.expiry(),
+                was.holds(),
+                segment,
+                was.verification());
     }
 
     /** Under a new rule the seal gives the date. Under the same, a date that a person has changed meanwhile stays.
@@ -147,6 +174,31 @@ public final class Archives {
                 archive, Json.as(Json.tree(archive.getSpec()).put("createdAt", Times.stamp(start)), ArchiveSpec.class));
     }
 
+    public static TenantArchive withVerification(TenantArchive archive, @Nullable Verification verification) {
+        TenantArchive.State was = state(archive);
+        return of(
+                archive.getMetadata(),
+                archive.getSpec(),
+                was.inspection(),
+                was.expiry(),
+                was.holds(),
+                was.walExpiredBefore(),
+                verification);
+    }
+
+    public static TenantArchive withRetained(TenantArchive archive, RetainedData retained) {
+        ArchiveSpec was = archive.getSpec();
+        return withFate(
+                archive,
+                was.clusterUID(),
+                was.seal(),
+                was.lostAt(),
+                was.eraseAfter(),
+                was.holds(),
+                was.erasure(),
+                retained);
+    }
+
     public static TenantArchive withDate(TenantArchive archive, @Nullable String eraseAfter) {
         ArchiveSpec was = archive.getSpec();
         return withFate(archive, was.clusterUID(), was.seal(), was.lostAt(), eraseAfter, was.holds(), was.erasure());
@@ -177,6 +229,26 @@ public final class Archives {
             @Nullable String eraseAfter,
             @Nullable List<Hold> holds,
             @Nullable Erasure erasure) {
+        return withFate(
+                archive,
+                clusterUid,
+                seal,
+                lostAt,
+                eraseAfter,
+                holds,
+                erasure,
+                archive.getSpec().retained());
+    }
+
+    private static TenantArchive withFate(
+            TenantArchive archive,
+            @Nullable String clusterUid,
+            @Nullable Seal seal,
+            @Nullable String lostAt,
+            @Nullable String eraseAfter,
+            @Nullable List<Hold> holds,
+            @Nullable Erasure erasure,
+            @Nullable RetainedData retained) {
         ArchiveSpec was = archive.getSpec();
         return withSpec(
                 archive,
@@ -210,6 +282,7 @@ public final class Archives {
                         was.expireWAL(),
                         was.clusterOverlay(),
                         was.sidecarEnv(),
-                        was.adoption()));
+                        was.adoption(),
+                        retained));
     }
 }

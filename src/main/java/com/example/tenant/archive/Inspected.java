@@ -1,8 +1,10 @@
 package com.example.tenant.archive;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Form;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.TenantArchive;
@@ -28,16 +30,17 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
                 ? archive.getStatus().inspection()
                 : null;
         return new Inspected(
-                last == null || hasSoundTimes(last) ? last : garbled(last),
+                last == null || isWellFormed(last) ? last : garbled(last),
                 spec.inspects()
                         && (spec.inspection() == InspectionMode.REQUIRED || (last != null && last.contents() != null)));
     }
 
     /** The schema lets any text in, and whoever may edit an archive can write its status. */
-    private static boolean hasSoundTimes(Inspection look) {
+    private static boolean isWellFormed(Inspection look) {
         Inspection.Contents found = look.contents();
         return found == null
-                || (found.ranges().stream().allMatch(range -> areTimes(range.from(), range.until()))
+                || ((found.lastWAL() == null || found.lastWAL().matches(requireNonNull(Form.WAL_SEGMENT.pattern())))
+                        && found.ranges().stream().allMatch(range -> areTimes(range.from(), range.until()))
                         && found.baseBackups().stream()
                                 .allMatch(base -> base.until() == null
                                         ? base.endedAt() == null || areTimes(base.endedAt())
@@ -53,7 +56,7 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
         return new Inspection(
                 Instant.EPOCH.toString(),
                 Inspection.Verdict.UNREADABLE,
-                "the times in status.inspection are garbled",
+                "the times or segments in status.inspection are garbled",
                 null,
                 new Inspection.Contents(
                         Instant.EPOCH.toString(), List.of(), List.of(), 0, List.of(), false, null, null),
@@ -70,6 +73,13 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
         return Optional.ofNullable(last)
                 .filter(look -> look.verdict() != Inspection.Verdict.UNREADABLE)
                 .map(Inspection::contents);
+    }
+
+    /** Whether the last look found a base backup with all the WAL that was archived after it. */
+    public boolean restoresEverything() {
+        return contents()
+                .filter(found -> !found.needsBackup() && found.ranges().stream().anyMatch(Inspection.Range::latest))
+                .isPresent();
     }
 
     List<String> answered() {

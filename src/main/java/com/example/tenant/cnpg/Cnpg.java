@@ -14,6 +14,9 @@ public final class Cnpg {
 
     public static final String CLUSTER = "cnpg.io/cluster";
     public static final String POD_ROLE = "cnpg.io/podRole";
+    public static final String INSTANCE_NAME = "cnpg.io/instanceName";
+    public static final String INSTANCE_ROLE = "cnpg.io/instanceRole";
+    public static final String NODE_SERIAL = "cnpg.io/nodeSerial";
     public static final String JOB_ROLE = "cnpg.io/jobRole";
     public static final String PVC_STATUS = "cnpg.io/pvcStatus";
     public static final String PVC_ROLE = "cnpg.io/pvcRole";

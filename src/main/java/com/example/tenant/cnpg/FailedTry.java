@@ -25,12 +25,12 @@ public record FailedTry(String cause, boolean mayPass) {
     static FailedTry of(String pod, String log, Collection<String> secrets, boolean toLsn) {
         String causes = LogCauses.first(log, secrets);
         boolean mayPass = STORE_FAULT.matcher(causes).find();
-        return new FailedTry(
-                faultySegment(log, toLsn || mayPass)
-                                .map(segment -> segment + ": ")
-                                .orElse("") + (causes.isEmpty() ? "no cause is logged" : causes)
-                        + " (see the log of the pod " + pod + ")",
-                mayPass);
+        String said = causes.isEmpty() ? "no cause is logged" : causes;
+        // Once the segment is known, the later complaints only repeat the first.
+        String cause = faultySegment(log, toLsn || mayPass)
+                .map(segment -> segment + ": " + said.split("; ", -1)[0])
+                .orElse(said);
+        return new FailedTry(cause + " (see the log of the pod " + pod + ")", mayPass);
     }
 
     /** PostgreSQL names each segment that it gets, and not the one at which it gives up. */

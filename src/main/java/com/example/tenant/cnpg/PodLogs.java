@@ -50,6 +50,9 @@ public record PodLogs(LiveView live, Caches caches) {
                 .stream()
                 .filter(pod -> !pod.isMarkedForDeletion()
                         && !"Succeeded".equals(pod.getStatus().getPhase()))
+                // A restore's failed tries are reported apart, and mean nothing once a later one has worked.
+                .filter(pod -> !"Failed".equals(pod.getStatus().getPhase())
+                        || !"full-recovery".equals(MetadataKeys.label(pod, Cnpg.JOB_ROLE)))
                 .filter(pod -> MetadataKeys.label(pod, Cnpg.JOB_ROLE) != null
                         || InstanceFacts.of(pod)
                                 .filter(instance -> !instance.ready())

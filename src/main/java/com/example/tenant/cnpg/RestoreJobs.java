@@ -53,6 +53,14 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
         return failedTries(cluster, ofJobs(cluster), formerlyLent).toList();
     }
 
+    /** The try that is on a node now, or has worked. */
+    public Optional<Pod> currentTry(Cluster cluster) {
+        return live.labelled(Pod.class, cluster.getMetadata().getNamespace(), ofJobs(cluster)).stream()
+                .filter(pod -> !"Failed".equals(pod.getStatus().getPhase())
+                        && pod.getSpec().getNodeName() != null)
+                .findFirst();
+    }
+
     /** Why the Job with that role first failed. */
     public Optional<String> failure(Cluster cluster, String role) {
         return failedTries(cluster, ofJobs(cluster) + "=" + role, List.of())

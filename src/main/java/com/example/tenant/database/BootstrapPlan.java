@@ -39,6 +39,22 @@ public record BootstrapPlan(
     /** The name of the external cluster. */
     public static final String ORIGIN = "origin";
 
+    /** No Backup can have this name. */
+    private static final String NO_BACKUP = "NONE-the-data-is-on-retained-volumes";
+
+    /** CNPG takes claims that it recognises without any bootstrap. Should it not recognise them, this one cannot run, so it never writes over them. */
+    public static BootstrapPlan overVolumes(String cluster, ArchiveSpec.Held first, String archive) {
+        Bootstrap bootstrap = recovery(cluster, first);
+        bootstrap.getRecovery().setAdditionalProperty("backup", Map.of("name", NO_BACKUP));
+        return new BootstrapPlan(bootstrap, null, archive, false, Map.of());
+    }
+
+    public static boolean isOverVolumes(Cluster cluster) {
+        return NO_BACKUP.equals(Json.tree(cluster.getSpec().getBootstrap())
+                .at("/recovery/backup/name")
+                .textValue());
+    }
+
     public static BootstrapPlan empty(String cluster, ArchiveSpec.Held first) {
         var initdb = new Initdb();
         initdb.setDatabase(first.name());
@@ -145,7 +161,7 @@ public record BootstrapPlan(
         }
         Recovery recovery = bootstrap.getRecovery();
         return recovery != null
-                ? recovery.getSource() != null || recovery.getVolumeSnapshots() != null
+                ? recovery.getSource() != null || recovery.getVolumeSnapshots() != null || isOverVolumes(cluster)
                 : Json.tree(bootstrap.getInitdb()).has("import");
     }
 

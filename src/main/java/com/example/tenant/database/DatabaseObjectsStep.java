@@ -27,8 +27,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What runs on a Cluster or connects to it: roles, databases, the pooler, replication and Secrets. */
 @Shell
@@ -108,11 +110,17 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
 
     /** A Secret of someone else's that has the name and the password already stands for the operator's. */
     private List<Secret> connections(DatabaseSettings settings, Map<String, Secret> logins, boolean adopted) {
+        Function<String, @Nullable Secret> cached =
+                name -> kube.caches().get(Secret.class, settings.id().namespace(), name);
+        String ofCnpg = Cnpg.applicationSecret(settings.clusterName());
+        Secret present = cached.apply(ofCnpg);
+        // An undelete brings back the one that an adopted Cluster had.
+        boolean keepsCnpgs = present == null ? adopted : !Component.DATABASE.has(present);
         Set<String> others = Stream.concat(
-                        LoginSecrets.given(settings).values().stream().map(Sql.PasswordSecret::name),
-                        Stream.of(Cnpg.applicationSecret(settings.clusterName()))
-                                .filter(name -> adopted))
-                .filter(name -> kube.caches().get(Secret.class, settings.id().namespace(), name) == null)
+                        LoginSecrets.given(settings).values().stream()
+                                .map(Sql.PasswordSecret::name)
+                                .filter(name -> cached.apply(name) == null),
+                        Stream.of(ofCnpg).filter(name -> keepsCnpgs))
                 .collect(Collectors.toSet());
         return settings.databases().stream()
                 .flatMap(database -> Stream.ofNullable(LoginSecrets.passwordIn(logins.get(database.ownerOrDefault())))

@@ -1,34 +1,23 @@
 package com.example.tenant.database;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.util.Json;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
-import io.fabric8.kubernetes.api.model.ContainerBuilder;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.Volume;
-import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Reads the end of a stopped database from its volumes, in a Job that mounts them read-only. */
 @Shell
 public record EndReader(Kube kube, Duration timeout) {
     private static final String PURPOSE = "read-end";
-    private static final String HOME = "/var/lib/postgresql/";
 
     /** Of a hibernated Cluster. Empty until the Job has ended. */
     public Optional<DatabaseEnd> read(Cluster stopped) {
@@ -77,45 +66,9 @@ public record EndReader(Kube kube, Duration timeout) {
     }
 
     private Job job(String name, Cluster cluster, String image, List<PersistentVolumeClaim> claims) {
-        ObjectMeta metadata = new ObjectMetaBuilder()
-                .withName(name)
-                .withNamespace(cluster.getMetadata().getNamespace())
-                .withLabels(MetadataKeys.of(requireNonNull(MetadataKeys.owner(cluster))))
-                .addToAnnotations(MetadataKeys.PURPOSE, PURPOSE)
-                .build();
-        ContainerBuilder container = ScriptJobs.container(
-                PURPOSE, cluster, image, DatabaseEnd.SCRIPT, List.of(), Map.of("PGDATA", HOME + "data/pgdata"));
-        List<Volume> volumes = new ArrayList<>();
-        for (PersistentVolumeClaim claim : claims) {
-            String volume = "volume-" + volumes.size();
-            volumes.add(new VolumeBuilder()
-                    .withName(volume)
-                    .withNewPersistentVolumeClaim(claim.getMetadata().getName(), false)
-                    .build());
-            container
-                    .addNewVolumeMount()
-                    .withName(volume)
-                    .withMountPath(HOME + folderOf(claim))
-                    .withReadOnly(true)
-                    .endVolumeMount();
-        }
-        Job job = ScriptJobs.of(metadata, cluster, container.build());
+        Job job = ScriptJobs.onVolumes(name, PURPOSE, cluster, image, DatabaseEnd.SCRIPT, claims, true);
         job.getSpec().setActiveDeadlineSeconds(timeout.toSeconds());
         job.getSpec().setTtlSecondsAfterFinished(Math.toIntExact(timeout.toSeconds()));
-        job.getSpec().getTemplate().getSpec().setVolumes(volumes);
-        // Such marks may be what admits the database's pods, or keeps a mesh's sidecar out of them.
-        job.getSpec()
-                .getTemplate()
-                .setMetadata(Json.as(Json.tree(cluster.getSpec().getInheritedMetadata()), ObjectMeta.class));
         return job;
-    }
-
-    /** Where CloudNativePG mounts it, since the data directory has links to the others. */
-    private static String folderOf(PersistentVolumeClaim claim) {
-        String tablespace = MetadataKeys.label(claim, Cnpg.TABLESPACE);
-        if (tablespace != null) {
-            return "tablespaces/" + tablespace;
-        }
-        return "PG_WAL".equals(MetadataKeys.label(claim, Cnpg.PVC_ROLE)) ? "wal" : "data";
     }
 }

@@ -19,6 +19,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Quantities;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ClusterSpec;
@@ -150,7 +151,7 @@ public record ImmutableSettings(
         ClusterOverlay inherited = RestoreNeeds.inheritedBy(running);
         ClusterOverlay overlay =
                 ExtraVolumes.atLeast(RestoreNeeds.beneath(settings.overlay().accepted(), inherited), grown.sizes());
-        return new ImmutableSettings(
+        var applied = new ImmutableSettings(
                 image,
                 Quantities.larger(size, wanted),
                 restoredSize,
@@ -165,6 +166,25 @@ public record ImmutableSettings(
                 archive == null ? null : archive.method(),
                 store,
                 refused);
+        // CNPG starts no instance whose claims are fewer than the spec says, or cannot be grown to it.
+        return BootstrapPlan.isOverVolumes(running) && BootstrapPlan.isRestoring(running)
+                ? applied.withVolumes(size, stored)
+                : applied;
+    }
+
+    /** With that size, and the other volumes that the spec has. */
+    public ImmutableSettings withVolumes(Quantity dataSize, JsonNode spec) {
+        return new ImmutableSettings(
+                image,
+                dataSize,
+                restoredSize,
+                storageClass,
+                overlay.takenFrom(spec, List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES)),
+                inherited,
+                first,
+                method,
+                store,
+                unapplied);
     }
 
     public static Image imageOf(Cluster cluster) {

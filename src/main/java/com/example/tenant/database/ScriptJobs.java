@@ -3,7 +3,9 @@ package com.example.tenant.database;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.settings.Defaults;
+import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;
@@ -13,8 +15,13 @@ import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Jobs that run a fixed shell script in a database's own image, once, where and as whom its instances run. */
 final class ScriptJobs {
+    private static final String HOME = "/var/lib/postgresql/";
+
     private ScriptJobs() {}
 
     /** Users' text reaches the script only as arguments and variables. */
@@ -81,6 +90,60 @@ final class ScriptJobs {
                 .endTemplate()
                 .endSpec()
                 .build();
+    }
+
+    /** With one instance's claims mounted, and the data directory in PGDATA. */
+    static Job onVolumes(
+            String name,
+            String purpose,
+            Cluster cluster,
+            String image,
+            String script,
+            List<PersistentVolumeClaim> claims,
+            boolean readOnly) {
+        Map<String, String> labels = new TreeMap<>(cluster.getMetadata().getLabels());
+        labels.keySet().retainAll(List.of(MetadataKeys.TENANT, MetadataKeys.MANAGED_BY));
+        ObjectMeta metadata = new ObjectMetaBuilder()
+                .withName(name)
+                .withNamespace(cluster.getMetadata().getNamespace())
+                .withLabels(labels)
+                .addToAnnotations(MetadataKeys.PURPOSE, purpose)
+                .build();
+        ContainerBuilder container =
+                container(purpose, cluster, image, script, List.of(), Map.of("PGDATA", HOME + "data/pgdata"));
+        List<Volume> volumes = new ArrayList<>();
+        for (PersistentVolumeClaim claim : claims) {
+            String volume = "volume-" + volumes.size();
+            volumes.add(new VolumeBuilder()
+                    .withName(volume)
+                    .withNewPersistentVolumeClaim(claim.getMetadata().getName(), false)
+                    .build());
+            container
+                    .addNewVolumeMount()
+                    .withName(volume)
+                    .withMountPath(HOME + folderOf(claim))
+                    .withReadOnly(readOnly)
+                    .endVolumeMount();
+        }
+        Job job = of(metadata, cluster, container.build());
+        job.getSpec().getTemplate().getSpec().setVolumes(volumes);
+        // Such marks may be what admits the database's pods, or keeps a mesh's sidecar out of them.
+        job.getSpec()
+                .getTemplate()
+                .setMetadata(Json.as(Json.tree(cluster.getSpec().getInheritedMetadata()), ObjectMeta.class));
+        if (cluster.getMetadata().getUid() != null) {
+            job.addOwnerReference(cluster);
+        }
+        return job;
+    }
+
+    /** Where CloudNativePG mounts it, since the data directory has links to the others. */
+    private static String folderOf(PersistentVolumeClaim claim) {
+        String tablespace = MetadataKeys.label(claim, Cnpg.TABLESPACE);
+        if (tablespace != null) {
+            return "tablespaces/" + tablespace;
+        }
+        return "PG_WAL".equals(MetadataKeys.label(claim, Cnpg.PVC_ROLE)) ? "wal" : "data";
     }
 
     /** Null for the usual one, which is the image's own, and which OpenShift must be free to replace. */

@@ -32,6 +32,8 @@ public final class Drills {
 
     public static final String SCHEDULED = "scheduled";
     public static final String UPGRADE = "upgrade";
+    /** Nobody waits for it; {@link VerificationStep} limits how many there are. */
+    public static final String VERIFICATION = "verification";
 
     private static final int HISTORY = 5;
 
@@ -78,12 +80,18 @@ public final class Drills {
                 .flatMap(other -> Stream.ofNullable(other.getStatus()))
                 .flatMap(status -> Stream.ofNullable(status.namespace()))
                 .collect(Collectors.toCollection(HashSet::new));
+        if (isVerification(drill)) {
+            return !taken.contains(namespace.apply(drill));
+        }
         long running = all.stream()
+                .filter(other -> !isVerification(other))
                 .map(Drills::phase)
                 .filter(phase -> phase != RestoreDrill.Phase.QUEUED && !phase.ended())
                 .count();
         return all.stream()
-                .filter(other -> phase(other) == RestoreDrill.Phase.QUEUED && !other.isMarkedForDeletion())
+                .filter(other -> phase(other) == RestoreDrill.Phase.QUEUED
+                        && !other.isMarkedForDeletion()
+                        && !isVerification(other))
                 .sorted(Comparator.<RestoreDrill, Boolean>comparing(other -> !isUrgent(other))
                         .thenComparing(Times::created)
                         .thenComparing(other -> other.getMetadata().getName()))
@@ -91,6 +99,10 @@ public final class Drills {
                 .limit(Math.max(0, limit - running))
                 .anyMatch(next ->
                         next.getMetadata().getName().equals(drill.getMetadata().getName()));
+    }
+
+    public static boolean isVerification(RestoreDrill drill) {
+        return VERIFICATION.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
     }
 
     private static boolean isUrgent(RestoreDrill drill) {

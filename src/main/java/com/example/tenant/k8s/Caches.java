@@ -40,13 +40,13 @@ public final class Caches implements View, AutoCloseable {
     /**
      * Sends nothing yet.
      *
-     * @param operatorNamespace whose Secrets are all cached
+     * @param ownSecrets which Secrets of the operator's own namespace are cached
      * @param optional kinds whose CRDs may be missing
      */
     public Caches(
             KubernetesClient client,
             Conventions conventions,
-            String operatorNamespace,
+            CachedKind.Selection ownSecrets,
             List<CachedKind<?>> required,
             List<CachedKind<?>> optional,
             Consumer<Change> listener) {
@@ -54,13 +54,11 @@ public final class Caches implements View, AutoCloseable {
         this.required = required;
         this.optional = optional;
         this.client = client;
-        this.operatorNamespace = operatorNamespace;
+        this.operatorNamespace = requireNonNull(ownSecrets.namespace());
         this.listener = listener;
         this.sourceSecrets = new KindCache<>(
                 new CachedKind<>(
-                        Secret.class,
-                        new CachedKind.Selection(operatorNamespace, null, Map.of()),
-                        Projection.of(Secret::new).keep(Secret::getData, Secret::setData)),
+                        Secret.class, ownSecrets, Projection.of(Secret::new).keep(Secret::getData, Secret::setData)),
                 client,
                 conventions,
                 listener);

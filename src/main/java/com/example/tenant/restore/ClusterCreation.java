@@ -9,7 +9,9 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.backup.StoreAccess;
-import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.Claims;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.ClusterUpdate;
 import com.example.tenant.database.Clusters;
@@ -38,9 +40,9 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.DatabaseRole;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Begins a new life of a database: first its archive, then what the Cluster needs, then the Cluster. */
@@ -52,14 +54,21 @@ public record ClusterCreation(
         SourceAccess sources,
         Passwords passwords,
         SourceLookup lookup,
-        UnknownBackups unknownBackups) {
+        UnknownBackups unknownBackups,
+        ApplicationReturn application,
+        VolumeStart volumes) {
     private static final Duration POLL = Duration.ofSeconds(5);
     private static final String OTHER_NAMES =
             "namespacePrefix and clusterName cannot change, so set deletion.policy to Retain for every environment, see that kubectl tenant check-delete keeps them all, and make the Tenant anew with the earlier names";
 
-    /** Null while it waits for a look in the store, for a backup of the source, or for an earlier archive to end. */
+    /**
+     * Null while it waits: for a look in the store, a backup of the source, retained volumes, or an earlier archive to end.
+     *
+     * @param replacement whether it takes a running database's place, whose volumes are then not what is wanted
+     */
     @Nullable
-    public Cluster create(ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
+    public Cluster create(
+            ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings, boolean replacement) {
         EnvironmentId id = settings.id();
         kube.caches().require(Cluster.class);
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, id.tenant());
@@ -73,13 +82,24 @@ public record ClusterCreation(
         }
         requireAllEnded(earlier);
         ArchiveSpec.Origin origin = ArchiveChoice.choose(settings, archives, shared.archives(id.tenant()));
-        requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
-        requireGuard(settings);
         String namespaceUid = requireNonNull(kube.caches().get(Namespace.class, null, id.namespace()))
                 .getMetadata()
                 .getUid();
-        ClusterRestore.Lookup found =
-                lookup.find(context, settings, origin, Hashes.of(namespaceUid, earlier.size(), origin));
+        String occasion = Hashes.of(namespaceUid, earlier.size(), origin);
+        requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
+        requireGuard(settings);
+        application.beforeDatabase(context, environment, settings, origin);
+        TenantArchive retained = replacement
+                ? null
+                : volumes.source(context, settings, origin, occasion).orElse(null);
+        if (!volumes.isClearOf(settings, retained)) {
+            context.recheckIn(POLL);
+            return waiting(context, id, "Restoring", "taking back the claims of volumes that are not used after all");
+        }
+        if (retained != null) {
+            return fromVolumes(context, environment, settings, origin, retained, occasion);
+        }
+        ClusterRestore.Lookup found = lookup.find(context, settings, origin, occasion);
         if (found.awaited() != null) {
             context.recheckIn(POLL);
             return waiting(context, id, "Restoring", found.awaited());
@@ -97,27 +117,8 @@ public record ClusterCreation(
                 && !unknownBackups.ruledOut(context, environment, settings.backup(), archives, namespaceUid)) {
             return waiting(context, id, "CheckingStore", "looking for earlier backups in the store");
         }
-        TenantArchive archive = settings.backup() == null
-                ? null
-                : record(
-                        ArchiveSpecs.next(context.tenant(), settings, immutable, origin, archives, context.now()),
-                        archives);
-        stores.own(settings, immutable.store(), archive);
-        passwords.ensureAll(context, settings, immutable.first(), LoginSecrets.given(settings));
-        BootstrapPlan bootstrapPlan = lend(settings, immutable.first(), source, outside);
-        Cluster desired = Clusters.desired(
-                settings,
-                immutable,
-                bootstrapPlan,
-                archive,
-                Replication.publishers(settings, context.environments()),
-                !kube.caches().serves(DatabaseRole.class));
         Cluster created =
-                kube.applier().createOr(Overlays.beneath(desired, immutable.overlay()), kube.applier()::requireOurs);
-        unknownBackups.looks().forget(id);
-        lookup.folders().forget(id);
-        announceEmptyStart(context, archive, archives);
-        new ClusterUpdate(kube).warnOfFewerStandbys(context, immutable.overlay(), created);
+                make(context, settings, origin, immutable, () -> lend(settings, immutable.first(), source, outside));
         if (outside != null) {
             kube.events()
                     .record(
@@ -129,6 +130,75 @@ public record ClusterCreation(
             context.recheckIn(Duration.ZERO);
         }
         return created;
+    }
+
+    private @Nullable Cluster fromVolumes(
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            DatabaseSettings settings,
+            ArchiveSpec.Origin origin,
+            TenantArchive retained,
+            String occasion) {
+        String name = retained.getMetadata().getName();
+        ImmutableSettings immutable = RestoreBootstrap.overVolumes(settings, retained);
+        requirePossible(environment, settings, immutable, null);
+        BootstrapPlan plan = BootstrapPlan.overVolumes(settings.clusterName(), immutable.first(), name);
+        if (!volumes.isReady(context, retained, desired(context, settings, immutable, plan, null), occasion)) {
+            context.recheckIn(POLL);
+            return waiting(context, settings.id(), "Restoring", "attaching the retained volumes of " + name);
+        }
+        Cluster created = make(context, settings, origin, immutable, () -> plan);
+        volumes.ends().tidy(settings.id().namespace());
+        kube.events()
+                .record(
+                        context.tenant(),
+                        new Notice(
+                                false,
+                                "StartedFromVolumes",
+                                settings.id().namespace() + ": the database starts from the retained volumes of "
+                                        + name));
+        return created;
+    }
+
+    private Cluster make(
+            ReconcileContext context,
+            DatabaseSettings settings,
+            ArchiveSpec.Origin origin,
+            ImmutableSettings immutable,
+            Supplier<BootstrapPlan> bootstrap) {
+        List<TenantArchive> archives =
+                kube.caches().of(TenantArchive.class, settings.id().tenant());
+        TenantArchive archive = settings.backup() == null
+                ? null
+                : record(
+                        ArchiveSpecs.next(context.tenant(), settings, immutable, origin, archives, context.now()),
+                        archives);
+        stores.own(settings, immutable.store(), archive);
+        passwords.ensureAll(context, settings, immutable.first(), LoginSecrets.given(settings));
+        Cluster created = kube.applier()
+                .createOr(desired(context, settings, immutable, bootstrap.get(), archive), kube.applier()::requireOurs);
+        unknownBackups.looks().forget(settings.id());
+        lookup.folders().forget(settings.id());
+        announceEmptyStart(context, archive, archives);
+        new ClusterUpdate(kube).warnOfFewerStandbys(context, immutable.overlay(), created);
+        return created;
+    }
+
+    private Cluster desired(
+            ReconcileContext context,
+            DatabaseSettings settings,
+            ImmutableSettings immutable,
+            BootstrapPlan bootstrap,
+            @Nullable TenantArchive archive) {
+        return Overlays.beneath(
+                Clusters.desired(
+                        settings,
+                        immutable,
+                        bootstrap,
+                        archive,
+                        Replication.publishers(settings, context.environments()),
+                        !kube.caches().serves(DatabaseRole.class)),
+                immutable.overlay());
     }
 
     /** Nothing is recorded for a database that cannot be made as it was asked, or backed up. */
@@ -245,16 +315,22 @@ public record ClusterCreation(
         }
     }
 
-    /** CNPG would adopt leftover volumes in place of a restore or an empty start. */
+    /** In place of a restore or an empty start, CNPG would adopt a claim with its label, and overwrite one with its name. */
     private static void requireNoVolumes(DatabaseSettings settings, View view) {
-        for (PersistentVolumeClaim claim :
-                view.in(PersistentVolumeClaim.class, settings.id().namespace())) {
-            if (settings.clusterName().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))) {
+        String cluster = settings.clusterName();
+        for (VolumeFacts claim : InventoryReader.read(view, settings.id().namespace(), List.of(), List.of())
+                .volumes()) {
+            if (cluster.equals(claim.cluster()) && !claim.lent()) {
                 throw new Problem(
                         "VolumesLeft",
-                        "the volume " + claim.getMetadata().getName() + " of another Cluster named "
-                                + settings.clusterName()
+                        "the volume " + claim.ref().name() + " of another Cluster named " + cluster
                                 + " is still there, and may hold commits that no backup has; restore the archive into another environment, or see VolumesLeft in the manual");
+            }
+            if (claim.cluster() == null && Claims.isNamedFor(claim.ref().name(), cluster)) {
+                throw new Problem(
+                        "VolumesLeft",
+                        "the claim " + claim.ref().name()
+                                + " has a name that the database needs, and CloudNativePG would overwrite its data; see VolumesLeft in the manual");
             }
         }
     }

@@ -4,9 +4,11 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspections;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.FailedTry;
 import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.database.FailedTryCleanup;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.View;
 import com.example.tenant.util.Shell;
@@ -62,6 +64,10 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
             return RestoreState.afterReplay(facts, RestoreJobs.targetLsn(cluster));
         }
         var jobs = new RestoreJobs(kube);
-        return RestoreState.duringReplay(facts, jobs.failedTries(cluster, lent), jobs.gaveUp(cluster));
+        List<FailedTry> tries = jobs.failedTries(cluster, lent);
+        if (!tries.isEmpty()) {
+            jobs.currentTry(cluster).ifPresent(pod -> new FailedTryCleanup(kube).beside(cluster, pod));
+        }
+        return RestoreState.duringReplay(facts, tries, jobs.gaveUp(cluster));
     }
 }

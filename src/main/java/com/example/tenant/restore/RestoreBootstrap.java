@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.RestoreNeeds;
 import com.example.tenant.settings.ClusterOverlay;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Defaults;
@@ -24,6 +26,7 @@ import io.cnpg.postgresql.v1.clusterspec.bootstrap.recovery.VolumeSnapshots;
 import io.cnpg.postgresql.v1.clusterspec.externalclusters.Plugin;
 import io.fabric8.kubernetes.api.model.TypedLocalObjectReference;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** The parts of a new Cluster that follow from what it is restored from. */
@@ -128,5 +131,19 @@ public final class RestoreBootstrap {
                 source.volumeOfAtLeast(settings.size()),
                 source.needs(),
                 source.spec().databases().get(0));
+    }
+
+    /** For a Cluster over the archive's retained volumes. It begins with exactly those, as their user. */
+    static ImmutableSettings overVolumes(DatabaseSettings settings, TenantArchive archive) {
+        RestoreSource source = RestoreSource.of(archive);
+        ImmutableSettings restored = immutableSettings(settings, source);
+        // It starts within seconds, and CloudNativePG would look only every ten. Taking this out later would restart
+        // it.
+        ClusterOverlay needs = RestoreNeeds.ofSnapshots(source.needs())
+                .with("probes", Json.tree(Map.of("startup", Map.of("periodSeconds", 1))));
+        return ImmutableSettings.fresh(settings, restored.image(), restored.size(), needs, restored.first())
+                .withVolumes(
+                        requireNonNullElse(source.spec().storage().size(), restored.size()),
+                        source.needs().tree());
     }
 }

@@ -26,7 +26,16 @@ public record DeletionRules(
         DeletionSpec.Mode mode,
         Duration maxBackupAge,
         @Nullable DrillConfig drill,
-        @Nullable String keepBackupsFor) {
+        @Nullable String keepBackupsFor,
+        Volumes volumes) {
+
+    /** How long the database's volumes stay at least, and whether the application's stay at all. */
+    public record Volumes(String keepFor, DeletionSpec.Policy application) {
+        public static Volumes of(@Nullable String keepFor, DeletionSpec.@Nullable Policy application) {
+            return new Volumes(
+                    requireNonNullElse(keepFor, "7d"), requireNonNullElse(application, DeletionSpec.Policy.RETAIN));
+        }
+    }
 
     /**
      * The levels that can vanish before the gate needs them: a dropped environment takes its overrides along, and a
@@ -96,15 +105,16 @@ public record DeletionRules(
                 requireNonNullElse(spec.backup(), DeletionSpec.Mode.FINAL),
                 Times.duration(requireNonNullElse(spec.maxBackupAge(), "24h")),
                 remembered.drill(),
-                "forever".equals(spec.keepBackupsFor()) ? null : spec.keepBackupsFor());
+                "forever".equals(spec.keepBackupsFor()) ? null : spec.keepBackupsFor(),
+                Volumes.of(spec.keepVolumesFor(), spec.applicationVolumes()));
     }
 
     public DeletionRules withGrace(Duration grace) {
-        return new DeletionRules(protect, retain, grace, mode, maxBackupAge, drill, keepBackupsFor);
+        return new DeletionRules(protect, retain, grace, mode, maxBackupAge, drill, keepBackupsFor, volumes);
     }
 
     /** Without protection or grace: for previews, and for a rewind. */
     public DeletionRules atOnce() {
-        return new DeletionRules(false, retain, Duration.ZERO, mode, maxBackupAge, drill, keepBackupsFor);
+        return new DeletionRules(false, retain, Duration.ZERO, mode, maxBackupAge, drill, keepBackupsFor, volumes);
     }
 }

@@ -1,11 +1,17 @@
 package com.example.tenant.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.api.Api;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.LocationRecord;
 import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The labels and annotations that the operator reads and writes. */
@@ -83,6 +89,17 @@ public final class MetadataKeys {
     /** On what belongs to a DatabaseCopy, its Cluster's pods and volumes included: that object's UID. */
     public static final String COPY_UID = PREFIX + "copy-uid";
 
+    /** A label on a retained PersistentVolume, and on the Secret that holds an archive's kept Secrets. The guard protects both. */
+    public static final String RETAINED_DATA = PREFIX + "retained-data";
+    /** On a PersistentVolume that the operator has set to Retain: the reclaim policy that it had. */
+    public static final String RECLAIM_POLICY = PREFIX + "reclaim-policy";
+    /** On a retained PersistentVolume: the claim that the operator last knew it to be bound to. */
+    public static final String CLAIM_UID = PREFIX + "claim-uid";
+    /** On a TenantArchive: the UIDs of retained volumes that need not wait out keepVolumesFor once it is verified. */
+    public static final String RELEASE_VOLUMES = PREFIX + "release-volumes";
+    /** On a TenantArchive: the UIDs of retained volumes that are given up, although no backup has their data. */
+    public static final String DESTROY_VOLUMES = PREFIX + "destroy-volumes";
+
     private MetadataKeys() {}
 
     public static @Nullable String label(HasMetadata object, String key) {
@@ -100,5 +117,13 @@ public final class MetadataKeys {
     /** The Tenant that the object belongs to, which takes both labels. */
     public static @Nullable String owner(HasMetadata object) {
         return OPERATOR.equals(label(object, MANAGED_BY)) ? label(object, TENANT) : null;
+    }
+
+    /** The entries of an annotation that lists them with commas. */
+    public static Set<String> listed(HasMetadata object, String key) {
+        return Stream.of(requireNonNullElse(annotation(object, key), "").split(",", -1))
+                .map(String::strip)
+                .filter(entry -> !entry.isEmpty())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 }

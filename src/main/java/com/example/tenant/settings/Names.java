@@ -69,4 +69,9 @@ public final class Names {
     public static String backup(String cluster, String word, Instant now) {
         return cluster + "-" + word + "-" + Long.toString(now.toEpochMilli(), Character.MAX_RADIX);
     }
+
+    /** In the operator's namespace. */
+    public static String keptSecrets(String archive) {
+        return "retained-" + archive;
+    }
 }

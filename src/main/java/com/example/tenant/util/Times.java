@@ -44,13 +44,14 @@ public final class Times {
         }
     }
 
-    /** The end of a period of the form {@link Form#KEEP}, by the calendar. Null for ever, and for what is no such period. */
+    /** The end of a period of the form {@link Form#KEEP} or {@link Form#KEEP_VOLUMES}, by the calendar. Null for ever, and for what is no such period. */
     public static @Nullable Instant after(Instant start, @Nullable String period) {
-        Matcher parts = Pattern.compile("([0-9]{1,4})([hdwmy])").matcher(String.valueOf(period));
+        Matcher parts = Pattern.compile("([0-9]{1,4})([shdwmy])").matcher(String.valueOf(period));
         if (!parts.matches()) {
             return null;
         }
         ChronoUnit unit = switch (parts.group(2)) {
+            case "s" -> ChronoUnit.SECONDS;
             case "h" -> ChronoUnit.HOURS;
             case "d" -> ChronoUnit.DAYS;
             case "w" -> ChronoUnit.WEEKS;

@@ -1,9 +1,17 @@
 package com.example.tenant.removal.erasure;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
 
 /** The time by two clocks. Nothing is due until it is by the earlier, so one clock that jumps erases nothing. */
 public record Clocks(Instant earlier, Instant later) {
+    /** For a time that the operator's own clock stamped, which may be either. */
+    public boolean isWithin(Duration span, Instant stamp) {
+        return Stream.of(earlier, later)
+                .anyMatch(now -> Duration.between(stamp, now).abs().compareTo(span) < 0);
+    }
+
     public static Clocks of(Instant one, Instant other) {
         return one.isBefore(other) ? new Clocks(one, other) : new Clocks(other, one);
     }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param databaseRemains whether its Cluster or a removal of it is still there, so that its seal can be opened again
  * @param snapshots those of its lineage that are still in its namespace
  * @param contents whichever hold the bytes of its snapshots
- * @param disks the volumes of its seal that still exist
+ * @param disks the volumes of its seal that still exist, apart from those that the release gate looks after
  * @param store the last look at its folder since this erasure was last due, if there was one
  */
 public record ErasureEvidence(

@@ -61,6 +61,9 @@ public record ErasureGate(ExpirySchedule schedule) {
         }
         List<Notice> notices =
                 new ArrayList<>(Stream.ofNullable(standing.notice()).toList());
+        if (evidence.readers().contains(Readers.VERIFICATION)) {
+            return working(archive, standing, null, "calling its verification off", List.of(), notices);
+        }
         var rules = new ErasureRules(evidence);
         ErasureRules.Objection objection = rules.objection().orElse(null);
         if (objection != null) {
@@ -69,7 +72,7 @@ public record ErasureGate(ExpirySchedule schedule) {
         List<ErasureAction> looks = Stream.concat(Stream.of(archive), rules.successors())
                 .filter(other -> other.getSpec().inspects()
                         && other.getSpec().heldData()
-                        && !isFresh(Inspected.of(other), clocks))
+                        && !clocks.isWithin(FRESH, Inspected.of(other).at()))
                 .<ErasureAction>map(ErasureAction.Inspect::new)
                 .toList();
         if (!looks.isEmpty()) {
@@ -78,12 +81,6 @@ public record ErasureGate(ExpirySchedule schedule) {
         return archive.getSpec().erasingOrErased()
                 ? erase(evidence, standing, notices, clocks)
                 : begin(evidence, standing, notices, clocks);
-    }
-
-    /** The inspection was stamped by the operator's clock, which may be either. */
-    private static boolean isFresh(Inspected inspected, Clocks clocks) {
-        return Stream.of(clocks.earlier(), clocks.later())
-                .anyMatch(now -> Duration.between(inspected.at(), now).abs().compareTo(FRESH) < 0);
     }
 
     private static Decision refuse(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Expiry;
-import com.example.tenant.api.Inspection;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
@@ -106,11 +105,7 @@ record ErasureRules(ErasureEvidence evidence) {
     private boolean hasIntactBackup(TenantArchive successor) {
         Inspected inspected = Inspected.of(successor);
         if (inspected.binds()) {
-            return inspected
-                    .contents()
-                    .filter(found ->
-                            !found.needsBackup() && found.ranges().stream().anyMatch(Inspection.Range::latest))
-                    .isPresent();
+            return inspected.restoresEverything();
         }
         Seal seal = successor.getSpec().seal();
         return seal == null ? evidence.backedUp().contains(name(successor)) : seal.backupID() != null;

@@ -25,6 +25,9 @@ import java.util.List;
 
 /** Finds what reads an archive, or is about to. */
 public final class Readers {
+    /** Stands for an archive's own verification, which is called off once its erasure is due. */
+    static final String VERIFICATION = "its verification";
+
     private Readers() {}
 
     /**
@@ -55,8 +58,13 @@ public final class Readers {
         }
         drills.stream()
                 .filter(drill -> drill.getSpec().archive().equals(name)
-                        && (!Drills.phase(drill).ended() || drill.getStatus().namespace() != null))
-                .forEach(drill -> readers.add("the drill " + drill.getMetadata().getName()));
+                        && (Drills.isVerification(drill)
+                                || !Drills.phase(drill).ended()
+                                || drill.getStatus().namespace() != null))
+                .forEach(drill -> readers.add(
+                        Drills.isVerification(drill)
+                                ? VERIFICATION
+                                : "the drill " + drill.getMetadata().getName()));
         for (Tenant tenant : tenants) {
             Optionals.orEmpty(TenantStatus.of(tenant).operations()).stream()
                     .filter(operation -> operation.restoreFrom() != null

@@ -3,6 +3,8 @@ package com.example.tenant.removal.erasure;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Erasure;
+import com.example.tenant.api.RetainedData;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.util.Optionals;
 import java.util.ArrayList;
@@ -27,9 +29,14 @@ record SnapshotErasure(ErasureEvidence evidence) {
                                 evidence.contents().stream().map(ErasureEvidence.Content::handle)),
                         union(
                                 recorded().volumes(),
-                                evidence.disks().stream()
-                                        .filter(this::isOwn)
-                                        .map(disk -> disk.ref().name())));
+                                Stream.concat(
+                                        evidence.disks().stream()
+                                                .filter(this::isOwn)
+                                                .map(disk -> disk.ref().name()),
+                                        evidence.archive().getSpec().retainedVolumes().stream()
+                                                .filter(volume -> volume.ground() == RetainedVolume.Ground.ERASURE
+                                                        && !volume.outlivesRelease())
+                                                .map(RetainedVolume::name))));
     }
 
     private static @Nullable List<String> union(@Nullable List<String> known, Stream<String> found) {
@@ -99,6 +106,20 @@ record SnapshotErasure(ErasureEvidence evidence) {
                         disk -> isOwn(disk)
                                 ? "waiting for the driver to delete the " + disk.ref()
                                 : "the " + disk.ref()
-                                        + " was claimed or offered again, and is left alone; take it out of spec.seal.retainedVolumes if it is to stay");
+                                        + " was claimed or offered again, and is left alone; take it out of spec.seal.retainedVolumes if it is to stay")
+                .or(this::retainedLeft);
+    }
+
+    /** The release gate takes these, now that the erasure is on record. */
+    private Optional<String> retainedLeft() {
+        RetainedData retained = evidence.archive().getSpec().retained();
+        return Optional.ofNullable(retained)
+                .flatMap(kept -> kept.volumes().stream()
+                        .filter(RetainedVolume::open)
+                        .findFirst()
+                        .map(volume -> "waiting for the retained PersistentVolume " + volume.name()
+                                + " to go; its Events say if it cannot")
+                        .or(() -> Optional.of("deleting its kept Secrets")
+                                .filter(text -> kept.secretsErasedAt() == null)));
     }
 }

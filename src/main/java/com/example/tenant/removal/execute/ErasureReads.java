@@ -96,6 +96,8 @@ record ErasureReads(Kube kube) {
                 contents(ErasureEvidence.handles(spec, snapshots)),
                 Stream.ofNullable(spec.seal())
                         .flatMap(seal -> Optionals.orEmpty(seal.retainedVolumes()).stream())
+                        .filter(name -> spec.retainedVolumes().stream()
+                                .noneMatch(volume -> volume.name().equals(name)))
                         .flatMap(name -> Stream.ofNullable(kube.live().get(PersistentVolume.class, null, name)))
                         .map(ErasureReads::disk)
                         .toList(),

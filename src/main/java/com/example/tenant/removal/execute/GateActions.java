@@ -2,11 +2,13 @@ package com.example.tenant.removal.execute;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspections;
 import com.example.tenant.backup.Backups;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.VolumeMarks;
 import com.example.tenant.database.EndReader;
 import com.example.tenant.database.Replication;
 import com.example.tenant.drill.Drills;
@@ -20,8 +22,6 @@ import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ReconcileContext;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
-import io.fabric8.kubernetes.api.model.PersistentVolume;
-import io.fabric8.kubernetes.api.model.PersistentVolumeSpec;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContentSpec;
 import java.time.Duration;
@@ -32,7 +32,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Carries out what the gate decides. Each write fails if its object has changed since the gate saw it. */
-public record GateActions(Kube kube, Inspections inspections, EndReader ends, Runnable onWaiver) {
+public record GateActions(
+        Kube kube, Inspections inspections, EndReader ends, RetentionRecords retention, Runnable onWaiver) {
 
     public void perform(ReconcileContext context, Action action) {
         if (action instanceof Action.Wake wake) {
@@ -89,10 +90,17 @@ public record GateActions(Kube kube, Inspections inspections, EndReader ends, Ru
                             retain.content(),
                             MergePatch.of(new VolumeSnapshotContent(), content -> content.setSpec(spec)));
         } else if (action instanceof Action.RetainVolume retain) {
-            var spec = new PersistentVolumeSpec();
-            spec.setPersistentVolumeReclaimPolicy("Retain");
+            RetainedVolume entry = requireNonNull(retain.volume().entry());
             kube.writer()
-                    .patchAsSeen(retain.disk(), MergePatch.of(new PersistentVolume(), volume -> volume.setSpec(spec)));
+                    .patchAsSeen(
+                            requireNonNull(retain.volume().disk()),
+                            retain.archive() == null
+                                    ? VolumeMarks.keeping(entry)
+                                    : VolumeMarks.retaining(entry, retain.archive()));
+        } else if (action instanceof Action.RecordVolumes record) {
+            retention.recordVolumes(context, record);
+        } else if (action instanceof Action.KeepSecrets keep) {
+            retention.keepSecrets(context, keep);
         } else if (action instanceof Action.WriteArchive change) {
             announceSeal(context, kube.writer().change(change.seen(), change.wanted()));
         } else if (action instanceof Action.Delete delete) {

@@ -13,7 +13,15 @@ import java.util.stream.Stream;
 public record GuardCheck(Kube kube) {
     /** The policies of deploy/helm/tenant-operator/templates/guard.yaml. */
     private static final List<String> GUARD = Stream.of(
-                    "namespaces", "databases", "volumes", "archives", "erasure", "crds", "tenants")
+                    "namespaces",
+                    "databases",
+                    "volumes",
+                    "retained-volumes",
+                    "retained-secrets",
+                    "archives",
+                    "erasure",
+                    "crds",
+                    "tenants")
             .map(name -> "tenant-guard-" + name)
             .toList();
 

@@ -30,6 +30,7 @@ import com.example.tenant.status.Blocker;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.PodDiagnostics;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.FairLimiter;
 import com.example.tenant.util.Problem;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -53,7 +54,7 @@ public final class RemovalStep {
     private final Kube kube;
     private final Gate gate;
     private final GateActions actions;
-    private final RemovalLimiter slots;
+    private final FairLimiter slots;
     private final StoreAccess stores;
     private final PodDiagnostics diagnostics;
     private final Duration longestRefusal;
@@ -64,7 +65,7 @@ public final class RemovalStep {
             Kube kube,
             Installation.GateTimeouts timeouts,
             GateActions actions,
-            RemovalLimiter slots,
+            FairLimiter slots,
             StoreAccess stores,
             PodDiagnostics diagnostics) {
         this.diagnostics = diagnostics;

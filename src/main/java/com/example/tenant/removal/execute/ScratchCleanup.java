@@ -1,6 +1,7 @@
 package com.example.tenant.removal.execute;
 
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.drill.DrillObjects;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.removal.gate.Clearance;
@@ -58,5 +59,12 @@ public record ScratchCleanup(Kube kube) {
         ScratchClearances.borrowed(
                         content, kube.live().get(VolumeSnapshot.class, bound.getNamespace(), bound.getName()))
                 .forEach(kube.remover()::remove);
+    }
+
+    /** For the claims of a restore that is not to start from retained volumes after all. */
+    public void takeBackClaims(String namespace, String cluster) {
+        InventoryReader.read(kube.live(), namespace)
+                .volumesOf(cluster)
+                .forEach(claim -> ScratchClearances.lent(claim).ifPresent(kube.remover()::remove));
     }
 }

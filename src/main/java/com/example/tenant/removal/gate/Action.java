@@ -1,10 +1,12 @@
 package com.example.tenant.removal.gate;
 
 import com.example.tenant.api.DrillConfig;
+import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.WalPosition;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.GateState;
+import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.k8s.ObjectRef;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.List;
@@ -19,6 +21,7 @@ public sealed interface Action {
                 || this instanceof ShutOut
                 || this instanceof Stop
                 || this instanceof ReadEnd
+                || this instanceof KeepSecrets
                 || (this instanceof Delete delete && delete.clearance().object().type() == Namespace.class);
     }
 
@@ -68,7 +71,16 @@ public sealed interface Action {
 
     record RetainContent(ObjectRef content) implements Action {}
 
-    record RetainVolume(ObjectRef disk) implements Action {}
+    /** Sets its PersistentVolume to Retain, and marks it for the archive if one is named. */
+    record RetainVolume(VolumeFacts volume, @Nullable String archive) implements Action {}
+
+    /** Writes down the volumes that stay. Without an archive, it makes one that has no database. */
+    record RecordVolumes(Removal.Target target, @Nullable TenantArchive archive, RetainedData retained)
+            implements Action {}
+
+    /** Copies the Secrets that are about to go. Without an archive, it makes one if there are any. */
+    record KeepSecrets(Removal.Target target, @Nullable TenantArchive archive, RetainedData retained)
+            implements Action {}
 
     /** Writes the archive, sealed or opened again. */
     record WriteArchive(TenantArchive seen, TenantArchive wanted) implements Action {}

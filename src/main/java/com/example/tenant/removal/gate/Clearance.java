@@ -19,6 +19,7 @@ public final class Clearance implements DeletePermit {
         EXPIRED_BACKUP("it has expired, a newer backup is kept, and no seal names it"),
         DRILL_SCRATCH("it holds only a drill's copy"),
         DATABASE_COPY("a DatabaseCopy made it, and its rows came from backups"),
+        LENT_CLAIM("a restore made it, and its volume is retained for an archive"),
         BORROWED_SNAPSHOT("a restore made it, and its policy keeps the bytes");
 
         private final String ground;
@@ -48,7 +49,7 @@ public final class Clearance implements DeletePermit {
     /** A Cluster may have a new primary since it was seen, and a Backup may have completed after all. */
     @Override
     public boolean onlyIfUnchanged() {
-        return object.type() == Cluster.class || rule == Rule.UNFINISHED_BACKUP;
+        return object.type() == Cluster.class || rule == Rule.UNFINISHED_BACKUP || rule == Rule.LENT_CLAIM;
     }
 
     @Override

@@ -64,10 +64,11 @@ public record DatabaseEvidence(
         return !cluster.everHadPrimary()
                 && instances().isEmpty()
                 && volumes().stream()
-                        .allMatch(volume -> volume.initializing()
-                                && !volume.ref()
-                                        .createdAt()
-                                        .isBefore(cluster.ref().createdAt()));
+                        .allMatch(volume -> volume.lent()
+                                || (volume.initializing()
+                                        && !volume.ref()
+                                                .createdAt()
+                                                .isBefore(cluster.ref().createdAt())));
     }
 
     /** Whether the Cluster's backups go where its archive says. */

@@ -1,7 +1,5 @@
 package com.example.tenant.removal.gate;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.settings.DeletionRules;
@@ -11,8 +9,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,10 +56,6 @@ public record Removal(List<Target> targets, Set<String> waived, Set<String> leav
     }
 
     public static Set<String> waivedOn(Tenant tenant) {
-        return Stream.of(requireNonNullElse(MetadataKeys.annotation(tenant, MetadataKeys.WAIVE_BACKUP), "")
-                        .split(",", -1))
-                .map(String::strip)
-                .filter(uid -> !uid.isEmpty())
-                .collect(Collectors.toSet());
+        return MetadataKeys.listed(tenant, MetadataKeys.WAIVE_BACKUP);
     }
 }

@@ -7,9 +7,11 @@ import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.settings.DeletionRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells people what removing an environment would take along and what would stay. */
@@ -19,11 +21,16 @@ public final class RemovalImpact {
     private RemovalImpact() {}
 
     public static TenantStatus.Impact of(
-            NamespaceInventory inventory, String cluster, @Nullable TenantArchive archive) {
+            NamespaceInventory inventory,
+            String cluster,
+            @Nullable TenantArchive archive,
+            DeletionRules.Volumes rules) {
         Set<String> going = OwnershipGraph.takenWithNamespace(inventory);
         if (archive != null) {
-            inventory
-                    .sourceVolumesOf(inventory.snapshots(), archive.getSpec())
+            Stream.concat(
+                            inventory.sourceVolumesOf(inventory.snapshots(), archive.getSpec()).stream(),
+                            inventory.volumes().stream()
+                                    .filter(volume -> VolumeRetention.wouldKeep(volume, inventory, rules)))
                     .forEach(
                             volume -> going.remove(requireNonNull(volume.disk()).uid()));
         }

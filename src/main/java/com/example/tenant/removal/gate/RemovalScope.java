@@ -37,7 +37,8 @@ public final class RemovalScope {
                 Set<String> present =
                         clusters.stream().map(cluster -> cluster.ref().name()).collect(Collectors.toSet());
                 evidence.at(target).inventory().volumes().stream()
-                        .filter(volume -> target.takes(volume.cluster()) && !present.contains(volume.cluster()))
+                        .filter(volume ->
+                                target.takes(volume.cluster()) && !present.contains(volume.cluster()) && !volume.lent())
                         .map(VolumeFacts::ref)
                         .filter(volume ->
                                 !cleared.contains(volume.uid()) && Collections.disjoint(volume.owners(), cleared))

@@ -2,6 +2,7 @@ package com.example.tenant.removal.gate;
 
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.cnpg.CopyClusters;
+import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.drill.DrillObjects;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.settings.Component;
@@ -29,6 +30,13 @@ public final class ScratchClearances {
     public static Optional<Clearance> copy(Cluster cluster) {
         return CopyClusters.isCopy(cluster) && !cluster.isMarkedForDeletion()
                 ? Optional.of(new Clearance(ObjectRef.of(cluster), Clearance.Rule.DATABASE_COPY))
+                : Optional.empty();
+    }
+
+    /** For a claim that a restore made and no Cluster has taken. Its volume stays. */
+    public static Optional<Clearance> lent(VolumeFacts claim) {
+        return claim.lent() && claim.ref().owners().isEmpty() && !claim.ref().deleting()
+                ? Optional.of(new Clearance(claim.ref(), Clearance.Rule.LENT_CLAIM))
                 : Optional.empty();
     }
 

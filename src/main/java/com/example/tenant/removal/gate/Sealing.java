@@ -224,7 +224,7 @@ final class Sealing {
                 .forEach(content -> actions.add(new Action.RetainContent(content.ref())));
         sourceVolumes.stream()
                 .filter(volume -> !volume.diskRetained())
-                .forEach(volume -> actions.add(new Action.RetainVolume(requireNonNull(volume.disk()))));
+                .forEach(volume -> actions.add(new Action.RetainVolume(volume, null)));
         return actions;
     }
 

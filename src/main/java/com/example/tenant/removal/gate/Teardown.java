@@ -7,12 +7,22 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** The deletions after the point of no return: Clusters, their volumes, what else the database had, and namespaces. */
+/** The deletions after the point of no return, each once {@link VolumeRetention} has kept what is to stay: Clusters, their volumes, what else the database had, and namespaces. */
 final class Teardown {
     private Teardown() {}
 
     static Decision next(Removal removal, Evidence evidence, Installation.GateTimeouts timeouts, Instant now) {
+        List<VolumeRetention> retentions = removal.targets().stream()
+                .map(target -> new VolumeRetention(removal, target, evidence, now))
+                .toList();
+        List<Action> retaining = retentions.stream()
+                .flatMap(retention -> retention.actions().stream())
+                .toList();
+        if (!retaining.isEmpty()) {
+            return new Decision(Decision.State.DELETING, "retaining volumes", retaining, List.of());
+        }
         List<Clearance> clusters = new ArrayList<>();
         List<Clearance> volumes = new ArrayList<>();
         List<Clearance> databaseObjects = new ArrayList<>();
@@ -22,7 +32,10 @@ final class Teardown {
             evidence.clustersOf(target).forEach(cluster -> clusters.add(ofData(cluster.ref(), target, removal)));
             place.inventory().volumes().stream()
                     .filter(volume -> target.takes(volume.cluster()))
-                    .forEach(volume -> volumes.add(ofData(volume.ref(), target, removal)));
+                    .forEach(volume -> volumes.add(
+                            volume.lent()
+                                    ? new Clearance(volume.ref(), Clearance.Rule.LENT_CLAIM)
+                                    : ofData(volume.ref(), target, removal)));
             // The guard exempts no controller, so what it protects must be gone before its namespace can be.
             place.databaseObjects().stream()
                     .filter(object -> !target.hasSuccessor() || object.type() != Secret.class)
@@ -52,7 +65,15 @@ final class Teardown {
                                     && now.isAfter(object.deletingSince().plus(timeouts.queue())))
                             .map(object -> stuck(object, evidence))
                             .toList();
-                    return new Decision(Decision.State.DELETING, wave.step(), deletes, stuck);
+                    Stream<Action> secrets =
+                            deletes.isEmpty() || wave.clearances().equals(volumes)
+                                    ? Stream.empty()
+                                    : retentions.stream().flatMap(VolumeRetention::keepSecrets);
+                    return new Decision(
+                            Decision.State.DELETING,
+                            wave.step(),
+                            Stream.concat(secrets, deletes.stream()).toList(),
+                            stuck);
                 })
                 .orElseGet(() -> new Decision(Decision.State.FINISHED, "finished", List.of(), List.of()));
     }

@@ -90,7 +90,9 @@ public final class Operations {
                         rules.gracePeriod().toSeconds(),
                         rules.maxBackupAge().toSeconds(),
                         rules.mode() == DeletionSpec.Mode.VERIFIED ? rules.drill() : null,
-                        rules.keepBackupsFor()),
+                        rules.keepBackupsFor(),
+                        rules.volumes().keepFor(),
+                        rules.volumes().application()),
                 target.hasSuccessor() ? request : null,
                 target.requestedAt().toString(),
                 committedAt,
@@ -115,7 +117,8 @@ public final class Operations {
                         rules.backup(),
                         Duration.ofSeconds(rules.maxBackupAgeSeconds()),
                         rules.drill(),
-                        rules.keepBackupsFor()),
+                        rules.keepBackupsFor(),
+                        DeletionRules.Volumes.of(rules.keepVolumesFor(), rules.applicationVolumes())),
                 requireNonNullElse(Times.instant(frozen.requestedAt()), Instant.EPOCH),
                 subject.clusterUIDs());
     }

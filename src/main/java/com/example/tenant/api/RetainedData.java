@@ -1,0 +1,103 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@JsonClassDescription("What a removal has kept on this cluster: volumes and Secrets.")
+public record RetainedData(
+        @JsonPropertyDescription("The namespace's UID, if all of it was removed and not only its database.") @Nullable
+        String namespaceUID,
+
+        @JsonPropertyDescription("When they were retained. keepVolumesFor runs from here.") @Required @Text(Form.TIME)
+        String since,
+
+        @JsonPropertyDescription("The deletion rule that says how long the database's volumes stay at least.") @Required
+        String keepVolumesFor,
+
+        @JsonPropertyDescription("The volumes, and what became of each.") @Required @Size(max = 1024)
+        List<RetainedVolume> volumes,
+
+        @JsonPropertyDescription(
+                "The Secrets that are kept in the operator's namespace, in the Secret retained-<archive>.")
+        @Size(max = RetainedData.MAX_SECRETS)
+        @Nullable
+        List<String> secrets,
+
+        @JsonPropertyDescription("Those that there was no room for.") @Size(max = RetainedData.MAX_SECRETS) @Nullable
+        List<String> secretsLeftOut,
+
+        @JsonPropertyDescription("When the kept Secrets were erased.") @Nullable
+        String secretsErasedAt,
+
+        @JsonPropertyDescription(
+                "The UID of the namespace that the application's claims and Secrets were put back into.")
+        @Nullable
+        String restoredInto,
+
+        @JsonPropertyDescription(
+                "Why the last restore could not start from the database's volumes, and used the backups.")
+        @Nullable
+        Unusable unusable) {
+    public static final int MAX_SECRETS = 4096;
+
+    public record Unusable(
+            @JsonPropertyDescription("Names that restore. A later one tries the volumes again.") @Required
+            String restore,
+
+            @JsonPropertyDescription("The cause.") @Required @Text(Form.LONG)
+            String cause) {}
+
+    public RetainedData(
+            @Nullable String namespaceUID, String since, String keepVolumesFor, List<RetainedVolume> volumes) {
+        this(namespaceUID, since, keepVolumesFor, volumes, null, null, null, null, null);
+    }
+
+    public RetainedData withVolumes(List<RetainedVolume> changed) {
+        return new RetainedData(
+                namespaceUID,
+                since,
+                keepVolumesFor,
+                changed,
+                secrets,
+                secretsLeftOut,
+                secretsErasedAt,
+                restoredInto,
+                unusable);
+    }
+
+    public RetainedData withSecrets(
+            @Nullable List<String> kept, @Nullable List<String> leftOut, @Nullable String erasedAt) {
+        return new RetainedData(
+                namespaceUID, since, keepVolumesFor, volumes, kept, leftOut, erasedAt, restoredInto, unusable);
+    }
+
+    public RetainedData putBackInto(String namespaceUid) {
+        return new RetainedData(
+                namespaceUID,
+                since,
+                keepVolumesFor,
+                volumes,
+                secrets,
+                secretsLeftOut,
+                secretsErasedAt,
+                namespaceUid,
+                unusable);
+    }
+
+    public RetainedData passedOver(Unusable why) {
+        return new RetainedData(
+                namespaceUID,
+                since,
+                keepVolumesFor,
+                volumes,
+                secrets,
+                secretsLeftOut,
+                secretsErasedAt,
+                restoredInto,
+                why);
+    }
+}

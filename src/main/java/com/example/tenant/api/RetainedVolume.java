@@ -1,0 +1,142 @@
+package com.example.tenant.api;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+@JsonClassDescription("A PersistentVolume that was kept when its claim was removed.")
+public record RetainedVolume(
+        @JsonPropertyDescription("The PersistentVolume's name.") @Required
+        String name,
+
+        @JsonPropertyDescription("Its UID.") @Required String uid,
+
+        @JsonPropertyDescription("Database for the primary's, Standby for another instance's, or Application.")
+        @Required
+        Use use,
+
+        @JsonPropertyDescription("The reclaim policy that it had, and gets back when it is released.") @Required
+        String reclaimPolicy,
+
+        @JsonPropertyDescription("Its capacity.") @Nullable Quantity size,
+
+        @JsonPropertyDescription("The claim that had it.") @Required
+        Claim claim,
+
+        @JsonPropertyDescription("True if a waiver gave up its backup, so that no verification is waited for.")
+        @Nullable
+        Boolean waived,
+
+        @JsonPropertyDescription("Retained; Releasing and then Released; Restored once it is in use again; or Lost.")
+        @Required
+        State state,
+
+        @JsonPropertyDescription("Since when it has not been Retained.") @Nullable
+        String endedAt,
+
+        @JsonPropertyDescription("On what ground it was released.") @Nullable
+        Ground ground,
+
+        @JsonPropertyDescription("How it was lost.") @Text(Form.LONG) @Nullable
+        String problem) {
+    public static final String RETAIN = "Retain";
+
+    public enum Use {
+        @JsonProperty("Database")
+        DATABASE,
+        @JsonProperty("Standby")
+        STANDBY,
+        @JsonProperty("Application")
+        APPLICATION
+    }
+
+    public enum State {
+        @JsonProperty("Retained")
+        RETAINED,
+        @JsonProperty("Releasing")
+        RELEASING,
+        @JsonProperty("Released")
+        RELEASED,
+        @JsonProperty("Restored")
+        RESTORED,
+        @JsonProperty("Lost")
+        LOST
+    }
+
+    public enum Ground {
+        /** Its archive was verified, and keepVolumesFor has passed. */
+        @JsonProperty("Verified")
+        VERIFIED,
+        /** Its archive was verified, and a person did not want to wait. */
+        @JsonProperty("ReleasedEarly")
+        RELEASED_EARLY,
+        /** Its backup was waived, and keepVolumesFor has passed. */
+        @JsonProperty("Waived")
+        WAIVED,
+        /** The primary's volumes have all that it had. */
+        @JsonProperty("Standby")
+        STANDBY,
+        /** A person with the verb erase gave its data up. */
+        @JsonProperty("GivenUp")
+        GIVEN_UP,
+        @JsonProperty("Erasure")
+        ERASURE
+    }
+
+    public record Claim(
+            @JsonPropertyDescription("Its name.") @Required String name,
+
+            @JsonPropertyDescription("Its UID.") @Required String uid,
+
+            @JsonPropertyDescription("Its labels.") @Nullable
+            Map<String, String> labels,
+
+            @JsonPropertyDescription("Its annotations, without those that bound it.") @Nullable
+            Map<String, String> annotations,
+
+            @JsonPropertyDescription("Its access modes.") @Nullable
+            List<String> accessModes,
+
+            @JsonPropertyDescription("Its storage class.") @Nullable
+            String storageClassName,
+
+            @JsonPropertyDescription("Its volume mode.") @Nullable
+            String volumeMode,
+
+            @JsonPropertyDescription("The size that it asked for.") @Nullable
+            Quantity size) {}
+
+    /** Whether the operator has yet to see the last of it. */
+    public boolean open() {
+        return state == State.RETAINED || state == State.RELEASING;
+    }
+
+    /** Whether its data stays when it is released, because its policy was Retain all along. */
+    public boolean outlivesRelease() {
+        return reclaimPolicy.equals(RETAIN);
+    }
+
+    public RetainedVolume usedAs(Use what, boolean givenUp) {
+        return new RetainedVolume(
+                name,
+                uid,
+                what,
+                reclaimPolicy,
+                size,
+                claim,
+                givenUp ? Boolean.TRUE : null,
+                state,
+                endedAt,
+                ground,
+                problem);
+    }
+
+    public RetainedVolume in(State next, @Nullable String since, @Nullable Ground why, @Nullable String cause) {
+        return new RetainedVolume(name, uid, use, reclaimPolicy, size, claim, waived, next, since, why, cause);
+    }
+}

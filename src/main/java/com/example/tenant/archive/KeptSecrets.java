@@ -1,0 +1,169 @@
+package com.example.tenant.archive;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.RetainedData;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Json;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Secrets that a removal keeps with an archive. They are packed into one Secret of the operator's namespace, each
+ * under its name, and never go to a store.
+ *
+ * @param leftOut the names of those that there was no room for
+ */
+public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
+    /** Half of what one Secret can hold. */
+    public static final int MAX_BYTES = 512 << 10;
+
+    public static final KeptSecrets NONE = new KeptSecrets(Map.of(), List.of());
+
+    /** {@code ofDatabase} is for a password or the CA, which come back with the database and not with the namespace. */
+    public record Entry(
+            boolean ofDatabase,
+            String type,
+            Map<String, String> labels,
+            Map<String, String> annotations,
+            Map<String, String> data,
+            @Nullable Boolean immutable) {}
+
+    public static KeptSecrets in(@Nullable Secret packed) {
+        Map<String, Entry> entries = new TreeMap<>();
+        Stream.ofNullable(packed)
+                .forEach(secret -> secret.getData()
+                        .forEach((name, value) ->
+                                entries.put(name, Json.read(Base64.getDecoder().decode(value), Entry.class))));
+        return new KeptSecrets(entries, List.of());
+    }
+
+    /**
+     * With what a removal takes of these. The database's come first, and then the smallest, so that the most fit.
+     *
+     * @param wholeNamespace false if only the database goes
+     */
+    public KeptSecrets with(List<Secret> present, EnvironmentId id, String cluster, boolean wholeNamespace) {
+        Map<String, Entry> wanted = new TreeMap<>(entries);
+        for (Secret secret : present) {
+            if (isOfDatabase(secret, cluster)) {
+                wanted.put(secret.getMetadata().getName(), databaseEntry(secret, id, cluster));
+            } else if (wholeNamespace && isOfApplication(secret)) {
+                Map<String, String> annotations =
+                        new TreeMap<>(secret.getMetadata().getAnnotations());
+                annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+                wanted.put(
+                        secret.getMetadata().getName(),
+                        new Entry(
+                                false,
+                                secret.getType(),
+                                secret.getMetadata().getLabels(),
+                                annotations,
+                                secret.getData(),
+                                secret.getImmutable()));
+            }
+        }
+        Map<String, Integer> sizes = new HashMap<>();
+        wanted.forEach((name, entry) -> sizes.put(name, name.length() + Json.bytes(entry).length));
+        Map<String, Entry> kept = new TreeMap<>();
+        List<String> tooMany = new ArrayList<>();
+        int used = 0;
+        for (Map.Entry<String, Entry> next : wanted.entrySet().stream()
+                .sorted(Comparator.<Map.Entry<String, Entry>, Boolean>comparing(
+                                one -> !one.getValue().ofDatabase())
+                        .thenComparing(one -> requireNonNull(sizes.get(one.getKey()))))
+                .toList()) {
+            used += requireNonNull(sizes.get(next.getKey()));
+            if (used <= MAX_BYTES && kept.size() < RetainedData.MAX_SECRETS) {
+                kept.put(next.getKey(), next.getValue());
+            } else {
+                tooMany.add(next.getKey());
+            }
+        }
+        return new KeptSecrets(
+                kept, tooMany.stream().sorted().limit(RetainedData.MAX_SECRETS).toList());
+    }
+
+    private static boolean isOfDatabase(Secret secret, String cluster) {
+        String name = secret.getMetadata().getName();
+        boolean ofCluster = secret.getMetadata().getOwnerReferences().stream()
+                .anyMatch(owner ->
+                        owner.getKind().equals("Cluster") && owner.getName().equals(cluster));
+        // The operator makes the database's other Secrets from these.
+        return ofCluster
+                ? List.of(cluster + "-ca", cluster + "-superuser", Cnpg.applicationSecret(cluster))
+                        .contains(name)
+                : Component.DATABASE.has(secret)
+                        && name.startsWith(cluster + "-role-")
+                        && "kubernetes.io/basic-auth".equals(secret.getType());
+    }
+
+    private static boolean isOfApplication(Secret secret) {
+        return secret.getMetadata().getOwnerReferences().isEmpty()
+                && !secret.isMarkedForDeletion()
+                && MetadataKeys.label(secret, MetadataKeys.COMPONENT) == null
+                && !"kubernetes.io/service-account-token".equals(secret.getType());
+    }
+
+    private static Entry databaseEntry(Secret secret, EnvironmentId id, String cluster) {
+        Map<String, String> labels = new TreeMap<>(secret.getMetadata().getLabels());
+        if (secret.getMetadata().getName().equals(Cnpg.applicationSecret(cluster))) {
+            // So that the operator sees it, and lets it stand for the connection Secret of that name.
+            labels.putAll(MetadataKeys.of(id.tenant()));
+        }
+        return new Entry(true, secret.getType(), labels, Map.of(), secret.getData(), null);
+    }
+
+    public List<String> names() {
+        return List.copyOf(entries.keySet());
+    }
+
+    /** It has no label by which the operator would cache it. */
+    public Secret packed(TenantArchive archive, String operatorNamespace) {
+        Map<String, String> data = new TreeMap<>();
+        entries.forEach(
+                (name, entry) -> data.put(name, Base64.getEncoder().encodeToString(Json.bytes(Json.sorted(entry)))));
+        return new SecretBuilder()
+                .withNewMetadata()
+                .withName(Names.keptSecrets(archive.getMetadata().getName()))
+                .withNamespace(operatorNamespace)
+                .addToLabels(MetadataKeys.RETAINED_DATA, "true")
+                .addToLabels(MetadataKeys.TENANT, archive.getSpec().tenant())
+                .endMetadata()
+                .withType("Opaque")
+                .withData(data)
+                .build();
+    }
+
+    /** Those of the database, or those of the application, under their names. */
+    public List<Secret> unpacked(boolean ofDatabase, String namespace) {
+        return entries.entrySet().stream()
+                .filter(kept -> kept.getValue().ofDatabase() == ofDatabase)
+                .map(kept -> new SecretBuilder()
+                        .withNewMetadata()
+                        .withName(kept.getKey())
+                        .withNamespace(namespace)
+                        .withLabels(kept.getValue().labels())
+                        .withAnnotations(kept.getValue().annotations())
+                        .endMetadata()
+                        .withType(kept.getValue().type())
+                        .withData(kept.getValue().data())
+                        .withImmutable(kept.getValue().immutable())
+                        .build())
+                .toList();
+    }
+}

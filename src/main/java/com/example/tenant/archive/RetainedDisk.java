@@ -1,0 +1,40 @@
+package com.example.tenant.archive;
+
+import com.example.tenant.k8s.ObjectRef;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A retained volume as the API server shows it.
+ *
+ * @param retainedFor the archive that it is marked for, if it still is
+ * @param untouched whether no one else has pointed it at a claim, or offered it to any
+ * @param claim the one that has it, if that exists
+ */
+public record RetainedDisk(
+        ObjectRef ref,
+        @Nullable String retainedFor,
+        boolean untouched,
+        boolean keepsData,
+        @Nullable Claim claim) {
+    public static final String GONE =
+            "it is not on this cluster: someone has removed it, or the archive came from elsewhere";
+
+    /**
+     * The claim that a volume is bound to.
+     *
+     * @param inUse whether an application may write to it, or a Cluster that has taken it has had a primary
+     */
+    public record Claim(ObjectRef ref, boolean inUse) {}
+
+    /** Why it is no longer the archive's, if it is not. */
+    public Optional<String> loss(String archive) {
+        if (archive.equals(retainedFor) && untouched) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                claim != null
+                        ? "it is bound to the " + claim.ref()
+                        : "someone has changed its claim, its reclaim policy or its marks");
+    }
+}

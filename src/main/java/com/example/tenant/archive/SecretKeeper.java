@@ -1,0 +1,52 @@
+package com.example.tenant.archive;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the Secret in which an archive's {@link KeptSecrets} are packed. */
+@Shell
+public record SecretKeeper(Kube kube, String operatorNamespace) {
+    public @Nullable Secret packed(TenantArchive archive) {
+        Secret secret = kube.live()
+                .get(
+                        Secret.class,
+                        operatorNamespace,
+                        Names.keptSecrets(archive.getMetadata().getName()));
+        return secret == null || MetadataKeys.label(secret, MetadataKeys.RETAINED_DATA) == null ? null : secret;
+    }
+
+    /** {@code before} is what {@link #packed} gave. */
+    public void keep(KeptSecrets secrets, TenantArchive archive, @Nullable Secret before) {
+        Secret wanted = secrets.packed(archive, operatorNamespace);
+        if (before != null) {
+            kube.writer()
+                    .change(
+                            before,
+                            new SecretBuilder(before).withData(wanted.getData()).build());
+        } else if (!secrets.entries().isEmpty()) {
+            kube.writer().create(wanted);
+        }
+    }
+
+    /** One that is there already stays as it is. */
+    public void putBack(TenantArchive archive, boolean ofDatabase, String namespace) {
+        List<Secret> kept = KeptSecrets.in(packed(archive)).unpacked(ofDatabase, namespace);
+        if (!kept.isEmpty()) {
+            Set<String> present = kube.live().in(Secret.class, namespace).stream()
+                    .map(secret -> secret.getMetadata().getName())
+                    .collect(Collectors.toSet());
+            kept.stream()
+                    .filter(secret -> !present.contains(secret.getMetadata().getName()))
+                    .forEach(kube.writer()::create);
+        }
+    }
+}

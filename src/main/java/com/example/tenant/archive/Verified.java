@@ -1,0 +1,36 @@
+package com.example.tenant.archive;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.Verification;
+import com.example.tenant.util.Optionals;
+import java.util.List;
+import java.util.Optional;
+
+/** What an archive's status says of its verification, and whether that is about its present seal. */
+public final class Verified {
+    private Verified() {}
+
+    public static String subject(TenantArchive archive) {
+        Seal seal = archive.getSpec().seal();
+        return archive.getMetadata().getUid() + "/" + (seal == null ? "" : seal.sealedAt());
+    }
+
+    public static Optional<Verification> of(TenantArchive archive) {
+        return Optional.ofNullable(Archives.state(archive).verification())
+                .filter(found -> found.subject().equals(subject(archive)));
+    }
+
+    /** The volumes that are there, and whose data a verification would speak for. */
+    public static List<RetainedVolume> awaitedBy(ArchiveSpec archive) {
+        return archive.phase() != TenantArchive.Phase.SEALED || archive.erasingOrErased()
+                ? List.of()
+                : archive.retainedVolumes().stream()
+                        .filter(volume -> volume.use() == RetainedVolume.Use.DATABASE
+                                && volume.state() == RetainedVolume.State.RETAINED
+                                && !Optionals.isTrue(volume.waived()))
+                        .toList();
+    }
+}

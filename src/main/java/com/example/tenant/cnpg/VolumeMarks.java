@@ -1,0 +1,102 @@
+package com.example.tenant.cnpg;
+
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How a PersistentVolume is marked as retained for an archive: reading the marks, and the merge patches that change them. */
+public final class VolumeMarks {
+    private VolumeMarks() {}
+
+    public static boolean keepsData(PersistentVolume volume) {
+        return RetainedVolume.RETAIN.equals(volume.getSpec().getPersistentVolumeReclaimPolicy());
+    }
+
+    /** Null unless all that keeps it is in place. */
+    public static @Nullable String retainedFor(PersistentVolume volume) {
+        return keepsData(volume) && MetadataKeys.label(volume, MetadataKeys.RETAINED_DATA) != null
+                ? MetadataKeys.annotation(volume, MetadataKeys.ARCHIVE)
+                : null;
+    }
+
+    /** Of the claim that has it, or had it last. */
+    public static @Nullable String claimUid(PersistentVolume volume) {
+        return volume.getSpec().getClaimRef() == null
+                ? null
+                : volume.getSpec().getClaimRef().getUid();
+    }
+
+    /** Whether no one but the operator has pointed it at a claim since it was retained. */
+    public static boolean isUntouched(PersistentVolume volume) {
+        return claimUid(volume) != null
+                && Objects.equals(claimUid(volume), MetadataKeys.annotation(volume, MetadataKeys.CLAIM_UID));
+    }
+
+    /** The policy that it had before the operator set it to Retain, if it did. */
+    static String ownPolicy(PersistentVolume volume) {
+        String noted = MetadataKeys.annotation(volume, MetadataKeys.RECLAIM_POLICY);
+        return keepsData(volume) && noted != null ? noted : volume.getSpec().getPersistentVolumeReclaimPolicy();
+    }
+
+    /** Only sets the policy, for a volume that snapshots may live inside. */
+    public static ObjectNode keeping(RetainedVolume volume) {
+        ObjectNode patch = withPolicy(RetainedVolume.RETAIN);
+        MergePatch.annotations(patch).put(MetadataKeys.RECLAIM_POLICY, volume.reclaimPolicy());
+        return patch;
+    }
+
+    public static ObjectNode retaining(RetainedVolume volume, String archive) {
+        ObjectNode patch = keeping(volume);
+        labels(patch).put(MetadataKeys.RETAINED_DATA, "true");
+        MergePatch.annotations(patch)
+                .put(MetadataKeys.ARCHIVE, archive)
+                .put(MetadataKeys.CLAIM_UID, volume.claim().uid());
+        return patch;
+    }
+
+    /** With the claim's UID it is bound at once, and not at the volume controller's next round. */
+    public static ObjectNode binding(PersistentVolumeClaim claim) {
+        ObjectMeta metadata = claim.getMetadata();
+        ObjectNode patch = Json.object();
+        patch.putObject("spec")
+                .putObject("claimRef")
+                .put("namespace", metadata.getNamespace())
+                .put("name", metadata.getName())
+                .put("uid", metadata.getUid())
+                .putNull("resourceVersion");
+        MergePatch.annotations(patch).put(MetadataKeys.CLAIM_UID, metadata.getUid());
+        return patch;
+    }
+
+    /** Gives it its own policy back. It goes on naming its archive, which waits for it to go. */
+    public static ObjectNode releasing(RetainedVolume volume) {
+        ObjectNode patch = withPolicy(volume.reclaimPolicy());
+        labels(patch).putNull(MetadataKeys.RETAINED_DATA);
+        MergePatch.annotations(patch).putNull(MetadataKeys.RECLAIM_POLICY).putNull(MetadataKeys.CLAIM_UID);
+        return patch;
+    }
+
+    /** For one that is in use again. It stays at Retain if snapshots may live inside it. */
+    public static ObjectNode handingOver(RetainedVolume volume, boolean holdsSnapshots) {
+        ObjectNode patch = holdsSnapshots ? Json.merge(releasing(volume), keeping(volume)) : releasing(volume);
+        MergePatch.annotations(patch).putNull(MetadataKeys.ARCHIVE);
+        return patch;
+    }
+
+    private static ObjectNode withPolicy(String policy) {
+        ObjectNode patch = Json.object();
+        patch.putObject("spec").put("persistentVolumeReclaimPolicy", policy);
+        return patch;
+    }
+
+    private static ObjectNode labels(ObjectNode patch) {
+        return patch.withObjectProperty("metadata").withObjectProperty("labels");
+    }
+}

@@ -1,0 +1,51 @@
+package com.example.tenant.database;
+
+import com.example.tenant.cnpg.VolumeFacts;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.List;
+
+/**
+ * Frees the room that a restore's failed tries take. CloudNativePG begins each new try by renaming what the last one
+ * wrote, and keeps that for ever, so that a large database would not fit a second time.
+ */
+@Shell
+public record FailedTryCleanup(Kube kube) {
+    private static final String PURPOSE = "clear-tries";
+    private static final long LONGEST_SECONDS = 3600;
+
+    /** It waits for the renaming, and touches no name that PostgreSQL uses. */
+    private static final String SCRIPT = """
+            for second in $(seq 120); do
+              for old in "$PGDATA"_[0-9]*Z; do
+                [ -d "$old" ] && exec rm -rf "$PGDATA"_[0-9]*Z "$PGDATA"/../../wal/pg_wal_[0-9]*Z
+              done
+              sleep 1
+            done
+            """;
+
+    /** Beside a later try, on its node. Only for claims that were made for this restore, and have held nothing else. */
+    public void beside(Cluster restoring, Pod laterTry) {
+        String namespace = restoring.getMetadata().getNamespace();
+        String name = PURPOSE + "-" + Hashes.of(laterTry.getMetadata().getUid());
+        List<PersistentVolumeClaim> claims = kube.caches().in(PersistentVolumeClaim.class, namespace).stream()
+                .filter(claim -> claim.hasOwnerReferenceFor(restoring)
+                        && VolumeFacts.of(claim, null).initializing()
+                        && !Times.created(claim).isBefore(Times.created(restoring)))
+                .toList();
+        if (claims.isEmpty() || kube.caches().get(Job.class, namespace, name) != null) {
+            return;
+        }
+        Job job = ScriptJobs.onVolumes(name, PURPOSE, restoring, ScriptJobs.imageOf(restoring), SCRIPT, claims, false);
+        job.getSpec().getTemplate().getSpec().setNodeName(laterTry.getSpec().getNodeName());
+        job.getSpec().setActiveDeadlineSeconds(LONGEST_SECONDS);
+        job.getSpec().setTtlSecondsAfterFinished(Math.toIntExact(LONGEST_SECONDS));
+        kube.applier().createOr(job, kube.applier()::requireOurs);
+    }
+}

@@ -1,0 +1,94 @@
+package com.example.tenant.drill;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.Verification;
+import com.example.tenant.archive.Verified;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Quantities;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.Stream;
+
+/** The drill that verifies a sealed archive, and what its end means. {@code retry} is the wait after the first failure. */
+public record Verifications(Duration retry) {
+    private static final Duration LONGEST_WAIT = Duration.ofDays(1);
+    private static final long BYTES_AN_HOUR = 100L << 30;
+
+    /** Each try has another name, so that no drill's result is counted twice. */
+    static RestoreDrill drill(TenantArchive archive, Verification state) {
+        long bytes = Verified.awaitedBy(archive.getSpec()).stream()
+                .flatMap(volume -> Stream.ofNullable(volume.size()))
+                .mapToLong(size -> Quantities.value(size).longValue())
+                .sum();
+        RestoreDrill drill = Drills.of(
+                "verification-" + Hashes.of(state.subject())
+                        + Hashes.of(archive.getMetadata().getName(), state.subject()) + "-" + (state.failures() + 1),
+                archive.getSpec().tenant(),
+                Drills.VERIFICATION,
+                new RestoreDrill.Spec(
+                        archive.getMetadata().getName(),
+                        null,
+                        null,
+                        null,
+                        null,
+                        (1 + bytes / BYTES_AN_HOUR) + "h",
+                        null));
+        drill.addOwnerReference(archive);
+        return drill;
+    }
+
+    /** What stands before any drill of this seal has ended. Under Verified one has passed already. */
+    static Verification first(TenantArchive archive, Instant now) {
+        Seal seal = requireNonNull(archive.getSpec().seal());
+        return seal.basis() == Seal.Basis.VERIFIED
+                ? new Verification(
+                        Verification.Phase.PASSED,
+                        Verified.subject(archive),
+                        seal.sealedAt(),
+                        seal.end() == null ? null : seal.end().lsn(),
+                        null,
+                        0)
+                : new Verification(
+                        Verification.Phase.PENDING, Verified.subject(archive), Times.stamp(now), null, null, 0);
+    }
+
+    Instant nextTry(Verification state) {
+        return state.failures() == 0
+                ? Instant.MIN
+                : requireNonNullElse(Times.instant(state.at()), Instant.EPOCH)
+                        .plus(Times.backoff(retry, state.failures(), LONGEST_WAIT));
+    }
+
+    /** For a drill that has ended. One of that name that restored less than everything proves nothing. */
+    static Verification after(RestoreDrill drill, TenantArchive archive, Verification state, Instant now) {
+        RestoreDrill.Outcome outcome = drill.getStatus();
+        boolean whole = drill.getSpec().archive().equals(archive.getMetadata().getName())
+                && drill.getSpec().targetTime() == null
+                && (outcome.reached() != null
+                        || requireNonNull(archive.getSpec().seal()).end() == null);
+        if (outcome.phase() == RestoreDrill.Phase.PASSED && whole) {
+            return new Verification(
+                    Verification.Phase.PASSED,
+                    state.subject(),
+                    Times.stamp(now),
+                    outcome.reached(),
+                    null,
+                    state.failures());
+        }
+        return new Verification(
+                Verification.Phase.FAILED,
+                state.subject(),
+                Times.stamp(now),
+                null,
+                outcome.phase() == RestoreDrill.Phase.FAILED
+                        ? outcome.message()
+                        : "the drill did not restore up to the end of the database",
+                state.failures() + 1);
+    }
+}

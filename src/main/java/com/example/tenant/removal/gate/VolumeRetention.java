@@ -1,0 +1,206 @@
+package com.example.tenant.removal.gate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.RetainedData;
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.cnpg.VolumeFacts;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Which of one environment's volumes outlive its removal. They are on record, and set to Retain, before any claim goes. */
+public final class VolumeRetention {
+    private final Removal removal;
+    private final Removal.Target target;
+    private final Evidence.NamespaceEvidence place;
+    private final @Nullable TenantArchive archive;
+    private final Instant now;
+
+    VolumeRetention(Removal removal, Removal.Target target, Evidence evidence, Instant now) {
+        this.removal = removal;
+        this.target = target;
+        this.place = evidence.at(target);
+        this.archive = archiveOf(target, evidence).orElse(null);
+        this.now = now;
+    }
+
+    /** Whether its PersistentVolume would be retained, were its environment removed now and not ephemeral. */
+    public static boolean wouldKeep(VolumeFacts volume, NamespaceInventory inventory, DeletionRules.Volumes rules) {
+        return volume.entry() != null
+                && (volume.cluster() == null
+                        ? rules.application() == DeletionSpec.Policy.RETAIN
+                        : inventory.clusters().stream()
+                                .noneMatch(cluster -> cluster.ref().name().equals(volume.cluster())
+                                        && !cluster.isPrimaryClaim(volume.ref().name())));
+    }
+
+    /** That of the database which goes, or else the one that this removal has made. */
+    private static Optional<TenantArchive> archiveOf(Removal.Target target, Evidence evidence) {
+        ObjectRef namespace = evidence.at(target).namespace();
+        List<String> claims = evidence.at(target).inventory().volumes().stream()
+                .map(volume -> volume.ref().uid())
+                .toList();
+        return evidence.archivesOf(target).stream()
+                .filter(archive -> {
+                    ArchiveSpec spec = archive.getSpec();
+                    return spec.seal() != null
+                            && !spec.erasingOrErased()
+                            && (Optionals.orEmpty(target.clusterUids()).contains(String.valueOf(spec.clusterUID()))
+                                    || !Collections.disjoint(spec.seal().clearedUIDs(), claims)
+                                    || (spec.retained() != null
+                                            && namespace != null
+                                            && isOfThisRemoval(spec.retained(), target, namespace)));
+                })
+                .max(Lineage.IN_ORDER);
+    }
+
+    private static boolean isOfThisRemoval(RetainedData retained, Removal.Target target, ObjectRef namespace) {
+        return target.takesNamespace()
+                ? namespace.uid().equals(retained.namespaceUID())
+                : !requireNonNullElse(Times.instant(retained.since()), Instant.MIN)
+                        .isBefore(Times.roundedUp(target.requestedAt()));
+    }
+
+    private boolean keepsAnything() {
+        return !target.ephemeral() && place.namespace() != null;
+    }
+
+    private List<RetainedVolume> recorded() {
+        return archive == null ? List.of() : archive.getSpec().retainedVolumes();
+    }
+
+    /** Empty once every volume that is to stay is on record and marked. */
+    List<Action> actions() {
+        Map<String, RetainedVolume> wanted = new TreeMap<>();
+        recorded()
+                .forEach(entry -> wanted.put(
+                        entry.uid(),
+                        isOfFormerPrimary(entry) ? entry.usedAs(RetainedVolume.Use.STANDBY, false) : entry));
+        List<Action> marks = new ArrayList<>();
+        for (VolumeFacts volume : place.inventory().volumes()) {
+            entryFor(volume).ifPresent(entry -> {
+                wanted.put(entry.uid(), entry);
+                if (archive != null && !archive.getMetadata().getName().equals(volume.retainedFor())) {
+                    marks.add(new Action.RetainVolume(
+                            volume, archive.getMetadata().getName()));
+                }
+            });
+        }
+        List<RetainedVolume> volumes = List.copyOf(wanted.values());
+        boolean changed = !volumes.equals(recorded());
+        return Stream.concat(
+                        changed
+                                ? Stream.of(new Action.RecordVolumes(target, archive, record(volumes)))
+                                : Stream.empty(),
+                        marks.stream())
+                .toList();
+    }
+
+    /** To go before each deletion that takes Secrets along. */
+    Stream<Action> keepSecrets() {
+        RetainedData stored = archive == null ? null : archive.getSpec().retained();
+        return keepsAnything()
+                ? Stream.of(new Action.KeepSecrets(target, archive, stored != null ? stored : record(List.of())))
+                : Stream.empty();
+    }
+
+    private RetainedData record(List<RetainedVolume> volumes) {
+        var fresh = new RetainedData(
+                target.takesNamespace() ? requireNonNull(place.namespace()).uid() : null,
+                Times.stamp(Times.roundedUp(now)),
+                target.rules().volumes().keepFor(),
+                volumes);
+        RetainedData was = archive == null ? null : archive.getSpec().retained();
+        return was == null ? fresh : fresh.withSecrets(was.secrets(), was.secretsLeftOut(), null);
+    }
+
+    /** What would be recorded of it. Empty for one that goes with its claim, or that this removal leaves alone. */
+    private Optional<RetainedVolume> entryFor(VolumeFacts volume) {
+        RetainedVolume entry = volume.entry();
+        if (entry == null || !keepsAnything()) {
+            return Optional.empty();
+        }
+        if (volume.cluster() == null) {
+
+            return Optional.of(entry)
+                    .filter(kept -> target.takesNamespace()
+                            && wouldKeep(
+                                    volume, place.inventory(), target.rules().volumes()));
+        }
+        if (!target.takes(volume.cluster())) {
+            return Optional.empty();
+        }
+        RetainedVolume known = recorded().stream()
+                .filter(other -> other.uid().equals(entry.uid()))
+                .findFirst()
+                .orElse(null);
+        ClusterFacts cluster = clusterOf(volume.cluster()).orElse(null);
+        boolean waived = removal.waived().contains(volume.ref().uid())
+                || !Collections.disjoint(volume.ref().owners(), removal.waived())
+                || (cluster != null && removal.waived().contains(cluster.ref().uid()));
+        if (known != null && cluster == null) {
+            return Optional.of(known);
+        }
+        if (holdsTheDatabase(volume, entry, cluster)) {
+            return Optional.of(entry.usedAs(RetainedVolume.Use.DATABASE, waived));
+        }
+        Seal seal = archive == null ? null : archive.getSpec().seal();
+        boolean holdsSnapshots =
+                seal != null && Optionals.orEmpty(seal.retainedVolumes()).contains(entry.name());
+        return Optional.of(entry.usedAs(RetainedVolume.Use.STANDBY, false))
+                .filter(standby -> known != null || holdsSnapshots);
+    }
+
+    private boolean holdsTheDatabase(VolumeFacts volume, RetainedVolume entry, @Nullable ClusterFacts cluster) {
+        if (cluster != null && cluster.primary() != null) {
+            return cluster.isPrimaryClaim(volume.ref().name());
+        }
+        if (volume.lent()) {
+            return false;
+        }
+        if (cluster != null) {
+            return !volume.initializing()
+                    || volume.ref().createdAt().isBefore(cluster.ref().createdAt());
+        }
+        // Once the gate has deleted the Cluster, what it did not record is on its way out.
+        return removal.waived().contains(volume.ref().uid())
+                || (entry.use() == RetainedVolume.Use.DATABASE
+                        && !volume.initializing()
+                        && (archive == null || archive.getSpec().retained() == null));
+    }
+
+    /** After a failover between two tries to delete the Cluster. */
+    private boolean isOfFormerPrimary(RetainedVolume entry) {
+        return entry.use() == RetainedVolume.Use.DATABASE
+                && clusterOf(Optionals.orEmpty(entry.claim().labels()).get(Cnpg.CLUSTER))
+                        .filter(cluster -> cluster.primary() != null
+                                && !cluster.isPrimaryClaim(entry.claim().name()))
+                        .isPresent();
+    }
+
+    private Optional<ClusterFacts> clusterOf(@Nullable String name) {
+        return place.inventory().clusters().stream()
+                .filter(cluster -> cluster.ref().name().equals(name))
+                .findFirst();
+    }
+}

@@ -1,0 +1,154 @@
+package com.example.tenant.removal.release;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedData;
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.Verification;
+import com.example.tenant.archive.Holds;
+import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.Verified;
+import com.example.tenant.removal.erasure.Clocks;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How long one retained volume stays, by its archive's own record. The first rule that applies decides. */
+public final class ReleaseRules {
+    /** For how long an inspection is gone by. */
+    private static final Duration FRESH = Duration.ofMinutes(10);
+
+    private static final String UNTIL_ERASURE = "until the archive is erased, because ";
+
+    private final boolean needsVerification;
+
+    /**
+     * Where one volume stands.
+     *
+     * @param ground null while it stays
+     * @param stays until when, in words; empty once it is due
+     * @param next when this changes by itself
+     * @param backedUp whether a restore has shown that the backups have all its data
+     * @param awaitsInspection whether nothing keeps it but a new look in the store
+     */
+    public record Standing(
+            RetainedVolume.@Nullable Ground ground,
+            String stays,
+            @Nullable Instant next,
+            boolean backedUp,
+            boolean awaitsInspection) {
+        private static Standing kept(String until) {
+            return new Standing(null, until, null, false, false);
+        }
+
+        private static Standing due(RetainedVolume.Ground ground, boolean backedUp) {
+            return new Standing(ground, "", null, backedUp, false);
+        }
+    }
+
+    public ReleaseRules() {
+        this(true);
+    }
+
+    /** Without verification, for the test that shows it to be needed. */
+    ReleaseRules(boolean needsVerification) {
+        this.needsVerification = needsVerification;
+    }
+
+    public Standing of(TenantArchive archive, RetainedVolume volume, Clocks clocks) {
+        ArchiveSpec spec = archive.getSpec();
+        Seal seal = spec.seal();
+        if (spec.onHold()) {
+            return Standing.kept("while it is held by " + Holds.names(spec));
+        }
+        if (spec.erasingOrErased()) {
+            return Standing.due(RetainedVolume.Ground.ERASURE, false);
+        }
+        if (seal == null) {
+            return Standing.kept("until the removal has ended");
+        }
+        if (holdsSnapshots(spec, volume)) {
+            return Standing.kept(UNTIL_ERASURE + "its snapshots may live inside it");
+        }
+        if (MetadataKeys.listed(archive, MetadataKeys.DESTROY_VOLUMES).contains(volume.uid())) {
+            return Standing.due(RetainedVolume.Ground.GIVEN_UP, false);
+        }
+        if (volume.use() == RetainedVolume.Use.STANDBY) {
+            return Standing.due(RetainedVolume.Ground.STANDBY, true);
+        }
+        if (volume.use() == RetainedVolume.Use.APPLICATION) {
+            return Standing.kept(UNTIL_ERASURE + "no backup has an application's data");
+        }
+        RetainedData retained = requireNonNull(spec.retained());
+        Instant date = Optional.ofNullable(Times.instant(retained.since()))
+                .map(since -> Times.after(since, retained.keepVolumesFor()))
+                .orElse(null);
+        if (date == null) {
+            return Standing.kept(UNTIL_ERASURE + "spec.retained has no time that can be read");
+        }
+        boolean early = clocks.earlier().isBefore(date);
+        if (Optionals.isTrue(volume.waived())) {
+            return early
+                    ? new Standing(null, "until " + date + "; its backup was waived", date, false, false)
+                    : Standing.due(RetainedVolume.Ground.WAIVED, false);
+        }
+        return unproven(archive, seal, volume, date).map(Standing::kept).orElseGet(() -> {
+            if (early
+                    && !MetadataKeys.listed(archive, MetadataKeys.RELEASE_VOLUMES)
+                            .contains(volume.uid())) {
+                return new Standing(null, "until " + date, date, true, false);
+            }
+            return ifStillInStore(
+                    archive, early ? RetainedVolume.Ground.RELEASED_EARLY : RetainedVolume.Ground.VERIFIED, clocks);
+        });
+    }
+
+    public static boolean holdsSnapshots(ArchiveSpec archive, RetainedVolume volume) {
+        return archive.seal() != null
+                && Optionals.orEmpty(archive.seal().retainedVolumes()).contains(volume.name());
+    }
+
+    /** Until when it stays, if it may hold what no backup has. */
+    private Optional<String> unproven(TenantArchive archive, Seal seal, RetainedVolume volume, Instant date) {
+        if (seal.end() == null || !seal.clearedUIDs().contains(volume.claim().uid())) {
+            return Optional.of(UNTIL_ERASURE + "no WAL archive is known to have its last commits");
+        }
+        if (Optionals.isTrue(seal.unloggedTables())) {
+            return Optional.of(UNTIL_ERASURE + "no backup has the rows of its unlogged tables");
+        }
+        Verification verification = Verified.of(archive).orElse(null);
+        if (!needsVerification || (verification != null && verification.phase() == Verification.Phase.PASSED)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                verification != null && verification.phase() == Verification.Phase.FAILED
+                        ? "until a verification passes or the archive is erased; the last one failed: "
+                                + verification.cause()
+                        : "until the archive is verified, and at least until " + date);
+    }
+
+    /** Days may have passed since the verification. */
+    private static Standing ifStillInStore(TenantArchive archive, RetainedVolume.Ground ground, Clocks clocks) {
+        Inspected inspected = Inspected.of(archive);
+        if (!inspected.binds()) {
+            return Standing.due(ground, true);
+        }
+        if (inspected.last() != null && !inspected.restoresEverything()) {
+            return Standing.kept("until the store has the whole archive again: "
+                    + inspected
+                            .fault()
+                            .orElseGet(() -> String.join(
+                                    ", ", inspected.contents().orElseThrow().problems())));
+        }
+        return clocks.isWithin(FRESH, inspected.at())
+                ? Standing.due(ground, true)
+                : new Standing(null, "until the store has been inspected once more", null, true, true);
+    }
+}

@@ -1,0 +1,57 @@
+package com.example.tenant.restore;
+
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.archive.RetainedDisk;
+import com.example.tenant.archive.RetainedDisks;
+import com.example.tenant.cnpg.VolumeMarks;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import java.util.Optional;
+
+/** Makes a claim for a retained volume, and binds the two. Any step can be repeated. */
+@Shell
+public record ClaimBinder(Kube kube) {
+    /** Returns why the volume cannot have that claim. The volume is as it was then. */
+    Optional<String> bind(String archive, RetainedVolume entry, PersistentVolumeClaim wanted) {
+        ObjectMeta name = wanted.getMetadata();
+        PersistentVolumeClaim cached =
+                kube.caches().get(PersistentVolumeClaim.class, name.getNamespace(), name.getName());
+        if (cached != null
+                && RetainedDisks.volume(kube.caches(), entry)
+                        .filter(volume -> cached.getMetadata().getUid().equals(VolumeMarks.claimUid(volume)))
+                        .isPresent()) {
+            return Optional.empty();
+        }
+        PersistentVolume volume = RetainedDisks.volume(kube.live(), entry).orElse(null);
+        if (volume == null) {
+            return Optional.of(RetainedDisk.GONE);
+        }
+        RetainedDisk disk = RetainedDisks.of(kube.live(), volume);
+        PersistentVolumeClaim present =
+                kube.live().get(PersistentVolumeClaim.class, name.getNamespace(), name.getName());
+        if (present != null
+                && disk.claim() != null
+                && disk.claim().ref().uid().equals(present.getMetadata().getUid())) {
+            return Optional.empty();
+        }
+        Optional<String> obstacle = disk.loss(archive)
+                .or(() -> Optional.ofNullable(disk.claim()).map(claim -> "it is bound to the " + claim.ref()))
+                .or(() -> Optional.ofNullable(present)
+                        .filter(other -> !entry.name().equals(other.getSpec().getVolumeName()))
+                        .map(other -> "another claim is called " + name.getName()));
+        if (obstacle.isEmpty()) {
+            PersistentVolumeClaim claim =
+                    present != null ? present : kube.writer().create(wanted);
+            // As seen, so that either this or a release gets through, and never both.
+            kube.writer().patchAsSeen(disk.ref(), VolumeMarks.binding(claim));
+            // A change makes the volume controller look at the claim again at once.
+            kube.writer()
+                    .annotate(claim, MetadataKeys.CLAIM_UID, claim.getMetadata().getUid());
+        }
+        return obstacle;
+    }
+}

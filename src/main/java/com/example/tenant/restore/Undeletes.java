@@ -1,0 +1,114 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.WalPosition;
+import com.example.tenant.cnpg.Claims;
+import com.example.tenant.cnpg.DatabaseEnd;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.MetadataKeys;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Decides what of an environment's retained data comes back with it. */
+public final class Undeletes {
+    /** The keys of node affinity that tie a volume to one machine, and not to a zone in which another may come. */
+    private static final Pattern OF_ONE_NODE = Pattern.compile(".*(hostname|/node|/nodename)");
+
+    private Undeletes() {}
+
+    /** The archives since the environment's last database began that have kept anything, newest first. */
+    static List<TenantArchive> records(EnvironmentId id, List<TenantArchive> archives) {
+        List<TenantArchive> records = new ArrayList<>();
+        for (TenantArchive archive : archives.stream()
+                .sorted(Lineage.IN_ORDER.reversed())
+                .filter(other -> other.getSpec().environment().equals(id.environment()))
+                .toList()) {
+            ArchiveSpec spec = archive.getSpec();
+            if (spec.retained() != null && !spec.erasingOrErased()) {
+                records.add(archive);
+            }
+            if (spec.heldData()) {
+                break;
+            }
+        }
+        return records;
+    }
+
+    /** The environment's own earlier archive that the new database starts from, if it is one. */
+    static Optional<TenantArchive> ownSource(
+            EnvironmentId id, ArchiveSpec.Origin origin, List<TenantArchive> archives) {
+        return archives.stream()
+                .filter(archive -> archive.getMetadata().getName().equals(origin.archive())
+                        && archive.getSpec().environment().equals(id.environment()))
+                .findFirst();
+    }
+
+    /** The volumes that a restore of the whole archive could start from, whatever has become of them. */
+    public static List<RetainedVolume> databaseVolumes(ArchiveSpec archive) {
+        Seal seal = archive.seal();
+        return seal == null || archive.phase() != TenantArchive.Phase.SEALED || archive.erasingOrErased()
+                ? List.of()
+                : archive.retainedVolumes().stream()
+                        .filter(volume -> volume.use() == RetainedVolume.Use.DATABASE
+                                && seal.clearedUIDs().contains(volume.claim().uid())
+                                && Claims.isNamedFor(volume.claim().name(), archive.clusterName()))
+                        .toList();
+    }
+
+    /** Whether the record says that they are all there. */
+    public static boolean hasDatabaseVolumes(ArchiveSpec archive) {
+        List<RetainedVolume> volumes = databaseVolumes(archive);
+        return volumes.stream().allMatch(volume -> volume.state() == RetainedVolume.State.RETAINED)
+                && volumes.stream()
+                                .filter(volume -> volume.claim().name().matches(".*-[0-9]+")
+                                        && !volume.claim().name().contains("-tbs-"))
+                                .count()
+                        == 1;
+    }
+
+    /** Says so if the volume can be used only on a node that is not there. */
+    static Optional<String> missingNode(PersistentVolume volume, List<Node> nodes) {
+        var affinity = volume.getSpec().getNodeAffinity();
+        List<NodeSelectorTerm> terms = affinity == null || affinity.getRequired() == null
+                ? List.of()
+                : affinity.getRequired().getNodeSelectorTerms();
+        List<String> missing = terms.stream()
+                .flatMap(term -> term.getMatchExpressions().stream()
+                        .filter(rule -> rule.getOperator().equals("In")
+                                && OF_ONE_NODE.matcher(rule.getKey()).matches()
+                                && nodes.stream()
+                                        .noneMatch(node -> rule.getValues()
+                                                .contains(String.valueOf(MetadataKeys.label(node, rule.getKey())))))
+                        .limit(1))
+                .map(rule -> String.join(", ", rule.getValues()))
+                .toList();
+        return missing.isEmpty() || missing.size() < terms.size()
+                ? Optional.empty()
+                : Optional.of("its node " + String.join(", ", missing) + " is gone");
+    }
+
+    /** Why what was read from the volumes is not the database that was sealed. */
+    static Optional<String> mismatch(DatabaseEnd read, ArchiveSpec archive) {
+        WalPosition sealed = requireNonNull(archive.seal()).end();
+        if (read.problem() != null) {
+            return Optional.of("they cannot be attached and read: " + read.problem());
+        }
+        if (archive.systemID() != null && !archive.systemID().equals(read.systemId())) {
+            return Optional.of("they hold another database, with the system identifier " + read.systemId());
+        }
+        return sealed == null || sealed.equals(read.position())
+                ? Optional.empty()
+                : Optional.of("the database on them has run since it was sealed at " + sealed.text());
+    }
+}

@@ -1,0 +1,131 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedData;
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.RetainedDisks;
+import com.example.tenant.cnpg.Claims;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.DatabaseEnd;
+import com.example.tenant.database.EndReader;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets a removed database's retained volumes ready for its next Cluster: bound to the claims that CloudNativePG looks for,
+ * and read once, which shows that they can be attached and hold what was sealed. If they cannot, the backups are used.
+ */
+@Shell
+public record VolumeStart(Kube kube, EndReader ends, BiConsumer<String, String> takeBackClaims) {
+
+    /** The archive whose volumes the restore is to try, if any. {@code restore} names this one. */
+    Optional<TenantArchive> source(
+            ReconcileContext context, DatabaseSettings settings, ArchiveSpec.Origin origin, String restore) {
+        TenantArchive archive = Undeletes.ownSource(
+                        settings.id(),
+                        origin,
+                        kube.caches().of(TenantArchive.class, settings.id().tenant()))
+                .orElse(null);
+        RetainedData retained = archive == null ? null : archive.getSpec().retained();
+        if (archive == null
+                || retained == null
+                || origin.targetTime() != null
+                || settings.backup() == null
+                || !Objects.equals(
+                        settings.storageClass(), archive.getSpec().storage().storageClass())
+                || (retained.unusable() != null && retained.unusable().restore().equals(restore))) {
+            return Optional.empty();
+        }
+        Optional<RetainedVolume> lost = Undeletes.databaseVolumes(archive.getSpec()).stream()
+                .filter(volume -> volume.state() == RetainedVolume.State.LOST)
+                .findFirst();
+        lost.ifPresent(volume -> giveUp(context, archive, restore, about(volume, String.valueOf(volume.problem()))));
+        return Optional.of(archive).filter(found -> Undeletes.hasDatabaseVolumes(found.getSpec()));
+    }
+
+    /** Returns whether the Cluster may be made now. {@code planned} is that Cluster. */
+    boolean isReady(ReconcileContext context, TenantArchive archive, Cluster planned, String restore) {
+        String namespace = planned.getMetadata().getNamespace();
+        List<PersistentVolumeClaim> claims = new ArrayList<>();
+        for (RetainedVolume volume : Undeletes.databaseVolumes(archive.getSpec())) {
+            PersistentVolumeClaim claim = Claims.ofPrimary(
+                    volume, archive, namespace, planned.getMetadata().getName());
+            Optional<String> obstacle = RetainedDisks.volume(kube.live(), volume)
+                    .flatMap(found -> Undeletes.missingNode(found, kube.caches().all(Node.class)))
+                    .or(() -> new ClaimBinder(kube).bind(archive.getMetadata().getName(), volume, claim));
+            if (obstacle.isPresent()) {
+                giveUp(context, archive, restore, about(volume, obstacle.get()));
+                return false;
+            }
+            claims.add(claim);
+        }
+        String image = requireNonNullElse(
+                planned.getSpec().getImageName(),
+                String.valueOf(archive.getSpec().imageName()));
+        Optional<DatabaseEnd> read = ends.read(planned, image, claims, restore);
+        Optional<String> mismatch = read.flatMap(end -> Undeletes.mismatch(end, archive.getSpec()));
+        mismatch.ifPresent(cause -> giveUp(context, archive, restore, cause));
+        return read.isPresent() && mismatch.isEmpty();
+    }
+
+    /** Takes back the claims of an earlier try, other than those for this archive. Returns whether none is left. */
+    boolean isClearOf(DatabaseSettings settings, @Nullable TenantArchive wanted) {
+        String namespace = settings.id().namespace();
+        boolean left = kube.caches().in(PersistentVolumeClaim.class, namespace).stream()
+                .filter(claim -> settings.clusterName().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))
+                        && claim.getMetadata().getOwnerReferences().isEmpty())
+                .flatMap(claim -> Stream.ofNullable(MetadataKeys.annotation(claim, MetadataKeys.RESTORED_FROM)))
+                .anyMatch(archive ->
+                        wanted == null || !archive.equals(wanted.getMetadata().getName()));
+        if (left) {
+            ends.tidy(namespace);
+            takeBackClaims.accept(namespace, settings.clusterName());
+        }
+        return !left;
+    }
+
+    private static String about(RetainedVolume volume, String cause) {
+        return "the volume " + volume.name() + " cannot be used: " + cause;
+    }
+
+    private void giveUp(ReconcileContext context, TenantArchive archive, String restore, String cause) {
+        RetainedData retained = requireNonNull(archive.getSpec().retained());
+        kube.writer()
+                .change(
+                        archive,
+                        Archives.withRetained(
+                                archive,
+                                retained.passedOver(new RetainedData.Unusable(restore, Messages.message(cause)))));
+        kube.events()
+                .record(
+                        context.tenant(),
+                        new Notice(
+                                true,
+                                "VolumesUnusable",
+                                archive.getSpec().namespace()
+                                        + ": the database is restored from its backups and not from its retained volumes: "
+                                        + cause));
+        context.recheckIn(Duration.ZERO);
+    }
+}
