@@ -42,8 +42,7 @@ import picocli.CommandLine.Parameters;
         })
 final class ArchiveCommand {
     /** One that cannot be read is an error, and keeps no other out of a list or an export. */
-    private static int show(
-            LiveView cluster, @Nullable String tenant, Terminal terminal, Consumer<List<TenantArchive>> print) {
+    static int show(LiveView cluster, @Nullable String tenant, Terminal terminal, Consumer<List<TenantArchive>> print) {
         List<TenantArchive> archives = cluster.client()
                 .resources(TenantArchive.class)
                 .withLabels(tenant == null ? Map.of() : MetadataKeys.of(tenant))

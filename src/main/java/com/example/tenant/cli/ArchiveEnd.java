@@ -66,7 +66,16 @@ final class ArchiveEnd {
         ErasureEvidence.handles(spec, List.of()).forEach(handle -> parts.add("the snapshot " + handle));
         Stream.ofNullable(spec.seal())
                 .flatMap(seal -> Optionals.orEmpty(seal.retainedVolumes()).stream())
+                .filter(name -> spec.retainedVolumes().stream()
+                        .noneMatch(volume -> volume.name().equals(name)))
                 .forEach(volume -> parts.add("the PersistentVolume " + volume));
+        spec.retainedVolumes().stream()
+                .filter(volume -> volume.open() && !volume.outlivesRelease())
+                .forEach(volume -> parts.add("the PersistentVolume " + volume.name() + " of the claim "
+                        + volume.claim().name()));
+        Stream.ofNullable(spec.retained())
+                .flatMap(retained -> Stream.ofNullable(retained.secrets()))
+                .forEach(names -> parts.add("the kept Secrets " + String.join(", ", names)));
         return parts;
     }
 }

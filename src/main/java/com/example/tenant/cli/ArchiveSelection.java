@@ -83,6 +83,20 @@ final class ArchiveSelection {
         return List.copyOf(newest.values());
     }
 
+    /** The records of removed environments, if none of those that are meant ever had a database. */
+    static List<TenantArchive> withoutDatabases(LiveView cluster, String tenant, @Nullable String environment) {
+        List<TenantArchive> meant = cluster.of(TenantArchive.class, tenant).stream()
+                .filter(archive -> environment == null
+                        || environment.equals(archive.getSpec().environment()))
+                .toList();
+        return meant.stream().anyMatch(archive -> archive.getSpec().heldData())
+                ? List.of()
+                : meant.stream()
+                        .filter(archive -> archive.getSpec().databases().isEmpty()
+                                && !archive.getSpec().erasingOrErased())
+                        .toList();
+    }
+
     /** Has the stores inspected, and refuses a time that one of them cannot reach. */
     static void requireInRange(
             LiveView cluster, List<TenantArchive> sources, @Nullable String time, Terminal terminal) {

@@ -1,6 +1,7 @@
 package com.example.tenant.cli;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
@@ -45,8 +46,9 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
             return new Waiting.Moment(
                     "the deletion of " + tenant + " was called off; " + String.join("; ", parts), TenantCommand.NO);
         }
+        List<TenantArchive> archives = cluster.of(TenantArchive.class, tenant);
         Map<String, ArchiveSpec> newest = new TreeMap<>();
-        cluster.of(TenantArchive.class, tenant).stream()
+        archives.stream()
                 .sorted(Lineage.IN_ORDER)
                 .map(TenantArchive::getSpec)
                 .filter(life -> life.heldData() && life.phase() != TenantArchive.Phase.ERASED)
@@ -64,6 +66,13 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
         });
         if (!restorable.isEmpty()) {
             parts.add("kubectl tenant restore " + tenant + " brings back " + String.join(", ", restorable));
+        }
+        long volumes = archives.stream()
+                .flatMap(archive -> archive.getSpec().retainedVolumes().stream())
+                .filter(volume -> volume.state() == RetainedVolume.State.RETAINED)
+                .count();
+        if (volumes > 0) {
+            parts.add("kubectl tenant volume list " + tenant + " shows its retained volumes (" + volumes + ")");
         }
         return new Waiting.Moment(
                 tenant + " is deleted; "

@@ -42,7 +42,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What deleting a Tenant would come to, by the gate's own code. It only asks for an inspection. */
 record DeletionPreview(
-        String tenant, boolean safe, List<Verdict> databases, List<String> retained, List<String> blocks, String next) {
+        String tenant,
+        boolean safe,
+        List<Verdict> databases,
+        List<String> retained,
+        List<String> blocks,
+        String next,
+        List<Aftermath> afterwards) {
 
     record Verdict(
             String namespace,
@@ -106,6 +112,7 @@ record DeletionPreview(
         List<Verdict> databases = new ArrayList<>();
         List<String> blocks = new ArrayList<>();
         List<String> next = new ArrayList<>();
+        List<Aftermath> afterwards = new ArrayList<>();
         for (Removal removal : plan.removals()) {
             Evidence evidence = LiveEvidence.read(cluster, removal, everyones);
             if (!evidence.unknown().isEmpty()) {
@@ -115,6 +122,11 @@ record DeletionPreview(
             new RemovalScope(removal, evidence, verdict)
                     .candidates()
                     .forEach(database -> databases.add(judge(database, verdict, now)));
+            afterwards.addAll(ParallelReads.readEach(
+                            removal.targets(),
+                            target -> Aftermath.of(
+                                    cluster, target, evidence.at(target).inventory()))
+                    .get());
             // A grace period would hide what comes after it.
             Decision decision = gate.decide(withoutGrace(removal), evidence, now);
             decision.blocks().stream().filter(Block::needsAttention).forEach(block -> blocks.add(block.message()));
@@ -126,7 +138,8 @@ record DeletionPreview(
                 databases,
                 plan.retained().stream().map(target -> target.id().namespace()).toList(),
                 blocks,
-                next.isEmpty() ? "letting go of the Tenant" : String.join("; ", next));
+                next.isEmpty() ? "letting go of the Tenant" : String.join("; ", next),
+                afterwards);
     }
 
     /** There can be thousands, so only their addresses are listed, and that while the rest is read. */
@@ -178,7 +191,11 @@ record DeletionPreview(
                 best.map(backup -> Times.stamp(backup.endedAt())).orElse(null),
                 whyNot,
                 Json.as(database.target().rules().mode(), String.class),
-                RemovalImpact.of(inventory, cluster.name(), database.archive()),
+                RemovalImpact.of(
+                        inventory,
+                        cluster.name(),
+                        database.archive(),
+                        database.target().rules().volumes()),
                 Terminal.inspection(database.archive()),
                 database.archive().getSpec().inspects()
                         ? Inspected.of(database.archive()).restorable()
@@ -202,6 +219,7 @@ record DeletionPreview(
                     "  keeps:   " + String.join(", ", database.onDeletion().keeps()));
             terminal.line("  backups stay " + database.backupsStay());
         }
+        afterwards.forEach(namespace -> namespace.print(terminal));
         retained.forEach(namespace -> terminal.line(namespace + " stays (deletion.policy: Retain)"));
         blocks.forEach(block -> terminal.line("Blocked: " + block));
         terminal.line("Next step of a deletion: " + next);

@@ -6,10 +6,13 @@ import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.Verification;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.Verified;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.restore.ArchiveChoice;
@@ -43,7 +46,12 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives) {
             @Nullable String eraseAfter,
             @Nullable Expiry expiry,
             @Nullable Erasure erasure,
-            String end) {}
+            String end,
+            @Nullable Verification verification,
+            List<VolumeRow> volumes,
+            List<String> secrets,
+            List<String> secretsLeftOut,
+            @Nullable String secretsErasedAt) {}
 
     record Drill(
             String name,
@@ -73,11 +81,13 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives) {
                 deleted,
                 archives.stream()
                         .sorted(Lineage.IN_ORDER)
-                        .map(archive -> life(archive, archives, drills))
+                        .map(archive -> life(archive, archives, drills, now))
                         .toList());
     }
 
-    private static Life life(TenantArchive archive, List<TenantArchive> archives, List<RestoreDrill> drills) {
+    private static Life life(
+            TenantArchive archive, List<TenantArchive> archives, List<RestoreDrill> drills, Instant now) {
+        RetainedData retained = archive.getSpec().retained();
         ArchiveSpec spec = archive.getSpec();
         String name = archive.getMetadata().getName();
         Seal seal = spec.seal();
@@ -88,10 +98,12 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives) {
                 spec.life(),
                 spec.phase(),
                 spec.createdAt(),
-                origin == null || origin.archive() == null
-                        ? ArchiveChoice.whyEmpty(archive, archives).orElse("it started empty")
-                        : "it was restored from " + origin.archive()
-                                + (origin.targetTime() == null ? "" : " at " + origin.targetTime()),
+                spec.databases().isEmpty()
+                        ? "it had no database"
+                        : origin == null || origin.archive() == null
+                                ? ArchiveChoice.whyEmpty(archive, archives).orElse("it started empty")
+                                : "it was restored from " + origin.archive()
+                                        + (origin.targetTime() == null ? "" : " at " + origin.targetTime()),
                 spec.objectStore() == null ? null : spec.objectStore().destinationPath() + "/" + spec.serverName(),
                 Inspected.of(archive).last(),
                 drills.stream()
@@ -125,7 +137,12 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives) {
                 spec.eraseAfter(),
                 Archives.state(archive).expiry(),
                 spec.erasure(),
-                ArchiveEnd.of(archive));
+                ArchiveEnd.of(archive),
+                Verified.of(archive).orElse(null),
+                VolumeRow.of(archive, now),
+                retained == null ? List.of() : Optionals.orEmpty(retained.secrets()),
+                retained == null ? List.of() : Optionals.orEmpty(retained.secretsLeftOut()),
+                retained == null ? null : retained.secretsErasedAt());
     }
 
     void print(Terminal terminal) {
@@ -147,6 +164,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives) {
             Stream.ofNullable(life.lostAt())
                     .forEach(time -> rows.add(row("lost", time, "its Cluster went without passing the gate")));
             Stream.ofNullable(life.seal()).forEach(seal -> rows.addAll(seal(seal)));
+            rows.addAll(retained(life));
             for (Hold.Period hold : life.holds()) {
                 rows.add(row("held", hold.placedAt(), hold.name() + ": " + hold.reason()));
                 Stream.ofNullable(hold.releasedAt()).forEach(time -> rows.add(row("released", time, hold.name())));
@@ -198,6 +216,30 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives) {
         return rows;
     }
 
+    private static List<List<String>> retained(Life life) {
+        List<List<String>> rows = new ArrayList<>();
+        Stream.ofNullable(life.verification())
+                .forEach(found -> rows.add(row(
+                        "verification",
+                        found.at(),
+                        word(found.phase()) + ": " + found.condition().message())));
+        life.volumes()
+                .forEach(volume -> rows.add(row(
+                        "volume",
+                        volume.endedAt(),
+                        volume.volume() + " of the claim " + volume.claim() + ", " + volume.sizeText() + ", "
+                                + volume.fate())));
+        if (!life.secrets().isEmpty() || !life.secretsLeftOut().isEmpty()) {
+            rows.add(row(
+                    "Secrets",
+                    life.secretsErasedAt(),
+                    (life.secretsErasedAt() == null ? "kept: " : "erased: ")
+                            + String.join(", ", life.secrets())
+                            + listed("not kept:", life.secretsLeftOut())));
+        }
+        return rows;
+    }
+
     private static List<List<String>> erasure(Life life, Erasure erasure) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(row(
@@ -217,6 +259,8 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives) {
                 .forEach(time -> rows.add(row("stopped", time, "part of it may have gone")));
         List<String> elsewhere = Stream.ofNullable(life.seal())
                 .flatMap(seal -> Stream.concat(seal.otherSnapshots().stream(), seal.retainedVolumes().stream()))
+                .filter(name -> life.volumes().stream()
+                        .noneMatch(volume -> volume.volume().equals(name)))
                 .filter(name -> !Optionals.orEmpty(erasure.snapshots()).contains(name)
                         && !Optionals.orEmpty(erasure.volumes()).contains(name))
                 .toList();

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "report",
         description =
-                "Shows an auditor what became of a tenant's data: each life, its backups as the store shows them now, drills, seals, waivers, holds and erasure.")
+                "Shows an auditor what became of a tenant's data: each life, its backups as the store shows them now, drills, seals, retained volumes, waivers, holds and erasure.")
 final class ReportCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME", description = "The tenant, living or deleted.")
     private String name = "";

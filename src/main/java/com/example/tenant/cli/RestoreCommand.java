@@ -5,6 +5,7 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantSpec;
 import com.example.tenant.k8s.LiveView;
+import com.example.tenant.restore.Undeletes;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
@@ -53,6 +54,11 @@ final class RestoreCommand extends ClusterCommand {
 
     @Override
     int run(LiveView cluster, Terminal terminal) {
+        List<TenantArchive> records =
+                rewinds() ? List.of() : ArchiveSelection.withoutDatabases(cluster, name, environment);
+        if (!records.isEmpty()) {
+            return putBackWithoutDatabase(cluster, terminal, records);
+        }
         List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, time);
         List<TenantArchive> newest = ArchiveSelection.withErased(cluster, name, null, null, null);
         Tenant existing = cluster.get(Tenant.class, null, name);
@@ -71,10 +77,21 @@ final class RestoreCommand extends ClusterCommand {
                 .filter(source ->
                         rewinds() || !running.containsKey(source.getSpec().environment()))
                 .toList();
-        ArchiveSelection.requireInRange(cluster, restored, time, terminal);
+        // Whatever the store has, these do not need it.
+        List<TenantArchive> onVolumes = restored.stream()
+                .filter(source -> time == null
+                        && !running.containsKey(source.getSpec().environment())
+                        && Undeletes.hasDatabaseVolumes(source.getSpec()))
+                .toList();
+        ArchiveSelection.requireInRange(
+                cluster,
+                restored.stream().filter(source -> !onVolumes.contains(source)).toList(),
+                time,
+                terminal);
         chosen.forEach(source -> terminal.line(source.getSpec().environment()
                 + (restored.contains(source)
-                        ? " from " + source.getMetadata().getName() + (time == null ? "" : " at " + time)
+                        ? " from " + (onVolumes.contains(source) ? "the retained volumes of " : "")
+                                + source.getMetadata().getName() + (time == null ? "" : " at " + time)
                         : " is still running, and stays as it is")));
         Consumer<ObjectNode> change = edited -> {
             chosen.forEach(source -> TenantEdits.putBack(edited, source.getSpec()));
@@ -120,6 +137,25 @@ final class RestoreCommand extends ClusterCommand {
                 chosen.stream().map(TenantArchive::getSpec).toList(),
                 rewinds() ? running.values() : List.of());
         return waiting.followIfWanted(terminal, progress::look);
+    }
+
+    /** The operator brings an environment's claims and Secrets back as soon as it has its namespace again. */
+    private int putBackWithoutDatabase(LiveView cluster, Terminal terminal, List<TenantArchive> records) {
+        Tenant existing = cluster.get(Tenant.class, null, name);
+        if (existing != null && (existing.isMarkedForDeletion() || environment == null)) {
+            throw new Problem(
+                    "NothingToRestore",
+                    name
+                            + " is still there; wait until it has gone, or pass --environment to bring a removed one back");
+        }
+        Consumer<ObjectNode> change = spec -> records.stream()
+                .filter(record -> environment != null)
+                .forEach(record -> TenantEdits.putBackWithoutDatabase(spec, record.getSpec()));
+        Tenant written = existing == null
+                ? create(cluster, lastSpec(records), change)
+                : TenantEdits.edit(cluster, name, (current, spec) -> change.accept(spec));
+        return waiting.followIfWanted(
+                terminal, new RestoreProgress(cluster, written, List.of(), List.of())::lookWithoutDatabase);
     }
 
     private boolean rewinds() {

@@ -52,6 +52,20 @@ record RestoreProgress(LiveView cluster, Tenant written, List<ArchiveSpec> sourc
                 failed ? Integer.valueOf(TenantCommand.NO) : null);
     }
 
+    Waiting.Moment lookWithoutDatabase() {
+        String name = written.getMetadata().getName();
+        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, name));
+        return status.condition(ConditionType.NAMESPACE.condition())
+                .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
+                        >= written.getMetadata().getGeneration())
+                .map(ready -> ready.holds()
+                        ? new Waiting.Moment(name + " is restored", 0)
+                        : new Waiting.Moment(
+                                ready.message(),
+                                ready.reason().equals("VolumeNotRestored") ? Integer.valueOf(TenantCommand.NO) : null))
+                .orElse(new Waiting.Moment("waiting for the operator", null));
+    }
+
     private boolean serves(ArchiveSpec source) {
         return EnvironmentSettings.of(written).stream()
                 .filter(environment -> environment.id().environment().equals(source.environment()))

@@ -42,6 +42,7 @@ public final class TenantCommand {
             RolloutCommand.class,
             UpgradeCommand.class,
             ArchiveCommand.class,
+            VolumeCommand.class,
             ReportCommand.class,
             DumpCommand.class,
             RenderCommand.class,

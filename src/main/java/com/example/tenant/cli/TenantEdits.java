@@ -48,17 +48,27 @@ final class TenantEdits {
 
     /** Puts the archive's environment into the spec as it last stood, if it is missing, and enables its database. */
     static ObjectNode putBack(ObjectNode spec, ArchiveSpec archive) {
-        ObjectNode environment = environment(spec, archive.environment()).orElseGet(() -> {
+        ObjectNode environment = withEnvironment(spec, archive);
+        if (!hasDatabase(spec, environment)) {
+            environment.withObjectProperty("postgres").put("enabled", true);
+        }
+        return environment;
+    }
+
+    static void putBackWithoutDatabase(ObjectNode spec, ArchiveSpec archive) {
+        if (environment(spec, archive.environment()).isEmpty()) {
+            withEnvironment(spec, archive).withObjectProperty("postgres").put("enabled", false);
+        }
+    }
+
+    private static ObjectNode withEnvironment(ObjectNode spec, ArchiveSpec archive) {
+        return environment(spec, archive.environment()).orElseGet(() -> {
             ObjectNode earlier = environment(archive.tenantSpec(), archive.environment())
                     .map(ObjectNode::deepCopy)
                     .orElseGet(() -> Json.object().put("name", archive.environment()));
             spec.withArrayProperty("environments").add(earlier);
             return earlier;
         });
-        if (!hasDatabase(spec, environment)) {
-            environment.withObjectProperty("postgres").put("enabled", true);
-        }
-        return environment;
     }
 
     static boolean hasDatabase(JsonNode spec, JsonNode environment) {

@@ -1,6 +1,9 @@
 package com.example.tenant.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.BackupFacts;
@@ -13,6 +16,7 @@ import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.k8s.ParallelReads;
 import com.example.tenant.removal.gate.Evidence;
 import com.example.tenant.removal.gate.OwnershipGraph;
+import com.example.tenant.removal.gate.VolumeRetention;
 import com.example.tenant.removal.plan.RemovalPlan;
 import com.example.tenant.settings.MetadataKeys;
 import io.cnpg.postgresql.v1.Database;
@@ -81,26 +85,30 @@ final class TreeCommand extends ClusterCommand {
         Supplier<List<Namespace>> namespaces = ParallelReads.read(() -> cluster.of(Namespace.class, name));
         Tenant tenant = tenant(cluster, name);
         RemovalPlan plan = DeletionPreview.plan(cluster, tenant, namespaces.get(), Instant.now());
-        List<Branch> children = new ArrayList<>(ParallelReads.readEach(
-                        namespaces.get(),
-                        namespace -> namespace(
-                                cluster,
-                                namespace,
-                                plan.takes(namespace.getMetadata().getName())))
-                .get());
+        List<Branch> children = new ArrayList<>(
+                ParallelReads.readEach(namespaces.get(), namespace -> namespace(cluster, namespace, plan))
+                        .get());
         for (TenantArchive archive : archives.get()) {
             ArchiveSpec spec = archive.getSpec();
             children.add(new Branch(
                     ObjectRef.of(archive),
                     "labelled",
                     false,
-                    Stream.ofNullable(spec.objectStore())
-                            .filter(store -> spec.phase() != TenantArchive.Phase.ERASED)
-                            .map(store -> new Branch(
-                                    store.destinationPath() + "/" + spec.serverName(),
-                                    "named by it",
-                                    false,
-                                    List.<Branch>of()))
+                    Stream.concat(
+                                    Stream.ofNullable(spec.objectStore())
+                                            .filter(store -> spec.phase() != TenantArchive.Phase.ERASED)
+                                            .map(store -> new Branch(
+                                                    store.destinationPath() + "/" + spec.serverName(),
+                                                    "named by it",
+                                                    false,
+                                                    List.<Branch>of())),
+                                    VolumeRow.of(archive, Instant.now()).stream()
+                                            .filter(volume -> volume.state() == RetainedVolume.State.RETAINED)
+                                            .map(volume -> new Branch(
+                                                    "PersistentVolume/" + volume.volume(),
+                                                    "retained with it; " + volume.fate(),
+                                                    false,
+                                                    List.<Branch>of())))
                             .toList()));
         }
         var root = new Branch(ObjectRef.of(tenant), "", true, children);
@@ -114,14 +122,22 @@ final class TreeCommand extends ClusterCommand {
         return 0;
     }
 
-    private static Branch namespace(LiveView cluster, Namespace namespace, boolean removed) {
+    private static Branch namespace(LiveView cluster, Namespace namespace, RemovalPlan plan) {
         String name = namespace.getMetadata().getName();
+        boolean removed = plan.takes(name);
         Supplier<List<List<ObjectRef>>> byKind = ParallelReads.readEach(
                 Stream.concat(TENANCY.stream(), Evidence.DATABASE_KINDS.stream())
                         .toList(),
                 type -> cluster.tables().refs(type, name, MetadataKeys.COMPONENT));
         NamespaceInventory inventory = InventoryReader.readIfInstalled(cluster, name);
-        Set<String> going = removed ? OwnershipGraph.takenWithNamespace(inventory) : Set.of();
+        Set<String> going = removed ? OwnershipGraph.takenWithNamespace(inventory) : new HashSet<>();
+        plan.removals().stream()
+                .flatMap(removal -> removal.targets().stream())
+                .filter(target -> target.id().namespace().equals(name) && !target.ephemeral())
+                .flatMap(target -> inventory.volumes().stream()
+                        .filter(volume -> VolumeRetention.wouldKeep(
+                                volume, inventory, target.rules().volumes())))
+                .forEach(volume -> going.remove(requireNonNull(volume.disk()).uid()));
         List<ObjectRef> own = byKind.get().stream().flatMap(List::stream).toList();
         List<Branch> children = new ArrayList<>();
         own.stream()
@@ -169,7 +185,7 @@ final class TreeCommand extends ClusterCommand {
                 Stream.ofNullable(volume.disk())
                         .map(disk -> new Branch(
                                 disk,
-                                snapshotted
+                                snapshotted && going.contains(disk.uid())
                                         ? "bound to it; retained unless its snapshots are independent"
                                         : "bound to it",
                                 going.contains(disk.uid()),

@@ -1,0 +1,88 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.archive.KeptSecrets;
+import com.example.tenant.cnpg.NamespaceInventory;
+import com.example.tenant.cnpg.VolumeFacts;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.removal.gate.Removal;
+import com.example.tenant.removal.gate.VolumeRetention;
+import com.example.tenant.settings.DeletionRules;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What would stay of one namespace besides its backups, and what would not come back.
+ *
+ * @param volumes what becomes of each claim's volume
+ * @param secrets those that are kept; null if the user may not list them
+ */
+record Aftermath(
+        String namespace,
+        Map<String, String> volumes,
+        @Nullable List<String> secrets,
+        List<String> secretsLeftOut) {
+
+    static Aftermath of(LiveView cluster, Removal.Target target, NamespaceInventory inventory) {
+        Map<String, String> volumes = new TreeMap<>();
+        inventory.volumes().stream()
+                .filter(volume -> volume.disk() != null)
+                .forEach(volume -> volumes.put(volume.ref().name(), fate(volume, inventory, target)));
+        KeptSecrets secrets = target.ephemeral() ? KeptSecrets.NONE : secrets(cluster, target);
+        return new Aftermath(
+                target.id().namespace(),
+                volumes,
+                secrets == null ? null : secrets.names(),
+                secrets == null ? List.of() : secrets.leftOut());
+    }
+
+    private static @Nullable KeptSecrets secrets(LiveView cluster, Removal.Target target) {
+        try {
+            return KeptSecrets.NONE.with(
+                    cluster.in(Secret.class, target.id().namespace()),
+                    target.id(),
+                    target.clusterName(),
+                    target.takesNamespace());
+        } catch (KubernetesClientException e) {
+            if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    private static String fate(VolumeFacts volume, NamespaceInventory inventory, Removal.Target target) {
+        DeletionRules rules = target.rules();
+        if (volume.entry() != null && volume.entry().outlivesRelease()) {
+            return "stays for good, since its reclaim policy is Retain";
+        }
+        if (target.ephemeral() || !VolumeRetention.wouldKeep(volume, inventory, rules.volumes())) {
+            return "is destroyed at once"
+                    + (volume.cluster() != null && !target.ephemeral() ? "; it is a standby's" : ", with no backup");
+        }
+        return volume.cluster() == null
+                ? "stays until the archive is erased, which is "
+                        + (rules.keepBackupsFor() == null ? "never by itself" : "after " + rules.keepBackupsFor())
+                : "stays for " + rules.volumes().keepFor()
+                        + ", and until a restore has shown that the backups have all its data";
+    }
+
+    void print(Terminal terminal) {
+        terminal.line(namespace + " afterwards");
+        volumes.forEach((claim, fate) -> terminal.line("  the volume of " + claim + " " + fate));
+        terminal.line("  Secrets kept: "
+                + (secrets == null
+                        ? "unknown, since you may not list them"
+                        : secrets.isEmpty() ? "none" : String.join(", ", secrets)));
+        if (!secretsLeftOut.isEmpty()) {
+            terminal.line("  Secrets NOT kept, beyond " + (KeptSecrets.MAX_BYTES >> 10) + " KiB in all: "
+                    + String.join(", ", secretsLeftOut));
+        }
+        terminal.line(
+                "  not brought back by a restore: workloads, ConfigMaps and all other objects; apply those from Git again");
+    }
+}

@@ -1,0 +1,137 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.removal.erasure.Clocks;
+import com.example.tenant.removal.release.ReleaseRules;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Problem;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "release",
+        description =
+                "Has retained volumes destroyed now. One whose data is in no verified backup must be named itself, and takes the verb erase. Exits with 1 if one stays.")
+final class VolumeReleaseCommand extends ClusterCommand {
+    @Parameters(
+            paramLabel = "NAME",
+            description =
+                    "A PersistentVolume; or a tenant or an archive, for all its volumes that a verified backup has.")
+    private String name = "";
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Does not ask.")
+    private boolean yes;
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    /** {@code annotation} is the one that releases it. */
+    private record Going(TenantArchive archive, RetainedVolume volume, String annotation) {}
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        List<Going> going = new ArrayList<>();
+        int found = 0;
+        for (TenantArchive archive :
+                cluster.client().resources(TenantArchive.class).list().getItems()) {
+            if (Unreadable.problem(archive).isPresent()) {
+                continue;
+            }
+            boolean all = name.equals(archive.getSpec().tenant())
+                    || name.equals(archive.getMetadata().getName());
+            for (RetainedVolume volume : archive.getSpec().retainedVolumes()) {
+                if (volume.state() == RetainedVolume.State.RETAINED && (all || name.equals(volume.name()))) {
+                    found++;
+                    choose(archive, volume, terminal).ifPresent(going::add);
+                }
+            }
+        }
+        if (found == 0) {
+            throw new Problem(
+                    "NotFound",
+                    "no retained volume is of or called " + name + "; kubectl tenant volume list shows what there is");
+        }
+        if (!going.isEmpty() && !yes) {
+            terminal.confirm(name);
+        }
+        going.forEach(one -> ArchiveArgument.edit(
+                cluster, one.archive(), archive -> naming(archive, one.annotation(), one.volume())));
+        int status = going.size() < found ? TenantCommand.NO : 0;
+        for (Going one : going) {
+            status = Math.max(
+                    status,
+                    waiting.followIfWanted(
+                            terminal,
+                            () -> moment(
+                                    cluster.client().resource(one.archive()).require(),
+                                    one.volume().uid())));
+        }
+        return status;
+    }
+
+    private Optional<Going> choose(TenantArchive archive, RetainedVolume volume, Terminal terminal) {
+        boolean backedUp = standing(archive, volume).backedUp();
+        String annotation = backedUp ? MetadataKeys.RELEASE_VOLUMES : MetadataKeys.DESTROY_VOLUMES;
+        boolean possible = goes(standing(naming(archive, annotation, volume), volume));
+        VolumeRow row = VolumeRow.of(archive, volume, Instant.now());
+        String subject =
+                volume.name() + " (" + archive.getSpec().namespace() + "/" + row.claim() + ", " + row.sizeText() + ") ";
+        if (!possible || (!backedUp && !name.equals(volume.name()))) {
+            terminal.line(subject + row.fate() + (possible ? "; name the volume itself to give its data up" : ""));
+            return Optional.empty();
+        }
+        terminal.line(subject
+                + (volume.outlivesRelease()
+                        ? "is released, and remains, since its own reclaim policy is Retain"
+                        : backedUp
+                                ? "is destroyed; a verified backup has its data"
+                                : "is destroyed for good, and NO verified backup has its data"));
+        return Optional.of(new Going(archive, volume, annotation));
+    }
+
+    private static ReleaseRules.Standing standing(TenantArchive archive, RetainedVolume volume) {
+        return new ReleaseRules().of(archive, volume, Clocks.of(Instant.now(), Instant.now()));
+    }
+
+    private static boolean goes(ReleaseRules.Standing standing) {
+        return standing.ground() != null || standing.awaitsInspection();
+    }
+
+    private static TenantArchive naming(TenantArchive archive, String annotation, RetainedVolume volume) {
+        Set<String> uids = new TreeSet<>(MetadataKeys.listed(archive, annotation));
+        uids.add(volume.uid());
+        TenantArchive changed = Archives.withSpec(archive, archive.getSpec());
+        changed.setMetadata(archive.getMetadata().toBuilder()
+                .addToAnnotations(annotation, String.join(",", uids))
+                .build());
+        return changed;
+    }
+
+    private static Waiting.Moment moment(TenantArchive archive, String uid) {
+        RetainedVolume volume = archive.getSpec().retainedVolumes().stream()
+                .filter(entry -> entry.uid().equals(uid))
+                .findFirst()
+                .orElseThrow();
+        String text = volume.name() + " "
+                + VolumeRow.of(archive, volume, Instant.now()).fate();
+        if (volume.state() == RetainedVolume.State.RELEASING
+                || (volume.state() == RetainedVolume.State.RETAINED && goes(standing(archive, volume)))) {
+            return new Waiting.Moment(text, null);
+        }
+        return new Waiting.Moment(text, volume.state() == RetainedVolume.State.RELEASED ? 0 : TenantCommand.NO);
+    }
+}
