@@ -103,7 +103,7 @@ need() {
 
 need_control_plane() { need etcd kube-apiserver kube-controller-manager kubectl; }
 
-need_postgres() { need initdb postgres psql pg_basebackup pg_controldata pg_ctl pg_dump pg_restore; }
+need_postgres() { need initdb postgres psql pg_basebackup pg_controldata pg_ctl pg_dump pg_restore pg_waldump; }
 
 # Builds the jar and the test classes unless they are newer than every source, and sets $classpath.
 build() {

@@ -6,15 +6,18 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.DatabaseCopy;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.api.Verification;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.settings.TenantConventions;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
@@ -146,6 +149,40 @@ public class ObservedTenant {
         Eventually.holds(() -> assertThat(archives().get(index).getStatus())
                 .matches(status -> status.phase() == TenantArchive.Phase.ERASED));
         return archives().get(index).getSpec().erasure();
+    }
+
+    /** The archive's entry for the volume that this claim had. */
+    public RetainedVolume volume(int index, String claim) {
+        return archives().get(index).getSpec().retainedVolumes().stream()
+                .filter(volume -> volume.claim().name().equals(claim))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public RetainedVolume awaitVolume(int index, String claim, RetainedVolume.State state) {
+        Eventually.holds(() -> assertThat(volume(index, claim).state())
+                .as("%s", volume(index, claim))
+                .isEqualTo(state));
+        return volume(index, claim);
+    }
+
+    /** Null once it has gone. */
+    public PersistentVolume disk(RetainedVolume volume) {
+        return admin.persistentVolumes().withName(volume.name()).get();
+    }
+
+    public Verification awaitVerification(int index, Verification.Phase phase) {
+        return Eventually.present(() -> {
+            Verification found = archives().get(index).getStatus().verification();
+            assertThat(found).extracting(Verification::phase).as("%s", found).isEqualTo(phase);
+            return found;
+        });
+    }
+
+    /** What {@link Sample#withFile} wrote. */
+    public String file(String claim) {
+        Eventually.present(() -> child(PersistentVolumeClaim.class, claim).get());
+        return platform.onVolume(namespace(), claim, "cat " + claim).strip();
     }
 
     public List<Event> events() {

@@ -26,6 +26,9 @@ public interface Platform {
     /** The loopback port that leads to a Service's PostgreSQL. */
     int portOf(String namespace, String service);
 
+    /** Runs a script in the root of a claim's volume, and returns what it printed. */
+    String onVolume(String namespace, String claim, String script);
+
     /** Something for which the exported archives are all that is known. Closing it ends it. */
     Elsewhere elsewhere(List<TenantArchive> exported);
 

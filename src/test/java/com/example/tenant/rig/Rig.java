@@ -204,6 +204,11 @@ public final class Rig implements Platform, AutoCloseable {
     }
 
     @Override
+    public String onVolume(String namespace, String claim, String script) {
+        return cnpg.onVolume(namespace, claim, script);
+    }
+
+    @Override
     public int portOf(String namespace, String service) {
         return cnpg.portOf(namespace, service);
     }

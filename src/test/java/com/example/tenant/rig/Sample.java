@@ -2,6 +2,7 @@ package com.example.tenant.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
@@ -228,6 +229,40 @@ public final class Sample extends ObservedTenant {
                         "--type=merge",
                         "-p",
                         "spec: " + yaml.formatted(arguments));
+        return this;
+    }
+
+    /** As the application would: a claim in the default environment, with a file of that name that holds the text. */
+    public Sample withFile(String claim, String text) {
+        platform.kubectl()
+                .apply(
+                        "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: %s, namespace: %s, labels: {app: shop}}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}"
+                                .formatted(claim, namespace()));
+        platform.onVolume(namespace(), claim, "echo " + text + " >" + claim);
+        return this;
+    }
+
+    public Sample withSecret(String secretName, String value) {
+        admin.resource(new SecretBuilder()
+                        .withNewMetadata()
+                        .withName(secretName)
+                        .withNamespace(namespace())
+                        .endMetadata()
+                        .addToStringData("key", value)
+                        .build())
+                .create();
+        return this;
+    }
+
+    /** Takes the newest archive's database volumes away from the operator, so that a restore has only the backups. */
+    public Sample withoutVolumes() {
+        for (RetainedVolume volume : newestArchive().retainedVolumes()) {
+            if (volume.use() == RetainedVolume.Use.DATABASE) {
+                platform.kubectl().run("annotate", "pv", volume.name(), MetadataKeys.PREFIX + "allow-delete=true");
+                platform.kubectl().run("label", "pv", volume.name(), MetadataKeys.RETAINED_DATA + "-");
+                awaitVolume(archives().size() - 1, volume.claim().name(), RetainedVolume.State.LOST);
+            }
+        }
         return this;
     }
 

@@ -29,7 +29,7 @@ final class Barman {
     private Barman() {}
 
     static String archiveCommand(Storage.Location to) {
-        return WAL_FOLDER.formatted(to.folder())
+        return "while test -e \"$PWD.lags\"; do sleep 0.1; done; " + WAL_FOLDER.formatted(to.folder())
                 + "test ! -e '%s' && mkdir -p $d && %s <%%p >$d/.part && mv $d/.part $d/%%f%s"
                         .formatted(
                                 to.bucket().offlineMarker(),
@@ -39,6 +39,8 @@ final class Barman {
 
     static String restoreCommand(Storage.Location from) {
         return WAL_FOLDER.formatted(from.folder())
+                + "if test -e '" + from.bucket().offlineMarker()
+                + ".%f'; then echo 'ERROR: An error occurred (ServiceUnavailable) when calling the GetObject operation' >&2; exit 1; fi; "
                 + "if test -e $d/%f.gz; then gzip -dc $d/%f.gz >%p; else cp $d/%f %p; fi";
     }
 

@@ -17,6 +17,8 @@ public enum Fault {
     NO_RESTART,
     UNFAMILIAR_PHASE,
     ARCHIVING_FAILS,
+    /** Archiving works, but is so far behind that a stop gives up waiting for it. */
+    ARCHIVER_LAGS,
     BACKUP_FAILS,
     BACKUP_HANGS,
     BACKUP_GETS_NO_STATUS,

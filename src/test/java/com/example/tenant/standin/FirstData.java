@@ -57,9 +57,19 @@ final class FirstData {
 
     /** Null for a Cluster with no bucket behind it. */
     Postgres server() {
-        return source == null && archive == null
-                ? null
-                : new Postgres(life.cnpg.storage.folder().resolve(life.uid), archive);
+        Path folder = life.cnpg.storage.folder().resolve(life.uid);
+        return archive != null
+                ? new Postgres(folder, archive, life.volumes.bindAll())
+                : source == null ? null : new Postgres(folder, null);
+    }
+
+    /** CNPG waits for ever for a Backup that is not there. */
+    boolean namesAMissingBackup() {
+        return recovery != null && recovery.getAdditionalProperties().containsKey("backup");
+    }
+
+    boolean sourceThrottles() {
+        return source != null && source.bucket().throttles();
     }
 
     /** Throws an IllegalStateException with the words that CNPG would log. */
@@ -68,12 +78,11 @@ final class FirstData {
             throw new IllegalStateException("ERROR: the snapshot does not exist");
         }
         if (postgres != null && restores()) {
-            var target = recovery.getRecoveryTarget();
+
             postgres.restore(
                     snapshot,
                     source,
-                    target == null ? null : target.getBackupID(),
-                    target == null ? null : target.getTargetTime(),
+                    Json.tree(recovery.getRecoveryTarget()),
                     Json.tree(life.cluster.getSpec())
                             .at("/postgresql/parameters/max_connections")
                             .asInt());

@@ -35,7 +35,11 @@ final class Jobs {
                 Programs.kill(running.remove(uid));
             }
         });
-        jobs.stream().filter(job -> !ended.contains(job.getMetadata().getUid())).forEach(this::run);
+        jobs.stream()
+                .filter(job -> !ended.contains(job.getMetadata().getUid())
+                        && !VolumeJobs.mountsVolumes(job)
+                        && Metadata.label(job, Metadata.JOB_ROLE) == null)
+                .forEach(this::run);
     }
 
     private void run(Job job) {
@@ -71,10 +75,10 @@ final class Jobs {
         life.cnpg.patchStatus(
                 life.cnpg.client.resource(pod).create(),
                 Life.endedWith(passed ? "Succeeded" : "Failed", result.output()));
-        end(job, passed);
+        end(life.cnpg, job, passed);
     }
 
-    void end(Job job, boolean passed) {
+    static void end(StandIn cnpg, Job job, boolean passed) {
         String now = Metadata.now();
         Map<String, Object> status = new HashMap<>(Map.of(
                 "startTime",
@@ -90,7 +94,7 @@ final class Jobs {
         if (passed) {
             status.put("completionTime", now);
         }
-        life.cnpg.patchStatus(job, status);
+        cnpg.patchStatus(job, status);
     }
 
     private Process start(Container container, Path log) {

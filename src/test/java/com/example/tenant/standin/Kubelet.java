@@ -76,7 +76,7 @@ final class Kubelet implements AutoCloseable {
         return context;
     }
 
-    void log(String namespace, String pod, String container, Map<String, String> entry) {
+    void log(String namespace, String pod, String container, Map<String, ?> entry) {
         logs.computeIfAbsent("/containerLogs/" + namespace + "/" + pod + "/" + container, key -> new StringBuffer())
                 .append(Json.write(entry) + "\n");
     }

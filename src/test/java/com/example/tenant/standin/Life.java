@@ -1,5 +1,7 @@
 package com.example.tenant.standin;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.util.Json;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -9,8 +11,7 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +43,8 @@ final class Life {
     private final BackupRunner backups = new BackupRunner(this);
     private final Jobs jobs = new Jobs(this);
     private boolean bootstrapped;
-    private boolean restoreFailed;
+    private final Bootstrap firstData = new Bootstrap(this);
+    private String stoppedAt;
     private boolean joining;
     private boolean slept;
     private Object reported;
@@ -68,8 +70,12 @@ final class Life {
             failToJoin();
             return;
         }
+        if (postgres != null) {
+            postgres.primary.setArchiverLags(has(Fault.ARCHIVER_LAGS));
+        }
         boolean restarting = false;
         if (hibernated()) {
+            stoppedAt = requireNonNullElse(stoppedAt, stopTimeOf(cluster));
             instances.stopAll();
             slept = true;
         } else if (!version.run(instances)) {
@@ -79,6 +85,7 @@ final class Life {
                 postgres.archiveTo(FirstData.archiveOf(this));
             }
             slept = false;
+            stoppedAt = null;
             volumes.resize(wanted);
             restarting = instances.run();
         }
@@ -101,6 +108,18 @@ final class Life {
                 jobs.reconcile();
             }
         }
+    }
+
+    /** One that was stopped before the stand-in started keeps its time. */
+    private String stopTimeOf(Cluster stopping) {
+        return Json.tree(stopping.getStatus())
+                .path("conditions")
+                .valueStream()
+                .filter(condition ->
+                        instances.none() && condition.path("type").asText().equals(Metadata.HIBERNATION))
+                .map(condition -> condition.path("lastTransitionTime").asText())
+                .findFirst()
+                .orElse(Metadata.now());
     }
 
     String instance(int serial) {
@@ -161,47 +180,8 @@ final class Life {
             bootstrapped = true;
             return true;
         }
-        if (volumes.count() == 0) {
-            volumes.add();
-        }
-        if (reported == null) {
-            report("Cluster cannot proceed to reconciliation due to an error while interacting with plugins");
-        }
-        report("Setting up primary");
-        if (has(Fault.NEVER_STARTS) || restoreFailed) {
-            return false;
-        }
-        var data = new FirstData(this);
-        postgres = data.server();
-        try {
-            data.fill(postgres);
-        } catch (IllegalStateException e) {
-            failRestore(e.getMessage());
-            return false;
-        }
-        timeline = data.restores() ? 2 : 1;
-        bootstrapped = true;
-        volumes.mark(1);
-        return true;
-    }
-
-    /** CNPG leaves the phase at "Setting up primary"; only the Job's pod tells. */
-    private void failRestore(String cause) {
-        restoreFailed = true;
-        Pod pod = cnpg.client
-                .resource(pod(name + "-1-full-recovery", Map.of(Metadata.JOB_ROLE, "full-recovery")))
-                .create();
-        cnpg.patchStatus(pod, endedWith("Failed", cause));
-        Job job = new JobBuilder()
-                .withMetadata(
-                        owned(pod.getMetadata().getName(), pod.getMetadata().getLabels()))
-                .withNewSpec()
-                .withNewTemplate()
-                .withSpec(pod("", Map.of()).getSpec())
-                .endTemplate()
-                .endSpec()
-                .build();
-        jobs.end(cnpg.client.resource(job).create(), false);
+        bootstrapped = firstData.run();
+        return bootstrapped;
     }
 
     static Map<String, Object> endedWith(String phase, String message) {
@@ -301,12 +281,18 @@ final class Life {
                 "message",
                 message,
                 "lastTransitionTime",
-                cluster.getMetadata().getCreationTimestamp());
+                type.equals(Metadata.HIBERNATION) && stoppedAt != null
+                        ? stoppedAt
+                        : cluster.getMetadata().getCreationTimestamp());
     }
 
     Pod pod(String podName, Map<String, String> labels) {
+        return pod(owned(podName, labels), cluster.getSpec().getResources());
+    }
+
+    static Pod pod(ObjectMeta metadata, ResourceRequirements resources) {
         return new PodBuilder()
-                .withMetadata(owned(podName, labels))
+                .withMetadata(metadata)
                 .withNewSpec()
                 .withRestartPolicy("Never")
                 .withNodeName(Kubelet.NODE)
@@ -314,7 +300,7 @@ final class Life {
                 .addNewContainer()
                 .withName("postgres")
                 .withImage("stand-in")
-                .withResources(cluster.getSpec().getResources())
+                .withResources(resources)
                 .withNewSecurityContext()
                 .withRunAsNonRoot(true)
                 .withAllowPrivilegeEscalation(false)

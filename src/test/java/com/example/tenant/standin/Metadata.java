@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 final class Metadata {
     static final String CLUSTER = "cnpg.io/cluster";
     static final String INSTANCE_ROLE = "cnpg.io/instanceRole";
+    static final String NODE_SERIAL = "cnpg.io/nodeSerial";
     static final String JOB_ROLE = "cnpg.io/jobRole";
     static final String POD_ROLE = "cnpg.io/podRole";
     static final String PVC_STATUS = "cnpg.io/pvcStatus";

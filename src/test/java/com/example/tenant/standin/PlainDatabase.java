@@ -44,10 +44,15 @@ public final class PlainDatabase implements AutoCloseable {
     }
 
     /** The query's answer after a restore from another folder of the bucket, or empty if PostgreSQL does not start. */
-    public Optional<List<String>> restored(String serverName, String backupId, String query) {
-        var copy = new Postgres(storage.folder().resolve(serverName + "-" + backupId), null);
+    public Optional<List<String>> restored(String serverName, String backupId, String targetLsn, String query) {
+        var copy =
+                new Postgres(storage.folder().resolve(serverName + "-" + backupId + "-" + (targetLsn != null)), null);
         try {
-            copy.restore(null, location(serverName), backupId, null, 100);
+            copy.restore(
+                    null,
+                    location(serverName),
+                    Json.object().put("backupID", backupId).put("targetLSN", targetLsn),
+                    100);
             copy.startPrimary(plain);
             return Optional.of(copy.primary.sql("postgres", query));
         } catch (IllegalStateException failed) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Unchecked;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,9 +23,14 @@ final class Postgres {
     private String systemId;
 
     Postgres(Path folder, Storage.Location archive) {
+        this(folder, archive, folder);
+    }
+
+    /** The primary's data is on the volume, which may outlive it. */
+    Postgres(Path folder, Storage.Location archive, Path volume) {
         this.folder = Storage.open(folder);
         this.archive = archive;
-        this.primary = new Server(folder.resolve("1"));
+        this.primary = new Server(volume.resolve("pgdata"));
     }
 
     void initialize() {
@@ -43,8 +49,10 @@ final class Postgres {
                 .orThrow();
     }
 
-    /** Replays all the WAL there is, or up to the target. Throws with the cause where the plugin's Job would fail. */
-    void restore(Path snapshot, Storage.Location source, String backupId, String targetTime, int maxConnections) {
+    /** Replays up to the target, or without one until a segment cannot be had. Throws with the cause where the plugin's Job would fail. */
+    void restore(Path snapshot, Storage.Location source, JsonNode target, int maxConnections) {
+        String backupId = target.path("backupID").textValue();
+        String targetTime = target.path("targetTime").textValue();
         if (source != null && !source.bucket().reachable()) {
             throw new IllegalStateException("ERROR: Can't connect to cloud provider");
         }
@@ -68,8 +76,11 @@ final class Postgres {
                 String.valueOf(Math.max(maxConnections, maxConnectionsOfBase()))));
         if (targetTime != null) {
             settings.put("recovery_target_time", targetTime.replace('T', ' ').replace("Z", "+00"));
-            settings.put("recovery_target_action", "promote");
         }
+        Stream.ofNullable(target.path("targetLSN").textValue())
+                .forEach(lsn -> settings.put("recovery_target_lsn", lsn));
+        settings.put("recovery_target_timeline", target.path("targetTLI").asText("latest"));
+        settings.put("recovery_target_action", "promote");
         primary.configure(settings, List.of());
         primary.write("recovery.signal", "");
         primary.start("select not pg_is_in_recovery()");
@@ -188,6 +199,22 @@ final class Postgres {
                 control,
                 "cnpg.io/backupStartWAL",
                 control.replaceFirst("(?s).*REDO WAL file: +(\\w+).*", "$1"));
+    }
+
+    long timeline() {
+        return Long.parseLong(Server.tool("pg_controldata", primary.data.toString())
+                .orThrow()
+                .replaceFirst("(?s).*checkpoint's TimeLineID: +(\\d+).*", "$1"));
+    }
+
+    /** As CNPG does before each bootstrap, whoever's data that is. */
+    void setDataAside() {
+        Server.tool(
+                        "sh",
+                        "-ec",
+                        "rm -f \"$0.log\"; [ ! -e \"$0\" ] || mv \"$0\" \"$0_$(date -u +%Y%m%dT%H%M%SZ)\"",
+                        primary.data.toString())
+                .orThrow();
     }
 
     String systemId() {

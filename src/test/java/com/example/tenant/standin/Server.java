@@ -91,11 +91,30 @@ final class Server {
                         !process.isAlive() || sql("postgres", readyQuery).equals(List.of("t")))
                 .isTrue());
         if (!process.isAlive()) {
-            throw new IllegalStateException(Unchecked.get(() -> Files.readAllLines(log)).stream()
+            throw new Ended(Unchecked.get(() -> Files.readAllLines(log)));
+        }
+    }
+
+    /** It ended before it was ready. */
+    static final class Ended extends IllegalStateException {
+        private static final long serialVersionUID = 1L;
+        final transient List<String> log;
+
+        Ended(List<String> log) {
+            super(log.stream()
                     .filter(line -> line.matches(".*(FATAL|PANIC):.*") && !line.contains("the database system is"))
                     .findFirst()
                     .orElse("FATAL: PostgreSQL ended"));
+            this.log = log;
         }
+    }
+
+    private Path lagMarker() {
+        return Path.of(data + ".lags");
+    }
+
+    void setArchiverLags(boolean lags) {
+        Unchecked.get(() -> lags ? Files.writeString(lagMarker(), "") : Files.deleteIfExists(lagMarker()));
     }
 
     boolean running() {
@@ -109,7 +128,21 @@ final class Server {
                     || tool("pg_ctl", "stop", "-D", data.toString(), "-m", "smart", "-t", "1")
                                     .status()
                             != 0) {
-                tool("pg_ctl", "stop", "-D", data.toString(), "-m", gently ? "fast" : "immediate", "-t", "20");
+                // CNPG gives a fast shutdown a minute, then ends the server at once, and reports success.
+                if (!gently
+                        || tool(
+                                                "pg_ctl",
+                                                "stop",
+                                                "-D",
+                                                data.toString(),
+                                                "-m",
+                                                "fast",
+                                                "-t",
+                                                Files.exists(lagMarker()) ? "3" : "60")
+                                        .status()
+                                != 0) {
+                    tool("pg_ctl", "stop", "-D", data.toString(), "-m", "immediate", "-t", "20");
+                }
             }
             Programs.kill(process);
         }

@@ -4,8 +4,6 @@ import com.example.tenant.rig.Programs;
 import com.example.tenant.util.Json;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.fabric8.kubernetes.api.model.PersistentVolume;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
@@ -47,7 +45,7 @@ record Snapshotter(StandIn cnpg) {
                                 "source",
                                 Map.of(
                                         "volumeHandle",
-                                        Volumes.diskOf(
+                                        Disks.nameFor(
                                                 life.volumes.claim(life.primary).require())),
                                 "volumeSnapshotRef",
                                 Map.of("name", name, "namespace", life.namespace))),
@@ -174,39 +172,16 @@ record Snapshotter(StandIn cnpg) {
         }
     }
 
-    void reconcile(PersistentVolume disk) {
-        if (disk.getStatus() != null
-                && "Released".equals(disk.getStatus().getPhase())
-                && disk.getSpec().getPersistentVolumeReclaimPolicy().equals("Delete")
-                && !disk.isMarkedForDeletion()) {
-            cnpg.client.resource(disk).delete();
-        }
-    }
-
-    /** Reclaims the claim's disk. */
-    void deleted(PersistentVolumeClaim claim) {
-        String name = claim.getSpec().getVolumeName();
-        PersistentVolume disk = name == null
-                ? null
-                : cnpg.client.persistentVolumes().withName(name).get();
-        if (disk == null) {
-            return;
-        }
-        if (!disk.getSpec().getPersistentVolumeReclaimPolicy().equals("Delete")) {
-            cnpg.patchStatus(disk, Map.of("phase", "Released"));
-            return;
-        }
-        if (cnpg.has(claim.getMetadata().getNamespace(), Fault.SNAPSHOTS_LIVE_IN_VOLUME)) {
-            cnpg.client.resources(VolumeSnapshotContent.class).list().getItems().stream()
-                    .filter(content -> name.equals(
-                            Json.tree(content).at("/spec/source/volumeHandle").asText()))
-                    .forEach(content -> Programs.run(
-                            "rm",
-                            "-rf",
-                            cnpg.storage
-                                    .snapshot(content.getStatus().getSnapshotHandle())
-                                    .toString()));
-        }
-        cnpg.client.resource(disk).delete();
+    /** For a driver that keeps snapshots inside their volume. */
+    void loseThoseOf(String disk) {
+        cnpg.client.resources(VolumeSnapshotContent.class).list().getItems().stream()
+                .filter(content -> disk.equals(
+                        Json.tree(content).at("/spec/source/volumeHandle").asText()))
+                .forEach(content -> Programs.run(
+                        "rm",
+                        "-rf",
+                        cnpg.storage
+                                .snapshot(content.getStatus().getSnapshotHandle())
+                                .toString()));
     }
 }

@@ -1,7 +1,10 @@
 package com.example.tenant.standin;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Programs;
 import com.example.tenant.util.Json;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Backup;
@@ -55,6 +58,8 @@ public final class StandIn implements AutoCloseable {
     final KubernetesClient client;
     final Storage storage;
     final Kubelet kubelet;
+    final Disks disks = new Disks(this);
+    private final VolumeJobs volumeJobs = new VolumeJobs(this);
     private final Map<Class<?>, SharedIndexInformer<? extends HasMetadata>> informers = new HashMap<>();
     private final Map<String, Set<Fault>> faults = new ConcurrentHashMap<>();
     private final Map<String, Life> lives = new ConcurrentHashMap<>();
@@ -117,7 +122,7 @@ public final class StandIn implements AutoCloseable {
                 if (object instanceof VolumeSnapshot snapshot) {
                     snapshotter.deleted(snapshot);
                 } else if (object instanceof PersistentVolumeClaim claim) {
-                    snapshotter.deleted(claim);
+                    disks.deleted(claim);
                 }
                 onAdd(object);
             }
@@ -183,6 +188,23 @@ public final class StandIn implements AutoCloseable {
                 .port;
     }
 
+    /** Runs a script in the folder of a claim's volume. A new claim gets one. */
+    public String onVolume(String namespace, String claimName, String script) {
+        PersistentVolumeClaim claim = client.persistentVolumeClaims()
+                .inNamespace(namespace)
+                .withName(claimName)
+                .require();
+        disks.bind(claim);
+        Eventually.holds(() ->
+                assertThat(disks.isBound(claim)).as("%s is bound", claimName).isTrue());
+        return Programs.run(
+                        "sh",
+                        "-ec",
+                        "cd \"$0\"; " + script,
+                        disks.folderOf(claim).toString())
+                .orThrow();
+    }
+
     public boolean snapshotExists(String handle) {
         return Files.exists(storage.snapshot(handle));
     }
@@ -234,7 +256,7 @@ public final class StandIn implements AutoCloseable {
     private void reconcile(String namespace) {
         if (namespace.equals(CLUSTER_SCOPE)) {
             all(VolumeSnapshotContent.class).forEach(snapshotter::reconcile);
-            all(PersistentVolume.class).forEach(snapshotter::reconcile);
+            all(PersistentVolume.class).forEach(disks::reconcile);
             return;
         }
         List<Cluster> clusters = in(Cluster.class, namespace).stream()
@@ -258,6 +280,9 @@ public final class StandIn implements AutoCloseable {
         clusters.forEach(
                 cluster -> lives.computeIfAbsent(cluster.getMetadata().getUid(), uid -> new Life(this, cluster))
                         .reconcile(cluster));
+        if (!has(namespace, Fault.ABANDONED)) {
+            volumeJobs.reconcile(namespace, uids.stream().map(lives::get).toList());
+        }
     }
 
     @Override

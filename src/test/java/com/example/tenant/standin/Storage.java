@@ -50,6 +50,10 @@ public final class Storage {
         Programs.run("rm", "-rf", folder.toString());
     }
 
+    Path disk(String name) {
+        return open(folder.resolve("disks")).resolve(name);
+    }
+
     Path snapshot(String handle) {
         return open(folder.resolve("snapshots")).resolve(handle);
     }
@@ -69,6 +73,17 @@ public final class Storage {
         @Override
         public String localEndpoint() {
             return endpoint();
+        }
+
+        /** Makes restores get a 503 for one WAL segment, or no longer. The operator still sees the file. */
+        public void throttle(String segment, boolean throttled) {
+            Path marker = Path.of(offlineMarker + "." + segment);
+            Unchecked.get(() -> throttled ? Files.writeString(marker, "") : Files.deleteIfExists(marker));
+        }
+
+        boolean throttles() {
+            return Stream.of(offlineMarker.getParent().toFile().list())
+                    .anyMatch(name -> name.startsWith(offlineMarker.getFileName() + "."));
         }
 
         boolean reachable() {

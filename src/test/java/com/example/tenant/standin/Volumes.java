@@ -1,19 +1,23 @@
 package com.example.tenant.standin;
 
 import com.example.tenant.util.Json;
-import io.fabric8.kubernetes.api.model.PersistentVolumeBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** A stand-in Cluster's claims. Only those that get snapshots are bound to a PersistentVolume. */
+/** A stand-in Cluster's claims. Only those that get snapshots, or hold a real database with backups, are bound to a PersistentVolume. */
 final class Volumes {
     private final Life life;
     private int count;
+    private boolean bound;
 
     Volumes(Life life) {
         this.life = life;
@@ -41,6 +45,7 @@ final class Volumes {
                     .resource(new PersistentVolumeClaimBuilder()
                             .withMetadata(life.owned(life.instance(count + 1), Map.of("cnpg.io/pvcRole", "PG_DATA")))
                             .editMetadata()
+                            .addToAnnotations(Metadata.NODE_SERIAL, String.valueOf(count + 1))
                             .addToAnnotations(Metadata.PVC_STATUS, "initializing")
                             .endMetadata()
                             .withNewSpec()
@@ -56,43 +61,43 @@ final class Volumes {
                     .create();
         }
         var backup = life.cluster.getSpec().getBackup();
-        if (backup != null
-                && backup.getVolumeSnapshot() != null
-                && claim.getSpec().getVolumeName() == null) {
-            bind(claim);
+        if (bound || (backup != null && backup.getVolumeSnapshot() != null)) {
+            life.cnpg.disks.bind(claim);
         }
         count++;
     }
 
-    private void bind(PersistentVolumeClaim claim) {
-        String disk = diskOf(claim);
-        life.cnpg
-                .client
-                .resource(new PersistentVolumeBuilder()
-                        .withNewMetadata()
-                        .withName(disk)
-                        .endMetadata()
-                        .withNewSpec()
-                        .withAccessModes("ReadWriteOnce")
-                        .withCapacity(claim.getSpec().getResources().getRequests())
-                        .withPersistentVolumeReclaimPolicy("Delete")
-                        .withNewCsi()
-                        .withDriver(Snapshotter.DRIVER)
-                        .withVolumeHandle(disk)
-                        .endCsi()
-                        .withNewClaimRef()
-                        .withNamespace(life.namespace)
-                        .withName(claim.getMetadata().getName())
-                        .withUid(claim.getMetadata().getUid())
-                        .endClaimRef()
-                        .endSpec()
-                        .build())
-                .serverSideApply();
-        patch(count + 1, Map.of("spec", Map.of("volumeName", disk)));
+    /** Returns the folder of the primary's. */
+    Path bindAll() {
+        PersistentVolumeClaim claim = claim(life.primary).require();
+        life.cnpg.disks.bind(claim);
+        bound = true;
+        return life.cnpg.disks.folderOf(claim);
     }
 
-    static String diskOf(PersistentVolumeClaim claim) {
-        return "pvc-" + claim.getMetadata().getUid();
+    /** Takes the claims that have the Cluster's label, a serial and no owner. Returns the primary's serial, if there were any. */
+    Optional<Integer> adoptOrphans() {
+        List<PersistentVolumeClaim> orphans = life
+                .cnpg
+                .client
+                .persistentVolumeClaims()
+                .inNamespace(life.namespace)
+                .withLabel(Metadata.CLUSTER, life.name)
+                .list()
+                .getItems()
+                .stream()
+                .filter(claim -> claim.getMetadata().getOwnerReferences().isEmpty()
+                        && Metadata.annotation(claim, Metadata.NODE_SERIAL) != null)
+                .toList();
+        orphans.forEach(claim -> patch(
+                serialOf(claim), Map.of("metadata", Map.of("ownerReferences", List.of(Life.ownedBy(life.cluster))))));
+        return orphans.stream()
+                .max(Comparator.comparing(claim -> "primary".equals(Metadata.label(claim, Metadata.INSTANCE_ROLE))))
+                .map(Volumes::serialOf);
+    }
+
+    private static int serialOf(PersistentVolumeClaim claim) {
+        return Integer.parseInt(Metadata.annotation(claim, Metadata.NODE_SERIAL));
     }
 
     void mark(int serial) {
