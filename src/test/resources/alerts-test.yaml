@@ -97,3 +97,15 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, tenant: acme, archive: stuck}
             exp_annotations: {summary: "The archive stuck should have been erased; its status.expiry says what is in the way."}
+  - name: a verification that stays failed is reported
+    interval: 1m
+    input_series:
+      - {series: 'tenant_archive_verification_failed{tenant="acme", archive="sound"}', values: 0x30}
+      - {series: 'tenant_archive_verification_failed{tenant="acme", archive="passed-at-the-second-try"}', values: 1x5 0x25}
+      - {series: 'tenant_archive_verification_failed{tenant="acme", archive="cut"}', values: 1x30}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: TenantVerificationFailed
+        exp_alerts:
+          - exp_labels: {severity: critical, tenant: acme, archive: cut}
+            exp_annotations: {summary: "The backups in cut did not bring the deleted database back, so its retained volumes are the only whole copy; kubectl tenant report says why."}

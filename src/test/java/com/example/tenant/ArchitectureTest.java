@@ -20,6 +20,7 @@ import com.example.tenant.k8s.Writer;
 import com.example.tenant.removal.erasure.FolderClearance;
 import com.example.tenant.removal.erasure.ObjectClearance;
 import com.example.tenant.removal.gate.Clearance;
+import com.example.tenant.removal.release.ReleaseClearance;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.store.Bucket;
@@ -56,6 +57,7 @@ class ArchitectureTest {
             "maintenance",
             "selfservice",
             "removal.execute",
+            "removal.release",
             "removal.erasure",
             "removal.plan",
             "removal.gate",
@@ -143,7 +145,7 @@ class ArchitectureTest {
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideInAnyPackage("..removal.gate", "..removal.erasure")
+                .resideInAnyPackage("..removal.gate", "..removal.erasure", "..removal.release")
                 .should()
                 .beAnnotatedWith(Shell.class)
                 .check(CLASSES);
@@ -212,6 +214,8 @@ class ArchitectureTest {
                 .be(Clearance.class)
                 .orShould()
                 .be(ObjectClearance.class)
+                .orShould()
+                .be(ReleaseClearance.class)
                 .check(CLASSES);
         classes()
                 .that()
@@ -228,7 +232,8 @@ class ArchitectureTest {
                         access -> access.getTargetOwner().isEquivalentTo(Remover.class)
                                 && access.getName().matches("remove|abandon")))
                 .check(CLASSES);
-        for (Class<?> clearance : List.of(Clearance.class, ObjectClearance.class, FolderClearance.class)) {
+        for (Class<?> clearance :
+                List.of(Clearance.class, ObjectClearance.class, FolderClearance.class, ReleaseClearance.class)) {
             assertThat(clearance.getConstructors()).isEmpty();
             assertThat(clearance.getMethods()).noneMatch(method -> Modifier.isStatic(method.getModifiers()));
         }

@@ -2,10 +2,10 @@ package com.example.tenant.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.removal.execute.RemovalLimiter;
 import com.example.tenant.rig.Unchecked;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.tenancy.CapacityLedger;
+import com.example.tenant.util.FairLimiter;
 import com.example.tenant.util.Quantities;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ class SharedLimitsTest {
     @Test
     void aWaitingRemovalGetsTheNextFreeSlotAndAShutOutOneNeverWaits() {
         List<String> woken = new ArrayList<>();
-        var slots = new RemovalLimiter(1, woken::add);
+        var slots = new FairLimiter(1, woken::add);
         assertThat(List.of(
                         slots.acquire("a", false),
                         slots.acquire("b", false),

@@ -1,5 +1,6 @@
 package com.example.tenant.archive;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Inspection;
@@ -80,5 +81,41 @@ class InspectionScheduleTest {
         assertThat(next()).isBefore(START);
         archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
         assertThat(Inspected.of(archive).contents().orElseThrow().ranges()).hasSize(1);
+    }
+
+    private Expectation running(String primary, long timeline, boolean archiving) {
+        return new Expectation(
+                null, expected.backupId(), List.of(), 0, null, new Expectation.Running(primary, timeline, archiving));
+    }
+
+    private Duration waitAfterALookAt(Expectation then, Expectation now) {
+        archive = Archives.inspected(
+                archive,
+                new InspectionJob(archive, then, null, Set.of(), Duration.ofMinutes(5)).run(bucket, () -> START),
+                true);
+        return Duration.between(START, schedule.next(archive, now).orElseThrow());
+    }
+
+    @Test
+    void aFailoverOrFailedArchivingBringsALookAndAHoleItLeftIsNotWaitedOn() {
+        Expectation before = running("db-1", 1, true);
+        Expectation after = running("db-2", 2, true);
+        assertThat(waitAfterALookAt(before, before)).hasHours(6);
+        assertThat(waitAfterALookAt(running("db-1", 1, false), before)).hasSeconds(30);
+        assertThat(waitAfterALookAt(before, after)).hasSeconds(30);
+        assertThat(waitAfterALookAt(after, after))
+                .as("nothing of the new timeline is there yet")
+                .hasSeconds(30);
+
+        bucket.files.put(
+                "db/wals/00000002.history",
+                new MemoryBucket.File(
+                        ("1\t" + bucket.lsn(13, 40) + "\tno recovery target specified\n").getBytes(UTF_8), 40, START));
+        assertThat(waitAfterALookAt(after, after)).hasHours(6);
+        assertThat(Inspected.of(archive).contents().orElseThrow())
+                .matches(Inspection.Contents::needsBackup)
+                .extracting(Inspection.Contents::problems)
+                .isEqualTo(
+                        List.of("the WAL segments 00000001000000000000000A to 00000001000000000000000C are missing"));
     }
 }

@@ -1,14 +1,18 @@
 package com.example.tenant.archive;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.WalPosition;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.LocalStore;
 import com.example.tenant.standin.PlainDatabase;
 import com.example.tenant.standin.Storage;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.Bucket;
+import com.example.tenant.store.WalSegment;
+import com.example.tenant.util.Hashes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -19,9 +23,11 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Damages copies of a real archive, and holds the inspector against what PostgreSQL restores from each. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -112,7 +118,41 @@ class InspectorAgainstPostgresIT {
                                     .filter(segment -> !storedAt(segment).isAfter(until))
                                     .count()))))
                     .as("%s, from %s: %s", damage, backup, found)
-                    .isEqualTo(database.restored(copy, backup, "select count(*) from rows"));
+                    .isEqualTo(database.restored(copy, backup, null, "select count(*) from rows"));
         }
+    }
+
+    private WalPosition endOf(String folder) {
+        try (Bucket store = LocalStore.open(LocalStore.s3(bucket.endpoint(), "s3://backups"))) {
+            return new BarmanFolder(store, folder)
+                    .lastRecordUpTo(
+                            WalSegment.parse(segments.get(segments.size() - 1), 1 << 20)
+                                    .orElseThrow(),
+                            1 << 20);
+        }
+    }
+
+    @Test
+    void withTheLastRecordAsItsTargetPostgresRestoresEverythingOrNothing() {
+        String end = endOf("whole").lsn();
+        bucket.shell("cp -a whole short; rm short/wals/*/" + segmentOfRow.get(segmentOfRow.size() - 2) + ".gz");
+
+        assertThat(database.restored("whole", backups.get(0), end, "select count(*) from rows"))
+                .contains(List.of(String.valueOf(segmentOfRow.size())));
+        assertThat(database.restored(
+                        "short", backups.get(0), null, "select count(*) < " + segmentOfRow.size() + " from rows"))
+                .as("with no target")
+                .contains(List.of("t"));
+        assertThat(database.restored("short", backups.get(0), end, "select")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"truncate -s 100 $f", "head -c 1048576 /dev/urandom | gzip >$f", "echo no gzip >$f"})
+    void aLastSegmentThatCannotBeReplayedIsNamed(String damage) {
+        String last = segments.get(segments.size() - 1);
+        String copy = "end" + Hashes.of(damage);
+        bucket.shell("cp -a whole " + copy + "; f=$(ls " + copy + "/wals/*/" + last + ".gz); " + damage);
+
+        assertThatThrownBy(() -> endOf(copy)).hasMessageContaining("the WAL segment " + last + " is corrupt");
     }
 }

@@ -34,9 +34,17 @@ class InspectorTest {
                 now);
     }
 
-    private static Inspection.Range range(int from, int until, String backup, boolean latest) {
+    /** Segment n is stored in minute n, so the range's last segment has the number of its last minute. */
+    private Inspection.Range range(int from, int until, String backup, boolean latest) {
         return new Inspection.Range(
-                minute(from).toString(), minute(until).toString(), backup, latest, null, null, null, null);
+                minute(from).toString(),
+                minute(until).toString(),
+                backup,
+                latest,
+                bucket.segmentName(1, until),
+                null,
+                null,
+                null);
     }
 
     private void lose(long timeline, long number) {
@@ -142,7 +150,16 @@ class InspectorTest {
         assertThat(inspect().needsBackup()).isTrue();
         expected = bucket.segments(2, 8, 12).base(2, 11, 11);
         assertThat(inspect().problems()).isEmpty();
-        assertThat(inspect().ranges()).containsExactly(range(3, 12, first, true));
+        assertThat(inspect().ranges())
+                .containsExactly(new Inspection.Range(
+                        minute(3).toString(),
+                        minute(12).toString(),
+                        first,
+                        true,
+                        bucket.segmentName(2, 12),
+                        null,
+                        null,
+                        true));
     }
 
     @Test

@@ -3,6 +3,7 @@ package com.example.tenant.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.database.LoginSecrets;
+import com.example.tenant.rig.ClaimHold;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Programs;
@@ -90,12 +91,23 @@ public final class Demo {
         sql("insert into orders values ('written while blocked')");
         assertThat(attempt("delete namespace " + NAMESPACE).status()).isNotZero();
 
-        say("The bucket comes back, and the deletion finishes by itself.");
-        bucket.setReachable(true);
+        say("The bucket comes back, and the deletion goes on by itself. But the store cuts every base backup in half.");
+        try (var hold = new ClaimHold(rig.admin(), NAMESPACE)) {
+            bucket.setReachable(true);
+            hold.awaitDeletion();
+            String cut =
+                    "for tar in tenants/acme/default/*/base/*/data.tar*; do truncate -s $(($(wc -c <$tar) / 2)) $tar; done";
+            System.out.println("$ " + cut);
+            bucket.shell(cut);
+        }
         show("wait tenant/acme --for=delete --timeout=90s");
-        show("get tenantarchives");
 
-        say("One command brings the tenant back.");
+        say("No listing shows that. The restore that follows each deletion does, and so the volume stays.");
+        show("wait tenantarchives --all --for=condition=Verified=false --timeout=90s");
+        show("get tenantarchives");
+        show("tenant volume list");
+
+        say("One command brings the tenant back, from that volume.");
         show("tenant restore acme --timeout=90s");
         assertThat(sql("select * from orders")).contains("anvil", "written while blocked");
     }

@@ -6,8 +6,10 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.DrillConfig;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.Verification;
 import com.example.tenant.rig.Specs;
 import com.example.tenant.settings.MetadataKeys;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -100,5 +102,41 @@ class DrillsTest {
                                 2,
                                 queued -> queued.getMetadata().getName().substring(0, 1))))
                 .containsExactly(all.get(0), all.get(2));
+    }
+
+    @Test
+    void aThousandVerificationsHoldUpNoOtherDrill() {
+        RestoreDrill awaited = drill("awaited", "manual", "Queued", 9);
+        List<RestoreDrill> all = Stream.concat(
+                        IntStream.range(0, 1000)
+                                .mapToObj(n ->
+                                        drill("v" + n, Drills.VERIFICATION, n % 2 == 0 ? "Queued" : "Restoring", 1)),
+                        Stream.of(awaited))
+                .toList();
+
+        assertThat(Drills.mayStart(
+                        awaited, all, 1, queued -> queued.getMetadata().getName()))
+                .isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Passed, 0/5000110, , PASSED",
+        "Passed, , , FAILED",
+        "Passed, 0/5000110, 2026-03-01T00:00:00Z, FAILED",
+        "Failed, , , FAILED"
+    })
+    void onlyADrillThatReachedTheEndVerifies(
+            String phase, String reached, String targetTime, Verification.Phase result) {
+        TenantArchive archive = Specs.of(
+                TenantArchive.class, "{metadata: {name: a}, spec: {seal: {basis: Final, end: {lsn: 0/5000110}}}}");
+        RestoreDrill ended = Specs.of(
+                RestoreDrill.class,
+                "{spec: {archive: a, targetTime: %s}, status: {phase: %s, reached: %s}}"
+                        .formatted(targetTime == null ? null : "'" + targetTime + "'", phase, reached));
+
+        assertThat(Verifications.after(ended, archive, Verifications.first(archive, Instant.EPOCH), Instant.EPOCH)
+                        .phase())
+                .isEqualTo(result);
     }
 }

@@ -98,6 +98,9 @@ interface AdoptionScenarios extends Scenario {
                 .matches(seal -> seal.basis() == Seal.Basis.FINAL && seal.storeInspected());
         assertThat(platform().admin().namespaces().withName(namespace).get()).isNull();
         plugin("restore", tenant.name).succeeded();
+        assertThat(made.password())
+                .as("in the Secret that CloudNativePG had made")
+                .isEqualTo(password);
         assertThat(made.psql("select count(*) from rows where n <= " + writes.acknowledged()))
                 .isEqualTo(String.valueOf(writes.acknowledged()));
         assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE)

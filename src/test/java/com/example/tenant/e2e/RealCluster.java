@@ -23,6 +23,7 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.LocalPortForward;
@@ -158,6 +159,34 @@ final class RealCluster implements Platform, AutoCloseable {
                 .getLocalPort();
     }
 
+    @Override
+    public String onVolume(String namespace, String claim, String script) {
+        String pod = "on-volume-" + UUID.randomUUID().toString().substring(0, 8);
+        Eventually.holds(() -> kubectl.apply("""
+     apiVersion: v1
+     kind: Pod
+     metadata: {name: %s, namespace: %s}
+     spec:
+       restartPolicy: Never
+       securityContext: {runAsNonRoot: true, runAsUser: 26, fsGroup: 26, seccompProfile: {type: RuntimeDefault}}
+       containers:
+         - name: shell
+           image: %s
+           workingDir: /volume
+           command: [sh, -ec, %s]
+           resources: {requests: {cpu: 10m}}
+           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+           volumeMounts: [{name: volume, mountPath: /volume}]
+       volumes: [{name: volume, persistentVolumeClaim: {claimName: %s}}]
+     """.formatted(
+                        pod, namespace, image(), Json.write("until test -w .; do sleep 1; done; " + script), claim)));
+        kubectl.run(
+                "wait", "-n", namespace, "--for=jsonpath={.status.phase}=Succeeded", "pod/" + pod, "--timeout=300s");
+        String output = kubectl.run("logs", "-n", namespace, pod);
+        kubectl.run("delete", "pod", "-n", namespace, pod);
+        return output;
+    }
+
     /** There is one cluster, so it is made to forget the archives. The tenant's other objects have gone already. */
     @Override
     public Elsewhere elsewhere(List<TenantArchive> exported) {
@@ -207,6 +236,17 @@ final class RealCluster implements Platform, AutoCloseable {
         });
         live.of(RestoreDrill.class, name).forEach(drill -> admin.resource(drill).delete());
         live.of(TenantArchive.class, name).forEach(this::forget);
+        live.everywhere(PersistentVolume.class).stream()
+                .filter(volume -> String.valueOf(MetadataKeys.annotation(volume, MetadataKeys.ARCHIVE))
+                        .startsWith(name + "-"))
+                .map(volume -> "pv/" + volume.getMetadata().getName())
+                .forEach(volume -> {
+                    kubectl.attempt("annotate", "--overwrite", volume, ALLOW_DELETE);
+                    kubectl.attempt("patch", volume, "-p", "spec: {persistentVolumeReclaimPolicy: Delete}");
+                });
+        String kept = MetadataKeys.RETAINED_DATA + "," + MetadataKeys.TENANT + "=" + name;
+        kubectl.run("annotate", "--overwrite", "secrets", "-n", "tenant-system", "-l", kept, ALLOW_DELETE);
+        kubectl.run("delete", "secrets", "-n", "tenant-system", "-l", kept);
     }
 
     @Override

@@ -3,6 +3,7 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.Plugin;
@@ -50,11 +51,12 @@ class CrashIT {
     }
 
     @Test
-    void provisioningCopiesTeardownWithItsDrillAndRestoreEndTheSame() {
+    void provisioningCopiesTeardownAReleaseAndAnUndeleteEndTheSame() {
         try (var rig = Rig.withoutOperator()) {
             var crashes = new Crashes(rig.operator());
             rig.startOperator(Map.of());
             Sample undisturbed = Sample.on(rig)
+                    .storingIn(rig.bucket("undisturbed"))
                     .with("{adminUsers: [lead], postgres: {selfService: {copies: 2}}}")
                     .active();
             rig.stopOperator();
@@ -80,6 +82,9 @@ class CrashIT {
                     .as("the Cluster, claim and Secret of the one that stays")
                     .hasSize(3));
 
+            tenant.withFile("uploads", "invoice").withFile("cache", "nothing").withSecret("column-key", "hunter2");
+            undisturbed.withFile("uploads", "invoice").withSecret("column-key", "hunter2");
+            Map<String, String> login = tenant.secret("default", "db-app");
             tenant.delete();
             crashes.afterEachWriteUntil(() -> tenant.tenant() == null
                     && rig.admin()
@@ -100,10 +105,36 @@ class CrashIT {
                             .getItems())
                     .isEmpty();
 
+            Plugin.on(
+                            rig.kubectl(),
+                            "",
+                            "volume",
+                            "release",
+                            tenant.volume(0, "cache").name(),
+                            "--yes",
+                            "--wait=false")
+                    .succeeded();
+            crashes.afterEachWriteUntil(() -> tenant.volume(0, "cache").state() == RetainedVolume.State.RELEASED);
+            assertThat(tenant.disk(tenant.volume(0, "cache"))).isNull();
+
             tenant.apply();
-            crashes.afterEachWriteUntil(active);
+            crashes.afterEachWriteUntil(() -> active.getAsBoolean()
+                    && rig.admin()
+                            .persistentVolumes()
+                            .withLabel(MetadataKeys.RETAINED_DATA)
+                            .list()
+                            .getItems()
+                            .isEmpty());
             assertThat(inventory(tenant)).isEqualTo(inventory(undisturbed));
             assertThat(tenant.archives()).hasSize(2);
+            assertThat(tenant.child(PersistentVolumeClaim.class, "db-1")
+                            .require()
+                            .getSpec()
+                            .getVolumeName())
+                    .isEqualTo(tenant.volume(0, "db-1").name());
+            assertThat(tenant.file("uploads")).isEqualTo("invoice");
+            assertThat(tenant.secret("default", "column-key")).containsEntry("key", "hunter2");
+            assertThat(tenant.secret("default", "db-app")).isEqualTo(login);
             assertThat(tenant.sql("select * from kept")).containsExactly("1");
             undisturbed.assertVolumeSurvives();
             assertThat(crashes.writes()).hasSizeGreaterThan(50);

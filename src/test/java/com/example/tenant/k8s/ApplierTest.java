@@ -59,7 +59,13 @@ class ApplierTest {
                 Projection.of(Secret::new)
                         .keep(Secret::getType, Secret::setType)
                         .keep(Secret::getData, Secret::setData));
-        caches = new Caches(client, TenantConventions.INSTANCE, "system", List.of(secrets), List.of(), change -> {});
+        caches = new Caches(
+                client,
+                TenantConventions.INSTANCE,
+                new CachedKind.Selection("system", null, Map.of()),
+                List.of(secrets),
+                List.of(),
+                change -> {});
         caches.start();
         applier = Kube.of(client, caches, TenantConventions.INSTANCE).applier();
     }

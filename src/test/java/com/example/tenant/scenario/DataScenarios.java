@@ -14,6 +14,8 @@ import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Writes;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.Names;
+import com.example.tenant.util.Json;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -27,7 +29,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The promise, shown with real rows. The same scenarios run against the stand-in and against real CloudNativePG. */
 public abstract class DataScenarios
-        implements SnapshotScenarios,
+        implements RetentionScenarios,
+                SnapshotScenarios,
                 ReplicationScenarios,
                 StoreScenarios,
                 ErasureScenarios,
@@ -75,7 +78,10 @@ public abstract class DataScenarios
         assertThat(tenant.newestArchive().seal().backupName().equals(firstBackup))
                 .as("no new base backup")
                 .isEqualTo(basis == Seal.Basis.RECENT);
-        assertThat(tenant.active().sql("select count(*) from rows where n <= " + acknowledged))
+        assertThat(tenant.newestArchive().retainedVolumes())
+                .as("a standby's goes at once")
+                .hasSize(1);
+        assertThat(tenant.withoutVolumes().active().sql("select count(*) from rows where n <= " + acknowledged))
                 .containsExactly(acknowledged.toString());
     }
 
@@ -84,7 +90,7 @@ public abstract class DataScenarios
         Sample tenant = withRow(
                 sample().with(
                                 "postgres: {databases: [{name: order_events, owner: shop}], roles: [{name: reporting, login: true, inRoles: [pg_read_all_data]}]}"));
-        tenant.delete().awaitGone();
+        tenant.delete().awaitGone().withoutVolumes();
 
         restoring(tenant, tenant.archiveName(0)).active();
 
@@ -189,12 +195,12 @@ public abstract class DataScenarios
         assertThat(tenant.events()).extracting(Event::getReason).doesNotContain("WritersShutOut");
 
         platform().bucket(tenant.name).setReachable(true);
-        assertThat(tenant.awaitGone().active().sql(ROWS)).containsExactly("1", "2");
+        assertThat(tenant.awaitGone().withoutVolumes().active().sql(ROWS)).containsExactly("1", "2");
     }
 
     @Test
     void exportedArchivesRestoreWhereNothingElseIsKnown() {
-        Sample tenant = withRow(sample()).delete().awaitGone();
+        Sample tenant = withRow(sample()).delete().awaitGone().withoutVolumes();
         String archive = tenant.archiveName(0);
         String exported =
                 platform().kubectl().run("get", "tenantarchives", "-l", "tenant-id=" + tenant.name, "-o", "yaml");
@@ -211,7 +217,7 @@ public abstract class DataScenarios
     @Test
     void aRestoreThatCannotWorkFailsVisiblyAndChangesNoArchive() {
         Sample tenant = withRow(sample().withClass(UNINSPECTED));
-        ArchiveSpec sealed = tenant.delete().awaitGone().newestArchive();
+        ArchiveSpec sealed = tenant.delete().awaitGone().withoutVolumes().newestArchive();
         // CNPG itself commits after the shut-out's restart, so only the very end has no commit after it.
         String afterLastCommit = sealed.seal().sealedAt();
         String archive = tenant.archiveName(0);
@@ -231,7 +237,8 @@ public abstract class DataScenarios
                 .contains("no backup found with ID " + sealed.seal().backupID()));
 
         tenant.delete().awaitGone();
-        assertThat(tenant.archives().get(0).getSpec()).isEqualTo(sealed);
+        assertThat(Json.tree(tenant.archives().get(0).getSpec()).<ObjectNode>without("retained"))
+                .isEqualTo(Json.tree(sealed).without("retained"));
     }
 
     private String fingerprint(Sample tenant, ArchiveSpec archive) {

@@ -43,7 +43,7 @@ public interface SnapshotScenarios extends Scenario {
 
     @Test
     default void aSnapshotArchiveRestoresAfterItsNamespaceAndItsSnapshotClassHaveGone() {
-        Sample tenant = withRow(snapshotting("")).delete().awaitGone();
+        Sample tenant = withRow(snapshotting("")).delete().awaitGone().withoutVolumes();
         assertThat(tenant.newestArchive().seal().snapshots())
                 .extracting(Seal.Snapshot::className)
                 .containsExactly(tenant.name);
@@ -77,7 +77,7 @@ public interface SnapshotScenarios extends Scenario {
         Seal seal = tenant.delete().awaitGone().newestArchive().seal();
         assertThat(seal.basis()).isEqualTo(Seal.Basis.WAIVED);
         assertThat(seal.snapshots()).hasSize(1);
-        assertThat(tenant.active().sql(ROWS)).containsExactly("1");
+        assertThat(tenant.withoutVolumes().active().sql(ROWS)).containsExactly("1");
     }
 
     @Test

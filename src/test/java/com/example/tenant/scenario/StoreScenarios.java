@@ -50,7 +50,7 @@ public interface StoreScenarios extends Scenario {
         Seal seal = tenant.awaitGone().newestArchive().seal();
         assertThat(seal.backupName()).isNotEqualTo(first);
         assertThat(seal.storeInspected()).isTrue();
-        assertThat(tenant.active().sql(ROWS)).containsExactly("1");
+        assertThat(tenant.withoutVolumes().active().sql(ROWS)).containsExactly("1");
     }
 
     @Test
@@ -122,7 +122,7 @@ public interface StoreScenarios extends Scenario {
         tenant.sql("insert into rows values (2)");
         assertThat(tenant.events()).extracting(Event::getReason).doesNotContain("WritersShutOut");
         platform().bucket(tenant.name).setReachable(true);
-        assertThat(tenant.awaitGone().active().sql(ROWS)).containsExactly("1", "2");
+        assertThat(tenant.awaitGone().withoutVolumes().active().sql(ROWS)).containsExactly("1", "2");
     }
 
     /** Without its record, the folder is as release 0.1.0 left it. */

@@ -3,6 +3,7 @@ package com.example.tenant.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
@@ -35,14 +36,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Starts today's operator on what 0.1.0 had stored: running databases, and removals caught at each step. */
+/** Starts today's operator on what earlier releases had stored: running databases, and operations caught at each step. */
 class UpgradeIT {
-    private static final Path STATES = Path.of("src/test/resources/compatibility/0.1.0/states");
+
     private static final Pattern TIME = Pattern.compile("20[0-9]{2}-[0-9]{2}-[0-9]{2}T[0-9:]{8}");
 
     /** Each time is moved by as much as has passed since the capture, as if the upgrade took a moment. */
@@ -57,6 +59,17 @@ class UpgradeIT {
                 .filter(line -> line.startsWith("{"))
                 .map(line -> Json.read(line, ObjectNode.class))
                 .toList();
+    }
+
+    /** Returns them by the name of their file. */
+    private static Map<String, List<ObjectNode>> store(String release, ControlPlane plane) {
+        Map<String, List<ObjectNode>> states = new TreeMap<>();
+        Stream.of(Path.of("src/test/resources/compatibility", release, "states")
+                        .toFile()
+                        .listFiles())
+                .forEach(file -> states.put(file.getName().replace(".yaml", ""), asOfNow(file.toPath())));
+        states.values().stream().flatMap(List::stream).forEach(plane::store);
+        return states;
     }
 
     private static String tenantOf(List<ObjectNode> state) {
@@ -112,14 +125,11 @@ class UpgradeIT {
     }
 
     @Test
-    void everyRemovalEndsAndNoRunningDatabaseIsTouched() {
+    void everyRemovalOf010EndsAndNoRunningDatabaseIsTouched() {
         var plane = new ControlPlane();
         plane.installExternalCrds(file -> true);
         try (var rig = new Rig(plane, new Storage())) {
-            Map<String, List<ObjectNode>> states = new TreeMap<>();
-            Stream.of(STATES.toFile().listFiles())
-                    .forEach(file -> states.put(file.getName().replace(".yaml", ""), asOfNow(file.toPath())));
-            states.values().stream().flatMap(List::stream).forEach(plane::store);
+            Map<String, List<ObjectNode>> states = store("0.1.0", plane);
             Sample running = Sample.named(rig, tenantOf(states.remove("running")));
             Map<String, Object> before = databases(rig, running.name, UpgradeIT::withShortRestarts);
             assertThat(before).hasSize(6);
@@ -191,6 +201,57 @@ class UpgradeIT {
                             running.awaitPhase(TenantStatus.Phase.ACTIVE).name,
                             cluster -> Json.tree(cluster.getSpec())))
                     .isEqualTo(before);
+        }
+    }
+
+    @Test
+    void everyOperationOf020EndsAndNoRunningDatabaseIsTouched() {
+        var plane = new ControlPlane();
+        plane.installExternalCrds(file -> true);
+        try (var rig = new Rig(plane, new Storage())) {
+            Map<String, Sample> tenants = new TreeMap<>();
+            store("0.2.0", plane).forEach((step, state) -> tenants.put(step, Sample.named(rig, tenantOf(state))));
+            Supplier<List<Object>> running = () -> Stream.of("running", "hold")
+                    .<Object>map(
+                            step -> databases(rig, tenants.get(step).name, cluster -> Json.tree(cluster.getSpec())))
+                    .toList();
+            List<Object> before = running.get();
+            plane.startControllers();
+            rig.startCnpg();
+            rig.startOperator(Map.of("RESTART_TIMEOUT", "10m", "BACKUP_START_TIMEOUT", "10m", "BACKUP_TIMEOUT", "10m"));
+
+            assertThat(tenants).hasSize(32).allSatisfy((step, tenant) -> {
+                if (step.startsWith("removal")) {
+                    Seal seal = tenant.awaitGone().newestArchive().seal();
+                    assertThat(seal.backupID()).as(step).isNotNull();
+                    assertThat(seal.end() == null)
+                            .as("%s: its end is read while its Cluster is there", step)
+                            .isEqualTo(step.endsWith("-deleted"));
+                    assertThat(rig.admin()
+                                    .namespaces()
+                                    .withName(tenant.namespace())
+                                    .get())
+                            .as(step)
+                            .isNull();
+                } else if (step.matches("(rewind|upgrade|move).*")) {
+                    Eventually.holds(() -> {
+                        assertThat(tenant.archives())
+                                .as(step)
+                                .extracting(archive -> archive.getSpec().phase())
+                                .containsExactly(TenantArchive.Phase.SEALED, TenantArchive.Phase.LIVE);
+                        assertThat(tenant.newestArchive().clusterUID()).as(step).isEqualTo(tenant.clusterUid());
+                        assertThat(tenant.condition("Ready"))
+                                .as("%s: %s", step, tenant.status().conditions())
+                                .isEqualTo("True");
+                    });
+                }
+            });
+
+            Sample snapshots = tenants.get("removal-10-committed-snapshots");
+            assertThat(snapshots.disk(snapshots.awaitVolume(0, "db-1", RetainedVolume.State.RETAINED)))
+                    .isNotNull();
+            assertThat(tenants.get("hold").newestArchive().onHold()).isTrue();
+            assertThat(running.get()).isEqualTo(before);
         }
     }
 }

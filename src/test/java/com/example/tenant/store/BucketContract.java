@@ -49,6 +49,11 @@ abstract class BucketContract {
             assertThat(bucket.read("db/archive.json", 10).orElseThrow()).hasSize(10);
             bucket.write("db/archive.json", TEXT);
             assertThat(bucket.read("db/archive.json", 10)).contains(TEXT);
+            assertThat(bucket.read("db/archive.json", 1, 2).orElseThrow())
+                    .asString()
+                    .isEqualTo("ow");
+            assertThat(bucket.read("db/archive.json", TEXT.length, 2).orElseThrow())
+                    .isEmpty();
             bucket.write("db/empty", new byte[0]);
             assertThat(bucket.read("db/empty", 10).orElseThrow()).isEmpty();
         }

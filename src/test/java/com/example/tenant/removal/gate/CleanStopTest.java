@@ -105,7 +105,11 @@ class CleanStopTest {
                 }),
                 accident("woke or edited", each -> each.hibernated = false),
                 accident("woke or edited", each -> each.generation++),
-                accident("no longer counts", each -> each.newest().listed = false),
+                accident("no longer counts", each -> {
+                    each.runCnpg();
+                    each.world.step();
+                    each.newest().listed = false;
+                }),
                 accident(
                         "did not stop within 10m",
                         each -> each.world.pass(World.TIMEOUTS.restart().plusSeconds(1))));

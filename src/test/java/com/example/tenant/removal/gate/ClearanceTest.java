@@ -42,7 +42,7 @@ class ClearanceTest {
     void aWaiverClearsWhatItNamesAndWhatThatOwns() {
         world.waived.add(database.uid);
         ObjectRef owned = World.changed(database.volumes.get(0).ref(), null, List.of(database.uid));
-        database.volumes.set(0, new VolumeFacts(owned, "db", false, null, false));
+        database.volumes.set(0, new VolumeFacts(owned, "db", false, null, false, null, null, false));
 
         assertThat(clearances()).startsWith("Cluster WAIVED", "PersistentVolumeClaim OWNER_WAIVED");
     }

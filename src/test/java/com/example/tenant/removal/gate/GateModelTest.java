@@ -25,7 +25,8 @@ class GateModelTest {
         }
         assertThat(judged.get("backed up")).isGreaterThan(HISTORIES);
         assertThat(judged)
-                .containsKeys("waived", "lost", "rewound", "let back in")
+                .containsKeys(
+                        "waived", "lost", "rewound", "let back in", "primary's retained", "application's retained")
                 .allSatisfy((sort, count) -> assertThat(count).as(sort).isGreaterThan(50));
     }
 

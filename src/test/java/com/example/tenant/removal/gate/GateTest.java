@@ -59,11 +59,16 @@ class GateTest {
                         "BACKING_UP taking a backup: check",
                         "BACKING_UP shutting out writers: ShutOut",
                         "BACKING_UP taking the final backup: final",
+                        "BACKING_UP stopping the database, so that its last WAL is archived: Stop",
+                        "BACKING_UP reading the end of the database from its volume: ReadEnd",
                         "BACKING_UP sealing the archive: WriteArchive",
                         "DELETING passing the point of no return: Commit",
+                        "DELETING deleting Clusters: KeepSecrets",
                         "DELETING deleting Clusters: Cluster env0/db true",
                         "DELETING deleting volumes: PersistentVolumeClaim env0/db-1 false",
+                        "DELETING deleting the database's other objects: KeepSecrets",
                         "DELETING deleting the database's other objects: ScheduledBackup env0/db false",
+                        "DELETING deleting namespaces: KeepSecrets",
                         "DELETING deleting namespaces: Namespace env0 false");
         Seal seal = database.archive.getSpec().seal();
         assertThat(seal.backupName()).isEqualTo(database.newest().ref.name());
@@ -103,7 +108,7 @@ class GateTest {
 
         world.committed = true;
         world.grace = Duration.ofDays(1);
-        assertThat(world.decide().actions()).singleElement().isInstanceOf(Action.Delete.class);
+        assertThat(world.decide().actions()).hasExactlyElementsOfTypes(Action.KeepSecrets.class, Action.Delete.class);
     }
 
     @Test
@@ -112,7 +117,7 @@ class GateTest {
         world.untilAction(Action.Commit.class);
         broken.archiving = false;
 
-        assertBlocked(world.step(), Block.Reason.BACKUP_FAILED, "env1/db", "WAL is not being archived");
+        assertBlocked(world.step(), Block.Reason.ARCHIVING_FAILING, "env1/db", "its last WAL was not archived");
 
         assertThat(world.databases)
                 .allMatch(each -> !each.rejects && each.archive.getSpec().seal() == null);
@@ -156,6 +161,9 @@ class GateTest {
                         List.of(other.cluster.uid())),
                 "handmade",
                 false,
+                null,
+                false,
+                null,
                 null,
                 false));
         assertBlocked(
@@ -289,7 +297,8 @@ class GateTest {
     void aBackupThatVanishesAfterThePointOfNoReturnIsTakenAgain() {
         world.untilAction(Action.Delete.class);
         database.newest().listed = false;
-        assertThat(world.decide().actions()).singleElement().isInstanceOf(Action.TakeBackup.class);
+        assertThat(world.step().actions()).hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.Lift.class);
+        world.pass(Duration.ofMinutes(2));
         world.finish();
         assertThat(database.archive.getSpec().seal().backupName())
                 .isEqualTo(database.newest().ref.name());

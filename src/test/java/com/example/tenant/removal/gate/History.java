@@ -28,6 +28,8 @@ final class History {
         world.gate = new Gate(World.TIMEOUTS, rules);
         world.mode = pick(List.of(DeletionSpec.Mode.values()));
         world.grace = Duration.ofMinutes(random.nextInt(4) == 0 ? 30 : 0);
+        world.bindsEveryClaim = true;
+        world.applicationVolumes = pick(List.of(DeletionSpec.Policy.values()));
         boolean rewind = random.nextInt(6) == 0;
         for (int count = rewind ? 1 : 1 + random.nextInt(3); count > 0; count--) {
             boolean snapshots = random.nextInt(3) == 0;
@@ -158,7 +160,7 @@ final class History {
             case 11 -> change(database, () -> database.hibernated = !database.hibernated);
             case 12 -> {
                 database.timeline++;
-                database.primary = "db-" + database.timeline;
+                database.primary = database.addVolume("db", false).ref().name();
                 database.restart();
             }
             case 13 -> change(database, () -> database.addVolume("db", false));
@@ -171,6 +173,7 @@ final class History {
                 });
             case 16, 17 -> damageStore(database);
             case 18 -> database.storeHidden = !database.storeHidden;
+            case 20 -> database.addVolume(null, false);
             case 19 -> database.archiverLags = !database.archiverLags;
             default -> database.commits += database.acceptsCommits() ? 1 : 0;
         }
@@ -229,7 +232,7 @@ final class History {
 
     private static boolean leftSomething(SimulatedDatabase database) {
         return database.cluster != null
-                || !database.volumes.isEmpty()
+                || database.volumes.stream().anyMatch(volume -> volume.cluster() != null)
                 || (database.namespaceRef != null) != database.hasSuccessor
                 || (database.archive.getSpec().phase() != TenantArchive.Phase.SEALED
                         && !(database.lost && database.archive.getSpec().phase() == TenantArchive.Phase.LOST));

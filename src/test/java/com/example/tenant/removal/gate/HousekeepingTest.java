@@ -13,6 +13,7 @@ import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -119,16 +120,23 @@ class HousekeepingTest {
                         "db",
                         false,
                         world.ref(PersistentVolume.class, null, "kept"),
-                        true));
+                        true,
+                        null,
+                        null,
+                        false));
         database.volumes.add(new VolumeFacts(
                 world.ref(PersistentVolumeClaim.class, "env0", "uploads"),
                 null,
                 false,
                 world.ref(PersistentVolume.class, null, "lost"),
+                false,
+                null,
+                null,
                 false));
         database.goodBackup();
 
-        TenantStatus.Impact impact = RemovalImpact.of(database.inventory(), "db", database.archive);
+        TenantStatus.Impact impact =
+                RemovalImpact.of(database.inventory(), "db", database.archive, DeletionRules.Volumes.of(null, null));
         assertThat(impact.removes())
                 .containsExactly(
                         "Cluster db",
@@ -146,13 +154,15 @@ class HousekeepingTest {
 
         database.newest().contentRetained = true;
         IntStream.range(0, 18).forEach(i -> database.addVolume("db", false));
-        assertThat(RemovalImpact.of(database.inventory(), "db", database.archive)
+        assertThat(RemovalImpact.of(database.inventory(), "db", database.archive, DeletionRules.Volumes.of(null, null))
                         .keeps())
                 .contains("older snapshots");
-        assertThat(RemovalImpact.of(database.inventory(), "db", null).removes())
+        assertThat(RemovalImpact.of(database.inventory(), "db", null, DeletionRules.Volumes.of(null, null))
+                        .removes())
                 .noneMatch(line -> line.contains("more"));
         database.addVolume("db", false);
-        assertThat(RemovalImpact.of(database.inventory(), "db", null).removes())
+        assertThat(RemovalImpact.of(database.inventory(), "db", null, DeletionRules.Volumes.of(null, null))
+                        .removes())
                 .endsWith("1 more PersistentVolumeClaims");
     }
 
@@ -164,7 +174,7 @@ class HousekeepingTest {
         owned.snapshotOwners = List.of(owned.ref.uid());
         database.goodBackup();
         ObjectRef volume = World.changed(database.volumes.get(0).ref(), null, List.of(database.uid));
-        database.volumes.set(0, new VolumeFacts(volume, "db", false, null, false));
+        database.volumes.set(0, new VolumeFacts(volume, "db", false, null, false, null, null, false));
 
         assertThat(OwnershipGraph.of(database.inventory()).takenAlong(Set.of(database.uid)))
                 .containsExactlyInAnyOrder(

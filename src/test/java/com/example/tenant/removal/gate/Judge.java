@@ -2,12 +2,15 @@ package com.example.tenant.removal.gate;
 
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.SnapshotFacts;
+import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.util.Optionals;
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +41,18 @@ final class Judge {
     }
 
     private void deletion(SimulatedDatabase database, ObjectRef object) {
+        // A claim that came after the gate's last look cannot be answered for.
+        database.precious()
+                .filter(volume -> evidence.places().get(database.namespace).inventory().volumes().stream()
+                        .anyMatch(seen -> seen.ref().equals(volume.ref())))
+                .filter(volume -> volume.cluster() == null
+                        ? object.type() == Namespace.class
+                        : !database.lost || object.equals(volume.ref()))
+                .forEach(volume -> require(
+                        volume.cluster() == null ? "application's retained" : "primary's retained",
+                        isRetained(database, volume),
+                        "a volume not retained",
+                        database));
         if (!world.committed || !evidence.unknown().isEmpty()) {
             violations.add("data lost before the point of no return, or unseen, in " + database.namespace);
         } else if (database.lost) {
@@ -48,6 +63,17 @@ final class Judge {
         } else if (database.cluster != null && !database.databaseObjects.contains(object)) {
             violations.add("data lost under a running Cluster in " + database.namespace);
         }
+    }
+
+    private static boolean isRetained(SimulatedDatabase database, VolumeFacts volume) {
+        return volume.diskRetained()
+                && Stream.of(database.archive, database.record)
+                        .anyMatch(archive -> archive != null
+                                && archive.getMetadata().getName().equals(volume.retainedFor())
+                                && archive.getSpec().retainedVolumes().stream()
+                                        .anyMatch(entry ->
+                                                entry.uid().equals(volume.disk().uid())
+                                                        && entry.use() != RetainedVolume.Use.STANDBY));
     }
 
     private void cluster(SimulatedDatabase database) {

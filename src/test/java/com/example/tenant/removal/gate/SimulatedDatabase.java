@@ -1,9 +1,13 @@
 package com.example.tenant.removal.gate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.InspectionMode;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
@@ -90,6 +94,9 @@ final class SimulatedDatabase {
     final Set<String> addresses = new HashSet<>();
     List<InstanceFacts> pods = new ArrayList<>();
     TenantArchive archive;
+    /** The archive without a database that its removal has made, if any. */
+    TenantArchive record;
+
     ObjectRef cluster;
     ObjectRef namespaceRef;
     GateState gate = GateState.UNTOUCHED;
@@ -227,20 +234,62 @@ final class SimulatedDatabase {
     }
 
     VolumeFacts addVolume(String ofCluster, boolean initializing) {
-        var volume = new VolumeFacts(
-                world.ref(PersistentVolumeClaim.class, namespace, ofCluster + "-" + (volumes.size() + 1)),
-                ofCluster,
-                initializing,
-                snapshots() ? world.ref(PersistentVolume.class, null, "disk-" + world.nextId()) : null,
-                false);
+        ObjectRef claim = world.ref(
+                PersistentVolumeClaim.class,
+                namespace,
+                requireNonNullElse(ofCluster, "files") + "-" + (volumes.size() + 1));
+        ObjectRef disk = snapshots() || world.bindsEveryClaim
+                ? world.ref(PersistentVolume.class, null, "disk-" + world.nextId())
+                : null;
+        RetainedVolume entry = disk == null
+                ? null
+                : new RetainedVolume(
+                        disk.name(),
+                        disk.uid(),
+                        ofCluster == null ? RetainedVolume.Use.APPLICATION : RetainedVolume.Use.DATABASE,
+                        "Delete",
+                        null,
+                        new RetainedVolume.Claim(
+                                claim.name(),
+                                claim.uid(),
+                                ofCluster == null ? null : Map.of(Cnpg.CLUSTER, ofCluster),
+                                null,
+                                null,
+                                null,
+                                null,
+                                null),
+                        null,
+                        RetainedVolume.State.RETAINED,
+                        null,
+                        null,
+                        null);
+        var volume = new VolumeFacts(claim, ofCluster, initializing, disk, false, entry, null, false);
         volumes.add(volume);
         return volume;
     }
 
-    void retain(ObjectRef disk) {
+    void retain(ObjectRef disk, String forArchive) {
         volumes.replaceAll(volume -> disk.equals(volume.disk())
-                ? new VolumeFacts(volume.ref(), volume.cluster(), volume.initializing(), disk, true)
+                ? new VolumeFacts(
+                        volume.ref(),
+                        volume.cluster(),
+                        volume.initializing(),
+                        disk,
+                        true,
+                        volume.entry(),
+                        forArchive,
+                        false)
                 : volume);
+    }
+
+    /** The claims of the primary and of the application, whose volumes must outlive them. */
+    Stream<VolumeFacts> precious() {
+        return volumes.stream()
+                .filter(volume -> volume.disk() != null
+                        && (volume.cluster() == null
+                                ? extent == TenantStatus.Extent.ENVIRONMENT
+                                        && world.applicationVolumes == DeletionSpec.Policy.RETAIN
+                                : volume.ref().name().equals(primary)));
     }
 
     /** Its snapshots live inside its first volume. */

@@ -8,12 +8,14 @@ import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.rig.Specs;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.Installation;
@@ -29,11 +31,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A tenant that is being removed, in memory. It applies the gate's actions as the API server would. */
 final class World {
@@ -52,6 +56,8 @@ final class World {
     Duration grace = Duration.ZERO;
     Duration maxAge = Duration.ofHours(24);
     String keepBackupsFor;
+    DeletionSpec.Policy applicationVolumes = DeletionSpec.Policy.RETAIN;
+    boolean bindsEveryClaim;
     boolean protect;
     boolean committed;
     /** When a read first failed, while any does. */
@@ -107,7 +113,15 @@ final class World {
     }
 
     Removal removal() {
-        var rules = new DeletionRules(protect, false, grace, mode, maxAge, null, keepBackupsFor);
+        var rules = new DeletionRules(
+                protect,
+                false,
+                grace,
+                mode,
+                maxAge,
+                null,
+                keepBackupsFor,
+                DeletionRules.Volumes.of(null, applicationVolumes));
         return new Removal(
                 databases.stream()
                         .map(database -> new Removal.Target(
@@ -139,7 +153,8 @@ final class World {
                 databases.stream().collect(Collectors.toMap(database -> database.namespace, this::visible)),
                 databases.stream()
                         .filter(database -> archivesRead && !database.ephemeral)
-                        .map(database -> database.archive)
+                        .flatMap(database -> Stream.of(database.archive, database.record))
+                        .filter(Objects::nonNull)
                         .toList(),
                 archivesRead,
                 unknown.contains("drills") ? List.of() : List.copyOf(drills),
@@ -250,7 +265,28 @@ final class World {
                         database.gate.woken());
             });
         } else if (action instanceof Action.RetainVolume retain) {
-            databases.forEach(database -> database.retain(retain.disk()));
+            databases.forEach(database -> database.retain(retain.volume().disk(), retain.archive()));
+        } else if (action instanceof Action.RecordVolumes record) {
+            SimulatedDatabase database = in(record.target().id().namespace());
+            if (record.archive() == null) {
+                database.record = Archives.withRetained(
+                        ArchiveSpecs.withoutDatabase(
+                                Specs.tenant("environments: []"),
+                                record.target().id(),
+                                "db",
+                                null,
+                                List.of(database.archive),
+                                now),
+                        record.retained());
+            } else if (record.archive() == database.record) {
+                database.record = Archives.withRetained(database.record, record.retained());
+            } else if (record.archive() == database.archive) {
+                database.archive = Archives.withRetained(database.archive, record.retained());
+            } else {
+                return false;
+            }
+        } else if (action instanceof Action.KeepSecrets) {
+            return true;
         } else if (action instanceof Action.Lift lift) {
             return patch(
                     lift.cluster(),

@@ -104,7 +104,8 @@ class RemovalPlanTest {
                                 DeletionSpec.Mode.VERIFIED,
                                 Duration.ofHours(2),
                                 null,
-                                null),
+                                null,
+                                DeletionRules.Volumes.of(null, null)),
                         NOW,
                         null));
         assertThat(plan.removals().get(1).startsAt()).isEqualTo(NOW);
@@ -212,7 +213,8 @@ class RemovalPlanTest {
                                 DeletionSpec.Mode.VERIFIED,
                                 Duration.ofHours(2),
                                 null,
-                                null),
+                                null,
+                                DeletionRules.Volumes.of(null, null)),
                         NOW,
                         List.of("old")));
     }
