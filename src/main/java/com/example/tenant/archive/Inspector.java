@@ -242,7 +242,7 @@ public final class Inspector {
                 last == null ? null : last.name(folder.segmentSize()),
                 null,
                 null,
-                last != null && folder.histories().containsKey(last.timeline()) ? Boolean.TRUE : null);
+                (last != null && folder.histories().containsKey(last.timeline())) ? Boolean.TRUE : null);
     }
 
     private static Inspection.BaseBackup entry(Judged one) {

@@ -28,13 +28,13 @@ public final class RangeEnds {
         }
     }
 
-    /** With the ends that an earlier inspection read, for the ranges that have not grown since. */
+    /** With the ends that an earlier inspection read, for the ranges that have not grown since. A damaged one may have been mended. */
     static Inspection.Contents carriedOver(Inspection.Contents found, List<Inspection.Range> earlier) {
         return found.withRanges(found.ranges().stream()
                 .map(range -> earlier.stream()
                         .filter(known -> Objects.equals(known.lastWAL(), range.lastWAL()))
                         .findFirst()
-                        .map(known -> range.withEnd(known.end(), known.endProblem()))
+                        .map(known -> range.withEnd(known.end(), null))
                         .orElse(range))
                 .toList());
     }
