@@ -120,7 +120,10 @@ public record ReleaseGate(ReleaseRules rules) {
             if (loss.isPresent()) {
                 return lost(volume, loss.get());
             }
-            if (claim != null && claim.inUse()) {
+            // No backup has an application's data, so a hold must go on guarding the volume itself.
+            boolean held = volume.use() == RetainedVolume.Use.APPLICATION
+                    && archive.getSpec().onHold();
+            if (claim != null && claim.inUse() && !held) {
                 steps.add(
                         new Step.HandOver(disk.ref(), volume, ReleaseRules.holdsSnapshots(archive.getSpec(), volume)));
                 return ended(volume, RetainedVolume.State.RESTORED, null, null);

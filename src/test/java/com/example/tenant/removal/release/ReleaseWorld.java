@@ -154,8 +154,11 @@ final class ReleaseWorld {
                 }
             } else if (step instanceof ReleaseGate.Step.HandOver handOver) {
                 Disk disk = disks.get(handOver.volume().use().ordinal());
-                if (unmark(disk, handOver.disk()) && !disk.inUse) {
-                    violations.add("data lost: handed over to a claim that may be taken back");
+                if (unmark(disk, handOver.disk())
+                        && (!disk.inUse
+                                || (archive.getSpec().onHold()
+                                        && disk.entry.use() == RetainedVolume.Use.APPLICATION))) {
+                    violations.add("data lost: handed over to a claim that can take it along");
                 }
             } else {
                 inspect();
