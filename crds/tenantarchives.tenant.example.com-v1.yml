@@ -1121,6 +1121,14 @@ spec:
                       type: "string"
                     maxItems: 4096
                     type: "array"
+                  secretsPassedOver:
+                    description: "The kept Secrets that were not put back, because\
+                      \ others had their names by then."
+                    items:
+                      maxLength: 253
+                      type: "string"
+                    maxItems: 4096
+                    type: "array"
                   since:
                     description: "When they were retained. keepVolumesFor runs from\
                       \ here."
@@ -1133,6 +1141,11 @@ spec:
                     description: "Why the last restore could not start from the database's\
                       \ volumes, and used the backups."
                     properties:
+                      at:
+                        description: "When it gave up on them. If the backups fail\
+                          \ too, it tries them again later."
+                        maxLength: 253
+                        type: "string"
                       cause:
                         description: "The cause."
                         maxLength: 4096
@@ -1143,6 +1156,7 @@ spec:
                         maxLength: 253
                         type: "string"
                     required:
+                    - "at"
                     - "cause"
                     - "restore"
                     type: "object"

@@ -38,6 +38,11 @@ public record RetainedData(
         @Nullable
         String restoredInto,
 
+        @JsonPropertyDescription("The kept Secrets that were not put back, because others had their names by then.")
+        @Size(max = RetainedData.MAX_SECRETS)
+        @Nullable
+        List<String> secretsPassedOver,
+
         @JsonPropertyDescription(
                 "Why the last restore could not start from the database's volumes, and used the backups.")
         @Nullable
@@ -48,12 +53,16 @@ public record RetainedData(
             @JsonPropertyDescription("Names that restore. A later one tries the volumes again.") @Required
             String restore,
 
+            @JsonPropertyDescription("When it gave up on them. If the backups fail too, it tries them again later.")
+            @Required
+            String at,
+
             @JsonPropertyDescription("The cause.") @Required @Text(Form.LONG)
             String cause) {}
 
     public RetainedData(
             @Nullable String namespaceUID, String since, String keepVolumesFor, List<RetainedVolume> volumes) {
-        this(namespaceUID, since, keepVolumesFor, volumes, null, null, null, null, null);
+        this(namespaceUID, since, keepVolumesFor, volumes, null, null, null, null, null, null);
     }
 
     public RetainedData withVolumes(List<RetainedVolume> changed) {
@@ -66,16 +75,26 @@ public record RetainedData(
                 secretsLeftOut,
                 secretsErasedAt,
                 restoredInto,
+                secretsPassedOver,
                 unusable);
     }
 
     public RetainedData withSecrets(
             @Nullable List<String> kept, @Nullable List<String> leftOut, @Nullable String erasedAt) {
         return new RetainedData(
-                namespaceUID, since, keepVolumesFor, volumes, kept, leftOut, erasedAt, restoredInto, unusable);
+                namespaceUID,
+                since,
+                keepVolumesFor,
+                volumes,
+                kept,
+                leftOut,
+                erasedAt,
+                restoredInto,
+                secretsPassedOver,
+                unusable);
     }
 
-    public RetainedData putBackInto(String namespaceUid) {
+    public RetainedData putBackInto(String into, @Nullable List<String> passedOver) {
         return new RetainedData(
                 namespaceUID,
                 since,
@@ -84,11 +103,12 @@ public record RetainedData(
                 secrets,
                 secretsLeftOut,
                 secretsErasedAt,
-                namespaceUid,
+                into,
+                passedOver,
                 unusable);
     }
 
-    public RetainedData passedOver(Unusable why) {
+    public RetainedData withUnusable(Unusable why) {
         return new RetainedData(
                 namespaceUID,
                 since,
@@ -98,6 +118,7 @@ public record RetainedData(
                 secretsLeftOut,
                 secretsErasedAt,
                 restoredInto,
+                secretsPassedOver,
                 why);
     }
 }

@@ -93,16 +93,17 @@ record DatabaseSteps(Kube kube, ClusterCreation creation, AdoptionStep adoption,
         RestoreFrom recorded =
                 Operations.recordedRequest(context.tenant(), namespace).orElse(null);
         if (recorded == null) {
-            return creation.create(context, environment, settings, false);
+            return creation.create(context, environment, settings, List.of());
         }
+        List<String> replaced = Operations.replacedClusters(context.tenant(), namespace);
         try {
-            return creation.create(context, environment, settings.withRestoreFrom(recorded), true);
+            return creation.create(context, environment, settings.withRestoreFrom(recorded), replaced);
         } catch (Problem problem) {
             if (!RestoreSources.DEAD_ENDS.contains(problem.reason())) {
                 throw problem;
             }
             if (Operations.isWayOut(context.tenant(), namespace, settings.restoreFrom())) {
-                return creation.create(context, environment, settings, true);
+                return creation.create(context, environment, settings, replaced);
             }
             throw new Problem(
                     problem.reason(),

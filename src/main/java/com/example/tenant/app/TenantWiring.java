@@ -75,7 +75,7 @@ record TenantWiring(
         var flush = new WalFlush(kube, inspections, installation.timeouts());
         var ends = new EndReader(kube, installation.timeouts().restart());
         var keeper = new SecretKeeper(kube, installation.namespace());
-        var application = new ApplicationReturn(kube, keeper);
+        var application = new ApplicationReturn(kube, shared, keeper);
         var actions = new GateActions(kube, inspections, ends, new RetentionRecords(kube, keeper), onWaiver);
         var adoption = new AdoptionStep(kube, shared, passwords, installation.namespace());
         var removal = new RemovalStep(kube, installation.timeouts(), actions, slots, stores, diagnostics);

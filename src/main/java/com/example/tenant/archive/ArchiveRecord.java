@@ -80,7 +80,7 @@ public record ArchiveRecord(int format, ObjectNode spec) {
     }
 
     /** A snapshot's handle is a location, and the UIDs mean nothing on another cluster. */
-    private record PortableSeal(
+    record PortableSeal(
             Seal.@Nullable Basis basis,
             @Nullable String sealedAt,
             @Nullable String backupName,
@@ -88,7 +88,7 @@ public record ArchiveRecord(int format, ObjectNode spec) {
             @Nullable String backupTime,
             @Nullable Boolean storeInspected,
             @Nullable WalPosition end) {
-        private PortableSeal {
+        PortableSeal {
             if (end != null
                     && !(String.valueOf(end.segment()).matches(requireNonNull(Form.WAL_SEGMENT.pattern()))
                             && String.valueOf(end.lsn()).matches(requireNonNull(Form.LSN.pattern())))) {

@@ -7,8 +7,9 @@ import com.example.tenant.settings.Names;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -37,16 +38,22 @@ public record SecretKeeper(Kube kube, String operatorNamespace) {
         }
     }
 
-    /** One that is there already stays as it is. */
-    public void putBack(TenantArchive archive, boolean ofDatabase, String namespace) {
+    /** One that is there already stays as it is. Returns the names of those among them that hold something else. */
+    public List<String> putBack(TenantArchive archive, boolean ofDatabase, String namespace) {
         List<Secret> kept = KeptSecrets.in(packed(archive)).unpacked(ofDatabase, namespace);
-        if (!kept.isEmpty()) {
-            Set<String> present = kube.live().in(Secret.class, namespace).stream()
-                    .map(secret -> secret.getMetadata().getName())
-                    .collect(Collectors.toSet());
-            kept.stream()
-                    .filter(secret -> !present.contains(secret.getMetadata().getName()))
-                    .forEach(kube.writer()::create);
+        Map<String, Secret> present = kept.isEmpty()
+                ? Map.of()
+                : kube.live().in(Secret.class, namespace).stream()
+                        .collect(Collectors.toMap(secret -> secret.getMetadata().getName(), secret -> secret));
+        List<String> passedOver = new ArrayList<>();
+        for (Secret secret : kept) {
+            Secret namesake = present.get(secret.getMetadata().getName());
+            if (namesake == null) {
+                kube.writer().create(secret);
+            } else if (!namesake.getData().equals(secret.getData())) {
+                passedOver.add(secret.getMetadata().getName());
+            }
         }
+        return passedOver;
     }
 }

@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "restore",
         description =
-                "Brings back a deleted tenant, environment or database from its archives. With --to-time or --archive it can also rewind a running database.")
+                "Brings back a deleted tenant, environment or database from its archives. With --to-time or --archive it can also rewind a running database. Exits with 1 if not all of it comes back.")
 final class RestoreCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -127,6 +127,7 @@ final class RestoreCommand extends ClusterCommand {
         if (!yes && (replaces || specFromStore)) {
             terminal.confirm(name);
         }
+        Set<String> putBackBefore = RestoreProgress.putBackSoFar(cluster, name);
         Tenant written = existing == null
                 ? create(cluster, spec, change)
                 : TenantEdits.edit(cluster, name, (current, edited) -> change.accept(edited));
@@ -135,7 +136,8 @@ final class RestoreCommand extends ClusterCommand {
                 cluster,
                 written,
                 chosen.stream().map(TenantArchive::getSpec).toList(),
-                rewinds() ? running.values() : List.of());
+                rewinds() ? running.values() : List.of(),
+                putBackBefore);
         return waiting.followIfWanted(terminal, progress::look);
     }
 
@@ -151,11 +153,13 @@ final class RestoreCommand extends ClusterCommand {
         Consumer<ObjectNode> change = spec -> records.stream()
                 .filter(record -> environment != null)
                 .forEach(record -> TenantEdits.putBackWithoutDatabase(spec, record.getSpec()));
+        Set<String> putBackBefore = RestoreProgress.putBackSoFar(cluster, name);
         Tenant written = existing == null
                 ? create(cluster, lastSpec(records), change)
                 : TenantEdits.edit(cluster, name, (current, spec) -> change.accept(spec));
         return waiting.followIfWanted(
-                terminal, new RestoreProgress(cluster, written, List.of(), List.of())::lookWithoutDatabase);
+                terminal,
+                new RestoreProgress(cluster, written, List.of(), List.of(), putBackBefore)::lookWithoutDatabase);
     }
 
     private boolean rewinds() {

@@ -1,22 +1,30 @@
 package com.example.tenant.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.k8s.LiveView;
+import com.example.tenant.restore.ApplicationReturn;
+import com.example.tenant.restore.Undeletes;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.Summaries;
+import com.example.tenant.util.Optionals;
 import io.cnpg.postgresql.v1.Cluster;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -24,7 +32,12 @@ import java.util.stream.Stream;
  *
  * @param replaced the UIDs of the Clusters that must have gone
  */
-record RestoreProgress(LiveView cluster, Tenant written, List<ArchiveSpec> sources, Collection<String> replaced) {
+record RestoreProgress(
+        LiveView cluster,
+        Tenant written,
+        List<ArchiveSpec> sources,
+        Collection<String> replaced,
+        Set<String> putBackBefore) {
     private static final Set<String> DEAD_ENDS = Set.of("RestoreFailed", "RehearsalFailed", "ReplacementRefused");
 
     Waiting.Moment look() {
@@ -39,8 +52,7 @@ record RestoreProgress(LiveView cluster, Tenant written, List<ArchiveSpec> sourc
         }
         if ((ready.holds() || Finding.AWAITING_CHOICE.contains(ready.reason()))
                 && sources.stream().allMatch(this::serves)) {
-            return new Waiting.Moment(
-                    name + " is restored" + (ready.holds() ? "" : "; besides: " + ready.message()), 0);
+            return restored(status, ready.holds() ? "" : "; besides: " + ready.message());
         }
         boolean failed = Summaries.causesOf(ready, status).stream()
                 .anyMatch(cause -> DEAD_ENDS.contains(cause.reason())
@@ -53,17 +65,57 @@ record RestoreProgress(LiveView cluster, Tenant written, List<ArchiveSpec> sourc
     }
 
     Waiting.Moment lookWithoutDatabase() {
-        String name = written.getMetadata().getName();
-        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, name));
+        TenantStatus status = TenantStatus.of(
+                ClusterCommand.tenant(cluster, written.getMetadata().getName()));
         return status.condition(ConditionType.NAMESPACE.condition())
                 .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
                         >= written.getMetadata().getGeneration())
-                .map(ready -> ready.holds()
-                        ? new Waiting.Moment(name + " is restored", 0)
-                        : new Waiting.Moment(
-                                ready.message(),
-                                ready.reason().equals("VolumeNotRestored") ? Integer.valueOf(TenantCommand.NO) : null))
+                .map(ready -> ready.holds() || ready.reason().equals(ApplicationReturn.NOT_RESTORED)
+                        ? restored(status, "")
+                        : new Waiting.Moment(ready.message(), null))
                 .orElse(new Waiting.Moment("waiting for the operator", null));
+    }
+
+    /** It is no success if a volume, a Secret or an unlogged table's rows have stayed behind. */
+    private Waiting.Moment restored(TenantStatus status, String besides) {
+        String name = written.getMetadata().getName();
+        List<String> gaps = new ArrayList<>();
+        Optionals.orEmpty(status.causes()).stream()
+                .filter(cause -> cause.reason().equals(ApplicationReturn.NOT_RESTORED))
+                .forEach(cause -> gaps.add(cause.message()));
+        for (TenantArchive archive : cluster.of(TenantArchive.class, name)) {
+            ArchiveSpec spec = archive.getSpec();
+            if (!putBackBefore.contains(archive.getMetadata().getName())) {
+                gaps.addAll(Undeletes.applicationGaps(archive));
+            }
+            if (sources.stream().anyMatch(source -> source.serverName().equals(spec.serverName()))
+                    && spec.retained() != null
+                    && spec.retained().unusable() != null
+                    && !isUsedAgain(spec)
+                    && Optionals.isTrue(requireNonNull(spec.seal()).unloggedTables())) {
+                gaps.add("the unlogged tables of " + spec.environment() + " are empty, because "
+                        + spec.retained().unusable().cause());
+            }
+        }
+        return gaps.isEmpty()
+                ? new Waiting.Moment(name + " is restored" + besides, 0)
+                : new Waiting.Moment(
+                        name + " is restored, but not all of it: " + String.join("; ", gaps) + besides,
+                        TenantCommand.NO);
+    }
+
+    private static boolean isUsedAgain(ArchiveSpec archive) {
+        return Undeletes.databaseVolumes(archive).stream()
+                .anyMatch(volume -> volume.state() == RetainedVolume.State.RESTORED);
+    }
+
+    /** Asked before a restore begins, so that an earlier one's gaps are not taken for its own. */
+    static Set<String> putBackSoFar(LiveView cluster, String tenant) {
+        return cluster.of(TenantArchive.class, tenant).stream()
+                .filter(archive -> archive.getSpec().retained() != null
+                        && archive.getSpec().retained().restoredInto() != null)
+                .map(archive -> archive.getMetadata().getName())
+                .collect(Collectors.toSet());
     }
 
     private boolean serves(ArchiveSpec source) {

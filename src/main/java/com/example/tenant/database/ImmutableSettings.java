@@ -168,17 +168,17 @@ public record ImmutableSettings(
                 refused);
         // CNPG starts no instance whose claims are fewer than the spec says, or cannot be grown to it.
         return BootstrapPlan.isOverVolumes(running) && BootstrapPlan.isRestoring(running)
-                ? applied.withVolumes(size, stored)
+                ? applied.withVolumes(size, storageClass, stored)
                 : applied;
     }
 
-    /** With that size, and the other volumes that the spec has. */
-    public ImmutableSettings withVolumes(Quantity dataSize, JsonNode spec) {
+    /** With that size and class, and the other volumes that the spec has. */
+    public ImmutableSettings withVolumes(Quantity dataSize, @Nullable String dataClass, JsonNode spec) {
         return new ImmutableSettings(
                 image,
                 dataSize,
                 restoredSize,
-                storageClass,
+                dataClass,
                 overlay.takenFrom(spec, List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES)),
                 inherited,
                 first,

@@ -12,9 +12,11 @@ import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.SecretKeeper;
 import com.example.tenant.cnpg.Claims;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
@@ -22,10 +24,12 @@ import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.List;
+import java.util.Optional;
 
 /** Puts a removed environment's Secrets and its application's claims back. What is in the namespace already stays as it is. */
 @Shell
-public record ApplicationReturn(Kube kube, SecretKeeper keeper) {
+public record ApplicationReturn(Kube kube, SharedObjects shared, SecretKeeper keeper) {
+    public static final String NOT_RESTORED = "VolumeNotRestored";
 
     /** Before a new database is made. Its passwords and its CA come back only with its own earlier data. */
     void beforeDatabase(
@@ -35,17 +39,19 @@ public record ApplicationReturn(Kube kube, SecretKeeper keeper) {
             ArchiveSpec.Origin origin) {
         EnvironmentId id = environment.id();
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, id.tenant());
-        boolean ownData = Undeletes.ownSource(id, origin, archives).isPresent();
+        TenantArchive source = Undeletes.ownSource(id, origin, archives).orElse(null);
+        boolean ownData = source != null;
         boolean nothingChosen = origin.archive() == null
                 && origin.request() == null
                 && settings.onExistingArchive() != OnExistingArchive.START_EMPTY;
         if (environment.ephemeral() || !(ownData || nothingChosen)) {
             return;
         }
+        List<TenantArchive> records = Undeletes.records(id, archives, source);
         if (ownData) {
-            Undeletes.records(id, archives).forEach(archive -> keeper.putBack(archive, true, id.namespace()));
+            records.forEach(archive -> keeper.putBack(archive, true, id.namespace()));
         }
-        begin(id);
+        begin(context, id, records);
         bindClaims(context, id);
     }
 
@@ -55,9 +61,27 @@ public record ApplicationReturn(Kube kube, SecretKeeper keeper) {
         if (!environment.hasDatabase()
                 && !environment.ephemeral()
                 && (request == null || !Optionals.isTrue(request.empty()))) {
-            begin(environment.id());
+            List<TenantArchive> records =
+                    Undeletes.records(environment.id(), kube.caches().of(TenantArchive.class, context.name()), null);
+            OnExistingArchive rule = records.isEmpty() ? OnExistingArchive.HOLD : onExistingArchive(environment);
+            // Under Hold, what went with a database waits for the choice about that.
+            begin(
+                    context,
+                    environment.id(),
+                    records.stream()
+                            .filter(archive -> rule == OnExistingArchive.RESTORE
+                                    || (rule == OnExistingArchive.HOLD
+                                            && !archive.getSpec().heldData()))
+                            .toList());
         }
         bindClaims(context, environment.id());
+    }
+
+    private OnExistingArchive onExistingArchive(EnvironmentSettings environment) {
+        return Optional.ofNullable(environment.postgres().onExistingArchive())
+                .or(() -> Optional.ofNullable(shared.readableClass(environment))
+                        .map(found -> found.getSpec().onExistingArchive()))
+                .orElse(OnExistingArchive.HOLD);
     }
 
     private String namespaceUid(EnvironmentId id) {
@@ -67,8 +91,8 @@ public record ApplicationReturn(Kube kube, SecretKeeper keeper) {
     }
 
     /** The Secrets come back once, so that one which is deleted afterwards stays deleted. */
-    private void begin(EnvironmentId id) {
-        for (TenantArchive archive : Undeletes.records(id, kube.caches().of(TenantArchive.class, id.tenant()))) {
+    private void begin(ReconcileContext context, EnvironmentId id, List<TenantArchive> records) {
+        for (TenantArchive archive : records) {
             RetainedData retained = requireNonNull(archive.getSpec().retained());
             String into = namespaceUid(id);
             if (retained.namespaceUID() == null
@@ -76,11 +100,19 @@ public record ApplicationReturn(Kube kube, SecretKeeper keeper) {
                     || into.equals(retained.restoredInto())) {
                 continue;
             }
-            if (retained.restoredInto() == null) {
-                keeper.putBack(archive, false, id.namespace());
-            }
-            if (retained.restoredInto() == null || !waiting(retained).isEmpty()) {
-                kube.writer().change(archive, Archives.withRetained(archive, retained.putBackInto(into)));
+            boolean first = retained.restoredInto() == null;
+            List<String> passedOver = first ? keeper.putBack(archive, false, id.namespace()) : List.of();
+            if (first || !waiting(retained).isEmpty()) {
+                TenantArchive written = kube.writer()
+                        .change(
+                                archive,
+                                Archives.withRetained(
+                                        archive, retained.putBackInto(into, Optionals.nullIfEmpty(passedOver))));
+                Undeletes.applicationGaps(written)
+                        .forEach(gap -> kube.events()
+                                .record(
+                                        context.tenant(),
+                                        new Notice(true, "NotRestored", id.namespace() + ": " + gap)));
             }
         }
     }
@@ -109,7 +141,7 @@ public record ApplicationReturn(Kube kube, SecretKeeper keeper) {
                                     .bind(name, volume, Claims.of(volume, name, id.namespace()))
                                     .ifPresent(cause -> {
                                         throw new Problem(
-                                                "VolumeNotRestored",
+                                                NOT_RESTORED,
                                                 "the claim " + volume.claim().name()
                                                         + " cannot get its retained volume " + volume.name() + " back: "
                                                         + cause + "; see VolumeNotRestored in the manual");

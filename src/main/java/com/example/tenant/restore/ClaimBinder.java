@@ -7,6 +7,7 @@ import com.example.tenant.cnpg.VolumeMarks;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -39,6 +40,7 @@ public record ClaimBinder(Kube kube) {
             return Optional.empty();
         }
         Optional<String> obstacle = disk.loss(archive)
+                .or(() -> Undeletes.missingNode(volume, kube.caches().all(Node.class)))
                 .or(() -> Optional.ofNullable(disk.claim()).map(claim -> "it is bound to the " + claim.ref()))
                 .or(() -> Optional.ofNullable(present)
                         .filter(other -> !entry.name().equals(other.getSpec().getVolumeName()))

@@ -64,11 +64,14 @@ public record ClusterCreation(
     /**
      * Null while it waits: for a look in the store, a backup of the source, retained volumes, or an earlier archive to end.
      *
-     * @param replacement whether it takes a running database's place, whose volumes are then not what is wanted
+     * @param replaced the UIDs of the Clusters whose place it takes. Whoever replaces a database by itself wants its backups
      */
     @Nullable
     public Cluster create(
-            ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings, boolean replacement) {
+            ReconcileContext context,
+            EnvironmentSettings environment,
+            DatabaseSettings settings,
+            List<String> replaced) {
         EnvironmentId id = settings.id();
         kube.caches().require(Cluster.class);
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, id.tenant());
@@ -89,9 +92,8 @@ public record ClusterCreation(
         requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
         requireGuard(settings);
         application.beforeDatabase(context, environment, settings, origin);
-        TenantArchive retained = replacement
-                ? null
-                : volumes.source(context, settings, origin, occasion).orElse(null);
+        TenantArchive retained =
+                volumes.source(context, settings, origin, replaced, occasion).orElse(null);
         if (!volumes.isClearOf(settings, retained)) {
             context.recheckIn(POLL);
             return waiting(context, id, "Restoring", "taking back the claims of volumes that are not used after all");

@@ -29,7 +29,9 @@ public record ReplayEnd(WalPosition position, boolean pinsTimeline) {
         String refusal = "the archive " + archive + " cannot restore all that it held: ";
         if (range.endProblem() != null) {
             throw new Problem(
-                    "RestoreFailed", refusal + range.endProblem() + "; mend that file, or write an earlier targetTime");
+                    "RestoreFailed",
+                    refusal + range.endProblem()
+                            + "; mend that file and run kubectl tenant archive inspect, or write an earlier targetTime");
         }
         if (!range.endWasRead()) {
             throw new Problem("StoreUnreadable", "the end of the archive " + archive + " has not been read yet");

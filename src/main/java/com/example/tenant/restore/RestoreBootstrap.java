@@ -144,6 +144,7 @@ public final class RestoreBootstrap {
         return ImmutableSettings.fresh(settings, restored.image(), restored.size(), needs, restored.first())
                 .withVolumes(
                         requireNonNullElse(source.spec().storage().size(), restored.size()),
+                        source.spec().storage().storageClass(),
                         source.needs().tree());
     }
 }

@@ -3,6 +3,7 @@ package com.example.tenant.restore;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
@@ -12,6 +13,7 @@ import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
@@ -19,6 +21,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what of an environment's retained data comes back with it. */
 public final class Undeletes {
@@ -27,8 +31,11 @@ public final class Undeletes {
 
     private Undeletes() {}
 
-    /** The archives since the environment's last database began that have kept anything, newest first. */
-    static List<TenantArchive> records(EnvironmentId id, List<TenantArchive> archives) {
+    /**
+     * The archives whose kept data comes back, newest first: those since the environment's last database began. If the
+     * source is an older life that nothing has been put back of, what came after it began afresh, and only it counts.
+     */
+    static List<TenantArchive> records(EnvironmentId id, List<TenantArchive> archives, @Nullable TenantArchive source) {
         List<TenantArchive> records = new ArrayList<>();
         for (TenantArchive archive : archives.stream()
                 .sorted(Lineage.IN_ORDER.reversed())
@@ -42,7 +49,36 @@ public final class Undeletes {
                 break;
             }
         }
-        return records;
+        RetainedData own = source == null
+                        || records.stream()
+                                .anyMatch(record -> record.getMetadata()
+                                        .getName()
+                                        .equals(source.getMetadata().getName()))
+                ? null
+                : source.getSpec().retained();
+        return own != null && own.namespaceUID() != null && own.restoredInto() == null
+                ? List.of(requireNonNull(source))
+                : records;
+    }
+
+    /** What the application had, and has not got back although the archive's other data was put back. */
+    public static List<String> applicationGaps(TenantArchive archive) {
+        RetainedData retained = archive.getSpec().retained();
+        if (retained == null || retained.restoredInto() == null) {
+            return List.of();
+        }
+        return Stream.concat(
+                        retained.volumes().stream()
+                                .filter(volume -> volume.use() == RetainedVolume.Use.APPLICATION
+                                        && volume.state() == RetainedVolume.State.LOST)
+                                .map(volume -> "the volume of the claim "
+                                        + volume.claim().name() + " is lost: " + volume.problem()),
+                        Stream.ofNullable(retained.secretsPassedOver())
+                                .map(names -> "other Secrets were already called " + String.join(", ", names)
+                                        + ", and stay as they are; the earlier ones are in the Secret "
+                                        + Names.keptSecrets(
+                                                archive.getMetadata().getName()) + " of the operator's namespace"))
+                .toList();
     }
 
     /** The environment's own earlier archive that the new database starts from, if it is one. */

@@ -8,7 +8,6 @@ import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.RetainedDisks;
 import com.example.tenant.cnpg.Claims;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.DatabaseEnd;
@@ -19,14 +18,15 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
-import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -41,7 +41,11 @@ public record VolumeStart(Kube kube, EndReader ends, BiConsumer<String, String> 
 
     /** The archive whose volumes the restore is to try, if any. {@code restore} names this one. */
     Optional<TenantArchive> source(
-            ReconcileContext context, DatabaseSettings settings, ArchiveSpec.Origin origin, String restore) {
+            ReconcileContext context,
+            DatabaseSettings settings,
+            ArchiveSpec.Origin origin,
+            List<String> replaced,
+            String restore) {
         TenantArchive archive = Undeletes.ownSource(
                         settings.id(),
                         origin,
@@ -52,9 +56,15 @@ public record VolumeStart(Kube kube, EndReader ends, BiConsumer<String, String> 
                 || retained == null
                 || origin.targetTime() != null
                 || settings.backup() == null
-                || !Objects.equals(
-                        settings.storageClass(), archive.getSpec().storage().storageClass())
-                || (retained.unusable() != null && retained.unusable().restore().equals(restore))) {
+                || replaced.contains(String.valueOf(archive.getSpec().clusterUID()))
+                || (retained.unusable() != null
+                        && retained.unusable().restore().equals(restore)
+                        && context.now()
+                                .isBefore(requireNonNullElse(
+                                                Times.instant(
+                                                        retained.unusable().at()),
+                                                Instant.EPOCH)
+                                        .plus(ends.timeout())))) {
             return Optional.empty();
         }
         Optional<RetainedVolume> lost = Undeletes.databaseVolumes(archive.getSpec()).stream()
@@ -71,9 +81,8 @@ public record VolumeStart(Kube kube, EndReader ends, BiConsumer<String, String> 
         for (RetainedVolume volume : Undeletes.databaseVolumes(archive.getSpec())) {
             PersistentVolumeClaim claim = Claims.ofPrimary(
                     volume, archive, namespace, planned.getMetadata().getName());
-            Optional<String> obstacle = RetainedDisks.volume(kube.live(), volume)
-                    .flatMap(found -> Undeletes.missingNode(found, kube.caches().all(Node.class)))
-                    .or(() -> new ClaimBinder(kube).bind(archive.getMetadata().getName(), volume, claim));
+            Optional<String> obstacle =
+                    new ClaimBinder(kube).bind(archive.getMetadata().getName(), volume, claim);
             if (obstacle.isPresent()) {
                 giveUp(context, archive, restore, about(volume, obstacle.get()));
                 return false;
@@ -116,7 +125,8 @@ public record VolumeStart(Kube kube, EndReader ends, BiConsumer<String, String> 
                         archive,
                         Archives.withRetained(
                                 archive,
-                                retained.passedOver(new RetainedData.Unusable(restore, Messages.message(cause)))));
+                                retained.withUnusable(new RetainedData.Unusable(
+                                        restore, Times.stamp(context.now()), Messages.message(cause)))));
         kube.events()
                 .record(
                         context.tenant(),
@@ -124,7 +134,12 @@ public record VolumeStart(Kube kube, EndReader ends, BiConsumer<String, String> 
                                 true,
                                 "VolumesUnusable",
                                 archive.getSpec().namespace()
-                                        + ": the database is restored from its backups and not from its retained volumes: "
+                                        + ": the database is restored from its backups and not from its retained volumes"
+                                        + (Optionals.isTrue(requireNonNull(archive.getSpec()
+                                                                .seal())
+                                                        .unloggedTables())
+                                                ? ", so its unlogged tables are empty: "
+                                                : ": ")
                                         + cause));
         context.recheckIn(Duration.ZERO);
     }

@@ -118,4 +118,28 @@ class InspectionScheduleTest {
                 .isEqualTo(
                         List.of("the WAL segments 00000001000000000000000A to 00000001000000000000000C are missing"));
     }
+
+    @Test
+    void aDamagedLastSegmentIsReadAgainAfterTheNextLook() {
+        archive = Archives.inspected(
+                archive,
+                new InspectionJob(archive, expected, null, Set.of("a restore"), Duration.ZERO).run(bucket, () -> START),
+                true);
+        assertThat(Inspected.of(archive)
+                        .contents()
+                        .orElseThrow()
+                        .ranges()
+                        .get(0)
+                        .endProblem())
+                .contains("000000010000000000000009 is corrupt");
+
+        archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
+        assertThat(Inspected.of(archive)
+                        .contents()
+                        .orElseThrow()
+                        .ranges()
+                        .get(0)
+                        .endWasRead())
+                .isFalse();
+    }
 }

@@ -70,17 +70,7 @@ class CrashIT {
             assertThat(inventory(tenant)).isEqualTo(inventory(undisturbed));
             tenant.sql("create table kept as select 1");
 
-            tenant.copy("expires", "{}").copy("stays", "{}");
-            Plugin.on(rig.kubectl(), "", "backup", tenant.name).succeeded();
-            crashes.afterEachWriteUntil(() -> tenant.all(DatabaseCopy.class).stream()
-                    .allMatch(copy -> DatabaseCopy.State.of(copy).secret() != null));
-            assertThat(tenant.sqlInCopy("expires", "select * from kept")).containsExactly("1");
-            tenant.copy("expires", "{ttl: 1s}");
-            crashes.afterEachWriteUntil(() -> tenant.all(DatabaseCopy.class).size() == 1);
-            Eventually.holds(() -> assertThat(inventory(tenant))
-                    .filteredOn(name -> name.contains("copy-") || name.endsWith("-copy"))
-                    .as("the Cluster, claim and Secret of the one that stays")
-                    .hasSize(3));
+            makeTwoCopiesAndLetOneExpire(rig, tenant, crashes);
 
             tenant.withFile("uploads", "invoice").withFile("cache", "nothing").withSecret("column-key", "hunter2");
             undisturbed.withFile("uploads", "invoice").withSecret("column-key", "hunter2");
@@ -141,5 +131,19 @@ class CrashIT {
             System.out.println(
                     "The operator was stopped after each of " + crashes.writes().size() + " writes.");
         }
+    }
+
+    private static void makeTwoCopiesAndLetOneExpire(Rig rig, Sample tenant, Crashes crashes) {
+        tenant.copy("expires", "{}").copy("stays", "{}");
+        Plugin.on(rig.kubectl(), "", "backup", tenant.name).succeeded();
+        crashes.afterEachWriteUntil(() -> tenant.all(DatabaseCopy.class).stream()
+                .allMatch(copy -> DatabaseCopy.State.of(copy).secret() != null));
+        assertThat(tenant.sqlInCopy("expires", "select * from kept")).containsExactly("1");
+        tenant.copy("expires", "{ttl: 1s}");
+        crashes.afterEachWriteUntil(() -> tenant.all(DatabaseCopy.class).size() == 1);
+        Eventually.holds(() -> assertThat(inventory(tenant))
+                .filteredOn(name -> name.contains("copy-") || name.endsWith("-copy"))
+                .as("the Cluster, claim and Secret of the one that stays")
+                .hasSize(3));
     }
 }

@@ -312,5 +312,56 @@ class RetentionIT {
         assertThat(tenant.child(Secret.class, "key").get()).isNull();
         assertThat(tenant.child(PersistentVolumeClaim.class, "uploads").get()).isNull();
         assertThat(tenant.volume(0, "uploads").state()).isEqualTo(RetainedVolume.State.RETAINED);
+
+        tenant.withSecret("key", "of the second life").delete().awaitGone();
+        plugin("restore", tenant.name, "--archive", tenant.archiveName(0)).succeeded();
+        assertThat(tenant.secret("default", "key"))
+                .as("the older life, asked for by name")
+                .containsEntry("key", "hunter2");
+        assertThat(tenant.secret("default", "db-app")).isEqualTo(login);
+        assertThat(tenant.file("uploads")).isEqualTo("invoice");
+    }
+
+    @Test
+    void aRestoreThatFindsItsNamesTakenSaysWhatStayedBehind() {
+        tenant.active()
+                .withFile("uploads", "invoice")
+                .withSecret("key", "hunter2")
+                .delete()
+                .awaitGone();
+        tenant.with("postgres: {enabled: false}").active();
+        assertThat(tenant.child(Secret.class, "key").get())
+                .as("under Hold, before anyone has chosen")
+                .isNull();
+        tenant.withFile("uploads", "empty").withSecret("key", "generated anew");
+
+        Plugin restore = plugin("restore", tenant.name, "-e", "default");
+
+        assertThat(restore.status()).as(restore.toString()).isOne();
+        assertThat(restore.out())
+                .contains("not all of it", "another claim is called uploads", "other Secrets were already called key");
+        assertThat(tenant.secret("default", "key")).containsEntry("key", "generated anew");
+        tenant.child(PersistentVolumeClaim.class, "uploads").delete();
+        tenant.awaitVolume(0, "uploads", RetainedVolume.State.RESTORED);
+        assertThat(tenant.file("uploads")).isEqualTo("invoice");
+    }
+
+    @Test
+    void afterARestoreFromTheStoreHasFailedTheVolumesStillServeWhateverTheClassSaysNow() {
+        ArchiveSpec sealed = deletedWithARow().newestArchive();
+        rig.bucket(tenant.name).shell("truncate -s 1000 tenants/" + tenant.name + "/default/*/base/*/data.tar.gz");
+        tenant.withAnotherClass("storage: {storageClass: newer}")
+                .with(
+                        "environments: [{name: default, postgres: {restoreFrom: {archive: %s, targetTime: '%s'}}}]",
+                        tenant.archiveName(0),
+                        Instant.parse(sealed.seal().backupTime()).plusSeconds(1))
+                .apply();
+        assertThat(tenant.await("DatabaseReady", "RestoreFailed")).contains("unexpected end of data");
+
+        tenant.with("environments: [{name: default, postgres: {restoreFrom: {archive: %s}}}]", tenant.archiveName(0))
+                .apply();
+
+        assertThat(tenant.await("DatabaseReady", "ChangeNotApplied")).contains("another storage class");
+        assertThat(tenant.sql("select * from rows")).containsExactly("1");
     }
 }

@@ -186,6 +186,13 @@ public final class Operations {
         return restoring(tenant, namespace).map(Operation::restoreFrom);
     }
 
+    /** The UIDs of the Clusters that this replacement has removed. */
+    public static List<String> replacedClusters(Tenant tenant, String namespace) {
+        return restoring(tenant, namespace)
+                .map(operation -> operation.subject().clusterUIDs())
+                .orElse(List.of());
+    }
+
     /** Whether this request may be followed if the recorded one cannot work: it must name the same replaced Cluster. */
     public static boolean isWayOut(Tenant tenant, String namespace, @Nullable RestoreFrom inSpec) {
         String replaces = inSpec == null ? null : inSpec.replaces();
