@@ -143,7 +143,7 @@ class DatabaseGateTest {
     })
     void aStuckBackupAheadIsClearedAfterItsTime(String phase, int seconds) {
         database.request(null).phase = "failed";
-        SimulatedDatabase.Taken ahead = database.request(null);
+        Taken ahead = database.request(null);
         ahead.phase = phase;
         if (seconds > 0) {
             world.pass(Duration.ofSeconds(seconds));
@@ -172,7 +172,7 @@ class DatabaseGateTest {
 
     @Test
     void aLargeDatabaseGetsThreeTimesItsLastBackupsTime() {
-        SimulatedDatabase.Taken slow = database.request(null);
+        Taken slow = database.request(null);
         world.pass(Duration.ofHours(2));
         database.complete(slow);
         world.requestedAt = world.now;
@@ -270,7 +270,7 @@ class DatabaseGateTest {
     @MethodSource("accidents")
     void aShutOutThatLeadsNowhereIsLiftedAndItsBackupIsNotFinal(String words, Consumer<SimulatedDatabase> spoil) {
         requestFinalBackup();
-        SimulatedDatabase.Taken voided = database.complete(database.newest());
+        Taken voided = database.complete(database.newest());
         spoil.accept(database);
 
         assertThat(world.step().blocks().get(0).message()).contains(words);
@@ -317,7 +317,7 @@ class DatabaseGateTest {
     void olderSnapshotsStayForTheRewindThatNeedsThem() {
         use(BackupConfig.Method.VOLUME_SNAPSHOT, World.OUTSIDE);
         database.hasSuccessor = true;
-        SimulatedDatabase.Taken older = database.goodBackup();
+        Taken older = database.goodBackup();
         older.snapshotOwners = List.of(database.uid);
         world.finish();
         assertThat(older.snapshotOwners).isEmpty();
@@ -328,7 +328,7 @@ class DatabaseGateTest {
         world.untilAction(Action.ShutOut.class);
         world.step();
         database.runCnpg();
-        SimulatedDatabase.Taken scheduled = database.request(null);
+        Taken scheduled = database.request(null);
         assertThat(world.decide().actions()).containsExactly(new Action.ClearBackup(scheduled.ref));
     }
 
@@ -343,7 +343,7 @@ class DatabaseGateTest {
     void whatWouldTakeTheBackupAlongIsTakenOffFirst() {
         use(BackupConfig.Method.VOLUME_SNAPSHOT, World.OUTSIDE);
         world.mode = DeletionSpec.Mode.RECENT;
-        SimulatedDatabase.Taken backup = database.goodBackup();
+        Taken backup = database.goodBackup();
         backup.ref = World.changed(
                 backup.ref, null, List.of(database.databaseObjects.get(0).uid()));
         backup.snapshotOwners = List.of(backup.ref.uid());

@@ -225,7 +225,7 @@ class GateTest {
     @ValueSource(booleans = {true, false})
     void theLastSnapshotsOfALostClusterAreSavedWithOrWithoutTheirBackup(boolean listed) {
         SimulatedDatabase lost = world.add(BackupConfig.Method.VOLUME_SNAPSHOT, null);
-        SimulatedDatabase.Taken good = lost.goodBackup();
+        Taken good = lost.goodBackup();
         world.pass(Duration.ofHours(1));
         lost.goodBackup().snapshotReady = false;
         lost.goodBackup().life = "earlier";

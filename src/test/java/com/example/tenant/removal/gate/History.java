@@ -143,7 +143,7 @@ final class History {
             case 2 -> database.goodBackup();
             case 3 -> database.goodBackup().life = "an earlier Cluster";
             case 4 -> {
-                SimulatedDatabase.Taken standby = database.goodBackup();
+                Taken standby = database.goodBackup();
                 standby.onPrimary = false;
                 standby.walArchived = false;
             }

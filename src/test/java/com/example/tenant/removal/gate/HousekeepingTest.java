@@ -46,7 +46,7 @@ class HousekeepingTest {
     @Test
     void oldFailedAndSupersededRecordsGoButNeverTheNewestGoodOrANamedOne() {
         SimulatedDatabase database = world.add();
-        SimulatedDatabase.Taken named = database.goodBackup();
+        Taken named = database.goodBackup();
         database.archive = Archives.sealed(
                 database.archive,
                 new Seal(Seal.Basis.FINAL, "", named.ref.name(), null, null, null, List.of(), null),
@@ -54,7 +54,7 @@ class HousekeepingTest {
         ObjectRef superseded = database.goodBackup().ref;
         database.goodBackup();
         IntStream.range(0, BackupRetention.COMPLETED_KEPT).forEach(i -> database.goodBackup().onPrimary = false);
-        SimulatedDatabase.Taken failed = database.request(null);
+        Taken failed = database.request(null);
         failed.phase = "failed";
         IntStream.range(0, BackupRetention.FAILED_KEPT).forEach(i -> database.request(null).phase = "failed");
         database.request(null).phase = "started";
@@ -169,7 +169,7 @@ class HousekeepingTest {
     @Test
     void ownersTakeAlongWhatTheyOwnAndNothingThatOnlyRefersToThem() {
         SimulatedDatabase database = world.add(BackupConfig.Method.VOLUME_SNAPSHOT, null);
-        SimulatedDatabase.Taken owned = database.goodBackup();
+        Taken owned = database.goodBackup();
         owned.ref = World.changed(owned.ref, null, List.of(database.uid));
         owned.snapshotOwners = List.of(owned.ref.uid());
         database.goodBackup();

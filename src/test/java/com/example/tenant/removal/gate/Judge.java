@@ -102,7 +102,7 @@ final class Judge {
                 || database.extent == TenantStatus.Extent.DATABASE;
     }
 
-    private boolean restores(SimulatedDatabase database, SimulatedDatabase.Taken backup) {
+    private boolean restores(SimulatedDatabase database, Taken backup) {
         boolean keepsWal = database.archive.getSpec().objectStore() != null;
         boolean everyCommit = backup.commits == database.commits
                 || (keepsWal && backup.laterWalInArchive && database.archivedCommits == database.commits);
@@ -118,11 +118,11 @@ final class Judge {
                                         && drill.getSpec().backupID().equals("id-" + backup.ref.name())));
     }
 
-    private static boolean sound(SimulatedDatabase database, SimulatedDatabase.Taken backup) {
+    private static boolean sound(SimulatedDatabase database, Taken backup) {
         return backup.phase.equals("completed") && database.uid.equals(backup.life) && backup.walArchived;
     }
 
-    private static boolean snapshotSurvives(SimulatedDatabase database, SimulatedDatabase.Taken backup) {
+    private static boolean snapshotSurvives(SimulatedDatabase database, Taken backup) {
         return backup.snapshotReady
                 && backup.contentRetained
                 && !database.snapshotsWentWithVolume
@@ -131,7 +131,7 @@ final class Judge {
                                 .noneMatch(volume -> volume.ref().name().equals("db-1") && !volume.diskRetained()));
     }
 
-    private Stream<SimulatedDatabase.Taken> seenSnapshots(SimulatedDatabase database) {
+    private Stream<Taken> seenSnapshots(SimulatedDatabase database) {
         List<SnapshotFacts> seen =
                 evidence.places().get(database.namespace).inventory().snapshots();
         return database.backups.stream()

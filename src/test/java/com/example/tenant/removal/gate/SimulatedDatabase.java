@@ -51,30 +51,6 @@ import java.util.stream.Stream;
 
 /** One environment of the {@link World}: what the API server would show of it, and the truth behind that. */
 final class SimulatedDatabase {
-    /** A Backup object, and what its bytes are really worth. */
-    static final class Taken {
-        ObjectRef ref;
-        String phase = "";
-        String life;
-        String purpose;
-        String pod;
-        String method;
-        boolean onPrimary = true;
-        boolean cold;
-        boolean walArchived = true;
-        boolean inArchive = true;
-        boolean laterWalInArchive = true;
-        /** Its files or its WAL have gone from the store. */
-        boolean damaged;
-
-        boolean listed = true;
-        boolean snapshotReady = true;
-        boolean contentRetained;
-        List<String> snapshotOwners = List.of();
-        Instant stoppedAt;
-        Long timeline;
-        int commits;
-    }
 
     /** The archiver is so far behind that CloudNativePG would give up waiting for it at a stop. */
     boolean archiverLags;

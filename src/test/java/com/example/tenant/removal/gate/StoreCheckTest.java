@@ -18,8 +18,8 @@ class StoreCheckTest {
     private final SimulatedDatabase database = world.add().inspecting(InspectionMode.AUTO);
 
     /** One from before the removal was asked for. */
-    private SimulatedDatabase.Taken earlierBackup() {
-        SimulatedDatabase.Taken backup = database.goodBackup();
+    private Taken earlierBackup() {
+        Taken backup = database.goodBackup();
         world.pass(Duration.ofHours(1));
         world.requestedAt = world.now;
         return backup;
@@ -71,7 +71,7 @@ class StoreCheckTest {
     @Test
     void anInspectionFromBeforeTheRemovalClearsNothing() {
         world.mode = DeletionSpec.Mode.RECENT;
-        SimulatedDatabase.Taken earlier = earlierBackup();
+        Taken earlier = earlierBackup();
         database.inspect(null);
         earlier.damaged = true;
         world.finish();

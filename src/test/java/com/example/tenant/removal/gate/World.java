@@ -222,22 +222,7 @@ final class World {
         } else if (action instanceof Action.Unfence unfence) {
             return patch(unfence.cluster(), database -> database.fenced = false);
         } else if (action instanceof Action.ShutOut shutOut) {
-            return patch(shutOut.cluster(), database -> {
-                database.token = nextId();
-                database.rejects = true;
-                database.gate = new GateState(
-                        database.gate.failure(),
-                        new GateState.ShutOut(
-                                database.token,
-                                now.toString(),
-                                shutOut.formerPods(),
-                                NullNode.getInstance(),
-                                false,
-                                ++database.generation,
-                                null,
-                                null),
-                        database.gate.woken());
-            });
+            return shutOut(shutOut);
         } else if (action instanceof Action.ReadEnd read) {
             return patch(
                     read.cluster(),
@@ -267,24 +252,7 @@ final class World {
         } else if (action instanceof Action.RetainVolume retain) {
             databases.forEach(database -> database.retain(retain.volume().disk(), retain.archive()));
         } else if (action instanceof Action.RecordVolumes record) {
-            SimulatedDatabase database = in(record.target().id().namespace());
-            if (record.archive() == null) {
-                database.record = Archives.withRetained(
-                        ArchiveSpecs.withoutDatabase(
-                                Specs.tenant("environments: []"),
-                                record.target().id(),
-                                "db",
-                                null,
-                                List.of(database.archive),
-                                now),
-                        record.retained());
-            } else if (record.archive() == database.record) {
-                database.record = Archives.withRetained(database.record, record.retained());
-            } else if (record.archive() == database.archive) {
-                database.archive = Archives.withRetained(database.archive, record.retained());
-            } else {
-                return false;
-            }
+            return recordVolumes(record);
         } else if (action instanceof Action.KeepSecrets) {
             return true;
         } else if (action instanceof Action.Lift lift) {
@@ -318,6 +286,47 @@ final class World {
             return delete(delete.clearance());
         } else {
             committed = true;
+        }
+        return true;
+    }
+
+    private boolean shutOut(Action.ShutOut shutOut) {
+        return patch(shutOut.cluster(), database -> {
+            database.token = nextId();
+            database.rejects = true;
+            database.gate = new GateState(
+                    database.gate.failure(),
+                    new GateState.ShutOut(
+                            database.token,
+                            now.toString(),
+                            shutOut.formerPods(),
+                            NullNode.getInstance(),
+                            false,
+                            ++database.generation,
+                            null,
+                            null),
+                    database.gate.woken());
+        });
+    }
+
+    private boolean recordVolumes(Action.RecordVolumes record) {
+        SimulatedDatabase database = in(record.target().id().namespace());
+        if (record.archive() == null) {
+            database.record = Archives.withRetained(
+                    ArchiveSpecs.withoutDatabase(
+                            Specs.tenant("environments: []"),
+                            record.target().id(),
+                            "db",
+                            null,
+                            List.of(database.archive),
+                            now),
+                    record.retained());
+        } else if (record.archive() == database.record) {
+            database.record = Archives.withRetained(database.record, record.retained());
+        } else if (record.archive() == database.archive) {
+            database.archive = Archives.withRetained(database.archive, record.retained());
+        } else {
+            return false;
         }
         return true;
     }
@@ -388,7 +397,7 @@ final class World {
                 .orElseThrow();
     }
 
-    private SimulatedDatabase.Taken backup(ObjectRef named) {
+    private Taken backup(ObjectRef named) {
         return databases.stream()
                 .flatMap(database -> database.backups.stream())
                 .filter(backup -> backup.ref.name().equals(named.name()))
