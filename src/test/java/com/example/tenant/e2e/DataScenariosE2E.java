@@ -13,6 +13,7 @@ class DataScenariosE2E extends DataScenarios
                 DumpScenarios,
                 OverlayScenarios,
                 AdoptionScenarios,
+                FailedRestoreScenarios,
                 OutsideScenarios {
 
     private static RealCluster cluster;

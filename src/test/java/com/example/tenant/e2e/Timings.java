@@ -3,6 +3,9 @@ package com.example.tenant.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.api.Verification;
 import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Kubectl;
@@ -10,13 +13,18 @@ import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Writes;
 import com.example.tenant.scenario.Scenario;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** What users wait for, with a database of 1 GiB. It runs only when named: docs/performance.md has the command. */
+/** What users wait for. It runs only when named: docs/performance.md has the command. */
+@Isolated
 class Timings {
     private static final String SIZE = "select pg_database_size(current_database()) >> 20";
     private static final String COUNT = "select count(*) from notes";
@@ -40,16 +48,60 @@ class Timings {
 
         delete();
 
+        Instant gone = Instant.now();
+        tenant.awaitVerification(0, Verification.Phase.PASSED);
+        System.out.println(
+                "It was verified after " + Duration.between(gone, Instant.now()).toSeconds() + " s more");
+
         Duration plain = plainRecovery(tenant.newestArchive(), count);
-        Instant start = Instant.now();
-        Plugin.on(cluster.kubectl(), "", "restore", tenant.name, "--wait=false").succeeded();
-        tenant.sql("select 1");
-        Duration undelete = Duration.between(start, Instant.now());
+        tenant.withoutVolumes();
+        Duration undelete = undelete(tenant);
         assertThat(tenant.sql(COUNT)).isEqualTo(count);
-        report("An undelete served after %d s, and a plain recovery after %d s", undelete, plain);
+        report("An undelete from the store served after %d s, and a plain recovery after %d s", undelete, plain);
 
         rewind();
         assertThat(tenant.sql(COUNT)).isEqualTo(count);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"{instances: 1}", "{instances: 2, clusterOverlay: {walStorage: {size: 5Gi, storageClass: %s}}}"})
+    void anUndeleteFromVolumes(String shape) {
+        for (StorageClass storage :
+                cluster.admin().storage().v1().storageClasses().list().getItems()) {
+            String storageClass = storage.getMetadata().getName();
+            Sample sample = Sample.on(cluster);
+            sample.storingIn(cluster.bucket(sample.name))
+                    .withClass("storage: {size: 5Gi, storageClass: %s}", storageClass)
+                    .withClass(shape, storageClass)
+                    .active()
+                    .sql("create table notes (text text) with (fillfactor = 10)");
+            for (int mebibytes : List.of(100, 2048)) {
+                while (Integer.parseInt(sample.sql(SIZE).get(0)) < mebibytes) {
+                    sample.sql("insert into notes select repeat('x', 500) from generate_series(1, 12000)");
+                }
+                List<String> count = sample.sql(COUNT);
+                sample.delete().awaitGone();
+
+                Duration undelete = undelete(sample);
+
+                assertThat(sample.sql(COUNT)).isEqualTo(count);
+                sample.awaitVolume(sample.archives().size() - 2, "db-1", RetainedVolume.State.RESTORED);
+                System.out.printf(
+                        "An undelete of %d MiB on %s with %s served after %.1f s%n",
+                        mebibytes, storageClass, shape.formatted(storageClass), undelete.toMillis() / 1000.0);
+                sample.awaitPhase(TenantStatus.Phase.ACTIVE);
+            }
+            cluster.removeTenant(sample.name);
+        }
+    }
+
+    private Duration undelete(Sample deleted) {
+        Instant start = Instant.now();
+        Plugin.on(cluster.kubectl(), "", "restore", deleted.name, "--wait=false")
+                .succeeded();
+        deleted.sql("select 1");
+        return Duration.between(start, Instant.now());
     }
 
     /** Rows of hexadecimal text, which compresses to about half. It ends once they are archived and backed up. */
