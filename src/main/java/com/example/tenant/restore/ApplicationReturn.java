@@ -47,7 +47,7 @@ public record ApplicationReturn(Kube kube, SharedObjects shared, SecretKeeper ke
         if (environment.ephemeral() || !(ownData || nothingChosen)) {
             return;
         }
-        List<TenantArchive> records = Undeletes.records(id, archives, source);
+        List<TenantArchive> records = Undeletes.records(id, namespaceUid(id), archives, source);
         if (ownData) {
             records.forEach(archive -> keeper.putBack(archive, true, id.namespace()));
         }
@@ -61,8 +61,11 @@ public record ApplicationReturn(Kube kube, SharedObjects shared, SecretKeeper ke
         if (!environment.hasDatabase()
                 && !environment.ephemeral()
                 && (request == null || !Optionals.isTrue(request.empty()))) {
-            List<TenantArchive> records =
-                    Undeletes.records(environment.id(), kube.caches().of(TenantArchive.class, context.name()), null);
+            List<TenantArchive> records = Undeletes.records(
+                    environment.id(),
+                    namespaceUid(environment.id()),
+                    kube.caches().of(TenantArchive.class, context.name()),
+                    null);
             OnExistingArchive rule = records.isEmpty() ? OnExistingArchive.HOLD : onExistingArchive(environment);
             // Under Hold, what went with a database waits for the choice about that.
             begin(

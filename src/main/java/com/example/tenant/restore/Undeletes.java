@@ -33,9 +33,10 @@ public final class Undeletes {
 
     /**
      * The archives whose kept data comes back, newest first: those since the environment's last database began. If the
-     * source is an older life that nothing has been put back of, what came after it began afresh, and only it counts.
+     * source is an older life that no earlier namespace got back, what came after it began afresh, and only it counts.
      */
-    static List<TenantArchive> records(EnvironmentId id, List<TenantArchive> archives, @Nullable TenantArchive source) {
+    static List<TenantArchive> records(
+            EnvironmentId id, String namespaceUid, List<TenantArchive> archives, @Nullable TenantArchive source) {
         List<TenantArchive> records = new ArrayList<>();
         for (TenantArchive archive : archives.stream()
                 .sorted(Lineage.IN_ORDER.reversed())
@@ -56,7 +57,9 @@ public final class Undeletes {
                                         .equals(source.getMetadata().getName()))
                 ? null
                 : source.getSpec().retained();
-        return own != null && own.namespaceUID() != null && own.restoredInto() == null
+        return own != null
+                        && own.namespaceUID() != null
+                        && (own.restoredInto() == null || namespaceUid.equals(own.restoredInto()))
                 ? List.of(requireNonNull(source))
                 : records;
     }
