@@ -121,7 +121,8 @@ public final class ControlPlane implements AutoCloseable {
                 "--service-account-key-file=" + folder.resolve("sa.key"),
                 "--service-account-signing-key-file=" + folder.resolve("sa.key"),
                 "--service-account-issuer=https://kubernetes.default.svc",
-                "--service-cluster-ip-range=10.96.0.0/16",
+                // On loopback, so that a request to a Service's address never leaves the machine.
+                "--service-cluster-ip-range=127.96.0.0/16",
                 "--disable-admission-plugins=ServiceAccount"));
         flags.addAll(extraFlags);
         apiServer = start("kube-apiserver", flags);
