@@ -93,10 +93,12 @@ final class Bootstrap {
         }
     }
 
+    /** As with any Job's pods, no two have the same name, so none has another's log. */
     private Pod tryPod(String suffix) {
+        String name = life.name + "-1-full-recovery-" + life.uid.substring(0, 5) + suffix;
         return life.cnpg
                 .client
-                .resource(life.pod(life.name + "-1-full-recovery" + suffix, Map.of(Metadata.JOB_ROLE, "full-recovery")))
+                .resource(life.pod(name, Map.of(Metadata.JOB_ROLE, "full-recovery")))
                 .create();
     }
 
