@@ -40,6 +40,19 @@ class TelemetryTest {
         metadata: {name: acme-prod-1}
         spec: {tenant: acme, environment: prod, objectStore: {destinationPath: 's3://backups'}, holds: [{name: case}]}
         status: {expiry: {erasesAt: "2026-03-01T13:00:00Z"}, inspection: {verdict: Unreadable, contents: {ranges: [], baseBackups: [], bytes: 7, problems: [a gap], needsBackup: false}}}
+        """), Specs.of(TenantArchive.class, """
+        metadata: {name: acme-old-1, uid: u1}
+        spec:
+          tenant: acme
+          environment: old
+          phase: Sealed
+          seal: {sealedAt: "2026-03-01T10:00:00Z"}
+          retained:
+            volumes:
+              - {name: data, use: Database, state: Retained, size: 2Ki}
+              - {name: files, use: Application, state: Retained, size: 1Ki}
+              - {name: standby, use: Standby, state: Released, size: 2Ki}
+        status: {verification: {phase: Failed, subject: "u1/2026-03-01T10:00:00Z", failures: 1}}
         """)),
             List.of(
                     Specs.of(
@@ -75,6 +88,16 @@ class TelemetryTest {
         String labels = "{archive=\"acme-prod-1\",environment=\"prod\",tenant=\"acme\"} ";
         assertThat(scraped)
                 .contains("tenant_archive_held" + labels + "1", "tenant_archive_erase_in_seconds" + labels + "3600");
+    }
+
+    @Test
+    void aFailedVerificationAndTheVolumesThatAreStillThereShow() {
+        String labels = "{archive=\"acme-old-1\",environment=\"old\",tenant=\"acme\"} ";
+        assertThat(scraped)
+                .contains(
+                        "tenant_archive_verification_failed" + labels + "1",
+                        "tenant_archive_retained_bytes" + labels + "3072")
+                .doesNotContain("tenant_archive_verification_failed{archive=\"acme-prod-1\"");
     }
 
     @Test

@@ -3,6 +3,7 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.Verification;
 import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
@@ -81,7 +82,8 @@ class InspectionIT {
                 .withClass("onExistingArchive: Restore")
                 .active()
                 .delete()
-                .awaitGone();
+                .awaitGone()
+                .withoutVolumes();
         bucket.setReachable(false);
         tenant.apply();
         Eventually.holds(() -> assertThat(tenant.await("DatabaseReady", "Restoring"))
@@ -143,6 +145,7 @@ class InspectionIT {
             Sample live = Sample.on(own).storingIn(own.bucket("s3")).active();
             Sample gone =
                     Sample.on(own).storingIn(own.bucket("s3")).active().delete().awaitGone();
+            gone.awaitVerification(0, Verification.Phase.PASSED);
             String metric = "tenant_archive_%s{archive=\"" + gone.archiveName(0)
                     + "\",environment=\"default\",tenant=\"" + gone.name + "\"} %s";
             Eventually.holds(() -> {
@@ -169,13 +172,16 @@ class InspectionIT {
                                     "get",
                                     "events",
                                     "--field-selector",
-                                    "involvedObject.name=" + gone.archiveName(0),
+                                    "type=Warning,involvedObject.name=" + gone.archiveName(0),
                                     "--no-headers")
                             .lines())
                     .singleElement()
                     .asString()
                     .contains("ArchiveDamaged"));
-            assertThat(gone.withClass("onExistingArchive: Restore").apply().await("DatabaseReady", "RestoreFailed"))
+            assertThat(gone.withoutVolumes()
+                            .withClass("onExistingArchive: Restore")
+                            .apply()
+                            .await("DatabaseReady", "RestoreFailed"))
                     .contains("It can restore nothing");
             assertThat(gone.cluster()).isNull();
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.api.Verification;
 import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
@@ -80,6 +81,7 @@ class ProtectionIT {
         tenant.withClass(
                         "backup: {method: volumeSnapshot, volumeSnapshot: {%s}}",
                         independent ? "independent: true" : "")
+                .with("deletion: {keepVolumesFor: 0s}")
                 .active();
         String disk = tenant.all(PersistentVolumeClaim.class).get(0).getSpec().getVolumeName();
         if (!independent) {
@@ -87,11 +89,21 @@ class ProtectionIT {
         }
         TenantStatus.Impact impact = tenant.status().postgres().get(0).onDeletion();
         Seal seal = tenant.delete().awaitGone().newestArchive().seal();
-        assertThat(rig.cnpg().snapshotExists(seal.snapshots().get(0).handle())).isTrue();
-        assertThat(rig.admin().persistentVolumes().withName(disk).get() == null).isEqualTo(independent);
-        assertThat(independent ? impact.removes() : impact.keeps()).contains("PersistentVolume " + disk);
+        assertThat(impact.keeps()).contains("PersistentVolume " + disk);
         assertThat(Json.tree(seal).path("retainedVolumes").toString().contains(disk))
                 .isEqualTo(!independent);
+
+        tenant.awaitVerification(0, Verification.Phase.PASSED);
+        if (independent) {
+            Eventually.holds(() -> assertThat(
+                            rig.admin().persistentVolumes().withName(disk).get())
+                    .isNull());
+        } else {
+            assertThat(Plugin.on(rig.kubectl(), "", "volume", "list").succeeded())
+                    .containsPattern(disk + ".*its snapshots may live inside it");
+            assertThat(rig.admin().persistentVolumes().withName(disk).get()).isNotNull();
+        }
+        assertThat(rig.cnpg().snapshotExists(seal.snapshots().get(0).handle())).isTrue();
     }
 
     @Test

@@ -39,6 +39,8 @@ final class SchemaValues {
             "backup-{tenant}",
             "00000000-0000-0000-0000-000000000000",
             "0 2 * * *",
+            "FFFFFFFF/FFFFFFFF",
+            "F".repeat(24),
             "Ünï \"code\" \u001b[2J",
             "a".repeat(20),
             "a".repeat(253));
