@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.api.Verification;
-import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.scenario.Scenario;
 import org.junit.jupiter.api.Test;
@@ -13,7 +12,7 @@ import org.junit.jupiter.api.Test;
 interface FailedRestoreScenarios extends Scenario {
 
     @Test
-    default void aRestoreThatEndsEarlyIsTriedAgainAndLeavesNothingOfTheFailedTry() {
+    default void aRestoreGoesOnOnceItsSegmentIsMendedAndLeavesNothingOfTheFailedTry() {
         Sample tenant = withRow(sample().withClass("onExistingArchive: Restore"));
         tenant.delete().awaitGone().awaitVerification(0, Verification.Phase.PASSED);
         String lastSegment = "cd %s/wals/*/; file=$(ls | grep -E '^[0-9A-F]{24}.gz$' | tail -n 1); "
@@ -22,8 +21,7 @@ interface FailedRestoreScenarios extends Scenario {
         bucket.shell(lastSegment + "cp $file /data/whole.gz; head -c 16M /dev/zero | gzip >$file");
 
         tenant.apply();
-        Eventually.holds(
-                () -> assertThat(tenant.await("DatabaseReady", "Restoring")).contains("tried again"));
+        assertThat(tenant.await("DatabaseReady", "RestoreFailed")).containsPattern("the WAL segment [0-9A-F]{24}");
         bucket.shell(lastSegment + "mv /data/whole.gz $file");
 
         assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql(ROWS)).containsExactly("1");
