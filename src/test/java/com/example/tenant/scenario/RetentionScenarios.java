@@ -136,6 +136,8 @@ public interface RetentionScenarios extends Scenario {
                 .getStatus();
 
         assertThat(outcome.phase()).isEqualTo(RestoreDrill.Phase.FAILED);
-        assertThat(outcome.message()).contains("the WAL segment " + segment + " is corrupt");
+        // Where the store keeps each upload's checksum, Barman finds the damage before PostgreSQL does.
+        assertThat(outcome.message())
+                .containsPattern("the WAL segment " + segment + " (is corrupt|.*did not match calculated checksum)");
     }
 }
