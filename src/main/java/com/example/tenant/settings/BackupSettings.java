@@ -11,8 +11,7 @@ import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +42,7 @@ public record BackupSettings(
         BackupConfig.Snapshots given =
                 requireNonNullElse(config.volumeSnapshot(), new BackupConfig.Snapshots(null, null, null));
         StoreConfig store = config.objectStore();
+        Stream.ofNullable(store).forEach(BackupSettings::requireComplete);
         if (store == null && Optionals.isTrue(given.online())) {
             throw new Problem(
                     "BackupNotConfigured",
@@ -65,19 +65,25 @@ public record BackupSettings(
                 Optionals.isTrue(config.sharedCredentials()));
     }
 
+    /** A Tenant may give a part of the store and leave the rest to its class, so its schema requires nothing. */
+    private static void requireComplete(StoreConfig store) {
+        if (!Json.tree(store).has("destinationPath")) {
+            throw new Problem(
+                    "BackupNotConfigured",
+                    "backup.objectStore has no destinationPath; write one in the class or the Tenant");
+        }
+        Stores.secretKeys(store).forEach((name, keys) -> {
+            if (name.isEmpty() || keys.contains("")) {
+                throw new Problem(
+                        "BackupNotConfigured",
+                        "each Secret under backup.objectStore needs a name and a key; write both in the class or the Tenant");
+            }
+        });
+    }
+
     /** With this environment's Secret names. Throws a {@link Problem} for one that is not this tenant's alone. */
     public static StoreConfig withOwnSecrets(EnvironmentId id, StoreConfig store, boolean shared) {
-        for (String name : Stores.secretKeys(store).keySet()) {
-            // A certificate authority is public.
-            boolean authority = store.endpointCA() != null
-                    && Objects.equals(
-                            Stores.secretKeys(store).get(name),
-                            Set.of(store.endpointCA().key()))
-                    && store.endpointCA().name().equals(name);
-            if (!authority) {
-                requireOwnSecret(name, shared);
-            }
-        }
+        Stores.credentialSecrets(store).forEach(name -> requireOwnSecret(name, shared));
         return Stores.renameSecrets(store, id::fill);
     }
 

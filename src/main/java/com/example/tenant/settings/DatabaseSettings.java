@@ -72,8 +72,7 @@ public record DatabaseSettings(
         PostgresSpec spec = Json.as(tree, PostgresSpec.class);
         EnvironmentId id = environment.id();
         Sizing.Storage storage = requireNonNullElse(spec.storage(), new Sizing.Storage(null, null));
-        List<Sql.DatabaseEntry> databases =
-                requireNonNullElse(spec.databases(), List.of(new Sql.DatabaseEntry("app", "app", null, null)));
+        List<Sql.DatabaseEntry> databases = databases(spec);
         return new DatabaseSettings(
                 id,
                 environment.clusterName(),
@@ -104,6 +103,32 @@ public record DatabaseSettings(
                 spec.adopt(),
                 MaintenanceSettings.resolve(environment, base, spec),
                 SelfServiceSettings.resolve(spec.selfService()));
+    }
+
+    /** As far as they can be told where the class has gone. */
+    public static List<Sql.RoleEntry> rolesOf(EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {
+        PostgresSpec spec = Json.as(
+                Json.merge(postgresClass == null ? null : postgresClass.getSpec(), environment.postgres()),
+                PostgresSpec.class);
+        return roles(spec, databases(spec));
+    }
+
+    private static List<Sql.DatabaseEntry> databases(PostgresSpec spec) {
+        return requireNonNullElse(spec.databases(), List.of(new Sql.DatabaseEntry("app", "app", null, null)));
+    }
+
+    /** Throws a {@link Problem} unless postgres, as a database or an owner, is only what the Cluster came with. */
+    public void requireNoNewSuperuser(ArchiveSpec.@Nullable Held cameWith) {
+        held().stream()
+                .filter(database -> List.of(database.name(), database.owner()).contains(Sql.SUPERUSER)
+                        && !database.equals(cameWith))
+                .findFirst()
+                .ifPresent(database -> {
+                    throw new Problem(
+                            "InvalidOwner",
+                            "the database " + database.name() + " with the owner " + database.owner()
+                                    + " cannot be made: postgres is only for the first database of an adopted Cluster; write another name and owner");
+                });
     }
 
     private static @Nullable Pooling pooling(Sizing.@Nullable Pool pool) {

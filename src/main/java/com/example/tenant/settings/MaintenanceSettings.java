@@ -58,6 +58,8 @@ public record MaintenanceSettings(
     public boolean approves(EnvironmentId id, @Nullable StoreConfig store) {
         return store != null
                 && approval.destinationPath() != null
-                && store.destinationPath().equals(BackupSettings.pathOf(id, approval.destinationPath()));
+                && StoreLocation.of(store)
+                        .equals(StoreLocation.of(
+                                BackupSettings.pathOf(id, approval.destinationPath()), store.endpointURL()));
     }
 }

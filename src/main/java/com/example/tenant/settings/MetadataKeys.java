@@ -64,10 +64,25 @@ public final class MetadataKeys {
 
     /** On a Cluster: the replication slots that other environments' subscriptions have made in it. */
     public static final String SLOTS = PREFIX + "slots";
+    /** On the applications' NetworkPolicy: the labels that the database's pods inherit, as key=value with commas. */
+    public static final String DATABASE_LABELS = PREFIX + "database-labels";
+
     /** On an ObjectStore: its {@link LocationRecord}. */
     public static final String LOCATION = PREFIX + "location";
     /** On a Cluster: a copy whose subscriptions would take rows from their original. */
     public static final String COPY = PREFIX + "copy";
+    /** On a Cluster that is restored to a time: when the last commit was made that it has. */
+    public static final String LAST_COMMIT = PREFIX + "last-commit";
+
+    /** On a copy's Cluster: why it could not be checked. */
+    public static final String UNCHECKED = PREFIX + "unchecked";
+
+    /** On a Cluster that was restored from another environment: the roles that only that one declared, as JSON. */
+    public static final String LOCKED_ROLES = PREFIX + "locked-roles";
+
+    /** On such a Cluster: an Event has named the roles that keep the other environment's passwords. */
+    public static final String LOGINS_REPORTED = PREFIX + "logins-reported";
+
     /** On a Cluster: the gate's {@link GateState}. */
     public static final String GATE = PREFIX + "gate";
     /** On an ObjectStore: it was made with compression and an immediate checkpoint as its defaults. */
@@ -76,6 +91,12 @@ public final class MetadataKeys {
     public static final String INSPECT = PREFIX + "inspect";
     /** On a TenantArchive: its UID and eraseAfter, joined by a slash, for which no warning is waited out. */
     public static final String ERASE_NOW = PREFIX + "erase-now";
+
+    /** On a TenantArchive: its UID, which says that its database no longer runs on the cluster that it came from. */
+    public static final String TAKE_OVER = PREFIX + "take-over";
+
+    /** On a TenantArchive: its UID, which says that the files that an erasure cannot find have gone already. */
+    public static final String FILES_GONE = PREFIX + "files-gone";
 
     /** On a TenantArchive: it was made from what a store holds, which a tenant's admins could write. */
     public static final String DISCOVERED = PREFIX + "discovered";

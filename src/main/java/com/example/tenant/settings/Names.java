@@ -74,4 +74,9 @@ public final class Names {
     public static String keptSecrets(String archive) {
         return "retained-" + archive;
     }
+
+    /** How the names begin of the keys that an adoption copies from that namespace. */
+    public static String adoptedKeys(String namespace) {
+        return "adopted-" + namespace + "-";
+    }
 }

@@ -6,6 +6,7 @@ import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -66,24 +67,28 @@ public final class Stores {
                 .map(ObjectNode.class::cast);
     }
 
-    /** The URL of a Barman folder. */
-    public static String folder(StoreConfig store, String serverName) {
-        return store.destinationPath().replaceFirst("/+$", "") + "/" + serverName;
-    }
-
-    /** Whatever their endpoints, since one store can have several names. */
+    /** Whether the two may name one Barman folder. */
     public static boolean isSameFolder(ArchiveSpec one, ArchiveSpec other) {
-        return one.objectStore() != null
-                && other.objectStore() != null
-                && folder(one.objectStore(), one.serverName()).equals(folder(other.objectStore(), other.serverName()));
+        return StoreLocation.folderOf(one)
+                .flatMap(folder -> StoreLocation.folderOf(other).filter(folder::mayBeSameAs))
+                .isPresent();
     }
 
-    /** Bucket, path and address: two stores with the same location hold the same files. */
-    public static String location(@Nullable StoreConfig store) {
-        return store == null ? "no object store" : location(store.destinationPath(), store.endpointURL());
+    /** Google's S3 interface does not list the files that soft delete keeps. */
+    public static boolean hidesSoftDeletes(StoreConfig store) {
+        return store.s3Credentials() != null
+                && String.valueOf(new StoreAddress(store.endpointURL(), "").host())
+                        .endsWith(".googleapis.com");
     }
 
-    public static String location(String path, @Nullable String endpoint) {
-        return endpoint == null ? path : path + " at " + endpoint;
+    /** The names of the Secrets that it takes more from than a certificate authority, which is public. */
+    public static List<String> credentialSecrets(StoreConfig store) {
+        StoreConfig.SecretKey authority = store.endpointCA();
+        return secretKeys(store).entrySet().stream()
+                .filter(secret -> authority == null
+                        || !authority.name().equals(secret.getKey())
+                        || !secret.getValue().equals(Set.of(authority.key())))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 }

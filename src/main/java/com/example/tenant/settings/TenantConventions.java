@@ -3,6 +3,7 @@ package com.example.tenant.settings;
 import com.example.tenant.api.DatabaseCopy;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantDatabase;
 import com.example.tenant.k8s.Conventions;
 import com.example.tenant.k8s.LiveView;
@@ -26,11 +27,13 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.k8s.autoscaling.v1.VerticalPodAutoscaler;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** How the operator marks its objects, and what is special about its kinds and CNPG's. */
@@ -53,6 +56,7 @@ public enum TenantConventions implements Conventions {
             Publication.class,
             Subscription.class,
             Pooler.class,
+            PodDisruptionBudget.class,
             HorizontalPodAutoscaler.class,
             VerticalPodAutoscaler.class,
             Job.class,
@@ -84,6 +88,12 @@ public enum TenantConventions implements Conventions {
     @Override
     public Map<String, String> labelsOf(String owner) {
         return MetadataKeys.of(owner);
+    }
+
+    /** Whoever applies an archive can give it other labels, which must not hide it from a hold or a report. */
+    @Override
+    public Optional<String> ownerField(Class<? extends HasMetadata> type) {
+        return Optional.of("spec.tenant").filter(field -> type == TenantArchive.class);
     }
 
     @Override

@@ -111,7 +111,7 @@ class SettingsTest {
                         BootstrapPlan.empty("db", settings.held().get(0)),
                         null,
                         List.of(),
-                        false)
+                        null)
                 .getSpec();
         ClusterSpec lone = spec.apply(with.apply(1));
         PodSpec pooler =

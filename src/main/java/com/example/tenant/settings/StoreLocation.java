@@ -1,0 +1,92 @@
+package com.example.tenant.settings;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.StoreConfig;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A folder of an object store. Two that are equal are surely the same, and two that do not {@link #overlaps overlap} are
+ * surely apart.
+ *
+ * @param path the bucket and the folders below it, as Barman reads them
+ * @param endpoint null for the provider's own
+ */
+public record StoreLocation(
+        String scheme, String path, @Nullable String endpoint) {
+    /** Barman takes the address that Google's console shows, too. */
+    private static final String GOOGLE_CONSOLE = "^https://console\\.cloud\\.google\\.com/storage/browser/";
+
+    public static StoreLocation of(StoreConfig store) {
+        return of(store.destinationPath(), store.endpointURL());
+    }
+
+    public static StoreLocation of(String destinationPath, @Nullable String endpointUrl) {
+        List<String> parts =
+                List.of(destinationPath.replaceFirst(GOOGLE_CONSOLE, "gs://").split("://", 2));
+        return new StoreLocation(
+                parts.get(0),
+                parts.get(parts.size() - 1)
+                        .replaceFirst("[?#].*", "")
+                        .replaceFirst("/+", "/")
+                        .replaceFirst("/+$", ""),
+                endpointUrl == null
+                        ? null
+                        : endpointUrl
+                                .replaceFirst("/+$", "")
+                                .replaceFirst("^(http://[^/]+):80$|^(https://[^/]+):443$", "$1$2"));
+    }
+
+    /** The folder that has the archive's base backups and WAL. Empty if it has only snapshots. */
+    public static Optional<StoreLocation> folderOf(ArchiveSpec archive) {
+        return Optional.ofNullable(archive.objectStore()).map(store -> of(store).child(archive.serverName()));
+    }
+
+    /** Whether both are missing, or both at one location. */
+    public static boolean same(@Nullable StoreConfig one, @Nullable StoreConfig other) {
+        return one == null || other == null ? one == null && other == null : of(one).equals(of(other));
+    }
+
+    public static String describe(@Nullable StoreConfig store) {
+        return store == null ? "no object store" : of(store).toString();
+    }
+
+    public StoreLocation child(String name) {
+        return new StoreLocation(scheme, path + "/" + name, endpoint);
+    }
+
+    /** Whether a store or a proxy could take both for one folder. One store can have several endpoints and protocols. */
+    public boolean mayBeSameAs(StoreLocation other) {
+        return resolved().equals(other.resolved());
+    }
+
+    /** Whether they may be the same, or one may lie inside the other. */
+    public boolean overlaps(StoreLocation other) {
+        return resolved().startsWith(other.resolved()) || other.resolved().startsWith(resolved());
+    }
+
+    private String resolved() {
+        Deque<String> names = new ArrayDeque<>();
+        for (String name : path.replaceAll("(?i)%2e", ".").split("(?i)/|%2f", -1)) {
+            if (name.equals("..")) {
+                names.pollLast();
+            } else if (!name.isEmpty() && !name.equals(".")) {
+                names.add(name.toLowerCase(Locale.ROOT));
+            }
+        }
+        return String.join("/", names) + "/";
+    }
+
+    public String url() {
+        return scheme + "://" + path;
+    }
+
+    @Override
+    public String toString() {
+        return endpoint == null ? url() : url() + " at " + endpoint;
+    }
+}
