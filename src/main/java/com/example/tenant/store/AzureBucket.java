@@ -1,12 +1,16 @@
 package com.example.tenant.store;
 
+import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
+import com.azure.core.http.rest.PagedIterable;
 import com.azure.core.util.BinaryData;
 import com.azure.core.util.Context;
 import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.blob.models.AccessTier;
 import com.azure.storage.blob.models.BlobErrorCode;
 import com.azure.storage.blob.models.BlobItem;
+import com.azure.storage.blob.models.BlobListDetails;
 import com.azure.storage.blob.models.BlobRange;
 import com.azure.storage.blob.models.BlobStorageException;
 import com.azure.storage.blob.models.ListBlobsOptions;
@@ -27,6 +31,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 
 /** Azure Blob Storage. */
@@ -101,17 +106,42 @@ final class AzureBucket implements Bucket {
 
     @Override
     public void list(String folder, Consumer<StoredFile> each) {
-        for (BlobItem blob : container.listBlobs(new ListBlobsOptions().setPrefix(path.root() + folder), null)) {
+        for (BlobItem blob : files(folder, new BlobListDetails())) {
             each.accept(new StoredFile(
                     path.relative(blob.getName()),
                     blob.getProperties().getContentLength(),
-                    blob.getProperties().getLastModified().toInstant()));
+                    blob.getProperties().getLastModified().toInstant(),
+                    AccessTier.ARCHIVE.equals(blob.getProperties().getAccessTier())));
         }
+    }
+
+    /** An account with a hierarchical namespace lists its directories too, and marks them in their metadata. */
+    private Iterable<BlobItem> files(String folder, BlobListDetails details) {
+        return entries(container.listBlobs(
+                        new ListBlobsOptions()
+                                .setPrefix(path.root() + folder)
+                                .setDetails(details.setRetrieveMetadata(true)),
+                        null))
+                .filter(blob -> !"true"
+                        .equalsIgnoreCase(Optionals.orEmpty(blob.getMetadata()).get("hdi_isfolder")))::iterator;
+    }
+
+    /** The SDK reads any well-formed document, such as a web page, as a listing without files. */
+    private static Stream<BlobItem> entries(PagedIterable<BlobItem> listing) {
+        return listing.streamByPage().flatMap(page -> {
+            if (page.getHeaders().get(HttpHeaderName.X_MS_REQUEST_ID) == null
+                    || !String.valueOf(page.getHeaders().getValue(HttpHeaderName.CONTENT_TYPE))
+                            .contains("/xml")) {
+                throw new StoreFault(StoreFault.Kind.NO_LISTING, "it is not from Blob Storage");
+            }
+            return page.getValue().stream();
+        });
     }
 
     @Override
     public void folders(String folder, Consumer<String> each) {
-        for (BlobItem entry : container.listBlobsByHierarchy(path.root() + folder)) {
+        for (BlobItem entry :
+                entries(container.listBlobsByHierarchy(path.root() + folder)).toList()) {
             if (Optionals.isTrue(entry.isPrefix())) {
                 each.accept(path.child(folder, entry.getName()));
             }
@@ -120,12 +150,8 @@ final class AzureBucket implements Bucket {
 
     @Override
     public void versions(String folder, Predicate<StoredVersion> each) {
-        var options = new ListBlobsOptions()
-                .setPrefix(path.root() + folder)
-                .setDetails(new com.azure.storage.blob.models.BlobListDetails()
-                        .setRetrieveVersions(true)
-                        .setRetrieveDeletedBlobs(true));
-        for (BlobItem blob : container.listBlobs(options, null)) {
+        for (BlobItem blob :
+                files(folder, new BlobListDetails().setRetrieveVersions(true).setRetrieveDeletedBlobs(true))) {
             // The current version cannot be deleted by its ID. It becomes an earlier one, for the next batch.
             if (!each.test(new StoredVersion(
                     path.relative(blob.getName()),

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -37,9 +38,10 @@ public record BarmanFolder(Bucket bucket, String serverName) {
     /** No WAL record is longer than 1 GiB. */
     private static final int LONGEST_RECORD = 1 << 30;
 
-    private static final String BACKUP_ID = "[0-9]{8}T[0-9]{6}";
-    private static final Pattern BASE_FILE = Pattern.compile("base/(" + BACKUP_ID
-            + ")/(?:backup\\.info|(data|[0-9]{1,10})(?:_([0-9]{4}))?\\.tar" + Compression.SUFFIX + ")");
+    static final String BACKUP_ID = "[0-9]{8}T[0-9]{6}";
+    private static final Pattern BASE_FILE = Pattern.compile(
+            "base/(" + BACKUP_ID + ")/(?:backup\\.info|annotations/keep|(data|[0-9]{1,10})(?:_([0-9]{4}))?\\.tar"
+                    + Compression.SUFFIX + ")");
     private static final Pattern SEGMENT = Pattern.compile("wals/([0-9A-F]{16})/(\\1[0-9A-F]{8})" + Compression.SUFFIX);
     private static final Pattern HISTORY = Pattern.compile("wals/([0-9A-F]{8})\\.history" + Compression.SUFFIX);
 
@@ -58,6 +60,10 @@ public record BarmanFolder(Bucket bucket, String serverName) {
 
     static boolean isName(String folder) {
         return folder.matches("[A-Za-z0-9][-A-Za-z0-9._]{0,199}");
+    }
+
+    public boolean hasWal() {
+        return !namesIn(bucket, serverName + "/wals/").isEmpty();
     }
 
     public boolean hasBaseBackups() {
@@ -88,7 +94,12 @@ public record BarmanFolder(Bucket bucket, String serverName) {
                 bytes.addAndGet(file.size());
                 // One that is empty or cut short is as good as missing.
                 if (segment.group(3).isEmpty() ? file.size() == size : file.size() > 0) {
-                    WalSegment.parse(segment.group(2), size).ifPresent(found -> wal.add(found, file.modified()));
+                    WalSegment.parse(segment.group(2), size).ifPresent(found -> {
+                        wal.add(found, file.modified());
+                        if (file.cold()) {
+                            wal.noteCold(found);
+                        }
+                    });
                 }
             } else if (HISTORY.matcher(file.key()).matches()) {
                 histories.count(1);
@@ -140,15 +151,18 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         }
     }
 
-    private void list(String folder, Consumer<StoredFile> each) {
+    void list(String folder, Consumer<StoredFile> each) {
         var files = new Limit(MAX_FILES, "files");
         bucket.list(serverName + "/" + folder, file -> {
             files.count(1);
-            each.accept(new StoredFile(file.key().substring(serverName.length() + 1), file.size(), file.modified()));
+            each.accept(new StoredFile(
+                    file.key().substring(serverName.length() + 1), file.size(), file.modified(), file.cold()));
         });
     }
 
     private List<FolderListing.Base> bases(AtomicLong total) {
+        Set<String> others = new HashSet<>();
+        Set<String> cold = new HashSet<>();
         Map<String, Map<String, Set<Integer>>> parts = new TreeMap<>();
         Map<String, Long> bytes = new HashMap<>();
         var folders = new Limit(MAX_BASES, "base backups");
@@ -158,8 +172,15 @@ public record BarmanFolder(Bucket bucket, String serverName) {
             if (name.matches()) {
                 folders.count(parts.containsKey(name.group(1)) ? 0 : 1);
                 Map<String, Set<Integer>> ofBase = parts.computeIfAbsent(name.group(1), id -> new TreeMap<>());
-                bytes.merge(name.group(1), file.size(), Long::sum);
-                total.addAndGet(file.size());
+                long size = file.key().endsWith(HoldMarks.KEEP) ? 0 : file.size();
+                bytes.merge(name.group(1), size, Long::sum);
+                total.addAndGet(size);
+                if (name.group(2) == null) {
+                    others.add(file.key());
+                }
+                if (file.cold() && !file.key().endsWith(HoldMarks.KEEP)) {
+                    cold.add(name.group(1));
+                }
                 if (name.group(2) != null && file.size() > 0) {
                     tars.count(1);
                     ofBase.computeIfAbsent(name.group(2), tar -> new TreeSet<>())
@@ -170,13 +191,28 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         List<FolderListing.Base> bases = new ArrayList<>();
         parts.forEach((id, present) -> {
             long size = bytes.getOrDefault(id, 0L);
+            // Barman knows a backup by its backup.info, and passes over what an upload or a deletion has left.
+            if (!others.contains("base/" + id + "/backup.info")) {
+                return;
+            }
+            FolderListing.Keep keep = others.contains("base/" + id + HoldMarks.KEEP)
+                    ? new HoldMarks(this).keepOf(id)
+                    : FolderListing.Keep.NONE;
+            var inColdStorage = new FolderListing.Base(id, null, null, present, size, keep);
+            if (cold.contains(id)) {
+                bases.add(inColdStorage);
+                return;
+            }
             try {
                 BackupInfo.parse(text("base/" + id + "/backup.info", "")).ifPresent(info -> {
                     tars.count(info.tablespaces().size());
-                    bases.add(new FolderListing.Base(id, info, null, present, size));
+                    bases.add(new FolderListing.Base(id, info, null, present, size, keep));
                 });
             } catch (IllegalArgumentException e) {
-                bases.add(new FolderListing.Base(id, null, e.getMessage(), present, size));
+                bases.add(
+                        e.getCause() instanceof StoreFault
+                                ? inColdStorage
+                                : new FolderListing.Base(id, null, e.getMessage(), present, size, keep));
             }
         });
         return bases;
@@ -203,9 +239,16 @@ public record BarmanFolder(Bucket bucket, String serverName) {
     }
 
     /** Throws an {@link IllegalArgumentException} that says what is wrong with the file. */
-    private String text(String key, String suffix) {
-        byte[] stored = bucket.read(serverName + "/" + key, MAX_FILE + 1)
-                .orElseThrow(() -> new IllegalArgumentException("is missing"));
+    String text(String key, String suffix) {
+        byte[] stored;
+        try {
+            stored = bucket.read(serverName + "/" + key, MAX_FILE + 1)
+                    .orElseThrow(() -> new IllegalArgumentException("is missing"));
+        } catch (StoreFault fault) {
+            throw fault.kind() == StoreFault.Kind.COLD
+                    ? new IllegalArgumentException("is in cold storage", fault)
+                    : fault;
+        }
         byte[] content;
         try (InputStream in = Compression.expanded(suffix, new ByteArrayInputStream(stored))) {
             content = in.readNBytes(MAX_FILE + 1);

@@ -1,6 +1,7 @@
 package com.example.tenant.store;
 
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Variable;
 import com.example.tenant.util.Messages;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -26,10 +27,11 @@ import java.util.stream.Stream;
 public record CloudBuckets(CloudIdentity identity, Duration timeout) implements Buckets {
 
     @Override
-    public Bucket open(StoreConfig config, Function<StoreConfig.SecretKey, String> secrets) {
+    public Bucket open(StoreConfig config, List<Variable> variables, Function<StoreConfig.SecretKey, String> secrets) {
         List<String> used = new ArrayList<>();
         var connection = new Connection(
                 config,
+                variables,
                 key -> {
                     String value = secrets.apply(key);
                     used.add(value.strip());

@@ -1,6 +1,8 @@
 package com.example.tenant.store;
 
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Variable;
+import com.example.tenant.settings.StoreLocation;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -18,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What every provider's client is made from. */
 record Connection(
-        StoreConfig config, Function<StoreConfig.SecretKey, String> secrets, CloudIdentity identity, Duration timeout) {
+        StoreConfig config,
+        List<Variable> variables,
+        Function<StoreConfig.SecretKey, String> secrets,
+        CloudIdentity identity,
+        Duration timeout) {
     static final int ATTEMPTS = 3;
 
     /** Splits {@code bucket/some/path} into the bucket and the start of every key. */
@@ -31,6 +37,9 @@ record Connection(
 
         /** A key of the listing, relative to the root. */
         String relative(String key) {
+            if (!key.startsWith(root)) {
+                throw new StoreFault(StoreFault.Kind.NO_LISTING, "it names files of another folder");
+            }
             return key.substring(root.length());
         }
 
@@ -41,7 +50,7 @@ record Connection(
     }
 
     String afterScheme() {
-        return config.destinationPath().replaceFirst("^[a-z0-9]+://", "");
+        return StoreLocation.of(config).path();
     }
 
     /** A key that was made with echo ends in a line break. */

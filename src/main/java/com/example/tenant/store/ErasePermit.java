@@ -9,6 +9,9 @@ public interface ErasePermit {
 
     String serverName();
 
+    /** Whether the operator chose the path, and so may have left a file beside the folder. */
+    boolean ownsPath();
+
     /** The first WAL segment to keep, with nothing but older WAL going. Null if all of the folder goes. */
     @Nullable
     String walBefore();

@@ -1,13 +1,17 @@
 package com.example.tenant.store;
 
-import static java.util.Objects.requireNonNull;
-
+import com.example.tenant.api.Erasure;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Messages;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,16 +24,22 @@ public final class Eraser {
     public static final int BATCH = 1000;
 
     private static final Logger LOG = LoggerFactory.getLogger(Eraser.class);
-    private static final Pattern WAL = Pattern.compile("wals/[0-9A-F]{16}/[0-9A-F]{8}([0-9A-F]{16})(\\.[^/]+)?");
+    private static final Pattern WAL = Pattern.compile("wals/[0-9A-F]{16}/[0-9A-F]{8}([0-9A-F]{16})(\\.[\\w.]+)?");
 
-    /** A server or a proxy could resolve such a key to a file in another folder. */
-    private static final Pattern LEADS_OUT = Pattern.compile("(^|[/\\\\])\\.\\.($|[/\\\\])");
+    /** What Barman and the operator write for one server, relative to its folder. No such name leads out of that. */
+    private static final Pattern OWN = Pattern.compile(
+            "base/(" + BarmanFolder.BACKUP_ID + ")/(?:annotations/)?\\w[\\w.]*"
+                    + "|(wals)/(?:[0-9A-F]{16}/[0-9A-F]{24}|[0-9A-F]{8}\\.history)[\\w.]*|archive\\.json|holds/[a-z0-9][-a-z0-9.]*");
+
+    /** Beside the servers' folders, where Barman does not look. */
+    private static final String WRITE_CHECK = "write-check";
+
+    private static final int MAX_BACKUP_IDS = 10_000;
 
     /**
      * What one call found and did.
      *
-     * @param files those that were there, each version counted; a batch stops counting when it is full
-     * @param newestWal when WAL was last stored, as a survey finds it
+     * @param files this server's that were there, each version counted; a batch stops counting when it is full
      * @param first one of those that were deleted, by which the next call can tell a store that only says so
      * @param refusal why something stays
      * @param stuck whether another call at once would get no further
@@ -37,18 +47,28 @@ public final class Eraser {
     public record Outcome(
             long files,
             long bytes,
-            Instant newestWal,
+            Seen seen,
             @Nullable StoredVersion first,
             @Nullable String refusal,
             boolean stuck) {
         /** Of an archive that has no store. */
-        public static final Outcome NO_FILES = new Outcome(0, 0, Instant.EPOCH, null, null, false);
+        public static final Outcome NO_FILES = new Outcome(0, 0, Seen.NOTHING, null, null, false);
 
         /** Nothing was looked at, so something may be there. */
-        public static final Outcome POSTPONED = new Outcome(1, 0, Instant.EPOCH, null, null, false);
+        public static final Outcome POSTPONED = new Outcome(1, 0, Seen.NOTHING, null, null, false);
 
         public static Outcome failed(String cause) {
-            return new Outcome(0, 0, Instant.EPOCH, null, cause, true);
+            return new Outcome(0, 0, Seen.NOTHING, null, cause, true);
+        }
+
+        private static Outcome held(List<String> holds) {
+            return new Outcome(
+                    0,
+                    0,
+                    new Seen(holds, Set.of(), Instant.EPOCH, null),
+                    null,
+                    "it is held by " + String.join(", ", holds),
+                    true);
         }
 
         public boolean empty() {
@@ -60,7 +80,7 @@ public final class Eraser {
                     ? new Outcome(
                             files,
                             bytes,
-                            newestWal,
+                            seen,
                             first,
                             "the store still lists " + first.key() + " after deleting it",
                             true)
@@ -68,47 +88,133 @@ public final class Eraser {
         }
     }
 
+    /**
+     * What a listing of the whole folder showed.
+     *
+     * @param holds those that are marked in it
+     * @param newestWal when WAL was last stored
+     * @param others the files that are not this server's, and stay
+     */
+    public record Seen(
+            List<String> holds, Set<String> backupIds, Instant newestWal, Erasure.@Nullable OtherFiles others) {
+        static final Seen NOTHING = new Seen(List.of(), Set.of(), Instant.EPOCH, null);
+
+        public boolean hasData() {
+            return !backupIds.isEmpty() || newestWal.isAfter(Instant.EPOCH);
+        }
+    }
+
     private Eraser() {}
+
+    /** Whether a file can be written and read back. It is taken away again. */
+    public static boolean canWrite(Bucket bucket) {
+        bucket.write(WRITE_CHECK, new byte[] {'\n'});
+        boolean readable = bucket.read(WRITE_CHECK, 1).isPresent();
+        deleteIfAllowed(bucket, new StoredVersion(WRITE_CHECK, null, 0, Instant.EPOCH, false));
+        return readable;
+    }
+
+    /** A mark holds no data, so it takes no permit. */
+    static void discardMark(BarmanFolder folder, String key) {
+        if (!key.startsWith(HoldMarks.FOLDER) && !key.endsWith(HoldMarks.KEEP)) {
+            throw new IllegalArgumentException(key + " is no mark");
+        }
+        folder.bucket().delete(new StoredVersion(folder(folder.serverName()) + key, null, 0, Instant.EPOCH, false));
+    }
 
     /** Counts what an erasure would take, and deletes nothing. */
     public static Outcome survey(Bucket bucket, String serverName) {
-        var sizes = new java.util.LongSummaryStatistics();
-        var newestWal = new java.util.concurrent.atomic.LongAccumulator(Math::max, 0);
-        bucket.versions(folder(serverName), version -> {
-            sizes.accept(version.size());
-            if (version.size() > 0 && version.key().startsWith(serverName + "/wals/")) {
-                newestWal.accumulate(version.modified().getEpochSecond());
+        String folder = folder(serverName);
+        List<String> holds = new HoldMarks(new BarmanFolder(bucket, serverName)).names();
+        if (!holds.isEmpty()) {
+            return Outcome.held(holds);
+        }
+        var sizes = new LongSummaryStatistics();
+        var newestWal = new LongAccumulator(Math::max, 0);
+        Set<String> backups = new TreeSet<>();
+        var others = new AtomicReference<Erasure.@Nullable OtherFiles>();
+        bucket.versions(folder, version -> {
+            Matcher own = OWN.matcher(relative(folder, version));
+            if (own.matches()) {
+                sizes.accept(version.size());
+                if (own.group(1) != null && backups.size() < MAX_BACKUP_IDS) {
+                    backups.add(own.group(1));
+                } else if (own.group(2) != null && version.size() > 0) {
+                    newestWal.accumulate(version.modified().getEpochSecond());
+                }
+            } else if (!version.key().endsWith("/")) {
+                others.updateAndGet(known -> known == null
+                        ? new Erasure.OtherFiles(1, Messages.message(version.key()))
+                        : new Erasure.OtherFiles(known.count() + 1, known.example()));
             }
             return true;
         });
-        return new Outcome(sizes.getCount(), sizes.getSum(), Instant.ofEpochSecond(newestWal.get()), null, null, false);
+        return new Outcome(
+                sizes.getCount(),
+                sizes.getSum(),
+                new Seen(List.of(), backups, Instant.ofEpochSecond(newestWal.get()), others.get()),
+                null,
+                null,
+                false);
     }
 
+    /** Deletes nothing while a hold is marked in the folder. Once a batch finds nothing, the outcome is that of a survey. */
     public static Outcome erase(Bucket bucket, ErasePermit permit) {
         String folder = folder(permit.serverName());
-        List<StoredVersion> batch = permit.walBefore() == null
-                ? everything(bucket, folder)
-                : oldWal(bucket, permit.serverName(), requireNonNull(permit.walBefore()));
+        List<String> holds = new HoldMarks(new BarmanFolder(bucket, permit.serverName())).names();
+        if (!holds.isEmpty()) {
+            return Outcome.held(holds);
+        }
+        String walBefore = permit.walBefore();
+        List<StoredVersion> batch =
+                walBefore == null ? everything(bucket, folder) : oldWal(bucket, permit.serverName(), walBefore);
+        if (batch.isEmpty() && walBefore == null) {
+            if (permit.ownsPath()) {
+                discardWriteCheck(bucket);
+            }
+            return survey(bucket, permit.serverName());
+        }
         List<StoredVersion> deleted = new ArrayList<>();
         List<String> kept = new ArrayList<>();
         for (StoredVersion version : batch) {
-            delete(bucket, folder, version)
+            delete(bucket, version)
                     .ifPresentOrElse(cause -> kept.add(version.key() + ": " + cause), () -> deleted.add(version));
         }
         if (!deleted.isEmpty()) {
             LOG.info(
                     "Deleted {} files from {}/{}",
                     deleted.size(),
-                    Messages.printable(permit.store().destinationPath()),
+                    Messages.printable(StoreLocation.of(permit.store()).url()),
                     folder);
         }
         return new Outcome(
                 batch.size(),
                 batch.stream().mapToLong(StoredVersion::size).sum(),
-                Instant.EPOCH,
+                Seen.NOTHING,
                 deleted.isEmpty() ? null : deleted.get(0),
                 kept.isEmpty() ? null : "files stay, such as " + kept.get(0),
                 deleted.isEmpty() && !kept.isEmpty());
+    }
+
+    /** A versioned bucket keeps it after {@link #canWrite}. */
+    private static void discardWriteCheck(Bucket bucket) {
+        List<StoredVersion> versions = new ArrayList<>();
+        bucket.versions(WRITE_CHECK, version -> versions.add(version) && versions.size() < BATCH);
+        versions.stream()
+                .filter(version -> version.key().equals(WRITE_CHECK) && !version.softDeleted())
+                .forEach(version -> deleteIfAllowed(bucket, version));
+    }
+
+    /** The write check holds no data, so it holds nothing up. */
+    private static void deleteIfAllowed(Bucket bucket, StoredVersion check) {
+        delete(bucket, check).ifPresent(cause -> LOG.warn("The file {} stays: {}", WRITE_CHECK, cause));
+    }
+
+    private static String relative(String folder, StoredVersion version) {
+        if (!version.key().startsWith(folder)) {
+            throw new StoreFault(StoreFault.Kind.NO_LISTING, "it names files of another folder");
+        }
+        return version.key().substring(folder.length());
     }
 
     /** With its slash, so that no folder whose name only begins the same is touched. */
@@ -126,6 +232,9 @@ public final class Eraser {
         for (String part : List.of(folder + "base/", folder + "wals/", folder)) {
             if (batch.size() < BATCH && (batch.isEmpty() || !part.equals(folder))) {
                 bucket.versions(part, version -> {
+                    if (!OWN.matcher(relative(folder, version)).matches()) {
+                        return true;
+                    }
                     if (version.softDeleted()) {
                         softDeleted.compareAndSet(null, version);
                         return true;
@@ -155,14 +264,11 @@ public final class Eraser {
     }
 
     /** Returns why it stays, if it does. */
-    private static Optional<String> delete(Bucket bucket, String folder, StoredVersion version) {
+    private static Optional<String> delete(Bucket bucket, StoredVersion version) {
         if (version.softDeleted()) {
             return Optional.of("the store's soft delete keeps it until that period ends");
         }
-        if (!version.key().startsWith(folder)
-                || LEADS_OUT.matcher(version.key()).find()) {
-            return Optional.of("its name leads out of the folder, so it is left to a person");
-        }
+
         try {
             bucket.delete(version);
             return Optional.empty();

@@ -20,11 +20,27 @@ public record FolderListing(
     /**
      * One folder under base/.
      *
-     * @param flaw why there is no info
+     * @param flaw why there is no info, unless it is in cold storage
      * @param parts the numbers of the tar files that are there, by "data" or a tablespace's OID
      */
     public record Base(
-            String id, @Nullable BackupInfo info, @Nullable String flaw, Map<String, Set<Integer>> parts, long bytes) {}
+            String id,
+            @Nullable BackupInfo info,
+            @Nullable String flaw,
+            Map<String, Set<Integer>> parts,
+            long bytes,
+            Keep keep) {
+        public boolean cold() {
+            return info == null && flaw == null;
+        }
+    }
+
+    /** What Barman's keep mark exempts from retention: the backup with all later WAL, or only with what makes it consistent. */
+    public enum Keep {
+        NONE,
+        FULL,
+        STANDALONE
+    }
 
     /** A history file. {@code content} is null if it cannot be understood. */
     public record History(@Nullable TimelineHistory content, Instant stored) {}

@@ -3,6 +3,7 @@ package com.example.tenant.store;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Optionals;
+import com.google.api.client.googleapis.json.GoogleJsonResponseException;
 import com.google.api.client.http.ByteArrayContent;
 import com.google.api.client.http.HttpBackOffIOExceptionHandler;
 import com.google.api.client.http.HttpBackOffUnsuccessfulResponseHandler;
@@ -33,14 +34,11 @@ import org.jspecify.annotations.Nullable;
 final class GoogleBucket implements Bucket {
     static final String SCOPE = "https://www.googleapis.com/auth/devstorage.read_write";
 
-    /** Barman takes the address that a browser shows, too. */
-    private static final String CONSOLE = "^console\\.cloud\\.google\\.com/storage/browser/";
-
     private final Storage.Objects objects;
     private final Connection.Path path;
 
     GoogleBucket(Connection connection, StoreConfig.Google keys) throws GeneralSecurityException, IOException {
-        path = Connection.Path.of(connection.afterScheme().replaceFirst(CONSOLE, ""));
+        path = Connection.Path.of(connection.afterScheme());
         var signer = new HttpCredentialsAdapter(credentials(connection, keys));
         var builder = new Storage.Builder(
                         new NetHttpTransport.Builder()
@@ -87,7 +85,13 @@ final class GoogleBucket implements Bucket {
 
     static Optional<StoreFault> answerIn(Throwable failure) {
         return failure instanceof HttpResponseException answer
-                ? Optional.of(StoreFault.ofAnswer(answer.getStatusCode(), null))
+                ? Optional.of(StoreFault.ofAnswer(
+                        answer.getStatusCode(),
+                        answer.getStatusCode() == 404
+                                        && answer instanceof GoogleJsonResponseException json
+                                        && json.getDetails() != null
+                                ? "notFound"
+                                : null))
                 : Optional.empty();
     }
 
@@ -100,7 +104,8 @@ final class GoogleBucket implements Bucket {
                         .forEach(file -> each.accept(new StoredFile(
                                 path.relative(file.getName()),
                                 file.getSize() == null ? 0 : file.getSize().longValue(),
-                                Instant.ofEpochMilli(file.getTimeCreated().getValue())))));
+                                Instant.ofEpochMilli(file.getTimeCreated().getValue()),
+                                false))));
     }
 
     @Override
@@ -118,9 +123,9 @@ final class GoogleBucket implements Bucket {
             Storage.Objects.List request = objects.list(path.bucket())
                     .setPrefix(path.root() + folder)
                     .setDelimiter(delimiter)
-                    .setFields("nextPageToken,prefixes,items(name,size,timeCreated)");
+                    .setFields("kind,nextPageToken,prefixes,items(name,size,timeCreated)");
             do {
-                var page = request.execute();
+                var page = listing(request);
                 each.accept(page);
                 request.setPageToken(page.getNextPageToken());
             } while (request.getPageToken() != null);
@@ -140,6 +145,15 @@ final class GoogleBucket implements Bucket {
         }
     }
 
+    private static com.google.api.services.storage.model.Objects listing(Storage.Objects.List request)
+            throws IOException {
+        var page = request.execute();
+        if (page == null || !"storage#objects".equals(page.getKind())) {
+            throw new StoreFault(StoreFault.Kind.NO_LISTING, "it is of another kind");
+        }
+        return page;
+    }
+
     private void softDeleted(String folder, Predicate<StoredVersion> each) throws IOException {
         try {
             anyVersions(objects.list(path.bucket()).setSoftDeleted(true), folder, each);
@@ -153,10 +167,10 @@ final class GoogleBucket implements Bucket {
 
     private boolean anyVersions(Storage.Objects.List request, String folder, Predicate<StoredVersion> each)
             throws IOException {
-        request.setPrefix(path.root() + folder).setFields("nextPageToken,items(name,size,timeCreated,generation)");
+        request.setPrefix(path.root() + folder).setFields("kind,nextPageToken,items(name,size,timeCreated,generation)");
         boolean any = false;
         do {
-            var page = request.execute();
+            var page = listing(request);
             for (StorageObject file : Optionals.orEmpty(page.getItems())) {
                 any = true;
                 if (!each.test(new StoredVersion(

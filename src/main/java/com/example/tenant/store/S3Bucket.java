@@ -1,11 +1,17 @@
 package com.example.tenant.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Variable;
 import com.example.tenant.util.Optionals;
+import io.fabric8.kubernetes.client.utils.Utils;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.security.GeneralSecurityException;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -25,7 +31,9 @@ import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.ObjectStorageClass;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Amazon S3, and the stores that speak its protocol. */
@@ -41,12 +49,12 @@ final class S3Bucket implements Bucket {
         path = Connection.Path.of(connection.afterScheme());
         encryption = config.data() == null ? null : config.data().encryption();
         TrustManager[] trust = connection.trustManagers();
+        Optional<String> region = region(connection, keys);
         S3ClientBuilder builder = S3Client.builder()
                 .credentialsProvider(credentials(connection, keys))
-                .region(
-                        keys.region() == null
-                                ? Region.US_EAST_1
-                                : Region.of(connection.secret(keys.region(), "region")))
+                .region(region.map(Region::of).orElse(Region.US_EAST_1))
+                // As Barman does, it follows a store that answers with the right region.
+                .crossRegionAccessEnabled(config.endpointURL() == null || region.isEmpty())
                 // The mode "auto" would ask the instance's metadata service.
                 .defaultsMode(DefaultsMode.STANDARD)
                 // Many stores refuse the checksums that the SDK has sent unasked since 2025.
@@ -61,10 +69,21 @@ final class S3Bucket implements Bucket {
                         .socketTimeout(connection.timeout())
                         .tlsTrustManagersProvider(() -> trust));
         client = (config.endpointURL() == null
-                        ? builder.crossRegionAccessEnabled(true)
+                        ? builder
                         : builder.endpointOverride(URI.create(config.endpointURL()))
                                 .forcePathStyle(true))
                 .build();
+    }
+
+    private static Optional<String> region(Connection connection, StoreConfig.S3 keys) {
+        return keys.region() != null
+                ? Optional.of(connection.secret(keys.region(), "region"))
+                : connection.variables().stream()
+                        .filter(variable -> variable.name().matches("AWS_(DEFAULT_)?REGION"))
+                        .sorted(Comparator.comparing(Variable::name))
+                        .flatMap(variable -> Stream.ofNullable(variable.value()))
+                        .filter(name -> !name.isBlank())
+                        .findFirst();
     }
 
     private static AwsCredentialsProvider credentials(Connection connection, StoreConfig.S3 keys) {
@@ -96,22 +115,55 @@ final class S3Bucket implements Bucket {
     }
 
     private Stream<StoredFile> files(String folder) {
+        return pages(folder, null)
+                .flatMap(page -> page.contents().stream())
+                .map(file -> new StoredFile(
+                        path.relative(file.key()),
+                        file.size(),
+                        file.lastModified(),
+                        file.storageClass() == ObjectStorageClass.GLACIER
+                                || file.storageClass() == ObjectStorageClass.DEEP_ARCHIVE));
+    }
+
+    private Stream<ListObjectsV2Response> pages(String folder, @Nullable String delimiter) {
         return client
                 .listObjectsV2Paginator(request -> request.bucket(path.bucket())
                         .prefix(path.root() + folder)
+                        .delimiter(delimiter)
                         .encodingType("url"))
-                .contents()
                 .stream()
-                .map(file -> new StoredFile(path.relative(file.key()), file.size(), file.lastModified()));
+                .map(page -> {
+                    requireListing(
+                            folder, page.name(), page.prefix(), page.isTruncated(), page.nextContinuationToken());
+                    return page;
+                });
+    }
+
+    /** The SDK reads any well-formed document, such as a web page, as a listing without files. */
+    private void requireListing(
+            String folder,
+            @Nullable String bucket,
+            @Nullable String prefix,
+            @Nullable Boolean truncated,
+            @Nullable String next) {
+        // An access point answers with the name of the bucket behind it, and Ceph leaves out its "tenant:".
+        boolean ofBucket = bucket != null
+                && (path.bucket().endsWith("-s3alias")
+                        || path.bucket().replaceFirst(".*:", "").equals(bucket));
+        if (!ofBucket || !requireNonNullElse(prefix, "").equals(path.root() + folder)) {
+            throw new StoreFault(StoreFault.Kind.NO_LISTING, "it does not name the bucket and the prefix");
+        }
+        if (truncated == null || (truncated && Utils.isNullOrEmpty(next))) {
+            throw new StoreFault(StoreFault.Kind.NO_LISTING, "it does not say where it ends");
+        }
     }
 
     @Override
     public void versions(String folder, Predicate<StoredVersion> each) {
-        boolean any = false;
         try {
             for (var page : client.listObjectVersionsPaginator(request ->
                     request.bucket(path.bucket()).prefix(path.root() + folder).encodingType("url"))) {
-                any |= !page.versions().isEmpty() || !page.deleteMarkers().isEmpty();
+                requireListing(folder, page.name(), page.prefix(), page.isTruncated(), page.nextKeyMarker());
                 if (!Stream.concat(
                                 page.versions().stream()
                                         .map(file -> new StoredVersion(
@@ -130,18 +182,34 @@ final class S3Bucket implements Bucket {
                         .allMatch(each)) {
                     return;
                 }
+                if (!page.isTruncated() && (page.hasVersions() || page.hasDeleteMarkers())) {
+                    return;
+                }
             }
         } catch (S3Exception e) {
             if (e.statusCode() != NOT_IMPLEMENTED) {
                 throw e;
             }
+            requireUnversioned();
         }
         // A store that knows no versions either says so, or answers with what reads as an empty list.
-        if (!any) {
-            for (var files = files(folder).iterator(); files.hasNext(); ) {
-                if (!each.test(StoredVersion.of(files.next()))) {
-                    return;
-                }
+        for (var files = files(folder).iterator(); files.hasNext(); ) {
+            if (!each.test(StoredVersion.of(files.next()))) {
+                return;
+            }
+        }
+    }
+
+    private void requireUnversioned() {
+        try {
+            if (client.getBucketVersioning(request -> request.bucket(path.bucket()))
+                            .statusAsString()
+                    != null) {
+                throw new StoreFault(StoreFault.Kind.NO_LISTING, "the bucket keeps versions, and does not list them");
+            }
+        } catch (S3Exception e) {
+            if (e.statusCode() != NOT_IMPLEMENTED) {
+                throw e;
             }
         }
     }
@@ -154,11 +222,8 @@ final class S3Bucket implements Bucket {
 
     @Override
     public void folders(String folder, Consumer<String> each) {
-        client.listObjectsV2Paginator(request -> request.bucket(path.bucket())
-                        .prefix(path.root() + folder)
-                        .delimiter("/")
-                        .encodingType("url"))
-                .commonPrefixes()
+        pages(folder, "/")
+                .flatMap(page -> page.commonPrefixes().stream())
                 .forEach(common -> each.accept(path.child(folder, common.prefix())));
     }
 
@@ -176,6 +241,11 @@ final class S3Bucket implements Bucket {
         } catch (NoSuchKeyException absent) {
             return Optional.empty();
         } catch (S3Exception e) {
+            // To keys that may list only a prefix, Amazon S3 does not admit that a file is missing.
+            if (e.statusCode() == HttpURLConnection.HTTP_FORBIDDEN
+                    && files(key).noneMatch(file -> file.key().equals(key))) {
+                return Optional.empty();
+            }
             if (e.statusCode() != StoreFault.RANGE_NOT_SATISFIABLE) {
                 throw e;
             }

@@ -14,10 +14,13 @@ public final class StoreFault extends RuntimeException {
     public enum Kind {
         DENIED("the store denied access"),
         THROTTLED("the store is throttling requests"),
+        SERVER_ERROR("the store has an internal error"),
         TIMED_OUT("the store did not answer in time"),
         UNREACHABLE("cannot connect to the store"),
         UNTRUSTED("the store's certificate is not trusted; name its authority in endpointCA"),
         NO_BUCKET("the bucket does not exist"),
+        COLD("the file is in cold storage"),
+        NO_LISTING("the answer is no whole listing of that folder; check endpointURL and any proxy"),
         MISCONFIGURED("the store's settings cannot be used"),
         TOO_LARGE("the folder holds more than is read"),
         FAILED("a request to the store failed");
@@ -30,7 +33,12 @@ public final class StoreFault extends RuntimeException {
 
         /** Whether it may end with nobody changing a setting. */
         boolean passes() {
-            return this == THROTTLED || this == TIMED_OUT || this == UNREACHABLE;
+            return isBusyAnswer() || this == TIMED_OUT || this == UNREACHABLE;
+        }
+
+        /** Whether it passes, and shows by itself that there is a way to the store. */
+        public boolean isBusyAnswer() {
+            return this == THROTTLED || this == SERVER_ERROR;
         }
     }
 
@@ -43,12 +51,17 @@ public final class StoreFault extends RuntimeException {
 
     /** Only the status and the error's code are passed on, since a store's own words may repeat the request's keys. */
     static StoreFault ofAnswer(int status, @Nullable String code) {
-        Kind kind = switch (status) {
-            case 401, 403 -> Kind.DENIED;
-            case 404 -> Kind.NO_BUCKET;
-            case 429, 503 -> Kind.THROTTLED;
-            case 408, 504 -> Kind.TIMED_OUT;
-            default -> Kind.FAILED;
+        Kind kind = switch (String.valueOf(code)) {
+            case "NoSuchBucket", "ContainerNotFound", "notFound" -> Kind.NO_BUCKET;
+            case "InvalidObjectState", "BlobArchived" -> Kind.COLD;
+            default ->
+                switch (status) {
+                    case 401, 403 -> Kind.DENIED;
+                    case 429, 503 -> Kind.THROTTLED;
+                    case 500, 502 -> Kind.SERVER_ERROR;
+                    case 408, 504 -> Kind.TIMED_OUT;
+                    default -> Kind.FAILED;
+                };
         };
         return new StoreFault(
                 kind, "HTTP " + status + (code != null && code.matches("[A-Za-z]{1,48}") ? " " + code : ""));

@@ -1,22 +1,25 @@
 package com.example.tenant.store;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Variable;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -27,7 +30,6 @@ import java.util.function.Supplier;
 /** Runs work on stores off the reconcile threads. Each store has threads of its own, so a slow one holds up no other. */
 @Shell
 public final class StoreWorkers implements AutoCloseable {
-    private static final int THREADS = 4;
 
     /** A store that answers drop by drop meets no other time limit. */
     private static final Duration LONGEST = Duration.ofMinutes(10);
@@ -40,13 +42,21 @@ public final class StoreWorkers implements AutoCloseable {
         ERASURE
     }
 
+    /** A store, with the tenant whose work it is and the variables of its backup sidecar. */
+    public record Target(String tenant, StoreConfig config, List<Variable> variables) {
+        public static Target of(ArchiveSpec archive) {
+            return new Target(
+                    archive.tenant(), requireNonNull(archive.objectStore()), Optionals.orEmpty(archive.sidecarEnv()));
+        }
+    }
+
     private record Lane(String store, Priority priority) {}
 
     private record Outage(StoreFault fault, Instant until) {}
 
     private final Buckets buckets;
     private final Duration pause;
-    private final Map<Lane, ExecutorService> lanes = new ConcurrentHashMap<>();
+    private final Map<Lane, FairPool> lanes = new ConcurrentHashMap<>();
     private final Set<String> answered = ConcurrentHashMap.newKeySet();
     private final Map<String, Outage> outages = new ConcurrentHashMap<>();
 
@@ -63,22 +73,24 @@ public final class StoreWorkers implements AutoCloseable {
      *     operator has no way to the store
      */
     public <T> CompletableFuture<T> submit(
-            StoreConfig config,
+            Target target,
             Function<StoreConfig.SecretKey, String> secrets,
             Priority priority,
             boolean insist,
             Function<Bucket, T> work) {
-        String store = storeOf(config);
+        String store = storeOf(target.config());
         var result = new CompletableFuture<T>();
         if (priority == Priority.URGENT) {
             // Someone waits, so the time in the queue counts.
             result.orTimeout(LONGEST.toSeconds(), TimeUnit.SECONDS);
         }
         if (insist || !failedByOutage(store, result)) {
-            lanes.computeIfAbsent(new Lane(store, priority), StoreWorkers::threads)
-                    .execute(() -> {
+            lanes.computeIfAbsent(
+                            new Lane(store, priority),
+                            lane -> new FairPool("store-" + priority.name().toLowerCase(Locale.ROOT)))
+                    .execute(target.tenant(), () -> {
                         if (!result.isDone() && (insist || !failedByOutage(store, result))) {
-                            run(store, () -> buckets.open(config, secrets), work, result);
+                            run(store, () -> buckets.open(target.config(), target.variables(), secrets), work, result);
                         }
                     });
         }
@@ -109,8 +121,9 @@ public final class StoreWorkers implements AutoCloseable {
 
     /** Whether the failure is one that passes, of a store that the operator is known to have a way to. */
     public boolean isPassing(StoreConfig config, Throwable failure) {
-        return answered.contains(storeOf(config))
-                && (!(failure instanceof StoreFault fault) || fault.kind().passes());
+        return failure instanceof StoreFault fault
+                ? fault.kind().isBusyAnswer() || (fault.kind().passes() && answered.contains(storeOf(config)))
+                : answered.contains(storeOf(config));
     }
 
     /** Why work that has ended failed, if it did. */
@@ -125,24 +138,13 @@ public final class StoreWorkers implements AutoCloseable {
 
     /** The endpoint, or else the provider's bucket or account. */
     private static String storeOf(StoreConfig config) {
-        return requireNonNullElse(config.endpointURL(), config.destinationPath().replaceFirst("(://[^/]*).*", "$1"));
-    }
-
-    private static ExecutorService threads(Lane lane) {
-        var threads =
-                new ThreadPoolExecutor(THREADS, THREADS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), task -> {
-                    var thread =
-                            new Thread(task, "store-" + lane.priority().name().toLowerCase(Locale.ROOT));
-                    thread.setDaemon(true);
-                    return thread;
-                });
-        threads.allowCoreThreadTimeOut(true);
-        return threads;
+        StoreLocation location = StoreLocation.of(config);
+        return requireNonNullElse(location.endpoint(), location.path().replaceFirst("/.*", ""));
     }
 
     @Override
     public void close() {
-        lanes.values().forEach(ExecutorService::shutdownNow);
+        lanes.values().forEach(FairPool::close);
     }
 
     private record WhileWanted(Bucket bucket, CompletableFuture<?> result) implements Bucket {

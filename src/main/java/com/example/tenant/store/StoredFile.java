@@ -2,5 +2,9 @@ package com.example.tenant.store;
 
 import java.time.Instant;
 
-/** One entry of a listing. The time is the store's. */
-public record StoredFile(String key, long size, Instant modified) {}
+/**
+ * One entry of a listing. The time is the store's.
+ *
+ * @param cold whether it is in a storage class from which it cannot be read at once
+ */
+public record StoredFile(String key, long size, Instant modified, boolean cold) {}

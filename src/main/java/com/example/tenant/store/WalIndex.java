@@ -17,6 +17,17 @@ public final class WalIndex {
 
     private final NavigableMap<WalSegment, Run> runs = new TreeMap<>();
 
+    private long newestCold = -1;
+
+    void noteCold(WalSegment segment) {
+        newestCold = Math.max(newestCold, segment.number());
+    }
+
+    /** Whether a replay from there would meet a segment that is in cold storage. */
+    public boolean hasColdFrom(WalSegment segment) {
+        return segment.number() <= newestCold;
+    }
+
     /** In any order. A segment may be there twice, in two compressions. */
     public void add(WalSegment segment, Instant stored) {
         if (runWith(segment).isPresent()) {

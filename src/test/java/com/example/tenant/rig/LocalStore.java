@@ -5,6 +5,7 @@ import com.example.tenant.store.Bucket;
 import com.example.tenant.store.CloudBuckets;
 import com.example.tenant.util.Json;
 import java.time.Duration;
+import java.util.List;
 
 /** Opens stores that tests have started. A key's value is the name that the configuration gives its Secret. */
 public final class LocalStore {
@@ -21,6 +22,7 @@ public final class LocalStore {
     }
 
     public static Bucket open(StoreConfig config) {
-        return new CloudBuckets(new FixedIdentity(), Duration.ofSeconds(60)).open(config, StoreConfig.SecretKey::name);
+        return new CloudBuckets(new FixedIdentity(), Duration.ofSeconds(60))
+                .open(config, List.of(), StoreConfig.SecretKey::name);
     }
 }

@@ -30,11 +30,17 @@ public final class MemoryBucket implements Bucket {
     public final NavigableMap<String, File> files = new TreeMap<>();
     public int segmentSize = 16 << 20;
 
+    /** Whether it lists all versions, whichever folder is asked for. */
+    public boolean ignoresPrefixes;
+
     /** Keys that the store refuses to delete. */
     public final Set<String> locked = new HashSet<>();
 
     /** Keys that it lists as deleted and still keeps. */
     public final Set<String> softDeleted = new HashSet<>();
+
+    /** Keys that it lists as in cold storage. */
+    public final Set<String> cold = new HashSet<>();
 
     public String segmentName(long timeline, long number) {
         long perLog = 0x1_0000_0000L / segmentSize;
@@ -109,7 +115,7 @@ public final class MemoryBucket implements Bucket {
     public void list(String folder, Consumer<StoredFile> each) {
         files.descendingMap().forEach((key, file) -> {
             if (key.startsWith(folder)) {
-                each.accept(new StoredFile(key, file.size(), file.modified()));
+                each.accept(new StoredFile(key, file.size(), file.modified(), cold.contains(key)));
             }
         });
     }
@@ -125,6 +131,9 @@ public final class MemoryBucket implements Bucket {
 
     @Override
     public Optional<byte[]> read(String key, long offset, int limit) {
+        if (cold.contains(key)) {
+            throw new StoreFault(StoreFault.Kind.COLD, "HTTP 403");
+        }
         return Optional.ofNullable(files.get(key))
                 .map(file -> Arrays.copyOfRange(file.content(), (int) Math.min(offset, file.content().length), (int)
                         Math.min(offset + limit, file.content().length)));
@@ -138,7 +147,7 @@ public final class MemoryBucket implements Bucket {
     @Override
     public void versions(String folder, Predicate<StoredVersion> each) {
         for (var file : files.entrySet()) {
-            if (file.getKey().startsWith(folder)
+            if ((ignoresPrefixes || file.getKey().startsWith(folder))
                     && !each.test(new StoredVersion(
                             file.getKey(),
                             null,

@@ -33,6 +33,8 @@ public final class Rig implements Platform, AutoCloseable {
             "50",
             "ERASURE_WARNING",
             "3s",
+            "VOLUME_CHECK_INTERVAL",
+            "2s",
             "CONCURRENT_DRILLS",
             "4");
 

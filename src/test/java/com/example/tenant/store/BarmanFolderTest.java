@@ -90,7 +90,7 @@ class BarmanFolderTest {
             boolean added = bucket.files.putIfAbsent(stray, bucket.files.get(info)) == null;
             outcomes.add(Inspector.inspect(
                             read(),
-                            new Expectation(null, null, List.of(), 0, null, null),
+                            new Expectation(null, null, List.of(), 0, null, null, null),
                             null,
                             Duration.ZERO,
                             Instant.EPOCH)

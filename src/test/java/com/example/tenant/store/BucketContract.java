@@ -95,7 +95,13 @@ abstract class BucketContract {
     @Test
     void anErasureTakesOneFolderWholeAndNothingThatSharesItsPrefix() {
         try (Bucket bucket = open("erasure")) {
-            Stream.of("db/archive.json", "db/wals/a", "db/wals/a", "db/base/1/ä +%b", "db-2/wals/a", "db.txt")
+            Stream.of(
+                            "db/archive.json",
+                            "db/wals/00000002.history",
+                            "db/wals/00000002.history",
+                            "db/base/20260301T000000/data.tar",
+                            "db-2/wals/a",
+                            "db.txt")
                     .forEach(key -> bucket.write(key, TEXT));
             assertThat(Eraser.survey(bucket, "db").bytes()).isEqualTo(3L * TEXT.length);
 

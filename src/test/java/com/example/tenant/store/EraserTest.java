@@ -3,6 +3,7 @@ package com.example.tenant.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.example.tenant.api.Erasure;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.rig.LocalStore;
 import com.example.tenant.rig.MemoryBucket;
@@ -18,6 +19,11 @@ class EraserTest {
         @Override
         public StoreConfig store() {
             return LocalStore.s3("http://127.0.0.1", "s3://backups");
+        }
+
+        @Override
+        public boolean ownsPath() {
+            return true;
         }
 
         @Override
@@ -56,11 +62,33 @@ class EraserTest {
     }
 
     @Test
-    void aKeyThatLeadsOutOfTheFolderIsReportedAndNeverSent() {
-        bucket.put("db/../rival/data.tar", "planted");
-        bucket.put("db/a..b", "stray");
-        assertThat(eraseAll(bucket, "db").refusal()).contains("db/../rival/data.tar", "leads out");
-        assertThat(bucket.files).containsOnlyKeys("db/../rival/data.tar");
+    void onlyThisServersOwnFilesGoAndTheOthersAreCounted() {
+        bucket.segments(1, 1, 2).base(1, 1, 1);
+        List<String> others = List.of(
+                "db/../rival/data.tar",
+                "db/base/wals/00000002.history",
+                "db/notes.txt",
+                "db/rival/base/20260301T000000/data.tar",
+                "db/rival/wals/00000002.history");
+        others.forEach(key -> bucket.put(key, "rows"));
+        bucket.put("write-check", "");
+
+        assertThat(eraseAll(bucket, "db").seen().others()).isEqualTo(new Erasure.OtherFiles(5, "db/../rival/data.tar"));
+        assertThat(bucket.files).containsOnlyKeys(others);
+    }
+
+    @Test
+    void nothingGoesWhileAHoldIsMarkedInTheFolder() {
+        bucket.segments(1, 1, 2).put("db/holds/case", "a court");
+
+        assertThat(eraseAll(bucket, "db").refusal()).isEqualTo("it is held by case");
+        assertThat(bucket.files).hasSize(3);
+    }
+
+    @Test
+    void aWriteCheckLeavesNothing() {
+        assertThat(Eraser.canWrite(bucket)).isTrue();
+        assertThat(bucket.files).isEmpty();
     }
 
     @Test

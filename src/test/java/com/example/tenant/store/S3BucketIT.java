@@ -72,7 +72,7 @@ class S3BucketIT extends BucketContract {
         ObjectNode config = Json.tree(config("backups", "tenants"));
         change.accept(config);
         try (Bucket bucket = new CloudBuckets(identity, Duration.ofSeconds(60))
-                .open(Json.as(config, StoreConfig.class), StoreConfig.SecretKey::name)) {
+                .open(Json.as(config, StoreConfig.class), List.of(), StoreConfig.SecretKey::name)) {
             bucket.list("", file -> {});
         }
     }

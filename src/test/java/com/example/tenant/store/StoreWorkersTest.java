@@ -6,6 +6,7 @@ import com.example.tenant.api.StoreConfig;
 import com.example.tenant.rig.LocalStore;
 import com.example.tenant.rig.MemoryBucket;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -19,7 +20,8 @@ class StoreWorkersTest {
     private static final StoreConfig SLOW = LocalStore.s3("http://slow.test", "s3://backups");
     private static final StoreConfig OTHER = LocalStore.s3("http://other.test", "s3://backups");
 
-    private final StoreWorkers workers = new StoreWorkers((config, secrets) -> new MemoryBucket(), Duration.ofHours(1));
+    private final StoreWorkers workers =
+            new StoreWorkers((config, variables, secrets) -> new MemoryBucket(), Duration.ofHours(1));
 
     @AfterEach
     void stop() {
@@ -28,7 +30,12 @@ class StoreWorkersTest {
 
     private CompletableFuture<String> submit(
             StoreConfig store, StoreWorkers.Priority priority, boolean insist, Supplier<String> work) {
-        return workers.submit(store, StoreConfig.SecretKey::name, priority, insist, bucket -> work.get());
+        return workers.submit(
+                new StoreWorkers.Target("acme", store, List.of()),
+                StoreConfig.SecretKey::name,
+                priority,
+                insist,
+                bucket -> work.get());
     }
 
     @Test
@@ -50,8 +57,12 @@ class StoreWorkersTest {
     void workThatIsNoLongerWantedEndsAtItsNextRequest() {
         var begun = new CompletableFuture<String>();
         var ended = new CompletableFuture<String>();
-        CompletableFuture<String> endless =
-                workers.submit(SLOW, StoreConfig.SecretKey::name, StoreWorkers.Priority.ROUTINE, true, bucket -> {
+        CompletableFuture<String> endless = workers.submit(
+                new StoreWorkers.Target("acme", SLOW, List.of()),
+                StoreConfig.SecretKey::name,
+                StoreWorkers.Priority.ROUTINE,
+                true,
+                bucket -> {
                     try {
                         while (true) {
                             begun.complete(bucket.read("file", 1).toString());
@@ -96,5 +107,27 @@ class StoreWorkersTest {
                         .join())
                 .isEqualTo("read");
         assertThat(next.get()).isEmpty();
+    }
+
+    @Test
+    void oneTenantsHangingWorkHoldsUpNoOtherTenantAtThatStore() {
+        var answer = new CompletableFuture<String>();
+        IntStream.range(0, 8)
+                .forEach(count -> assertThat(submit(SLOW, StoreWorkers.Priority.URGENT, true, answer::join))
+                        .isNotDone());
+
+        assertThat(workers.submit(
+                        new StoreWorkers.Target("other", SLOW, List.of()),
+                        StoreConfig.SecretKey::name,
+                        StoreWorkers.Priority.URGENT,
+                        true,
+                        bucket -> "read"))
+                .succeedsWithin(Duration.ofSeconds(30));
+        answer.complete("read");
+    }
+
+    @Test
+    void anInternalErrorPassesEvenAtTheFirstRequest() {
+        assertThat(workers.isPassing(SLOW, StoreFault.ofAnswer(502, null))).isTrue();
     }
 }

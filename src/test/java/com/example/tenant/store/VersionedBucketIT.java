@@ -75,9 +75,14 @@ class VersionedBucketIT {
             bucket.write("db/archive.json", TEXT);
             admin.putBucketVersioning(
                     request -> request.bucket(name).versioningConfiguration(config -> config.status("Enabled")));
-            Stream.of("db/archive.json", "db/wals/ä +%b", "db/wals/ä +%b", "db-2/wals/a", "db-2/wals/a")
+            Stream.of(
+                            "db/archive.json",
+                            "db/wals/00000002.history",
+                            "db/wals/00000002.history",
+                            "db-2/wals/a",
+                            "db-2/wals/a")
                     .forEach(key -> bucket.write(key, TEXT));
-            bucket.delete(new StoredVersion("db/wals/ä +%b", null, 0, Instant.EPOCH, false));
+            bucket.delete(new StoredVersion("db/wals/00000002.history", null, 0, Instant.EPOCH, false));
             admin.putBucketVersioning(
                     request -> request.bucket(name).versioningConfiguration(config -> config.status(versioning)));
             assertThat(Eraser.survey(bucket, "db"))
@@ -93,14 +98,17 @@ class VersionedBucketIT {
     void whatObjectLockKeepsIsReportedAndGoesOnceItEnds() {
         admin.createBucket(request -> request.bucket("locked").objectLockEnabledForBucket(true));
         try (Bucket bucket = open("locked")) {
-            Stream.of("db/archive.json", "db/base/1/data.tar", "db/wals/a").forEach(key -> bucket.write(key, TEXT));
+            Stream.of("db/archive.json", "db/base/20260301T000000/data.tar", "db/wals/00000002.history")
+                    .forEach(key -> bucket.write(key, TEXT));
             admin.putObjectRetention(request -> request.bucket("locked")
-                    .key("acme/db/base/1/data.tar")
+                    .key("acme/db/base/20260301T000000/data.tar")
                     .retention(lock -> lock.mode("COMPLIANCE")
                             .retainUntilDate(Instant.now().plusSeconds(20).truncatedTo(ChronoUnit.SECONDS))));
 
-            assertThat(EraserTest.eraseAll(bucket, "db").refusal()).contains("db/base/1/data.tar", "Object Lock");
-            assertThat(everything("locked")).containsExactly("acme/db/archive.json", "acme/db/base/1/data.tar");
+            assertThat(EraserTest.eraseAll(bucket, "db").refusal())
+                    .contains("db/base/20260301T000000/data.tar", "Object Lock");
+            assertThat(everything("locked"))
+                    .containsExactly("acme/db/archive.json", "acme/db/base/20260301T000000/data.tar");
             Eventually.holds(
                     () -> assertThat(EraserTest.eraseAll(bucket, "db").empty()).isTrue());
             assertThat(everything("locked")).isEmpty();

@@ -1,0 +1,102 @@
+package com.example.tenant.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.Form;
+import com.example.tenant.api.Hold;
+import com.example.tenant.util.Messages;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * An archive's holds as its folder shows them: a file for each under holds/, which binds whichever operator finds it, and
+ * Barman's keep mark on each base backup, which binds retention while no operator runs. A mark can only keep data, so it is
+ * believed whoever wrote it.
+ */
+public record HoldMarks(BarmanFolder folder) {
+    static final String KEEP = "/annotations/keep";
+    static final String FOLDER = "holds/";
+
+    private static final int MAX_HOLDS = 32;
+
+    /** Barman reads only the first line, and takes any target but "standalone" for "full". */
+    private static final String FOR_HOLD = "full\nkept for a hold, over: ";
+
+    private static final String STANDALONE = "standalone";
+
+    /** In the order of their names. */
+    public List<String> names() {
+        Set<String> names = new TreeSet<>();
+        folder.list(FOLDER, file -> {
+            String name = file.key().substring(FOLDER.length());
+            if (names.size() < MAX_HOLDS
+                    && name.length() <= Form.OBJECT_NAME.maxLength()
+                    && name.matches(requireNonNull(Form.OBJECT_NAME.pattern()))) {
+                names.add(name);
+            }
+        });
+        return List.copyOf(names);
+    }
+
+    public List<Hold> read() {
+        return names().stream()
+                .map(name -> new Hold(
+                        name, Messages.message(text(FOLDER + name).orElse("its mark in the store cannot be read"))))
+                .toList();
+    }
+
+    /** The keep marks come first, so that a hold which is marked binds retention too. */
+    public void place(List<Hold> holds, FolderListing listing) {
+        listing.bases().stream()
+                .filter(base -> base.keep() != FolderListing.Keep.FULL)
+                .forEach(base -> write(
+                        "base/" + base.id() + KEEP,
+                        FOR_HOLD + (base.keep() == FolderListing.Keep.STANDALONE ? STANDALONE : "nothing")));
+        List<String> marked = names();
+        holds.stream()
+                .filter(hold -> !marked.contains(hold.name()))
+                .forEach(hold -> write(FOLDER + hold.name(), hold.reason()));
+    }
+
+    public void lift(String hold) {
+        Eraser.discardMark(folder, FOLDER + hold);
+    }
+
+    /** A keep mark that a person has set stays, or becomes what it was. */
+    public void liftKeepMarks(FolderListing listing) {
+        listing.bases().stream()
+                .filter(base -> base.keep() == FolderListing.Keep.FULL)
+                .forEach(base -> {
+                    String key = "base/" + base.id() + KEEP;
+                    String mark = text(key).orElse("");
+                    if (mark.equals(FOR_HOLD + STANDALONE)) {
+                        write(key, STANDALONE);
+                    } else if (mark.startsWith(FOR_HOLD)) {
+                        Eraser.discardMark(folder, key);
+                    }
+                });
+    }
+
+    FolderListing.Keep keepOf(String backupId) {
+        return switch (text("base/" + backupId + KEEP).orElse("")) {
+            case "" -> FolderListing.Keep.NONE;
+            case STANDALONE -> FolderListing.Keep.STANDALONE;
+            default -> FolderListing.Keep.FULL;
+        };
+    }
+
+    private Optional<String> text(String key) {
+        try {
+            return Optional.of(folder.text(key, ""));
+        } catch (IllegalArgumentException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    private void write(String key, String text) {
+        folder.bucket().write(folder.serverName() + "/" + key, text.getBytes(StandardCharsets.UTF_8));
+    }
+}
