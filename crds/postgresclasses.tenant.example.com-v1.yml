@@ -191,12 +191,13 @@ spec:
                         description: "How base backups are stored."
                         properties:
                           compression:
-                            description: "By default gzip, or none for a database\
+                            description: "By default snappy, or none for a database\
                               \ from release 0.1.0."
                             enum:
                             - "none"
                             - "bzip2"
                             - "gzip"
+                            - "lz4"
                             - "snappy"
                             maxLength: 6
                             type: "string"
@@ -383,7 +384,7 @@ spec:
                         description: "How WAL is stored."
                         properties:
                           compression:
-                            description: "By default gzip, or none for a database\
+                            description: "By default zstd, or none for a database\
                               \ from release 0.1.0."
                             enum:
                             - "none"

@@ -88,10 +88,48 @@ spec:
                     x-kubernetes-validations:
                     - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                       rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  classSidecar:
+                    description: "A digest of the class's sidecarResources. Once those\
+                      \ change, the sidecar gets them."
+                    maxLength: 253
+                    type: "string"
                   keptFolder:
                     description: "True if its backups go on in the folder that they\
                       \ were in, whatever the class says."
                     type: "boolean"
+                  restarts:
+                    description: "True if its pods are made anew for it, which its\
+                      \ first backup waits for."
+                    type: "boolean"
+                  sidecarResources:
+                    description: "The resources that its backup sidecar had, and keeps\
+                      \ so that nothing restarts."
+                    properties:
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          maxLength: 32
+                          minimum: 0.0
+                          pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                          x-kubernetes-int-or-string: true
+                        description: "What may not be exceeded."
+                        maxProperties: 64
+                        type: "object"
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          maxLength: 32
+                          minimum: 0.0
+                          pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                          x-kubernetes-int-or-string: true
+                        description: "What is reserved."
+                        maxProperties: 64
+                        type: "object"
+                    type: "object"
                 required:
                 - "at"
                 - "keptFolder"
@@ -162,6 +200,11 @@ spec:
                     description: "Their size."
                     format: "int64"
                     type: "integer"
+                  emptiedAt:
+                    description: "When that was first found empty, where the store\
+                      \ can bring deleted files back for a while."
+                    maxLength: 253
+                    type: "string"
                   erasedAt:
                     description: "When nothing was found to be left."
                     maxLength: 253
@@ -170,6 +213,10 @@ spec:
                     description: "The files that the folder had, each version counted."
                     format: "int64"
                     type: "integer"
+                  folder:
+                    description: "The folder in which its files were found."
+                    maxLength: 4096
+                    type: "string"
                   ground:
                     description: "Why it was erased."
                     enum:
@@ -177,6 +224,21 @@ spec:
                     - "EraseNow"
                     - "KeepBackupsFor"
                     type: "string"
+                  otherFiles:
+                    description: "What else was in the folder, and stays."
+                    properties:
+                      count:
+                        description: "How many files that are not this server's."
+                        format: "int64"
+                        type: "integer"
+                      example:
+                        description: "One of them."
+                        maxLength: 4096
+                        type: "string"
+                    required:
+                    - "count"
+                    - "example"
+                    type: "object"
                   snapshots:
                     description: "The storage system's IDs of the snapshots."
                     items:
@@ -255,6 +317,11 @@ spec:
                 - "Auto"
                 - "Off"
                 - "Required"
+                type: "string"
+              installation:
+                description: "The Kubernetes cluster on which its database ran, by\
+                  \ the UID of the namespace kube-system."
+                maxLength: 253
                 type: "string"
               life:
                 description: "Counts this environment's databases, from 1."
@@ -371,12 +438,13 @@ spec:
                     description: "How base backups are stored."
                     properties:
                       compression:
-                        description: "By default gzip, or none for a database from\
+                        description: "By default snappy, or none for a database from\
                           \ release 0.1.0."
                         enum:
                         - "none"
                         - "bzip2"
                         - "gzip"
+                        - "lz4"
                         - "snappy"
                         maxLength: 6
                         type: "string"
@@ -561,7 +629,7 @@ spec:
                     description: "How WAL is stored."
                     properties:
                       compression:
-                        description: "By default gzip, or none for a database from\
+                        description: "By default zstd, or none for a database from\
                           \ release 0.1.0."
                         enum:
                         - "none"
@@ -738,12 +806,13 @@ spec:
                                 description: "How base backups are stored."
                                 properties:
                                   compression:
-                                    description: "By default gzip, or none for a database\
-                                      \ from release 0.1.0."
+                                    description: "By default snappy, or none for a\
+                                      \ database from release 0.1.0."
                                     enum:
                                     - "none"
                                     - "bzip2"
                                     - "gzip"
+                                    - "lz4"
                                     - "snappy"
                                     maxLength: 6
                                     type: "string"
@@ -937,7 +1006,7 @@ spec:
                                 description: "How WAL is stored."
                                 properties:
                                   compression:
-                                    description: "By default gzip, or none for a database\
+                                    description: "By default zstd, or none for a database\
                                       \ from release 0.1.0."
                                     enum:
                                     - "none"
@@ -1078,6 +1147,10 @@ spec:
                       rule: "!(has(self.__import__) && has(self.targetTime))"
                     - message: "an empty database has no targetTime: leave it out"
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
+                  sameCluster:
+                    description: "True if nothing was restored: that archive's Cluster\
+                      \ was upgraded, or moved to another bucket."
+                    type: "boolean"
                   targetTime:
                     description: "The point in time that it was restored to."
                     maxLength: 253
@@ -1323,6 +1396,7 @@ spec:
                     - "NoDatabase"
                     - "Recent"
                     - "Salvaged"
+                    - "Unused"
                     - "Verified"
                     - "Waived"
                     type: "string"
@@ -1582,6 +1656,52 @@ spec:
           status:
             description: "What the operator last saw."
             properties:
+              audit:
+                description: "Who did what with it, oldest first. Entries can only\
+                  \ be added."
+                items:
+                  properties:
+                    action:
+                      description: "What."
+                      enum:
+                      - "Copy"
+                      - "Drill"
+                      - "Dump"
+                      - "Erase"
+                      - "Hold"
+                      - "Import"
+                      - "Release"
+                      - "ReleaseVolume"
+                      - "SetDate"
+                      type: "string"
+                    at:
+                      description: "When."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                        rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                    by:
+                      description: "Who, as the guard has checked. Unset where the\
+                        \ operator wrote the entry."
+                      maxLength: 1024
+                      type: "string"
+                    detail:
+                      description: "Why, or with what result."
+                      maxLength: 512
+                      type: "string"
+                    subject:
+                      description: "The hold, drill, copy, database, volume or date\
+                        \ that it is about."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "action"
+                  - "at"
+                  - "subject"
+                  type: "object"
+                maxItems: 400
+                type: "array"
               conditions:
                 description: "Verified, which follows from verification."
                 items:
@@ -1649,11 +1769,14 @@ spec:
                     - "DatabaseRemains"
                     - "Erasing"
                     - "EvidenceUnavailable"
+                    - "FilesNotFound"
                     - "Held"
                     - "InUse"
                     - "InspectionOff"
                     - "InvalidDate"
+                    - "OtherInstallation"
                     - "SharedBackups"
+                    - "SoftDeleted"
                     - "StillWritten"
                     - "StoreRefused"
                     - "SuccessorUnproven"
@@ -1859,6 +1982,31 @@ spec:
                     description: "The newest backup that was known to have completed."
                     maxLength: 253
                     type: "string"
+                  holdMarks:
+                    description: "The holds that are marked in the store. Unset until\
+                      \ it has been read."
+                    items:
+                      properties:
+                        name:
+                          description: "Names the hold, such as after its case."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                          type: "string"
+                        reason:
+                          description: "Why the backups are held."
+                          maxLength: 4096
+                          type: "string"
+                      required:
+                      - "name"
+                      - "reason"
+                      type: "object"
+                    maxItems: 64
+                    type: "array"
+                  otherInstallation:
+                    description: "Set if the record in the store says that the database\
+                      \ runs on that other Kubernetes cluster."
+                    maxLength: 253
+                    type: "string"
                   recordDigest:
                     description: "A digest of the record that was to be in the store."
                     maxLength: 253
@@ -1870,6 +2018,11 @@ spec:
                   request:
                     description: "The deletion gate's last request that this answers."
                     maxLength: 253
+                    type: "string"
+                  retentionProblem:
+                    description: "Set while the store has base backups that the retentionPolicy\
+                      \ should have deleted."
+                    maxLength: 4096
                     type: "string"
                   unreadableSince:
                     description: "Since when it could not."
@@ -1948,5 +2101,7 @@ spec:
         x-kubernetes-validations:
         - message: "an archive needs its spec: apply it as it was exported"
           rule: "has(self.spec)"
+    selectableFields:
+    - jsonPath: ".spec.tenant"
     served: true
     storage: true

@@ -40,6 +40,10 @@ spec:
       name: "Databases"
       priority: 1
       type: "string"
+    - jsonPath: ".status.summary.hibernated"
+      name: "Hibernated"
+      priority: 1
+      type: "string"
     - jsonPath: ".status.summary.lastBackupAt"
       name: "Last backup"
       priority: 1
@@ -2407,9 +2411,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     inheritFromAzureAD:
                                       description: "True uses the pod's Azure AD identity\
@@ -2431,9 +2432,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     storageKey:
                                       description: "The account's key."
@@ -2451,9 +2449,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     storageSasToken:
                                       description: "A shared access signature."
@@ -2471,9 +2466,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     useDefaultAzureCredentials:
                                       description: "True uses Azure's default credential\
@@ -2484,12 +2476,13 @@ spec:
                                   description: "How base backups are stored."
                                   properties:
                                     compression:
-                                      description: "By default gzip, or none for a\
-                                        \ database from release 0.1.0."
+                                      description: "By default snappy, or none for\
+                                        \ a database from release 0.1.0."
                                       enum:
                                       - "none"
                                       - "bzip2"
                                       - "gzip"
+                                      - "lz4"
                                       - "snappy"
                                       maxLength: 6
                                       type: "string"
@@ -2537,9 +2530,6 @@ spec:
                                       maxLength: 200
                                       pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                       type: "string"
-                                  required:
-                                  - "key"
-                                  - "name"
                                   type: "object"
                                 endpointURL:
                                   description: "The store's address, unless it is\
@@ -2569,9 +2559,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     gkeEnvironment:
                                       description: "True uses GKE workload identity\
@@ -2604,9 +2591,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     inheritFromIAMRole:
                                       description: "True uses the pod's IAM role in\
@@ -2628,9 +2612,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     secretAccessKey:
                                       description: "The secret access key."
@@ -2648,9 +2629,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     sessionToken:
                                       description: "A session token."
@@ -2668,9 +2646,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                   type: "object"
                                 tags:
@@ -2684,7 +2659,7 @@ spec:
                                   description: "How WAL is stored."
                                   properties:
                                     compression:
-                                      description: "By default gzip, or none for a\
+                                      description: "By default zstd, or none for a\
                                         \ database from release 0.1.0."
                                       enum:
                                       - "none"
@@ -2711,8 +2686,6 @@ spec:
                                       minimum: 1.0
                                       type: "integer"
                                   type: "object"
-                              required:
-                              - "destinationPath"
                               type: "object"
                             retentionPolicy:
                               description: "How far back a live database can be restored,\
@@ -2846,17 +2819,19 @@ spec:
                                 - "name"
                                 x-kubernetes-list-type: "map"
                               name:
-                                description: "The database's name."
+                                description: "The database's name. postgres only for\
+                                  \ the first database of an adopted Cluster."
                                 maxLength: 63
                                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                                 type: "string"
                                 x-kubernetes-validations:
                                 - message: "this database name is reserved: avoid\
-                                    \ postgres, template0 and template1"
-                                  rule: "!(self in ['postgres', 'template0', 'template1'])"
+                                    \ template0 and template1"
+                                  rule: "!(self in ['template0', 'template1'])"
                               owner:
                                 description: "The role that owns it, created as needed.\
-                                  \ By default, a role named like the database."
+                                  \ By default, a role named like the database. postgres\
+                                  \ only for the first database of an adopted Cluster."
                                 maxLength: 63
                                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                                 type: "string"
@@ -2864,8 +2839,8 @@ spec:
                                 - message: "this role name is reserved: avoid postgres,\
                                     \ streaming_replica, public, none, tenant_replicator,\
                                     \ pg_* and cnpg_*"
-                                  rule: "!(self in ['postgres', 'streaming_replica',\
-                                    \ 'public', 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
+                                  rule: "!(self in [ 'streaming_replica', 'public',\
+                                    \ 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                                     \ && !self.startsWith('cnpg_')"
                               passwordSecret:
                                 description: "Its owner's password, in place of a\
@@ -3366,12 +3341,13 @@ spec:
                                       description: "How base backups are stored."
                                       properties:
                                         compression:
-                                          description: "By default gzip, or none for\
-                                            \ a database from release 0.1.0."
+                                          description: "By default snappy, or none\
+                                            \ for a database from release 0.1.0."
                                           enum:
                                           - "none"
                                           - "bzip2"
                                           - "gzip"
+                                          - "lz4"
                                           - "snappy"
                                           maxLength: 6
                                           type: "string"
@@ -3573,7 +3549,7 @@ spec:
                                       description: "How WAL is stored."
                                       properties:
                                         compression:
-                                          description: "By default gzip, or none for\
+                                          description: "By default zstd, or none for\
                                             \ a database from release 0.1.0."
                                           enum:
                                           - "none"
@@ -3769,7 +3745,7 @@ spec:
                                 - message: "this role name is reserved: avoid postgres,\
                                     \ streaming_replica, public, none, tenant_replicator,\
                                     \ pg_* and cnpg_*"
-                                  rule: "!(self in ['postgres', 'streaming_replica',\
+                                  rule: "self != 'postgres' && !(self in [ 'streaming_replica',\
                                     \ 'public', 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                                     \ && !self.startsWith('cnpg_')"
                               passwordSecret:
@@ -4686,9 +4662,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               inheritFromAzureAD:
                                 description: "True uses the pod's Azure AD identity\
@@ -4710,9 +4683,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               storageKey:
                                 description: "The account's key."
@@ -4730,9 +4700,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               storageSasToken:
                                 description: "A shared access signature."
@@ -4750,9 +4717,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               useDefaultAzureCredentials:
                                 description: "True uses Azure's default credential\
@@ -4763,12 +4727,13 @@ spec:
                             description: "How base backups are stored."
                             properties:
                               compression:
-                                description: "By default gzip, or none for a database\
+                                description: "By default snappy, or none for a database\
                                   \ from release 0.1.0."
                                 enum:
                                 - "none"
                                 - "bzip2"
                                 - "gzip"
+                                - "lz4"
                                 - "snappy"
                                 maxLength: 6
                                 type: "string"
@@ -4813,9 +4778,6 @@ spec:
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
-                            required:
-                            - "key"
-                            - "name"
                             type: "object"
                           endpointURL:
                             description: "The store's address, unless it is the provider's\
@@ -4845,9 +4807,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               gkeEnvironment:
                                 description: "True uses GKE workload identity in place\
@@ -4880,9 +4839,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               inheritFromIAMRole:
                                 description: "True uses the pod's IAM role in place\
@@ -4904,9 +4860,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               secretAccessKey:
                                 description: "The secret access key."
@@ -4924,9 +4877,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               sessionToken:
                                 description: "A session token."
@@ -4944,9 +4894,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                             type: "object"
                           tags:
@@ -4960,7 +4907,7 @@ spec:
                             description: "How WAL is stored."
                             properties:
                               compression:
-                                description: "By default gzip, or none for a database\
+                                description: "By default zstd, or none for a database\
                                   \ from release 0.1.0."
                                 enum:
                                 - "none"
@@ -4986,8 +4933,6 @@ spec:
                                 minimum: 1.0
                                 type: "integer"
                             type: "object"
-                        required:
-                        - "destinationPath"
                         type: "object"
                       retentionPolicy:
                         description: "How far back a live database can be restored,\
@@ -5119,17 +5064,19 @@ spec:
                           - "name"
                           x-kubernetes-list-type: "map"
                         name:
-                          description: "The database's name."
+                          description: "The database's name. postgres only for the\
+                            \ first database of an adopted Cluster."
                           maxLength: 63
                           pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                           type: "string"
                           x-kubernetes-validations:
-                          - message: "this database name is reserved: avoid postgres,\
-                              \ template0 and template1"
-                            rule: "!(self in ['postgres', 'template0', 'template1'])"
+                          - message: "this database name is reserved: avoid template0\
+                              \ and template1"
+                            rule: "!(self in ['template0', 'template1'])"
                         owner:
                           description: "The role that owns it, created as needed.\
-                            \ By default, a role named like the database."
+                            \ By default, a role named like the database. postgres\
+                            \ only for the first database of an adopted Cluster."
                           maxLength: 63
                           pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                           type: "string"
@@ -5137,9 +5084,9 @@ spec:
                           - message: "this role name is reserved: avoid postgres,\
                               \ streaming_replica, public, none, tenant_replicator,\
                               \ pg_* and cnpg_*"
-                            rule: "!(self in ['postgres', 'streaming_replica', 'public',\
-                              \ 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
-                              \ && !self.startsWith('cnpg_')"
+                            rule: "!(self in [ 'streaming_replica', 'public', 'none',\
+                              \ 'tenant_replicator']) && !self.startsWith('pg_') &&\
+                              \ !self.startsWith('cnpg_')"
                         passwordSecret:
                           description: "Its owner's password, in place of a generated\
                             \ one."
@@ -5628,12 +5575,13 @@ spec:
                                 description: "How base backups are stored."
                                 properties:
                                   compression:
-                                    description: "By default gzip, or none for a database\
-                                      \ from release 0.1.0."
+                                    description: "By default snappy, or none for a\
+                                      \ database from release 0.1.0."
                                     enum:
                                     - "none"
                                     - "bzip2"
                                     - "gzip"
+                                    - "lz4"
                                     - "snappy"
                                     maxLength: 6
                                     type: "string"
@@ -5827,7 +5775,7 @@ spec:
                                 description: "How WAL is stored."
                                 properties:
                                   compression:
-                                    description: "By default gzip, or none for a database\
+                                    description: "By default zstd, or none for a database\
                                       \ from release 0.1.0."
                                     enum:
                                     - "none"
@@ -6017,8 +5965,8 @@ spec:
                           - message: "this role name is reserved: avoid postgres,\
                               \ streaming_replica, public, none, tenant_replicator,\
                               \ pg_* and cnpg_*"
-                            rule: "!(self in ['postgres', 'streaming_replica', 'public',\
-                              \ 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
+                            rule: "self != 'postgres' && !(self in [ 'streaming_replica',\
+                              \ 'public', 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                               \ && !self.startsWith('cnpg_')"
                         passwordSecret:
                           description: "Its password, in place of a generated one."
@@ -6633,12 +6581,13 @@ spec:
                                   description: "How base backups are stored."
                                   properties:
                                     compression:
-                                      description: "By default gzip, or none for a\
-                                        \ database from release 0.1.0."
+                                      description: "By default snappy, or none for\
+                                        \ a database from release 0.1.0."
                                       enum:
                                       - "none"
                                       - "bzip2"
                                       - "gzip"
+                                      - "lz4"
                                       - "snappy"
                                       maxLength: 6
                                       type: "string"
@@ -6833,7 +6782,7 @@ spec:
                                   description: "How WAL is stored."
                                   properties:
                                     compression:
-                                      description: "By default gzip, or none for a\
+                                      description: "By default zstd, or none for a\
                                         \ database from release 0.1.0."
                                       enum:
                                       - "none"
@@ -7322,6 +7271,11 @@ spec:
                     description: "Whether every database's last drill passed; unset\
                       \ if none has run."
                     type: "boolean"
+                  hibernated:
+                    description: "How many of the databases are hibernated, if any."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
+                    type: "integer"
                   lastBackupAt:
                     description: "The oldest of the databases' last good backups;\
                       \ unset while one has none."
@@ -7333,8 +7287,8 @@ spec:
                     maxLength: 253
                     type: "string"
                   problem:
-                    description: "The start of the worst problem."
-                    maxLength: 253
+                    description: "The worst problem."
+                    maxLength: 4096
                     type: "string"
                 required:
                 - "databases"

@@ -132,7 +132,12 @@ public record ArchiveSpec(
         Adoption adoption,
 
         @JsonPropertyDescription("The volumes and Secrets that its removal has kept on this cluster.") @Nullable
-        RetainedData retained) {
+        RetainedData retained,
+
+        @JsonPropertyDescription(
+                "The Kubernetes cluster on which its database ran, by the UID of the namespace kube-system.")
+        @Nullable
+        String installation) {
 
     public List<RetainedVolume> retainedVolumes() {
         return retained == null ? List.of() : retained.volumes();
@@ -145,7 +150,19 @@ public record ArchiveSpec(
             @JsonPropertyDescription(
                     "True if its backups go on in the folder that they were in, whatever the class says.")
             @Required
-            boolean keptFolder) {}
+            boolean keptFolder,
+
+            @JsonPropertyDescription("True if its pods are made anew for it, which its first backup waits for.")
+            @Nullable
+            Boolean restarts,
+
+            @JsonPropertyDescription("The resources that its backup sidecar had, and keeps so that nothing restarts.")
+            Sizing.@Nullable Resources sidecarResources,
+
+            @JsonPropertyDescription(
+                    "A digest of the class's sidecarResources. Once those change, the sidecar gets them.")
+            @Nullable
+            String classSidecar) {}
 
     public boolean keepsAdoptedFolder() {
         return adoption != null && adoption.keptFolder();
@@ -203,6 +220,7 @@ public record ArchiveSpec(
                 null,
                 null,
                 null,
+                null,
                 null);
     }
 
@@ -232,7 +250,12 @@ public record ArchiveSpec(
 
     /** False only where it is known that no data was ever stored. */
     public boolean heldData() {
-        return clusterUID != null && (seal == null || seal.basis() != Seal.Basis.NEVER_STARTED);
+        return clusterUID != null && (seal == null || seal.basis() != Seal.Basis.NEVER_STARTED) && !unused();
+    }
+
+    /** Whether it was made for an upgrade or a move that failed. Its folder may have files all the same. */
+    public boolean unused() {
+        return seal != null && seal.basis() == Seal.Basis.UNUSED;
     }
 
     public record Held(
@@ -249,5 +272,14 @@ public record ArchiveSpec(
             String targetTime,
 
             @JsonPropertyDescription("The restoreFrom that asked for it, which does not count again.") @Nullable
-            RestoreFrom request) {}
+            RestoreFrom request,
+
+            @JsonPropertyDescription(
+                    "True if nothing was restored: that archive's Cluster was upgraded, or moved to another bucket.")
+            @Nullable
+            Boolean sameCluster) {
+        public Origin(@Nullable String archive, @Nullable String targetTime, @Nullable RestoreFrom request) {
+            this(archive, targetTime, request, null);
+        }
+    }
 }

@@ -42,7 +42,29 @@ public record Erasure(
         @JsonPropertyDescription("The retained PersistentVolumes that were destroyed with it.")
         @Size(max = 2048)
         @Nullable
-        List<String> volumes) {
+        List<String> volumes,
+
+        @JsonPropertyDescription("The folder in which its files were found.") @Text(Form.LONG) @Nullable
+        String folder,
+
+        @JsonPropertyDescription(
+                "When that was first found empty, where the store can bring deleted files back for a while.")
+        @Nullable
+        String emptiedAt,
+
+        @JsonPropertyDescription("What else was in the folder, and stays.") @Nullable
+        OtherFiles otherFiles) {
+
+    public record OtherFiles(
+            @JsonPropertyDescription("How many files that are not this server's.") @Required
+            long count,
+
+            @JsonPropertyDescription("One of them.") @Required @Text(Form.LONG)
+            String example) {
+        public String text() {
+            return count + " files in its folder are not its own, and stay, such as " + example;
+        }
+    }
 
     public enum Ground {
         /** The date that the seal got from the deletion rules. */
@@ -57,10 +79,53 @@ public record Erasure(
     }
 
     public Erasure ended(@Nullable String stopped, @Nullable String erased) {
-        return new Erasure(ground, warnedAt, startedAt, stopped, erased, files, bytes, baseBackups, snapshots, volumes);
+        return new Erasure(
+                ground,
+                warnedAt,
+                startedAt,
+                stopped,
+                erased,
+                files,
+                bytes,
+                baseBackups,
+                snapshots,
+                volumes,
+                folder,
+                emptiedAt,
+                otherFiles);
     }
 
     public Erasure taking(@Nullable List<String> handles, @Nullable List<String> disks) {
-        return new Erasure(ground, warnedAt, startedAt, stoppedAt, erasedAt, files, bytes, baseBackups, handles, disks);
+        return new Erasure(
+                ground,
+                warnedAt,
+                startedAt,
+                stoppedAt,
+                erasedAt,
+                files,
+                bytes,
+                baseBackups,
+                handles,
+                disks,
+                folder,
+                emptiedAt,
+                otherFiles);
+    }
+
+    public Erasure emptied(@Nullable String time, @Nullable OtherFiles others) {
+        return new Erasure(
+                ground,
+                warnedAt,
+                startedAt,
+                stoppedAt,
+                erasedAt,
+                files,
+                bytes,
+                baseBackups,
+                snapshots,
+                volumes,
+                folder,
+                time,
+                others);
     }
 }

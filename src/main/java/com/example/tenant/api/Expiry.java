@@ -41,6 +41,12 @@ public record Expiry(
         SHARED_BACKUPS,
         @JsonProperty("StillWritten")
         STILL_WRITTEN,
+        @JsonProperty("OtherInstallation")
+        OTHER_INSTALLATION,
+        @JsonProperty("FilesNotFound")
+        FILES_NOT_FOUND,
+        @JsonProperty("SoftDeleted")
+        SOFT_DELETED,
         @JsonProperty("InspectionOff")
         INSPECTION_OFF,
         @JsonProperty("EvidenceUnavailable")

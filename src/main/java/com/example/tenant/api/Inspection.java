@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,22 @@ public record Inspection(
         @JsonPropertyDescription(
                 "The running database's primary, timeline and archiving when the look began. A change brings another look.")
         @Nullable
-        String database) {
+        String database,
+
+        @JsonPropertyDescription("The holds that are marked in the store. Unset until it has been read.")
+        @Size(max = 64)
+        @Nullable
+        List<Hold> holdMarks,
+
+        @JsonPropertyDescription(
+                "Set if the record in the store says that the database runs on that other Kubernetes cluster.")
+        @Nullable
+        String otherInstallation,
+
+        @JsonPropertyDescription("Set while the store has base backups that the retentionPolicy should have deleted.")
+        @Text(Form.LONG)
+        @Nullable
+        String retentionProblem) {
 
     public enum Verdict {
         @JsonProperty("Intact")

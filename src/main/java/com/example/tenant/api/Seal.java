@@ -170,7 +170,10 @@ public record Seal(
         SALVAGED,
         /** The environment had no database; the archive only records its volumes and Secrets. */
         @JsonProperty("NoDatabase")
-        NO_DATABASE
+        NO_DATABASE,
+        /** An upgrade or a move failed, so the database never went on in this archive. */
+        @JsonProperty("Unused")
+        UNUSED
     }
 
     public record Snapshot(

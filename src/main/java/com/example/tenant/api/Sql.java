@@ -17,8 +17,12 @@ public final class Sql {
     /** The role that subscribers log in as. */
     public static final String REPLICATOR = "tenant_replicator";
 
-    private static final String FREE_ROLE = "!(self in ['postgres', 'streaming_replica', 'public', 'none', '"
-            + REPLICATOR + "']) && !self.startsWith('pg_') && !self.startsWith('cnpg_')";
+    /** The name of a role and of a database that every server has. */
+    public static final String SUPERUSER = "postgres";
+
+    private static final String FREE_OWNER = "!(self in [ 'streaming_replica', 'public', 'none', '" + REPLICATOR
+            + "']) && !self.startsWith('pg_') && !self.startsWith('cnpg_')";
+    private static final String FREE_ROLE = "self != 'postgres' && " + FREE_OWNER;
     private static final String FREE_ROLE_ADVICE =
             "this role name is reserved: avoid postgres, streaming_replica, public, none, " + REPLICATOR
                     + ", pg_* and cnpg_*";
@@ -26,18 +30,18 @@ public final class Sql {
     private Sql() {}
 
     public record DatabaseEntry(
-            @JsonPropertyDescription("The database's name.")
+            @JsonPropertyDescription("The database's name. postgres only for the first database of an adopted Cluster.")
             @Required
             @Text(Form.SQL_NAME)
             @ValidationRule(
-                    value = "!(self in ['postgres', 'template0', 'template1'])",
-                    message = "this database name is reserved: avoid postgres, template0 and template1")
+                    value = "!(self in ['template0', 'template1'])",
+                    message = "this database name is reserved: avoid template0 and template1")
             String name,
 
             @JsonPropertyDescription(
-                    "The role that owns it, created as needed. By default, a role named like the database.")
+                    "The role that owns it, created as needed. By default, a role named like the database. postgres only for the first database of an adopted Cluster.")
             @Text(Form.SQL_NAME)
-            @ValidationRule(value = FREE_ROLE, message = FREE_ROLE_ADVICE)
+            @ValidationRule(value = FREE_OWNER, message = FREE_ROLE_ADVICE)
             @Nullable
             String owner,
 

@@ -90,7 +90,7 @@ public record StoreConfig(
             Boolean gkeEnvironment) {}
 
     public record Wal(
-            @JsonPropertyDescription("By default gzip, or none for a database from release 0.1.0.")
+            @JsonPropertyDescription("By default zstd, or none for a database from release 0.1.0.")
             @OneOf({"none", "bzip2", "gzip", "lz4", "snappy", "xz", "zstd"})
             @Nullable
             String compression,
@@ -104,8 +104,8 @@ public record StoreConfig(
             Integer maxParallel) {}
 
     public record Data(
-            @JsonPropertyDescription("By default gzip, or none for a database from release 0.1.0.")
-            @OneOf({"none", "bzip2", "gzip", "snappy"})
+            @JsonPropertyDescription("By default snappy, or none for a database from release 0.1.0.")
+            @OneOf({"none", "bzip2", "gzip", "lz4", "snappy"})
             @Nullable
             String compression,
 

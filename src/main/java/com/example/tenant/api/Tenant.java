@@ -39,6 +39,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @AdditionalPrinterColumn(name = "Backups", jsonPath = ".status.conditions[?(@.type==\"BackupHealthy\")].reason")
 @AdditionalPrinterColumn(name = "Namespaces", jsonPath = ".status.namespaces", priority = 1)
 @AdditionalPrinterColumn(name = "Databases", jsonPath = ".status.summary.databases", priority = 1)
+@AdditionalPrinterColumn(name = "Hibernated", jsonPath = ".status.summary.hibernated", priority = 1)
 @AdditionalPrinterColumn(name = "Last backup", jsonPath = ".status.summary.lastBackupAt", priority = 1)
 @AdditionalPrinterColumn(name = "Drill passed", jsonPath = ".status.summary.drillPassed", priority = 1)
 @AdditionalPrinterColumn(name = "Last drill", jsonPath = ".status.summary.lastDrillAt", priority = 1)

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -69,9 +70,14 @@ public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchi
             Verification verification,
 
             @JsonPropertyDescription("Verified, which follows from verification.") @KeyedBy("type") @Nullable
-            List<StatusCondition> conditions) {
+            List<StatusCondition> conditions,
+
+            @JsonPropertyDescription("Who did what with it, oldest first. Entries can only be added.")
+            @Size(max = AuditEntry.MAX_ENTRIES)
+            @Nullable
+            List<AuditEntry> audit) {
         public State(Phase phase) {
-            this(phase, null, null, null, null, null, null);
+            this(phase, null, null, null, null, null, null, null);
         }
     }
 }

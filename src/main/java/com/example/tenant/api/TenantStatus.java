@@ -221,8 +221,11 @@ public record TenantStatus(
             @Nullable
             String lastDrillAt,
 
-            @JsonPropertyDescription("The start of the worst problem.") @Nullable
-            String problem) {}
+            @JsonPropertyDescription("The worst problem.") @Text(Form.LONG) @Nullable
+            String problem,
+
+            @JsonPropertyDescription("How many of the databases are hibernated, if any.") @Nullable
+            Integer hibernated) {}
 
     public record Cause(
             @JsonPropertyDescription("The condition's type.") @Required

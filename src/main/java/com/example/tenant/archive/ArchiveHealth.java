@@ -44,6 +44,9 @@ public record ArchiveHealth(
         List<Finding> findings =
                 new ArrayList<>(ofStore(archive.getSpec(), inspected).stream().toList());
         Inspection last = inspected.last();
+        if (last != null && last.retentionProblem() != null) {
+            findings.add(Finding.failed(ConditionType.RETENTION, "RetentionFailing", last.retentionProblem()));
+        }
         // Damage that was seen stays on record while the store cannot be read.
         boolean damaged =
                 last != null && last.contents() != null && last.contents().needsBackup();

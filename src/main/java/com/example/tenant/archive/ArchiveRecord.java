@@ -9,7 +9,6 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.WalPosition;
 import com.example.tenant.store.BarmanFolder;
-import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -56,7 +55,8 @@ public record ArchiveRecord(int format, ObjectNode spec) {
             ArchiveSpec.@Nullable Origin restoredFrom,
             @Nullable PortableSeal seal,
             @Nullable String systemID,
-            @Nullable PortableOverlay clusterOverlay) {}
+            @Nullable PortableOverlay clusterOverlay,
+            @Nullable String installation) {}
 
     /** Nothing that names an image, a Secret or a volume. */
     private record PortableOverlay(
@@ -137,9 +137,5 @@ public record ArchiveRecord(int format, ObjectNode spec) {
 
     public String text() {
         return Json.sorted(this).toPrettyString() + "\n";
-    }
-
-    String digest() {
-        return Hashes.of(text());
     }
 }

@@ -1,6 +1,7 @@
 package com.example.tenant.archive;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
@@ -57,6 +58,28 @@ public final class ArchiveSpecs {
                                         .equals(life.getSpec().environment())
                                 && Lineage.IN_ORDER.compare(earlier, life) < 0)
                         .anyMatch(earlier -> isPastOf(earlier, name, archives));
+    }
+
+    /** Whether it was made for an upgrade or a move. One of release 0.2.0 does not say, but its source has the same Cluster, or still ran. */
+    public static boolean isOfChangeover(ArchiveSpec spec, List<TenantArchive> archives) {
+        ArchiveSpec.Origin origin = spec.restoredFrom();
+        if (origin != null && Optionals.isTrue(origin.sameCluster())) {
+            return true;
+        }
+        return origin != null
+                && origin.request() == null
+                && archives.stream()
+                        .filter(source -> source.getMetadata().getName().equals(origin.archive()))
+                        .map(TenantArchive::getSpec)
+                        .anyMatch(source -> spec.clusterUID() == null || spec.unused()
+                                ? spec.unused() || ranAt(source, spec.createdAt())
+                                : spec.clusterUID().equals(source.clusterUID()));
+    }
+
+    private static boolean ranAt(ArchiveSpec archive, String time) {
+        Instant end = Times.instant(
+                archive.seal() == null ? archive.lostAt() : archive.seal().sealedAt());
+        return end == null || end.isAfter(requireNonNullElse(Times.instant(time), Instant.MAX));
     }
 
     /** An archive whose Cluster has yet to be made. */
@@ -119,6 +142,7 @@ public final class ArchiveSpecs {
                                 : null,
                         RestoreNeeds.recorded(immutable.overlay().tree()),
                         Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
+                        null,
                         null,
                         null));
     }
@@ -237,7 +261,8 @@ public final class ArchiveSpecs {
                         RestoreNeeds.recorded(cluster.getSpec()),
                         Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
                         was.adoption(),
-                        was.retained()));
+                        was.retained(),
+                        was.installation()));
     }
 
     private static @Nullable Boolean independentSnapshots(DatabaseSettings settings) {

@@ -20,7 +20,7 @@ import java.util.List;
 
 /** Keeps an archive true to what became of its Cluster, and to its holds. It needs no Tenant. */
 @Shell
-public record ArchiveUpkeep(Kube kube) {
+public record ArchiveUpkeep(Kube kube, InstallationId installation) {
     /** Returns whether the Cluster was found lost just now. */
     public boolean run(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
@@ -31,10 +31,14 @@ public record ArchiveUpkeep(Kube kube) {
                 && !showsCluster(kube.caches(), spec)
                 && !showsCluster(kube.live(), spec);
         List<Hold.Period> holds = Holds.history(archive, Instant.now());
-        kube.writer()
-                .change(
-                        archive,
-                        Archives.withHoldHistory(lost ? Archives.lost(archive, Instant.now()) : archive, holds));
+        TenantArchive wanted = lost
+                ? Archives.lost(archive, Instant.now())
+                : !installation.get().equals(spec.installation())
+                                && spec.phase() == TenantArchive.Phase.LIVE
+                                && showsCluster(kube.caches(), spec)
+                        ? Archives.onInstallation(archive, installation.get())
+                        : archive;
+        kube.writer().change(archive, Archives.withHoldHistory(wanted, holds));
         Holds.news(archive, holds).forEach(notice -> kube.events().record(archive, notice));
         if (spec.onHold()) {
             suspendRetention(archive);

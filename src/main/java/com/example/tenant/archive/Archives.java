@@ -3,6 +3,7 @@ package com.example.tenant.archive;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Hold;
@@ -15,11 +16,14 @@ import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Changes to TenantArchives. Each gives a copy whose phase follows from its spec. */
@@ -42,49 +46,59 @@ public final class Archives {
 
     /** Keeps its metadata and the rest of its status. */
     public static TenantArchive withSpec(TenantArchive archive, ArchiveSpec spec) {
-        TenantArchive.State was = state(archive);
-        return of(
-                archive.getMetadata(),
-                spec,
-                was.inspection(),
-                was.expiry(),
-                was.holds(),
-                was.walExpiredBefore(),
-                was.verification());
+        return copy(archive, spec, draft -> {});
     }
 
-    private static TenantArchive of(
-            ObjectMeta metadata,
-            ArchiveSpec spec,
-            @Nullable Inspection inspection,
-            @Nullable Expiry expiry,
-            @Nullable List<Hold.Period> holds,
-            @Nullable String walExpiredBefore,
-            @Nullable Verification verification) {
-        TenantArchive archive = of(metadata, spec);
-        archive.setStatus(new TenantArchive.State(
+    /** A status while it is being changed. */
+    private static final class Draft {
+        @Nullable
+        Inspection inspection;
+
+        @Nullable
+        Expiry expiry;
+
+        @Nullable
+        List<Hold.Period> holds;
+
+        @Nullable
+        String walExpiredBefore;
+
+        @Nullable
+        Verification verification;
+
+        @Nullable
+        List<AuditEntry> audit;
+
+        Draft(TenantArchive.State was) {
+            inspection = was.inspection();
+            expiry = was.expiry();
+            holds = was.holds();
+            walExpiredBefore = was.walExpiredBefore();
+            verification = was.verification();
+            audit = was.audit();
+        }
+    }
+
+    private static TenantArchive copy(TenantArchive archive, ArchiveSpec spec, Consumer<Draft> change) {
+        var draft = new Draft(state(archive));
+        change.accept(draft);
+        TenantArchive changed = of(archive.getMetadata(), spec);
+        changed.setStatus(new TenantArchive.State(
                 spec.phase(),
-                inspection,
-                expiry,
-                holds,
-                walExpiredBefore,
-                verification,
-                verification == null ? null : List.of(verification.condition())));
-        return archive;
+                draft.inspection,
+                draft.expiry,
+                draft.holds,
+                draft.walExpiredBefore,
+                draft.verification,
+                draft.verification == null ? null : List.of(draft.verification.condition()),
+                draft.audit));
+        return changed;
     }
 
     /** {@code answersRequest} takes the annotation off that asked for it. */
     public static TenantArchive inspected(
             TenantArchive archive, @Nullable Inspection inspection, boolean answersRequest) {
-        TenantArchive.State was = state(archive);
-        TenantArchive changed = of(
-                archive.getMetadata(),
-                archive.getSpec(),
-                inspection,
-                was.expiry(),
-                was.holds(),
-                was.walExpiredBefore(),
-                was.verification());
+        TenantArchive changed = copy(archive, archive.getSpec(), draft -> draft.inspection = inspection);
         return answersRequest ? without(changed, MetadataKeys.INSPECT) : changed;
     }
 
@@ -96,40 +110,56 @@ public final class Archives {
         return changed;
     }
 
+    public static TenantArchive annotated(TenantArchive archive, String annotation, String value) {
+        TenantArchive changed = withSpec(archive, archive.getSpec());
+        changed.setMetadata(archive.getMetadata().toBuilder()
+                .addToAnnotations(annotation, value)
+                .build());
+        return changed;
+    }
+
     public static TenantArchive withExpiry(TenantArchive archive, @Nullable Expiry expiry) {
-        TenantArchive.State was = state(archive);
-        return of(
-                archive.getMetadata(),
-                archive.getSpec(),
-                was.inspection(),
-                expiry,
-                was.holds(),
-                was.walExpiredBefore(),
-                was.verification());
+        return copy(archive, archive.getSpec(), draft -> draft.expiry = expiry);
     }
 
     static TenantArchive withHoldHistory(TenantArchive archive, List<Hold.Period> holds) {
-        TenantArchive.State was = state(archive);
-        return of(
-                archive.getMetadata(),
-                archive.getSpec(),
-                was.inspection(),
-                was.expiry(),
-                Optionals.nullIfEmpty(holds),
-                was.walExpiredBefore(),
-                was.verification());
+        return copy(archive, archive.getSpec(), draft -> draft.holds = Optionals.nullIfEmpty(holds));
     }
 
     public static TenantArchive withWalExpiredBefore(TenantArchive archive, String segment) {
-        TenantArchive.State was = state(archive);
-        return of(
-                archive.getMetadata(),
-                archive.getSpec(),
-                was.inspection(),
-                was.expiry(),
-                was.holds(),
-                segment,
-                was.verification());
+        return copy(archive, archive.getSpec(), draft -> draft.walExpiredBefore = segment);
+    }
+
+    static TenantArchive withAudit(TenantArchive archive, List<AuditEntry> entries) {
+        return copy(archive, archive.getSpec(), draft -> draft.audit = entries);
+    }
+
+    static TenantArchive onInstallation(TenantArchive archive, String installation) {
+        return withSpec(
+                archive, Json.as(Json.tree(archive.getSpec()).put("installation", installation), ArchiveSpec.class));
+    }
+
+    /** Of the Tenant's spec, with its admins' names, only the restoreFrom stays, so that it is not applied again. */
+    public static TenantArchive withoutTenantSpec(TenantArchive archive) {
+        ObjectNode spec = Json.tree(archive.getSpec());
+        ObjectNode rest = spec.putObject("tenantSpec");
+        for (JsonNode environment : Json.tree(archive.getSpec().tenantSpec()).path("environments")) {
+            JsonNode request = environment.at("/postgres/restoreFrom");
+            if (request.isObject()
+                    && environment
+                            .path("name")
+                            .asText()
+                            .equals(archive.getSpec().environment())) {
+                rest.putArray("environments")
+                        .addObject()
+                        .put("name", archive.getSpec().environment())
+                        .putObject("postgres")
+                        .set("restoreFrom", request);
+            }
+        }
+        return without(
+                withSpec(archive, Json.as(spec, ArchiveSpec.class)),
+                "kubectl.kubernetes.io/last-applied-configuration");
     }
 
     /** Under a new rule the seal gives the date. Under the same, a date that a person has changed meanwhile stays.
@@ -175,15 +205,7 @@ public final class Archives {
     }
 
     public static TenantArchive withVerification(TenantArchive archive, @Nullable Verification verification) {
-        TenantArchive.State was = state(archive);
-        return of(
-                archive.getMetadata(),
-                archive.getSpec(),
-                was.inspection(),
-                was.expiry(),
-                was.holds(),
-                was.walExpiredBefore(),
-                verification);
+        return copy(archive, archive.getSpec(), draft -> draft.verification = verification);
     }
 
     public static TenantArchive withRetained(TenantArchive archive, RetainedData retained) {
@@ -283,6 +305,7 @@ public final class Archives {
                         was.clusterOverlay(),
                         was.sidecarEnv(),
                         was.adoption(),
-                        retained));
+                        retained,
+                        was.installation()));
     }
 }

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param segmentSize as the snapshots say, or else the usual one
  * @param lastWal the segment in which the seal says that the database ended
  * @param running null unless its Cluster runs
+ * @param retentionPolicy the one that its sidecar applies
  */
 public record Expectation(
         @Nullable String systemId,
@@ -38,7 +39,8 @@ public record Expectation(
         List<Snapshot> snapshots,
         int segmentSize,
         @Nullable String lastWal,
-        @Nullable Running running) {
+        @Nullable Running running,
+        @Nullable String retentionPolicy) {
     /** What can leave a hole in the archive when it changes. */
     public record Running(String primary, long timeline, boolean archiving) {
         String text() {
@@ -47,7 +49,8 @@ public record Expectation(
     }
 
     /** Of a folder that no archive describes. */
-    public static final Expectation NOTHING = new Expectation(null, null, List.of(), WalSegment.USUAL_SIZE, null, null);
+    public static final Expectation NOTHING =
+            new Expectation(null, null, List.of(), WalSegment.USUAL_SIZE, null, null, null);
 
     private static final Pattern SEGMENT_SIZE = Pattern.compile("Bytes per WAL segment: +([0-9]{1,10})");
 
@@ -57,6 +60,11 @@ public record Expectation(
             Instant endedAt,
             @Nullable String beginWal,
             @Nullable String endLsn) {}
+
+    Expectation retaining(@Nullable String policy) {
+        return new Expectation(
+                systemId, backupId, snapshots, segmentSize, lastWal, running, running == null ? null : policy);
+    }
 
     public static Expectation of(ArchiveSpec archive, Lineage lineage, NamespaceInventory inventory, Instant now) {
         Seal seal = archive.seal();
@@ -82,7 +90,8 @@ public record Expectation(
                     List.of(),
                     WalSegment.USUAL_SIZE,
                     lastWal,
-                    running);
+                    running,
+                    null);
         }
         Map<String, Snapshot> snapshots = new HashMap<>();
         List<Map<String, String>> annotations = new ArrayList<>();
@@ -125,6 +134,7 @@ public record Expectation(
                         .map(Long::intValue)
                         .orElse(WalSegment.USUAL_SIZE),
                 lastWal,
-                running);
+                running,
+                null);
     }
 }

@@ -10,9 +10,11 @@ import com.example.tenant.settings.Image;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.FolderListing;
+import com.example.tenant.store.HoldMarks;
 import com.example.tenant.store.WalSegment;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -66,6 +68,8 @@ public record FoundArchive(
         Inspection.Contents contents = Inspector.inspect(listing, Expectation.NOTHING, null, Duration.ZERO, now);
         ObjectNode guessed =
                 Json.tree(guess).put("serverName", name).put("createdAt", Times.stamp(createdAt(name, contents, now)));
+        guessed.set("holds", Json.MAPPER.valueToTree(Optionals.nullIfEmpty(new HoldMarks(folder).read())));
+        guessed.removeNulls();
         if (record != null) {
             flaw = claim(record.spec(), guessed).orElse(null);
             if (flaw == null) {

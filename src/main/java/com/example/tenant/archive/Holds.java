@@ -2,7 +2,9 @@ package com.example.tenant.archive;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Hold;
+import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.util.Optionals;
@@ -12,7 +14,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An archive's holds: what its successor inherits, and their history. */
 public final class Holds {
@@ -21,20 +27,63 @@ public final class Holds {
 
     private Holds() {}
 
-    /** Those of the environment's newest life, and of any try to follow it that has no Cluster yet. */
+    /** Those of the environment's current archive, and of any try to follow it that has no Cluster yet. */
     static List<Hold> inheritedIn(String environment, List<TenantArchive> archives) {
+        ArchiveHistory history = ArchiveHistory.of(environment, archives);
         Map<String, Hold> byName = new LinkedHashMap<>();
-        for (ArchiveSpec life : archives.stream()
+        for (ArchiveSpec life : history.archives().stream()
+                .filter(archive -> history.current()
+                        .filter(current -> Lineage.IN_ORDER.compare(archive, current) < 0)
+                        .isEmpty())
                 .sorted(Lineage.IN_ORDER.reversed())
                 .map(TenantArchive::getSpec)
-                .filter(spec -> spec.environment().equals(environment))
                 .toList()) {
             Optionals.orEmpty(life.holds()).forEach(hold -> byName.putIfAbsent(hold.name(), hold));
-            if (life.clusterUID() != null) {
-                break;
-            }
         }
         return byName.values().stream().limit(MAX_HOLDS).toList();
+    }
+
+    /** With those whose names it does not have yet. */
+    public static TenantArchive add(TenantArchive archive, List<Hold> more) {
+        Map<String, Hold> byName = new LinkedHashMap<>();
+        Stream.concat(Optionals.orEmpty(archive.getSpec().holds()).stream(), more.stream())
+                .forEach(hold -> byName.putIfAbsent(hold.name(), hold));
+        return Archives.withHolds(
+                archive, byName.values().stream().limit(MAX_HOLDS).toList());
+    }
+
+    public static Set<String> namesOf(@Nullable List<Hold> holds) {
+        return Optionals.orEmpty(holds).stream().map(Hold::name).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** The holds of its own that the store may show. Without an inspection to tell, that is each that it ever had. */
+    static Set<String> everMarked(TenantArchive archive) {
+        Inspection last = Inspected.of(archive).last();
+        return last != null && last.holdMarks() != null
+                ? namesOf(last.holdMarks())
+                : Optionals.orEmpty(Archives.state(archive).holds()).stream()
+                        .map(Hold.Period::name)
+                        .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Whether the store shows just the holds that the archive has. */
+    public static boolean areMarked(TenantArchive archive) {
+        Inspection last = Inspected.of(archive).last();
+        return (last != null && last.holdMarks() != null)
+                ? namesOf(archive.getSpec().holds()).equals(namesOf(last.holdMarks()))
+                : !archive.getSpec().onHold() && everMarked(archive).isEmpty();
+    }
+
+    /** An archive that was imported or discovered can have a hold that only its store knows of. */
+    public static boolean mayApply(TenantArchive archive) {
+        Inspected inspected = Inspected.of(archive);
+        Inspection last = inspected.last();
+        return archive.getSpec().onHold()
+                || (archive.getSpec().inspects()
+                        && (last == null
+                                || (last.holdMarks() == null
+                                        && inspected.binds()
+                                        && inspected.fault().isPresent())));
     }
 
     public static String names(ArchiveSpec archive) {

@@ -65,6 +65,9 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
                 null,
                 look.recordDigest(),
                 null,
+                null,
+                look.holdMarks(),
+                look.otherInstallation(),
                 null);
     }
 

@@ -1,15 +1,13 @@
 package com.example.tenant.archive;
 
-import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.Bucket;
 import com.example.tenant.store.FolderListing;
 import com.example.tenant.store.StoreFault;
 import com.example.tenant.util.Optionals;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -24,62 +22,90 @@ import org.jspecify.annotations.Nullable;
  *
  * @param request the gate's, if it answers one
  * @param occasions of the restores and drills that it answers
+ * @param installation this one
  */
 public record InspectionJob(
         TenantArchive archive,
         Expectation expected,
         @Nullable String request,
         Set<String> occasions,
-        Duration grace) {
+        Duration grace,
+        String installation) {
     private static final int MAX_ANSWERED = 64;
 
     public Inspection run(Bucket bucket, InstantSource clock) {
         var folder = new BarmanFolder(bucket, archive.getSpec().serverName());
-        Inspection.Contents found;
+        FolderListing listing;
         try {
-            found = inspect(folder, clock.instant());
+            listing = folder.read(expected.systemId(), expected.segmentSize());
         } catch (StoreFault fault) {
-            if (fault.kind() != StoreFault.Kind.NO_BUCKET || earlier().isPresent()) {
+            boolean missing = fault.kind() == StoreFault.Kind.NO_BUCKET;
+            if (!(missing || fault.kind().isBusyAnswer()) || earlier().isPresent()) {
                 throw fault;
             }
             // The store itself has answered, so from here on its verdict binds.
             Instant now = clock.instant();
-            return result(
-                    now,
-                    Inspection.Verdict.UNREADABLE,
+            return unreadable(
                     fault.getMessage(),
+                    now,
                     new Inspection.Contents(
-                            now.toString(), List.of(), List.of(), 0, List.of(fault.getMessage()), true, null, null),
-                    null);
+                            now.toString(),
+                            List.of(),
+                            List.of(),
+                            0,
+                            missing ? List.of(fault.getMessage()) : List.of(),
+                            missing,
+                            null,
+                            null));
         }
+        Inspection.Contents found = inspect(folder, listing, clock.instant());
         List<String> known = earlier().map(Inspection.Contents::problems).orElse(List.of());
         if (!known.containsAll(found.problems()) || found.lateWAL() != null) {
             // A listing is no snapshot: retention or an upload may have been half done.
-            found = inspect(folder, clock.instant());
+            listing = folder.read(expected.systemId(), expected.segmentSize());
+            found = inspect(folder, listing, clock.instant());
         }
-        String recordProblem = keepRecord(folder);
+        FolderRecords.State records = new FolderRecords(archive, folder, installation).update(listing);
+        Instant now = clock.instant();
         return result(
-                clock.instant(),
-                found.problems().isEmpty() ? Inspection.Verdict.INTACT : Inspection.Verdict.DAMAGED,
+                now,
                 null,
                 found,
-                recordProblem);
+                records,
+                Optionals.orEmpty(records.holds()).isEmpty()
+                        ? OverdueBackups.in(listing, expected.retentionPolicy(), now)
+                                .orElse(null)
+                        : null);
     }
 
     /** What was found before stays, so that the verdict goes on binding. */
     Inspection failed(String cause, Instant now) {
-        return result(now, Inspection.Verdict.UNREADABLE, cause, earlier().orElse(null), null);
+        return unreadable(cause, now, earlier().orElse(null));
+    }
+
+    private Inspection unreadable(String cause, Instant now, Inspection.@Nullable Contents found) {
+        return result(
+                now,
+                cause,
+                found,
+                new FolderRecords.State(
+                        null,
+                        last().map(Inspection::holdMarks).orElse(null),
+                        last().map(Inspection::otherInstallation).orElse(null)),
+                null);
     }
 
     private Inspection result(
             Instant at,
-            Inspection.Verdict verdict,
             @Nullable String cause,
             Inspection.@Nullable Contents found,
-            @Nullable String recordProblem) {
+            FolderRecords.State records,
+            @Nullable String retentionProblem) {
         return new Inspection(
                 at.toString(),
-                verdict,
+                cause != null || found == null
+                        ? Inspection.Verdict.UNREADABLE
+                        : found.problems().isEmpty() ? Inspection.Verdict.INTACT : Inspection.Verdict.DAMAGED,
                 cause,
                 cause == null ? null : last().map(Inspection::unreadableSince).orElse(at.toString()),
                 found,
@@ -90,9 +116,21 @@ public record InspectionJob(
                                 .distinct()
                                 .limit(MAX_ANSWERED)
                                 .toList()),
-                ArchiveRecord.of(archive.getSpec()).digest(),
-                recordProblem,
-                expected.running() == null ? null : expected.running().text());
+                FolderRecords.digest(archive.getSpec()),
+                records.problem(),
+                expected.running() == null ? null : expected.running().text(),
+                records.holds(),
+                records.otherInstallation(),
+                retentionProblem);
+    }
+
+    /** The holds that it found marked, and that the archive had neither had nor released when it began. */
+    List<Hold> newHolds(Inspection found) {
+        Set<String> known = Holds.namesOf(archive.getSpec().holds());
+        known.addAll(Holds.everMarked(archive));
+        return Optionals.orEmpty(found.holdMarks()).stream()
+                .filter(hold -> !known.contains(hold.name()))
+                .toList();
     }
 
     private Optional<Inspection> last() {
@@ -103,8 +141,7 @@ public record InspectionJob(
         return last().map(Inspection::contents);
     }
 
-    private Inspection.Contents inspect(BarmanFolder folder, Instant now) {
-        FolderListing listing = folder.read(expected.systemId(), expected.segmentSize());
+    private Inspection.Contents inspect(BarmanFolder folder, FolderListing listing, Instant now) {
         // A newer backup says more than the mark, and clears one that planted files have left.
         boolean superseded = expected.backupId() != null
                 && !last().map(Inspection::expectedBackupID).equals(Optional.of(expected.backupId()));
@@ -118,37 +155,5 @@ public record InspectionJob(
                 ? RangeEnds.carriedOver(
                         found, earlier().map(Inspection.Contents::ranges).orElse(List.of()))
                 : RangeEnds.read(found, folder, listing.segmentSize());
-    }
-
-    /** Returns why it could not. That is no damage: the backups are none the worse for it. */
-    private @Nullable String keepRecord(BarmanFolder folder) {
-        ArchiveSpec spec = archive.getSpec();
-        // The database of a lost or discovered archive may be running on another cluster, whose record it is.
-        if (spec.phase() != TenantArchive.Phase.LIVE
-                && MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) != null) {
-            return null;
-        }
-        String key = spec.serverName() + "/" + ArchiveRecord.FILE;
-        String wanted = ArchiveRecord.of(spec).text();
-        try {
-            String stored = folder.bucket()
-                    .read(key, ArchiveRecord.MAX_BYTES)
-                    .map(bytes -> new String(bytes, StandardCharsets.UTF_8))
-                    .orElse(null);
-            if (stored != null && ArchiveRecord.formatOf(stored) > ArchiveRecord.FORMAT) {
-                return ArchiveRecord.FILE + " has the format of a newer release, and is left as it is";
-            }
-            // An emptied folder stays empty.
-            if (!wanted.equals(stored)
-                    && (spec.phase() == TenantArchive.Phase.LIVE
-                            || (stored == null
-                                    ? folder.hasBaseBackups()
-                                    : spec.phase() == TenantArchive.Phase.SEALED))) {
-                folder.bucket().write(key, wanted.getBytes(StandardCharsets.UTF_8));
-            }
-            return null;
-        } catch (StoreFault fault) {
-            return ArchiveRecord.FILE + " cannot be written: " + fault.getMessage();
-        }
     }
 }

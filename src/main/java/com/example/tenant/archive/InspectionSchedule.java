@@ -15,17 +15,22 @@ import org.jspecify.annotations.Nullable;
 record InspectionSchedule(Duration interval, Duration retry) {
 
     /** Empty while there is nothing to look at. */
-    Optional<Instant> next(TenantArchive archive, Expectation expected) {
+    Optional<Instant> next(TenantArchive archive, Expectation expected, Instant now) {
         ArchiveSpec spec = archive.getSpec();
         Inspected inspected = Inspected.of(archive);
         Inspection last = inspected.last();
-        if (!spec.heldData()
-                || (last == null && expected.backupId() == null && spec.phase() == TenantArchive.Phase.LIVE)) {
+        if ((!spec.heldData() && !spec.unused())
+                || (last == null
+                        && expected.backupId() == null
+                        && !spec.onHold()
+                        && spec.phase() == TenantArchive.Phase.LIVE)) {
             return Optional.empty();
         }
         if (last == null
                 || (expected.backupId() != null && !expected.backupId().equals(last.expectedBackupID()))
-                || !ArchiveRecord.of(spec).digest().equals(last.recordDigest())) {
+                || !FolderRecords.digest(spec).equals(last.recordDigest())
+                // It was stamped by a clock that ran ahead.
+                || inspected.at().isAfter(now.plus(retry))) {
             return Optional.of(Instant.EPOCH);
         }
         Expectation.Running running = expected.running();
@@ -44,6 +49,8 @@ record InspectionSchedule(Duration interval, Duration retry) {
                 .filter(found -> found.lateWAL() != null || awaitsTimeline(found, running))
                 .isPresent()) {
             wait = retry;
+        } else if (!Holds.areMarked(archive) || last.retentionProblem() != null) {
+            wait = retry.multipliedBy(10);
         }
         return Optional.of(inspected.at().plus(Collections.min(List.of(wait, interval))));
     }

@@ -1,7 +1,5 @@
 package com.example.tenant.archive;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Inspection;
@@ -16,6 +14,8 @@ import com.example.tenant.store.StoreSecrets;
 import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Shell;
+import io.cnpg.barmancloud.v1.ObjectStore;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
@@ -64,6 +64,7 @@ public final class Inspections {
 
     private final Kube kube;
     private final StoreWorkers workers;
+    private final InstallationId identity;
     private final Installation.Inspecting settings;
     private final InspectionSchedule schedule;
     private final Consumer<String> wakeArchive;
@@ -78,9 +79,11 @@ public final class Inspections {
             Kube kube,
             StoreWorkers workers,
             Installation installation,
+            InstallationId identity,
             Consumer<String> wakeArchive,
             Consumer<TenantArchive> onResult) {
         this.kube = kube;
+        this.identity = identity;
         this.workers = workers;
         this.settings = installation.inspecting();
         this.schedule = new InspectionSchedule(
@@ -108,7 +111,8 @@ public final class Inspections {
                         .flatMap(found -> found.ranges().stream())
                         .allMatch(Inspection.Range::endWasRead);
         boolean blocked = seen.binds() && seen.fault().isPresent();
-        if (!answered || (blocked && Instant.now().isAfter(seen.at().plus(schedule.retry())))) {
+        if (!answered
+                || (blocked && Duration.between(seen.at(), Instant.now()).abs().compareTo(schedule.retry()) > 0)) {
             ask(archive, new Requests(null, Set.of(digest)));
         }
         if (!answered) {
@@ -162,7 +166,7 @@ public final class Inspections {
             return Optional.empty();
         }
         Expectation expected = expectation(archive, urgent);
-        Optional<Instant> due = schedule.next(archive, expected);
+        Optional<Instant> due = schedule.next(archive, expected, Instant.now());
         if (!urgent && due.filter(time -> !time.isAfter(Instant.now())).isEmpty()) {
             return due;
         }
@@ -170,9 +174,10 @@ public final class Inspections {
             // It may be far back in the routine queue.
             look.result().cancel(false);
         }
-        var job = new InspectionJob(archive, expected, requests.ofGate(), requests.occasions(), settings.walGrace());
+        var job = new InspectionJob(
+                archive, expected, requests.ofGate(), requests.occasions(), settings.walGrace(), identity.get());
         CompletableFuture<Inspection> result = workers.submit(
-                requireNonNull(archive.getSpec().objectStore()),
+                StoreWorkers.Target.of(archive.getSpec()),
                 new StoreSecrets(kube.caches()::sourceSecret),
                 urgent ? StoreWorkers.Priority.URGENT : StoreWorkers.Priority.ROUTINE,
                 annotation != null
@@ -188,11 +193,13 @@ public final class Inspections {
     private Expectation expectation(TenantArchive archive, boolean urgent) {
         ArchiveSpec spec = archive.getSpec();
         View view = urgent && spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT ? kube.live() : kube.caches();
+        ObjectStore store = kube.caches().get(ObjectStore.class, spec.namespace(), spec.clusterName());
         return Expectation.of(
-                spec,
-                Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant())),
-                InventoryReader.readIfInstalled(view, spec.namespace()),
-                Instant.now());
+                        spec,
+                        Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant())),
+                        InventoryReader.readIfInstalled(view, spec.namespace()),
+                        Instant.now())
+                .retaining(store == null ? null : store.getSpec().getRetentionPolicy());
     }
 
     /** After a conflict the result is still there for the next try. */
@@ -205,7 +212,7 @@ public final class Inspections {
                 .change(
                         seen,
                         Archives.inspected(
-                                seen,
+                                Holds.add(seen, look.job().newHolds(found)),
                                 found,
                                 Objects.equals(
                                         look.annotation(), MetadataKeys.annotation(seen, MetadataKeys.INSPECT))));

@@ -126,7 +126,10 @@ public final class Inspector {
     private Judged judge(StartingPoint base) {
         WalSegment begin = base.begin();
         if (begin == null) {
-            problems.add(about(base, requireNonNull(base.flaw())));
+            // A lifecycle rule is no damage while a newer backup is at hand.
+            if (!StartingPoint.COLD.equals(base.flaw())) {
+                problems.add(about(base, requireNonNull(base.flaw())));
+            }
             return new Judged(base, null, null, null, base.flaw(), true);
         }
         long timeline = WalReplay.newestTimeline(folder, begin.timeline());
@@ -169,7 +172,11 @@ public final class Inspector {
                             : replay.next(),
                     endedAt));
         }
-        gaps.stream().filter(this::isLost).map(this::describe).forEach(problems::add);
+        // Retention takes the WAL after a standalone backup. A gap that matters is met by a later backup too.
+        gaps.stream()
+                .filter(gap -> isLost(gap) && !(base.standalone() && starts))
+                .map(this::describe)
+                .forEach(problems::add);
         gaps.stream().filter(gap -> !isLost(gap)).map(WalReplay.Gap::first).forEach(late::add);
         String strayTimeline = missingHistory(replay.timeline());
         Stream.ofNullable(strayTimeline).forEach(problems::add);

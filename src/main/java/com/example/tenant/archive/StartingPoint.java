@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param begin its first segment; null if it has a flaw
  * @param end the last segment without which it does not start, if it needs any
  * @param endLsn 0 where that is not known
+ * @param standalone whether it is marked to outlast the WAL that follows it
  */
 record StartingPoint(
         String id,
@@ -29,7 +30,9 @@ record StartingPoint(
         @Nullable String flaw,
         @Nullable WalSegment begin,
         @Nullable WalSegment end,
-        long endLsn) {
+        long endLsn,
+        boolean standalone) {
+    static final String COLD = "it or its WAL is in cold storage";
 
     /** Oldest first. */
     static List<StartingPoint> all(FolderListing folder, Expectation expected) {
@@ -45,16 +48,30 @@ record StartingPoint(
                 .findFirst()
                 .orElse("");
         return Stream.concat(
-                        folder.bases().stream().map(base -> of(base, system, folder.segmentSize())),
+                        folder.bases().stream().map(base -> of(base, system, folder)),
                         expected.snapshots().stream().map(snapshot -> of(snapshot, folder.segmentSize())))
                 .toList();
     }
 
-    private static StartingPoint of(FolderListing.Base base, String system, int segmentSize) {
+    private static StartingPoint of(FolderListing.Base base, String system, FolderListing folder) {
+        int segmentSize = folder.segmentSize();
         BackupInfo info = base.info();
-        if (info == null) {
-            return new StartingPoint(base.id(), null, base.bytes(), "its backup.info " + base.flaw(), null, null, 0);
+        if (info == null || folder.wal().hasColdFrom(info.begin())) {
+            return new StartingPoint(
+                    base.id(),
+                    null,
+                    base.bytes(),
+                    base.flaw() == null ? COLD : "its backup.info " + base.flaw(),
+                    null,
+                    null,
+                    0,
+                    false);
         }
+        // A standby's backup that ends on a boundary names the next segment, of which it needs nothing.
+        WalSegment end = info.endLsn() == info.end().number() * segmentSize
+                        && info.end().number() > info.begin().number()
+                ? new WalSegment(info.end().timeline(), info.end().number() - 1)
+                : info.end();
         String flaw = !info.systemId().equals(system) || info.segmentSize() != segmentSize
                 ? "it is of another PostgreSQL system"
                 : Stream.concat(Stream.of("data"), info.tablespaces().stream())
@@ -68,8 +85,9 @@ record StartingPoint(
                 base.bytes(),
                 flaw,
                 flaw == null ? info.begin() : null,
-                flaw == null ? info.end() : null,
-                info.endLsn());
+                flaw == null ? end : null,
+                info.endLsn(),
+                base.keep() == FolderListing.Keep.STANDALONE);
     }
 
     /** Nothing says how many parts there were, so only one before the last can be missed. */
@@ -92,6 +110,7 @@ record StartingPoint(
                 begin == null || endLsn == 0
                         ? null
                         : new WalSegment(begin.timeline(), Long.divideUnsigned(endLsn - 1, segmentSize)),
-                endLsn);
+                endLsn,
+                false);
     }
 }

@@ -55,7 +55,12 @@ class ArchiveRecordTest {
 
     private Inspection inspect(TenantArchive archive) {
         return new InspectionJob(
-                        archive, new Expectation(null, null, List.of(), 0, null, null), null, Set.of(), Duration.ZERO)
+                        archive,
+                        new Expectation(null, null, List.of(), 0, null, null, null),
+                        null,
+                        Set.of(),
+                        Duration.ZERO,
+                        "here")
                 .run(bucket, () -> NOW);
     }
 

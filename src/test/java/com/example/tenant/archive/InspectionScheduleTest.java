@@ -3,16 +3,23 @@ package com.example.tenant.archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.rig.MemoryBucket;
 import com.example.tenant.rig.Specs;
+import com.example.tenant.store.Bucket;
+import com.example.tenant.store.StoreFault;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,26 +29,32 @@ class InspectionScheduleTest {
 
     private final InspectionSchedule schedule = new InspectionSchedule(Duration.ofHours(6), Duration.ofSeconds(30));
     private final MemoryBucket bucket = new MemoryBucket().segments(1, 1, 9);
-    private final Expectation expected = new Expectation(null, bucket.base(1, 2, 3), List.of(), 0, null, null);
+    private final Expectation expected = new Expectation(null, bucket.base(1, 2, 3), List.of(), 0, null, null, null);
     private TenantArchive archive = Specs.of(
             TenantArchive.class, "{spec: {clusterUID: uid, serverName: db, objectStore: {destinationPath: 's3://b'}}}");
 
     private InspectionJob job() {
-        return new InspectionJob(archive, expected, null, Set.of(), Duration.ofMinutes(5));
+        return new InspectionJob(archive, expected, null, Set.of(), Duration.ofMinutes(5), "here");
     }
 
     private Instant next() {
-        return schedule.next(archive, expected).orElseThrow();
+        return schedule.next(archive, expected, START.plus(Duration.ofDays(30))).orElseThrow();
     }
 
     @Test
     void itIsDueAfterEachBackupAtTheIntervalAndWhenItsRecordChanges() {
-        assertThat(schedule.next(archive, new Expectation(null, null, List.of(), 0, null, null)))
+        assertThat(schedule.next(
+                        archive,
+                        new Expectation(null, null, List.of(), 0, null, null, null),
+                        START.plus(Duration.ofDays(30))))
                 .isEmpty();
         assertThat(next()).isBefore(START);
         archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
         assertThat(next()).isEqualTo(START.plus(Duration.ofHours(6)));
-        assertThat(schedule.next(archive, new Expectation(null, "newer", List.of(), 0, null, null))
+        assertThat(schedule.next(
+                                archive,
+                                new Expectation(null, "newer", List.of(), 0, null, null, null),
+                                START.plus(Duration.ofDays(30)))
                         .orElseThrow())
                 .isBefore(START);
         archive = Archives.sealed(
@@ -85,15 +98,24 @@ class InspectionScheduleTest {
 
     private Expectation running(String primary, long timeline, boolean archiving) {
         return new Expectation(
-                null, expected.backupId(), List.of(), 0, null, new Expectation.Running(primary, timeline, archiving));
+                null,
+                expected.backupId(),
+                List.of(),
+                0,
+                null,
+                new Expectation.Running(primary, timeline, archiving),
+                null);
     }
 
     private Duration waitAfterALookAt(Expectation then, Expectation now) {
         archive = Archives.inspected(
                 archive,
-                new InspectionJob(archive, then, null, Set.of(), Duration.ofMinutes(5)).run(bucket, () -> START),
+                new InspectionJob(archive, then, null, Set.of(), Duration.ofMinutes(5), "here")
+                        .run(bucket, () -> START),
                 true);
-        return Duration.between(START, schedule.next(archive, now).orElseThrow());
+        return Duration.between(
+                START,
+                schedule.next(archive, now, START.plus(Duration.ofDays(30))).orElseThrow());
     }
 
     @Test
@@ -123,7 +145,8 @@ class InspectionScheduleTest {
     void aDamagedLastSegmentIsReadAgainAfterTheNextLook() {
         archive = Archives.inspected(
                 archive,
-                new InspectionJob(archive, expected, null, Set.of("a restore"), Duration.ZERO).run(bucket, () -> START),
+                new InspectionJob(archive, expected, null, Set.of("a restore"), Duration.ZERO, "here")
+                        .run(bucket, () -> START),
                 true);
         assertThat(Inspected.of(archive)
                         .contents()
@@ -141,5 +164,76 @@ class InspectionScheduleTest {
                         .get(0)
                         .endWasRead())
                 .isFalse();
+    }
+
+    @Test
+    void aStampFromAClockThatRanAheadIsDue() {
+        archive = Archives.inspected(archive, job().run(bucket, () -> START.plus(Duration.ofDays(40))), true);
+        assertThat(schedule.next(archive, expected, START).orElseThrow()).isBefore(START);
+    }
+
+    @Test
+    void backupsThatRetentionShouldHaveDeletedAreNamedButNotTheOneThatTheWindowNeeds() {
+        Supplier<String> problem = () -> new InspectionJob(
+                        archive, running("db-1", 1, true).retaining("1d"), null, Set.of(), Duration.ZERO, "here")
+                .run(bucket, () -> START.plus(Duration.ofDays(40)))
+                .retentionProblem();
+        assertThat(problem.get()).isNull();
+
+        String second = bucket.base(1, 5, 5);
+        assertThat(problem.get())
+                .contains("retentionPolicy 1d", expected.backupId())
+                .doesNotContain(second);
+
+        bucket.put("db/base/" + expected.backupId() + "/annotations/keep", "full");
+        assertThat(problem.get()).isNull();
+    }
+
+    @Test
+    void aHoldKeepsEachBaseBackupFromBarmanAndItsReleaseLeavesAPersonsMarksAsTheyWere() {
+        UnaryOperator<String> keep = id -> "db/base/" + id + "/annotations/keep";
+        bucket.put(keep.apply(bucket.base(1, 5, 5)), "standalone");
+        bucket.put(keep.apply(bucket.base(1, 7, 7)), "full");
+        archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
+        Map<String, String> before = bucket.files.keySet().stream().collect(Collectors.toMap(key -> key, bucket::text));
+
+        archive = Archives.withHolds(archive, List.of(new Hold("case", "a court")));
+        assertThat(next()).isBefore(START);
+        archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
+        assertThat(bucket.text("db/holds/case")).isEqualTo("a court");
+        assertThat(bucket.files.keySet().stream()
+                        .filter(key -> key.endsWith("/keep"))
+                        .map(bucket::text))
+                .hasSize(3)
+                .allMatch(mark -> mark.startsWith("full"));
+
+        archive = Archives.withHolds(archive, List.of());
+        assertThat(job().newHolds(job().run(bucket, () -> START))).isEmpty();
+        assertThat(bucket.files.keySet().stream().collect(Collectors.toMap(key -> key, bucket::text)))
+                .isEqualTo(before);
+    }
+
+    @Test
+    void aHoldThatWasReleasedWhileInspectionWasOffDoesNotComeBack() {
+        archive = Archives.withHolds(archive, List.of(new Hold("case", "a court")));
+        job().run(bucket, () -> START);
+        archive = Archives.withHolds(Archives.withHoldHistory(archive, Holds.history(archive, START)), List.of());
+
+        assertThat(job().run(bucket, () -> START).holdMarks()).isEmpty();
+    }
+
+    @Test
+    void aHoldMayApplyUntilTheStoreHasBeenRead() {
+        assertThat(Holds.mayApply(archive)).isTrue();
+        Bucket busy = (Bucket) java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Bucket.class}, (self, method, arguments) -> {
+                    throw new StoreFault(StoreFault.Kind.SERVER_ERROR, "HTTP 500");
+                });
+        archive = Archives.inspected(archive, job().run(busy, () -> START), true);
+        assertThat(Inspected.of(archive).binds()).isTrue();
+        assertThat(Holds.mayApply(archive)).isTrue();
+
+        archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
+        assertThat(Holds.mayApply(archive)).isFalse();
     }
 }

@@ -124,9 +124,10 @@ class InspectorModelTest {
             return reach(base).equals(Optional.of(wal.get(wal.size() - 1)));
         }
 
-        /** An old backup whose files have all gone looks like one that has expired. */
+        /** An old backup whose backup.info has gone looks like one that has expired, to Barman too. */
         boolean leftATrace(Base base) {
-            return base.equals(newest()) || bucket.files.keySet().stream().anyMatch(key -> key.contains(base.id()));
+            return base.equals(newest())
+                    || bucket.files.keySet().stream().anyMatch(key -> key.contains(base.id() + "/backup.info"));
         }
 
         Base newest() {
@@ -136,7 +137,7 @@ class InspectorModelTest {
         Inspection.Contents inspect(String lastWal) {
             return Inspector.inspect(
                     new BarmanFolder(bucket, "db").read(null, bucket.segmentSize),
-                    new Expectation(null, newest().id(), List.of(), 0, null, null),
+                    new Expectation(null, newest().id(), List.of(), 0, null, null, null),
                     lastWal,
                     Duration.ofMinutes(5),
                     MemoryBucket.minute(100_000));

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InspectorTest {
     private static final Duration GRACE = Duration.ofMinutes(5);
@@ -28,7 +29,7 @@ class InspectorTest {
     private Inspection.Contents inspect() {
         return Inspector.inspect(
                 new BarmanFolder(bucket, "db").read(null, bucket.segmentSize),
-                new Expectation(null, expected, snapshots, bucket.segmentSize, null, null),
+                new Expectation(null, expected, snapshots, bucket.segmentSize, null, null, null),
                 lastWal,
                 GRACE,
                 now);
@@ -204,5 +205,34 @@ class InspectorTest {
         assertThat(List.<List<?>>of(found.ranges(), found.baseBackups(), found.problems()))
                 .allSatisfy(list -> assertThat(list).hasSize(Inspector.MAX_LISTED));
         assertThat(found.baseBackup(expected).orElseThrow().problem()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/data.tar.gz", "/backup.info", "000000010000000000000002.gz"})
+    void aColdBackupIsSaidToBeAndTheOthersAreJudgedAsEver(String file) {
+        bucket.files.keySet().stream().filter(key -> key.endsWith(file)).forEach(bucket.cold::add);
+        assertThat(inspect().problems()).singleElement().asString().contains(first, "cold storage");
+
+        expected = bucket.base(1, 7, 7);
+        Inspection.Contents found = inspect();
+        assertThat(found.problems()).isEmpty();
+        assertThat(found.ranges()).containsExactly(range(7, 9, expected, true));
+        assertThat(found.baseBackup(first).orElseThrow().problem()).contains("cold storage");
+    }
+
+    @Test
+    void aStandaloneKeepMarkALeftOverTarAndAStandbysEndOnABoundaryAreNoDamage() {
+        bucket.put("db/base/" + first + "/annotations/keep", "standalone");
+        lose(1, 4);
+        lose(1, 5);
+        bucket.put("db/base/20250101T000000/data.tar", "left over");
+        expected = bucket.base(1, 7, 7);
+        String ofStandby = bucket.base(1, 9, 10);
+        bucket.edit(
+                "db/base/" + ofStandby + "/backup.info", text -> text.replace(bucket.lsn(10, 256), bucket.lsn(10, 0)));
+
+        Inspection.Contents found = inspect();
+        assertThat(found.problems()).isEmpty();
+        assertThat(found.baseBackups()).hasSize(3).allMatch(base -> base.until() != null);
     }
 }

@@ -97,10 +97,11 @@ public final class Inspecting {
         int segments = Integer.parseInt(arguments[1]);
         var job = new InspectionJob(
                 archive(arguments[0], segments),
-                new Expectation(null, null, List.of(), 0, null, null),
+                new Expectation(null, null, List.of(), 0, null, null, null),
                 null,
                 Set.of(),
-                Duration.ZERO);
+                Duration.ZERO,
+                "here");
         List<Consumer<Bucket>> tasks = List.of(
                 bucket -> assertThat(job.run(bucket, InstantSource.system())
                                 .contents()

@@ -102,7 +102,7 @@ class InspectionIT {
         tenant.withClass("backup: {objectStore: {data: null}}").active();
         assertThat(settings.get())
                 .isEqualTo(Sample.yaml(
-                        "{wal: {compression: gzip}, data: {compression: gzip, immediateCheckpoint: true}}"));
+                        "{wal: {compression: zstd}, data: {compression: snappy, immediateCheckpoint: true}}"));
         tenant.withClass(
                         "backup: {objectStore: {wal: {compression: zstd}, data: {compression: none, immediateCheckpoint: false}}}")
                 .apply();

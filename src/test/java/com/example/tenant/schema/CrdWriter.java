@@ -26,6 +26,7 @@ import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.SelectableField;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.ValidationRule;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -93,6 +94,9 @@ public final class CrdWriter {
             // Each is written whole: an archive's phase with the spec that it follows from, so the two cannot disagree.
             version.setSubresources(null);
         }
+        if (kind == TenantArchive.class) {
+            version.setSelectableFields(List.of(new SelectableField(".spec.tenant")));
+        }
         List<String> order = Stream.of(kind.getAnnotationsByType(AdditionalPrinterColumn.class))
                 .map(AdditionalPrinterColumn::name)
                 .toList();
@@ -110,6 +114,15 @@ public final class CrdWriter {
                     field,
                     schema.getProperties().get(renamed == null ? field.getName() : renamed.value()));
         }
+        if (type == PostgresSpec.class) {
+            // These merge by key with the class's, so only the result must be complete.
+            requireNothing(schema.getProperties().get("backup").getProperties().get("objectStore"));
+        }
+    }
+
+    private static void requireNothing(JSONSchemaProps schema) {
+        schema.setRequired(List.of());
+        schema.getProperties().values().forEach(CrdWriter::requireNothing);
     }
 
     private static void refineValue(Type type, RecordComponent field, JSONSchemaProps schema) {

@@ -1,0 +1,136 @@
+package com.example.tenant.archive;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Form;
+import com.example.tenant.api.Hold;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.store.FolderListing;
+import com.example.tenant.store.HoldMarks;
+import com.example.tenant.store.StoreFault;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings what the operator keeps beside an archive's backups up to date: the marks of its holds, and archive.json.
+ *
+ * @param installation this one
+ */
+record FolderRecords(TenantArchive archive, BarmanFolder folder, String installation) {
+    /**
+     * How they stand afterwards.
+     *
+     * @param problem why one could not be written. That is no damage: the backups are none the worse for it
+     * @param holds null if they have never been read
+     * @param otherInstallation where archive.json says that the database runs, if that is elsewhere
+     */
+    record State(
+            @Nullable String problem,
+            @Nullable List<Hold> holds,
+            @Nullable String otherInstallation) {}
+
+    /** Changes whenever they are to. */
+    static String digest(ArchiveSpec spec) {
+        return Hashes.of(ArchiveRecord.of(spec).text(), Holds.names(spec));
+    }
+
+    /** Throws a {@link StoreFault} if the marks cannot be read, since a hold may be among them. */
+    State update(FolderListing listing) {
+        var marks = new HoldMarks(folder);
+        List<Hold> marked = marks.read();
+        List<String> problems = new ArrayList<>();
+        try {
+            updateMarks(marks, marked, listing);
+        } catch (StoreFault fault) {
+            problems.add("the marks of its holds cannot be changed: " + fault.getMessage());
+        }
+        String elsewhere = null;
+        try {
+            String stored = stored();
+            elsewhere = runsElsewhere(stored);
+            if (elsewhere == null) {
+                updateRecord(stored).ifPresent(problems::add);
+            }
+        } catch (StoreFault fault) {
+            problems.add(ArchiveRecord.FILE + " cannot be written: " + fault.getMessage());
+        }
+        return new State(
+                problems.isEmpty() ? null : String.join("; ", problems),
+                marked.isEmpty() && !archive.getSpec().onHold() ? marked : marks.read(),
+                elsewhere);
+    }
+
+    /** Only a mark that this very archive has had as a hold is lifted. Any other becomes one. */
+    private void updateMarks(HoldMarks marks, List<Hold> marked, FolderListing listing) {
+        List<Hold> holds = Optionals.orEmpty(archive.getSpec().holds());
+        Set<String> released = Holds.everMarked(archive);
+        released.removeAll(Holds.namesOf(holds));
+        if (!holds.isEmpty() || !released.containsAll(Holds.namesOf(marked))) {
+            marks.place(holds, listing);
+        } else if (!released.isEmpty()) {
+            marks.liftKeepMarks(listing);
+        }
+        released.forEach(marks::lift);
+    }
+
+    private @Nullable String stored() {
+        try {
+            return folder.bucket()
+                    .read(key(), ArchiveRecord.MAX_BYTES)
+                    .map(bytes -> new String(bytes, StandardCharsets.UTF_8))
+                    .orElse(null);
+        } catch (StoreFault fault) {
+            if (fault.kind() != StoreFault.Kind.COLD) {
+                throw fault;
+            }
+            return "";
+        }
+    }
+
+    private @Nullable String runsElsewhere(@Nullable String stored) {
+        if (stored == null
+                || installation.equals(archive.getSpec().installation())
+                || ArchiveRecord.formatOf(stored) == 0) {
+            return null;
+        }
+        JsonNode spec = Json.read(stored, JsonNode.class).path("spec");
+        String named = spec.path("installation").asText(installation);
+        return spec.has("seal") || named.equals(installation)
+                ? null
+                : Messages.shortened(Messages.printable(named), Form.UID.maxLength());
+    }
+
+    private Optional<String> updateRecord(@Nullable String stored) {
+        ArchiveSpec spec = archive.getSpec();
+        // The database of a lost or discovered archive may be running on another cluster, whose record it is.
+        if (spec.phase() != TenantArchive.Phase.LIVE
+                && MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) != null) {
+            return Optional.empty();
+        }
+        if (stored != null && ArchiveRecord.formatOf(stored) > ArchiveRecord.FORMAT) {
+            return Optional.of(ArchiveRecord.FILE + " has the format of a newer release, and is left as it is");
+        }
+        String wanted = ArchiveRecord.of(spec).text();
+        // An emptied folder stays empty.
+        if (!wanted.equals(stored)
+                && (spec.phase() == TenantArchive.Phase.LIVE
+                        || (stored == null ? folder.hasBaseBackups() : spec.phase() == TenantArchive.Phase.SEALED))) {
+            folder.bucket().write(key(), wanted.getBytes(StandardCharsets.UTF_8));
+        }
+        return Optional.empty();
+    }
+
+    private String key() {
+        return folder.serverName() + "/" + ArchiveRecord.FILE;
+    }
+}

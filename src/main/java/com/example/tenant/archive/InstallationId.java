@@ -1,0 +1,28 @@
+package com.example.tenant.archive;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.Namespace;
+import org.jspecify.annotations.Nullable;
+
+/** Tells this Kubernetes cluster from others that use the same store. It outlasts a new install of the operator. */
+@Shell
+public final class InstallationId {
+    private final LiveView live;
+    private @Nullable String uid;
+
+    public InstallationId(LiveView live) {
+        this.live = live;
+    }
+
+    public synchronized String get() {
+        if (uid == null) {
+            uid = requireNonNull(live.get(Namespace.class, null, "kube-system"))
+                    .getMetadata()
+                    .getUid();
+        }
+        return uid;
+    }
+}

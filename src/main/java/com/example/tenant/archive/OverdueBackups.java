@@ -1,0 +1,40 @@
+package com.example.tenant.archive;
+
+import com.example.tenant.store.FolderListing;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds base backups that Barman's retention should have deleted. Its failures show nowhere but in the sidecar's log. */
+final class OverdueBackups {
+    /** The sidecar applies the policy every half hour. */
+    private static final Duration SLACK = Duration.ofHours(1);
+
+    private OverdueBackups() {}
+
+    /** In words. The newest backup from before the window is not among them, since a restore to the window's start needs it. */
+    static Optional<String> in(FolderListing listing, @Nullable String policy, Instant now) {
+        if (policy == null || !policy.matches("[0-9]{1,5}[dwm]")) {
+            return Optional.empty();
+        }
+        int days = policy.endsWith("d") ? 1 : policy.endsWith("w") ? 7 : 31;
+        Instant windowStart = now.minus(SLACK)
+                .minus(Duration.ofDays(days * Long.parseLong(policy.substring(0, policy.length() - 1))));
+        List<FolderListing.Base> old = listing.bases().stream()
+                .filter(base -> base.info() != null && base.info().endedAt().isBefore(windowStart))
+                .toList();
+        List<String> overdue = old.stream()
+                .limit(Math.max(0, old.size() - 1))
+                .filter(base -> base.keep() == FolderListing.Keep.NONE)
+                .map(FolderListing.Base::id)
+                .toList();
+        return overdue.stream()
+                .findFirst()
+                .map(oldest -> "retentionPolicy " + policy + " has expired the base backup " + oldest
+                        + (overdue.size() > 1 ? " and " + (overdue.size() - 1) + " more" : "")
+                        + ", and the store still has " + (overdue.size() > 1 ? "them" : "it")
+                        + "; see that the keys may delete, and the log of the container plugin-barman-cloud");
+    }
+}
