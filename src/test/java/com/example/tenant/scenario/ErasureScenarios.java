@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
+import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Sample;
 import io.fabric8.kubernetes.api.model.Event;
@@ -42,10 +43,10 @@ public interface ErasureScenarios extends Scenario {
         plugin("archive", "hold", tenant.name, "--name", "case-17", "--reason", "A court's order")
                 .succeeded();
         tenant.editArchive(0, "{eraseAfter: '2020-01-01T00:00:00Z'}").awaitExpiry(0, Expiry.Reason.HELD);
-        plugin("archive", "erase", tenant.name, "--yes").failedWith("held by case-17");
+        assertThat(plugin("archive", "erase", tenant.name, "--yes"))
+                .matches(refused -> refused.status() == 1 && refused.out().contains("held by case-17"));
         Eventually.keepsHolding(
-                Duration.ofSeconds(8),
-                () -> assertThat(files(tenant, folder)).isNotEmpty().isEqualTo(own));
+                Duration.ofSeconds(8), () -> assertThat(files(tenant, folder)).containsAll(own));
 
         Instant released = Instant.now();
         plugin("archive", "release", tenant.name, "--name", "case-17").succeeded();
@@ -80,5 +81,60 @@ public interface ErasureScenarios extends Scenario {
         assertThat(plugin("status", tenant.name).succeeded())
                 .contains("started empty", tenant.archiveName(0) + " was erased");
         assertThat(tenant.events()).extracting(Event::getReason).contains("StartedEmpty");
+    }
+
+    @Test
+    default void aRemovalDatesEveryArchiveOfItsEnvironmentAndTheReportSaysWhoDidWhat() {
+        Sample tenant = withRow(sample());
+        tenant.with(
+                        "postgres: " + ChangeoverScenarios.ELSEWHERE,
+                        platform().bucket(tenant.name).endpoint())
+                .apply();
+        plugin("upgrade", tenant.name).succeeded();
+        assertThat(files(tenant, "moved/" + tenant.name)).noneMatch(file -> file.endsWith("write-check"));
+        RestoreDrill drill = drill(tenant, "{archive: %s}", tenant.archiveName(0));
+        platform().admin().resource(drill).delete();
+        assertThat(tenant.archives().get(0).getSpec().eraseAfter()).isNull();
+
+        tenant.with("deletion: {keepBackupsFor: 30d}").active();
+        assertThat(plugin("check-delete", tenant.name).out())
+                .contains("the earlier archive " + tenant.archiveName(0) + " is kept until about");
+        assertThat(tenant.delete().awaitGone().archives())
+                .hasSize(2)
+                .allMatch(archive -> archive.getSpec().eraseAfter() != null);
+
+        String user = platform().kubectl().run("auth", "whoami", "-o", "jsonpath={.status.userInfo.username}");
+        plugin("archive", "hold", tenant.name, "--name", "case", "--reason", "a court")
+                .succeeded();
+        plugin("archive", "release", tenant.name, "--name", "case", "--reason", "settled")
+                .succeeded();
+        assertThat(plugin("report", tenant.name).succeeded().lines())
+                .last()
+                .asString()
+                .contains("Remains: ", tenant.archiveName(0), tenant.archiveName(1), "the PersistentVolume");
+        plugin("archive", "erase", tenant.name, "--yes", "--reason", "they asked")
+                .succeeded();
+
+        assertThat(plugin("report", tenant.name).succeeded())
+                .contains(
+                        "it began with a move to another bucket",
+                        drill.getMetadata().getName() + ": Passed",
+                        "case: a court (by " + user + ")",
+                        "case: settled (by " + user + ")",
+                        "they asked (by " + user + ")",
+                        "is destroyed")
+                .doesNotContain("restored from", "no name on record")
+                .endsWith("Remains: nothing that is on record.\n");
+        assertThat(platform()
+                        .kubectl()
+                        .attempt(
+                                "patch",
+                                "tenantarchive",
+                                tenant.archiveName(0),
+                                "--type=merge",
+                                "-p",
+                                "spec: {erasure: {files: 0}}")
+                        .output())
+                .contains("stays as it was written");
     }
 }

@@ -1,12 +1,11 @@
 package com.example.tenant.removal.erasure;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.SnapshotFacts;
 import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.store.Eraser;
 import com.example.tenant.util.Optionals;
 import java.util.Collections;
@@ -26,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param contents whichever hold the bytes of its snapshots
  * @param disks the volumes of its seal that still exist, apart from those that the release gate looks after
  * @param store the last look at its folder since this erasure was last due, if there was one
+ * @param installation this one
  */
 public record ErasureEvidence(
         TenantArchive archive,
@@ -36,7 +36,8 @@ public record ErasureEvidence(
         List<SnapshotFacts> snapshots,
         List<Content> contents,
         List<Disk> disks,
-        Eraser.@Nullable Outcome store) {
+        Eraser.@Nullable Outcome store,
+        String installation) {
 
     /**
      * A VolumeSnapshotContent.
@@ -73,17 +74,11 @@ public record ErasureEvidence(
         return handles;
     }
 
-    /** Whether erasing one could take anything of the other. The endpoint is left out, since one store can have several. */
+    /** Whether erasing one could take anything of the other.  */
     public static boolean overlap(ArchiveSpec one, ArchiveSpec other) {
         return !Collections.disjoint(handles(one, List.of()), handles(other, List.of()))
-                || (one.objectStore() != null
-                        && other.objectStore() != null
-                        && (folder(one).startsWith(folder(other))
-                                || folder(other).startsWith(folder(one))));
-    }
-
-    private static String folder(ArchiveSpec archive) {
-        return (requireNonNull(archive.objectStore()).destinationPath() + "/" + archive.serverName() + "/")
-                .replaceAll("/+", "/");
+                || StoreLocation.folderOf(one)
+                        .flatMap(folder -> StoreLocation.folderOf(other).filter(folder::overlaps))
+                        .isPresent();
     }
 }

@@ -1,21 +1,29 @@
 package com.example.tenant.removal.erasure;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Audit;
+import com.example.tenant.archive.Holds;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.StoreLocation;
+import com.example.tenant.settings.Stores;
 import com.example.tenant.store.Eraser;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -28,6 +36,9 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     /** For how long an inspection is gone by. */
     private static final Duration FRESH = Duration.ofMinutes(10);
+
+    /** What Google gives each new bucket. */
+    private static final Duration SOFT_DELETE = Duration.ofDays(7);
 
     /**
      * What to write, and then what to do. Nothing is to be done unless the write succeeds.
@@ -64,6 +75,10 @@ public record ErasureGate(ExpirySchedule schedule) {
         if (evidence.readers().contains(Readers.VERIFICATION)) {
             return working(archive, standing, null, "calling its verification off", List.of(), notices);
         }
+        Eraser.Outcome seen = evidence.store();
+        if (seen != null && !seen.seen().holds().isEmpty()) {
+            return heldInTheStore(archive, standing, seen, notices, clocks);
+        }
         var rules = new ErasureRules(evidence);
         ErasureRules.Objection objection = rules.objection().orElse(null);
         if (objection != null) {
@@ -78,9 +93,46 @@ public record ErasureGate(ExpirySchedule schedule) {
         if (!looks.isEmpty()) {
             return looking(archive, standing, looks, notices);
         }
-        return archive.getSpec().erasingOrErased()
+        return archive.getSpec().erasingOrErased() && hasBegunHere(archive.getSpec())
                 ? erase(evidence, standing, notices, clocks)
                 : begin(evidence, standing, notices, clocks);
+    }
+
+    /** Whether its files were found where its spec points now. */
+    private static boolean hasBegunHere(ArchiveSpec spec) {
+        return spec.erasure() != null
+                && (spec.erasure().folder() == null || spec.erasure().folder().equals(folder(spec)));
+    }
+
+    private static @Nullable String folder(ArchiveSpec spec) {
+        return StoreLocation.folderOf(spec).map(StoreLocation::toString).orElse(null);
+    }
+
+    /** An inspection makes a mark one of the archive's own holds, or lifts it if that was released. */
+    private static Decision heldInTheStore(
+            TenantArchive archive,
+            ExpirySchedule.Standing standing,
+            Eraser.Outcome store,
+            List<Notice> notices,
+            Clocks clocks) {
+        Decision stopped = refuse(
+                archive,
+                standing,
+                new ErasureRules.Objection(Expiry.Reason.HELD, store.refusal() + ", as its folder shows"),
+                notices,
+                clocks);
+        Inspection last = Inspected.of(archive).last();
+        boolean tried = last != null
+                && (last.cause() != null
+                        || Holds.namesOf(last.holdMarks())
+                                .containsAll(store.seen().holds()));
+        return new Decision(
+                stopped.wanted(),
+                tried
+                        ? List.of(new ErasureAction.Survey())
+                        : List.of(new ErasureAction.Inspect(archive), new ErasureAction.Survey()),
+                stopped.notices(),
+                true);
     }
 
     private static Decision refuse(
@@ -104,7 +156,9 @@ public record ErasureGate(ExpirySchedule schedule) {
         Expiry stored = Archives.state(archive).expiry();
         boolean keeps = stored != null
                 && stored.eraseAfter().equals(archive.getSpec().eraseAfter())
-                && (stored.reason() == Expiry.Reason.STORE_REFUSED || stored.reason() == Expiry.Reason.STILL_WRITTEN);
+                && (stored.reason() == Expiry.Reason.STORE_REFUSED
+                        || stored.reason() == Expiry.Reason.STILL_WRITTEN
+                        || stored.reason() == Expiry.Reason.FILES_NOT_FOUND);
         Expiry expiry = keeps
                 ? waiting(standing, requireNonNull(requireNonNull(stored).reason()), String.valueOf(stored.message()))
                 : waiting(standing, Expiry.Reason.ERASING, "looking in the store");
@@ -143,13 +197,15 @@ public record ErasureGate(ExpirySchedule schedule) {
         if (survey.stuck()) {
             return working(archive, standing, survey, "", List.of(new ErasureAction.Survey()), notices);
         }
-        Optional<ErasureRules.Objection> written =
-                new ErasureRules(evidence).stillWritten(survey.newestWal(), schedule.warning(), clocks);
-        if (written.isPresent()) {
-            return refuse(archive, standing, written.get(), notices, clocks);
+        var rules = new ErasureRules(evidence);
+        Optional<ErasureRules.Objection> objection = rules.stillWritten(
+                        survey.seen().newestWal(), schedule.warning(), clocks)
+                .or(() -> hasBegunHere(spec) ? Optional.empty() : rules.filesNotFound(survey.seen()));
+        if (objection.isPresent()) {
+            return refuse(archive, standing, objection.get(), notices, clocks);
         }
-        Erasure erasure = spec.erasure() != null
-                ? spec.erasure().ended(null, null)
+        Erasure erasure = hasBegunHere(spec)
+                ? requireNonNull(spec.erasure()).ended(null, null)
                 : new Erasure(
                         ground(archive),
                         ExpirySchedule.erasesNow(archive)
@@ -166,6 +222,9 @@ public record ErasureGate(ExpirySchedule schedule) {
                                         .map(Inspection.BaseBackup::id)
                                         .toList())
                                 .orElse(null),
+                        spec.erasure() == null ? null : spec.erasure().snapshots(),
+                        spec.erasure() == null ? null : spec.erasure().volumes(),
+                        folder(spec),
                         null,
                         null);
         return working(
@@ -187,7 +246,10 @@ public record ErasureGate(ExpirySchedule schedule) {
         if (ExpirySchedule.erasesNow(archive)) {
             return Erasure.Ground.ERASE_NOW;
         }
-        return spec.seal() != null && Objects.equals(spec.eraseAfter(), Archives.dateOf(spec.seal()))
+        return (spec.seal() != null && Objects.equals(spec.eraseAfter(), Archives.dateOf(spec.seal())))
+                        || Audit.last(archive, AuditEntry.Action.SET_DATE, String.valueOf(spec.eraseAfter()))
+                                .filter(entry -> entry.by() == null)
+                                .isPresent()
                 ? Erasure.Ground.KEEP_BACKUPS_FOR
                 : Erasure.Ground.ERASE_AFTER;
     }
@@ -216,20 +278,55 @@ public record ErasureGate(ExpirySchedule schedule) {
         if (left.isPresent()) {
             return working(archive, standing, null, left.get(), actions, notices);
         }
-        return new Decision(
-                Archives.without(
+        return end(
+                archive,
+                erasure.emptied(
+                        erasure.emptiedAt(), store == null ? null : store.seen().others()),
+                standing,
+                notices,
+                clocks);
+    }
+
+    private static Decision end(
+            TenantArchive archive,
+            Erasure erasure,
+            ExpirySchedule.Standing standing,
+            List<Notice> notices,
+            Clocks clocks) {
+        StoreConfig store = archive.getSpec().objectStore();
+        if (store != null && Stores.hidesSoftDeletes(store)) {
+            Instant emptied = requireNonNullElse(Times.instant(erasure.emptiedAt()), Times.roundedUp(clocks.later()));
+            Instant gone = emptied.plus(SOFT_DELETE);
+            if (clocks.earlier().isBefore(gone)) {
+                return new Decision(
                         Archives.withExpiry(
-                                Archives.withErasure(archive, erasure.ended(null, Times.stamp(clocks.later()))), null),
-                        MetadataKeys.ERASE_NOW),
+                                Archives.withErasure(
+                                        archive, erasure.emptied(Times.stamp(emptied), erasure.otherFiles())),
+                                waiting(
+                                        standing,
+                                        Expiry.Reason.SOFT_DELETED,
+                                        "its files are deleted, and Google's soft delete can bring them back until "
+                                                + gone)),
+                        List.of(),
+                        notices,
+                        true);
+            }
+        }
+        Erasure.OtherFiles others = erasure.otherFiles();
+        TenantArchive erased = Archives.withoutTenantSpec(
+                Archives.withErasure(archive, erasure.ended(null, Times.stamp(clocks.later()))));
+        return new Decision(
+                Archives.without(Archives.withExpiry(erased, null), MetadataKeys.ERASE_NOW),
                 List.of(),
                 and(
                         notices,
                         new Notice(
-                                false,
+                                others != null,
                                 "ArchiveErased",
                                 erasure.files() + " files of " + erasure.bytes() + " bytes, "
                                         + Optionals.orEmpty(erasure.snapshots()).size() + " snapshots and "
-                                        + Optionals.orEmpty(erasure.volumes()).size() + " volumes are erased")),
+                                        + Optionals.orEmpty(erasure.volumes()).size() + " volumes are erased"
+                                        + (others == null ? "" : "; " + others.text()))),
                 false);
     }
 

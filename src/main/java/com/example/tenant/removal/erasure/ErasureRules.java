@@ -3,12 +3,18 @@ package com.example.tenant.removal.erasure;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Expiry;
+import com.example.tenant.api.Inspection;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspected;
+import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.StoreLocation;
+import com.example.tenant.store.Eraser;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +43,12 @@ record ErasureRules(ErasureEvidence evidence) {
                     Expiry.Reason.INSPECTION_OFF,
                     "its store is neither read nor written while spec.inspection is Off; set that to Auto");
         }
+        if (mayRunElsewhere()) {
+            return object(
+                    Expiry.Reason.OTHER_INSTALLATION,
+                    "its database may still run on another Kubernetes cluster; once you know that it does not, run kubectl tenant archive erase "
+                            + name(evidence.archive()) + " --take-over");
+        }
         return readers()
                 .findFirst()
                 .flatMap(reader -> object(
@@ -59,6 +71,49 @@ record ErasureRules(ErasureEvidence evidence) {
                                                         + " names the same files or snapshots; only one record may describe what is erased")));
     }
 
+    /** Only a seal shows that a database has ended, or this installation's having seen its Cluster go. */
+    private boolean mayRunElsewhere() {
+        TenantArchive archive = evidence.archive();
+        Inspection last = Inspected.of(archive).last();
+        // An erasure that an earlier release began goes on.
+        if (archive.getSpec().erasure() != null && archive.getSpec().installation() == null) {
+            return false;
+        }
+        return !confirmed(MetadataKeys.TAKE_OVER)
+                && ((archive.getSpec().seal() == null
+                                && !evidence.installation()
+                                        .equals(archive.getSpec().installation()))
+                        || (last != null && last.otherInstallation() != null));
+    }
+
+    private boolean confirmed(String annotation) {
+        return evidence.archive()
+                .getMetadata()
+                .getUid()
+                .equals(MetadataKeys.annotation(evidence.archive(), annotation));
+    }
+
+    /** A path that is wrong shows an empty folder, or another server's. */
+    Optional<Objection> filesNotFound(Eraser.Seen seen) {
+        ArchiveSpec spec = evidence.archive().getSpec();
+        Seal seal = spec.seal();
+        String backup = seal != null && spec.method() == BackupConfig.Method.PLUGIN ? seal.backupID() : null;
+        boolean hadFiles = spec.objectStore() != null && spec.heldData();
+        if (!hadFiles
+                || confirmed(MetadataKeys.FILES_GONE)
+                || (backup == null ? seen.hasData() : seen.backupIds().contains(backup))) {
+            return Optional.empty();
+        }
+        return object(
+                Expiry.Reason.FILES_NOT_FOUND,
+                StoreLocation.folderOf(spec).orElseThrow()
+                        + (backup == null
+                                ? " has no base backup and no WAL"
+                                : " does not have its base backup " + backup)
+                        + "; correct spec.objectStore, or if the files have gone already, run kubectl tenant archive erase "
+                        + name(evidence.archive()) + " --files-gone");
+    }
+
     private Stream<String> readers() {
         Set<String> own = evidence.snapshots().stream()
                 .map(snapshot -> snapshot.ref().uid())
@@ -75,22 +130,22 @@ record ErasureRules(ErasureEvidence evidence) {
         return evidence.related().stream().filter(other -> !name(other).equals(name(evidence.archive())));
     }
 
-    /** Its environment's newest life, and each that was restored from it. One that never had data, or is given up, needs no backup. */
+    /** Its environment's current archive, and each that was restored from it. One that never had data, or is given up, needs no backup. */
     Stream<TenantArchive> successors() {
         TenantArchive archive = evidence.archive();
         List<TenantArchive> standing = others().filter(other -> !other.getSpec().erasingOrErased()
                         && (other.getSpec().seal() == null || other.getSpec().heldData()))
                 .toList();
         return Stream.concat(
-                        standing.stream()
-                                .filter(other -> other.getSpec()
+                        ArchiveHistory.of(
+                                archive.getSpec().environment(),
+                                standing.stream()
+                                        .filter(other -> other.getSpec()
                                                 .tenant()
-                                                .equals(archive.getSpec().tenant())
-                                        && other.getSpec()
-                                                .environment()
-                                                .equals(archive.getSpec().environment())
-                                        && Lineage.IN_ORDER.compare(other, archive) > 0)
-                                .max(Lineage.IN_ORDER)
+                                                .equals(archive.getSpec().tenant()))
+                                        .toList())
+                                .current()
+                                .filter(current -> Lineage.IN_ORDER.compare(current, archive) > 0)
                                 .stream(),
                         standing.stream()
                                 .filter(other -> other.getSpec().restoredFrom() != null

@@ -28,6 +28,11 @@ public final class FolderClearance implements ErasePermit {
     }
 
     @Override
+    public boolean ownsPath() {
+        return !archive.keepsAdoptedFolder();
+    }
+
+    @Override
     public @Nullable String walBefore() {
         return walBefore;
     }

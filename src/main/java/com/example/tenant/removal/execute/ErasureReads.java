@@ -74,7 +74,7 @@ record ErasureReads(Kube kube) {
         return new Circle(tenants, archives, Readers.of(archive, tenants, clusters, archives, drills, Instant.now()));
     }
 
-    ErasureEvidence evidence(TenantArchive archive, Eraser.@Nullable Outcome store, Instant now) {
+    ErasureEvidence evidence(TenantArchive archive, Eraser.@Nullable Outcome store, String installation, Instant now) {
         ArchiveSpec spec = archive.getSpec();
         Circle circle = circle(archive);
         NamespaceInventory inventory = InventoryReader.read(kube.live(), spec.namespace());
@@ -101,7 +101,8 @@ record ErasureReads(Kube kube) {
                         .flatMap(name -> Stream.ofNullable(kube.live().get(PersistentVolume.class, null, name)))
                         .map(ErasureReads::disk)
                         .toList(),
-                store);
+                store,
+                installation);
     }
 
     private boolean isBackedUp(TenantArchive other, Circle circle, Instant now) {

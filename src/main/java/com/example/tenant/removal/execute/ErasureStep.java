@@ -7,6 +7,7 @@ import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.InstallationId;
 import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -24,6 +25,8 @@ import com.example.tenant.removal.erasure.FolderClearance;
 import com.example.tenant.removal.erasure.WalExpiry;
 import com.example.tenant.restore.RestoredSnapshots;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.settings.Stores;
 import com.example.tenant.store.Eraser;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
@@ -33,6 +36,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeSpec;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotClass;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
@@ -55,9 +59,19 @@ public final class ErasureStep {
     private final ErasureGate gate;
     private final ErasureReads reads;
     private final StoreErasures stores;
+    private final InstallationId installation;
+    private final String operatorNamespace;
     private final Consumer<String> wakeTenant;
 
-    public ErasureStep(Kube kube, ExpirySchedule schedule, StoreErasures stores, Consumer<String> wakeTenant) {
+    public ErasureStep(
+            Kube kube,
+            ExpirySchedule schedule,
+            StoreErasures stores,
+            InstallationId installation,
+            String operatorNamespace,
+            Consumer<String> wakeTenant) {
+        this.installation = installation;
+        this.operatorNamespace = operatorNamespace;
         this.kube = kube;
         this.gate = new ErasureGate(schedule);
         this.reads = new ErasureReads(kube);
@@ -71,6 +85,7 @@ public final class ErasureStep {
         if (WalExpiry.applies(cached)) {
             return expireWal(cached);
         }
+        discardCopiedKeys(cached.getSpec());
         Clocks own = Clocks.of(Instant.now(), Instant.now());
         ExpirySchedule.Standing standing = gate.schedule().of(cached, own);
         if (!standing.due()) {
@@ -87,6 +102,27 @@ public final class ErasureStep {
         } catch (RuntimeException e) {
             stores.forget(name);
             throw e;
+        }
+    }
+
+    /** An adoption copies a store's keys into the operator's namespace. They go with the last archive that needs them. */
+    private void discardCopiedKeys(ArchiveSpec spec) {
+        if (spec.phase() != TenantArchive.Phase.ERASED
+                || !spec.keepsAdoptedFolder()
+                || requireNonNull(spec.erasure()).folder() == null) {
+            return;
+        }
+        for (String name : Stores.secretKeys(requireNonNull(spec.objectStore())).keySet()) {
+            if (name.startsWith(Names.adoptedKeys(spec.namespace()))
+                    && kube.caches().sourceSecret(name) != null
+                    && kube.live().of(TenantArchive.class, spec.tenant()).stream()
+                            .map(TenantArchive::getSpec)
+                            .noneMatch(other -> other.phase() != TenantArchive.Phase.ERASED
+                                    && other.objectStore() != null
+                                    && Stores.secretKeys(other.objectStore()).containsKey(name))) {
+                Stream.ofNullable(kube.live().get(Secret.class, operatorNamespace, name))
+                        .forEach(kube.remover()::discard);
+            }
         }
     }
 
@@ -129,7 +165,10 @@ public final class ErasureStep {
         ErasureEvidence evidence;
         try {
             evidence = reads.evidence(
-                    archive, stores.outcome(archive.getMetadata().getName(), subject(archive, null)), clocks.later());
+                    archive,
+                    stores.outcome(archive.getMetadata().getName(), subject(archive, null)),
+                    installation.get(),
+                    clocks.later());
         } catch (Problem | KubernetesClientException e) {
             return ErasureGate.unknown(archive, standing, "the gate cannot see everything: " + Messages.cause(e));
         }

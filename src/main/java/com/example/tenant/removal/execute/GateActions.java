@@ -75,7 +75,7 @@ public record GateActions(
                     .create(Drills.of(
                             drill.name(),
                             context.name(),
-                            Drills.URGENT,
+                            Drills.FINAL,
                             Drills.spec(drill.archive().getMetadata().getName(), drill.backupId(), null, drill.check())
                                     .endingAt(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
@@ -102,7 +102,11 @@ public record GateActions(
         } else if (action instanceof Action.KeepSecrets keep) {
             retention.keepSecrets(context, keep);
         } else if (action instanceof Action.WriteArchive change) {
-            announceSeal(context, kube.writer().change(change.seen(), change.wanted()));
+            TenantArchive written = kube.writer().change(change.seen(), change.wanted());
+            if (!Objects.equals(
+                    change.seen().getSpec().seal(), change.wanted().getSpec().seal())) {
+                announceSeal(context, written);
+            }
         } else if (action instanceof Action.Delete delete) {
             delete(context, delete.clearance());
         } else {

@@ -1,9 +1,5 @@
 package com.example.tenant.removal.execute;
 
-import static java.util.Objects.requireNonNull;
-
-import com.example.tenant.api.ArchiveSpec;
-import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.removal.erasure.FolderClearance;
 import com.example.tenant.store.Bucket;
@@ -84,32 +80,34 @@ public final class StoreErasures {
     }
 
     void survey(TenantArchive archive, String subject) {
-        ArchiveSpec spec = archive.getSpec();
         start(
-                archive.getMetadata().getName(),
+                archive,
                 subject,
-                requireNonNull(spec.objectStore()),
-                bucket -> Eraser.survey(bucket, spec.serverName()));
+                bucket -> Eraser.survey(bucket, archive.getSpec().serverName()));
     }
 
     /** A clearance is for now, so a job that has queued for long deletes nothing, and the gate is asked again. Returns whether one was started. */
     boolean erase(TenantArchive archive, String subject, FolderClearance clearance) {
         Instant expires = Instant.now().plus(Duration.ofMinutes(1));
         return start(
-                archive.getMetadata().getName(),
+                archive,
                 subject,
-                clearance.store(),
                 bucket -> Instant.now().isAfter(expires) ? Eraser.Outcome.POSTPONED : Eraser.erase(bucket, clearance));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
-    private boolean start(String archive, String subject, StoreConfig store, Function<Bucket, Eraser.Outcome> work) {
+    private boolean start(TenantArchive owner, String subject, Function<Bucket, Eraser.Outcome> work) {
+        String archive = owner.getMetadata().getName();
         Job job = jobs.getOrDefault(archive, new Job(subject, null, null, 0, Instant.MIN));
         if (job.running() != null || Instant.now().isBefore(job.notBefore())) {
             return false;
         }
-        CompletableFuture<Eraser.Outcome> running =
-                workers.submit(store, secrets.forErasure(), StoreWorkers.Priority.ERASURE, true, work);
+        CompletableFuture<Eraser.Outcome> running = workers.submit(
+                StoreWorkers.Target.of(owner.getSpec()),
+                secrets.forErasure(),
+                StoreWorkers.Priority.ERASURE,
+                true,
+                work);
         jobs.put(archive, new Job(subject, running, job.last(), job.failures(), job.notBefore()));
         running.whenComplete((outcome, failure) -> wakeArchive.accept(archive));
         return true;

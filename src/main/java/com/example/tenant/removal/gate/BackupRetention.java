@@ -1,6 +1,7 @@
 package com.example.tenant.removal.gate;
 
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Holds;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
@@ -73,7 +74,7 @@ public final class BackupRetention {
             Stream.concat(Stream.of(current), earlier)
                     .distinct()
                     .filter(lineage -> archives.stream()
-                            .noneMatch(archive -> archive.getSpec().onHold()
+                            .noneMatch(archive -> Holds.mayApply(archive)
                                     && archive.getSpec().serverName().equals(lineage.folder())))
                     .flatMap(lineage -> restorable(inventory, lineage, now).stream()
                             .filter(backup -> !backup.snapshots().isEmpty()

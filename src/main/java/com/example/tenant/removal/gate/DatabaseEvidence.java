@@ -12,7 +12,6 @@ import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.cnpg.StoreFacts;
 import com.example.tenant.cnpg.VolumeFacts;
-import com.example.tenant.settings.Stores;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -76,7 +75,7 @@ public record DatabaseEvidence(
         ArchiveSpec spec = archive.getSpec();
         return spec.objectStore() == null
                 || (cluster.archivesTo(spec)
-                        && store().filter(store -> store.location().equals(Stores.location(spec.objectStore())))
+                        && store().filter(store -> store.isAt(spec.objectStore()))
                                 .isPresent());
     }
 

@@ -9,7 +9,7 @@ import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.settings.Installation;
-import com.example.tenant.settings.Stores;
+import com.example.tenant.settings.StoreLocation;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -142,7 +142,8 @@ final class DatabaseGate {
             return blocked(
                     Block.Reason.LOCATION_CHANGED,
                     "it does not archive to "
-                            + Stores.location(database.archive().getSpec().objectStore()) + " as "
+                            + StoreLocation.describe(
+                                    database.archive().getSpec().objectStore()) + " as "
                             + database.archive().getSpec().serverName());
         }
         return verdict.storeAtRisk(database.archive())

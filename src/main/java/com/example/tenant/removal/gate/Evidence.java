@@ -18,6 +18,7 @@ import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.cnpg.postgresql.v1.Subscription;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,6 +45,7 @@ public record Evidence(
             Database.class,
             DatabaseRole.class,
             Pooler.class,
+            PodDisruptionBudget.class,
             ObjectStore.class,
             Secret.class);
 

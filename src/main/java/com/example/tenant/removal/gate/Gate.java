@@ -218,8 +218,8 @@ public final class Gate {
                     .filter(archive -> archive.getSpec().seal() == null)
                     .filter(archive ->
                             inventory.clusters().stream().noneMatch(cluster -> Lineage.isOf(archive, cluster)))
-                    .forEach(archive -> actions.addAll(Sealing.salvage(
-                            archive, Lineage.of(archive, evidence.archives()), inventory, removal.waived(), now)));
+                    .forEach(archive -> actions.addAll(
+                            Sealing.salvage(archive, evidence.archives(), inventory, removal.waived(), now)));
         }
         return actions.isEmpty()
                 ? Optional.empty()

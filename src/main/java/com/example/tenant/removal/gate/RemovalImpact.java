@@ -8,6 +8,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.settings.StoreLocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -52,7 +53,8 @@ public final class RemovalImpact {
             removes.add("Backup objects");
             keeps.add("TenantArchive " + archive.getMetadata().getName());
             if (spec.objectStore() != null) {
-                keeps.add("files in " + spec.objectStore().destinationPath() + "/" + spec.serverName());
+                keeps.add(
+                        "files in " + StoreLocation.folderOf(spec).orElseThrow().url());
             }
             if (spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT) {
                 boolean olderGo = inventory.snapshots().stream()

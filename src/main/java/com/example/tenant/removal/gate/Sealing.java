@@ -6,6 +6,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.cnpg.BackupFacts;
@@ -118,14 +119,28 @@ final class Sealing {
 
     /** For an archive whose Cluster has vanished: saves its last snapshots, and records the volumes that were given up. */
     static List<Action> salvage(
-            TenantArchive archive, Lineage lineage, NamespaceInventory inventory, Set<String> waived, Instant now) {
+            TenantArchive archive,
+            List<TenantArchive> archives,
+            NamespaceInventory inventory,
+            Set<String> waived,
+            Instant now) {
+        Lineage lineage = Lineage.of(archive, archives);
         ArchiveSpec spec = archive.getSpec();
         if (spec.clusterUID() == null) {
             return List.of(new Action.WriteArchive(
                     archive,
                     Archives.sealed(
                             archive,
-                            seal(Seal.Basis.NEVER_STARTED, List.of(), inventory, List.of(), List.of(), null, now),
+                            seal(
+                                    ArchiveSpecs.isOfChangeover(spec, archives)
+                                            ? Seal.Basis.UNUSED
+                                            : Seal.Basis.NEVER_STARTED,
+                                    List.of(),
+                                    inventory,
+                                    List.of(),
+                                    List.of(),
+                                    null,
+                                    now),
                             null)));
         }
         List<String> givenUp = inventory.volumesOf(spec.clusterName()).stream()
@@ -135,7 +150,8 @@ final class Sealing {
                 .toList();
         List<BackupFacts> kept = leftovers(inventory, spec, lineage, now);
         List<SnapshotFacts> snapshots = snapshotsOf(kept, inventory);
-        List<VolumeFacts> sourceVolumes = inventory.sourceVolumesOf(snapshots, spec);
+        List<VolumeFacts> sourceVolumes =
+                inventory.sourceVolumesOf(spec.onHold() ? inventory.snapshotsOf(lineage) : snapshots, spec);
         List<Action> actions = retain(snapshots, sourceVolumes);
         TenantArchive lost = spec.lostAt() == null ? Archives.lost(archive, now) : archive;
         if (!kept.isEmpty() || !givenUp.isEmpty()) {
@@ -236,8 +252,11 @@ final class Sealing {
             List<String> cleared,
             @Nullable List<String> waived,
             Instant now) {
+        List<String> retained = Optionals.nullIfEmpty(sourceVolumes.stream()
+                .map(volume -> requireNonNull(volume.disk()).name())
+                .toList());
         if (kept.isEmpty()) {
-            return new Seal(basis, Times.stamp(now), null, null, null, null, cleared, waived);
+            return new Seal(basis, Times.stamp(now), null, null, null, null, cleared, waived, retained);
         }
         BackupFacts backup = kept.get(0);
         return new Seal(
@@ -252,9 +271,7 @@ final class Sealing {
                         .toList()),
                 cleared,
                 waived,
-                Optionals.nullIfEmpty(sourceVolumes.stream()
-                        .map(volume -> requireNonNull(volume.disk()).name())
-                        .toList()),
+                retained,
                 null,
                 backup.walNeededUntil(),
                 null,

@@ -1,7 +1,13 @@
 package com.example.tenant.removal.gate;
 
+import com.example.tenant.api.AuditEntry;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Audit;
+import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Times;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,6 +28,12 @@ final class Teardown {
                 .toList();
         if (!retaining.isEmpty()) {
             return new Decision(Decision.State.DELETING, "retaining volumes", retaining, List.of());
+        }
+        List<Action> dating = removal.targets().stream()
+                .flatMap(target -> dates(target, evidence, now))
+                .toList();
+        if (!dating.isEmpty()) {
+            return new Decision(Decision.State.DELETING, "dating earlier archives", dating, List.of());
         }
         List<Clearance> clusters = new ArrayList<>();
         List<Clearance> volumes = new ArrayList<>();
@@ -76,6 +88,27 @@ final class Teardown {
                             stuck);
                 })
                 .orElseGet(() -> new Decision(Decision.State.FINISHED, "finished", List.of(), List.of()));
+    }
+
+    /** The rule is about all that the environment has had, so the archives of earlier rewinds, upgrades and moves get the date too. */
+    private static Stream<Action> dates(Removal.Target target, Evidence evidence, Instant now) {
+        String rule = target.rules().keepBackupsFor();
+        Instant end = Times.after(now, rule);
+        if (end == null || target.hasSuccessor()) {
+            return Stream.empty();
+        }
+        String date = Times.stamp(end);
+        AuditEntry entry = Audit.entry(
+                now,
+                AuditEntry.Action.SET_DATE,
+                date,
+                null,
+                "its environment was removed with keepBackupsFor: " + rule);
+        List<TenantArchive> own = evidence.archives().stream()
+                .filter(archive -> archive.getSpec().tenant().equals(target.id().tenant()))
+                .toList();
+        return ArchiveHistory.of(target.id().environment(), own).undated().stream()
+                .map(archive -> new Action.WriteArchive(archive, Audit.add(Archives.withDate(archive, date), entry)));
     }
 
     private record Wave(String step, List<Clearance> clearances) {}

@@ -8,7 +8,7 @@ import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.removal.gate.Removal;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentId;
@@ -169,12 +169,8 @@ public final class Operations {
 
     /** Whether the environment has had a Cluster since the operation took its last one. */
     static boolean hasSuccessor(Operation operation, List<TenantArchive> archives) {
-        return archives.stream()
-                .filter(archive -> archive.getSpec()
-                                .environment()
-                                .equals(operation.subject().environment())
-                        && archive.getSpec().clusterUID() != null)
-                .max(Lineage.IN_ORDER)
+        return ArchiveHistory.of(operation.subject().environment(), archives)
+                .current()
                 .map(TenantArchive::getSpec)
                 .filter(newest -> newest.seal() == null
                         && !Optionals.orEmpty(operation.subject().clusterUIDs()).contains(newest.clusterUID()))

@@ -7,8 +7,8 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.ClusterFacts;
-import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.drill.Rehearsal;
 import com.example.tenant.k8s.View;
 import com.example.tenant.removal.gate.Evidence;
@@ -98,9 +98,8 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
                 || Operations.removing(context.tenant(), namespace).isPresent()) {
             return null;
         }
-        return caches.of(TenantArchive.class, context.name()).stream()
-                .filter(archive -> archive.getSpec().namespace().equals(namespace))
-                .max(Lineage.IN_ORDER)
+        return ArchiveHistory.inNamespace(namespace, caches.of(TenantArchive.class, context.name()))
+                .current()
                 .map(TenantArchive::getSpec)
                 .flatMap(last -> Optional.ofNullable(ArchiveChoice.requestDuring(last))
                         .filter(request ->

@@ -18,6 +18,7 @@ import com.example.tenant.drill.Drills;
 import com.example.tenant.drill.Rehearsal;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.RestorableRange;
 import com.example.tenant.restore.RestoreBootstrap;
 import com.example.tenant.restore.RestoreSource;
 import com.example.tenant.settings.DatabaseSettings;
@@ -109,6 +110,11 @@ record ReplacementPlan(
             var rehearsal = new Rehearsal(outdated ? name + Hashes.of(source) : name, source, request.targetTime());
             if (!hasPassed(inputs.drills().apply(rehearsal.name()))) {
                 return new ReplacementPlan(RemovalPlan.Replacement.NONE, rehearsal);
+            }
+            // The gate inspects the store before it stops anything, and again before the point of no return.
+            if (request.targetTime() != null) {
+                RestorableRange.requireStart(
+                        ArchiveChoice.readable(id.tenant(), source, inputs.archiveByName()), request.targetTime());
             }
         }
         return new ReplacementPlan(rewind ? RemovalPlan.Replacement.REWIND : RemovalPlan.Replacement.OTHER_DATA, null);

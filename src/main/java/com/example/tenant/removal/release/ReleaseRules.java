@@ -74,6 +74,9 @@ public final class ReleaseRules {
         if (seal == null) {
             return Standing.kept("until the removal has ended");
         }
+        if (spec.heldData() && Holds.mayApply(archive)) {
+            return Standing.kept("until its store has been read, since a hold may be marked there");
+        }
         if (holdsSnapshots(spec, volume)) {
             return Standing.kept(UNTIL_ERASURE + "its snapshots may live inside it");
         }

@@ -6,9 +6,11 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.rig.MemoryBucket;
 import com.example.tenant.rig.Specs;
+import com.example.tenant.settings.MetadataKeys;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import java.time.Duration;
 import java.time.Instant;
@@ -77,7 +79,10 @@ class ErasureGateTest {
                         12,
                         List.of("id"),
                         List.of("acme-prod-1a", "acme-prod-1b", "acme-prod-1c"),
-                        List.of("disk-acme-prod-1")));
+                        List.of("disk-acme-prod-1"),
+                        "s3://backups/acme/db-1",
+                        null,
+                        null));
         assertThat(life.expiry()).isNull();
     }
 
@@ -201,7 +206,7 @@ class ErasureGateTest {
     void aFolderThatGotWalAfterItsEndWaitsUntilItHasBeenQuiet() {
         SimulatedArchive life = asked("");
         world.pass(Duration.ofHours(2));
-        world.bucket.files.put("db-1/wals/0/1", new MemoryBucket.File(new byte[1], 1, world.now));
+        world.bucket.files.put("db-1/wals/00000002.history", new MemoryBucket.File(new byte[1], 1, world.now));
         assertKept(life, Expiry.Reason.STILL_WRITTEN, "another cluster");
         world.pass(ErasureWorld.WARNING);
         assertKept(life, Expiry.Reason.STILL_WRITTEN, "72h");
@@ -214,7 +219,7 @@ class ErasureGateTest {
     @ValueSource(booleans = {true, false})
     void walFromJustBeforeTheEndHoldsUpOnlyALostArchiveAndForAnHour(boolean lost) {
         SimulatedArchive life = asked("");
-        world.bucket.files.put("db-1/wals/0/1", new MemoryBucket.File(new byte[1], 1, world.now));
+        world.bucket.files.put("db-1/wals/00000002.history", new MemoryBucket.File(new byte[1], 1, world.now));
         if (lost) {
             life.edit("{seal: null, lostAt: '%s'}", world.now);
             assertKept(life, Expiry.Reason.STILL_WRITTEN, "1h");
@@ -226,10 +231,10 @@ class ErasureGateTest {
     @Test
     void lockedFilesAreReportedAndAHoldStopsTheRest() {
         SimulatedArchive life = asked("");
-        world.bucket.locked.add("db-1/base/1/data.tar");
+        world.bucket.locked.add("db-1/" + ErasureWorld.BASE);
         world.settle();
         assertThat(life.expiry().message()).contains("files stay", "data.tar", "Object Lock");
-        assertThat(world.bucket.files).containsOnlyKeys("db-1/archive.json", "db-1/base/1/data.tar");
+        assertThat(world.bucket.files).containsOnlyKeys("db-1/archive.json", "db-1/" + ErasureWorld.BASE);
         assertThat(life.spec().phase()).isEqualTo(TenantArchive.Phase.SEALED);
 
         life.hold(true);
@@ -289,5 +294,75 @@ class ErasureGateTest {
                 .containsExactly("acme-prod-1a", "noted", "older", "sealed");
         assertThat(ErasureEvidence.overlap(spec, Specs.of(ArchiveSpec.class, "seal: {otherSnapshots: [sealed]}")))
                 .isTrue();
+    }
+
+    private SimulatedArchive due(SimulatedArchive life) {
+        life.eraseNow(world.now);
+        world.settle();
+        return life;
+    }
+
+    @Test
+    void aWrongPathWaitsUntilSomeoneSaysThatTheFilesHaveGone() {
+        SimulatedArchive life = world.ended(null, "");
+        life.importAgain("s3://backups/Acme");
+
+        assertThat(due(life).expiry().reason()).isEqualTo(Expiry.Reason.FILES_NOT_FOUND);
+        life.archive = Archives.annotated(
+                life.archive,
+                MetadataKeys.FILES_GONE,
+                life.archive.getMetadata().getUid());
+        world.settle();
+        assertThat(life.spec().phase()).isEqualTo(TenantArchive.Phase.ERASED);
+    }
+
+    @Test
+    void anotherServersFolderOfTheSameNameIsNotTakenForIts() {
+        SimulatedArchive life = world.ended(null, "");
+        life.edit("seal: {backupID: 20260101T000000}");
+
+        assertThat(due(life).expiry().message()).contains("does not have its base backup 20260101T000000");
+        assertThat(world.files(life)).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"elsewhere", "null"})
+    void anUnsealedArchiveOfAnotherOrAnUnknownInstallationWaitsForATakeOver(String installation) {
+        SimulatedArchive life = world.add();
+        life.clusterRemains = false;
+        life.edit("{installation: %s, lostAt: '%s'}", installation, world.now);
+        world.pass(Duration.ofDays(9));
+
+        assertThat(due(life).expiry().reason()).isEqualTo(Expiry.Reason.OTHER_INSTALLATION);
+        life.archive = Archives.annotated(
+                life.archive, MetadataKeys.TAKE_OVER, life.archive.getMetadata().getUid());
+        world.settle();
+        assertThat(world.files(life)).isZero();
+    }
+
+    @Test
+    void googlesSoftDeleteIsWaitedOutWhereItsS3InterfaceHidesIt() {
+        SimulatedArchive life = world.ended(null, "");
+        life.edit("objectStore: {endpointURL: 'https://storage.googleapis.com', s3Credentials: {}}");
+
+        assertThat(due(life).expiry().reason()).isEqualTo(Expiry.Reason.SOFT_DELETED);
+        assertThat(world.files(life)).isZero();
+        world.pass(Duration.ofDays(6));
+        world.settle();
+        assertThat(life.spec().phase()).isEqualTo(TenantArchive.Phase.SEALED);
+        world.pass(Duration.ofDays(2));
+        world.settle();
+        assertThat(life.spec().phase()).isEqualTo(TenantArchive.Phase.ERASED);
+    }
+
+    @Test
+    void anArchiveThatNeverBecameCurrentHoldsUpNoOlderOne() {
+        SimulatedArchive old = world.ended(null, "");
+        world.backedUp.add(world.add().name);
+        SimulatedArchive unused = world.add();
+        unused.edit("clusterUID: null");
+        unused.intact = false;
+
+        assertThat(due(old).spec().phase()).isEqualTo(TenantArchive.Phase.ERASED);
     }
 }

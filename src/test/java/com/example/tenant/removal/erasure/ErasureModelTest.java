@@ -6,7 +6,9 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -37,6 +39,8 @@ class ErasureModelTest {
         private final ErasureWorld world = new ErasureWorld();
         private final Set<SimulatedArchive> touched = new HashSet<>();
 
+        private final Map<SimulatedArchive, Long> filesWhenHeld = new HashMap<>();
+        private final Set<String> rivals = new HashSet<>();
         private final Random random;
 
         History(Random random) {
@@ -93,6 +97,11 @@ class ErasureModelTest {
         }
 
         private void check(SimulatedArchive life) {
+            assertThat(world.files(life)).isEqualTo(filesWhenHeld.getOrDefault(life, world.files(life)));
+            assertThat(world.bucket.files.keySet()).containsAll(rivals);
+            world.bucket.files.keySet().stream()
+                    .filter(key -> key.contains("/rival/"))
+                    .forEach(rivals::add);
             if (life.spec().phase() == TenantArchive.Phase.ERASED) {
                 assertThat(world.files(life) + life.bytes.size() + life.disks.size())
                         .isZero();
@@ -113,11 +122,11 @@ class ErasureModelTest {
         private void disturb(SimulatedArchive life) {
             boolean ended = life.spec().phase() == TenantArchive.Phase.SEALED
                     || life.spec().phase() == TenantArchive.Phase.LOST;
-            switch (random.nextInt(16)) {
+            switch (random.nextInt(20)) {
                 case 0, 1, 2 -> advance(life);
                 case 3, 4, 5 -> world.pass(upTo(100));
                 case 6 -> {
-                    life.hold(random.nextInt(3) == 0);
+                    hold(life, random.nextInt(3) == 0);
                     if (life.spec().onHold()) {
                         // A hold that the operator has seen voids both.
                         world.step(life);
@@ -155,8 +164,26 @@ class ErasureModelTest {
                     world.serverSkew = skew.minus(world.operatorSkew);
                 }
                 case 13 -> world.storeDown = random.nextInt(3) == 0;
-                case 14 -> world.bucket.locked.add(life.folder + "/base/1/data.tar");
+                case 14 -> world.bucket.locked.add(life.folder + "/" + ErasureWorld.BASE);
+                case 15 -> world.storeAnswersWrongly = random.nextInt(3) == 0;
+                case 16 -> world.bucket.put(life.folder + "/rival/" + ErasureWorld.BASE, "rows");
+                case 17 -> {
+                    if (ended && life.spec().erasure() == null) {
+                        life.importAgain(random.nextBoolean() ? SimulatedArchive.PATH : "s3://backups/Acme");
+                    }
+                }
                 default -> world.bucket.locked.clear();
+            }
+        }
+
+        private void hold(SimulatedArchive life, boolean held) {
+            life.hold(held);
+            if (held && life.spec().phase() != TenantArchive.Phase.ERASED) {
+                world.bucket.put(life.folder + "/holds/case", "a court");
+                filesWhenHeld.putIfAbsent(life, world.files(life));
+            } else {
+                world.bucket.files.remove(life.folder + "/holds/case");
+                filesWhenHeld.remove(life);
             }
         }
 
@@ -186,9 +213,11 @@ class ErasureModelTest {
             world.operatorSkew = Duration.ZERO;
             world.serverSkew = Duration.ZERO;
             world.storeDown = false;
+            world.storeAnswersWrongly = false;
             world.bucket.locked.clear();
             for (SimulatedArchive life : world.lives) {
-                life.hold(false);
+                hold(life, false);
+                life.edit("objectStore: {destinationPath: '%s'}", SimulatedArchive.PATH);
                 life.read = false;
                 life.duplicated = false;
                 life.intact = true;

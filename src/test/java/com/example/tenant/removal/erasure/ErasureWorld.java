@@ -3,10 +3,15 @@ package com.example.tenant.removal.erasure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Holds;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.rig.MemoryBucket;
+import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.store.Bucket;
 import com.example.tenant.store.Eraser;
+import com.example.tenant.store.HoldMarks;
+import com.example.tenant.store.StoreFault;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
@@ -17,11 +22,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** An environment's archives in memory, with a store and two clocks. It carries out what the erasure gate decides. */
 final class ErasureWorld {
+    static final String BACKUP = "20260301T000000";
+    static final String BASE = "base/" + BACKUP + "/data.tar";
     static final Duration WARNING = Duration.ofHours(72);
 
     final ErasureGate gate = new ErasureGate(new ExpirySchedule(WARNING));
@@ -35,13 +43,16 @@ final class ErasureWorld {
     Duration serverSkew = Duration.ZERO;
     boolean storeDown;
 
+    /** The store answers for some other place, where there is nothing. */
+    boolean storeAnswersWrongly;
+
     /** Told just before anything of an archive is destroyed. */
     Consumer<SimulatedArchive> onDestroy = life -> {};
 
     SimulatedArchive add() {
         pass(Duration.ofSeconds(1));
         var life = new SimulatedArchive(lives.size() + 1, now);
-        Stream.of("archive.json", "base/1/data.tar", "wals/0/1")
+        Stream.of("archive.json", BASE, "wals/00000002.history")
                 .forEach(file -> bucket.put(life.folder + "/" + file, "rows"));
         lives.add(life);
         return life;
@@ -65,7 +76,8 @@ final class ErasureWorld {
 
     long files(SimulatedArchive life) {
         return bucket.files.keySet().stream()
-                .filter(key -> key.startsWith(life.folder + "/"))
+                .filter(key ->
+                        key.startsWith(life.folder + "/") && !key.contains("/holds/") && !key.contains("/rival/"))
                 .count();
     }
 
@@ -88,7 +100,8 @@ final class ErasureWorld {
                 List.copyOf(life.snapshots),
                 List.copyOf(life.contents),
                 List.copyOf(life.disks),
-                life.outcome);
+                life.outcome,
+                "here");
     }
 
     ErasureGate.Decision step(SimulatedArchive life) {
@@ -118,14 +131,16 @@ final class ErasureWorld {
             lives.stream()
                     .filter(other ->
                             other.name.equals(inspect.archive().getMetadata().getName()))
-                    .forEach(other ->
-                            other.inspect(now.plus(operatorSkew), other.spec().createdAt()));
+                    .forEach(other -> {
+                        other.inspect(now.plus(operatorSkew), other.spec().createdAt());
+                        other.archive =
+                                Holds.add(other.archive, new HoldMarks(new BarmanFolder(bucket, other.folder)).read());
+                    });
         } else if (action instanceof ErasureAction.Survey) {
-            life.outcome = storeDown ? Eraser.Outcome.failed("cannot connect") : Eraser.survey(bucket, life.folder);
+            life.outcome = ask(life, store -> Eraser.survey(store, life.folder));
         } else if (action instanceof ErasureAction.EraseFiles files) {
             onDestroy.accept(life);
-            life.outcome =
-                    storeDown ? Eraser.Outcome.failed("cannot connect") : Eraser.erase(bucket, files.clearance());
+            life.outcome = ask(life, store -> Eraser.erase(store, files.clearance()));
         } else if (action instanceof ErasureAction.Register register) {
             String handle = register.snapshot().handle();
             life.contents.add(new ErasureEvidence.Content(
@@ -137,6 +152,27 @@ final class ErasureWorld {
             onDestroy.accept(life);
             delete(life, ((ErasureAction.Delete) action).clearance());
         }
+    }
+
+    private Eraser.Outcome ask(SimulatedArchive life, Function<Bucket, Eraser.Outcome> work) {
+        if (storeDown) {
+            return Eraser.Outcome.failed("cannot connect");
+        }
+        try {
+            return work.apply(
+                    storeAnswersWrongly
+                            ? answeringForAnotherFolder()
+                            : life.pathIsWrong() ? new MemoryBucket() : bucket);
+        } catch (StoreFault fault) {
+            return Eraser.Outcome.failed(fault.getMessage());
+        }
+    }
+
+    private static Bucket answeringForAnotherFolder() {
+        var other = new MemoryBucket();
+        other.ignoresPrefixes = true;
+        other.put("elsewhere/" + BASE, "rows");
+        return other;
     }
 
     private static void abandon(SimulatedArchive life, ObjectRef object) {

@@ -30,6 +30,8 @@ import java.util.TreeSet;
 
 /** One life of a database: its archive, and what is really so. */
 final class SimulatedArchive {
+    static final String PATH = "s3://backups/acme";
+
     final String name;
     final String folder;
     TenantArchive archive;
@@ -82,8 +84,27 @@ final class SimulatedArchive {
                                 "method",
                                 "plugin",
                                 "objectStore",
-                                Map.of("destinationPath", "s3://backups/acme")),
+                                Map.of("destinationPath", PATH)),
                         ArchiveSpec.class));
+        edit("installation: here");
+    }
+
+    boolean pathIsWrong() {
+        return !spec().objectStore().destinationPath().equals(PATH);
+    }
+
+    /** The object is lost, and made again from an export that knows of no hold and no erasure. */
+    void importAgain(String path) {
+        archive = Archives.of(
+                new ObjectMetaBuilder()
+                        .withName(name)
+                        .withUid(archive.getMetadata().getUid() + "+")
+                        .build(),
+                spec());
+        edit("{holds: null, erasure: null, objectStore: {destinationPath: '%s'}}", path);
+        outcome = null;
+        warnings.clear();
+        consents.clear();
     }
 
     static ObjectRef ref(Class<? extends HasMetadata> type, String name) {
@@ -138,7 +159,7 @@ final class SimulatedArchive {
                                 Seal.Basis.FINAL,
                                 Times.stamp(now),
                                 "final",
-                                "id",
+                                ErasureWorld.BACKUP,
                                 null,
                                 sealed,
                                 List.of("claim"),
@@ -181,6 +202,9 @@ final class SimulatedArchive {
                                 !intact,
                                 null,
                                 null),
+                        null,
+                        null,
+                        null,
                         null,
                         null,
                         null,

@@ -26,7 +26,7 @@ import com.example.tenant.cnpg.SnapshotFacts;
 import com.example.tenant.cnpg.StoreFacts;
 import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.k8s.ObjectRef;
-import com.example.tenant.settings.Stores;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import io.cnpg.postgresql.v1.Backup;
@@ -185,6 +185,9 @@ final class SimulatedDatabase {
                                         null),
                         null,
                         request,
+                        null,
+                        null,
+                        null,
                         null,
                         null,
                         null,
@@ -467,9 +470,14 @@ final class SimulatedDatabase {
                         namespaceRef,
                         inventory(),
                         pods,
-                        Map.of(
-                                "db",
-                                new StoreFacts(Stores.location(archive.getSpec().objectStore()), storeSince)),
+                        archive.getSpec().objectStore() == null
+                                ? Map.of()
+                                : Map.of(
+                                        "db",
+                                        new StoreFacts(
+                                                StoreLocation.of(
+                                                        archive.getSpec().objectStore()),
+                                                storeSince)),
                         Set.copyOf(addresses),
                         List.copyOf(databaseObjects),
                         "a finalizer remains");

@@ -121,7 +121,20 @@ final class ReleaseWorld {
         }
         archive = Archives.withErasure(
                 Archives.withHolds(archive, List.of()),
-                new Erasure(Erasure.Ground.ERASE_NOW, null, now.toString(), null, null, 0, 0, null, null, null));
+                new Erasure(
+                        Erasure.Ground.ERASE_NOW,
+                        null,
+                        now.toString(),
+                        null,
+                        null,
+                        0,
+                        0,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null));
         disks.stream().filter(disk -> !disk.inUse).forEach(disk -> disk.claim = null);
         for (int round = 0; round < 4; round++) {
             operate(false);
@@ -271,6 +284,9 @@ final class ReleaseWorld {
                                 0,
                                 null,
                                 null,
+                                null,
+                                null,
+                                null,
                                 null));
             default -> inspect();
         }
@@ -311,6 +327,9 @@ final class ReleaseWorld {
                         null,
                         null,
                         found,
+                        null,
+                        null,
+                        null,
                         null,
                         null,
                         null,
