@@ -365,12 +365,13 @@ spec:
                         description: "How base backups are stored."
                         properties:
                           compression:
-                            description: "By default gzip, or none for a database\
+                            description: "By default snappy, or none for a database\
                               \ from release 0.1.0."
                             enum:
                             - "none"
                             - "bzip2"
                             - "gzip"
+                            - "lz4"
                             - "snappy"
                             maxLength: 6
                             type: "string"
@@ -557,7 +558,7 @@ spec:
                         description: "How WAL is stored."
                         properties:
                           compression:
-                            description: "By default gzip, or none for a database\
+                            description: "By default zstd, or none for a database\
                               \ from release 0.1.0."
                             enum:
                             - "none"
@@ -1517,10 +1518,48 @@ spec:
                     x-kubernetes-validations:
                     - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                       rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                  classSidecar:
+                    description: "A digest of the class's sidecarResources. Once those\
+                      \ change, the sidecar gets them."
+                    maxLength: 253
+                    type: "string"
                   keptFolder:
                     description: "True if its backups go on in the folder that they\
                       \ were in, whatever the class says."
                     type: "boolean"
+                  restarts:
+                    description: "True if its pods are made anew for it, which its\
+                      \ first backup waits for."
+                    type: "boolean"
+                  sidecarResources:
+                    description: "The resources that its backup sidecar had, and keeps\
+                      \ so that nothing restarts."
+                    properties:
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          maxLength: 32
+                          minimum: 0.0
+                          pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                          x-kubernetes-int-or-string: true
+                        description: "What may not be exceeded."
+                        maxProperties: 64
+                        type: "object"
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          maxLength: 32
+                          minimum: 0.0
+                          pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                          x-kubernetes-int-or-string: true
+                        description: "What is reserved."
+                        maxProperties: 64
+                        type: "object"
+                    type: "object"
                 required:
                 - "at"
                 - "keptFolder"
@@ -1591,6 +1630,11 @@ spec:
                     description: "Their size."
                     format: "int64"
                     type: "integer"
+                  emptiedAt:
+                    description: "When that was first found empty, where the store\
+                      \ can bring deleted files back for a while."
+                    maxLength: 253
+                    type: "string"
                   erasedAt:
                     description: "When nothing was found to be left."
                     maxLength: 253
@@ -1599,6 +1643,10 @@ spec:
                     description: "The files that the folder had, each version counted."
                     format: "int64"
                     type: "integer"
+                  folder:
+                    description: "The folder in which its files were found."
+                    maxLength: 4096
+                    type: "string"
                   ground:
                     description: "Why it was erased."
                     enum:
@@ -1606,6 +1654,21 @@ spec:
                     - "EraseNow"
                     - "KeepBackupsFor"
                     type: "string"
+                  otherFiles:
+                    description: "What else was in the folder, and stays."
+                    properties:
+                      count:
+                        description: "How many files that are not this server's."
+                        format: "int64"
+                        type: "integer"
+                      example:
+                        description: "One of them."
+                        maxLength: 4096
+                        type: "string"
+                    required:
+                    - "count"
+                    - "example"
+                    type: "object"
                   snapshots:
                     description: "The storage system's IDs of the snapshots."
                     items:
@@ -1684,6 +1747,11 @@ spec:
                 - "Auto"
                 - "Off"
                 - "Required"
+                type: "string"
+              installation:
+                description: "The Kubernetes cluster on which its database ran, by\
+                  \ the UID of the namespace kube-system."
+                maxLength: 253
                 type: "string"
               life:
                 description: "Counts this environment's databases, from 1."
@@ -1800,12 +1868,13 @@ spec:
                     description: "How base backups are stored."
                     properties:
                       compression:
-                        description: "By default gzip, or none for a database from\
+                        description: "By default snappy, or none for a database from\
                           \ release 0.1.0."
                         enum:
                         - "none"
                         - "bzip2"
                         - "gzip"
+                        - "lz4"
                         - "snappy"
                         maxLength: 6
                         type: "string"
@@ -1990,7 +2059,7 @@ spec:
                     description: "How WAL is stored."
                     properties:
                       compression:
-                        description: "By default gzip, or none for a database from\
+                        description: "By default zstd, or none for a database from\
                           \ release 0.1.0."
                         enum:
                         - "none"
@@ -2167,12 +2236,13 @@ spec:
                                 description: "How base backups are stored."
                                 properties:
                                   compression:
-                                    description: "By default gzip, or none for a database\
-                                      \ from release 0.1.0."
+                                    description: "By default snappy, or none for a\
+                                      \ database from release 0.1.0."
                                     enum:
                                     - "none"
                                     - "bzip2"
                                     - "gzip"
+                                    - "lz4"
                                     - "snappy"
                                     maxLength: 6
                                     type: "string"
@@ -2366,7 +2436,7 @@ spec:
                                 description: "How WAL is stored."
                                 properties:
                                   compression:
-                                    description: "By default gzip, or none for a database\
+                                    description: "By default zstd, or none for a database\
                                       \ from release 0.1.0."
                                     enum:
                                     - "none"
@@ -2507,6 +2577,10 @@ spec:
                       rule: "!(has(self.__import__) && has(self.targetTime))"
                     - message: "an empty database has no targetTime: leave it out"
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
+                  sameCluster:
+                    description: "True if nothing was restored: that archive's Cluster\
+                      \ was upgraded, or moved to another bucket."
+                    type: "boolean"
                   targetTime:
                     description: "The point in time that it was restored to."
                     maxLength: 253
@@ -2752,6 +2826,7 @@ spec:
                     - "NoDatabase"
                     - "Recent"
                     - "Salvaged"
+                    - "Unused"
                     - "Verified"
                     - "Waived"
                     type: "string"
@@ -3011,6 +3086,52 @@ spec:
           status:
             description: "What the operator last saw."
             properties:
+              audit:
+                description: "Who did what with it, oldest first. Entries can only\
+                  \ be added."
+                items:
+                  properties:
+                    action:
+                      description: "What."
+                      enum:
+                      - "Copy"
+                      - "Drill"
+                      - "Dump"
+                      - "Erase"
+                      - "Hold"
+                      - "Import"
+                      - "Release"
+                      - "ReleaseVolume"
+                      - "SetDate"
+                      type: "string"
+                    at:
+                      description: "When."
+                      maxLength: 64
+                      type: "string"
+                      x-kubernetes-validations:
+                      - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
+                        rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
+                    by:
+                      description: "Who, as the guard has checked. Unset where the\
+                        \ operator wrote the entry."
+                      maxLength: 1024
+                      type: "string"
+                    detail:
+                      description: "Why, or with what result."
+                      maxLength: 512
+                      type: "string"
+                    subject:
+                      description: "The hold, drill, copy, database, volume or date\
+                        \ that it is about."
+                      maxLength: 253
+                      type: "string"
+                  required:
+                  - "action"
+                  - "at"
+                  - "subject"
+                  type: "object"
+                maxItems: 400
+                type: "array"
               conditions:
                 description: "Verified, which follows from verification."
                 items:
@@ -3078,11 +3199,14 @@ spec:
                     - "DatabaseRemains"
                     - "Erasing"
                     - "EvidenceUnavailable"
+                    - "FilesNotFound"
                     - "Held"
                     - "InUse"
                     - "InspectionOff"
                     - "InvalidDate"
+                    - "OtherInstallation"
                     - "SharedBackups"
+                    - "SoftDeleted"
                     - "StillWritten"
                     - "StoreRefused"
                     - "SuccessorUnproven"
@@ -3288,6 +3412,31 @@ spec:
                     description: "The newest backup that was known to have completed."
                     maxLength: 253
                     type: "string"
+                  holdMarks:
+                    description: "The holds that are marked in the store. Unset until\
+                      \ it has been read."
+                    items:
+                      properties:
+                        name:
+                          description: "Names the hold, such as after its case."
+                          maxLength: 253
+                          pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                          type: "string"
+                        reason:
+                          description: "Why the backups are held."
+                          maxLength: 4096
+                          type: "string"
+                      required:
+                      - "name"
+                      - "reason"
+                      type: "object"
+                    maxItems: 64
+                    type: "array"
+                  otherInstallation:
+                    description: "Set if the record in the store says that the database\
+                      \ runs on that other Kubernetes cluster."
+                    maxLength: 253
+                    type: "string"
                   recordDigest:
                     description: "A digest of the record that was to be in the store."
                     maxLength: 253
@@ -3299,6 +3448,11 @@ spec:
                   request:
                     description: "The deletion gate's last request that this answers."
                     maxLength: 253
+                    type: "string"
+                  retentionProblem:
+                    description: "Set while the store has base backups that the retentionPolicy\
+                      \ should have deleted."
+                    maxLength: 4096
                     type: "string"
                   unreadableSince:
                     description: "Since when it could not."
@@ -3377,6 +3531,8 @@ spec:
         x-kubernetes-validations:
         - message: "an archive needs its spec: apply it as it was exported"
           rule: "has(self.spec)"
+    selectableFields:
+    - jsonPath: ".spec.tenant"
     served: true
     storage: true
 ---
@@ -3594,6 +3750,10 @@ spec:
       type: "string"
     - jsonPath: ".status.summary.databases"
       name: "Databases"
+      priority: 1
+      type: "string"
+    - jsonPath: ".status.summary.hibernated"
+      name: "Hibernated"
       priority: 1
       type: "string"
     - jsonPath: ".status.summary.lastBackupAt"
@@ -5963,9 +6123,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     inheritFromAzureAD:
                                       description: "True uses the pod's Azure AD identity\
@@ -5987,9 +6144,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     storageKey:
                                       description: "The account's key."
@@ -6007,9 +6161,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     storageSasToken:
                                       description: "A shared access signature."
@@ -6027,9 +6178,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     useDefaultAzureCredentials:
                                       description: "True uses Azure's default credential\
@@ -6040,12 +6188,13 @@ spec:
                                   description: "How base backups are stored."
                                   properties:
                                     compression:
-                                      description: "By default gzip, or none for a\
-                                        \ database from release 0.1.0."
+                                      description: "By default snappy, or none for\
+                                        \ a database from release 0.1.0."
                                       enum:
                                       - "none"
                                       - "bzip2"
                                       - "gzip"
+                                      - "lz4"
                                       - "snappy"
                                       maxLength: 6
                                       type: "string"
@@ -6093,9 +6242,6 @@ spec:
                                       maxLength: 200
                                       pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                       type: "string"
-                                  required:
-                                  - "key"
-                                  - "name"
                                   type: "object"
                                 endpointURL:
                                   description: "The store's address, unless it is\
@@ -6125,9 +6271,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     gkeEnvironment:
                                       description: "True uses GKE workload identity\
@@ -6160,9 +6303,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     inheritFromIAMRole:
                                       description: "True uses the pod's IAM role in\
@@ -6184,9 +6324,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     secretAccessKey:
                                       description: "The secret access key."
@@ -6204,9 +6341,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                     sessionToken:
                                       description: "A session token."
@@ -6224,9 +6358,6 @@ spec:
                                           maxLength: 200
                                           pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                           type: "string"
-                                      required:
-                                      - "key"
-                                      - "name"
                                       type: "object"
                                   type: "object"
                                 tags:
@@ -6240,7 +6371,7 @@ spec:
                                   description: "How WAL is stored."
                                   properties:
                                     compression:
-                                      description: "By default gzip, or none for a\
+                                      description: "By default zstd, or none for a\
                                         \ database from release 0.1.0."
                                       enum:
                                       - "none"
@@ -6267,8 +6398,6 @@ spec:
                                       minimum: 1.0
                                       type: "integer"
                                   type: "object"
-                              required:
-                              - "destinationPath"
                               type: "object"
                             retentionPolicy:
                               description: "How far back a live database can be restored,\
@@ -6402,17 +6531,19 @@ spec:
                                 - "name"
                                 x-kubernetes-list-type: "map"
                               name:
-                                description: "The database's name."
+                                description: "The database's name. postgres only for\
+                                  \ the first database of an adopted Cluster."
                                 maxLength: 63
                                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                                 type: "string"
                                 x-kubernetes-validations:
                                 - message: "this database name is reserved: avoid\
-                                    \ postgres, template0 and template1"
-                                  rule: "!(self in ['postgres', 'template0', 'template1'])"
+                                    \ template0 and template1"
+                                  rule: "!(self in ['template0', 'template1'])"
                               owner:
                                 description: "The role that owns it, created as needed.\
-                                  \ By default, a role named like the database."
+                                  \ By default, a role named like the database. postgres\
+                                  \ only for the first database of an adopted Cluster."
                                 maxLength: 63
                                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                                 type: "string"
@@ -6420,8 +6551,8 @@ spec:
                                 - message: "this role name is reserved: avoid postgres,\
                                     \ streaming_replica, public, none, tenant_replicator,\
                                     \ pg_* and cnpg_*"
-                                  rule: "!(self in ['postgres', 'streaming_replica',\
-                                    \ 'public', 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
+                                  rule: "!(self in [ 'streaming_replica', 'public',\
+                                    \ 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                                     \ && !self.startsWith('cnpg_')"
                               passwordSecret:
                                 description: "Its owner's password, in place of a\
@@ -6922,12 +7053,13 @@ spec:
                                       description: "How base backups are stored."
                                       properties:
                                         compression:
-                                          description: "By default gzip, or none for\
-                                            \ a database from release 0.1.0."
+                                          description: "By default snappy, or none\
+                                            \ for a database from release 0.1.0."
                                           enum:
                                           - "none"
                                           - "bzip2"
                                           - "gzip"
+                                          - "lz4"
                                           - "snappy"
                                           maxLength: 6
                                           type: "string"
@@ -7129,7 +7261,7 @@ spec:
                                       description: "How WAL is stored."
                                       properties:
                                         compression:
-                                          description: "By default gzip, or none for\
+                                          description: "By default zstd, or none for\
                                             \ a database from release 0.1.0."
                                           enum:
                                           - "none"
@@ -7325,7 +7457,7 @@ spec:
                                 - message: "this role name is reserved: avoid postgres,\
                                     \ streaming_replica, public, none, tenant_replicator,\
                                     \ pg_* and cnpg_*"
-                                  rule: "!(self in ['postgres', 'streaming_replica',\
+                                  rule: "self != 'postgres' && !(self in [ 'streaming_replica',\
                                     \ 'public', 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                                     \ && !self.startsWith('cnpg_')"
                               passwordSecret:
@@ -8242,9 +8374,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               inheritFromAzureAD:
                                 description: "True uses the pod's Azure AD identity\
@@ -8266,9 +8395,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               storageKey:
                                 description: "The account's key."
@@ -8286,9 +8412,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               storageSasToken:
                                 description: "A shared access signature."
@@ -8306,9 +8429,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               useDefaultAzureCredentials:
                                 description: "True uses Azure's default credential\
@@ -8319,12 +8439,13 @@ spec:
                             description: "How base backups are stored."
                             properties:
                               compression:
-                                description: "By default gzip, or none for a database\
+                                description: "By default snappy, or none for a database\
                                   \ from release 0.1.0."
                                 enum:
                                 - "none"
                                 - "bzip2"
                                 - "gzip"
+                                - "lz4"
                                 - "snappy"
                                 maxLength: 6
                                 type: "string"
@@ -8369,9 +8490,6 @@ spec:
                                 maxLength: 200
                                 pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                 type: "string"
-                            required:
-                            - "key"
-                            - "name"
                             type: "object"
                           endpointURL:
                             description: "The store's address, unless it is the provider's\
@@ -8401,9 +8519,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               gkeEnvironment:
                                 description: "True uses GKE workload identity in place\
@@ -8436,9 +8551,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               inheritFromIAMRole:
                                 description: "True uses the pod's IAM role in place\
@@ -8460,9 +8572,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               secretAccessKey:
                                 description: "The secret access key."
@@ -8480,9 +8589,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                               sessionToken:
                                 description: "A session token."
@@ -8500,9 +8606,6 @@ spec:
                                     maxLength: 200
                                     pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
                                     type: "string"
-                                required:
-                                - "key"
-                                - "name"
                                 type: "object"
                             type: "object"
                           tags:
@@ -8516,7 +8619,7 @@ spec:
                             description: "How WAL is stored."
                             properties:
                               compression:
-                                description: "By default gzip, or none for a database\
+                                description: "By default zstd, or none for a database\
                                   \ from release 0.1.0."
                                 enum:
                                 - "none"
@@ -8542,8 +8645,6 @@ spec:
                                 minimum: 1.0
                                 type: "integer"
                             type: "object"
-                        required:
-                        - "destinationPath"
                         type: "object"
                       retentionPolicy:
                         description: "How far back a live database can be restored,\
@@ -8675,17 +8776,19 @@ spec:
                           - "name"
                           x-kubernetes-list-type: "map"
                         name:
-                          description: "The database's name."
+                          description: "The database's name. postgres only for the\
+                            \ first database of an adopted Cluster."
                           maxLength: 63
                           pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                           type: "string"
                           x-kubernetes-validations:
-                          - message: "this database name is reserved: avoid postgres,\
-                              \ template0 and template1"
-                            rule: "!(self in ['postgres', 'template0', 'template1'])"
+                          - message: "this database name is reserved: avoid template0\
+                              \ and template1"
+                            rule: "!(self in ['template0', 'template1'])"
                         owner:
                           description: "The role that owns it, created as needed.\
-                            \ By default, a role named like the database."
+                            \ By default, a role named like the database. postgres\
+                            \ only for the first database of an adopted Cluster."
                           maxLength: 63
                           pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                           type: "string"
@@ -8693,9 +8796,9 @@ spec:
                           - message: "this role name is reserved: avoid postgres,\
                               \ streaming_replica, public, none, tenant_replicator,\
                               \ pg_* and cnpg_*"
-                            rule: "!(self in ['postgres', 'streaming_replica', 'public',\
-                              \ 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
-                              \ && !self.startsWith('cnpg_')"
+                            rule: "!(self in [ 'streaming_replica', 'public', 'none',\
+                              \ 'tenant_replicator']) && !self.startsWith('pg_') &&\
+                              \ !self.startsWith('cnpg_')"
                         passwordSecret:
                           description: "Its owner's password, in place of a generated\
                             \ one."
@@ -9184,12 +9287,13 @@ spec:
                                 description: "How base backups are stored."
                                 properties:
                                   compression:
-                                    description: "By default gzip, or none for a database\
-                                      \ from release 0.1.0."
+                                    description: "By default snappy, or none for a\
+                                      \ database from release 0.1.0."
                                     enum:
                                     - "none"
                                     - "bzip2"
                                     - "gzip"
+                                    - "lz4"
                                     - "snappy"
                                     maxLength: 6
                                     type: "string"
@@ -9383,7 +9487,7 @@ spec:
                                 description: "How WAL is stored."
                                 properties:
                                   compression:
-                                    description: "By default gzip, or none for a database\
+                                    description: "By default zstd, or none for a database\
                                       \ from release 0.1.0."
                                     enum:
                                     - "none"
@@ -9573,8 +9677,8 @@ spec:
                           - message: "this role name is reserved: avoid postgres,\
                               \ streaming_replica, public, none, tenant_replicator,\
                               \ pg_* and cnpg_*"
-                            rule: "!(self in ['postgres', 'streaming_replica', 'public',\
-                              \ 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
+                            rule: "self != 'postgres' && !(self in [ 'streaming_replica',\
+                              \ 'public', 'none', 'tenant_replicator']) && !self.startsWith('pg_')\
                               \ && !self.startsWith('cnpg_')"
                         passwordSecret:
                           description: "Its password, in place of a generated one."
@@ -10189,12 +10293,13 @@ spec:
                                   description: "How base backups are stored."
                                   properties:
                                     compression:
-                                      description: "By default gzip, or none for a\
-                                        \ database from release 0.1.0."
+                                      description: "By default snappy, or none for\
+                                        \ a database from release 0.1.0."
                                       enum:
                                       - "none"
                                       - "bzip2"
                                       - "gzip"
+                                      - "lz4"
                                       - "snappy"
                                       maxLength: 6
                                       type: "string"
@@ -10389,7 +10494,7 @@ spec:
                                   description: "How WAL is stored."
                                   properties:
                                     compression:
-                                      description: "By default gzip, or none for a\
+                                      description: "By default zstd, or none for a\
                                         \ database from release 0.1.0."
                                       enum:
                                       - "none"
@@ -10878,6 +10983,11 @@ spec:
                     description: "Whether every database's last drill passed; unset\
                       \ if none has run."
                     type: "boolean"
+                  hibernated:
+                    description: "How many of the databases are hibernated, if any."
+                    maximum: 2.147483647E9
+                    minimum: -2.147483648E9
+                    type: "integer"
                   lastBackupAt:
                     description: "The oldest of the databases' last good backups;\
                       \ unset while one has none."
@@ -10889,8 +10999,8 @@ spec:
                     maxLength: 253
                     type: "string"
                   problem:
-                    description: "The start of the worst problem."
-                    maxLength: 253
+                    description: "The worst problem."
+                    maxLength: 4096
                     type: "string"
                 required:
                 - "databases"
@@ -10956,7 +11066,7 @@ rules:
     verbs: [update]
   - apiGroups: [tenant.example.com]
     resources: [postgresclasses]
-    verbs: [list, watch]
+    verbs: [get, list, watch]
   - apiGroups: [tenant.example.com]
     resources: [tenantarchives]
     verbs: [get, list, watch, create, patch]
@@ -10999,6 +11109,9 @@ rules:
   - apiGroups: [autoscaling.k8s.io]
     resources: [verticalpodautoscalers]
     verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [get, list, watch, create, delete]
@@ -11038,9 +11151,6 @@ rules:
     verbs: [list, watch]
   - apiGroups: [apps]
     resources: [deployments, statefulsets]
-    verbs: [list, watch]
-  - apiGroups: [policy]
-    resources: [poddisruptionbudgets]
     verbs: [list, watch]
   - apiGroups: [apiregistration.k8s.io]
     resources: [apiservices]
@@ -11215,6 +11325,117 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: tenant-guard-network
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  failurePolicy: Fail
+  paramKind: {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy}
+  matchConstraints:
+    namespaceSelector: {matchLabels: {managed-by: tenant-operator}}
+    resourceRules:
+      - {apiGroups: [networking.k8s.io], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [networkpolicies]}
+  matchConditions:
+    - name: changes-the-rules
+      expression: oldObject == null || object.spec != oldObject.spec
+    - name: cannot-change-the-tenant
+      expression: "!authorizer.group('tenant.example.com').resource('tenants').check('patch').allowed()"
+  variables:
+    - name: opensIngress
+      expression: >-
+        object.spec.?ingress.orValue([]).exists(rule, size(rule.?from.orValue([])) == 0 ||
+        rule.from.exists(peer, has(peer.namespaceSelector) || has(peer.ipBlock)))
+    # Naming the cluster's DNS server, by its pods' labels, opens nothing new.
+    - name: opensEgress
+      expression: >-
+        object.spec.?egress.orValue([]).exists(rule, size(rule.?to.orValue([])) == 0 ||
+        rule.to.exists(peer, has(peer.ipBlock) || (has(peer.namespaceSelector) &&
+        !(size(rule.?ports.orValue([])) > 0 && rule.ports.all(port, !has(port.endPort) && port.?port.orValue(0) in [53, 5353]) &&
+        (peer.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('') == 'kube-system' ||
+        peer.?podSelector.?matchLabels[?'k8s-app'].orValue('') == 'kube-dns')))))
+    # Matches key=value of each label that the pods of a database, a pooler or a copy may have.
+    - name: ofDatabases
+      expression: >-
+        '^([a-z0-9.]*cnpg[.]io/|tenant[.]example[.]com/|batch[.]kubernetes[.]io/|topology[.]|' +
+        '(tenant-id|managed-by|job-name|controller-uid|pod-template-hash|app[.]kubernetes[.]io/(instance|version))=|' +
+        '(role=(primary|replica)|app[.]kubernetes[.]io/(name=postgresql|component=(database|pooler)|managed-by=cloudnative-pg))$)'
+    - name: inherited
+      expression: params.metadata.?annotations[?'tenant.example.com/database-labels'].orValue('').split(',')
+    - name: sparesDatabases
+      expression: >-
+        object.spec.podSelector.?matchLabels.orValue({}).map(key, key + '=' + object.spec.podSelector.matchLabels[key])
+        .exists(label, !label.matches(variables.ofDatabases) && !(label in variables.inherited)) ||
+        object.spec.podSelector.?matchExpressions.orValue([]).exists(term,
+        (term.key == 'cnpg.io/cluster' && term.operator == 'DoesNotExist') ||
+        (term.operator == 'In' && term.values.map(value, term.key + '=' + value)
+        .all(label, !label.matches(variables.ofDatabases) && !(label in variables.inherited))))
+  validations:
+    - expression: variables.sparesDatabases || !(variables.opensIngress || variables.opensEgress)
+      reason: Forbidden
+      message: >-
+        this would open the database's pods beyond the namespace. Select your own pods by a label of theirs, or add
+        {key: cnpg.io/cluster, operator: DoesNotExist} to podSelector.matchExpressions. For a client of the database,
+        ask the platform team to write networkPolicy.databaseFrom in the Tenant
+    - expression: "!variables.opensEgress || !('Egress' in params.spec.policyTypes)"
+      reason: Forbidden
+      message: >-
+        this namespace has egressIsolation, so its own policies may lead only to its own pods and to DNS. For another
+        destination, ask the platform team to write networkPolicy.allowTo in the Tenant
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: tenant-guard-isolation
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    namespaceSelector: {matchLabels: {managed-by: tenant-operator}}
+    objectSelector: {matchLabels: {managed-by: tenant-operator}}
+    resourceRules:
+      - {apiGroups: [networking.k8s.io], apiVersions: ["*"], operations: [UPDATE, DELETE], resources: [networkpolicies]}
+  matchConditions:
+    - name: is-the-operators
+      expression: request.name.startsWith('tenant-') || oldObject.metadata.name.startsWith('tenant-')
+    - name: cannot-change-the-tenant
+      expression: "!authorizer.group('tenant.example.com').resource('tenants').check('patch').allowed()"
+  validations:
+    - expression: has(namespaceObject.metadata.deletionTimestamp)
+      reason: Forbidden
+      message: this policy is the platform's; ask the platform team to change networkPolicy in the Tenant
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: tenant-guard-database-pods
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    namespaceSelector: {matchLabels: {managed-by: tenant-operator}}
+    objectSelector: {matchExpressions: [{key: cnpg.io/cluster, operator: Exists}]}
+    resourceRules:
+      - {apiGroups: [""], apiVersions: ["*"], operations: [UPDATE], resources: [pods]}
+  matchConditions:
+    - name: changes-labels
+      expression: object.metadata.?labels != oldObject.metadata.?labels
+  validations:
+    # Controllers, CloudNativePG among them, have that right in every namespace.
+    - expression: authorizer.group('').resource('pods').check('patch').allowed()
+      reason: Forbidden
+      message: network policies go by the labels of a database's pods, so only the platform can change them
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -11609,6 +11830,10 @@ spec:
       expression: "oldObject == null ? dyn({'metadata': dyn({}), 'spec': dyn({})}) : oldObject"
     - name: new
       expression: "object == null ? dyn({'metadata': dyn({}), 'spec': dyn({})}) : object"
+    - name: oldAudit
+      expression: variables.old.?status.?audit.orValue([])
+    - name: newAudit
+      expression: variables.new.?status.?audit.orValue([])
   validations:
     - expression: variables.old.spec.?holds.orValue([]).all(hold, hold in variables.new.spec.?holds.orValue([])) || variables.may
       reason: Forbidden
@@ -11649,6 +11874,66 @@ spec:
         variables.may
       reason: Forbidden
       message: only someone with the verb erase on tenantarchives can give up a retained volume, or change what its release goes by
+    # Each of these would lift a hold in the store, or get an erasure past its doubts.
+    - expression: >-
+        object == null ||
+        (['tenant.example.com/take-over', 'tenant.example.com/files-gone'].all(key,
+        [optional.none(), variables.old.metadata.?annotations[?key]].exists(same, same == variables.new.metadata.?annotations[?key])) &&
+        [optional.none(), variables.old.?status.?inspection.?holdMarks].exists(same, same == variables.new.?status.?inspection.?holdMarks) &&
+        (oldObject == null ? !variables.new.?status.?holds.orValue([]).exists(hold, has(hold.releasedAt) ||
+        !variables.new.spec.?holds.orValue([]).exists(own, own.name == hold.name)) :
+        variables.new.spec.?installation == variables.old.spec.?installation)) || variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can take an archive over, say that its files have gone, or change the marks of its holds
+    # A backup of the cluster brings a whole record back, so whoever may erase can create one.
+    - expression: >-
+        object == null || (oldObject == null && variables.may) || variables.newAudit == variables.oldAudit ||
+        (variables.oldAudit.all(entry, entry in variables.newAudit) &&
+        variables.newAudit.all(entry, entry.?by.orValue('') == request.userInfo.username || entry in variables.oldAudit))
+      reason: Forbidden
+      message: status.audit can only be added to, and each new entry must have your own user name in by
+    - expression: >-
+        object == null || !variables.old.spec.?erasure.?erasedAt.hasValue() ||
+        (variables.new.spec == variables.old.spec && variables.new.?status == variables.old.?status)
+      reason: Forbidden
+      message: an Erased archive is the record of its erasure, and stays as it was written
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: tenant-guard-network
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  policyName: tenant-guard-network
+  paramRef: {name: tenant-isolation, parameterNotFoundAction: Allow}
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: tenant-guard-isolation
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  policyName: tenant-guard-isolation
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: tenant-guard-database-pods
+  labels:
+    app.kubernetes.io/name: tenant-operator
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  policyName: tenant-guard-database-pods
+  validationActions: [Deny]
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

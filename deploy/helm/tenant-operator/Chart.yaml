@@ -4,4 +4,4 @@ description: Kubernetes tenants with CloudNativePG databases that are never remo
 type: application
 version: 0.3.0
 appVersion: 0.3.0
-kubeVersion: ">=1.30.0-0"
+kubeVersion: ">=1.31.0-0"

@@ -67,7 +67,7 @@ inspection:
   timeout: 15s
 
 volumes:
-  # How often a database with storage.autoGrow is asked how full it is.
+  # How often a database's metrics are read: for storage.autoGrow, and for what was dropped or has stalled.
   checkInterval: 1m
 
 erasure:
@@ -78,6 +78,9 @@ erasure:
 serviceAccount:
   annotations: {}
 podLabels: {}
+
+# More variables for the operator, as in a container, such as HTTPS_PROXY and NO_PROXY.
+env: []
 
 drills:
   concurrent: 2

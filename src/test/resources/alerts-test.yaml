@@ -109,3 +109,14 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, tenant: acme, archive: cut}
             exp_annotations: {summary: "The backups in cut did not bring the deleted database back, so its retained volumes are the only whole copy; kubectl tenant report says why."}
+  - name: retention that stays undone is reported
+    interval: 1m
+    input_series:
+      - {series: 'tenant_archive_retention_failing{tenant="acme", environment="prod", archive="refused"}', values: 1x90}
+      - {series: 'tenant_archive_retention_failing{tenant="acme", environment="test", archive="caught-up"}', values: 1x30}
+    alert_rule_test:
+      - eval_time: 80m
+        alertname: TenantRetentionFailing
+        exp_alerts:
+          - exp_labels: {severity: warning, tenant: acme, environment: prod, archive: refused}
+            exp_annotations: {summary: "The store of acme/prod keeps backups that its retentionPolicy has expired."}

@@ -93,6 +93,12 @@ groups:
         labels: {severity: info}
         annotations:
           summary: "Restoring {{ $labels.tenant }}/{{ $labels.environment }} took over half an hour in its last drill."
+      - alert: TenantRetentionFailing
+        expr: max by (tenant, environment, archive) (tenant_archive_retention_failing) == 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "The store of {{ $labels.tenant }}/{{ $labels.environment }} keeps backups that its retentionPolicy has expired."
       - alert: TenantVolumeFilling
         expr: >-
           max by (namespace, persistentvolumeclaim) (kubelet_volume_stats_used_bytes / kubelet_volume_stats_capacity_bytes) > 0.85

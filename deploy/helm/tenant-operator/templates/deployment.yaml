@@ -81,6 +81,9 @@ spec:
             {{- range $name, $value := $settings }}
             - {name: {{ $name }}, value: {{ $value | toString | quote }}}
             {{- end }}
+            {{- with .Values.env }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           ports:
             - {name: http, containerPort: 8080}
           startupProbe:

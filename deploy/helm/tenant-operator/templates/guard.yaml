@@ -49,6 +49,10 @@ spec:
       expression: "oldObject == null ? dyn({'metadata': dyn({}), 'spec': dyn({})}) : oldObject"
     - name: new
       expression: "object == null ? dyn({'metadata': dyn({}), 'spec': dyn({})}) : object"
+    - name: oldAudit
+      expression: variables.old.?status.?audit.orValue([])
+    - name: newAudit
+      expression: variables.new.?status.?audit.orValue([])
   validations:
     - expression: variables.old.spec.?holds.orValue([]).all(hold, hold in variables.new.spec.?holds.orValue([])) || variables.may
       reason: Forbidden
@@ -89,6 +93,29 @@ spec:
         variables.may
       reason: Forbidden
       message: only someone with the verb erase on tenantarchives can give up a retained volume, or change what its release goes by
+    # Each of these would lift a hold in the store, or get an erasure past its doubts.
+    - expression: >-
+        object == null ||
+        (['tenant.example.com/take-over', 'tenant.example.com/files-gone'].all(key,
+        [optional.none(), variables.old.metadata.?annotations[?key]].exists(same, same == variables.new.metadata.?annotations[?key])) &&
+        [optional.none(), variables.old.?status.?inspection.?holdMarks].exists(same, same == variables.new.?status.?inspection.?holdMarks) &&
+        (oldObject == null ? !variables.new.?status.?holds.orValue([]).exists(hold, has(hold.releasedAt) ||
+        !variables.new.spec.?holds.orValue([]).exists(own, own.name == hold.name)) :
+        variables.new.spec.?installation == variables.old.spec.?installation)) || variables.may
+      reason: Forbidden
+      message: only someone with the verb erase on tenantarchives can take an archive over, say that its files have gone, or change the marks of its holds
+    # A backup of the cluster brings a whole record back, so whoever may erase can create one.
+    - expression: >-
+        object == null || (oldObject == null && variables.may) || variables.newAudit == variables.oldAudit ||
+        (variables.oldAudit.all(entry, entry in variables.newAudit) &&
+        variables.newAudit.all(entry, entry.?by.orValue('') == request.userInfo.username || entry in variables.oldAudit))
+      reason: Forbidden
+      message: status.audit can only be added to, and each new entry must have your own user name in by
+    - expression: >-
+        object == null || !variables.old.spec.?erasure.?erasedAt.hasValue() ||
+        (variables.new.spec == variables.old.spec && variables.new.?status == variables.old.?status)
+      reason: Forbidden
+      message: an Erased archive is the record of its erasure, and stays as it was written
 ---
 {{ include "guard.binding" "erasure" }}
 {{- end }}

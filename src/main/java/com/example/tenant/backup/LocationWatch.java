@@ -9,7 +9,6 @@ import com.example.tenant.cnpg.StoreFacts;
 import com.example.tenant.cnpg.TablespaceRecord;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.Stores;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Json;
@@ -56,7 +55,7 @@ public record LocationWatch(Kube kube) {
         }
         if (!cluster.get().archivesTo(spec)
                 || !spec.clusterName().equals(cluster.get().store())
-                || !StoreFacts.of(store).location().equals(Stores.location(spec.objectStore()))) {
+                || !StoreFacts.of(store).isAt(spec.objectStore())) {
             kube.writer().annotate(store, MetadataKeys.LOCATION, Json.write(LocationRecord.ASTRAY));
             context.recheckIn(POLL);
         } else if (!LocationRecord.on(store).covers(store)) {

@@ -2,6 +2,7 @@ package com.example.tenant.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Variable;
 import com.example.tenant.cnpg.LocationRecord;
@@ -35,8 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An ObjectStore, and the copies of the credentials that it names. */
 public final class ObjectStores {
+    /** Chosen by the measurements in docs/performance.md. */
     private static final Map<String, Object> FAST_DEFAULTS = Map.of(
-            "wal", new StoreConfig.Wal("gzip", null, null), "data", new StoreConfig.Data("gzip", null, null, true));
+            "wal", new StoreConfig.Wal("zstd", null, null), "data", new StoreConfig.Data("snappy", null, null, true));
 
     private ObjectStores() {}
 
@@ -72,18 +74,34 @@ public final class ObjectStores {
     }
 
     /** A database's own store. The defaults are for new ones only, so that an upgrade changes nothing that runs. */
-    public static ObjectStore own(DatabaseSettings settings, StoreConfig config, @Nullable ObjectStore existing) {
+    public static ObjectStore own(
+            DatabaseSettings settings,
+            StoreConfig config,
+            @Nullable ObjectStore existing,
+            @Nullable ArchiveSpec archive) {
         boolean fast = existing == null || MetadataKeys.annotation(existing, MetadataKeys.FAST_DEFAULTS) != null;
         ObjectStore store = desired(
                 settings.id().metadata(settings.clusterName(), Component.BACKUP),
                 fast ? Json.as(Json.merge(FAST_DEFAULTS, config), StoreConfig.class) : config,
                 requireNonNull(settings.backup()).retentionPolicy(),
-                settings.sidecar(),
+                sidecar(settings, archive),
                 settings.backup().sidecarEnv());
         if (fast) {
             store.getMetadata().getAnnotations().put(MetadataKeys.FAST_DEFAULTS, "true");
         }
         return store;
+    }
+
+    /** An adopted Cluster's sidecar that works is not restarted for its size alone. */
+    private static ResourceRequirements sidecar(DatabaseSettings settings, @Nullable ArchiveSpec archive) {
+        ArchiveSpec.Adoption adoption = archive == null ? null : archive.adoption();
+        return adoption != null && digest(settings.sidecar()).equals(adoption.classSidecar())
+                ? Json.as(Json.tree(adoption.sidecarResources()), ResourceRequirements.class)
+                : settings.sidecar();
+    }
+
+    public static String digest(ResourceRequirements resources) {
+        return Hashes.of(Json.sorted(resources).toString());
     }
 
     /** The location stays as it is, so the edit voids no backup. */

@@ -101,8 +101,7 @@ record CopyHome(
         if (original == null
                 || Changeover.holds(original)
                 || Operations.isCommitted(requireNonNull(tenant), namespace)
-                || (requireNonNull(environment).hasNetworkPolicies()
-                        && kube.caches().get(NetworkPolicy.class, namespace, Names.COPY_POLICY) == null)) {
+                || kube.caches().get(NetworkPolicy.class, namespace, Names.COPY_POLICY) == null) {
             return Optional.empty();
         }
         ClusterFacts facts = ClusterFacts.of(original);

@@ -12,6 +12,7 @@ import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.database.Overlays;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.restore.RestoreBootstrap;
+import com.example.tenant.restore.RestoreCheck;
 import com.example.tenant.restore.RestoreSource;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.DatabaseSettings;
@@ -29,7 +30,9 @@ import io.cnpg.postgresql.v1.clusterspec.bootstrap.Initdb;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -37,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The Cluster and the Secret of one DatabaseCopy. */
@@ -99,6 +103,7 @@ record CopyObjects(DatabaseCopy request) {
         Map<String, String> parameters = new TreeMap<>(original.parameters());
         parameters.keySet().removeAll(FixedParameters.among(original.parameters()));
         parameters.put(Cnpg.LOGICAL_WORKERS, "0");
+        parameters.putAll(Clusters.NO_SCHEDULED_JOBS);
         Cluster cluster = Clusters.server(
                 metadata(original.id(), clusterName()),
                 immutable,
@@ -119,6 +124,28 @@ record CopyObjects(DatabaseCopy request) {
         return Overlays.beneath(
                 cluster,
                 immutable.overlay().takenFrom(original.overlay().accepted().tree(), AS_THE_ORIGINAL));
+    }
+
+    /** Its pod has the copy's label, so that the copies' network policy lets it through. */
+    Job check(EnvironmentId id, Cluster cluster, List<ArchiveSpec.Held> databases) {
+        ArchiveSpec.Held first = firstDatabase(cluster);
+        Job job = RestoreCheck.of(
+                metadata(id, clusterName() + "-check"),
+                cluster,
+                Stream.concat(Stream.of(first), databases.stream())
+                        .map(ArchiveSpec.Held::name)
+                        .distinct()
+                        .toList(),
+                true,
+                null,
+                first.owner(),
+                secretName());
+        job.getSpec()
+                .getTemplate()
+                .setMetadata(new ObjectMetaBuilder()
+                        .addToLabels(MetadataKeys.COPY_UID, uid())
+                        .build());
+        return job;
     }
 
     /** Once restored it lets go of its source, which may then be moved, replaced or erased. */

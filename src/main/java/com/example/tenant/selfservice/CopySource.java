@@ -9,16 +9,13 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.restore.RestorableRange;
+import com.example.tenant.restore.WalArrival;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -33,8 +30,6 @@ record CopySource(
         TenantArchive archive,
         Lineage lineage,
         NamespaceInventory inventory) {
-    /** CloudNativePG's archive_timeout, and a minute for the upload. */
-    static final Duration LONGEST_WAIT_FOR_WAL = Duration.ofMinutes(6);
 
     /** Throws a {@link Problem} for a time that no waiting brings within reach. */
     void requireReachable(CopyObjects copy, Instant now) {
@@ -66,32 +61,8 @@ record CopySource(
 
     /** A database that nobody writes to archives nothing, and then all that there is has arrived by now. */
     boolean hasWaitedSince(Instant start, Instant now) {
-        return Optionals.isTrue(original.archiving()) && now.isAfter(start.plus(longestWait()));
-    }
-
-    private Duration longestWait() {
-        return Optional.ofNullable(settings.parameters().get("archive_timeout"))
-                .flatMap(CopySource::postgresDuration)
-                .map(timeout -> timeout.plusMinutes(1))
-                .orElse(LONGEST_WAIT_FOR_WAL);
-    }
-
-    /** Zero turns the timeout off, so it is as long as any copy lives. */
-    private static Optional<Duration> postgresDuration(String text) {
-        Matcher parts = Pattern.compile("([0-9]{1,9}) *(s|min|h|d)?").matcher(text.strip());
-        if (!parts.matches()) {
-            return Optional.empty();
-        }
-        long amount = Long.parseLong(parts.group(1));
-        return Optional.of(
-                amount == 0
-                        ? ChronoUnit.MILLENNIA.getDuration()
-                        : switch (requireNonNullElse(parts.group(2), "s")) {
-                            case "min" -> Duration.ofMinutes(amount);
-                            case "h" -> Duration.ofHours(amount);
-                            case "d" -> Duration.ofDays(amount);
-                            default -> Duration.ofSeconds(amount);
-                        });
+        return Optionals.isTrue(original.archiving())
+                && now.isAfter(start.plus(WalArrival.longestWait(settings.parameters())));
     }
 
     /** A creation time is cut to the second. */
@@ -103,7 +74,7 @@ record CopySource(
     CopyState awaitingWal() {
         return CopyState.Reason.WAITING.because(
                 Optionals.isTrue(original.archiving())
-                        ? "waiting for the latest commits to be archived, which takes up to archive_timeout, 5 minutes by default; a backup makes it sooner"
+                        ? WalArrival.WAITING + "; a backup makes it sooner"
                         : "the latest commits are not being archived; tell the platform team, or ask for an earlier time: "
                                 + reach());
     }

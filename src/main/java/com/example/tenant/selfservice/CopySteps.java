@@ -1,27 +1,41 @@
 package com.example.tenant.selfservice;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.AuditEntry;
+import com.example.tenant.archive.Audit;
+import com.example.tenant.archive.AuditWriter;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.archive.Inspections;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.CnpgVersion;
+import com.example.tenant.cnpg.CnpgVersions;
+import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.restore.ClusterRestore;
+import com.example.tenant.restore.RestoreCheck;
 import com.example.tenant.restore.RestoreRequest;
 import com.example.tenant.restore.RestoreSource;
 import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.restore.RestoreState;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,6 +45,7 @@ import java.util.Optional;
 @Shell
 public record CopySteps(Kube kube, Passwords passwords, Inspections inspections, ClusterRestore restore) {
     private static final Duration BETWEEN_INSPECTIONS = Duration.ofSeconds(30);
+    private static final Duration LONGEST_CHECK = Duration.ofMinutes(1);
 
     /** {@code others} are the Clusters of the namespace's other copies. */
     CopyState start(CopyHome home, CopyObjects copy, List<String> others, Instant now) {
@@ -44,8 +59,10 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
         RestoreSource chosen;
         try {
             source.requireReachable(copy, now);
-            Optional<CopyState> obstacle =
-                    nameTaken(copy).or(() -> noRoom(home, source, others)).or(() -> awaitedWal(source, copy, now));
+            Optional<CopyState> obstacle = nameTaken(copy)
+                    .or(() -> tooOld(source))
+                    .or(() -> noRoom(home, source, others))
+                    .or(() -> awaitedWal(source, copy, now));
             if (obstacle.isPresent()) {
                 return obstacle.get();
             }
@@ -64,6 +81,16 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                             : "looking at the backups in the store");
         }
         Cluster cluster = copy.cluster(source.settings(), chosen);
+        new AuditWriter(kube)
+                .note(
+                        chosen.name(),
+                        Audit.entry(
+                                Times.created(copy.request()),
+                                AuditEntry.Action.COPY,
+                                copy.namespace() + "/"
+                                        + copy.request().getMetadata().getName(),
+                                null,
+                                copy.targetTime() == null ? null : "as at " + copy.targetTime()));
         ensureSecret(source.settings().id(), copy, cluster);
         kube.applier().createOr(cluster, existing -> existing);
         return restoring(copy);
@@ -74,6 +101,15 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                 .filter(secret -> !copy.owns(secret))
                 .map(secret -> CopyState.Reason.NAME_TAKEN.because(
                         "there is a Secret " + copy.secretName() + " already; ask for a copy of another name"));
+    }
+
+    private Optional<CopyState> tooOld(CopySource source) {
+        return Optional.ofNullable(source.archive().getSpec().objectStore())
+                .filter(Stores::isKeyless)
+                .flatMap(store -> new CnpgVersions(kube.live())
+                        .lack(source.original(), CnpgVersion::sharesServiceAccounts, "1.29 or later"))
+                .map(lack -> CopyState.Reason.NOT_ALLOWED.because(
+                        "no copy can be made from a keyless store: " + lack + "; tell the platform team"));
     }
 
     private static Optional<CopyState> noRoom(CopyHome home, CopySource source, List<String> others) {
@@ -111,10 +147,16 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
 
         ClusterFacts facts = ClusterFacts.of(cluster);
         if (facts.phase() == ClusterPhase.HEALTHY) {
-            if (BootstrapPlan.namesSource(cluster)) {
-                kube.writer().patch(cluster, copy.releaseSource(cluster));
+            Optional<CopyState> unchecked =
+                    BootstrapPlan.namesSource(cluster) ? check(settings, copy, cluster) : Optional.empty();
+            if (unchecked.isPresent()) {
+                return unchecked.get();
             }
+            String doubt = MetadataKeys.annotation(
+                    requireNonNullElse(kube.caches().get(Cluster.class, copy.namespace(), copy.clusterName()), cluster),
+                    MetadataKeys.UNCHECKED);
             return CopyState.Reason.READY.because("it serves the database as it was " + moment(copy, settings)
+                    + (doubt == null ? "" : "; it could not be checked: " + doubt)
                     + (copy.ttl()
                                     .filter(ttl -> ttl.compareTo(home.maxAge()) > 0)
                                     .isPresent()
@@ -130,6 +172,32 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                 : state.phase() == RestoreState.Phase.RETRYING
                         ? CopyState.Reason.RESTORING.because(state.message())
                         : restoring(copy);
+    }
+
+    /** Empty once it may serve. Its pg_hba or the quota may keep the check out, which is no fault of the copy. */
+    private Optional<CopyState> check(DatabaseSettings settings, CopyObjects copy, Cluster cluster) {
+        Job wanted = copy.check(settings.id(), cluster, settings.held());
+        Job job = Optional.ofNullable(kube.caches()
+                        .get(Job.class, copy.namespace(), wanted.getMetadata().getName()))
+                .orElseGet(() -> kube.applier().createOr(wanted, existing -> existing));
+        String failure = RestoreJobs.is(job, "Complete")
+                ? ""
+                : RestoreJobs.is(job, "Failed")
+                        ? new RestoreJobs(kube).lastWords(job)
+                        : Instant.now().isAfter(Times.created(job).plus(LONGEST_CHECK))
+                                ? "the Job " + job.getMetadata().getName() + " did not end"
+                                : null;
+        if (failure == null) {
+            return Optional.of(CopyState.Reason.RESTORING.because("checking the restored databases"));
+        }
+        if (RestoreCheck.metADrop(failure)) {
+            return Optional.of(CopyState.Reason.OUT_OF_RANGE.because(RestoreCheck.explained(failure, cluster)));
+        }
+        ObjectNode patch = copy.releaseSource(cluster);
+        MergePatch.annotations(patch).put(MetadataKeys.UNCHECKED, failure.isEmpty() ? null : Messages.message(failure));
+        kube.writer().patch(cluster, patch);
+        kube.remover().discard(job);
+        return Optional.empty();
     }
 
     /** A Cluster that will never start must go, since it keeps the WAL that it names from expiring. */

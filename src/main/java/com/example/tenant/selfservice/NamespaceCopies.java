@@ -19,6 +19,7 @@ import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
@@ -160,7 +161,7 @@ public final class NamespaceCopies {
             Predicate<HasMetadata> leftOver = object ->
                     Component.COPY.has(object) && !kept.contains(MetadataKeys.label(object, MetadataKeys.COPY_UID));
             // Secrets first: after a crash, it is the Cluster that brings the operator back here.
-            kube.applier().prune(namespace, leftOver, List.of(), List.of(Secret.class));
+            kube.applier().prune(namespace, leftOver, List.of(), List.of(Secret.class, Job.class));
             for (Cluster cluster : clusters.values().stream().filter(leftOver).toList()) {
                 scratch.removeCopy(namespace, cluster.getMetadata().getName());
                 clusters.remove(cluster.getMetadata().getName());

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.NetworkSpec;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.settings.Component;
+import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.Names;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
+import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
@@ -19,6 +21,8 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +37,21 @@ public final class ApplicationPolicy {
                         pods.getMatchExpressions().stream(),
                         Stream.of(new LabelSelectorRequirement(MetadataKeys.COPY_UID, "DoesNotExist", List.of())))
                 .toList());
+        return policy;
+    }
+
+    /** Tells the guard of the further labels that the database's pods have, so that no tenant's policy selects them by one. */
+    static NetworkPolicy naming(NetworkPolicy policy, @Nullable DatabaseSettings database, @Nullable Cluster cluster) {
+        Set<String> labels = new TreeSet<>();
+        Stream.of(
+                        database == null ? null : database.overlay().accepted().tree(),
+                        cluster == null ? null : cluster.getSpec())
+                .forEach(spec -> Json.tree(spec)
+                        .at("/inheritedMetadata/labels")
+                        .forEachEntry((key, value) -> labels.add(key + "=" + value.asText())));
+        if (!labels.isEmpty()) {
+            policy.getMetadata().getAnnotations().put(MetadataKeys.DATABASE_LABELS, String.join(",", labels));
+        }
         return policy;
     }
 

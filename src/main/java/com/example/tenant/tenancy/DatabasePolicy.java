@@ -9,7 +9,6 @@ import com.example.tenant.api.Sql;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.settings.Component;
-import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
@@ -64,6 +63,8 @@ public final class DatabasePolicy {
                         .toList(),
                 Optionals.orEmpty(environment.network().databaseFrom()),
                 network);
+        // From its metrics the operator learns how full its volumes are, and whether all is there.
+        ingress.add(Peers.from(List.of(Peers.namespace(network.operatorNamespace())), Cnpg.METRICS_PORT));
         List<NetworkPolicyEgressRule> egress = new ArrayList<>();
         if (Optionals.isTrue(environment.network().egressIsolation())) {
             egress.addAll(essentials(id.namespace(), pods, stores, network));
@@ -82,7 +83,7 @@ public final class DatabasePolicy {
         return Peers.policy(id.metadata(Names.DATABASE_POLICY, Component.TENANCY), pods, ingress, egress);
     }
 
-    /** For all of a namespace's DatabaseCopies: the original's clients get in, and no replication gets in or out. */
+    /** For all of a namespace's DatabaseCopies: the original's clients get in, and only what a restore needs gets out. */
     public static NetworkPolicy ofCopies(
             EnvironmentSettings environment,
             List<NetworkSpec.Peer> clients,
@@ -93,10 +94,10 @@ public final class DatabasePolicy {
         return Peers.policy(
                 environment.id().metadata(Names.COPY_POLICY, Component.TENANCY),
                 pods,
-                ingress(pods, List.of(), clients, network),
-                Optionals.isTrue(environment.network().egressIsolation())
-                        ? essentials(environment.id().namespace(), pods, stores, network)
-                        : List.of());
+                environment.hasNetworkPolicies()
+                        ? ingress(pods, List.of(), clients, network)
+                        : List.of(Peers.from(List.of())),
+                essentials(environment.id().namespace(), pods, stores, network));
     }
 
     private static List<NetworkPolicyIngressRule> ingress(
@@ -118,17 +119,6 @@ public final class DatabasePolicy {
                     POOLER_METRICS_PORT));
         }
         return ingress;
-    }
-
-    /** Lets the operator read the instances' metrics, from which it learns how full their volumes are. */
-    public static NetworkPolicy measured(
-            NetworkPolicy policy, @Nullable DatabaseSettings database, Installation.Network network) {
-        if (database != null && database.maintenance().growLimit() != null) {
-            policy.getSpec()
-                    .getIngress()
-                    .add(Peers.from(List.of(Peers.namespace(network.operatorNamespace())), Cnpg.METRICS_PORT));
-        }
-        return policy;
     }
 
     /** For a drill's namespace: only CNPG gets in, and only what a restore needs gets out. */

@@ -10,7 +10,7 @@ import com.example.tenant.settings.Component;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Names;
-import com.example.tenant.settings.Stores;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.RefusedEntries;
@@ -33,7 +33,13 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
     public void run(ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings database) {
         String namespace = environment.id().namespace();
         if (!environment.hasNetworkPolicies()) {
-            kube.applier().prune(namespace, Component.TENANCY::has, List.of(), List.of(NetworkPolicy.class));
+            // A copy's way out is closed even here, since its foreign tables would write to the original's peers.
+            List<NetworkPolicy> own = mayHaveCopies(namespace, database)
+                    ? List.of(kube.applier()
+                            .apply(DatabasePolicy.ofCopies(
+                                    environment, List.of(), stores(environment, database), cnpg.network())))
+                    : List.of();
+            kube.applier().prune(namespace, Component.TENANCY::has, own, List.of(NetworkPolicy.class));
             return;
         }
         boolean covered = environment.hasDatabase()
@@ -49,8 +55,9 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
         List<NetworkSpec.Outbound> to = Optionals.orEmpty(network.allowTo());
         // Pods that no policy selects are open to all, so copies leave this one only while their own is there.
         NetworkPolicy ofCopies = kube.caches().get(NetworkPolicy.class, namespace, Names.COPY_POLICY);
-        UnaryOperator<NetworkPolicy> scope =
-                copying && ofCopies != null ? ApplicationPolicy::withoutCopies : UnaryOperator.identity();
+        Cluster cluster = kube.caches().get(Cluster.class, namespace, environment.clusterName());
+        UnaryOperator<NetworkPolicy> scope = policy -> ApplicationPolicy.naming(
+                copying && ofCopies != null ? ApplicationPolicy.withoutCopies(policy) : policy, database, cluster);
         // A whole rule is left out, since one that lost its only peer would let in anyone.
         Function<List<Record>, NetworkPolicy> with = rules -> scope.apply(ApplicationPolicy.desired(
                 environment.withNetwork(new NetworkSpec(
@@ -99,7 +106,8 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
             @Nullable DatabaseSettings database,
             boolean copying) {
         NetworkSpec network = environment.network();
-        List<StoreConfig> stores = stores(environment, database);
+        List<StoreConfig> stores =
+                copying || Optionals.isTrue(network.egressIsolation()) ? stores(environment, database) : List.of();
         List<NetworkSpec.Peer> peers = Optionals.orEmpty(network.databaseFrom());
         Cluster cluster = kube.caches().get(Cluster.class, environment.id().namespace(), environment.clusterName());
         RestoreFrom request = environment.postgres().restoreFrom();
@@ -110,24 +118,17 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
         Map<Record, String> refused = kube.applier()
                 .applyAccepted(
                         Stream.<Record>concat(stores.stream(), peers.stream()).toList(),
-                        entries -> DatabasePolicy.measured(
-                                DatabasePolicy.desired(
-                                        environment.withNetwork(new NetworkSpec(
-                                                network.ingressIsolation(),
-                                                network.egressIsolation(),
-                                                null,
-                                                null,
-                                                peers.stream()
-                                                        .filter(entries::contains)
-                                                        .toList())),
-                                        context.environments(),
-                                        stores.stream()
-                                                .filter(entries::contains)
-                                                .toList(),
-                                        importing,
-                                        cnpg.network()),
-                                database,
-                                cnpg.configured()),
+                        entries -> DatabasePolicy.desired(
+                                environment.withNetwork(new NetworkSpec(
+                                        network.ingressIsolation(),
+                                        network.egressIsolation(),
+                                        null,
+                                        null,
+                                        peers.stream().filter(entries::contains).toList())),
+                                context.environments(),
+                                stores.stream().filter(entries::contains).toList(),
+                                importing,
+                                cnpg.network()),
                         kube.applier()::apply);
         if (copying) {
             kube.applier()
@@ -144,15 +145,13 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
         RefusedEntries.report(
                 refused,
                 entry -> entry instanceof StoreConfig store
-                        ? "the way to " + Stores.location(store)
+                        ? "the way to " + StoreLocation.describe(store)
                         : "databaseFrom[" + peers.indexOf((NetworkSpec.Peer) entry) + "]");
     }
 
     /** Those that the namespace has, a restore's source among them, and the one that it is about to get. */
     private List<StoreConfig> stores(EnvironmentSettings environment, @Nullable DatabaseSettings database) {
-        if (!Optionals.isTrue(environment.network().egressIsolation())) {
-            return List.of();
-        }
+
         Stream<StoreConfig> present = kube
                 .caches()
                 .in(ObjectStore.class, environment.id().namespace())

@@ -51,7 +51,7 @@ class CopiesTest {
         assertThat(spec.at("/postgresql"))
                 .isEqualTo(
                         Sample.yaml(
-                                "{parameters: {max_logical_replication_workers: '0', work_mem: 8MB}, pg_hba: [hostnossl all all all reject]}"));
+                                "{parameters: {cron.launch_active_jobs: 'off', timescaledb.max_background_workers: '0', max_logical_replication_workers: '0',  work_mem: 8MB}, pg_hba: [hostnossl all all all reject]}"));
         assertThat(spec.at("/inheritedMetadata/labels"))
                 .isEqualTo(Sample.yaml("{team: a, tenant.example.com/copy-uid: c1}"));
         assertThat(spec.path("instances").asInt()).isOne();

@@ -1,0 +1,103 @@
+package com.example.tenant.backup;
+
+import com.example.tenant.api.Form;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.k8s.Caches;
+import com.example.tenant.settings.BackupSettings;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Keeps a Secret that is not shared to one tenant. Names can hold hyphens, so two tenants can fill in {tenant} to the same
+ * name. It is for the one that its label tenant-id names, or else for the one that had it first.
+ */
+@Shell
+public final class SecretOwners {
+    private final Caches caches;
+
+    /** Who asked for each Secret first, until an archive shows it. */
+    private final Map<String, String> claims = new ConcurrentHashMap<>();
+
+    public SecretOwners(Caches caches) {
+        this.caches = caches;
+    }
+
+    /** Throws a {@link Problem} if the settings name a Secret that is another tenant's. */
+    public void requireOwn(DatabaseSettings settings) {
+        BackupSettings backup = settings.backup();
+        if (backup != null && backup.sharedCredentials()) {
+            return;
+        }
+        String tenant = settings.id().tenant();
+        Optional<RestoreFrom> request = Optional.ofNullable(settings.restoreFrom());
+        Stream.concat(
+                        Stream.concat(
+                                        Stream.ofNullable(backup == null ? null : backup.store()),
+                                        request.map(RestoreFrom::folder).map(RestoreFrom.Folder::objectStore).stream())
+                                .flatMap(store -> Stores.credentialSecrets(store).stream()),
+                        request
+                                .map(RestoreFrom::importFrom)
+                                .map(source -> source.password().name())
+                                .stream())
+                .map(settings.id()::fill)
+                .filter(name -> !tenant.equals(ownerOf(name, tenant)))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new Problem(
+                            "SharedCredentials",
+                            "the Secret " + name + " is another tenant's; name one of this tenant's own, or label it "
+                                    + MetadataKeys.TENANT + "=" + tenant + " if it is");
+                });
+    }
+
+    private String ownerOf(String name, String asking) {
+        Secret secret = caches.sourceSecret(name);
+        if (secret == null) {
+            return asking;
+        }
+        return Optional.ofNullable(MetadataKeys.label(secret, MetadataKeys.TENANT))
+                .or(() -> firstUser(name))
+                .orElseGet(() -> claims.computeIfAbsent(name, unclaimed -> asking));
+    }
+
+    /** Only a tenant whose name is a part of the Secret's can have filled it in. */
+    private Optional<String> firstUser(String name) {
+        return IntStream.range(0, name.length())
+                .boxed()
+                .flatMap(from -> IntStream.rangeClosed(
+                                from + 1, Math.min(name.length(), from + Form.DNS_LABEL.maxLength()))
+                        .mapToObj(to -> name.substring(from, to)))
+                .distinct()
+                .flatMap(tenant -> archivesOf(tenant).stream())
+                .filter(archive -> archive.getSpec().phase() != TenantArchive.Phase.ERASED
+                        && archive.getSpec().objectStore() != null
+                        && Stores.secretKeys(archive.getSpec().objectStore()).containsKey(name))
+                .min(Lineage.IN_ORDER)
+                .map(archive -> archive.getSpec().tenant());
+    }
+
+    private List<TenantArchive> archivesOf(String tenant) {
+        try {
+            return caches.of(TenantArchive.class, tenant);
+        } catch (Problem unreadable) {
+            // It holds up its own tenant, whose claim stands meanwhile.
+            return List.of();
+        }
+    }
+
+    public void forget(String tenant) {
+        claims.values().removeIf(tenant::equals);
+    }
+}
