@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param staged whether the class has approved it, so that it takes its turn in the class's roll-out
  * @param since when the step began
  * @param failure why it goes back, or went
+ * @param updating the extensions that are being updated after an upgrade
  */
 public record Changeover(
         Kind kind,
@@ -35,8 +37,8 @@ public record Changeover(
         Step step,
         String since,
         @Nullable Plan plan,
-        @Nullable String failure) {
-
+        @Nullable String failure,
+        @Nullable List<Extension> updating) {
     public enum Kind {
         @JsonProperty("Upgrade")
         UPGRADE,
@@ -76,6 +78,7 @@ public record Changeover(
      * @param image for an upgrade
      * @param undo the merge patch that takes the Cluster back to the archive that ended
      * @param reopen the one that lets clients back in
+     * @param backupSeconds how long the final Backup took. The plugin deletes that object once the folder has changed
      */
     public record Plan(
             String from,
@@ -84,7 +87,15 @@ public record Changeover(
             @Nullable String keepBackupsFor,
             @Nullable Image image,
             @Nullable JsonNode undo,
-            @Nullable JsonNode reopen) {}
+            @Nullable JsonNode reopen,
+            @Nullable Long backupSeconds) {}
+
+    /** An extension that the new version of PostgreSQL has in a later version. */
+    public record Extension(String database, String name, String installed, String available) {
+        public String text() {
+            return name + " " + installed + " in " + database;
+        }
+    }
 
     /** Throws a {@link Problem} if the record is garbled, since the Cluster may be halfway. */
     public static Optional<Changeover> on(Cluster cluster) {
@@ -116,15 +127,19 @@ public record Changeover(
     }
 
     public Changeover at(Step next, Instant now) {
-        return new Changeover(kind, target, staged, next, Times.stamp(now), plan, failure);
+        return new Changeover(kind, target, staged, next, Times.stamp(now), plan, failure, updating);
     }
 
     public Changeover with(Plan frozen) {
-        return new Changeover(kind, target, staged, step, since, frozen, failure);
+        return new Changeover(kind, target, staged, step, since, frozen, failure, updating);
+    }
+
+    public Changeover updating(List<Extension> extensions, Instant now) {
+        return new Changeover(kind, target, staged, step, Times.stamp(now), plan, failure, extensions);
     }
 
     public Changeover failing(String cause) {
-        return new Changeover(kind, target, staged, step, since, plan, Messages.message(cause));
+        return new Changeover(kind, target, staged, step, since, plan, Messages.message(cause), updating);
     }
 
     /** For people, as the subject of a sentence. */

@@ -64,11 +64,10 @@ public record ClusterFacts(
         Optional<Condition> archiving = Optionals.orEmpty(status.getConditions()).stream()
                 .filter(condition -> "ContinuousArchiving".equals(condition.getType()))
                 .findFirst();
-        // ContinuousArchiving is true with no archiver at all, and with one that is told to skip.
+        // ContinuousArchiving is true with no archiver at all, and with one that is told to skip. The plugin archives
+        // whatever isWALArchiver says.
         Map<String, String> archiver = Optionals.orEmpty(spec.getPlugins()).stream()
-                .filter(plugin -> Cnpg.PLUGIN.equals(plugin.getName())
-                        && Optionals.isTrue(plugin.getIsWALArchiver())
-                        && requireNonNullElse(plugin.getEnabled(), true))
+                .filter(plugin -> Cnpg.PLUGIN.equals(plugin.getName()) && requireNonNullElse(plugin.getEnabled(), true))
                 .filter(plugin -> !"enabled".equals(MetadataKeys.annotation(cluster, Cnpg.SKIP_WAL_ARCHIVING)))
                 .findFirst()
                 .map(plugin -> Optionals.orEmpty(plugin.getParameters()))

@@ -55,4 +55,7 @@ public final class Cnpg {
     public static String method(BackupConfig.Method method) {
         return method == BackupConfig.Method.PLUGIN ? "plugin" : "volumeSnapshot";
     }
+
+    /** Its check asks whether the bucket exists, which keys that are limited to their own path may not. */
+    public static final String SKIP_EMPTY_ARCHIVE_CHECK = "cnpg.io/skipEmptyWalArchiveCheck";
 }

@@ -33,6 +33,10 @@ public record FailedTry(String cause, boolean mayPass) {
         return new FailedTry(cause + " (see the log of the pod " + pod + ")", mayPass);
     }
 
+    public static String withoutPod(String cause) {
+        return cause.replaceAll(" \\(see the log of the pod [^)]*\\)", "");
+    }
+
     /** PostgreSQL names each segment that it gets, and not the one at which it gives up. */
     private static Optional<String> faultySegment(String log, boolean moreExpected) {
         MatchResult last = REPLAYED.matcher(log)
@@ -44,6 +48,9 @@ public record FailedTry(String cause, boolean mayPass) {
         }
         if (BAD_RECORD.matcher(log).find(last.end())) {
             return Optional.of("the WAL segment " + last.group(1) + " is corrupt");
+        }
+        if (log.contains("did not match calculated checksum")) {
+            return Optional.of("the WAL segment " + WalSegment.nameAfter(last.group(1)) + " is corrupt");
         }
         return Optional.of(
                         "the WAL segment " + WalSegment.nameAfter(last.group(1)) + " could not be read from the store")

@@ -1,11 +1,16 @@
 package com.example.tenant.cnpg;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
+import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -13,6 +18,8 @@ import java.util.stream.Stream;
 public final class LogCauses {
     private static final int MAX_CAUSES = 3;
     private static final int MAX_LENGTH = 400;
+    private static final Pattern LAST_COMMIT = Pattern.compile(
+            "last completed transaction was at log time ([0-9-]{10}) ([0-9:.]+)([+-][0-9]{2})(:[0-9]{2})?");
 
     private LogCauses() {}
 
@@ -26,6 +33,15 @@ public final class LogCauses {
         return causes(log, secrets)
                 .filter(cause -> !cause.contains("exit status"))
                 .reduce((earlier, later) -> later);
+    }
+
+    static Optional<Instant> lastCommit(String log) {
+        return LAST_COMMIT
+                .matcher(log)
+                .results()
+                .reduce((earlier, later) -> later)
+                .map(found -> Times.instant(found.group(1) + "T" + found.group(2) + found.group(3)
+                        + requireNonNullElse(found.group(4), ":00")));
     }
 
     private static Stream<String> causes(String log, Collection<String> secrets) {
@@ -64,8 +80,7 @@ public final class LogCauses {
         if (error.isPresent()) {
             return Optional.of(error.get().replaceFirst(".*(ERROR|FATAL): *", ""));
         }
-        if (entry.path("logger").asText().equals("pg_upgrade")
-                && message.matches("Checking .* fatal|Your installation .*")) {
+        if (entry.path("logger").asText().equals("pg_upgrade") && message.matches("Checking .* fatal")) {
             return Optional.of(message.replaceAll(" +", " "));
         }
         if (message.endsWith("will retry") && entry.has("err")) {

@@ -61,6 +61,11 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                 .findFirst();
     }
 
+    /** When the last commit was made that the restore has replayed. CloudNativePG deletes that pod once an instance is ready. */
+    public Optional<Instant> lastCommit(Cluster cluster) {
+        return currentTry(cluster).flatMap(pod -> LogCauses.lastCommit(logs.logs(pod)));
+    }
+
     /** Why the Job with that role first failed. */
     public Optional<String> failure(Cluster cluster, String role) {
         return failedTries(cluster, ofJobs(cluster) + "=" + role, List.of())
@@ -83,9 +88,9 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                         targetLsn(cluster) != null));
     }
 
-    /** What the pod of one of the operator's own Jobs ended with. */
-    public String lastWords(Job job) {
-        String said = live
+    /** What the pod of one of the operator's own Jobs wrote to its termination log. */
+    public String output(Job job) {
+        return live
                 .labelled(
                         Pod.class,
                         job.getMetadata().getNamespace(),
@@ -94,6 +99,11 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                 .map(RestoreJobs::terminationMessages)
                 .collect(Collectors.joining(" "))
                 .strip();
+    }
+
+    /** Why such a Job failed. */
+    public String lastWords(Job job) {
+        String said = output(job);
         if (!said.isEmpty()) {
             return said;
         }

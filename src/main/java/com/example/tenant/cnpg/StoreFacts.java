@@ -2,26 +2,32 @@ package com.example.tenant.cnpg;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.settings.Stores;
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Times;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an ObjectStore says of itself.
  *
  * @param unchangedSince when it last may have pointed elsewhere; {@link Instant#MAX} until that is on record
  */
-public record StoreFacts(String location, Instant unchangedSince) {
+public record StoreFacts(StoreLocation location, Instant unchangedSince) {
     public static StoreFacts of(ObjectStore store) {
         var configuration = store.getSpec().getConfiguration();
         LocationRecord record = LocationRecord.on(store);
         return new StoreFacts(
-                Stores.location(configuration.getDestinationPath(), configuration.getEndpointURL()),
+                StoreLocation.of(configuration.getDestinationPath(), configuration.getEndpointURL()),
                 !record.covers(store)
                         ? Instant.MAX
                         : record.since() == null
                                 ? Instant.MIN
                                 : requireNonNullElse(Times.instant(record.since()), Instant.MAX));
+    }
+
+    public boolean isAt(@Nullable StoreConfig store) {
+        return store != null && location.equals(StoreLocation.of(store));
     }
 }

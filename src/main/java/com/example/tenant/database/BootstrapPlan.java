@@ -3,6 +3,7 @@ package com.example.tenant.database;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Sql;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.Cnpg;
@@ -29,13 +30,15 @@ import org.jspecify.annotations.Nullable;
  * @param restoredFrom an archive's name, or the URL of a folder or a server outside
  * @param copy whether the restored database's original may still run, or belongs to another environment
  * @param minimums what parameters must at least be while the restore runs
+ * @param withoutJobs whether its original may run the same scheduled jobs
  */
 public record BootstrapPlan(
         Bootstrap bootstrap,
         @Nullable ExternalClusters origin,
         @Nullable String restoredFrom,
         boolean copy,
-        Map<String, Integer> minimums) {
+        Map<String, Integer> minimums,
+        boolean withoutJobs) {
     /** The name of the external cluster. */
     public static final String ORIGIN = "origin";
 
@@ -46,7 +49,7 @@ public record BootstrapPlan(
     public static BootstrapPlan overVolumes(String cluster, ArchiveSpec.Held first, String archive) {
         Bootstrap bootstrap = recovery(cluster, first);
         bootstrap.getRecovery().setAdditionalProperty("backup", Map.of("name", NO_BACKUP));
-        return new BootstrapPlan(bootstrap, null, archive, false, Map.of());
+        return new BootstrapPlan(bootstrap, null, archive, false, Map.of(), false);
     }
 
     public static boolean isOverVolumes(Cluster cluster) {
@@ -62,14 +65,18 @@ public record BootstrapPlan(
         initdb.setSecret(new LocalObjectReference(Names.roleSecret(cluster, first.owner())));
         var bootstrap = new Bootstrap();
         bootstrap.setInitdb(initdb);
-        return new BootstrapPlan(bootstrap, null, null, false, Map.of());
+        return new BootstrapPlan(bootstrap, null, null, false, Map.of(), false);
     }
 
     /** For a Cluster that exists. {@code archive} is its own. */
     public static BootstrapPlan under(
             Cluster running, @Nullable ArchiveSpec archive, DatabaseSettings settings, ArchiveSpec.Held first) {
         return archive != null && archive.adoption() != null
-                ? ofAdopted(running, first, !LoginSecrets.given(settings).containsKey(first.owner()))
+                ? ofAdopted(
+                        running,
+                        first,
+                        first.owner().equals(Sql.SUPERUSER)
+                                || !LoginSecrets.given(settings).containsKey(first.owner()))
                 : of(running, first);
     }
 
@@ -89,7 +96,8 @@ public record BootstrapPlan(
                     null,
                     restoredFrom,
                     copy,
-                    Map.of());
+                    Map.of(),
+                    hasJobsOff(running));
         }
         ExternalClusters origin = Optionals.orEmpty(running.getSpec().getExternalClusters()).stream()
                 .filter(external -> ORIGIN.equals(external.getName()))
@@ -105,7 +113,8 @@ public record BootstrapPlan(
                         Optionals.orEmpty(
                                 running.getSpec().getPostgresql() == null
                                         ? null
-                                        : running.getSpec().getPostgresql().getParameters())));
+                                        : running.getSpec().getPostgresql().getParameters())),
+                hasJobsOff(running));
     }
 
     /** For a Cluster that someone else made: it names no source any more, and its owner's Secret stays unless the Tenant has one. */
@@ -126,7 +135,8 @@ public record BootstrapPlan(
                 null,
                 MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM),
                 MetadataKeys.annotation(running, MetadataKeys.COPY) != null,
-                Map.of());
+                Map.of(),
+                hasJobsOff(running));
     }
 
     /** The database, its owner and that one's Secret, whichever way the Cluster began. */
@@ -169,5 +179,11 @@ public record BootstrapPlan(
         var bootstrap = new Bootstrap();
         bootstrap.setRecovery(Json.as(empty(cluster, first).bootstrap().getInitdb(), Recovery.class));
         return bootstrap;
+    }
+
+    /** A clone that was made with its jobs on keeps them. */
+    private static boolean hasJobsOff(Cluster running) {
+        return MetadataKeys.annotation(running, MetadataKeys.COPY) != null
+                && Json.tree(running.getSpec()).at("/postgresql/parameters").has(Clusters.CRON_JOBS);
     }
 }

@@ -29,6 +29,7 @@ import io.cnpg.postgresql.v1.clusterspec.Plugins;
 import io.cnpg.postgresql.v1.clusterspec.Postgresql;
 import io.cnpg.postgresql.v1.clusterspec.ServiceAccountTemplate;
 import io.cnpg.postgresql.v1.clusterspec.Storage;
+import io.cnpg.postgresql.v1.clusterspec.managed.Roles;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.List;
 import java.util.Map;
@@ -43,13 +44,23 @@ public final class Clusters {
 
     public static final long SECONDS_FOR_CLIENTS_TO_LEAVE = 5;
 
+    static final String CRON_JOBS = "cron.launch_active_jobs";
+
+    /** PostgreSQL takes them whether or not pg_cron and TimescaleDB are loaded. */
+    public static final Map<String, String> NO_SCHEDULED_JOBS =
+            Map.of(CRON_JOBS, "off", "timescaledb.max_background_workers", "0");
+
+    /** Decided when a Cluster is made. */
+    private static final List<String> KEPT_ANNOTATIONS =
+            List.of(Cnpg.SKIP_EMPTY_ARCHIVE_CHECK, MetadataKeys.LOCKED_ROLES);
+
     private Clusters() {}
 
     /**
      * Builds a tenant's Cluster, all but its overlay, which {@link Overlays} adds.
      *
      * @param archive null in an ephemeral environment
-     * @param inlineRoles true where CNPG has no DatabaseRole
+     * @param inlineRoles null where CNPG has DatabaseRoles
      */
     public static Cluster desired(
             DatabaseSettings settings,
@@ -57,7 +68,7 @@ public final class Clusters {
             BootstrapPlan bootstrapPlan,
             @Nullable TenantArchive archive,
             List<ExternalClusters> publishers,
-            boolean inlineRoles) {
+            @Nullable List<Roles> inlineRoles) {
         Cluster cluster = server(
                 settings.id().metadata(settings.clusterName(), Component.DATABASE),
                 immutable,
@@ -79,10 +90,11 @@ public final class Clusters {
                 .put(
                         MetadataKeys.ROLLOUT,
                         RolloutRecord.upToDate(settings.maintenance()).text());
-        if (inlineRoles) {
+        if (inlineRoles != null) {
             spec.setManaged(new Managed());
-            spec.getManaged().setRoles(Optionals.nullIfEmpty(DatabaseRoles.inline(settings, immutable.first())));
+            spec.getManaged().setRoles(Optionals.nullIfEmpty(inlineRoles));
         }
+        HealthQueries.addTo(spec, settings.clusterName(), immutable.overlay());
         cluster.getMetadata().getAnnotations().put(Cnpg.HIBERNATION, settings.hibernated() ? "on" : "off");
         if (archive != null) {
             cluster.getMetadata()
@@ -101,13 +113,23 @@ public final class Clusters {
             @Nullable TenantArchive archive,
             List<EnvironmentSettings> siblings,
             boolean inlineRoles) {
-        return desired(
+        Cluster cluster = desired(
                 settings,
                 immutable,
                 BootstrapPlan.under(running, archive == null ? null : archive.getSpec(), settings, immutable.first()),
                 archive,
                 Replication.publishers(settings, siblings),
-                inlineRoles);
+                inlineRoles
+                        ? DatabaseRoles.entries(
+                                settings,
+                                immutable.first(),
+                                LockedRoles.on(running),
+                                DatabaseRoles.isInline(
+                                        running, immutable.first().owner()))
+                        : null);
+        KEPT_ANNOTATIONS.forEach(key -> Stream.ofNullable(MetadataKeys.annotation(running, key))
+                .forEach(value -> cluster.getMetadata().getAnnotations().put(key, value)));
+        return cluster;
     }
 
     /** None of these restarts a running instance, and the overlay has the last word on the spec's. */
@@ -159,6 +181,9 @@ public final class Clusters {
             // A copy would reconnect its subscriptions and consume changes meant for the original.
             effective.putIfAbsent(Cnpg.LOGICAL_WORKERS, "0");
             metadata.getAnnotations().put(MetadataKeys.COPY, "true");
+        }
+        if (bootstrapPlan.withoutJobs()) {
+            NO_SCHEDULED_JOBS.forEach(effective::putIfAbsent);
         }
         if (immutable.restoredSize() != null) {
             metadata.getAnnotations().put(MetadataKeys.RESTORED_SIZE, immutable.restoredSize());

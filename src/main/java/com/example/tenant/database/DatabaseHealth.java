@@ -123,6 +123,11 @@ public final class DatabaseHealth {
             @Nullable List<Applied> extensions,
             @Nullable List<Applied> schemas) {}
 
+    /** Whether CloudNativePG has done all that a Database, a role or a Subscription says. */
+    public static boolean isApplied(HasMetadata child) {
+        return ofChild(child).isEmpty();
+    }
+
     private static Optional<Finding> ofChild(HasMetadata child) {
         String name = child.getKind() + " " + child.getMetadata().getName();
         if (child instanceof Pooler pooler) {

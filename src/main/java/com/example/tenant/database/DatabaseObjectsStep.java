@@ -2,6 +2,7 @@ package com.example.tenant.database;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Sql;
+import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.Component;
@@ -22,6 +23,7 @@ import io.cnpg.postgresql.v1.Subscription;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +38,13 @@ import org.jspecify.annotations.Nullable;
 @Shell
 public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionStart subscriptions) {
     private static final List<Class<? extends HasMetadata>> KINDS = List.of(
-            Subscription.class, Publication.class, Database.class, DatabaseRole.class, Pooler.class, Secret.class);
+            Subscription.class,
+            Publication.class,
+            Database.class,
+            DatabaseRole.class,
+            Pooler.class,
+            PodDisruptionBudget.class,
+            Secret.class);
     private static final Duration SIBLING_POLL = Duration.ofSeconds(5);
 
     /**
@@ -73,13 +81,30 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
             }
         }
         if (kube.caches().serves(DatabaseRole.class)) {
-            desired.addAll(DatabaseRoles.desired(settings, immutable.first()));
+            boolean ownerManaged = kube.caches()
+                            .get(
+                                    DatabaseRole.class,
+                                    namespace,
+                                    Names.child(
+                                            settings.clusterName(),
+                                            immutable.first().owner()))
+                    != null;
+            desired.addAll(DatabaseRoles.desired(
+                    settings,
+                    DatabaseRoles.entries(settings, immutable.first(), LockedRoles.on(cluster), ownerManaged)));
         }
         Stream.of(
-                        Databases.desired(settings).stream()
+                        Databases.desired(
+                                        settings,
+                                        Changeover.on(cluster)
+                                                .map(Changeover::updating)
+                                                .orElse(List.of()))
+                                .stream()
                                 .filter(database -> !adopted || asksForMore(database, immutable.first()))
                                 .toList(),
                         Poolers.desired(settings),
+                        Poolers.budget(settings),
+                        List.of(HealthQueries.secret(settings)),
                         Replication.publications(settings),
                         subscriptions.startable(context, settings, cluster))
                 .forEach(desired::addAll);
@@ -105,7 +130,9 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
             Stream.ofNullable(kube.caches().get(Deployment.class, namespace, Names.pooler(settings.clusterName())))
                     .forEach(stored::add);
         }
-        return stored.stream().filter(child -> !(child instanceof Secret)).toList();
+        return stored.stream()
+                .filter(child -> !(child instanceof Secret || child instanceof PodDisruptionBudget))
+                .toList();
     }
 
     /** A Secret of someone else's that has the name and the password already stands for the operator's. */

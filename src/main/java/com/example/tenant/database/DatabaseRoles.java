@@ -9,18 +9,22 @@ import com.example.tenant.settings.Names;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.DatabaseRole;
 import io.cnpg.postgresql.v1.DatabaseRoleSpec;
 import io.cnpg.postgresql.v1.clusterspec.managed.Roles;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The roles of a database, as DatabaseRoles or, before CNPG 1.30, as entries of the Cluster. */
 public final class DatabaseRoles {
     private DatabaseRoles() {}
 
-    public static List<DatabaseRole> desired(DatabaseSettings settings, ArchiveSpec.Held first) {
-        return inline(settings, first).stream()
+    public static List<DatabaseRole> desired(DatabaseSettings settings, List<Roles> entries) {
+        return entries.stream()
                 .map(entry -> {
                     var role = new DatabaseRole();
                     role.setMetadata(settings.id()
@@ -33,11 +37,24 @@ public final class DatabaseRoles {
                 .toList();
     }
 
-    /** CNPG itself creates the first database's owner and keeps its password, so it needs an entry only for more. */
-    static List<Roles> inline(DatabaseSettings settings, ArchiveSpec.Held first) {
+    /**
+     * CNPG itself creates the first database's owner and keeps its password, so that needs an entry only for more.
+     *
+     * @param locked of which those that the settings do not declare lose their login
+     * @param ownerManaged whether the owner has had an entry, and so needs one that takes back what that said
+     */
+    public static List<Roles> entries(
+            DatabaseSettings settings, ArchiveSpec.Held first, List<Sql.RoleEntry> locked, boolean ownerManaged) {
         ObjectNode plainOwner = Json.object().put("name", first.owner()).put("login", true);
-        return settings.roles().stream()
-                .filter(entry -> !attributes(entry).equals(plainOwner))
+        Set<String> declared =
+                settings.roles().stream().map(Sql.RoleEntry::name).collect(Collectors.toSet());
+        Stream<Roles> withoutLogin = locked.stream()
+                .filter(entry ->
+                        !declared.contains(entry.name()) && !entry.name().equals(first.owner()))
+                .map(entry -> Json.as(attributes(entry).put("login", false).put("disablePassword", true), Roles.class));
+        Stream<Roles> own = settings.roles().stream()
+                .filter(entry -> !entry.name().equals(Sql.SUPERUSER)
+                        && (ownerManaged || !attributes(entry).equals(plainOwner)))
                 .map(entry -> {
                     Roles role = Json.as(attributes(entry), Roles.class);
                     role.setLogin(Optionals.isTrue(entry.login()));
@@ -46,8 +63,15 @@ public final class DatabaseRoles {
                                 new LocalObjectReference(Names.roleSecret(settings.clusterName(), entry.name())));
                     }
                     return role;
-                })
-                .toList();
+                });
+        return Stream.concat(own, withoutLogin).toList();
+    }
+
+    static boolean isInline(Cluster running, String role) {
+        return Json.tree(running.getSpec())
+                .at("/managed/roles")
+                .findValuesAsText("name")
+                .contains(role);
     }
 
     private static ObjectNode attributes(Sql.RoleEntry entry) {

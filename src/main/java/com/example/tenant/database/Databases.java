@@ -3,12 +3,15 @@ package com.example.tenant.database;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Sql;
+import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Names;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Database;
 import io.cnpg.postgresql.v1.DatabaseSpec;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
@@ -18,14 +21,29 @@ import java.util.List;
 public final class Databases {
     private Databases() {}
 
-    public static List<Database> desired(DatabaseSettings settings) {
+    public static List<Database> desired(DatabaseSettings settings, List<Changeover.Extension> updating) {
         return settings.databases().stream()
-                .map(entry -> database(settings, entry))
+                // CloudNativePG keeps that one to itself.
+                .filter(entry -> !entry.name().equals(Sql.SUPERUSER))
+                .map(entry -> database(settings, entry, updating))
                 .toList();
     }
 
-    private static Database database(DatabaseSettings settings, Sql.DatabaseEntry entry) {
-        DatabaseSpec spec = Json.as(Json.tree(entry).without("passwordSecret"), DatabaseSpec.class);
+    private static Database database(
+            DatabaseSettings settings, Sql.DatabaseEntry entry, List<Changeover.Extension> updating) {
+        ObjectNode asked = Json.tree(entry).without("passwordSecret");
+        updating.stream()
+                .filter(extension -> extension.database().equals(entry.name()))
+                .forEach(extension -> {
+                    ArrayNode all = asked.withArrayProperty("extensions");
+                    all.valueStream()
+                            .filter(one -> one.path("name").asText().equals(extension.name()))
+                            .map(ObjectNode.class::cast)
+                            .findFirst()
+                            .orElseGet(() -> all.addObject().put("name", extension.name()))
+                            .put("version", extension.available());
+                });
+        DatabaseSpec spec = Json.as(asked, DatabaseSpec.class);
         spec.setCluster(new LocalObjectReference(settings.clusterName()));
         spec.setOwner(entry.ownerOrDefault());
         spec.setEnsure("present");

@@ -14,7 +14,7 @@ import com.example.tenant.settings.ExtraVolumes;
 import com.example.tenant.settings.Image;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.OverlayFields;
-import com.example.tenant.settings.Stores;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.util.Json;
@@ -135,9 +135,9 @@ public record ImmutableSettings(
         StoreConfig store = backup == null ? null : backup.store();
         if (archive != null && archive.keepsAdoptedFolder()) {
             store = archive.objectStore();
-        } else if (archive != null && !Stores.location(store).equals(Stores.location(archive.objectStore()))) {
-            String what = "another backup destination (" + Stores.location(store) + ", was "
-                    + Stores.location(archive.objectStore()) + ")";
+        } else if (archive != null && !StoreLocation.same(store, archive.objectStore())) {
+            String what = "another backup destination (" + StoreLocation.describe(store) + ", was "
+                    + StoreLocation.describe(archive.objectStore()) + ")";
             if (store == null || archive.objectStore() == null) {
                 refused.add(new Unapplied(what));
             } else if (!settings.maintenance().approves(settings.id(), store)) {

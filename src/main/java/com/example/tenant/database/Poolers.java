@@ -11,6 +11,8 @@ import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Toleration;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import java.util.List;
 import java.util.Map;
 
@@ -51,5 +53,23 @@ public final class Poolers {
         pooler.setMetadata(settings.id().metadata(name, Component.DATABASE));
         pooler.setSpec(spec);
         return List.of(pooler);
+    }
+
+    /** A drain leaves one of several pods. A single one must not hold a drain up. */
+    public static List<PodDisruptionBudget> budget(DatabaseSettings settings) {
+        if (settings.pooler() == null || settings.pooler().instances() < 2) {
+            return List.of();
+        }
+        String name = Names.pooler(settings.clusterName());
+        return List.of(new PodDisruptionBudgetBuilder()
+                .withMetadata(settings.id().metadata(name, Component.DATABASE))
+                .withNewSpec()
+                .withNewMinAvailable(1)
+                .withUnhealthyPodEvictionPolicy("AlwaysAllow")
+                .withNewSelector()
+                .addToMatchLabels("cnpg.io/poolerName", name)
+                .endSelector()
+                .endSpec()
+                .build());
     }
 }

@@ -1,6 +1,8 @@
 package com.example.tenant.database;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.Names;
@@ -9,14 +11,16 @@ import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.SecretKeySelector;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Gathers the planner's statistics, which an upgrade does not bring along. A database's owner may analyze all of its tables. */
+/** Gathers the planner's statistics, which an upgrade does not bring along, and finds outdated extensions. A database's owner may analyze all of its tables. */
 @Shell
 public record Statistics(QueryJobs queryJobs) {
     private static final String PREFIX = "analyze-";
@@ -24,17 +28,24 @@ public record Statistics(QueryJobs queryJobs) {
     private static final String SCRIPT = """
         for database in "$@"; do
           PGDATABASE=$database psql -X -q -v ON_ERROR_STOP=1 -c 'set client_min_messages = error' -c analyze || exit 1
+                PGDATABASE=$database psql -XAtq -F ' ' -c "select 'outdated', current_database(), name, installed_version, default_version
+                    from pg_available_extensions where installed_version <> default_version" >&2 || exit 1
         done
         """;
 
-    /** Empty while it runs, and then why it failed for each owner for whom it did. */
-    public Optional<List<String>> gather(ReconcileContext context, ArchiveSpec archive, Cluster cluster) {
+    private static final Pattern OUTDATED = Pattern.compile("(?m)^outdated (\\S+) (\\S+) (\\S+) (\\S+)$");
+
+    /** Why it failed for each owner for whom it did, and the extensions that have a later version. */
+    public record Result(List<String> failures, List<Changeover.Extension> outdated) {}
+
+    /** Empty while it runs. */
+    public Optional<Result> gather(ReconcileContext context, ArchiveSpec archive, Cluster cluster) {
         Map<String, List<String>> byOwner = archive.databases().stream()
                 .collect(Collectors.groupingBy(
                         ArchiveSpec.Held::owner,
                         TreeMap::new,
                         Collectors.mapping(ArchiveSpec.Held::name, Collectors.toList())));
-        List<QueryJobs.Answer> answers = byOwner.entrySet().stream()
+        List<Job> jobs = byOwner.entrySet().stream()
                 .map(owned -> PsqlJobs.of(
                         EnvironmentId.of(archive)
                                 .metadata(PREFIX + Hashes.of(archive.serverName(), owned.getKey()), Component.DATABASE),
@@ -44,13 +55,23 @@ public record Statistics(QueryJobs queryJobs) {
                         Map.of("PGHOST", archive.clusterName() + "-rw", "PGUSER", owned.getKey()),
                         new SecretKeySelector(
                                 "password", Names.roleSecret(archive.clusterName(), owned.getKey()), null)))
+                .toList();
+        List<QueryJobs.Answer> answers = jobs.stream()
                 .map(job -> queryJobs.ask(context, job, QueryJobs.RETRY))
                 .toList();
-        return answers.stream().allMatch(answer -> answer.succeeded() || answer.failure() != null)
-                ? Optional.of(answers.stream()
+        if (!answers.stream().allMatch(answer -> answer.succeeded() || answer.failure() != null)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Result(
+                answers.stream()
                         .flatMap(answer -> Stream.ofNullable(answer.failure()))
-                        .toList())
-                : Optional.empty();
+                        .toList(),
+                jobs.stream()
+                        .flatMap(job -> OUTDATED.matcher(new RestoreJobs(queryJobs.kube()).output(job))
+                                .results())
+                        .map(line ->
+                                new Changeover.Extension(line.group(1), line.group(2), line.group(3), line.group(4)))
+                        .toList()));
     }
 
     public void tidy(String namespace) {

@@ -9,6 +9,7 @@ public enum ConditionType {
     DATABASE("DatabaseReady", true),
     BACKUP("BackupHealthy", true),
     STORE("StoreInspected", false),
+    RETENTION("RetentionApplied", false),
     REPLICATION("ReplicationActive", false),
     AUTOSCALING("AutoscalingReady", false),
     MAINTENANCE("UpToDate", false),

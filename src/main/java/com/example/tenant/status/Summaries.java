@@ -14,8 +14,6 @@ public final class Summaries {
     /** A choice, and so no problem. */
     public static final String INSPECTION_OFF = "InspectionOff";
 
-    private static final int MAX_PROBLEM = 100;
-
     private Summaries() {}
 
     static TenantStatus.Summary of(List<TenantStatus.DatabaseInfo> databases, List<StatusCondition> conditions) {
@@ -23,6 +21,9 @@ public final class Summaries {
                 .flatMap(database -> Stream.ofNullable(database.lastDrill()))
                 .min(Comparator.comparing(TenantStatus.LastDrill::passed)
                         .thenComparing(TenantStatus.LastDrill::finishedAt));
+        int hibernated = (int) databases.stream()
+                .filter(database -> Optionals.isTrue(database.hibernated()))
+                .count();
         return new TenantStatus.Summary(
                 databases.size(),
                 databases.stream()
@@ -37,8 +38,9 @@ public final class Summaries {
                 drill.map(TenantStatus.LastDrill::finishedAt).orElse(null),
                 problems(conditions).stream()
                         .findFirst()
-                        .map(problem -> Messages.shortened(problem.reason() + ": " + problem.message(), MAX_PROBLEM))
-                        .orElse(null));
+                        .map(problem -> Messages.message(problem.reason() + ": " + problem.message()))
+                        .orElse(null),
+                hibernated == 0 ? null : hibernated);
     }
 
     /** A status from 0.1.0 lists none, so there the whole message is one. */

@@ -40,7 +40,7 @@ class OverlaysTest {
 
     private static JsonNode spec(DatabaseSettings settings, ImmutableSettings immutable, BootstrapPlan plan) {
         return Json.tree(Overlays.beneath(
-                        Clusters.desired(settings, immutable, plan, null, List.of(), false), immutable.overlay())
+                        Clusters.desired(settings, immutable, plan, null, List.of(), null), immutable.overlay())
                 .getSpec());
     }
 

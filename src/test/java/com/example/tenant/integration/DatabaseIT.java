@@ -18,6 +18,7 @@ import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Database;
 import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Instant;
@@ -163,5 +164,28 @@ class DatabaseIT {
         Eventually.holds(() -> assertThat(tenant.all(Backup.class))
                 .extracting(backup -> backup.getStatus().getPhase())
                 .containsExactlyInAnyOrder("completed", "failed", "failed", "failed"));
+    }
+
+    @Test
+    void aPoolerOfTwoGetsABudgetAndASingleOneLosesIt() {
+        Sample pooled = Sample.on(Rig.shared())
+                .with("postgres: {pooler: {instances: 2}}")
+                .apply();
+        Eventually.holds(() -> assertThat(pooled.all(PodDisruptionBudget.class))
+                .singleElement()
+                .matches(budget -> budget.getSpec().getMinAvailable().getIntVal() == 1));
+
+        pooled.with("postgres: {pooler: {instances: 1}}").apply();
+        Eventually.holds(() -> assertThat(pooled.all(PodDisruptionBudget.class)).isEmpty());
+    }
+
+    @Test
+    void noNewDatabaseIsTheSuperusers() {
+        Sample asking = Sample.on(Rig.shared())
+                .with("postgres: {databases: [{name: shop, owner: postgres}]}")
+                .apply();
+
+        assertThat(asking.await("DatabaseReady", "InvalidOwner")).contains("adopted");
+        assertThat(asking.cluster()).isNull();
     }
 }

@@ -33,7 +33,7 @@ class SummariesTest {
     @Test
     void theOldestBackupCountsAndAnEphemeralDatabaseNeedsNone() {
         assertThat(ofDatabases(backedUp(APRIL), backedUp(MARCH), "environment: preview"))
-                .isEqualTo(new TenantStatus.Summary(3, MARCH, null, null, null));
+                .isEqualTo(new TenantStatus.Summary(3, MARCH, null, null, null, null));
     }
 
     @Test
@@ -44,9 +44,9 @@ class SummariesTest {
     @Test
     void aFailedDrillComesBeforeAnOlderOneThatPassed() {
         assertThat(ofDatabases(drilled(true, MARCH), drilled(false, APRIL)))
-                .isEqualTo(new TenantStatus.Summary(2, null, false, APRIL, null));
+                .isEqualTo(new TenantStatus.Summary(2, null, false, APRIL, null, null));
         assertThat(ofDatabases(drilled(true, APRIL), drilled(true, MARCH)))
-                .isEqualTo(new TenantStatus.Summary(2, null, true, MARCH, null));
+                .isEqualTo(new TenantStatus.Summary(2, null, true, MARCH, null, null));
     }
 
     @Test

@@ -1,0 +1,30 @@
+package com.example.tenant.cnpg;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Refuses what the CloudNativePG that runs a Cluster is too old for. */
+@Shell
+public record CnpgVersions(LiveView live) {
+    /** Why it will not do, with {@code needed} for the releases that would. One that is unknown will not. */
+    public Optional<String> lack(ClusterFacts cluster, Predicate<CnpgVersion> able, String needed) {
+        String namespace = requireNonNull(cluster.ref().namespace());
+        String selector = Cnpg.CLUSTER + "=" + cluster.ref().name();
+        Optional<CnpgVersion> found = CnpgVersion.on(Stream.<HasMetadata>concat(
+                        live.labelled(Pod.class, namespace, selector).stream(),
+                        live.labelled(Service.class, namespace, selector).stream())
+                .toList());
+        return found.filter(able).isPresent()
+                ? Optional.empty()
+                : Optional.of("it needs CloudNativePG " + needed + ", and this is "
+                        + found.map(CnpgVersion::toString).orElse("of an unknown version"));
+    }
+}

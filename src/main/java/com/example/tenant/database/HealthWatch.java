@@ -1,0 +1,120 @@
+package com.example.tenant.database;
+
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.InstanceMetrics;
+import com.example.tenant.cnpg.InstanceStatus;
+import com.example.tenant.k8s.Caches;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads each running primary's metrics off the reconcile threads, and wakes its Tenant when something has gone missing
+ * or come back. The metrics can be half a minute old, so only what two readings in a row lack is missing.
+ */
+@Shell
+public final class HealthWatch implements AutoCloseable {
+    private static final int THREADS = 4;
+
+    /** {@code state} is null until the metrics could be read. */
+    public record Reading(@Nullable SqlState state, Set<SqlState.Subject> lacking, Set<SqlState.Subject> missing) {
+        static final Reading NONE = new Reading(null, Set.of(), Set.of());
+    }
+
+    private record Watched(String clusterUid, Set<SqlState.Subject> expected, Reading last) {}
+
+    private final Caches caches;
+    private final Duration interval;
+    private final Consumer<String> wakeTenant;
+    private final Map<EnvironmentId, Watched> watched = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS, task -> {
+        var thread = new Thread(task, "database-health");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    public HealthWatch(Caches caches, Duration interval, Consumer<String> wakeTenant) {
+        this.caches = caches;
+        this.interval = interval;
+        this.wakeTenant = wakeTenant;
+    }
+
+    /** The last reading. It goes on reading for as long as the Cluster runs. */
+    public Reading watch(EnvironmentId id, Cluster cluster, Set<SqlState.Subject> expected) {
+        String uid = cluster.getMetadata().getUid();
+        return address(cluster).isEmpty()
+                ? Reading.NONE
+                : watched.compute(id, (same, before) -> {
+                            if (before == null) {
+                                schedule(id, cluster.getMetadata().getName());
+                            }
+                            return new Watched(
+                                    uid,
+                                    expected,
+                                    before == null || !before.clusterUid().equals(uid) ? Reading.NONE : before.last());
+                        })
+                        .last();
+    }
+
+    private static Optional<String> address(@Nullable Cluster cluster) {
+        return Optional.ofNullable(cluster)
+                .filter(running -> !ClusterFacts.of(running).hibernated()
+                        && ClusterFacts.of(running).gate().shutOut() == null)
+                .flatMap(InstanceStatus::primaryAddress);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A reading that fails is made again.
+    private void schedule(EnvironmentId id, String cluster) {
+        threads.schedule(() -> read(id, cluster), interval.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void read(EnvironmentId id, String cluster) {
+        try {
+            String address =
+                    address(caches.get(Cluster.class, id.namespace(), cluster)).orElse(null);
+            if (address == null) {
+                watched.remove(id);
+                return;
+            }
+            SqlState.parse(InstanceMetrics.fetch(address)).ifPresent(state -> record(id, state));
+        } catch (Problem unreadable) {
+            // What was found missing stays so, until a reading shows it again.
+        }
+        schedule(id, cluster);
+    }
+
+    private void record(EnvironmentId id, SqlState state) {
+        var changed = new AtomicBoolean();
+        watched.computeIfPresent(id, (same, before) -> {
+            Reading last = before.last();
+            Set<SqlState.Subject> lacking = before.expected().stream()
+                    .filter(subject -> state.lacks(subject, last.state()))
+                    .collect(Collectors.toSet());
+            Set<SqlState.Subject> missing =
+                    lacking.stream().filter(last.lacking()::contains).collect(Collectors.toSet());
+            changed.set(last.state() == null || !missing.equals(last.missing()));
+            return new Watched(before.clusterUid(), before.expected(), new Reading(state, lacking, missing));
+        });
+        if (changed.get()) {
+            wakeTenant.accept(id.tenant());
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,60 @@
+package com.example.tenant.database;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.Sql;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantSpec;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
+import io.cnpg.postgresql.v1.Cluster;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The roles that only the environment declared from which a database was restored. That one's Secrets must not open this one. */
+public final class LockedRoles {
+    private LockedRoles() {}
+
+    /** None where the source is the environment's own. {@code classes} finds a PostgresClass. */
+    public static List<Sql.RoleEntry> of(
+            ArchiveSpec source, DatabaseSettings target, Function<String, @Nullable PostgresClass> classes) {
+        if (isOwn(source, target)) {
+            return List.of();
+        }
+        var tenant = new Tenant();
+        tenant.getMetadata().setName(source.tenant());
+        tenant.setSpec(Json.as(source.tenantSpec(), TenantSpec.class));
+        Map<String, Sql.RoleEntry> roles = new TreeMap<>();
+        source.databases()
+                .forEach(database -> roles.put(
+                        database.owner(),
+                        Json.as(Map.of("name", database.owner(), "login", true), Sql.RoleEntry.class)));
+        EnvironmentSettings.of(tenant).stream()
+                .filter(environment -> environment.id().environment().equals(source.environment()))
+                .flatMap(environment ->
+                        DatabaseSettings.rolesOf(environment, classes.apply(environment.className())).stream())
+                .forEach(role -> roles.put(role.name(), role));
+        target.roles().forEach(role -> roles.remove(role.name()));
+        roles.remove(Sql.SUPERUSER);
+        roles.remove(source.databases().get(0).owner());
+        return roles.values().stream()
+                .filter(role -> Optionals.isTrue(role.login()))
+                .toList();
+    }
+
+    public static List<Sql.RoleEntry> on(Cluster cluster) {
+        String json = MetadataKeys.annotation(cluster, MetadataKeys.LOCKED_ROLES);
+        return json == null ? List.of() : List.of(Json.read(json, Sql.RoleEntry[].class));
+    }
+
+    public static boolean isOwn(ArchiveSpec source, DatabaseSettings target) {
+        return source.tenant().equals(target.id().tenant())
+                && source.environment().equals(target.id().environment());
+    }
+}

@@ -1,0 +1,53 @@
+package com.example.tenant.database;
+
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads why pg_upgrade failed. It names what is at fault only in files, which stay on the volume. */
+@Shell
+public record UpgradeReport(Kube kube) {
+    private static final String JOB = "upgrade-report";
+    private static final Duration LONGEST = Duration.ofMinutes(1);
+
+    private static final String SCRIPT = """
+            exec >/dev/termination-log 2>/dev/null
+            cd "$PGDATA"-new/pg_upgrade_output.d/*/ || exit 0
+            sed -n '/fatal$/,$p' log/pg_upgrade_internal.log | grep -v "$PGDATA" | head -c 700
+            cat ./*.txt | head -c 900
+            """;
+
+    /** Empty while it is being read, and an empty text if there is nothing to read. */
+    public Optional<String> read(Cluster failed) {
+        String namespace = failed.getMetadata().getNamespace();
+        Job job = kube.live().get(Job.class, namespace, JOB);
+        if (job == null) {
+            List<PersistentVolumeClaim> claims = kube.live()
+                    .labelled(
+                            PersistentVolumeClaim.class,
+                            namespace,
+                            Cnpg.CLUSTER + "=" + failed.getMetadata().getName());
+            kube.writer()
+                    .create(ScriptJobs.onVolumes(JOB, JOB, failed, ScriptJobs.imageOf(failed), SCRIPT, claims, true));
+            return Optional.empty();
+        }
+        boolean ended = RestoreJobs.is(job, "Complete")
+                || RestoreJobs.is(job, "Failed")
+                || Instant.now().isAfter(Times.created(job).plus(LONGEST));
+        return Optional.of(job)
+                .filter(any -> ended)
+                .map(done -> new RestoreJobs(kube)
+                        .output(done)
+                        .replaceAll("\\s+", " ")
+                        .replaceFirst("^fatal ", ""));
+    }
+}
