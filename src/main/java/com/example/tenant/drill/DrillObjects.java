@@ -8,8 +8,8 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.database.Overlays;
-import com.example.tenant.database.PsqlJobs;
 import com.example.tenant.restore.RestoreBootstrap;
+import com.example.tenant.restore.RestoreCheck;
 import com.example.tenant.restore.RestoreSource;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.Defaults;
@@ -27,10 +27,8 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import io.fabric8.kubernetes.api.model.SecretKeySelector;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,22 +36,6 @@ import org.jspecify.annotations.Nullable;
 /** The objects of one drill: a closed scratch namespace with a restored copy in it, and the Job that checks the copy. */
 public record DrillObjects(RestoreDrill drill) {
     public static final String CHECK = "check";
-
-    /**
-     * The text is fixed; names and the query reach psql as variables. A client can undo a read-only setting, so a query
-     * that tries to write can at worst change the throwaway copy.
-     */
-    private static final String SCRIPT = """
-        export PGOPTIONS='-c default_transaction_read_only=on'
-        for database in "$@"; do
-          PGDATABASE=$database psql -X -q -v ON_ERROR_STOP=1 -c 'select' >/dev/null || exit 1
-        done
-        [ -n "$QUERY" ] || exit 0
-        result=$(PGDATABASE=$1 psql -X -q -t -A -v ON_ERROR_STOP=1 -v VERBOSITY=terse --command="/**/ $QUERY") || exit 1
-        [ "$result" = t ] && exit 0
-        [ "$result" = f ] && echo 'the query returned false' >&2 || echo 'the query did not return one boolean' >&2
-        exit 1
-        """;
 
     /** No tenant's namespace can begin so: a prefix has at most 20 characters before its hyphen. */
     private static final String SCRATCH = "tenantdrillscratchspace-";
@@ -149,7 +131,7 @@ public record DrillObjects(RestoreDrill drill) {
                 metadata(archive.clusterName()),
                 immutable,
                 RestoreBootstrap.of(namespace(), archive.clusterName(), source, subject, true),
-                Map.of(),
+                Clusters.NO_SCHEDULED_JOBS,
                 archive.serviceAccountTemplate(),
                 original.placement());
         cluster.getSpec().setResources(Defaults.resources(null, Defaults.INSTANCE));
@@ -175,18 +157,7 @@ public record DrillObjects(RestoreDrill drill) {
         String secret = Names.roleSecret(archive.clusterName(), subject.owner());
         List<String> databases = (drill.getSpec().query() == null ? archive.databases() : List.of(subject))
                 .stream().map(ArchiveSpec.Held::name).toList();
-        return PsqlJobs.of(
-                metadata(CHECK),
-                copy,
-                SCRIPT,
-                databases,
-                Map.of(
-                        "PGHOST",
-                        archive.clusterName() + "-rw",
-                        "PGUSER",
-                        subject.owner(),
-                        "QUERY",
-                        requireNonNullElse(drill.getSpec().query(), "")),
-                new SecretKeySelector("password", secret, null));
+        return RestoreCheck.of(
+                metadata(CHECK), copy, databases, false, drill.getSpec().query(), subject.owner(), secret);
     }
 }

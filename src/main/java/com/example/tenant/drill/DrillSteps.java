@@ -8,18 +8,22 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantSpec;
+import com.example.tenant.archive.Inspected;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.FailedTry;
 import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.database.Passwords;
+import com.example.tenant.database.UpgradeReport;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.restore.ClusterRestore;
+import com.example.tenant.restore.RestoreCheck;
 import com.example.tenant.restore.RestoreRequest;
 import com.example.tenant.restore.RestoreSource;
 import com.example.tenant.restore.RestoreState;
@@ -95,7 +99,7 @@ public record DrillSteps(
         objects.requireOwn(copy);
 
         RestoreDrill.Upgrade upgrade = drill.getSpec().upgrade();
-        if (upgrade != null && isUpgrading(copy, upgrade)) {
+        if (upgrade != null && isUpgrading(drill, copy, upgrade)) {
             return status.saying("upgrading the copy");
         }
         RestoreState state = restore.state(copy, List.of());
@@ -112,13 +116,13 @@ public record DrillSteps(
                     state.reached());
         }
         if (state.failed()) {
-            throw new Problem("RestoreFailed", "the restore failed: " + state.message());
+            throw new Problem("RestoreFailed", "the restore failed: " + withoutPod(drill, state.message()));
         }
         return status.saying(state.message());
     }
 
     /** Begins the upgrade once the copy is restored. Throws a {@link Problem} if it fails. */
-    private boolean isUpgrading(Cluster copy, RestoreDrill.Upgrade upgrade) {
+    private boolean isUpgrading(RestoreDrill drill, Cluster copy, RestoreDrill.Upgrade upgrade) {
         var target = new Image(upgrade.imageName(), upgrade.imageCatalogRef());
         if (target.isLaterThan(ImmutableSettings.imageOf(copy))) {
             if (ClusterFacts.of(copy).phase() != ClusterPhase.HEALTHY) {
@@ -135,11 +139,20 @@ public record DrillSteps(
             throw new Problem(
                     "RestoreFailed", target.text() + " is not known to be a later version than the archive's");
         }
-        new RestoreJobs(kube).failure(copy, Cnpg.UPGRADE_JOB).ifPresent(cause -> {
-            throw new Problem("RestoreFailed", "the upgrade failed: " + cause);
-        });
+        new RestoreJobs(kube)
+                .failure(copy, Cnpg.UPGRADE_JOB)
+                .ifPresent(cause -> new UpgradeReport(kube).read(copy).ifPresent(report -> {
+                    throw new Problem(
+                            "RestoreFailed",
+                            "the upgrade failed: " + (report.isEmpty() ? withoutPod(drill, cause) : report));
+                }));
         return ClusterFacts.of(copy).everHadPrimary()
                 && !Objects.equals(InstanceStatus.dataMajor(copy), target.major());
+    }
+
+    /** A drill's pods go with it, unless its copy is kept. */
+    private static String withoutPod(RestoreDrill drill, String cause) {
+        return drill.getSpec().keepFor() == null ? FailedTry.withoutPod(cause) : cause;
     }
 
     private void begin(DrillObjects objects, RestoreSource source) {
@@ -217,7 +230,14 @@ public record DrillSteps(
         }
         objects.requireOwn(job);
         if (RestoreJobs.is(job, "Failed")) {
-            throw new Problem("CheckFailed", "the check failed: " + new RestoreJobs(kube).lastWords(job));
+            String cause = new RestoreJobs(kube).lastWords(job);
+            Cluster copy = kube.caches()
+                    .get(
+                            Cluster.class,
+                            objects.namespace(),
+                            archive(drill).getSpec().clusterName());
+            throw new Problem(
+                    "CheckFailed", "the check failed: " + (copy == null ? cause : RestoreCheck.explained(cause, copy)));
         }
         return RestoreJobs.is(job, "Complete")
                 ? drill.getStatus()
@@ -227,9 +247,19 @@ public record DrillSteps(
                                         + (drill.getStatus().reached() == null
                                                 ? ""
                                                 : " to " + drill.getStatus().reached())
-                                        + " and checked",
+                                        + " and checked"
+                                        + (hasUnknownEnd(drill)
+                                                ? "; the store is not inspected, so it is not known whether that was all of its WAL"
+                                                : ""),
                                 now)
                 : drill.getStatus();
+    }
+
+    private boolean hasUnknownEnd(RestoreDrill drill) {
+        return drill.getStatus().reached() == null
+                && drill.getSpec().targetTime() == null
+                && archive(drill).getSpec().objectStore() != null
+                && Inspected.of(archive(drill)).contents().isEmpty();
     }
 
     private TenantArchive archive(RestoreDrill drill) {

@@ -27,8 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The RestoreDrills that the operator asks for itself, and the order in which all drills run. */
 public final class Drills {
-    /** A removal or a rewind waits for the drill, and clients may be shut out meanwhile. */
+    /** A rewind waits for the drill. */
     public static final String URGENT = "urgent";
+
+    /** Clients are shut out until the drill has ended, so it waits for no other. The limit on removals bounds their number. */
+    public static final String FINAL = "final";
 
     public static final String SCHEDULED = "scheduled";
     public static final String UPGRADE = "upgrade";
@@ -80,18 +83,22 @@ public final class Drills {
                 .flatMap(other -> Stream.ofNullable(other.getStatus()))
                 .flatMap(status -> Stream.ofNullable(status.namespace()))
                 .collect(Collectors.toCollection(HashSet::new));
-        if (isVerification(drill)) {
+        if (hasOwnPlace(drill)) {
             return !taken.contains(namespace.apply(drill));
         }
+        all.stream()
+                .filter(other -> isFinal(other) && phase(other) == RestoreDrill.Phase.QUEUED)
+                .map(namespace)
+                .forEach(taken::add);
         long running = all.stream()
-                .filter(other -> !isVerification(other))
+                .filter(other -> !hasOwnPlace(other))
                 .map(Drills::phase)
                 .filter(phase -> phase != RestoreDrill.Phase.QUEUED && !phase.ended())
                 .count();
         return all.stream()
                 .filter(other -> phase(other) == RestoreDrill.Phase.QUEUED
                         && !other.isMarkedForDeletion()
-                        && !isVerification(other))
+                        && !hasOwnPlace(other))
                 .sorted(Comparator.<RestoreDrill, Boolean>comparing(other -> !isUrgent(other))
                         .thenComparing(Times::created)
                         .thenComparing(other -> other.getMetadata().getName()))
@@ -105,17 +112,29 @@ public final class Drills {
         return VERIFICATION.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
     }
 
+    private static boolean hasOwnPlace(RestoreDrill drill) {
+        return isVerification(drill) || isFinal(drill);
+    }
+
+    private static boolean isFinal(RestoreDrill drill) {
+        return FINAL.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
+    }
+
     private static boolean isUrgent(RestoreDrill drill) {
         return URGENT.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
     }
 
-    /** Whether a drill that clients may be shut out for needs the namespace in which this one keeps its copy. */
+    /** Whether this one must give up its namespace: to a removal's drill at once, and to a rewind's if it only keeps its copy there. */
     public static boolean isInTheWay(
-            RestoreDrill kept, List<RestoreDrill> all, Function<RestoreDrill, String> namespace) {
-        return all.stream()
-                .anyMatch(other -> isUrgent(other)
-                        && phase(other) == RestoreDrill.Phase.QUEUED
-                        && namespace.apply(other).equals(kept.getStatus().namespace()));
+            RestoreDrill drill, List<RestoreDrill> all, Function<RestoreDrill, String> namespace) {
+        return drill.getStatus() != null
+                && all.stream()
+                        .anyMatch(other -> (isFinal(other)
+                                        || (isUrgent(other) && phase(drill).ended()))
+                                && phase(other) == RestoreDrill.Phase.QUEUED
+                                && namespace
+                                        .apply(other)
+                                        .equals(drill.getStatus().namespace()));
     }
 
     /** When the archive's next scheduled drill is due. It counts from the last one, so missed times run once. */
@@ -137,7 +156,7 @@ public final class Drills {
 
     /** The operator's own ended drills beyond the newest few of each purpose. Users' drills are theirs to delete. */
     public static List<RestoreDrill> outdated(List<RestoreDrill> ofArchive) {
-        return Stream.of(URGENT, SCHEDULED, UPGRADE)
+        return Stream.of(URGENT, FINAL, SCHEDULED, UPGRADE)
                 .flatMap(purpose -> ofArchive.stream()
                         .filter(drill -> purpose.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE))
                                 && phase(drill).ended())
@@ -147,11 +166,12 @@ public final class Drills {
                 .toList();
     }
 
-    public static TenantStatus.@Nullable LastDrill last(List<RestoreDrill> ofArchive) {
+    public static TenantStatus.@Nullable LastDrill last(List<RestoreDrill> ofEnvironment) {
         // An upgrade's says nothing of the backups when it fails.
-        return ofArchive.stream()
-                .filter(drill ->
-                        phase(drill).ended() && !UPGRADE.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE)))
+        return ofEnvironment.stream()
+                .filter(drill -> phase(drill).ended()
+                        && (phase(drill) == RestoreDrill.Phase.PASSED
+                                || !UPGRADE.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE))))
                 .map(drill -> new TenantStatus.LastDrill(
                         drill.getMetadata().getName(),
                         phase(drill) == RestoreDrill.Phase.PASSED,

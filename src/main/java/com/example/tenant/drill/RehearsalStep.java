@@ -21,7 +21,8 @@ public record RehearsalStep(Kube kube, SharedObjects shared, WalFlush flush) {
         if (kube.caches().get(RestoreDrill.class, null, rehearsal.name()) == null) {
             TenantArchive source =
                     ArchiveChoice.readable(id.tenant(), rehearsal.archive(), shared.archives(id.tenant()));
-            awaited = flush.awaited(context, source, rehearsal.targetTime(), rehearsal.name());
+            awaited =
+                    flush.awaited(context, source, rehearsal.targetTime(), WalFlush.attempt(source, rehearsal.name()));
             if (awaited.isEmpty()) {
                 kube.writer()
                         .create(Drills.of(

@@ -55,7 +55,8 @@ final class ChangeoverPatches {
                 plan.keepBackupsFor(),
                 plan.image(),
                 MergePatch.undoing(lineage, before),
-                MergePatch.undoing(closing, before));
+                MergePatch.undoing(closing, before),
+                plan.backupSeconds());
         return record.with(switched)
                 .at(Changeover.Step.STARTING, now)
                 .writtenWith(Json.merge(lineage, closing, hibernation(plan.image() == null)));

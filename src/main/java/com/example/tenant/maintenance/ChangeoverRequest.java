@@ -16,7 +16,7 @@ import com.example.tenant.removal.gate.LineageEnd;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Image;
 import com.example.tenant.settings.MaintenanceSettings;
-import com.example.tenant.settings.Stores;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -46,10 +46,10 @@ public record ChangeoverRequest(
         StoreConfig wanted = requireNonNull(settings.backup()).store();
         if (archive.objectStore() != null
                 && maintenance.approves(settings.id(), wanted)
-                && !Stores.location(wanted).equals(Stores.location(archive.objectStore()))) {
+                && !StoreLocation.same(wanted, archive.objectStore())) {
             return Optional.of(new ChangeoverRequest(
                     Changeover.Kind.MOVE,
-                    Stores.location(wanted),
+                    StoreLocation.describe(wanted),
                     maintenance.ownApproval().destinationPath() == null,
                     null,
                     wanted));
@@ -70,7 +70,7 @@ public record ChangeoverRequest(
     }
 
     public Changeover waiting(Instant now) {
-        return new Changeover(kind, target, staged, Changeover.Step.WAITING, Times.stamp(now), null, null);
+        return new Changeover(kind, target, staged, Changeover.Step.WAITING, Times.stamp(now), null, null, null);
     }
 
     /** Why it cannot be made at all. */
@@ -116,7 +116,7 @@ public record ChangeoverRequest(
                 tenant,
                 settings,
                 ImmutableSettings.fresh(settings),
-                new ArchiveSpec.Origin(current.getMetadata().getName(), null, null),
+                new ArchiveSpec.Origin(current.getMetadata().getName(), null, null, true),
                 archives,
                 now);
         ObjectNode spec = Json.tree(next.getSpec());
@@ -136,8 +136,8 @@ public record ChangeoverRequest(
         if (was.adoption() != null) {
             spec.set(
                     "adoption",
-                    Json.tree(
-                            new ArchiveSpec.Adoption(was.adoption().at(), was.keepsAdoptedFolder() && image != null)));
+                    Json.tree(new ArchiveSpec.Adoption(
+                            was.adoption().at(), was.keepsAdoptedFolder() && image != null, null, null, null)));
         }
         return Archives.withSpec(next, Json.as(spec, ArchiveSpec.class));
     }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Seal;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.backup.Backups;
 import com.example.tenant.backup.ObjectStores;
@@ -14,6 +16,8 @@ import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.CnpgVersion;
+import com.example.tenant.cnpg.CnpgVersions;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Notice;
@@ -29,11 +33,14 @@ import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.store.Eraser;
+import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -41,6 +48,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The part of an upgrade or a move in which the database serves, and which ends if its approval is taken back. */
 @Shell
@@ -48,9 +56,6 @@ public record ChangeoverStart(
         Kube kube, SharedObjects shared, Rollouts rollouts, WalFlush flush, StoreLooks<Boolean> probes) {
     private static final Duration POLL = Duration.ofSeconds(5);
     private static final Duration LONGEST_BACKUP = Duration.ofHours(12);
-
-    /** Beside the folders, where Barman does not look. */
-    static final String PROBE = "write-check";
 
     public void run(
             ReconcileContext context,
@@ -62,6 +67,9 @@ public record ChangeoverStart(
         Changeover record = Changeover.on(running).orElse(null);
         if (record != null && record.step() == Changeover.Step.ANALYZING) {
             return;
+        }
+        if (record == null || record.step() != Changeover.Step.BACKING_UP) {
+            sealUnused(context, environment, settings);
         }
         ChangeoverRequest request = ChangeoverRequest.of(settings, running, archive.getSpec())
                 .filter(wanted -> !leaving)
@@ -87,13 +95,47 @@ public record ChangeoverStart(
         } else if (record.step() == Changeover.Step.FAILED) {
             throw new Problem(
                     record.kind() == Changeover.Kind.UPGRADE ? "UpgradeFailed" : "MoveFailed",
-                    record.title() + " failed, and the database is as it was: " + record.failure()
-                            + "; to try again, take postgres.approve out and put it back");
+                    record.title()
+                            + (ClusterFacts.of(running).readyInstances() > 0
+                                    ? " failed, and the database is as it was: "
+                                    : " failed, and the database does not serve: ")
+                            + record.failure() + "; to try again, take postgres.approve out and put it back");
         } else if (record.step() == Changeover.Step.WAITING) {
             begin(context, environment, settings, running, archive, request, record);
         } else {
             backUp(context, environment, settings, running, archive, request, record);
         }
+    }
+
+    /** The archive that a failed try has left says so, and gets its date. The next try has a folder of its own. */
+    private void sealUnused(ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
+        List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
+        ArchiveSpecs.withoutCluster(archives, settings)
+                .filter(unused -> ArchiveSpecs.isOfChangeover(unused.getSpec(), archives))
+                .ifPresent(unused -> kube.writer()
+                        .change(
+                                unused,
+                                Archives.sealed(
+                                        unused,
+                                        new Seal(
+                                                        Seal.Basis.UNUSED,
+                                                        Times.stamp(context.now()),
+                                                        null,
+                                                        null,
+                                                        null,
+                                                        null,
+                                                        List.of(),
+                                                        null)
+                                                .forErasure(keepBackupsFor(context, environment), null),
+                                        null)));
+    }
+
+    private @Nullable String keepBackupsFor(ReconcileContext context, EnvironmentSettings environment) {
+        return DeletionRules.resolve(
+                        context.tenant().getSpec(),
+                        new DeletionRules.Remembered(null, null, null)
+                                .updated(environment, shared.postgresClass(environment)))
+                .keepBackupsFor();
     }
 
     private void begin(
@@ -154,9 +196,19 @@ public record ChangeoverStart(
                 "upgrade-" + Hashes.of(running.getMetadata().getUid()) + Hashes.of(record.target(), record.since());
         RestoreDrill drill = kube.caches().get(RestoreDrill.class, null, name);
         if (drill == null) {
+            new CnpgVersions(kube.live())
+                    .lack(
+                            ClusterFacts.of(running),
+                            CnpgVersion::undoesFailedUpgrades,
+                            "1.27.4, 1.28.2 or later, which can take a failed upgrade back")
+                    .ifPresent(lack -> {
+                        throw new Problem("ChangeRefused", record.title() + " cannot be made: " + lack);
+                    });
             // A backup of a whole class at once would be too much to ask.
-            Optional<String> awaited =
-                    request.staged() ? Optional.empty() : flush.awaited(context, archive, null, name);
+            String attempt = WalFlush.attempt(archive, name);
+            Optional<String> awaited = request.staged() && attempt.equals(name)
+                    ? Optional.empty()
+                    : flush.awaited(context, archive, null, attempt);
             if (awaited.isPresent()) {
                 return awaited;
             }
@@ -192,12 +244,12 @@ public record ChangeoverStart(
         StoreLooks.Answer<Boolean> answer = probes.ask(
                         settings.id(),
                         Hashes.of(store, record.since()),
-                        store,
+                        new StoreWorkers.Target(
+                                settings.id().tenant(),
+                                store,
+                                requireNonNull(settings.backup()).sidecarEnv()),
                         true,
-                        bucket -> {
-                            bucket.write(PROBE, new byte[] {'\n'});
-                            return bucket.read(PROBE, 1).isPresent();
-                        },
+                        Eraser::canWrite,
                         given -> !Optionals.isTrue(given.found()))
                 .orElse(null);
         if (answer != null && !Optionals.isTrue(answer.found())) {
@@ -249,17 +301,16 @@ public record ChangeoverStart(
         TenantArchive next = ArchiveSpecs.withoutCluster(archives, settings)
                 .map(unused -> kube.writer().change(unused, wanted))
                 .orElseGet(() -> kube.writer().create(wanted));
-        DeletionRules rules = DeletionRules.resolve(
-                context.tenant().getSpec(),
-                new DeletionRules.Remembered(null, null, null).updated(environment, shared.postgresClass(environment)));
+
         var plan = new Changeover.Plan(
                 archive.getMetadata().getName(),
                 next.getMetadata().getName(),
                 backup.ref().name(),
-                rules.keepBackupsFor(),
+                keepBackupsFor(context, environment),
                 request.image(),
                 null,
-                null);
+                null,
+                Duration.between(backup.ref().createdAt(), backup.endedAt()).toSeconds());
         write(
                 context,
                 running,

@@ -2,7 +2,6 @@ package com.example.tenant.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
-import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
@@ -18,7 +17,6 @@ import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.EndReader;
 import com.example.tenant.database.RolloutRecord;
-import com.example.tenant.database.Statistics;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.k8s.Notice;
@@ -54,7 +52,7 @@ public record ChangeoverStep(
         Inspections inspections,
         EndReader ends,
         GateActions actions,
-        Statistics statistics,
+        UpgradeAftercare aftercare,
         Rollouts rollouts,
         Installation.GateTimeouts timeouts) {
 
@@ -255,9 +253,10 @@ public record ChangeoverStep(
 
         private String upgrading() {
             if (record.failure() != null) {
-                return primaryIsReady() || isOverdue()
-                        ? fail(record.failure(), ChangeoverPatches.reopening(record))
-                        : "goes back";
+                if (!primaryIsReady() && isOverdue()) {
+                    reportStranded();
+                }
+                return primaryIsReady() ? fail(record.failure(), ChangeoverPatches.reopening(record)) : "goes back";
             }
             if (Objects.equals(
                     InstanceStatus.dataMajor(cluster),
@@ -279,6 +278,22 @@ public record ChangeoverStep(
             cause.ifPresent(text -> write(
                     record.failing(text).at(Changeover.Step.STARTING, context.now()), ChangeoverPatches.back(record)));
             return "runs pg_upgrade";
+        }
+
+        /** pg_upgrade disables the old data directory once it begins to link. The seal stays, so the archive is known to be whole. */
+        private void reportStranded() {
+            String uid = facts.ref().uid();
+            context.report()
+                    .add(Finding.failed(
+                                    ConditionType.DATABASE,
+                                    "UpgradeFailed",
+                                    record.title() + " failed, and the old version does not start again ("
+                                            + facts.phaseText() + "). The archive " + plan().from()
+                                            + " has every commit. To restore it, take the upgrade out of the Tenant, write restoreFrom: {archive: "
+                                            + plan().from() + ", replaces: " + uid
+                                            + "} under the environment's postgres, and annotate the Tenant with "
+                                            + MetadataKeys.WAIVE_BACKUP + "=" + uid)
+                            .in(namespace));
         }
 
         private String moving() {
@@ -351,7 +366,13 @@ public record ChangeoverStep(
             ends.tidy(namespace);
             reopen();
             write(record.failing(cause).at(Changeover.Step.FAILED, context.now()), patch);
-            announce(true, "Failed", "failed, and the database is as it was: " + cause);
+            announce(
+                    true,
+                    "Failed",
+                    (primaryIsReady()
+                                    ? "failed, and the database is as it was: "
+                                    : "failed, and the database is being started again: ")
+                            + cause);
             return "goes back";
         }
 
@@ -375,20 +396,16 @@ public record ChangeoverStep(
         }
 
         private String analyzing(boolean leaving) {
-            ArchiveSpec archive = requireNonNull(kube.caches().get(TenantArchive.class, null, plan().to()))
-                    .getSpec();
-            Optional<List<String>> failures = leaving || facts.hibernated()
+            Optional<List<UpgradeAftercare.Remark>> remarks = leaving || facts.hibernated()
                     ? Optional.of(List.of())
-                    : statistics.gather(context, archive, cluster);
-            if (failures.isPresent()) {
+                    : aftercare.advance(context, cluster, record);
+            if (remarks.isPresent()) {
                 end(Json.object());
-                statistics.tidy(namespace);
-                failures.get()
-                        .forEach(cause -> announce(
-                                true, "Unanalyzed", "is done, but ANALYZE failed, so run it by hand: " + cause));
+                aftercare.statistics().tidy(namespace);
+                remarks.get().forEach(remark -> announce(remark.warning(), remark.outcome(), remark.text()));
                 context.recheckIn(Duration.ZERO);
             }
-            return "gathers statistics";
+            return record.updating() == null ? "gathers statistics" : "updates extensions";
         }
 
         private void end(ObjectNode patch) {

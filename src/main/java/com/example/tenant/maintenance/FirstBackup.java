@@ -69,15 +69,9 @@ record FirstBackup(
     }
 
     private Duration timeAllowed() {
-        return judge.inventory().backupsOf(cluster.ref().name()).stream()
-                .filter(backup -> backup.completed()
-                        && backup.ref()
-                                .name()
-                                .equals(requireNonNull(record.plan()).backup()))
-                .map(last ->
-                        Duration.between(last.ref().createdAt(), last.endedAt()).multipliedBy(SLOWER_THAN_FINAL))
+        return Optional.ofNullable(requireNonNull(record.plan()).backupSeconds())
+                .map(seconds -> Duration.ofSeconds(seconds * SLOWER_THAN_FINAL))
                 .filter(time -> time.compareTo(timeouts.backup()) > 0)
-                .findFirst()
                 .orElse(timeouts.backup());
     }
 }

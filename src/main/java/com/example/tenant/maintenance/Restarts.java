@@ -53,7 +53,13 @@ public record Restarts(
         changes.removeIf(change -> !change.restarts(spec));
         if (store != null && immutable.store() != null) {
             SpecChange.in(
-                            diff.preview(ObjectStores.own(settings, immutable.store(), store), store)
+                            diff.preview(
+                                            ObjectStores.own(
+                                                    settings,
+                                                    immutable.store(),
+                                                    store,
+                                                    archive == null ? null : archive.getSpec()),
+                                            store)
                                     .path("spec"),
                             Json.tree(store.getSpec()))
                     .stream()

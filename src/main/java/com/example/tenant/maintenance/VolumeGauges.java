@@ -2,18 +2,10 @@ package com.example.tenant.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
-import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.InstanceMetrics;
 import com.example.tenant.settings.EnvironmentId;
-import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
-import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
-import java.net.Proxy;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -25,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads primaries' metrics, each at most once in an interval, and remembers how full their volumes were. */
 @Shell
 public final class VolumeGauges {
-    private static final int TIMEOUT_MILLIS = 3000;
-    private static final int MAX_BYTES = 4 << 20;
 
     private record Reading(
             Instant at,
@@ -50,7 +40,7 @@ public final class VolumeGauges {
         Reading reading = readings.get(id);
         if (reading == null || !Instant.now().isBefore(reading.at().plus(interval))) {
             try {
-                reading = new Reading(Instant.now(), VolumeUsage.parse(fetch(address)), null, Map.of());
+                reading = new Reading(Instant.now(), VolumeUsage.parse(InstanceMetrics.fetch(address)), null, Map.of());
             } catch (Problem fault) {
                 reading = new Reading(Instant.now(), null, fault, Map.of());
             }
@@ -62,26 +52,6 @@ public final class VolumeGauges {
             throw requireNonNull(reading.fault());
         }
         return usage;
-    }
-
-    private static String fetch(String address) {
-        try {
-            var connection =
-                    (HttpURLConnection) new URI("http", null, address, Cnpg.METRICS_PORT, "/metrics", null, null)
-                            .toURL()
-                            .openConnection(Proxy.NO_PROXY);
-            connection.setInstanceFollowRedirects(false);
-            connection.setConnectTimeout(TIMEOUT_MILLIS);
-            connection.setReadTimeout(TIMEOUT_MILLIS);
-            try (InputStream body = connection.getInputStream()) {
-                return new String(body.readNBytes(MAX_BYTES), StandardCharsets.UTF_8);
-            }
-        } catch (IOException | URISyntaxException e) {
-            throw new Problem(
-                    "VolumesUnmeasured",
-                    "autoGrow cannot read the primary's metrics, which it needs without TLS on port "
-                            + Cnpg.METRICS_PORT + ": " + Messages.cause(e));
-        }
     }
 
     /** By volume, from 0 to 1. A database that is no longer measured drops out. */

@@ -7,6 +7,7 @@ import com.example.tenant.api.Erasure;
 import com.example.tenant.api.OnExistingArchive;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
@@ -115,11 +116,7 @@ public final class ArchiveChoice {
     }
 
     private static List<TenantArchive> full(EnvironmentId id, List<TenantArchive> archives) {
-        return archives.stream()
-                .filter(archive -> archive.getSpec().environment().equals(id.environment())
-                        && archive.getSpec().heldData())
-                .sorted(Lineage.IN_ORDER)
-                .toList();
+        return ArchiveHistory.of(id.environment(), archives).withData();
     }
 
     /** Whether the request would be followed, were the life with that UID out of the way. */
@@ -183,11 +180,9 @@ public final class ArchiveChoice {
             List<TenantArchive> archives,
             Function<String, @Nullable TenantArchive> byName) {
         if (request.environment() != null) {
-            TenantArchive live = archives.stream()
-                    .filter(archive -> archive.getSpec().environment().equals(request.environment())
-                            && archive.getSpec().heldData()
-                            && archive.getSpec().phase() == TenantArchive.Phase.LIVE)
-                    .max(Lineage.IN_ORDER)
+            TenantArchive live = ArchiveHistory.of(request.environment(), archives)
+                    .current()
+                    .filter(archive -> archive.getSpec().phase() == TenantArchive.Phase.LIVE)
                     .orElseThrow(() -> new Problem(
                             "RestoreSourceMissing",
                             "the environment " + request.environment()

@@ -4,18 +4,23 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.Sql;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.Claims;
+import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.ClusterUpdate;
 import com.example.tenant.database.Clusters;
+import com.example.tenant.database.DatabaseRoles;
 import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.LockedRoles;
 import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.database.Overlays;
 import com.example.tenant.database.Passwords;
@@ -33,6 +38,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
@@ -41,6 +47,7 @@ import io.cnpg.postgresql.v1.DatabaseRole;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +62,7 @@ public record ClusterCreation(
         Passwords passwords,
         SourceLookup lookup,
         UnknownBackups unknownBackups,
+        EmptyFolderCheck emptyFolder,
         ApplicationReturn application,
         VolumeStart volumes) {
     private static final Duration POLL = Duration.ofSeconds(5);
@@ -113,21 +121,27 @@ public record ClusterCreation(
                 ? ImmutableSettings.fresh(settings)
                 : RestoreBootstrap.immutableSettings(settings, source);
         requirePossible(environment, settings, immutable, outside);
+        settings.requireNoNewSuperuser(source == null ? null : immutable.first());
         // A folder or an import that was left in Git must not hide the database that came of it.
         if (origin.archive() == null
                 && settings.backup() != null
                 && !unknownBackups.ruledOut(context, environment, settings.backup(), archives, namespaceUid)) {
             return waiting(context, id, "CheckingStore", "looking for earlier backups in the store");
         }
-        Cluster created =
-                make(context, settings, origin, immutable, () -> lend(settings, immutable.first(), source, outside));
-        if (outside != null) {
+        Cluster created = make(
+                context,
+                environment,
+                settings,
+                origin,
+                immutable,
+                () -> lend(settings, immutable.first(), source, outside));
+        if (created != null && outside != null) {
             kube.events()
                     .record(
                             context.tenant(),
                             new Notice(true, "Importing", id.namespace() + ": " + Imports.caveat(outside)));
         }
-        if (source != null) {
+        if (created != null && source != null) {
             // The network rules must come to include the source's store.
             context.recheckIn(Duration.ZERO);
         }
@@ -145,11 +159,15 @@ public record ClusterCreation(
         ImmutableSettings immutable = RestoreBootstrap.overVolumes(settings, retained);
         requirePossible(environment, settings, immutable, null);
         BootstrapPlan plan = BootstrapPlan.overVolumes(settings.clusterName(), immutable.first(), name);
-        if (!volumes.isReady(context, retained, desired(context, settings, immutable, plan, null), occasion)) {
+        if (!volumes.isReady(
+                context, retained, desired(context, settings, immutable, plan, null, List.of()), occasion)) {
             context.recheckIn(POLL);
             return waiting(context, settings.id(), "Restoring", "attaching the retained volumes of " + name);
         }
-        Cluster created = make(context, settings, origin, immutable, () -> plan);
+        Cluster created = make(context, environment, settings, origin, immutable, () -> plan);
+        if (created == null) {
+            return null;
+        }
         volumes.ends().tidy(settings.id().namespace());
         kube.events()
                 .record(
@@ -162,12 +180,18 @@ public record ClusterCreation(
         return created;
     }
 
-    private Cluster make(
+    /** Null while it waits. */
+    private @Nullable Cluster make(
             ReconcileContext context,
+            EnvironmentSettings environment,
             DatabaseSettings settings,
             ArchiveSpec.Origin origin,
             ImmutableSettings immutable,
             Supplier<BootstrapPlan> bootstrap) {
+        if (!isOfCurrentClass(environment, settings)) {
+            context.recheckIn(POLL);
+            return waiting(context, settings.id(), "ClassChanged", "its class has just changed");
+        }
         List<TenantArchive> archives =
                 kube.caches().of(TenantArchive.class, settings.id().tenant());
         TenantArchive archive = settings.backup() == null
@@ -175,10 +199,30 @@ public record ClusterCreation(
                 : record(
                         ArchiveSpecs.next(context.tenant(), settings, immutable, origin, archives, context.now()),
                         archives);
+        EmptyFolderCheck.Result folder =
+                archive == null ? EmptyFolderCheck.Result.UNKNOWN : emptyFolder.of(archive.getSpec());
+        if (folder == EmptyFolderCheck.Result.LOOKING) {
+            context.recheckIn(POLL);
+            return waiting(context, settings.id(), "CheckingStore", "seeing that its folder in the store is empty");
+        }
         stores.own(settings, immutable.store(), archive);
         passwords.ensureAll(context, settings, immutable.first(), LoginSecrets.given(settings));
-        Cluster created = kube.applier()
-                .createOr(desired(context, settings, immutable, bootstrap.get(), archive), kube.applier()::requireOurs);
+        ArchiveSpec source = origin.archive() == null
+                ? null
+                : requireNonNull(shared.archives(settings.id().tenant()).apply(origin.archive()))
+                        .getSpec();
+        List<Sql.RoleEntry> locked = source == null
+                ? List.of()
+                : LockedRoles.of(source, settings, name -> kube.caches().get(PostgresClass.class, null, name));
+        Cluster wanted = desired(context, settings, immutable, bootstrap.get(), archive, locked);
+        if (source != null && !LockedRoles.isOwn(source, settings)) {
+            wanted.getMetadata().getAnnotations().put(MetadataKeys.LOCKED_ROLES, Json.write(locked));
+        }
+        if (folder == EmptyFolderCheck.Result.EMPTY) {
+            wanted.getMetadata().getAnnotations().put(Cnpg.SKIP_EMPTY_ARCHIVE_CHECK, "enabled");
+        }
+        Cluster created = kube.applier().createOr(wanted, kube.applier()::requireOurs);
+        emptyFolder.looks().forget(settings.id());
         unknownBackups.looks().forget(settings.id());
         lookup.folders().forget(settings.id());
         announceEmptyStart(context, archive, archives);
@@ -186,12 +230,31 @@ public record ClusterCreation(
         return created;
     }
 
+    /** The cache may lag behind an edit, and some of what a Cluster begins with can never be changed. */
+    private boolean isOfCurrentClass(EnvironmentSettings environment, DatabaseSettings settings) {
+        PostgresClass current = kube.live().get(PostgresClass.class, null, environment.className());
+        return lasting(DatabaseSettings.resolve(environment, current)).equals(lasting(settings));
+    }
+
+    private static List<@Nullable Object> lasting(DatabaseSettings settings) {
+        ImmutableSettings fresh = ImmutableSettings.fresh(settings);
+        return Arrays.asList(
+                fresh.image(),
+                fresh.size(),
+                fresh.storageClass(),
+                fresh.first(),
+                fresh.method(),
+                fresh.store(),
+                fresh.overlay().tree());
+    }
+
     private Cluster desired(
             ReconcileContext context,
             DatabaseSettings settings,
             ImmutableSettings immutable,
             BootstrapPlan bootstrap,
-            @Nullable TenantArchive archive) {
+            @Nullable TenantArchive archive,
+            List<Sql.RoleEntry> locked) {
         return Overlays.beneath(
                 Clusters.desired(
                         settings,
@@ -199,7 +262,9 @@ public record ClusterCreation(
                         bootstrap,
                         archive,
                         Replication.publishers(settings, context.environments()),
-                        !kube.caches().serves(DatabaseRole.class)),
+                        kube.caches().serves(DatabaseRole.class)
+                                ? null
+                                : DatabaseRoles.entries(settings, immutable.first(), locked, false)),
                 immutable.overlay());
     }
 

@@ -11,6 +11,8 @@ import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.FailedTryCleanup;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.View;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -60,6 +62,15 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
     /** {@code lent} are Secrets whose values must not show in a cause, besides the namespace's own. */
     public RestoreState state(Cluster cluster, List<Secret> lent) {
         ClusterFacts facts = ClusterFacts.of(cluster);
+        if (Json.tree(cluster.getSpec().getBootstrap())
+                        .at("/recovery/recoveryTarget/targetTime")
+                        .isTextual()
+                && MetadataKeys.annotation(cluster, MetadataKeys.LAST_COMMIT) == null
+                && MetadataKeys.annotation(cluster, MetadataKeys.ARCHIVE) == null) {
+            new RestoreJobs(kube)
+                    .lastCommit(cluster)
+                    .ifPresent(time -> kube.writer().annotate(cluster, MetadataKeys.LAST_COMMIT, time.toString()));
+        }
         if (facts.everHadPrimary() || facts.phase() == ClusterPhase.HEALTHY) {
             return RestoreState.afterReplay(facts, RestoreJobs.targetLsn(cluster));
         }

@@ -69,7 +69,7 @@ public final class Imports {
                 "dbname", single ? databases.get(0) : "postgres",
                 "sslmode", requireNonNullElse(source.sslmode(), "require"))));
         origin.setPassword(new SecretKeySelector("password", Names.origin(settings.clusterName()), null));
-        return new BootstrapPlan(bootstrap, origin, url(source), false, Map.of());
+        return new BootstrapPlan(bootstrap, origin, url(source), false, Map.of(), false);
     }
 
     static String secretName(RestoreFrom.Import source, EnvironmentId id) {

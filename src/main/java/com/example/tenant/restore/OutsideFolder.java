@@ -9,6 +9,7 @@ import com.example.tenant.archive.Archives;
 import com.example.tenant.settings.BackupSettings;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Image;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
@@ -46,7 +47,9 @@ final class OutsideFolder {
                 .putPOJO("sidecarEnv", backup == null ? null : backup.sidecarEnv());
         return Archives.of(
                 new ObjectMetaBuilder()
-                        .withName(Stores.folder(folder.objectStore(), folder.serverName()))
+                        .withName(StoreLocation.of(folder.objectStore())
+                                .child(folder.serverName())
+                                .url())
                         .build(),
                 Json.read(Json.write(spec), ArchiveSpec.class));
     }

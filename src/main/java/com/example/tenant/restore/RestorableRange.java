@@ -83,6 +83,22 @@ public final class RestorableRange {
         }
     }
 
+    /** Throws a {@link Problem} if no base backup from before that time is left, as after retention has passed it. */
+    public static void requireStart(TenantArchive archive, String targetTime) {
+        Instant target = Times.instant(targetTime);
+        Inspected.of(archive)
+                .contents()
+                .filter(found -> target != null
+                        && found.ranges().stream()
+                                .allMatch(range -> Instant.parse(range.from()).isAfter(target)))
+                .ifPresent(found -> {
+                    throw new Problem(
+                            "ReplacementRefused",
+                            "the running database is untouched, because "
+                                    + refusal(archive, found, target, null).getMessage());
+                });
+    }
+
     private static boolean reaches(Inspection.BaseBackup base, @Nullable Instant target) {
         if (base.until() == null || target == null) {
             return base.until() != null && base.problem() == null;

@@ -87,7 +87,8 @@ public final class RestoreBootstrap {
                 origin,
                 source.name(),
                 copy,
-                Optionals.orEmpty(source.spec().recoveryParameters()));
+                Optionals.orEmpty(source.spec().recoveryParameters()),
+                copy && source.spec().phase() != TenantArchive.Phase.SEALED);
     }
 
     private static VolumeSnapshots snapshots(RestoreSource source, Function<Seal.Snapshot, String> names) {

@@ -21,6 +21,7 @@ import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.FolderListing;
+import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.store.WalSegment;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
@@ -81,7 +82,7 @@ public record SourceLookup(
             StoreLooks.Answer<FolderContents> answer = folders.ask(
                             settings.id(),
                             occasion,
-                            store,
+                            StoreWorkers.Target.of(spec),
                             true,
                             bucket -> read(new BarmanFolder(bucket, spec.serverName())),
                             given -> true)
@@ -100,6 +101,9 @@ public record SourceLookup(
                                 null,
                                 null,
                                 found.contents(),
+                                null,
+                                null,
+                                null,
                                 null,
                                 null,
                                 null,

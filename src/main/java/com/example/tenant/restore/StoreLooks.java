@@ -1,6 +1,5 @@
 package com.example.tenant.restore;
 
-import com.example.tenant.api.StoreConfig;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.store.Bucket;
@@ -58,11 +57,11 @@ public final class StoreLooks<T> {
     public Optional<Answer<T>> ask(
             EnvironmentId id,
             String occasion,
-            StoreConfig store,
+            StoreWorkers.Target store,
             boolean insist,
             Function<Bucket, T> work,
             Predicate<Answer<T>> provisional) {
-        Supplier<CompletableFuture<Answer<T>>> start = () -> start(id.tenant(), store, insist, work);
+        Supplier<CompletableFuture<Answer<T>>> start = () -> start(store, insist, work);
         Look<T> look = looks.computeIfAbsent(id.tenant(), tenant -> new ConcurrentHashMap<>())
                 .compute(id.environment(), (same, last) -> {
                     if (last == null || !last.occasion().equals(occasion)) {
@@ -79,17 +78,16 @@ public final class StoreLooks<T> {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
-    private CompletableFuture<Answer<T>> start(
-            String tenant, StoreConfig store, boolean insist, Function<Bucket, T> work) {
+    private CompletableFuture<Answer<T>> start(StoreWorkers.Target store, boolean insist, Function<Bucket, T> work) {
         CompletableFuture<T> found = workers.submit(
                 store, new StoreSecrets(kube.caches()::sourceSecret), StoreWorkers.Priority.URGENT, insist, work);
         CompletableFuture<Answer<T>> answer = found.handle((value, failure) -> new Answer<>(
                 value,
                 StoreWorkers.faultOf(found).orElse(null),
-                failure != null && workers.isPassing(store, failure),
+                failure != null && workers.isPassing(store.config(), failure),
                 Instant.now()));
         if (!answer.isDone()) {
-            answer.thenRun(() -> wakeTenant.accept(tenant));
+            answer.thenRun(() -> wakeTenant.accept(store.tenant()));
         }
         return answer;
     }

@@ -8,10 +8,11 @@ import com.example.tenant.archive.Inspected;
 import com.example.tenant.settings.BackupSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
-import com.example.tenant.settings.Stores;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.Bucket;
+import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
@@ -49,13 +50,11 @@ public record UnknownBackups(StoreLooks<List<String>> looks) {
         boolean binds = backup.inspection() == InspectionMode.REQUIRED
                 || own.stream()
                         .anyMatch(archive -> Inspected.of(archive).binds()
-                                && Stores.location(store)
-                                        .equals(Stores.location(
-                                                archive.getSpec().objectStore())));
+                                && StoreLocation.same(store, archive.getSpec().objectStore()));
         Optional<StoreLooks.Answer<List<String>>> answer = looks.ask(
                 id,
                 Hashes.of(namespaceUid, store, known),
-                store,
+                new StoreWorkers.Target(id.tenant(), store, backup.sidecarEnv()),
                 binds,
                 bucket -> foldersBesides(known, bucket),
                 given -> holds(given, binds));

@@ -3,7 +3,9 @@ package com.example.tenant.restore;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.archive.Inspections;
 import com.example.tenant.backup.Backups;
@@ -21,7 +23,9 @@ import io.cnpg.postgresql.v1.Cluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +33,12 @@ import org.jspecify.annotations.Nullable;
  * only when it is full or minutes old, and a Backup is the one way to hurry that through Kubernetes.
  */
 @Shell
-public record WalFlush(Kube kube, Inspections inspections, Installation.GateTimeouts timeouts) {
+public record WalFlush(
+        Kube kube, Inspections inspections, Installation.GateTimeouts timeouts, Map<String, Instant> waitingSince) {
+    public WalFlush(Kube kube, Inspections inspections, Installation.GateTimeouts timeouts) {
+        this(kube, inspections, timeouts, new ConcurrentHashMap<>());
+    }
+
     /** Twice CNPG's archive_timeout. */
     public static final Duration SURELY_ARCHIVED = Duration.ofMinutes(10);
 
@@ -50,6 +59,9 @@ public record WalFlush(Kube kube, Inspections inspections, Installation.GateTime
         ClusterFacts facts = ClusterFacts.of(source);
         if (!Lineage.isOf(archive, facts) || facts.hibernated() || facts.phase() != ClusterPhase.HEALTHY) {
             return Optional.empty();
+        }
+        if (WalArrival.backupStops(spec, facts)) {
+            return unhurried(context, archive, source, Times.instant(targetTime), request);
         }
         String purpose = "flush:" + request;
         List<BackupFacts> backups =
@@ -84,6 +96,30 @@ public record WalFlush(Kube kube, Inspections inspections, Installation.GateTime
                         .map(head -> (purpose.equals(head.purpose()) ? ", the " : ", which is queued behind the ")
                                 + head.ref() + " (phase \"" + head.phase() + "\")")
                         .orElse(""));
+    }
+
+    /** Reading a database never stops it. After a restart of the operator the wait begins again. */
+    private Optional<String> unhurried(
+            ReconcileContext context, TenantArchive archive, Cluster source, @Nullable Instant target, String request) {
+        waitingSince.values().removeIf(since -> since.isBefore(context.now().minus(Duration.ofDays(1))));
+        Instant moment = target != null ? target : waitingSince.computeIfAbsent(request, key -> context.now());
+        if (isArchived(archive, moment) || WalArrival.isSurelyArchived(source, moment, context.now())) {
+            return Optional.empty();
+        }
+        inspections.awaited(
+                archive,
+                "flush at "
+                        + context.now().getEpochSecond() / POLL.multipliedBy(2).toSeconds());
+        context.recheckIn(POLL);
+        return Optional.of(WalArrival.WAITING);
+    }
+
+    /** Names one try of a drill, so that the next, after this one was deleted, starts from its own present. */
+    public static String attempt(TenantArchive archive, String drill) {
+        return drill
+                + Audit.last(archive, AuditEntry.Action.DRILL, drill)
+                        .map(earlier -> " after " + earlier.at())
+                        .orElse("");
     }
 
     private static boolean isArchived(TenantArchive archive, Instant target) {

@@ -139,4 +139,15 @@ class DrillsTest {
                         .phase())
                 .isEqualTo(result);
     }
+
+    @Test
+    void theDrillThatClientsAreShutOutForWaitsForNoOther() {
+        RestoreDrill running = drill("running", "manual", "Restoring, namespace: shared", 1);
+        RestoreDrill last = drill("last", Drills.FINAL, "Queued", 2);
+        List<RestoreDrill> all = List.of(running, last);
+
+        assertThat(Drills.mayStart(last, all, 1, queued -> "own")).isTrue();
+        assertThat(Drills.isInTheWay(running, all, queued -> "own")).isFalse();
+        assertThat(Drills.isInTheWay(running, all, queued -> "shared")).isTrue();
+    }
 }

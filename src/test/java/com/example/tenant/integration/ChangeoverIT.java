@@ -2,6 +2,7 @@ package com.example.tenant.integration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.Changeover;
@@ -13,6 +14,7 @@ import com.example.tenant.rig.Unchecked;
 import com.example.tenant.rig.Wiretap;
 import com.example.tenant.scenario.ChangeoverScenarios;
 import com.example.tenant.scenario.Scenario;
+import com.example.tenant.standin.Fault;
 import com.example.tenant.standin.Storage;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -155,5 +157,38 @@ class ChangeoverIT {
         assertThat(tenant.with(UPGRADE).apply().await("UpToDate", "ChangeRefused"))
                 .contains("independent");
         assertThat(step(tenant)).isNull();
+    }
+
+    @Test
+    void anUpgradeThatIsKilledWhileItLinksKeepsTheSealAndSaysHowToRestore() {
+        Rig rig = Rig.shared();
+        Sample tenant = withRow(rig).with(ChangeoverScenarios.NEVER);
+        ask(rig, tenant, Changeover.Kind.UPGRADE).await("UpToDate", "AwaitingWindow");
+        String uid = tenant.clusterUid();
+        rig.cnpg().fail(tenant.namespace(), Fault.UPGRADE_KILLED);
+
+        assertThat(tenant.with("postgres: {maintenance: null}").apply().await("DatabaseReady", "UpgradeFailed"))
+                .contains(tenant.archiveName(0), "replaces: " + uid)
+                .doesNotContain("as it was");
+        assertThat(tenant.archives().get(0).getSpec().seal().basis()).isEqualTo(Seal.Basis.FINAL);
+
+        rig.cnpg().mend(tenant.namespace());
+        tenant.with(
+                        "{postgres: {imageName: null, approve: null}, environments: [{name: default, postgres: {restoreFrom: {archive: %s, replaces: %s}}}]}",
+                        tenant.archiveName(0), uid)
+                .apply()
+                .waive(uid);
+        Eventually.holds(() -> assertThat(tenant.clusterUid()).isNotEqualTo(uid));
+        assertThat(tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql(Scenario.ROWS))
+                .containsExactly("1");
+    }
+
+    @Test
+    void anUpgradeThatCloudNativePgCouldNotTakeBackIsRefusedBeforeAnythingStops() {
+        Sample tenant = Sample.on(Rig.shared());
+        Rig.shared().cnpg().fail(tenant.namespace(), Fault.OLD_VERSION);
+
+        assertThat(tenant.active().with(UPGRADE).apply().await("UpToDate", "ChangeRefused"))
+                .contains("1.28.2 or later", "this is 1.28.1");
     }
 }

@@ -34,10 +34,11 @@ class RestorableRangeTest {
                 whole,
                 new InspectionJob(
                                 whole,
-                                new Expectation(null, null, List.of(), 0, null, null),
+                                new Expectation(null, null, List.of(), 0, null, null, null),
                                 null,
                                 Set.of(),
-                                Duration.ZERO)
+                                Duration.ZERO,
+                                "here")
                         .run(bucket, () -> minute(100)),
                 true);
     }

@@ -3,6 +3,7 @@ package com.example.tenant.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.drill.Drills;
@@ -117,7 +118,23 @@ public interface ChangeoverScenarios extends Scenario {
         assertThat(tenant.cluster().getSpec().getImageName())
                 .isEqualTo(platform().image());
         assertThat(tenant.archives().get(0).getSpec().phase()).isEqualTo(TenantArchive.Phase.LIVE);
-        tenant.delete().awaitGone();
+        Eventually.holds(() -> assertThat(tenant.newestArchive().seal().basis()).isEqualTo(Seal.Basis.UNUSED));
+        assertThat(plugin("report", tenant.name).succeeded()).contains("made for a major upgrade", "which failed");
+
+        // The unused archive is the newest, and must not be taken for the current one.
+        tenant.with(
+                        "{postgres: {imageName: null, approve: null}, deletion: {gracePeriod: 1h}, environments: [{name: default, postgres: {restoreFrom: {empty: true, replaces: %s}}}]}",
+                        tenant.clusterUid())
+                .apply();
+        Eventually.holds(() -> assertThat(tenant.status().removals()).isNotEmpty());
+        plugin("cancel", tenant.name).succeeded();
+        assertThat(tenant.tenant().getSpec().environments().get(0).postgres())
+                .matches(postgres -> postgres == null || postgres.restoreFrom() == null);
+
+        tenant.with("{deletion: null, environments: [{name: default}]}")
+                .apply()
+                .delete()
+                .awaitGone();
         assertRestores(tenant, 0, 2);
     }
 }

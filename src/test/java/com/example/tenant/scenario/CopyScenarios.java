@@ -63,6 +63,8 @@ public interface CopyScenarios extends Scenario {
             tenant.sqlInCopy("rescue", "drop table if exists orders");
             assertThat(tenant.sqlInCopy("rescue", "show max_logical_replication_workers"))
                     .containsExactly("0");
+            assertThat(tenant.sqlInCopy("rescue", "show cron.launch_active_jobs"))
+                    .containsExactly("off");
             writes.awaitMore();
             assertThat(writes.failures()).isEqualTo(failuresBefore);
         }

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The promise, shown with real rows. The same scenarios run against the stand-in and against real CloudNativePG. */
 public abstract class DataScenarios
         implements RetentionScenarios,
+                RoleScenarios,
                 SnapshotScenarios,
                 ReplicationScenarios,
                 StoreScenarios,

@@ -114,7 +114,7 @@ public interface RetentionScenarios extends Scenario {
 
     @Test
     default void aCorruptSegmentFailsADrillWithNoQueryAndIsNamed() {
-        Sample tenant = withRow(sample());
+        Sample tenant = withRow(sample().withClass("backup: {objectStore: {wal: {compression: gzip}}}"));
         Backup base = backUp(tenant, "default");
         String end = inFolder(
                         tenant,

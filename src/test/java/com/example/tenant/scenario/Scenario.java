@@ -70,4 +70,12 @@ public interface Scenario {
                         .filter(current -> Drills.phase(current).ended())
                         .orElse(null));
     }
+
+    /** Makes all of the archive's base backups 40 days old, as far as Barman and an inspection can tell. */
+    default void ageBackups(Sample tenant) {
+        platform()
+                .bucket(tenant.name)
+                .shell("sed -i -E \"s/^(begin|end)_time=[0-9-]+/\\1_time=$(date -u -d '40 days ago' +%F)/\" "
+                        + folder(tenant.newestArchive()) + "/base/*/backup.info");
+    }
 }

@@ -11,6 +11,7 @@ import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Refusal;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.Event;
 import java.time.Duration;
 import java.time.Instant;
@@ -155,5 +156,17 @@ public interface StoreScenarios extends Scenario {
                 .contains(name, "imported");
         succeeds("restore", tenant.name);
         assertThat(tenant.sql(ROWS)).containsExactly("1");
+    }
+
+    @Test
+    default void backupsThatOutliveTheirRetentionAreReported() {
+        Sample tenant = sample().withClass("backup: {retentionPolicy: 1d}").active();
+        String oldest = tenant.all(Backup.class).get(0).getStatus().getBackupId();
+        backUp(tenant, "default");
+        tenant.await("RetentionApplied", "AsDesired");
+
+        ageBackups(tenant);
+        plugin("archive", "inspect", tenant.name).succeeded();
+        assertThat(tenant.await("RetentionApplied", "RetentionFailing")).contains("retentionPolicy 1d", oldest);
     }
 }

@@ -16,6 +16,10 @@ public enum Fault {
     /** Pods ignore a restart, as behind an unready replica. */
     NO_RESTART,
     UNFAMILIAR_PHASE,
+    /** It is a release that cannot undo an upgrade, or share a service account. */
+    OLD_VERSION,
+    /** pg_upgrade is killed once it has begun to link, so neither version starts. */
+    UPGRADE_KILLED,
     ARCHIVING_FAILS,
     /** Archiving works, but is so far behind that a stop gives up waiting for it. */
     ARCHIVER_LAGS,

@@ -134,6 +134,9 @@ final class Instances {
             life.postgres.startStandby(serial, life.cluster);
         }
         Pod pod = life.pod(life.instance(serial), Map.of(Metadata.POD_ROLE, "instance"));
+        pod.getMetadata()
+                .getAnnotations()
+                .put("cnpg.io/operatorVersion", life.has(Fault.OLD_VERSION) ? "1.28.1" : "1.30.0");
         if (token() != null) {
             pod.getMetadata().getAnnotations().put(Metadata.RESTARTED_AT, token());
         }

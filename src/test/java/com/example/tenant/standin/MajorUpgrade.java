@@ -12,6 +12,7 @@ final class MajorUpgrade {
     private final Life life;
     private String dataImage;
     private Pod failed;
+    private boolean linked;
 
     MajorUpgrade(Life life) {
         this.life = life;
@@ -42,14 +43,18 @@ final class MajorUpgrade {
                 life.cnpg.client.resource(failed).withGracePeriod(0).delete();
                 failed = null;
             }
-            return true;
+            if (linked) {
+                life.report("Waiting for the instances to become active");
+            }
+            return !linked;
         }
         instances.stopAll();
         life.report("Upgrading Postgres major version");
         if (failed != null) {
             return false;
         }
-        if (life.postgres != null && !life.postgres.upgrade()) {
+        linked = life.has(Fault.UPGRADE_KILLED);
+        if (linked || (life.postgres != null && !life.postgres.upgrade())) {
             failed = life.cnpg
                     .client
                     .resource(life.pod(

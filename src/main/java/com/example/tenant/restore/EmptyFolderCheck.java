@@ -1,0 +1,50 @@
+package com.example.tenant.restore;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.StoreLocation;
+import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.store.StoreWorkers;
+import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import java.util.Objects;
+
+/**
+ * Sees that a new database's folder has no WAL, which Barman would write over. CloudNativePG's own check needs the right to
+ * list the whole bucket, so it is left on only where the operator cannot look.
+ */
+@Shell
+public record EmptyFolderCheck(StoreLooks<Boolean> looks) {
+    enum Result {
+        LOOKING,
+        EMPTY,
+        UNKNOWN
+    }
+
+    /** Throws a {@link Problem} if there is WAL. */
+    Result of(ArchiveSpec archive) {
+        if (!archive.inspects()) {
+            return Result.UNKNOWN;
+        }
+        StoreLooks.Answer<Boolean> answer = looks.ask(
+                        EnvironmentId.of(archive),
+                        Hashes.of(archive.objectStore(), archive.serverName()),
+                        StoreWorkers.Target.of(archive),
+                        false,
+                        bucket -> !new BarmanFolder(bucket, archive.serverName()).hasWal(),
+                        given -> !Optionals.isTrue(given.found()))
+                .orElse(null);
+        if (answer == null || answer.passing()) {
+            return Result.LOOKING;
+        }
+        if (Objects.equals(answer.found(), false)) {
+            throw new Problem(
+                    "FolderNotEmpty",
+                    StoreLocation.folderOf(archive).orElseThrow().url()
+                            + " has WAL already, which the new database would write over; move it away");
+        }
+        return answer.found() == null ? Result.UNKNOWN : Result.EMPTY;
+    }
+}

@@ -1,0 +1,89 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.database.PsqlJobs;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.SecretKeySelector;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The Job that shows whether a restored database lets its owner in. */
+public final class RestoreCheck {
+    /**
+     * The text is fixed; names and the query reach psql as variables. A client can undo a read-only setting, so a query
+     * that tries to write can at worst change the throwaway copy.
+     */
+    private static final String SCRIPT = """
+            export PGOPTIONS='-c default_transaction_read_only=on'
+            for database in "$@"; do
+                said=$(PGDATABASE=$database psql -X -q -v ON_ERROR_STOP=1 -c 'select' 2>&1 >/dev/null) && continue
+                case $MAY_LACK$said in yes*'" does not exist') ;; *) printf '%s\\n' "$said" >&2; exit 1 ;; esac
+            done
+            [ -n "$QUERY" ] || exit 0
+            result=$(PGDATABASE=$1 psql -X -q -t -A -v ON_ERROR_STOP=1 -v VERBOSITY=terse --command="/**/ $QUERY") || exit 1
+            [ "$result" = t ] && exit 0
+            [ "$result" = f ] && echo 'the query returned false' >&2 || echo 'the query did not return one boolean' >&2
+            exit 1
+            """;
+
+    private static final Pattern HALF_DROPPED = Pattern.compile(
+            "cannot connect to invalid database|seems to have just been dropped|database subdirectory .* is missing");
+
+    private RestoreCheck() {}
+
+    /**
+     * The query runs in the first of the databases.
+     *
+     * @param mayLack whether one that was not there yet at that time is passed over
+     */
+    public static Job of(
+            ObjectMeta metadata,
+            Cluster copy,
+            List<String> databases,
+            boolean mayLack,
+            @Nullable String query,
+            String owner,
+            String secret) {
+        return PsqlJobs.of(
+                metadata,
+                copy,
+                SCRIPT,
+                databases,
+                Map.of(
+                        "PGHOST",
+                        copy.getMetadata().getName() + "-rw",
+                        "PGUSER",
+                        owner,
+                        "QUERY",
+                        requireNonNullElse(query, ""),
+                        "MAY_LACK",
+                        mayLack ? "yes" : "no"),
+                new SecretKeySelector("password", secret, null));
+    }
+
+    /** Replay stops only at a commit, and DROP DATABASE has done its work before its own. */
+    public static boolean metADrop(String failure) {
+        return HALF_DROPPED.matcher(failure).find();
+    }
+
+    /** With a time that works, where the cause is a DROP DATABASE. */
+    public static String explained(String failure, Cluster copy) {
+        if (!metADrop(failure)) {
+            return failure;
+        }
+        Instant lastCommit = Times.instant(MetadataKeys.annotation(copy, MetadataKeys.LAST_COMMIT));
+        return failure
+                + "; the next commit after that time was a DROP DATABASE, which PostgreSQL cannot stop short of. Ask for "
+                + (lastCommit == null
+                        ? "a time before the last commit that preceded it"
+                        : "the time " + lastCommit.minusNanos(1000) + ", which leaves out the one commit before it");
+    }
+}

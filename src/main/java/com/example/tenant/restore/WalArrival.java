@@ -1,0 +1,65 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.BackupConfig;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.util.Optionals;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** When a running database's latest commits are in its archive, if nothing hurries them. */
+public final class WalArrival {
+    public static final String WAITING =
+            "waiting for the latest commits to be archived, which takes up to archive_timeout, 5 minutes by default";
+
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
+    private static final Duration UPLOAD = Duration.ofMinutes(1);
+
+    private WalArrival() {}
+
+    /** A Backup would hurry them, but a cold snapshot stops the primary. */
+    public static boolean backupStops(ArchiveSpec archive, ClusterFacts cluster) {
+        return archive.method() == BackupConfig.Method.VOLUME_SNAPSHOT && !cluster.onlineSnapshots();
+    }
+
+    /** Whether all that was committed by {@code since} has arrived. A database that nobody writes to archives nothing. */
+    public static boolean isSurelyArchived(Cluster cluster, Instant since, Instant now) {
+        var postgresql = cluster.getSpec().getPostgresql();
+        return Optionals.isTrue(ClusterFacts.of(cluster).archiving())
+                && now.isAfter(since.plus(
+                        longestWait(Optionals.orEmpty(postgresql == null ? null : postgresql.getParameters()))));
+    }
+
+    public static Duration longestWait(Map<String, String> parameters) {
+        return Optional.ofNullable(parameters.get("archive_timeout"))
+                .flatMap(WalArrival::postgresDuration)
+                .orElse(DEFAULT_TIMEOUT)
+                .plus(UPLOAD);
+    }
+
+    /** Zero turns the timeout off, so it is as long as anyone waits. */
+    private static Optional<Duration> postgresDuration(String text) {
+        Matcher parts = Pattern.compile("([0-9]{1,9}) *(s|min|h|d)?").matcher(text.strip());
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        long amount = Long.parseLong(parts.group(1));
+        return Optional.of(
+                amount == 0
+                        ? ChronoUnit.MILLENNIA.getDuration()
+                        : switch (requireNonNullElse(parts.group(2), "s")) {
+                            case "min" -> Duration.ofMinutes(amount);
+                            case "h" -> Duration.ofHours(amount);
+                            case "d" -> Duration.ofDays(amount);
+                            default -> Duration.ofSeconds(amount);
+                        });
+    }
+}
