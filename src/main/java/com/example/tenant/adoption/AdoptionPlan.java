@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Sizing;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
@@ -22,10 +23,13 @@ import com.example.tenant.settings.BackupSettings;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
@@ -58,12 +62,21 @@ public record AdoptionPlan(
         List<String> obstacles) {
 
     /** The operator's own business, which it changes in any Cluster that it takes over. */
-    private static final List<String> TAKEN =
-            List.of("backup", "bootstrap", "externalClusters", "inheritedMetadata", "plugins");
+    private static final List<String> TAKEN = List.of(
+            "backup",
+            "bootstrap",
+            "externalClusters",
+            "inheritedMetadata",
+            "monitoring.customQueriesSecret",
+            "plugins");
 
     /** Their changes are told in other words, or have no effect on a database that runs. */
-    private static final List<String> UNTOLD =
-            List.of("backup." + RunningCluster.IN_TREE, "backup.retentionPolicy", "bootstrap", "plugins");
+    private static final List<String> UNTOLD = List.of(
+            "backup." + RunningCluster.IN_TREE,
+            "backup.retentionPolicy",
+            "bootstrap",
+            "monitoring.customQueriesSecret",
+            "plugins");
 
     /**
      * What it depends on.
@@ -85,7 +98,7 @@ public record AdoptionPlan(
         Cluster cluster = running.cluster();
         Optional<RunningCluster.Archiver> kept =
                 running.archiver().filter(archiver -> isItsOwn(archiver, backup, inputs.archives()));
-        UnaryOperator<String> copyName = name -> "adopted-" + settings.id().namespace() + "-"
+        UnaryOperator<String> copyName = name -> Names.adoptedKeys(settings.id().namespace())
                 + Hashes.of(cluster.getMetadata().getUid(), name);
         TenantArchive archive = archive(running, kept.orElse(null), copyName, inputs);
         ImmutableSettings immutable = ImmutableSettings.under(cluster, archive.getSpec(), settings);
@@ -110,8 +123,18 @@ public record AdoptionPlan(
         }
         List<SpecChange> told =
                 edits.stream().filter(edit -> !edit.isUnder(UNTOLD)).toList();
+        Optional<String> ofSidecar = sidecarChange(running, archive.getSpec(), settings);
+        ObjectNode recorded = Json.tree(archive.getSpec());
+        // A parameter restarts PostgreSQL inside its pod.
+        recorded.withObjectProperty("adoption")
+                .put(
+                        "restarts",
+                        ofSidecar.isPresent()
+                                || told.stream()
+                                        .anyMatch(edit ->
+                                                edit.restarts(running.spec()) && !edit.isUnder(List.of("postgresql"))));
         return new AdoptionPlan(
-                archive,
+                Archives.withSpec(archive, Json.as(recorded, ArchiveSpec.class)),
                 kept.stream()
                         .flatMap(archiver -> Stores.secretKeys(archiver.config()).keySet().stream())
                         .collect(Collectors.toMap(copyName, name -> name)),
@@ -123,7 +146,7 @@ public record AdoptionPlan(
                         .flatMap(texts -> texts)
                         .toList(),
                 Stream.concat(
-                                sidecarChange(running, archive.getSpec(), settings).stream(),
+                                ofSidecar.stream(),
                                 told.stream()
                                         .filter(edit -> edit.restarts(running.spec()))
                                         .map(edit -> "spec." + edit.path() + " changes"))
@@ -134,15 +157,14 @@ public record AdoptionPlan(
     /** A Cluster that was re-created over older volumes would write over the WAL of the archive that it came from. */
     private static boolean isItsOwn(
             RunningCluster.Archiver archiver, BackupSettings backup, List<TenantArchive> archives) {
-        String folder = archiver.folder() + "/";
         return Stream.concat(
-                        Stream.ofNullable(backup.store()).map(store -> Stores.folder(store, "")),
+                        Stream.ofNullable(backup.store()).map(StoreLocation::of),
                         archives.stream()
                                 .map(TenantArchive::getSpec)
-                                .flatMap(spec -> Stream.ofNullable(spec.objectStore())
-                                        .map(store -> Stores.folder(
-                                                store, spec.keepsAdoptedFolder() ? spec.serverName() + "/" : ""))))
-                .noneMatch(other -> folder.startsWith(other) || other.startsWith(folder));
+                                .flatMap(spec -> spec.keepsAdoptedFolder()
+                                        ? StoreLocation.folderOf(spec).stream()
+                                        : Stream.ofNullable(spec.objectStore()).map(StoreLocation::of)))
+                .noneMatch(archiver.folder()::overlaps);
     }
 
     private static TenantArchive archive(
@@ -163,7 +185,18 @@ public record AdoptionPlan(
                 own,
                 inputs.now());
         ObjectNode spec = Json.tree(next.getSpec());
-        spec.set("adoption", Json.tree(new ArchiveSpec.Adoption(Times.stamp(inputs.now()), kept != null)));
+        Optional<JsonNode> sidecar =
+                running.archiver().filter(archiver -> archiver.store() != null).map(RunningCluster.Archiver::sidecar);
+        spec.set(
+                "adoption",
+                Json.tree(new ArchiveSpec.Adoption(
+                        Times.stamp(inputs.now()),
+                        kept != null,
+                        null,
+                        sidecar.map(working -> Json.as(Json.tree(working.get("resources")), Sizing.Resources.class))
+                                .orElse(null),
+                        sidecar.map(working -> ObjectStores.digest(settings.sidecar()))
+                                .orElse(null))));
         if (kept != null) {
             // Its earlier backups are within its life, unless that would put it before another.
             boolean first = own.stream()
@@ -219,7 +252,7 @@ public record AdoptionPlan(
         RunningCluster.Archiver before = running.archiver().orElse(null);
         List<String> changes = new ArrayList<>();
         if (before != null && archive.keepsAdoptedFolder()) {
-            changes.add("its backups go on in " + before.folder()
+            changes.add("its backups go on in " + before.folder().url()
                     + (before.store() == null ? ", through the Barman Cloud plugin" : "")
                     + ", and the earlier ones stay restorable"
                     + (archive.method() == BackupConfig.Method.PLUGIN ? "" : " through restoreFrom.folder"));
@@ -232,9 +265,11 @@ public record AdoptionPlan(
                         + requireNonNullElse(before.retentionPolicy(), "for ever") + ")");
             }
         } else if (archive.objectStore() != null) {
-            changes.add(
-                    "its backups go to a new folder in " + archive.objectStore().destinationPath()
-                            + (before == null ? "" : "; the earlier ones stay in " + before.folder()));
+            changes.add("its backups go to a new folder in "
+                    + archive.objectStore().destinationPath()
+                    + (before == null
+                            ? ""
+                            : "; the earlier ones stay in " + before.folder().url()));
         }
         running.supersededBy(archive.method())
                 .forEach(schedule -> changes.add("the ScheduledBackup "
@@ -253,14 +288,10 @@ public record AdoptionPlan(
         if (before == null || before.store() == null) {
             return Optional.of("they get the backup sidecar");
         }
-        ObjectNode wanted =
-                Json.tree(ObjectStores.own(settings, store, null).getSpec().getInstanceSidecarConfiguration());
-        boolean same = Stream.of("resources", "env")
-                        .allMatch(field ->
-                                wanted.path(field).equals(before.sidecar().path(field)))
+        ObjectNode wanted = Json.tree(
+                ObjectStores.own(settings, store, null, archive).getSpec().getInstanceSidecarConfiguration());
+        boolean same = wanted.path("env").equals(before.sidecar().path("env"))
                 && Objects.equals(store.endpointCA(), before.config().endpointCA());
-        return same
-                ? Optional.empty()
-                : Optional.of("the backup sidecar's resources, variables or certificate authority change");
+        return same ? Optional.empty() : Optional.of("the backup sidecar's variables or certificate authority change");
     }
 }

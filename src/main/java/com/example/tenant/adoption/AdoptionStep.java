@@ -30,6 +30,7 @@ import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.DatabaseRole;
@@ -40,6 +41,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -175,13 +177,15 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         }
     }
 
-    /** A Backup fails until the instances have the sidecar, so the schedule is made only then. */
-    public void schedule(ReconcileContext context, ScheduledBackup desired, Cluster cluster) {
+    /** A Backup fails until the instances have the sidecar, and if they restart under it, so the schedule is made only then. */
+    public void schedule(ReconcileContext context, ScheduledBackup desired, Cluster cluster, ArchiveSpec archive) {
+        ArchiveSpec.Adoption adoption = requireNonNull(archive.adoption());
         ClusterFacts facts = ClusterFacts.of(cluster);
         String namespace = cluster.getMetadata().getNamespace();
         if (kube.caches().get(ScheduledBackup.class, namespace, facts.ref().name()) == null
                 && facts.store() != null
-                && !hasSidecars(facts)) {
+                && !hasSidecars(
+                        facts, Optionals.isTrue(adoption.restarts()) ? Instant.parse(adoption.at()) : Instant.MIN)) {
             context.report()
                     .add(Finding.pending(
                                     ConditionType.DATABASE,
@@ -195,7 +199,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         }
     }
 
-    private boolean hasSidecars(ClusterFacts cluster) {
+    private boolean hasSidecars(ClusterFacts cluster, Instant madeSince) {
         List<Pod> instances = kube
                 .live()
                 .labelled(
@@ -211,6 +215,8 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
                         && instances.stream()
                                 .allMatch(pod ->
                                         InstanceFacts.of(pod).orElseThrow().ready()
+                                                && !pod.isMarkedForDeletion()
+                                                && !Times.created(pod).isBefore(madeSince)
                                                 && Stream.concat(
                                                                 pod.getSpec().getInitContainers().stream(),
                                                                 pod.getSpec().getContainers().stream())

@@ -128,6 +128,7 @@ public record FittingSettings(
         Set<String> asked = ClusterOverlay.of(inherited.get("clusterOverlay")).paths();
         Set<String> sources = Set.copyOf(Stream.of("source", "externalCluster")
                 .flatMap(field -> spec.path("bootstrap").findValuesAsText(field).stream())
+                .filter(name -> !name.equals(spec.at("/replica/source").asText()))
                 .toList());
         List<JsonNode> externals = present.get("externalClusters")
                 .valueStream()
@@ -138,6 +139,9 @@ public record FittingSettings(
                                 asked.contains(path) || !present.get(path).equals(usual.get(path)))
                         // It has run already, and may hold passwords.
                         .filter(path -> !path.startsWith("bootstrap.initdb.postInit"))
+                        // An overlay may not name such a key, so the whole list stays on the Cluster as it is.
+                        .filter(path -> !path.equals("env")
+                                || present.get(path).valueStream().noneMatch(running::repeatsStoreKey))
                         .toList())
                 .without(OverlaySettings.setByClass(ofClass).keySet())
                 .with(

@@ -20,6 +20,7 @@ import com.example.tenant.settings.OverlayFields;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.clusterspec.bootstrap.Initdb;
@@ -63,6 +64,9 @@ final class Obstacles {
 
     private static List<String> ofSpec(RunningCluster running) {
         ObjectNode spec = running.spec();
+        if (spec.get("env") instanceof ArrayNode variables) {
+            variables.removeIf(running::repeatsStoreKey);
+        }
         Map<String, String> fields = new TreeMap<>(OverlayFields.refusedIn(
                 ClusterOverlay.NONE.takenFrom(spec, OverlayFields.ALLOWED).tree()));
         // These matter only when a volume or a database is made.
@@ -70,13 +74,19 @@ final class Obstacles {
         JsonNode replica = spec.path("replica");
         Map.of(
                         "replica",
-                        replica.path("enabled").asBoolean() || replica.has("primary"),
+                        replica.has("enabled")
+                                ? replica.path("enabled").asBoolean()
+                                : replica.has("primary")
+                                        && !replica.path("primary")
+                                                .asText()
+                                                .equals(replica.path("self").asText(running.name())),
                         "serviceAccountName",
                         !spec.path("serviceAccountName").asText(running.name()).equals(running.name()),
                         "postgresql.enableAlterSystem",
                         spec.at("/postgresql/enableAlterSystem").asBoolean(),
                         "nodeMaintenanceWindow",
-                        spec.at("/nodeMaintenanceWindow/inProgress").asBoolean(),
+                        spec.at("/nodeMaintenanceWindow/inProgress").asBoolean()
+                                && !spec.at("/nodeMaintenanceWindow/reusePVC").asBoolean(true),
                         "backup.volumeSnapshot.onlineConfiguration.waitForArchive",
                         !spec.at("/backup/volumeSnapshot/onlineConfiguration/waitForArchive")
                                 .asBoolean(true),

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Variable;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
@@ -52,8 +54,8 @@ public record RunningCluster(
             return Json.as(configuration, StoreConfig.class);
         }
 
-        String folder() {
-            return Stores.folder(config(), serverName);
+        StoreLocation folder() {
+            return StoreLocation.of(config()).child(serverName);
         }
 
         JsonNode sidecar() {
@@ -88,6 +90,17 @@ public record RunningCluster(
                         requireNonNullElse(facts.serverName(), name()),
                         store.getSpec().getRetentionPolicy(),
                         store));
+    }
+
+    /** Whether the variable takes a key from the Secret that its store names too, and so changes nothing about its backups. */
+    boolean repeatsStoreKey(JsonNode variable) {
+        JsonNode source = variable.at("/valueFrom/secretKeyRef");
+        return variable.path("name").asText().matches(Variable.RESERVED)
+                && archiver()
+                        .map(archiver -> Stores.secretKeys(archiver.config())
+                                .get(source.path("name").asText()))
+                        .filter(keys -> keys.contains(source.path("key").asText()))
+                        .isPresent();
     }
 
     /** Those that back it up, and that the operator did not make. */

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.k8s.ResourceDiff;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Specs;
-import com.example.tenant.settings.Defaults;
-import com.example.tenant.settings.Stores;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,7 +92,7 @@ class AdoptionPlanTest {
                 .filteredOn(change -> change.startsWith("its spec"))
                 .containsExactly("its spec.backup.target becomes primary");
         ArchiveSpec archive = plan.archive().getSpec();
-        assertThat(Stores.folder(archive.objectStore(), archive.serverName())).isEqualTo("s3://old/pg");
+        assertThat(StoreLocation.folderOf(archive).orElseThrow().url()).isEqualTo("s3://old/pg");
         assertThat(archive.createdAt())
                 .as("so that the earlier backups are in its life")
                 .isEqualTo("2025-01-01T00:00:00Z");
@@ -127,18 +129,47 @@ class AdoptionPlanTest {
     }
 
     @Test
-    void aClusterWhoseSidecarFitsIsNotRestarted() {
+    void aSidecarThatWorksIsNotRestartedForItsSizeAndArchivesWithoutIsWalArchiver() {
         stores.add(Specs.of(
                 ObjectStore.class,
                 "{metadata: {name: theirs}, spec: {configuration: " + STORE
-                        + ", instanceSidecarConfiguration: {env: [{name: A, value: b}], resources: "
-                        + Json.write(Defaults.SIDECAR) + "}}}"));
-
-        AdoptionPlan plan = plan("plugins: [{name: " + Cnpg.PLUGIN
-                + ", isWALArchiver: true, parameters: {barmanObjectName: theirs, serverName: v2}}]");
+                        + ", instanceSidecarConfiguration: {env: [{name: A, value: b}]}}}"));
+        AdoptionPlan plan =
+                plan("plugins: [{name: " + Cnpg.PLUGIN + ", parameters: {barmanObjectName: theirs, serverName: v2}}]");
 
         assertThat(plan.restarts()).isEmpty();
-        assertThat(plan.archive().getSpec().serverName()).isEqualTo("v2");
+        ArchiveSpec archive = plan.archive().getSpec();
+        assertThat(archive.serverName()).isEqualTo("v2");
+        Function<String, JsonNode> sidecar = ofClass ->
+                Json.tree(ObjectStores.own(Specs.database(CLASS + ofClass, ""), archive.objectStore(), null, archive)
+                        .getSpec()
+                        .getInstanceSidecarConfiguration()
+                        .getResources());
+        assertThat(sidecar.apply("")).isEmpty();
+        assertThat(sidecar.apply(", sidecarResources: {limits: {cpu: '2'}}")
+                        .at("/limits/cpu")
+                        .asText())
+                .isEqualTo("2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "bootstrap: {initdb: {database: shop, owner: postgres}}",
+                "bootstrap: {initdb: {database: postgres, owner: postgres, secret: {name: theirs}}}",
+                "env: [{name: AWS_ACCESS_KEY_ID, valueFrom: {secretKeyRef: {name: s3, key: ID}}}, {name: TZ, value: UTC}]",
+                "replica: {primary: pg, source: old}",
+                "replica: {self: eu, primary: eu, source: old}",
+                "nodeMaintenanceWindow: {inProgress: true}"
+            })
+    void whatLeavesThePromiseWholeIsAdoptedAsItIs(String spec) {
+        AdoptionPlan plan = plan(IN_TREE + ", " + spec);
+
+        assertThat(plan.obstacles()).isEmpty();
+        assertThat(plan.restarts()).containsExactly("they get the backup sidecar");
+        assertThat(plan.changes()).noneMatch(change -> change.contains("new password"));
+        assertThat(BootstrapPlan.ownerSecret(plan.desired()))
+                .isEqualTo(BootstrapPlan.ownerSecret(running(spec).cluster()));
     }
 
     @ParameterizedTest
@@ -160,9 +191,11 @@ class AdoptionPlanTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
         replica: {enabled: true}                                    | spec.replica must go first
-        postgresql: {enableAlterSystem: true}                       | spec.postgresql.enableAlterSystem must go first
+        replica: {primary: other}                                   | spec.replica must go first
+            env: [{name: AWS_ACCESS_KEY_ID, value: other}]              | spec.env must go first
+            postgresql: {enableAlterSystem: true}                       | spec.postgresql.enableAlterSystem must go first
         serviceAccountName: shared                                  | spec.serviceAccountName must go first
-        nodeMaintenanceWindow: {inProgress: true}                   | spec.nodeMaintenanceWindow must go first
+        nodeMaintenanceWindow: {inProgress: true, reusePVC: false}                   | spec.nodeMaintenanceWindow must go first
         plugins: [{name: pgbackrest, isWALArchiver: true}]          | spec.plugins must go first
         inheritedMetadata: {annotations: {tenant.example.com/allow-delete: 'true'}} | go by tenant.example.com/allow-delete
         backup: {barmanObjectStore: {destinationPath: 's3://old', s3Credentials: {inheritFromIAMRole: true}}} | its store is keyless
