@@ -1,6 +1,8 @@
 package com.example.tenant.cli;
 
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.KeptSecrets;
+import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.k8s.LiveView;
@@ -10,6 +12,8 @@ import com.example.tenant.settings.DeletionRules;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
+import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What would stay of one namespace besides its backups, and what would not come back.
  *
+ * @param earlierArchives until when each of the environment's other archives stays
  * @param volumes what becomes of each claim's volume
  * @param secrets those that are kept; null if the user may not list them
  */
@@ -25,9 +30,25 @@ record Aftermath(
         String namespace,
         Map<String, String> volumes,
         @Nullable List<String> secrets,
-        List<String> secretsLeftOut) {
-
-    static Aftermath of(LiveView cluster, Removal.Target target, NamespaceInventory inventory) {
+        List<String> secretsLeftOut,
+        Map<String, String> earlierArchives) {
+    static Aftermath of(
+            LiveView cluster, Removal.Target target, NamespaceInventory inventory, List<TenantArchive> archives) {
+        Map<String, String> earlier = new LinkedHashMap<>();
+        ArchiveHistory history = ArchiveHistory.of(
+                target.id().environment(),
+                archives.stream()
+                        .filter(archive ->
+                                archive.getSpec().tenant().equals(target.id().tenant()))
+                        .toList());
+        history.archives().stream()
+                .filter(archive -> archive.getSpec().phase() == TenantArchive.Phase.SEALED
+                        || archive.getSpec().phase() == TenantArchive.Phase.LOST)
+                .forEach(archive -> earlier.put(
+                        archive.getMetadata().getName(),
+                        history.undated().contains(archive)
+                                ? "kept " + ArchiveEnd.after(target.rules(), archive.getSpec(), Instant.now())
+                                : ArchiveEnd.of(archive)));
         Map<String, String> volumes = new TreeMap<>();
         inventory.volumes().stream()
                 .filter(volume -> volume.disk() != null)
@@ -37,7 +58,8 @@ record Aftermath(
                 target.id().namespace(),
                 volumes,
                 secrets == null ? null : secrets.names(),
-                secrets == null ? List.of() : secrets.leftOut());
+                secrets == null ? List.of() : secrets.leftOut(),
+                earlier);
     }
 
     private static @Nullable KeptSecrets secrets(LiveView cluster, Removal.Target target) {
@@ -74,6 +96,7 @@ record Aftermath(
     void print(Terminal terminal) {
         terminal.line(namespace + " afterwards");
         volumes.forEach((claim, fate) -> terminal.line("  the volume of " + claim + " " + fate));
+        earlierArchives.forEach((name, end) -> terminal.line("  the earlier archive " + name + " is " + end));
         terminal.line("  Secrets kept: "
                 + (secrets == null
                         ? "unknown, since you may not list them"

@@ -13,9 +13,7 @@ import com.example.tenant.k8s.Unreadable;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +22,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -38,15 +35,14 @@ import picocli.CommandLine.Parameters;
             ReleaseCommand.class,
             EraseCommand.class,
             ArchiveCommand.Export.class,
-            ArchiveCommand.Import.class
+            ImportCommand.class
         })
 final class ArchiveCommand {
     /** One that cannot be read is an error, and keeps no other out of a list or an export. */
     static int show(LiveView cluster, @Nullable String tenant, Terminal terminal, Consumer<List<TenantArchive>> print) {
-        List<TenantArchive> archives = cluster.client()
-                .resources(TenantArchive.class)
-                .withLabels(tenant == null ? Map.of() : MetadataKeys.of(tenant))
-                .list()
+        List<TenantArchive> archives = (tenant == null
+                        ? cluster.client().resources(TenantArchive.class).list()
+                        : cluster.listOf(TenantArchive.class, tenant))
                 .getItems();
         print.accept(archives.stream()
                 .filter(archive -> Unreadable.problem(archive).isEmpty())
@@ -91,7 +87,7 @@ final class ArchiveCommand {
     }
 
     /** Without what only this cluster could make sense of. */
-    private static TenantArchive portable(TenantArchive archive) {
+    static TenantArchive portable(TenantArchive archive) {
         return Archives.of(
                 new ObjectMetaBuilder()
                         .withName(archive.getMetadata().getName())
@@ -150,41 +146,6 @@ final class ArchiveCommand {
             terminal.objects(
                     requireNonNullElse(output.format, Terminal.Format.YAML),
                     archives.stream().map(ArchiveCommand::portable).toList());
-        }
-    }
-
-    @Command(name = "import", description = "Creates exported archives. One that exists already is left as it is.")
-    static final class Import extends ClusterCommand {
-        @Option(
-                names = {"-f", "--filename"},
-                required = true,
-                paramLabel = "FILE",
-                description = "The export, or - for standard input.")
-        private String file = "";
-
-        @Override
-        int run(LiveView cluster, Terminal terminal) {
-            var schemas = new Schemas();
-            List<TenantArchive> archives = new ArrayList<>();
-            for (ObjectNode document : Manifests.read(file, terminal.in())) {
-                archives.add(portable(schemas.read(document, TenantArchive.class)));
-            }
-            for (TenantArchive archive : archives) {
-                TenantArchive present = cluster.get(
-                        TenantArchive.class, null, archive.getMetadata().getName());
-                if (present == null) {
-                    cluster.client().resource(archive).create();
-                } else if (!present.getSpec()
-                        .serverName()
-                        .equals(archive.getSpec().serverName())) {
-                    throw new Problem(
-                            "NameTaken",
-                            "another archive is already called "
-                                    + archive.getMetadata().getName() + "; rename this one in the file");
-                }
-                terminal.line(archive.getMetadata().getName() + (present == null ? " imported" : " exists"));
-            }
-            return 0;
         }
     }
 }

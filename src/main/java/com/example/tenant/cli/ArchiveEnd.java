@@ -10,6 +10,7 @@ import com.example.tenant.archive.Holds;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.removal.erasure.ErasureEvidence;
 import com.example.tenant.settings.DeletionRules;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import java.time.Instant;
@@ -56,12 +57,13 @@ final class ArchiveEnd {
         ArchiveSpec spec = archive.getSpec();
         List<String> parts = new ArrayList<>();
         if (spec.objectStore() != null) {
-            parts.add("all files in " + spec.objectStore().destinationPath() + "/" + spec.serverName() + "/"
-                    + Inspected.of(archive)
-                            .contents()
-                            .map(found -> " (" + Terminal.mebibytes(found.bytes()) + "; restorable: "
-                                    + Inspected.ranges(found) + ")")
-                            .orElse(""));
+            parts.add(
+                    "all files in " + StoreLocation.folderOf(spec).orElseThrow().url() + "/"
+                            + Inspected.of(archive)
+                                    .contents()
+                                    .map(found -> " (" + Terminal.mebibytes(found.bytes()) + "; restorable: "
+                                            + Inspected.ranges(found) + ")")
+                                    .orElse(""));
         }
         ErasureEvidence.handles(spec, List.of()).forEach(handle -> parts.add("the snapshot " + handle));
         Stream.ofNullable(spec.seal())

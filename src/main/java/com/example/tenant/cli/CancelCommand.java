@@ -4,7 +4,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
@@ -83,9 +83,9 @@ final class CancelCommand extends ClusterCommand {
         List<TenantArchive> archives = cluster.of(TenantArchive.class, name);
         TenantEdits.edit(cluster, name, (current, spec) -> {
             for (TenantStatus.Progress removal : requireReversible(current)) {
-                ArchiveSpec archive = archives.stream()
-                        .filter(candidate -> candidate.getSpec().namespace().equals(removal.namespace()))
-                        .max(Lineage.IN_ORDER)
+                ArchiveHistory history = ArchiveHistory.inNamespace(removal.namespace(), archives);
+                ArchiveSpec archive = history.current()
+                        .or(() -> history.archives().stream().reduce((older, newer) -> newer))
                         .map(TenantArchive::getSpec)
                         .orElseThrow(() -> new Problem(
                                 "NotFound",

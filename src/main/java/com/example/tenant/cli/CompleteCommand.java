@@ -54,7 +54,8 @@ final class CompleteCommand implements Callable<Integer> {
 
     private static Stream<String> tenants(TenantCommand root) {
         try (KubernetesClient client = root.connect()) {
-            return new Tables(client).columns(Tenant.class, "Name").stream().map(row -> requireNonNull(row.get(0)));
+            return new Tables(client)
+                    .columns(Tenant.class, "", List.of("Name")).stream().map(row -> requireNonNull(row.get(0)));
         } catch (Problem | KubernetesClientException noCluster) {
             return Stream.empty();
         }

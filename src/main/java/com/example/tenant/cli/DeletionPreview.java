@@ -125,7 +125,7 @@ record DeletionPreview(
             afterwards.addAll(ParallelReads.readEach(
                             removal.targets(),
                             target -> Aftermath.of(
-                                    cluster, target, evidence.at(target).inventory()))
+                                    cluster, target, evidence.at(target).inventory(), evidence.archives()))
                     .get());
             // A grace period would hide what comes after it.
             Decision decision = gate.decide(withoutGrace(removal), evidence, now);
@@ -145,7 +145,7 @@ record DeletionPreview(
     /** There can be thousands, so only their addresses are listed, and that while the rest is read. */
     private static LiveEvidence.EveryonesArchives everyonesArchives(LiveView cluster) {
         Supplier<List<List<@Nullable String>>> rows = ParallelReads.read(
-                () -> cluster.tables().columns(TenantArchive.class, "Name", "Endpoint", "Namespace"));
+                () -> cluster.tables().columns(TenantArchive.class, "", List.of("Name", "Endpoint", "Namespace")));
         return address -> rows.get().stream()
                 .filter(row -> address.test(new StoreAddress(row.get(1), requireNonNull(row.get(2)))))
                 .flatMap(row -> Stream.ofNullable(cluster.get(TenantArchive.class, null, requireNonNull(row.get(0)))))

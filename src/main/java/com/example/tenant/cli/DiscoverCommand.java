@@ -16,6 +16,7 @@ import com.example.tenant.store.CloudIdentity;
 import com.example.tenant.store.StoreFault;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -75,6 +76,7 @@ final class DiscoverCommand extends ClusterCommand {
         StoreConfig store = postgresClass.getSpec().backup().objectStore();
         var search = new StoreSearch(
                 endpoint == null ? store : Json.as(Json.tree(store).put("endpointURL", endpoint), StoreConfig.class),
+                Optionals.orEmpty(postgresClass.getSpec().backup().sidecarEnv()),
                 cluster.in(Secret.class, operatorNamespace).stream()
                         .collect(Collectors.toMap(secret -> secret.getMetadata().getName(), secret -> secret)),
                 new CloudBuckets(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.backup.Backups;
@@ -12,16 +13,20 @@ import com.example.tenant.drill.DrillObjects;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.Remover;
+import com.example.tenant.restore.WalArrival;
 import com.example.tenant.restore.WalFlush;
 import com.example.tenant.settings.Names;
+import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -85,7 +90,12 @@ final class DumpCommand extends ClusterCommand {
                     "name a file: a dump that broke off could not be taken back from the standard output");
         }
         TenantArchive source = source(cluster, terminal);
-        var dump = new PgDump(database(source.getSpec()), format);
+        List<String> declared = source.getSpec().databases().stream()
+                .map(ArchiveSpec.Held::name)
+                .toList();
+        if (database == null) {
+            choose(declared);
+        }
         try (var cleanup = new Cleanup()) {
             var target = new DumpFile(Path.of(file));
             cleanup.add(target::close);
@@ -101,7 +111,7 @@ final class DumpCommand extends ClusterCommand {
                                     archiveName,
                                     null,
                                     time,
-                                    dump.database(),
+                                    declared.contains(String.valueOf(database)) ? database : null,
                                     "select true",
                                     Times.text(timeout),
                                     KEEP_COPY_FOR)))
@@ -113,14 +123,18 @@ final class DumpCommand extends ClusterCommand {
                     .inNamespace(namespace)
                     .withName(source.getSpec().clusterName())
                     .require();
-            long size = dump.run(
-                    cluster.client(),
-                    namespace,
-                    requireNonNull(ClusterFacts.of(server).primary()),
-                    target,
+            String pod = requireNonNull(ClusterFacts.of(server).primary());
+            var dump = new PgDump(choose(PgDump.databases(cluster.client(), namespace, pod)), format);
+            long size = dump.run(cluster.client(), namespace, pod, target, terminal);
+            String checksum = target.sha256();
+            note(
+                    cluster,
+                    source,
+                    dump.database(),
+                    (time == null ? "" : "as at " + time + ", ") + size + " bytes, SHA-256 " + checksum,
                     terminal);
             terminal.line(file + ": the database " + dump.database() + " of " + archiveName
-                    + (time == null ? "" : " at " + time) + ", " + Terminal.mebibytes(size));
+                    + (time == null ? "" : " at " + time) + ", " + Terminal.mebibytes(size) + ", SHA-256 " + checksum);
             return 0;
         }
     }
@@ -140,14 +154,22 @@ final class DumpCommand extends ClusterCommand {
     }
 
     /** A handover that silently left a database out would look complete. */
-    private String database(ArchiveSpec source) {
-        List<String> names =
-                source.databases().stream().map(ArchiveSpec.Held::name).toList();
-        if (database == null ? names.size() > 1 : !names.contains(database)) {
+    private String choose(List<String> names) {
+        if (database == null ? names.size() != 1 : !names.contains(database)) {
             throw new Problem(
                     "Ambiguous", "a dump is of one database; write --database with one of " + String.join(", ", names));
         }
         return requireNonNullElse(database, names.get(0));
+    }
+
+    private static void note(LiveView cluster, TenantArchive source, String name, String detail, Terminal terminal) {
+        try {
+            Signature signature = Signature.of(cluster);
+            ArchiveArgument.edit(
+                    cluster, source, archive -> signature.on(archive, AuditEntry.Action.DUMP, name, detail));
+        } catch (KubernetesClientException e) {
+            terminal.note("warning: the report will show this dump only as a drill: " + Messages.cause(e));
+        }
     }
 
     /** A running database's latest commits reach the archive only with a backup, or minutes later. */
@@ -157,6 +179,10 @@ final class DumpCommand extends ClusterCommand {
                 .filter(facts -> !facts.hibernated())
                 .orElse(null);
         if (running != null && (target == null || target.isAfter(Instant.now().minus(WalFlush.SURELY_ARCHIVED)))) {
+            if (WalArrival.backupStops(source.getSpec(), running)) {
+                awaitWal(cluster, source, waiting, terminal);
+                return;
+            }
             Backup backup = cluster.client()
                     .resource(Backups.once(source.getSpec(), running, "dump", "manual", Instant.now()))
                     .create();
@@ -166,6 +192,23 @@ final class DumpCommand extends ClusterCommand {
                         "the dump would lack the latest commits; mend the backups, or pass an earlier --time");
             }
         }
+    }
+
+    /** A cold snapshot would stop the database, so this waits for its WAL to be archived in the usual way. */
+    private static void awaitWal(LiveView cluster, TenantArchive source, Waiting waiting, Terminal terminal) {
+        ArchiveSpec spec = source.getSpec();
+        if (spec.objectStore() == null) {
+            terminal.note("warning: this database archives no WAL, so the dump is of its newest snapshot");
+            return;
+        }
+        Instant since = Instant.now();
+        Supplier<Cluster> database =
+                () -> requireNonNull(cluster.get(Cluster.class, spec.namespace(), spec.clusterName()));
+        waiting.follow(
+                terminal,
+                () -> new Waiting.Moment(
+                        WalArrival.WAITING,
+                        WalArrival.isSurelyArchived(database.get(), since, Instant.now()) ? Integer.valueOf(0) : null));
     }
 
     /** Returns the copy's namespace. */

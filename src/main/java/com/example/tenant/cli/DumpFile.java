@@ -2,6 +2,7 @@ package com.example.tenant.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,6 +10,10 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** A file that gets its name only once it is whole. Until then it is hidden beside that name, for its owner alone. */
@@ -75,6 +80,16 @@ final class DumpFile implements AutoCloseable {
             Files.deleteIfExists(partial);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Of the finished file. */
+    String sha256() {
+        try (var in = new DigestInputStream(Files.newInputStream(target), MessageDigest.getInstance("SHA-256"))) {
+            in.transferTo(OutputStream.nullOutputStream());
+            return HexFormat.of().formatHex(in.getMessageDigest().digest());
+        } catch (IOException | NoSuchAlgorithmException e) {
+            throw new Problem("DumpFailed", target + " was written, and cannot be read back: " + Messages.cause(e));
         }
     }
 }

@@ -1,18 +1,21 @@
 package com.example.tenant.cli;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.removal.erasure.ExpirySchedule;
 import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,6 +40,19 @@ final class EraseCommand extends ClusterCommand {
             description = "Does not ask.")
     private boolean yes;
 
+    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the report.")
+    private @Nullable String reason;
+
+    @Option(
+            names = "--take-over",
+            description = "Says that the database no longer runs on the Kubernetes cluster that its archive came from.")
+    private boolean takeOver;
+
+    @Option(
+            names = "--files-gone",
+            description = "Says that the backups which cannot be found in the archive's folder have gone already.")
+    private boolean filesGone;
+
     @Mixin
     private Waiting waiting = new Waiting();
 
@@ -47,7 +63,13 @@ final class EraseCommand extends ClusterCommand {
                 .filter(archive -> archive.getSpec().phase() == TenantArchive.Phase.SEALED
                         || archive.getSpec().phase() == TenantArchive.Phase.LOST)
                 .toList();
-        going.forEach(EraseCommand::requireErasable);
+        List<TenantArchive> held =
+                going.stream().filter(archive -> archive.getSpec().onHold()).toList();
+        if (!held.isEmpty()) {
+            held.forEach(archive -> terminal.line(
+                    archive.getMetadata().getName() + " is " + ArchiveEnd.of(archive) + ", so nothing is erased"));
+            return TenantCommand.NO;
+        }
         for (TenantArchive archive : all) {
             terminal.line(archive.getMetadata().getName()
                     + (going.contains(archive) ? " loses, for good:" : " stays as it is: " + ArchiveEnd.of(archive)));
@@ -64,8 +86,9 @@ final class EraseCommand extends ClusterCommand {
         if (!yes) {
             terminal.confirm(argument.name);
         }
+        Signature signature = Signature.of(cluster);
         List<TenantArchive> asked = going.stream()
-                .map(archive -> ArchiveArgument.edit(cluster, archive, EraseCommand::dueNow))
+                .map(archive -> ArchiveArgument.edit(cluster, archive, current -> dueNow(current, signature)))
                 .toList();
         int status = 0;
         for (TenantArchive archive : asked) {
@@ -78,22 +101,26 @@ final class EraseCommand extends ClusterCommand {
         return status;
     }
 
-    private static void requireErasable(TenantArchive archive) {
+    /** One that has got a hold meanwhile, or runs again, stays as it is. */
+    private TenantArchive dueNow(TenantArchive archive, Signature signature) {
         if (archive.getSpec().onHold() || archive.getSpec().phase() == TenantArchive.Phase.LIVE) {
-            throw new Problem(
-                    "Kept",
-                    "the archive " + archive.getMetadata().getName() + " is " + ArchiveEnd.of(archive)
-                            + ", so it is not erased");
+            return archive;
         }
-    }
-
-    private static TenantArchive dueNow(TenantArchive archive) {
-        requireErasable(archive);
-        TenantArchive due = Archives.withDate(archive, Times.stamp(Instant.now()));
-        due.setMetadata(due.getMetadata().toBuilder()
-                .addToAnnotations(MetadataKeys.ERASE_NOW, ExpirySchedule.consent(due))
-                .build());
-        return due;
+        String date = Times.stamp(Instant.now());
+        TenantArchive due = Archives.withDate(archive, date);
+        due = Archives.annotated(due, MetadataKeys.ERASE_NOW, ExpirySchedule.consent(due));
+        List<String> grounds = new ArrayList<>(Stream.ofNullable(reason).toList());
+        if (takeOver) {
+            due = Archives.annotated(
+                    due, MetadataKeys.TAKE_OVER, archive.getMetadata().getUid());
+            grounds.add("taken over from another cluster");
+        }
+        if (filesGone) {
+            due = Archives.annotated(
+                    due, MetadataKeys.FILES_GONE, archive.getMetadata().getUid());
+            grounds.add("its files were said to have gone already");
+        }
+        return signature.on(due, AuditEntry.Action.ERASE, date, grounds.isEmpty() ? null : String.join("; ", grounds));
     }
 
     private static Waiting.Moment moment(TenantArchive archive) {
@@ -102,6 +129,9 @@ final class EraseCommand extends ClusterCommand {
         Expiry expiry = Archives.state(archive).expiry();
         if (spec.phase() == TenantArchive.Phase.ERASED || spec.eraseAfter() == null) {
             return new Waiting.Moment(name + ArchiveEnd.of(archive), spec.eraseAfter() == null ? TenantCommand.NO : 0);
+        }
+        if (expiry != null && expiry.reason() == Expiry.Reason.SOFT_DELETED) {
+            return new Waiting.Moment(name + expiry.message(), 0);
         }
         if (expiry == null || expiry.reason() == null || !expiry.eraseAfter().equals(spec.eraseAfter())) {
             return new Waiting.Moment(name + "waiting for the operator", null);

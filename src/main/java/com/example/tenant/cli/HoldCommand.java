@@ -3,13 +3,16 @@ package com.example.tenant.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Holds;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -40,30 +43,38 @@ final class HoldCommand extends ClusterCommand {
                     "InvalidOption",
                     "write a --name of lower-case letters, digits, dots and hyphens, such as case-2026-17, and a --reason");
         }
+        Signature signature = Signature.of(cluster);
+        List<TenantArchive> held = new ArrayList<>();
         int status = 0;
-        boolean any = false;
         for (TenantArchive seen : argument.find(cluster)) {
             TenantArchive archive = seen.getSpec().phase() == TenantArchive.Phase.ERASED
                     ? seen
-                    : ArchiveArgument.edit(cluster, seen, this::hold);
+                    : ArchiveArgument.edit(cluster, seen, current -> hold(current, signature));
             ArchiveSpec spec = archive.getSpec();
             boolean partly = spec.erasure() != null && spec.phase() != TenantArchive.Phase.ERASED;
             terminal.line(archive.getMetadata().getName() + ": " + ArchiveEnd.of(archive)
                     + (partly ? "; its erasure had begun, so some of it may have gone" : ""));
-            any |= spec.phase() != TenantArchive.Phase.ERASED;
+            if (spec.phase() != TenantArchive.Phase.ERASED) {
+                held.add(archive);
+            }
             status = partly ? TenantCommand.NO : status;
         }
-        return any ? status : terminal.error("nothing of " + argument.name + " is left to hold");
+        InspectionRequest.awaitHoldMarks(cluster, held, terminal);
+        return !held.isEmpty() ? status : terminal.error("nothing of " + argument.name + " is left to hold");
     }
 
     /** One of that name stays as it is. */
-    private TenantArchive hold(TenantArchive archive) {
+    private TenantArchive hold(TenantArchive archive, Signature signature) {
         List<Hold> holds = Optionals.orEmpty(archive.getSpec().holds());
-        return holds.stream().anyMatch(hold -> hold.name().equals(name))
+        return Holds.namesOf(holds).contains(name)
                 ? archive
-                : Archives.withHolds(
-                        archive,
-                        Stream.concat(holds.stream(), Stream.of(new Hold(name, reason)))
-                                .toList());
+                : signature.on(
+                        Archives.withHolds(
+                                archive,
+                                Stream.concat(holds.stream(), Stream.of(new Hold(name, reason)))
+                                        .toList()),
+                        AuditEntry.Action.HOLD,
+                        name,
+                        reason);
     }
 }

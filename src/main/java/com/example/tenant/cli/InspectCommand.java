@@ -1,11 +1,11 @@
 package com.example.tenant.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.k8s.LiveView;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
 import java.time.Instant;
@@ -72,8 +72,7 @@ final class InspectCommand extends ClusterCommand {
         Inspected inspected = Inspected.of(archive);
         terminal.line(archive.getMetadata().getName() + ": " + Terminal.inspection(archive));
         terminal.line("  folder:     "
-                + requireNonNull(archive.getSpec().objectStore()).destinationPath() + "/"
-                + archive.getSpec().serverName());
+                + StoreLocation.folderOf(archive.getSpec()).orElseThrow().url());
         terminal.line("  restorable: " + inspected.restorable());
         inspected.contents().ifPresent(found -> {
             terminal.line("  size:       " + Terminal.mebibytes(found.bytes()));

@@ -1,6 +1,8 @@
 package com.example.tenant.cli;
 
+import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Holds;
 import com.example.tenant.archive.Inspected;
 import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.LiveView;
@@ -15,6 +17,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Has the operator inspect archives now. It does the reading, so the user needs no way to the store. */
@@ -55,6 +58,31 @@ record InspectionRequest(LiveView cluster, List<String> archives) {
             terminal.note(
                     "warning: you may not patch tenantarchives, so this goes by the operator's last look in the store");
         }
+    }
+
+    /** Until the store shows a change of holds, it lasts only as long as the TenantArchive does. */
+    static void awaitHoldMarks(LiveView cluster, List<TenantArchive> archives, Terminal terminal) {
+        refresh(cluster, archives, terminal);
+        new InspectionRequest(
+                        cluster,
+                        archives.stream()
+                                .map(archive -> archive.getMetadata().getName())
+                                .toList())
+                .current().stream()
+                        .filter(archive -> archive.getSpec().objectStore() != null
+                                && archive.getSpec().heldData()
+                                && !Holds.areMarked(archive))
+                        .forEach(archive -> terminal.note("warning: the store of "
+                                + archive.getMetadata().getName() + " does not show this yet: "
+                                + Inspected.of(archive)
+                                        .fault()
+                                        .or(() -> Optional.ofNullable(
+                                                        Inspected.of(archive).last())
+                                                .map(Inspection::recordProblem))
+                                        .orElse(
+                                                archive.getSpec().inspects()
+                                                        ? "the operator has yet to mark it"
+                                                        : "its inspection is Off")));
     }
 
     List<TenantArchive> current() {

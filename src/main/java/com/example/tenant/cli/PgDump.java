@@ -1,5 +1,6 @@
 package com.example.tenant.cli;
 
+import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 
 /** Runs pg_dump in the pod of a restored copy, and streams what it prints into a file. */
 record PgDump(String database, Format format) {
@@ -26,6 +29,29 @@ record PgDump(String database, Format format) {
     enum Format {
         PLAIN,
         CUSTOM
+    }
+
+    /** Every server has the database postgres, so it is one of the user's only if it has tables. */
+    private static final String CATALOGUE = "select coalesce(json_agg(datname order by datname), '[]') from pg_database"
+            + " where datallowconn and not datistemplate and datconnlimit <> -2 and (datname <> 'postgres' or exists (select from pg_stat_user_tables))";
+
+    /** Those that the restored copy has, whatever its Tenant declared. */
+    static List<String> databases(KubernetesClient client, String namespace, String pod) {
+        var output = new ByteArrayOutputStream();
+        try (ExecWatch exec = client.pods()
+                .inNamespace(namespace)
+                .withName(pod)
+                .inContainer("postgres")
+                .writingOutput(output)
+                .writingError(new ByteArrayOutputStream())
+                .exec("psql", "-XAtq", "--dbname=postgres", "--command=" + CATALOGUE)) {
+            if (!Objects.equals(exec.exitCode().orTimeout(1, TimeUnit.MINUTES).join(), 0)) {
+                throw brokeOff("its databases could not be listed");
+            }
+        } catch (CompletionException | KubernetesClientException e) {
+            throw brokeOff(Messages.cause(e));
+        }
+        return List.of(Json.read(output.toByteArray(), String[].class));
     }
 
     /** The name goes in a variable, since --dbname would read it as a connection string. Roles stay behind, and so do subscriptions with their passwords. */
@@ -64,7 +90,7 @@ record PgDump(String database, Format format) {
             long size = file.size();
             file.finish();
             return size;
-        } catch (IOException | java.util.concurrent.CompletionException | KubernetesClientException e) {
+        } catch (IOException | CompletionException | KubernetesClientException e) {
             throw brokeOff(Messages.cause(e));
         }
     }

@@ -1,5 +1,6 @@
 package com.example.tenant.cli;
 
+import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
@@ -10,6 +11,7 @@ import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,6 +26,9 @@ final class ReleaseCommand extends ClusterCommand {
 
     @Option(names = "--name", required = true, paramLabel = "HOLD", description = "The hold.")
     private String name = "";
+
+    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the report.")
+    private @Nullable String reason;
 
     @Override
     int run(LiveView cluster, Terminal terminal) {
@@ -42,15 +47,20 @@ final class ReleaseCommand extends ClusterCommand {
                     argument.name + " has no hold " + name
                             + (others.isEmpty() ? "" : "; write one of " + String.join(", ", others)));
         }
+        Signature signature = Signature.of(cluster);
         for (TenantArchive seen : held) {
             TenantArchive released = ArchiveArgument.edit(
                     cluster,
                     seen,
-                    archive -> Archives.withHolds(
-                            archive,
-                            holds(archive)
-                                    .filter(hold -> !hold.name().equals(name))
-                                    .toList()));
+                    archive -> signature.on(
+                            Archives.withHolds(
+                                    archive,
+                                    holds(archive)
+                                            .filter(hold -> !hold.name().equals(name))
+                                            .toList()),
+                            AuditEntry.Action.RELEASE,
+                            name,
+                            reason));
             Instant date = Times.instant(released.getSpec().eraseAfter());
             terminal.line(released.getMetadata().getName() + ": released; "
                     + (date != null
@@ -59,6 +69,7 @@ final class ReleaseCommand extends ClusterCommand {
                             ? "its date has passed, so it is erased once warning has been given"
                             : ArchiveEnd.of(released)));
         }
+        InspectionRequest.awaitHoldMarks(cluster, held, terminal);
         return 0;
     }
 

@@ -133,16 +133,10 @@ final class RenderCommand implements Callable<Integer> {
                 .ifPresent(finding -> terminal.note(
                         "warning: " + finding.in(environment.id().namespace()).message()));
         ImmutableSettings immutable = ImmutableSettings.fresh(settings);
+        settings.requireNoNewSuperuser(settings.adopt() == null ? null : immutable.first());
         if (environment.hasNetworkPolicies()) {
-            objects.add(DatabasePolicy.measured(
-                    DatabasePolicy.desired(
-                            environment,
-                            siblings,
-                            Stream.ofNullable(immutable.store()).toList(),
-                            null,
-                            usual.network()),
-                    settings,
-                    usual.network()));
+            objects.add(DatabasePolicy.desired(
+                    environment, siblings, Stream.ofNullable(immutable.store()).toList(), null, usual.network()));
         }
         TenantArchive archive = null;
         if (settings.backup() != null) {
@@ -151,7 +145,7 @@ final class RenderCommand implements Callable<Integer> {
                     tenant, settings, immutable, new ArchiveSpec.Origin(null, null, null), List.of(), Instant.EPOCH);
             objects.addAll(List.of(archive, Backups.scheduled(settings, archive.getSpec())));
             if (immutable.store() != null) {
-                objects.add(ObjectStores.own(settings, immutable.store(), null));
+                objects.add(ObjectStores.own(settings, immutable.store(), null, null));
             }
             if (settings.drill() != null && settings.drill().schedule() != null) {
                 Drills.due(settings.drill(), archive, List.of());
@@ -164,12 +158,14 @@ final class RenderCommand implements Callable<Integer> {
                         BootstrapPlan.empty(settings.clusterName(), immutable.first()),
                         archive,
                         Replication.publishers(settings, siblings),
-                        false),
+                        null),
                 immutable.overlay()));
         Stream.of(
-                        DatabaseRoles.desired(settings, immutable.first()),
-                        Databases.desired(settings),
+                        DatabaseRoles.desired(
+                                settings, DatabaseRoles.entries(settings, immutable.first(), List.of(), false)),
+                        Databases.desired(settings, List.of()),
                         Poolers.desired(settings),
+                        Poolers.budget(settings),
                         Replication.publications(settings),
                         Replication.subscriptions(settings))
                 .forEach(objects::addAll);

@@ -5,6 +5,7 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import java.time.Instant;
 import java.util.List;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "report",
         description =
-                "Shows an auditor what became of a tenant's data: each life, its backups as the store shows them now, drills, seals, retained volumes, waivers, holds and erasure.")
+                "Shows an auditor what became of a tenant's data: each life, its backups as the store shows them now, drills, seals, retained volumes, waivers, holds, dumps, copies and erasure, with who asked, and what remains.")
 final class ReportCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME", description = "The tenant, living or deleted.")
     private String name = "";
@@ -38,9 +39,15 @@ final class ReportCommand extends ClusterCommand {
         List<RestoreDrill> drills = cluster.client().resources(RestoreDrill.class).list().getItems().stream()
                 .filter(drill -> Unreadable.problem(drill).isEmpty())
                 .toList();
-        Report report = Report.of(name, deleted, cluster.of(TenantArchive.class, name), drills, Instant.now());
+        List<TenantArchive> others = archives.stream()
+                .flatMap(archive -> Optionals.orEmpty(archive.getSpec().restorableBy()).stream())
+                .distinct()
+                .filter(other -> !other.equals(name))
+                .flatMap(other -> cluster.of(TenantArchive.class, other).stream())
+                .toList();
+        Report report = Report.of(name, deleted, cluster.of(TenantArchive.class, name), others, drills, Instant.now());
         if (output.format == null) {
-            report.print(terminal);
+            ReportText.print(report, terminal);
         } else {
             terminal.data(output.format, report);
         }

@@ -13,6 +13,7 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.restore.ApplicationReturn;
+import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.restore.Undeletes;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.status.ConditionType;
@@ -38,7 +39,10 @@ record RestoreProgress(
         List<ArchiveSpec> sources,
         Collection<String> replaced,
         Set<String> putBackBefore) {
-    private static final Set<String> DEAD_ENDS = Set.of("RestoreFailed", "RehearsalFailed", "ReplacementRefused");
+    private static final Set<String> DEAD_ENDS = Stream.concat(
+                    RestoreSources.DEAD_ENDS.stream(),
+                    Stream.of("RehearsalFailed", "ReplacementRefused", "FolderNotEmpty"))
+            .collect(Collectors.toSet());
 
     Waiting.Moment look() {
         String name = written.getMetadata().getName();

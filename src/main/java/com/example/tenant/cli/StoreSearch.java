@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Form;
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Variable;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.store.BarmanFolder;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the environments that a class's store has folders for, as far as the Secrets at hand reach. */
-record StoreSearch(StoreConfig template, Map<String, Secret> secrets, Buckets buckets) {
+record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, Secret> secrets, Buckets buckets) {
 
     /** Where to look with one set of keys. An empty name stands for all. */
     record Place(String tenant, String environment) {}
@@ -64,6 +65,7 @@ record StoreSearch(StoreConfig template, Map<String, Secret> secrets, Buckets bu
     Bucket open(Place place) {
         return buckets.open(
                 Stores.renameSecrets(template, new EnvironmentId(place.tenant(), place.environment(), "")::fill),
+                variables,
                 new StoreSecrets(secrets::get));
     }
 

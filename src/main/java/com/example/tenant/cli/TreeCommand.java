@@ -19,6 +19,7 @@ import com.example.tenant.removal.gate.OwnershipGraph;
 import com.example.tenant.removal.gate.VolumeRetention;
 import com.example.tenant.removal.plan.RemovalPlan;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.StoreLocation;
 import io.cnpg.postgresql.v1.Database;
 import io.cnpg.postgresql.v1.DatabaseRole;
 import io.cnpg.postgresql.v1.Pooler;
@@ -98,7 +99,9 @@ final class TreeCommand extends ClusterCommand {
                                     Stream.ofNullable(spec.objectStore())
                                             .filter(store -> spec.phase() != TenantArchive.Phase.ERASED)
                                             .map(store -> new Branch(
-                                                    store.destinationPath() + "/" + spec.serverName(),
+                                                    StoreLocation.of(store)
+                                                            .child(spec.serverName())
+                                                            .url(),
                                                     "named by it",
                                                     false,
                                                     List.<Branch>of())),

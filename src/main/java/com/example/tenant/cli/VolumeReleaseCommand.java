@@ -1,5 +1,6 @@
 package com.example.tenant.cli;
 
+import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
@@ -68,8 +69,15 @@ final class VolumeReleaseCommand extends ClusterCommand {
         if (!going.isEmpty() && !yes) {
             terminal.confirm(name);
         }
+        Signature signature = Signature.of(cluster);
         going.forEach(one -> ArchiveArgument.edit(
-                cluster, one.archive(), archive -> naming(archive, one.annotation(), one.volume())));
+                cluster,
+                one.archive(),
+                archive -> signature.on(
+                        naming(archive, one.annotation(), one.volume()),
+                        AuditEntry.Action.RELEASE_VOLUME,
+                        one.volume().name(),
+                        null)));
         int status = going.size() < found ? TenantCommand.NO : 0;
         for (Going one : going) {
             status = Math.max(
@@ -114,11 +122,7 @@ final class VolumeReleaseCommand extends ClusterCommand {
     private static TenantArchive naming(TenantArchive archive, String annotation, RetainedVolume volume) {
         Set<String> uids = new TreeSet<>(MetadataKeys.listed(archive, annotation));
         uids.add(volume.uid());
-        TenantArchive changed = Archives.withSpec(archive, archive.getSpec());
-        changed.setMetadata(archive.getMetadata().toBuilder()
-                .addToAnnotations(annotation, String.join(",", uids))
-                .build());
-        return changed;
+        return Archives.annotated(archive, annotation, String.join(",", uids));
     }
 
     private static Waiting.Moment moment(TenantArchive archive, String uid) {

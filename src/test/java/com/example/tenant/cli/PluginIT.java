@@ -115,7 +115,7 @@ class PluginIT {
 
     @Test
     void aColumnThatTheInstalledCrdLacksIsAClearError() {
-        assertThatThrownBy(() -> new Tables(rig.admin()).columns(Tenant.class, "Name", "Newer"))
+        assertThatThrownBy(() -> new Tables(rig.admin()).columns(Tenant.class, "", List.of("Name", "Newer")))
                 .hasMessageContaining("is older than this plugin");
     }
 

@@ -54,6 +54,7 @@ class RenderTest {
                         "DatabaseRole",
                         "Database",
                         "Pooler",
+                        "PodDisruptionBudget",
                         "Publication");
         assertThat(items.findValuesAsText("schedule")).contains("0 15 1 * * *");
     }

@@ -27,6 +27,7 @@ class StoreSearchTest {
                 LocalStore.config(
                         "{destinationPath: 's3://b', endpointCA: {name: ca, key: k}, s3Credentials: {accessKeyId: {name: '%s', key: k}}}",
                         template),
+                List.of(),
                 Map.of("backup-my-co-pre-prod", new Secret(), "ca", new Secret()),
                 null);
         assertThat(search.places(only).stream()

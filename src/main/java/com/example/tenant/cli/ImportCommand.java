@@ -1,0 +1,124 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.AuditEntry;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Holds;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.settings.Stores;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "import",
+        description =
+                "Creates exported archives. One that exists already gets their holds and later dates. Exits with 1 if it differs in anything else.")
+final class ImportCommand extends ClusterCommand {
+    /** What this cluster's operator finds out for itself, and the holds, of which it is safe to have more. */
+    private static final List<String> LOCAL = List.of("lostAt", "retained", "installation", "holds");
+
+    @Option(
+            names = {"-f", "--filename"},
+            required = true,
+            paramLabel = "FILE",
+            description = "The export, or - for standard input.")
+    private String file = "";
+
+    @Override
+    int run(LiveView cluster, Terminal terminal) {
+        var schemas = new Schemas();
+        List<TenantArchive> archives = new ArrayList<>();
+        for (ObjectNode document : Manifests.read(file, terminal.in())) {
+            archives.add(ArchiveCommand.portable(schemas.read(document, TenantArchive.class)));
+        }
+        Signature signature = Signature.of(cluster);
+        int status = 0;
+        for (TenantArchive archive : archives) {
+            try {
+                status = Math.max(status, take(cluster, archive, signature, terminal));
+            } catch (Problem | KubernetesClientException e) {
+                // One that is refused must not keep the holds of the others out.
+                status = terminal.error(Messages.cause(e));
+            }
+        }
+        return status;
+    }
+
+    private static int take(LiveView cluster, TenantArchive exported, Signature signature, Terminal terminal) {
+        String name = exported.getMetadata().getName();
+        TenantArchive present = Optional.ofNullable(cluster.get(TenantArchive.class, null, name))
+                .or(() -> cluster.of(TenantArchive.class, exported.getSpec().tenant()).stream()
+                        .filter(other -> Stores.isSameFolder(other.getSpec(), exported.getSpec()))
+                        .findFirst())
+                .orElse(null);
+        if (present == null) {
+            cluster.client()
+                    .resource(signature.on(
+                            exported,
+                            AuditEntry.Action.IMPORT,
+                            name,
+                            "an export does not say who did what before this"))
+                    .create();
+            terminal.line(name + " imported");
+            return 0;
+        }
+        if (!present.getSpec().serverName().equals(exported.getSpec().serverName())) {
+            throw new Problem(
+                    "NameTaken", "another archive is already called " + name + "; rename this one in the file");
+        }
+        if (present.getSpec().phase() == TenantArchive.Phase.ERASED) {
+            terminal.line(name + " exists, and was " + ArchiveEnd.of(present));
+            return exported.getSpec().phase() == TenantArchive.Phase.ERASED ? 0 : TenantCommand.NO;
+        }
+        TenantArchive merged = ArchiveArgument.edit(cluster, present, current -> {
+            TenantArchive wanted = merged(current, exported.getSpec());
+            return wanted.getSpec().equals(current.getSpec())
+                    ? current
+                    : signature.on(wanted, AuditEntry.Action.IMPORT, name, ArchiveEnd.of(wanted));
+        });
+        List<String> differences = differences(merged.getSpec(), exported.getSpec());
+        terminal.line(merged.getMetadata().getName() + " exists"
+                + (merged(present, exported.getSpec()).getSpec().equals(present.getSpec())
+                        ? ""
+                        : ", and is now " + ArchiveEnd.of(merged))
+                + (differences.isEmpty()
+                        ? ""
+                        : "; it keeps its own " + String.join(", ", differences) + ", where the export differs"));
+        return differences.isEmpty() ? 0 : TenantCommand.NO;
+    }
+
+    /** Only what keeps data for longer is taken. An archive without a date is kept for ever already. */
+    private static TenantArchive merged(TenantArchive present, ArchiveSpec exported) {
+        TenantArchive held = Holds.add(present, Optionals.orEmpty(exported.holds()));
+        Instant own = Times.instant(present.getSpec().eraseAfter());
+        Instant other = Times.instant(exported.eraseAfter());
+        return own != null && other != null && other.isAfter(own)
+                ? Archives.withDate(held, exported.eraseAfter())
+                : held;
+    }
+
+    private static List<String> differences(ArchiveSpec present, ArchiveSpec exported) {
+        ObjectNode own = Json.tree(present);
+        ObjectNode other = Json.tree(exported);
+        Set<String> fields = new TreeSet<>();
+        Stream.of(own, other).forEach(spec -> spec.fieldNames().forEachRemaining(fields::add));
+        return fields.stream()
+                .filter(field -> !own.path(field).equals(other.path(field)) && !LOCAL.contains(field))
+                .toList();
+    }
+}

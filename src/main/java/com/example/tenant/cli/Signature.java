@@ -1,0 +1,27 @@
+package com.example.tenant.cli;
+
+import com.example.tenant.api.AuditEntry;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Audit;
+import com.example.tenant.k8s.LiveView;
+import io.fabric8.kubernetes.api.model.authentication.SelfSubjectReview;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Signs entries of an archive's audit record with the user's name, as the API server knows it and the guard checks it. */
+record Signature(String user) {
+    static Signature of(LiveView cluster) {
+        return new Signature(cluster.client()
+                .authentication()
+                .v1()
+                .selfSubjectReviews()
+                .create(new SelfSubjectReview())
+                .getStatus()
+                .getUserInfo()
+                .getUsername());
+    }
+
+    TenantArchive on(TenantArchive archive, AuditEntry.Action action, String subject, @Nullable String detail) {
+        return Audit.add(archive, Audit.entry(Instant.now(), action, subject, user, detail));
+    }
+}
