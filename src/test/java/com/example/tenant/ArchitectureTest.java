@@ -201,7 +201,7 @@ class ArchitectureTest {
                 .orShould()
                 .callConstructor(LiveView.class, KubernetesClient.class, Conventions.class, Class.class)
                 .orShould()
-                .callMethod(Tables.class, "columns", Class.class, String[].class)
+                .callMethod(Tables.class, "columns", Class.class, String.class, List.class)
                 .check(CLASSES);
     }
 

@@ -5,6 +5,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveHealth;
 import com.example.tenant.backup.BackupHealth;
 import com.example.tenant.backup.BackupStep;
+import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.InventoryReader;
@@ -126,7 +127,15 @@ record BackupSteps(
                         inventory,
                         archive,
                         health.lastGood(),
-                        Drills.last(drills),
+                        Drills.last(ArchiveHistory.of(environment.id().environment(), archives).archives().stream()
+                                .flatMap(own ->
+                                        kube
+                                                .caches()
+                                                .of(
+                                                        RestoreDrill.class,
+                                                        own.getMetadata().getName())
+                                                .stream())
+                                .toList()),
                         drillDue.get(),
                         kept));
     }

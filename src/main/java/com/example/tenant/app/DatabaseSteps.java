@@ -4,6 +4,7 @@ import com.example.tenant.adoption.AdoptionStep;
 import com.example.tenant.api.FixedParameters;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.backup.SecretOwners;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Lineage;
@@ -31,7 +32,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds one environment's database, and creates, adopts or looks after it. */
-record DatabaseSteps(Kube kube, ClusterCreation creation, AdoptionStep adoption, DatabaseUpkeep upkeep) {
+record DatabaseSteps(
+        Kube kube, ClusterCreation creation, AdoptionStep adoption, DatabaseUpkeep upkeep, SecretOwners owners) {
 
     /**
      * Applies the settings.
@@ -60,6 +62,7 @@ record DatabaseSteps(Kube kube, ClusterCreation creation, AdoptionStep adoption,
                         .add(Finding.failed(ConditionType.DATABASE, OverlaySettings.REFUSED, refusal)
                                 .in(namespace)));
         DatabaseSettings settings = asked.withParameters(parameters);
+        owners.requireOwn(settings);
         ResourceQuota quota = kube.caches().get(ResourceQuota.class, namespace, Names.QUOTA);
         QuotaUsage.requireFit(settings, environment.quota(), environment.limits());
         QuotaUsage.requireFit(

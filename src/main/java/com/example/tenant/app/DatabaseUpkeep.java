@@ -14,6 +14,7 @@ import com.example.tenant.database.ClusterUpdate;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.database.DatabaseHealth;
 import com.example.tenant.database.DatabaseObjectsStep;
+import com.example.tenant.database.HealthStep;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.database.Passwords;
@@ -32,7 +33,9 @@ import com.example.tenant.status.ReconcileContext;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.DatabaseRole;
 import io.cnpg.postgresql.v1.ScheduledBackup;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +52,7 @@ record DatabaseUpkeep(
         RolloutStep rollout,
         VolumeStep volumes,
         ChangeoverStart changeovers,
+        HealthStep health,
         PodDiagnostics diagnostics) {
 
     /** {@code found} is the Cluster's archive, which an ephemeral one lacks. */
@@ -65,6 +69,7 @@ record DatabaseUpkeep(
         ImmutableSettings immutable =
                 ImmutableSettings.under(running, found == null ? null : found.getSpec(), settings);
         context.add(namespace, immutable.refused());
+        settings.requireNoNewSuperuser(immutable.first());
         TenantArchive before = record(context, found, settings, immutable, running);
         boolean adopted = before != null && before.getSpec().adoption() != null;
         if (adopted && !requireNonNull(before).getMetadata().getName().equals(facts.archive())) {
@@ -105,7 +110,7 @@ record DatabaseUpkeep(
                     ConditionType.BACKUP,
                     namespace,
                     adopted
-                            ? () -> adoption.schedule(context, schedule, cluster)
+                            ? () -> adoption.schedule(context, schedule, cluster, archive.getSpec())
                             : () -> kube.applier().apply(schedule));
             context.attempt(
                     ConditionType.MAINTENANCE,
@@ -117,13 +122,11 @@ record DatabaseUpkeep(
         } else if (!leaving) {
             restores.watch(context, settings, cluster);
         }
+        List<HasMetadata> children = objects.run(context, settings, cluster, immutable, logins, adopted);
+        context.attempt(ConditionType.DATABASE, namespace, () -> health.run(context, settings, cluster, children));
         context.add(
                 namespace,
-                DatabaseHealth.of(
-                                cluster,
-                                objects.run(context, settings, cluster, immutable, logins, adopted),
-                                context.now())
-                        .stream()
+                DatabaseHealth.of(cluster, children, context.now()).stream()
                         .map(finding -> diagnostics.ofWait(context, facts, finding))
                         .toList());
         if (facts.phase() == ClusterPhase.STUCK) {

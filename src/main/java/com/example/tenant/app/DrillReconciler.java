@@ -3,8 +3,11 @@ package com.example.tenant.app;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Audit;
+import com.example.tenant.archive.AuditWriter;
 import com.example.tenant.drill.DrillObjects;
 import com.example.tenant.drill.DrillSteps;
 import com.example.tenant.drill.Drills;
@@ -12,6 +15,7 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.removal.execute.ScratchCleanup;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
@@ -72,6 +76,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
     public DeleteControl cleanup(RestoreDrill primary, Context<RestoreDrill> context) {
         // Its status says which namespace it was given.
         RestoreDrill drill = newest(primary);
+        note(drill);
         if (scratch.afterDrill(drill)) {
             kube.writer().removeFinalizer(drill, MetadataKeys.DRILL_FINALIZER);
         }
@@ -90,8 +95,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
         List<RestoreDrill> all = kube.caches().all(RestoreDrill.class);
         if (!Drills.mayStart(drill, all, limit, this::namespaceFor)) {
             all.stream()
-                    .filter(other ->
-                            Drills.phase(other).ended() && Drills.isInTheWay(other, List.of(drill), this::namespaceFor))
+                    .filter(other -> Drills.isInTheWay(other, List.of(drill), this::namespaceFor))
                     .forEach(other -> trigger.wake(other.getMetadata().getName()));
             write(
                     drill,
@@ -137,6 +141,11 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
                         "it did not end within " + Times.text(timeout)
                                 + (status.message() == null ? "" : " (" + status.message() + ")"));
             }
+            if (Drills.isInTheWay(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
+                throw new Problem(
+                        "GaveWay",
+                        "it was called off, since a removal's drill needs its namespace while clients are shut out");
+            }
             next = status.phase() == RestoreDrill.Phase.RESTORING ? steps.restore(drill, now) : steps.check(drill, now);
         } catch (Problem problem) {
             next = status.ended(RestoreDrill.Phase.FAILED, Messages.message(problem.getMessage()), now);
@@ -165,6 +174,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
         if (status.namespace() == null) {
             return Optional.empty();
         }
+        note(drill);
         Instant keptUntil = requireNonNull(Times.instant(status.finishedAt()))
                 .plus(Times.duration(requireNonNullElse(drill.getSpec().keepFor(), "0s")));
         if (now.isBefore(keptUntil)
@@ -186,6 +196,30 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
                         status.restoreSeconds(),
                         status.reached()));
         return Optional.empty();
+    }
+
+    /** A drill can be deleted, so its archive keeps the result. */
+    private void note(RestoreDrill drill) {
+        RestoreDrill.Outcome status = drill.getStatus();
+        if (!Drills.phase(drill).ended() || status.namespace() == null) {
+            return;
+        }
+        AuditEntry entry = Audit.entry(
+                requireNonNull(Times.instant(status.finishedAt())),
+                AuditEntry.Action.DRILL,
+                drill.getMetadata().getName(),
+                null,
+                Json.as(status.phase(), String.class) + (status.backupID() == null ? "" : " from " + status.backupID())
+                        + ": " + status.message());
+        try {
+            TenantArchive cached =
+                    kube.caches().get(TenantArchive.class, null, drill.getSpec().archive());
+            if (cached != null && !Audit.of(cached).contains(entry)) {
+                new AuditWriter(kube).note(drill.getSpec().archive(), entry);
+            }
+        } catch (Problem unreadable) {
+            // An archive that cannot be read must not keep the copy from being cleared away.
+        }
     }
 
     private void write(RestoreDrill drill, RestoreDrill.Outcome status) {

@@ -2,6 +2,7 @@ package com.example.tenant.app;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspections;
+import com.example.tenant.archive.InstallationId;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.removal.execute.StoreErasures;
 import com.example.tenant.restore.SourceLookup;
@@ -17,12 +18,14 @@ import java.util.function.Consumer;
 
 /** All that works on object stores, off the reconcile threads, and wakes whoever asked. */
 record StoreServices(
+        InstallationId installation,
         StoreWorkers workers,
         Inspections inspections,
         StoreErasures erasures,
         StoreLooks<List<String>> unknownBackups,
         StoreLooks<SourceLookup.FolderContents> folders,
-        StoreLooks<Boolean> probes)
+        StoreLooks<Boolean> probes,
+        StoreLooks<Boolean> emptyFolders)
         implements AutoCloseable {
 
     static StoreServices of(
@@ -35,10 +38,13 @@ record StoreServices(
         Duration retry = installation.timeouts().storeRetry();
         var workers = new StoreWorkers(
                 new CloudBuckets(identity, installation.inspecting().timeout()), retry);
+        var id = new InstallationId(kube.live());
         return new StoreServices(
+                id,
                 workers,
-                new Inspections(kube, workers, installation, wakeArchive, onInspected),
+                new Inspections(kube, workers, installation, id, wakeArchive, onInspected),
                 new StoreErasures(workers, new StoreSecrets(kube.caches()::sourceSecret), retry, wakeArchive),
+                new StoreLooks<>(kube, workers, retry, wakeTenant),
                 new StoreLooks<>(kube, workers, retry, wakeTenant),
                 new StoreLooks<>(kube, workers, retry, wakeTenant),
                 new StoreLooks<>(kube, workers, retry, wakeTenant));
@@ -48,6 +54,7 @@ record StoreServices(
         unknownBackups.forget(name);
         folders.forget(name);
         probes.forget(name);
+        emptyFolders.forget(name);
     }
 
     void forgetArchive(String name) {

@@ -72,6 +72,8 @@ final class Telemetry {
         ARCHIVE_VERIFICATION_FAILED(
                 "1 if an archive's last verification failed, 0 if not; absent unless a database's volumes are retained with it"),
         ARCHIVE_RETAINED_BYTES("The capacity of the volumes that are retained with an archive"),
+        ARCHIVE_RETENTION_FAILING(
+                "1 for each archive whose store still has base backups that its retentionPolicy has expired"),
         ARCHIVE_HELD("1 for each archive that has a hold"),
         ARCHIVE_ERASE_IN_SECONDS(
                 "The time until an archive is erased; negative once that is overdue, and absent while it is held"),
@@ -206,6 +208,9 @@ final class Telemetry {
         Inspection last = inspected.last();
         if (last == null || !inspected.binds()) {
             return;
+        }
+        if (last.retentionProblem() != null) {
+            sink.add(Series.ARCHIVE_RETENTION_FAILING, tags, 1);
         }
         sink.add(Series.ARCHIVE_READABLE, tags, inspected.fault().isEmpty() ? 1 : 0);
         if (last.contents() != null) {

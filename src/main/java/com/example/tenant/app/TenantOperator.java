@@ -7,6 +7,8 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveUpkeep;
 import com.example.tenant.archive.SecretKeeper;
+import com.example.tenant.backup.SecretOwners;
+import com.example.tenant.database.HealthWatch;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.drill.DrillSteps;
 import com.example.tenant.drill.VerificationStep;
@@ -68,6 +70,8 @@ public final class TenantOperator implements AutoCloseable {
     private final StoreServices stores;
     private final Rollouts rollouts;
     private final VolumeGauges gauges;
+    private final HealthWatch health;
+    private final SecretOwners secretOwners;
     private final ReconcileTrigger<PostgresClass> classes = new ReconcileTrigger<>();
     private final Operator sdk;
     private final ReconcileTrigger<Tenant> tenants = new ReconcileTrigger<>();
@@ -100,6 +104,8 @@ public final class TenantOperator implements AutoCloseable {
         this.router = new ChangeRouter(caches, shared, this::wakeForChange, drills, archives, classes, copies::wake);
         this.rollouts = new Rollouts(kube, installation.timeouts().restart(), this::wakeForChange, classes::wake);
         this.gauges = new VolumeGauges(installation.volumeCheckInterval());
+        this.health = new HealthWatch(caches, installation.volumeCheckInterval(), this::wakeForChange);
+        this.secretOwners = new SecretOwners(caches);
         this.stores =
                 StoreServices.of(kube, installation, identity, this::wakeForChange, archives::wake, router::inspected);
         this.endpoints = new Endpoints(
@@ -142,6 +148,8 @@ public final class TenantOperator implements AutoCloseable {
                         slots,
                         rollouts,
                         gauges,
+                        health,
+                        secretOwners,
                         telemetry::waived,
                         copies::wake)
                 .steps(sources, passwords, scratch, restore);
@@ -167,7 +175,7 @@ public final class TenantOperator implements AutoCloseable {
         sdk.register(
                 new ArchiveReconciler(
                         caches,
-                        new ArchiveUpkeep(kube),
+                        new ArchiveUpkeep(kube, stores.installation()),
                         List.of(
                                 stores.inspections()::advance,
                                 new VerificationStep(
@@ -179,6 +187,8 @@ public final class TenantOperator implements AutoCloseable {
                                         kube,
                                         new ExpirySchedule(installation.erasureWarning()),
                                         stores.erasures(),
+                                        stores.installation(),
+                                        installation.namespace(),
                                         this::wakeForChange)::run,
                                 new ReleaseStep(kube, new SecretKeeper(kube, installation.namespace()))::run),
                         archives,
@@ -226,6 +236,7 @@ public final class TenantOperator implements AutoCloseable {
             retries.reset(name);
             queues.forget(name);
             shared.forget(name);
+            secretOwners.forget(name);
             stores.forgetTenant(name);
             // A Tenant of the same name may already have taken its place, and must note its interests again.
             tenants.wake(name);
@@ -255,6 +266,7 @@ public final class TenantOperator implements AutoCloseable {
                 .shutdownNow();
         queues.close();
         copies.close();
+        health.close();
         stores.close();
         caches.close();
         endpoints.close();

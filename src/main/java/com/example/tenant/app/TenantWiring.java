@@ -6,10 +6,13 @@ import com.example.tenant.archive.SecretKeeper;
 import com.example.tenant.autoscaling.AutoscalingStep;
 import com.example.tenant.backup.BackupStep;
 import com.example.tenant.backup.LocationWatch;
+import com.example.tenant.backup.SecretOwners;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.PodLogs;
 import com.example.tenant.database.DatabaseObjectsStep;
 import com.example.tenant.database.EndReader;
+import com.example.tenant.database.HealthStep;
+import com.example.tenant.database.HealthWatch;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.database.QueryJobs;
 import com.example.tenant.database.ReplicationSlotStep;
@@ -22,6 +25,7 @@ import com.example.tenant.maintenance.ChangeoverStart;
 import com.example.tenant.maintenance.ChangeoverStep;
 import com.example.tenant.maintenance.RolloutStep;
 import com.example.tenant.maintenance.Rollouts;
+import com.example.tenant.maintenance.UpgradeAftercare;
 import com.example.tenant.maintenance.VolumeGauges;
 import com.example.tenant.maintenance.VolumeStep;
 import com.example.tenant.removal.execute.BackupExpiry;
@@ -34,6 +38,7 @@ import com.example.tenant.removal.plan.RemovalPlanner;
 import com.example.tenant.restore.ApplicationReturn;
 import com.example.tenant.restore.ClusterCreation;
 import com.example.tenant.restore.ClusterRestore;
+import com.example.tenant.restore.EmptyFolderCheck;
 import com.example.tenant.restore.RestoreWatch;
 import com.example.tenant.restore.SourceAccess;
 import com.example.tenant.restore.SourceLookup;
@@ -64,6 +69,8 @@ record TenantWiring(
         FairLimiter slots,
         Rollouts rollouts,
         VolumeGauges gauges,
+        HealthWatch health,
+        SecretOwners owners,
         Runnable onWaiver,
         Consumer<String> wakeCopies) {
 
@@ -95,6 +102,7 @@ record TenantWiring(
                                 services.folders(),
                                 installation.inspecting().walGrace()),
                         new UnknownBackups(services.unknownBackups()),
+                        new EmptyFolderCheck(services.emptyFolders()),
                         application,
                         new VolumeStart(kube, ends, scratch::takeBackClaims)),
                 adoption,
@@ -110,7 +118,9 @@ record TenantWiring(
                         new RolloutStep(kube, shared, rollouts, installation.timeouts()),
                         new VolumeStep(kube, gauges),
                         new ChangeoverStart(kube, shared, rollouts, flush, services.probes()),
-                        diagnostics));
+                        new HealthStep(kube, health),
+                        diagnostics),
+                owners);
         var backups = new BackupSteps(
                 kube,
                 new BackupStep(kube, installation, diagnostics),
@@ -136,7 +146,7 @@ record TenantWiring(
                         inspections,
                         ends,
                         actions,
-                        new Statistics(queryJobs),
+                        new UpgradeAftercare(kube, new Statistics(queryJobs), installation.timeouts()),
                         rollouts,
                         installation.timeouts()),
                 removal,

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** All that this package must be told about the program that uses it, and about that program's kinds. */
@@ -16,6 +17,9 @@ public interface Conventions {
 
     /** The labels that all of one owner's objects have. */
     Map<String, String> labelsOf(String owner);
+
+    /** The field that names the owner of such an object, where its labels are not gone by. */
+    Optional<String> ownerField(Class<? extends HasMetadata> type);
 
     /** Labels that are never taken away, and so need no entry in {@link #appliedAnnotation}. */
     Set<String> permanentLabels();

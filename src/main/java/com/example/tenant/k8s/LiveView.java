@@ -45,12 +45,19 @@ public record LiveView(
 
     @Override
     public <T extends HasMetadata> List<T> of(Class<T> type, String owner) {
+        return whole(listOf(type, owner));
+    }
+
+    /** With those that cannot be read. */
+    public <T extends HasMetadata> KubernetesResourceList<T> listOf(Class<T> type, String owner) {
         var options = new ListOptions();
         options.setResourceVersion(type == mayLag ? "0" : null);
-        return whole(client.resources(type)
-                .inAnyNamespace()
-                .withLabels(conventions.labelsOf(owner))
-                .list(options));
+        var all = client.resources(type).inAnyNamespace();
+        return conventions
+                .ownerField(type)
+                .map(field -> all.withField(field, owner))
+                .orElseGet(() -> all.withLabels(conventions.labelsOf(owner)))
+                .list(options);
     }
 
     public <T extends HasMetadata> List<T> everywhere(Class<T> type) {

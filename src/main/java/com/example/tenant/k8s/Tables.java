@@ -16,7 +16,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists as the API server renders them for kubectl: a few columns in place of whole objects. */
@@ -34,22 +33,26 @@ public record Tables(KubernetesClient client) {
     };
 
     /**
-     * These columns of every object, in the order of their names; an empty cell is null. They come from the API server's
+     * These columns of every object that has the labels, in the order of their names; an empty cell is null. They come from the API server's
      * own cache, which can lag by a moment, and spares it reading them all from etcd.
      */
-    public List<List<@Nullable String>> columns(Class<? extends HasMetadata> type, String... names) {
+    public List<List<@Nullable String>> columns(
+            Class<? extends HasMetadata> type, String selector, List<String> names) {
         String crd = HasMetadata.getFullResourceName(type);
-        JsonNode table = read(type, null, "None&resourceVersion=0")
+        JsonNode table = read(
+                        type,
+                        null,
+                        "None&resourceVersion=0&labelSelector=" + URLEncoder.encode(selector, StandardCharsets.UTF_8))
                 .orElseThrow(() -> new Problem("CrdMissing", "the CRD " + crd + " is not installed"));
         List<String> served = table.path("columnDefinitions").findValuesAsText("name");
-        if (!served.containsAll(List.of(names))) {
+        if (!served.containsAll(names)) {
             throw new Problem("CrdOutdated", "the CRD " + crd + " is older than this plugin; upgrade the operator");
         }
         return table.path("rows")
                 .valueStream()
                 .map(row -> row.path("cells"))
                 .sorted(Comparator.comparing(cells -> cells.path(0).asText()))
-                .map(cells -> Stream.of(names)
+                .map(cells -> names.stream()
                         .<@Nullable String>map(
                                 name -> cells.path(served.indexOf(name)).asText(null))
                         .toList())

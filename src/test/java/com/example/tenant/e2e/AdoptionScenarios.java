@@ -8,6 +8,8 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Kubectl;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Writes;
@@ -15,12 +17,15 @@ import com.example.tenant.scenario.Scenario;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.Event;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clusters that were running before the operator came. */
 interface AdoptionScenarios extends Scenario {
@@ -145,5 +150,47 @@ interface AdoptionScenarios extends Scenario {
                 .isNotEqualTo(tenant.archives().get(0).getSpec().serverName());
         tenant.sql("insert into rows values (2)");
         assertThat(tenant.delete().awaitGone().active().sql(ROWS)).containsExactly("1", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"app", "postgres"})
+    default void aClusterWhoseFirstDatabaseIsTheSuperusersIsAdoptedAndRestored(String database) {
+        Sample tenant = sample().applyClass();
+        String namespace = tenant.name + "-shop";
+        var made = HandMadeCluster.start(
+                platform(),
+                namespace,
+                platform().bucket(tenant.name),
+                1,
+                "{database: " + database + ", owner: postgres}");
+        String password = made.password();
+
+        plugin("adopt", namespace, "--tenant", tenant.name, "--class", tenant.name, "--yes")
+                .succeeded();
+        tenant.sql(CREATE + "; insert into rows values (1)");
+        assertThat(made.password()).isEqualTo(password);
+        assertThat(BootstrapPlan.ownerSecret(made.cluster())).isEqualTo("pg-app");
+        assertThat(platform()
+                        .admin()
+                        .resources(Backup.class)
+                        .inNamespace(namespace)
+                        .list()
+                        .getItems())
+                .extracting(backup -> backup.getStatus().getPhase())
+                .containsOnly("completed");
+        assertThat(plugin("report", tenant.name).succeeded())
+                .contains("was adopted at")
+                .doesNotContain("started empty");
+
+        tenant.delete().awaitGone().withoutVolumes();
+        plugin("restore", tenant.name).succeeded();
+        assertThat(tenant.sql(ROWS)).containsExactly("1");
+        assertThat(made.password()).isEqualTo(password);
+
+        Eventually.holds(
+                () -> plugin("archive", "erase", tenant.archiveName(0), "--yes").succeeded());
+        Eventually.holds(
+                () -> assertThat(platform().kubectl().run("get", "secrets", "-n", "tenant-system", "-o", "name"))
+                        .doesNotContain("adopted-" + namespace));
     }
 }

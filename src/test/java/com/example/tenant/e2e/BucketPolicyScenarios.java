@@ -2,12 +2,11 @@ package com.example.tenant.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.scenario.Scenario;
-import com.example.tenant.util.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,12 +20,11 @@ interface BucketPolicyScenarios extends Scenario {
                     + Platform.Bucket.ACCESS_KEY + ":" + Platform.Bucket.SECRET_KEY + "@127.0.0.1:9000; ";
 
     @Test
-    default void theManualsPolicyBacksUpAndRestoresWhereOneLimitedToThePathIsRefused() throws IOException {
+    default void theManualsPolicyBacksUpAndRestoresAndShowsNoNeighbour() throws IOException {
         Sample tenant = sample().withClass("onExistingArchive: Restore");
         String policy =
                 Files.readString(Path.of("examples/bucket-policy.json")).replace("/acme/", "/" + tenant.name + "/");
-        ObjectNode limited = Json.read(policy, ObjectNode.class);
-        limited.withObject("/Statement/0/Condition/StringLike").put("s3:prefix", "tenants/" + tenant.name + "/*");
+
         String setPolicy = MC + "cat >/data/.policy; mc admin policy create root tenant /data/.policy";
         try (var minio = new Workbench(
                 platform().kubectl(),
@@ -40,24 +38,44 @@ interface BucketPolicyScenarios extends Scenario {
                             setPolicy
                                     + "; mc admin user add root %1$s %2$s; mc admin policy attach root tenant --user %1$s"
                                             .formatted(Platform.Bucket.ACCESS_KEY, Platform.Bucket.SECRET_KEY),
-                            limited.toString())
+                            policy)
                     .orThrow();
             tenant.withClass("backup: {objectStore: {endpointURL: '%s'}}", minio.endpoint("s3"))
                     .apply();
-            Eventually.holds(() -> assertThat(tenant.await("BackupHealthy", "ArchivingFailing"))
-                    .contains("403")
-                    .doesNotContain(Platform.Bucket.SECRET_KEY));
 
-            minio.shell(setPolicy, policy).orThrow();
-            assertThat(withRow(tenant).delete().awaitGone().active().sql(ROWS)).containsExactly("1");
-            assertThat(minio.shell(MC + "mc ls -r tenant/backups", "").orThrow())
-                    .contains("tenants/rival/data.tar");
+            assertThat(withRow(tenant)
+                            .delete()
+                            .awaitGone()
+                            .withoutVolumes()
+                            .active()
+                            .sql(ROWS))
+                    .containsExactly("1");
+            assertThat(minio.shell(MC + "mc ls -r tenant/backups/tenants/", "").output())
+                    .contains("Access Denied")
+                    .doesNotContain("rival");
             Stream.of("cat", "rm", "pipe")
                     .forEach(verb -> assertThat(
                                     minio.shell(MC + "mc " + verb + " tenant/backups/tenants/rival/data.tar", "x")
                                             .output())
                             .as(verb)
                             .containsPattern("Insufficient permissions|Access Denied"));
+
+            // Keys that may not delete leave Barman's retention failing in silence.
+            minio.shell(setPolicy, policy.replace("\"s3:DeleteObject\", ", "")).orThrow();
+            plugin("backup", tenant.withClass("backup: {retentionPolicy: 1d}").active().name)
+                    .succeeded();
+            minio.shell(
+                            MC + "for info in $(mc find root/backups/" + folder(tenant.newestArchive())
+                                    + " --name backup.info); do mc cat $info >/data/.info; "
+                                    + "sed -E \"s/^(begin|end)_time=[0-9-]+/\\1_time=$(date -u -d '40 days ago' +%F)/\" /data/.info | mc pipe $info; done",
+                            "")
+                    .orThrow();
+            platform().kubectl().run("delete", "pod", "db-1", "-n", tenant.namespace());
+            Eventually.holds(() -> assertThat(
+                            platform().kubectl().run("logs", "-n", tenant.namespace(), "db-1", "-c", Cnpg.SIDECAR))
+                    .contains("AccessDenied"));
+            plugin("archive", "inspect", tenant.archiveName(1));
+            assertThat(tenant.await("RetentionApplied", "RetentionFailing")).contains("retentionPolicy 1d");
         }
     }
 }

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.BeforeAll;
 /** The data scenarios against real CloudNativePG. dev/e2e runs them. */
 class DataScenariosE2E extends DataScenarios
         implements IsolationScenarios,
+                InsideScenarios,
                 BucketPolicyScenarios,
                 DumpScenarios,
                 OverlayScenarios,

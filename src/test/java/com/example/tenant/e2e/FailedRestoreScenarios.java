@@ -14,7 +14,9 @@ interface FailedRestoreScenarios extends Scenario {
     @Test
     default void aRestoreGoesOnOnceItsSegmentIsMendedAndLeavesNothingOfTheFailedTry() {
         // An inspection would find the damage and refuse the restore before its first try.
-        Sample tenant = withRow(sample().withClass("{onExistingArchive: Restore, backup: {inspection: 'Off'}}"));
+        Sample tenant = withRow(
+                sample().withClass(
+                                "{onExistingArchive: Restore, backup: {inspection: 'Off', objectStore: {wal: {compression: gzip}}}}"));
         tenant.delete().awaitGone().awaitVerification(0, Verification.Phase.PASSED);
         String lastSegment = "cd %s/wals/*/; file=$(ls | grep -E '^[0-9A-F]{24}.gz$' | tail -n 1); "
                 .formatted(folder(tenant.withoutVolumes().newestArchive()));

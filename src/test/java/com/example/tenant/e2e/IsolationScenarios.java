@@ -10,6 +10,7 @@ import com.example.tenant.scenario.Scenario;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** The network policies, under a plugin that enforces them. The stand-in has no network to try them on. */
@@ -53,7 +54,7 @@ interface IsolationScenarios extends Scenario {
     @Test
     default void anIsolatedDatabaseReplicatesBacksUpAndRestoresAndNoOutsiderReachesIt() {
         Sample tenant = sample().withClass("{instances: 2, onExistingArchive: Restore, deletion: {backup: Verified}}")
-                .with("networkPolicy: {egressIsolation: true}");
+                .with("{networkPolicy: {egressIsolation: true}, access: [{kind: User, name: dev, role: edit}]}");
         String store = URI.create(platform().bucket(tenant.name).endpoint()).getHost();
         String database = "db-rw." + tenant.namespace() + ".svc";
         try (var outsider = new Workbench(platform().kubectl(), platform().image(), "sleep infinity")) {
@@ -69,6 +70,24 @@ interface IsolationScenarios extends Scenario {
             Eventually.holds(() -> assertThat(connects(tenant.namespace(), store, 9000))
                     .as("an application, to the store")
                     .isFalse());
+            Function<String, String> asEditor = spec -> platform()
+                    .kubectl()
+                    .feed(
+                            "---\n{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: own}, spec: "
+                                    + spec + "}",
+                            "apply",
+                            "--as",
+                            "dev",
+                            "-n",
+                            tenant.namespace(),
+                            "-f",
+                            "-")
+                    .output();
+            assertThat(asEditor.apply("{podSelector: {}, ingress: [{}]}")).contains("databaseFrom");
+            assertThat(asEditor.apply("{podSelector: {matchLabels: {app: bench}}, egress: [{}]}"))
+                    .contains("allowTo");
+            assertThat(asEditor.apply("{podSelector: {matchLabels: {app: bench}}, ingress: [{}]}"))
+                    .contains("created");
             assertThat(connects(outsider.namespace, database, 5432))
                     .as("an outsider, to the database")
                     .isFalse();

@@ -17,6 +17,7 @@ import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -28,6 +29,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class Timings {
     private static final String SIZE = "select pg_database_size(current_database()) >> 20";
     private static final String COUNT = "select count(*) from notes";
+
+    private static final Map<String, String> SUFFIXES =
+            Map.of("gzip", "gz", "lz4", "lz4", "snappy", "snappy", "zstd", "zst");
 
     private final RealCluster cluster = RealCluster.connect();
     private final Sample tenant = Sample.on(cluster);
@@ -96,6 +100,65 @@ class Timings {
         }
     }
 
+    @Test
+    void compression() {
+        Platform.Bucket bucket = cluster.bucket(tenant.name);
+        tenant.storingIn(bucket).withClass("storage: {size: 5Gi}").active();
+        fill();
+        List<String> count = tenant.sql(COUNT);
+        for (String pair : List.of("none none", "snappy snappy", "lz4 lz4", "snappy zstd", "gzip gzip")) {
+            Object[] names = pair.split(" ");
+            tenant.withClass("backup: {objectStore: {data: {compression: %s}, wal: {compression: %s}}}", names)
+                    .active();
+            awaitWalCompression(bucket, names[1].equals("none") ? "" : "." + SUFFIXES.get(names[1]));
+            long before = mebibytes(bucket, "*/wals");
+            String position = tenant.sql("select pg_current_wal_lsn()").get(0);
+            Instant start = Instant.now();
+            tenant.sql("create table more as select * from notes limit 400000");
+            awaitArchiver();
+            Duration archiving = Duration.between(start, Instant.now());
+            long written = Long.parseLong(tenant.sql("select (pg_current_wal_lsn() - '" + position + "')::bigint >> 20")
+                    .get(0));
+            System.out.printf(
+                    "WAL with %s: %d MiB at %.1f MiB/s, stored in %d MiB%n",
+                    names[1], written, written * 1000.0 / archiving.toMillis(), mebibytes(bucket, "*/wals") - before);
+            tenant.sql("drop table more");
+            psql(tenant.namespace(), "checkpoint");
+            before = mebibytes(bucket, "*/base");
+            start = Instant.now();
+            Plugin.on(cluster.kubectl(), "", "backup", tenant.name).succeeded();
+            System.out.printf(
+                    "Data with %s: backed up in %d s, stored in %d MiB, restored in %d s%n",
+                    names[0],
+                    Duration.between(start, Instant.now()).toSeconds(),
+                    mebibytes(bucket, "*/base") - before,
+                    plainRecovery(tenant.newestArchive(), count).toSeconds());
+        }
+    }
+
+    /** The sidecar goes on with its earlier settings for some seconds. */
+    private void awaitWalCompression(Platform.Bucket bucket, String suffix) {
+        Eventually.holds(() -> {
+            String segment = psql(
+                            tenant.namespace(),
+                            "select pg_walfile_name(pg_switch_wal()) from txid_current(), pg_create_restore_point('next')")
+                    .get(0);
+            awaitArchiver();
+            bucket.shell("ls tenants/" + tenant.name + "/*/*/wals/*/" + segment + suffix);
+        });
+    }
+
+    private long mebibytes(Platform.Bucket bucket, String folder) {
+        return Long.parseLong(bucket.shell("du -sm tenants/" + tenant.name + "/*/" + folder + " | cut -f1")
+                .strip());
+    }
+
+    private void awaitArchiver() {
+        Eventually.holds(() -> assertThat(psql(
+                        tenant.namespace(), "select count(*) from pg_ls_archive_statusdir() where name like '%ready'"))
+                .containsExactly("0"));
+    }
+
     private Duration undelete(Sample deleted) {
         Instant start = Instant.now();
         Plugin.on(cluster.kubectl(), "", "restore", deleted.name, "--wait=false")
@@ -111,9 +174,7 @@ class Timings {
             tenant.sql(
                     "insert into notes select string_agg(gen_random_uuid()::text, '') from generate_series(1, 700000) n group by n / 25");
         }
-        Eventually.holds(() -> assertThat(psql(
-                        tenant.namespace(), "select count(*) from pg_ls_archive_statusdir() where name like '%ready'"))
-                .containsExactly("0"));
+        awaitArchiver();
         Plugin.on(cluster.kubectl(), "", "backup", tenant.name).succeeded();
     }
 
