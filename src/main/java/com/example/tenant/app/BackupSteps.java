@@ -127,16 +127,15 @@ record BackupSteps(
                         inventory,
                         archive,
                         health.lastGood(),
-                        Drills.last(ArchiveHistory.of(environment.id().environment(), archives).archives().stream()
-                                .flatMap(own ->
-                                        kube
-                                                .caches()
-                                                .of(
-                                                        RestoreDrill.class,
-                                                        own.getMetadata().getName())
-                                                .stream())
-                                .toList()),
+                        Drills.last(drillsOf(ArchiveHistory.of(environment.id().environment(), archives))),
                         drillDue.get(),
                         kept));
+    }
+
+    private List<RestoreDrill> drillsOf(ArchiveHistory history) {
+        return history.archives().stream()
+                .map(archive -> archive.getMetadata().getName())
+                .flatMap(name -> kube.caches().of(RestoreDrill.class, name).stream())
+                .toList();
     }
 }

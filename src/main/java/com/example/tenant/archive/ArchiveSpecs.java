@@ -71,9 +71,10 @@ public final class ArchiveSpecs {
                 && archives.stream()
                         .filter(source -> source.getMetadata().getName().equals(origin.archive()))
                         .map(TenantArchive::getSpec)
-                        .anyMatch(source -> spec.clusterUID() == null || spec.unused()
-                                ? spec.unused() || ranAt(source, spec.createdAt())
-                                : spec.clusterUID().equals(source.clusterUID()));
+                        .anyMatch(source -> spec.unused()
+                                || (spec.clusterUID() == null
+                                        ? ranAt(source, spec.createdAt())
+                                        : spec.clusterUID().equals(source.clusterUID())));
     }
 
     private static boolean ranAt(ArchiveSpec archive, String time) {

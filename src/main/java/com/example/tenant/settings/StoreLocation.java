@@ -48,7 +48,7 @@ public record StoreLocation(
 
     /** Whether both are missing, or both at one location. */
     public static boolean same(@Nullable StoreConfig one, @Nullable StoreConfig other) {
-        return one == null || other == null ? one == null && other == null : of(one).equals(of(other));
+        return one == null ? other == null : (other != null && of(one).equals(of(other)));
     }
 
     public static String describe(@Nullable StoreConfig store) {

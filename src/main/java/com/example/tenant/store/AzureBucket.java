@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.net.http.HttpClient;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -106,24 +107,23 @@ final class AzureBucket implements Bucket {
 
     @Override
     public void list(String folder, Consumer<StoredFile> each) {
-        for (BlobItem blob : files(folder, new BlobListDetails())) {
-            each.accept(new StoredFile(
-                    path.relative(blob.getName()),
-                    blob.getProperties().getContentLength(),
-                    blob.getProperties().getLastModified().toInstant(),
-                    AccessTier.ARCHIVE.equals(blob.getProperties().getAccessTier())));
-        }
+        files(folder, new BlobListDetails())
+                .forEachOrdered(blob -> each.accept(new StoredFile(
+                        path.relative(blob.getName()),
+                        blob.getProperties().getContentLength(),
+                        blob.getProperties().getLastModified().toInstant(),
+                        AccessTier.ARCHIVE.equals(blob.getProperties().getAccessTier()))));
     }
 
     /** An account with a hierarchical namespace lists its directories too, and marks them in their metadata. */
-    private Iterable<BlobItem> files(String folder, BlobListDetails details) {
+    private Stream<BlobItem> files(String folder, BlobListDetails details) {
         return entries(container.listBlobs(
                         new ListBlobsOptions()
                                 .setPrefix(path.root() + folder)
                                 .setDetails(details.setRetrieveMetadata(true)),
                         null))
                 .filter(blob -> !"true"
-                        .equalsIgnoreCase(Optionals.orEmpty(blob.getMetadata()).get("hdi_isfolder")))::iterator;
+                        .equalsIgnoreCase(Optionals.orEmpty(blob.getMetadata()).get("hdi_isfolder")));
     }
 
     /** The SDK reads any well-formed document, such as a web page, as a listing without files. */
@@ -150,8 +150,11 @@ final class AzureBucket implements Bucket {
 
     @Override
     public void versions(String folder, Predicate<StoredVersion> each) {
-        for (BlobItem blob :
-                files(folder, new BlobListDetails().setRetrieveVersions(true).setRetrieveDeletedBlobs(true))) {
+        Iterator<BlobItem> blobs = files(
+                        folder, new BlobListDetails().setRetrieveVersions(true).setRetrieveDeletedBlobs(true))
+                .iterator();
+        while (blobs.hasNext()) {
+            BlobItem blob = blobs.next();
             // The current version cannot be deleted by its ID. It becomes an earlier one, for the next batch.
             if (!each.test(new StoredVersion(
                     path.relative(blob.getName()),
