@@ -39,7 +39,7 @@ class TelemetryTest {
             Stream.of(Specs.of(TenantArchive.class, """
         metadata: {name: acme-prod-1}
         spec: {tenant: acme, environment: prod, objectStore: {destinationPath: 's3://backups'}, holds: [{name: case}]}
-        status: {expiry: {erasesAt: "2026-03-01T13:00:00Z"}, inspection: {verdict: Unreadable, contents: {ranges: [], baseBackups: [], bytes: 7, problems: [a gap], needsBackup: false, retentionProblem: an old backup is still there}}}
+        status: {expiry: {erasesAt: "2026-03-01T13:00:00Z"}, inspection: {verdict: Unreadable, retentionProblem: an old backup is still there, contents: {ranges: [], baseBackups: [], bytes: 7, problems: [a gap], needsBackup: false}}}
         """), Specs.of(TenantArchive.class, """
         metadata: {name: acme-old-1, uid: u1}
         spec:

@@ -111,6 +111,13 @@ class ChangeoverIT {
 
             for (Sample tenant : tenants) {
                 Eventually.holds(() -> assertThat(step(tenant)).isEqualTo(heldAt.get(tenant)));
+                if (step(tenant) == Changeover.Step.PROVING) {
+                    assertThat(Changeover.on(tenant.cluster())
+                                    .orElseThrow()
+                                    .plan()
+                                    .backupSeconds())
+                            .isNotNull();
+                }
                 tenant.delete().awaitPhase(TenantStatus.Phase.TERMINATING).assertVolumeSurvives();
                 heldAt.remove(tenant);
             }

@@ -1,14 +1,18 @@
 package com.example.tenant.integration;
+import com.example.tenant.settings.MetadataKeys;
+import java.util.concurrent.FutureTask;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.Eventually;
+import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.standin.Fault;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -145,4 +149,64 @@ class RestoreSourceIT {
                         .getRequests())
                 .containsEntry("storage", new Quantity("20Gi"));
     }
+
+    @Test
+    void aCloneTakesNoColdSnapshotOfItsSource() {
+        tenant.storingIn(rig.bucket(tenant.name))
+                .withClass("backup: {method: volumeSnapshot, volumeSnapshot: {online: false}}")
+                .active();
+
+        tenant.with("environments: [{name: default}, {name: clone, postgres: {restoreFrom: {environment: default}}}]")
+                .apply();
+
+        Eventually.holds(
+                () -> assertThat(tenant.status().conditions().toString()).contains("archive_timeout"));
+        assertThat(tenant.all(Backup.class)).hasSize(1);
+    }
+
+    @Test
+    void aRewindWhoseStartHasExpiredSinceItsRehearsalLeavesTheDatabaseAlone() {
+        Platform.Bucket bucket = rig.bucket(tenant.name);
+        tenant.storingIn(bucket).active().sql("create table rows as select 1 as n");
+        // A backup's end is given in whole seconds.
+        Instant backedUp =
+                Instant.parse(tenant.status().postgres().get(0).lastGoodBackup().stoppedAt());
+        Eventually.holds(() -> assertThat(Instant.now()).isAfter(backedUp.plusSeconds(2)));
+        String time = Times.stamp(Instant.now());
+        String oldest = tenant.all(Backup.class).get(0).getStatus().getBackupId();
+        String uid = tenant.clusterUid();
+        Eventually.holds(
+                () -> assertThat(Instant.now()).isAfter(Instant.parse(time).plusSeconds(1)));
+        tenant.sql("insert into rows values (2)");
+        rig.cnpg().fail(tenant.namespace(), Fault.FINAL_BACKUP_FAILS);
+        tenant.with(
+                        "environments: [{name: default, postgres: {restoreFrom: {environment: default, targetTime: '%s', replaces: %s}}}]",
+                        time, uid)
+                .apply()
+                .awaitBlocked("BackupFailed");
+
+        bucket.shell("rm -r tenants/%s/default/*/base/%s".formatted(tenant.name, oldest));
+        rig.cnpg().mend(tenant.namespace());
+
+        assertThat(tenant.await("DatabaseReady", "ReplacementRefused")).contains("untouched");
+        Eventually.holds(
+                () -> assertThat(tenant.sql("select n from rows order by n")).containsExactly("1", "2"));
+        assertThat(tenant.clusterUid()).isEqualTo(uid);
+    }
+
+@Test
+void theCommandEndsAtOnceWhenItsSourceHasGone() throws Exception {
+String archive = tenant.active().delete().awaitGone().withoutVolumes().archiveName(0);
+// Without its class the restore waits.
+rig.kubectl().run("delete", "postgresclass", tenant.name);
+var command = new FutureTask<>(() -> Plugin.on(rig.kubectl(), "", "restore", tenant.name, "--timeout", "5m"));
+new Thread(command).start();
+rig.created(Eventually.present(tenant::tenant));
+
+rig.kubectl().run("annotate", "tenantarchive", archive, MetadataKeys.PREFIX + "allow-delete=true");
+rig.kubectl().run("delete", "tenantarchive", archive);
+tenant.applyClass();
+
+assertThat(command.get()).satisfies(ended -> assertThat(ended.out() + ended.err()).contains("there is no TenantArchive " + archive)).extracting(Plugin::status).isEqualTo(1);
+}
 }

@@ -13,6 +13,7 @@ import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Specs;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.Names;
 import com.example.tenant.standin.Fault;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
@@ -132,6 +133,12 @@ class SelfServiceIT {
         Map<String, String> original = tenant.secret("default", "db-copy");
         assertThat(copied(tenant, rig, "db", "{}").awaitCopy("db", "NameTaken")).contains("db-copy");
         copied(tenant, rig, "other", "{}").awaitCopy("other", "Ready");
+        assertThat(tenant.child(NetworkPolicy.class, Names.COPY_POLICY)
+                        .require()
+                        .getSpec()
+                        .getPolicyTypes())
+                .as("closed without egressIsolation too")
+                .contains("Egress");
         assertThat(tenant.secret("default", "other-copy").get("password")).isNotEqualTo(original.get("password"));
 
         tenant.withClass("selfService: {copies: 0}").applyClass().awaitCopy("other", "NotAllowed");

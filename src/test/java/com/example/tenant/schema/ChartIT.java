@@ -129,4 +129,10 @@ class ChartIT {
         assertThat(Programs.run("promtool", "check", "rules", rules.toString()).orThrow())
                 .contains(queries.size() + " rules found");
     }
+
+    @Test
+    void theOperatorTakesVariablesForAProxy() {
+        assertThat(Generator.manifests("--set", "env[0].name=HTTPS_PROXY,env[0].value=proxy.example.com"))
+                .containsPattern("HTTPS_PROXY\\W+value\\W+proxy.example.com");
+    }
 }

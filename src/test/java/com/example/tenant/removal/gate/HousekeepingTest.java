@@ -250,4 +250,16 @@ class HousekeepingTest {
                 .allMatch(snapshot -> snapshot.content().retained())
                 .hasSize(1 + database.archive.getSpec().seal().otherSnapshots().size());
     }
+
+    @Test
+    void theVolumeThatAHeldSnapshotMayLiveInIsSealedEvenIfNoBackupCounts() {
+        SimulatedDatabase database = world.add(BackupConfig.Method.VOLUME_SNAPSHOT, World.OUTSIDE);
+        database.goodBackup().snapshotReady = false;
+        database.archive = Archives.withHolds(database.archive, List.of(new Hold("case", "a court")));
+        world.waived.add(database.uid);
+        world.untilAction(Action.Commit.class);
+
+        assertThat(database.archive.getSpec().seal().retainedVolumes())
+                .containsExactly(database.volumes.get(0).disk().name());
+    }
 }
