@@ -5,6 +5,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveHealth;
 import com.example.tenant.backup.BackupHealth;
 import com.example.tenant.backup.BackupStep;
+import com.example.tenant.backup.PendingReplacements;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -89,9 +90,10 @@ record BackupSteps(
         List<RestoreDrill> drills =
                 kube.caches().of(RestoreDrill.class, archive.getMetadata().getName());
         // Also during a removal: one that stays blocked adds Backups and drills with each try.
-        // No snapshot expires meanwhile, since a rewind that was rehearsed may need it.
+        // No snapshot expires from a rewind's rehearsal to its end.
+        boolean keepsAll = leaving || new PendingReplacements(kube.caches()).read(archive);
         context.attempt(ConditionType.BACKUP, namespace, () -> {
-            expiry.run(context, inventory, cluster, backup == null || leaving ? null : backup.retentionPolicy());
+            expiry.run(context, inventory, cluster, backup == null || keepsAll ? null : backup.retentionPolicy());
             Drills.outdated(drills).forEach(kube.remover()::discard);
         });
         var drillDue = new AtomicReference<@Nullable Instant>();

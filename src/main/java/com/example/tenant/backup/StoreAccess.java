@@ -3,9 +3,7 @@ package com.example.tenant.backup;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
-import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.StoreConfig;
-import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Lineage;
@@ -15,7 +13,6 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
-import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
@@ -24,10 +21,8 @@ import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
-import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a namespace the ObjectStore and the credentials for its own backups. */
@@ -60,33 +55,11 @@ public record StoreAccess(Kube kube, SharedObjects shared) {
             desired.getSpec()
                     .setRetentionPolicy(requireNonNull(settings.backup()).ownRetentionPolicy());
         }
-        if (archive != null && (archive.getSpec().onHold() || isAboutToBeRestored(archive))) {
+        if (archive != null && (archive.getSpec().onHold() || new PendingReplacements(kube.caches()).read(archive))) {
             desired.getSpec().setRetentionPolicy(null);
         }
         apply(desired, before, archive != null && archive.getSpec().adoption() != null);
         kube.applier().prune(id.namespace(), Component.BACKUP::has, credentials, List.of(Secret.class));
-    }
-
-    /** Retention must not pass the time that a database of its tenant is about to be replaced with. */
-    private boolean isAboutToBeRestored(TenantArchive archive) {
-        ArchiveSpec spec = archive.getSpec();
-        return Stream.ofNullable(kube.caches().get(Tenant.class, null, spec.tenant()))
-                .flatMap(tenant -> EnvironmentSettings.of(tenant).stream())
-                .anyMatch(environment -> {
-                    RestoreFrom request = environment.postgres().restoreFrom();
-                    if (request == null
-                            || request.replaces() == null
-                            || request.targetTime() == null
-                            || !(spec.environment().equals(request.environment())
-                                    || archive.getMetadata().getName().equals(request.archive()))) {
-                        return false;
-                    }
-                    Cluster cluster =
-                            kube.caches().get(Cluster.class, environment.id().namespace(), environment.clusterName());
-                    return cluster == null
-                            || cluster.getMetadata().getUid().equals(request.replaces())
-                            || !ClusterFacts.of(cluster).everHadPrimary();
-                });
     }
 
     /** Points a stopped database's ObjectStore at the archive's location, with no settings to go by. */

@@ -1,0 +1,63 @@
+package com.example.tenant.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.k8s.Caches;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Retention must not pass the time that a running database is about to be replaced with. */
+@Shell
+public record PendingReplacements(Caches caches) {
+    private static final Set<String> GIVEN_UP = Set.of("RehearsalFailed", "ReplacementRefused");
+
+    /** Whether one reads this archive. Another tenant's counts once it is rehearsed, which shows that it may read. */
+    public boolean read(TenantArchive archive) {
+        return Stream.concat(
+                        Stream.of(archive.getSpec().tenant()),
+                        caches.of(RestoreDrill.class, archive.getMetadata().getName()).stream()
+                                .flatMap(drill -> Stream.ofNullable(MetadataKeys.label(drill, MetadataKeys.TENANT))))
+                .distinct()
+                .flatMap(name -> Stream.ofNullable(caches.get(Tenant.class, null, name)))
+                .anyMatch(tenant -> EnvironmentSettings.of(tenant).stream()
+                        .anyMatch(environment -> asksFor(environment, archive) && isPending(tenant, environment)));
+    }
+
+    private static boolean asksFor(EnvironmentSettings environment, TenantArchive archive) {
+        RestoreFrom request = environment.postgres().restoreFrom();
+        ArchiveSpec spec = archive.getSpec();
+        return environment.hasDatabase()
+                && request != null
+                && request.replaces() != null
+                && request.targetTime() != null
+                && (archive.getMetadata().getName().equals(request.archive())
+                        || (spec.tenant().equals(environment.id().tenant())
+                                && spec.environment().equals(request.environment())));
+    }
+
+    private boolean isPending(Tenant tenant, EnvironmentSettings environment) {
+        String namespace = environment.id().namespace();
+        Cluster cluster = caches.get(Cluster.class, namespace, environment.clusterName());
+        if (cluster == null || !ClusterFacts.of(cluster).everHadPrimary()) {
+            return true;
+        }
+        return cluster.getMetadata()
+                        .getUid()
+                        .equals(requireNonNull(environment.postgres().restoreFrom())
+                                .replaces())
+                && Optionals.orEmpty(TenantStatus.of(tenant).causes()).stream()
+                        .noneMatch(cause -> namespace.equals(cause.namespace()) && GIVEN_UP.contains(cause.reason()));
+    }
+}
