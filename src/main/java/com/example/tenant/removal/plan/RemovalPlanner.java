@@ -32,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -167,7 +168,8 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
                 name -> live.get(Secret.class, namespace, name),
                 Optionals.orEmpty(TenantStatus.of(context.tenant()).causes()).stream()
                         .anyMatch(cause -> namespace.equals(cause.namespace())
-                                && cause.reason().equals(OverlaySettings.REFUSED)),
+                                && Set.of(OverlaySettings.REFUSED, "SharedCredentials")
+                                        .contains(cause.reason())),
                 restoreFailed);
     }
 }

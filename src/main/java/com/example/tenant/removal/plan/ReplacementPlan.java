@@ -52,7 +52,7 @@ record ReplacementPlan(
      * @param archiveByName finds any tenant's
      * @param secrets finds a Secret of the operator's namespace
      * @param ownSecrets finds one of the environment's
-     * @param overlayRefused whether the last pass had to leave a part of the overlay out of the Cluster
+     * @param settingsRefused whether the last pass refused a part of the overlay, or another tenant's Secret
      * @param restoreFailed whether the Cluster's own restore was seen to fail
      */
     record Inputs(
@@ -62,7 +62,7 @@ record ReplacementPlan(
             Function<String, @Nullable Secret> secrets,
             Function<String, @Nullable RestoreDrill> drills,
             Function<String, @Nullable Secret> ownSecrets,
-            boolean overlayRefused,
+            boolean settingsRefused,
             boolean restoreFailed) {}
 
     /** Throws a {@link Problem} if the request is refused. */
@@ -101,8 +101,11 @@ record ReplacementPlan(
             throw refused(
                     "restoreFrom.replaces would put other data in place of a protected database; take it out, or set deletion.protected to false");
         }
-        if (source != null) {
-            requireRoom(environment, settings, ArchiveChoice.readable(id.tenant(), source, inputs.archiveByName()));
+        if (source == null) {
+            settings.requireNoNewSuperuser(null);
+        } else {
+            requireRestorable(
+                    environment, settings, ArchiveChoice.readable(id.tenant(), source, inputs.archiveByName()));
             String name = "rehearsal-" + Hashes.of(cluster.ref().uid()) + Hashes.of(request);
             RestoreDrill first = inputs.drills().apply(name);
             // After an upgrade or a move the same request means another archive.
@@ -129,9 +132,9 @@ record ReplacementPlan(
             EnvironmentSettings environment, ClusterFacts cluster, Inputs inputs) {
         DatabaseSettings settings =
                 DatabaseSettings.resolve(environment, inputs.postgresClass().get());
-        if (!settings.overlay().refused().isEmpty() || inputs.overlayRefused()) {
+        if (!settings.overlay().refused().isEmpty() || inputs.settingsRefused()) {
             throw refused(
-                    "the next database could not be made while a part of clusterOverlay is refused; mend that first");
+                    "the next database could not be made while a Secret or a part of clusterOverlay is refused; mend that first");
         }
         LoginSecrets.given(settings).forEach((role, source) -> {
             Secret secret = inputs.ownSecrets().apply(source.name());
@@ -149,8 +152,10 @@ record ReplacementPlan(
         return settings;
     }
 
-    private static void requireRoom(EnvironmentSettings environment, DatabaseSettings settings, TenantArchive source) {
+    private static void requireRestorable(
+            EnvironmentSettings environment, DatabaseSettings settings, TenantArchive source) {
         ImmutableSettings restored = RestoreBootstrap.immutableSettings(settings, RestoreSource.of(source));
+        settings.requireNoNewSuperuser(restored.first());
         try {
             QuotaUsage.requireFit(
                     settings.withVolumes(restored.size(), restored.overlay()),
