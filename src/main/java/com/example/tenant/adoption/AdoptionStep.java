@@ -57,6 +57,9 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
 
     private static final Duration RESTART = Duration.ofHours(1);
 
+    /** By then CNPG has begun a restart, if it means to. */
+    private static final Duration NOTICED = Duration.ofMinutes(5);
+
     /** A line that names a Cluster which was never seen must not end in an empty database of that name. */
     public void requireCounted(DatabaseSettings settings) {
         Adopt adopt = settings.adopt();
@@ -182,10 +185,12 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         ArchiveSpec.Adoption adoption = requireNonNull(archive.adoption());
         ClusterFacts facts = ClusterFacts.of(cluster);
         String namespace = cluster.getMetadata().getNamespace();
+        Instant adopted = Instant.parse(adoption.at());
+        boolean restartAhead =
+                Optionals.isTrue(adoption.restarts()) && context.now().isBefore(adopted.plus(NOTICED));
         if (kube.caches().get(ScheduledBackup.class, namespace, facts.ref().name()) == null
                 && facts.store() != null
-                && !hasSidecars(
-                        facts, Optionals.isTrue(adoption.restarts()) ? Instant.parse(adoption.at()) : Instant.MIN)) {
+                && !hasSidecars(facts, restartAhead ? adopted : Instant.MIN)) {
             context.report()
                     .add(Finding.pending(
                                     ConditionType.DATABASE,

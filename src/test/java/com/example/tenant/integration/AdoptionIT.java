@@ -147,7 +147,8 @@ class AdoptionIT {
         assertThat(MergePatch.between(before.getSpec(), cluster().getSpec())
                         .without(List.of("backup", "plugins", "resources"))
                         .toString())
-                .isEqualTo("{}");
+                .isEqualTo(
+                        "{\"monitoring\":{\"customQueriesSecret\":[{\"name\":\"pg-health.queries\",\"key\":\"queries\"}]}}");
         assertThat(Json.write(cluster().getSpec().getResources())).isEqualTo("{\"requests\":{\"cpu\":\"10m\"}}");
         assertThat(Json.write(cluster().getSpec().getBackup())).doesNotContain("barmanObjectStore");
         assertThat(tenant.secret("shop", "pg-role-app")).containsEntry("password", "as-it-was");
