@@ -103,7 +103,9 @@ public record WalFlush(
             ReconcileContext context, TenantArchive archive, Cluster source, @Nullable Instant target, String request) {
         waitingSince.values().removeIf(since -> since.isBefore(context.now().minus(Duration.ofDays(1))));
         Instant moment = target != null ? target : waitingSince.computeIfAbsent(request, key -> context.now());
-        if (isArchived(archive, moment) || WalArrival.isSurelyArchived(source, moment, context.now())) {
+        // Only a target makes PostgreSQL fail where earlier segments are still to come.
+        if ((target != null && isArchived(archive, target))
+                || WalArrival.isSurelyArchived(source, moment, context.now())) {
             return Optional.empty();
         }
         inspections.awaited(
