@@ -32,9 +32,10 @@ final class OverdueBackups {
                 .toList();
         return overdue.stream()
                 .findFirst()
-                .map(oldest -> "retentionPolicy " + policy + " has expired the base backup " + oldest
-                        + (overdue.size() > 1 ? " and " + (overdue.size() - 1) + " more" : "")
-                        + ", and the store still has " + (overdue.size() > 1 ? "them" : "it")
-                        + "; see that the keys may delete, and the log of the container plugin-barman-cloud");
+                .map(
+                        oldest -> "retentionPolicy " + policy + " has expired the base backup " + oldest
+                                + (overdue.size() > 1 ? " and " + (overdue.size() - 1) + " more" : "")
+                                + ", and the store still has " + (overdue.size() > 1 ? "them" : "it")
+                                + "; if that lasts over half an hour, see that the keys may delete, and the log of the container plugin-barman-cloud");
     }
 }

@@ -184,6 +184,7 @@ public record BootstrapPlan(
     /** A clone that was made with its jobs on keeps them. */
     private static boolean hasJobsOff(Cluster running) {
         return MetadataKeys.annotation(running, MetadataKeys.COPY) != null
-                && Json.tree(running.getSpec()).at("/postgresql/parameters").has(Clusters.CRON_JOBS);
+                && Clusters.NO_SCHEDULED_JOBS.keySet().stream()
+                        .allMatch(Json.tree(running.getSpec()).at("/postgresql/parameters")::has);
     }
 }

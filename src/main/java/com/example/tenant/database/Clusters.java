@@ -7,6 +7,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Placement;
 import com.example.tenant.api.Sizing;
+import com.example.tenant.api.Sql;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.backup.Backups;
 import com.example.tenant.cnpg.Cnpg;
@@ -31,6 +32,7 @@ import io.cnpg.postgresql.v1.clusterspec.ServiceAccountTemplate;
 import io.cnpg.postgresql.v1.clusterspec.Storage;
 import io.cnpg.postgresql.v1.clusterspec.managed.Roles;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,11 +46,9 @@ public final class Clusters {
 
     public static final long SECONDS_FOR_CLIENTS_TO_LEAVE = 5;
 
-    static final String CRON_JOBS = "cron.launch_active_jobs";
-
     /** PostgreSQL takes them whether or not pg_cron and TimescaleDB are loaded. */
     public static final Map<String, String> NO_SCHEDULED_JOBS =
-            Map.of(CRON_JOBS, "off", "timescaledb.max_background_workers", "0");
+            Map.of("cron.launch_active_jobs", "off", "timescaledb.max_background_workers", "0");
 
     /** Decided when a Cluster is made. */
     private static final List<String> KEPT_ANNOTATIONS =
@@ -127,6 +127,7 @@ public final class Clusters {
                                 DatabaseRoles.isInline(
                                         running, immutable.first().owner()))
                         : null);
+        HealthQueries.keepOthers(cluster.getSpec(), running);
         KEPT_ANNOTATIONS.forEach(key -> Stream.ofNullable(MetadataKeys.annotation(running, key))
                 .forEach(value -> cluster.getMetadata().getAnnotations().put(key, value)));
         return cluster;
@@ -184,6 +185,15 @@ public final class Clusters {
         }
         if (bootstrapPlan.withoutJobs()) {
             NO_SCHEDULED_JOBS.forEach(effective::putIfAbsent);
+        }
+        if (bootstrapPlan.restoredFrom() != null
+                && immutable.first().owner().equals(Sql.SUPERUSER)
+                && Collections.disjoint(
+                        immutable.overlay().paths(), List.of("enableSuperuserAccess", "superuserSecret"))) {
+            // CNPG would take the owner's password away.
+            spec.setAdditionalProperty("enableSuperuserAccess", true);
+            Stream.ofNullable(BootstrapPlan.firstDatabase(spec).getSecret())
+                    .forEach(secret -> spec.setAdditionalProperty("superuserSecret", Map.of("name", secret.getName())));
         }
         if (immutable.restoredSize() != null) {
             metadata.getAnnotations().put(MetadataKeys.RESTORED_SIZE, immutable.restoredSize());

@@ -5,6 +5,7 @@ import com.example.tenant.api.Sql;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Selectors;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -103,7 +104,9 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
                                 .filter(database -> !adopted || asksForMore(database, immutable.first()))
                                 .toList(),
                         Poolers.desired(settings),
-                        Poolers.budget(settings),
+                        Poolers.budget(settings).stream()
+                                .filter(budget -> !isCoveredAlready(budget, settings))
+                                .toList(),
                         List.of(HealthQueries.secret(settings)),
                         Replication.publications(settings),
                         subscriptions.startable(context, settings, cluster))
@@ -161,5 +164,16 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
         return !first.equals(new ArchiveSpec.Held(spec.getName(), spec.getOwner()))
                 || spec.getSchemas() != null
                 || spec.getExtensions() != null;
+    }
+
+    /** Kubernetes evicts no pod that two budgets select. */
+    private boolean isCoveredAlready(PodDisruptionBudget budget, DatabaseSettings settings) {
+        String name = budget.getMetadata().getName();
+        Map<String, String> pods =
+                Map.of("cnpg.io/poolerName", name, Cnpg.CLUSTER, settings.clusterName(), Cnpg.POD_ROLE, "pooler");
+        return kube.caches().in(PodDisruptionBudget.class, settings.id().namespace()).stream()
+                .anyMatch(other -> !Component.DATABASE.has(other)
+                        && other.getSpec().getSelector() != null
+                        && Selectors.match(other.getSpec().getSelector(), pods));
     }
 }

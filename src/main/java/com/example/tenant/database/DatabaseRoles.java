@@ -3,9 +3,11 @@ package com.example.tenant.database;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Sql;
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.k8s.ResourceDiff;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Names;
+import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -67,11 +69,14 @@ public final class DatabaseRoles {
         return Stream.concat(own, withoutLogin).toList();
     }
 
+    /** An adopted Cluster's own list is not the operator's. */
     static boolean isInline(Cluster running, String role) {
-        return Json.tree(running.getSpec())
-                .at("/managed/roles")
-                .findValuesAsText("name")
-                .contains(role);
+        return ResourceDiff.appliedKeys(running, TenantConventions.INSTANCE, "/spec/managed")
+                        .contains("roles")
+                && Json.tree(running.getSpec())
+                        .at("/managed/roles")
+                        .findValuesAsText("name")
+                        .contains(role);
     }
 
     private static ObjectNode attributes(Sql.RoleEntry entry) {

@@ -5,18 +5,22 @@ import com.example.tenant.settings.ClusterOverlay;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.util.Json;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ClusterSpec;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** The queries through which CloudNativePG's metrics show what none of its statuses does. */
 final class HealthQueries {
     private static final String KEY = "queries";
+    private static final String POINTER = "/monitoring/customQueriesSecret";
 
     /** Each runs in the database postgres, since any other may have been dropped. */
     private static final String QUERIES = """
@@ -63,14 +67,27 @@ final class HealthQueries {
 
     /** After the overlay's own. */
     static void addTo(ClusterSpec spec, String cluster, ClusterOverlay overlay) {
-        ObjectNode monitoring = Json.object();
-        ArrayNode secrets = monitoring.putArray("customQueriesSecret");
-        overlay.tree()
-                .at("/monitoring/customQueriesSecret")
-                .valueStream()
-                .filter(entry -> !entry.path("name").asText().equals(name(cluster)))
-                .forEach(secrets::add);
-        secrets.addObject().put("name", name(cluster)).put("key", KEY);
-        spec.setAdditionalProperty("monitoring", Json.as(monitoring, Object.class));
+        JsonNode own = Json.object().put("name", name(cluster)).put("key", KEY);
+        set(
+                spec,
+                Stream.concat(
+                        overlay.tree().at(POINTER).valueStream().filter(entry -> !entry.equals(own)), Stream.of(own)));
+    }
+
+    /** Entries that someone else gave the Cluster stay. They go last, which tells them from the overlay's. */
+    static void keepOthers(ClusterSpec spec, Cluster running) {
+        List<JsonNode> present =
+                Json.tree(running.getSpec()).at(POINTER).valueStream().toList();
+        List<JsonNode> wanted = Json.tree(spec).at(POINTER).valueStream().toList();
+        set(
+                spec,
+                Stream.concat(
+                        wanted.stream(), present.stream().skip(present.indexOf(wanted.get(wanted.size() - 1)) + 1L)));
+    }
+
+    private static void set(ClusterSpec spec, Stream<JsonNode> entries) {
+        spec.setAdditionalProperty(
+                "monitoring",
+                Json.as(Map.of("customQueriesSecret", entries.distinct().toList()), Object.class));
     }
 }

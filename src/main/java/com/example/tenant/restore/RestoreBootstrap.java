@@ -88,7 +88,7 @@ public final class RestoreBootstrap {
                 source.name(),
                 copy,
                 Optionals.orEmpty(source.spec().recoveryParameters()),
-                copy && source.spec().phase() != TenantArchive.Phase.SEALED);
+                copy);
     }
 
     private static VolumeSnapshots snapshots(RestoreSource source, Function<Seal.Snapshot, String> names) {

@@ -182,6 +182,8 @@ interface AdoptionScenarios extends Scenario {
                 .contains("was adopted at")
                 .doesNotContain("started empty");
 
+        plugin("drill", tenant.name).succeeded();
+
         tenant.delete().awaitGone().withoutVolumes();
         plugin("restore", tenant.name).succeeded();
         assertThat(tenant.sql(ROWS)).containsExactly("1");

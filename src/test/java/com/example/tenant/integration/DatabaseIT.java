@@ -9,6 +9,7 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import com.example.tenant.rig.Specs;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.standin.Fault;
@@ -177,6 +178,18 @@ class DatabaseIT {
 
         pooled.with("postgres: {pooler: {instances: 1}}").apply();
         Eventually.holds(() -> assertThat(pooled.all(PodDisruptionBudget.class)).isEmpty());
+
+        Rig.shared()
+                .admin()
+                .resource(Specs.of(
+                        PodDisruptionBudget.class,
+                        "{metadata: {name: mine, namespace: " + pooled.namespace()
+                                + "}, spec: {maxUnavailable: 1, selector: {matchLabels: {cnpg.io/cluster: db}}}}"))
+                .create();
+        pooled.with("postgres: {pooler: {instances: 2}}").active();
+        Eventually.holds(() -> assertThat(pooled.all(PodDisruptionBudget.class))
+                .extracting(budget -> budget.getMetadata().getName())
+                .containsExactly("mine"));
     }
 
     @Test

@@ -1,6 +1,4 @@
 package com.example.tenant.integration;
-import com.example.tenant.settings.MetadataKeys;
-import java.util.concurrent.FutureTask;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +9,7 @@ import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.settings.Component;
+import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.standin.Fault;
 import com.example.tenant.util.Times;
@@ -24,6 +23,7 @@ import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -194,19 +194,23 @@ class RestoreSourceIT {
         assertThat(tenant.clusterUid()).isEqualTo(uid);
     }
 
-@Test
-void theCommandEndsAtOnceWhenItsSourceHasGone() throws Exception {
-String archive = tenant.active().delete().awaitGone().withoutVolumes().archiveName(0);
-// Without its class the restore waits.
-rig.kubectl().run("delete", "postgresclass", tenant.name);
-var command = new FutureTask<>(() -> Plugin.on(rig.kubectl(), "", "restore", tenant.name, "--timeout", "5m"));
-new Thread(command).start();
-rig.created(Eventually.present(tenant::tenant));
+    @Test
+    void theCommandEndsAtOnceWhenItsSourceHasGone() throws Exception {
+        String archive = tenant.active().delete().awaitGone().withoutVolumes().archiveName(0);
+        // Without its class the restore waits.
+        rig.kubectl().run("delete", "postgresclass", tenant.name);
+        var command = new FutureTask<>(() -> Plugin.on(rig.kubectl(), "", "restore", tenant.name, "--timeout", "5m"));
+        new Thread(command).start();
+        rig.created(Eventually.present(tenant::tenant));
 
-rig.kubectl().run("annotate", "tenantarchive", archive, MetadataKeys.PREFIX + "allow-delete=true");
-rig.kubectl().run("delete", "tenantarchive", archive);
-tenant.applyClass();
+        rig.kubectl().run("annotate", "tenantarchive", archive, MetadataKeys.PREFIX + "allow-delete=true");
+        rig.kubectl().run("delete", "tenantarchive", archive);
+        tenant.applyClass();
 
-assertThat(command.get()).satisfies(ended -> assertThat(ended.out() + ended.err()).contains("there is no TenantArchive " + archive)).extracting(Plugin::status).isEqualTo(1);
-}
+        assertThat(command.get())
+                .satisfies(
+                        ended -> assertThat(ended.out() + ended.err()).contains("there is no TenantArchive " + archive))
+                .extracting(Plugin::status)
+                .isEqualTo(1);
+    }
 }
