@@ -8,8 +8,8 @@ import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ResourceDiff;
 import com.example.tenant.settings.ClusterOverlay;
 import com.example.tenant.settings.ExtraVolumes;
+import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.OverlaySettings;
-import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.RefusedEntries;
@@ -99,8 +99,7 @@ public record ClusterUpdate(Kube kube) {
                     new TreeMap<>(Optionals.orEmpty(before == null ? null : before.getParameters()));
             parameters
                     .keySet()
-                    .retainAll(ResourceDiff.appliedKeys(
-                            running, TenantConventions.INSTANCE, "/spec/postgresql/parameters"));
+                    .retainAll(ResourceDiff.appliedKeys(running, MetadataKeys.APPLIED, "/spec/postgresql/parameters"));
             spec.getPostgresql().setParameters(parameters);
         }
         return desired;

@@ -6,8 +6,8 @@ import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.k8s.ResourceDiff;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.Names;
-import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -71,7 +71,7 @@ public final class DatabaseRoles {
 
     /** An adopted Cluster's own list is not the operator's. */
     static boolean isInline(Cluster running, String role) {
-        return ResourceDiff.appliedKeys(running, TenantConventions.INSTANCE, "/spec/managed")
+        return ResourceDiff.appliedKeys(running, MetadataKeys.APPLIED, "/spec/managed")
                         .contains("roles")
                 && Json.tree(running.getSpec())
                         .at("/managed/roles")

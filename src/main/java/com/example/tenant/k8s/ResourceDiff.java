@@ -69,9 +69,8 @@ public final class ResourceDiff {
     }
 
     /** The keys that were last applied to the map at that JSON pointer. */
-    public static Set<String> appliedKeys(HasMetadata stored, Conventions conventions, String pointer) {
-        return new ResourceDiff(conventions)
-                .earlierOutline(stored)
+    public static Set<String> appliedKeys(HasMetadata stored, String annotation, String pointer) {
+        return earlierOutline(stored, annotation)
                 .at(pointer)
                 .propertyStream()
                 .map(Map.Entry::getKey)
@@ -94,7 +93,8 @@ public final class ResourceDiff {
     ObjectNode patch(HasMetadata desired, HasMetadata stored) {
         ObjectNode wanted = body(desired);
         ObjectNode actual = body(stored);
-        ObjectNode earlier = Json.merge(earlierOutline(stored), conventions.conflictingDefaults(desired));
+        ObjectNode earlier = Json.merge(
+                earlierOutline(stored, conventions.appliedAnnotation()), conventions.conflictingDefaults(desired));
         ObjectNode patch = Json.object();
         for (String field : EXCLUSIVE.getOrDefault(desired.getClass(), List.of())) {
             JsonNode value = wanted.remove(field);
@@ -109,11 +109,11 @@ public final class ResourceDiff {
         return patch.setAll(difference(wanted, actual, earlier, false, false));
     }
 
-    private ObjectNode earlierOutline(HasMetadata stored) {
+    private static ObjectNode earlierOutline(HasMetadata stored, String annotation) {
         try {
             return Json.read(
                                     Optionals.orEmpty(stored.getMetadata().getAnnotations())
-                                            .getOrDefault(conventions.appliedAnnotation(), "{}"),
+                                            .getOrDefault(annotation, "{}"),
                                     JsonNode.class)
                             instanceof ObjectNode outline
                     ? outline
