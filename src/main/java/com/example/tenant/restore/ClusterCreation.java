@@ -126,7 +126,7 @@ public record ClusterCreation(
         if (origin.archive() == null
                 && settings.backup() != null
                 && !unknownBackups.ruledOut(context, environment, settings.backup(), archives, namespaceUid)) {
-            return waiting(context, id, "CheckingStore", "looking for earlier backups in the store");
+            return checkingStore(context, id);
         }
         Cluster created = make(
                 context,
@@ -203,7 +203,7 @@ public record ClusterCreation(
                 archive == null ? EmptyFolderCheck.Result.UNKNOWN : emptyFolder.of(archive.getSpec());
         if (folder == EmptyFolderCheck.Result.LOOKING) {
             context.recheckIn(POLL);
-            return waiting(context, settings.id(), "CheckingStore", "seeing that its folder in the store is empty");
+            return checkingStore(context, settings.id());
         }
         stores.own(settings, immutable.store(), archive);
         passwords.ensureAll(context, settings, immutable.first(), LoginSecrets.given(settings));
@@ -318,6 +318,11 @@ public record ClusterCreation(
                                     new Notice(
                                             true, "StartedEmpty", life.getSpec().namespace() + ": " + why)));
         }
+    }
+
+    /** One message for both looks, which a restart repeats: the status would go back and forth. */
+    private static @Nullable Cluster checkingStore(ReconcileContext context, EnvironmentId id) {
+        return waiting(context, id, "CheckingStore", "looking for earlier backups in the store");
     }
 
     private static @Nullable Cluster waiting(
