@@ -80,7 +80,9 @@ public final class LogCauses {
         if (error.isPresent()) {
             return Optional.of(error.get().replaceFirst(".*(ERROR|FATAL): *", ""));
         }
-        if (entry.path("logger").asText().equals("pg_upgrade") && message.matches("Checking .* fatal")) {
+        // Its sentences are logged line by line, so only whole ones are taken.
+        if (entry.path("logger").asText().equals("pg_upgrade")
+                && message.matches("Checking .* fatal|failed check: .*|Your installation .*\\.")) {
             return Optional.of(message.replaceAll(" +", " "));
         }
         if (message.endsWith("will retry") && entry.has("err")) {
