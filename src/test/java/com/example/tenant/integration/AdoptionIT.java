@@ -145,10 +145,13 @@ class AdoptionIT {
         assertThat(cluster().getMetadata().getUid())
                 .isEqualTo(before.getMetadata().getUid());
         assertThat(MergePatch.between(before.getSpec(), cluster().getSpec())
-                        .without(List.of("backup", "plugins", "resources"))
+                        .without(List.of("backup", "monitoring", "plugins", "resources"))
                         .toString())
-                .isEqualTo(
-                        "{\"monitoring\":{\"customQueriesSecret\":[{\"name\":\"pg-health.queries\",\"key\":\"queries\"}]}}");
+                .isEqualTo("{}");
+        assertThat(Json.tree(cluster().getSpec())
+                        .at("/monitoring/customQueriesSecret")
+                        .findValuesAsText("name"))
+                .containsExactly("pg-health.queries");
         assertThat(Json.write(cluster().getSpec().getResources())).isEqualTo("{\"requests\":{\"cpu\":\"10m\"}}");
         assertThat(Json.write(cluster().getSpec().getBackup())).doesNotContain("barmanObjectStore");
         assertThat(tenant.secret("shop", "pg-role-app")).containsEntry("password", "as-it-was");

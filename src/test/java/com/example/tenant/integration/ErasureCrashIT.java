@@ -35,8 +35,9 @@ class ErasureCrashIT {
             String folder = "tenants/" + tenant.name + "/default/"
                     + tenant.newestArchive().serverName();
             // In small folders, since rclone reads a file's folder again for each deletion.
-            bucket.shell("cd %s/wals; for n in $(seq %d); do mkdir stray$n; (cd stray$n; touch $(seq 25)); done"
-                    .formatted(folder, (Eraser.BATCH + 100) / 25));
+            bucket.shell(
+                    "cd %s/wals; for n in $(seq %d); do log=$(printf 00000009%%08X $n); mkdir $log; (cd $log; touch $(printf \"$log%%08X \" $(seq 25))); done"
+                            .formatted(folder, (Eraser.BATCH + 100) / 25));
             long files = bucket.shell("find . -type f").lines().count();
 
             tenant.editArchive(0, "{eraseAfter: '2020-01-01T00:00:00Z'}");

@@ -207,7 +207,10 @@ class ErasureIT {
                         .attempt("delete", "tenantarchive", archive, "--as", editor)
                         .output())
                 .contains("the verb erase");
-        String copy = plugin("archive", "export", tenant.name).succeeded().replace(archive, archive + "-copy");
+        String copy = plugin("archive", "export", tenant.name)
+                .succeeded()
+                .replace(archive, archive + "-copy")
+                .replace(tenant.newestArchive().serverName(), "elsewhere");
         Plugin.on(rig.kubectl(), copy, "archive", "import", "-f", "-", "--as", editor)
                 .failedWith("the verb erase");
 

@@ -66,7 +66,7 @@ class ProvisioningIT {
         Tenant acme = live.get(Tenant.class, null, "acme");
         assertThat(acme.getFinalizers()).containsExactly("tenant.example.com/tenant-cleanup");
         assertThat(acme.getStatus().conditions())
-                .hasSize(12)
+                .hasSize(13)
                 .filteredOn(condition -> !condition.holds())
                 .as("the example's store does not exist here")
                 .extracting(StatusCondition::type)
@@ -123,7 +123,7 @@ class ProvisioningIT {
                                 ResourceQuota.class,
                                 LimitRange.class)
                         .flatMap(type -> live.in(type, "acme-default").stream()))
-                .hasSize(11)
+                .hasSize(12)
                 .allMatch(child -> "acme".equals(MetadataKeys.owner(child))
                         && child.getMetadata().getOwnerReferences().isEmpty());
         assertThat(rig.kubectl().run("get", "tn", "acme")).contains("DISPLAY NAME", "Acme Corp", "Active");

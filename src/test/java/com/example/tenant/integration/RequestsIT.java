@@ -41,7 +41,7 @@ class RequestsIT {
             long created = requests.stream()
                     .filter(request -> request.startsWith("POST") && !request.endsWith("/events"))
                     .count();
-            assertThat(created).isEqualTo(3 * 14);
+            assertThat(created).isEqualTo(3 * 15);
             assertThat(requests).hasSizeLessThanOrEqualTo((int) (created * 1.6));
 
             ObjectNode full = (ObjectNode)

@@ -38,7 +38,7 @@ class ValidationIT {
         postgres: {clusterName: 1db} | starting with a letter
         postgres: {imageName: a, imageCatalogRef: {kind: ImageCatalog, name: b, major: 17}} | not both
         postgres: {restoreFrom: {empty: true}} | under environments[].postgres
-        postgres: {databases: [{name: postgres}]} | reserved
+        postgres: {databases: [{name: template1}]} | reserved
         postgres: {databases: [{name: a}, {name: a}]} | duplicate entries
         postgres: {databases: [{name: "a'; drop"}]} | should match
         postgres: {databases: [{name: a, owner: pg_monitor}]} | reserved
@@ -65,7 +65,7 @@ class ValidationIT {
         {namespacePrefix: x, environments: [{name: a, namespace: x-b}, {name: b}]} | the same namespace
         environments: [{name: a, namespace: shop, ephemeral: true}] | can adopt nothing
         postgres: {adopt: {name: pg, uid: 00000000-0000-0000-0000-000000000000}} | under environments[].postgres
-        postgres: {databases: [{name: a, owner: postgres}]} | this role name is reserved
+        postgres: {databases: [{name: a, owner: streaming_replica}]} | this role name is reserved
         postgres: {backup: {sidecarEnv: [{name: AWS_ENDPOINT_URL, value: 'http://elsewhere'}]}} | write that in objectStore
         access: [{kind: Group, name: 'system:authenticated', role: view}] | beyond one tenant
         access: [{kind: Group, name: 'system:serviceaccounts', role: view}] | beyond one tenant

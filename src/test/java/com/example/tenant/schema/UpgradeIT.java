@@ -36,7 +36,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -58,7 +57,16 @@ class UpgradeIT {
                 .lines()
                 .filter(line -> line.startsWith("{"))
                 .map(line -> Json.read(line, ObjectNode.class))
+                .map(UpgradeIT::withCnpgVersion)
                 .toList();
+    }
+
+    /** CNPG marks its pods so. The stand-in that made these did not. */
+    private static ObjectNode withCnpgVersion(ObjectNode object) {
+        if (object.path("kind").asText().equals("Pod")) {
+            object.withObject("/metadata/annotations").put("cnpg.io/operatorVersion", "1.30.0");
+        }
+        return object;
     }
 
     /** Returns them by the name of their file. */
@@ -94,7 +102,7 @@ class UpgradeIT {
                                 MetadataKeys.annotation(cluster, Cnpg.HIBERNATION),
                                 MetadataKeys.annotation(cluster, Cnpg.RESTARTED_AT),
                                 live.in(ObjectStore.class, name).stream()
-                                        .map(store -> Json.tree(store.getSpec()))
+                                        .map(UpgradeIT::withoutCompression)
                                         .toList(),
                                 live.in(Pod.class, name).stream()
                                         .map(pod -> pod.getMetadata().getUid())
@@ -103,6 +111,8 @@ class UpgradeIT {
                                         .map(backup -> backup.getMetadata().getUid())
                                         .toList(),
                                 live.in(Secret.class, name).stream()
+                                        .filter(secret ->
+                                                !secret.getMetadata().getName().endsWith("-health.queries"))
                                         .map(LoginSecrets::passwordIn)
                                         .toList()));
             }
@@ -110,9 +120,25 @@ class UpgradeIT {
         return all;
     }
 
-    /** The only fields that change. They say how a later restart or drain goes, and CNPG restarts nothing for them. */
+    /** The sidecar reads it anew for each upload. */
+    private static ObjectNode withoutCompression(ObjectStore store) {
+        ObjectNode spec = Json.tree(store.getSpec());
+        spec.findParents("compression").forEach(part -> ((ObjectNode) part).remove("compression"));
+        return spec;
+    }
+
+    /** CNPG reloads these without a restart. */
+    private static ObjectNode withHealthQueries(Cluster cluster) {
+        return Json.merge(
+                cluster.getSpec(),
+                Sample.yaml("monitoring: {customQueriesSecret: [{key: queries, name: "
+                        + cluster.getMetadata().getName()
+                        + "-health.queries}], disableDefaultQueries: false, enablePodMonitor: false}"));
+    }
+
+    /** The only other fields that change. They say how a later restart or drain goes, and CNPG restarts nothing for them. */
     private static ObjectNode withShortRestarts(Cluster cluster) {
-        ObjectNode spec = Json.tree(cluster.getSpec()).put("smartShutdownTimeout", 5L);
+        ObjectNode spec = withHealthQueries(cluster).put("smartShutdownTimeout", 5L);
         if (cluster.getSpec().getInstances() > 1) {
             return spec.put("primaryUpdateMethod", "switchover");
         }
@@ -211,11 +237,10 @@ class UpgradeIT {
         try (var rig = new Rig(plane, new Storage())) {
             Map<String, Sample> tenants = new TreeMap<>();
             store("0.2.0", plane).forEach((step, state) -> tenants.put(step, Sample.named(rig, tenantOf(state))));
-            Supplier<List<Object>> running = () -> Stream.of("running", "hold")
-                    .<Object>map(
-                            step -> databases(rig, tenants.get(step).name, cluster -> Json.tree(cluster.getSpec())))
+            Function<Function<Cluster, ObjectNode>, List<Object>> running = spec -> Stream.of("running", "hold")
+                    .<Object>map(step -> databases(rig, tenants.get(step).name, spec))
                     .toList();
-            List<Object> before = running.get();
+            List<Object> before = running.apply(UpgradeIT::withHealthQueries);
             plane.startControllers();
             rig.startCnpg();
             rig.startOperator(Map.of("RESTART_TIMEOUT", "10m", "BACKUP_START_TIMEOUT", "10m", "BACKUP_TIMEOUT", "10m"));
@@ -251,7 +276,13 @@ class UpgradeIT {
             assertThat(snapshots.disk(snapshots.awaitVolume(0, "db-1", RetainedVolume.State.RETAINED)))
                     .isNotNull();
             assertThat(tenants.get("hold").newestArchive().onHold()).isTrue();
-            assertThat(running.get()).isEqualTo(before);
+            assertThat(Json.tree(tenants.get("running")
+                                    .child(ObjectStore.class, "db")
+                                    .require()
+                                    .getSpec())
+                            .findValuesAsText("compression"))
+                    .containsExactlyInAnyOrder("snappy", "zstd");
+            assertThat(running.apply(cluster -> Json.tree(cluster.getSpec()))).isEqualTo(before);
         }
     }
 }
