@@ -156,13 +156,14 @@ interface AdoptionScenarios extends Scenario {
     @ValueSource(strings = {"app", "postgres"})
     default void aClusterWhoseFirstDatabaseIsTheSuperusersIsAdoptedAndRestored(String database) {
         Sample tenant = sample().applyClass();
-        String namespace = tenant.name + "-shop";
+        String namespace = tenant.namespace();
         var made = HandMadeCluster.start(
                 platform(),
                 namespace,
                 platform().bucket(tenant.name),
                 1,
-                "{database: " + database + ", owner: postgres}");
+                "{database: " + database + ", owner: postgres}",
+                "enableSuperuserAccess: true");
         String password = made.password();
 
         plugin("adopt", namespace, "--tenant", tenant.name, "--class", tenant.name, "--yes")

@@ -18,11 +18,11 @@ record HandMadeCluster(Platform platform, String namespace) {
     static final String NAME = "pg";
 
     static HandMadeCluster start(Platform platform, String namespace, Platform.Bucket bucket, int instances) {
-        return start(platform, namespace, bucket, instances, "{}");
+        return start(platform, namespace, bucket, instances, "{}", "");
     }
 
     static HandMadeCluster start(
-            Platform platform, String namespace, Platform.Bucket bucket, int instances, String initdb) {
+            Platform platform, String namespace, Platform.Bucket bucket, int instances, String initdb, String more) {
         var made = new HandMadeCluster(platform, namespace);
         platform.kubectl().run("create", "namespace", namespace);
         platform.created(platform.admin().namespaces().withName(namespace).require());
@@ -40,6 +40,7 @@ record HandMadeCluster(Platform platform, String namespace) {
               imageName: %5$s
               smartShutdownTimeout: 5
               bootstrap: {initdb: %7$s}
+              %8$s
               storage: {size: 1Gi}
               resources: {requests: {cpu: 10m}}
               postgresql: {parameters: {work_mem: 7MB}, shared_preload_libraries: [auth_delay]}
@@ -58,7 +59,8 @@ record HandMadeCluster(Platform platform, String namespace) {
                         instances,
                         platform.image(),
                         bucket.endpoint(),
-                        initdb));
+                        initdb,
+                        more));
         Eventually.holds(() -> assertThat(made.facts())
                 .matches(facts -> facts.phase() == ClusterPhase.HEALTHY && facts.readyInstances() == instances));
         return made;
