@@ -1,7 +1,6 @@
 package com.example.tenant.restore;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.PostgresClass;
@@ -11,10 +10,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.backup.StoreAccess;
-import com.example.tenant.cnpg.Claims;
 import com.example.tenant.cnpg.Cnpg;
-import com.example.tenant.cnpg.InventoryReader;
-import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.ClusterUpdate;
 import com.example.tenant.database.Clusters;
@@ -28,7 +24,6 @@ import com.example.tenant.database.QuotaUsage;
 import com.example.tenant.database.Replication;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Notice;
-import com.example.tenant.k8s.View;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -39,7 +34,6 @@ import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
-import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
@@ -47,7 +41,6 @@ import io.cnpg.postgresql.v1.DatabaseRole;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -66,8 +59,6 @@ public record ClusterCreation(
         ApplicationReturn application,
         VolumeStart volumes) {
     private static final Duration POLL = Duration.ofSeconds(5);
-    private static final String OTHER_NAMES =
-            "namespacePrefix and clusterName cannot change, so set deletion.policy to Retain for every environment, see that kubectl tenant check-delete keeps them all, and make the Tenant anew with the earlier names";
 
     /**
      * Null while it waits: for a look in the store, a backup of the source, retained volumes, or an earlier archive to end.
@@ -87,18 +78,18 @@ public record ClusterCreation(
                 .map(TenantArchive::getSpec)
                 .filter(spec -> spec.environment().equals(id.environment()) && spec.clusterUID() != null)
                 .toList();
-        if (earlier.stream().anyMatch(spec -> awaitsItsLoss(spec, settings))) {
+        if (earlier.stream().anyMatch(spec -> CreationChecks.awaitsItsLoss(spec, settings))) {
             return waiting(
                     context, id, "ClusterMissing", "the Cluster has gone; waiting for its archive to record that");
         }
-        requireAllEnded(earlier);
+        CreationChecks.requireAllEnded(earlier);
         ArchiveSpec.Origin origin = ArchiveChoice.choose(settings, archives, shared.archives(id.tenant()));
         String namespaceUid = requireNonNull(kube.caches().get(Namespace.class, null, id.namespace()))
                 .getMetadata()
                 .getUid();
         String occasion = Hashes.of(namespaceUid, earlier.size(), origin);
-        requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
-        requireGuard(settings);
+        CreationChecks.requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
+        new CreationChecks(kube).requireGuard(settings);
         application.beforeDatabase(context, environment, settings, origin);
         TenantArchive retained =
                 volumes.source(context, settings, origin, replaced, occasion).orElse(null);
@@ -188,7 +179,7 @@ public record ClusterCreation(
             ArchiveSpec.Origin origin,
             ImmutableSettings immutable,
             Supplier<BootstrapPlan> bootstrap) {
-        if (!isOfCurrentClass(environment, settings)) {
+        if (!new CreationChecks(kube).isOfCurrentClass(environment, settings)) {
             context.recheckIn(POLL);
             return waiting(context, settings.id(), "ClassChanged", "its class has just changed");
         }
@@ -228,24 +219,6 @@ public record ClusterCreation(
         announceEmptyStart(context, archive, archives);
         new ClusterUpdate(kube).warnOfFewerStandbys(context, immutable.overlay(), created);
         return created;
-    }
-
-    /** The cache may lag behind an edit, and some of what a Cluster begins with can never be changed. */
-    private boolean isOfCurrentClass(EnvironmentSettings environment, DatabaseSettings settings) {
-        PostgresClass current = kube.live().get(PostgresClass.class, null, environment.className());
-        return lasting(DatabaseSettings.resolve(environment, current)).equals(lasting(settings));
-    }
-
-    private static List<@Nullable Object> lasting(DatabaseSettings settings) {
-        ImmutableSettings fresh = ImmutableSettings.fresh(settings);
-        return Arrays.asList(
-                fresh.image(),
-                fresh.size(),
-                fresh.storageClass(),
-                fresh.first(),
-                fresh.method(),
-                fresh.store(),
-                fresh.overlay().tree());
     }
 
     private Cluster desired(
@@ -332,13 +305,6 @@ public record ClusterCreation(
         return null;
     }
 
-    /** The archive's own reconciler is about to find that its Cluster has gone. */
-    private static boolean awaitsItsLoss(ArchiveSpec archive, DatabaseSettings settings) {
-        return archive.phase() == TenantArchive.Phase.LIVE
-                && archive.namespace().equals(settings.id().namespace())
-                && archive.clusterName().equals(settings.clusterName());
-    }
-
     private TenantArchive record(TenantArchive archive, List<TenantArchive> known) {
         if (archive.getMetadata().getUid() == null) {
             return kube.writer().create(archive);
@@ -352,58 +318,5 @@ public record ClusterCreation(
                                 .findFirst()
                                 .orElseThrow(),
                         archive);
-    }
-
-    private static void requireAllEnded(List<ArchiveSpec> earlier) {
-        for (ArchiveSpec life : earlier) {
-            if (life.phase() == TenantArchive.Phase.LIVE) {
-                throw new Problem(
-                        "DatabaseElsewhere",
-                        "this environment's database is the Cluster " + life.clusterName() + " in " + life.namespace()
-                                + "; "
-                                + (life.adoption() != null
-                                        ? "put postgres.adopt back, which gives it that name"
-                                        : OTHER_NAMES));
-            }
-        }
-    }
-
-    /** The guard protects the volumes of the one Cluster that the namespace names. */
-    private void requireGuard(DatabaseSettings settings) {
-        Namespace namespace =
-                kube.caches().get(Namespace.class, null, settings.id().namespace());
-        String marked = namespace == null
-                ? ""
-                : requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.CLUSTER), "");
-        if (!marked.equals(settings.clusterName())) {
-            throw marked.isEmpty()
-                    ? new Problem(
-                            "NamespaceOpen",
-                            "the database waits until the guard's mark can be written on the namespace")
-                    : new Problem(
-                            "DatabaseElsewhere",
-                            "the namespace holds volumes of the Cluster " + marked
-                                    + "; if it was adopted, put postgres.adopt back. Otherwise, " + OTHER_NAMES);
-        }
-    }
-
-    /** In place of a restore or an empty start, CNPG would adopt a claim with its label, and overwrite one with its name. */
-    private static void requireNoVolumes(DatabaseSettings settings, View view) {
-        String cluster = settings.clusterName();
-        for (VolumeFacts claim : InventoryReader.read(view, settings.id().namespace(), List.of(), List.of())
-                .volumes()) {
-            if (cluster.equals(claim.cluster()) && !claim.lent()) {
-                throw new Problem(
-                        "VolumesLeft",
-                        "the volume " + claim.ref().name() + " of another Cluster named " + cluster
-                                + " is still there, and may hold commits that no backup has; restore the archive into another environment, or see VolumesLeft in the manual");
-            }
-            if (claim.cluster() == null && Claims.isNamedFor(claim.ref().name(), cluster)) {
-                throw new Problem(
-                        "VolumesLeft",
-                        "the claim " + claim.ref().name()
-                                + " has a name that the database needs, and CloudNativePG would overwrite its data; see VolumesLeft in the manual");
-            }
-        }
     }
 }

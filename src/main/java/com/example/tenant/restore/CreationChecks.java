@@ -1,0 +1,107 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.Claims;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.VolumeFacts;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.View;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What must hold before a Cluster is made, so that it takes the place of no other and begins with the right settings. */
+@Shell
+record CreationChecks(Kube kube) {
+    private static final String OTHER_NAMES =
+            "namespacePrefix and clusterName cannot change, so set deletion.policy to Retain for every environment, see that kubectl tenant check-delete keeps them all, and make the Tenant anew with the earlier names";
+
+    /** The archive's own reconciler is about to find that its Cluster has gone. */
+    static boolean awaitsItsLoss(ArchiveSpec archive, DatabaseSettings settings) {
+        return archive.phase() == TenantArchive.Phase.LIVE
+                && archive.namespace().equals(settings.id().namespace())
+                && archive.clusterName().equals(settings.clusterName());
+    }
+
+    static void requireAllEnded(List<ArchiveSpec> earlier) {
+        for (ArchiveSpec life : earlier) {
+            if (life.phase() == TenantArchive.Phase.LIVE) {
+                throw new Problem(
+                        "DatabaseElsewhere",
+                        "this environment's database is the Cluster " + life.clusterName() + " in " + life.namespace()
+                                + "; "
+                                + (life.adoption() != null
+                                        ? "put postgres.adopt back, which gives it that name"
+                                        : OTHER_NAMES));
+            }
+        }
+    }
+
+    /** The guard protects the volumes of the one Cluster that the namespace names. */
+    void requireGuard(DatabaseSettings settings) {
+        Namespace namespace =
+                kube.caches().get(Namespace.class, null, settings.id().namespace());
+        String marked = namespace == null
+                ? ""
+                : requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.CLUSTER), "");
+        if (!marked.equals(settings.clusterName())) {
+            throw marked.isEmpty()
+                    ? new Problem(
+                            "NamespaceOpen",
+                            "the database waits until the guard's mark can be written on the namespace")
+                    : new Problem(
+                            "DatabaseElsewhere",
+                            "the namespace holds volumes of the Cluster " + marked
+                                    + "; if it was adopted, put postgres.adopt back. Otherwise, " + OTHER_NAMES);
+        }
+    }
+
+    /** In place of a restore or an empty start, CNPG would adopt a claim with its label, and overwrite one with its name. */
+    static void requireNoVolumes(DatabaseSettings settings, View view) {
+        String cluster = settings.clusterName();
+        for (VolumeFacts claim : InventoryReader.read(view, settings.id().namespace(), List.of(), List.of())
+                .volumes()) {
+            if (cluster.equals(claim.cluster()) && !claim.lent()) {
+                throw new Problem(
+                        "VolumesLeft",
+                        "the volume " + claim.ref().name() + " of another Cluster named " + cluster
+                                + " is still there, and may hold commits that no backup has; restore the archive into another environment, or see VolumesLeft in the manual");
+            }
+            if (claim.cluster() == null && Claims.isNamedFor(claim.ref().name(), cluster)) {
+                throw new Problem(
+                        "VolumesLeft",
+                        "the claim " + claim.ref().name()
+                                + " has a name that the database needs, and CloudNativePG would overwrite its data; see VolumesLeft in the manual");
+            }
+        }
+    }
+
+    /** The cache may lag behind an edit, and some of what a Cluster begins with can never be changed. */
+    boolean isOfCurrentClass(EnvironmentSettings environment, DatabaseSettings settings) {
+        PostgresClass current = kube.live().get(PostgresClass.class, null, environment.className());
+        return lasting(DatabaseSettings.resolve(environment, current)).equals(lasting(settings));
+    }
+
+    private static List<@Nullable Object> lasting(DatabaseSettings settings) {
+        ImmutableSettings fresh = ImmutableSettings.fresh(settings);
+        return Arrays.asList(
+                fresh.image(),
+                fresh.size(),
+                fresh.storageClass(),
+                fresh.first(),
+                fresh.method(),
+                fresh.store(),
+                fresh.overlay().tree());
+    }
+}
