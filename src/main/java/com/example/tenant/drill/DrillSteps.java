@@ -144,7 +144,8 @@ public record DrillSteps(
                 .ifPresent(cause -> new UpgradeReport(kube).read(copy).ifPresent(report -> {
                     throw new Problem(
                             "RestoreFailed",
-                            "the upgrade failed: " + (report.isEmpty() ? withoutPod(drill, cause) : report));
+                            "the upgrade failed: " + (report.isEmpty() ? "" : report + "; ")
+                                    + withoutPod(drill, cause));
                 }));
         return ClusterFacts.of(copy).everHadPrimary()
                 && !Objects.equals(InstanceStatus.dataMajor(copy), target.major());
