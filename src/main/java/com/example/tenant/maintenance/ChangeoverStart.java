@@ -16,8 +16,10 @@ import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.CnpgVersion;
 import com.example.tenant.cnpg.CnpgVersions;
+import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Notice;
@@ -44,6 +46,7 @@ import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -96,7 +99,7 @@ public record ChangeoverStart(
             throw new Problem(
                     record.kind() == Changeover.Kind.UPGRADE ? "UpgradeFailed" : "MoveFailed",
                     record.title()
-                            + (ClusterFacts.of(running).readyInstances() > 0
+                            + (serves(ClusterFacts.of(running))
                                     ? " failed, and the database is as it was: "
                                     : " failed, and the database does not serve: ")
                             + record.failure() + "; to try again, take postgres.approve out and put it back");
@@ -105,6 +108,20 @@ public record ChangeoverStart(
         } else {
             backUp(context, environment, settings, running, archive, request, record);
         }
+    }
+
+    /** The Cluster's status lags behind a pod that has just become ready. */
+    private boolean serves(ClusterFacts cluster) {
+        return cluster.readyInstances() > 0
+                || kube
+                        .live()
+                        .labelled(
+                                Pod.class,
+                                requireNonNull(cluster.ref().namespace()),
+                                Cnpg.CLUSTER + "=" + cluster.ref().name())
+                        .stream()
+                        .flatMap(pod -> InstanceFacts.of(pod).stream())
+                        .anyMatch(InstanceFacts::ready);
     }
 
     /** The archive that a failed try has left says so, and gets its date. The next try has a folder of its own. */
