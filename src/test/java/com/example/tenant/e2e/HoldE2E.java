@@ -35,6 +35,20 @@ class HoldE2E implements Scenario {
         return tenant.storingIn(cluster.bucket(tenant.name));
     }
 
+    /** The server remembers each upload's checksum, which Barman checks, so the edited files are uploaded anew. */
+    @Override
+    public void ageBackups(Sample tenant) {
+        Scenario.super.ageBackups(tenant);
+        cluster.bucket(tenant.name).shell("""
+for info in %s/base/*/backup.info; do
+  cp $info /data/.info
+  rclone copyto --config= --ignore-times --s3-provider Other --s3-endpoint http://127.0.0.1:9000 \
+    --s3-access-key-id %s --s3-secret-access-key %s /data/.info :s3:backups/$info || exit 1
+done
+""".formatted(
+                        folder(tenant.newestArchive()), Platform.Bucket.ACCESS_KEY, Platform.Bucket.SECRET_KEY));
+    }
+
     /** The sidecar applies the policy when it starts. */
     private void restart(Sample tenant) {
         cluster.kubectl().run("delete", "pod", "db-1", "-n", tenant.namespace());

@@ -23,6 +23,7 @@ import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -229,9 +230,10 @@ public class ObservedTenant {
     }
 
     public Connection connectWith(Map<String, String> secret) throws SQLException {
-        String[] host = secret.get("host").split("\\.");
-        return DriverManager.getConnection(secret.get("jdbc-uri")
-                        .replace(secret.get("host") + ":5432", "127.0.0.1:" + platform.portOf(host[1], host[0]))
+        String uri = secret.get("jdbc-uri");
+        String address = URI.create(uri.substring("jdbc:".length())).getRawAuthority();
+        String[] host = address.split("[.:]");
+        return DriverManager.getConnection(uri.replace(address, "127.0.0.1:" + platform.portOf(host[1], host[0]))
                 + "&sslmode=disable&socketTimeout=60");
     }
 
