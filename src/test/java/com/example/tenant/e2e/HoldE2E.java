@@ -96,7 +96,8 @@ done
         tenant.await("RetentionApplied", "RetentionFailing");
         restart(tenant);
         Eventually.holds(() -> assertThat(files.get())
-                .filteredOn(file -> file.endsWith("backup.info"))
-                .hasSize(1));
+                .filteredOn(file -> file.startsWith("base/"))
+                .isNotEmpty()
+                .doesNotContainAnyElementsOf(held));
     }
 }
