@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "adopt",
         description =
-                "Prints the Tenant that takes over a namespace and its Cluster as they are, and what would change or restart. With a yes, applies it.")
+                "Prints the Tenant that would adopt a namespace and its Cluster, and what would change or restart. Applies it after confirmation.")
 final class AdoptCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAMESPACE")
     private String namespace = "";
@@ -31,13 +31,13 @@ final class AdoptCommand extends ClusterCommand {
     @Option(
             names = "--tenant",
             paramLabel = "NAME",
-            description = "The Tenant, new or existing. By default the one that the namespace names, or a namesake.")
+            description = "The Tenant, new or existing. Default: the Tenant that owns or is offered the namespace, else the namespace's name.")
     private @Nullable String tenant;
 
     @Option(
             names = {"-e", "--environment"},
             paramLabel = "NAME",
-            description = "The environment that it becomes. default by default.")
+            description = "The environment name for the namespace. Default: default.")
     private @Nullable String environment;
 
     @Option(names = "--cluster", paramLabel = "NAME", description = "The Cluster, where the namespace has several.")
@@ -46,12 +46,12 @@ final class AdoptCommand extends ClusterCommand {
     @Option(names = "--class", paramLabel = "NAME", description = "The PostgresClass. By default the Tenant's.")
     private @Nullable String className;
 
-    @Option(names = "--dry-run", description = "Only prints.")
+    @Option(names = "--dry-run", description = "Prints the result and changes nothing.")
     private boolean dryRun;
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Does not ask.")
+            description = "Does not ask for confirmation.")
     private boolean yes;
 
     @Mixin
@@ -80,7 +80,7 @@ final class AdoptCommand extends ClusterCommand {
             terminal.confirm(namespace);
         }
         if (MetadataKeys.owner(place) == null) {
-            // Fails if the namespace has changed since, as when its owner has offered it to another.
+            // Fails if the namespace has changed since it was read, such as by being offered to another tenant.
             cluster.client().resource(offered(place, name)).update();
         }
         Tenant written = draft.before() == null

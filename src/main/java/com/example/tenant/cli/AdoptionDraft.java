@@ -28,9 +28,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Tenant that takes over a namespace. Making it writes nothing.
+ * The Tenant that would adopt a namespace. Building the draft changes nothing in the cluster.
  *
- * @param before the Tenant as it is, if there is one
+ * @param before the existing Tenant, if there is one
  * @param running null where there is no Cluster to adopt
  */
 record AdoptionDraft(
@@ -126,7 +126,7 @@ record AdoptionDraft(
         return spec;
     }
 
-    /** The one that has the namespace already, or a new one. */
+    /** The environment entry that already uses the namespace, or a new entry. */
     private static ObjectNode entryFor(
             ObjectNode spec, @Nullable Tenant before, String namespace, @Nullable String chosen) {
         Optional<ObjectNode> present = Stream.ofNullable(before)
@@ -148,7 +148,7 @@ record AdoptionDraft(
                 .put("namespace", namespace);
     }
 
-    /** What CNPG fills in by itself, from a dry run. */
+    /** The defaults that CNPG fills into a Cluster's spec, found with a dry run. */
     private static JsonNode defaults(LiveView live, Cluster cluster) {
         var bare = new Cluster();
         bare.setMetadata(new ObjectMetaBuilder()

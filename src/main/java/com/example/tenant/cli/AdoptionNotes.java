@@ -24,7 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What an adoption would change, restart or fail on, for people. */
+/** Describes to the user what an adoption would change and restart, and what blocks it. */
 record AdoptionNotes(List<String> changes, List<String> restarts, List<String> obstacles, List<String> afterwards) {
 
     static AdoptionNotes of(LiveView live, Namespace place, AdoptionDraft draft) {
@@ -56,7 +56,7 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
         environment
                 .limits()
                 .forEach(limit ->
-                        changes.add("the Tenant's limits of type " + limit.type() + " apply to what is made there"));
+                        changes.add("the Tenant's limits of type " + limit.type() + " apply to new objects in the namespace"));
         environment
                 .access()
                 .forEach(
@@ -74,7 +74,7 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
             afterwards.add("there is no quota until the Tenant has a resourceQuota");
         }
         afterwards.add(
-                "deleting the Tenant deletes the namespace with all in it, and only the database is backed up first; deletion.policy: Retain lets go instead");
+                "deleting the Tenant deletes the namespace and everything in it, and only the database is backed up first; set deletion.policy: Retain to keep the namespace");
     }
 
     private void ofCluster(LiveView live, RunningCluster running, AdoptionDraft draft) {
@@ -82,7 +82,7 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
         String name = cluster.getMetadata().getName();
         List<TenantArchive> archives = live.everywhere(TenantArchive.class);
         if (Lineage.archiveOf(archives, ClusterFacts.of(cluster)).isPresent()) {
-            throw new Problem("NothingToAdopt", "the Cluster " + name + " has its archive already");
+            throw new Problem("NothingToAdopt", "the Cluster " + name + " is already managed and has an archive");
         }
         DatabaseSettings settings = DatabaseSettings.resolve(draft.environment(), draft.postgresClass());
         QuotaUsage.requireFit(
@@ -109,7 +109,7 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
         if (plan.archive().getSpec().method() == BackupConfig.Method.VOLUME_SNAPSHOT
                 && !Backups.online(settings, plan.archive().getSpec())) {
             restarts.add(
-                    "its snapshots are cold and are taken on the primary from now on, which stops for each, the first one at once");
+                    "its snapshots are cold and are taken on the primary from now on; the primary stops for each snapshot, and the first is taken at once");
         }
         if (cluster.getSpec().getManaged() != null
                 && cluster.getSpec().getManaged().getRoles() != null) {
@@ -121,7 +121,7 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
                 .forEach(
                         path -> afterwards.add(
                                 "clusterOverlay." + path
-                                        + " is in the Tenant, which is stored beside each environment's backups; see that it holds no password"));
+                                        + " is in the Tenant, which is stored beside each environment's backups; make sure that it contains no password"));
         running.neighbours().stream()
                 .map(other -> other.getMetadata().getName())
                 .forEach(other ->
@@ -133,7 +133,7 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
                         section("What changes:", changes),
                         restarts.isEmpty() ? List.of("Nothing restarts.") : section("What restarts:", restarts),
                         section("Afterwards:", afterwards),
-                        section("What stands in the way:", obstacles))
+                        section("What blocks the adoption:", obstacles))
                 .flatMap(List::stream)
                 .toList();
     }

@@ -20,11 +20,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What would stay of one namespace besides its backups, and what would not come back.
+ * What a deletion would keep of one namespace besides its backups, and what a restore would not bring back.
  *
- * @param earlierArchives until when each of the environment's other archives stays
- * @param volumes what becomes of each claim's volume
- * @param secrets those that are kept; null if the user may not list them
+ * @param earlierArchives how long each of the environment's other archives is kept
+ * @param volumes what happens to each claim's volume
+ * @param secrets the Secrets that are kept; null if the user may not list Secrets
  */
 record Aftermath(
         String namespace,

@@ -27,10 +27,10 @@ final class ArchiveArgument {
     @Option(
             names = {"-e", "--environment"},
             paramLabel = "NAME",
-            description = "Only this environment's.")
+            description = "Only this environment.")
     private @Nullable String environment;
 
-    /** Oldest first, and never none. */
+    /** Returns the archives oldest first. Throws if there are none. */
     List<TenantArchive> find(LiveView cluster) {
         List<TenantArchive> all = Optional.ofNullable(cluster.get(TenantArchive.class, null, name))
                 .map(List::of)
@@ -38,7 +38,7 @@ final class ArchiveArgument {
         if (all.isEmpty()) {
             throw new Problem(
                     "NotFound",
-                    "there is no archive of or called " + name
+                    "there is no archive or tenant with archives named " + name
                             + "; kubectl tenant archive discover looks in the store");
         }
         ClusterCommand.requireEnvironment(
@@ -52,7 +52,7 @@ final class ArchiveArgument {
                 .toList();
     }
 
-    /** Starts over when the operator's writes get in between. It never touches a namesake. */
+    /** Retries on a write conflict. Never edits an archive that has the same name but another UID. */
     static TenantArchive edit(LiveView cluster, TenantArchive seen, UnaryOperator<TenantArchive> change) {
         for (int attempt = 1; ; attempt++) {
             TenantArchive archive = Optional.ofNullable(cluster.get(
@@ -61,7 +61,7 @@ final class ArchiveArgument {
                             .getUid()
                             .equals(seen.getMetadata().getUid()))
                     .orElseThrow(() -> new Problem(
-                            "NotFound", "the archive " + seen.getMetadata().getName() + " has gone meanwhile"));
+                            "NotFound", "the archive " + seen.getMetadata().getName() + " was deleted while this command ran"));
             ObjectNode patch = MergePatch.between(archive, change.apply(archive));
             patch.withObjectProperty("metadata")
                     .put("resourceVersion", archive.getMetadata().getResourceVersion());

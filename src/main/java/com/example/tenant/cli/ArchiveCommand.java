@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "archive",
-        description = "Looks after the records of where backups are, and holds or erases those backups.",
+        description = "Manages TenantArchives, which record where backups are, and holds or erases those backups.",
         subcommands = {
             ArchiveCommand.Listing.class,
             InspectCommand.class,
@@ -38,7 +38,7 @@ import picocli.CommandLine.Parameters;
             ImportCommand.class
         })
 final class ArchiveCommand {
-    /** One that cannot be read is an error, and keeps no other out of a list or an export. */
+    /** An unreadable archive is reported as an error. The other archives are still printed. */
     static int show(LiveView cluster, @Nullable String tenant, Terminal terminal, Consumer<List<TenantArchive>> print) {
         List<TenantArchive> archives = (tenant == null
                         ? cluster.client().resources(TenantArchive.class).list()
@@ -57,7 +57,7 @@ final class ArchiveCommand {
         return unreadable.isEmpty() ? 0 : TenantCommand.ERROR;
     }
 
-    /** One row for each restorable range. Where the store has not been seen, the times are only those of the life. */
+    /** One row per restorable range. Without an inspection, one row shows when the database began and ended. */
     private static Stream<List<String>> rows(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
         Seal seal = spec.seal();
@@ -80,13 +80,13 @@ final class ArchiveCommand {
                         Terminal.verdict(archive)));
     }
 
-    /** Without WAL, or after a waiver, nothing is known to be there beyond the backup. */
+    /** Without a WAL archive, or after a waiver, the data is only known to reach as far as the backup. */
     private static String until(ArchiveSpec spec, Seal seal) {
         boolean endsWithBackup = spec.objectStore() == null || seal.basis() == Seal.Basis.WAIVED;
         return endsWithBackup ? requireNonNullElse(seal.backupTime(), "?") : seal.sealedAt();
     }
 
-    /** Without what only this cluster could make sense of. */
+    /** Drops the status, and the metadata that only has meaning in this Kubernetes cluster. */
     static TenantArchive portable(TenantArchive archive) {
         return Archives.of(
                 new ObjectMetaBuilder()
@@ -126,7 +126,7 @@ final class ArchiveCommand {
         }
     }
 
-    @Command(name = "export", description = "Prints archives, to keep outside the cluster. They hold no secret.")
+    @Command(name = "export", description = "Prints archives, to keep outside the cluster. They contain no credentials.")
     static final class Export extends ClusterCommand {
         @Parameters(paramLabel = "NAME", arity = "0..1")
         private @Nullable String tenant;

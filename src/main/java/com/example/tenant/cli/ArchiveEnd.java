@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Says in words what an archive holds, and until when. */
+/** Describes to the user what an archive contains, and how long it is kept. */
 final class ArchiveEnd {
     private ArchiveEnd() {}
 
@@ -43,7 +43,7 @@ final class ArchiveEnd {
                 : "due since " + expiry.erasesAt() + ": " + expiry.message();
     }
 
-    /** For a database that would be removed now. */
+    /** How long the archive would be kept if its database were removed now. */
     static String after(DeletionRules rules, ArchiveSpec archive, Instant now) {
         Instant date = Times.after(now.plus(rules.gracePeriod()), rules.keepBackupsFor());
         return (date == null

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ArchiveSelection {
     private ArchiveSelection() {}
 
-    /** Those of {@link #withErased} that are still there. An older life never stands in for an erased one unasked. */
+    /** {@link #withErased} minus the erased archives. It never falls back from an erased archive to an older one. */
     static List<TenantArchive> of(
             LiveView cluster,
             String tenant,
@@ -41,7 +41,7 @@ final class ArchiveSelection {
                 .toList();
     }
 
-    /** The named one, or for each environment the newest that held data at that time. Never empty. */
+    /** The named archive, or each environment's newest archive that had data at that time. Throws if there is none. */
     static List<TenantArchive> withErased(
             LiveView cluster,
             String tenant,
@@ -50,7 +50,7 @@ final class ArchiveSelection {
             @Nullable String time) {
         Instant at = time == null ? Instant.MAX : Times.instant(time);
         if (at == null) {
-            throw new Problem("InvalidTime", "\"" + time + "\" is no time: " + Form.TIME.advice());
+            throw new Problem("InvalidTime", "\"" + time + "\" is not a valid time: " + Form.TIME.advice());
         }
         Map<String, TenantArchive> newest = new TreeMap<>();
         List<TenantArchive> archives = cluster.of(TenantArchive.class, tenant);
@@ -77,13 +77,13 @@ final class ArchiveSelection {
         if (newest.isEmpty()) {
             throw new Problem(
                     "NotFound",
-                    "no archive of " + tenant + " fits; kubectl tenant archive list " + tenant
+                    "no archive of " + tenant + " matches; kubectl tenant archive list " + tenant
                             + " shows what there is");
         }
         return List.copyOf(newest.values());
     }
 
-    /** The records of removed environments, if none of those that are meant ever had a database. */
+    /** The archives of environments without a database. Empty if any selected environment ever had data. */
     static List<TenantArchive> withoutDatabases(LiveView cluster, String tenant, @Nullable String environment) {
         List<TenantArchive> meant = cluster.of(TenantArchive.class, tenant).stream()
                 .filter(archive -> environment == null
@@ -97,7 +97,7 @@ final class ArchiveSelection {
                         .toList();
     }
 
-    /** Has the stores inspected, and refuses a time that one of them cannot reach. */
+    /** Requests an inspection of the stores, and throws if one of the archives cannot be restored to that time. */
     static void requireInRange(
             LiveView cluster, List<TenantArchive> sources, @Nullable String time, Terminal terminal) {
         InspectionRequest.refresh(cluster, sources, terminal);
@@ -114,7 +114,7 @@ final class ArchiveSelection {
         }
     }
 
-    /** The Cluster of that life, if it is still there. */
+    /** The archive's Cluster, if it still exists. */
     static Optional<ClusterFacts> running(LiveView cluster, TenantArchive archive) {
         ArchiveSpec life = archive.getSpec();
         return Optional.of(life)

@@ -28,7 +28,7 @@ final class BackupCommand extends ClusterCommand {
     @Option(
             names = {"-e", "--environment"},
             paramLabel = "NAME",
-            description = "Only this environment's.")
+            description = "Only this environment.")
     private @Nullable String environment;
 
     @Mixin

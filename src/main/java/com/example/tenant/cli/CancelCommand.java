@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "cancel",
         description =
-                "Calls off a tenant's removals that have not passed the point of no return. A deleted Tenant must go before it is made again, and that is always waited for.")
+                "Cancels a tenant's removals that have not passed the point of no return. A deleted Tenant is recreated; the command waits for that even with --wait=false.")
 final class CancelCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -47,7 +47,7 @@ final class CancelCommand extends ClusterCommand {
                         : new Waiting.Moment("calling off", null));
     }
 
-    /** Kubernetes cannot undo a deletion, so the Tenant is let go of and made again; it finds its namespaces. */
+    /** Kubernetes cannot undo a deletion, so the Tenant goes with policy Retain, and a new one takes its namespaces. */
     private void revive(LiveView cluster, Terminal terminal, Tenant original) {
         TenantEdits.edit(cluster, name, (current, spec) -> {
             requireReversible(current);
@@ -59,7 +59,7 @@ final class CancelCommand extends ClusterCommand {
         waiting.follow(
                 terminal,
                 () -> new Waiting.Moment(
-                        "letting go of the old Tenant; if this is interrupted, apply its manifest again",
+                        "removing the old Tenant object in order to recreate it; if this is interrupted, apply its manifest again",
                         cluster.get(Tenant.class, null, name) == null ? 0 : null));
         var again = new Tenant();
         again.setMetadata(new ObjectMetaBuilder()
@@ -69,7 +69,7 @@ final class CancelCommand extends ClusterCommand {
                 .removeFromAnnotations(MetadataKeys.WAIVE_BACKUP)
                 .build());
         again.setSpec(original.getSpec());
-        // Without its former field managers, a server-side apply could no longer take anything out of it.
+        // Restore the field managers, or a later server-side apply could not remove fields from the Tenant.
         cluster.client()
                 .resource(cluster.client().resource(again).create())
                 .patch(
@@ -89,7 +89,7 @@ final class CancelCommand extends ClusterCommand {
                         .map(TenantArchive::getSpec)
                         .orElseThrow(() -> new Problem(
                                 "NotFound",
-                                "no archive remembers the environment of " + removal.namespace()
+                                "no archive records the environment of " + removal.namespace()
                                         + "; put it back into the Tenant's manifest"));
                 ObjectNode environment = TenantEdits.putBack(spec, archive);
                 if (environment.at("/postgres/restoreFrom/replaces").asText().equals(archive.clusterUID())) {
@@ -109,7 +109,7 @@ final class CancelCommand extends ClusterCommand {
             throw new Problem(
                     "TooLate",
                     "the removal is past the point of no return; once it ends, kubectl tenant restore " + name
-                            + " brings back what its archives hold");
+                            + " restores the data from its archives");
         }
         return removals;
     }

@@ -8,7 +8,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "check-delete",
         description =
-                "Has the stores inspected and asks the deletion gate, removing nothing. Exits with 0 if every database has a backup that counts and nothing blocks, with 1 if not, and with 2 for an error.")
+                "Inspects the stores and checks whether the tenant could be deleted safely. Removes nothing. Exits with 0 if every database has a valid backup and nothing blocks the deletion, with 1 if not, and with 2 for an error.")
 final class CheckDeleteCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";

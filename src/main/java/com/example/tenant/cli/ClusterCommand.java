@@ -32,7 +32,7 @@ abstract class ClusterCommand implements Callable<Integer> {
         }
     }
 
-    /** For what the parser cannot check, so that it is said before any cluster is needed. */
+    /** Checks what the parser cannot. It runs before connecting, so a usage error is reported without a cluster. */
     void checkArguments() {}
 
     static Tenant tenant(LiveView cluster, String name) {

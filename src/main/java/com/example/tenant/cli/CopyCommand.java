@@ -24,7 +24,7 @@ final class CopyCommand extends ClusterCommand {
     @Parameters(
             paramLabel = "NAME",
             arity = "0..1",
-            description = "The DatabaseCopy's name. By default, one is made up.")
+            description = "The DatabaseCopy's name. By default, a name is generated.")
     private @Nullable String name;
 
     @Option(
@@ -44,7 +44,7 @@ final class CopyCommand extends ClusterCommand {
             names = "--ttl",
             paramLabel = "DURATION",
             converter = Waiting.AsDuration.class,
-            description = "When it goes. By default, as late as is allowed.")
+            description = "How long until the copy is deleted. By default, the maximum that is allowed.")
     private @Nullable Duration ttl;
 
     @Option(names = "--backup", description = "Also takes a backup, so that the latest commits are archived at once.")
@@ -60,7 +60,7 @@ final class CopyCommand extends ClusterCommand {
     int run(LiveView cluster, Terminal whole) {
         Terminal terminal = output.forProgress(whole);
         if (time != null && Times.instant(time) == null) {
-            throw new Problem("InvalidOption", "\"" + time + "\" is no time: " + Form.TIME.advice());
+            throw new Problem("InvalidOption", "\"" + time + "\" is not a valid time: " + Form.TIME.advice());
         }
         OwnDatabase database = OwnDatabase.in(cluster, namespace);
         var request = new DatabaseCopy();
@@ -83,7 +83,7 @@ final class CopyCommand extends ClusterCommand {
     private static Waiting.Moment moment(LiveView cluster, DatabaseCopy copy) {
         DatabaseCopy current = cluster.client().resource(copy).get();
         if (current == null) {
-            throw new Problem("NotFound", ObjectRef.of(copy) + " was deleted, or reached its ttl, before it served");
+            throw new Problem("NotFound", ObjectRef.of(copy) + " was deleted, or reached its ttl, before it was ready");
         }
         DatabaseCopy.State state = DatabaseCopy.State.of(current);
         if (state.ready().filter(StatusCondition::holds).isPresent()) {

@@ -21,7 +21,7 @@ final class DeleteCommand extends ClusterCommand {
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Does not ask.")
+            description = "Does not ask for confirmation.")
     private boolean yes;
 
     @Mixin

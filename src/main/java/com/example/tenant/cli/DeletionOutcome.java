@@ -19,9 +19,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * What became of a Tenant once its object has gone, which it also does when the deletion is called off.
+ * The result of a deletion once the Tenant object is gone. Cancelling the deletion also removes that object.
  *
- * @param leaving the UIDs of the namespaces that were to go with it
+ * @param leaving the UIDs of the namespaces that the deletion was expected to remove
  */
 record DeletionOutcome(String tenant, Set<String> leaving) {
     static DeletionOutcome expectedFor(LiveView cluster, Tenant tenant) {
@@ -61,7 +61,7 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
                         + (seal.basis() == Seal.Basis.WAIVED ? " (waived, so without its last commits)" : "")
                         + (life.eraseAfter() == null || life.onHold() ? "" : " until " + life.eraseAfter()));
             } else if (life.phase() != TenantArchive.Phase.LIVE) {
-                parts.add(environment + " went with no backup on record");
+                parts.add(environment + " was removed with no backup on record");
             }
         });
         if (!restorable.isEmpty()) {

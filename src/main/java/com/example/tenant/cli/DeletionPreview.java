@@ -40,7 +40,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What deleting a Tenant would come to, by the gate's own code. It only asks for an inspection. */
+/** What deleting a Tenant would do, as decided by the gate's own code. Its only write is an inspection request. */
 record DeletionPreview(
         String tenant,
         boolean safe,
@@ -127,7 +127,7 @@ record DeletionPreview(
                             target -> Aftermath.of(
                                     cluster, target, evidence.at(target).inventory(), evidence.archives()))
                     .get());
-            // A grace period would hide what comes after it.
+            // Ignore the grace period, which would hide the steps and blocks that follow it.
             Decision decision = gate.decide(withoutGrace(removal), evidence, now);
             decision.blocks().stream().filter(Block::needsAttention).forEach(block -> blocks.add(block.message()));
             next.add((now.isBefore(removal.startsAt()) ? Gate.gracePeriod(removal) + ", then " : "") + decision.step());
@@ -138,11 +138,11 @@ record DeletionPreview(
                 databases,
                 plan.retained().stream().map(target -> target.id().namespace()).toList(),
                 blocks,
-                next.isEmpty() ? "letting go of the Tenant" : String.join("; ", next),
+                next.isEmpty() ? "removing the Tenant's finalizer" : String.join("; ", next),
                 afterwards);
     }
 
-    /** There can be thousands, so only their addresses are listed, and that while the rest is read. */
+    /** There can be thousands of archives, so this lists only their store addresses, in parallel with other reads. */
     private static LiveEvidence.EveryonesArchives everyonesArchives(LiveView cluster) {
         Supplier<List<List<@Nullable String>>> rows = ParallelReads.read(
                 () -> cluster.tables().columns(TenantArchive.class, "", List.of("Name", "Endpoint", "Namespace")));
@@ -208,9 +208,9 @@ record DeletionPreview(
             terminal.line(database.namespace() + " (deletion.backup: " + database.mode() + ")");
             terminal.line(
                     database.counts()
-                            ? "  backup:  " + database.backup() + " counts; it ended "
+                            ? "  backup:  " + database.backup() + " is valid; it ended "
                                     + Terminal.age(database.stoppedAt())
-                            : "  backup:  none counts: " + database.whyNot());
+                            : "  backup:  none is valid: " + database.whyNot());
             terminal.line("  store:   " + database.store()
                     + (database.restorable() == null ? "" : "; restorable: " + database.restorable()));
             terminal.line(

@@ -144,7 +144,7 @@ final class DiffCommand extends ClusterCommand {
         return rows;
     }
 
-    /** By name, after the namespace and a slash where there is one. */
+    /** The key is "namespace/name", or only the name for a cluster-scoped object. */
     private static <T extends HasMetadata> Map<String, T> byName(LiveView cluster, Class<T> type) {
         Map<String, T> objects = new TreeMap<>();
         for (T object : LiveView.ifInstalled(() -> cluster.everywhere(type))) {

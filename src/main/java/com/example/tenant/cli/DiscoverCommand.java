@@ -36,12 +36,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "discover",
         description =
-                "Lists the archives that a class's store holds, and imports those that this cluster does not know. It reads the store from here, with the Secrets of the operator's namespace.")
+                "Lists the archives in a class's store, and imports those that this cluster does not have. It reads the store from this machine, with the Secrets of the operator's namespace.")
 final class DiscoverCommand extends ClusterCommand {
-    @Parameters(paramLabel = "NAME", arity = "0..1", description = "Only this tenant's.")
+    @Parameters(paramLabel = "NAME", arity = "0..1", description = "Only this tenant's archives.")
     private @Nullable String tenant;
 
-    @Option(names = "--class", paramLabel = "NAME", description = "The PostgresClass. default by default.")
+    @Option(names = "--class", paramLabel = "NAME", description = "The PostgresClass. Default: default.")
     private String className = "default";
 
     @Option(names = "--dry-run", description = "Imports nothing.")
@@ -51,7 +51,7 @@ final class DiscoverCommand extends ClusterCommand {
             names = "--endpoint",
             paramLabel = "URL",
             description =
-                    "Reaches the store here, as through a port-forward. The archives get the class's own address.")
+                    "Connects to the store at this URL, such as a port-forward. The imported archives still get the class's endpoint.")
     private @Nullable String endpoint;
 
     @Option(
@@ -86,7 +86,7 @@ final class DiscoverCommand extends ClusterCommand {
         if (places.isEmpty()) {
             throw new Problem(
                     "SecretMissing",
-                    "the namespace " + operatorNamespace + " has no Secret that fits "
+                    "the namespace " + operatorNamespace + " has no Secret that matches "
                             + String.join(", ", Stores.secretKeys(store).keySet())
                             + (tenant == null ? "" : " for " + tenant));
         }
@@ -98,7 +98,7 @@ final class DiscoverCommand extends ClusterCommand {
             List<String> ofReadings = new ArrayList<>();
             readings.forEach(place ->
                     attempt(place.tenant(), ofReadings, () -> look(search, place, discovery, entries, ofReadings)));
-            // Keys that are good for one reading of their Secret's name are rightly refused for the others.
+            // A Secret's name can match several tenant/environment pairs. If one works, ignore the others' errors.
             if (readings.size() == 1 || entries.size() == before) {
                 faults.addAll(ofReadings);
             }
@@ -135,7 +135,7 @@ final class DiscoverCommand extends ClusterCommand {
         }
     }
 
-    /** One tenant's fault keeps no other from being found. */
+    /** Records an error and continues, so that one tenant's error does not hide the other tenants' archives. */
     private static void attempt(String tenant, List<String> faults, Runnable part) {
         try {
             part.run();

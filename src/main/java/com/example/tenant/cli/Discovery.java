@@ -37,13 +37,13 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Makes archives of the folders of one class's store. It writes nothing. */
+/** Builds TenantArchives from the folders in one class's object store. It writes nothing. */
 record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas, Instant now) {
 
-    /** {@code known} is the TenantArchive that describes the folder already. */
+    /** {@code known} names the existing TenantArchive for the folder, if there is one. */
     record Entry(FoundArchive found, @Nullable String known) {}
 
-    /** {@code environments} are all of one tenant. */
+    /** All {@code environments} belong to {@code tenant}. */
     List<Entry> of(Bucket bucket, String tenant, List<String> environments) {
         Map<String, List<String>> folders = new TreeMap<>();
         environments.forEach(environment ->
@@ -72,7 +72,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
         return entries;
     }
 
-    /** From the class, and from the Tenant where there is one with that environment. */
+    /** Guesses the archive's spec from the class, and from the Tenant if it exists and has that environment. */
     private ArchiveSpec guess(String name, Set<String> environments, String environment, String folder, int life) {
         var plain = new Tenant();
         plain.getMetadata().setName(name);

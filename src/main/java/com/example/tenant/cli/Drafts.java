@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The Tenants and PostgresClasses in users' files, each by its name. */
+/** The Tenants and PostgresClasses in the user's files, by name. */
 record Drafts(Map<String, Tenant> tenants, Map<String, PostgresClass> classes) {
 
     static Drafts read(List<String> files, Terminal terminal) {

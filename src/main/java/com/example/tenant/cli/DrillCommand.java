@@ -26,7 +26,7 @@ final class DrillCommand extends ClusterCommand {
     @Option(
             names = {"-e", "--environment"},
             paramLabel = "NAME",
-            description = "Only this environment's.")
+            description = "Only this environment.")
     private @Nullable String environment;
 
     @Option(names = "--archive", paramLabel = "NAME", description = "This archive, in place of the newest.")

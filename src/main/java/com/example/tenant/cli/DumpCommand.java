@@ -36,9 +36,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "dump",
         description =
-                "Writes a pg_dump of a living or deleted tenant's database. It is taken from a restored copy, which goes afterwards.")
+                "Writes a pg_dump of a living or deleted tenant's database. It is taken from a restored copy, which is deleted afterwards.")
 final class DumpCommand extends ClusterCommand {
-    /** The copy goes by itself if this process is killed. */
+    /** The operator deletes the copy after this time, in case this process is killed. */
     private static final String KEEP_COPY_FOR = "24h";
 
     @Parameters(paramLabel = "NAME", description = "The tenant, living or deleted.")
@@ -66,7 +66,7 @@ final class DumpCommand extends ClusterCommand {
             names = {"-f", "--filename"},
             required = true,
             paramLabel = "FILE",
-            description = "The file to make.")
+            description = "The file to create.")
     private String file = "";
 
     @Option(
@@ -87,7 +87,7 @@ final class DumpCommand extends ClusterCommand {
         if (file.equals("-")) {
             throw new Problem(
                     "InvalidOption",
-                    "name a file: a dump that broke off could not be taken back from the standard output");
+                    "name a file: on standard output, an incomplete dump could not be deleted");
         }
         TenantArchive source = source(cluster, terminal);
         List<String> declared = source.getSpec().databases().stream()
@@ -153,7 +153,7 @@ final class DumpCommand extends ClusterCommand {
         return sources.get(0);
     }
 
-    /** A handover that silently left a database out would look complete. */
+    /** Requires --database if there are several, because a dump that silently omitted one would look complete. */
     private String choose(List<String> names) {
         if (database == null ? names.size() != 1 : !names.contains(database)) {
             throw new Problem(
@@ -189,7 +189,7 @@ final class DumpCommand extends ClusterCommand {
             if (waiting.follow(terminal, () -> BackupCommand.moment(cluster, backup)) != 0) {
                 throw new Problem(
                         "BackupFailed",
-                        "the dump would lack the latest commits; mend the backups, or pass an earlier --time");
+                        "the dump would lack the latest commits; fix the backups, or pass an earlier --time");
             }
         }
     }
@@ -211,7 +211,7 @@ final class DumpCommand extends ClusterCommand {
                         WalArrival.isSurelyArchived(database.get(), since, Instant.now()) ? Integer.valueOf(0) : null));
     }
 
-    /** Returns the copy's namespace. */
+    /** Waits until the copy is restored, and returns its namespace. */
     private static String restored(LiveView cluster, RestoreDrill copy, Waiting waiting, Terminal terminal) {
         if (waiting.follow(
                         terminal,

@@ -16,7 +16,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** A file that gets its name only once it is whole. Until then it is hidden beside that name, for its owner alone. */
+/** Writes to a hidden, owner-only file in the target's directory, and renames it once the dump is complete. */
 final class DumpFile implements AutoCloseable {
     private final Path target;
     private final Path partial;
@@ -35,11 +35,11 @@ final class DumpFile implements AutoCloseable {
         } catch (IOException e) {
             throw new Problem(
                     "NotWritable",
-                    "no file can be made beside " + target + "; is its folder there, and yours to write?");
+                    "cannot create a file next to " + target + "; check that its directory exists and is writable");
         }
     }
 
-    /** The client only logs a write that fails, as on a full disk, and goes on. */
+    /** Remembers a failed write, such as on a full disk, because the Kubernetes client only logs it and continues. */
     OutputStream stream() {
         return new java.io.FilterOutputStream(java.nio.channels.Channels.newOutputStream(channel)) {
             @Override
@@ -83,7 +83,7 @@ final class DumpFile implements AutoCloseable {
         }
     }
 
-    /** Of the finished file. */
+    /** The checksum of the finished file. */
     String sha256() {
         try (var in = new DigestInputStream(Files.newInputStream(target), MessageDigest.getInstance("SHA-256"))) {
             in.transferTo(OutputStream.nullOutputStream());

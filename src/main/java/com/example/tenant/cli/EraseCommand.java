@@ -23,9 +23,9 @@ import picocli.CommandLine.Option;
 @Command(
         name = "erase",
         description =
-                "Shows what erasing the backups of ended databases takes, asks, and has them erased now. It cannot be undone. Exits with 1 if something keeps them.")
+                "Erases the backups of removed or lost databases now, after showing what is deleted and asking. It cannot be undone. Exits with 1 if something blocks the erasure.")
 final class EraseCommand extends ClusterCommand {
-    /** These end by themselves. */
+    /** These reasons clear without user action, so the command keeps waiting. */
     private static final Set<Expiry.Reason> PASSING = EnumSet.of(
             Expiry.Reason.ERASING,
             Expiry.Reason.DATABASE_REMAINS,
@@ -37,20 +37,20 @@ final class EraseCommand extends ClusterCommand {
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Does not ask.")
+            description = "Does not ask for confirmation.")
     private boolean yes;
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the report.")
+    @Option(names = "--reason", paramLabel = "TEXT", description = "The reason, which the audit report shows.")
     private @Nullable String reason;
 
     @Option(
             names = "--take-over",
-            description = "Says that the database no longer runs on the Kubernetes cluster that its archive came from.")
+            description = "Confirms that the database no longer runs on the Kubernetes cluster that its archive came from.")
     private boolean takeOver;
 
     @Option(
             names = "--files-gone",
-            description = "Says that the backups which cannot be found in the archive's folder have gone already.")
+            description = "Confirms that the backups missing from the archive's folder were already deleted.")
     private boolean filesGone;
 
     @Mixin
@@ -81,7 +81,7 @@ final class EraseCommand extends ClusterCommand {
             return all.stream().allMatch(archive -> archive.getSpec().phase() == TenantArchive.Phase.ERASED)
                     ? 0
                     : terminal.error(
-                            "a running database's backups are never erased; kubectl tenant delete ends it first");
+                            "a running database's backups are never erased; remove the database first, as with kubectl tenant delete");
         }
         if (!yes) {
             terminal.confirm(argument.name);
@@ -101,7 +101,7 @@ final class EraseCommand extends ClusterCommand {
         return status;
     }
 
-    /** One that has got a hold meanwhile, or runs again, stays as it is. */
+    /** Leaves the archive unchanged if it has been put on hold, or has become Live again, since it was read. */
     private TenantArchive dueNow(TenantArchive archive, Signature signature) {
         if (archive.getSpec().onHold() || archive.getSpec().phase() == TenantArchive.Phase.LIVE) {
             return archive;

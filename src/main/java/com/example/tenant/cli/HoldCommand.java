@@ -33,7 +33,7 @@ final class HoldCommand extends ClusterCommand {
             description = "Names the hold, such as case-2026-17.")
     private String name = "";
 
-    @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why, for the report.")
+    @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "The reason, which the audit report shows.")
     private String reason = "";
 
     @Override
@@ -63,7 +63,7 @@ final class HoldCommand extends ClusterCommand {
         return !held.isEmpty() ? status : terminal.error("nothing of " + argument.name + " is left to hold");
     }
 
-    /** One of that name stays as it is. */
+    /** Leaves the archive unchanged if it already has a hold of this name. */
     private TenantArchive hold(TenantArchive archive, Signature signature) {
         List<Hold> holds = Optionals.orEmpty(archive.getSpec().holds());
         return Holds.namesOf(holds).contains(name)

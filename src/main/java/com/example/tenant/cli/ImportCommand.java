@@ -27,9 +27,9 @@ import picocli.CommandLine.Option;
 @Command(
         name = "import",
         description =
-                "Creates exported archives. One that exists already gets their holds and later dates. Exits with 1 if it differs in anything else.")
+                "Creates archives from an export. An existing archive gets the export's holds, and its eraseAfter if that is later. Exits with 1 if it differs in anything else.")
 final class ImportCommand extends ClusterCommand {
-    /** What this cluster's operator finds out for itself, and the holds, of which it is safe to have more. */
+    /** Fields that may differ: those that this cluster's operator sets itself, and holds, since extra ones are safe. */
     private static final List<String> LOCAL = List.of("lostAt", "retained", "installation", "holds");
 
     @Option(
@@ -52,7 +52,7 @@ final class ImportCommand extends ClusterCommand {
             try {
                 status = Math.max(status, take(cluster, archive, signature, terminal));
             } catch (Problem | KubernetesClientException e) {
-                // One that is refused must not keep the holds of the others out.
+                // Continue, so that one refused archive does not stop the other archives' holds from being imported.
                 status = terminal.error(Messages.cause(e));
             }
         }
@@ -102,7 +102,7 @@ final class ImportCommand extends ClusterCommand {
         return differences.isEmpty() ? 0 : TenantCommand.NO;
     }
 
-    /** Only what keeps data for longer is taken. An archive without a date is kept for ever already. */
+    /** Takes only what keeps data longer: holds and a later eraseAfter. Without eraseAfter, it is kept for ever. */
     private static TenantArchive merged(TenantArchive present, ArchiveSpec exported) {
         TenantArchive held = Holds.add(present, Optionals.orEmpty(exported.holds()));
         Instant own = Times.instant(present.getSpec().eraseAfter());

@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "inspect",
         description =
-                "Has the operator look in the store now, and shows what can be restored; --wait=false shows its last look. Exits with 0 if all is intact, with 1 for damage, and with 2 if a store could not be read.")
+                "Has the operator inspect the store now, and shows what can be restored; --wait=false shows the last inspection. Exits with 0 if all is intact, with 1 for damage, and with 2 if a store could not be read.")
 final class InspectCommand extends ClusterCommand {
     @Mixin
     private ArchiveArgument argument = new ArchiveArgument();

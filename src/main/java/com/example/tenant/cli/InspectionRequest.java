@@ -20,9 +20,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Has the operator inspect archives now. It does the reading, so the user needs no way to the store. */
+/** Asks the operator to inspect archives now. The operator reads the store, so the user needs no access to it. */
 record InspectionRequest(LiveView cluster, List<String> archives) {
-    /** After that, a command that only advises goes by the last inspection. */
+    /** After this time, a command that can work without a fresh inspection uses the previous one. */
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     static InspectionRequest send(LiveView cluster, List<TenantArchive> archives) {
@@ -37,7 +37,7 @@ record InspectionRequest(LiveView cluster, List<String> archives) {
                         .toList());
     }
 
-    /** For commands that work without one too. It says so where it has to go by an earlier inspection. */
+    /** Requests an inspection and waits briefly. If none arrives, it warns that the previous one is used. */
     static void refresh(LiveView cluster, List<TenantArchive> archives, Terminal terminal) {
         try {
             InspectionRequest request = send(
@@ -49,18 +49,18 @@ record InspectionRequest(LiveView cluster, List<String> archives) {
                             .toList());
             if (!Waiting.until(PATIENCE, request::answered)) {
                 terminal.note("warning: the operator has not inspected the store within " + Times.text(PATIENCE)
-                        + ", so this goes by its last look");
+                        + ", so the last inspection is used");
             }
         } catch (KubernetesClientException e) {
             if (!Clients.isForbidden(e)) {
                 throw e;
             }
             terminal.note(
-                    "warning: you may not patch tenantarchives, so this goes by the operator's last look in the store");
+                    "warning: you may not patch tenantarchives, so the operator's last inspection is used");
         }
     }
 
-    /** Until the store shows a change of holds, it lasts only as long as the TenantArchive does. */
+    /** Warns if a change of holds has not reached the store. Until it has, it is lost if the TenantArchive is lost. */
     static void awaitHoldMarks(LiveView cluster, List<TenantArchive> archives, Terminal terminal) {
         refresh(cluster, archives, terminal);
         new InspectionRequest(
@@ -81,7 +81,7 @@ record InspectionRequest(LiveView cluster, List<String> archives) {
                                                 .map(Inspection::recordProblem))
                                         .orElse(
                                                 archive.getSpec().inspects()
-                                                        ? "the operator has yet to mark it"
+                                                        ? "the operator has not written it to the store yet"
                                                         : "its inspection is Off")));
     }
 

@@ -60,7 +60,7 @@ final class Manifests {
 
     private static String decode(byte[] bytes) throws CharacterCodingException {
         boolean wide = bytes.length > 1 && (bytes[0] & bytes[1] & 0xfe) == 0xfe;
-        // Files that were joined can have a byte order mark before each part.
+        // Concatenated files can have a byte order mark before each part.
         return (wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
                 .newDecoder()
                 .decode(java.nio.ByteBuffer.wrap(bytes))
@@ -108,13 +108,13 @@ final class Manifests {
             JsonNode tree = Json.as(document, JsonNode.class);
             for (JsonNode item : tree.path("kind").asText().endsWith("List") ? tree.path("items") : List.of(tree)) {
                 if (!(item instanceof ObjectNode object) || !item.path("kind").isTextual()) {
-                    throw new IllegalArgumentException("a document has no kind, so it is no Kubernetes object");
+                    throw new IllegalArgumentException("a document has no kind, so it is not a Kubernetes object");
                 }
                 objects.add(object);
             }
         }
         if (objects.isEmpty()) {
-            throw new IllegalArgumentException("it holds no object");
+            throw new IllegalArgumentException("it contains no object");
         }
         return objects;
     }

@@ -14,12 +14,12 @@ final class Output {
             description = "Prints data in place of text.")
     Terminal.@Nullable Format format;
 
-    /** With -o, the standard output holds the data alone. */
+    /** With -o, progress goes to standard error, so that standard output contains only the data. */
     Terminal forProgress(Terminal terminal) {
         return format == null ? terminal : terminal.notesOnly();
     }
 
-    /** With -o, prints the objects as they now stand. */
+    /** With -o, reads the objects again and prints them. */
     void printCurrent(Terminal terminal, LiveView cluster, List<? extends HasMetadata> objects) {
         if (format != null) {
             terminal.objects(

@@ -14,11 +14,11 @@ import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
 
-/** The database of one namespace, found with a tenant's rights alone. */
+/** The database of one namespace. Finding it needs no permissions outside that namespace. */
 record OwnDatabase(Cluster cluster) {
     static OwnDatabase in(LiveView live, String namespace) {
         if (!namespace.matches(requireNonNull(Form.DNS_LABEL.pattern()))) {
-            throw new Problem("InvalidOption", "\"" + namespace + "\" is no namespace's name");
+            throw new Problem("InvalidOption", "\"" + namespace + "\" is not a valid namespace name");
         }
         return LiveView.ifInstalled(() -> live.in(Cluster.class, namespace)).stream()
                 .filter(cluster -> MetadataKeys.owner(cluster) != null && Component.DATABASE.has(cluster))
@@ -35,7 +35,7 @@ record OwnDatabase(Cluster cluster) {
         return cluster.getMetadata().getName();
     }
 
-    /** Throws a {@link Problem} if it would never complete. */
+    /** Builds a manual Backup. Throws a {@link Problem} if the database is hibernated or ephemeral. */
     Backup backup(Instant now) {
         ClusterFacts facts = ClusterFacts.of(cluster);
         if (facts.archive() == null || facts.hibernated()) {

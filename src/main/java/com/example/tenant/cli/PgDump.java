@@ -31,11 +31,11 @@ record PgDump(String database, Format format) {
         CUSTOM
     }
 
-    /** Every server has the database postgres, so it is one of the user's only if it has tables. */
+    /** Every server has the database postgres, so it is listed only if it has user tables. */
     private static final String CATALOGUE = "select coalesce(json_agg(datname order by datname), '[]') from pg_database"
             + " where datallowconn and not datistemplate and datconnlimit <> -2 and (datname <> 'postgres' or exists (select from pg_stat_user_tables))";
 
-    /** Those that the restored copy has, whatever its Tenant declared. */
+    /** The databases that exist in the restored copy, whether or not the Tenant declared them. */
     static List<String> databases(KubernetesClient client, String namespace, String pod) {
         var output = new ByteArrayOutputStream();
         try (ExecWatch exec = client.pods()
@@ -54,7 +54,10 @@ record PgDump(String database, Format format) {
         return List.of(Json.read(output.toByteArray(), String[].class));
     }
 
-    /** The name goes in a variable, since --dbname would read it as a connection string. Roles stay behind, and so do subscriptions with their passwords. */
+    /**
+     * The name is passed in PGDATABASE, because --dbname would parse it as a connection string. Owners and privileges
+     * are left out, and so are subscriptions, which contain passwords.
+     */
     List<String> command() {
         return List.of(
                 "env",
@@ -67,7 +70,7 @@ record PgDump(String database, Format format) {
                 "--no-subscriptions");
     }
 
-    /** Returns the size. Throws a {@link Problem} unless pg_dump is known to have ended well. */
+    /** Returns the dump's size. Throws a {@link Problem} unless pg_dump is known to have exited with 0. */
     long run(KubernetesClient client, String namespace, String pod, DumpFile file, Terminal terminal) {
         var errors = new ByteArrayOutputStream();
         try (ExecWatch exec = client.pods()
@@ -104,12 +107,12 @@ record PgDump(String database, Format format) {
                 heard = Instant.now();
                 terminal.note(Terminal.mebibytes(shown) + " dumped");
             } else if (Instant.now().isAfter(heard.plus(LONGEST_SILENCE))) {
-                throw brokeOff("nothing came for " + Times.text(LONGEST_SILENCE));
+                throw brokeOff("pg_dump wrote nothing for " + Times.text(LONGEST_SILENCE));
             }
         }
     }
 
     private static Problem brokeOff(String cause) {
-        return new Problem("DumpFailed", "the dump broke off, and no file was left: " + cause);
+        return new Problem("DumpFailed", "the dump failed, and no file was left: " + cause);
     }
 }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "release",
         description =
-                "Lifts a hold. Retention goes on, and an archive whose date has passed is erased after a warning.")
+                "Releases a hold. Retention resumes, and an archive whose eraseAfter has passed is erased after a warning.")
 final class ReleaseCommand extends ClusterCommand {
     @Mixin
     private ArchiveArgument argument = new ArchiveArgument();
@@ -27,7 +27,7 @@ final class ReleaseCommand extends ClusterCommand {
     @Option(names = "--name", required = true, paramLabel = "HOLD", description = "The hold.")
     private String name = "";
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Why, for the report.")
+    @Option(names = "--reason", paramLabel = "TEXT", description = "The reason, which the audit report shows.")
     private @Nullable String reason;
 
     @Override
@@ -66,7 +66,7 @@ final class ReleaseCommand extends ClusterCommand {
                     + (date != null
                                     && date.isBefore(Instant.now())
                                     && !released.getSpec().onHold()
-                            ? "its date has passed, so it is erased once warning has been given"
+                            ? "its eraseAfter has passed, so it will be erased after a warning"
                             : ArchiveEnd.of(released)));
         }
         InspectionRequest.awaitHoldMarks(cluster, held, terminal);

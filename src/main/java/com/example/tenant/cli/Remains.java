@@ -15,11 +15,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Where a tenant's data still is, as far as anything is on record. */
+/** Lists the places that still have a tenant's data, as far as the records show. */
 final class Remains {
     private Remains() {}
 
-    /** Each in words. {@code others} are the archives of the tenants that may restore these. */
+    /** One description per place. {@code others} are the archives of the tenants that may restore these archives. */
     static List<String> of(List<TenantArchive> archives, List<TenantArchive> others, List<RestoreDrill> drills) {
         List<String> names = archives.stream()
                 .map(archive -> archive.getMetadata().getName())
@@ -45,7 +45,7 @@ final class Remains {
                 .toList();
     }
 
-    /** The snapshots and volumes of an erased archive's seal that its erasure did not find. */
+    /** The snapshots and volumes that the archive's seal lists but its erasure did not find. */
     static List<String> notFound(ArchiveSpec spec) {
         Erasure erasure = spec.erasure();
         return erasure == null

@@ -140,7 +140,7 @@ final class RenderCommand implements Callable<Integer> {
         }
         TenantArchive archive = null;
         if (settings.backup() != null) {
-            // The epoch stands for the time of creation, so that the output is the same each time.
+            // Use the epoch as the creation time, so that the output is the same on every run.
             archive = ArchiveSpecs.next(
                     tenant, settings, immutable, new ArchiveSpec.Origin(null, null, null), List.of(), Instant.EPOCH);
             objects.addAll(List.of(archive, Backups.scheduled(settings, archive.getSpec())));

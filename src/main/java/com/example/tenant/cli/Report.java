@@ -189,7 +189,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
             return was + "imported from the server " + request.importFrom().host();
         }
         if (spec.adoption() != null) {
-            return "it ran already, and was adopted at " + spec.adoption().at();
+            return "it was already running, and was adopted at " + spec.adoption().at();
         }
         return MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) != null
                 ? "it was discovered in the store, and how it began is not on record"

@@ -35,7 +35,7 @@ final class ReportCommand extends ClusterCommand {
                             + " and no archive of one; kubectl tenant archive list shows what there is");
         }
         InspectionRequest.refresh(cluster, archives, terminal);
-        // A drill that a person wrote has no label of its tenant.
+        // List all drills, because a hand-written RestoreDrill has no tenant label.
         List<RestoreDrill> drills = cluster.client().resources(RestoreDrill.class).list().getItems().stream()
                 .filter(drill -> Unreadable.problem(drill).isEmpty())
                 .toList();

@@ -17,7 +17,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Report} for people. */
+/** Prints a {@link Report} as text. */
 final class ReportText {
     private ReportText() {}
 
@@ -55,7 +55,7 @@ final class ReportText {
                         : "Remains: " + String.join("; ", report.remains()) + ".");
     }
 
-    /** A hold that was written by hand has no entry, and is known only from when the operator saw it. */
+    /** A hold that was set by editing the archive has no audit entry, so its time is when the operator first saw it. */
     private static List<List<String>> actions(Report.Life life) {
         List<List<String>> rows = new ArrayList<>();
         List<AuditEntry> unmatched = new ArrayList<>(life.audit());
@@ -82,9 +82,9 @@ final class ReportText {
                             case HOLD -> "held";
                             case RELEASE -> "released";
                             case ERASE -> "erasure asked";
-                            case RELEASE_VOLUME -> "volume given up";
+                            case RELEASE_VOLUME -> "volume released";
                             case IMPORT -> "imported";
-                            case SET_DATE -> "dated";
+                            case SET_DATE -> "eraseAfter set";
                             case DUMP -> "dump";
                             case DRILL -> "drill";
                             case COPY -> "copy";
@@ -99,7 +99,7 @@ final class ReportText {
 
     private static List<List<String>> store(Report.Life life) {
         Inspection look = life.inspection();
-        // An erasure has taken what the last inspection found.
+        // After an erasure, the last inspection describes files that have been deleted.
         if (look == null || life.phase() == TenantArchive.Phase.ERASED) {
             return life.folder() == null
                     ? List.of()
@@ -169,7 +169,7 @@ final class ReportText {
         rows.add(row(
                 "due",
                 life.eraseAfter(),
-                "on the ground " + word(erasure.ground())
+                "reason: " + word(erasure.ground())
                         + (erasure.warnedAt() == null
                                 ? ", without warning"
                                 : "; warning was given at " + erasure.warnedAt())));

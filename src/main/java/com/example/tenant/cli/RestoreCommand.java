@@ -72,12 +72,12 @@ final class RestoreCommand extends ClusterCommand {
                         .filter(source -> environment != null || archive != null || hasDatabase(spec, source))
                         .toList()
                 : chooseFor(existing, sources, running.keySet());
-        // A database that is still running is only found again, unless a rewind was asked for.
+        // A database that is still running is kept as it is, unless a rewind was requested.
         List<TenantArchive> restored = chosen.stream()
                 .filter(source ->
                         rewinds() || !running.containsKey(source.getSpec().environment()))
                 .toList();
-        // Whatever the store has, these do not need it.
+        // These are restored from retained volumes, so the store's restorable ranges do not matter.
         List<TenantArchive> onVolumes = restored.stream()
                 .filter(source -> time == null
                         && !running.containsKey(source.getSpec().environment())
@@ -131,7 +131,7 @@ final class RestoreCommand extends ClusterCommand {
         Tenant written = existing == null
                 ? create(cluster, spec, change)
                 : TenantEdits.edit(cluster, name, (current, edited) -> change.accept(edited));
-        terminal.note("If " + name + " is applied from Git, its restoreFrom may stay or go: it counts once.");
+        terminal.note("If " + name + " is applied from Git, its restoreFrom may stay or be removed: it is applied only once.");
         var progress = new RestoreProgress(
                 cluster,
                 written,
@@ -141,14 +141,14 @@ final class RestoreCommand extends ClusterCommand {
         return waiting.followIfWanted(terminal, progress::look);
     }
 
-    /** The operator brings an environment's claims and Secrets back as soon as it has its namespace again. */
+    /** The operator restores an environment's claims and Secrets as soon as its namespace exists again. */
     private int putBackWithoutDatabase(LiveView cluster, Terminal terminal, List<TenantArchive> records) {
         Tenant existing = cluster.get(Tenant.class, null, name);
         if (existing != null && (existing.isMarkedForDeletion() || environment == null)) {
             throw new Problem(
                     "NothingToRestore",
                     name
-                            + " is still there; wait until it has gone, or pass --environment to bring a removed one back");
+                            + " still exists; wait until it has been deleted, or pass --environment to bring a removed one back");
         }
         Consumer<ObjectNode> change = spec -> records.stream()
                 .filter(record -> environment != null)
@@ -166,7 +166,7 @@ final class RestoreCommand extends ClusterCommand {
         return time != null || archive != null;
     }
 
-    /** The archive that was closed last has the Tenant's last spec. */
+    /** The archive that was sealed last, or an unsealed one, has the Tenant's latest spec. */
     private static ObjectNode lastSpec(List<TenantArchive> newest) {
         return Json.tree(newest.stream()
                 .map(TenantArchive::getSpec)
@@ -205,8 +205,8 @@ final class RestoreCommand extends ClusterCommand {
         if (chosen.isEmpty()) {
             throw new Problem(
                     "NothingToRestore",
-                    "no database of " + name
-                            + " waits for data; pass --to-time to rewind one, or --environment to bring a removed one back");
+                    "nothing to restore: no database in the spec of " + name
+                            + " is missing; pass --to-time to rewind one, or --environment to bring a removed one back");
         }
         if (rewinds() && chosen.size() > 1) {
             throw new Problem("Ambiguous", name + " has several databases; name one with --environment");
@@ -214,7 +214,7 @@ final class RestoreCommand extends ClusterCommand {
         return chosen;
     }
 
-    /** Naming the newest life in {@code replaces} makes the request count, even if the same was made before. */
+    /** Sets {@code replaces} to the newest Cluster's UID, so that a repeat of an earlier request is also applied. */
     private void request(ObjectNode spec, TenantArchive source, List<TenantArchive> newest) {
         String last = newest.stream()
                 .map(TenantArchive::getSpec)

@@ -29,9 +29,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * How far the restore of some of a Tenant's databases has come. What its other databases wait for does not count.
+ * The progress of restoring some of a Tenant's databases. Problems of its other databases are ignored.
  *
- * @param replaced the UIDs of the Clusters that must have gone
+ * @param replaced the UIDs of the Clusters that the restore must replace
  */
 record RestoreProgress(
         LiveView cluster,
@@ -80,7 +80,7 @@ record RestoreProgress(
                 .orElse(new Waiting.Moment("waiting for the operator", null));
     }
 
-    /** It is no success if a volume, a Secret or an unlogged table's rows have stayed behind. */
+    /** The command fails if a volume, a Secret or the rows of unlogged tables were not restored. */
     private Waiting.Moment restored(TenantStatus status, String besides) {
         String name = written.getMetadata().getName();
         List<String> gaps = new ArrayList<>();
@@ -113,7 +113,7 @@ record RestoreProgress(
                 .anyMatch(volume -> volume.state() == RetainedVolume.State.RESTORED);
     }
 
-    /** Asked before a restore begins, so that an earlier one's gaps are not taken for its own. */
+    /** Call this before the restore begins, so that what an earlier restore missed is not reported for this one. */
     static Set<String> putBackSoFar(LiveView cluster, String tenant) {
         return cluster.of(TenantArchive.class, tenant).stream()
                 .filter(archive -> archive.getSpec().retained() != null

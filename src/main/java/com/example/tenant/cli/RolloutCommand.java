@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "rollout",
-        description = "Shows and steers how a class's changes restart its databases.",
+        description = "Shows, pauses or resumes the rollout of a class's changes to its databases.",
         subcommands = {RolloutCommand.Status.class, RolloutCommand.Pause.class, RolloutCommand.Resume.class})
 final class RolloutCommand {
 
@@ -40,16 +40,16 @@ final class RolloutCommand {
         cluster.client().resource(named(cluster, name)).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
         terminal.line(
                 paused
-                        ? name + " is paused: no further database begins, and those that have go on"
+                        ? name + " is paused: no more databases start their update, and updates in progress continue"
                         : name + " is resumed");
         return 0;
     }
 
     @Command(
             name = "status",
-            description = "Shows how far it is, and what each database waits for. Exits with 1 while it has halted.")
+            description = "Shows the rollout's progress, and what each database waits for. Exits with 1 while it has halted.")
     static final class Status extends ClusterCommand {
-        @Parameters(paramLabel = "CLASS", arity = "0..1", description = "default by default.")
+        @Parameters(paramLabel = "CLASS", arity = "0..1", description = "The PostgresClass. Default: default.")
         private String name = "default";
 
         @Override
@@ -64,7 +64,7 @@ final class RolloutCommand {
                             : "; " + progress.updated() + " updated, " + progress.changing() + " changing, "
                                     + progress.waiting() + " waiting"));
             if (progress.message() != null) {
-                terminal.line(progress.message() + "; revert the class, or mend that database");
+                terminal.line(progress.message() + "; revert the class, or fix that database");
             }
             List<List<String>> rows = new ArrayList<>(List.of(List.of("STATE", "DATABASE")));
             for (Tenant tenant : cluster.everywhere(Tenant.class)) {
@@ -89,7 +89,7 @@ final class RolloutCommand {
                 .filter(cause -> cause.condition().equals(ConditionType.MAINTENANCE.condition()));
     }
 
-    @Command(name = "pause", description = "Lets no further database begin.")
+    @Command(name = "pause", description = "Pauses the rollout. Updates in progress continue.")
     static final class Pause extends ClusterCommand {
         @Parameters(paramLabel = "CLASS")
         private String name = "";
@@ -100,7 +100,7 @@ final class RolloutCommand {
         }
     }
 
-    @Command(name = "resume", description = "Ends a pause. A halt ends only when its database is back.")
+    @Command(name = "resume", description = "Resumes a paused rollout. A halted one resumes only when the database that halted it has recovered.")
     static final class Resume extends ClusterCommand {
         @Parameters(paramLabel = "CLASS")
         private String name = "";

@@ -78,7 +78,7 @@ final class Schemas {
         return registry.getSchema(schema);
     }
 
-    /** As kubectl's strict validation does. */
+    /** Matches kubectl's strict validation. */
     private static void refuseUnknownFields(JsonNode schema) {
         if (schema instanceof ObjectNode object
                 && schema.has("properties")

@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.api.model.authentication.SelfSubjectReview;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Signs entries of an archive's audit record with the user's name, as the API server knows it and the guard checks it. */
+/** Adds audit entries to an archive under the user name that the API server reports, which the guard checks. */
 record Signature(String user) {
     static Signature of(LiveView cluster) {
         return new Signature(cluster.client()

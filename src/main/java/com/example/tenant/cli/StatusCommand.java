@@ -129,7 +129,7 @@ final class StatusCommand extends ClusterCommand {
                                 || (spec.eraseAfter() != null && spec.phase() != TenantArchive.Phase.ERASED)));
     }
 
-    /** Someone who may read only Tenants still gets the rest. */
+    /** Empty if the user may not read TenantArchives, so that the rest of the status is still shown. */
     private static List<TenantArchive> archives(LiveView cluster, String name) {
         try {
             return cluster.atAGlance(TenantArchive.class).of(TenantArchive.class, name);

@@ -22,15 +22,15 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the environments that a class's store has folders for, as far as the Secrets at hand reach. */
+/** Finds the environments that have folders in a class's store, as far as the available Secrets give access. */
 record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, Secret> secrets, Buckets buckets) {
 
-    /** Where to look with one set of keys. An empty name stands for all. */
+    /** The part of the store to search with one set of credentials. An empty name means all. */
     record Place(String tenant, String environment) {}
 
     /**
-     * With keys for each tenant, the names of the Secrets say which tenants there are. A hyphen may belong to the
-     * tenant's name or the environment's, so each Secret has a list of readings.
+     * With per-tenant credentials, the Secrets' names show which tenants exist. A hyphen may belong to the tenant's
+     * name or the environment's, so each Secret yields a list of candidates.
      */
     List<List<Place>> places(@Nullable String only) {
         String name = Stores.secretKeys(template).keySet().stream()
@@ -61,7 +61,7 @@ record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, S
                 .toList();
     }
 
-    /** At the class's own path, so a folder is {@code tenant/environment/name}. */
+    /** Opens the bucket at the class's base path, so a folder is {@code tenant/environment/name}. */
     Bucket open(Place place) {
         return buckets.open(
                 Stores.renameSecrets(template, new EnvironmentId(place.tenant(), place.environment(), "")::fill),
@@ -69,7 +69,7 @@ record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, S
                 new StoreSecrets(secrets::get));
     }
 
-    /** A folder that no Tenant could be named after is a stray. */
+    /** Skips folders whose names are not valid tenant or environment names. */
     static List<Place> environments(Bucket bucket, Place within) {
         return (within.tenant().isEmpty() ? BarmanFolder.namesIn(bucket, "") : List.of(within.tenant()))
                 .stream()

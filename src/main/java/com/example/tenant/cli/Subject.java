@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A Tenant by its name, or one of its namespaces for someone whose rights end there. */
+/** The argument that names a Tenant, or one namespace for a user who has permissions only there. */
 final class Subject {
-    static final String NAMESPACE = "The namespace. This needs no right outside it.";
+    static final String NAMESPACE = "The namespace. This needs no permissions outside it.";
 
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "The Tenant.")
     private @Nullable String tenant;
@@ -26,7 +26,7 @@ final class Subject {
         }
     }
 
-    /** Null if a Tenant is meant. */
+    /** Null if a Tenant was named. */
     @Nullable
     String namespace() {
         return namespace;

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 /** The root of {@code kubectl tenant}. */
 @Command(
         name = "kubectl-tenant",
-        description = "Looks after tenants and their databases' backups.",
+        description = "Manages tenants and their databases' backups.",
         mixinStandardHelpOptions = true,
         versionProvider = TenantCommand.Release.class,
         scope = CommandLine.ScopeType.INHERIT)
@@ -91,7 +91,7 @@ public final class TenantCommand {
                 new Terminal(System.in, System.out, System.err, onTerminal(), System.getenv("NO_COLOR") == null), args);
     }
 
-    /** From Java 22 there can be a console without a terminal, and a method that tells. */
+    /** From Java 22, a Console can exist without a terminal, and Console.isTerminal tells the two apart. */
     @SuppressWarnings("SystemConsoleNull")
     private static boolean onTerminal() {
         Console console = System.console();
@@ -128,7 +128,7 @@ public final class TenantCommand {
         return mistake.getMessage() + "; see --help";
     }
 
-    /** Describing a subcommand to picocli takes time, and one that works on a cluster has no use for the others. */
+    /** Registering subcommands with picocli is slow, so a ClusterCommand is registered without the others. */
     private static List<Class<?>> neededFor(String[] args) {
         List<Class<?>> named = SUBCOMMANDS.stream()
                 .filter(type -> ClusterCommand.class.isAssignableFrom(type)
@@ -172,7 +172,7 @@ public final class TenantCommand {
         }
         config.setUserAgent("kubectl-tenant");
         config.setRequestRetryBackoffLimit(1);
-        // It covers the whole answer, which for an export can be every archive.
+        // The timeout covers the whole response, which for an export can contain every archive.
         config.setRequestTimeout(60_000);
         return Clients.connect(config);
     }

@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
-/** Changes a Tenant's spec as a tree, starting over when the operator's status writes get in between. */
+/** Edits a Tenant's spec as a JSON tree, and retries on a conflict with the operator's status writes. */
 final class TenantEdits {
     private static final int TRIES = 10;
 
@@ -46,7 +46,7 @@ final class TenantEdits {
                 .findFirst();
     }
 
-    /** Puts the archive's environment into the spec as it last stood, if it is missing, and enables its database. */
+    /** Adds the archive's environment with its last recorded settings, if it is missing, and enables its database. */
     static ObjectNode putBack(ObjectNode spec, ArchiveSpec archive) {
         ObjectNode environment = withEnvironment(spec, archive);
         if (!hasDatabase(spec, environment)) {

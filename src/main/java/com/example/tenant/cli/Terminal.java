@@ -56,7 +56,7 @@ final class Terminal {
         this.colour = false;
     }
 
-    /** One whose lines go to the standard error. */
+    /** A Terminal that prints everything to standard error. */
     Terminal notesOnly() {
         return new Terminal(in, err);
     }
@@ -118,7 +118,7 @@ final class Terminal {
 
     void data(Format format, Object value) {
         JsonNode tree = Json.as(value, JsonNode.class);
-        // JSON lets the controls above ASCII through, and some terminals act on them.
+        // JSON does not escape DEL and the C1 control characters, and some terminals act on them.
         out.println(
                 format == Format.YAML
                         ? Json.SERIALIZATION.asYaml(tree).stripTrailing()

@@ -72,7 +72,7 @@ final class TreeCommand extends ClusterCommand {
     @Mixin
     private Output output = new Output();
 
-    /** An object, its tie to the one above it, and whether deleting the Tenant removes it. */
+    /** An object, its relation to its parent in the tree, and whether deleting the Tenant removes it. */
     record Branch(String object, String tie, boolean removed, List<Branch> children) {
         Branch(ObjectRef ref, String tie, boolean removed, List<Branch> children) {
             this(ref.type().getSimpleName() + "/" + ref.name(), tie, removed, children);

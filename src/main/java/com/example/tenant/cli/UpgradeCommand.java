@@ -50,7 +50,7 @@ final class UpgradeCommand extends ClusterCommand {
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Does not ask.")
+            description = "Does not ask for confirmation.")
     private boolean yes;
 
     @Mixin
@@ -72,7 +72,7 @@ final class UpgradeCommand extends ClusterCommand {
 
     private static Cluster running(LiveView cluster, TenantStatus.DatabaseInfo database) {
         return Optional.ofNullable(cluster.get(Cluster.class, database.namespace(), database.cluster()))
-                .orElseThrow(() -> new Problem("NotFound", "the Cluster in " + database.namespace() + " has gone"));
+                .orElseThrow(() -> new Problem("NotFound", "the Cluster in " + database.namespace() + " no longer exists"));
     }
 
     private Tenant approve(LiveView cluster, Terminal terminal, TenantStatus.DatabaseInfo database, Image target) {

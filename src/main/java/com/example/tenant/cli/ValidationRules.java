@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** What Kubernetes adds to JSON Schema: the keys of lists, and the CEL rules that need no earlier version. */
+/** Checks what Kubernetes adds to JSON Schema: unique list keys, and the CEL rules that do not use oldSelf. */
 final class ValidationRules {
     private final CelOptions options = CelOptions.current()
             .enableOptionalSyntax(true)
@@ -38,7 +38,7 @@ final class ValidationRules {
             .build();
     private final Map<String, CelRuntime.Program> programs = new HashMap<>();
 
-    /** The value must fit the schema's structure. A rule runs only once all below it is right. */
+    /** The value must match the schema's structure. A node's rules run only if all its children are valid. */
     List<String> faults(String path, JsonNode value, JsonNode schema) {
         List<String> faults = new ArrayList<>();
         value.properties()
@@ -85,7 +85,7 @@ final class ValidationRules {
         }
     }
 
-    /** As the API server shows a value to CEL. */
+    /** Converts a value to the form in which the API server passes it to CEL. */
     private static Object plain(JsonNode value) {
         if (value.isObject()) {
             return value.propertyStream()

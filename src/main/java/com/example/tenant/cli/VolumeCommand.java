@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "volume",
-        description = "Looks after the volumes that removals have retained.",
+        description = "Manages the volumes that removals have retained.",
         subcommands = {VolumeCommand.Listing.class, VolumeReleaseCommand.class})
 final class VolumeCommand {
 

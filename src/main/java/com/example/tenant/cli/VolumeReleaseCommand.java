@@ -24,23 +24,23 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "release",
         description =
-                "Has retained volumes destroyed now. One whose data is in no verified backup must be named itself, and takes the verb erase. Exits with 1 if one stays.")
+                "Destroys retained volumes now. A volume whose data is in no verified backup must be named directly, and needs the RBAC verb erase. Exits with 1 if a volume is kept.")
 final class VolumeReleaseCommand extends ClusterCommand {
     @Parameters(
             paramLabel = "NAME",
             description =
-                    "A PersistentVolume; or a tenant or an archive, for all its volumes that a verified backup has.")
+                    "A PersistentVolume; or a tenant or an archive, for all its volumes whose data is in a verified backup.")
     private String name = "";
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Does not ask.")
+            description = "Does not ask for confirmation.")
     private boolean yes;
 
     @Mixin
     private Waiting waiting = new Waiting();
 
-    /** {@code annotation} is the one that releases it. */
+    /** {@code annotation} is the archive annotation that requests the volume's release. */
     private record Going(TenantArchive archive, RetainedVolume volume, String annotation) {}
 
     @Override
@@ -64,7 +64,7 @@ final class VolumeReleaseCommand extends ClusterCommand {
         if (found == 0) {
             throw new Problem(
                     "NotFound",
-                    "no retained volume is of or called " + name + "; kubectl tenant volume list shows what there is");
+                    "no retained volume has the name, tenant or archive " + name + "; kubectl tenant volume list shows what there is");
         }
         if (!going.isEmpty() && !yes) {
             terminal.confirm(name);
@@ -99,7 +99,7 @@ final class VolumeReleaseCommand extends ClusterCommand {
         String subject =
                 volume.name() + " (" + archive.getSpec().namespace() + "/" + row.claim() + ", " + row.sizeText() + ") ";
         if (!possible || (!backedUp && !name.equals(volume.name()))) {
-            terminal.line(subject + row.fate() + (possible ? "; name the volume itself to give its data up" : ""));
+            terminal.line(subject + row.fate() + (possible ? "; to destroy its data anyway, name the volume itself" : ""));
             return Optional.empty();
         }
         terminal.line(subject

@@ -43,7 +43,7 @@ record VolumeRow(
                 fate(archive, volume, now));
     }
 
-    /** Whether its data is still there, or should be. */
+    /** Whether the volume still has its data, or was lost while it should have had it. */
     static boolean isOfInterest(RetainedVolume volume) {
         return volume.open()
                 || volume.state() == RetainedVolume.State.LOST

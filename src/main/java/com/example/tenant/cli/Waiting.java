@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** The options --wait and --timeout, and following something until it ends. */
+/** The options --wait and --timeout, and the polling of an operation until it ends. */
 final class Waiting {
     private static final Duration POLL = Duration.ofMillis(500);
 
@@ -39,7 +39,7 @@ final class Waiting {
         this.timeout = timeout;
     }
 
-    /** What is happening, and the exit status once it has ended. */
+    /** A progress message, and the exit status once the operation has ended. */
     record Moment(String text, @Nullable Integer status) {}
 
     /** Prints each change, and returns the exit status. */
@@ -56,13 +56,13 @@ final class Waiting {
                 return moment.status();
             }
             if (Instant.now().isAfter(deadline)) {
-                throw new Problem("TimedOut", "not done after " + Times.text(timeout) + "; it goes on in the cluster");
+                throw new Problem("TimedOut", "not done after " + Times.text(timeout) + "; the operation continues in the cluster");
             }
             LockSupport.parkNanos(POLL.toNanos());
         }
     }
 
-    /** Looks more often than {@link #follow}, for what takes a moment. False if the time runs out. */
+    /** Polls more often than {@link #follow}, for short waits. Returns false on timeout. */
     static boolean until(Duration limit, BooleanSupplier done) {
         Instant deadline = Instant.now().plus(limit);
         while (!done.getAsBoolean()) {

@@ -22,7 +22,7 @@ final class WarmUp {
         try {
             SSLContext.getInstance("TLS");
         } catch (GeneralSecurityException e) {
-            // A command that needs TLS meets the same fault, and reports it.
+            // A command that needs TLS gets the same error, and reports it.
             return;
         }
         Stream.of(Tenant.class, PostgresClass.class, TenantArchive.class)

@@ -1,4 +1,4 @@
-/** {@code kubectl tenant}. It shares the gate's code, and nothing of the operator's process. */
+/** {@code kubectl tenant}. It shares the gate's code with the operator, but none of the operator's runtime. */
 @NullMarked
 package com.example.tenant.cli;
 
