@@ -32,8 +32,9 @@ final class ChangeoverPatches {
     }
 
     /**
-     * Gives a stopped Cluster its next lineage. Clients stay out until that has a base backup, since their commits could
-     * be restored from neither. An upgrade wakes it in the same write, so that no server of the old version sees the new folder.
+     * Switches a stopped Cluster to its next lineage. Clients are rejected until that has a base backup, since neither
+     * lineage could restore their commits. An upgrade ends hibernation in the same write, so that no server of the old
+     * version sees the new folder.
      */
     static ObjectNode forward(Cluster stopped, Changeover record, ArchiveSpec next, Instant now) {
         Changeover.Plan plan = requireNonNull(record.plan());
@@ -68,22 +69,21 @@ final class ChangeoverPatches {
                 Stream.concat(Stream.of(ClusterFacts.REJECT_ALL), Optionals.orEmpty(postgresql.getPg_hba()).stream())
                         .toList());
         if (spec.getExternalClusters() != null) {
-            // Subscriptions write without a session. It costs a second restart, so it is set only where there can be
-            // one.
+            // Subscriptions write without a client. Stopping them costs a second restart, so only if there can be any.
             postgresql.setParameters(new TreeMap<>(Optionals.orEmpty(postgresql.getParameters())));
             postgresql.getParameters().put(Cnpg.LOGICAL_WORKERS, "0");
         }
         spec.setPostgresql(postgresql);
-        // Under switchover CNPG refuses a new image beside the parameters that it fills in for the new version.
+        // With the switchover method, CNPG refuses a new image together with the parameters that it adds for it.
         spec.getAdditionalProperties().replace(Cnpg.UPDATE_METHOD, "restart");
     }
 
-    /** Takes a Cluster back to the lineage that it came from. */
+    /** Switches the Cluster back to its previous lineage. */
     static ObjectNode back(Changeover record) {
         return Json.tree(requireNonNull(record.plan()).undo());
     }
 
-    /** Lets clients in. Beside a change back of the image, the update method is left to the next pass. */
+    /** Lets clients in again. After a failure the image changes back, so the next pass restores the update method. */
     static ObjectNode reopening(Changeover record) {
         ObjectNode patch = Json.tree(requireNonNull(record.plan()).reopen());
         patch.withObjectProperty("spec").remove(record.failure() == null ? List.of() : List.of(Cnpg.UPDATE_METHOD));

@@ -29,9 +29,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An upgrade or a move that the settings ask for and approve. With both, the move goes first.
+ * An upgrade or a move that the settings ask for and approve. If they ask for both, the move comes first.
  *
- * @param image for an upgrade
+ * @param image null for a move
  * @param store where the next lineage's backups go
  */
 public record ChangeoverRequest(
@@ -73,7 +73,7 @@ public record ChangeoverRequest(
         return new Changeover(kind, target, staged, Changeover.Step.WAITING, Times.stamp(now), null, null, null);
     }
 
-    /** Why it cannot be made at all. */
+    /** Why the upgrade or move is refused, if it is. */
     Optional<String> obstacle(DatabaseSettings settings, Cluster running, ArchiveSpec archive) {
         if (settings.restoreFrom() != null
                 && running.getMetadata().getUid().equals(settings.restoreFrom().replaces())) {
@@ -88,12 +88,12 @@ public record ChangeoverRequest(
             return Optional.of(
                     "logical replication does not survive pg_upgrade; end the subscriptions to and from it first");
         }
-        return Optional.of("a rehearsal cannot read an ImageCatalog; write imageName, or a ClusterImageCatalog")
+        return Optional.of("a rehearsal cannot read an ImageCatalog; use imageName or a ClusterImageCatalog")
                 .filter(text ->
                         image.catalog() != null && image.catalog().kind().equals("ImageCatalog"));
     }
 
-    /** The rehearsal's copy is small, and has the parameters of a restore already. */
+    /** Omits the sizing parameters: the rehearsal's copy is small, and already has the limits that a restore needs. */
     RestoreDrill.Upgrade upgrade(DatabaseSettings settings) {
         Map<String, String> parameters = new TreeMap<>(settings.parameters());
         parameters
@@ -104,7 +104,7 @@ public record ChangeoverRequest(
         return new RestoreDrill.Upgrade(requireNonNull(image).name(), image.catalog(), parameters);
     }
 
-    /** The next lineage's archive. It learns the Cluster's UID only once that has arrived in it. */
+    /** The next lineage's archive. The Cluster's UID is set on it only when the changeover has succeeded. */
     TenantArchive nextArchive(
             Tenant tenant,
             DatabaseSettings settings,

@@ -53,7 +53,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The part of an upgrade or a move in which the database serves, and which ends if its approval is taken back. */
+/** The steps of an upgrade or a move before the database stops. Withdrawing the approval still cancels it. */
 @Shell
 public record ChangeoverStart(
         Kube kube, SharedObjects shared, Rollouts rollouts, WalFlush flush, StoreLooks<Boolean> probes) {
@@ -80,7 +80,7 @@ public record ChangeoverStart(
         Optional<String> obstacle =
                 request == null ? Optional.empty() : request.obstacle(settings, running, archive.getSpec());
         if (request == null || obstacle.isPresent()) {
-            // With no record, it holds up none of its class.
+            // Remove the record, so that this database does not block its class's roll-out.
             if (record != null) {
                 kube.writer().annotate(running, MetadataKeys.CHANGEOVER, null);
                 probes.forget(settings.id());
@@ -89,7 +89,7 @@ public record ChangeoverStart(
             if (request != null) {
                 throw new Problem(
                         "ChangeRefused",
-                        request.waiting(context.now()).title() + " cannot be made: " + obstacle.orElseThrow());
+                        request.waiting(context.now()).title() + " is refused: " + obstacle.orElseThrow());
             }
         } else if (record == null || !request.isOf(record)) {
             write(context, running, request.waiting(context.now()), Json.object());
@@ -100,9 +100,9 @@ public record ChangeoverStart(
                     record.kind() == Changeover.Kind.UPGRADE ? "UpgradeFailed" : "MoveFailed",
                     record.title()
                             + (serves(ClusterFacts.of(running))
-                                    ? " failed, and the database is as it was: "
-                                    : " failed, and the database does not serve: ")
-                            + record.failure() + "; to try again, take postgres.approve out and put it back");
+                                    ? " failed, and the database is unchanged: "
+                                    : " failed, and the database is down: ")
+                            + record.failure() + "; to try again, remove postgres.approve and add it again");
         } else if (record.step() == Changeover.Step.WAITING) {
             begin(context, environment, settings, running, archive, request, record);
         } else {
@@ -124,7 +124,7 @@ public record ChangeoverStart(
                         .anyMatch(InstanceFacts::ready);
     }
 
-    /** The archive that a failed try has left says so, and gets its date. The next try has a folder of its own. */
+    /** Seals the unused archive of a failed attempt and sets its retention. The next attempt gets a new folder. */
     private void sealUnused(ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
         ArchiveSpecs.withoutCluster(archives, settings)
@@ -168,7 +168,7 @@ public record ChangeoverStart(
                 requireNonNull(request.store()), shared.secrets(context.name()), name -> new ObjectMeta());
         ClusterFacts facts = ClusterFacts.of(running);
         if (facts.hibernated() || facts.phase() != ClusterPhase.HEALTHY || facts.readyInstances() < facts.instances()) {
-            report(context, running, record, "AwaitingInstances", "waits for all its instances to serve");
+            report(context, running, record, "AwaitingInstances", "waits for all instances to be ready");
             return;
         }
         Optional<String> rehearsing = request.image() == null
@@ -201,7 +201,7 @@ public record ChangeoverStart(
         }
     }
 
-    /** What it waits for, if anything. Throws a {@link Problem} if the drill has failed. */
+    /** Returns what the rehearsal waits for, or empty if it passed. Throws a {@link Problem} if the drill failed. */
     private Optional<String> rehearse(
             ReconcileContext context,
             DatabaseSettings settings,
@@ -217,11 +217,11 @@ public record ChangeoverStart(
                     .lack(
                             ClusterFacts.of(running),
                             CnpgVersion::undoesFailedUpgrades,
-                            "1.27.4, 1.28.2 or later, which can take a failed upgrade back")
+                            "1.27.4, 1.28.2 or later, which can roll back a failed upgrade")
                     .ifPresent(lack -> {
-                        throw new Problem("ChangeRefused", record.title() + " cannot be made: " + lack);
+                        throw new Problem("ChangeRefused", record.title() + " is refused: " + lack);
                     });
-            // A backup of a whole class at once would be too much to ask.
+            // A roll-out's first attempt skips the flush, which would back up all the class's databases at once.
             String attempt = WalFlush.attempt(archive, name);
             Optional<String> awaited = request.staged() && attempt.equals(name)
                     ? Optional.empty()
@@ -232,7 +232,7 @@ public record ChangeoverStart(
             if (SoundBackups.of(kube.caches(), running, archive, context.now())
                     .newestSound()
                     .isEmpty()) {
-                return Optional.of("waiting for a backup that counts");
+                return Optional.of("waiting for a valid backup");
             }
             kube.writer()
                     .create(Drills.of(
@@ -244,14 +244,14 @@ public record ChangeoverStart(
             throw new Problem(
                     "RehearsalFailed",
                     "the database is untouched, because the drill " + name + " failed: "
-                            + drill.getStatus().message() + "; mend that, and delete the RestoreDrill to try again");
+                            + drill.getStatus().message() + "; fix the cause, then delete the RestoreDrill to try again");
         }
         return drill != null && Drills.phase(drill) == RestoreDrill.Phase.PASSED
                 ? Optional.empty()
                 : Optional.of("in the drill " + name);
     }
 
-    /** Where the operator cannot reach stores at all, only the first backup shows whether the new one works. */
+    /** Tests that the new store is writable. If the operator cannot reach stores, only the first backup shows that. */
     private Optional<String> probe(
             DatabaseSettings settings, TenantArchive archive, ChangeoverRequest request, Changeover record) {
         if (!Inspected.of(archive).binds()) {
@@ -273,7 +273,7 @@ public record ChangeoverStart(
             throw new Problem(
                     "RehearsalFailed",
                     "the database is untouched, because " + request.target() + " cannot be written: "
-                            + requireNonNullElse(answer.fault(), "the file is not there afterwards"));
+                            + requireNonNullElse(answer.fault(), "a test file was missing after it was written"));
         }
         return answer == null ? Optional.of("writing to the new store") : Optional.empty();
     }
@@ -307,7 +307,7 @@ public record ChangeoverStart(
             write(
                     context,
                     running,
-                    record.failing("the final Backup " + backup.ref().name() + " does not count: "
+                    record.failing("the final Backup " + backup.ref().name() + " is not valid: "
                                     + judge.flawOf(backup))
                             .at(Changeover.Step.FAILED, context.now()),
                     Json.object());

@@ -44,7 +44,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an upgrade or a move from the stop to its end, by its record and from live evidence. It needs no settings. */
+/** Runs an upgrade or a move from the database's stop onward. It reads its record and live objects, not settings. */
 @Shell
 public record ChangeoverStep(
         Kube kube,
@@ -61,12 +61,12 @@ public record ChangeoverStep(
     /** After this the Tenant is Degraded, although a large database may simply need longer. */
     private static final Duration LONGEST = Duration.ofHours(1);
 
-    /** Whether the namespace has a Cluster that nothing else may write. */
+    /** Whether a changeover has locked a Cluster in the namespace, so that nothing else may write that Cluster. */
     public boolean holds(String namespace) {
         return kube.caches().in(Cluster.class, namespace).stream().anyMatch(Changeover::holds);
     }
 
-    /** {@code leaving} calls off one that has not switched yet. One that has goes on to its end, or back. */
+    /** {@code leaving} cancels a changeover that has not switched lineage. After that it finishes or rolls back. */
     public void run(ReconcileContext context, String namespace, boolean leaving) {
         context.attempt(ConditionType.MAINTENANCE, namespace, () -> {
             for (Cluster cached : kube.caches().in(Cluster.class, namespace)) {
@@ -82,7 +82,7 @@ public record ChangeoverStep(
                                                 namespace,
                                                 cached.getMetadata().getName())
                                 : null;
-                // Only a waiver lets the gate begin meanwhile.
+                // The gate can shut clients out during a changeover only with a waiver. The changeover then stops.
                 if (cluster != null
                         && !cluster.isMarkedForDeletion()
                         && ClusterFacts.of(cluster).gate().shutOut() == null) {
@@ -124,7 +124,7 @@ public record ChangeoverStep(
                             .in(namespace));
             if (record.step() != Changeover.Step.ANALYZING) {
                 context.report()
-                        .add(Finding.pending(ConditionType.DATABASE, "Changeover", "clients are out while " + message)
+                        .add(Finding.pending(ConditionType.DATABASE, "Changeover", "clients cannot connect while " + message)
                                 .within(LONGEST)
                                 .in(namespace));
                 context.recheckIn(POLL);
@@ -142,7 +142,7 @@ public record ChangeoverStep(
                             record.title() + " cannot go on without the archive " + name + "; import it again"));
         }
 
-        /** The one that it is heading for. */
+        /** The new archive, or the old one during a rollback. */
         private TenantArchive destination() {
             return archive(record.failure() == null ? plan().to() : plan().from());
         }
@@ -187,7 +187,7 @@ public record ChangeoverStep(
         private String stopping(boolean leaving) {
             if (leaving || !facts.hibernated()) {
                 return fail(
-                        leaving ? "the database is being removed" : "someone else woke the database",
+                        leaving ? "the database is being removed" : "someone else ended the database's hibernation",
                         ChangeoverPatches.hibernation(false));
             }
             var doing = new AtomicReference<>("stops the database");
@@ -202,7 +202,7 @@ public record ChangeoverStep(
             return requireNonNull(doing.get());
         }
 
-        /** A write whose answer was lost may have switched it after all. */
+        /** A write whose response was lost may have switched the lineage after all. */
         private boolean isUnchanged() {
             return Optional.ofNullable(kube.live()
                             .get(Cluster.class, namespace, facts.ref().name()))
@@ -214,15 +214,15 @@ public record ChangeoverStep(
         private String sealAndSwitch() {
             TenantArchive from = archive(plan().from());
             DatabaseEnd read = isStopped() ? ends.read(cluster).orElse(null) : null;
-            // The store is inspected while the end is read.
+            // Inspect the store in parallel with reading the last WAL record.
             Optional<String> awaited = isStopped()
                     ? inspections
                             .awaited(from, "changeover:" + record.since())
-                            .or(() -> Optional.of("reading its end").filter(text -> read == null))
+                            .or(() -> Optional.of("reading the last WAL record").filter(text -> read == null))
                     : Optional.of("waiting for the instances to stop");
             if (awaited.isPresent()) {
                 return isOverdue()
-                        ? fail("it was still " + awaited.get(), ChangeoverPatches.hibernation(false))
+                        ? fail("it timed out while " + awaited.get(), ChangeoverPatches.hibernation(false))
                         : "stops the database";
             }
             var end = new LineageEnd(
@@ -235,13 +235,13 @@ public record ChangeoverStep(
                 return fail(objection.get(), ChangeoverPatches.hibernation(false));
             }
             end.actions(plan().keepBackupsFor()).forEach(action -> actions.perform(context, action));
-            // A Backup is placed in a lineage by when it began.
+            // A Backup belongs to the lineage in which it began, so the new one must begin after the newest Backup.
             TenantArchive to = archive(plan().to());
             Instant newest = end.judge().inventory().backups().stream()
                     .map(backup -> backup.ref().createdAt().plusSeconds(1))
                     .max(Comparator.naturalOrder())
                     .orElse(Instant.MIN);
-            // Not by the clock, so that a second try has nothing to write.
+            // Use the seal's time, not the clock, so that a retry has nothing to write.
             Seal seal = requireNonNull(archive(plan().from()).getSpec().seal());
             Instant sealed = requireNonNull(Times.instant(seal.sealedAt())).plusSeconds(1);
             kube.writer().change(to, Archives.beginningAt(to, Collections.max(List.of(newest, sealed))));
@@ -256,7 +256,7 @@ public record ChangeoverStep(
                 if (!primaryIsReady() && isOverdue()) {
                     reportStranded();
                 }
-                return primaryIsReady() ? fail(record.failure(), ChangeoverPatches.reopening(record)) : "goes back";
+                return primaryIsReady() ? fail(record.failure(), ChangeoverPatches.reopening(record)) : "is being rolled back";
             }
             if (Objects.equals(
                     InstanceStatus.dataMajor(cluster),
@@ -266,7 +266,7 @@ public record ChangeoverStep(
                 }
                 return "starts the new version";
             }
-            // It goes back only while pg_upgrade is sure not to end well after all.
+            // Roll back only when pg_upgrade can no longer succeed: it has failed, or has not started in time.
             List<Pod> runs = pods(Cnpg.JOB_ROLE + "=" + Cnpg.UPGRADE_JOB);
             Optional<String> cause = new RestoreJobs(kube)
                     .failure(cluster, Cnpg.UPGRADE_JOB)
@@ -280,7 +280,7 @@ public record ChangeoverStep(
             return "runs pg_upgrade";
         }
 
-        /** pg_upgrade disables the old data directory once it begins to link. The seal stays, so the archive is known to be whole. */
+        /** pg_upgrade disables the old data directory once it links. The seal stays: the archive is complete. */
         private void reportStranded() {
             String uid = facts.ref().uid();
             context.report()
@@ -289,7 +289,7 @@ public record ChangeoverStep(
                                     "UpgradeFailed",
                                     record.title() + " failed, and the old version does not start again ("
                                             + facts.phaseText() + "). The archive " + plan().from()
-                                            + " has every commit. To restore it, take the upgrade out of the Tenant, write restoreFrom: {archive: "
+                                            + " has every commit. To restore it, remove the upgrade from the Tenant, set restoreFrom: {archive: "
                                             + plan().from() + ", replaces: " + uid
                                             + "} under the environment's postgres, and annotate the Tenant with "
                                             + MetadataKeys.WAIVE_BACKUP + "=" + uid)
@@ -304,7 +304,7 @@ public record ChangeoverStep(
                         () -> stores.repoint(destination().getSpec()))) {
                     return isOverdue() && record.failure() == null
                             ? turnBack("its ObjectStore could not be written")
-                            : "points the database at its store";
+                            : "updates the ObjectStore";
                 }
                 go(Changeover.Step.STARTING, ChangeoverPatches.hibernation(false));
             } else if (primaryIsReady() || (isOverdue() && record.failure() != null)) {
@@ -335,7 +335,7 @@ public record ChangeoverStep(
                 }
                 return "takes a base backup";
             }
-            // After pg_upgrade there is no way back but a restore.
+            // After pg_upgrade, only a restore can return to the old version.
             return record.kind() == Changeover.Kind.MOVE && record.failure() == null
                     ? turnBack(cause)
                     : finish(archive, cause);
@@ -345,7 +345,7 @@ public record ChangeoverStep(
             write(
                     record.failing(cause).at(Changeover.Step.RETURNING, context.now()),
                     ChangeoverPatches.hibernation(true));
-            return "goes back";
+            return "is being rolled back";
         }
 
         private String returning() {
@@ -353,10 +353,10 @@ public record ChangeoverStep(
                 reopen();
                 go(Changeover.Step.STARTING, ChangeoverPatches.back(record));
             }
-            return "goes back";
+            return "is being rolled back";
         }
 
-        /** An archive is opened again before writers come back, so a seal never speaks for newer commits. */
+        /** Unseals the old archive before clients can write again, since the seal does not cover newer commits. */
         private void reopen() {
             TenantArchive from = archive(plan().from());
             kube.writer().change(from, Archives.reopened(from));
@@ -370,10 +370,10 @@ public record ChangeoverStep(
                     true,
                     "Failed",
                     (primaryIsReady()
-                                    ? "failed, and the database is as it was: "
+                                    ? "failed, and the database is unchanged: "
                                     : "failed, and the database is being started again: ")
                             + cause);
-            return "goes back";
+            return "is being rolled back";
         }
 
         private String finish(TenantArchive archive, @Nullable String unproven) {
@@ -391,7 +391,7 @@ public record ChangeoverStep(
                     unproven != null,
                     "Done",
                     "is done" + (unproven == null ? "" : ", but has no backup yet: " + unproven) + "; the archive "
-                            + plan().from() + " has what came before");
+                            + plan().from() + " has the earlier backups");
             return "lets clients in";
         }
 

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The base backup that shows a database to be safe in its new lineage, before clients come back. */
+/** The first base backup of the new lineage, which must succeed before clients are let back in. */
 record FirstBackup(
         BackupFlaws judge, ClusterFacts cluster, Changeover record, Installation.GateTimeouts timeouts, Instant now) {
     private static final int TRIES = 3;
@@ -30,7 +30,7 @@ record FirstBackup(
         return judge.newestSound().isPresent() && Optionals.isTrue(cluster.archiving());
     }
 
-    /** Why there is no use in waiting for one any longer. */
+    /** Why waiting for the backup should be given up, if it should. */
     Optional<String> hopeless() {
         List<BackupFacts> tries = judge.takenFor(purpose());
         BackupFacts last = last();
@@ -44,10 +44,10 @@ record FirstBackup(
                     : Optional.empty();
         }
         if (now.isAfter(record.began().plus(timeouts.restart()))) {
-            return Optional.of("no base backup has begun or counts");
+            return Optional.of("no valid base backup was taken in time");
         }
         return last != null && hasFailed(last) && tries.size() >= TRIES
-                ? Optional.of("the Backup " + last.ref().name() + " does not count: " + judge.flawOf(last))
+                ? Optional.of("the Backup " + last.ref().name() + " is not valid: " + judge.flawOf(last))
                 : Optional.empty();
     }
 

@@ -16,16 +16,16 @@ import java.util.stream.Stream;
 
 /** Decides how far a volume grows. */
 final class Growth {
-    /** The metrics miss temporary files and the file system's own share. */
+    /** Low, because the metrics leave out temporary files and the file system's overhead. */
     static final double THRESHOLD = 0.75;
 
-    /** Amazon's disks can be changed no more often. */
+    /** An Amazon EBS volume cannot be modified more often. */
     static final Duration PAUSE = Duration.ofHours(6);
 
     private static final long MEBIBYTE = 1L << 20;
     private static final long GIBIBYTE = 1L << 30;
 
-    /** A size that a volume may not exceed, and what says so. */
+    /** A size that a volume may not exceed, and the name of what sets it. */
     record Bound(long bytes, String name) {}
 
     private Growth() {}
@@ -36,7 +36,7 @@ final class Growth {
                 .longValue();
     }
 
-    /** By half, within the bound. Empty if that leaves no room. */
+    /** The size plus 50%, up to the bound. Empty if the bound allows no growth. */
     static Optional<Quantity> next(Quantity size, Bound bound) {
         long now = bytes(size);
         long unit = now >= 2 * GIBIBYTE ? GIBIBYTE : MEBIBYTE;
@@ -46,7 +46,7 @@ final class Growth {
                 : Optional.empty();
     }
 
-    /** The tightest of the limit, the namespace's LimitRanges and what its quotas have left for each of the volume's claims. */
+    /** The lowest of autoGrow.limit, the LimitRanges' maximum, and the free quota shared among the volume's claims. */
     static Bound bound(
             Quantity size, Quantity limit, int claims, List<LimitsSpec.Limit> limits, List<ResourceQuota> quotas) {
         Stream<Bound> ofRanges = limits.stream()

@@ -15,13 +15,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a roll-out needs to know of one database. It follows from the Cluster alone, so a restart of the operator loses nothing.
+ * One database's state in a roll-out. It is derived from the Cluster alone, so an operator restart loses nothing.
  *
- * @param revision the digest of the class's revision that it has
+ * @param revision the digest of the class revision that was last applied to it
  * @param awaitsChangeover whether an upgrade or a move that the class approves has yet to begin
- * @param changing whether it takes up one of the roll-out's places
- * @param awaySince when it was changed, while it has yet to come back
- * @param failure why its upgrade or move went back
+ * @param changing whether it uses one of the roll-out's maxConcurrent slots
+ * @param awaySince when it was changed; null once all its instances are ready again
+ * @param failure set if its upgrade or move failed
  */
 public record Member(
         String tenant,
@@ -64,7 +64,7 @@ public record Member(
         try {
             return Changeover.on(cluster).filter(Changeover::staged);
         } catch (Problem garbled) {
-            // Its own Tenant reports that.
+            // The Tenant's own reconcile reports the unreadable annotation.
             return Optional.empty();
         }
     }

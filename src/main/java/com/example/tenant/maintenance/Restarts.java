@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The changes that would restart one running database.
  *
- * @param store null where it has none
+ * @param store null if the database has no ObjectStore
  * @param inlineRoles true where CNPG has no DatabaseRole
  */
 public record Restarts(
@@ -69,7 +69,7 @@ public record Restarts(
         return changes;
     }
 
-    /** Those of the changes that would be made even if the class were as the Cluster last had it. */
+    /** The changes that the Tenant causes: those that remain with the class revision last applied to the Cluster. */
     public List<SpecChange> ofTenant(
             List<SpecChange> changes, EnvironmentSettings environment, PostgresClass postgresClass) {
         return RolloutRecord.on(running)

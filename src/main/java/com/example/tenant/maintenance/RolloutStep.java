@@ -45,17 +45,17 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds back the changes that would restart a database until they may, and follows one that its class has restarted. */
+/** Defers changes that would restart a database until they are allowed, and tracks a restart that its class caused. */
 @Shell
 public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, Installation.GateTimeouts timeouts) {
-    /** No event announces a pod's change. */
+    /** Changes of pods trigger no reconcile. */
     private static final Duration POLL = Duration.ofSeconds(3);
 
     /**
-     * What one write of the Cluster is to be.
+     * What the next write of the Cluster leaves out and adds.
      *
-     * @param held the changes of the Cluster that wait
-     * @param annotations the roll-out's marks on it
+     * @param held the changes to the Cluster that must wait
+     * @param annotations the roll-out's annotations to set on the Cluster
      */
     public record Stage(List<SpecChange> held, boolean holdsSidecar, Map<String, String> annotations) {
         public boolean isRecordedOn(Cluster cluster) {
@@ -66,7 +66,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         }
     }
 
-    /** Runs the write, and returns what it gives. Nothing begins in a database that is {@code leaving}, unless it is a rescue. */
+    /** Calls {@code write}. A class change does not restart a serving database that is {@code leaving}. */
     public Cluster run(
             ReconcileContext context,
             EnvironmentSettings environment,
@@ -138,7 +138,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         if (!staging.ofClass().isEmpty() && !staging.isRescue()) {
             Member member = requireNonNull(Member.of(running));
             wait = leaving
-                    ? Optional.of(new Staging.Wait("Leaving", "its removal to be called off"))
+                    ? Optional.of(new Staging.Wait("Leaving", "the database's removal to be cancelled"))
                     : staging.classWait()
                             .or(() -> rollouts.admit(postgresClass, member)
                                     ? Optional.empty()
@@ -147,7 +147,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         }
         String token = staging.cluster().restartToken();
         if (wait.isEmpty()) {
-            // One that is stopped or has yet to start is not waited for.
+            // The roll-out does not wait for a database that is hibernated or has never started.
             boolean restarts = !staging.ofClass().isEmpty()
                     && staging.cluster().everHadPrimary()
                     && !staging.cluster().hibernated();
@@ -171,7 +171,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         }
         Map<String, String> annotations = new TreeMap<>(Map.of(MetadataKeys.ROLLOUT, record.text()));
         if (record.changedAt() != null && token != null) {
-            // Each pod that CNPG makes from now on shows it, which nothing else in a Cluster's status does.
+            // CNPG copies this to each new pod. Nothing in the Cluster's status shows which pods have the change.
             annotations.put(Cnpg.RESTARTED_AT, token);
         }
         return new Stage(
@@ -199,7 +199,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         }
     }
 
-    /** A window that cannot be read is never open. */
+    /** When the maintenance window opens next; null if it is open or there is none. An invalid window never opens. */
     static @Nullable Instant closedUntil(ReconcileContext context, DatabaseSettings settings) {
         var opening = new AtomicReference<@Nullable Instant>(Instant.parse("9999-01-01T00:00:00Z"));
         context.attempt(
@@ -228,7 +228,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                                 .anyMatch(since -> context.now().isAfter(since.plus(timeouts.queue()))));
     }
 
-    /** The record, once it says whether the database has come back and soaked. */
+    /** Updates the record: sets backAt when the database is ready again, and clears changedAt after the soak time. */
     private RolloutRecord followed(
             ReconcileContext context, RolloutRecord record, int wave, Cluster running, Rollout rules) {
         String changedAt = record.changedAt();
@@ -246,7 +246,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                         .add(Finding.pending(
                                         ConditionType.MAINTENANCE,
                                         "Restarting",
-                                        "it restarts for a change of the class " + record.className())
+                                        "the database is restarting to apply a change of the class " + record.className())
                                 .within(timeouts.restart().multipliedBy(facts.instances()))
                                 .in(running.getMetadata().getNamespace()));
                 context.recheckIn(POLL);

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Hands out each class's places. Memory holds only who is waiting, and who has yet to write that it has begun. */
+/** Hands out each class's roll-out slots. Only the queue and the slots reserved before a write are kept in memory. */
 @Shell
 public final class Rollouts {
     private final Kube kube;
@@ -29,7 +29,7 @@ public final class Rollouts {
     private final Consumer<String> wakeClass;
     private final Set<String> promised = new HashSet<>();
 
-    /** By class, then by namespace, in the order in which they came. */
+    /** By class, then by namespace, in order of arrival. */
     private final Map<String, Map<String, Member>> waiting = new HashMap<>();
 
     public Rollouts(Kube kube, Duration patience, Consumer<String> wakeTenant, Consumer<String> wakeClass) {
@@ -67,7 +67,7 @@ public final class Rollouts {
         }
     }
 
-    /** Whether it may begin. If so, {@link #release} must follow its write; if not, its Tenant is woken when it may. */
+    /** Reserves a slot, to {@link #release} after the write. On false, the Tenant is queued and woken for its turn. */
     synchronized boolean admit(PostgresClass postgresClass, Member member) {
         Map<String, Member> queue = waiting.computeIfAbsent(member.className(), name -> new LinkedHashMap<>());
         if (turnsOf(postgresClass).next(List.of(member), promised).isEmpty()) {
@@ -79,13 +79,13 @@ public final class Rollouts {
         return true;
     }
 
-    /** The database has written a step, or failed to. */
+    /** Ends the reservation once the Cluster's write has succeeded or failed, and wakes the class. */
     synchronized void release(String className, String namespace) {
         promised.remove(namespace);
         wakeClass.accept(className);
     }
 
-    /** Wakes those whose turn it is, and writes the class's status. Returns whether the roll-out goes on. */
+    /** Wakes the Tenants that are next, and writes the class's status. Returns whether the roll-out is unfinished. */
     public boolean advance(PostgresClass postgresClass) {
         Turns turns = turnsOf(postgresClass);
         takeNext(postgresClass.getMetadata().getName(), turns).forEach(member -> wakeTenant.accept(member.tenant()));
@@ -104,7 +104,7 @@ public final class Rollouts {
                                 new Notice(
                                         true,
                                         "RolloutHalted",
-                                        progress.message() + "; revert the class, or mend that database"));
+                                        progress.message() + "; revert the class, or fix that database"));
             }
         }
         return progress.waiting() != null;

@@ -11,12 +11,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which of a database's restarting changes are made now.
+ * Decides which of the changes that restart a database are applied now.
  *
- * @param own those that its Tenant asks for
- * @param ofClass those that come of its class's new revision
- * @param closedUntil when its window opens; null while that is open, or where it has none
- * @param backedUp whether it has a backup that counts, or needs none
+ * @param own the changes that its Tenant asks for
+ * @param ofClass the changes that come from its class's new revision
+ * @param closedUntil when its maintenance window opens; null if the window is open or there is none
+ * @param backedUp whether it has a valid backup, or needs none
  * @param down whether it has had no ready instance for longer than a restart takes
  */
 record Staging(
@@ -36,7 +36,7 @@ record Staging(
         return cluster.phase() == ClusterPhase.HEALTHY && cluster.readyInstances() >= cluster.instances();
     }
 
-    /** No change can cost this database anything more, and it may be the one that mends it. */
+    /** The database is not serving anyway, so a restart costs nothing, and the change may be what fixes it. */
     boolean isRescue() {
         return !cluster.everHadPrimary()
                 || cluster.hibernated()
@@ -44,20 +44,20 @@ record Staging(
                 || (record.changedAt() != null && record.backAt() == null);
     }
 
-    /** Without it there may never be a backup to wait for. */
+    /** Such a change must not wait for a backup, since no backup may succeed without it. */
     boolean mendsBackups(SpecChange change) {
         return Restarts.isOfSidecar(change) && (!backedUp || Objects.equals(cluster.archiving(), false));
     }
 
-    /** One that does not serve in full may have been broken by its Tenant's last edit. */
+    /** Nothing waits while an instance is not ready: the Tenant's last edit may be the cause, and this one the fix. */
     Optional<Wait> ownWait() {
         return hasWindow && serves() ? windowOrBackup(own) : Optional.empty();
     }
 
-    /** Apart from its turn. */
+    /** What the class's changes wait for, other than a slot in the roll-out. */
     Optional<Wait> classWait() {
         return windowOrBackup(ofClass)
-                .or(() -> Optional.of(new Wait("AwaitingInstances", "all its instances to serve"))
+                .or(() -> Optional.of(new Wait("AwaitingInstances", "all instances to be ready"))
                         .filter(wait -> !serves()));
     }
 
@@ -67,10 +67,10 @@ record Staging(
         }
         return backedUp || changes.stream().allMatch(this::mendsBackups)
                 ? Optional.empty()
-                : Optional.of(new Wait("AwaitingBackup", "a backup that counts"));
+                : Optional.of(new Wait("AwaitingBackup", "a valid backup"));
     }
 
     static Wait turn(String className) {
-        return new Wait("AwaitingTurn", "its turn; kubectl tenant rollout status " + className + " shows the others");
+        return new Wait("AwaitingTurn", "its turn in the roll-out; kubectl tenant rollout status " + className + " shows the progress");
     }
 }

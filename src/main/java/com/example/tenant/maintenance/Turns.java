@@ -18,8 +18,8 @@ import java.util.function.Predicate;
  * Decides which of a class's databases may change now.
  *
  * @param revision the digest of the class's current revision
- * @param tended false for a database that the operator has let go of, or that is leaving. It holds up no other
- * @param patience how long each instance may take to come back
+ * @param tended false for a database that is no longer managed or is being removed. It blocks no other database
+ * @param patience how long each instance may take to be ready again
  */
 public record Turns(
         List<Member> members,
@@ -52,12 +52,12 @@ public record Turns(
                 && now.isAfter(member.awaySince().plus(patience.multipliedBy(member.instances())));
     }
 
-    /** Nothing notes that an untended one has come back or soaked. */
+    /** An unmanaged database keeps its slot only until the timeout, since nothing records that it is ready again. */
     private boolean holdsPlace(Member member) {
         return member.changing() && ((member.awaySince() != null && !isOverdue(member)) || tended.test(member));
     }
 
-    /** Why no further database is changed, if one has not come back. */
+    /** Why the roll-out is halted: a database is not ready again in time, or its upgrade or move failed. */
     public Optional<String> halted() {
         return members.stream()
                 .filter(member -> (isOverdue(member) || member.failure() != null) && tended.test(member))
@@ -65,7 +65,7 @@ public record Turns(
                 .map(member -> member.namespace() + ": "
                         + requireNonNullElse(
                                 member.failure(),
-                                "it has not come back since it was changed at " + member.awaySince()));
+                                "the database has not become ready since it was changed at " + member.awaySince()));
     }
 
     /** The highest wave that may begin. A wave is over once its last database has soaked. */
@@ -80,9 +80,9 @@ public record Turns(
     }
 
     /**
-     * Those of the candidates that may begin together.
+     * The candidates that may begin now.
      *
-     * @param promised the namespaces that were given a place, and have yet to show it
+     * @param promised the namespaces that were given a slot, but whose Cluster does not show that yet
      */
     public List<Member> next(List<Member> candidates, Set<String> promised) {
         if (Optionals.isTrue(rules.paused()) || halted().isPresent()) {
@@ -101,7 +101,7 @@ public record Turns(
                 .toList();
     }
 
-    /** With no counts at rest, so that a new database costs no write. */
+    /** The counts are omitted when no roll-out runs, so that a new database causes no write of the class's status. */
     public Rollout.Progress progress() {
         Optional<String> halted = halted();
         boolean paused = Optionals.isTrue(rules.paused());

@@ -26,14 +26,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What follows pg_upgrade while the database serves: ANALYZE, and then the update of its extensions. That takes a superuser, so
- * the record of the upgrade names the versions, and CloudNativePG sets them through each Database.
+ * Runs ANALYZE and then updates extensions after pg_upgrade, while the database serves. The update needs a superuser,
+ * so the changeover record lists the versions, and CloudNativePG applies them through each Database resource.
  */
 @Shell
 public record UpgradeAftercare(Kube kube, Statistics statistics, Installation.GateTimeouts timeouts) {
     private static final Duration POLL = Duration.ofSeconds(2);
 
-    /** For an Event. */
+    /** The content of an Event. */
     record Remark(boolean warning, String outcome, String text) {}
 
     /** Empty until all is done. */

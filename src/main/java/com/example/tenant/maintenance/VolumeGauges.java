@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads primaries' metrics, each at most once in an interval, and remembers how full their volumes were. */
+/** Reads each primary's metrics at most once per interval, and remembers how full its volumes were. */
 @Shell
 public final class VolumeGauges {
 
@@ -35,7 +35,7 @@ public final class VolumeGauges {
         return interval;
     }
 
-    /** Throws a {@link Problem} if the metrics cannot be had. {@code shares} gives how full each volume is. */
+    /** Throws a {@link Problem} if the metrics cannot be read. {@code shares} computes how full each volume is. */
     VolumeUsage read(EnvironmentId id, String address, Function<VolumeUsage, Map<String, Double>> shares) {
         Reading reading = readings.get(id);
         if (reading == null || !Instant.now().isBefore(reading.at().plus(interval))) {
@@ -54,7 +54,7 @@ public final class VolumeGauges {
         return usage;
     }
 
-    /** By volume, from 0 to 1. A database that is no longer measured drops out. */
+    /** How full each volume is, from 0 to 1. Databases that are no longer measured are dropped. */
     public Map<EnvironmentId, Map<String, Double>> shares() {
         Instant oldest = Instant.now().minus(interval.multipliedBy(5));
         readings.values().removeIf(reading -> reading.at().isBefore(oldest));

@@ -41,11 +41,11 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Grows a database's volumes ahead of need, and gets a larger size to the claims of one that has stopped. */
+/** Grows a database's volumes before they fill up, and resizes the claims of a database that a full disk stopped. */
 @Shell
 public record VolumeStep(Kube kube, VolumeGauges gauges) {
 
-    /** Returns the Cluster, with the sizes that it has been given on record. */
+    /** Returns the Cluster, with any new sizes recorded in its annotation. */
     public Cluster grow(
             ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings, Cluster running) {
         Quantity limit = settings.maintenance().growLimit();
@@ -72,7 +72,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
         sizes.replaceAll((volume, size) -> Quantities.larger(size, grown.sizes().getOrDefault(volume, size)));
         boolean walApart = sizes.containsKey(ExtraVolumes.WAL);
         String cause = DatabaseHealth.whyWalPilesUp(running);
-        // CNPG stops a database only for the volume that holds its WAL.
+        // CNPG stops a database only when the volume with its WAL is full.
         List<String> filling = List.of(walApart ? ExtraVolumes.WAL : GrownVolumes.DATA);
         if (facts.phase() != ClusterPhase.DISK_FULL) {
             String address = InstanceStatus.primaryAddress(running)
@@ -94,7 +94,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
             if (!Objects.equals(facts.archiving(), false)) {
                 cause = usage.idleSlots().isEmpty()
                         ? ""
-                        : ", and the idle replication slot " + String.join(", ", usage.idleSlots()) + " holds WAL";
+                        : ", and the idle replication slot " + String.join(", ", usage.idleSlots()) + " retains WAL";
             }
         }
         if (filling.isEmpty()) {
@@ -119,7 +119,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
                     environment.limits(),
                     kube.live().in(ResourceQuota.class, namespace));
             bounded = bound.name();
-            // Claims that an earlier try has enlarged count against the quota already.
+            // Claims that an earlier attempt enlarged are already charged to the quota.
             Stream.concat(
                             Growth.next(size, bound).stream(),
                             claims.stream()
@@ -127,7 +127,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
                                     .filter(request -> Quantities.exceeds(request, size)))
                     .max(Comparator.comparing(Quantities::value))
                     .ifPresent(next -> {
-                        // The claims first: a Cluster whose size they refuse is no longer looked after by CNPG.
+                        // Claims first: CNPG stops reconciling a Cluster if the resize of its claims is refused.
                         enlarge(claims, next);
                         larger.put(volume, next);
                     });
@@ -151,7 +151,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
         return recorded;
     }
 
-    /** CNPG resizes no claim while it has stopped for lack of space. */
+    /** CNPG does not resize the claims of a Cluster that it has stopped for lack of space. */
     public void rescue(ReconcileContext context, Cluster cluster) {
         if (ClusterFacts.of(cluster).phase() == ClusterPhase.DISK_FULL) {
             context.attempt(

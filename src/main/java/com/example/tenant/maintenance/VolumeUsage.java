@@ -10,15 +10,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What the primary's metrics say of the space that it takes. None gives the space that is free.
+ * The disk space in use, from the primary's metrics. No metric gives the free space.
  *
- * @param idleSlots the replication slots that hold WAL for nobody
+ * @param idleSlots the inactive replication slots, which retain WAL
  */
 public record VolumeUsage(long databaseBytes, long walBytes, List<String> idleSlots) {
     private static final Pattern SAMPLE = Pattern.compile("(cnpg_\\w+)\\{(.*)} (\\d+(?:\\.\\d+)?(?:e\\+?\\d{1,2})?)");
     private static final Pattern SLOT = Pattern.compile("slot_name=\"(\\w{1,63})\"");
 
-    /** Throws a {@link Problem} if the sizes are not among them. */
+    /** Throws a {@link Problem} if the metrics lack the sizes. */
     static VolumeUsage parse(String metrics) {
         long databases = 0;
         long wal = -1;
@@ -40,12 +40,12 @@ public record VolumeUsage(long databaseBytes, long walBytes, List<String> idleSl
         if (databases == 0 || wal < 0) {
             throw new Problem(
                     "VolumesUnmeasured",
-                    "its metrics do not give the sizes of its databases and WAL; autoGrow needs CloudNativePG's default queries");
+                    "the primary's metrics lack the database and WAL sizes; autoGrow needs CloudNativePG's default queries");
         }
         return new VolumeUsage(databases, wal, idle);
     }
 
-    /** By {@link GrownVolumes#DATA}, and by {@link ExtraVolumes#WAL} where that has a volume of its own. */
+    /** Bytes used by {@link GrownVolumes#DATA}, and by {@link ExtraVolumes#WAL} if WAL has its own volume. */
     Map<String, Long> byVolume(boolean walApart) {
         return walApart
                 ? Map.of(GrownVolumes.DATA, databaseBytes, ExtraVolumes.WAL, walBytes)
