@@ -45,9 +45,9 @@ public final class AutoscalerBudgets {
                 : Optional.of(Finding.failed(
                         ConditionType.AUTOSCALING,
                         "ConnectionBudgetExceeded",
-                        "at maxReplicas the applications hold " + needed + " connections, and the "
+                        "at maxReplicas the applications open " + needed + " connections, and the "
                                 + (pooler != null
-                                        ? "pooler takes " + usable + "; raise its max_client_conn"
+                                        ? "pooler accepts " + usable + "; raise its max_client_conn"
                                         : "database has " + usable + " usable; add a pooler, raise max_connections")
                                 + " or lower maxReplicas"));
     }
@@ -91,7 +91,7 @@ public final class AutoscalerBudgets {
         return findings;
     }
 
-    /** Those that run for the pod's whole life, native sidecars included. */
+    /** The containers that run for the pod's whole life, including native sidecars. */
     static List<Container> containers(PodTemplateSpec template) {
         return Stream.concat(
                         template.getSpec().getContainers().stream(),

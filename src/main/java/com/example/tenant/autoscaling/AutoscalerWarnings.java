@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** What would keep one entry's autoscalers from doing their job. */
+/** Finds what would keep the autoscalers of one {@code autoscaling} entry from working. */
 public final class AutoscalerWarnings {
     private final Autoscaler entry;
     private final Workloads workloads;
@@ -96,7 +96,7 @@ public final class AutoscalerWarnings {
                                     "TargetHasNoRequests",
                                     "requests no " + metric.name() + " for its container " + container.getName()
                                             + ", so " + metric.target().averageUtilization()
-                                            + "% is of the LimitRange's default, if any; give it a request");
+                                            + "% refers to the LimitRange's default, if any; give it a request");
                         }
                     }
                 });
@@ -126,7 +126,7 @@ public final class AutoscalerWarnings {
                         "True".equals(condition.getStatus()) && "TooManyReplicas".equals(condition.getReason()))) {
             found(
                     "PinnedAtMaximum",
-                    "is held at its maximum of " + maximum + " replicas and needs more; raise maxReplicas");
+                    "is at its maximum of " + maximum + " replicas and needs more; raise maxReplicas");
         }
     }
 
@@ -166,7 +166,7 @@ public final class AutoscalerWarnings {
         if (count > 0) {
             found(
                     "PodsUnschedulable",
-                    "has " + count + " Pending for lack of a node; add nodes, or let the Cluster Autoscaler");
+                    "has " + count + " Pending for lack of a node; add nodes, or let the Cluster Autoscaler add them");
         }
     }
 }

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A VerticalPodAutoscaler for each entry with {@code vertical}, and for a database that asks for advice. */
+/** A VerticalPodAutoscaler for each entry with {@code vertical}, and for a database that asks for recommendations. */
 public final class VerticalAutoscalers {
     private VerticalAutoscalers() {}
 

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What runs in a namespace, as far as its autoscalers are concerned.
+ * The objects in a namespace that affect its autoscalers.
  *
  * @param templates the pod template of each Deployment and StatefulSet, by kind/name
  * @param metricsApis the groups of the metrics APIs that are available

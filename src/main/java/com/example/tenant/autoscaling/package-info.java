@@ -1,4 +1,4 @@
-/** From resolved settings to autoscalers, and what would keep them from working. Pure. */
+/** Builds autoscalers from the resolved settings, and finds what would keep them from working. */
 @NullMarked
 package com.example.tenant.autoscaling;
 

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The database whose copies a namespace may have.
+ * A namespace's original database, and the settings that apply to copies of it.
  *
  * @param settings null where no Tenant has a database in the namespace
  */
@@ -80,14 +80,14 @@ record CopyHome(
     CopyState noPlace() {
         if (places() > 0) {
             return CopyState.Reason.TOO_MANY.because(
-                    "this namespace may have " + places() + " at a time; this one starts when another has gone");
+                    "this namespace may have " + places() + " at a time; this copy starts when another is deleted or expires");
         }
         return CopyState.Reason.NOT_ALLOWED.because(
                 settings == null
                         ? "no Tenant asks for a database in this namespace, or it is being removed"
                         : settings.backup() == null
                                 ? "an ephemeral database has no backups to make a copy from"
-                                : "copies are off here; the platform team can set postgres.selfService.copies");
+                                : "copies are disabled in this namespace; the platform team can set postgres.selfService.copies");
     }
 
     @Nullable
@@ -95,7 +95,7 @@ record CopyHome(
         return settings == null ? null : kube.caches().get(Cluster.class, namespace, settings.clusterName());
     }
 
-    /** Empty while the original is not there, or is being removed, upgraded or moved, or a copy would be unprotected. */
+    /** Empty while the original is missing, being removed, upgraded or moved, or copies have no NetworkPolicy. */
     Optional<CopySource> source() {
         Cluster original = original();
         if (original == null
@@ -119,10 +119,10 @@ record CopyHome(
                         InventoryReader.read(kube.caches(), namespace)));
     }
 
-    /** The caches have neither the quotas' use, nor running pods, nor the claims' sizes. */
+    /** Reads live objects, since the caches lack quota usage, running pods and claim sizes. */
     CopyRoom room() {
         DatabaseSettings asked = requireNonNull(settings);
-        // A volume that has grown by itself is larger than the settings say.
+        // After autoGrow, the volume is larger than the settings say.
         Quantity size = Optional.ofNullable(original())
                 .map(cluster -> cluster.getSpec().getStorage().getSize())
                 .map(Quantity::new)

@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The Cluster and the Secret of one DatabaseCopy. */
 record CopyObjects(DatabaseCopy request) {
-    /** Who may log in, where it runs, and the label by which Azure gives a pod its identity. */
+    /** Who may log in, where the copy runs, and the label by which Azure gives a pod its identity. */
     private static final List<String> AS_THE_ORIGINAL = List.of(
             "postgresql.pg_hba",
             "postgresql.pg_ident",
@@ -54,7 +54,7 @@ record CopyObjects(DatabaseCopy request) {
             "affinity.nodeAffinity",
             "inheritedMetadata.labels");
 
-    /** Nothing in a copy is worth holding up a drain, or the end of its namespace. */
+    /** A copy is disposable, so it must not delay a node drain or the deletion of its namespace. */
     private static final Map<String, Object> QUICK_TO_STOP =
             Map.of("enablePDB", false, "smartShutdownTimeout", 1, "stopDelay", 15);
 
@@ -95,7 +95,7 @@ record CopyObjects(DatabaseCopy request) {
         return LoginSecrets.owner(metadata(id, secretName()), clusterName(), first, password);
     }
 
-    /** With no archiver and no replication workers, it can touch neither the archive nor a publisher. */
+    /** The copy has no archiver and no replication workers, so it can affect neither the archive nor a publisher. */
     Cluster cluster(DatabaseSettings original, RestoreSource source) {
         ArchiveSpec archive = source.spec();
         ArchiveSpec.Held first = archive.databases().get(0);
@@ -117,7 +117,7 @@ record CopyObjects(DatabaseCopy request) {
         spec.setInheritedMetadata(new InheritedMetadata());
         spec.getInheritedMetadata().setAdditionalProperty("labels", Map.of(MetadataKeys.COPY_UID, uid()));
         if (archive.objectStore() != null && Stores.isKeyless(archive.objectStore())) {
-            // A cloud trusts an account by its name.
+            // Cloud providers trust a ServiceAccount by its name, so the copy uses the original's.
             spec.setAdditionalProperty("serviceAccountName", archive.clusterName());
         }
         cluster.setSpec(Json.as(Json.merge(spec, QUICK_TO_STOP), ClusterSpec.class));
@@ -126,7 +126,7 @@ record CopyObjects(DatabaseCopy request) {
                 immutable.overlay().takenFrom(original.overlay().accepted().tree(), AS_THE_ORIGINAL));
     }
 
-    /** Its pod has the copy's label, so that the copies' network policy lets it through. */
+    /** The Job's pod has the copy's label, so that the copies' NetworkPolicy admits it. */
     Job check(EnvironmentId id, Cluster cluster, List<ArchiveSpec.Held> databases) {
         ArchiveSpec.Held first = firstDatabase(cluster);
         Job job = RestoreCheck.of(
@@ -148,7 +148,7 @@ record CopyObjects(DatabaseCopy request) {
         return job;
     }
 
-    /** Once restored it lets go of its source, which may then be moved, replaced or erased. */
+    /** Removes a restored copy's reference to its source, which may then be moved, replaced or erased. */
     ObjectNode releaseSource(Cluster cluster) {
         return MergePatch.of(cluster, edited -> {
             edited.getSpec().setExternalClusters(null);

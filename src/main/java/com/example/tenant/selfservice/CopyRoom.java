@@ -18,22 +18,22 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * What a namespace's quotas leave for copies. An instance of the original that is restarting or hibernated uses none of
- * them, and its share is kept free all the same.
+ * What a namespace's quotas leave for copies. An instance of the original that is restarting or hibernated uses no
+ * quota, but its share stays reserved.
  *
- * @param pods those of all Clusters and poolers in the namespace
- * @param claims the original's
+ * @param pods the pods of all Clusters and poolers in the namespace
+ * @param claims the original's claims
  */
 record CopyRoom(
         List<ResourceQuota> quotas, List<Pod> pods, List<PersistentVolumeClaim> claims, DatabaseSettings original) {
-    /** Each Cluster has one for writing, one for reading and one for any instance. */
+    /** Each Cluster has the Services -rw, -ro and -r. */
     private static final BigDecimal SERVICES = BigDecimal.valueOf(3);
 
     /**
-     * What one more copy would lack.
+     * The quota that is missing for one more copy.
      *
      * @param sized the original's settings, with the volumes that a restore needs
-     * @param others the Clusters of the other copies, which the quota may not count yet
+     * @param others the Clusters of the other copies, which the quota's usage may not include yet
      */
     Optional<String> lackedByCopy(DatabaseSettings sized, List<String> others) {
         int starting =
@@ -41,7 +41,7 @@ record CopyRoom(
         return lack(sum(List.of(ofCopies(sized, starting), missingOfOriginal())), ofCopies(sized, 1));
     }
 
-    /** What keeps the original's instances and poolers from being made, or its volumes from growing. */
+    /** The quota that is missing to create the original's instances and poolers, or to grow its volumes. */
     Optional<String> lackedByOriginal() {
         return lack(Map.of(), missingOfOriginal());
     }

@@ -19,10 +19,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Whether the original's backups can give a copy yet. It waits for WAL to be archived in the usual way, since a Backup
- * taken to hurry that would hold up the original's own, and a cold snapshot would stop it.
- *
- * @param inventory of the namespace
+ * Decides whether a copy can be restored from the original's backups yet. A copy waits for normal WAL archiving: a
+ * Backup taken to speed that up would delay the original's own backups, and a cold snapshot would stop the original.
  */
 record CopySource(
         DatabaseSettings settings,
@@ -31,7 +29,7 @@ record CopySource(
         Lineage lineage,
         NamespaceInventory inventory) {
 
-    /** Throws a {@link Problem} for a time that no waiting brings within reach. */
+    /** Throws a {@link Problem} if the target time can never be restored. */
     void requireReachable(CopyObjects copy, Instant now) {
         if (copy.targetTime() != null) {
             RestorableRange.require(archive, copy.targetTime(), now);
@@ -43,7 +41,7 @@ record CopySource(
                 || ranges().filter(known -> !known.isEmpty()).isPresent();
     }
 
-    /** Whether the archive is known to have the WAL from after the moment that is asked for, or never will. */
+    /** Whether the archive is known to have WAL past the requested time, or no more WAL will be archived. */
     boolean hasWal(CopyObjects copy, Instant now) {
         Instant moment = moment(copy);
         if (archive.getSpec().objectStore() == null || original.stopped()) {
@@ -59,13 +57,13 @@ record CopySource(
                         .orElseGet(() -> hasWaitedSince(moment, now));
     }
 
-    /** A database that nobody writes to archives nothing, and then all that there is has arrived by now. */
+    /** Whether all WAL written before {@code start} must be archived by now. An idle database gives no other sign. */
     boolean hasWaitedSince(Instant start, Instant now) {
         return Optionals.isTrue(original.archiving())
                 && now.isAfter(start.plus(WalArrival.longestWait(settings.parameters())));
     }
 
-    /** A creation time is cut to the second. */
+    /** Adds a second to the creation time, which is truncated to seconds. */
     private static Instant moment(CopyObjects copy) {
         return requireNonNullElse(
                 Times.instant(copy.targetTime()), Times.created(copy.request()).plusSeconds(1));
@@ -74,7 +72,7 @@ record CopySource(
     CopyState awaitingWal() {
         return CopyState.Reason.WAITING.because(
                 Optionals.isTrue(original.archiving())
-                        ? WalArrival.WAITING + "; a backup makes it sooner"
+                        ? WalArrival.WAITING + "; taking a backup speeds this up"
                         : "the latest commits are not being archived; tell the platform team, or ask for an earlier time: "
                                 + reach());
     }

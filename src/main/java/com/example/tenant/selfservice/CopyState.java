@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Where a copy stands, as its condition Ready says it. */
+/** The reason and message of a copy's Ready condition. */
 record CopyState(Reason reason, String message) {
     enum Reason {
         READY("Ready", "True"),
@@ -40,7 +40,7 @@ record CopyState(Reason reason, String message) {
         }
     }
 
-    /** The state that a copy never leaves, if it is in one. */
+    /** The copy's state, if that state is final. */
     static Optional<CopyState> ended(DatabaseCopy copy) {
         return DatabaseCopy.State.of(copy)
                 .ready()
@@ -50,7 +50,7 @@ record CopyState(Reason reason, String message) {
                         .findFirst());
     }
 
-    /** Whether the copy counts as one of those that its namespace may have. */
+    /** Whether the copy uses one of the slots that postgres.selfService.copies allows. */
     boolean takesPlace() {
         return !Set.of(Reason.NOT_ALLOWED, Reason.TOO_MANY, Reason.OUT_OF_RANGE, Reason.GAVE_UP, Reason.GAVE_WAY)
                 .contains(reason);

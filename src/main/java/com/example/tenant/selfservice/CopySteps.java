@@ -41,7 +41,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Takes one copy that has a place from its request to a database that serves. Each step follows from what is stored. */
+/** Takes a copy that has a slot from request to running database. Each step is derived from the stored objects. */
 @Shell
 public record CopySteps(Kube kube, Passwords passwords, Inspections inspections, ClusterRestore restore) {
     private static final Duration BETWEEN_INSPECTIONS = Duration.ofSeconds(30);
@@ -77,8 +77,8 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
         if (chosen == null) {
             return CopyState.Reason.WAITING.because(
                     Inspected.of(source.archive()).fault().isPresent()
-                            ? "the store of the backups cannot be read; tell the platform team"
-                            : "looking at the backups in the store");
+                            ? "the backup store cannot be read; tell the platform team"
+                            : "inspecting the backups in the store");
         }
         Cluster cluster = copy.cluster(source.settings(), chosen);
         new AuditWriter(kube)
@@ -100,7 +100,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
         return Optional.ofNullable(kube.live().get(Secret.class, copy.namespace(), copy.secretName()))
                 .filter(secret -> !copy.owns(secret))
                 .map(secret -> CopyState.Reason.NAME_TAKEN.because(
-                        "there is a Secret " + copy.secretName() + " already; ask for a copy of another name"));
+                        "there is a Secret " + copy.secretName() + " already; create a DatabaseCopy with another name"));
     }
 
     private Optional<CopyState> tooOld(CopySource source) {
@@ -155,12 +155,12 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
             String doubt = MetadataKeys.annotation(
                     requireNonNullElse(kube.caches().get(Cluster.class, copy.namespace(), copy.clusterName()), cluster),
                     MetadataKeys.UNCHECKED);
-            return CopyState.Reason.READY.because("it serves the database as it was " + moment(copy, settings)
+            return CopyState.Reason.READY.because("the copy has the data as it was " + moment(copy, settings)
                     + (doubt == null ? "" : "; it could not be checked: " + doubt)
                     + (copy.ttl()
                                     .filter(ttl -> ttl.compareTo(home.maxAge()) > 0)
                                     .isPresent()
-                            ? "; its ttl is cut to " + Times.text(home.maxAge()) + ", the most that is allowed here"
+                            ? "; its ttl is limited to " + Times.text(home.maxAge()) + ", the most that is allowed here"
                             : ""));
         }
         if (!BootstrapPlan.namesSource(cluster)) {
@@ -174,7 +174,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                         : restoring(copy);
     }
 
-    /** Empty once it may serve. Its pg_hba or the quota may keep the check out, which is no fault of the copy. */
+    /** Empty once the copy may serve. A check that fails is only noted, since pg_hba or the quota may be the cause. */
     private Optional<CopyState> check(DatabaseSettings settings, CopyObjects copy, Cluster cluster) {
         Job wanted = copy.check(settings.id(), cluster, settings.held());
         Job job = Optional.ofNullable(kube.caches()
@@ -185,7 +185,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                 : RestoreJobs.is(job, "Failed")
                         ? new RestoreJobs(kube).lastWords(job)
                         : Instant.now().isAfter(Times.created(job).plus(LONGEST_CHECK))
-                                ? "the Job " + job.getMetadata().getName() + " did not end"
+                                ? "the Job " + job.getMetadata().getName() + " did not finish in time"
                                 : null;
         if (failure == null) {
             return Optional.of(CopyState.Reason.RESTORING.because("checking the restored databases"));
@@ -200,7 +200,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
         return Optional.empty();
     }
 
-    /** A Cluster that will never start must go, since it keeps the WAL that it names from expiring. */
+    /** GaveUp has the Cluster deleted: it will never start, and it keeps the WAL that it refers to from expiring. */
     private static CopyState failure(CopyObjects copy, RestoreState state) {
         boolean idle = copy.targetTime() != null && state.message().contains("recovery target was reached");
         return (state.phase() == RestoreState.Phase.GAVE_UP

@@ -36,18 +36,18 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One turn for all the DatabaseCopies of a namespace: who has a place, what expires, and what is left to clear away. */
+/** Reconciles all DatabaseCopies of a namespace together: assigns slots, expires copies and deletes leftovers. */
 @Shell
 public final class NamespaceCopies {
-    /** After so many, other namespaces have their turn. */
+    /** After this many writes the namespace is requeued, so that other namespaces are not starved. */
     private static final int WRITES_OF_A_TURN = 20;
 
-    /** No event announces a failed pod, or room in a quota. */
+    /** Neither a failed pod nor freed quota triggers a reconcile. */
     private static final Duration POLL = Duration.ofSeconds(5);
 
     private static final Duration POLL_WHILE_WELL = Duration.ofSeconds(30);
 
-    /** A quota's use lags behind a pod that has gone, so a shortage must last before a copy is given up for it. */
+    /** Quota usage lags behind a deleted pod, so a shortage must last this long before a copy is evicted. */
     private static final Duration SHORTAGE_LASTS = Duration.ofSeconds(8);
 
     private final Kube kube;
@@ -61,7 +61,7 @@ public final class NamespaceCopies {
         this.scratch = scratch;
     }
 
-    /** Returns when to come again. One call at a time for each namespace. */
+    /** Returns when to run again. Calls for the same namespace must not overlap. */
     public Optional<Instant> run(String namespace) {
         var turn = new Turn(namespace);
         turn.run();
@@ -82,7 +82,7 @@ public final class NamespaceCopies {
                     .filter(CopyClusters::isCopy)
                     .forEach(cluster -> clusters.put(cluster.getMetadata().getName(), cluster));
             Set<String> started = uidsOf(clusters.values());
-            // Those that run keep their places, and the others follow in the order in which they were asked for.
+            // Started copies keep their slots. The others follow in order of creation.
             copies = kube.caches().in(DatabaseCopy.class, namespace).stream()
                     .filter(copy -> !copy.isMarkedForDeletion())
                     .sorted(Comparator.comparing((DatabaseCopy copy) ->
@@ -120,14 +120,14 @@ public final class NamespaceCopies {
                         taken++;
                         rechecks.add(state.reason() == CopyState.Reason.READY ? expiry : now.plus(POLL));
                     } else if (clusters.containsKey(copy.clusterName())) {
-                        // It has just ended, and the next turn clears it away.
+                        // The copy has just reached a final state. The next run deletes its Cluster.
                         rechecks.add(now);
                     }
                 }
             }
         }
 
-        /** The Tenant reports what is wrong. Copies that run stay, until the time that they were given. */
+        /** The Tenant's status reports the invalid settings. Running copies stay until their recorded expiry. */
         private void withoutSettings() {
             clearAway(copy -> true);
             for (CopyObjects copy : copies) {
@@ -151,7 +151,7 @@ public final class NamespaceCopies {
             return writes < WRITES_OF_A_TURN;
         }
 
-        /** Copies have no owner references and no finalizer, so nothing that a tenant does to one can keep its Cluster. */
+        /** Copies use no owner references and no finalizer, so no edit of a DatabaseCopy can keep its Cluster alive. */
         private void clearAway(Predicate<CopyObjects> mayRun) {
             Set<String> kept = copies.stream()
                     .filter(copy ->
@@ -160,7 +160,7 @@ public final class NamespaceCopies {
                     .collect(Collectors.toSet());
             Predicate<HasMetadata> leftOver = object ->
                     Component.COPY.has(object) && !kept.contains(MetadataKeys.label(object, MetadataKeys.COPY_UID));
-            // Secrets first: after a crash, it is the Cluster that brings the operator back here.
+            // Secrets first: after a crash, only a remaining Cluster triggers this cleanup again.
             kube.applier().prune(namespace, leftOver, List.of(), List.of(Secret.class, Job.class));
             for (Cluster cluster : clusters.values().stream().filter(leftOver).toList()) {
                 scratch.removeCopy(namespace, cluster.getMetadata().getName());
@@ -178,7 +178,7 @@ public final class NamespaceCopies {
             return true;
         }
 
-        /** The newest copy ends if the quota keeps the original from something that it needs. */
+        /** Evicts the newest copy if the original lacks quota. */
         private void giveWay(CopyHome home) {
             Instant since = requireNonNullElse(shortSince.remove(namespace), now);
             ClusterFacts original =
@@ -199,8 +199,8 @@ public final class NamespaceCopies {
                     clusters.remove(newest.clusterName());
                     write(
                             newest,
-                            CopyState.Reason.GAVE_WAY.because("it was removed because the database itself needed "
-                                    + lack + "; ask for another when there is room"),
+                            CopyState.Reason.GAVE_WAY.because("the copy was removed because the original database needed "
+                                    + lack + "; create another when enough quota is free"),
                             newest.expiry(home.maxAge()));
                     rechecks.add(now);
                 }

@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Ends an environment's pass: writes its TenantDatabase, and has its copies looked at in the light of what changed. */
+/** The last step of an environment's pass: writes its TenantDatabase, and triggers a reconcile of its copies. */
 @Shell
 public record SelfServiceStep(Kube kube, Consumer<String> wakeCopies) {
-    /** Without settings, a TenantDatabase that exists is kept up to date. */
+    /** If {@code settings} is null, an existing TenantDatabase is still updated, but none is created. */
     public void run(ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings settings) {
         String namespace = environment.id().namespace();
         wakeCopiesIn(namespace);
@@ -36,7 +36,7 @@ public record SelfServiceStep(Kube kube, Consumer<String> wakeCopies) {
         });
     }
 
-    /** For an environment that has left the spec, whose overview would go stale. */
+    /** Deletes the TenantDatabase of an environment that has left the spec, since it would go stale. */
     public void withdraw(ReconcileContext context, String namespace) {
         wakeCopiesIn(namespace);
         context.attempt(
@@ -77,7 +77,7 @@ public record SelfServiceStep(Kube kube, Consumer<String> wakeCopies) {
                     })
                     .orElse(null);
         } catch (Problem unusable) {
-            // The roll-out reports that.
+            // RolloutStep reports the invalid window.
             return null;
         }
     }

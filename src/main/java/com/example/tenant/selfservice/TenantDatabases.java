@@ -18,13 +18,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The TenantDatabase. It gives reasons and no messages, since those are for the platform team and may name other tenants. */
+/** Builds the TenantDatabase. It omits messages, which are for the platform team and may name other tenants. */
 final class TenantDatabases {
     private TenantDatabases() {}
 
     /**
-     * Builds it from one environment's pass.
-     *
      * @param info null while there is no Cluster
      * @param settings null if they cannot be resolved
      */
@@ -65,7 +63,7 @@ final class TenantDatabases {
         return database;
     }
 
-    /** Empty unless the store was seen. The newest range has no end while WAL flows, so it is not stale between inspections. */
+    /** Empty unless the store was inspected. While WAL is archived the newest range is open, so it cannot go stale. */
     static Optional<List<TenantDatabase.Range>> restorable(TenantArchive archive, boolean archiving) {
         return Inspected.of(archive)
                 .contents()

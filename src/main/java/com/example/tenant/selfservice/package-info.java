@@ -1,6 +1,6 @@
 /**
- * What a tenant's own people see and ask for in their namespace. A DatabaseCopy gives a time and a ttl, and nothing else:
- * whose data it gets follows from the namespace's labels, which they cannot write.
+ * What a tenant's users see and request in their namespace. A DatabaseCopy specifies only a time and a ttl. The
+ * namespace's labels, which those users cannot write, decide whose data it gets.
  */
 @NullMarked
 package com.example.tenant.selfservice;
