@@ -26,12 +26,12 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.List;
 import java.util.Optional;
 
-/** Puts a removed environment's Secrets and its application's claims back. What is in the namespace already stays as it is. */
+/** Restores a removed environment's Secrets and application claims. Existing objects are never overwritten. */
 @Shell
 public record ApplicationReturn(Kube kube, SharedObjects shared, SecretKeeper keeper) {
     public static final String NOT_RESTORED = "VolumeNotRestored";
 
-    /** Before a new database is made. Its passwords and its CA come back only with its own earlier data. */
+    /** Runs before a database is created. Its old passwords and CA are restored only together with its own data. */
     void beforeDatabase(
             ReconcileContext context,
             EnvironmentSettings environment,
@@ -55,7 +55,7 @@ public record ApplicationReturn(Kube kube, SharedObjects shared, SecretKeeper ke
         bindClaims(context, id);
     }
 
-    /** In every pass. An environment that has a database waits for {@link #beforeDatabase}, where a person may have to choose. */
+    /** Runs in every pass. With a database, {@link #beforeDatabase} starts the restore: a user may have to choose. */
     public void run(ReconcileContext context, EnvironmentSettings environment) {
         RestoreFrom request = environment.postgres().restoreFrom();
         if (!environment.hasDatabase()
@@ -67,7 +67,7 @@ public record ApplicationReturn(Kube kube, SharedObjects shared, SecretKeeper ke
                     kube.caches().of(TenantArchive.class, context.name()),
                     null);
             OnExistingArchive rule = records.isEmpty() ? OnExistingArchive.HOLD : onExistingArchive(environment);
-            // Under Hold, what went with a database waits for the choice about that.
+            // Under onExistingArchive: Hold, data that was removed with a database waits until a user decides about it.
             begin(
                     context,
                     environment.id(),
@@ -93,7 +93,7 @@ public record ApplicationReturn(Kube kube, SharedObjects shared, SecretKeeper ke
                 .getUid();
     }
 
-    /** The Secrets come back once, so that one which is deleted afterwards stays deleted. */
+    /** Secrets are restored only once, so that one which is deleted afterwards stays deleted. */
     private void begin(ReconcileContext context, EnvironmentId id, List<TenantArchive> records) {
         for (TenantArchive archive : records) {
             RetainedData retained = requireNonNull(archive.getSpec().retained());

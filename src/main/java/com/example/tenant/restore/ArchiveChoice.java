@@ -20,14 +20,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what an environment without a Cluster starts from. An empty database never silently follows a full one. */
+/** Decides what a new Cluster starts from. A database with data is never silently followed by an empty one. */
 public final class ArchiveChoice {
     private ArchiveChoice() {}
 
     /**
-     * Chooses, or throws a {@link Problem} that says what to write.
+     * Chooses the origin, or throws a {@link Problem} that tells the user what to write in the Tenant.
      *
-     * @param archives all of the tenant's
+     * @param archives all archives of the tenant
      * @param byName finds any tenant's archive
      */
     public static ArchiveSpec.Origin choose(
@@ -43,7 +43,7 @@ public final class ArchiveChoice {
             boolean rewindsItself = newest != null
                     && request.replaces() != null
                     && id.environment().equals(request.environment());
-            // By now the life that is being rewound is sealed, and no longer the environment's live one.
+            // The database that is being rewound is sealed by this point, so the environment has no live archive.
             return rewindsItself
                     ? new ArchiveSpec.Origin(
                             requireNonNull(newest).getMetadata().getName(), request.targetTime(), request)
@@ -63,7 +63,7 @@ public final class ArchiveChoice {
                             + newest.getSpec().clusterUID() + "}");
         }
         String name = newest.getMetadata().getName();
-        // A Cluster that vanished is an accident, so no class's StartEmpty may hide it.
+        // A Cluster that vanished is an accident, so StartEmpty is ignored: it would hide the loss.
         boolean lost = newest.getSpec().phase() == TenantArchive.Phase.LOST;
         if (settings.onExistingArchive() == OnExistingArchive.RESTORE) {
             return new ArchiveSpec.Origin(name, null, null);
@@ -74,18 +74,18 @@ public final class ArchiveChoice {
         throw new Problem(
                 lost ? "ClusterLost" : "ArchiveExists",
                 (lost
-                                ? "the Cluster vanished without passing the gate; its backups are in the archive "
+                                ? "the Cluster vanished without passing the deletion gate; its backups are in the archive "
                                 : "an earlier database is in the archive ")
                         + name
                         + ". Under this environment's postgres, write restoreFrom: {archive: " + name
                         + "} to bring it back, or restoreFrom: {empty: true} to start afresh"
                         + (request == null
                                 ? ""
-                                : ". The restoreFrom there has counted already; add replaces: "
+                                : ". The current restoreFrom was applied already; add replaces: "
                                         + newest.getSpec().clusterUID() + " to use it again"));
     }
 
-    /** Restoring an earlier life unasked would pass old data off as the latest. */
+    /** Never restores an older archive automatically, because its data would be mistaken for the latest. */
     private static ArchiveSpec.Origin afterErasure(DatabaseSettings settings, List<TenantArchive> full) {
         Optional<String> older = full.stream()
                 .filter(archive -> archive.getSpec().phase() != TenantArchive.Phase.ERASED)
@@ -102,7 +102,7 @@ public final class ArchiveChoice {
                         + ", and archive: " + older.get() + " to bring that back or empty: true to start afresh");
     }
 
-    /** For a life that began with nothing because the one before it had been erased. */
+    /** The explanation, if this database started empty because the previous archive had been erased. */
     public static Optional<String> whyEmpty(TenantArchive life, List<TenantArchive> archives) {
         ArchiveSpec spec = life.getSpec();
         return full(EnvironmentId.of(spec), archives).stream()
@@ -119,7 +119,7 @@ public final class ArchiveChoice {
         return ArchiveHistory.of(id.environment(), archives).withData();
     }
 
-    /** Whether the request would be followed, were the life with that UID out of the way. */
+    /** Whether the request would be applied without the archive of the Cluster with the UID {@code ignoredLife}. */
     public static boolean counts(
             RestoreFrom request, EnvironmentId id, List<TenantArchive> archives, String ignoredLife) {
         List<TenantArchive> full = full(id, archives).stream()
@@ -128,7 +128,7 @@ public final class ArchiveChoice {
         return full.isEmpty() || stillCounts(request, full, full.get(full.size() - 1));
     }
 
-    /** A request that an earlier life was made from, or lived with, is left over. It must not rewind a later one. */
+    /** A request is stale if an earlier Cluster was restored from it or ran with it. It must not rewind a later one. */
     private static boolean stillCounts(RestoreFrom request, List<TenantArchive> full, TenantArchive newest) {
         if (request.replaces() != null) {
             return request.replaces().equals(newest.getSpec().clusterUID());
@@ -143,7 +143,7 @@ public final class ArchiveChoice {
                         || request.equals(requestDuring(life)));
     }
 
-    /** The life that it names came after the newest with data, and never got any. */
+    /** Whether {@code replaces} names a Cluster that came after the newest one with data and never had data itself. */
     private static boolean replacesFailedTry(RestoreFrom request, TenantArchive newest, List<TenantArchive> archives) {
         return request.replaces() != null
                 && archives.stream()
@@ -155,7 +155,7 @@ public final class ArchiveChoice {
                                         && Lineage.IN_ORDER.compare(life, newest) > 0);
     }
 
-    /** The restoreFrom that the environment had when the archive was last brought up to date. */
+    /** The environment's restoreFrom at the time when the archive was last updated. */
     public static @Nullable RestoreFrom requestDuring(ArchiveSpec life) {
         return Optionals.orEmpty(Json.as(life.tenantSpec(), Requests.class).environments()).stream()
                 .filter(environment -> life.environment().equals(environment.name()))
@@ -165,7 +165,7 @@ public final class ArchiveChoice {
                 .orElse(null);
     }
 
-    /** Only this much of a stored Tenant spec is read, so that a newer release's values elsewhere in it do no harm. */
+    /** Only these fields of a stored Tenant spec are parsed, so that a newer release's other values cannot fail it. */
     private record Requests(@Nullable List<InEnvironment> environments) {
         private record InEnvironment(
                 @Nullable String name, @Nullable InPostgres postgres) {}
@@ -173,7 +173,7 @@ public final class ArchiveChoice {
         private record InPostgres(@Nullable RestoreFrom restoreFrom) {}
     }
 
-    /** What a {@code restoreFrom} names, if this tenant may read it. */
+    /** Resolves a {@code restoreFrom}. Throws a {@link Problem} if its source is missing or closed to this tenant. */
     public static ArchiveSpec.Origin requested(
             EnvironmentId id,
             RestoreFrom request,

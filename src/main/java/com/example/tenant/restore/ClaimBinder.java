@@ -13,10 +13,10 @@ import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.util.Optional;
 
-/** Makes a claim for a retained volume, and binds the two. Any step can be repeated. */
+/** Creates a claim for a retained volume and binds the two. Every step is idempotent. */
 @Shell
 public record ClaimBinder(Kube kube) {
-    /** Returns why the volume cannot have that claim. The volume is as it was then. */
+    /** Returns the reason if the volume cannot be bound to the claim. The volume is then unchanged. */
     Optional<String> bind(String archive, RetainedVolume entry, PersistentVolumeClaim wanted) {
         ObjectMeta name = wanted.getMetadata();
         PersistentVolumeClaim cached =
@@ -48,9 +48,9 @@ public record ClaimBinder(Kube kube) {
         if (obstacle.isEmpty()) {
             PersistentVolumeClaim claim =
                     present != null ? present : kube.writer().create(wanted);
-            // As seen, so that either this or a release gets through, and never both.
+            // The patch fails if the volume has changed, so this and a concurrent release cannot both succeed.
             kube.writer().patchAsSeen(disk.ref(), VolumeMarks.binding(claim));
-            // A change makes the volume controller look at the claim again at once.
+            // Changing the claim makes the volume controller sync it at once.
             kube.writer()
                     .annotate(claim, MetadataKeys.CLAIM_UID, claim.getMetadata().getUid());
         }

@@ -45,7 +45,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Begins a new life of a database: first its archive, then what the Cluster needs, then the Cluster. */
+/** Creates a database: first its archive, then the objects that the Cluster needs, then the Cluster. */
 @Shell
 public record ClusterCreation(
         Kube kube,
@@ -61,9 +61,9 @@ public record ClusterCreation(
     private static final Duration POLL = Duration.ofSeconds(5);
 
     /**
-     * Null while it waits: for a look in the store, a backup of the source, retained volumes, or an earlier archive to end.
+     * Returns null while waiting for a store query, a backup of the source, retained volumes or an archive to end.
      *
-     * @param replaced the UIDs of the Clusters whose place it takes. Whoever replaces a database by itself wants its backups
+     * @param replaced the UIDs of the Clusters that it replaces. Those are restored from backups, not retained volumes
      */
     @Nullable
     public Cluster create(
@@ -95,7 +95,7 @@ public record ClusterCreation(
                 volumes.source(context, settings, origin, replaced, occasion).orElse(null);
         if (!volumes.isClearOf(settings, retained)) {
             context.recheckIn(POLL);
-            return waiting(context, id, "Restoring", "taking back the claims of volumes that are not used after all");
+            return waiting(context, id, "Restoring", "removing the claims of retained volumes that will not be used");
         }
         if (retained != null) {
             return fromVolumes(context, environment, settings, origin, retained, occasion);
@@ -113,7 +113,7 @@ public record ClusterCreation(
                 : RestoreBootstrap.immutableSettings(settings, source);
         requirePossible(environment, settings, immutable, outside);
         settings.requireNoNewSuperuser(source == null ? null : immutable.first());
-        // A folder or an import that was left in Git must not hide the database that came of it.
+        // Also for a folder or an import: one that was left in Git must not hide the backups of the database it made.
         if (origin.archive() == null
                 && settings.backup() != null
                 && !unknownBackups.ruledOut(context, environment, settings.backup(), archives, namespaceUid)) {
@@ -133,7 +133,7 @@ public record ClusterCreation(
                             new Notice(true, "Importing", id.namespace() + ": " + Imports.caveat(outside)));
         }
         if (created != null && source != null) {
-            // The network rules must come to include the source's store.
+            // The next pass adds the source's store to the NetworkPolicy.
             context.recheckIn(Duration.ZERO);
         }
         return created;
@@ -171,7 +171,7 @@ public record ClusterCreation(
         return created;
     }
 
-    /** Null while it waits. */
+    /** Returns null while waiting. */
     private @Nullable Cluster make(
             ReconcileContext context,
             EnvironmentSettings environment,
@@ -181,7 +181,7 @@ public record ClusterCreation(
             Supplier<BootstrapPlan> bootstrap) {
         if (!new CreationChecks(kube).isOfCurrentClass(environment, settings)) {
             context.recheckIn(POLL);
-            return waiting(context, settings.id(), "ClassChanged", "its class has just changed");
+            return waiting(context, settings.id(), "ClassChanged", "its PostgresClass has just changed");
         }
         List<TenantArchive> archives =
                 kube.caches().of(TenantArchive.class, settings.id().tenant());
@@ -241,7 +241,7 @@ public record ClusterCreation(
                 immutable.overlay());
     }
 
-    /** Nothing is recorded for a database that cannot be made as it was asked, or backed up. */
+    /** Throws before an archive is recorded if the database cannot be created as specified, or cannot be backed up. */
     private void requirePossible(
             EnvironmentSettings environment,
             DatabaseSettings settings,
@@ -293,7 +293,7 @@ public record ClusterCreation(
         }
     }
 
-    /** One message for both looks, which a restart repeats: the status would go back and forth. */
+    /** Both store queries share one message. An operator restart repeats them, and the status would otherwise flap. */
     private static @Nullable Cluster checkingStore(ReconcileContext context, EnvironmentId id) {
         return waiting(context, id, "CheckingStore", "looking for earlier backups in the store");
     }

@@ -21,12 +21,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one way to restore a Cluster, for databases, drills and copies alike: {@link #source} says where its replay must end,
- * {@link RestoreBootstrap} makes that the Cluster's recovery target, and {@link #state} says whether it got there.
+ * Restores Clusters for databases, drills and copies. {@link #source} decides where WAL replay must end,
+ * {@link RestoreBootstrap} makes that the recovery target, and {@link #state} reports whether it was reached.
  */
 @Shell
 public record ClusterRestore(Kube kube, Inspections inspections) {
-    /** The source, or what must be waited for, or neither for a database that is not restored. */
+    /** Has either the source or a message that says what is awaited. Both are null if there is nothing to restore. */
     public record Lookup(
             @Nullable RestoreSource source, @Nullable String awaited) {
         static Lookup awaiting(String what) {
@@ -35,10 +35,10 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
     }
 
     /**
-     * Has the archive inspected first. Throws a {@link Problem} for a restore that is sure to fail.
+     * Waits for an inspection of the archive first. Throws a {@link Problem} if the restore is certain to fail.
      *
-     * @param occasion names this restore, so that it gets an inspection of its own
-     * @param view shows the backups in the archive's namespace
+     * @param occasion identifies this restore, so that it gets its own inspection
+     * @param view used to read the Backups in the archive's namespace
      */
     public Lookup source(RestoreRequest request, String occasion, View view) {
         TenantArchive archive = request.archive();
@@ -59,7 +59,7 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
                         null));
     }
 
-    /** {@code lent} are Secrets whose values must not show in a cause, besides the namespace's own. */
+    /** The values of the Secrets in {@code lent}, and of the namespace's own, are redacted from failure messages. */
     public RestoreState state(Cluster cluster, List<Secret> lent) {
         ClusterFacts facts = ClusterFacts.of(cluster);
         if (Json.tree(cluster.getSpec().getBootstrap())

@@ -21,13 +21,13 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What must hold before a Cluster is made, so that it takes the place of no other and begins with the right settings. */
+/** Checks, before a Cluster is created, that it displaces no other database and starts with current settings. */
 @Shell
 record CreationChecks(Kube kube) {
     private static final String OTHER_NAMES =
-            "namespacePrefix and clusterName cannot change, so set deletion.policy to Retain for every environment, see that kubectl tenant check-delete keeps them all, and make the Tenant anew with the earlier names";
+            "namespacePrefix and clusterName cannot change, so set deletion.policy to Retain for every environment, confirm with kubectl tenant check-delete that all are kept, and delete and re-create the Tenant with the earlier names";
 
-    /** The archive's own reconciler is about to find that its Cluster has gone. */
+    /** Whether the archive is still Live for this missing Cluster. Its own reconciler is about to mark it Lost. */
     static boolean awaitsItsLoss(ArchiveSpec archive, DatabaseSettings settings) {
         return archive.phase() == TenantArchive.Phase.LIVE
                 && archive.namespace().equals(settings.id().namespace())
@@ -42,13 +42,13 @@ record CreationChecks(Kube kube) {
                         "this environment's database is the Cluster " + life.clusterName() + " in " + life.namespace()
                                 + "; "
                                 + (life.adoption() != null
-                                        ? "put postgres.adopt back, which gives it that name"
+                                        ? "put postgres.adopt back, which gives the Cluster that name"
                                         : OTHER_NAMES));
             }
         }
     }
 
-    /** The guard protects the volumes of the one Cluster that the namespace names. */
+    /** The guard protects only the volumes of the Cluster that the namespace's annotation names. */
     void requireGuard(DatabaseSettings settings) {
         Namespace namespace =
                 kube.caches().get(Namespace.class, null, settings.id().namespace());
@@ -59,7 +59,7 @@ record CreationChecks(Kube kube) {
             throw marked.isEmpty()
                     ? new Problem(
                             "NamespaceOpen",
-                            "the database waits until the guard's mark can be written on the namespace")
+                            "the database waits until the namespace can be annotated for the deletion guard")
                     : new Problem(
                             "DatabaseElsewhere",
                             "the namespace holds volumes of the Cluster " + marked
@@ -67,7 +67,7 @@ record CreationChecks(Kube kube) {
         }
     }
 
-    /** In place of a restore or an empty start, CNPG would adopt a claim with its label, and overwrite one with its name. */
+    /** CNPG would reuse a claim with the Cluster's label instead of bootstrapping, and overwrite one with its name. */
     static void requireNoVolumes(DatabaseSettings settings, View view) {
         String cluster = settings.clusterName();
         for (VolumeFacts claim : InventoryReader.read(view, settings.id().namespace(), List.of(), List.of())
@@ -87,7 +87,7 @@ record CreationChecks(Kube kube) {
         }
     }
 
-    /** The cache may lag behind an edit, and some of what a Cluster begins with can never be changed. */
+    /** Reads the class live, because the cache may lag and some settings of a new Cluster can never be changed. */
     boolean isOfCurrentClass(EnvironmentSettings environment, DatabaseSettings settings) {
         PostgresClass current = kube.live().get(PostgresClass.class, null, environment.className());
         return lasting(DatabaseSettings.resolve(environment, current)).equals(lasting(settings));

@@ -12,8 +12,8 @@ import com.example.tenant.util.Shell;
 import java.util.Objects;
 
 /**
- * Sees that a new database's folder has no WAL, which Barman would write over. CloudNativePG's own check needs the right to
- * list the whole bucket, so it is left on only where the operator cannot look.
+ * Checks that a new database's folder has no WAL, which Barman would overwrite. CloudNativePG's own check needs
+ * permission to list the whole bucket, so it stays enabled only where the operator cannot read the store.
  */
 @Shell
 public record EmptyFolderCheck(StoreLooks<Boolean> looks) {

@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a Cluster that starts from a dump of a PostgreSQL outside. */
+/** Builds the bootstrap of a Cluster that imports a dump from an external PostgreSQL server. */
 public final class Imports {
     private Imports() {}
 
@@ -76,7 +76,7 @@ public final class Imports {
         return id.fill(source.password().name());
     }
 
-    /** The copy that the namespace has while the import runs. Throws a {@link Problem} if there is no original. */
+    /** The import's temporary copy of the password Secret. Throws a {@link Problem} if the original is missing. */
     static Secret password(
             RestoreFrom.Import source, DatabaseSettings settings, Function<String, @Nullable Secret> originals) {
         BackupSettings.requireOwnSecret(

@@ -19,7 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A Barman folder that no TenantArchive describes. It is restored as an archive that is never stored. */
+/** A Barman folder that no TenantArchive describes. It is restored through an in-memory TenantArchive. */
 final class OutsideFolder {
     private OutsideFolder() {}
 
@@ -28,12 +28,12 @@ final class OutsideFolder {
         if (Stores.takesIdentityElsewhere(folder.objectStore(), backup == null ? null : backup.store())) {
             throw new Problem(
                     "RestoreNotAllowed",
-                    "a keyless folder needs a class whose store is keyless too, at the same endpoint; give it keys");
+                    "a keyless folder needs a class whose store is keyless too, at the same endpoint; otherwise give the folder access keys");
         }
         ObjectNode spec = Json.tree(settings.id())
                 .put("createdAt", Instant.EPOCH.toString())
                 .put("clusterName", settings.clusterName())
-                // Says that it has held data.
+                // Any non-null UID marks the archive as having data.
                 .put("clusterUID", "")
                 .put("serverName", folder.serverName())
                 .putPOJO("storage", new Sizing.Storage(null, null))
@@ -54,15 +54,18 @@ final class OutsideFolder {
                 Json.read(Json.write(spec), ArchiveSpec.class));
     }
 
-    /** An archive's own rules say who may restore it. One of snapshots knows nothing of the base backups that it was adopted with. */
+    /**
+     * Refuses an archive's folder, because the archive decides who may restore it. The tenant's own snapshot archive is
+     * exempt, because it cannot restore the base backups in the folder that it adopted.
+     */
     static void requireUndescribed(TenantArchive folder, List<TenantArchive> everyones) {
         ArchiveSpec spec = folder.getSpec();
         for (TenantArchive archive : everyones) {
             ArchiveSpec other = archive.getSpec();
-            boolean onlyWay = other.tenant().equals(spec.tenant())
+            boolean ownSnapshotArchive = other.tenant().equals(spec.tenant())
                     && other.keepsAdoptedFolder()
                     && other.method() != BackupConfig.Method.PLUGIN;
-            if (Stores.isSameFolder(spec, other) && other.phase() != TenantArchive.Phase.ERASED && !onlyWay) {
+            if (Stores.isSameFolder(spec, other) && other.phase() != TenantArchive.Phase.ERASED && !ownSnapshotArchive) {
                 throw new Problem(
                         "RestoreNotAllowed",
                         folder.getMetadata().getName() + " is the folder of an archive; write restoreFrom: {archive: "
@@ -75,7 +78,7 @@ final class OutsideFolder {
         if (major != null && image.major() != null && !major.equals(image.major())) {
             throw new Problem(
                     "RestoreFailed",
-                    folder.getMetadata().getName() + " has backups of PostgreSQL " + major + ", and the image is of "
+                    folder.getMetadata().getName() + " has backups of PostgreSQL " + major + ", but the image is PostgreSQL "
                             + image.major() + "; write an image of that version");
         }
     }

@@ -10,28 +10,28 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The WAL position that a restore must reach. PostgreSQL takes a failed download for the end of the archive, but with this as
- * its recovery target it fails instead, before any client or archiver can touch the database.
+ * The WAL position that a restore must reach. PostgreSQL mistakes a failed download for the end of the archive. With
+ * this recovery target it fails instead, before any client or archiver can touch the database.
  *
- * @param pinsTimeline whether PostgreSQL is told the timeline too. It then needs that timeline's history file
+ * @param pinsTimeline whether the target includes the timeline. PostgreSQL then needs that timeline's history file
  */
 public record ReplayEnd(WalPosition position, boolean pinsTimeline) {
     /**
-     * The furthest of what is known, or null if nothing is. Throws a {@link Problem} if the store is known to fall short.
+     * The latest known position, or null. Throws a {@link Problem} if the store is known to lack WAL up to it.
      *
      * @param range the inspected range that is replayed to its end; null where the store was not inspected
-     * @param recorded where the database itself is known to have ended
+     * @param recorded the last WAL position of the database itself, if known
      */
     static @Nullable ReplayEnd of(String archive, Inspection.@Nullable Range range, @Nullable WalPosition recorded) {
         if (range == null) {
             return recorded == null ? null : new ReplayEnd(recorded, false);
         }
-        String refusal = "the archive " + archive + " cannot restore all that it held: ";
+        String refusal = "the archive " + archive + " cannot be restored completely: ";
         if (range.endProblem() != null) {
             throw new Problem(
                     "RestoreFailed",
                     refusal + range.endProblem()
-                            + "; mend that file and run kubectl tenant archive inspect, or write an earlier targetTime");
+                            + "; repair that file and run kubectl tenant archive inspect, or write an earlier targetTime");
         }
         if (!range.endWasRead()) {
             throw new Problem("StoreUnreadable", "the end of the archive " + archive + " has not been read yet");
@@ -41,12 +41,12 @@ public record ReplayEnd(WalPosition position, boolean pinsTimeline) {
             throw new Problem(
                     "RestoreFailed",
                     refusal + "the database ended at " + recorded.text()
-                            + ", which is not in the store; write a targetTime to restore less");
+                            + ", which is not in the store; write a targetTime to restore to an earlier point");
         }
         return stored == null ? null : new ReplayEnd(stored, Optionals.isTrue(range.historyStored()));
     }
 
-    /** A snapshot can be newer than all archived WAL, and then has nothing to replay. */
+    /** False if a snapshot is newer than all archived WAL. There is then nothing to replay. */
     boolean follows(List<Seal.Snapshot> snapshots) {
         return snapshots.stream()
                 .allMatch(snapshot -> snapshot.annotations()

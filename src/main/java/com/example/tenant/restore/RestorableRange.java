@@ -16,26 +16,26 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a restore against what the store was found to have. */
+/** Checks a restore request against the time ranges that the inspection found in the store. */
 public final class RestorableRange {
-    /** The store and the database keep their own clocks. This close to the end, PostgreSQL decides. */
+    /** The clocks of the store and the database differ. A target this far past a range is left to PostgreSQL. */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
 
     /**
      * The base backup to start from.
      *
-     * @param toTheEnd whether all the WAL that follows is replayed, with no time to stop at
-     * @param range the one that the base backup is in
+     * @param toTheEnd whether all following WAL is replayed, without a target time
+     * @param range the range that contains the base backup
      */
     public record Start(String backupId, boolean toTheEnd, Inspection.Range range) {}
 
     private RestorableRange() {}
 
     /**
-     * Chooses, or throws a {@link Problem} that gives the ranges. Empty where the store has not been seen.
+     * Chooses the base backup, or throws a {@link Problem} that lists the ranges. Empty if the inspection cannot tell.
      *
-     * @param target null for everything
-     * @param backupId the base backup to insist on
+     * @param target null to restore everything
+     * @param backupId the base backup that must be used, if any
      */
     public static Optional<Start> startFor(TenantArchive archive, @Nullable Instant target, @Nullable String backupId) {
         Inspection.Contents found = Inspected.of(archive).contents().orElse(null);
@@ -46,7 +46,7 @@ public final class RestorableRange {
             return Optional.empty();
         }
         boolean live = archive.getSpec().phase() == TenantArchive.Phase.LIVE;
-        // Only the newest base backups are listed; a range names its oldest.
+        // The inspection lists only the newest base backups, but each range names its oldest one.
         Stream<Inspection.BaseBackup> oldest = found.ranges().stream()
                 .map(range -> new Inspection.BaseBackup(
                         range.backupID(), range.from(), range.until(), 0, range.latest() ? null : "it ends at a gap"));
@@ -55,7 +55,7 @@ public final class RestorableRange {
                         (backupId == null || backupId.equals(candidate.id())) && reaches(candidate, target))
                 .reduce((older, newer) -> newer)
                 .orElseThrow(() -> refusal(archive, found, target, backupId));
-        // No commit follows the end of a range that is closed, and PostgreSQL stops at a time only if one does.
+        // PostgreSQL stops at a target time only if a later commit exists, and none follows the end of a closed range.
         boolean closed = !live || base.problem() != null;
         Instant endedAt = Instant.parse(requireNonNull(base.endedAt()));
         Inspection.Range range = found.ranges().stream()
@@ -66,7 +66,7 @@ public final class RestorableRange {
                 new Start(base.id(), target == null || (closed && target.equals(Times.instant(base.until()))), range));
     }
 
-    /** Throws the {@link Problem} that a restore is sure to meet. A running database may still archive its latest WAL first. */
+    /** Throws a {@link Problem} if the restore is certain to fail. WAL that may still be archived is not a failure. */
     public static void require(TenantArchive archive, @Nullable String targetTime, Instant now) {
         Instant target = targetTime == null ? null : RestoreSources.reachable(archive, targetTime, now);
         boolean stillToCome = target != null
@@ -83,7 +83,7 @@ public final class RestorableRange {
         }
     }
 
-    /** Throws a {@link Problem} if no base backup from before that time is left, as after retention has passed it. */
+    /** Throws a {@link Problem} if no base backup from before that time is left, for example because it expired. */
     public static void requireStart(TenantArchive archive, String targetTime) {
         Instant target = Times.instant(targetTime);
         Inspected.of(archive)
@@ -122,11 +122,11 @@ public final class RestorableRange {
         return new Problem(
                 "RestoreFailed",
                 "the archive " + archive.getMetadata().getName()
-                        + (target == null ? " cannot restore all that it held" : " cannot reach " + target) + cause
-                        + hint(archive) + (found.ranges().isEmpty() ? "" : ". Write a time within that"));
+                        + (target == null ? " cannot be restored completely" : " cannot reach " + target) + cause
+                        + hint(archive) + (found.ranges().isEmpty() ? "" : ". Write a time within that range"));
     }
 
-    /** For the end of a refusal. Empty where the ranges are not known. */
+    /** A sentence with the restorable ranges, to append to an error. Empty if the ranges are unknown. */
     static String hint(TenantArchive archive) {
         Inspected inspected = Inspected.of(archive);
         return inspected.contents().isEmpty() ? "" : ". It can restore " + inspected.restorable();

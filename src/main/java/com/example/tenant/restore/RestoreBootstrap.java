@@ -29,11 +29,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** The parts of a new Cluster that follow from what it is restored from. */
+/** Builds the parts of a new Cluster that depend on its restore source. */
 public final class RestoreBootstrap {
     private RestoreBootstrap() {}
 
-    /** Through what {@link SourceAccess} has lent. */
+    /** Restores through the ObjectStore and snapshots that {@link SourceAccess} created. */
     public static BootstrapPlan of(
             String namespace, String cluster, RestoreSource source, ArchiveSpec.Held first, boolean copy) {
         return of(
@@ -44,7 +44,7 @@ public final class RestoreBootstrap {
                 copy);
     }
 
-    /** In the original's own namespace, through the store and the snapshots that are there. */
+    /** Restores in the original's namespace, through its existing ObjectStore and snapshots. */
     public static BootstrapPlan beside(Bootstrap bootstrap, RestoreSource source) {
         return of(bootstrap, source, source.spec().clusterName(), Seal.Snapshot::name, true);
     }
@@ -107,7 +107,7 @@ public final class RestoreBootstrap {
         return Json.as(volumes, VolumeSnapshots.class);
     }
 
-    /** For a throwaway copy: all as the archive has it. */
+    /** The settings for a throwaway copy, all taken from the archive. */
     public static ImmutableSettings asArchived(RestoreSource source, ArchiveSpec.Held first) {
         ArchiveSpec archive = source.spec();
         return new ImmutableSettings(
@@ -123,7 +123,7 @@ public final class RestoreBootstrap {
                 List.of());
     }
 
-    /** The source's major version, first database, user and volumes win over the settings. */
+    /** The source's major version, first database, owner and volumes take precedence over the settings. */
     public static ImmutableSettings immutableSettings(DatabaseSettings settings, RestoreSource source) {
         var archived = new Image(source.spec().imageName(), null);
         return ImmutableSettings.fresh(
@@ -134,12 +134,11 @@ public final class RestoreBootstrap {
                 source.spec().databases().get(0));
     }
 
-    /** For a Cluster over the archive's retained volumes. It begins with exactly those, as their user. */
+    /** For a Cluster that starts from the archive's retained volumes. It gets exactly those volumes and their owner. */
     static ImmutableSettings overVolumes(DatabaseSettings settings, TenantArchive archive) {
         RestoreSource source = RestoreSource.of(archive);
         ImmutableSettings restored = immutableSettings(settings, source);
-        // It starts within seconds, and CloudNativePG would look only every ten. Taking this out later would restart
-        // it.
+        // It starts within seconds, but CNPG probes every ten. The setting stays, as removing it would cause a restart.
         ClusterOverlay needs = RestoreNeeds.ofSnapshots(source.needs())
                 .with("probes", Json.tree(Map.of("startup", Map.of("periodSeconds", 1))));
         return ImmutableSettings.fresh(settings, restored.image(), restored.size(), needs, restored.first())

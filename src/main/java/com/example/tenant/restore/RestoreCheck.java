@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The Job that shows whether a restored database lets its owner in. */
+/** The Job that checks that the owner can log in to a restored database, and runs the optional query. */
 public final class RestoreCheck {
     /**
-     * The text is fixed; names and the query reach psql as variables. A client can undo a read-only setting, so a query
-     * that tries to write can at worst change the throwaway copy.
+     * The script is constant; names and the query reach psql as variables. A client can turn the read-only setting off,
+     * but a query that writes can change only the throwaway copy.
      */
     private static final String SCRIPT = """
             export PGOPTIONS='-c default_transaction_read_only=on'
@@ -42,7 +42,7 @@ public final class RestoreCheck {
     /**
      * The query runs in the first of the databases.
      *
-     * @param mayLack whether one that was not there yet at that time is passed over
+     * @param mayLack whether to skip a database that did not exist at the target time
      */
     public static Job of(
             ObjectMeta metadata,
@@ -69,19 +69,19 @@ public final class RestoreCheck {
                 new SecretKeySelector("password", secret, null));
     }
 
-    /** Replay stops only at a commit, and DROP DATABASE has done its work before its own. */
+    /** Replay stops only at a commit, and DROP DATABASE removes the database's files before it commits. */
     public static boolean metADrop(String failure) {
         return HALF_DROPPED.matcher(failure).find();
     }
 
-    /** With a time that works, where the cause is a DROP DATABASE. */
+    /** If a DROP DATABASE caused the failure, appends a target time that works. */
     public static String explained(String failure, Cluster copy) {
         if (!metADrop(failure)) {
             return failure;
         }
         Instant lastCommit = Times.instant(MetadataKeys.annotation(copy, MetadataKeys.LAST_COMMIT));
         return failure
-                + "; the next commit after that time was a DROP DATABASE, which PostgreSQL cannot stop short of. Ask for "
+                + "; the next commit after that time was a DROP DATABASE, which removes the database before it commits. Ask for "
                 + (lastCommit == null
                         ? "a time before the last commit that preceded it"
                         : "the time " + lastCommit.minusNanos(1000) + ", which leaves out the one commit before it");

@@ -6,11 +6,11 @@ import com.example.tenant.api.WalPosition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is asked of an archive.
+ * What to restore from an archive.
  *
- * @param targetTime null for everything
- * @param backupId the base backup to insist on
- * @param end where the database is known to have ended, if no seal says so yet
+ * @param targetTime null to restore everything
+ * @param backupId the base backup that must be used, if any
+ * @param end the database's last WAL position, if it is known and not yet recorded in a seal
  */
 public record RestoreRequest(
         TenantArchive archive,
@@ -21,7 +21,7 @@ public record RestoreRequest(
         return new RestoreRequest(archive, targetTime, null, null);
     }
 
-    /** Where the database itself ended, if all of it is asked for. */
+    /** The database's last WAL position. Null if it is unknown or a target time is set. */
     @Nullable
     WalPosition recordedEnd() {
         Seal seal = archive.getSpec().seal();

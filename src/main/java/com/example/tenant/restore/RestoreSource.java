@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param backupId pins the base backup; by default the plugin takes the newest that fits
  * @param snapshots the base backup, where the archive's method is volumeSnapshot
- * @param end where replay must end if there is no targetTime; null where neither the store nor a seal can say
+ * @param end where replay must end if there is no targetTime; null if neither the store nor a seal records it
  */
 public record RestoreSource(
         TenantArchive archive,
@@ -31,7 +31,7 @@ public record RestoreSource(
         List<Seal.Snapshot> snapshots,
         @Nullable ReplayEnd end) {
 
-    /** For questions about the archive as a whole, before a base backup is chosen. */
+    /** A source for the archive as a whole, with no base backup chosen. */
     public static RestoreSource of(TenantArchive archive) {
         return new RestoreSource(archive, null, null, List.of(), null);
     }
@@ -49,7 +49,7 @@ public record RestoreSource(
         return archive.getMetadata().getName();
     }
 
-    /** The data may fill the archive's volume, and no volume can be smaller than the snapshot that it is made from. */
+    /** At least the original volume's size, which the data may fill, and the snapshot's, which Kubernetes requires. */
     public Quantity volumeOfAtLeast(Quantity size) {
         long needed = snapshots.stream()
                 .filter(snapshot -> extraVolume(snapshot).isEmpty())
@@ -61,7 +61,7 @@ public record RestoreSource(
                 Quantities.larger(requireNonNullElse(spec().storage().size(), size), size));
     }
 
-    /** What the Cluster that restores it must have. */
+    /** The overlay fields that the restoring Cluster must have. */
     public ClusterOverlay needs() {
         ClusterOverlay needs = RestoreNeeds.of(spec().clusterOverlay());
         Map<String, Quantity> least = new TreeMap<>();

@@ -26,9 +26,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what to restore an archive from, and refuses beforehand what is sure to fail. */
+/** Chooses the backup to restore an archive from, and refuses a restore that is certain to fail. */
 public final class RestoreSources {
-    /** The reasons of a restore that cannot work as it was asked. */
+    /** The condition reasons of a restore that cannot succeed as it was requested. */
     public static final Set<String> DEAD_ENDS = Set.of("RestoreFailed", "RestoreSourceMissing", "RestoreNotAllowed");
 
     private RestoreSources() {}
@@ -36,7 +36,7 @@ public final class RestoreSources {
     /**
      * Resolves a source, or throws a {@link Problem}.
      *
-     * @param inventory of the archive's namespace, which name the backups of an archive that has no seal
+     * @param inventory of the archive's namespace. It lists the backups of an archive that has no seal
      */
     public static RestoreSource resolve(
             RestoreRequest request, Lineage lineage, NamespaceInventory inventory, Instant now) {
@@ -78,7 +78,7 @@ public final class RestoreSources {
             Instant now) {
         ArchiveSpec spec = archive.getSpec();
         Seal seal = spec.seal();
-        // No rule vouched for a waived seal's backup, so the plugin takes the newest that the store really has.
+        // The gate did not validate a waived seal's backup, so the plugin picks the newest one in the store.
         boolean pinned = seal != null && (seal.basis() != Seal.Basis.WAIVED || seal.snapshots() != null);
         if (seal != null
                 && pinned
@@ -120,12 +120,12 @@ public final class RestoreSources {
                     "RestoreSourceMissing",
                     "the archive " + archive.getMetadata().getName()
                             + (erasedAt == null
-                                    ? " is being erased; a hold stops that, and what is left can then be inspected"
+                                    ? " is being erased; a legal hold stops the erasure, and what is left can then be inspected"
                                     : " was erased at " + erasedAt + "; restore another, or take restoreFrom out"));
         }
     }
 
-    /** Throws a {@link Problem} for a time that is outside the archive's life. */
+    /** Parses the time. Throws a {@link Problem} if it is outside the period that the archive covers. */
     static Instant reachable(TenantArchive archive, String targetTime, Instant now) {
         ArchiveSpec spec = archive.getSpec();
         Instant target = Times.instant(targetTime);
@@ -161,7 +161,7 @@ public final class RestoreSources {
         return target;
     }
 
-    /** Whether a restore of this source into that site gives a second database beside the original. */
+    /** Whether restoring this source into that environment creates a second database beside the original. */
     public static boolean isCopy(RestoreSource source, EnvironmentId id) {
         ArchiveSpec spec = source.spec();
         return spec.phase() == TenantArchive.Phase.LIVE

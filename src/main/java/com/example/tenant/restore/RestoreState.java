@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a Cluster's restore is.
+ * The progress of a Cluster's restore.
  *
  * @param message what it is doing, or why it failed
  * @param reached the WAL position that replay has reached, if that was its target
@@ -16,12 +16,12 @@ public record RestoreState(
         Phase phase, String message, @Nullable String reached) {
     public enum Phase {
         RUNNING,
-        /** A try failed for a cause that may pass, and CloudNativePG's Job tries again. */
+        /** An attempt failed for a possibly transient cause, and CloudNativePG's Job retries. */
         RETRYING,
-        /** A try failed for a cause that someone must mend. The Job still has tries left. */
+        /** An attempt failed for a cause that someone must fix. The Job still has retries left. */
         FAILED,
         GAVE_UP,
-        /** It has reached its target, and serves. */
+        /** The Cluster has reached its recovery target and is healthy. */
         WHOLE
     }
 
@@ -31,21 +31,21 @@ public record RestoreState(
                 cluster.phase() == ClusterPhase.HEALTHY ? Phase.WHOLE : Phase.RUNNING, cluster.phaseText(), targetLsn);
     }
 
-    /** {@code tries} are those that failed, oldest first. */
+    /** {@code tries} are the failed attempts, oldest first. */
     static RestoreState duringReplay(ClusterFacts cluster, List<FailedTry> tries, boolean gaveUp) {
-        FailedTry telling = tries.stream()
+        FailedTry mostRelevant = tries.stream()
                 .filter(one -> !one.mayPass())
                 .findFirst()
                 .orElse(tries.isEmpty() ? null : tries.get(tries.size() - 1));
         if (gaveUp) {
-            return new RestoreState(Phase.GAVE_UP, telling == null ? "its Job gave up" : telling.cause(), null);
+            return new RestoreState(Phase.GAVE_UP, mostRelevant == null ? "its Job gave up" : mostRelevant.cause(), null);
         }
-        if (telling == null) {
+        if (mostRelevant == null) {
             return new RestoreState(Phase.RUNNING, cluster.phaseText(), null);
         }
-        return telling.mayPass()
-                ? new RestoreState(Phase.RETRYING, "the restore is being tried again, after: " + telling.cause(), null)
-                : new RestoreState(Phase.FAILED, telling.cause(), null);
+        return mostRelevant.mayPass()
+                ? new RestoreState(Phase.RETRYING, "the restore is being tried again, after: " + mostRelevant.cause(), null)
+                : new RestoreState(Phase.FAILED, mostRelevant.cause(), null);
     }
 
     public boolean failed() {

@@ -23,10 +23,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Follows a Cluster's restore, and lends it the source's credentials for no longer than it may and can use them. */
+/** Watches a Cluster's restore. The source's credentials are removed once access is revoked or the Job gives up. */
 @Shell
 public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources, ClusterRestore restore) {
-    /** No event announces a failed pod. */
+    /** No watch event reports a failed pod, so this polls. */
     private static final Duration POLL = Duration.ofSeconds(5);
 
     public void watch(ReconcileContext context, DatabaseSettings settings, Cluster cluster) {
@@ -71,7 +71,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
         }
     }
 
-    /** {@code secrets} are the names of the originals. */
+    /** {@code secrets} are the names of the original Secrets in the operator's namespace. */
     private record Loan(Runnable renew, Set<String> secrets) {}
 
     private Loan ofArchive(TenantArchive source, DatabaseSettings settings) {
@@ -81,7 +81,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
                 store == null ? Set.of() : Stores.secretKeys(store).keySet());
     }
 
-    /** Corrected credentials reach the next try for as long as the Tenant names the same source. */
+    /** Corrected credentials are copied for the next attempt, as long as the Tenant still names the same source. */
     private Loan fromOutside(ReconcileContext context, DatabaseSettings settings, String url) {
         RestoreFrom request = settings.restoreFrom();
         RestoreFrom.Import server = request == null ? null : request.importFrom();

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a recorded snapshot usable in a namespace. Its old content cannot be bound again, so it gets a new one. */
+/** Recreates a recorded snapshot in a namespace, with a new VolumeSnapshotContent: the old one cannot be rebound. */
 public final class RestoredSnapshots {
     private RestoredSnapshots() {}
 
@@ -44,7 +44,7 @@ public final class RestoredSnapshots {
         return List.of(content, snapshot);
     }
 
-    /** For the snapshot of that namespace and name. Deleting it leaves the bytes alone. */
+    /** The content for the VolumeSnapshot with that namespace and name. Deleting it keeps the snapshot's data. */
     public static VolumeSnapshotContent content(
             ObjectMeta metadata, Seal.Snapshot recorded, @Nullable String className, String namespace, String name) {
         var content = new VolumeSnapshotContent();

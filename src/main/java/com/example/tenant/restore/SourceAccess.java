@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Lends a namespace access to another archive's backups, or to a server outside, while a restore reads them. */
+/** Gives a namespace access to another archive's backups, or to an external server, for the duration of a restore. */
 @Shell
 public record SourceAccess(Kube kube, SharedObjects shared) {
     public void lend(
@@ -44,7 +44,7 @@ public record SourceAccess(Kube kube, SharedObjects shared) {
                         .applyAll(RestoredSnapshots.desired(cluster, snapshot, classIfPresent(snapshot), metadata)));
     }
 
-    /** A content that names a missing class never becomes ready. Where the class exists, the driver may need its Secrets. */
+    /** A content with a missing class never gets ready. An existing class is kept: the driver may need its Secrets. */
     private @Nullable String classIfPresent(Seal.Snapshot snapshot) {
         return snapshot.className() != null
                         && kube.live().get(VolumeSnapshotClass.class, null, snapshot.className()) != null

@@ -31,7 +31,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what a new Cluster is restored from, after a look in its store. */
+/** Finds what a new Cluster is restored from, after inspecting the source's store. */
 @Shell
 public record SourceLookup(
         Kube kube,
@@ -41,11 +41,11 @@ public record SourceLookup(
         StoreLooks<FolderContents> folders,
         Duration walGrace) {
 
-    /** {@code major} is of the newest base backup. */
+    /** {@code major} is the PostgreSQL major version of the newest base backup. */
     public record FolderContents(
             Inspection.Contents contents, @Nullable Integer major) {}
 
-    /** Throws a {@link Problem} for a restore that is sure to fail. The occasion names this one. */
+    /** Throws a {@link Problem} if the restore is certain to fail. {@code occasion} identifies this restore. */
     ClusterRestore.Lookup find(
             ReconcileContext context, DatabaseSettings settings, ArchiveSpec.Origin origin, String occasion) {
         if (origin.archive() != null) {
@@ -71,13 +71,13 @@ public record SourceLookup(
     }
 
     private ClusterRestore.Lookup ofFolder(
-            DatabaseSettings settings, TenantArchive unseen, @Nullable String targetTime, String occasion) {
-        ArchiveSpec spec = unseen.getSpec();
+            DatabaseSettings settings, TenantArchive uninspected, @Nullable String targetTime, String occasion) {
+        ArchiveSpec spec = uninspected.getSpec();
         StoreConfig store = requireNonNull(spec.objectStore());
-        String name = unseen.getMetadata().getName();
-        OutsideFolder.requireUndescribed(unseen, kube.caches().allOrFail(TenantArchive.class));
+        String name = uninspected.getMetadata().getName();
+        OutsideFolder.requireUndescribed(uninspected, kube.caches().allOrFail(TenantArchive.class));
         ObjectStores.credentials(store, shared.secrets(spec.tenant()), secret -> new ObjectMeta());
-        TenantArchive folder = unseen;
+        TenantArchive folder = uninspected;
         if (spec.inspects()) {
             StoreLooks.Answer<FolderContents> answer = folders.ask(
                             settings.id(),
@@ -92,9 +92,9 @@ public record SourceLookup(
                 return new ClusterRestore.Lookup(null, "inspecting " + name);
             }
             if (found != null) {
-                OutsideFolder.requireMajor(unseen, found.major(), settings.image());
+                OutsideFolder.requireMajor(uninspected, found.major(), settings.image());
                 folder = Archives.inspected(
-                        unseen,
+                        uninspected,
                         new Inspection(
                                 answer.at().toString(),
                                 Inspection.Verdict.INTACT,
@@ -115,7 +115,7 @@ public record SourceLookup(
                 throw new Problem(
                         "StoreUnreadable",
                         name + " cannot be inspected: " + answer.fault()
-                                + "; mend that, or set backup.inspection to \"Off\"");
+                                + "; fix that, or set backup.inspection to \"Off\"");
             }
         }
         return new ClusterRestore.Lookup(

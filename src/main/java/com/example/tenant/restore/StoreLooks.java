@@ -18,11 +18,11 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Looks into stores that no archive describes yet, one look for each environment. No caller waits for a store. */
+/** Runs and caches one background query per environment, for stores that no archive describes yet. Never blocks. */
 @Shell
 public final class StoreLooks<T> {
 
-    /** Either what was found, or the fault. {@code passing} is for a fault of a store that has answered before. */
+    /** The result or the fault. {@code passing} marks a transient fault of a store that is known to be reachable. */
     public record Answer<T>(@Nullable T found, @Nullable String fault, boolean passing, Instant at) {}
 
     private record Look<T>(
@@ -50,9 +50,9 @@ public final class StoreLooks<T> {
     }
 
     /**
-     * Empty until the first look for this occasion has ended.
+     * Returns empty until the first query for this {@code occasion} has finished.
      *
-     * @param provisional whether an answer is to be looked at again after a while. It stays in view meanwhile
+     * @param provisional whether to repeat the query after the retry interval. The old answer is returned meanwhile
      */
     public Optional<Answer<T>> ask(
             EnvironmentId id,

@@ -24,16 +24,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what of an environment's retained data comes back with it. */
+/** Decides which retained data is restored when a removed environment is created again. */
 public final class Undeletes {
-    /** The keys of node affinity that tie a volume to one machine, and not to a zone in which another may come. */
+    /** Node affinity keys that tie a volume to one node, rather than to a zone where a new node may appear. */
     private static final Pattern OF_ONE_NODE = Pattern.compile(".*(hostname|/node|/nodename)");
 
     private Undeletes() {}
 
     /**
-     * The archives whose kept data comes back, newest first: those since the environment's last database began. If the
-     * source is an older life that no earlier namespace got back, what came after it began afresh, and only it counts.
+     * The archives whose retained data is restored, newest first, back to the environment's last database with data. If
+     * the source is older and was restored into no other namespace, only it is used: later databases started afresh.
      */
     static List<TenantArchive> records(
             EnvironmentId id, String namespaceUid, List<TenantArchive> archives, @Nullable TenantArchive source) {
@@ -64,7 +64,7 @@ public final class Undeletes {
                 : records;
     }
 
-    /** What the application had, and has not got back although the archive's other data was put back. */
+    /** Describes the application's volumes and Secrets that could not be restored with the rest of the archive. */
     public static List<String> applicationGaps(TenantArchive archive) {
         RetainedData retained = archive.getSpec().retained();
         if (retained == null || retained.restoredInto() == null) {
@@ -77,14 +77,14 @@ public final class Undeletes {
                                 .map(volume -> "the volume of the claim "
                                         + volume.claim().name() + " is lost: " + volume.problem()),
                         Stream.ofNullable(retained.secretsPassedOver())
-                                .map(names -> "other Secrets were already called " + String.join(", ", names)
-                                        + ", and stay as they are; the earlier ones are in the Secret "
+                                .map(names -> "the namespace already had Secrets named " + String.join(", ", names)
+                                        + ", which were not overwritten; the earlier ones are in the Secret "
                                         + Names.keptSecrets(
                                                 archive.getMetadata().getName()) + " of the operator's namespace"))
                 .toList();
     }
 
-    /** The environment's own earlier archive that the new database starts from, if it is one. */
+    /** The archive that the new database starts from, if it belongs to the same environment. */
     static Optional<TenantArchive> ownSource(
             EnvironmentId id, ArchiveSpec.Origin origin, List<TenantArchive> archives) {
         return archives.stream()
@@ -93,7 +93,7 @@ public final class Undeletes {
                 .findFirst();
     }
 
-    /** The volumes that a restore of the whole archive could start from, whatever has become of them. */
+    /** The volumes that a restore of the whole archive could start from, whatever their state. */
     public static List<RetainedVolume> databaseVolumes(ArchiveSpec archive) {
         Seal seal = archive.seal();
         return seal == null || archive.phase() != TenantArchive.Phase.SEALED || archive.erasingOrErased()
@@ -105,7 +105,7 @@ public final class Undeletes {
                         .toList();
     }
 
-    /** Whether the record says that they are all there. */
+    /** Whether the archive records all database volumes as retained, with exactly one data volume among them. */
     public static boolean hasDatabaseVolumes(ArchiveSpec archive) {
         List<RetainedVolume> volumes = databaseVolumes(archive);
         return volumes.stream().allMatch(volume -> volume.state() == RetainedVolume.State.RETAINED)
@@ -116,7 +116,7 @@ public final class Undeletes {
                         == 1;
     }
 
-    /** Says so if the volume can be used only on a node that is not there. */
+    /** Returns a message if the volume is tied to a node that no longer exists. */
     static Optional<String> missingNode(PersistentVolume volume, List<Node> nodes) {
         var affinity = volume.getSpec().getNodeAffinity();
         List<NodeSelectorTerm> terms = affinity == null || affinity.getRequired() == null
@@ -137,7 +137,7 @@ public final class Undeletes {
                 : Optional.of("its node " + String.join(", ", missing) + " is gone");
     }
 
-    /** Why what was read from the volumes is not the database that was sealed. */
+    /** Returns a message if the volumes do not contain the database as it was sealed. */
     static Optional<String> mismatch(DatabaseEnd read, ArchiveSpec archive) {
         WalPosition sealed = requireNonNull(archive.seal()).end();
         if (read.problem() != null) {

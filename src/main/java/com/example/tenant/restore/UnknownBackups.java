@@ -23,12 +23,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Looks under an environment's path before a database starts empty, so that none does beside backups that nobody knows. */
+/** Checks an environment's path in the store, so that no database starts empty beside backups without an archive. */
 @Shell
 public record UnknownBackups(StoreLooks<List<String>> looks) {
     private static final int MAX_NAMED = 3;
 
-    /** False while it is still looking. Throws a {@link Problem} if the database must not start. */
+    /** Returns false while the query is running. Throws a {@link Problem} if the database must not start. */
     boolean ruledOut(
             ReconcileContext context,
             EnvironmentSettings environment,
@@ -47,7 +47,7 @@ public record UnknownBackups(StoreLooks<List<String>> looks) {
         Set<String> known = own.stream()
                 .map(archive -> archive.getSpec().serverName())
                 .collect(Collectors.toCollection(TreeSet::new));
-        boolean binds = backup.inspection() == InspectionMode.REQUIRED
+        boolean authoritative = backup.inspection() == InspectionMode.REQUIRED
                 || own.stream()
                         .anyMatch(archive -> Inspected.of(archive).binds()
                                 && StoreLocation.same(store, archive.getSpec().objectStore()));
@@ -55,18 +55,19 @@ public record UnknownBackups(StoreLooks<List<String>> looks) {
                 id,
                 Hashes.of(namespaceUid, store, known),
                 new StoreWorkers.Target(id.tenant(), store, backup.sidecarEnv()),
-                binds,
+                authoritative,
                 bucket -> foldersBesides(known, bucket),
-                given -> holds(given, binds));
-        if (answer.isEmpty() || !holds(answer.get(), binds)) {
+                given -> holds(given, authoritative));
+        if (answer.isEmpty() || !holds(answer.get(), authoritative)) {
             return answer.isPresent();
         }
         context.recheckIn(looks.retry());
         throw refusal(answer.get(), environment, store);
     }
 
-    private static boolean holds(StoreLooks.Answer<List<String>> answer, boolean binds) {
-        return !Optionals.orEmpty(answer.found()).isEmpty() || ((binds || answer.passing()) && answer.fault() != null);
+    private static boolean holds(StoreLooks.Answer<List<String>> answer, boolean authoritative) {
+        return !Optionals.orEmpty(answer.found()).isEmpty()
+                || ((authoritative || answer.passing()) && answer.fault() != null);
     }
 
     private static List<String> foldersBesides(Set<String> known, Bucket bucket) {
@@ -84,14 +85,14 @@ public record UnknownBackups(StoreLooks<List<String>> looks) {
         if (answer.found() == null) {
             return new Problem(
                     "StoreUnreadable",
-                    "no database starts empty until the operator has seen that there are no earlier backups: "
-                            + answer.fault() + "; mend that, or set backup.inspection to \"Off\"");
+                    "the database cannot start empty until the store has been checked for earlier backups: "
+                            + answer.fault() + "; fix that, or set backup.inspection to \"Off\"");
         }
         return new Problem(
                 "UnknownBackups",
                 store.destinationPath() + " holds backups that no archive describes, in "
                         + String.join(", ", answer.found()) + ". Run kubectl tenant archive discover "
                         + environment.id().tenant() + " --class " + environment.className()
-                        + " or import their export, and then restore them or choose an empty start. With backup.inspection \"Off\" it starts beside them");
+                        + " or import their export, and then restore them or choose an empty start. With backup.inspection \"Off\" the database starts without this check");
     }
 }

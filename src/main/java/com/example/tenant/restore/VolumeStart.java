@@ -33,13 +33,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets a removed database's retained volumes ready for its next Cluster: bound to the claims that CloudNativePG looks for,
- * and read once, which shows that they can be attached and hold what was sealed. If they cannot, the backups are used.
+ * Prepares a removed database's retained volumes for its next Cluster. Binds them to the claims that CNPG expects, and
+ * reads them once to check that they attach and match the seal. If they do not, the backups are restored instead.
  */
 @Shell
 public record VolumeStart(Kube kube, EndReader ends, BiConsumer<String, String> takeBackClaims) {
 
-    /** The archive whose volumes the restore is to try, if any. {@code restore} names this one. */
+    /** The archive whose retained volumes should be tried, if any. {@code restore} identifies this restore. */
     Optional<TenantArchive> source(
             ReconcileContext context,
             DatabaseSettings settings,
@@ -74,7 +74,7 @@ public record VolumeStart(Kube kube, EndReader ends, BiConsumer<String, String> 
         return Optional.of(archive).filter(found -> Undeletes.hasDatabaseVolumes(found.getSpec()));
     }
 
-    /** Returns whether the Cluster may be made now. {@code planned} is that Cluster. */
+    /** Returns whether the {@code planned} Cluster may be created. */
     boolean isReady(ReconcileContext context, TenantArchive archive, Cluster planned, String restore) {
         String namespace = planned.getMetadata().getNamespace();
         List<PersistentVolumeClaim> claims = new ArrayList<>();
@@ -98,7 +98,7 @@ public record VolumeStart(Kube kube, EndReader ends, BiConsumer<String, String> 
         return read.isPresent() && mismatch.isEmpty();
     }
 
-    /** Takes back the claims of an earlier try, other than those for this archive. Returns whether none is left. */
+    /** Removes claims that an earlier attempt made for any archive but {@code wanted}. True if there were none. */
     boolean isClearOf(DatabaseSettings settings, @Nullable TenantArchive wanted) {
         String namespace = settings.id().namespace();
         boolean left = kube.caches().in(PersistentVolumeClaim.class, namespace).stream()

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** When a running database's latest commits are in its archive, if nothing hurries them. */
+/** Estimates when a running database's latest commits are archived, if no Backup forces a WAL switch. */
 public final class WalArrival {
     public static final String WAITING =
             "waiting for the latest commits to be archived, which takes up to archive_timeout, 5 minutes by default";
@@ -25,12 +25,12 @@ public final class WalArrival {
 
     private WalArrival() {}
 
-    /** A Backup would hurry them, but a cold snapshot stops the primary. */
+    /** Whether a Backup, which would force a WAL switch, is a cold snapshot and so stops the primary. */
     public static boolean backupStops(ArchiveSpec archive, ClusterFacts cluster) {
         return archive.method() == BackupConfig.Method.VOLUME_SNAPSHOT && !cluster.onlineSnapshots();
     }
 
-    /** Whether all that was committed by {@code since} has arrived. A database that nobody writes to archives nothing. */
+    /** Whether all commits up to {@code since} are archived. Judged by time, as an idle database archives nothing. */
     public static boolean isSurelyArchived(Cluster cluster, Instant since, Instant now) {
         var postgresql = cluster.getSpec().getPostgresql();
         return Optionals.isTrue(ClusterFacts.of(cluster).archiving())
@@ -45,7 +45,7 @@ public final class WalArrival {
                 .plus(UPLOAD);
     }
 
-    /** Zero turns the timeout off, so it is as long as anyone waits. */
+    /** Zero disables the timeout, so it is treated as forever. */
     private static Optional<Duration> postgresDuration(String text) {
         Matcher parts = Pattern.compile("([0-9]{1,9}) *(s|min|h|d)?").matcher(text.strip());
         if (!parts.matches()) {

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gets a live database's latest commits into its archive before that is restored. PostgreSQL archives a WAL segment
- * only when it is full or minutes old, and a Backup is the one way to hurry that through Kubernetes.
+ * only when it is full or minutes old, and a Backup is the only way to force a WAL switch through Kubernetes.
  */
 @Shell
 public record WalFlush(
@@ -44,7 +44,7 @@ public record WalFlush(
 
     private static final Duration POLL = Duration.ofSeconds(5);
 
-    /** What the restore should wait for, if anything. The request names it, so that each restore flushes once. */
+    /** What the restore must wait for, if anything. {@code request} identifies the restore, so that it flushes once. */
     public Optional<String> awaited(
             ReconcileContext context, TenantArchive archive, @Nullable String targetTime, String request) {
         ArchiveSpec spec = archive.getSpec();
@@ -82,8 +82,7 @@ public record WalFlush(
                 || context.now().isAfter(flush.get().ref().createdAt().plus(timeouts.backup()))) {
             return Optional.empty();
         }
-        // The Backup is taken all the same: the commit that PostgreSQL stops at may come later than all that is
-        // archived.
+        // The Backup is still needed: PostgreSQL stops at the first commit after the target, which may not be archived.
         if (targetTime != null && isArchived(archive, target)) {
             return Optional.empty();
         }
@@ -98,12 +97,12 @@ public record WalFlush(
                         .orElse(""));
     }
 
-    /** Reading a database never stops it. After a restart of the operator the wait begins again. */
+    /** Waits instead, because a restore must never stop its source. An operator restart begins the wait again. */
     private Optional<String> unhurried(
             ReconcileContext context, TenantArchive archive, Cluster source, @Nullable Instant target, String request) {
         waitingSince.values().removeIf(since -> since.isBefore(context.now().minus(Duration.ofDays(1))));
         Instant moment = target != null ? target : waitingSince.computeIfAbsent(request, key -> context.now());
-        // Only a target makes PostgreSQL fail where earlier segments are still to come.
+        // Without a target time, PostgreSQL would not fail if earlier segments were still missing.
         if ((target != null && isArchived(archive, target))
                 || WalArrival.isSurelyArchived(source, moment, context.now())) {
             return Optional.empty();
@@ -116,7 +115,7 @@ public record WalFlush(
         return Optional.of(WalArrival.WAITING);
     }
 
-    /** Names one try of a drill, so that the next, after this one was deleted, starts from its own present. */
+    /** Identifies one attempt of a drill, so that a drill that is deleted and created again flushes again. */
     public static String attempt(TenantArchive archive, String drill) {
         return drill
                 + Audit.last(archive, AuditEntry.Action.DRILL, drill)

@@ -1,4 +1,4 @@
-/** What a new Cluster starts from, and the restore that gets it there. */
+/** Decides what a new Cluster starts from, and restores it. */
 @NullMarked
 package com.example.tenant.restore;
 
