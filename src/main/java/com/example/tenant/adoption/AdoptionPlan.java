@@ -45,10 +45,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What taking over a running Cluster comes to. The operator acts on it, and {@code kubectl tenant adopt} shows it.
+ * The effects of adopting a running Cluster. The operator applies it, and {@code kubectl tenant adopt} prints it.
  *
- * @param archive the one to record
- * @param credentials by the name of each Secret that the archive needs in the operator's namespace, the one to copy it from
+ * @param archive the archive to record
+ * @param credentials maps each Secret that the archive needs in the operator's namespace to the one to copy it from
  * @param desired the Cluster as it will be written
  * @param restarts why its instances restart, if they do
  * @param obstacles why it cannot be taken over, if it cannot
@@ -61,7 +61,7 @@ public record AdoptionPlan(
         List<String> restarts,
         List<String> obstacles) {
 
-    /** The operator's own business, which it changes in any Cluster that it takes over. */
+    /** Fields that the operator manages, and overwrites in every Cluster that it adopts. */
     private static final List<String> TAKEN = List.of(
             "backup",
             "bootstrap",
@@ -70,7 +70,7 @@ public record AdoptionPlan(
             "monitoring.customQueriesSecret",
             "plugins");
 
-    /** Their changes are told in other words, or have no effect on a database that runs. */
+    /** Changes to these fields are described separately, or have no effect on a running database. */
     private static final List<String> UNTOLD = List.of(
             "backup." + RunningCluster.IN_TREE,
             "backup.retentionPolicy",
@@ -79,9 +79,9 @@ public record AdoptionPlan(
             "plugins");
 
     /**
-     * What it depends on.
+     * The inputs of a plan.
      *
-     * @param archives every tenant's
+     * @param archives the archives of all tenants
      * @param inlineRoles true where CNPG has no DatabaseRole
      */
     public record Inputs(
@@ -117,7 +117,7 @@ public record AdoptionPlan(
         List<String> obstacles = new ArrayList<>(Obstacles.of(running, settings));
         obstacles.addAll(settings.overlay().refused());
         kept.ifPresent(archiver -> obstacles.addAll(Obstacles.ofFolder(archiver, backup)));
-        // One that was re-created from the tenant's own follows the Tenant, as that did.
+        // A Cluster that was re-created from this tenant's own follows the Tenant, so differences are no obstacle.
         if (!settings.id().tenant().equals(MetadataKeys.owner(cluster))) {
             obstacles.addAll(overwritten(edits, immutable, cluster, settings));
         }
@@ -125,7 +125,7 @@ public record AdoptionPlan(
                 edits.stream().filter(edit -> !edit.isUnder(UNTOLD)).toList();
         Optional<String> ofSidecar = sidecarChange(running, archive.getSpec(), settings);
         ObjectNode recorded = Json.tree(archive.getSpec());
-        // A parameter restarts PostgreSQL inside its pod.
+        // Changes under spec.postgresql are excluded: they restart PostgreSQL without replacing the pod.
         recorded.withObjectProperty("adoption")
                 .put(
                         "restarts",
@@ -154,7 +154,7 @@ public record AdoptionPlan(
                 obstacles);
     }
 
-    /** A Cluster that was re-created over older volumes would write over the WAL of the archive that it came from. */
+    /** A Cluster that was re-created over older volumes must not keep its folder: it would overwrite archived WAL. */
     private static boolean isItsOwn(
             RunningCluster.Archiver archiver, BackupSettings backup, List<TenantArchive> archives) {
         return Stream.concat(
@@ -198,7 +198,7 @@ public record AdoptionPlan(
                         sidecar.map(working -> ObjectStores.digest(settings.sidecar()))
                                 .orElse(null))));
         if (kept != null) {
-            // Its earlier backups are within its life, unless that would put it before another.
+            // Backdate the archive to cover the earlier backups, unless that could sort it before another archive.
             boolean first = own.stream()
                     .noneMatch(other ->
                             other.getSpec().environment().equals(settings.id().environment()));
@@ -220,7 +220,7 @@ public record AdoptionPlan(
                 cluster);
     }
 
-    /** A class's or a built-in default must not undo what someone chose for this Cluster. */
+    /** Lists the Cluster's settings that adoption would change. A default must not undo what someone chose for it. */
     private static List<String> overwritten(
             List<SpecChange> edits, ImmutableSettings immutable, Cluster cluster, DatabaseSettings settings) {
         List<String> differences = Stream.of(
@@ -234,7 +234,7 @@ public record AdoptionPlan(
                 .toList();
         return differences.isEmpty()
                 ? List.of()
-                : List.of("the Tenant and its class say otherwise than the Cluster: " + String.join(", ", differences)
+                : List.of("the Tenant and its class differ from the Cluster: " + String.join(", ", differences)
                         + ". Adopt it as it is, with the Tenant that kubectl tenant adopt "
                         + settings.id().namespace() + " prints, and change it afterwards");
     }
@@ -252,7 +252,7 @@ public record AdoptionPlan(
         RunningCluster.Archiver before = running.archiver().orElse(null);
         List<String> changes = new ArrayList<>();
         if (before != null && archive.keepsAdoptedFolder()) {
-            changes.add("its backups go on in " + before.folder().url()
+            changes.add("its backups continue in " + before.folder().url()
                     + (before.store() == null ? ", through the Barman Cloud plugin" : "")
                     + ", and the earlier ones stay restorable"
                     + (archive.method() == BackupConfig.Method.PLUGIN ? "" : " through restoreFrom.folder"));
@@ -273,7 +273,7 @@ public record AdoptionPlan(
         }
         running.supersededBy(archive.method())
                 .forEach(schedule -> changes.add("the ScheduledBackup "
-                        + schedule.getMetadata().getName() + " gives way to the Tenant's schedule"));
+                        + schedule.getMetadata().getName() + " is replaced by the Tenant's schedule"));
         changes.add("a new base backup is taken");
         return changes;
     }

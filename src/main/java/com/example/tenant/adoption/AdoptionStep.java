@@ -49,18 +49,18 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes over a running Cluster. Nothing of it changes before its archive is recorded, and all that follows can be done again. */
+/** Adopts a running Cluster. It is not changed before its archive is recorded, and every later step is idempotent. */
 @Shell
 public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords, String operatorNamespace) {
-    /** No event announces a pod's change. */
+    /** No watch event reports a pod's change, so this polls. */
     private static final Duration POLL = Duration.ofSeconds(3);
 
     private static final Duration RESTART = Duration.ofHours(1);
 
-    /** By then CNPG has begun a restart, if it means to. */
+    /** If CNPG is going to restart the instances, it has begun within this time. */
     private static final Duration NOTICED = Duration.ofMinutes(5);
 
-    /** A line that names a Cluster which was never seen must not end in an empty database of that name. */
+    /** If postgres.adopt names a Cluster that was never seen, no empty database of that name may be created. */
     public void requireCounted(DatabaseSettings settings) {
         Adopt adopt = settings.adopt();
         if (adopt != null && lives(settings).isEmpty()) {
@@ -69,7 +69,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         }
     }
 
-    /** Records the Cluster's archive. Null while it waits. Throws a {@link Problem} if the Cluster must be left alone. */
+    /** Records the Cluster's archive. Returns null while waiting. Throws a {@link Problem} if adoption is refused. */
     public @Nullable TenantArchive record(
             ReconcileContext context, DatabaseSettings settings, Adopt adopt, Cluster cluster) {
         EnvironmentId id = settings.id();
@@ -80,8 +80,8 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         }
         for (ArchiveSpec life : lives(settings)) {
             if (life.phase() == TenantArchive.Phase.LIVE) {
-                throw refused("this environment has had the Cluster " + life.clusterName() + " with the UID "
-                        + life.clusterUID() + ", which is not known to have gone");
+                throw refused("this environment already has the Cluster " + life.clusterName() + " with the UID "
+                        + life.clusterUID() + ", whose archive is still Live");
             }
         }
         AdoptionPlan plan = AdoptionPlan.of(
@@ -138,7 +138,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
                 .toList();
     }
 
-    /** They must outlive the namespace. Returns whether all were there already; one that appears wakes the tenant. */
+    /** Copies the keys so that they outlive the namespace. True if all existed; a new copy triggers another pass. */
     private boolean copyCredentials(EnvironmentId id, StoreConfig store, Map<String, String> originals) {
         Map<String, String> missing = new TreeMap<>(originals);
         missing.keySet().removeIf(name -> shared.secrets(id.tenant()).apply(name) != null);
@@ -166,7 +166,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         return missing.isEmpty();
     }
 
-    /** Before the Cluster is first written: its own schedules would fail from then on, or double the Tenant's. */
+    /** Call before changing the Cluster. Its own schedules would fail from then on, or duplicate the Tenant's. */
     public void suspendSchedules(Cluster cluster, BackupConfig.Method method) {
         for (ScheduledBackup schedule :
                 RunningClusters.read(kube.live(), cluster).supersededBy(method)) {
@@ -180,7 +180,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         }
     }
 
-    /** A Backup fails until the instances have the sidecar, and if they restart under it, so the schedule is made only then. */
+    /** Creates the schedule once the instances have restarted with the sidecar. A Backup would fail before that. */
     public void schedule(ReconcileContext context, ScheduledBackup desired, Cluster cluster, ArchiveSpec archive) {
         ArchiveSpec.Adoption adoption = requireNonNull(archive.adoption());
         ClusterFacts facts = ClusterFacts.of(cluster);

@@ -21,10 +21,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The postgres settings under which a hand-made Cluster stays as it is.
+ * Derives the Tenant's postgres settings that leave a hand-made Cluster unchanged.
  *
- * @param defaults the spec that CNPG gives a Cluster which says nothing but its image
- * @param inherited what the class and the Tenant say already
+ * @param defaults the spec that CNPG gives a Cluster that sets only its image
+ * @param inherited the settings that the class and the Tenant already supply
  */
 public record FittingSettings(
         RunningCluster running, JsonNode defaults, PostgresClass.Spec ofClass, JsonNode inherited) {
@@ -83,7 +83,7 @@ public record FittingSettings(
         return parameters;
     }
 
-    /** A Secret that CNPG generated goes with the Cluster, so a restore must not wait for it. */
+    /** Names no Secret that CNPG generated: that is deleted with the Cluster, so a restore must not wait for it. */
     private ObjectNode firstDatabase() {
         Initdb first = BootstrapPlan.firstDatabase(running.cluster().getSpec());
         ObjectNode database = Json.object().put("name", first.getDatabase()).put("owner", first.getOwner());
@@ -137,9 +137,9 @@ public record FittingSettings(
         return present.only(present.paths().stream()
                         .filter(path ->
                                 asked.contains(path) || !present.get(path).equals(usual.get(path)))
-                        // It has run already, and may hold passwords.
+                        // The postInit SQL has already run, and may contain passwords.
                         .filter(path -> !path.startsWith("bootstrap.initdb.postInit"))
-                        // An overlay may not name such a key, so the whole list stays on the Cluster as it is.
+                        // An overlay may not name a store's key, so the whole env list stays on the Cluster unchanged.
                         .filter(path -> !path.equals("env")
                                 || present.get(path).valueStream().noneMatch(running::repeatsStoreKey))
                         .toList())

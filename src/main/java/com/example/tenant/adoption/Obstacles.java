@@ -32,7 +32,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What a running Cluster has that the operator cannot keep its promise with, or could not keep as it is. */
+/** Reasons to refuse adoption: what the operator could not back up reliably, or could not leave unchanged. */
 final class Obstacles {
     private Obstacles() {}
 
@@ -103,11 +103,11 @@ final class Obstacles {
                     }
                 });
         return fields.entrySet().stream()
-                .map(field -> "its spec." + field.getKey() + " must go first: " + field.getValue())
+                .map(field -> "its spec." + field.getKey() + " must be removed first: " + field.getValue())
                 .toList();
     }
 
-    /** The operator's ObjectStore and ScheduledBackup are named as the Cluster is. */
+    /** The operator's ObjectStore and ScheduledBackup need the Cluster's name. */
     private static List<String> namesakes(RunningCluster running) {
         String name = running.name();
         return Stream.<HasMetadata>concat(
@@ -123,11 +123,11 @@ final class Obstacles {
                                         schedule.getSpec().getCluster().getName())))
                 .filter(other -> other.getMetadata().getName().equals(name) && MetadataKeys.owner(other) == null)
                 .map(other -> "the " + other.getKind() + " " + name
-                        + " serves something else, and the operator needs that name")
+                        + " is used for something else, and the operator needs that name")
                 .toList();
     }
 
-    /** For a folder that its backups are to go on in. */
+    /** The obstacles to continuing the Cluster's backups in their existing folder. */
     static List<String> ofFolder(RunningCluster.Archiver archiver, BackupSettings backup) {
         List<String> obstacles = new ArrayList<>();
         StoreConfig config = archiver.config();
@@ -135,16 +135,16 @@ final class Obstacles {
                 .filter(change -> !change.to().isNull())
                 .forEach(change -> obstacles.add("its store has " + change.path() + ", which no archive can record"));
         if (!archiver.serverName().matches(requireNonNull(Form.FOLDER.pattern()))) {
-            obstacles.add("its serverName is no plain folder name");
+            obstacles.add("its serverName is not a plain folder name");
         }
         String retention = backup.ownRetentionPolicy();
         if (retention != null && !retention.equals(archiver.retentionPolicy())) {
             obstacles.add("the Tenant's backup.retentionPolicy " + retention
                     + " could expire its earlier backups, which are kept for "
-                    + requireNonNullElse(archiver.retentionPolicy(), "ever") + "; give both the same first");
+                    + requireNonNullElse(archiver.retentionPolicy(), "ever") + "; set both to the same value first");
         }
         if (Stores.takesIdentityElsewhere(config, backup.store())) {
-            obstacles.add("its store is keyless, so the class's must be too, at the same endpoint");
+            obstacles.add("its store is keyless, so the class's store must be keyless too, at the same endpoint");
         }
         return obstacles;
     }

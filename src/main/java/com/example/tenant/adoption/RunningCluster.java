@@ -25,9 +25,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Cluster that no archive describes, with what stands beside it in its namespace.
+ * A Cluster that no archive describes, with the related objects in its namespace.
  *
- * @param claims its own
+ * @param claims the Cluster's own claims
  * @param neighbours the namespace's other Clusters
  */
 public record RunningCluster(
@@ -40,10 +40,10 @@ public record RunningCluster(
     static final String IN_TREE = "barmanObjectStore";
 
     /**
-     * Where its WAL goes.
+     * Where the Cluster archives its WAL.
      *
      * @param configuration as CNPG has it, with the names of Secrets in its namespace
-     * @param store null where the archiver is CNPG's own
+     * @param store null for CNPG's in-tree archiver
      */
     record Archiver(
             ObjectNode configuration,
@@ -92,7 +92,7 @@ public record RunningCluster(
                         store));
     }
 
-    /** Whether the variable takes a key from the Secret that its store names too, and so changes nothing about its backups. */
+    /** Whether the variable reads the same Secret key as the store does, and so has no effect on the backups. */
     boolean repeatsStoreKey(JsonNode variable) {
         JsonNode source = variable.at("/valueFrom/secretKeyRef");
         return variable.path("name").asText().matches(Variable.RESERVED)
@@ -103,7 +103,7 @@ public record RunningCluster(
                         .isPresent();
     }
 
-    /** Those that back it up, and that the operator did not make. */
+    /** The Cluster's active ScheduledBackups that the operator did not create. */
     List<ScheduledBackup> handMadeSchedules() {
         return schedules.stream()
                 .filter(schedule ->
@@ -113,7 +113,7 @@ public record RunningCluster(
                 .toList();
     }
 
-    /** Those whose work the Tenant's own schedule does from now on. */
+    /** The hand-made schedules that the Tenant's schedule replaces. */
     List<ScheduledBackup> supersededBy(BackupConfig.Method method) {
         return handMadeSchedules().stream()
                 .filter(schedule -> method == BackupConfig.Method.VOLUME_SNAPSHOT || !takesSnapshots(schedule))
@@ -125,7 +125,7 @@ public record RunningCluster(
                 .equals(schedule.getSpec().getMethod());
     }
 
-    /** Of the volumes that hold its data directories. Empty for one that has none. */
+    /** The storage classes of the PGDATA claims, with an empty string for a claim that has none. */
     Set<String> storageClasses() {
         return claims.stream()
                 .filter(claim -> "PG_DATA".equals(MetadataKeys.label(claim, Cnpg.PVC_ROLE)))

@@ -9,7 +9,7 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 
-/** Reads a Cluster that is to be adopted, and what stands beside it. */
+/** Reads a Cluster that is to be adopted, and the related objects in its namespace. */
 @Shell
 public final class RunningClusters {
     private RunningClusters() {}

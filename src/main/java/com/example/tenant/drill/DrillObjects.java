@@ -33,14 +33,14 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The objects of one drill: a closed scratch namespace with a restored copy in it, and the Job that checks the copy. */
+/** The objects of one drill: an isolated scratch namespace, the restored copy, and the Job that checks the copy. */
 public record DrillObjects(RestoreDrill drill) {
     public static final String CHECK = "check";
 
-    /** No tenant's namespace can begin so: a prefix has at most 20 characters before its hyphen. */
+    /** No tenant namespace can start with this: a namespacePrefix has at most 20 characters before its hyphen. */
     private static final String SCRATCH = "tenantdrillscratchspace-";
 
-    /** The one that it was given when it left the queue, or else one of its own. */
+    /** The namespace that was assigned when the drill left the queue, or else one that is unique to the drill. */
     public String namespace() {
         String given = drill.getStatus() == null ? null : drill.getStatus().namespace();
         return given != null
@@ -51,8 +51,8 @@ public record DrillObjects(RestoreDrill drill) {
     }
 
     /**
-     * A cloud binds an identity to a namespace's name, so all drills of a keyless store's environment take turns in one.
-     * It goes by the tenant and the environment, which no store can make up.
+     * Clouds bind an identity to a namespace name, so all drills of an environment with a keyless store share one. The
+     * name is built from the tenant and the environment, which a record in a store cannot forge.
      */
     public static Optional<String> sharedNamespace(ArchiveSpec archive) {
         if (archive.objectStore() == null || !Stores.isKeyless(archive.objectStore())) {
@@ -79,13 +79,13 @@ public record DrillObjects(RestoreDrill drill) {
                 .build();
     }
 
-    /** Whether this very drill made the namespace, and no tenant has it. */
+    /** Whether this drill created the namespace and no tenant owns it. */
     public boolean owns(Namespace namespace) {
         return drill.getMetadata().getUid().equals(MetadataKeys.label(namespace, MetadataKeys.DRILL_UID))
                 && MetadataKeys.label(namespace, MetadataKeys.TENANT) == null;
     }
 
-    /** A copy or a check that an earlier drill has left in a shared namespace proves nothing. */
+    /** Refuses a copy or check Job that an earlier drill left in a shared namespace, because it proves nothing. */
     public void requireOwn(HasMetadata found) {
         if (!drill.getMetadata().getUid().equals(MetadataKeys.label(found, MetadataKeys.DRILL_UID))) {
             throw taken();
@@ -107,7 +107,7 @@ public record DrillObjects(RestoreDrill drill) {
                 .build();
     }
 
-    /** The database that the query runs in. The copy is opened with it, so that its owner gets a known password. */
+    /** The database that the query runs in. The bootstrap names it, so that its owner gets a known password. */
     public ArchiveSpec.Held subject(ArchiveSpec archive) {
         String name = requireNonNullElse(
                 drill.getSpec().database(), archive.databases().get(0).name());
@@ -141,7 +141,7 @@ public record DrillObjects(RestoreDrill drill) {
                 immutable.overlay().takenFrom(original.accepted().tree(), List.of("inheritedMetadata.labels")));
     }
 
-    /** Null unless the original is a registry's credentials. */
+    /** Returns null unless the original is an image pull Secret. */
     public @Nullable Secret pullSecret(@Nullable Secret original) {
         return original == null || !"kubernetes.io/dockerconfigjson".equals(original.getType())
                 ? null

@@ -15,7 +15,7 @@ import java.util.Optional;
 /** Starts an archive's scheduled drills. */
 @Shell
 public record DrillScheduleStep(Kube kube) {
-    /** Returns when the drill that is to end next was or will be due. */
+    /** Returns the due time of the unfinished scheduled drill, or of the next one if there is none. */
     public Instant run(
             ReconcileContext context,
             DrillConfig config,

@@ -52,7 +52,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The steps of one drill. Each follows from what the API server holds, and gives the status that comes next. */
+/** The steps of one drill. Each reads the current state from Kubernetes and returns the drill's next status. */
 @Shell
 public record DrillSteps(
         Kube kube,
@@ -151,7 +151,7 @@ public record DrillSteps(
                 && !Objects.equals(InstanceStatus.dataMajor(copy), target.major());
     }
 
-    /** A drill's pods go with it, unless its copy is kept. */
+    /** Drops the pod's name from the message, because a drill's pods are deleted unless its copy is kept. */
     private static String withoutPod(RestoreDrill drill, String cause) {
         return drill.getSpec().keepFor() == null ? FailedTry.withoutPod(cause) : cause;
     }
@@ -181,7 +181,7 @@ public record DrillSteps(
         kube.applier().createOr(objects.copy(source, settingsOf(source.archive())), existing -> existing);
     }
 
-    /** From the original's namespace while there is one, or else from the operator's. */
+    /** Copies image pull Secrets from the original's namespace if it still exists, or else from the operator's. */
     private void lendPullSecrets(DrillObjects objects, RestoreSource source) {
         ArchiveSpec archive = source.spec();
         Namespace home = kube.caches().get(Namespace.class, null, archive.namespace());
@@ -197,10 +197,10 @@ public record DrillSteps(
         }
     }
 
-    /** What the original would get from its Tenant, and from its class if that is still there. */
+    /** The original's overlay settings, from its recorded Tenant spec and from its class if that still exists. */
     private OverlaySettings settingsOf(TenantArchive source) {
         ArchiveSpec archive = source.getSpec();
-        // Nobody has confirmed a spec that came from a store.
+        // The Tenant spec of a discovered archive came from the store, and nobody has confirmed it.
         boolean trusted = MetadataKeys.annotation(source, MetadataKeys.DISCOVERED) == null;
         var tenant = new Tenant();
         tenant.getMetadata().setName(archive.tenant());

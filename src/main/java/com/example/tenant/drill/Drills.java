@@ -25,12 +25,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The RestoreDrills that the operator asks for itself, and the order in which all drills run. */
+/** The RestoreDrills that the operator creates itself, and the order in which all drills run. */
 public final class Drills {
     /** A rewind waits for the drill. */
     public static final String URGENT = "urgent";
 
-    /** Clients are shut out until the drill has ended, so it waits for no other. The limit on removals bounds their number. */
+    /** Clients are shut out until this drill ends, so it skips the queue. The limit on removals bounds their number. */
     public static final String FINAL = "final";
 
     public static final String SCHEDULED = "scheduled";
@@ -75,7 +75,7 @@ public final class Drills {
     /**
      * Whether this queued drill is next, with fewer than the limit running.
      *
-     * @param namespace where a queued drill would run. One whose namespace is in use holds up no other
+     * @param namespace where a queued drill would run. A drill whose namespace is in use does not block the others
      */
     public static boolean mayStart(
             RestoreDrill drill, List<RestoreDrill> all, int limit, Function<RestoreDrill, String> namespace) {
@@ -124,7 +124,7 @@ public final class Drills {
         return URGENT.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
     }
 
-    /** Whether this one must give up its namespace: to a removal's drill at once, and to a rewind's if it only keeps its copy there. */
+    /** Whether the drill must free its namespace: always for a final drill, and for an urgent one once it has ended. */
     public static boolean isInTheWay(
             RestoreDrill drill, List<RestoreDrill> all, Function<RestoreDrill, String> namespace) {
         return drill.getStatus() != null
@@ -137,7 +137,7 @@ public final class Drills {
                                         .equals(drill.getStatus().namespace()));
     }
 
-    /** When the archive's next scheduled drill is due. It counts from the last one, so missed times run once. */
+    /** When the next scheduled drill is due. It is computed from the last one, so missed times cause only one drill. */
     public static Instant due(DrillConfig config, TenantArchive archive, List<RestoreDrill> ofArchive) {
         Instant last = ofArchive.stream()
                 .filter(drill -> SCHEDULED.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE)))
@@ -154,7 +154,7 @@ public final class Drills {
         }
     }
 
-    /** The operator's own ended drills beyond the newest few of each purpose. Users' drills are theirs to delete. */
+    /** The operator's ended drills, except the newest few of each purpose. Users delete their own drills. */
     public static List<RestoreDrill> outdated(List<RestoreDrill> ofArchive) {
         return Stream.of(URGENT, FINAL, SCHEDULED, UPGRADE)
                 .flatMap(purpose -> ofArchive.stream()
@@ -167,7 +167,7 @@ public final class Drills {
     }
 
     public static TenantStatus.@Nullable LastDrill last(List<RestoreDrill> ofEnvironment) {
-        // An upgrade's says nothing of the backups when it fails.
+        // A failed upgrade drill is ignored, because it says nothing about the backups.
         return ofEnvironment.stream()
                 .filter(drill -> phase(drill).ended()
                         && (phase(drill) == RestoreDrill.Phase.PASSED

@@ -22,13 +22,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Restores a sealed archive while the database's volumes are retained, until that has passed once. Verifications have
- * places of their own, and wait for them without a drill, so that any number of them hold up no other drill.
+ * Runs drills of a sealed archive while its database volumes are retained, until one passes. Verifications have their
+ * own slots, and the RestoreDrill is created only when one is free, so they never delay other drills.
  */
 @Shell
 public record VerificationStep(Kube kube, Verifications verifications, FairLimiter places) {
 
-    /** Returns when to come again. */
+    /** Returns when to run again. */
     public Optional<Instant> run(TenantArchive seen) {
         String name = seen.getMetadata().getName();
         Instant now = Instant.now();
@@ -47,7 +47,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
                 .filter(drill -> !drill.isMarkedForDeletion() && (wanted == null || !isSame(drill, wanted)))
                 .forEach(kube.remover()::discard);
         if (!own.isEmpty()) {
-            // It keeps its place until its copy has gone.
+            // The slot stays taken until the drill's copy is deleted.
             places.acquire(name, true);
         } else if (wanted == null) {
             places.release(name);
@@ -84,7 +84,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
                             new Notice(
                                     failed,
                                     failed ? "VerificationFailed" : "VerificationPassed",
-                                    (failed ? "its backups did not bring the database back, so its volumes stay: " : "")
+                                    (failed ? "the test restore of its backups failed, so its volumes stay retained: " : "")
                                             + state.condition().message()));
         }
         return state;
@@ -94,7 +94,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
         return one.getMetadata().getName().equals(other.getMetadata().getName());
     }
 
-    /** While a volume has its claim, the removal has not ended or an undelete has begun. */
+    /** False while a volume is bound to a claim: the removal has not finished, or an undelete has begun. */
     private boolean isWanted(TenantArchive archive) {
         List<RetainedVolume> volumes = Verified.awaitedBy(archive.getSpec());
         return !volumes.isEmpty()
@@ -104,7 +104,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
                                 .isPresent());
     }
 
-    /** The erasure would wait for it. */
+    /** No drill starts then, because it would delay the erasure. */
     private static boolean isDueForErasure(TenantArchive archive) {
         Expiry expiry = Archives.state(archive).expiry();
         return expiry != null
@@ -113,7 +113,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
                 && expiry.reason() != Expiry.Reason.INVALID_DATE;
     }
 
-    /** All drills of a keyless store's environment take turns in one namespace. */
+    /** With a keyless store, all drills of an environment share one namespace, and other drills go first. */
     private boolean isInTheWay(ArchiveSpec archive) {
         return DrillObjects.sharedNamespace(archive).isPresent()
                 && kube.caches().of(TenantArchive.class, archive.tenant()).stream()

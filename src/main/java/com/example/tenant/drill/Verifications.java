@@ -15,12 +15,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
 
-/** The drill that verifies a sealed archive, and what its end means. {@code retry} is the wait after the first failure. */
+/** Builds a sealed archive's verification drill and reads its result. {@code retry} is the first backoff delay. */
 public record Verifications(Duration retry) {
     private static final Duration LONGEST_WAIT = Duration.ofDays(1);
     private static final long BYTES_AN_HOUR = 100L << 30;
 
-    /** Each try has another name, so that no drill's result is counted twice. */
+    /** Each attempt has a different name, so that no drill's result is recorded twice. */
     static RestoreDrill drill(TenantArchive archive, Verification state) {
         long bytes = Verified.awaitedBy(archive.getSpec()).stream()
                 .flatMap(volume -> Stream.ofNullable(volume.size()))
@@ -43,7 +43,7 @@ public record Verifications(Duration retry) {
         return drill;
     }
 
-    /** What stands before any drill of this seal has ended. Under Verified one has passed already. */
+    /** The state before any verification drill has ended. With the basis Verified, the gate's own drill has passed. */
     static Verification first(TenantArchive archive, Instant now) {
         Seal seal = requireNonNull(archive.getSpec().seal());
         return seal.basis() == Seal.Basis.VERIFIED
@@ -65,7 +65,7 @@ public record Verifications(Duration retry) {
                         .plus(Times.backoff(retry, state.failures(), LONGEST_WAIT));
     }
 
-    /** For a drill that has ended. One of that name that restored less than everything proves nothing. */
+    /** The state after a drill has ended. A drill that passed but did not restore everything is a failure. */
     static Verification after(RestoreDrill drill, TenantArchive archive, Verification state, Instant now) {
         RestoreDrill.Outcome outcome = drill.getStatus();
         boolean whole = drill.getSpec().archive().equals(archive.getMetadata().getName())
