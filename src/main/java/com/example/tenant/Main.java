@@ -42,7 +42,7 @@ public final class Main {
             Installation installation = Installation.from(System.getenv());
             Config config = Config.autoConfigure(null);
             if (installation.leaderElection()) {
-                // Not exit: the shutdown hook would wait for passes that must not go on.
+                // Halt, not exit: the shutdown hook would wait for reconciles, which must stop once the lease is lost.
                 var lease = new Leadership(
                         config,
                         installation.namespace(),

@@ -24,14 +24,14 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Looks after each TenantArchive, whether or not its Tenant is still there. */
+/** Reconciles each TenantArchive, whether or not its Tenant still exists. */
 @ControllerConfiguration(name = "archive")
 final class ArchiveReconciler implements Reconciler<TenantArchive> {
     private static final Logger LOG = LoggerFactory.getLogger(ArchiveReconciler.class);
 
     private final Caches caches;
     private final ArchiveUpkeep upkeep;
-    /** Each returns when to come again. */
+    /** Each step returns when it must run again. */
     private final List<Function<TenantArchive, Optional<Instant>>> steps;
 
     private final ReconcileTrigger<TenantArchive> trigger;
@@ -50,7 +50,7 @@ final class ArchiveReconciler implements Reconciler<TenantArchive> {
         this.wakeTenant = wakeTenant;
     }
 
-    /** The shared cache has every archive already, so the SDK's own need hold only their names. */
+    /** The shared cache has every archive already, so the SDK's cache stores only their names. */
     static ItemStore<TenantArchive> namesOnly() {
         return new ReducedStateItemStore<>(
                 ReducedStateItemStore.NAME_KEY_STATE, TenantArchive.class, Json.SERIALIZATION);
@@ -66,12 +66,12 @@ final class ArchiveReconciler implements Reconciler<TenantArchive> {
         String name = named.getMetadata().getName();
         UpdateControl<TenantArchive> control = UpdateControl.noUpdate();
         try {
-            // If the shared cache has yet to show it, it triggers another reconcile when it does.
+            // If the shared cache lacks the archive, it triggers another reconcile when the archive arrives.
             TenantArchive archive = caches.get(TenantArchive.class, null, name);
             if (archive != null && upkeep.run(archive)) {
                 wakeTenant.accept(archive.getSpec().tenant());
             }
-            // Each sees what the one before it wrote.
+            // The archive is read again for each step, so that the step sees what the previous one wrote.
             steps.stream()
                     .flatMap(step ->
                             Optional.ofNullable(caches.get(TenantArchive.class, null, name)).flatMap(step).stream())

@@ -33,7 +33,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The order of the work on one database's backups and drills, which ends in its entry in the status. */
+/** The steps for one database's backups and drills, in order. The last adds the database's entry to the status. */
 record BackupSteps(
         Kube kube,
         BackupStep backups,
@@ -41,7 +41,7 @@ record BackupSteps(
         DrillScheduleStep drillSchedule,
         Installation.GateTimeouts timeouts) {
 
-    /** Works from what is stored, so it still reports when the settings cannot be resolved. */
+    /** Reads the stored objects, so it still reports when the settings cannot be resolved. */
     void run(
             ReconcileContext context,
             EnvironmentSettings environment,
@@ -89,8 +89,8 @@ record BackupSteps(
         context.add(namespace, store.findings());
         List<RestoreDrill> drills =
                 kube.caches().of(RestoreDrill.class, archive.getMetadata().getName());
-        // Also during a removal: one that stays blocked adds Backups and drills with each try.
-        // No snapshot expires from a rewind's rehearsal to its end.
+        // Expiry also runs during a removal, because a blocked one adds Backups and drills with each attempt.
+        // No snapshot expires between a rewind's rehearsal and the end of the rewind.
         boolean keepsAll = leaving || new PendingReplacements(kube.caches()).read(archive);
         context.attempt(ConditionType.BACKUP, namespace, () -> {
             expiry.run(context, inventory, cluster, backup == null || keepsAll ? null : backup.retentionPolicy());

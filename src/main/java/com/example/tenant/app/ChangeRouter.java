@@ -43,7 +43,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whom a change in the caches concerns. */
+/** Decides which objects to reconcile after a change in the caches. */
 final class ChangeRouter {
     private static final Set<Class<?>> CONCERN_EVERYONE =
             Set.of(CrdSummary.class, ValidatingAdmissionPolicy.class, ValidatingAdmissionPolicyBinding.class);
@@ -85,7 +85,7 @@ final class ChangeRouter {
         if (object instanceof DatabaseCopy
                 || (Component.COPY.has(object) && object.getMetadata().getNamespace() != null)) {
             copyChanged(change);
-            // A label alone does not hide an object from its Tenant.
+            // The copy label alone must not hide an object from its Tenant.
             if (object instanceof DatabaseCopy || (object instanceof Cluster cluster && CopyClusters.isCopy(cluster))) {
                 return;
             }
@@ -113,7 +113,7 @@ final class ChangeRouter {
         }
     }
 
-    /** Of a Backup that the gate takes only the end matters, and of a namespace that it has deleted only the last object. */
+    /** These need no pass: progress of the gate's Backups, and deletions in a namespace that the gate deletes. */
     private boolean isPartOfARemoval(Caches.Change change) {
         HasMetadata object = change.object();
         if (!change.deleted()) {
@@ -134,7 +134,7 @@ final class ChangeRouter {
         }
     }
 
-    /** Only the end of a copy's Cluster concerns its Tenant, whose network policy for copies may then go. */
+    /** The Tenant is reconciled only when a copy's Cluster is deleted, to remove the network policy for copies. */
     private void copyChanged(Caches.Change change) {
         if (!change.own()) {
             wakeCopies.accept(change.object().getMetadata().getNamespace());
@@ -144,7 +144,7 @@ final class ChangeRouter {
         }
     }
 
-    /** Wakes whoever may be waiting for the inspection. */
+    /** Triggers a reconcile of everything that may be waiting for this archive's inspection. */
     void inspected(TenantArchive archive) {
         String name = archive.getMetadata().getName();
         wakeTenant.accept(archive.getSpec().tenant());
@@ -228,7 +228,7 @@ final class ChangeRouter {
         Stream.ofNullable(caches.get(TenantArchive.class, null, drill.getSpec().archive()))
                 .forEach(archive -> {
                     wakeTenant.accept(archive.getSpec().tenant());
-                    // For its own verification, and for one that must make way.
+                    // The drill may be this archive's verification, or another verification may have to yield to it.
                     caches.namesOf(TenantArchive.class, archive.getSpec().tenant())
                             .forEach(archives::wake);
                 });

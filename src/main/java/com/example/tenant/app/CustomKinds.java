@@ -52,7 +52,7 @@ final class CustomKinds {
 
     private CustomKinds() {}
 
-    /** Archives are found by their tenant, and drills by their archive. */
+    /** This operator's CRDs. Archives are indexed by their tenant, and drills by their archive. */
     static List<CachedKind<?>> own() {
         return List.of(
                 new CachedKind<>(Tenant.class, ALL, whole(Tenant::new)),
@@ -70,7 +70,7 @@ final class CustomKinds {
                                 drill.getSpec() == null ? null : drill.getSpec().archive()));
     }
 
-    /** Served while their CRDs are installed, which can change at any time. */
+    /** Other operators' kinds. Each is cached only while its CRD is installed, which can change at any time. */
     static List<CachedKind<?>> foreign() {
         return List.of(
                 cluster(),

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The entry of one database in a Tenant's status. It holds no age, so it changes only when something happens. */
+/** Builds a database's entry in the Tenant's status. It contains no ages, so time alone does not change it. */
 public final class DatabaseInfos {
     private DatabaseInfos() {}
 

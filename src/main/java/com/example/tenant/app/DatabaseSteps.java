@@ -31,24 +31,24 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds one environment's database, and creates, adopts or looks after it. */
+/** Finds one environment's database, and creates, adopts or updates it. */
 record DatabaseSteps(
         Kube kube, ClusterCreation creation, AdoptionStep adoption, DatabaseUpkeep upkeep, SecretOwners owners) {
 
     /**
      * Applies the settings.
      *
-     * @param leaving whether the gate is at work on this database, and has the say over its hibernation and clients
-     * @param closed whether the namespace has its quota and isolation, without which no database is made
+     * @param leaving whether the gate is removing this database, and so controls its hibernation and client access
+     * @param isolated whether the namespace has its quota and network policies; no database is created without them
      */
     void apply(
             ReconcileContext context,
             EnvironmentSettings environment,
             DatabaseSettings asked,
             boolean leaving,
-            boolean closed) {
+            boolean isolated) {
         String namespace = asked.id().namespace();
-        // CNPG would refuse the whole Cluster for one of these, and every other change with it.
+        // CNPG would reject the whole Cluster for one fixed parameter, which would block every other change.
         Map<String, String> parameters = new TreeMap<>(asked.parameters());
         FixedParameters.among(parameters).forEach(name -> {
             parameters.remove(name);
@@ -68,7 +68,7 @@ record DatabaseSteps(
         QuotaUsage.requireFit(
                 settings, quota == null ? Map.of() : quota.getSpec().getHard(), List.of());
         Cluster cluster = find(environment, settings);
-        if (cluster == null && !closed) {
+        if (cluster == null && !isolated) {
             context.report()
                     .add(Finding.pending(
                                     ConditionType.DATABASE,
@@ -76,7 +76,7 @@ record DatabaseSteps(
                                     "the database waits until the namespace has its quota, limits and network policies")
                             .in(namespace));
         } else if (cluster == null && !leaving && settings.overlay().refused().isEmpty()) {
-            // What was left out of an overlay may be one of the things that cannot be added later.
+            // No Cluster is created from a partly refused overlay: the refused field may be impossible to add later.
             adoption.requireCounted(settings);
             cluster = create(context, environment, settings);
         }
@@ -111,11 +111,11 @@ record DatabaseSteps(
             throw new Problem(
                     problem.reason(),
                     problem.getMessage()
-                            + "; another restoreFrom counts only with replaces naming the replaced Cluster, as status.operations does");
+                            + "; to restore from another source, set restoreFrom.replaces to the UID of the replaced Cluster, which status.operations shows");
         }
     }
 
-    /** The cache misses a Cluster that is yet to be adopted, and one whose labels were taken off. */
+    /** The cache lacks a Cluster that is not adopted yet, or whose labels were removed, so those are read live. */
     private @Nullable Cluster find(EnvironmentSettings environment, DatabaseSettings settings) {
         EnvironmentId id = settings.id();
         Cluster cached = kube.caches().get(Cluster.class, id.namespace(), settings.clusterName());

@@ -39,7 +39,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a database that exists to what its settings say. */
+/** Updates an existing database to match its settings. */
 record DatabaseUpkeep(
         Kube kube,
         RestoreWatch restores,
@@ -55,7 +55,7 @@ record DatabaseUpkeep(
         HealthStep health,
         PodDiagnostics diagnostics) {
 
-    /** {@code found} is the Cluster's archive, which an ephemeral one lacks. */
+    /** {@code found} is the Cluster's archive, or null for an ephemeral database. */
     void run(
             ReconcileContext context,
             EnvironmentSettings environment,
@@ -73,7 +73,7 @@ record DatabaseUpkeep(
         TenantArchive before = record(context, found, settings, immutable, running);
         boolean adopted = before != null && before.getSpec().adoption() != null;
         if (adopted && !requireNonNull(before).getMetadata().getName().equals(facts.archive())) {
-            // Without its store it must keep the archiver that works.
+            // Create the ObjectStore first. If that fails, the adopted Cluster must keep its working archiver.
             stores.own(settings, immutable.store(), before);
             adoption.suspendSchedules(running, before.getSpec().method());
         }
@@ -86,7 +86,7 @@ record DatabaseUpkeep(
                         : LoginSecrets.given(settings));
 
         Cluster cluster = rollout.run(context, environment, settings, running, before, leaving, stage -> {
-            // A new sidecar restarts the instances, so it follows the record that the roll-out counts.
+            // A sidecar change restarts the instances, so it is applied only after the rollout record is written.
             boolean sidecarFollows = !stage.holdsSidecar() && !stage.isRecordedOn(running);
             context.attempt(
                     ConditionType.BACKUP,
@@ -101,7 +101,7 @@ record DatabaseUpkeep(
             return written;
         });
         volumes.rescue(context, cluster);
-        // A volume that was just added must be on record before a backup can have it.
+        // A volume that was just added must be recorded in the archive before a backup can include it.
         TenantArchive archive =
                 cluster.equals(running) ? before : record(context, before, settings, immutable, cluster);
         if (archive != null) {

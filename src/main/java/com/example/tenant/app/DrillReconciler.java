@@ -34,10 +34,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Takes a RestoreDrill from the queue through restore and check to its clean-up. */
+/** Takes a RestoreDrill through its phases: queued, restore, check and cleanup. */
 @ControllerConfiguration(name = "drill", finalizerName = MetadataKeys.DRILL_FINALIZER)
 final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<RestoreDrill> {
-    /** No event announces a failed restore pod. */
+    /** A failed restore pod triggers no watch event, so a running drill is polled. */
     private static final Duration POLL = Duration.ofSeconds(3);
 
     private final Kube kube;
@@ -74,7 +74,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
 
     @Override
     public DeleteControl cleanup(RestoreDrill primary, Context<RestoreDrill> context) {
-        // Its status says which namespace it was given.
+        // Only the newest status is sure to name the drill's scratch namespace.
         RestoreDrill drill = newest(primary);
         note(drill);
         if (scratch.afterDrill(drill)) {
@@ -90,7 +90,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
                         .get(RestoreDrill.class, null, primary.getMetadata().getName()));
     }
 
-    /** One at a time, so that two cannot both take the last place. */
+    /** Synchronized, so that two drills cannot both take the last free slot. */
     private synchronized Optional<Duration> admit(RestoreDrill drill, Instant now) {
         List<RestoreDrill> all = kube.caches().all(RestoreDrill.class);
         if (!Drills.mayStart(drill, all, limit, this::namespaceFor)) {
@@ -125,7 +125,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
                     .flatMap(archive -> DrillObjects.sharedNamespace(archive.getSpec()))
                     .orElse(own);
         } catch (Problem unreadable) {
-            // The drill fails on that by itself, and must hold up no other.
+            // This drill will fail on the unreadable archive later. It must not block other drills here.
             return own;
         }
     }
@@ -138,13 +138,13 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
             if (now.isAfter(requireNonNull(Times.instant(status.startedAt())).plus(timeout))) {
                 throw new Problem(
                         "TimedOut",
-                        "it did not end within " + Times.text(timeout)
+                        "the drill did not finish within " + Times.text(timeout)
                                 + (status.message() == null ? "" : " (" + status.message() + ")"));
             }
             if (Drills.isInTheWay(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
                 throw new Problem(
                         "GaveWay",
-                        "it was called off, since a removal's drill needs its namespace while clients are shut out");
+                        "the drill was cancelled, because a removal's drill needs the scratch namespace while clients are shut out");
             }
             next = status.phase() == RestoreDrill.Phase.RESTORING ? steps.restore(drill, now) : steps.check(drill, now);
         } catch (Problem problem) {
@@ -198,7 +198,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
         return Optional.empty();
     }
 
-    /** A drill can be deleted, so its archive keeps the result. */
+    /** Adds the result to the archive's audit log, because the drill itself can be deleted. */
     private void note(RestoreDrill drill) {
         RestoreDrill.Outcome status = drill.getStatus();
         if (!Drills.phase(drill).ended() || status.namespace() == null) {
@@ -218,7 +218,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
                 new AuditWriter(kube).note(drill.getSpec().archive(), entry);
             }
         } catch (Problem unreadable) {
-            // An archive that cannot be read must not keep the copy from being cleared away.
+            // An unreadable archive must not block the cleanup of the restored copy.
         }
     }
 

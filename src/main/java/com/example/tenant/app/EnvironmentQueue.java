@@ -27,20 +27,20 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one Tenant's environments in turn, over as many passes as that needs. A pass starts no more of them once its
- * time is up, so the status shows progress, and it leaves a slow one running. Only passes of that Tenant use it, one at
- * a time.
+ * Reconciles one Tenant's environments in turn, over as many passes as needed. When its time budget is spent, a pass
+ * starts no more environments, so that the status shows progress. A slow environment keeps running in the background.
+ * Only that Tenant's passes use the queue, one at a time.
  */
 final class EnvironmentQueue {
-    /** After a restart nothing is known of the environments yet, which is no reason to rewrite a good status. */
+    /** After an operator restart no environment has a result yet. The stored status is kept this long meanwhile. */
     private static final Duration STATUS_KEPT_FOR = Duration.ofSeconds(15);
 
     private static final int MAX_NAMED = 3;
 
     /**
-     * What is to be done in one namespace.
+     * The work for one namespace.
      *
-     * @param inputs what the steps depend on, besides the cluster; a result from other inputs is not reported
+     * @param inputs what the steps depend on besides cluster state; a result for different inputs is not reported
      */
     record Work(EnvironmentId id, List<?> inputs, Consumer<ReconcileContext> steps) {
         String namespace() {
@@ -68,19 +68,19 @@ final class EnvironmentQueue {
     private boolean spansPasses;
     private @Nullable Instant keepStatusUntil;
 
-    /** {@code wake} asks for another pass. */
+    /** {@code wake} triggers another pass. */
     EnvironmentQueue(EnvironmentWorkers workers, Duration timeOfAPass, Runnable wake) {
         this.workers = workers;
         this.timeOfAPass = timeOfAPass;
         this.wake = wake;
     }
 
-    /** Something has changed that may concern any environment. Any thread may call it. */
+    /** Makes every environment due again. Thread-safe. */
     void invalidate() {
         changed.set(true);
     }
 
-    /** Before the pass reads anything, so that no change is missed. */
+    /** Must be called before the pass reads anything, so that no change is missed. */
     void beginPass(Instant now) {
         boolean fresh = due.isEmpty() && running.isEmpty();
         allDue |= changed.getAndSet(false) || fresh;
@@ -91,7 +91,7 @@ final class EnvironmentQueue {
         }
     }
 
-    /** Runs what is due, and adds what is known of every environment to the pass. Returns those of which nothing is. */
+    /** Runs the work that is due and adds all results to the pass. Returns the environments without a result yet. */
     List<EnvironmentId> run(ReconcileContext context, List<Work> all) {
         Map<String, Work> byNamespace = all.stream().collect(Collectors.toMap(Work::namespace, work -> work));
         collect(context);
@@ -194,8 +194,8 @@ final class EnvironmentQueue {
     }
 
     /**
-     * Whether nothing runs in these namespaces, so that the pass may act on them itself. If something does, the next
-     * pass starts nothing there, so that a slow environment cannot keep its own removal waiting for ever.
+     * Returns true if no work is running in these namespaces, so that the pass may act on them itself. Otherwise the
+     * next pass starts no work there, so that a slow environment cannot delay its own removal for ever.
      */
     boolean reserve(Collection<String> namespaces) {
         boolean free = namespaces.stream().noneMatch(running::containsKey);
@@ -209,12 +209,12 @@ final class EnvironmentQueue {
         return running.containsKey(namespace);
     }
 
-    /** Whether nothing is left to do, and nothing from an earlier pass was writing while this one looked. */
+    /** Whether no work is left, and no work from an earlier pass was still running when this pass began. */
     boolean isSettled() {
         return idleAtStart && due.isEmpty() && running.isEmpty();
     }
 
-    /** A Tenant that fits into one pass needs nothing remembered. */
+    /** False if all the work fitted into one pass, so that the queue can be dropped. */
     boolean isWorthKeeping() {
         return spansPasses || !due.isEmpty() || !running.isEmpty();
     }

@@ -13,7 +13,7 @@ final class EnvironmentQueues implements AutoCloseable {
     private static final Duration USUAL_TIME_OF_AN_ENVIRONMENT = Duration.ofSeconds(4);
     private static final Duration TIME_OF_A_PASS = Duration.ofSeconds(3);
 
-    /** Taking access away has a queue of its own, so that it never waits behind other work. */
+    /** Revoking access has its own queue, so that it never waits behind other work. */
     record OfTenant(EnvironmentQueue revocations, EnvironmentQueue environments) {
         Stream<EnvironmentQueue> both() {
             return Stream.of(revocations, environments);
@@ -28,7 +28,7 @@ final class EnvironmentQueues implements AutoCloseable {
         this.wake = wake;
     }
 
-    /** Lends the Tenant's queues to one pass. */
+    /** Runs one pass with the Tenant's queues, and drops them afterwards unless they are still needed. */
     boolean during(ReconcileContext context, Predicate<OfTenant> pass) {
         String tenant = context.name();
         OfTenant own = queues.computeIfAbsent(tenant, name -> new OfTenant(queue(name), queue(name)));

@@ -32,7 +32,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The order of the work on one environment. */
+/** The steps that reconcile one environment, in order. */
 record EnvironmentSteps(
         Kube kube,
         SharedObjects shared,
@@ -54,7 +54,7 @@ record EnvironmentSteps(
         context.attempt(ConditionType.ACCESS, environment.id().namespace(), () -> access.revoke(context, environment));
     }
 
-    /** Past the point of no return nothing is applied. {@code leaving} is false once the removal has ended. */
+    /** No settings are applied past the point of no return. {@code leaving} is false once the removal has ended. */
     void awaitRemoval(ReconcileContext context, EnvironmentSettings environment, boolean leaving) {
         String namespace = environment.id().namespace();
         locations.run(context, namespace);
@@ -62,7 +62,7 @@ record EnvironmentSteps(
                 .add(Finding.pending(
                                 ConditionType.DATABASE,
                                 "Removing",
-                                "its removal is past the point of no return, and must end before anything else is applied")
+                                "a removal or a replacement (such as a rewind) is in progress and can no longer be cancelled; other changes are applied after it ends")
                         .in(namespace));
         if (!leaving) {
             context.recheckIn(Duration.ZERO);
@@ -81,7 +81,7 @@ record EnvironmentSteps(
                 && !changeovers.holds(namespace)
                 && stored != null
                 && context.name().equals(MetadataKeys.owner(stored))) {
-            // First, so that no fault in the settings keeps clients shut out.
+            // Cancel the removal first, so that an error in the settings cannot keep clients shut out.
             context.attempt(
                     ConditionType.DATABASE, namespace, () -> removal.callOff(context, kube.caches(), namespace));
         }
@@ -106,8 +106,8 @@ record EnvironmentSteps(
 
         context.attempt(ConditionType.QUOTA, namespace, () -> quota.run(context, environment, settings));
         context.attempt(ConditionType.NETWORK, namespace, () -> network.run(context, guarded, settings));
-        boolean closed = namespaces.isClosed(environment);
-        if (closed) {
+        boolean isolated = namespaces.isClosed(environment);
+        if (isolated) {
             if (!leaving) {
                 context.attempt(ConditionType.NAMESPACE, namespace, () -> application.run(context, environment));
             }
@@ -117,14 +117,14 @@ record EnvironmentSteps(
                     .add(Finding.pending(
                                     ConditionType.ACCESS,
                                     "NamespaceOpen",
-                                    "no one is let in until the namespace has its quota, limits and network policies")
+                                    "access is not granted until the namespace has its quota, limits and network policies")
                             .in(namespace));
         }
         if (settings == null
                 || !context.attempt(
                         ConditionType.DATABASE,
                         namespace,
-                        () -> database.apply(context, environment, settings, leaving, closed))) {
+                        () -> database.apply(context, environment, settings, leaving, isolated))) {
             context.attempt(
                     ConditionType.BACKUP,
                     namespace,
@@ -143,7 +143,7 @@ record EnvironmentSteps(
         selfService.run(context, environment, settings);
     }
 
-    /** An environment that has left the spec serves until the gate takes it. */
+    /** An environment that was dropped from the spec keeps running until the gate removes it. */
     void tendDropped(ReconcileContext context, EnvironmentSettings bare, boolean committed) {
         EnvironmentSettings environment = committed ? bare : namespaces.guarding(bare);
         String namespace = environment.id().namespace();
@@ -158,7 +158,7 @@ record EnvironmentSteps(
         });
     }
 
-    /** An upgrade or a move must end before the operator lets go, since clients are out meanwhile. */
+    /** An upgrade or a move must end before the operator stops managing the database, since it shuts clients out. */
     void finishChangeover(ReconcileContext context, String namespace) {
         locations.run(context, namespace);
         changeovers.run(context, namespace, true);

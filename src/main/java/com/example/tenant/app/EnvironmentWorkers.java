@@ -12,9 +12,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
-/** Runs the work on one environment on a thread of its own, so that the pass can go on without it if it is slow. */
+/** Reconciles each environment on its own thread, so that the pass can continue without a slow one. */
 final class EnvironmentWorkers implements AutoCloseable {
-    /** Beyond so many slow environments, passes wait for theirs, which keeps threads and connections few. */
+    /** With this many slow environments, passes wait for further ones, which bounds threads and connections. */
     private static final int MAX_SLOW = 48;
 
     private final ExecutorService threads =
@@ -26,7 +26,7 @@ final class EnvironmentWorkers implements AutoCloseable {
         this.usualTime = usualTime;
     }
 
-    /** Returns once the work has ended or taken longer than usual. In that case {@code onLateEnd} runs when it ends. */
+    /** Waits for the work for up to the usual time. If it takes longer, {@code onLateEnd} runs when it ends. */
     @SuppressWarnings("FutureReturnValueIgnored") // The caller has the same result through the future that is returned.
     <T> CompletableFuture<T> run(Supplier<T> work, Runnable onLateEnd) {
         CompletableFuture<T> result = CompletableFuture.supplyAsync(work, threads);

@@ -87,7 +87,7 @@ final class KubernetesKinds {
                 .toList();
     }
 
-    /** A tenant's name, or for what a drill made, the drill's UID. */
+    /** The tenant's name or, for an object that a drill created, the drill's UID. */
     static @Nullable String owner(HasMetadata object) {
         return Optional.ofNullable(MetadataKeys.owner(object))
                 .orElseGet(() -> MetadataKeys.label(object, MetadataKeys.DRILL_UID));

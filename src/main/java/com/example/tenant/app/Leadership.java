@@ -30,8 +30,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Holds the lease, and lets no write out without it. The client's elector notices a lost lease only between its own
- * requests, which is too late after a pause, so the time since the last renewal is checked apart from it.
+ * Acquires the leader lease, and blocks every write without it. The client's elector notices a lost lease only between
+ * its own requests, which is too late after a process pause, so the time since the last renewal is checked separately.
  */
 public final class Leadership implements Interceptor, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
@@ -63,7 +63,7 @@ public final class Leadership implements Interceptor, AutoCloseable {
         this.onLoss = onLoss;
     }
 
-    /** Returns once this replica leads. */
+    /** Blocks until this replica is the leader. */
     @SuppressWarnings("FutureReturnValueIgnored") // The check runs until the process ends.
     public void acquire() {
         String identity = requireNonNullElse(System.getenv("HOSTNAME"), "operator") + "-" + UUID.randomUUID();
@@ -102,7 +102,7 @@ public final class Leadership implements Interceptor, AutoCloseable {
     private void lose() {
         if (!closed) {
             closed = true;
-            LOG.error("The lease is lost, so this replica ends");
+            LOG.error("The leader lease is lost, so this replica exits");
             onLoss.run();
         }
     }
@@ -114,7 +114,7 @@ public final class Leadership implements Interceptor, AutoCloseable {
         }
     }
 
-    /** Gives the lease up, so that a standby need not wait for it to run out. */
+    /** Releases the lease, so that a standby need not wait for it to expire. */
     @Override
     public void close() {
         closed = true;
@@ -122,7 +122,7 @@ public final class Leadership implements Interceptor, AutoCloseable {
         client.close();
     }
 
-    /** Counts from before each renewal was sent, as the other replicas do. */
+    /** Measures the lease's age from before each renewal was sent, as the other replicas do. */
     private final class TimedLock extends LeaseLock {
         TimedLock(String identity) {
             super(namespace, MetadataKeys.OPERATOR, identity);
@@ -136,7 +136,7 @@ public final class Leadership implements Interceptor, AutoCloseable {
 
         @Override
         public synchronized void update(KubernetesClient through, LeaderElectionRecord record) {
-            // The client's merge patch leaves out a null holder, so a lease that was given up would keep its name.
+            // The client's merge patch omits a null holder, so a released lease would still name this replica.
             super.update(
                     through,
                     new LeaderElectionRecord(

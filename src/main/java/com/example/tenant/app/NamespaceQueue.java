@@ -21,14 +21,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives namespaces their turns, on threads that no Tenant's pass shares. The SDK's controllers queue objects, so a
- * thousand in one namespace would stand before everyone else's.
+ * A work queue keyed by namespace, with threads separate from the Tenants' passes. The SDK's controllers queue objects,
+ * so a thousand objects in one namespace would delay every other namespace.
  */
 final class NamespaceQueue implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NamespaceQueue.class);
     private static final int THREADS = 2;
 
-    /** Gathers a burst of changes into one turn, and keeps a busy namespace to a modest rate of requests. */
+    /** Merges a burst of changes into one run, and limits the request rate of a busy namespace. */
     private static final Duration PAUSE = Duration.ofMillis(250);
 
     private final ScheduledThreadPoolExecutor threads =
@@ -39,7 +39,7 @@ final class NamespaceQueue implements AutoCloseable {
     private final Set<String> wokenMeanwhile = new HashSet<>();
     private @Nullable Function<String, Optional<Instant>> turn;
 
-    /** A turn returns when it wants the next. Those that were asked for earlier begin now. */
+    /** {@code work} returns when it must run again. Namespaces that were triggered before the start are queued. */
     synchronized void start(Function<String, Optional<Instant>> work) {
         threads.setRemoveOnCancelPolicy(true);
         turn = work;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Newest {
     private Newest() {}
 
-    /** A namesake with another UID is a different object, and gets a reconcile of its own. */
+    /** An object with the same name but another UID is ignored, because it gets its own reconcile. */
     static <T extends HasMetadata> T of(T one, @Nullable T other) {
         boolean later = other != null
                 && other.getMetadata().getUid().equals(one.getMetadata().getUid())

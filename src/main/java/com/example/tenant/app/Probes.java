@@ -8,11 +8,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** What /readyz and /healthz answer: empty while all is well, else the cause. */
+/** The answers of /readyz and /healthz: empty if the probe passes, otherwise the cause. */
 final class Probes {
-    /** The client renews each watch every five to ten minutes, and is without it for a second or more. */
+    /** The client renews each watch every five to ten minutes, which leaves it down for a second or more. */
     private static final Duration LONGEST_RENEWAL = Duration.ofSeconds(10);
-    /** Longer than an API server takes to restart, after which watches mend by themselves. */
+    /** Longer than an API server restart, after which watches reconnect by themselves. */
     static final Duration LONGEST_WITHOUT_WATCH = Duration.ofMinutes(3);
 
     private final Supplier<List<String>> deadWatches;

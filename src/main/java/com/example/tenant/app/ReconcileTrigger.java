@@ -5,7 +5,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import java.util.Set;
 
-/** Lets the shared caches start a reconcile. Before the controller runs there is no need: it begins with them all. */
+/** Lets the shared caches trigger a reconcile. Ignored until the controller starts, which reconciles every object. */
 final class ReconcileTrigger<P extends HasMetadata> extends AbstractEventSource<Void, P> {
     ReconcileTrigger() {
         super(Void.class, "caches");

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * How long each Tenant waits after a failed pass: 1, 2, 4 and up to 30 seconds, for ever. The SDK's retry cannot do this:
- * it would replace an earlier check, such as the one that lets clients back in, and its first wait comes twice.
+ * The backoff after a failed pass: 1, 2, 4 and up to 30 seconds, for ever. The SDK's retry is unsuitable: it would
+ * replace an earlier scheduled check, such as the one that lets clients back in, and it uses its first delay twice.
  */
 final class Retries {
     static final Duration FIRST = Duration.ofSeconds(1);

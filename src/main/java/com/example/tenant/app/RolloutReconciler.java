@@ -14,11 +14,11 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.time.Duration;
 import java.util.List;
 
-/** Moves each class's roll-out on, and keeps its status. */
+/** Advances each class's rollout, and updates its status. */
 @ControllerConfiguration(name = "class")
 @RateLimited(maxReconciliations = 2, within = 1)
 final class RolloutReconciler implements Reconciler<PostgresClass> {
-    /** No event announces that a database is overdue, or has left. */
+    /** No watch event says that a database is overdue or has left the class, so a rollout is polled. */
     private static final Duration POLL = Duration.ofSeconds(5);
 
     private final Caches caches;
@@ -40,12 +40,12 @@ final class RolloutReconciler implements Reconciler<PostgresClass> {
     public UpdateControl<PostgresClass> reconcile(PostgresClass named, Context<PostgresClass> context) {
         UpdateControl<PostgresClass> control = UpdateControl.noUpdate();
         try {
-            // If the shared cache has yet to show it, it triggers another reconcile when it does.
+            // If the shared cache lacks the class, it triggers another reconcile when the class arrives.
             PostgresClass postgresClass =
                     caches.get(PostgresClass.class, null, named.getMetadata().getName());
             return postgresClass != null && rollouts.advance(postgresClass) ? control.rescheduleAfter(POLL) : control;
         } catch (Problem unreadable) {
-            // Each of its Tenants reports that.
+            // Each Tenant that uses the class reports that it is unreadable.
             return control;
         }
     }

@@ -16,7 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** All that works on object stores, off the reconcile threads, and wakes whoever asked. */
+/** The services that access object stores. They run off the reconcile threads, and trigger a reconcile when done. */
 record StoreServices(
         InstallationId installation,
         StoreWorkers workers,

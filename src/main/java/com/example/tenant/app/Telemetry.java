@@ -40,14 +40,14 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** The metrics. Those about tenants are read from their statuses at each scrape, so a removed tenant's series go. */
+/** The metrics. Tenant metrics are read from the statuses at each scrape, so a removed tenant's series disappear. */
 final class Telemetry {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Counter reconciles = Counter.builder("tenant.reconcile")
             .description("Passes over a Tenant")
             .register(registry);
     private final Counter errors = Counter.builder("tenant.reconcile.errors")
-            .description("Passes in which a part failed")
+            .description("Passes in which a step failed")
             .register(registry);
     private final Counter waivers = Counter.builder("tenant.waivers")
             .description("Clusters and volumes deleted under a waiver")
@@ -67,7 +67,7 @@ final class Telemetry {
         ARCHIVE_DAMAGED("1 while anything is missing from an archive"),
         ARCHIVE_RESTORABLE("1 while an archive's newest backup restores all that was archived"),
         ARCHIVE_READABLE(
-                "1 if the last inspection could read an archive's store; absent while its verdict does not bind"),
+                "1 if the last inspection could read an archive's store; absent while inspections are not authoritative"),
         ARCHIVE_BYTES("The size of an archive's base backups and WAL"),
         ARCHIVE_VERIFICATION_FAILED(
                 "1 if an archive's last verification failed, 0 if not; absent unless a database's volumes are retained with it"),
@@ -80,11 +80,11 @@ final class Telemetry {
         MAINTENANCE_FAILING("1 for each tenant in which a restart, upgrade or move has failed, with the reason"),
         MAINTENANCE_WAITING_SECONDS("How long a change has waited for its window, its turn or a backup"),
         ROLLOUT_DATABASES("A class's databases by their state, while it rolls out"),
-        ROLLOUT_HALTED("1 while a class's roll-out has stopped for a database that did not come back"),
+        ROLLOUT_HALTED("1 while a class's rollout is halted because a database did not become ready again"),
         VOLUME_USED_PERCENT("How full a volume is, where autoGrow is set"),
         DRILL_PASSED("1 if a database's last drill passed"),
         DRILL_RESTORE_SECONDS("The time that the restore of a database's last drill took"),
-        DRILL_OVERDUE_SECONDS("How long a database's scheduled drill has been due without ending");
+        DRILL_OVERDUE_SECONDS("How long a database's scheduled drill has been due and has not finished");
 
         private final String help;
 
@@ -110,7 +110,7 @@ final class Telemetry {
         waivers.increment();
     }
 
-    /** The gauges get a registry of their own each time, so that a large fleet's series take no memory between scrapes. */
+    /** Each scrape uses a new registry for the gauges, so that their series take no memory between scrapes. */
     synchronized String scrape(
             Stream<Tenant> tenants,
             Stream<TenantArchive> archives,

@@ -53,7 +53,7 @@ import org.slf4j.LoggerFactory;
 public final class TenantOperator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TenantOperator.class);
     private static final int THREADS = 16;
-    /** A pass from the caches costs no request, and makes up for an event that was missed. */
+    /** A periodic pass makes up for missed events. It reads the caches, so it costs no request. */
     private static final Duration RESYNC = Duration.ofMinutes(10);
 
     private final KubernetesClient client;
@@ -92,7 +92,7 @@ public final class TenantOperator implements AutoCloseable {
         this.caches = new Caches(
                 client,
                 TenantConventions.INSTANCE,
-                // No Tenant or class may name what was kept of another tenant's Secrets.
+                // Exclude retained Secrets: no Tenant or class may refer to those of another tenant.
                 new CachedKind.Selection(installation.namespace(), "!" + MetadataKeys.RETAINED_DATA, Map.of()),
                 Stream.concat(CustomKinds.own().stream(), KubernetesKinds.all().stream())
                         .toList(),
@@ -125,12 +125,12 @@ public final class TenantOperator implements AutoCloseable {
                 .withConcurrentReconciliationThreads(THREADS)
                 .withCloseClientOnStop(false)
                 .withUseSSAToPatchPrimaryResource(false)
-                // Or one failed watch would end the process.
+                // Otherwise one failed watch would end the process.
                 .withStopOnInformerErrorDuringStartup(false)
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5));
     }
 
-    /** Returns once the caches are filled and the controllers run. A standby waits between the two. */
+    /** Fills the caches, waits for leadership, and starts the controllers. */
     public void start(Runnable awaitLeadership) {
         LOG.info("Filling the caches from {}", client.getMasterUrl());
         caches.start();
@@ -220,7 +220,7 @@ public final class TenantOperator implements AutoCloseable {
     private List<String> deadWatches() {
         List<String> dead = new ArrayList<>(caches.deadWatches());
         if (sdk.getRuntimeInfo().isStarted() && !sdk.getRuntimeInfo().allEventSourcesAreHealthy()) {
-            dead.add("a controller's own");
+            dead.add("a controller's informer");
         }
         return dead;
     }
@@ -238,7 +238,7 @@ public final class TenantOperator implements AutoCloseable {
             shared.forget(name);
             secretOwners.forget(name);
             stores.forgetTenant(name);
-            // A Tenant of the same name may already have taken its place, and must note its interests again.
+            // A new Tenant of the same name may exist already, and must register again for the objects that it uses.
             tenants.wake(name);
         }
         if (change.deleted() && change.object() instanceof TenantArchive archive) {
@@ -258,8 +258,7 @@ public final class TenantOperator implements AutoCloseable {
     public void close() {
         probes.setStarted(false);
         sdk.stop();
-        // The SDK leaves this one running, with a thread that wakes every 10 ms and keeps all else from being
-        // collected.
+        // The SDK leaves this executor running. Its thread wakes every 10 ms and prevents garbage collection.
         sdk.getConfigurationService()
                 .getExecutorServiceManager()
                 .scheduledExecutorService()

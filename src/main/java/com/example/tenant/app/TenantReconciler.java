@@ -30,14 +30,14 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a pass over a Tenant, living or terminating, writes its status, and says when to look again. */
+/** Runs a pass over a Tenant, also a terminating one, writes its status, and schedules the next pass. */
 @ControllerConfiguration(
         name = "tenant",
         finalizerName = MetadataKeys.FINALIZER,
         generationAwareEventProcessing = false)
 final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
     private static final Logger LOG = LoggerFactory.getLogger(TenantReconciler.class);
-    /** So many conflicts in a row are no longer just a cache that lags. */
+    /** After this many failed passes in a row, a conflict is reported: cache lag does not explain it. */
     private static final int QUIET_CONFLICTS = 3;
 
     private final Kube kube;
@@ -62,7 +62,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
         this.telemetry = telemetry;
     }
 
-    /** The waiver is an annotation, so the generation alone does not show all that matters. */
+    /** A waiver is an annotation, so comparing the generation alone would miss it. */
     static boolean worthReconciling(Tenant after, Tenant before) {
         Function<Tenant, List<?>> essence = tenant -> Arrays.asList(
                 tenant.getMetadata().getUid(),
@@ -89,7 +89,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
         return DeleteControl.noFinalizerRemoval().rescheduleAfter(run(tenant).orElse(Retries.LONGEST));
     }
 
-    /** Returns when to look again. */
+    /** Returns the delay until the next pass. */
     private Optional<Duration> run(Tenant primary) {
         if (Unreadable.isPartial(primary)) {
             reportUnreadable(primary);
@@ -137,8 +137,8 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
     }
 
     /**
-     * The SDK's copy can predate the operator's own last write. Past the point of no return only a live one will do, and
-     * a deleted Tenant may have gone and left its namespaces' names to a namesake. Empty if it has gone.
+     * The SDK's copy can predate the operator's own last write. The Tenant is read live past the point of no return,
+     * and while it is terminating: a new Tenant of the same name may own the namespaces by then. Empty if it is gone.
      */
     private Optional<Tenant> newest(Tenant primary) {
         String name = primary.getMetadata().getName();
@@ -154,7 +154,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
                 .map(live -> Newest.of(cached, live));
     }
 
-    /** Nothing may be concluded from a part of a Tenant, so all that it has stays as it is. */
+    /** Only reports the error. Acting on a partly read Tenant is unsafe, so its resources are left unchanged. */
     private void reportUnreadable(Tenant tenant) {
         Problem problem = Unreadable.problem(tenant).orElseThrow();
         LOG.warn("{}", Messages.printable(problem.getMessage()));
@@ -175,7 +175,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
         }
     }
 
-    /** A copy, since environments that are still being worked on read the original. */
+    /** Returns a copy, because environments that are still being reconciled read the original. */
     private static Tenant withStatus(Tenant tenant, TenantStatus status) {
         var copy = new Tenant();
         copy.setMetadata(tenant.getMetadata());

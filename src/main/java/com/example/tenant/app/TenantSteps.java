@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The order of one pass over a Tenant. */
+/** The steps of one pass over a Tenant, in order. */
 record TenantSteps(
         Caches caches,
         RemovalPlanner planner,
@@ -60,7 +60,7 @@ record TenantSteps(
                 && queues.both().allMatch(EnvironmentQueue::isSettled);
     }
 
-    /** The gate waits for an upgrade or a move to end, one way or the other, unless the database is given up. */
+    /** The gate waits for an upgrade or a move to finish or roll back, unless a waiver names the Cluster. */
     private boolean isChanging(ReconcileContext context, String namespace) {
         try {
             return caches.in(Cluster.class, namespace).stream()
@@ -68,12 +68,12 @@ record TenantSteps(
                             && !Removal.waivedOn(context.tenant())
                                     .contains(cluster.getMetadata().getUid()));
         } catch (Problem unreadable) {
-            // The gate blocks on that, and says why.
+            // The gate blocks on an unreadable Cluster itself, and reports why.
             return false;
         }
     }
 
-    /** Those that no other work of this pass is for. */
+    /** Finishes the changeovers of retained environments, which no other work of this pass covers. */
     private Stream<EnvironmentQueue.Work> retained(ReconcileContext context, RemovalPlan plan) {
         return plan.retained().stream()
                 .filter(Removal.Target::takesNamespace)
@@ -136,7 +136,7 @@ record TenantSteps(
                 environment.id(), List.of(tenant.getUid(), tenant.getGeneration(), state), steps);
     }
 
-    /** A snapshot is lent before its Cluster is made, so one stays while its environment is being worked on. */
+    /** A snapshot is imported before its Cluster is created, so it is kept while its environment's work is running. */
     private void takeBackSnapshots(ReconcileContext context, EnvironmentQueue queue) {
         context.attempt(
                 ConditionType.DATABASE,

@@ -58,7 +58,7 @@ import com.example.tenant.tenancy.QuotaStep;
 import com.example.tenant.util.FairLimiter;
 import java.util.function.Consumer;
 
-/** Builds the steps of a pass over a Tenant from what the operator shares between them. */
+/** Builds the steps of a Tenant's pass from the operator's shared services. */
 record TenantWiring(
         Kube kube,
         Installation installation,
