@@ -9,16 +9,16 @@ import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.OkHttpClient;
 
-/** How connections to the API server are made and kept. */
+/** Configures the HTTP connections to the API server. */
 final class ApiConnections extends OkHttpClientFactory {
-    /** By default five are kept, and a burst of passes would shake hands again and again. */
+    /** The default of five idle connections would make a burst of passes repeat many TLS handshakes. */
     private static final int IDLE = 64;
 
     @Override
     protected OkHttpClient.Builder newOkHttpClientBuilder() {
         return super.newOkHttpClientBuilder()
                 .connectionPool(new ConnectionPool(IDLE, 1, TimeUnit.MINUTES))
-                // The Kubernetes client retries too, and only its tries pass the check for the lease.
+                // The Kubernetes client retries too, and only its retries go through the leader lease check.
                 .retryOnConnectionFailure(false);
     }
 
@@ -30,8 +30,8 @@ final class ApiConnections extends OkHttpClientFactory {
     }
 
     /**
-     * Without the optimizing compiler Java has no hardware AES, which then costs four times as much. The same suites are
-     * offered, so a server that allows only AES still has it.
+     * Without the optimizing compiler Java has no hardware AES, and AES then costs four times as much. Only the order
+     * of the cipher suites changes, so a server that allows only AES still works.
      */
     private static ConnectionSpec preferringChaCha(ConnectionSpec spec) {
         List<CipherSuite> suites = spec.cipherSuites();

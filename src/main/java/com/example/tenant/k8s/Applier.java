@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The one compare-then-apply routine. It sends no request when the cache shows that nothing differs. */
+/** Compares desired and stored objects, and writes the difference. It sends no request if the cache shows none. */
 public final class Applier {
     private final Conventions conventions;
     private final ResourceDiff diff;
@@ -42,7 +42,7 @@ public final class Applier {
         this.remover = remover;
     }
 
-    /** Creates or repairs. */
+    /** Creates the object, or corrects its drift. */
     public <T extends HasMetadata> T apply(T desired) {
         if (!conventions.mayRecreate(desired)) {
             throw new IllegalArgumentException("a " + desired.getKind() + " is created or updated, never applied");
@@ -50,22 +50,22 @@ public final class Applier {
         T cached = existing(caches, desired);
         return cached != null
                 ? update(desired, cached)
-                : createOr(desired, namesake -> update(desired, requireOurs(namesake)));
+                : createOr(desired, sameName -> update(desired, requireOurs(sameName)));
     }
 
-    /** Also takes a namesake that someone else made, and keeps nothing of its spec. */
+    /** Also takes over an object of the same name that someone else created, and replaces its whole spec. */
     public <T extends HasMetadata> T takeOver(T desired) {
         T cached = existing(caches, desired);
         return cached != null
                 ? update(desired, cached)
-                : createOr(desired, namesake -> {
-                    ObjectNode patch = diff.patch(desired, namesake);
+                : createOr(desired, sameName -> {
+                    ObjectNode patch = diff.patch(desired, sameName);
                     patch.set(
                             "spec",
                             MergePatch.between(
-                                    Json.tree(namesake).path("spec"),
+                                    Json.tree(sameName).path("spec"),
                                     Json.tree(desired).path("spec")));
-                    return writer.patch(namesake, patch);
+                    return writer.patch(sameName, patch);
                 });
     }
 
@@ -73,18 +73,18 @@ public final class Applier {
         return desired.stream().<T>map(this::apply).toList();
     }
 
-    /** Creates, and leaves it to the caller what to do about an object that turns out to be there. */
-    public <T extends HasMetadata> T createOr(T desired, UnaryOperator<T> onNamesake) {
+    /** Creates the object. If one of that name exists already, it is passed to the callback. */
+    public <T extends HasMetadata> T createOr(T desired, UnaryOperator<T> onExisting) {
         caches.require(desired.getClass());
         diff.mark(desired);
         try {
             return writer.create(desired, validation(desired));
         } catch (KubernetesClientException e) {
-            T namesake = Clients.isConflict(e) ? existing(live, desired) : null;
-            if (namesake == null) {
+            T sameName = Clients.isConflict(e) ? existing(live, desired) : null;
+            if (sameName == null) {
                 throw e;
             }
-            return onNamesake.apply(namesake);
+            return onExisting.apply(sameName);
         }
     }
 
@@ -101,7 +101,7 @@ public final class Applier {
         return writer.patch(stored, patch, validation(desired));
     }
 
-    /** A field that the API server dropped would be sent again for ever, and nobody would learn that it has no effect. */
+    /** Strict for unchecked fields: one that the API server silently dropped would be resent for ever, unnoticed. */
     private FieldValidateable.Validation validation(HasMetadata desired) {
         return conventions.hasUncheckedFields(desired)
                 ? FieldValidateable.Validation.STRICT
@@ -109,17 +109,17 @@ public final class Applier {
     }
 
     /**
-     * Writes an object without those of its users' entries that the API server refuses, and returns each of these with the
-     * cause. Admission is asked, in dry runs, because it refuses more than any rule here could know.
+     * Writes an object without the user-supplied entries that the API server rejects, and returns those with the cause.
+     * Dry runs find them, because admission rejects more than any rule here could predict.
      *
-     * @param with builds the object from some of the entries; with none it must be safe
+     * @param with builds the object from some of the entries; the object with no entries must be safe to write
      */
     public <E, T extends HasMetadata> Map<E, String> applyAccepted(
             Collection<E> entries, Function<List<E>, T> with, Consumer<T> write) {
         return applyAccepted(entries, with, write, desired -> existing(caches, desired));
     }
 
-    /** For an object that the cache may not show. */
+    /** The same, for an object that may not be in the cache. */
     public <E, T extends HasMetadata> Map<E, String> applyAccepted(
             Collection<E> entries, Function<List<E>, T> with, Consumer<T> write, Function<T, @Nullable T> stored) {
         Function<T, Optional<String>> refusal = desired -> refusal(desired, stored.apply(desired));
@@ -172,17 +172,17 @@ public final class Applier {
         }
     }
 
-    public <T extends HasMetadata> T requireOurs(T namesake) {
-        if (!conventions.mayTakeOver(namesake)) {
+    public <T extends HasMetadata> T requireOurs(T sameName) {
+        if (!conventions.mayTakeOver(sameName)) {
             throw new Problem(
                     "NameTaken",
-                    "the " + namesake.getKind() + " " + namesake.getMetadata().getName()
+                    "the " + sameName.getKind() + " " + sameName.getMetadata().getName()
                             + " exists and was not made by the operator, so it is left alone; give one of the two another name");
         }
-        return namesake;
+        return sameName;
     }
 
-    /** Deletes those of the caller's own objects of these kinds that are no longer wanted. */
+    /** Deletes the objects of these kinds that match {@code own} and are not wanted. */
     public void prune(
             String namespace,
             Predicate<HasMetadata> own,

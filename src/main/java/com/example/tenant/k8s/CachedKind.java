@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A kind that is cached.
  *
- * @param fields what is kept besides metadata; a change elsewhere is not reported
- * @param owner what {@link Caches#of} finds a cluster-scoped object by
+ * @param fields the fields that are cached besides metadata; a change to any other field is not reported
+ * @param owner the index key by which {@link Caches#of} finds a cluster-scoped object
  * @param summary what {@link Caches#where} searches without decoding the object
  */
 public record CachedKind<T extends HasMetadata>(
@@ -67,7 +67,7 @@ public record CachedKind<T extends HasMetadata>(
         return selection.labelSelector() == null ? objects : objects.withLabelSelector(selection.labelSelector());
     }
 
-    /** Without the resource version, so that equal bytes mean that nothing of interest changed. */
+    /** Omits the resource version, so that equal bytes mean that no cached field changed. */
     byte[] encode(T object) {
         T reduced = fields.apply(object);
         reduced.setMetadata(METADATA.apply(object.getMetadata()));

@@ -17,9 +17,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The caches of every kind that the operator reads. Those of optional kinds come and go with their CRDs. */
+/** The caches of every kind that the operator reads. An optional kind is cached only while its CRD is installed. */
 public final class Caches implements View, AutoCloseable {
-    /** An object that appeared, changed or went. {@code own} marks the echo of the operator's own write. */
+    /** An object was created, changed or deleted. {@code own} is true if the operator's own write caused the event. */
     public record Change(HasMetadata object, boolean deleted, boolean own) {}
 
     private static final CachedKind<CrdSummary> CRDS = new CachedKind<>(
@@ -38,7 +38,7 @@ public final class Caches implements View, AutoCloseable {
     private final KindCache<Secret> sourceSecrets;
 
     /**
-     * Sends nothing yet.
+     * Sends no request until {@link #start} is called.
      *
      * @param ownSecrets which Secrets of the operator's own namespace are cached
      * @param optional kinds whose CRDs may be missing
@@ -69,7 +69,7 @@ public final class Caches implements View, AutoCloseable {
         CompletableFuture<Void> secrets = sourceSecrets.start();
         required.forEach(kind -> start(kind, listener, () -> {}));
         start(CRDS, this::crdChanged, () -> {});
-        // The list of CRDs starts the optional kinds, so it must be in before the others are waited for.
+        // Listing the CRDs starts the caches of the optional kinds, so wait for that list first.
         requireNonNull(synced.get(CrdSummary.class)).join();
         secrets.join();
         List.copyOf(synced.values()).forEach(CompletableFuture::join);
@@ -105,7 +105,7 @@ public final class Caches implements View, AutoCloseable {
         return listed != null && listed.isDone();
     }
 
-    /** The kinds whose caches may be falling behind. */
+    /** The kinds whose watch is down, so that their cache may be stale. */
     public List<String> deadWatches() {
         return Stream.concat(started.entrySet().stream(), Stream.of(Map.entry(Secret.class, sourceSecrets)))
                 .filter(cache -> !cache.getValue().isWatching())
@@ -138,48 +138,48 @@ public final class Caches implements View, AutoCloseable {
         return cache(type).map(cache -> cache.in(namespace)).orElse(List.of());
     }
 
-    /** By the owner that the {@link CachedKind} gives. */
+    /** Finds objects by the owner index of their {@link CachedKind}. */
     @Override
     public <T extends HasMetadata> List<T> of(Class<T> type, String owner) {
         return cache(type).map(cache -> cache.of(owner)).orElse(List.of());
     }
 
-    /** Without decoding them, so those that cannot be read are named too. */
+    /** Does not decode the objects, so the names of unreadable ones are included. */
     public List<String> namesOf(Class<? extends HasMetadata> type, String owner) {
         return cache(type).map(cache -> cache.namesOf(owner)).orElse(List.of());
     }
 
-    /** Without decoding them. */
+    /** Does not decode the objects. */
     public List<String> namesIn(Class<? extends HasMetadata> type, String namespace) {
         return cache(type).map(cache -> cache.namesIn(namespace)).orElse(List.of());
     }
 
-    /** Of a cluster-scoped kind, without decoding them. */
+    /** The names of all objects of a cluster-scoped kind. Does not decode the objects. */
     public List<String> names(Class<? extends HasMetadata> type) {
         return namesIn(type, "");
     }
 
-    /** Passes over those that cannot be read. */
+    /** Skips unreadable objects. */
     public <T extends HasMetadata> List<T> all(Class<T> type) {
         return each(type).toList();
     }
 
-    /** The same, decoded one at a time, for kinds of which there can be too many to hold at once. */
+    /** Like {@link #all}, but decodes one object at a time, for kinds with too many to keep in memory. */
     public <T extends HasMetadata> Stream<T> each(Class<T> type) {
         return cache(type).map(KindCache::each).orElseGet(Stream::empty);
     }
 
-    /** For a question that one unreadable object could answer otherwise: it throws a {@link Problem} that names it. */
+    /** Throws a {@link Problem} that names an unreadable object, for decisions that skipping it could change. */
     public <T extends HasMetadata> List<T> allOrFail(Class<T> type) {
         return cache(type).orElseThrow().allOrFail();
     }
 
-    /** By the summary that the {@link CachedKind} gives. */
+    /** Finds objects by the summary that their {@link CachedKind} defines. */
     public <T extends HasMetadata, S> List<T> where(Class<T> type, Class<S> summary, Predicate<S> matches) {
         return cache(type).orElseThrow().where(value -> matches.test(summary.cast(value)));
     }
 
-    /** Those that the {@link CachedKind} gives, without decoding any object. */
+    /** The summaries of all objects of the kind. Does not decode the objects. */
     public <S> List<S> summaries(Class<? extends HasMetadata> type, Class<S> summary) {
         return cache(type).map(KindCache::summaries).orElse(List.of()).stream()
                 .map(summary::cast)

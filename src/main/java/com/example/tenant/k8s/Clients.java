@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds Kubernetes clients that share the project's JSON settings. */
 public final class Clients {
     private static final int HTTP_UNPROCESSABLE = 422;
-    /** On the mapper that all else uses, so that a short-lived command examines each model once. */
+    /** Uses the shared mapper, so that a short-lived command introspects each model class only once. */
     private static final KubernetesSerialization SHARED = new TolerantSerialization(Json.MAPPER);
 
     private Clients() {}
@@ -31,7 +31,7 @@ public final class Clients {
         return connect(config, SHARED, List.of());
     }
 
-    /** The reconcilers retry with a backoff of their own, from fresh evidence, so the client gives up early. */
+    /** The client retries only twice, because the reconcilers retry from fresh state with their own backoff. */
     public static KubernetesClient forOperator(Config config, String userAgent, Interceptor... interceptors) {
         return connect(
                 new ConfigBuilder(config)
@@ -57,7 +57,7 @@ public final class Clients {
                 .build();
     }
 
-    /** Of a kind's collection. */
+    /** The URL path of a kind's collection. */
     public static String path(Class<? extends HasMetadata> type, @Nullable String namespace) {
         String group = HasMetadata.getGroup(type);
         return (Utils.isNullOrEmpty(group) ? "/api/" : "/apis/" + group + "/") + HasMetadata.getVersion(type)
@@ -76,7 +76,7 @@ public final class Clients {
                 && refusal.getCode() == HttpURLConnection.HTTP_CONFLICT;
     }
 
-    /** Whether validation or admission said no. */
+    /** Whether the API server rejected the request as invalid or forbidden. */
     public static boolean isRefusal(KubernetesClientException failure) {
         return Set.of(HttpURLConnection.HTTP_BAD_REQUEST, HttpURLConnection.HTTP_FORBIDDEN, HTTP_UNPROCESSABLE)
                 .contains(failure.getCode());

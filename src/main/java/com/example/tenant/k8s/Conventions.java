@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** All that this package must be told about the program that uses it, and about that program's kinds. */
+/** What this package needs to know about the program that uses it, and about that program's kinds. */
 public interface Conventions {
     /** The program's name, as Events show it. */
     String manager();
@@ -18,39 +18,39 @@ public interface Conventions {
     /** The labels that all of one owner's objects have. */
     Map<String, String> labelsOf(String owner);
 
-    /** The field that names the owner of such an object, where its labels are not gone by. */
+    /** The field that names the owner, for a kind that is selected by field and not by labels. */
     Optional<String> ownerField(Class<? extends HasMetadata> type);
 
-    /** Labels that are never taken away, and so need no entry in {@link #appliedAnnotation}. */
+    /** Labels that are never removed, and so need no entry in {@link #appliedAnnotation}. */
     Set<String> permanentLabels();
 
-    /** Whether an object that is found under a wanted name may be changed. */
-    boolean mayTakeOver(HasMetadata namesake);
+    /** Whether an existing object with the desired name may be changed. */
+    boolean mayTakeOver(HasMetadata sameName);
 
-    /** False for a kind that must not simply be made again when it is missing. */
+    /** False for a kind that must not be recreated automatically when it is missing. */
     boolean mayRecreate(HasMetadata object);
 
-    /** Whether the object holds no data, and may be deleted without a {@link DeletePermit}. */
+    /** Whether the object contains no data, and may be deleted without a {@link DeletePermit}. */
     boolean isDisposable(HasMetadata object);
 
     /** A merge patch to send before a disposable object is deleted; empty for most. */
     ObjectNode beforeDiscarding(HasMetadata object);
 
-    /** Whether what an object of this kind owns must stay when it is deleted. */
+    /** Whether the dependents of an object of this kind must be kept when the object is deleted. */
     boolean orphansDependents(Class<? extends HasMetadata> type);
 
-    /** Whether the program can do something with an object that it could not read whole. */
+    /** Whether the program can use this object even if a number in it was out of range. */
     boolean toleratesUnreadable(HasMetadata object);
 
-    /** Whether this merge patch changes a field that cannot be changed, so that the object must be replaced. */
+    /** Whether this merge patch changes an immutable field, so that the object must be recreated. */
     boolean needsReplacing(JsonNode patch);
 
-    /** A tree of the fields that someone else fills in, and that must go because they conflict with the desired ones. */
+    /** The fields that someone else defaults, and that must be removed because they conflict with the desired ones. */
     ObjectNode conflictingDefaults(HasMetadata desired);
 
-    /** Whether someone else adds to the lists of this name. */
+    /** Whether someone else adds elements to lists of this name, so that extra elements are not drift. */
     boolean isAddedTo(String list);
 
-    /** Whether users can put fields in it that no schema of this program has checked. */
+    /** Whether users can set fields in the object that none of this program's schemas validates. */
     boolean hasUncheckedFields(HasMetadata object);
 }

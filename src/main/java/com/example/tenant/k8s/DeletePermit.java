@@ -1,12 +1,12 @@
 package com.example.tenant.k8s;
 
-/** Permission to delete one object that holds data. */
+/** Permission to delete one object that contains data. */
 public interface DeletePermit {
     ObjectRef object();
 
-    /** Whether it is void as soon as anything about the object changes. */
+    /** Whether any change to the object invalidates the permit. */
     boolean onlyIfUnchanged();
 
-    /** Why the object may go, for the log. */
+    /** Why the object may be deleted, for the log. */
     String ground();
 }

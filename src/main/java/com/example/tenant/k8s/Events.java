@@ -11,7 +11,7 @@ import java.time.Instant;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Records Events. One that cannot be recorded is logged, and holds nothing up. */
+/** Records Events. A failure to record one is only logged. */
 public record Events(KubernetesClient client, String source) {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
     private static final int MAX_MESSAGE = 1024;

@@ -28,9 +28,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The cache of one kind. Objects are kept as trimmed JSON, a tenth of their size on the heap, and every read gives a
- * fresh copy. The operator's own writes show at once, before the watch reports them. A read that meets an
- * unreadable object throws, so that it is never taken for absent; only {@link #each} passes over it.
+ * The cache of one kind. Objects are kept as trimmed JSON, a tenth of their size on the heap, and every read returns a
+ * fresh copy. The operator's own writes are visible at once, before the watch reports them. Reading an unreadable
+ * object throws, so that it is never mistaken for an absent one; only {@link #each} skips it.
  */
 final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(KindCache.class);
@@ -49,7 +49,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
     private final Consumer<Caches.Change> listener;
     private final ConcurrentSkipListMap<String, Entry> watched = new ConcurrentSkipListMap<>();
     private final ConcurrentSkipListMap<String, Entry> written = new ConcurrentSkipListMap<>();
-    /** Owner and key, for cluster-scoped kinds. Namespaced ones are found by the start of their key. */
+    /** "owner key" entries, for cluster-scoped kinds. Namespaced objects are found by their key's prefix. */
     private final ConcurrentSkipListSet<String> byOwner = new ConcurrentSkipListSet<>();
 
     private final Map<String, AtomicReference<@Nullable T>> inFlight = new ConcurrentHashMap<>();
@@ -63,18 +63,18 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
             try {
                 listener.accept(change);
             } catch (RuntimeException e) {
-                // Thrown into the informer, it would fail every list that has this object in it.
+                // If this reached the informer, it would fail every list that contains this object.
                 LOG.error("A change of {} {} could not be handled", type.getSimpleName(), keyOf(change.object()), e);
             }
         };
-        // An event of a kind that the client does not know is parsed twice.
+        // The client parses a watch event twice if its kind is not registered.
         client.getKubernetesSerialization().registerKubernetesResource(type);
         this.informer = kind.select(client)
                 .withLimit(type == CrdSummary.class ? PAGE / 10 : PAGE)
                 .runnableInformer(0);
     }
 
-    /** Completes once the first list is in. A kind that cannot be listed is retried until it can. */
+    /** Completes after the first list. A failed list is retried until it succeeds. */
     CompletableFuture<Void> start() {
         return informer.removeNamespaceIndex()
                 .itemStore(this)
@@ -92,11 +92,11 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
         informer.stop();
     }
 
-    /** The watch often reports a write before its answer is in, so a change to that object is held back until then. */
+    /** The watch often reports a write before the response arrives, so that event is deferred until the response. */
     <W extends HasMetadata> W write(HasMetadata object, Supplier<W> request) {
         String key = keyOf(object);
-        var held = new AtomicReference<@Nullable T>();
-        inFlight.put(key, held);
+        var deferred = new AtomicReference<@Nullable T>();
+        inFlight.put(key, deferred);
         String version = null;
         try {
             W answer = request.get();
@@ -104,8 +104,8 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
             remember(answer);
             return answer;
         } finally {
-            inFlight.remove(key, held);
-            T changed = held.get();
+            inFlight.remove(key, deferred);
+            T changed = deferred.get();
             if (changed != null) {
                 listener.accept(new Caches.Change(
                         changed,
@@ -193,7 +193,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
 
     private Collection<String> keys(String prefix) {
         Set<String> keys = new TreeSet<>();
-        // Not addAll, which counts a sorted set first and then takes so many, whatever has come or gone since.
+        // Not addAll: it reads a sorted set's size first and copies that many, even if the set changes meanwhile.
         written.subMap(prefix, prefix + Character.MAX_VALUE).keySet().forEach(keys::add);
         watched.subMap(prefix, prefix + Character.MAX_VALUE).keySet().forEach(keys::add);
         return keys;
@@ -212,7 +212,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
         Entry own = written.get(key);
         if (own != null
                 && own.version() <= Long.parseLong(requireNonNullElse(informer.lastSyncResourceVersion(), "0"))) {
-            // The watch is past this write, so what it holds is as new, or the object has gone since.
+            // The watch has passed this write, so its copy is at least as new, or the object has been deleted.
             written.remove(key, own);
             own = null;
         }
@@ -254,7 +254,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
         return keyOf(object);
     }
 
-    /** The informer has no handlers and no indexes, so it needs no earlier value back. */
+    /** Returns null: the informer has no handlers and no indexes, so it does not need the previous value. */
     @Override
     public @Nullable T put(String key, T object) {
         Entry own = written.get(key);
@@ -273,12 +273,12 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
         return null;
     }
 
-    /** Holds one change at most: a second is someone else's, or follows someone else's. */
+    /** Defers at most one event: a second one is someone else's change, or follows someone else's. */
     private boolean holdBack(String key, T object) {
         var taken = new AtomicBoolean();
-        inFlight.computeIfPresent(key, (same, held) -> {
-            taken.set(held.compareAndSet(null, object));
-            return held;
+        inFlight.computeIfPresent(key, (same, deferred) -> {
+            taken.set(deferred.compareAndSet(null, object));
+            return deferred;
         });
         return taken.get();
     }

@@ -10,8 +10,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads from the API server itself. A list of a kind that is not installed throws, and never reads as empty. So
- * does one with an object that cannot be read.
+ * Reads from the API server, bypassing the operator's caches. A list throws if its kind is not installed, so that it
+ * is never mistaken for an empty one. It also throws if it contains an unreadable object.
  *
  * @param mayLag the kind that {@link #of} may take from the API server's own cache
  */
@@ -23,7 +23,7 @@ public record LiveView(
         this(client, conventions, null);
     }
 
-    /** For what only shows things. That cache can lag by a moment, but without it etcd may be read for every object. */
+    /** For display only. The API server's cache can lag briefly, but without it every object may be read from etcd. */
     public LiveView atAGlance(Class<? extends HasMetadata> type) {
         return new LiveView(client, conventions, type);
     }
@@ -48,7 +48,7 @@ public record LiveView(
         return whole(listOf(type, owner));
     }
 
-    /** With those that cannot be read. */
+    /** Includes unreadable objects. */
     public <T extends HasMetadata> KubernetesResourceList<T> listOf(Class<T> type, String owner) {
         var options = new ListOptions();
         options.setResourceVersion(type == mayLag ? "0" : null);
@@ -79,7 +79,7 @@ public record LiveView(
         return Unreadable.require(object, conventions.toleratesUnreadable(object));
     }
 
-    /** For kinds whose absence from the cluster just means that there are none. */
+    /** Returns an empty list if the kind is not installed. */
     public static <T> List<T> ifInstalled(Supplier<List<T>> read) {
         try {
             return read.get();

@@ -9,19 +9,19 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** JSON merge patches, worked out from typed models. A field that the model does not know is in neither, and so stays. */
+/** Computes JSON merge patches from typed models. A field that the model does not know is left unchanged. */
 public final class MergePatch {
-    /** A tree keeps the Java type of each number, which JSON does not. */
+    /** Compares as JSON text, because a tree distinguishes the Java types of equal numbers. */
     private static final Comparator<JsonNode> AS_JSON = Comparator.comparing(JsonNode::toString);
 
     private MergePatch() {}
 
-    /** Empty if the two are alike. */
+    /** Empty if the two are equal. */
     public static ObjectNode between(Object before, Object after) {
         return ofTrees(Json.tree(before), Json.tree(after));
     }
 
-    /** What the edit changes. It is made to a copy. */
+    /** The patch for what the edit changes. The edit is applied to a copy. */
     @SuppressWarnings("unchecked")
     public static <T extends HasMetadata> ObjectNode of(T object, Consumer<T> edit) {
         T copy = (T) Json.as(Json.tree(object), object.getClass());
@@ -29,7 +29,7 @@ public final class MergePatch {
         return between(object, copy);
     }
 
-    /** The patch that puts back each value which this one changes, and touches no other. */
+    /** The inverse patch: it restores each value that the given patch changes, and touches no other. */
     public static JsonNode undoing(JsonNode patch, JsonNode before) {
         if (!patch.isObject()) {
             return before.isMissingNode() ? NullNode.getInstance() : before;
@@ -40,7 +40,7 @@ public final class MergePatch {
         return undo;
     }
 
-    /** The patch's annotations, in which a null takes one off. */
+    /** The patch's annotations. A null value removes the annotation. */
     public static ObjectNode annotations(ObjectNode patch) {
         return patch.withObjectProperty("metadata").withObjectProperty("annotations");
     }

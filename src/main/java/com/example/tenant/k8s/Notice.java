@@ -1,4 +1,4 @@
 package com.example.tenant.k8s;
 
-/** Something worth an Event. */
+/** The content of an Event. */
 public record Notice(boolean warning, String reason, String message) {}

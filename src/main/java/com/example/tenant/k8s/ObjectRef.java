@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One object as it was seen, with what ties it to others. */
+/** The identity and version of an object as it was read, with its owners' UIDs and its finalizers. */
 public record ObjectRef(
         Class<? extends HasMetadata> type,
         @Nullable String namespace,

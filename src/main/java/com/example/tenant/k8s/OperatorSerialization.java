@@ -14,14 +14,14 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads answers and watch events with less work than the client would, since the operator gets two for each write. */
+/** Parses responses and watch events more cheaply than the client does: the operator gets both for each write. */
 final class OperatorSerialization extends TolerantSerialization {
-    /** One for all clients, since a mapper examines each model anew. */
+    /** Shared by all clients, because every new mapper introspects each model class again. */
     static final OperatorSerialization SHARED = new OperatorSerialization();
 
     private final ObjectMapper mapper;
 
-    /** They are half of most objects, and an update that leaves them out keeps them. */
+    /** Managed fields are half of most objects, and an update that omits them leaves them unchanged. */
     @JsonIgnoreProperties("managedFields")
     private interface WithoutManagedFields {}
 
@@ -44,7 +44,7 @@ final class OperatorSerialization extends TolerantSerialization {
         }
     }
 
-    /** The client builds a tree to learn the object's kind; this peeks. Null for any other layout, or an unknown kind. */
+    /** Reads the kind without building a tree, as the client would. Null for an unexpected layout or unknown kind. */
     private @Nullable WatchEvent event(String text) throws IOException {
         String action;
         Map<String, String> head = new HashMap<>();

@@ -12,9 +12,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Runs reads that do not depend on each other side by side. */
+/** Runs independent reads in parallel. */
 public final class ParallelReads {
-    /** With every thread busy the caller reads itself, so connections stay few and nested reads cannot deadlock. */
+    /** If every thread is busy the caller runs the read. That bounds connections, and nested reads cannot deadlock. */
     private static final Executor THREADS = new ThreadPoolExecutor(
             0,
             8,
@@ -26,7 +26,7 @@ public final class ParallelReads {
 
     private ParallelReads() {}
 
-    /** Begins the read. What is returned waits for its result, or throws what it threw. */
+    /** Starts the read. The returned supplier waits for the result, or rethrows the read's exception. */
     public static <T> Supplier<T> read(Supplier<T> read) {
         CompletableFuture<T> result = CompletableFuture.supplyAsync(read, THREADS);
         return () -> {

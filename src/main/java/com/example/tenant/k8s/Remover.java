@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The only class that deletes. What holds data needs a {@link DeletePermit}, and every delete names a UID. */
+/** The only class that deletes. An object with data needs a {@link DeletePermit}. Every delete checks the UID. */
 public final class Remover {
     private static final Logger LOG = LoggerFactory.getLogger(Remover.class);
 
@@ -26,19 +26,19 @@ public final class Remover {
         delete(permit.object(), permit.onlyIfUnchanged(), permit.ground());
     }
 
-    /** Sends the patch that lets the object's controller destroy the data that it stands for. */
+    /** Sends the patch that lets the object's controller destroy the underlying data. */
     public void abandon(DeletePermit permit, ObjectNode patch) {
         unlessGone(() -> {
             writer.patchAsSeen(permit.object(), patch);
             LOG.info(
-                    "Gave up the data of {} with UID {}: {}",
+                    "Allowed the deletion of the data of {} with UID {}: {}",
                     permit.object(),
                     permit.object().uid(),
                     permit.ground());
         });
     }
 
-    /** For an object that holds no data. */
+    /** Deletes an object that contains no data. */
     public void discard(HasMetadata object) {
         if (!conventions.isDisposable(object)) {
             throw new IllegalArgumentException("a " + object.getKind() + " is deleted only with the gate's clearance");
@@ -50,9 +50,9 @@ public final class Remover {
         delete(ObjectRef.of(object), false, "it holds no data");
     }
 
-    /** For an object that nothing is owned by, and whose finalizer decides what goes with it. */
+    /** Deletes an object that has no dependents, and whose finalizer decides what else is deleted. */
     public static void requestDeletion(KubernetesClient client, HasMetadata object) {
-        send(client, ObjectRef.of(object), null, "Background", "it was asked for");
+        send(client, ObjectRef.of(object), null, "Background", "a user requested it");
     }
 
     private void delete(ObjectRef object, boolean onlyIfUnchanged, String ground) {

@@ -24,11 +24,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Works out the merge patch from a stored object to a desired one. Others fill in defaults, so only what the operator
- * sets is compared, and an annotation lists those fields so that one it no longer sets is taken away.
+ * Computes the merge patch from a stored object to a desired one. Others fill in defaults, so only the fields that the
+ * operator sets are compared. An annotation lists those fields, so that a field is removed once it is not desired.
  */
 public final class ResourceDiff {
-    /** Kinds whose body is the operator's alone: whatever else is found in it is drift too. */
+    /** Fields that only the operator may set, by kind. Anything extra in them is drift too. */
     private static final Map<Class<?>, List<String>> EXCLUSIVE = Map.of(
             RoleBinding.class,
             List.of("subjects"),
@@ -77,7 +77,7 @@ public final class ResourceDiff {
                 .collect(Collectors.toSet());
     }
 
-    /** Notes on the object which fields it sets. */
+    /** Adds the annotation that lists the fields which the desired object sets. */
     void mark(HasMetadata desired) {
         desired.getMetadata().getAnnotations().remove(conventions.appliedAnnotation());
         ObjectNode fields = body(desired).without(EXCLUSIVE.getOrDefault(desired.getClass(), List.of()));
@@ -89,7 +89,7 @@ public final class ResourceDiff {
                 .put(conventions.appliedAnnotation(), outline(fields).toString());
     }
 
-    /** Empty when nothing differs. The desired object must be marked. */
+    /** Empty when nothing differs. Call {@link #mark} on the desired object first. */
     ObjectNode patch(HasMetadata desired, HasMetadata stored) {
         ObjectNode wanted = body(desired);
         ObjectNode actual = body(stored);
@@ -127,7 +127,7 @@ public final class ResourceDiff {
         return Json.tree(object).without(List.of("apiVersion", "kind", "status"));
     }
 
-    /** Keys only, so no value ends up in an annotation. A list is a hash, which shows when a field left an element. */
+    /** Keys only, so no value ends up in an annotation. A list is hashed, to detect a field removed from an element. */
     private static JsonNode outline(JsonNode value) {
         if (!value.isObject()) {
             return value.isArray() ? TextNode.valueOf(Hashes.of(sorted(value))) : IntNode.valueOf(0);
@@ -139,7 +139,7 @@ public final class ResourceDiff {
         return outline;
     }
 
-    /** The same text whatever order a map gave its keys in. */
+    /** Text that does not depend on the order of a map's keys. */
     private static String sorted(JsonNode value) {
         if (value.isObject()) {
             return value.propertyStream()
@@ -183,7 +183,7 @@ public final class ResourceDiff {
 
     private boolean matches(String key, JsonNode wanted, JsonNode actual, boolean exact, boolean quantity) {
         if (actual.isMissingNode() || actual.isNull()) {
-            // Go leaves out false and empty values when it stores an object. An empty selector does mean something.
+            // Go omits false and empty values when it stores an object. But an empty selector differs from none.
             return wanted.isNull()
                     || (!exact && (wanted.equals(BooleanNode.FALSE) || (wanted.isContainerNode() && wanted.isEmpty())));
         }

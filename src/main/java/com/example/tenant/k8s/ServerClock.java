@@ -8,7 +8,7 @@ import java.time.Instant;
 /** The API server's time, to the second. */
 public record ServerClock(KubernetesClient client) {
 
-    /** It stamps what it would create, also in a dry run. */
+    /** Reads the creationTimestamp that the API server puts on an Event in a dry run. */
     public Instant now() {
         return Times.created(client.resource(new EventBuilder()
                         .withNewMetadata()

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record Tables(KubernetesClient client) {
     private static final String INCLUDE = "includeObject=";
 
-    /** The client has no way to give one request a header, so this knows a table's request by its query. */
+    /** The client cannot set a header on a single request, so this recognizes table requests by their query. */
     static final Interceptor ACCEPT = new Interceptor() {
         @Override
         public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
@@ -33,8 +33,8 @@ public record Tables(KubernetesClient client) {
     };
 
     /**
-     * These columns of every object that has the labels, in the order of their names; an empty cell is null. They come from the API server's
-     * own cache, which can lag by a moment, and spares it reading them all from etcd.
+     * Returns these columns of every matching object, sorted by object name; an empty cell is null. The rows come from
+     * the API server's cache, which can lag briefly but avoids reading every object from etcd.
      */
     public List<List<@Nullable String>> columns(
             Class<? extends HasMetadata> type, String selector, List<String> names) {
@@ -59,7 +59,7 @@ public record Tables(KubernetesClient client) {
                 .toList();
     }
 
-    /** Read afresh, without the objects' bodies. A kind that is not installed has none. */
+    /** A consistent read of metadata only. Empty if the kind is not installed. */
     public List<ObjectRef> refs(Class<? extends HasMetadata> type, String namespace, String selector) {
         return read(type, namespace, "Metadata&labelSelector=" + URLEncoder.encode(selector, StandardCharsets.UTF_8))
                 .stream()

@@ -14,14 +14,14 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** Lets no single object fail a list or end a watch: one that cannot be read comes out marked {@link Unreadable}. */
+/** Marks an object that cannot be parsed as {@link Unreadable}, so that it cannot fail a list or end a watch. */
 class TolerantSerialization extends KubernetesSerialization {
     private final ObjectMapper mapper;
 
     TolerantSerialization(ObjectMapper mapper) {
         super(mapper, false);
         this.mapper = mapper;
-        // A watch that does not know this kind never sees that it has expired.
+        // Without the Status kind, a watch never learns that it has expired.
         registerKubernetesResource(Status.class);
     }
 
@@ -42,7 +42,7 @@ class TolerantSerialization extends KubernetesSerialization {
         }
     }
 
-    /** A watch comes here with the object of an event that it could not read. */
+    /** A watch calls this with the object of an event that it could not parse. */
     @Override
     public <T> T convertValue(Object value, Class<T> type) {
         return value instanceof JsonNode tree
@@ -67,7 +67,7 @@ class TolerantSerialization extends KubernetesSerialization {
         }
     }
 
-    /** Returns false if the fault is not in an object's spec or status. */
+    /** Clamps the bad number or drops the bad section. Returns false if the error is outside the spec and status. */
     private static boolean setAside(JsonNode root, List<JsonMappingException.Reference> path) {
         if (path.size() > 2 && "items".equals(path.get(0).getFieldName())) {
             return setAside(root.path("items").path(path.get(1).getIndex()), path.subList(2, path.size()));

@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Marks an object that could not be read whole. The keys are no valid annotation names, so no user can set one, and the
- * API server refuses an update that would store what is left of the object.
+ * Marks an object that could not be parsed completely. The keys are invalid annotation names, so no user can set one,
+ * and the API server rejects an update that would store the incomplete object.
  */
 public enum Unreadable {
-    /** A number was too large, and stands at the nearest value that fits. All else is as stored. */
+    /** A number was out of range, and is clamped to the nearest value that fits. Everything else is as stored. */
     NUMBER("unreadable number"),
     /** The spec is missing from the copy. */
     SPEC("unreadable spec"),
@@ -43,14 +43,14 @@ public enum Unreadable {
                                 + cause));
     }
 
-    /** Whether a part of it is missing. */
+    /** Whether the spec or the status is missing from the copy. */
     public static boolean isPartial(HasMetadata object) {
         return SPEC.marks(object) || STATUS.marks(object);
     }
 
     /** Throws a {@link Problem} unless the object can be acted on. */
-    public static <T extends HasMetadata> T require(T object, boolean toleratesCutNumber) {
-        if (isPartial(object) || (NUMBER.marks(object) && !toleratesCutNumber)) {
+    public static <T extends HasMetadata> T require(T object, boolean toleratesClampedNumber) {
+        if (isPartial(object) || (NUMBER.marks(object) && !toleratesClampedNumber)) {
             throw problem(object).orElseThrow();
         }
         return object;

@@ -44,7 +44,7 @@ public record Writer(KubernetesClient client, Caches caches) {
         return caches.write(object, () -> client.resource(object).updateStatus());
     }
 
-    /** Never creates, and never touches a namesake that has taken the object's place. */
+    /** Never creates the object, and fails if it was replaced by another of the same name. */
     public <T extends HasMetadata> T patch(T object, ObjectNode mergePatch) {
         return patch(object, mergePatch, FieldValidateable.Validation.WARN);
     }
@@ -84,8 +84,8 @@ public record Writer(KubernetesClient client, Caches caches) {
     }
 
     /**
-     * Fails with a conflict if the object has changed since it was seen. The SDK's own way tries again by name, so it
-     * can strip a namesake, and then ignores that one's timers.
+     * Fails with a conflict if the object has changed since it was seen. The SDK's version retries by name, so it can
+     * remove the finalizer of a new object of the same name, and then ignores that object's timers.
      */
     public void removeFinalizer(HasMetadata seen, String finalizer) {
         if (!seen.hasFinalizer(finalizer)) {
@@ -100,7 +100,7 @@ public record Writer(KubernetesClient client, Caches caches) {
                                 .filter(other -> !other.equals(finalizer))
                                 .toList());
         try {
-            // Past the caches, which would remember an object that has just gone.
+            // Bypass the caches, which would otherwise keep an object that this patch has just let be deleted.
             client.resource(seen).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("metadata", patch)));
         } catch (KubernetesClientException e) {
             if (!Clients.isNotFound(e)) {
@@ -109,7 +109,7 @@ public record Writer(KubernetesClient client, Caches caches) {
         }
     }
 
-    /** A null value takes the annotation off. */
+    /** A null value removes the annotation. */
     public void annotate(HasMetadata object, String key, @Nullable String value) {
         if (!Objects.equals(
                 Optionals.orEmpty(object.getMetadata().getAnnotations()).get(key), value)) {

@@ -1,4 +1,4 @@
-/** Caches, live reads, one way to apply and one way to delete. It knows nothing of tenants or databases. */
+/** Caches, live reads, and the only code that applies or deletes objects. It knows nothing of tenants or databases. */
 @NullMarked
 package com.example.tenant.k8s;
 

@@ -1,8 +1,8 @@
 package com.example.tenant.status;
 
 /**
- * What holds a removal up, as the status tells it.
+ * What blocks a removal, as the status reports it.
  *
- * @param needsAttention false while it only has to be waited for
+ * @param needsAttention false if it is expected to clear without anyone's action
  */
 public record Blocker(String reason, String message, boolean needsAttention) {}

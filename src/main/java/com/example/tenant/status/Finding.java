@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a condition is not true: a failure, or work that is still under way.
  *
- * @param limit how long the work may take before it counts as a failure
+ * @param limit how long the work may take before it is reported as a failure
  */
 public record Finding(
         ConditionType conditionType,
@@ -19,11 +19,11 @@ public record Finding(
         String message,
         @Nullable String namespace,
         @Nullable Duration limit) {
-    /** Reasons that hold until a person decides, however long the other environments take. */
+    /** Reasons that persist until a person decides, however long the other environments take. */
     public static final Set<String> AWAITING_CHOICE =
             Set.of("ArchiveExists", "ClusterLost", "UnknownBackups", "ChangeNotApplied");
 
-    /** A condition takes its reason from the first, so what can last for ever must not hide a new fault. */
+    /** A condition shows the first reason. Those that await a person sort later, so they cannot hide a new failure. */
     public static final Comparator<Finding> WORST_FIRST = Comparator.comparing((Finding finding) -> !finding.failure())
             .thenComparing(finding -> AWAITING_CHOICE.contains(finding.reason()));
 
@@ -47,14 +47,14 @@ public record Finding(
         return new Finding(conditionType, failure, reason, text, namespace, limit);
     }
 
-    /** Says since when work has been under way, and fails it once that is too long. */
+    /** Adds the start time to the message, and turns the finding into a failure once its limit is exceeded. */
     public Finding timed(Instant since, Instant now) {
         if (limit != null && now.isAfter(since.plus(limit))) {
             return new Finding(
                     conditionType,
                     true,
                     reason,
-                    message + ", since " + since + ", which is over " + Times.text(limit),
+                    message + ", since " + since + ", which is longer than the limit of " + Times.text(limit),
                     namespace,
                     null);
         }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Adds to a message the cause that only a pod knows. */
+/** Adds the cause from a pod's log or status to a message. */
 @Shell
 public final class PodDiagnostics {
     private static final Duration POLL = Duration.ofSeconds(20);
@@ -24,7 +24,7 @@ public final class PodDiagnostics {
 
     private final PodLogs logs;
     private final Duration usualWait;
-    /** By the Cluster's UID. A blocked removal has a pass every few seconds, and need not read the log in each. */
+    /** Cached by Cluster UID: a blocked removal has a pass every few seconds, and need not read the log in each. */
     private final Map<String, Reading> storeFaults = new ConcurrentHashMap<>();
 
     public PodDiagnostics(PodLogs logs, Installation.GateTimeouts timeouts) {
@@ -32,7 +32,7 @@ public final class PodDiagnostics {
         this.usualWait = timeouts.queue().dividedBy(2);
     }
 
-    /** CNPG reports every fault of the store as Barman's exit status. */
+    /** CNPG reports an object store error only as Barman's exit status, so this adds the cause from the sidecar. */
     public String ofStore(ReconcileContext context, ClusterFacts cluster, String message) {
         if (!message.contains("exit status")) {
             return message;
@@ -48,7 +48,7 @@ public final class PodDiagnostics {
                         .orElse("; see the log of the container " + Cnpg.SIDECAR);
     }
 
-    /** Pods are looked at only once a wait is longer than usual, so that a start that goes well costs no request. */
+    /** Reads pods only once a wait is longer than usual, so that a normal start costs no request. */
     public Finding ofWait(ReconcileContext context, ClusterFacts cluster, Finding finding) {
         if (!WAITS_FOR_PODS.contains(finding.reason()) || cluster.phaseText().equals(ClusterFacts.NO_STATUS)) {
             return finding;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One pass over a Tenant, or over one of its environments: what it works from, and what it has found so far. */
+/** The inputs and findings of one pass over a Tenant, or over one of its environments. */
 @Shell
 public final class ReconcileContext {
     private static final Logger LOG = LoggerFactory.getLogger(ReconcileContext.class);
@@ -33,7 +33,7 @@ public final class ReconcileContext {
     private boolean stale;
     private boolean statusWithheld;
 
-    /** What the work on one environment came to. */
+    /** The result of reconciling one environment. */
     public record Outcome(StatusReport report, @Nullable Instant nextCheck, boolean failed, boolean stale) {}
 
     public ReconcileContext(Tenant tenant) {
@@ -81,7 +81,7 @@ public final class ReconcileContext {
         tenant = written;
     }
 
-    /** Runs one part. Its failure is reported and does not hold up the others. */
+    /** Runs one step, and returns whether it succeeded. A failure is reported and does not block the other steps. */
     public boolean attempt(ConditionType conditionType, String namespace, Runnable part) {
         return attempt(
                 part,
@@ -101,7 +101,7 @@ public final class ReconcileContext {
         } catch (RuntimeException e) {
             LOG.error("Tenant {}: unexpected failure", name(), e);
             onFailure.accept(new Problem(
-                    "InternalError", Messages.cause(e) + " (a fault of the operator; its log has the details)"));
+                    "InternalError", Messages.cause(e) + " (a bug in the operator; its log has the details)"));
         }
         failed = true;
         return false;
@@ -130,12 +130,12 @@ public final class ReconcileContext {
         return failed;
     }
 
-    /** Whether a write met a newer object than the caches showed, which the next pass will see. */
+    /** Whether a request failed with Conflict or NotFound, so the caches lagged. The next pass sees newer objects. */
     public boolean stale() {
         return stale;
     }
 
-    /** One that shares nothing which changes, so that it can be used on another thread. */
+    /** A context that shares no mutable state with this one, so that it can be used on another thread. */
     public ReconcileContext forEnvironment() {
         return new ReconcileContext(tenant, environments, Instant.now());
     }
@@ -145,7 +145,7 @@ public final class ReconcileContext {
         return new Outcome(report, recheckAt, failed, stale);
     }
 
-    /** Takes in an environment's findings. Unless they are its latest, it is about to be looked at again anyway. */
+    /** Adds an environment's findings. Unless they are its latest, it reruns soon, so its recheck time is ignored. */
     public void absorb(Outcome environment, boolean latest) {
         report.addAll(environment.report());
         failed |= environment.failed();
@@ -158,12 +158,12 @@ public final class ReconcileContext {
         stale = true;
     }
 
-    /** The stored status says more than this pass could. */
+    /** Skips the status update, because the stored status is more complete than this pass's. */
     public void withholdStatus() {
         statusWithheld = true;
     }
 
-    /** Something has ended that the next pass must know of. */
+    /** Forces the status update, because something has finished that the next pass must know about. */
     public void requireStatus() {
         statusWithheld = false;
     }

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Tells of the entries that an object was written without. */
+/** Reports the entries that were left out of an object because the API server rejected them. */
 public final class RefusedEntries {
     private RefusedEntries() {}
 
@@ -30,7 +30,7 @@ public final class RefusedEntries {
         }
     }
 
-    /** The entries that were accepted, over what stands in for the others. */
+    /** The fallback entries, overridden by the wanted values of the given keys. */
     public static <V> Map<String, V> overlaid(Map<String, V> fallback, Map<String, V> wanted, List<String> keys) {
         Map<String, V> entries = new TreeMap<>(fallback);
         keys.forEach(key -> entries.put(key, requireNonNull(wanted.get(key))));

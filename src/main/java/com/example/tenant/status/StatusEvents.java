@@ -12,7 +12,7 @@ import java.util.List;
 public final class StatusEvents {
     private StatusEvents() {}
 
-    /** What is new in a status: each fresh failure or expiry, and the turn to Active. */
+    /** The Events for each new failure, blocker or expiry, and for the Tenant becoming ready. */
     public static List<Notice> between(TenantStatus before, TenantStatus after, StatusReport report) {
         List<Notice> notices = new ArrayList<>();
         for (Finding failure : report.failures()) {
@@ -36,7 +36,7 @@ public final class StatusEvents {
                         "EnvironmentExpired",
                         "the environment " + lifetime.environment() + " has reached its ttl")));
         if (isReady(after) && !isReady(before)) {
-            notices.add(new Notice(false, "Active", "every part is ready"));
+            notices.add(new Notice(false, "Active", "the Tenant is ready"));
         }
         return notices.stream().distinct().toList();
     }
@@ -47,7 +47,7 @@ public final class StatusEvents {
                 .isPresent();
     }
 
-    /** A message that was cut from a long condition is not new each time. */
+    /** An unchanged condition has nothing new, even if the message was truncated out of it. */
     private static boolean isNew(TenantStatus before, TenantStatus after, String type, String message) {
         String earlier = before.condition(type).map(StatusCondition::message).orElse("");
         return !earlier.contains(Messages.message(message))

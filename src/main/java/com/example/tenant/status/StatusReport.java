@@ -73,7 +73,7 @@ public final class StatusReport {
         waits.addAll(environment.waits);
     }
 
-    /** Keeps what the stored status says of an environment that this pass knows nothing of. */
+    /** Keeps the stored status of an environment that this pass has no result for. */
     public void carryOver(TenantStatus before, EnvironmentId id) {
         Optionals.orEmpty(before.postgres()).stream()
                 .filter(database -> database.namespace().equals(id.namespace()))
@@ -84,7 +84,7 @@ public final class StatusReport {
         waits.carryOver(id.namespace());
     }
 
-    /** For a removal that this pass could not look at. */
+    /** Keeps the stored blockers of a removal that this pass could not evaluate. */
     public void carryOverBlockers(TenantStatus before, Predicate<String> needsAttention) {
         Optionals.orEmpty(before.causes()).stream()
                 .filter(cause -> cause.condition().equals(DELETION_BLOCKED))
@@ -176,7 +176,7 @@ public final class StatusReport {
                 Optionals.nullIfEmpty(Lifetimes.of(tenant, now)));
     }
 
-    /** For a Tenant that no pass can be run over. All else stays as it was last seen. */
+    /** The status of a Tenant that cannot be reconciled. Ready reports the problem, and the details stay as stored. */
     public static TenantStatus halted(Tenant tenant, Problem problem, Instant now) {
         TenantStatus before = TenantStatus.of(tenant);
         Long generation = tenant.getMetadata().getGeneration();
@@ -244,7 +244,7 @@ public final class StatusReport {
             }
         }
 
-        /** Ready only repeats the others, so its causes are not listed again. */
+        /** Ready only repeats the other conditions, so its causes are not listed again. */
         void explain(String type, String status, List<TenantStatus.Cause> worstFirst) {
             set(
                     type,

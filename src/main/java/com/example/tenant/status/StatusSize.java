@@ -15,7 +15,7 @@ final class StatusSize {
 
     private StatusSize() {}
 
-    /** Of one condition: as many as its message has room for. */
+    /** The first causes of one condition: as many as fit into its message. */
     static List<TenantStatus.Cause> firstOf(List<TenantStatus.Cause> causes) {
         List<TenantStatus.Cause> first = new ArrayList<>();
         int used = 0;
@@ -30,7 +30,7 @@ final class StatusSize {
         return first;
     }
 
-    /** Once the entries have used up their room, the later ones go without their lists. */
+    /** Entries beyond the size budget lose their maps of Secrets and their deletion impact. */
     static List<TenantStatus.DatabaseInfo> bounded(List<TenantStatus.DatabaseInfo> databases) {
         List<TenantStatus.DatabaseInfo> bounded = new ArrayList<>();
         int used = 0;

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A Tenant's status in few words. */
+/** Summarizes a Tenant's status. */
 public final class Summaries {
-    /** A choice, and so no problem. */
+    /** Turning inspection off is a choice, so this reason is not listed as a problem. */
     public static final String INSPECTION_OFF = "InspectionOff";
 
     private Summaries() {}
@@ -43,7 +43,7 @@ public final class Summaries {
                 hibernated == 0 ? null : hibernated);
     }
 
-    /** A status from 0.1.0 lists none, so there the whole message is one. */
+    /** A status written by 0.1.0 has no causes, so the condition's whole message is taken as one cause. */
     public static List<TenantStatus.Cause> causesOf(StatusCondition condition, TenantStatus status) {
         List<TenantStatus.Cause> listed = Optionals.orEmpty(status.causes()).stream()
                 .filter(cause -> cause.condition().equals(condition.type()))
@@ -62,7 +62,7 @@ public final class Summaries {
                 .filter(condition -> !condition.reason().equals(INSPECTION_OFF))
                 .sorted(Comparator.comparing(
                                 (StatusCondition condition) -> !condition.type().equals(StatusReport.DELETION_BLOCKED))
-                        // Where the operator can never read the store, that must not hide what is new.
+                        // StoreInspected sorts last: a store that is never readable must not hide new problems.
                         .thenComparing(condition -> condition.type().equals(ConditionType.STORE.condition()))
                         .thenComparing(condition -> !condition.fails()))
                 .toList();

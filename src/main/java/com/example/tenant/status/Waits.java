@@ -13,7 +13,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Since when each piece of work has been under way. It is kept in the status, so a restart begins no wait anew. */
+/** The start time of each pending piece of work. It is kept in the status, so an operator restart does not reset it. */
 public final class Waits {
     private final List<TenantStatus.Wait> known;
     private final Instant now;
@@ -61,7 +61,7 @@ public final class Waits {
         return List.copyOf(current);
     }
 
-    /** When the next will have taken too long, which no event announces. */
+    /** When the next wait exceeds its limit. No watch event signals that, so a pass must be scheduled. */
     public @Nullable Instant nextDeadline() {
         return deadlines.isEmpty() ? null : deadlines.first();
     }

@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Limits how many things are done at once, each known by a name. The others wait their turn. */
+/** Limits how many named tasks run at once. The others wait, first come, first served. */
 public final class FairLimiter {
     private final int limit;
     private final Consumer<String> wake;
@@ -17,7 +17,7 @@ public final class FairLimiter {
         this.wake = wake;
     }
 
-    /** Work that has begun already, as before a restart, never waits. */
+    /** A task that has already begun, for example before an operator restart, gets a slot even above the limit. */
     public synchronized boolean acquire(String name, boolean begun) {
         if (begun || holders.size() < limit) {
             waiting.remove(name);

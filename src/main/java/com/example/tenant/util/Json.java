@@ -27,9 +27,9 @@ public final class Json {
         lazily.setDeserializers(new LazyModels());
         return new ObjectMapper()
                 .registerModule(lazily)
-                // A newer release may have stored fields that this one does not know; they must not stop it.
+                // A newer release may have stored fields that this release does not know. They must not fail a read.
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                // A namesake keeps out the client's module for OpenShift templates, which wraps every property.
+                // An empty module of the same name disables the client's OpenShift module, which wraps every property.
                 .registerModule(new SimpleModule(UnmatchedFieldTypeModule.class.getName()));
     }
 
@@ -42,7 +42,7 @@ public final class Json {
         return value == null ? object() : MAPPER.valueToTree(value);
     }
 
-    /** With every object's keys in order. Java's maps give theirs in another order in each run. */
+    /** The value as a tree with sorted keys. The order of Java's maps differs from run to run. */
     public static JsonNode sorted(Object value) {
         try {
             return MAPPER.readTree(MAPPER.writer()
@@ -89,7 +89,7 @@ public final class Json {
         return SERIALIZATION.asJson(value);
     }
 
-    /** The API server takes a null for a field that is left out. */
+    /** The API server treats a null as an omitted field. */
     public static void dropNulls(JsonNode value) {
         if (value instanceof ObjectNode object) {
             object.removeNulls();

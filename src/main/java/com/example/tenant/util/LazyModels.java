@@ -14,8 +14,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Examines a Kubernetes model when a value of it first turns up. Jackson would examine all that a kind can hold, which
- * for a Pod is over a hundred classes, and takes a short-lived command longer than its requests do.
+ * Builds a Kubernetes model's deserializer on first use. Jackson would build them for all nested classes at once, over
+ * a hundred for a Pod, which takes a short-lived command longer than its requests do.
  */
 final class LazyModels extends SimpleDeserializers {
     @Override

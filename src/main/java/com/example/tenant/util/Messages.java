@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.InterruptedIOException;
 import java.util.regex.Pattern;
 
-/** Text for people. */
+/** Formats messages for users. */
 public final class Messages {
     private static final Pattern BREAKS = Pattern.compile("[\\r\\n\\t]+");
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]");
@@ -27,24 +27,24 @@ public final class Messages {
         return text.substring(0, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end) + "...";
     }
 
-    /** Fit for a status or an Event. */
+    /** The text, made printable and short enough for a status or an Event. */
     public static String message(String text) {
         return shortened(printable(text), Api.MAX_MESSAGE);
     }
 
-    /** The API server's own sentence where there is one; the client's message repeats the whole request. */
+    /** Prefers the API server's own message, because the client's message repeats the whole request. */
     public static String cause(Throwable failure) {
         Throwable root = failure;
         for (Throwable link = failure; link != null; link = link.getCause()) {
             if (link instanceof KubernetesClientException refusal
                     && refusal.getStatus() != null
                     && refusal.getStatus().getMessage() != null) {
-                // Of an unknown field in a patch it first quotes the whole object, which may hold secrets.
+                // For an unknown field in a patch, the message starts with the whole object, which may contain secrets.
                 String sentence = refusal.getStatus().getMessage();
                 return sentence.substring(Math.max(0, sentence.lastIndexOf("strict decoding error: ")));
             }
             if (link.getClass() == InterruptedIOException.class && "timeout".equals(link.getMessage())) {
-                // Its cause is only the socket that the HTTP client closed for it.
+                // The cause of a timeout says only that the HTTP client closed the socket.
                 return "the request timed out";
             }
             if (link.getMessage() != null) {

@@ -2,7 +2,7 @@ package com.example.tenant.util;
 
 import static java.util.Objects.requireNonNull;
 
-/** Something that a person must put right. The message names the cause and the way out. */
+/** An error that a person must fix. The message names the cause and the remedy. */
 public final class Problem extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

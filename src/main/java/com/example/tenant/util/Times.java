@@ -23,7 +23,7 @@ public final class Times {
 
     public static Duration duration(String text) {
         if (!text.matches(requireNonNull(Form.DURATION.pattern()))) {
-            throw new IllegalArgumentException("\"" + text + "\" is no duration: " + Form.DURATION.advice());
+            throw new IllegalArgumentException("\"" + text + "\" is not a duration: " + Form.DURATION.advice());
         }
         return PART.matcher(text)
                 .results()
@@ -35,7 +35,7 @@ public final class Times {
         return duration.truncatedTo(ChronoUnit.SECONDS).toString().substring(2).toLowerCase(Locale.ROOT);
     }
 
-    /** Null for anything that is not a time, so that a garbled one counts as unknown. */
+    /** Null for text that is not a timestamp, so that a malformed one is treated as unknown. */
     public static @Nullable Instant instant(@Nullable String text) {
         try {
             return text == null ? null : OffsetDateTime.parse(text).toInstant();
@@ -44,7 +44,7 @@ public final class Times {
         }
     }
 
-    /** The end of a period of the form {@link Form#KEEP} or {@link Form#KEEP_VOLUMES}, by the calendar. Null for ever, and for what is no such period. */
+    /** Adds a {@link Form#KEEP} or {@link Form#KEEP_VOLUMES} period by the calendar. Null if unlimited or invalid. */
     public static @Nullable Instant after(Instant start, @Nullable String period) {
         Matcher parts = Pattern.compile("([0-9]{1,4})([shdwmy])").matcher(String.valueOf(period));
         if (!parts.matches()) {
@@ -59,7 +59,7 @@ public final class Times {
             default -> ChronoUnit.YEARS;
         };
         OffsetDateTime end = start.atOffset(ZoneOffset.UTC).plus(Long.parseLong(parts.group(1)), unit);
-        // A later year cannot be written as a time.
+        // A timestamp cannot have a later year.
         return end.getYear() > 9999 ? null : end.toInstant();
     }
 
