@@ -23,9 +23,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a live database's inspection means for its Tenant.
+ * The findings that the inspection of a live database's archive adds to its Tenant's conditions.
  *
- * @param repairAt when to take a new base backup, because the newest does not restore all that was archived
+ * @param repairAt when to take a new base backup, because the newest cannot replay all of the archived WAL
  */
 public record ArchiveHealth(
         List<Finding> findings, @Nullable Instant repairAt) {
@@ -47,7 +47,7 @@ public record ArchiveHealth(
         if (last != null && last.retentionProblem() != null) {
             findings.add(Finding.failed(ConditionType.RETENTION, "RetentionFailing", last.retentionProblem()));
         }
-        // Damage that was seen stays on record while the store cannot be read.
+        // Damage that was found earlier is still reported while the store cannot be read.
         boolean damaged =
                 last != null && last.contents() != null && last.contents().needsBackup();
         if (damaged) {
@@ -71,7 +71,7 @@ public record ArchiveHealth(
         if (!wanted || !possible || backups.stream().anyMatch(BackupFacts::unfinished)) {
             return new ArchiveHealth(findings, null);
         }
-        // Where each new backup is damaged in its turn, the database must not do nothing else.
+        // Back off: if every new backup is damaged too, the database must not take backups without pause.
         int tries = 0;
         while (tries < backups.size()
                 && REPAIR.equals(backups.get(backups.size() - 1 - tries).purpose())) {
@@ -87,7 +87,7 @@ public record ArchiveHealth(
                                 .plus(Times.backoff(firstRetry, tries, LONGEST_RETRY)));
     }
 
-    /** Where the store is not read, nobody would see a hole that the failover has left. */
+    /** Without an inspection, a WAL gap that a failover has left would go unnoticed. */
     private static boolean failedOverSince(@Nullable BackupFacts backup, ClusterFacts cluster) {
         return backup != null
                 && backup.timeline() != null
@@ -97,8 +97,8 @@ public record ArchiveHealth(
 
     private static Optional<Finding> ofStore(ArchiveSpec spec, Inspected inspected) {
         String meanwhile = inspected.binds()
-                ? "; no removal goes on meanwhile"
-                : "; the deletion gate goes by CloudNativePG's word";
+                ? "; removals are blocked until the store can be read"
+                : "; the deletion gate relies on the status that CloudNativePG reports";
         if (spec.objectStore() == null) {
             return Optional.empty();
         }
@@ -115,7 +115,7 @@ public record ArchiveHealth(
                 .map(cause -> Finding.failed(
                         ConditionType.STORE,
                         "StoreUnreadable",
-                        "the operator could not look in the store: " + cause + meanwhile))
+                        "the operator could not read the store: " + cause + meanwhile))
                 .or(() -> Optional.ofNullable(inspected.last())
                         .map(Inspection::recordProblem)
                         .map(cause -> Finding.failed(ConditionType.STORE, "RecordNotWritten", cause)));

@@ -21,22 +21,22 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file archive.json, from which an archive is made again when its TenantArchive has gone.
+ * The file archive.json in the store, from which a missing TenantArchive is recreated.
  *
- * @param spec the archive's, without what a store must never supply
+ * @param spec the archive's spec, without the fields that must never be taken from a store
  */
 public record ArchiveRecord(int format, ObjectNode spec) {
     public static final String FILE = "archive.json";
     static final int FORMAT = 1;
 
-    /** More than the API server would store of a Tenant. */
+    /** Larger than any Tenant that the API server would store. */
     static final int MAX_BYTES = 2 << 20;
 
     public static ArchiveRecord of(ArchiveSpec archive) {
         return new ArchiveRecord(FORMAT, Json.tree(Json.as(archive, Portable.class)));
     }
 
-    /** Named one by one, so that a later field is left out until someone has thought about it. */
+    /** An allowlist, so that a new field of the spec is left out until someone adds it on purpose. */
     private record Portable(
             @Nullable String tenant,
             @Nullable String environment,
@@ -58,7 +58,7 @@ public record ArchiveRecord(int format, ObjectNode spec) {
             @Nullable PortableOverlay clusterOverlay,
             @Nullable String installation) {}
 
-    /** Nothing that names an image, a Secret or a volume. */
+    /** Leaves out every field that names an image, a Secret or a volume. */
     private record PortableOverlay(
             Sizing.@Nullable Storage walStorage,
             @Nullable List<Tablespace> tablespaces,
@@ -79,7 +79,7 @@ public record ArchiveRecord(int format, ObjectNode spec) {
                 List<String> preloaded) {}
     }
 
-    /** A snapshot's handle is a location, and the UIDs mean nothing on another cluster. */
+    /** Leaves out snapshot handles, which are locations, and UIDs, which mean nothing on another cluster. */
     record PortableSeal(
             Seal.@Nullable Basis basis,
             @Nullable String sealedAt,
@@ -92,12 +92,12 @@ public record ArchiveRecord(int format, ObjectNode spec) {
             if (end != null
                     && !(String.valueOf(end.segment()).matches(requireNonNull(Form.WAL_SEGMENT.pattern()))
                             && String.valueOf(end.lsn()).matches(requireNonNull(Form.LSN.pattern())))) {
-                throw new IllegalArgumentException("seal.end is no WAL position");
+                throw new IllegalArgumentException("seal.end is not a WAL position");
             }
         }
     }
 
-    /** Empty if the folder has none. Throws an {@link IllegalArgumentException} that says what is wrong with the file. */
+    /** Empty if the folder has no record. Throws an {@link IllegalArgumentException} if the file is invalid. */
     public static Optional<ArchiveRecord> in(BarmanFolder folder) {
         return folder.bucket()
                 .read(folder.serverName() + "/" + FILE, MAX_BYTES + 1)
@@ -115,7 +115,7 @@ public record ArchiveRecord(int format, ObjectNode spec) {
             throw new IllegalArgumentException("has the format " + format + ", which a newer release wrote");
         }
         if (format < FORMAT || !Json.read(text, JsonNode.class).path("spec").isObject()) {
-            throw new IllegalArgumentException("is cut short, or no record");
+            throw new IllegalArgumentException("is truncated, or is not an archive record");
         }
         try {
             return new ArchiveRecord(
@@ -125,7 +125,7 @@ public record ArchiveRecord(int format, ObjectNode spec) {
         }
     }
 
-    /** 0 for what is no record. */
+    /** Returns 0 if the text is not a record. */
     static int formatOf(String text) {
         try {
             JsonNode tree = Json.read(text, JsonNode.class);

@@ -35,7 +35,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a database's archive says: made before its Cluster, and kept current while that runs. */
+/** Builds the spec of a database's archive before its Cluster is created, and updates it while the Cluster runs. */
 public final class ArchiveSpecs {
 
     private static final DateTimeFormatter COMPACT =
@@ -44,7 +44,7 @@ public final class ArchiveSpecs {
 
     private ArchiveSpecs() {}
 
-    /** Whether the named archive is this life's, or that of one in its environment that it was restored from. */
+    /** Whether the named archive is {@code life}, or an ancestor of it by restores within the same environment. */
     public static boolean isPastOf(TenantArchive life, @Nullable String name, List<TenantArchive> archives) {
         if (life.getMetadata().getName().equals(name)) {
             return true;
@@ -60,7 +60,10 @@ public final class ArchiveSpecs {
                         .anyMatch(earlier -> isPastOf(earlier, name, archives));
     }
 
-    /** Whether it was made for an upgrade or a move. One of release 0.2.0 does not say, but its source has the same Cluster, or still ran. */
+    /**
+     * Whether the archive was created for an upgrade or a move. Release 0.2.0 did not record that, so it is inferred:
+     * the source archive has the same Cluster, or was still live when this archive was created.
+     */
     public static boolean isOfChangeover(ArchiveSpec spec, List<TenantArchive> archives) {
         ArchiveSpec.Origin origin = spec.restoredFrom();
         if (origin != null && Optionals.isTrue(origin.sameCluster())) {
@@ -83,7 +86,7 @@ public final class ArchiveSpecs {
         return end == null || end.isAfter(requireNonNullElse(Times.instant(time), Instant.MAX));
     }
 
-    /** An archive whose Cluster has yet to be made. */
+    /** The newest unsealed archive of this database whose Cluster has not been created yet. */
     public static Optional<TenantArchive> withoutCluster(List<TenantArchive> archives, DatabaseSettings settings) {
         return archives.stream()
                 .filter(archive -> EnvironmentId.of(archive.getSpec()).equals(settings.id())
@@ -93,7 +96,7 @@ public final class ArchiveSpecs {
                 .max(Lineage.IN_ORDER);
     }
 
-    /** The archive for a Cluster that is about to be made. One that an earlier try left without a Cluster is used again. */
+    /** The archive for a new Cluster. Reuses an archive that an earlier attempt left without a Cluster. */
     public static TenantArchive next(
             Tenant tenant,
             DatabaseSettings settings,
@@ -165,7 +168,7 @@ public final class ArchiveSpecs {
                 .build();
     }
 
-    /** The record of an environment that is removed without a database, and has volumes or Secrets to keep. */
+    /** The archive of an environment that is removed without a database, but has volumes or Secrets to keep. */
     public static TenantArchive withoutDatabase(
             Tenant tenant,
             EnvironmentId id,
@@ -204,7 +207,7 @@ public final class ArchiveSpecs {
                 null);
     }
 
-    /** The archive as it should stand for the running Cluster. */
+    /** The archive, updated to match the running Cluster. */
     public static TenantArchive current(
             TenantArchive archive,
             Tenant tenant,
@@ -214,18 +217,18 @@ public final class ArchiveSpecs {
         String running =
                 cluster.getStatus() == null ? null : cluster.getStatus().getImage();
         ArchiveSpec was = archive.getSpec();
-        // Not the settings', which may still be waiting for their turn.
+        // Not the image of the settings, which may still be waiting for its rollout.
         String image = Stream.of(cluster.getSpec().getImageName(), running, was.imageName())
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
         Map<String, Integer> highest =
                 RecoveryParameters.highest(Optionals.orEmpty(was.recoveryParameters()), settings.parameters());
-        // An account that comes with a refused change of store may have no access to this one.
+        // If a change of store was refused, the new service account may have no access to the current store.
         boolean sameStore = was.keepsAdoptedFolder()
                 || Objects.equals(
                         immutable.store(), requireNonNull(settings.backup()).store());
-        // From here on its spec is the operator's own word.
+        // The operator writes the spec itself here, so the archive loses its "discovered" annotation.
         return Archives.withSpec(
                 Archives.without(archive, MetadataKeys.DISCOVERED),
                 new ArchiveSpec(
@@ -258,7 +261,7 @@ public final class ArchiveSpecs {
                         was.holds(),
                         was.erasure(),
                         was.expireWAL(),
-                        // What the Cluster has, since CNPG may have refused what the settings say.
+                        // Taken from the Cluster, since CNPG may have refused the overlay in the settings.
                         RestoreNeeds.recorded(cluster.getSpec()),
                         Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
                         was.adoption(),

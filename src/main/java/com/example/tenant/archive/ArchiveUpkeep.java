@@ -18,13 +18,13 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 import java.util.List;
 
-/** Keeps an archive true to what became of its Cluster, and to its holds. It needs no Tenant. */
+/** Records in an archive that its Cluster was lost, and applies its holds. Works without a Tenant. */
 @Shell
 public record ArchiveUpkeep(Kube kube, InstallationId installation) {
-    /** Returns whether the Cluster was found lost just now. */
+    /** Returns true if this call found that the Cluster is lost. */
     public boolean run(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
-        // The cache misses a Cluster whose labels were taken off, and all of them while their CRD is missing.
+        // The cache lacks a Cluster whose labels were removed, and lacks all Clusters while their CRD is missing.
         boolean lost = spec.phase() == TenantArchive.Phase.LIVE
                 && spec.clusterUID() != null
                 && kube.caches().serves(Cluster.class)
@@ -51,13 +51,13 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
                                     true,
                                     "ClusterLost",
                                     spec.namespace() + ": the Cluster " + spec.clusterName()
-                                            + " is gone without having passed the gate; its backups are in the archive "
+                                            + " is gone without having passed the deletion gate; its backups are in the archive "
                                             + archive.getMetadata().getName()));
         }
         return lost;
     }
 
-    /** The Tenant's own pass leaves the policy out too, but there may be no Tenant, or none whose settings can be used. */
+    /** The Tenant's reconcile removes the policy too, but the Tenant may be missing or have invalid settings. */
     private void suspendRetention(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
         ObjectStore store = kube.caches().get(ObjectStore.class, spec.namespace(), spec.clusterName());

@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Changes to TenantArchives. Each gives a copy whose phase follows from its spec. */
+/** Changes to TenantArchives. Each method returns a copy whose phase is derived from its spec. */
 public final class Archives {
     private Archives() {}
 
@@ -38,18 +38,18 @@ public final class Archives {
         return archive;
     }
 
-    /** Its status, also where it was applied without one. */
+    /** The archive's status, or a default if the archive was applied without one. */
     public static TenantArchive.State state(TenantArchive archive) {
         return requireNonNullElse(
                 archive.getStatus(), new TenantArchive.State(archive.getSpec().phase()));
     }
 
-    /** Keeps its metadata and the rest of its status. */
+    /** Keeps the metadata, and all of the status except the phase. */
     public static TenantArchive withSpec(TenantArchive archive, ArchiveSpec spec) {
         return copy(archive, spec, draft -> {});
     }
 
-    /** A status while it is being changed. */
+    /** A mutable copy of a status. */
     private static final class Draft {
         @Nullable
         Inspection inspection;
@@ -95,7 +95,7 @@ public final class Archives {
         return changed;
     }
 
-    /** {@code answersRequest} takes the annotation off that asked for it. */
+    /** {@code answersRequest} removes the annotation that requested the inspection. */
     public static TenantArchive inspected(
             TenantArchive archive, @Nullable Inspection inspection, boolean answersRequest) {
         TenantArchive changed = copy(archive, archive.getSpec(), draft -> draft.inspection = inspection);
@@ -139,7 +139,7 @@ public final class Archives {
                 archive, Json.as(Json.tree(archive.getSpec()).put("installation", installation), ArchiveSpec.class));
     }
 
-    /** Of the Tenant's spec, with its admins' names, only the restoreFrom stays, so that it is not applied again. */
+    /** Drops the Tenant's spec, which names its admins. Keeps only restoreFrom, so that it is not applied again. */
     public static TenantArchive withoutTenantSpec(TenantArchive archive) {
         ObjectNode spec = Json.tree(archive.getSpec());
         ObjectNode rest = spec.putObject("tenantSpec");
@@ -162,8 +162,10 @@ public final class Archives {
                 "kubectl.kubernetes.io/last-applied-configuration");
     }
 
-    /** Under a new rule the seal gives the date. Under the same, a date that a person has changed meanwhile stays.
-     * The seal names the Cluster too, in case the operator was stopped before it had recorded that. */
+    /**
+     * Recomputes eraseAfter only if keepBackupsFor has changed, so that a date which a person has edited is kept.
+     * Also sets the Cluster's UID, in case the operator was stopped before it had recorded that.
+     */
     public static TenantArchive sealed(TenantArchive archive, Seal seal, @Nullable String clusterUid) {
         ArchiveSpec was = archive.getSpec();
         String eraseAfter = was.eraseAfter();
@@ -174,7 +176,7 @@ public final class Archives {
         return withFate(archive, clusterUid, seal, was.lostAt(), eraseAfter, was.holds(), was.erasure());
     }
 
-    /** The date that the seal's rule gives, if any. */
+    /** The seal's time plus its keepBackupsFor, if it has both. */
     public static @Nullable String dateOf(Seal seal) {
         return Optional.ofNullable(Times.instant(seal.sealedAt()))
                 .map(time -> Times.after(time, seal.keepBackupsFor()))
@@ -182,7 +184,7 @@ public final class Archives {
                 .orElse(null);
     }
 
-    /** Its date goes with its seal. */
+    /** Unsealing also clears eraseAfter. */
     public static TenantArchive reopened(TenantArchive archive) {
         ArchiveSpec was = archive.getSpec();
         return withFate(archive, was.clusterUID(), null, was.lostAt(), null, was.holds(), was.erasure());

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An archive's record of who did what. */
+/** An archive's audit log: who did what. */
 public final class Audit {
-    /** The operator's entries of each kind. Drills and copies come by the hundred. */
+    /** Limits the operator's own entries per action, since there can be hundreds of drills and copies. */
     private static final int MAX_OF_A_KIND = 100;
 
     private Audit() {}
@@ -33,7 +33,7 @@ public final class Audit {
                 detail == null ? null : Messages.shortened(Messages.printable(detail), AuditEntry.MAX_DETAIL));
     }
 
-    /** With the entry, unless it has that already. A full record takes no more, since it must not keep a hold from being placed. */
+    /** Adds the entry unless it is there already. A full log drops it silently, so that a hold can still be placed. */
     public static TenantArchive add(TenantArchive archive, AuditEntry entry) {
         List<AuditEntry> entries = new ArrayList<>(of(archive));
         if (entries.contains(entry)) {
@@ -49,7 +49,7 @@ public final class Audit {
         return entries.size() > AuditEntry.MAX_ENTRIES ? archive : Archives.withAudit(archive, entries);
     }
 
-    /** The newest such entry. */
+    /** The newest entry with this action and subject. */
     public static Optional<AuditEntry> last(TenantArchive archive, AuditEntry.Action action, String subject) {
         return of(archive).stream()
                 .filter(entry -> entry.action() == action && entry.subject().equals(subject))

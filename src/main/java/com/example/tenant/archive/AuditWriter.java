@@ -5,7 +5,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.util.Shell;
 
-/** Notes in an archive what the operator has done with its data. */
+/** Writes to an archive's audit log what the operator has done with its data. */
 @Shell
 public record AuditWriter(Kube kube) {
     /** Fails with a conflict if the archive is changed meanwhile. */

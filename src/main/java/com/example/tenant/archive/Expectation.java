@@ -24,14 +24,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of an archive without its store, and so must be found there.
+ * What Kubernetes objects say about an archive, and what an inspection must therefore find in its store.
  *
  * @param backupId the sealed backup, or else the newest that completed on the primary
  * @param snapshots the base backups where the method is volumeSnapshot, oldest first
- * @param segmentSize as the snapshots say, or else the usual one
- * @param lastWal the segment in which the seal says that the database ended
- * @param running null unless its Cluster runs
- * @param retentionPolicy the one that its sidecar applies
+ * @param segmentSize the WAL segment size that the snapshots record, or else the default
+ * @param lastWal the database's last WAL segment, according to the seal
+ * @param running null unless the Cluster is running
+ * @param retentionPolicy the policy that the backup sidecar applies
  */
 public record Expectation(
         @Nullable String systemId,
@@ -41,20 +41,20 @@ public record Expectation(
         @Nullable String lastWal,
         @Nullable Running running,
         @Nullable String retentionPolicy) {
-    /** What can leave a hole in the archive when it changes. */
+    /** The state of a running Cluster. A change of it can leave a gap in the archived WAL. */
     public record Running(String primary, long timeline, boolean archiving) {
         String text() {
             return primary + " on timeline " + timeline + (archiving ? ", archiving" : ", not archiving");
         }
     }
 
-    /** Of a folder that no archive describes. */
+    /** For a folder that no archive describes. */
     public static final Expectation NOTHING =
             new Expectation(null, null, List.of(), WalSegment.USUAL_SIZE, null, null, null);
 
     private static final Pattern SEGMENT_SIZE = Pattern.compile("Bytes per WAL segment: +([0-9]{1,10})");
 
-    /** {@code endLsn} is set for one of a running server, which needs WAL from the store to start at all. */
+    /** {@code endLsn} is set for an online snapshot, which needs WAL from the store to start at all. */
     public record Snapshot(
             String id,
             Instant endedAt,

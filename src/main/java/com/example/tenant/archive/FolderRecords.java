@@ -22,29 +22,29 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings what the operator keeps beside an archive's backups up to date: the marks of its holds, and archive.json.
+ * Updates the files that the operator keeps beside an archive's backups: the hold marks and archive.json.
  *
- * @param installation this one
+ * @param installation the ID of this installation
  */
 record FolderRecords(TenantArchive archive, BarmanFolder folder, String installation) {
     /**
-     * How they stand afterwards.
+     * The state of those files after the update.
      *
-     * @param problem why one could not be written. That is no damage: the backups are none the worse for it
-     * @param holds null if they have never been read
-     * @param otherInstallation where archive.json says that the database runs, if that is elsewhere
+     * @param problem why a file could not be written. This is not damage, since the backups are not affected
+     * @param holds the holds that are marked in the store; null if the marks have never been read
+     * @param otherInstallation the installation where archive.json says that the database runs, if it is not this one
      */
     record State(
             @Nullable String problem,
             @Nullable List<Hold> holds,
             @Nullable String otherInstallation) {}
 
-    /** Changes whenever they are to. */
+    /** Changes whenever the files need to be updated. */
     static String digest(ArchiveSpec spec) {
         return Hashes.of(ArchiveRecord.of(spec).text(), Holds.names(spec));
     }
 
-    /** Throws a {@link StoreFault} if the marks cannot be read, since a hold may be among them. */
+    /** Throws a {@link StoreFault} if the marks cannot be read, since a hold could be missed. */
     State update(FolderListing listing) {
         var marks = new HoldMarks(folder);
         List<Hold> marked = marks.read();
@@ -52,7 +52,7 @@ record FolderRecords(TenantArchive archive, BarmanFolder folder, String installa
         try {
             updateMarks(marks, marked, listing);
         } catch (StoreFault fault) {
-            problems.add("the marks of its holds cannot be changed: " + fault.getMessage());
+            problems.add("the hold marks in the store cannot be updated: " + fault.getMessage());
         }
         String elsewhere = null;
         try {
@@ -70,7 +70,7 @@ record FolderRecords(TenantArchive archive, BarmanFolder folder, String installa
                 elsewhere);
     }
 
-    /** Only a mark that this very archive has had as a hold is lifted. Any other becomes one. */
+    /** Removes only the marks of holds that this archive had and released. Any other mark becomes a hold. */
     private void updateMarks(HoldMarks marks, List<Hold> marked, FolderListing listing) {
         List<Hold> holds = Optionals.orEmpty(archive.getSpec().holds());
         Set<String> released = Holds.everMarked(archive);
@@ -112,7 +112,7 @@ record FolderRecords(TenantArchive archive, BarmanFolder folder, String installa
 
     private Optional<String> updateRecord(@Nullable String stored) {
         ArchiveSpec spec = archive.getSpec();
-        // The database of a lost or discovered archive may be running on another cluster, whose record it is.
+        // The database of a lost or discovered archive may be running on another cluster, which owns the record.
         if (spec.phase() != TenantArchive.Phase.LIVE
                 && MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) != null) {
             return Optional.empty();
@@ -121,7 +121,7 @@ record FolderRecords(TenantArchive archive, BarmanFolder folder, String installa
             return Optional.of(ArchiveRecord.FILE + " has the format of a newer release, and is left as it is");
         }
         String wanted = ArchiveRecord.of(spec).text();
-        // An emptied folder stays empty.
+        // Do not write a record into a folder that has been emptied.
         if (!wanted.equals(stored)
                 && (spec.phase() == TenantArchive.Phase.LIVE
                         || (stored == null ? folder.hasBaseBackups() : spec.phase() == TenantArchive.Phase.SEALED))) {

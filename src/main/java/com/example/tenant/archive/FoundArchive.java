@@ -32,9 +32,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An archive made from a folder of a store. The path says whose it is, and the class how to reach it.
+ * An archive that is recreated from a folder of a store. The path gives its owner, and the class gives the access.
  *
- * @param remark why its record was not used, if it was not
+ * @param remark why its archive.json was not used; null if it was used
  */
 public record FoundArchive(
         TenantArchive archive,
@@ -45,8 +45,8 @@ public record FoundArchive(
     /**
      * Empty for a folder with neither a base backup nor a record.
      *
-     * @param guess what the archive would say had this class and Tenant made it
-     * @param objection why a record cannot be believed, given the archive that it would make
+     * @param guess the spec that the archive would have if this class and Tenant had created it
+     * @param objection gives the reason to reject a record, from the archive that the record would produce
      */
     public static Optional<FoundArchive> in(
             BarmanFolder folder,
@@ -81,10 +81,10 @@ public record FoundArchive(
             }
         }
         String remark = ArchiveRecord.FILE + " " + requireNonNullElse(flaw, "is missing")
-                + ", so all but the backups is a guess";
+                + ", so everything except the list of backups is guessed";
         Integer major = listing.major();
         if (major != null && !major.equals(new Image(guess.imageName(), null).major())) {
-            remark += "; they are of PostgreSQL " + major
+            remark += "; the backups are from PostgreSQL " + major
                     + ", so set the archive's spec.imageName to an image of that version";
         }
         return Optional.of(new FoundArchive(archive(guessed), contents, remark));
@@ -99,10 +99,10 @@ public record FoundArchive(
 
     private static ObjectNode believed(ObjectNode record, ObjectNode guessed) {
         ObjectNode spec = guessed.deepCopy();
-        // The time orders an environment's lives, and the folder's name has it.
+        // createdAt orders an environment's archives, so it is taken from the folder's name, not from the record.
         spec.setAll(record.deepCopy().<ObjectNode>without("createdAt"));
         if (guessed.has("clusterOverlay")) {
-            // The class gives the images and Secrets, which no record does.
+            // Images and Secrets come from the class, since a record never names them.
             spec.set("clusterOverlay", Json.merge(guessed.get("clusterOverlay"), record.get("clusterOverlay")));
         }
         if (spec.get("seal") instanceof ObjectNode seal) {
@@ -125,7 +125,7 @@ public record FoundArchive(
         return Collections.min(List.of(requireNonNullElse(named, first), now));
     }
 
-    /** Under the name that it had, where the folder is one of the operator's. */
+    /** The archive gets its original name back if the operator named the folder. */
     private static TenantArchive archive(ObjectNode tree) {
         ArchiveSpec spec = Json.as(tree, ArchiveSpec.class);
         Matcher own = OWN_NAME.matcher(spec.serverName());

@@ -27,7 +27,7 @@ public final class Holds {
 
     private Holds() {}
 
-    /** Those of the environment's current archive, and of any try to follow it that has no Cluster yet. */
+    /** The holds of the environment's current archive, and of any later archive that has no Cluster yet. */
     static List<Hold> inheritedIn(String environment, List<TenantArchive> archives) {
         ArchiveHistory history = ArchiveHistory.of(environment, archives);
         Map<String, Hold> byName = new LinkedHashMap<>();
@@ -43,7 +43,7 @@ public final class Holds {
         return byName.values().stream().limit(MAX_HOLDS).toList();
     }
 
-    /** With those whose names it does not have yet. */
+    /** Adds the holds whose names the archive does not have yet. */
     public static TenantArchive add(TenantArchive archive, List<Hold> more) {
         Map<String, Hold> byName = new LinkedHashMap<>();
         Stream.concat(Optionals.orEmpty(archive.getSpec().holds()).stream(), more.stream())
@@ -56,7 +56,7 @@ public final class Holds {
         return Optionals.orEmpty(holds).stream().map(Hold::name).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** The holds of its own that the store may show. Without an inspection to tell, that is each that it ever had. */
+    /** The archive's holds that may be marked in the store. Without an inspection, that is every hold it ever had. */
     static Set<String> everMarked(TenantArchive archive) {
         Inspection last = Inspected.of(archive).last();
         return last != null && last.holdMarks() != null
@@ -66,7 +66,7 @@ public final class Holds {
                         .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Whether the store shows just the holds that the archive has. */
+    /** Whether the marks in the store match the archive's holds exactly. */
     public static boolean areMarked(TenantArchive archive) {
         Inspection last = Inspected.of(archive).last();
         return (last != null && last.holdMarks() != null)
@@ -74,7 +74,7 @@ public final class Holds {
                 : !archive.getSpec().onHold() && everMarked(archive).isEmpty();
     }
 
-    /** An archive that was imported or discovered can have a hold that only its store knows of. */
+    /** Whether a hold applies or might: an imported or discovered archive can have one that only its store records. */
     public static boolean mayApply(TenantArchive archive) {
         Inspected inspected = Inspected.of(archive);
         Inspection last = inspected.last();
@@ -117,7 +117,7 @@ public final class Holds {
                         ? new Notice(
                                 false,
                                 "HoldPlaced",
-                                "the hold " + period.name() + " keeps all of this archive: " + period.reason())
+                                "the hold " + period.name() + " keeps this archive from being erased or expiring: " + period.reason())
                         : new Notice(true, "HoldReleased", "the hold " + period.name() + " was lifted"))
                 .toList();
     }

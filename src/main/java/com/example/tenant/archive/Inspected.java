@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An archive's last inspection, and what it is worth.
+ * An archive's last inspection, and whether decisions rely on it.
  *
- * @param binds whether its verdict decides, so that not being able to read the store blocks
+ * @param binds whether its verdict decides, so that an unreadable store blocks removals and restores
  */
 public record Inspected(@Nullable Inspection last, boolean binds) {
 
@@ -35,9 +35,9 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
                         && (spec.inspection() == InspectionMode.REQUIRED || (last != null && last.contents() != null)));
     }
 
-    /** The schema lets any text in, and whoever may edit an archive can write its status. */
-    private static boolean isWellFormed(Inspection look) {
-        Inspection.Contents found = look.contents();
+    /** The schema accepts any text, and anyone who may edit an archive can write its status. */
+    private static boolean isWellFormed(Inspection inspection) {
+        Inspection.Contents found = inspection.contents();
         return found == null
                 || ((found.lastWAL() == null || found.lastWAL().matches(requireNonNull(Form.WAL_SEGMENT.pattern())))
                         && found.ranges().stream().allMatch(range -> areTimes(range.from(), range.until()))
@@ -51,8 +51,8 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
         return Stream.of(texts).allMatch(text -> Times.instant(text) != null);
     }
 
-    /** Long past, so that the next look is due at once. */
-    private static Inspection garbled(Inspection look) {
+    /** Dated at the epoch, so that the next inspection is due at once. */
+    private static Inspection garbled(Inspection inspection) {
         return new Inspection(
                 Instant.EPOCH.toString(),
                 Inspection.Verdict.UNREADABLE,
@@ -60,25 +60,25 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
                 null,
                 new Inspection.Contents(
                         Instant.EPOCH.toString(), List.of(), List.of(), 0, List.of(), false, null, null),
-                look.expectedBackupID(),
+                inspection.expectedBackupID(),
                 null,
                 null,
-                look.recordDigest(),
+                inspection.recordDigest(),
                 null,
                 null,
-                look.holdMarks(),
-                look.otherInstallation(),
+                inspection.holdMarks(),
+                inspection.otherInstallation(),
                 null);
     }
 
-    /** What the last look found, unless that one failed. */
+    /** What the last inspection found. Empty if it failed. */
     public Optional<Inspection.Contents> contents() {
         return Optional.ofNullable(last)
-                .filter(look -> look.verdict() != Inspection.Verdict.UNREADABLE)
+                .filter(inspection -> inspection.verdict() != Inspection.Verdict.UNREADABLE)
                 .map(Inspection::contents);
     }
 
-    /** Whether the last look found a base backup with all the WAL that was archived after it. */
+    /** Whether the last inspection found a base backup with all the WAL that was archived after it. */
     public boolean restoresEverything() {
         return contents()
                 .filter(found -> !found.needsBackup() && found.ranges().stream().anyMatch(Inspection.Range::latest))
@@ -89,14 +89,14 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
         return last == null ? List.of() : Optionals.orEmpty(last.answered());
     }
 
-    /** Why the last look failed. */
+    /** Why the last inspection failed. */
     public Optional<String> fault() {
         return Optional.ofNullable(last)
-                .filter(look -> look.verdict() == Inspection.Verdict.UNREADABLE)
-                .map(look -> requireNonNullElse(look.cause(), "no cause given"));
+                .filter(inspection -> inspection.verdict() == Inspection.Verdict.UNREADABLE)
+                .map(inspection -> requireNonNullElse(inspection.cause(), "no cause given"));
     }
 
-    /** The operator has tried, and has never got to read this store. */
+    /** The operator has tried to read this store and has never succeeded, and inspection is not required. */
     public boolean outOfReach() {
         return !binds && fault().isPresent();
     }
@@ -105,12 +105,12 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
         return requireNonNullElse(last == null ? null : Times.instant(last.at()), Instant.EPOCH);
     }
 
-    /** When the first of the looks that have failed in a row ended. */
+    /** When the first of the consecutive failed inspections ended. */
     public Instant unreadableSince() {
         return requireNonNullElse(last == null ? null : Times.instant(last.unreadableSince()), at());
     }
 
-    /** The restorable ranges for people, or why they are not known. */
+    /** The restorable ranges as text for users, or why they are not known. */
     public String restorable() {
         return contents()
                 .map(Inspected::ranges)
@@ -125,7 +125,7 @@ public record Inspected(@Nullable Inspection last, boolean binds) {
                         .collect(Collectors.joining(", "));
     }
 
-    /** To the second, and inside the range. */
+    /** The range's start, rounded up to the second so that it lies inside the range. */
     public static String from(Inspection.Range range) {
         return Times.stamp(Times.roundedUp(Instant.parse(range.from())));
     }

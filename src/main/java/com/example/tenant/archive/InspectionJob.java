@@ -18,11 +18,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One look at an archive's folder, which also brings the record there up to date. It runs on a store's own thread.
+ * One inspection of an archive's folder, which also updates archive.json and the hold marks. Runs on a store thread.
  *
- * @param request the gate's, if it answers one
- * @param occasions of the restores and drills that it answers
- * @param installation this one
+ * @param request the deletion gate's request that this inspection answers, if any
+ * @param occasions hashes that identify the restores and drills which wait for this inspection
+ * @param installation the ID of this installation
  */
 public record InspectionJob(
         TenantArchive archive,
@@ -43,7 +43,7 @@ public record InspectionJob(
             if (!(missing || fault.kind().isBusyAnswer()) || earlier().isPresent()) {
                 throw fault;
             }
-            // The store itself has answered, so from here on its verdict binds.
+            // The store itself has answered, so record contents: that makes inspections authoritative from here on.
             Instant now = clock.instant();
             return unreadable(
                     fault.getMessage(),
@@ -61,7 +61,7 @@ public record InspectionJob(
         Inspection.Contents found = inspect(folder, listing, clock.instant());
         List<String> known = earlier().map(Inspection.Contents::problems).orElse(List.of());
         if (!known.containsAll(found.problems()) || found.lateWAL() != null) {
-            // A listing is no snapshot: retention or an upload may have been half done.
+            // A listing is not atomic: retention or an upload may have been in progress. List again to confirm.
             listing = folder.read(expected.systemId(), expected.segmentSize());
             found = inspect(folder, listing, clock.instant());
         }
@@ -78,7 +78,7 @@ public record InspectionJob(
                         : null);
     }
 
-    /** What was found before stays, so that the verdict goes on binding. */
+    /** Keeps the earlier contents, so that the inspection stays authoritative. */
     Inspection failed(String cause, Instant now) {
         return unreadable(cause, now, earlier().orElse(null));
     }
@@ -124,7 +124,7 @@ public record InspectionJob(
                 retentionProblem);
     }
 
-    /** The holds that it found marked, and that the archive had neither had nor released when it began. */
+    /** The holds that are marked in the store, and that the archive neither had nor had released at the job's start. */
     List<Hold> newHolds(Inspection found) {
         Set<String> known = Holds.namesOf(archive.getSpec().holds());
         known.addAll(Holds.everMarked(archive));
@@ -142,7 +142,7 @@ public record InspectionJob(
     }
 
     private Inspection.Contents inspect(BarmanFolder folder, FolderListing listing, Instant now) {
-        // A newer backup says more than the mark, and clears one that planted files have left.
+        // A newer backup overrides the recorded lastWAL. That also clears a false lastWAL caused by planted files.
         boolean superseded = expected.backupId() != null
                 && !last().map(Inspection::expectedBackupID).equals(Optional.of(expected.backupId()));
         Inspection.Contents found = Inspector.inspect(

@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** When an archive is inspected without anyone asking. {@code retry} is the shortest wait between two such looks. */
+/** When routine inspections are due. {@code retry} is the shortest wait between two of them. */
 record InspectionSchedule(Duration interval, Duration retry) {
 
-    /** Empty while there is nothing to look at. */
+    /** Empty while there is nothing to inspect. */
     Optional<Instant> next(TenantArchive archive, Expectation expected, Instant now) {
         ArchiveSpec spec = archive.getSpec();
         Inspected inspected = Inspected.of(archive);
@@ -29,18 +29,18 @@ record InspectionSchedule(Duration interval, Duration retry) {
         if (last == null
                 || (expected.backupId() != null && !expected.backupId().equals(last.expectedBackupID()))
                 || !FolderRecords.digest(spec).equals(last.recordDigest())
-                // It was stamped by a clock that ran ahead.
+                // The last inspection was stamped by a clock that ran ahead.
                 || inspected.at().isAfter(now.plus(retry))) {
             return Optional.of(Instant.EPOCH);
         }
         Expectation.Running running = expected.running();
         if (running != null && !running.text().equals(last.database())) {
-            // Spaced out, since archiving can fail and work by turns.
+            // Not at once, since archiving can flap.
             return Optional.of(inspected.at().plus(retry));
         }
         Duration wait = interval;
         if (inspected.fault().isPresent()) {
-            // As long as it has been failing, which doubles the wait each time.
+            // Wait as long as it has been failing, which doubles the wait each time.
             wait = Duration.between(inspected.unreadableSince(), inspected.at())
                     .abs()
                     .plus(retry);
@@ -55,7 +55,7 @@ record InspectionSchedule(Duration interval, Duration retry) {
         return Optional.of(inspected.at().plus(Collections.min(List.of(wait, interval))));
     }
 
-    /** Whether a failover left a hole shows only once the new primary has archived something. */
+    /** A WAL gap from a failover shows only once the new primary has archived a segment. */
     private static boolean awaitsTimeline(Inspection.Contents found, Expectation.@Nullable Running running) {
         return running != null
                 && running.archiving()

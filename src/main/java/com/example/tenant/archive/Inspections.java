@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Starts inspections and records what they find. No caller waits for a store. Requests are kept in memory only, since
- * whoever needs a look asks again until it has one.
+ * a caller that needs an inspection asks again until it has the result.
  */
 @Shell
 public final class Inspections {
@@ -54,7 +54,7 @@ public final class Inspections {
         }
     }
 
-    /** One look, with the requests that came before it began. */
+    /** A running inspection, with the requests that arrived before it began. */
     private record Look(
             InspectionJob job, Requests requests, @Nullable String annotation, CompletableFuture<Inspection> result) {
         boolean urgent() {
@@ -70,7 +70,7 @@ public final class Inspections {
     private final Consumer<String> wakeArchive;
     private final Consumer<TenantArchive> onResult;
 
-    // Each by the archive's name.
+    // Both maps are keyed by the archive's name.
     private final Map<String, Requests> asked = new ConcurrentHashMap<>();
 
     private final Map<String, Look> running = new ConcurrentHashMap<>();
@@ -92,12 +92,12 @@ public final class Inspections {
         this.onResult = onResult;
     }
 
-    /** The inspection that answers it carries the request, so that the gate finds it in its evidence. */
+    /** The resulting inspection records the request, so that the gate can recognize it in its evidence. */
     public void requestForGate(TenantArchive archive, String request) {
         ask(archive, new Requests(request, Set.of()));
     }
 
-    /** What a restore must wait for before it can go by the archive's inspection, if anything. The occasion names it. */
+    /** What a restore must wait for before it can rely on the inspection. {@code occasion} identifies the restore. */
     public Optional<String> awaited(TenantArchive archive, String occasion) {
         String name = archive.getMetadata().getName();
         Inspected seen = Inspected.of(archive);
@@ -105,7 +105,7 @@ public final class Inspections {
             return Optional.empty();
         }
         String digest = Hashes.of(occasion);
-        // A later routine inspection may have found more WAL, and does not read where that ends.
+        // A later routine inspection may have found more WAL, without reading the position at which it ends.
         boolean answered = seen.answered().contains(digest)
                 && seen.contents().stream()
                         .flatMap(found -> found.ranges().stream())
@@ -121,7 +121,7 @@ public final class Inspections {
         return seen.fault()
                 .filter(cause -> blocked)
                 .map(cause -> "the archive " + name + " cannot be inspected: " + cause
-                        + "; mend that, or set its spec.inspection to \"Off\"")
+                        + "; fix that, or set its spec.inspection to \"Off\"")
                 .or(() -> seen.contents()
                         .map(Inspection.Contents::lateWAL)
                         .map(segment -> "waiting for the WAL segment " + segment + " to reach the archive " + name));
@@ -135,7 +135,10 @@ public final class Inspections {
         }
     }
 
-    /** Records a look that has ended, and starts one that is due. Returns when to come again. One call at a time for each archive. */
+    /**
+     * Records a finished inspection, starts one that is due, and returns when to call again.
+     * Calls for the same archive must not overlap.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
     public Optional<Instant> advance(TenantArchive seen) {
         String name = seen.getMetadata().getName();
@@ -171,7 +174,7 @@ public final class Inspections {
             return due;
         }
         if (look != null) {
-            // It may be far back in the routine queue.
+            // Replace the routine inspection, which may be far back in its queue.
             look.result().cancel(false);
         }
         var job = new InspectionJob(
@@ -189,7 +192,7 @@ public final class Inspections {
         return Optional.empty();
     }
 
-    /** A snapshot that the cache has yet to show would be missing from the answer. */
+    /** An urgent inspection reads snapshots from the API server, since the cache may not have the newest yet. */
     private Expectation expectation(TenantArchive archive, boolean urgent) {
         ArchiveSpec spec = archive.getSpec();
         View view = urgent && spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT ? kube.live() : kube.caches();
@@ -202,7 +205,7 @@ public final class Inspections {
                 .retaining(store == null ? null : store.getSpec().getRetentionPolicy());
     }
 
-    /** After a conflict the result is still there for the next try. */
+    /** If the write fails with a conflict, the result is kept for the next attempt. */
     private TenantArchive record(TenantArchive seen, Look look) {
         String name = seen.getMetadata().getName();
         Inspection found = StoreWorkers.faultOf(look.result())

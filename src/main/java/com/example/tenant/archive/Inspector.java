@@ -26,9 +26,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says from a folder's listing what can be restored from it, and what is missing. */
+/** Works out from a folder's listing what can be restored from it, and what is missing. */
 public final class Inspector {
-    /** Of base backups, ranges and problems, so that the status stays small. */
+    /** Limits the base backups, ranges and problems that are listed, so that the status stays small. */
     public static final int MAX_LISTED = 32;
 
     private final FolderListing folder;
@@ -37,7 +37,7 @@ public final class Inspector {
     private final Duration grace;
     private final Instant now;
 
-    /** It was in the store, and so was all before it. */
+    /** The newest segment that is known to have been archived, along with all segments before it. */
     private final @Nullable WalSegment certain;
 
     private final Set<String> problems = new LinkedHashSet<>();
@@ -45,12 +45,12 @@ public final class Inspector {
     private final NavigableSet<WalSegment> reached = new TreeSet<>();
 
     /**
-     * One base backup with its WAL.
+     * The result of checking one base backup and its WAL.
      *
      * @param until null if it cannot be restored at all
      * @param last the last segment that its replay reads
-     * @param stop where its replay ends, which it shares with the others of its range
-     * @param lost whether the problem is for good, and not a late segment
+     * @param stop the segment at which its replay stops; all base backups of one range share it
+     * @param lost whether the problem is permanent, and not just a late segment
      */
     private record Judged(
             StartingPoint base,
@@ -83,7 +83,7 @@ public final class Inspector {
      * Inspects one listing.
      *
      * @param lastWal the end of unbroken WAL as an earlier inspection saw it
-     * @param grace how long a segment may trail later ones before it counts as lost
+     * @param grace how long a segment may be missing after later ones have arrived, before it is treated as lost
      */
     public static Inspection.Contents inspect(
             FolderListing folder, Expectation expected, @Nullable String lastWal, Duration grace, Instant now) {
@@ -126,7 +126,7 @@ public final class Inspector {
     private Judged judge(StartingPoint base) {
         WalSegment begin = base.begin();
         if (begin == null) {
-            // A lifecycle rule is no damage while a newer backup is at hand.
+            // Cold storage, from a bucket's lifecycle rule, is not damage while a newer backup is usable.
             if (!StartingPoint.COLD.equals(base.flaw())) {
                 problems.add(about(base, requireNonNull(base.flaw())));
             }
@@ -144,7 +144,7 @@ public final class Inspector {
         long endsOn = requireNonNullElse(base.end(), begin).timeline();
         if (timeline > endsOn
                 && ancestors.stream().noneMatch(fork -> fork.timeline() == endsOn && forksAfter(fork, base, begin))) {
-            // A failover left it behind. That is no loss while a newer backup is sound.
+            // The backup is on a timeline that a failover abandoned. That is not damage while a newer backup is valid.
             return new Judged(base, null, null, null, "timeline " + timeline + " does not descend from it", true);
         }
         return judge(base, WalReplay.of(folder, begin, timeline, ancestors));
@@ -164,7 +164,7 @@ public final class Inspector {
         if (gaps.isEmpty()
                 && (!starts
                         || (isCertain(replay.next()) && requireNonNull(certain).timeline() == replay.timeline()))) {
-            // Nothing later shows this gap, but more is known to have been written.
+            // No later segment reveals this gap, but more WAL is known to have been written.
             gaps.add(new WalReplay.Gap(
                     replay.next(),
                     isCertain(replay.next()) && requireNonNull(certain).timeline() == replay.timeline()
@@ -172,7 +172,7 @@ public final class Inspector {
                             : replay.next(),
                     endedAt));
         }
-        // Retention takes the WAL after a standalone backup. A gap that matters is met by a later backup too.
+        // Retention deletes the WAL after a standalone backup. A gap that matters also shows for a later backup.
         gaps.stream()
                 .filter(gap -> isLost(gap) && !(base.standalone() && starts))
                 .map(this::describe)
@@ -205,7 +205,7 @@ public final class Inspector {
         return certain != null && segment.compareTo(certain) <= 0;
     }
 
-    /** No server archives for a timeline that has ended. A time that is far ahead must not keep a segment late for ever. */
+    /** An ended timeline gets no more segments. abs() keeps a far-future time from making a segment late for ever. */
     private boolean isLost(WalReplay.Gap gap) {
         return isCertain(gap.first())
                 || folder.histories().higherKey(gap.first().timeline()) != null
@@ -233,7 +233,7 @@ public final class Inspector {
         return byStop.values().stream().map(this::range).toList();
     }
 
-    /** Of the base backups whose replay ends at the same place, oldest first. */
+    /** The range of the base backups whose replay stops at the same segment. They are given oldest first. */
     private Inspection.Range range(List<Judged> alike) {
         StartingPoint first = alike.get(0).base();
         WalSegment last = alike.stream()

@@ -7,7 +7,7 @@ import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Namespace;
 import org.jspecify.annotations.Nullable;
 
-/** Tells this Kubernetes cluster from others that use the same store. It outlasts a new install of the operator. */
+/** Identifies this Kubernetes cluster among those that share a store. It survives a reinstall of the operator. */
 @Shell
 public final class InstallationId {
     private final LiveView live;

@@ -26,15 +26,15 @@ import org.jspecify.annotations.Nullable;
  * The Secrets that a removal keeps with an archive. They are packed into one Secret of the operator's namespace, each
  * under its name, and never go to a store.
  *
- * @param leftOut the names of those that there was no room for
+ * @param leftOut the names of the Secrets that did not fit
  */
 public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
-    /** Half of what one Secret can hold. */
+    /** Half of the size limit of a Secret. */
     public static final int MAX_BYTES = 512 << 10;
 
     public static final KeptSecrets NONE = new KeptSecrets(Map.of(), List.of());
 
-    /** {@code ofDatabase} is for a password or the CA, which come back with the database and not with the namespace. */
+    /** {@code ofDatabase} marks a password or the CA, which is restored with the database, not with the namespace. */
     public record Entry(
             boolean ofDatabase,
             String type,
@@ -53,9 +53,9 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
     }
 
     /**
-     * With what a removal takes of these. The database's come first, and then the smallest, so that the most fit.
+     * Adds the Secrets that a removal deletes. The database's come first, and then the smallest, so that the most fit.
      *
-     * @param wholeNamespace false if only the database goes
+     * @param wholeNamespace false if only the database is removed
      */
     public KeptSecrets with(List<Secret> present, EnvironmentId id, String cluster, boolean wholeNamespace) {
         Map<String, Entry> wanted = new TreeMap<>(entries);
@@ -103,7 +103,7 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
         boolean ofCluster = secret.getMetadata().getOwnerReferences().stream()
                 .anyMatch(owner ->
                         owner.getKind().equals("Cluster") && owner.getName().equals(cluster));
-        // The operator makes the database's other Secrets from these.
+        // The operator derives the database's other Secrets from these.
         return ofCluster
                 ? List.of(cluster + "-ca", cluster + "-superuser", Cnpg.applicationSecret(cluster))
                         .contains(name)
@@ -122,7 +122,7 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
     private static Entry databaseEntry(Secret secret, EnvironmentId id, String cluster) {
         Map<String, String> labels = new TreeMap<>(secret.getMetadata().getLabels());
         if (secret.getMetadata().getName().equals(Cnpg.applicationSecret(cluster))) {
-            // So that the operator sees it, and lets it stand for the connection Secret of that name.
+            // Label it so that the operator caches it, and accepts it as the connection Secret of that name.
             labels.putAll(MetadataKeys.of(id.tenant()));
         }
         return new Entry(true, secret.getType(), labels, Map.of(), secret.getData(), null);
@@ -132,7 +132,7 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
         return List.copyOf(entries.keySet());
     }
 
-    /** It has no label by which the operator would cache it. */
+    /** The packed Secret lacks the label by which the operator caches Secrets. */
     public Secret packed(TenantArchive archive, String operatorNamespace) {
         Map<String, String> data = new TreeMap<>();
         entries.forEach(
@@ -149,7 +149,7 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
                 .build();
     }
 
-    /** Those of the database, or those of the application, under their names. */
+    /** Either the database's Secrets or the application's, under their original names. */
     public List<Secret> unpacked(boolean ofDatabase, String namespace) {
         return entries.entrySet().stream()
                 .filter(kept -> kept.getValue().ofDatabase() == ofDatabase)

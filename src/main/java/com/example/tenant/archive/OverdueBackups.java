@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds base backups that Barman's retention should have deleted. Its failures show nowhere but in the sidecar's log. */
+/** Finds base backups that Barman's retention should have deleted. Only the sidecar's log shows its failures. */
 final class OverdueBackups {
     /** The sidecar applies the policy every half hour. */
     private static final Duration SLACK = Duration.ofHours(1);
 
     private OverdueBackups() {}
 
-    /** In words. The newest backup from before the window is not among them, since a restore to the window's start needs it. */
+    /** Returns a message. The newest backup before the window is not overdue: a restore to its start needs that one. */
     static Optional<String> in(FolderListing listing, @Nullable String policy, Instant now) {
         if (policy == null || !policy.matches("[0-9]{1,5}[dwm]")) {
             return Optional.empty();
@@ -36,6 +36,6 @@ final class OverdueBackups {
                         oldest -> "retentionPolicy " + policy + " has expired the base backup " + oldest
                                 + (overdue.size() > 1 ? " and " + (overdue.size() - 1) + " more" : "")
                                 + ", and the store still has " + (overdue.size() > 1 ? "them" : "it")
-                                + "; if that lasts over half an hour, see that the keys may delete, and the log of the container plugin-barman-cloud");
+                                + "; if that lasts over half an hour, check that the store's keys may delete, and read the log of the container plugin-barman-cloud");
     }
 }

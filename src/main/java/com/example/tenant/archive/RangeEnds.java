@@ -6,7 +6,7 @@ import com.example.tenant.store.WalSegment;
 import java.util.List;
 import java.util.Objects;
 
-/** Gives each restorable range the WAL position at which it ends. A listing shows only the segment, so that is read. */
+/** Reads the last WAL segment of each restorable range to find its end position, which a listing does not show. */
 public final class RangeEnds {
     private RangeEnds() {}
 
@@ -28,7 +28,7 @@ public final class RangeEnds {
         }
     }
 
-    /** With the ends that an earlier inspection read, for the ranges that have not grown since. A damaged one may have been mended. */
+    /** Copies the earlier end of each range that has not grown. Drops earlier errors, which may have been fixed. */
     static Inspection.Contents carriedOver(Inspection.Contents found, List<Inspection.Range> earlier) {
         return found.withRanges(found.ranges().stream()
                 .map(range -> earlier.stream()

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A retained volume as the API server shows it.
  *
- * @param retainedFor the archive that it is marked for, if it still is
- * @param untouched whether no one else has pointed it at a claim, or offered it to any
- * @param claim the one that has it, if that exists
+ * @param retainedFor the archive that it is marked as retained for, if any
+ * @param untouched whether its claimRef is still the one that the operator recorded
+ * @param claim the claim that it is bound to, if that exists
  */
 public record RetainedDisk(
         ObjectRef ref,
@@ -23,11 +23,11 @@ public record RetainedDisk(
     /**
      * The claim that a volume is bound to.
      *
-     * @param inUse whether an application may write to it, or a Cluster that has taken it has had a primary
+     * @param inUse whether an application may write to it, or the Cluster that owns it has had a primary
      */
     public record Claim(ObjectRef ref, boolean inUse) {}
 
-    /** Why it is no longer the archive's, if it is not. */
+    /** Why the volume no longer belongs to the archive. Empty if it still does. */
     public Optional<String> loss(String archive) {
         if (archive.equals(retainedFor) && untouched) {
             return Optional.empty();

@@ -13,13 +13,13 @@ import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.util.Optional;
 
-/** Reads what has become of an archive's retained volumes. */
+/** Reads the current state of an archive's retained volumes. */
 @Shell
 public final class RetainedDisks {
 
     private RetainedDisks() {}
 
-    /** Empty if it has gone. */
+    /** Empty if the volume no longer exists. */
     public static Optional<RetainedDisk> read(View view, RetainedVolume entry) {
         return volume(view, entry).map(volume -> of(view, volume));
     }

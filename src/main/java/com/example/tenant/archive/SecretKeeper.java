@@ -25,7 +25,7 @@ public record SecretKeeper(Kube kube, String operatorNamespace) {
         return secret == null || MetadataKeys.label(secret, MetadataKeys.RETAINED_DATA) == null ? null : secret;
     }
 
-    /** {@code before} is what {@link #packed} gave. */
+    /** {@code before} is the result of {@link #packed}. */
     public void keep(KeptSecrets secrets, TenantArchive archive, @Nullable Secret before) {
         Secret wanted = secrets.packed(archive, operatorNamespace);
         if (before != null) {
@@ -38,7 +38,7 @@ public record SecretKeeper(Kube kube, String operatorNamespace) {
         }
     }
 
-    /** One that is there already stays as it is. Returns the names of those among them that hold something else. */
+    /** Never overwrites a Secret. Returns the names of the Secrets that exist already with different data. */
     public List<String> putBack(TenantArchive archive, boolean ofDatabase, String namespace) {
         List<Secret> kept = KeptSecrets.in(packed(archive)).unpacked(ofDatabase, namespace);
         Map<String, Secret> present = kept.isEmpty()

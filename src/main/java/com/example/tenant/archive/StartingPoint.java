@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A base backup or a snapshot, judged by its own files alone.
  *
- * @param begin its first segment; null if it has a flaw
- * @param end the last segment without which it does not start, if it needs any
- * @param endLsn 0 where that is not known
- * @param standalone whether it is marked to outlast the WAL that follows it
+ * @param begin its first WAL segment; null if it has a flaw
+ * @param end the last WAL segment that it needs in order to start, if it needs any
+ * @param endLsn 0 if unknown
+ * @param standalone whether Barman's keep mark retains it without the WAL that follows it
  */
 record StartingPoint(
         String id,
@@ -67,7 +67,7 @@ record StartingPoint(
                     0,
                     false);
         }
-        // A standby's backup that ends on a boundary names the next segment, of which it needs nothing.
+        // A standby's backup that ends on a segment boundary names the next segment, but does not need it.
         WalSegment end = info.endLsn() == info.end().number() * segmentSize
                         && info.end().number() > info.begin().number()
                 ? new WalSegment(info.end().timeline(), info.end().number() - 1)
@@ -90,7 +90,7 @@ record StartingPoint(
                 base.keep() == FolderListing.Keep.STANDALONE);
     }
 
-    /** Nothing says how many parts there were, so only one before the last can be missed. */
+    /** The number of parts is not recorded, so a missing last part cannot be detected. */
     private static Optional<String> missingPart(String tar, Set<Integer> present) {
         return IntStream.range(0, Math.max(present.size(), 1))
                 .filter(part -> !present.contains(part))

@@ -9,7 +9,7 @@ import com.example.tenant.util.Optionals;
 import java.util.List;
 import java.util.Optional;
 
-/** What an archive's status says of its verification, and whether that is about its present seal. */
+/** Reads an archive's verification from its status, and ignores one that was made for another seal. */
 public final class Verified {
     private Verified() {}
 
@@ -23,7 +23,7 @@ public final class Verified {
                 .filter(found -> found.subject().equals(subject(archive)));
     }
 
-    /** The volumes that are there, and whose data a verification would speak for. */
+    /** The retained database volumes that wait for a verification of the archive. */
     public static List<RetainedVolume> awaitedBy(ArchiveSpec archive) {
         return archive.phase() != TenantArchive.Phase.SEALED || archive.erasingOrErased()
                 ? List.of()

@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
  * How far PostgreSQL would get through a folder's WAL from one base backup.
  *
  * @param last the last segment before the first gap; null if even the first is missing
- * @param next the segment that would be asked for after that
- * @param gaps those on its way, the first of which ends the replay
- * @param timeline the one that it heads for
+ * @param next the segment that PostgreSQL would ask for after {@code last}
+ * @param gaps all gaps on the way; the first of them ends the replay
+ * @param timeline the recovery target timeline
  */
 record WalReplay(
         @Nullable WalSegment last, @Nullable Instant lastStored, WalSegment next, List<Gap> gaps, long timeline) {
     private static final int MAX_GAPS = 32;
 
-    /** Missing segments, with the time since which something later has been in the store. */
+    /** Missing segments. {@code since} is when the next file after them was stored. */
     record Gap(WalSegment first, WalSegment last, Instant since) {}
 
     /** The segments of one timeline that are replayed: those before {@code end}. */
@@ -38,7 +38,7 @@ record WalReplay(
         return timeline;
     }
 
-    /** {@code ancestors} are those of the timeline that it heads for. */
+    /** {@code ancestors} are those of the target timeline. */
     static WalReplay of(FolderListing folder, WalSegment begin, long timeline, List<TimelineHistory.Fork> ancestors) {
         List<Leg> legs = new ArrayList<>();
         ancestors.stream()

@@ -1,4 +1,4 @@
-/** An archive's own life, which outlasts its database and its Tenant. */
+/** TenantArchives, which outlast their database and their Tenant: specs, inspections, holds and retained data. */
 @NullMarked
 package com.example.tenant.archive;
 
