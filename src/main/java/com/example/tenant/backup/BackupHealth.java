@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whether a database's backups work.
  *
- * @param recheckAt when the answer could change with no event to announce it
+ * @param recheckAt when the result could change without any watch event
  * @param retryNow whether the first backup is missing or failed, and should be taken ahead of the schedule
  */
 public record BackupHealth(
@@ -31,7 +31,7 @@ public record BackupHealth(
     /** How late a scheduled backup may be, on top of the time that the last one took. */
     private static final Duration SLACK = Duration.ofHours(1);
 
-    /** No earlier backup says how long the first may take. */
+    /** How long the first backup may run, since there is no earlier one to compare it with. */
     private static final Duration FIRST_BACKUP = Duration.ofHours(12);
 
     private static final Duration IMMEDIATE_BACKUP = Duration.ofMinutes(2);
@@ -55,7 +55,7 @@ public record BackupHealth(
                 ConditionType.BACKUP,
                 "FirstBackupPending",
                 edited
-                        ? "the store's settings were edited, so earlier backups no longer count, and a new one has not completed yet"
+                        ? "the store's settings were edited, so earlier backups are no longer valid, and a new one has not completed yet"
                         : "the first backup has not completed yet");
         List<BackupFacts> later = inventory.backupsOf(cluster.ref().name()).stream()
                 .filter(backup -> good == null
@@ -85,28 +85,29 @@ public record BackupHealth(
                     "the Backup " + last.ref().name()
                             + (last.failed()
                                     ? " failed: " + last.error()
-                                    : " does not count: it is dated " + last.stoppedAt()
+                                    : " is not valid: it is dated " + last.stoppedAt()
                                             + "; check the clock of its node")));
             if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
-                // Each wait is as long as the database has gone without, which doubles it.
-                Duration without = Duration.between(since, last.ref().createdAt());
-                recheckAt =
-                        last.ref().createdAt().plus(Collections.min(List.of(LONGEST_RETRY, without.plus(firstRetry))));
+                // Wait as long as the database has been without a backup, which doubles the wait each time.
+                Duration withoutBackup = Duration.between(since, last.ref().createdAt());
+                recheckAt = last.ref()
+                        .createdAt()
+                        .plus(Collections.min(List.of(LONGEST_RETRY, withoutBackup.plus(firstRetry))));
                 return new BackupHealth(findings, null, recheckAt, !now.isBefore(recheckAt));
             }
         } else if (good == null && !queued && later.isEmpty() && cluster.phase() == ClusterPhase.HEALTHY) {
-            // CNPG skips a schedule's immediate Backup where an earlier life has left one in the namespace.
+            // CNPG skips a schedule's immediate Backup if an earlier Cluster has left a Backup in the namespace.
             Instant takeAt = inventory.backupsOf(cluster.ref().name()).isEmpty() ? since.plus(IMMEDIATE_BACKUP) : since;
             findings.add(awaited);
             return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
         } else if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
-            // Backups have completed and none counts, as when the volume that held their snapshots has gone.
+            // Backups have completed but none is valid, for example because the volume of their snapshots was deleted.
             BackupFacts last = later.get(later.size() - 1);
-            Duration without = Duration.between(since, last.ref().createdAt());
+            Duration withoutBackup = Duration.between(since, last.ref().createdAt());
             Instant takeAt = last.ref()
                     .createdAt()
-                    .plus(Collections.min(List.of(LONGEST_RETRY, without.plus(IMMEDIATE_BACKUP))));
-            findings.add(awaited.saying("no backup counts, so another is taken; the newest is "
+                    .plus(Collections.min(List.of(LONGEST_RETRY, withoutBackup.plus(IMMEDIATE_BACKUP))));
+            findings.add(awaited.saying("no backup is valid, so a new one is taken; the newest is "
                             + last.ref().name() + ", and " + judge.flawOf(last))
                     .within(LONGEST_RETRY));
             return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));

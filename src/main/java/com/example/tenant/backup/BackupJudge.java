@@ -7,7 +7,7 @@ import com.example.tenant.cnpg.NamespaceInventory;
 import java.time.Instant;
 import java.util.Optional;
 
-/** One database's backups, and which of them are sound by the deletion gate's own rules. */
+/** One database's backups, and which of them are valid by the deletion gate's rules. */
 public interface BackupJudge {
     ClusterFacts cluster();
 
@@ -15,13 +15,13 @@ public interface BackupJudge {
 
     Lineage lineage();
 
-    /** From when its backups are known to have gone where its archive says. */
+    /** Since when its backups are known to have been written to the location that its archive names. */
     Instant locationSince();
 
     Instant now();
 
     Optional<BackupFacts> newestSound();
 
-    /** What is wrong with one that is not sound. */
+    /** Why a backup is not valid. */
     String flawOf(BackupFacts backup);
 }

@@ -17,7 +17,7 @@ import io.cnpg.postgresql.v1.ScheduledBackup;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Reports on one database's backups, and takes one where none counts. */
+/** Reports the health of one database's backups, and takes a backup if none is valid. */
 @Shell
 public record BackupStep(Kube kube, Installation installation, PodDiagnostics diagnostics) {
 
@@ -50,7 +50,7 @@ public record BackupStep(Kube kube, Installation installation, PodDiagnostics di
         kube.writer().create(Backups.once(archive, cluster, purpose, purpose, Instant.now()));
     }
 
-    /** Edits from before any record was kept concern only the gate, or an upgrade would back up a whole fleet at once. */
+    /** Ignores edits from before the LocationRecord, or an operator upgrade would back up every database at once. */
     public Instant locationSince(ReconcileContext context, ArchiveSpec archive) {
         ObjectStore store = archive.objectStore() == null
                 ? null

@@ -22,7 +22,7 @@ import io.cnpg.postgresql.v1.ScheduledBackupSpec;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import java.time.Instant;
 
-/** Backups and their schedule. They always run on the primary, since only that proves the last WAL was archived. */
+/** Backups and their schedule. They run on the primary, since only that proves that the last WAL was archived. */
 public final class Backups {
     private Backups() {}
 
@@ -40,7 +40,7 @@ public final class Backups {
         return scheduled;
     }
 
-    /** One Backup, now. The word goes into its name, and the purpose lets the operator find it again. */
+    /** An on-demand Backup. {@code word} becomes part of its name; {@code purpose} lets the operator find it again. */
     public static Backup once(ArchiveSpec archive, ClusterFacts cluster, String word, String purpose, Instant now) {
         return once(
                 EnvironmentId.of(archive),
@@ -50,7 +50,7 @@ public final class Backups {
                 now);
     }
 
-    /** For someone who can read the Cluster, but not its archive. */
+    /** For a caller who can read the Cluster, but not its archive. */
     public static Backup once(EnvironmentId id, Cluster cluster, String word, Instant now) {
         boolean snapshots = cluster.getSpec().getBackup() != null
                 && cluster.getSpec().getBackup().getVolumeSnapshot() != null;
@@ -89,7 +89,7 @@ public final class Backups {
         if (method == BackupConfig.Method.PLUGIN) {
             spec.setPluginConfiguration(new LocalObjectReference(Cnpg.PLUGIN));
         } else {
-            // Stated on each Backup, because its status does not tell reliably.
+            // Set on each Backup, because its status does not reliably say whether it was online.
             spec.setOnline(online);
         }
         return spec;

@@ -19,10 +19,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Keeps the {@link LocationRecord} and the {@link TablespaceRecord} of each live database, whether or not its settings can be applied. */
+/** Updates each live database's {@link LocationRecord} and {@link TablespaceRecord}, even if its settings fail. */
 @Shell
 public record LocationWatch(Kube kube) {
-    /** The operator's own repair of the store raises no event. */
+    /** Polling is needed because the operator's own repair of the ObjectStore triggers no reconcile. */
     private static final Duration POLL = Duration.ofSeconds(2);
 
     public void run(ReconcileContext context, String namespace) {

@@ -73,7 +73,7 @@ public final class ObjectStores {
         return store;
     }
 
-    /** A database's own store. The defaults are for new ones only, so that an upgrade changes nothing that runs. */
+    /** A database's own ObjectStore. Only new ones get the fast defaults, so that an operator upgrade changes none. */
     public static ObjectStore own(
             DatabaseSettings settings,
             StoreConfig config,
@@ -92,7 +92,7 @@ public final class ObjectStores {
         return store;
     }
 
-    /** An adopted Cluster's sidecar that works is not restarted for its size alone. */
+    /** An adopted Cluster keeps its sidecar's resources until the class changes them, which avoids a restart. */
     private static ResourceRequirements sidecar(DatabaseSettings settings, @Nullable ArchiveSpec archive) {
         ArchiveSpec.Adoption adoption = archive == null ? null : archive.adoption();
         return adoption != null && digest(settings.sidecar()).equals(adoption.classSidecar())
@@ -104,7 +104,7 @@ public final class ObjectStores {
         return Hashes.of(Json.sorted(resources).toString());
     }
 
-    /** The location stays as it is, so the edit voids no backup. */
+    /** The location does not change, so this edit invalidates no backup. */
     public static ObjectStore withoutRetention(ObjectStore store) {
         ObjectStore changed = Json.as(Json.tree(store), ObjectStore.class);
         changed.getSpec().setRetentionPolicy(null);
@@ -115,7 +115,7 @@ public final class ObjectStores {
         return changed;
     }
 
-    /** No backup from before counts after this. */
+    /** Changes the location, which invalidates all earlier backups. */
     static ObjectStore at(ObjectStore store, StoreConfig config) {
         ObjectStore changed = Json.as(Json.tree(store), ObjectStore.class);
         boolean fast = MetadataKeys.annotation(store, MetadataKeys.FAST_DEFAULTS) != null;
@@ -130,7 +130,7 @@ public final class ObjectStores {
         return Json.as(forPlugin(config), io.cnpg.barmancloud.v1.objectstorespec.Configuration.class);
     }
 
-    /** The plugin has no word for no compression. */
+    /** The plugin has no value for "none", so the field is left out instead. */
     private static ObjectNode forPlugin(StoreConfig config) {
         ObjectNode tree = Json.tree(config);
         for (String part : List.of("wal", "data")) {
@@ -176,7 +176,7 @@ public final class ObjectStores {
         return copies;
     }
 
-    /** Read access to another life's backups. It has no retention policy, and Secret names of its own. */
+    /** The ObjectStore and Secrets for reading a restore's source. They have their own names and no retention. */
     public static List<HasMetadata> origin(
             String cluster,
             StoreConfig config,

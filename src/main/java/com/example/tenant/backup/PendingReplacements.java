@@ -18,12 +18,12 @@ import io.cnpg.postgresql.v1.Cluster;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Retention must not pass the time that a running database is about to be replaced with. */
+/** Finds pending replacements with a targetTime, since retention must not delete the backups that they need. */
 @Shell
 public record PendingReplacements(Caches caches) {
     private static final Set<String> GIVEN_UP = Set.of("RehearsalFailed", "ReplacementRefused");
 
-    /** Whether one reads this archive. Another tenant's counts once it is rehearsed, which shows that it may read. */
+    /** Whether one restores from this archive. Another tenant's is included once its rehearsal shows it has access. */
     public boolean read(TenantArchive archive) {
         return Stream.concat(
                         Stream.of(archive.getSpec().tenant()),

@@ -20,14 +20,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Keeps a Secret that is not shared to one tenant. Names can hold hyphens, so two tenants can fill in {tenant} to the same
- * name. It is for the one that its label tenant-id names, or else for the one that had it first.
+ * Restricts an unshared Secret to one tenant. Names can contain hyphens, so {tenant} can expand to the same Secret name
+ * for two tenants. The Secret belongs to the tenant in its tenant-id label, or else to the tenant that used it first.
  */
 @Shell
 public final class SecretOwners {
     private final Caches caches;
 
-    /** Who asked for each Secret first, until an archive shows it. */
+    /** The tenant that first asked for each Secret. It decides until an archive records the use. */
     private final Map<String, String> claims = new ConcurrentHashMap<>();
 
     public SecretOwners(Caches caches) {
@@ -57,8 +57,8 @@ public final class SecretOwners {
                 .ifPresent(name -> {
                     throw new Problem(
                             "SharedCredentials",
-                            "the Secret " + name + " is another tenant's; name one of this tenant's own, or label it "
-                                    + MetadataKeys.TENANT + "=" + tenant + " if it is");
+                            "the Secret " + name + " belongs to another tenant; use a different Secret, or label it "
+                                    + MetadataKeys.TENANT + "=" + tenant + " if it is this tenant's");
                 });
     }
 
@@ -72,7 +72,7 @@ public final class SecretOwners {
                 .orElseGet(() -> claims.computeIfAbsent(name, unclaimed -> asking));
     }
 
-    /** Only a tenant whose name is a part of the Secret's can have filled it in. */
+    /** Only a tenant whose name is a substring of the Secret's name can have produced it from {tenant}. */
     private Optional<String> firstUser(String name) {
         return IntStream.range(0, name.length())
                 .boxed()
@@ -92,7 +92,7 @@ public final class SecretOwners {
         try {
             return caches.of(TenantArchive.class, tenant);
         } catch (Problem unreadable) {
-            // It holds up its own tenant, whose claim stands meanwhile.
+            // An unreadable archive blocks only its own tenant, whose entry in claims still applies.
             return List.of();
         }
     }

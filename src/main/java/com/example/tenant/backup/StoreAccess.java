@@ -33,12 +33,12 @@ public record StoreAccess(Kube kube, SharedObjects shared) {
         own(settings, store, archive, false);
     }
 
-    /** {@code holdsSidecar} leaves the sidecar as it is, since a change of it restarts the instances. */
+    /** {@code keepsSidecar} leaves the sidecar as it is, since changing it restarts the instances. */
     public void own(
             DatabaseSettings settings,
             @Nullable StoreConfig store,
             @Nullable TenantArchive archive,
-            boolean holdsSidecar) {
+            boolean keepsSidecar) {
         if (store == null) {
             return;
         }
@@ -47,11 +47,11 @@ public record StoreAccess(Kube kube, SharedObjects shared) {
         List<Secret> credentials = credentials(id, store);
         ObjectStore before = kube.caches().get(ObjectStore.class, id.namespace(), settings.clusterName());
         ObjectStore desired = ObjectStores.own(settings, store, before, archive == null ? null : archive.getSpec());
-        if (holdsSidecar && before != null) {
+        if (keepsSidecar && before != null) {
             desired.getSpec().setInstanceSidecarConfiguration(before.getSpec().getInstanceSidecarConfiguration());
         }
         if (archive != null && archive.getSpec().keepsAdoptedFolder()) {
-            // The class's policy was not written for the backups that are in there.
+            // The class's retention policy was not meant for the backups that an adopted folder already has.
             desired.getSpec()
                     .setRetentionPolicy(requireNonNull(settings.backup()).ownRetentionPolicy());
         }
@@ -62,7 +62,7 @@ public record StoreAccess(Kube kube, SharedObjects shared) {
         kube.applier().prune(id.namespace(), Component.BACKUP::has, credentials, List.of(Secret.class));
     }
 
-    /** Points a stopped database's ObjectStore at the archive's location, with no settings to go by. */
+    /** Points a stopped database's ObjectStore at the archive's location. Needs no settings. */
     public void repoint(ArchiveSpec archive) {
         StoreConfig config = requireNonNull(archive.objectStore());
         credentials(EnvironmentId.of(archive), config);
@@ -75,7 +75,7 @@ public record StoreAccess(Kube kube, SharedObjects shared) {
         }
     }
 
-    /** An edit of the operator's own that leaves the location alone voids no backup. */
+    /** The operator's own edit invalidates no backup, as long as it does not change the location. */
     private void apply(ObjectStore desired, @Nullable ObjectStore before, boolean adopted) {
         LocationRecord record = before == null ? LocationRecord.NEW : LocationRecord.on(before);
         desired.getMetadata().getAnnotations().put(MetadataKeys.LOCATION, Json.write(record));

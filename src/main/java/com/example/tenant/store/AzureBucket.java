@@ -40,7 +40,7 @@ final class AzureBucket implements Bucket {
 
     private static final Duration FIRST_RETRY = Duration.ofMillis(200);
 
-    /** Java 17 cannot close an HTTP client, and each has a thread, so there is one for each authority and time limit. */
+    /** Java 17 cannot close an HTTP client, and each has a thread, so clients are shared per CA and timeout. */
     private static final Map<List<Object>, com.azure.core.http.HttpClient> CLIENTS = new ConcurrentHashMap<>();
 
     private final BlobContainerClient container;
@@ -155,7 +155,7 @@ final class AzureBucket implements Bucket {
                 .iterator();
         while (blobs.hasNext()) {
             BlobItem blob = blobs.next();
-            // The current version cannot be deleted by its ID. It becomes an earlier one, for the next batch.
+            // The current version cannot be deleted by ID. Deleting it makes it an old version, for the next batch.
             if (!each.test(new StoredVersion(
                     path.relative(blob.getName()),
                     Optionals.isTrue(blob.isCurrentVersion()) ? null : blob.getVersionId(),
@@ -190,7 +190,7 @@ final class AzureBucket implements Bucket {
             if (BlobErrorCode.BLOB_NOT_FOUND.equals(e.getErrorCode())) {
                 return Optional.empty();
             }
-            // No range fits an empty file, or begins at the end of any.
+            // Azure answers 416 for an empty file, and for a range that begins at the end of a file.
             if (e.getStatusCode() != StoreFault.RANGE_NOT_SATISFIABLE) {
                 throw e;
             }

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
- * What the backup.info of a finished base backup says.
+ * The contents of a finished base backup's backup.info.
  *
  * @param endLsn where a server that is restored from it becomes consistent
  * @param tablespaces their OIDs, each of which has a tar file

@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one server's folder, within limits: whoever holds a tenant's keys can put anything there. */
+/** Reads one server's folder, with size limits, since anyone who has a tenant's keys can put anything there. */
 public record BarmanFolder(Bucket bucket, String serverName) {
     private static final int MAX_FILE = 256 << 10;
     private static final int MAX_BASES = 5_000;
@@ -45,7 +45,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
     private static final Pattern SEGMENT = Pattern.compile("wals/([0-9A-F]{16})/(\\1[0-9A-F]{8})" + Compression.SUFFIX);
     private static final Pattern HISTORY = Pattern.compile("wals/([0-9A-F]{8})\\.history" + Compression.SUFFIX);
 
-    /** The folders inside one, in order. A name that the operator or a person would not give is a stray. */
+    /** The sorted names of the subfolders. Skips names that neither the operator nor a person would choose. */
     public static List<String> namesIn(Bucket bucket, String folder) {
         Set<String> names = new TreeSet<>();
         var seen = new Limit(MAX_FOLDERS, "folders");
@@ -71,10 +71,10 @@ public record BarmanFolder(Bucket bucket, String serverName) {
     }
 
     /**
-     * Base backups are read first, so that the WAL of each one that had ended is in the listing.
+     * Lists base backups before WAL, so that the listing includes the WAL of every finished backup in it.
      *
-     * @param systemId whose backups say how large a segment is; null for the newest's
-     * @param usualSize that size, where no backup says
+     * @param systemId the PostgreSQL system whose newest backup gives the WAL segment size; null for any system
+     * @param usualSize the segment size to use if no backup gives one
      */
     public FolderListing read(@Nullable String systemId, int usualSize) {
         var bytes = new AtomicLong();
@@ -92,7 +92,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
             Matcher segment = SEGMENT.matcher(file.key());
             if (segment.matches()) {
                 bytes.addAndGet(file.size());
-                // One that is empty or cut short is as good as missing.
+                // An empty or truncated segment is treated as missing.
                 if (segment.group(3).isEmpty() ? file.size() == size : file.size() > 0) {
                     WalSegment.parse(segment.group(2), size).ifPresent(found -> {
                         wal.add(found, file.modified());
@@ -110,8 +110,8 @@ public record BarmanFolder(Bucket bucket, String serverName) {
     }
 
     /**
-     * The last whole record of the WAL that ends with this segment. Throws an {@link IllegalArgumentException} that names a
-     * segment which cannot be replayed.
+     * The position of the last complete WAL record up to the end of this segment. Throws an
+     * {@link IllegalArgumentException} that names the segment if one cannot be replayed.
      */
     public WalPosition lastRecordUpTo(WalSegment last, int segmentSize) {
         for (long back = 0; back <= Math.min(last.number(), LONGEST_RECORD / segmentSize); back++) {
@@ -137,7 +137,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         if (suffixes.isEmpty()) {
             throw new IllegalArgumentException("the WAL segment " + name + " is missing");
         }
-        // Barman takes a compressed file before a plain one.
+        // Barman prefers a compressed file to an uncompressed one.
         try (InputStream in = Compression.expanded(
                 suffixes.last(), new StoredBytes(bucket, serverName + "/" + key + suffixes.last()))) {
             return new WalRecords(in, segment.number() * segmentSize, segmentSize).last();
@@ -191,7 +191,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         List<FolderListing.Base> bases = new ArrayList<>();
         parts.forEach((id, present) -> {
             long size = bytes.getOrDefault(id, 0L);
-            // Barman knows a backup by its backup.info, and passes over what an upload or a deletion has left.
+            // Like Barman, skip a folder without backup.info. It is left over from an upload or a deletion.
             if (!others.contains("base/" + id + "/backup.info")) {
                 return;
             }
@@ -232,7 +232,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
                 content = null;
             }
             forks.count(content == null ? 0 : content.ancestors().size());
-            // Barman takes a compressed file before a plain one, and so does this order.
+            // Barman prefers a compressed file to an uncompressed one. Here it sorts later, and so wins too.
             histories.put(timeline, new FolderListing.History(content, file.modified()));
         }
         return histories;

@@ -4,16 +4,16 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** The files below one destinationPath. Keys are relative to it. A fault is thrown as a {@link StoreFault}. */
+/** The files below one destinationPath. Keys are relative to it. Failures are thrown as {@link StoreFault}. */
 public interface Bucket extends AutoCloseable {
 
-    /** Hands over each file below the folder as its page arrives, in no certain order. */
+    /** Passes each file below the folder to {@code each} as its page arrives, in no particular order. */
     void list(String folder, Consumer<StoredFile> each);
 
-    /** Hands over the name of each folder directly inside this one. The top is "", and any other ends in a slash. */
+    /** Passes the name of each direct subfolder to {@code each}. The root is ""; other folders end in a slash. */
     void folders(String folder, Consumer<String> each);
 
-    /** The file's bytes from the offset on, or empty if there is no such file. Beyond its end there are no bytes. */
+    /** The file's bytes from the offset on, or empty if the file does not exist. An offset past its end gives none. */
     Optional<byte[]> read(String key, long offset, int limit);
 
     default Optional<byte[]> read(String key, int limit) {
@@ -22,10 +22,10 @@ public interface Bucket extends AutoCloseable {
 
     void write(String key, byte[] content);
 
-    /** Hands over all that the store keeps below the folder, earlier versions and delete markers too, for as long as {@code each} wants more. */
+    /** Passes every version and delete marker below the folder to {@code each}, until that returns false. */
     void versions(String folder, Predicate<StoredVersion> each);
 
-    /** For {@link Eraser} alone. One that has gone already is no fault. */
+    /** Only {@link Eraser} may call this. Deleting a version that does not exist is not an error. */
     void delete(StoredVersion version);
 
     @Override

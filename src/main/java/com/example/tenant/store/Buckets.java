@@ -9,9 +9,9 @@ import java.util.function.Function;
 @FunctionalInterface
 public interface Buckets {
     /**
-     * Sends nothing yet.
+     * Sends no request yet.
      *
-     * @param variables the backup sidecar's, in which Barman finds a region too
+     * @param variables the backup sidecar's environment variables, from which Barman also reads a region
      * @param secrets gives the value of each key that the configuration refers to
      */
     Bucket open(StoreConfig config, List<Variable> variables, Function<StoreConfig.SecretKey, String> secrets);

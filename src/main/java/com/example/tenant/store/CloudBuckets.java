@@ -20,9 +20,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Opens a store with its provider's SDK, and gives the failures of all three the same words.
+ * Opens a store with its provider's SDK, and translates the failures of all three SDKs into the same messages.
  *
- * @param timeout for connecting, and for each silence of the store after that
+ * @param timeout the connect timeout and the read timeout
  */
 public record CloudBuckets(CloudIdentity identity, Duration timeout) implements Buckets {
 
@@ -46,7 +46,7 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
         }
     }
 
-    /** As in the Barman Cloud plugin, the credentials say whose store it is. */
+    /** As in the Barman Cloud plugin, the type of the credentials selects the provider. */
     private static Bucket ofProvider(Connection connection) throws GeneralSecurityException, IOException {
         StoreConfig config = connection.config();
         if (config.s3Credentials() != null) {
@@ -58,13 +58,13 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
         if (config.azureCredentials() != null) {
             return new AzureBucket(connection, config.azureCredentials());
         }
-        throw new StoreFault(StoreFault.Kind.MISCONFIGURED, "they name no credentials");
+        throw new StoreFault(StoreFault.Kind.MISCONFIGURED, "no credentials are configured");
     }
 
     private static String redacted(Throwable failure, List<String> secrets) {
         String text = Messages.cause(failure);
         for (String secret : secrets) {
-            // A connection string and a signature are lists, and a message may quote any entry.
+            // Connection strings and SAS tokens are lists, and a message may quote any entry.
             for (String part : secret.split("[;&]", -1)) {
                 text = part.isEmpty() ? text : text.replace(part, "***");
             }
@@ -140,7 +140,7 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
             if (link instanceof UnknownHostException || link instanceof java.net.SocketException) {
                 return Optional.of(new StoreFault(
                         StoreFault.Kind.UNREACHABLE,
-                        link instanceof UnknownHostException ? "its name is unknown" : redacted(link, secrets)));
+                        link instanceof UnknownHostException ? "its host name cannot be resolved" : redacted(link, secrets)));
             }
             if (link instanceof java.security.cert.CertificateException
                     || link instanceof java.security.cert.CertPathBuilderException) {

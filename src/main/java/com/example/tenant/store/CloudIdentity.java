@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 
-/** This process's own identity in each cloud. It is asked only for a store whose settings say that it is keyless. */
+/** This process's own identity in each cloud. It is used only for a store that is configured without keys. */
 public interface CloudIdentity {
     AwsCredentialsProvider aws();
 
@@ -17,7 +17,7 @@ public interface CloudIdentity {
 
     Credentials google() throws IOException;
 
-    /** What each SDK finds by itself. Each is kept, so that its token is used until it expires. */
+    /** Each SDK's default credentials. They are cached, so that a token is reused until it expires. */
     final class Ambient implements CloudIdentity {
         private @Nullable AwsCredentialsProvider aws;
         private @Nullable TokenCredential azure;

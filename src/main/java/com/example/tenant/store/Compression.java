@@ -9,12 +9,12 @@ import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStrea
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
 import org.tukaani.xz.XZInputStream;
 
-/** The compressions of Barman, which a file's suffix names. */
+/** Barman's compression formats, which are told apart by a file's suffix. */
 final class Compression {
-    /** Matches one, or none, as a group. */
+    /** A regex group that matches one suffix or none. */
     static final String SUFFIX = "(\\.gz|\\.bz2|\\.xz|\\.snappy|\\.zst|\\.lz4|)";
 
-    /** A header can ask for any amount. Barman's default level needs 9 MiB, and its highest 65. */
+    /** An xz header can ask for any amount of memory. Barman's default level needs 9 MiB, and its highest 65 MiB. */
     private static final int XZ_MEMORY_KIB = 20 << 10;
 
     private Compression() {}

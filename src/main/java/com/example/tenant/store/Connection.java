@@ -18,7 +18,7 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** What every provider's client is made from. */
+/** The settings from which each provider's client is built. */
 record Connection(
         StoreConfig config,
         List<Variable> variables,
@@ -27,7 +27,7 @@ record Connection(
         Duration timeout) {
     static final int ATTEMPTS = 3;
 
-    /** Splits {@code bucket/some/path} into the bucket and the start of every key. */
+    /** Splits {@code bucket/some/path} into the bucket and the prefix of every key. */
     record Path(String bucket, String root) {
         static Path of(String text) {
             List<String> parts = List.of(text.split("/", 2));
@@ -43,7 +43,7 @@ record Connection(
             return key.substring(root.length());
         }
 
-        /** The name in a common prefix that a listing of the folder gave. */
+        /** The subfolder's name in a common prefix that a listing of the folder returned. */
         String child(String folder, String prefix) {
             return prefix.substring(root.length() + folder.length()).replaceFirst("/$", "");
         }
@@ -53,7 +53,7 @@ record Connection(
         return StoreLocation.of(config).path();
     }
 
-    /** A key that was made with echo ends in a line break. */
+    /** Strips whitespace, since a key that was created with echo ends in a newline. */
     String secret(StoreConfig.@Nullable SecretKey key, String field) {
         if (key == null) {
             throw new StoreFault(StoreFault.Kind.MISCONFIGURED, field + " is missing");
@@ -61,7 +61,7 @@ record Connection(
         return secrets.apply(key).strip();
     }
 
-    /** Those of endpointCA, or else the JVM's. */
+    /** Trusts the CAs in endpointCA, or else the JVM's. */
     TrustManager[] trustManagers() throws GeneralSecurityException, IOException {
         KeyStore authorities = null;
         if (config.endpointCA() != null) {

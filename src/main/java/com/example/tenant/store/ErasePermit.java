@@ -9,10 +9,10 @@ public interface ErasePermit {
 
     String serverName();
 
-    /** Whether the operator chose the path, and so may have left a file beside the folder. */
+    /** Whether the operator chose the path, and so may have left its write-check file beside the folder. */
     boolean ownsPath();
 
-    /** The first WAL segment to keep, with nothing but older WAL going. Null if all of the folder goes. */
+    /** The first WAL segment to keep; only older WAL is deleted. Null to delete the whole folder. */
     @Nullable
     String walBefore();
 }

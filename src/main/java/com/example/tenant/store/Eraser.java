@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The only class that deletes from a store. Each call takes one batch, so that its permit is never old. */
+/** The only class that deletes from a store. Each call deletes one batch, so that its permit is never stale. */
 public final class Eraser {
     public static final int BATCH = 1000;
 
     private static final Logger LOG = LoggerFactory.getLogger(Eraser.class);
     private static final Pattern WAL = Pattern.compile("wals/[0-9A-F]{16}/[0-9A-F]{8}([0-9A-F]{16})(\\.[\\w.]+)?");
 
-    /** What Barman and the operator write for one server, relative to its folder. No such name leads out of that. */
+    /** The keys that Barman and the operator write, relative to a server's folder. None can point outside it. */
     private static final Pattern OWN = Pattern.compile(
             "base/(" + BarmanFolder.BACKUP_ID + ")/(?:annotations/)?\\w[\\w.]*"
                     + "|(wals)/(?:[0-9A-F]{16}/[0-9A-F]{24}|[0-9A-F]{8}\\.history)[\\w.]*|archive\\.json|holds/[a-z0-9][-a-z0-9.]*");
 
-    /** Beside the servers' folders, where Barman does not look. */
+    /** This file lies beside the servers' folders, where Barman does not look. */
     private static final String WRITE_CHECK = "write-check";
 
     private static final int MAX_BACKUP_IDS = 10_000;
@@ -39,10 +39,10 @@ public final class Eraser {
     /**
      * What one call found and did.
      *
-     * @param files this server's that were there, each version counted; a batch stops counting when it is full
-     * @param first one of those that were deleted, by which the next call can tell a store that only says so
-     * @param refusal why something stays
-     * @param stuck whether another call at once would get no further
+     * @param files how many file versions of this server were found; a batch stops counting when it is full
+     * @param first the first deleted file, by which the next call detects a store that only claims to delete
+     * @param refusal why some files were not deleted
+     * @param stuck whether an immediate retry would make no progress
      */
     public record Outcome(
             long files,
@@ -51,10 +51,10 @@ public final class Eraser {
             @Nullable StoredVersion first,
             @Nullable String refusal,
             boolean stuck) {
-        /** Of an archive that has no store. */
+        /** For an archive that has no store. */
         public static final Outcome NO_FILES = new Outcome(0, 0, Seen.NOTHING, null, null, false);
 
-        /** Nothing was looked at, so something may be there. */
+        /** The store was not read, so files may remain. */
         public static final Outcome POSTPONED = new Outcome(1, 0, Seen.NOTHING, null, null, false);
 
         public static Outcome failed(String cause) {
@@ -91,9 +91,9 @@ public final class Eraser {
     /**
      * What a listing of the whole folder showed.
      *
-     * @param holds those that are marked in it
+     * @param holds the holds that are marked in the folder
      * @param newestWal when WAL was last stored
-     * @param others the files that are not this server's, and stay
+     * @param others the files that are not this server's, and are not deleted
      */
     public record Seen(
             List<String> holds, Set<String> backupIds, Instant newestWal, Erasure.@Nullable OtherFiles others) {
@@ -106,7 +106,7 @@ public final class Eraser {
 
     private Eraser() {}
 
-    /** Whether a file can be written and read back. It is taken away again. */
+    /** Whether a file can be written and read back. The file is deleted afterwards. */
     public static boolean canWrite(Bucket bucket) {
         bucket.write(WRITE_CHECK, new byte[] {'\n'});
         boolean readable = bucket.read(WRITE_CHECK, 1).isPresent();
@@ -114,15 +114,15 @@ public final class Eraser {
         return readable;
     }
 
-    /** A mark holds no data, so it takes no permit. */
+    /** A mark contains no data, so deleting it needs no permit. */
     static void discardMark(BarmanFolder folder, String key) {
         if (!key.startsWith(HoldMarks.FOLDER) && !key.endsWith(HoldMarks.KEEP)) {
-            throw new IllegalArgumentException(key + " is no mark");
+            throw new IllegalArgumentException(key + " is not a hold mark or a keep mark");
         }
         folder.bucket().delete(new StoredVersion(folder(folder.serverName()) + key, null, 0, Instant.EPOCH, false));
     }
 
-    /** Counts what an erasure would take, and deletes nothing. */
+    /** Counts what an erasure would delete, and deletes nothing. */
     public static Outcome survey(Bucket bucket, String serverName) {
         String folder = folder(serverName);
         List<String> holds = new HoldMarks(new BarmanFolder(bucket, serverName)).names();
@@ -158,7 +158,7 @@ public final class Eraser {
                 false);
     }
 
-    /** Deletes nothing while a hold is marked in the folder. Once a batch finds nothing, the outcome is that of a survey. */
+    /** Deletes one batch, unless a hold is marked in the folder. If nothing is left to erase, returns a survey. */
     public static Outcome erase(Bucket bucket, ErasePermit permit) {
         String folder = folder(permit.serverName());
         List<String> holds = new HoldMarks(new BarmanFolder(bucket, permit.serverName())).names();
@@ -192,11 +192,11 @@ public final class Eraser {
                 batch.stream().mapToLong(StoredVersion::size).sum(),
                 Seen.NOTHING,
                 deleted.isEmpty() ? null : deleted.get(0),
-                kept.isEmpty() ? null : "files stay, such as " + kept.get(0),
+                kept.isEmpty() ? null : "some files were not deleted, such as " + kept.get(0),
                 deleted.isEmpty() && !kept.isEmpty());
     }
 
-    /** A versioned bucket keeps it after {@link #canWrite}. */
+    /** A versioned bucket keeps old versions of the file that {@link #canWrite} deleted. */
     private static void discardWriteCheck(Bucket bucket) {
         List<StoredVersion> versions = new ArrayList<>();
         bucket.versions(WRITE_CHECK, version -> versions.add(version) && versions.size() < BATCH);
@@ -205,9 +205,9 @@ public final class Eraser {
                 .forEach(version -> deleteIfAllowed(bucket, version));
     }
 
-    /** The write check holds no data, so it holds nothing up. */
+    /** The write-check file contains no data, so a failure to delete it blocks nothing. */
     private static void deleteIfAllowed(Bucket bucket, StoredVersion check) {
-        delete(bucket, check).ifPresent(cause -> LOG.warn("The file {} stays: {}", WRITE_CHECK, cause));
+        delete(bucket, check).ifPresent(cause -> LOG.warn("The file {} could not be deleted: {}", WRITE_CHECK, cause));
     }
 
     private static String relative(String folder, StoredVersion version) {
@@ -217,7 +217,7 @@ public final class Eraser {
         return version.key().substring(folder.length());
     }
 
-    /** With its slash, so that no folder whose name only begins the same is touched. */
+    /** Appends a slash, so that the prefix does not match another folder whose name begins the same. */
     private static String folder(String serverName) {
         if (!BarmanFolder.isName(serverName)) {
             throw new StoreFault(StoreFault.Kind.MISCONFIGURED, "serverName is not the name of one folder");
@@ -225,7 +225,7 @@ public final class Eraser {
         return serverName + "/";
     }
 
-    /** Files beside base/ and wals/ go last, so that the archive's record stays for as long as it describes anything. */
+    /** Files outside base/ and wals/ come last, so that archive.json remains until the backups are deleted. */
     private static List<StoredVersion> everything(Bucket bucket, String folder) {
         List<StoredVersion> batch = new ArrayList<>();
         var softDeleted = new AtomicReference<@Nullable StoredVersion>();
@@ -243,12 +243,12 @@ public final class Eraser {
                 });
             }
         }
-        // One stands for all, or they would fill each batch ahead of what can be deleted.
+        // Include only one soft-deleted version, or they would crowd the deletable ones out of every batch.
         Stream.ofNullable(softDeleted.get()).forEach(batch::add);
         return batch;
     }
 
-    /** Earlier versions stay, as they do under Barman's own retention. That has the say where there are base backups. */
+    /** Keeps old versions, as Barman's retention does. Leaves a folder with base backups to that retention. */
     private static List<StoredVersion> oldWal(Bucket bucket, String serverName, String firstKept) {
         List<StoredVersion> batch = new ArrayList<>();
         if (!new BarmanFolder(bucket, serverName).hasBaseBackups()) {
@@ -263,7 +263,7 @@ public final class Eraser {
         return batch;
     }
 
-    /** Returns why it stays, if it does. */
+    /** Returns the reason if the version was not deleted. */
     private static Optional<String> delete(Bucket bucket, StoredVersion version) {
         if (version.softDeleted()) {
             return Optional.of("the store's soft delete keeps it until that period ends");
@@ -276,7 +276,7 @@ public final class Eraser {
             if (fault.kind().passes()) {
                 throw fault;
             }
-            return Optional.of(fault.getMessage() + ", as under Object Lock or without the right to delete versions");
+            return Optional.of(fault.getMessage() + "; check for Object Lock, and for the permission to delete versions");
         }
     }
 }

@@ -10,14 +10,14 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** A few threads that tenants take in turns. No tenant has more than half of them, so one whose work hangs holds up no other. */
+/** A small thread pool. No tenant gets more than half of it, so one tenant's hung work blocks no other tenant. */
 final class FairPool implements AutoCloseable {
     private static final int THREADS = 4;
     private static final int OF_ONE_TENANT = THREADS / 2;
 
     private final ThreadPoolExecutor threads;
 
-    /** All of each tenant's work that has not ended. The first {@link #OF_ONE_TENANT} are with the threads. */
+    /** Each tenant's unfinished work. The first {@link #OF_ONE_TENANT} tasks have been submitted to the threads. */
     private final Map<String, List<Runnable>> unfinished = new HashMap<>();
 
     FairPool(String name) {

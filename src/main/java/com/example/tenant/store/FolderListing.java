@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one Barman folder holds, without stray files.
+ * The contents of one Barman folder, without unknown files.
  *
  * @param bases oldest first, without those that are running or failed
  * @param histories by timeline
@@ -20,7 +20,7 @@ public record FolderListing(
     /**
      * One folder under base/.
      *
-     * @param flaw why there is no info, unless it is in cold storage
+     * @param flaw why {@code info} is null; null if the reason is cold storage
      * @param parts the numbers of the tar files that are there, by "data" or a tablespace's OID
      */
     public record Base(
@@ -35,14 +35,14 @@ public record FolderListing(
         }
     }
 
-    /** What Barman's keep mark exempts from retention: the backup with all later WAL, or only with what makes it consistent. */
+    /** Barman's keep mark. FULL keeps a backup with all later WAL; STANDALONE only with the WAL it needs to start. */
     public enum Keep {
         NONE,
         FULL,
         STANDALONE
     }
 
-    /** A history file. {@code content} is null if it cannot be understood. */
+    /** A timeline history file. {@code content} is null if it cannot be parsed. */
     public record History(@Nullable TimelineHistory content, Instant stored) {}
 
     /** The version of PostgreSQL that wrote the newest base backup. */

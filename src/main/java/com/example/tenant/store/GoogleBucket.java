@@ -56,7 +56,7 @@ final class GoogleBucket implements Bucket {
         objects = builder.build().objects();
     }
 
-    /** Only a service account's key is taken: the other kinds of file can name a program to run. */
+    /** Accepts only a service account key, since other types of credentials file can name a program to run. */
     private static Credentials credentials(Connection connection, StoreConfig.Google keys) throws IOException {
         if (Optionals.isTrue(keys.gkeEnvironment()) && keys.applicationCredentials() == null) {
             return connection.identity().google();
@@ -68,9 +68,9 @@ final class GoogleBucket implements Bucket {
             return ServiceAccountCredentials.fromStream(new ByteArrayInputStream(json))
                     .createScoped(SCOPE);
         } catch (IOException | IllegalArgumentException e) {
-            // The parser's words may quote the key.
+            // The parser's message may quote the key.
             throw new StoreFault(
-                    StoreFault.Kind.MISCONFIGURED, "applicationCredentials is no service account's JSON key");
+                    StoreFault.Kind.MISCONFIGURED, "applicationCredentials is not a service account's JSON key");
         }
     }
 
@@ -158,7 +158,7 @@ final class GoogleBucket implements Bucket {
         try {
             anyVersions(objects.list(path.bucket()).setSoftDeleted(true), folder, each);
         } catch (HttpResponseException e) {
-            // The answer of a bucket that has no soft delete.
+            // A bucket without soft delete answers 400.
             if (e.getStatusCode() != 400) {
                 throw e;
             }

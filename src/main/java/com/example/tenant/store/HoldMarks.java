@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * An archive's holds as its folder shows them: a file for each under holds/, which binds whichever operator finds it, and
- * Barman's keep mark on each base backup, which binds retention while no operator runs. A mark can only keep data, so it is
- * believed whoever wrote it.
+ * The files that mark an archive's holds in its folder: one per hold under holds/, which any operator that finds it
+ * obeys, and Barman's keep mark on each base backup, which stops retention even while no operator runs. A mark can only
+ * keep data, so it is trusted whoever wrote it.
  */
 public record HoldMarks(BarmanFolder folder) {
     static final String KEEP = "/annotations/keep";
@@ -27,7 +27,7 @@ public record HoldMarks(BarmanFolder folder) {
 
     private static final String STANDALONE = "standalone";
 
-    /** In the order of their names. */
+    /** Sorted. */
     public List<String> names() {
         Set<String> names = new TreeSet<>();
         folder.list(FOLDER, file -> {
@@ -48,7 +48,7 @@ public record HoldMarks(BarmanFolder folder) {
                 .toList();
     }
 
-    /** The keep marks come first, so that a hold which is marked binds retention too. */
+    /** Writes the keep marks first, so that retention is already stopped when a hold shows as marked. */
     public void place(List<Hold> holds, FolderListing listing) {
         listing.bases().stream()
                 .filter(base -> base.keep() != FolderListing.Keep.FULL)
@@ -65,7 +65,7 @@ public record HoldMarks(BarmanFolder folder) {
         Eraser.discardMark(folder, FOLDER + hold);
     }
 
-    /** A keep mark that a person has set stays, or becomes what it was. */
+    /** A keep mark that a person has set is left alone, or is restored to its earlier value. */
     public void liftKeepMarks(FolderListing listing) {
         listing.bases().stream()
                 .filter(base -> base.keep() == FolderListing.Keep.FULL)

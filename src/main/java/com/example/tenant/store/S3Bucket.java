@@ -53,11 +53,11 @@ final class S3Bucket implements Bucket {
         S3ClientBuilder builder = S3Client.builder()
                 .credentialsProvider(credentials(connection, keys))
                 .region(region.map(Region::of).orElse(Region.US_EAST_1))
-                // As Barman does, it follows a store that answers with the right region.
+                // Like Barman, follow a store's redirect to the right region.
                 .crossRegionAccessEnabled(config.endpointURL() == null || region.isEmpty())
                 // The mode "auto" would ask the instance's metadata service.
                 .defaultsMode(DefaultsMode.STANDARD)
-                // Many stores refuse the checksums that the SDK has sent unasked since 2025.
+                // Many stores refuse the checksums that the SDK sends by default.
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .serviceConfiguration(service -> service.chunkedEncodingEnabled(false))
@@ -192,7 +192,7 @@ final class S3Bucket implements Bucket {
             }
             requireUnversioned();
         }
-        // A store that knows no versions either says so, or answers with what reads as an empty list.
+        // A store without versioning either answers 501 or returns what looks like an empty list.
         for (var files = files(folder).iterator(); files.hasNext(); ) {
             if (!each.test(StoredVersion.of(files.next()))) {
                 return;
@@ -241,7 +241,7 @@ final class S3Bucket implements Bucket {
         } catch (NoSuchKeyException absent) {
             return Optional.empty();
         } catch (S3Exception e) {
-            // To keys that may list only a prefix, Amazon S3 does not admit that a file is missing.
+            // If the keys may list only a prefix, Amazon S3 answers 403 instead of 404 for a missing file.
             if (e.statusCode() == HttpURLConnection.HTTP_FORBIDDEN
                     && files(key).noneMatch(file -> file.key().equals(key))) {
                 return Optional.empty();
@@ -257,7 +257,7 @@ final class S3Bucket implements Bucket {
 
     @Override
     public void write(String key, byte[] content) {
-        // A bucket with Object Lock takes no file without a checksum, and every store knows this one.
+        // A bucket with Object Lock requires a checksum, and every store supports MD5.
         client.putObject(
                 request -> request.bucket(path.bucket())
                         .key(path.root() + key)

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.util.Messages;
 import org.jspecify.annotations.Nullable;
 
-/** Why a store could not be read or written. The message holds no secret. */
+/** Why a store could not be read or written. The message contains no secret. */
 public final class StoreFault extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final int MAX_DETAIL = 300;
@@ -17,12 +17,12 @@ public final class StoreFault extends RuntimeException {
         SERVER_ERROR("the store has an internal error"),
         TIMED_OUT("the store did not answer in time"),
         UNREACHABLE("cannot connect to the store"),
-        UNTRUSTED("the store's certificate is not trusted; name its authority in endpointCA"),
+        UNTRUSTED("the store's certificate is not trusted; set endpointCA to its CA certificate"),
         NO_BUCKET("the bucket does not exist"),
         COLD("the file is in cold storage"),
-        NO_LISTING("the answer is no whole listing of that folder; check endpointURL and any proxy"),
+        NO_LISTING("the answer is not a complete listing of that folder; check endpointURL and any proxy"),
         MISCONFIGURED("the store's settings cannot be used"),
-        TOO_LARGE("the folder holds more than is read"),
+        TOO_LARGE("the folder is too large to inspect"),
         FAILED("a request to the store failed");
 
         private final String words;
@@ -31,12 +31,12 @@ public final class StoreFault extends RuntimeException {
             this.words = words;
         }
 
-        /** Whether it may end with nobody changing a setting. */
+        /** Whether the failure may end without anyone changing a setting. */
         boolean passes() {
             return isBusyAnswer() || this == TIMED_OUT || this == UNREACHABLE;
         }
 
-        /** Whether it passes, and shows by itself that there is a way to the store. */
+        /** Whether the failure is transient, and is itself proof that the store is reachable. */
         public boolean isBusyAnswer() {
             return this == THROTTLED || this == SERVER_ERROR;
         }
@@ -49,7 +49,7 @@ public final class StoreFault extends RuntimeException {
         this.kind = kind;
     }
 
-    /** Only the status and the error's code are passed on, since a store's own words may repeat the request's keys. */
+    /** Passes on only the status and the error code, since a store's own message may repeat the credentials. */
     static StoreFault ofAnswer(int status, @Nullable String code) {
         Kind kind = switch (String.valueOf(code)) {
             case "NoSuchBucket", "ContainerNotFound", "notFound" -> Kind.NO_BUCKET;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the keys that a store's configuration names from the Secrets of the operator's namespace. */
 public record StoreSecrets(Function<String, @Nullable Secret> byName)
         implements Function<StoreConfig.SecretKey, String> {
-    /** A Secret can have a second set of keys, with the right to delete versions. No tenant's namespace gets those. */
+    /** Prefers a Secret's "erasure." keys, which may delete versions. They are never copied to a tenant's namespace. */
     public Function<StoreConfig.SecretKey, String> forErasure() {
         return key -> {
             Secret secret = byName.apply(key.name());

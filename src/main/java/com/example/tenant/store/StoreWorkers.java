@@ -27,18 +27,18 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Runs work on stores off the reconcile threads. Each store has threads of its own, so a slow one holds up no other. */
+/** Runs store requests off the reconcile threads. Each store has its own threads, so a slow one delays no other. */
 @Shell
 public final class StoreWorkers implements AutoCloseable {
 
-    /** A store that answers drop by drop meets no other time limit. */
+    /** A store that sends its answer very slowly would never hit the read timeout. */
     private static final Duration LONGEST = Duration.ofMinutes(10);
 
     /** Urgent work never queues behind the routine inspection of a whole fleet. */
     public enum Priority {
         URGENT,
         ROUTINE,
-        /** Deleting is slow, and must hold up no inspection. */
+        /** Deleting is slow, and must not delay inspections. */
         ERASURE
     }
 
@@ -60,17 +60,17 @@ public final class StoreWorkers implements AutoCloseable {
     private final Set<String> answered = ConcurrentHashMap.newKeySet();
     private final Map<String, Outage> outages = new ConcurrentHashMap<>();
 
-    /** {@code pause} is how long a store that has never answered is left alone, after a try, by work that need not insist. */
+    /** {@code pause} is how long work without {@code insist} skips a store that has never answered, after a failure. */
     public StoreWorkers(Buckets buckets, Duration pause) {
         this.buckets = buckets;
         this.pause = pause;
     }
 
     /**
-     * Work that is cancelled, or has run out of time, ends at its next file.
+     * Work that is cancelled or has timed out stops at its next file.
      *
-     * @param insist whether to try in any case. Without it, a queue does not wait out one time limit each where the
-     *     operator has no way to the store
+     * @param insist whether to try even during an outage. Other work fails at once then, so that the queued tasks do
+     * not each wait for a timeout while the store is unreachable
      */
     public <T> CompletableFuture<T> submit(
             Target target,
@@ -81,7 +81,7 @@ public final class StoreWorkers implements AutoCloseable {
         String store = storeOf(target.config());
         var result = new CompletableFuture<T>();
         if (priority == Priority.URGENT) {
-            // Someone waits, so the time in the queue counts.
+            // A caller is waiting, so the timeout includes the time in the queue.
             result.orTimeout(LONGEST.toSeconds(), TimeUnit.SECONDS);
         }
         if (insist || !failedByOutage(store, result)) {
@@ -119,14 +119,14 @@ public final class StoreWorkers implements AutoCloseable {
         return outage != null && Instant.now().isBefore(outage.until()) && result.completeExceptionally(outage.fault());
     }
 
-    /** Whether the failure is one that passes, of a store that the operator is known to have a way to. */
+    /** Whether the failure is transient, and the store is known to be reachable from the operator. */
     public boolean isPassing(StoreConfig config, Throwable failure) {
         return failure instanceof StoreFault fault
                 ? fault.kind().isBusyAnswer() || (fault.kind().passes() && answered.contains(storeOf(config)))
                 : answered.contains(storeOf(config));
     }
 
-    /** Why work that has ended failed, if it did. */
+    /** Why finished work failed. Empty if it succeeded. */
     public static Optional<String> faultOf(CompletableFuture<?> ended) {
         return ended.handle((value, failure) -> Optional.ofNullable(failure))
                 .join()

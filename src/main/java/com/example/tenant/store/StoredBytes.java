@@ -3,7 +3,7 @@ package com.example.tenant.store;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 
-/** A file of a store as a stream. It is fetched in parts, so memory is bounded, and a fault of the store stays a {@link StoreFault}. */
+/** Streams a file in parts, so that memory is bounded and a store's failure stays a {@link StoreFault}. */
 final class StoredBytes extends InputStream {
     private static final int PART = 2 << 20;
 

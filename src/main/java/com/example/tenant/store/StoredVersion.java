@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One stored version of a file.
  *
- * @param id the store's; null for the file as it stands
- * @param softDeleted whether it was deleted already, and the store keeps it for a time that no request shortens
+ * @param id the store's version ID; null for the current version
+ * @param softDeleted whether it is deleted already, and the store keeps it for a period that cannot be shortened
  */
 public record StoredVersion(String key, @Nullable String id, long size, Instant modified, boolean softDeleted) {
     public static StoredVersion of(StoredFile file) {

@@ -7,11 +7,11 @@ import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A history file: the timelines that came before one, oldest first. */
+/** A timeline history file: the ancestors of a timeline, oldest first. */
 public record TimelineHistory(List<Fork> ancestors) {
     private static final Pattern ENTRY = Pattern.compile("([0-9]{1,10})\\s+(\\S+).*", Pattern.DOTALL);
 
-    /** The timeline was left at that position. */
+    /** {@code timeline} ended at {@code lsn}, where the next one branched off. */
     public record Fork(long timeline, long lsn) {
         /** The first segment that belongs to the next timeline. */
         public long segment(int size) {

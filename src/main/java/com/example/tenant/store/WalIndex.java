@@ -8,7 +8,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Which segments a folder holds, as unbroken runs. Its size follows the gaps, not the segments. */
+/** The WAL segments of a folder, as unbroken runs. Memory use grows with the gaps, not with the segments. */
 public final class WalIndex {
     private static final int MAX_RUNS = 100_000;
 
@@ -28,7 +28,7 @@ public final class WalIndex {
         return segment.number() <= newestCold;
     }
 
-    /** In any order. A segment may be there twice, in two compressions. */
+    /** Segments may be added in any order, and twice if they are stored in two compression formats. */
     public void add(WalSegment segment, Instant stored) {
         if (runWith(segment).isPresent()) {
             return;

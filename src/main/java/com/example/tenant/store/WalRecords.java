@@ -9,7 +9,7 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 
-/** Walks the records of one WAL segment, and checks each page's address and each record's checksum as replay would. */
+/** Reads the records of one WAL segment, checking each page's address and each record's checksum as replay does. */
 final class WalRecords {
     private static final int PAGE_HEADER = 24;
     private static final int FIRST_PAGE_HEADER = 40;
@@ -20,7 +20,7 @@ final class WalRecords {
     /** The page begins with the rest of a record. */
     private static final int CONTINUES = 0x1;
 
-    /** A crash cut off the record that should have gone on in this page. */
+    /** A crash cut off the record that should have continued in this page. */
     private static final int OVERWRITES = 0x8;
 
     private static final int XLOG_MANAGER = 0;
@@ -38,7 +38,7 @@ final class WalRecords {
         this.segmentEnd = start + size;
     }
 
-    /** Where the last record begins that lies wholly in the segment. Throws an {@link IOException} that says what is damaged. */
+    /** The start of the last record that lies wholly in the segment. Throws an {@link IOException} on damage. */
     OptionalLong last() throws IOException {
         readFirstPage();
         take(continued(), bytes -> {});
@@ -77,7 +77,7 @@ final class WalRecords {
         return page.hasRemaining() || readNextPage();
     }
 
-    /** Hands over the next bytes of a record. False if it goes on in the next segment, or was cut off by a crash. */
+    /** Passes on the next bytes of a record. False if it continues in the next segment, or a crash cut it off. */
     private boolean take(int count, Consumer<ByteBuffer> each) throws IOException {
         for (int left = count; left > 0; ) {
             if (!page.hasRemaining()) {
@@ -133,7 +133,7 @@ final class WalRecords {
         return page.getShort(2);
     }
 
-    /** How much is left of the record with which the page begins. */
+    /** How many bytes remain of the record that continues from the previous page. */
     private int continued() {
         return (flags() & CONTINUES) == 0 ? 0 : page.getInt(16);
     }

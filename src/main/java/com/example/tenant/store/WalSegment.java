@@ -20,7 +20,7 @@ public record WalSegment(long timeline, long number) implements Comparable<WalSe
         return Long.bitCount(bytes) == 1 && bytes >= 1 << 20 && bytes <= 1 << 30;
     }
 
-    /** Empty for what is no segment's name at that size. */
+    /** Empty if the name is not a valid segment name for that segment size. */
     public static Optional<WalSegment> parse(@Nullable String name, int size) {
         if (name == null || !NAME.matcher(name).matches()) {
             return Optional.empty();
@@ -36,7 +36,7 @@ public record WalSegment(long timeline, long number) implements Comparable<WalSe
         return "%08X%08X%08X".formatted(timeline, number / perLog(size), number % perLog(size));
     }
 
-    /** The name that follows, where the size is not known. Only at the end of a 4 GiB log does it matter, and the usual one is assumed. */
+    /** The next segment's name. Assumes the default segment size, which matters only at the end of a 4 GiB log. */
     public static String nameAfter(String name) {
         int size = parse(name, USUAL_SIZE).isPresent() ? USUAL_SIZE : 1 << 20;
         return parse(name, size)

@@ -1,4 +1,4 @@
-/** Object stores, and the layout that Barman gives a folder in one. All that is read from a store is untrusted. */
+/** Object stores, and the layout of Barman's folders in them. Everything that is read from a store is untrusted. */
 @NullMarked
 package com.example.tenant.store;
 
