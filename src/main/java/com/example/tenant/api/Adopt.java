@@ -4,12 +4,12 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 
 public record Adopt(
-        @JsonPropertyDescription("The Cluster's name, which this environment's database keeps.")
+        @JsonPropertyDescription("The name of the Cluster to adopt. It keeps this name.")
         @Required
         @Text(Form.CLUSTER_NAME)
         String name,
 
-        @JsonPropertyDescription("Its UID, so that no later Cluster of that name is taken over.")
+        @JsonPropertyDescription("The Cluster's UID, so that a later Cluster of the same name is not adopted.")
         @Required
         @Text(Form.UID)
         String uid) {}

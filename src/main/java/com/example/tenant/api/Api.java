@@ -4,7 +4,7 @@ package com.example.tenant.api;
 public final class Api {
     public static final String GROUP = "tenant.example.com";
     public static final String VERSION = "v1";
-    /** The longest message that a status may hold. */
+    /** The maximum length of a message in a status. */
     public static final int MAX_MESSAGE = 4096;
 
     private Api() {}

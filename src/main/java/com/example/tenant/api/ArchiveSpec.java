@@ -11,17 +11,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription(
-        "Everything that a restore needs. You may write restorableBy, holds, eraseAfter and expireWAL, and inspection once the environment has gone; the operator writes the rest.")
+        "Everything that a restore needs. You may edit restorableBy, holds, eraseAfter and expireWAL, and inspection once the environment has been removed. The operator writes the rest.")
 @ValidationRule(
         value = "!has(self.eraseAfter) || has(self.seal) || has(self.lostAt)",
         message = "a Live archive cannot have eraseAfter: set deletion.keepBackupsFor in the Tenant or its class")
 @ValidationRule(
         value =
                 "self.tenant == oldSelf.tenant && self.environment == oldSelf.environment && self.serverName == oldSelf.serverName",
-        message = "tenant, environment and serverName are immutable: they say whose backups these are")
+        message = "tenant, environment and serverName are immutable: they identify the backups")
 @ValidationRule(
         value = "!has(oldSelf.clusterUID) || (has(self.clusterUID) && self.clusterUID == oldSelf.clusterUID)",
-        message = "clusterUID is immutable once set: an archive belongs to one life of a Cluster")
+        message = "clusterUID is immutable once set: an archive belongs to one Cluster")
 @ValidationRule(
         value = "!has(self.clusterUID) || size(self.databases) > 0",
         message = "an archive of a Cluster names at least one database")
@@ -32,10 +32,10 @@ public record ArchiveSpec(
         @JsonPropertyDescription("The environment's name.") @Required
         String environment,
 
-        @JsonPropertyDescription("Counts this environment's databases, from 1.") @Required
+        @JsonPropertyDescription("The archive's sequence number in its environment, from 1.") @Required
         int life,
 
-        @JsonPropertyDescription("When this life began.") @Required @Text(Form.TIME)
+        @JsonPropertyDescription("When the archive was created.") @Required @Text(Form.TIME)
         String createdAt,
 
         @JsonPropertyDescription("The Cluster's namespace.") @Required
@@ -47,7 +47,7 @@ public record ArchiveSpec(
         @JsonPropertyDescription("The Cluster's UID, once it exists.") @Nullable
         String clusterUID,
 
-        @JsonPropertyDescription("The Tenant's spec, as it last stood while this database was wanted.") @Required
+        @JsonPropertyDescription("The last spec of the Tenant that still included this database.") @Required
         JsonNode tenantSpec,
 
         @JsonPropertyDescription("The PostgreSQL image.") @Nullable
@@ -57,7 +57,7 @@ public record ArchiveSpec(
         Sizing.Storage storage,
 
         @JsonPropertyDescription(
-                "The databases and their owners. The first is the one that the server was created with. None in the record of an environment that had no database.")
+                "The databases and their owners. The first is the one that initdb created. Empty if the environment had no database.")
         @Required
         @Size(max = 64)
         List<Held> databases,
@@ -68,28 +68,28 @@ public record ArchiveSpec(
         @JsonPropertyDescription("The object store. Its Secrets are in the operator's namespace.") @Nullable
         StoreConfig objectStore,
 
-        @JsonPropertyDescription("The folder under destinationPath. No other life uses it.") @Required
+        @JsonPropertyDescription("The folder under destinationPath. No other archive uses it.") @Required
         String serverName,
 
         @JsonPropertyDescription("The service account metadata that gave access to the store.") @Nullable
         AccountTemplate serviceAccountTemplate,
 
         @JsonPropertyDescription(
-                "The highest values that this life gave the parameters which a server must match to replay its WAL, such as max_connections.")
+                "The highest values that the database had for parameters that limit WAL replay, such as max_connections. A restore needs at least these.")
         @Size(max = 16)
         @Nullable
         Map<String, Integer> recoveryParameters,
 
-        @JsonPropertyDescription("What this life started from.") @Nullable
+        @JsonPropertyDescription("Where the database's initial data came from.") @Nullable
         Origin restoredFrom,
 
         @JsonPropertyDescription("Other Tenants that may restore this archive.") @Nullable
         List<String> restorableBy,
 
-        @JsonPropertyDescription("What the deletion gate relied on.") @Nullable
+        @JsonPropertyDescription("Set by the deletion gate: the backup that it relied on, and what it cleared for deletion.") @Nullable
         Seal seal,
 
-        @JsonPropertyDescription("When the Cluster was found gone without having passed the gate.") @Nullable
+        @JsonPropertyDescription("When the operator found that the Cluster was deleted without passing the gate.") @Nullable
         String lostAt,
 
         @JsonPropertyDescription("True if its snapshots survive the deletion of their volume.") @Nullable
@@ -101,41 +101,41 @@ public record ArchiveSpec(
         @JsonPropertyDescription(InspectionMode.DESCRIPTION) @Nullable
         InspectionMode inspection,
 
-        @JsonPropertyDescription("When its files and snapshots go. The seal sets it from deletion.keepBackupsFor.")
+        @JsonPropertyDescription("When the backups and snapshots are erased. Sealing sets it from deletion.keepBackupsFor.")
         @Text(Form.TIME)
         @Nullable
         String eraseAfter,
 
-        @JsonPropertyDescription("While there is one, nothing of it is erased or expires. Its successor inherits them.")
+        @JsonPropertyDescription("Legal holds. While there is one, nothing is erased or expires. The next archive inherits them.")
         @KeyedBy("name")
         @Size(max = 32)
         @Nullable
         List<Hold> holds,
 
-        @JsonPropertyDescription("What was erased, when, and on what ground.") @Nullable
+        @JsonPropertyDescription("What was erased, when, and why.") @Nullable
         Erasure erasure,
 
         @JsonPropertyDescription(
-                "Under volumeSnapshot, WAL older than the oldest snapshot is deleted. True in new archives; unset in those of release 0.1.0.")
+                "With the method volumeSnapshot, true deletes WAL older than the oldest snapshot. True in new archives; unset in those of release 0.1.0.")
         @Nullable
         Boolean expireWAL,
 
         @JsonPropertyDescription(
-                "What a restore needs of the Cluster's clusterOverlay: its other volumes, user, libraries and images.")
+                "The parts of clusterOverlay that a restore needs: extra volumes, user, libraries and images.")
         @Nullable
         JsonNode clusterOverlay,
 
-        @JsonPropertyDescription("The variables of the backup sidecar.") @KeyedBy("name") @Size(max = 16) @Nullable
+        @JsonPropertyDescription("The backup sidecar's environment variables.") @KeyedBy("name") @Size(max = 16) @Nullable
         List<Variable> sidecarEnv,
 
-        @JsonPropertyDescription("Set if the Cluster was running already, and was taken over.") @Nullable
+        @JsonPropertyDescription("Set if the operator adopted a Cluster that was already running.") @Nullable
         Adoption adoption,
 
-        @JsonPropertyDescription("The volumes and Secrets that its removal has kept on this cluster.") @Nullable
+        @JsonPropertyDescription("The volumes and Secrets that were retained when the database was removed.") @Nullable
         RetainedData retained,
 
         @JsonPropertyDescription(
-                "The Kubernetes cluster on which its database ran, by the UID of the namespace kube-system.")
+                "The Kubernetes cluster that the database ran on, as the UID of its namespace kube-system.")
         @Nullable
         String installation) {
 
@@ -144,23 +144,23 @@ public record ArchiveSpec(
     }
 
     public record Adoption(
-            @JsonPropertyDescription("When it was taken over.") @Required @Text(Form.TIME)
+            @JsonPropertyDescription("When the Cluster was adopted.") @Required @Text(Form.TIME)
             String at,
 
             @JsonPropertyDescription(
-                    "True if its backups go on in the folder that they were in, whatever the class says.")
+                    "True if backups continue in the Cluster's original folder, whatever the class says.")
             @Required
             boolean keptFolder,
 
-            @JsonPropertyDescription("True if its pods are made anew for it, which its first backup waits for.")
+            @JsonPropertyDescription("True if adoption recreates the pods. The first backup waits for that.")
             @Nullable
             Boolean restarts,
 
-            @JsonPropertyDescription("The resources that its backup sidecar had, and keeps so that nothing restarts.")
+            @JsonPropertyDescription("The backup sidecar's resources at adoption. They are kept to avoid a restart.")
             Sizing.@Nullable Resources sidecarResources,
 
             @JsonPropertyDescription(
-                    "A digest of the class's sidecarResources. Once those change, the sidecar gets them.")
+                    "A digest of the class's sidecarResources at adoption. Once they change, they are applied.")
             @Nullable
             String classSidecar) {}
 
@@ -234,7 +234,7 @@ public record ArchiveSpec(
         return seal == null ? TenantArchive.Phase.LIVE : TenantArchive.Phase.SEALED;
     }
 
-    /** Whether there is a store that the operator is to read. */
+    /** Whether the archive has an object store that the operator should inspect. */
     public boolean inspects() {
         return objectStore != null && inspection != InspectionMode.OFF && !erasingOrErased();
     }
@@ -248,12 +248,12 @@ public record ArchiveSpec(
         return holds != null && !holds.isEmpty();
     }
 
-    /** False only where it is known that no data was ever stored. */
+    /** False only if the database is known never to have stored data. */
     public boolean heldData() {
         return clusterUID != null && (seal == null || seal.basis() != Seal.Basis.NEVER_STARTED) && !unused();
     }
 
-    /** Whether it was made for an upgrade or a move that failed. Its folder may have files all the same. */
+    /** Whether the archive was created for an upgrade or a move that failed. Its folder may still contain files. */
     public boolean unused() {
         return seal != null && seal.basis() == Seal.Basis.UNUSED;
     }
@@ -271,7 +271,7 @@ public record ArchiveSpec(
             @JsonPropertyDescription("The point in time that it was restored to.") @Nullable
             String targetTime,
 
-            @JsonPropertyDescription("The restoreFrom that asked for it, which does not count again.") @Nullable
+            @JsonPropertyDescription("The restoreFrom that requested the restore. It is not applied again.") @Nullable
             RestoreFrom request,
 
             @JsonPropertyDescription(

@@ -8,15 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One thing that was done with an archive's data. */
 public record AuditEntry(
-        @JsonPropertyDescription("When.") @Required @Text(Form.TIME)
+        @JsonPropertyDescription("When it was done.") @Required @Text(Form.TIME)
         String at,
 
-        @JsonPropertyDescription("What.") @Required Action action,
+        @JsonPropertyDescription("What was done.") @Required Action action,
 
         @JsonPropertyDescription("The hold, drill, copy, database, volume or date that it is about.") @Required
         String subject,
 
-        @JsonPropertyDescription("Who, as the guard has checked. Unset where the operator wrote the entry.")
+        @JsonPropertyDescription("The user, verified by the admission policy. Unset if the operator wrote the entry.")
         @Size(max = 1024)
         @Nullable
         String by,

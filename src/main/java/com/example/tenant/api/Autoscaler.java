@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
         message = "these settings are for horizontal scaling: write maxReplicas too")
 @ValidationRule(
         value = "!has(self.maxReplicas) || self.?minReplicas.orValue(2) <= self.maxReplicas",
-        message = "minReplicas (2 by default) is above maxReplicas: lower the one or raise the other")
+        message = "minReplicas (2 by default) is above maxReplicas: lower minReplicas or raise maxReplicas")
 @ValidationRule(
         value =
                 "!has(self.maxReplicas) || self.?vertical.orValue('Recommend') == 'Recommend' || (!has(self.cpuUtilization) && !has(self.memoryUtilization) && has(self.metrics) && self.metrics.all(m, m.type != 'Resource' && m.type != 'ContainerResource'))",
@@ -35,12 +35,12 @@ public record Autoscaler(
         @Nullable
         Integer maxReplicas,
 
-        @JsonPropertyDescription("The CPU use to aim at, in percent of requests. 60 if no metric is named.")
+        @JsonPropertyDescription("The target CPU use, in percent of requests. 60 if no metric is named.")
         @Min(1)
         @Nullable
         Integer cpuUtilization,
 
-        @JsonPropertyDescription("The memory use to aim at, in percent of requests.") @Min(1) @Nullable
+        @JsonPropertyDescription("The target memory use, in percent of requests.") @Min(1) @Nullable
         Integer memoryUtilization,
 
         @JsonPropertyDescription("More metrics, as in autoscaling/v2.") @Size(min = 1, max = 8) @Nullable
@@ -56,7 +56,7 @@ public record Autoscaler(
         String vertical,
 
         @JsonPropertyDescription(
-                "Database connections that one replica holds. maxReplicas times this must fit the database.")
+                "Database connections per replica. maxReplicas times this must fit the database.")
         @Min(1)
         @Max(100000)
         @Nullable

@@ -37,14 +37,14 @@ public record BackupConfig(
         StoreConfig objectStore,
 
         @JsonPropertyDescription(
-                "True allows Secret names without {tenant}, although each tenant's admins can read the copies.")
+                "True allows Secret names without {tenant}. Every tenant's admins can then read the shared credentials.")
         @Nullable
         Boolean sharedCredentials,
 
         @JsonPropertyDescription(InspectionMode.DESCRIPTION) @Nullable
         InspectionMode inspection,
 
-        @JsonPropertyDescription("Variables for the backup sidecar, in restores and drills too.")
+        @JsonPropertyDescription("Environment variables for the backup sidecar, in restores and drills too.")
         @KeyedBy("name")
         @Size(max = 16)
         @Nullable
@@ -82,7 +82,7 @@ public record BackupConfig(
             String className,
 
             @JsonPropertyDescription(
-                    "True snapshots a running server, which needs objectStore for its WAL; false stops it meanwhile. By default, true if there is an objectStore.")
+                    "True snapshots a running server, and needs objectStore for the WAL. False stops the server for the snapshot. By default, true if there is an objectStore.")
             @Nullable
             Boolean online,
 

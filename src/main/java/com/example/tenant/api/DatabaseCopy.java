@@ -45,7 +45,7 @@ public final class DatabaseCopy extends CustomResource<DatabaseCopy.Spec, Databa
             @Nullable
             String targetTime,
 
-            @JsonPropertyDescription("How long after its creation it goes. By default and at most, selfService.maxAge.")
+            @JsonPropertyDescription("How long after its creation the copy is deleted. By default and at most, selfService.maxAge.")
             @Text(Form.DURATION)
             @ValidationRule(value = DeletionSpec.POSITIVE, message = DeletionSpec.POSITIVE_ADVICE)
             @Nullable
@@ -56,15 +56,15 @@ public final class DatabaseCopy extends CustomResource<DatabaseCopy.Spec, Databa
         }
     }
 
-    @JsonClassDescription("Whether the copy serves, and where.")
+    @JsonClassDescription("Whether the copy is ready, and how to connect to it.")
     public record State(
             @JsonPropertyDescription(
-                    "Ready: true once it serves, unknown on the way there, false if something is in the way.")
+                    "Ready: True once the copy accepts connections, Unknown while it is restored, False if it is blocked.")
             @KeyedBy("type")
             @Nullable
             List<StatusCondition> conditions,
 
-            @JsonPropertyDescription("Its connection Secret, once it serves.") @Nullable
+            @JsonPropertyDescription("The copy's connection Secret, once it is ready.") @Nullable
             String secret,
 
             @JsonPropertyDescription("Its Cluster, while there is one.") @Nullable

@@ -12,11 +12,11 @@ public record DeletionSpec(
         @Nullable
         Boolean protect,
 
-        @JsonPropertyDescription("Delete (the default), or Retain: the operator lets go and everything stays.")
+        @JsonPropertyDescription("Delete (the default), or Retain: the operator stops managing it and deletes nothing.")
         @Nullable
         Policy policy,
 
-        @JsonPropertyDescription("How long everything keeps serving before teardown starts. 0s by default.")
+        @JsonPropertyDescription("How long everything keeps running before the removal starts. 0s by default.")
         @Text(Form.DURATION)
         @Nullable
         String gracePeriod,
@@ -50,12 +50,12 @@ public record DeletionSpec(
     static final String KEEP_BACKUPS_FOR =
             "How long backups stay once their database has been removed or replaced, such as 30d, 6m (months) or 7y. Then they are erased. forever by default.";
     static final String KEEP_VOLUMES_FOR =
-            "How long a removed database's volumes stay at least, such as 0s, 12h or 7d. They go once that has passed and a restore has verified the backup. 7d by default.";
+            "The minimum time that a removed database's volumes are kept, such as 0s, 12h or 7d. They are deleted once it has passed and a restore has verified the backup. 7d by default.";
     static final String APPLICATION_VOLUMES =
-            "Retain (the default): the application's volumes stay until the archive is erased, and a restore brings their claims back. Delete: they go with the namespace, with no backup.";
+            "Retain (the default): the application's volumes are kept until the archive is erased, and a restore recreates their claims. Delete: they are deleted with the namespace, with no backup.";
     static final String BACKUP =
-            "Final (the default): shut out writers, then back up. Recent: accept a backup no older than maxBackupAge, and stop the database so that its last WAL is archived. Verified: Final, and a drill must restore it.";
-    static final String MAX_BACKUP_AGE = "The age up to which a backup counts. 24h by default.";
+            "The backup that a removal needs. Final (the default): shut out clients, then back up. Recent: accept a backup no older than maxBackupAge, and stop the database so that its last WAL is archived. Verified: as Final, and a drill must restore the backup.";
+    static final String MAX_BACKUP_AGE = "The maximum age of a valid backup. 24h by default.";
     static final String POSITIVE = "self.matches('[1-9]')";
     static final String POSITIVE_ADVICE = "write a duration above zero, such as 24h";
 

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 public record DrillConfig(
         @JsonPropertyDescription(
-                "When to rehearse a restore, in the forms of backup.schedule. Without it there are no scheduled drills.")
+                "When to run a restore drill, in the format of backup.schedule. Without it there are no scheduled drills.")
         @Nullable
         String schedule,
 

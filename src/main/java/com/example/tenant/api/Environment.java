@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
         message = "ephemeral is immutable: write the earlier value, or add another environment")
 @ValidationRule(
         value = "!self.?ephemeral.orValue(false) || !(has(self.__namespace__) || self.?postgres.?adopt.hasValue())",
-        message = "an ephemeral environment goes with no backup, so it can adopt nothing: leave ephemeral out")
+        message = "an ephemeral environment is deleted with no backup, so it can adopt nothing: leave ephemeral out")
 @ValidationRule(
         value =
                 "has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__ == oldSelf.__namespace__ : !has(oldSelf.__namespace__)",
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
         value = "!has(self.ttl) || self.?ephemeral.orValue(false)",
         message = "only an ephemeral environment can have a ttl: leave it out")
 public record Environment(
-        @JsonPropertyDescription("The end of the namespace's name.") @Required @Text(Form.ENVIRONMENT)
+        @JsonPropertyDescription("The environment's name, which is the suffix of its namespace's name.") @Required @Text(Form.ENVIRONMENT)
         String name,
 
         @JsonPropertyDescription("True for previews: no backups, no archive and no deletion gate. Immutable.") @Nullable
@@ -71,12 +71,12 @@ public record Environment(
         @Text(Form.DNS_LABEL)
         @ValidationRule(
                 value = "self != 'default' && !self.startsWith('kube-') && !self.startsWith('tenantdrillscratchspace')",
-                message = "this namespace cannot be a tenant's, since it would go with the Tenant")
+                message = "this namespace cannot be a tenant's, since it would be deleted with the Tenant")
         @Nullable
         String namespace,
 
         @JsonPropertyDescription(
-                "For an ephemeral environment: how long it lives, from when it first had a ttl. It then goes, and is not made again.")
+                "For an ephemeral environment: how long it lives, from when the operator first saw a ttl. It is then removed, and not recreated.")
         @Text(Form.DURATION)
         @ValidationRule(value = DeletionSpec.POSITIVE, message = DeletionSpec.POSITIVE_ADVICE)
         @Nullable

@@ -7,30 +7,30 @@ import io.fabric8.generator.annotation.Size;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The record of an erasure. Each thing is named here before it is deleted. */
+/** The record of an erasure. Everything is recorded here before it is deleted. */
 public record Erasure(
-        @JsonPropertyDescription("Why it was erased.") @Required
+        @JsonPropertyDescription("Why the archive was erased.") @Required
         Ground ground,
 
-        @JsonPropertyDescription("When warning was given.") @Nullable
+        @JsonPropertyDescription("When the operator warned of the erasure.") @Nullable
         String warnedAt,
 
-        @JsonPropertyDescription("When it began.") @Required String startedAt,
+        @JsonPropertyDescription("When the erasure began.") @Required String startedAt,
 
         @JsonPropertyDescription(
-                "When it was stopped part of the way, as by a hold. It goes on once nothing is in the way.")
+                "When the erasure was interrupted, such as by a hold. It resumes once nothing blocks it.")
         @Nullable
         String stoppedAt,
 
-        @JsonPropertyDescription("When nothing was found to be left.") @Nullable
+        @JsonPropertyDescription("When the operator confirmed that nothing was left.") @Nullable
         String erasedAt,
 
-        @JsonPropertyDescription("The files that the folder had, each version counted.") @Required
+        @JsonPropertyDescription("The number of files in the folder, including every version.") @Required
         long files,
 
-        @JsonPropertyDescription("Their size.") @Required long bytes,
+        @JsonPropertyDescription("The size of those files, in bytes.") @Required long bytes,
 
-        @JsonPropertyDescription("The newest base backups among them.") @Nullable
+        @JsonPropertyDescription("The newest base backups that were in the folder.") @Nullable
         List<String> baseBackups,
 
         @JsonPropertyDescription("The storage system's IDs of the snapshots.")
@@ -39,41 +39,41 @@ public record Erasure(
         @Nullable
         List<String> snapshots,
 
-        @JsonPropertyDescription("The retained PersistentVolumes that were destroyed with it.")
+        @JsonPropertyDescription("The retained PersistentVolumes that were destroyed.")
         @Size(max = 2048)
         @Nullable
         List<String> volumes,
 
-        @JsonPropertyDescription("The folder in which its files were found.") @Text(Form.LONG) @Nullable
+        @JsonPropertyDescription("The folder in which the files were found.") @Text(Form.LONG) @Nullable
         String folder,
 
         @JsonPropertyDescription(
-                "When that was first found empty, where the store can bring deleted files back for a while.")
+                "When the folder was first found empty, in a store with soft delete.")
         @Nullable
         String emptiedAt,
 
-        @JsonPropertyDescription("What else was in the folder, and stays.") @Nullable
+        @JsonPropertyDescription("Other files in the folder, which are not erased.") @Nullable
         OtherFiles otherFiles) {
 
     public record OtherFiles(
-            @JsonPropertyDescription("How many files that are not this server's.") @Required
+            @JsonPropertyDescription("The number of files that do not belong to this archive.") @Required
             long count,
 
             @JsonPropertyDescription("One of them.") @Required @Text(Form.LONG)
             String example) {
         public String text() {
-            return count + " files in its folder are not its own, and stay, such as " + example;
+            return count + " files in its folder do not belong to the archive and are not erased, such as " + example;
         }
     }
 
     public enum Ground {
-        /** The date that the seal got from the deletion rules. */
+        /** Sealing computed eraseAfter from deletion.keepBackupsFor. */
         @JsonProperty("KeepBackupsFor")
         KEEP_BACKUPS_FOR,
-        /** A date that a person set. */
+        /** A person set eraseAfter. */
         @JsonProperty("EraseAfter")
         ERASE_AFTER,
-        /** The same, with no wait for the warning. */
+        /** A person set eraseAfter, and skipped the warning period. */
         @JsonProperty("EraseNow")
         ERASE_NOW
     }

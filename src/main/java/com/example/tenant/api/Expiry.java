@@ -5,25 +5,25 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import org.jspecify.annotations.Nullable;
 
-/** Where an archive that has a date stands. */
+/** The state of the scheduled erasure of an archive that has eraseAfter. */
 public record Expiry(
-        @JsonPropertyDescription("The date that this is about.") @Required
+        @JsonPropertyDescription("The spec.eraseAfter that this status describes.") @Required
         String eraseAfter,
 
-        @JsonPropertyDescription("The archive's UID. A copy of it gives warning anew.") @Required
+        @JsonPropertyDescription("The archive's UID. A recreated archive gets a new warning.") @Required
         String uid,
 
         @JsonPropertyDescription("When the last warning was given.") @Nullable
         String warnedAt,
 
-        @JsonPropertyDescription("When the erasure begins: at the date, and no sooner than the warning allows.")
+        @JsonPropertyDescription("When the erasure begins: at eraseAfter, or at the end of the warning period if that is later.")
         @Nullable
         String erasesAt,
 
         @JsonPropertyDescription("What the erasure waits for.") @Nullable
         Reason reason,
 
-        @JsonPropertyDescription("The same in words, with the way out.") @Text(Form.LONG) @Nullable
+        @JsonPropertyDescription("The reason in words, and what to do about it.") @Text(Form.LONG) @Nullable
         String message) {
 
     public enum Reason {

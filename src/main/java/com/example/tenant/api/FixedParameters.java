@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** The PostgreSQL parameters that CloudNativePG keeps to itself, and refuses a Cluster for. */
+/** The PostgreSQL parameters that CloudNativePG manages itself. It refuses a Cluster that sets one. */
 public final class FixedParameters {
     public static final List<String> NAMES = List.of(
             ("allow_system_table_mods archive_cleanup_command archive_command archive_mode bonjour bonjour_name "
@@ -23,7 +23,7 @@ public final class FixedParameters {
                             + "unix_socket_group unix_socket_permissions")
                     .split(" ", -1));
 
-    /** It lets these through with its own value. */
+    /** CloudNativePG accepts these parameters if they have the value that it would set. */
     public static final Map<String, String> OWN_VALUES = Map.of(
             "archive_mode",
             "on",

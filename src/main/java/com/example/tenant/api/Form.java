@@ -2,7 +2,7 @@ package com.example.tenant.api;
 
 import org.jspecify.annotations.Nullable;
 
-/** Forms of text. One with advice becomes a CEL rule with that message; the others become schema patterns. */
+/** String formats. One with advice becomes a CEL rule with that message; the others become schema patterns. */
 public enum Form {
     PREFIX(
             20,

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import org.jspecify.annotations.Nullable;
 
-/** While an archive has one, nothing of it is erased or expires. */
+/** A legal hold. While an archive has one, none of its backups is erased or expires. */
 public record Hold(
-        @JsonPropertyDescription("Names the hold, such as after its case.") @Required @Text(Form.OBJECT_NAME)
+        @JsonPropertyDescription("The hold's name, such as a case number.") @Required @Text(Form.OBJECT_NAME)
         String name,
 
         @JsonPropertyDescription("Why the backups are held.") @Required @Text(Form.LONG)
@@ -19,9 +19,9 @@ public record Hold(
             @JsonPropertyDescription("Its reason.") @Required @Text(Form.LONG)
             String reason,
 
-            @JsonPropertyDescription("When the operator first saw it.") @Required
+            @JsonPropertyDescription("When the operator first saw the hold.") @Required
             String placedAt,
 
-            @JsonPropertyDescription("When it first saw it lifted.") @Nullable
+            @JsonPropertyDescription("When the operator saw that it was released.") @Nullable
             String releasedAt) {}
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("What the operator found in the archive's folder of the store.")
 public record Inspection(
-        @JsonPropertyDescription("When its last look ended.") @Required
+        @JsonPropertyDescription("When the last inspection ended.") @Required
         String at,
 
         @JsonPropertyDescription("Intact, Damaged while any problem is listed, or Unreadable.") @Required
@@ -20,40 +20,40 @@ public record Inspection(
         @JsonPropertyDescription("Why the store could not be read.") @Text(Form.LONG) @Nullable
         String cause,
 
-        @JsonPropertyDescription("Since when it could not.") @Nullable
+        @JsonPropertyDescription("Since when the store has been unreadable.") @Nullable
         String unreadableSince,
 
-        @JsonPropertyDescription("What the last look that succeeded found. Once it is set, the verdict binds.")
+        @JsonPropertyDescription("What the last successful inspection found. Once this is set, the verdict is authoritative.")
         @Nullable
         Contents contents,
 
         @JsonPropertyDescription("The newest backup that was known to have completed.") @Nullable
         String expectedBackupID,
 
-        @JsonPropertyDescription("The deletion gate's last request that this answers.") @Nullable
+        @JsonPropertyDescription("The deletion gate's last request that this inspection answers.") @Nullable
         String request,
 
-        @JsonPropertyDescription("Digests of the restores and drills that have had their look, newest first.") @Nullable
+        @JsonPropertyDescription("Digests of the restores and drills that have had their inspection, newest first.") @Nullable
         List<String> answered,
 
-        @JsonPropertyDescription("A digest of the record that was to be in the store.") @Nullable
+        @JsonPropertyDescription("A digest of the archive.json that should be in the store.") @Nullable
         String recordDigest,
 
-        @JsonPropertyDescription("Why that record could not be written.") @Text(Form.LONG) @Nullable
+        @JsonPropertyDescription("Why archive.json could not be written.") @Text(Form.LONG) @Nullable
         String recordProblem,
 
         @JsonPropertyDescription(
-                "The running database's primary, timeline and archiving when the look began. A change brings another look.")
+                "The database's primary, timeline and archiving state when the inspection began. A change triggers another inspection.")
         @Nullable
         String database,
 
-        @JsonPropertyDescription("The holds that are marked in the store. Unset until it has been read.")
+        @JsonPropertyDescription("The legal holds that are recorded in the store. Unset until the store has been read.")
         @Size(max = 64)
         @Nullable
         List<Hold> holdMarks,
 
         @JsonPropertyDescription(
-                "Set if the record in the store says that the database runs on that other Kubernetes cluster.")
+                "The other Kubernetes cluster that the database runs on, if archive.json names one.")
         @Nullable
         String otherInstallation,
 
@@ -72,10 +72,10 @@ public record Inspection(
     }
 
     public record Contents(
-            @JsonPropertyDescription("When the reading began.") @Required
+            @JsonPropertyDescription("When the operator began to read the store.") @Required
             String readAt,
 
-            @JsonPropertyDescription("The times that can be restored, oldest first.") @Required
+            @JsonPropertyDescription("The time ranges that can be restored, oldest first.") @Required
             List<Range> ranges,
 
             @JsonPropertyDescription("The newest base backups, oldest first.") @Required
@@ -93,11 +93,11 @@ public record Inspection(
             boolean needsBackup,
 
             @JsonPropertyDescription(
-                    "The newest segment that was ever seen at the end of unbroken WAL. None before it can be late.")
+                    "The newest segment ever seen at the end of gapless WAL. An earlier segment that is missing is lost, not late.")
             @Nullable
             String lastWAL,
 
-            @JsonPropertyDescription("A segment that has not arrived although later ones have. It is no gap yet.")
+            @JsonPropertyDescription("A segment that has not arrived although later ones have. It is not yet treated as a gap.")
             @Nullable
             String lateWAL) {
 
@@ -111,13 +111,13 @@ public record Inspection(
     }
 
     public record Range(
-            @JsonPropertyDescription("When its first base backup ended.") @Required
+            @JsonPropertyDescription("When the range's first base backup ended.") @Required
             String from,
 
             @JsonPropertyDescription("When its last WAL was stored. Its last commit may be earlier.") @Required
             String until,
 
-            @JsonPropertyDescription("That base backup.") @Required
+            @JsonPropertyDescription("The ID of that base backup.") @Required
             String backupID,
 
             @JsonPropertyDescription("True if it reaches the newest WAL, false if it ends at a gap.") @Required
@@ -137,7 +137,7 @@ public record Inspection(
             @JsonPropertyDescription("True if the store has the history file of that segment's timeline.") @Nullable
             Boolean historyStored) {
 
-        /** Whether a restore knows where this range ends, or that it cannot get there. */
+        /** Whether the range's last WAL record is known, or known to be unreadable. True if the range has no WAL. */
         public boolean endWasRead() {
             return lastWAL == null || end != null || endProblem != null;
         }
@@ -154,7 +154,7 @@ public record Inspection(
             @JsonPropertyDescription("When it ended.") @Nullable
             String endedAt,
 
-            @JsonPropertyDescription("How far it can be restored; unset if not at all.") @Nullable
+            @JsonPropertyDescription("The latest time that it can be restored to. Unset if it cannot be restored.") @Nullable
             String until,
 
             @JsonPropertyDescription("Its size in the store.") @Required

@@ -2,7 +2,7 @@ package com.example.tenant.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** Whether the operator reads an archive's store, and when what it finds there binds. */
+/** Whether the operator inspects an archive's store, and when the result is authoritative. */
 public enum InspectionMode {
     @JsonProperty("Auto")
     AUTO,
@@ -12,5 +12,5 @@ public enum InspectionMode {
     OFF;
 
     static final String DESCRIPTION =
-            "Auto (the default): once the operator has read the store, what it finds there binds, and not being able to read it blocks. Required: it always binds. \"Off\", in quotes: the store is never read.";
+            "Whether removals, restores and drills depend on what the operator finds in the store. Auto (the default): they do once it has read the store, and from then on an unreadable store blocks them. Required: they always do. \"Off\", in quotes: the store is never read.";
 }

@@ -21,10 +21,10 @@ public record LimitsSpec(
             @OneOf({"Container", "Pod", "PersistentVolumeClaim"})
             String type,
 
-            @JsonPropertyDescription("Limits of a container that states none.") @JsonProperty("default") @Nullable
+            @JsonPropertyDescription("Limits of a container that sets none.") @JsonProperty("default") @Nullable
             Map<String, Quantity> defaultLimit,
 
-            @JsonPropertyDescription("Requests of a container that states none.") @Nullable
+            @JsonPropertyDescription("Requests of a container that sets none.") @Nullable
             Map<String, Quantity> defaultRequest,
 
             @JsonPropertyDescription("The least that may be requested.") @Nullable

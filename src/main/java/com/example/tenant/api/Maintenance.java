@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 public record Maintenance(
         @JsonPropertyDescription(
-                "When a window opens, in the forms of backup.schedule. Without it, a restart may come at any time.")
+                "When the window opens, in the format of backup.schedule. Without it, a restart may begin at any time.")
         @Nullable
         String window,
 
-        @JsonPropertyDescription("For how long a restart may begin after that. 1h by default.")
+        @JsonPropertyDescription("How long the window stays open for restarts to begin. 1h by default.")
         @Text(Form.DURATION)
         @ValidationRule(value = DeletionSpec.POSITIVE, message = DeletionSpec.POSITIVE_ADVICE)
         @Nullable
@@ -21,7 +21,7 @@ public record Maintenance(
         @JsonPropertyDescription("The window's time zone, such as Europe/Berlin. UTC by default.") @Nullable
         String timeZone,
 
-        @JsonPropertyDescription("A class's change reaches the lower waves first. 0 by default.")
+        @JsonPropertyDescription("A change of the class is rolled out to lower waves first. 0 by default.")
         @Min(-1000)
         @Max(1000)
         @Nullable
@@ -29,5 +29,5 @@ public record Maintenance(
 
     static final String DESCRIPTION = "When a change may restart a database.";
     static final String EVICTABLE =
-            "True lets a drain evict a lone instance. By default, true only in an ephemeral environment.";
+            "True lets a node drain evict a database's only instance. By default, true only in an ephemeral environment.";
 }

@@ -19,12 +19,12 @@ public record NetworkSpec(
         Boolean egressIsolation,
 
         @JsonPropertyDescription(
-                "NetworkPolicy ingress rules that open the isolation. Only databaseFrom opens the database.")
+                "NetworkPolicy ingress rules for exceptions to the isolation. For the database, use databaseFrom.")
         @Size(max = 32)
         @Nullable
         List<Inbound> allowFrom,
 
-        @JsonPropertyDescription("NetworkPolicy egress rules that open the isolation.") @Size(max = 32) @Nullable
+        @JsonPropertyDescription("NetworkPolicy egress rules for exceptions to the isolation.") @Size(max = 32) @Nullable
         List<Outbound> allowTo,
 
         @JsonPropertyDescription("Who may reach the database and its pooler on port 5432, besides their own namespace.")

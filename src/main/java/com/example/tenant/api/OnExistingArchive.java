@@ -11,5 +11,5 @@ public enum OnExistingArchive {
     START_EMPTY;
 
     static final String DESCRIPTION =
-            "What to do when an environment has no database but had one that held data: Hold (the default) waits, Restore brings back the newest, StartEmpty starts afresh.";
+            "What to do when an environment has no database, but an archive of an earlier one with data. Hold (the default) waits for you to choose, Restore restores the newest archive, StartEmpty creates an empty database.";
 }

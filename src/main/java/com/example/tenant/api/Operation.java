@@ -13,22 +13,22 @@ public record Operation(
         @JsonPropertyDescription("Removal, or Replacement if another database takes this one's place.") @Required
         Kind kind,
 
-        @JsonPropertyDescription("What it acts on.") @Required
+        @JsonPropertyDescription("What is removed or replaced.") @Required
         Subject subject,
 
-        @JsonPropertyDescription("The deletion rules that it goes by.") @Required
+        @JsonPropertyDescription("The deletion rules that apply to it.") @Required
         Rules rules,
 
         @JsonPropertyDescription("What the next database starts from.") @Nullable
         RestoreFrom restoreFrom,
 
-        @JsonPropertyDescription("When it was asked for. The grace period runs from here.") @Required
+        @JsonPropertyDescription("When it was requested. The grace period starts here.") @Required
         String requestedAt,
 
-        @JsonPropertyDescription("The point of no return. From here the Tenant's spec no longer changes it.") @Nullable
+        @JsonPropertyDescription("The point of no return. After it, changes to the Tenant's spec do not affect the operation.") @Nullable
         String committedAt,
 
-        @JsonPropertyDescription("When the replaced database had gone. The record stays until the next one exists.")
+        @JsonPropertyDescription("When the old database was deleted. This entry stays until its replacement exists.")
         @Nullable
         String removedAt,
 
@@ -49,10 +49,10 @@ public record Operation(
             @JsonPropertyDescription("Its namespace.") @Required
             String namespace,
 
-            @JsonPropertyDescription("That namespace's UID. A later one of the same name is not meant.") @Nullable
+            @JsonPropertyDescription("The namespace's UID, so that a later one of the same name is not affected.") @Nullable
             String namespaceUID,
 
-            @JsonPropertyDescription("Whether the whole environment goes, or only its database.") @Required
+            @JsonPropertyDescription("Whether the whole environment is removed, or only its database.") @Required
             TenantStatus.Extent extent,
 
             @JsonPropertyDescription("Whether the environment is ephemeral.") @Required
@@ -61,7 +61,7 @@ public record Operation(
             @JsonPropertyDescription("The name of the environment's Cluster.") @Required
             String clusterName,
 
-            @JsonPropertyDescription("The Clusters that there were at the point of no return. No other is deleted.")
+            @JsonPropertyDescription("The Clusters that existed at the point of no return. No other is deleted.")
             @Size(max = 256)
             @Nullable
             List<String> clusterUIDs) {}
@@ -73,22 +73,22 @@ public record Operation(
             @JsonPropertyDescription("The grace period, in seconds.") @Required
             long gracePeriodSeconds,
 
-            @JsonPropertyDescription("The age up to which a backup counts, in seconds.") @Required
+            @JsonPropertyDescription("The maximum age of a valid backup, in seconds.") @Required
             long maxBackupAgeSeconds,
 
-            @JsonPropertyDescription("Under Verified, the check that the drill runs.") @Nullable
+            @JsonPropertyDescription("With backup: Verified, the check that the drill runs.") @Nullable
             DrillConfig drill,
 
-            @JsonPropertyDescription("How long the backups stay afterwards; unset for ever.") @Nullable
+            @JsonPropertyDescription("How long the backups are kept afterwards; forever if unset.") @Nullable
             String keepBackupsFor,
 
-            @JsonPropertyDescription("How long the database's volumes stay at least; 7d if unset.") @Nullable
+            @JsonPropertyDescription("The minimum time that the database's volumes are kept; 7d if unset.") @Nullable
             String keepVolumesFor,
 
             @JsonPropertyDescription("What becomes of the application's volumes; Retain if unset.")
             DeletionSpec.@Nullable Policy applicationVolumes) {}
 
-    /** Its entry in {@code status.removals}. */
+    /** This operation's entry in {@code status.removals}. */
     public TenantStatus.Progress progress() {
         return new TenantStatus.Progress(subject.namespace(), subject.extent(), requestedAt, committedAt, step);
     }

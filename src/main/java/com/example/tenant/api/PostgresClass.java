@@ -31,9 +31,9 @@ import org.jspecify.annotations.Nullable;
         type = AdditionalPrinterColumn.Type.DATE)
 public final class PostgresClass extends CustomResource<PostgresClass.Spec, PostgresClass.State> {
 
-    @JsonClassDescription("What the operator has seen of its databases.")
+    @JsonClassDescription("The observed state of the databases that use this class.")
     public record State(
-            @JsonPropertyDescription("How far its last change that restarts databases has got.")
+            @JsonPropertyDescription("The progress of the last change that restarts databases.")
             Rollout.@Nullable Progress rollout) {}
 
     @JsonClassDescription("The defaults. A Tenant overrides them, and an environment overrides its Tenant.")
@@ -88,7 +88,7 @@ public final class PostgresClass extends CustomResource<PostgresClass.Spec, Post
             @JsonPropertyDescription(Approval.DESCRIPTION) @Nullable
             Approval approve,
 
-            @JsonPropertyDescription("How a change of this class that restarts databases spreads over them.") @Nullable
+            @JsonPropertyDescription("How a change of this class that restarts databases is rolled out.") @Nullable
             Rollout rollout,
 
             @JsonPropertyDescription(SelfService.DESCRIPTION) @Nullable
@@ -142,7 +142,7 @@ public final class PostgresClass extends CustomResource<PostgresClass.Spec, Post
             @Nullable
             String maxBackupAge,
 
-            @JsonPropertyDescription("How long everything keeps serving before teardown starts. 0s by default.")
+            @JsonPropertyDescription("How long everything keeps running before the removal starts. 0s by default.")
             @Text(Form.DURATION)
             @Nullable
             String gracePeriod,

@@ -16,7 +16,7 @@ public record PostgresSpec(
         @Nullable
         Boolean enabled,
 
-        @JsonPropertyDescription("The PostgresClass that gives the defaults. default by default.")
+        @JsonPropertyDescription("The PostgresClass that gives the defaults. If unset, the one named default.")
         @Text(Form.OBJECT_NAME)
         @Nullable
         String className,
@@ -41,13 +41,13 @@ public record PostgresSpec(
 
         @JsonPropertyDescription(Sizing.POOLER) Sizing.@Nullable Pool pooler,
 
-        @JsonPropertyDescription("The databases. By default one, app, owned by app. Taking one out never drops it.")
+        @JsonPropertyDescription("The databases. By default one, app, owned by app. Removing an entry never drops it.")
         @KeyedBy("name")
         @Size(min = 1, max = 32)
         @Nullable
         List<Sql.DatabaseEntry> databases,
 
-        @JsonPropertyDescription("Roles besides the databases' owners. Taking one out never drops it.")
+        @JsonPropertyDescription("Roles besides the databases' owners. Removing an entry never drops the role.")
         @KeyedBy("name")
         @Size(max = 32)
         @Nullable
@@ -77,12 +77,12 @@ public record PostgresSpec(
         @JsonPropertyDescription(OnExistingArchive.DESCRIPTION) @Nullable
         OnExistingArchive onExistingArchive,
 
-        @JsonPropertyDescription("What a new database starts from. For one environment only; it counts once.") @Nullable
+        @JsonPropertyDescription("What a new database starts from. Set it on an environment. It is applied once: leaving it in the manifest does not repeat the restore.") @Nullable
         RestoreFrom restoreFrom,
 
         @JsonPropertyDescription(Sizing.OVERLAY) @Nullable JsonNode clusterOverlay,
 
-        @JsonPropertyDescription("A running Cluster to take over. For one environment only; it counts once.") @Nullable
+        @JsonPropertyDescription("A running Cluster to adopt. Set it on an environment. It is applied once.") @Nullable
         Adopt adopt,
 
         @JsonPropertyDescription(Maintenance.EVICTABLE) @Nullable

@@ -12,6 +12,6 @@ public record QuotaSpec(
                 value =
                         "self.all(k, k.contains('/') || k.contains('hugepages-') || k in ['cpu', 'memory', 'ephemeral-storage', 'storage', 'requests.cpu', 'requests.memory', 'requests.storage', 'requests.ephemeral-storage', 'limits.cpu', 'limits.memory', 'limits.ephemeral-storage', 'pods', 'services', 'services.nodeports', 'services.loadbalancers', 'replicationcontrollers', 'resourcequotas', 'secrets', 'configmaps', 'persistentvolumeclaims'])",
                 message =
-                        "a key is no resource that a quota can limit: write one such as requests.cpu, pods or count/jobs.batch")
+                        "a key is not a resource that a quota can limit: write one such as requests.cpu, pods or count/jobs.batch")
         @Nullable
         Map<String, Quantity> hard) {}

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @Plural("restoredrills")
-@JsonClassDescription("One rehearsed restore of an archive into a scratch namespace, and its result.")
+@JsonClassDescription("One test restore of an archive into a scratch namespace, and its result.")
 @ValidationRule(value = "has(self.spec)", message = "write a spec that names an archive")
 @AdditionalPrinterColumn(name = "Archive", jsonPath = ".spec.archive")
 @AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
@@ -39,7 +39,7 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             @JsonPropertyDescription("The TenantArchive to restore.") @Required @Text(Form.OBJECT_NAME)
             String archive,
 
-            @JsonPropertyDescription("The base backup to start from. By default, the newest that fits.")
+            @JsonPropertyDescription("The base backup to start from. By default, the newest suitable one.")
             @Text(Form.SECRET_KEY)
             @Nullable
             String backupID,
@@ -58,7 +58,7 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             @JsonPropertyDescription(TIMEOUT) @Text(Form.DURATION) @Nullable
             String timeout,
 
-            @JsonPropertyDescription("How long the copy stays up for inspection. 0s by default.")
+            @JsonPropertyDescription("How long the restored copy is kept for you to examine. 0s by default.")
             @Text(Form.DURATION)
             @Nullable
             String keepFor,
@@ -67,7 +67,7 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             Upgrade upgrade,
 
             @JsonPropertyDescription(
-                    "Where the database ended, for an archive whose seal does not say so yet. The restore must reach it.")
+                    "The database's last WAL record, if the archive's seal does not have it yet. The restore must reach it.")
             @Nullable
             WalPosition end) {
 
@@ -96,10 +96,10 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             value = "has(self.imageName) != has(self.imageCatalogRef)",
             message = "write imageName or imageCatalogRef")
     public record Upgrade(
-            @JsonPropertyDescription("Its image.") @Nullable String imageName,
+            @JsonPropertyDescription("The image to upgrade to.") @Nullable String imageName,
             @JsonPropertyDescription(Sizing.CATALOG) Sizing.@Nullable Catalog imageCatalogRef,
 
-            @JsonPropertyDescription("Parameters that it must start with.") @Size(max = 128) @Text(Form.LONG) @Nullable
+            @JsonPropertyDescription("PostgreSQL parameters that the new version must start with.") @Size(max = 128) @Text(Form.LONG) @Nullable
             Map<String, String> parameters) {}
 
     public enum Phase {
@@ -119,7 +119,7 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
         }
     }
 
-    @JsonClassDescription("How far the drill is, and how it ended.")
+    @JsonClassDescription("The drill's progress and result.")
     public record Outcome(
             @JsonPropertyDescription("Queued, Restoring, Checking, and then Passed or Failed.") @Required
             Phase phase,
@@ -139,11 +139,11 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             @JsonPropertyDescription("When it passed or failed.") @Nullable
             String finishedAt,
 
-            @JsonPropertyDescription("Seconds from the start until the copy served.") @Nullable
+            @JsonPropertyDescription("Seconds from the start until the restored copy was ready.") @Nullable
             Long restoreSeconds,
 
             @JsonPropertyDescription(
-                    "The WAL position that replay had to reach, and did. Unset for a targetTime, and where no end was known.")
+                    "The WAL position that the restore had to reach, and reached. Unset with a targetTime, or if the database's last WAL record is unknown.")
             @Nullable
             String reached) {
         public Outcome saying(String text) {

@@ -38,7 +38,7 @@ public record RestoreFrom(
         String targetTime,
 
         @JsonPropertyDescription(
-                "The UID of the Cluster to replace. The restore is rehearsed, then that Cluster passes the deletion gate.")
+                "The UID of the Cluster to replace. A drill tests the restore first; then the deletion gate removes that Cluster.")
         @Text(Form.UID)
         @Nullable
         String replaces,
@@ -48,7 +48,7 @@ public record RestoreFrom(
 
         @JsonProperty("import")
         @JsonPropertyDescription(
-                "An outside PostgreSQL, by dump and restore. What is written there after the dump begins is not copied.")
+                "An external PostgreSQL server to copy by dump and restore. What is written there after the dump begins is not copied.")
         @Nullable
         Import importFrom) {
 
@@ -71,7 +71,7 @@ public record RestoreFrom(
             String serverName) {}
 
     public record Import(
-            @JsonPropertyDescription("The server.") @Required @Text(Form.HOST)
+            @JsonPropertyDescription("The source server's host name or address.") @Required @Text(Form.HOST)
             String host,
 
             @JsonPropertyDescription("Its port. 5432 by default.") @Min(1) @Max(65535) @Nullable
@@ -91,14 +91,14 @@ public record RestoreFrom(
             String sslmode,
 
             @JsonPropertyDescription(
-                    "The databases to copy, or *. By default, those of postgres.databases. A single one without roles becomes the first of these, whatever its name, and its owner's.")
+                    "The databases to copy, or * for all. By default, those of postgres.databases. A single database without roles is imported into the first of postgres.databases, whose owner then owns its objects.")
             @Size(min = 1, max = 32)
             @Text(Form.SQL_NAME_OR_ALL)
             @Nullable
             List<String> databases,
 
             @JsonPropertyDescription(
-                    "The roles to copy, or *, which takes a superuser. By default all with several databases, and none with one.")
+                    "The roles to copy, or * for all. Copying roles needs a superuser at the source. By default all if several databases are copied, otherwise none.")
             @Size(min = 1, max = 64)
             @Text(Form.SQL_NAME_OR_ALL)
             @Nullable

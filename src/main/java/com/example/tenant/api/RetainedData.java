@@ -7,15 +7,15 @@ import io.fabric8.generator.annotation.Size;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("What a removal has kept on this cluster: volumes and Secrets.")
+@JsonClassDescription("The volumes and Secrets that a removal has retained on this Kubernetes cluster.")
 public record RetainedData(
-        @JsonPropertyDescription("The namespace's UID, if all of it was removed and not only its database.") @Nullable
+        @JsonPropertyDescription("The namespace's UID, if the whole namespace was removed.") @Nullable
         String namespaceUID,
 
-        @JsonPropertyDescription("When they were retained. keepVolumesFor runs from here.") @Required @Text(Form.TIME)
+        @JsonPropertyDescription("When the data was retained. keepVolumesFor starts here.") @Required @Text(Form.TIME)
         String since,
 
-        @JsonPropertyDescription("The deletion rule that says how long the database's volumes stay at least.") @Required
+        @JsonPropertyDescription("The minimum time that the database's volumes are kept.") @Required
         String keepVolumesFor,
 
         @JsonPropertyDescription("The volumes, and what became of each.") @Required @Size(max = 1024)
@@ -27,18 +27,18 @@ public record RetainedData(
         @Nullable
         List<String> secrets,
 
-        @JsonPropertyDescription("Those that there was no room for.") @Size(max = RetainedData.MAX_SECRETS) @Nullable
+        @JsonPropertyDescription("The Secrets that were not kept, because they did not fit.") @Size(max = RetainedData.MAX_SECRETS) @Nullable
         List<String> secretsLeftOut,
 
         @JsonPropertyDescription("When the kept Secrets were erased.") @Nullable
         String secretsErasedAt,
 
         @JsonPropertyDescription(
-                "The UID of the namespace that the application's claims and Secrets were put back into.")
+                "The UID of the namespace that the application's claims and Secrets were restored into.")
         @Nullable
         String restoredInto,
 
-        @JsonPropertyDescription("The kept Secrets that were not put back, because others had their names by then.")
+        @JsonPropertyDescription("The kept Secrets that were not restored, because Secrets with their names already existed.")
         @Size(max = RetainedData.MAX_SECRETS)
         @Nullable
         List<String> secretsPassedOver,
@@ -50,10 +50,10 @@ public record RetainedData(
     public static final int MAX_SECRETS = 4096;
 
     public record Unusable(
-            @JsonPropertyDescription("Names that restore. A later one tries the volumes again.") @Required
+            @JsonPropertyDescription("Identifies that restore. A later restore tries the volumes again.") @Required
             String restore,
 
-            @JsonPropertyDescription("When it gave up on them. If the backups fail too, it tries them again later.")
+            @JsonPropertyDescription("When it gave up on the volumes. If the backups fail too, it retries the volumes later.")
             @Required
             String at,
 

@@ -20,15 +20,15 @@ public record RetainedVolume(
         @Required
         Use use,
 
-        @JsonPropertyDescription("The reclaim policy that it had, and gets back when it is released.") @Required
+        @JsonPropertyDescription("The volume's original reclaim policy, which it gets back when it is released.") @Required
         String reclaimPolicy,
 
         @JsonPropertyDescription("Its capacity.") @Nullable Quantity size,
 
-        @JsonPropertyDescription("The claim that had it.") @Required
+        @JsonPropertyDescription("The claim that it was bound to.") @Required
         Claim claim,
 
-        @JsonPropertyDescription("True if a waiver gave up its backup, so that no verification is waited for.")
+        @JsonPropertyDescription("True if its backup was waived, so that its release does not wait for a verification.")
         @Nullable
         Boolean waived,
 
@@ -36,10 +36,10 @@ public record RetainedVolume(
         @Required
         State state,
 
-        @JsonPropertyDescription("Since when it has not been Retained.") @Nullable
+        @JsonPropertyDescription("When it left the state Retained.") @Nullable
         String endedAt,
 
-        @JsonPropertyDescription("On what ground it was released.") @Nullable
+        @JsonPropertyDescription("Why it was released.") @Nullable
         Ground ground,
 
         @JsonPropertyDescription("How it was lost.") @Text(Form.LONG) @Nullable
@@ -72,16 +72,16 @@ public record RetainedVolume(
         /** Its archive was verified, and keepVolumesFor has passed. */
         @JsonProperty("Verified")
         VERIFIED,
-        /** Its archive was verified, and a person did not want to wait. */
+        /** Its archive was verified, and a person released it before keepVolumesFor had passed. */
         @JsonProperty("ReleasedEarly")
         RELEASED_EARLY,
         /** Its backup was waived, and keepVolumesFor has passed. */
         @JsonProperty("Waived")
         WAIVED,
-        /** The primary's volumes have all that it had. */
+        /** It belonged to a standby, whose data is also on the primary's volumes. */
         @JsonProperty("Standby")
         STANDBY,
-        /** A person with the verb erase gave its data up. */
+        /** A person with the RBAC verb erase chose to destroy it. */
         @JsonProperty("GivenUp")
         GIVEN_UP,
         @JsonProperty("Erasure")
@@ -96,7 +96,7 @@ public record RetainedVolume(
             @JsonPropertyDescription("Its labels.") @Nullable
             Map<String, String> labels,
 
-            @JsonPropertyDescription("Its annotations, without those that bound it.") @Nullable
+            @JsonPropertyDescription("Its annotations, except those of volume binding.") @Nullable
             Map<String, String> annotations,
 
             @JsonPropertyDescription("Its access modes.") @Nullable
@@ -108,15 +108,14 @@ public record RetainedVolume(
             @JsonPropertyDescription("Its volume mode.") @Nullable
             String volumeMode,
 
-            @JsonPropertyDescription("The size that it asked for.") @Nullable
+            @JsonPropertyDescription("The size that it requested.") @Nullable
             Quantity size) {}
 
-    /** Whether the operator has yet to see the last of it. */
     public boolean open() {
         return state == State.RETAINED || state == State.RELEASING;
     }
 
-    /** Whether its data stays when it is released, because its policy was Retain all along. */
+    /** Whether the data survives a release, because the volume's original reclaim policy was Retain. */
     public boolean outlivesRelease() {
         return reclaimPolicy.equals(RETAIN);
     }

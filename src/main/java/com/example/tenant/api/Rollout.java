@@ -9,19 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 public record Rollout(
         @JsonPropertyDescription(
-                "How many databases change at a time: a number, or a share such as 10%, which is the default. At least one does.")
+                "How many databases are updated at a time: a number, or a percentage. 10% by default, and always at least one.")
         @ValidationRule(
                 value = "type(self) == int ? self > 0 : self.matches('^([1-9][0-9]?|100)%$')",
                 message = "write a number above 0, or a share such as 10%")
         @Nullable
         IntOrString maxConcurrent,
 
-        @JsonPropertyDescription("How long a database must serve again before the next takes its place. 1m by default.")
+        @JsonPropertyDescription("How long an updated database must be ready before the next one starts. 1m by default.")
         @Text(Form.DURATION)
         @Nullable
         String soak,
 
-        @JsonPropertyDescription("True lets no further database begin.") @Nullable
+        @JsonPropertyDescription("True pauses the rollout: no further database starts its update.") @Nullable
         Boolean paused) {
 
     public enum Phase {
@@ -36,19 +36,19 @@ public record Rollout(
     }
 
     public record Progress(
-            @JsonPropertyDescription("Complete, Progressing, Paused, or Halted while a database has not come back.")
+            @JsonPropertyDescription("Complete, Progressing, Paused, or Halted while a database has not recovered from its update.")
             @Required
             Phase phase,
 
-            @JsonPropertyDescription("Why it has halted.") @Text(Form.LONG) @Nullable
+            @JsonPropertyDescription("Why the rollout has halted.") @Text(Form.LONG) @Nullable
             String message,
 
-            @JsonPropertyDescription("How many databases have yet to begin.") @Nullable
+            @JsonPropertyDescription("How many databases have not started their update.") @Nullable
             Integer waiting,
 
-            @JsonPropertyDescription("How many are restarting, or soaking.") @Nullable
+            @JsonPropertyDescription("How many databases are restarting, or in their soak time.") @Nullable
             Integer changing,
 
-            @JsonPropertyDescription("How many are done.") @Nullable
+            @JsonPropertyDescription("How many databases are updated.") @Nullable
             Integer updated) {}
 }

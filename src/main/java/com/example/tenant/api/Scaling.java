@@ -41,7 +41,7 @@ public final class Scaling {
             @JsonPropertyDescription("The container, for containerResource.") @Nullable
             String container,
 
-            @JsonPropertyDescription("The value to aim at.") @Required
+            @JsonPropertyDescription("The target value.") @Required
             Aim target) {}
 
     public record NamedMetric(
@@ -51,7 +51,7 @@ public final class Scaling {
             @JsonPropertyDescription("The object that it describes, for object.") @Nullable
             Described describedObject,
 
-            @JsonPropertyDescription("The value to aim at.") @Required
+            @JsonPropertyDescription("The target value.") @Required
             Aim target) {}
 
     public record Series(
@@ -91,7 +91,7 @@ public final class Scaling {
             Direction scaleDown) {}
 
     public record Direction(
-            @JsonPropertyDescription("How long earlier recommendations hold a change back.")
+            @JsonPropertyDescription("How long earlier recommendations are considered before scaling.")
             @Min(0)
             @Max(3600)
             @Nullable

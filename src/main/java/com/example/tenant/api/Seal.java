@@ -9,26 +9,26 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 public record Seal(
-        @JsonPropertyDescription("Why the gate let go.") @Required
+        @JsonPropertyDescription("Why the deletion gate allowed the removal.") @Required
         Basis basis,
 
-        @JsonPropertyDescription("When it did.") @Required String sealedAt,
+        @JsonPropertyDescription("When the archive was sealed.") @Required String sealedAt,
 
-        @JsonPropertyDescription("The Backup that counted.") @Nullable
+        @JsonPropertyDescription("The Backup that the gate relied on.") @Nullable
         String backupName,
 
         @JsonPropertyDescription("Its ID in the object store.") @Nullable
         String backupID,
 
-        @JsonPropertyDescription("When it ended.") @Nullable String backupTime,
+        @JsonPropertyDescription("When that backup ended.") @Nullable String backupTime,
 
         @JsonPropertyDescription("Its snapshots, for the method volumeSnapshot.") @Nullable
         List<Snapshot> snapshots,
 
-        @JsonPropertyDescription("The Cluster and volumes cleared for deletion.") @Required @Size(max = 256)
+        @JsonPropertyDescription("The Cluster and volumes cleared for deletion, by UID.") @Required @Size(max = 256)
         List<String> clearedUIDs,
 
-        @JsonPropertyDescription("Those given up by the annotation tenant.example.com/waive-backup.")
+        @JsonPropertyDescription("The UIDs whose backup was waived by the annotation tenant.example.com/waive-backup.")
         @Size(max = 256)
         @Nullable
         List<String> waivedUIDs,
@@ -39,19 +39,19 @@ public record Seal(
         List<String> retainedVolumes,
 
         @JsonPropertyDescription(
-                "True if the gate saw the backup and its WAL in the store; false if it went by CloudNativePG's word.")
+                "True if the gate found the backup and its WAL in the store; false if it relied on CloudNativePG's status.")
         @Nullable
         Boolean storeInspected,
 
-        @JsonPropertyDescription("For snapshots of a running server, the position up to which they need WAL to start.")
+        @JsonPropertyDescription("For online snapshots, the WAL position that a restore must replay to before it can start.")
         @Nullable
         String backupEndLSN,
 
-        @JsonPropertyDescription("The deletion rule that gave the archive its date.") @Nullable
+        @JsonPropertyDescription("The deletion.keepBackupsFor from which eraseAfter was computed.") @Nullable
         String keepBackupsFor,
 
         @JsonPropertyDescription(
-                "The storage system's IDs of this life's other snapshots. Those that still exist are erased with it.")
+                "The storage system's IDs of the database's other snapshots. Those that still exist are erased with the archive.")
         @Size(max = 4000)
         @Text(Form.LONG)
         @Nullable
@@ -62,7 +62,7 @@ public record Seal(
         @Nullable
         WalPosition end,
 
-        @JsonPropertyDescription("True if it had unlogged tables, whose rows are on its volume and in no backup.")
+        @JsonPropertyDescription("True if the database had unlogged tables, whose rows are on its volume and in no backup.")
         @Nullable
         Boolean unloggedTables) {
 
@@ -110,7 +110,7 @@ public record Seal(
         return with(inspected, keepBackupsFor, otherSnapshots);
     }
 
-    /** With what was read from the stopped database. */
+    /** Adds what was read from the stopped database's volume. */
     public Seal withDatabaseEnd(@Nullable WalPosition position, boolean unlogged) {
         return new Seal(
                 basis,
@@ -130,7 +130,7 @@ public record Seal(
                 unlogged ? Boolean.TRUE : null);
     }
 
-    /** With what its erasure will go by. */
+    /** Adds what the erasure needs: the retention period and the other snapshots. */
     public Seal forErasure(@Nullable String keepFor, @Nullable List<String> others) {
         return with(storeInspected, keepFor, others);
     }
@@ -165,13 +165,13 @@ public record Seal(
         WAIVED,
         @JsonProperty("NeverStarted")
         NEVER_STARTED,
-        /** The Cluster was lost; its last snapshots were saved before their namespace went. */
+        /** The Cluster was lost; its last snapshots were saved before their namespace was deleted. */
         @JsonProperty("Salvaged")
         SALVAGED,
         /** The environment had no database; the archive only records its volumes and Secrets. */
         @JsonProperty("NoDatabase")
         NO_DATABASE,
-        /** An upgrade or a move failed, so the database never went on in this archive. */
+        /** An upgrade or a move failed, so the database never used this archive. */
         @JsonProperty("Unused")
         UNUSED
     }
@@ -189,7 +189,7 @@ public record Seal(
             @JsonPropertyDescription("The VolumeSnapshotClass.") @Nullable
             String className,
 
-            @JsonPropertyDescription("The least size of a volume that it is restored to, in bytes.") @Nullable
+            @JsonPropertyDescription("The minimum size of a volume to restore it to, in bytes.") @Nullable
             Long restoreSize,
 
             @JsonPropertyDescription("CloudNativePG's labels on it.") @Required

@@ -11,7 +11,7 @@ public record Selector(
         @JsonPropertyDescription("Labels that must all match.") @Text(Form.LABEL_VALUE) @Nullable
         Map<String, String> matchLabels,
 
-        @JsonPropertyDescription("Requirements that must all hold.") @Size(max = 16) @Nullable
+        @JsonPropertyDescription("Requirements that must all be met.") @Size(max = 16) @Nullable
         List<Requirement> matchExpressions) {
     public record Requirement(
             @JsonPropertyDescription("The label's key.") @Required

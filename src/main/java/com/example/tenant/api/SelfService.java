@@ -13,11 +13,11 @@ public record SelfService(
         @Nullable
         Integer copies,
 
-        @JsonPropertyDescription("The longest that a copy stays. 24h by default.")
+        @JsonPropertyDescription("The maximum lifetime of a copy. 24h by default.")
         @Text(Form.DURATION)
         @ValidationRule(value = DeletionSpec.POSITIVE, message = DeletionSpec.POSITIVE_ADVICE)
         @Nullable
         String maxAge) {
 
-    static final String DESCRIPTION = "If set, each namespace gets a TenantDatabase, and its admins may get copies.";
+    static final String DESCRIPTION = "If set, each namespace gets a TenantDatabase, and its admins may create DatabaseCopies up to the limit in copies.";
 }

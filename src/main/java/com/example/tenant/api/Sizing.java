@@ -21,7 +21,7 @@ public final class Sizing {
     static final String POOLER = "A PgBouncer in front of the primary. Connection Secrets then point at it.";
 
     static final String OVERLAY =
-            "Any other part of CloudNativePG's Cluster spec. What the deletion gate or another field owns is refused by name.";
+            "Any other part of CloudNativePG's Cluster spec. Fields that the deletion gate relies on, or that another setting controls, are refused.";
 
     private Sizing() {}
 
@@ -60,15 +60,15 @@ public final class Sizing {
     }
 
     public record AutoGrow(
-            @JsonPropertyDescription("The size that the data's volume, and that of the WAL, may each grow to.")
+            @JsonPropertyDescription("The maximum size of the data volume, and of the WAL volume.")
             @Required
             Quantity limit) {}
 
     public record Resources(
-            @JsonPropertyDescription("What is reserved.") @Nullable
+            @JsonPropertyDescription("Resource requests.") @Nullable
             Map<String, Quantity> requests,
 
-            @JsonPropertyDescription("What may not be exceeded.") @Nullable
+            @JsonPropertyDescription("Resource limits.") @Nullable
             Map<String, Quantity> limits) {}
 
     public record Pool(
@@ -85,7 +85,7 @@ public final class Sizing {
             Resources resources) {}
 
     public record PgBouncer(
-            @JsonPropertyDescription("When a server connection is handed on. session by default.")
+            @JsonPropertyDescription("PgBouncer's pool_mode: when a server connection is reused. session by default.")
             @OneOf({"session", "transaction"})
             @Nullable
             String poolMode,

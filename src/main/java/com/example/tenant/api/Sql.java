@@ -30,7 +30,7 @@ public final class Sql {
     private Sql() {}
 
     public record DatabaseEntry(
-            @JsonPropertyDescription("The database's name. postgres only for the first database of an adopted Cluster.")
+            @JsonPropertyDescription("The database's name. postgres is allowed only for the first database of an adopted Cluster.")
             @Required
             @Text(Form.SQL_NAME)
             @ValidationRule(
@@ -39,7 +39,7 @@ public final class Sql {
             String name,
 
             @JsonPropertyDescription(
-                    "The role that owns it, created as needed. By default, a role named like the database. postgres only for the first database of an adopted Cluster.")
+                    "The role that owns it, created as needed. By default, a role named like the database. postgres is allowed only for the first database of an adopted Cluster.")
             @Text(Form.SQL_NAME)
             @ValidationRule(value = FREE_OWNER, message = FREE_ROLE_ADVICE)
             @Nullable
@@ -105,7 +105,7 @@ public final class Sql {
             @JsonPropertyDescription("Whether it has the rights of the roles it is in. True by default.") @Nullable
             Boolean inherit,
 
-            @JsonPropertyDescription("How many connections it may hold. -1, the default, is no limit.")
+            @JsonPropertyDescription("How many connections it may have open. -1, the default, is no limit.")
             @Min(-1)
             @Nullable
             Integer connectionLimit,
@@ -218,7 +218,7 @@ public final class Sql {
             @Nullable
             String environment,
 
-            @JsonPropertyDescription("A server elsewhere.") @Text(Form.HOST) @Nullable
+            @JsonPropertyDescription("The host of an external server.") @Text(Form.HOST) @Nullable
             String host,
 
             @JsonPropertyDescription("That server's port. 5432 by default.") @Min(1) @Max(65535) @Nullable

@@ -8,7 +8,7 @@ public record StatusCondition(
         @JsonPropertyDescription("What the condition is about.") @Required
         String type,
 
-        @JsonPropertyDescription("Whether it holds. Unknown while planned work is under way.")
+        @JsonPropertyDescription("True or False, or Unknown while planned work is under way.")
         @Required
         @OneOf({"True", "False", "Unknown"})
         String status,
@@ -16,7 +16,7 @@ public record StatusCondition(
         @JsonPropertyDescription("The cause, as one word for programs.") @Required
         String reason,
 
-        @JsonPropertyDescription("The cause and the way out, for people.") @Required @Text(Form.LONG)
+        @JsonPropertyDescription("The cause and what to do about it, for people.") @Required @Text(Form.LONG)
         String message,
 
         @JsonPropertyDescription("When the status last changed.") @Required

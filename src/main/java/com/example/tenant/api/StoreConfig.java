@@ -100,7 +100,7 @@ public record StoreConfig(
             @Nullable
             String encryption,
 
-            @JsonPropertyDescription("How many segments are moved at once.") @Min(1) @Nullable
+            @JsonPropertyDescription("How many WAL segments are archived or restored in parallel.") @Min(1) @Nullable
             Integer maxParallel) {}
 
     public record Data(

@@ -32,7 +32,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
                 + " : !kept.?maxBackupAge.hasValue())))",
         fieldPath = ".spec.environments",
         message = "an environment cannot be dropped until status.deletionRules shows its own deletion rules:"
-                + " see that the operator runs, then try again")
+                + " check that the operator is running, then try again")
 @AdditionalPrinterColumn(name = "Display name", jsonPath = ".spec.displayName")
 @AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.conditions[?(@.type==\"Ready\")].reason")

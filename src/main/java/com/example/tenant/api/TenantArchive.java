@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 @Version(Api.VERSION)
 @Plural("tenantarchives")
 @JsonClassDescription(
-        "Where the backups of one life of one database are. It outlives the database, and works on another cluster.")
+        "Records where one database's backups are. It outlives the database, and can be restored on another Kubernetes cluster.")
 @ValidationRule(value = "has(self.spec)", message = "an archive needs its spec: apply it as it was exported")
 @AdditionalPrinterColumn(name = "Tenant", jsonPath = ".spec.tenant")
 @AdditionalPrinterColumn(name = "Environment", jsonPath = ".spec.environment")
@@ -52,27 +52,27 @@ public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchi
             @Required
             Phase phase,
 
-            @JsonPropertyDescription("What the store holds.") @Nullable
+            @JsonPropertyDescription("What the operator found in the object store.") @Nullable
             Inspection inspection,
 
-            @JsonPropertyDescription("Where its erasure stands, while it has a date.") @Nullable
+            @JsonPropertyDescription("The state of the scheduled erasure, while spec.eraseAfter is set.") @Nullable
             Expiry expiry,
 
-            @JsonPropertyDescription("Its newest holds, lifted ones too, oldest first.") @Nullable
+            @JsonPropertyDescription("The most recent legal holds, including released ones, oldest first.") @Nullable
             List<Hold.Period> holds,
 
             @JsonPropertyDescription("The segment before which WAL has expired.") @Nullable
             String walExpiredBefore,
 
             @JsonPropertyDescription(
-                    "Whether its backups have been restored since it was sealed. The database's retained volumes wait for that.")
+                    "Whether a test restore has passed since the archive was sealed. The database's retained volumes are kept until then.")
             @Nullable
             Verification verification,
 
-            @JsonPropertyDescription("Verified, which follows from verification.") @KeyedBy("type") @Nullable
+            @JsonPropertyDescription("The condition Verified, derived from verification.") @KeyedBy("type") @Nullable
             List<StatusCondition> conditions,
 
-            @JsonPropertyDescription("Who did what with it, oldest first. Entries can only be added.")
+            @JsonPropertyDescription("The audit log of this archive, oldest first. Entries can only be added.")
             @Size(max = AuditEntry.MAX_ENTRIES)
             @Nullable
             List<AuditEntry> audit) {

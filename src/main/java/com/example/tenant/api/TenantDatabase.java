@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @Plural("tenantdatabases")
-@JsonClassDescription("What a tenant's own people may know of their database. Namespaced. Only the operator writes it.")
+@JsonClassDescription("The status of a namespace's database, for the tenant's own users. Namespaced. Only the operator writes it.")
 @AdditionalPrinterColumn(name = "Health", jsonPath = ".status.health")
 @AdditionalPrinterColumn(name = "Backups", jsonPath = ".status.backups")
 @AdditionalPrinterColumn(
@@ -52,7 +52,7 @@ public final class TenantDatabase extends CustomResource<Void, TenantDatabase.Ov
             @JsonPropertyDescription("Healthy, Pending or Failing. Unset where there are no backups.") @Nullable
             Health backups,
 
-            @JsonPropertyDescription("Why either is not healthy, in the words of the Tenant's conditions.") @Nullable
+            @JsonPropertyDescription("Why the database or its backups are not healthy, as reasons of the Tenant's conditions.") @Nullable
             List<String> reasons,
 
             @JsonPropertyDescription("The connection Secret of the first database.") @Nullable
@@ -62,7 +62,7 @@ public final class TenantDatabase extends CustomResource<Void, TenantDatabase.Ov
             TenantStatus.@Nullable GoodBackup lastGoodBackup,
 
             @JsonPropertyDescription(
-                    "The times that can be restored, oldest first. Unset until the store has been inspected.")
+                    "The time ranges that can be restored, oldest first. Unset until the store has been inspected.")
             @Nullable
             List<Range> restorable,
 
@@ -76,14 +76,14 @@ public final class TenantDatabase extends CustomResource<Void, TenantDatabase.Ov
             @JsonPropertyDescription("Whether a change that restarts the database is waiting or under way.") @Required
             boolean changePending,
 
-            @JsonPropertyDescription("How many copies may be asked for, and for how long.") @Nullable
+            @JsonPropertyDescription("How many copies may be created, and for how long.") @Nullable
             SelfService selfService) {}
 
     public record Range(
-            @JsonPropertyDescription("Its first moment.") @Required
+            @JsonPropertyDescription("The earliest time that can be restored.") @Required
             String from,
 
-            @JsonPropertyDescription("Its last moment. Unset while it grows with each commit.") @Nullable
+            @JsonPropertyDescription("The latest time that can be restored. Unset while the range grows with each commit.") @Nullable
             String until) {
 
         public String text() {

@@ -39,13 +39,13 @@ public record TenantStatus(
         @JsonPropertyDescription("What the VerticalPodAutoscalers advise.") @Size(max = 1024) @Nullable
         List<Recommendation> recommendations,
 
-        @JsonPropertyDescription("Removals under way: a short view of operations.") @Size(max = 1024) @Nullable
+        @JsonPropertyDescription("Removals under way: a summary of status.operations.") @Size(max = 1024) @Nullable
         List<Progress> removals,
 
         @JsonPropertyDescription("The state of each part, and the summary Ready.") @KeyedBy("type") @Nullable
         List<StatusCondition> conditions,
 
-        @JsonPropertyDescription("The worst of all databases and conditions, for lists.") @Nullable
+        @JsonPropertyDescription("A summary of all databases and conditions, for kubectl get.") @Nullable
         Summary summary,
 
         @JsonPropertyDescription("The work that conditions wait for, and since when.") @Size(max = 1024) @Nullable
@@ -56,17 +56,17 @@ public record TenantStatus(
         @Nullable
         List<Operation> operations,
 
-        @JsonPropertyDescription("By environment, its own deletion rules. They still hold once it has been dropped.")
+        @JsonPropertyDescription("Each environment's own deletion rules, by its name. They still apply after it has been dropped.")
         @Size(max = 1024)
         @Nullable
         Map<String, DeletionSpec> deletionRules,
 
-        @JsonPropertyDescription("The parts of the conditions' messages, one by one and worst first, for programs.")
+        @JsonPropertyDescription("The individual causes behind the conditions, worst first, for programs.")
         @Size(max = 1024)
         @Nullable
         List<Cause> causes,
 
-        @JsonPropertyDescription("Each environment that has a ttl.") @Nullable
+        @JsonPropertyDescription("When each environment with a ttl expires.") @Nullable
         List<Lifetime> lifetimes) {
     public static final TenantStatus NONE = new TenantStatus(null, null, null, null, null, null, null, null, null);
 
@@ -203,7 +203,7 @@ public record TenantStatus(
             @Nullable
             String drillDueAt,
 
-            @JsonPropertyDescription("What removing the environment would take along, and what would stay.") @Nullable
+            @JsonPropertyDescription("What removing the environment would delete, and what it would keep.") @Nullable
             Impact onDeletion) {}
 
     public record Summary(
@@ -217,7 +217,7 @@ public record TenantStatus(
             @JsonPropertyDescription("Whether every database's last drill passed; unset if none has run.") @Nullable
             Boolean drillPassed,
 
-            @JsonPropertyDescription("When the oldest of those drills ended, or the oldest of those that failed.")
+            @JsonPropertyDescription("When the oldest failed last drill ended, or the oldest last drill if none failed.")
             @Nullable
             String lastDrillAt,
 
@@ -244,13 +244,13 @@ public record TenantStatus(
             @JsonPropertyDescription("The environment.") @Required
             String environment,
 
-            @JsonPropertyDescription("When it first had a ttl.") @Required
+            @JsonPropertyDescription("When the operator first saw its ttl.") @Required
             String since,
 
-            @JsonPropertyDescription("When it goes.") @Required
+            @JsonPropertyDescription("When it expires and is removed.") @Required
             String expiresAt,
 
-            @JsonPropertyDescription("Whether that time has come.") @Required
+            @JsonPropertyDescription("Whether it has expired.") @Required
             boolean expired) {}
 
     public record Wait(
@@ -284,10 +284,10 @@ public record TenantStatus(
             Long restoreSeconds) {}
 
     public record Impact(
-            @JsonPropertyDescription("What goes.") @Required @Text(Form.LONG)
+            @JsonPropertyDescription("What would be deleted.") @Required @Text(Form.LONG)
             List<String> removes,
 
-            @JsonPropertyDescription("What stays.") @Required @Text(Form.LONG)
+            @JsonPropertyDescription("What would be kept.") @Required @Text(Form.LONG)
             List<String> keeps) {}
 
     public record Recommendation(
@@ -310,13 +310,13 @@ public record TenantStatus(
             @JsonPropertyDescription("The namespace concerned.") @Required
             String namespace,
 
-            @JsonPropertyDescription("Whether the whole environment goes, or only its database.") @Required
+            @JsonPropertyDescription("Whether the whole environment is removed, or only its database.") @Required
             Extent extent,
 
-            @JsonPropertyDescription("When the removal was asked for. The grace period runs from here.") @Required
+            @JsonPropertyDescription("When the removal was requested. The grace period starts here.") @Required
             String requestedAt,
 
-            @JsonPropertyDescription("The point of no return. From here the removal cannot be called off.") @Nullable
+            @JsonPropertyDescription("The point of no return. After it, the removal cannot be cancelled.") @Nullable
             String committedAt,
 
             @JsonPropertyDescription("What the gate is doing or waiting for.") @Text(Form.LONG) @Nullable

@@ -5,8 +5,8 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
 /**
- * The form of a string, or of the strings in a list or map. Without it a string has at most 253 characters, and a list
- * or map without {@code Size} at most 64 entries.
+ * The format of a string, or of the strings in a list or map. Without it a string has at most 253 characters, and a
+ * list or map without {@code Size} at most 64 entries.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @java.lang.annotation.Target(ElementType.RECORD_COMPONENT)

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("Whether a restore has shown that the sealed archive brings the database back.")
+@JsonClassDescription("Whether a test restore has shown that the sealed archive can be restored.")
 public record Verification(
-        @JsonPropertyDescription("Pending, Passed or Failed. One that has failed is tried again.") @Required
+        @JsonPropertyDescription("Pending, Passed or Failed. A failed verification is retried.") @Required
         Phase phase,
 
-        @JsonPropertyDescription("The archive's UID and the time of its seal. It says nothing of any other.") @Required
+        @JsonPropertyDescription("The archive's UID and the time of its seal. The result is valid only for these.") @Required
         String subject,
 
         @JsonPropertyDescription("When it passed or last failed, or since when it has been pending.") @Required
@@ -23,7 +23,7 @@ public record Verification(
         @JsonPropertyDescription("Why it failed.") @Text(Form.LONG) @Nullable
         String cause,
 
-        @JsonPropertyDescription("How many tries have failed.") @Required
+        @JsonPropertyDescription("How many attempts have failed.") @Required
         int failures) {
 
     public enum Phase {
@@ -35,7 +35,7 @@ public record Verification(
         FAILED
     }
 
-    /** The same as the condition Verified. */
+    /** This verification as the condition Verified. */
     public StatusCondition condition() {
         return switch (phase) {
             case PENDING ->
@@ -43,7 +43,7 @@ public record Verification(
                         "Verified",
                         "Unknown",
                         "VerificationPending",
-                        "its restore has yet to end; the database's volumes stay meanwhile",
+                        "the test restore has not finished; the database's volumes are kept until it passes",
                         at,
                         null);
             case PASSED ->

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import java.util.Comparator;
 
-/** A place in a database's WAL. */
+/** A position in a database's WAL. */
 public record WalPosition(
-        @JsonPropertyDescription("The WAL segment that holds it, whose name begins with the timeline.")
+        @JsonPropertyDescription("The WAL segment that contains the record. Its name begins with the timeline.")
         @Required
         @Text(Form.WAL_SEGMENT)
         String segment,
 
-        @JsonPropertyDescription("Where its record begins, such as 0/5000110.") @Required @Text(Form.LSN)
+        @JsonPropertyDescription("The LSN at which the record begins, such as 0/5000110.") @Required @Text(Form.LSN)
         String lsn) {
 
     /** A later timeline comes after every position of an earlier one. */
@@ -22,7 +22,6 @@ public record WalPosition(
         return timelineOf(segment);
     }
 
-    /** Of a WAL segment's name. */
     public static long timelineOf(String segment) {
         return Long.parseLong(segment, 0, 8, 16);
     }
