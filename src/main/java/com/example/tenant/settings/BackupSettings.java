@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * How one database is backed up.
  *
  * @param store with this environment's path and Secret names; null only for cold snapshots
- * @param ownRetentionPolicy only what the Tenant itself says
+ * @param ownRetentionPolicy the one set in the Tenant, ignoring the class
  */
 public record BackupSettings(
         BackupConfig.Method method,
@@ -65,7 +65,7 @@ public record BackupSettings(
                 Optionals.isTrue(config.sharedCredentials()));
     }
 
-    /** A Tenant may give a part of the store and leave the rest to its class, so its schema requires nothing. */
+    /** The schema cannot require these fields: a Tenant may set part of the store and inherit the rest. */
     private static void requireComplete(StoreConfig store) {
         if (!Json.tree(store).has("destinationPath")) {
             throw new Problem(
@@ -81,7 +81,7 @@ public record BackupSettings(
         });
     }
 
-    /** With this environment's Secret names. Throws a {@link Problem} for one that is not this tenant's alone. */
+    /** Fills in the Secret names. Throws a {@link Problem} if one lacks {tenant} and sharing is not allowed. */
     public static StoreConfig withOwnSecrets(EnvironmentId id, StoreConfig store, boolean shared) {
         Stores.credentialSecrets(store).forEach(name -> requireOwnSecret(name, shared));
         return Stores.renameSecrets(store, id::fill);

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
-/** The part of a class whose change restarts databases. Each Cluster notes the one that it was last given. */
+/** The fields of a class whose change restarts databases. Each Cluster records the revision last applied to it. */
 public final class ClassRevision {
     private static final List<String> WHOLE =
             List.of("imageName", "imageCatalogRef", "resources", "sidecarResources", "placement");
@@ -39,12 +39,12 @@ public final class ClassRevision {
         return revision.removeIf(part -> part.isObject() && part.isEmpty());
     }
 
-    /** Also the same for one that has been through JSON. */
+    /** The digest is the same after a round trip through JSON. */
     public static String digest(JsonNode revision) {
         return Hashes.of(Json.sorted(revision));
     }
 
-    /** The class as it would be had that part not changed since. */
+    /** The current class, with the fields that restart databases taken from an earlier revision. */
     public static PostgresClass at(PostgresClass current, JsonNode revision) {
         ObjectNode spec = Json.tree(current.getSpec()).without(WHOLE);
         spec.withObjectProperty("parameters")

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The allowed fields of a clusterOverlay, or of a Cluster's spec. Each is named by its path, as in {@link OverlayFields}. */
+/** The allowed fields of a clusterOverlay or of a Cluster's spec, by their paths as in {@link OverlayFields}. */
 public final class ClusterOverlay {
     public static final ClusterOverlay NONE = new ClusterOverlay(Map.of());
 
@@ -21,7 +21,7 @@ public final class ClusterOverlay {
         this.fields = new TreeMap<>(fields);
     }
 
-    /** Leaves out all that is refused. */
+    /** Leaves out the refused fields. */
     public static ClusterOverlay of(@Nullable Object spec) {
         ObjectNode tree = Json.tree(spec);
         ClusterOverlay present = NONE.takenFrom(tree, OverlayFields.ALLOWED);
@@ -50,7 +50,7 @@ public final class ClusterOverlay {
                 .toArray());
     }
 
-    /** A value that is missing or null takes the field out. */
+    /** A missing or null value removes the field. */
     public ClusterOverlay with(String path, JsonNode value) {
         var changed = new ClusterOverlay(fields);
         changed.set(path, value);
@@ -69,7 +69,7 @@ public final class ClusterOverlay {
         return changed;
     }
 
-    /** With these fields as the spec has them, or not at all if it lacks them. */
+    /** Copies these paths from the spec, and removes those that the spec lacks. */
     public ClusterOverlay takenFrom(JsonNode spec, Collection<String> paths) {
         var changed = new ClusterOverlay(fields);
         paths.forEach(path -> changed.set(path, spec.at("/" + path.replace('.', '/'))));

@@ -8,7 +8,7 @@ public enum Component {
     DATABASE("database"),
     /** The ObjectStore and its credentials, which the guard protects. */
     BACKUP("backup"),
-    /** Access to another archive's backups, which lasts only while a restore runs. */
+    /** Access to another archive's backups. It exists only while a restore runs. */
     RESTORE("restore"),
     /** A DatabaseCopy's Cluster and Secret. */
     COPY("copy"),

@@ -105,7 +105,7 @@ public record DatabaseSettings(
                 SelfServiceSettings.resolve(spec.selfService()));
     }
 
-    /** As far as they can be told where the class has gone. */
+    /** The roles, as far as they can be determined if the class has been deleted. */
     public static List<Sql.RoleEntry> rolesOf(EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {
         PostgresSpec spec = Json.as(
                 Json.merge(postgresClass == null ? null : postgresClass.getSpec(), environment.postgres()),
@@ -117,7 +117,7 @@ public record DatabaseSettings(
         return requireNonNullElse(spec.databases(), List.of(new Sql.DatabaseEntry("app", "app", null, null)));
     }
 
-    /** Throws a {@link Problem} unless postgres, as a database or an owner, is only what the Cluster came with. */
+    /** Throws a {@link Problem} if a database or owner is named postgres, unless the adopted Cluster came with it. */
     public void requireNoNewSuperuser(ArchiveSpec.@Nullable Held cameWith) {
         held().stream()
                 .filter(database -> List.of(database.name(), database.owner()).contains(Sql.SUPERUSER)
@@ -127,7 +127,7 @@ public record DatabaseSettings(
                     throw new Problem(
                             "InvalidOwner",
                             "the database " + database.name() + " with the owner " + database.owner()
-                                    + " cannot be made: postgres is only for the first database of an adopted Cluster; write another name and owner");
+                                    + " cannot be created: postgres is only for the first database of an adopted Cluster; write another name and owner");
                 });
     }
 
@@ -156,7 +156,7 @@ public record DatabaseSettings(
             if (owner.matches("streaming_replica|public|none|pg_.*|cnpg_.*|" + Sql.REPLICATOR)) {
                 throw new Problem(
                         "InvalidOwner",
-                        "the database " + database.name() + " cannot be owned by a role of that name; write an owner");
+                        "the database " + database.name() + " would be owned by a reserved role; write another owner");
             }
             Sql.RoleEntry role = Json.as(
                     Json.merge(
@@ -190,7 +190,7 @@ public record DatabaseSettings(
         return with(size, overlay, parameters, false, restoreFrom);
     }
 
-    /** With the volumes that it really has, or would have after a restore. */
+    /** With the volumes that the database actually has, or would have after a restore. */
     public DatabaseSettings withVolumes(Quantity data, ClusterOverlay others) {
         return with(
                 data,
@@ -240,7 +240,7 @@ public record DatabaseSettings(
                 selfService);
     }
 
-    /** None without backups, since a copy is restored from them. */
+    /** Zero without backups, since a copy is restored from them. */
     public int copiesAllowed() {
         return selfService == null || backup == null ? 0 : selfService.copies();
     }

@@ -59,7 +59,7 @@ public final class Defaults {
         return Quantities.of("cpu", cpu, "memory", memory);
     }
 
-    /** Fills in what was not given, and never so that a request exceeds its limit. */
+    /** Fills in missing requests and limits, adjusting a default so that no request exceeds its limit. */
     public static ResourceRequirements resources(Sizing.@Nullable Resources given, Sizing.Resources defaults) {
         Map<String, Quantity> requests = new TreeMap<>(Optionals.orEmpty(given == null ? null : given.requests()));
         Map<String, Quantity> limits = new TreeMap<>(Optionals.orEmpty(given == null ? null : given.limits()));

@@ -29,7 +29,7 @@ public record DeletionRules(
         @Nullable String keepBackupsFor,
         Volumes volumes) {
 
-    /** How long the database's volumes stay at least, and whether the application's stay at all. */
+    /** The minimum time that the database's volumes are kept, and whether the application's are kept. */
     public record Volumes(String keepFor, DeletionSpec.Policy application) {
         public static Volumes of(@Nullable String keepFor, DeletionSpec.@Nullable Policy application) {
             return new Volumes(
@@ -38,8 +38,8 @@ public record DeletionRules(
     }
 
     /**
-     * The levels that can vanish before the gate needs them: a dropped environment takes its overrides along, and a
-     * class can be deleted. They are kept on the namespace.
+     * The deletion settings of the environment and the class. They are saved in an annotation on the namespace, because
+     * the environment can be dropped, or the class deleted, before the gate needs them.
      */
     public record Remembered(
             PostgresClass.@Nullable Deletion fromClass,
@@ -47,7 +47,7 @@ public record DeletionRules(
             @Nullable DrillConfig drill) {
         private static final Remembered NOTHING = new Remembered(null, null, null);
 
-        /** Throws a {@link Problem} if the record is garbled. */
+        /** Throws a {@link Problem} if the annotation cannot be parsed. */
         public static Remembered require(Namespace namespace) {
             try {
                 return requireNonNullElse(
@@ -59,11 +59,11 @@ public record DeletionRules(
                 throw new Problem(
                         "Unreadable",
                         "its annotation " + MetadataKeys.DELETION
-                                + " is garbled; put the environment back into the Tenant, which writes it anew");
+                                + " is garbled; put the environment back into the Tenant, so that the operator rewrites the annotation");
             }
         }
 
-        /** A garbled record reads as none here, and blocks the gate, which requires it. */
+        /** Treats an unparsable annotation as empty. The gate calls {@link #require} instead, and is blocked by it. */
         public static Remembered on(@Nullable Namespace namespace) {
             try {
                 return namespace == null ? NOTHING : require(namespace);
@@ -72,7 +72,7 @@ public record DeletionRules(
             }
         }
 
-        /** With the environment's own rules as the Tenant's status has them, which can be newer than the namespace's. */
+        /** Takes the environment's own rules from the Tenant's status, which can be newer than the annotation. */
         public Remembered updated(Tenant tenant, String environment) {
             DeletionSpec own =
                     Optionals.orEmpty(TenantStatus.of(tenant).deletionRules()).get(environment);
@@ -113,7 +113,7 @@ public record DeletionRules(
         return new DeletionRules(protect, retain, grace, mode, maxBackupAge, drill, keepBackupsFor, volumes);
     }
 
-    /** Without protection or grace: for previews, and for a rewind. */
+    /** Without protection or a grace period: for ephemeral environments, and for a rewind. */
     public DeletionRules atOnce() {
         return new DeletionRules(false, retain, Duration.ZERO, mode, maxBackupAge, drill, keepBackupsFor, volumes);
     }

@@ -3,7 +3,7 @@ package com.example.tenant.settings;
 import com.example.tenant.api.ArchiveSpec;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 
-/** Where something is: one environment of one tenant, and its namespace. */
+/** Identifies one environment of one tenant, and its namespace. */
 public record EnvironmentId(String tenant, String environment, String namespace) {
     public static EnvironmentId of(ArchiveSpec archive) {
         return new EnvironmentId(archive.tenant(), archive.environment(), archive.namespace());

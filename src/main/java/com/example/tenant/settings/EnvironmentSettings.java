@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One environment, merged over its Tenant and the built-in defaults.
  *
- * @param adoptsNamespace whether its namespace was someone else's first. The built-in defaults then do not apply
+ * @param adoptsNamespace whether it uses a namespace that someone else created. Built-in defaults then do not apply
  * @param postgres not yet merged over its class, which may be missing
- * @param ownDeletion only what the environment itself says
+ * @param ownDeletion the rules set on the environment itself, with nothing inherited
  */
 public record EnvironmentSettings(
         EnvironmentId id,
@@ -62,7 +62,7 @@ public record EnvironmentSettings(
                 .toList();
     }
 
-    /** For an environment that has left the spec: only what the Tenant says of all. */
+    /** For an environment that was dropped from the spec: only the Tenant-wide settings. */
     public static EnvironmentSettings bare(Tenant tenant, EnvironmentId id) {
         return resolve(tenant, shared(tenant), named(id.environment()), id);
     }
@@ -112,7 +112,7 @@ public record EnvironmentSettings(
                 own.deletion());
     }
 
-    /** An image named one way hides an inherited one named the other way. */
+    /** An imageName overrides an inherited imageCatalogRef, and the reverse. */
     static void keepOneImage(ObjectNode merged, PostgresSpec top) {
         if (top.imageName() != null) {
             merged.remove("imageCatalogRef");
@@ -184,7 +184,7 @@ public record EnvironmentSettings(
         return postgres.adopt() != null ? postgres.adopt().name() : requireNonNullElse(postgres.clusterName(), "db");
     }
 
-    /** Policies add up, so in an adopted namespace even one that lets everyone in would change what its own ones say. */
+    /** NetworkPolicies are additive: in an adopted namespace, even an allow-all would override the existing ones. */
     public boolean hasNetworkPolicies() {
         return !adoptsNamespace || !Json.tree(network).isEmpty();
     }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The volumes that an instance has besides its data's: one for WAL, and one for each tablespace. */
+/** An instance's volumes besides the data volume: one for WAL, and one for each tablespace. */
 public final class ExtraVolumes {
     public static final String WAL = "walStorage";
     public static final String TABLESPACES = "tablespaces";
@@ -47,7 +47,7 @@ public final class ExtraVolumes {
                 .textValue();
     }
 
-    /** By {@link #WAL} or {@link #tablespace}. */
+    /** The keys are {@link #WAL} and the results of {@link #tablespace}. */
     public static Map<String, Quantity> sizes(ClusterOverlay overlay) {
         Map<String, Quantity> sizes = new TreeMap<>();
         storages(overlay.tree())
@@ -55,7 +55,7 @@ public final class ExtraVolumes {
         return sizes;
     }
 
-    /** With each volume that is named at least that large. */
+    /** Grows each volume named in {@code least} to at least that size. */
     public static ClusterOverlay atLeast(ClusterOverlay overlay, Map<String, Quantity> least) {
         return edited(
                 overlay,
@@ -65,7 +65,7 @@ public final class ExtraVolumes {
                                 "size", requireNonNull(least.get(volume)).toString())));
     }
 
-    /** With no more of each volume than its size and class, which is all that fits on another cluster. */
+    /** Keeps only each volume's size and class, since nothing else is portable to another Kubernetes cluster. */
     public static ClusterOverlay plain(ClusterOverlay overlay) {
         return edited(overlay, (volume, storage) -> {
             var plain = new Sizing.Storage(sizeOf(storage).orElse(null), classOf(storage));
@@ -73,7 +73,7 @@ public final class ExtraVolumes {
         });
     }
 
-    /** With the other's volumes too, each as large as the larger. */
+    /** Adds the other overlay's volumes. A volume that is in both gets the larger size. */
     public static ClusterOverlay including(ClusterOverlay overlay, ClusterOverlay other) {
         Set<String> own = sizes(overlay).keySet();
         List<JsonNode> tablespaces = Stream.concat(

@@ -30,14 +30,14 @@ public record Image(@Nullable String name, Sizing.@Nullable Catalog catalog) {
         return own != null && others != null && own > others;
     }
 
-    /** For people. */
+    /** The image as shown in messages. */
     public String text() {
         return catalog != null
                 ? "version " + catalog.major() + " of the catalog " + catalog.name()
                 : String.valueOf(name);
     }
 
-    /** Whether this image can open the other's data directory. An unreadable version cannot be trusted to. */
+    /** Whether this image can open the other's data directory. False if they differ and a version is unknown. */
     public boolean canReplace(Image other) {
         return equals(other) || (major() != null && Objects.equals(major(), other.major()));
     }

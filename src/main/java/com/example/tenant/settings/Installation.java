@@ -67,29 +67,29 @@ public record Installation(
         OFF
     }
 
-    /** The ceiling, by resource, stands in for the nodes' allocatable where it is set. */
+    /** Where the ceiling has an amount for a resource, it is used instead of the nodes' allocatable. */
     public record Capacity(Enforcement mode, BigDecimal overcommit, Map<String, Quantity> ceiling) {}
 
     /**
      * How long the gate waits.
      *
      * @param queue for a Backup to start
-     * @param backup at least, for a running Backup to end
-     * @param restart for instances to restart, and for deleted objects to go
+     * @param backup the minimum wait for a running Backup to end
+     * @param restart for instances to restart, and for deleted objects to disappear
      * @param retry after the first failed backup
      */
     public record GateTimeouts(Duration queue, Duration backup, Duration restart, Duration retry) {
-        /** Before a store that could not be read is tried again. */
+        /** The delay before an unreadable store is tried again. */
         public Duration storeRetry() {
             return retry.multipliedBy(3);
         }
     }
 
     /**
-     * How stores are read.
+     * The timing of store inspections.
      *
-     * @param walGrace how long a segment may trail later ones before it counts as lost
-     * @param timeout for connecting to a store, and for each silence of it
+     * @param walGrace how long a segment may arrive after later ones before it is treated as lost
+     * @param timeout for connecting to a store, and for each read from it
      */
     public record Inspecting(Duration interval, Duration walGrace, Duration timeout) {}
 

@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The environments that have a ttl. Each counts from the time in the Tenant's status, so none can expire before that is
- * on record, and the record keeps an expired one from being made again.
+ * The environments that have a ttl. The ttl starts at the time recorded in the Tenant's status, so none can expire
+ * before that is recorded. The same entry keeps an expired environment from being recreated.
  */
 public final class Lifetimes {
     private Lifetimes() {}
@@ -36,7 +36,7 @@ public final class Lifetimes {
         return lifetimes;
     }
 
-    /** The Tenant's environments without the expired ones, which count as dropped. */
+    /** The Tenant's environments without the expired ones, which are treated as dropped. */
     public static List<EnvironmentSettings> living(Tenant tenant, Instant now) {
         List<String> expired = of(tenant, now).stream()
                 .filter(TenantStatus.Lifetime::expired)

@@ -13,11 +13,11 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How changes reach one running database.
+ * How changes are applied to one running database.
  *
  * @param revision its class's {@link ClassRevision}
- * @param shortRestarts false in an adopted namespace, where no built-in default applies
- * @param ownApproval only what the Tenant itself approves
+ * @param shortRestarts whether to default to a switchover and a short smart shutdown; false in an adopted namespace
+ * @param ownApproval the approval set in the Tenant, ignoring the class
  */
 public record MaintenanceSettings(
         String className,
@@ -31,7 +31,7 @@ public record MaintenanceSettings(
 
     private static final Approval NOTHING = new Approval(null, null);
 
-    /** {@code merged} is the environment's over the class's. */
+    /** {@code merged} is the environment's spec merged over the class's. */
     static MaintenanceSettings resolve(EnvironmentSettings environment, PostgresClass.Spec base, PostgresSpec merged) {
         Sizing.AutoGrow growth =
                 merged.storage() == null ? null : merged.storage().autoGrow();

@@ -33,18 +33,18 @@ public final class MetadataKeys {
     public static final String CLUSTER = PREFIX + "cluster";
     /** On a namespace: the deletion rules that apply after its environment has left the spec. */
     public static final String DELETION = PREFIX + "deletion";
-    /** On a namespace: what the operator has let go of; see {@link Retained}. */
+    /** On a namespace: what the operator stopped managing under policy Retain; see {@link Retained}. */
     public static final String RETAINED = PREFIX + "retained";
     /** The part of a tenant that an object belongs to, as a {@link Component}. */
     public static final String COMPONENT = PREFIX + "component";
-    /** The fields that the operator set last, so that it can take them away again. */
+    /** The fields that the operator last applied, so that it can remove them later. */
     public static final String APPLIED = PREFIX + "applied";
 
     public static final String ARCHIVE = PREFIX + "archive";
     public static final String RESTORED_FROM = PREFIX + "restored-from";
     /** On a Cluster: the size that its restore needed, where that is more than the settings gave. */
     public static final String RESTORED_SIZE = PREFIX + "restored-size";
-    /** On a Cluster: what its restore took of the archive's clusterOverlay. It lies beneath the settings' own. */
+    /** On a Cluster: the part of the archive's clusterOverlay that its restore used. The settings override it. */
     public static final String RESTORED_OVERLAY = PREFIX + "restored-overlay";
 
     /** On a Cluster: its {@link TablespaceRecord}. */
@@ -64,61 +64,61 @@ public final class MetadataKeys {
 
     /** On a Cluster: the replication slots that other environments' subscriptions have made in it. */
     public static final String SLOTS = PREFIX + "slots";
-    /** On the applications' NetworkPolicy: the labels that the database's pods inherit, as key=value with commas. */
+    /** On the applications' NetworkPolicy: the labels that the database's pods inherit, as key=value,key=value. */
     public static final String DATABASE_LABELS = PREFIX + "database-labels";
 
     /** On an ObjectStore: its {@link LocationRecord}. */
     public static final String LOCATION = PREFIX + "location";
-    /** On a Cluster: a copy whose subscriptions would take rows from their original. */
+    /** On a Cluster: it is a restored copy, whose subscriptions would consume changes meant for the original. */
     public static final String COPY = PREFIX + "copy";
-    /** On a Cluster that is restored to a time: when the last commit was made that it has. */
+    /** On a Cluster that was restored to a point in time: the time of its last commit. */
     public static final String LAST_COMMIT = PREFIX + "last-commit";
 
     /** On a copy's Cluster: why it could not be checked. */
     public static final String UNCHECKED = PREFIX + "unchecked";
 
-    /** On a Cluster that was restored from another environment: the roles that only that one declared, as JSON. */
+    /** On a Cluster restored from another environment: the roles that only the source declared, as JSON. */
     public static final String LOCKED_ROLES = PREFIX + "locked-roles";
 
-    /** On such a Cluster: an Event has named the roles that keep the other environment's passwords. */
+    /** On such a Cluster: an Event has reported the roles that still have the source environment's passwords. */
     public static final String LOGINS_REPORTED = PREFIX + "logins-reported";
 
     /** On a Cluster: the gate's {@link GateState}. */
     public static final String GATE = PREFIX + "gate";
     /** On an ObjectStore: it was made with compression and an immediate checkpoint as its defaults. */
     public static final String FAST_DEFAULTS = PREFIX + "fast-defaults";
-    /** On a TenantArchive: asks for an inspection, and is taken off with its result. */
+    /** On a TenantArchive: requests an inspection. It is removed when the result is written. */
     public static final String INSPECT = PREFIX + "inspect";
-    /** On a TenantArchive: its UID and eraseAfter, joined by a slash, for which no warning is waited out. */
+    /** On a TenantArchive, as UID/eraseAfter: skips the warning period for that erasure. */
     public static final String ERASE_NOW = PREFIX + "erase-now";
 
-    /** On a TenantArchive: its UID, which says that its database no longer runs on the cluster that it came from. */
+    /** On a TenantArchive, as its UID: confirms that the database no longer runs on its original Kubernetes cluster. */
     public static final String TAKE_OVER = PREFIX + "take-over";
 
-    /** On a TenantArchive: its UID, which says that the files that an erasure cannot find have gone already. */
+    /** On a TenantArchive, as its UID: confirms that the files that an erasure cannot find are already deleted. */
     public static final String FILES_GONE = PREFIX + "files-gone";
 
-    /** On a TenantArchive: it was made from what a store holds, which a tenant's admins could write. */
+    /** On a TenantArchive: it was created from files in a store, which a tenant's admins could have written. */
     public static final String DISCOVERED = PREFIX + "discovered";
     /** On a Backup or RestoreDrill: what the operator made it for. */
     public static final String PURPOSE = PREFIX + "purpose";
-    /** On what belongs to a drill: that drill's name. */
+    /** On a drill's objects: the drill's name. */
     public static final String DRILL = PREFIX + "drill";
 
     public static final String DRILL_UID = PREFIX + "drill-uid";
 
-    /** On what belongs to a DatabaseCopy, its Cluster's pods and volumes included: that object's UID. */
+    /** On a DatabaseCopy's objects, including its Cluster's pods and volumes: the DatabaseCopy's UID. */
     public static final String COPY_UID = PREFIX + "copy-uid";
 
-    /** A label on a retained PersistentVolume, and on the Secret that holds an archive's kept Secrets. The guard protects both. */
+    /** Labels a retained PersistentVolume, and the Secret with an archive's kept Secrets. The guard protects both. */
     public static final String RETAINED_DATA = PREFIX + "retained-data";
     /** On a PersistentVolume that the operator has set to Retain: the reclaim policy that it had. */
     public static final String RECLAIM_POLICY = PREFIX + "reclaim-policy";
     /** On a retained PersistentVolume: the claim that the operator last knew it to be bound to. */
     public static final String CLAIM_UID = PREFIX + "claim-uid";
-    /** On a TenantArchive: the UIDs of retained volumes that need not wait out keepVolumesFor once it is verified. */
+    /** On a TenantArchive: the UIDs of retained volumes to release once it is verified, ignoring keepVolumesFor. */
     public static final String RELEASE_VOLUMES = PREFIX + "release-volumes";
-    /** On a TenantArchive: the UIDs of retained volumes that are given up, although no backup has their data. */
+    /** On a TenantArchive: the UIDs of retained volumes to destroy, although no backup has their data. */
     public static final String DESTROY_VOLUMES = PREFIX + "destroy-volumes";
 
     private MetadataKeys() {}
@@ -135,7 +135,7 @@ public final class MetadataKeys {
         return Map.of(TENANT, tenant, MANAGED_BY, OPERATOR);
     }
 
-    /** The Tenant that the object belongs to, which takes both labels. */
+    /** The Tenant that the object belongs to. Null unless it has both the tenant-id and the managed-by label. */
     public static @Nullable String owner(HasMetadata object) {
         return OPERATOR.equals(label(object, MANAGED_BY)) ? label(object, TENANT) : null;
     }

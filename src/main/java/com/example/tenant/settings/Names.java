@@ -21,7 +21,7 @@ public final class Names {
 
     private Names() {}
 
-    /** A plain word stays as it is. Anything else gets a hash, so that {@code a_b} and {@code a-b} stay apart. */
+    /** A plain word is used as it is. Other text gets a hash, so that {@code a_b} and {@code a-b} do not collide. */
     public static String child(String parent, String text) {
         if (text.matches("[a-z0-9]+") && !TAKEN.contains(text)) {
             return parent + "-" + text;
@@ -42,7 +42,7 @@ public final class Names {
         return start.substring(0, Math.min(start.length(), MAX_LABEL)).replaceAll("[-_.]+$", "");
     }
 
-    /** A namespacePrefix for a Tenant that a command makes up. */
+    /** A namespacePrefix for a Tenant that a CLI command generates. */
     public static String prefixFor(String tenant) {
         return tenant.substring(0, Math.min(tenant.length(), Form.PREFIX.maxLength()))
                 .replace('.', '-')
@@ -65,17 +65,17 @@ public final class Names {
         return cluster + "-origin";
     }
 
-    /** Never the same twice: CNPG takes leftover snapshots of an earlier Backup of that name for the new one's. */
+    /** The name is unique, because CNPG would mistake leftover snapshots of a Backup of the same name for new ones. */
     public static String backup(String cluster, String word, Instant now) {
         return cluster + "-" + word + "-" + Long.toString(now.toEpochMilli(), Character.MAX_RADIX);
     }
 
-    /** In the operator's namespace. */
+    /** The Secret in the operator's namespace that stores an archive's kept Secrets. */
     public static String keptSecrets(String archive) {
         return "retained-" + archive;
     }
 
-    /** How the names begin of the keys that an adoption copies from that namespace. */
+    /** The name prefix of the store credentials that an adoption copies from that namespace. */
     public static String adoptedKeys(String namespace) {
         return "adopted-" + namespace + "-";
     }

@@ -12,9 +12,9 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a clusterOverlay may say of each field of CNPG's Cluster spec. A field that is not named here is refused. */
+/** Which fields of CNPG's Cluster spec a clusterOverlay may set. A field that is not listed here is refused. */
 public final class OverlayFields {
-    /** Each with all that lies beneath it. */
+    /** Each path includes its subfields. */
     public static final List<String> ALLOWED = words("""
         affinity.additionalPodAffinity affinity.additionalPodAntiAffinity affinity.enablePodAntiAffinity
         affinity.nodeAffinity affinity.nodeSelector affinity.podAntiAffinityType affinity.tolerations
@@ -42,10 +42,10 @@ public final class OverlayFields {
         """);
 
     private static final String ONE_SOURCE =
-            "a volume that is not the operator's choice could hold other data; write restoreFrom";
+            "a volume that the operator did not provision could contain other data; write restoreFrom";
     private static final String LAST_WAL = "the deletion gate relies on the primary's last WAL being archived";
 
-    /** Each with the reason, and what to write in its place. */
+    /** By path: why the field is refused, or what to write instead. */
     public static final Map<String, String> REFUSED = Map.ofEntries(
             ownedBy("backup.barmanObjectStore", "backup.objectStore"),
             ownedBy("backup.retentionPolicy", "backup.retentionPolicy"),
@@ -56,7 +56,7 @@ public final class OverlayFields {
             ownedBy("backup.volumeSnapshot.snapshotOwnerReference", "backup.volumeSnapshot.snapshotOwnerReference"),
             ownedBy("bootstrap.initdb.database", "databases"),
             ownedBy("bootstrap.initdb.import", "restoreFrom.import"),
-            Map.entry("bootstrap.initdb.options", "they can put data outside the volumes; write initdb's named fields"),
+            Map.entry("bootstrap.initdb.options", "options can put data outside the volumes; write initdb's named fields"),
             ownedBy("bootstrap.initdb.owner", "databases[].owner"),
             ownedBy("bootstrap.initdb.secret", "databases[].passwordSecret"),
             ownedBy("bootstrap.pg_basebackup", "restoreFrom"),
@@ -82,7 +82,7 @@ public final class OverlayFields {
             ownedBy("storage.size", "storage.size"),
             ownedBy("storage.storageClass", "storage.storageClass"));
 
-    /** They count only when a database is created. */
+    /** These fields are applied only when a database is created. */
     public static final List<String> OF_INITDB =
             ALLOWED.stream().filter(field -> field.startsWith("bootstrap.")).toList();
 
@@ -109,7 +109,7 @@ public final class OverlayFields {
         return Map.entry(field, "write postgres." + own);
     }
 
-    /** Why each field of the overlay that cannot be used is refused, by its path. */
+    /** The overlay's refused fields, by path, with the reason for each. */
     public static Map<String, String> refusedIn(JsonNode overlay) {
         Map<String, String> refused = new TreeMap<>();
         collect("", overlay, refused);
@@ -136,7 +136,7 @@ public final class OverlayFields {
         }
     }
 
-    /** For a field that is allowed as such. */
+    /** Why the value of an allowed field is refused, if it is. */
     private static Optional<String> objection(String path, JsonNode value) {
         try {
             Json.as(ClusterOverlay.treeWith(path, value), ClusterSpec.class);
@@ -159,9 +159,9 @@ public final class OverlayFields {
                                 .findFirst()
                         : Optional.of("write a list");
             case "env" ->
-                named(value, Variable.RESERVED).map(name -> name + " would change where backups go, or as whom");
+                named(value, Variable.RESERVED).map(name -> name + " would change where backups go, or their credentials");
             case "externalClusters" ->
-                named(value, OWN_EXTERNALS).map(name -> "the name " + name + " is the operator's");
+                named(value, OWN_EXTERNALS).map(name -> "the name " + name + " is reserved for the operator");
             default -> Optional.empty();
         };
     }
@@ -178,7 +178,7 @@ public final class OverlayFields {
                 .filter(mark -> RESERVED_MARK.matcher(mark.getKey()).matches()
                         || (mark.getKey().equals(MetadataKeys.MANAGED_BY)
                                 && mark.getValue().asText().equals(MetadataKeys.OPERATOR)))
-                .map(mark -> "the guard and the deletion gate go by " + mark.getKey())
+                .map(mark -> "the guard and the deletion gate rely on " + mark.getKey())
                 .findFirst();
     }
 

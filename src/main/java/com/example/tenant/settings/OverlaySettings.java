@@ -15,9 +15,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One environment's clusterOverlay, and the settings that a class has fields for and a Tenant has not.
+ * One environment's clusterOverlay, and the settings that only a class has fields for.
  *
- * @param reasons why each field that was left out cannot be used, by its path
+ * @param reasons why each refused field was refused, by its path
  */
 public record OverlaySettings(
         ClusterOverlay accepted,
@@ -25,7 +25,7 @@ public record OverlaySettings(
         Placement placement,
         @Nullable AccountTemplate account) {
 
-    /** The reason in a condition, whoever has refused. */
+    /** The condition reason for a refused overlay, whoever refused it. */
     public static final String REFUSED = "OverlayRefused";
 
     public static final OverlaySettings NONE =
@@ -43,7 +43,7 @@ public record OverlaySettings(
             }
         });
         ClusterOverlay accepted = allowed.without(refused.keySet());
-        // Poolers and drills are placed as the instances are, and drills get their identity.
+        // Poolers and drills use the instances' placement, and drills use their service account metadata.
         Placement merged = Json.as(Json.merge(accepted.tree().get("affinity"), placement), Placement.class);
         Object account = base.serviceAccountTemplate() != null
                 ? base.serviceAccountTemplate()
@@ -55,14 +55,14 @@ public record OverlaySettings(
                 account == null ? null : Json.read(id.fill(Json.write(account)), AccountTemplate.class));
     }
 
-    /** One sentence for each. */
+    /** One message for each refused field. */
     public List<String> refused() {
         return reasons.entrySet().stream()
                 .map(field -> "clusterOverlay." + field.getKey() + " is refused: " + field.getValue())
                 .toList();
     }
 
-    /** The overlay's paths that this class's own fields have taken, with the names of those. */
+    /** The overlay paths that the class sets through fields of its own, each with the name of that field. */
     public static Map<String, String> setByClass(PostgresClass.Spec base) {
         Placement placement = requireNonNullElse(base.placement(), NONE.placement());
         Map<String, String> taken = new TreeMap<>();

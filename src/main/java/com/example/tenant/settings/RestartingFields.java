@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Which changes restart PostgreSQL. What is not known to be harmless counts as a restart. */
+/** Which changes restart PostgreSQL. A field that is not known to be harmless is assumed to cause a restart. */
 public final class RestartingFields {
-    /** CNPG applies these parts of a Cluster's spec to instances that go on running. */
+    /** CNPG applies these parts of a Cluster's spec without a restart. */
     private static final List<String> LIVE = List.of(
             "backup",
             "bootstrap",
@@ -36,7 +36,7 @@ public final class RestartingFields {
             "superuserSecret",
             "switchoverDelay");
 
-    /** PostgreSQL reads these only when it starts. A name with a dot is a library's, which may have to be loaded. */
+    /** PostgreSQL reads these only at startup. A name with a dot belongs to a library, which may need preloading. */
     private static final Pattern AT_START =
             Pattern.compile(".*\\..*|.*_buffers|huge_page.*|.*shared_memory.*|max_(connections|files_per_process"
                     + "|locks_per_transaction|logical_replication_workers|active_replication_origins|notify_queue_pages|pred_locks_per_transaction"

@@ -5,11 +5,11 @@ import com.example.tenant.util.Json;
 import io.fabric8.kubernetes.api.model.Namespace;
 import org.jspecify.annotations.Nullable;
 
-/** The annotation that says what the operator has let go of in a namespace. */
+/** The annotation that says what the operator stopped managing in a namespace, under policy Retain. */
 public final class Retained {
     private Retained() {}
 
-    /** 0.1.0 wrote these words in capitals. Anything else counts as the database, which is then never removed alone. */
+    /** 0.1.0 wrote the value in capitals. An unknown value means Database, which is then never removed alone. */
     public static TenantStatus.@Nullable Extent in(Namespace namespace) {
         String word = MetadataKeys.annotation(namespace, MetadataKeys.RETAINED);
         if (word == null) {

@@ -13,10 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a tenant shares with others, and notes the interest so that a change wakes that tenant and no other. */
+/** Reads objects that tenants share, and records the readers so that a change reconciles only those tenants. */
 @Shell
 public final class SharedObjects {
-    /** Followed by a namespace's name, it stands for all the workloads there, with their autoscalers and budgets. */
+    /** With a namespace as the name, this type stands for all its workloads, autoscalers and disruption budgets. */
     public static final Class<?> WORKLOADS = Deployment.class;
 
     private final Caches caches;
@@ -26,7 +26,7 @@ public final class SharedObjects {
         this.caches = caches;
     }
 
-    /** Called before the read, so that a change in between is not missed. */
+    /** Call this before reading the object, so that a change in between is not missed. */
     public void follow(String tenant, Class<?> type, String name) {
         interested.compute(key(type, name), (key, tenants) -> {
             Set<String> all = tenants == null ? ConcurrentHashMap.newKeySet(1) : tenants;
@@ -46,7 +46,7 @@ public final class SharedObjects {
                         key, (same, tenants) -> tenants.remove(tenant) && tenants.isEmpty() ? null : tenants));
     }
 
-    /** Null too if the environment has no database. */
+    /** Null if the class is missing, or the environment has no database. */
     @Nullable
     public PostgresClass postgresClass(EnvironmentSettings environment) {
         if (!environment.hasDatabase()) {
@@ -56,7 +56,7 @@ public final class SharedObjects {
         return caches.get(PostgresClass.class, null, environment.className());
     }
 
-    /** For the deletion rules: a class that cannot be read counts as deleted, so those on record still hold. */
+    /** For the deletion rules: an unreadable class is treated as deleted, so the saved rules still apply. */
     @Nullable
     public PostgresClass readableClass(EnvironmentSettings environment) {
         try {

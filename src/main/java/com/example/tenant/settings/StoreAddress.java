@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an archive's object store answers.
+ * The network address of an archive's object store.
  *
  * @param clientNamespace where the archive's database runs, which decides what a short host name means
  */
@@ -62,13 +62,13 @@ public record StoreAddress(@Nullable String endpoint, String clientNamespace) {
         };
     }
 
-    /** False for a provider's own endpoint and a Service's full name, which no namespace can serve under an address of its own. */
+    /** Whether the host may be an IP or external name of a workload. False with no endpoint or a full Service name. */
     public boolean mayBeAnAddress() {
         String host = host();
         return host != null && !host.endsWith(".svc") && !host.endsWith(".svc.cluster.local");
     }
 
-    /** By a namespace's name, or by one of the IPs and host names under which they serve. */
+    /** Whether the host is a Service in one of the namespaces, or one of their IPs and host names. */
     public boolean isServedFrom(Set<String> namespaces, Set<String> addresses) {
         String host = host();
         return host != null

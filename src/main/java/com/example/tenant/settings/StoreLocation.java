@@ -10,15 +10,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A folder of an object store. Two that are equal are surely the same, and two that do not {@link #overlaps overlap} are
- * surely apart.
+ * A folder of an object store. Equal locations are certainly the same folder, and locations that do not
+ * {@link #overlaps overlap} are certainly separate.
  *
  * @param path the bucket and the folders below it, as Barman reads them
- * @param endpoint null for the provider's own
+ * @param endpoint null for the provider's default endpoint
  */
 public record StoreLocation(
         String scheme, String path, @Nullable String endpoint) {
-    /** Barman takes the address that Google's console shows, too. */
+    /** Barman also accepts the URL that Google's console shows. */
     private static final String GOOGLE_CONSOLE = "^https://console\\.cloud\\.google\\.com/storage/browser/";
 
     public static StoreLocation of(StoreConfig store) {
@@ -46,7 +46,7 @@ public record StoreLocation(
         return Optional.ofNullable(archive.objectStore()).map(store -> of(store).child(archive.serverName()));
     }
 
-    /** Whether both are missing, or both at one location. */
+    /** Whether both are null, or both have the same location. */
     public static boolean same(@Nullable StoreConfig one, @Nullable StoreConfig other) {
         return one == null ? other == null : (other != null && of(one).equals(of(other)));
     }
@@ -59,7 +59,7 @@ public record StoreLocation(
         return new StoreLocation(scheme, path + "/" + name, endpoint);
     }
 
-    /** Whether a store or a proxy could take both for one folder. One store can have several endpoints and protocols. */
+    /** Ignores endpoint and scheme, since a store can have several, and path differences that a proxy may normalize. */
     public boolean mayBeSameAs(StoreLocation other) {
         return resolved().equals(other.resolved());
     }

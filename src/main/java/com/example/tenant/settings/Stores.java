@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Stores {
     private Stores() {}
 
-    /** The keys that it needs, by Secret name. */
+    /** The Secret keys that the store needs, by Secret name. */
     public static Map<String, Set<String>> secretKeys(StoreConfig store) {
         Map<String, Set<String>> keys = new TreeMap<>();
         references(Json.tree(store))
@@ -30,7 +30,7 @@ public final class Stores {
         return keys;
     }
 
-    /** Whether the pod's own identity is used. A region, an account's name or an authority may still be in a Secret. */
+    /** Whether the pod's own identity is used. A region, an account name or a CA may still be in a Secret. */
     public static boolean isKeyless(StoreConfig store) {
         return secretKeys(store).isEmpty()
                 || (store.s3Credentials() != null
@@ -42,7 +42,7 @@ public final class Stores {
                                 || Optionals.isTrue(store.azureCredentials().useDefaultAzureCredentials())));
     }
 
-    /** Whether the operator would read it as itself, and so show its token at an endpoint that the settings do not trust with it. */
+    /** Whether reading the store would send the operator's own token to an endpoint that the settings do not trust. */
     public static boolean takesIdentityElsewhere(StoreConfig store, @Nullable StoreConfig ofSettings) {
         return isKeyless(store)
                 && (ofSettings == null
@@ -81,7 +81,7 @@ public final class Stores {
                         .endsWith(".googleapis.com");
     }
 
-    /** The names of the Secrets that it takes more from than a certificate authority, which is public. */
+    /** The names of the store's Secrets, except one that supplies only the CA certificate, which is public. */
     public static List<String> credentialSecrets(StoreConfig store) {
         StoreConfig.SecretKey authority = store.endpointCA();
         return secretKeys(store).entrySet().stream()

@@ -41,7 +41,7 @@ import java.util.Set;
 public enum TenantConventions implements Conventions {
     INSTANCE;
 
-    /** Kinds that a tenant's namespace can have only one meaning for, so a namesake is taken over. */
+    /** An existing object of these kinds is taken over if it has the operator's name, as it can have no other use. */
     private static final Set<Class<?>> ALWAYS_OURS =
             Set.of(ResourceQuota.class, LimitRange.class, NetworkPolicy.class, RoleBinding.class);
 
@@ -68,7 +68,7 @@ public enum TenantConventions implements Conventions {
     private static final Set<Class<?>> CAN_DROP =
             Set.of(Database.class, DatabaseRole.class, Publication.class, Subscription.class);
 
-    /** What the API server or CNPG will not let change. */
+    /** The fields that the API server or CNPG does not allow to change. */
     private static final List<String> IMMUTABLE = List.of("/roleRef/name", "/type", "/spec/cluster/name");
 
     public static LiveView live(KubernetesClient client) {
@@ -90,7 +90,7 @@ public enum TenantConventions implements Conventions {
         return MetadataKeys.of(owner);
     }
 
-    /** Whoever applies an archive can give it other labels, which must not hide it from a hold or a report. */
+    /** Whoever applies an archive can change its labels, and that must not hide it from a legal hold or a report. */
     @Override
     public Optional<String> ownerField(Class<? extends HasMetadata> type) {
         return Optional.of("spec.tenant").filter(field -> type == TenantArchive.class);
@@ -118,7 +118,7 @@ public enum TenantConventions implements Conventions {
         return HOLD_NO_DATA.contains(object.getClass());
     }
 
-    /** Had someone set the reclaim policy to delete, CNPG would answer the deletion with a DROP. */
+    /** Sets the reclaim policy to retain. If someone had set it to delete, CNPG would run a DROP on deletion. */
     @Override
     public ObjectNode beforeDiscarding(HasMetadata object) {
         ObjectNode patch = Json.object();
@@ -138,7 +138,7 @@ public enum TenantConventions implements Conventions {
         return type == ScheduledBackup.class;
     }
 
-    /** A Tenant with only a number cut down can still lose its admins and be deleted, and any can say what is wrong. */
+    /** A Tenant with an out-of-range number can still have access revoked and be deleted; any can report the error. */
     @Override
     public boolean toleratesUnreadable(HasMetadata object) {
         return object instanceof Tenant;
@@ -149,7 +149,10 @@ public enum TenantConventions implements Conventions {
         return IMMUTABLE.stream().anyMatch(field -> !patch.at(field).isMissingNode());
     }
 
-    /** CNPG refuses an imageName beside a catalog, and its in-tree archiver beside a plugin. The rest names a source that may go. */
+    /**
+     * CNPG refuses an imageName together with a catalog, and its in-tree archiver together with a plugin. The bootstrap
+     * fields name a source that may be deleted.
+     */
     @Override
     public ObjectNode conflictingDefaults(HasMetadata desired) {
         if (!(desired instanceof Cluster cluster)) {
@@ -176,7 +179,7 @@ public enum TenantConventions implements Conventions {
                 .contains(list);
     }
 
-    /** Those of clusterOverlay. */
+    /** A Cluster's unchecked fields come from clusterOverlay. */
     @Override
     public boolean hasUncheckedFields(HasMetadata object) {
         return object instanceof Cluster;

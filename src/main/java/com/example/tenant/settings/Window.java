@@ -12,10 +12,10 @@ import java.time.ZoneId;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The times in which a restart may begin. It lasts as long on the night that the clocks change as on any other. */
+/** A maintenance window, in which a restart may begin. A daylight saving change does not alter its duration. */
 public record Window(Schedule opening, Duration duration, ZoneId zone) {
 
-    /** Empty where there is none. Throws a {@link Problem} if it cannot be used. */
+    /** Empty if no window is set. Throws a {@link Problem} if the window is invalid. */
     public static Optional<Window> of(@Nullable Maintenance maintenance) {
         if (maintenance == null || maintenance.window() == null) {
             return Optional.empty();
@@ -33,12 +33,12 @@ public record Window(Schedule opening, Duration duration, ZoneId zone) {
         }
     }
 
-    /** When the one that is open began, or else when the next does. */
+    /** The start of the open window, or else of the next one. */
     public Instant start(Instant now) {
         return opening.next(now.minus(duration), zone);
     }
 
-    /** When it opens next. Empty while it is open. */
+    /** When the window next opens. Empty while it is open. */
     public Optional<Instant> closedUntil(Instant now) {
         return Optional.of(start(now)).filter(now::isBefore);
     }
