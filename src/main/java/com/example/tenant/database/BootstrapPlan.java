@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a Cluster gets its first data: empty, from an archive, or from outside.
  *
- * @param origin the external cluster that a restore under way reads from
- * @param restoredFrom an archive's name, or the URL of a folder or a server outside
+ * @param origin the external cluster that a running restore reads from
+ * @param restoredFrom an archive's name, or the URL of an external folder or server
  * @param copy whether the restored database's original may still run, or belongs to another environment
- * @param minimums what parameters must at least be while the restore runs
- * @param withoutJobs whether its original may run the same scheduled jobs
+ * @param minimums the lowest values that PostgreSQL parameters may have while the restore runs
+ * @param withoutJobs whether scheduled jobs are turned off, because the original may run the same ones
  */
 public record BootstrapPlan(
         Bootstrap bootstrap,
@@ -45,7 +45,7 @@ public record BootstrapPlan(
     /** No Backup can have this name. */
     private static final String NO_BACKUP = "NONE-the-data-is-on-retained-volumes";
 
-    /** CNPG takes claims that it recognises without any bootstrap. Should it not recognise them, this one cannot run, so it never writes over them. */
+    /** CNPG skips the bootstrap for claims that it recognises. Otherwise this one fails, and overwrites nothing. */
     public static BootstrapPlan overVolumes(String cluster, ArchiveSpec.Held first, String archive) {
         Bootstrap bootstrap = recovery(cluster, first);
         bootstrap.getRecovery().setAdditionalProperty("backup", Map.of("name", NO_BACKUP));
@@ -68,7 +68,7 @@ public record BootstrapPlan(
         return new BootstrapPlan(bootstrap, null, null, false, Map.of(), false);
     }
 
-    /** For a Cluster that exists. {@code archive} is its own. */
+    /** {@code archive} is the running Cluster's own archive. */
     public static BootstrapPlan under(
             Cluster running, @Nullable ArchiveSpec archive, DatabaseSettings settings, ArchiveSpec.Held first) {
         return archive != null && archive.adoption() != null
@@ -80,7 +80,7 @@ public record BootstrapPlan(
                 : of(running, first);
     }
 
-    /** Once a restore has ended its source is let go of: the plugin stalls a Cluster that names a missing store. */
+    /** Drops the source once a restore has ended, because the plugin stalls a Cluster that names a missing store. */
     private static BootstrapPlan of(Cluster running, ArchiveSpec.Held first) {
         String cluster = running.getMetadata().getName();
         String restoredFrom = MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM);
@@ -117,7 +117,7 @@ public record BootstrapPlan(
                 hasJobsOff(running));
     }
 
-    /** For a Cluster that someone else made: it names no source any more, and its owner's Secret stays unless the Tenant has one. */
+    /** Drops the adopted Cluster's source. Its owner keeps its Secret, unless the Tenant names one. */
     private static BootstrapPlan ofAdopted(Cluster running, ArchiveSpec.Held first, boolean keepsSecret) {
         Initdb how = empty(running.getMetadata().getName(), first).bootstrap().getInitdb();
         if (keepsSecret) {
@@ -139,7 +139,7 @@ public record BootstrapPlan(
                 hasJobsOff(running));
     }
 
-    /** The database, its owner and that one's Secret, whichever way the Cluster began. */
+    /** The first database, its owner and the owner's Secret, whichever bootstrap method the Cluster used. */
     public static Initdb firstDatabase(ClusterSpec spec) {
         ObjectNode ways = Json.tree(spec.getBootstrap());
         return Json.as(Json.merge(ways.get("initdb"), ways.get("pg_basebackup"), ways.get("recovery")), Initdb.class);
@@ -153,7 +153,7 @@ public record BootstrapPlan(
                 : Cnpg.applicationSecret(cluster.getMetadata().getName());
     }
 
-    /** No archive's name is a URL. */
+    /** An external source is recorded as a URL, which an archive's name never is. */
     public static boolean isFromOutside(Cluster cluster) {
         return requireNonNullElse(MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM), "")
                 .contains("://");

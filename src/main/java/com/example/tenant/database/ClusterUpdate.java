@@ -28,26 +28,25 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Writes a running Cluster. A field of its overlay that CNPG or the API server refuses stays as it is. */
+/** Updates a running Cluster. An overlay field that CNPG or the API server refuses keeps its stored value. */
 @Shell
 public record ClusterUpdate(Kube kube) {
-    /** Taking one of these out is a change that CNPG refuses. */
     private static final List<String> LASTING =
             List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES, "postgresUID", "postgresGID");
 
     /**
-     * Returns it as it is stored afterwards.
+     * Returns the Cluster as it is stored after the update.
      *
      * @param own the Cluster without its overlay
-     * @param leftOut the paths that the operator itself has refused
-     * @param held the changes that must wait
+     * @param leftOut the overlay paths that the operator itself has refused
+     * @param deferred the changes that must not be applied yet
      */
     public Cluster run(
             ReconcileContext context,
             Cluster own,
             ClusterOverlay accepted,
             Set<String> leftOut,
-            List<SpecChange> held,
+            List<SpecChange> deferred,
             Cluster running) {
         String namespace = running.getMetadata().getNamespace();
         ObjectNode stored = Json.tree(running.getSpec());
@@ -60,7 +59,7 @@ public record ClusterUpdate(Kube kube) {
                     .applyAccepted(
                             fields,
                             taken -> without(
-                                    held,
+                                    deferred,
                                     Overlays.beneath(
                                             own,
                                             overlay.takenFrom(
@@ -83,17 +82,17 @@ public record ClusterUpdate(Kube kube) {
         return cluster;
     }
 
-    private static Cluster without(List<SpecChange> held, Cluster desired, Cluster running) {
-        if (!held.isEmpty()) {
+    private static Cluster without(List<SpecChange> deferred, Cluster desired, Cluster running) {
+        if (!deferred.isEmpty()) {
             ObjectNode spec = Json.tree(desired.getSpec());
-            held.forEach(change -> change.revertIn(spec));
+            deferred.forEach(change -> change.revertIn(spec));
             desired.setSpec(Json.as(spec, ClusterSpec.class));
         }
         ClusterSpec spec = desired.getSpec();
         boolean newImage = spec.getImageName() != null
                 && !spec.getImageName().equals(running.getSpec().getImageName());
         if (newImage && Cnpg.SWITCHOVER.equals(spec.getAdditionalProperties().get(Cnpg.UPDATE_METHOD))) {
-            // CNPG refuses image and parameters in one write, so those follow in the next pass.
+            // CNPG refuses to change the image and parameters in one write, so the parameters follow in the next pass.
             var before = running.getSpec().getPostgresql();
             Map<String, String> parameters =
                     new TreeMap<>(Optionals.orEmpty(before == null ? null : before.getParameters()));

@@ -40,24 +40,24 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The Cluster. */
+/** Builds CNPG Clusters. */
 public final class Clusters {
     private static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 
     public static final long SECONDS_FOR_CLIENTS_TO_LEAVE = 5;
 
-    /** PostgreSQL takes them whether or not pg_cron and TimescaleDB are loaded. */
+    /** PostgreSQL accepts these parameters whether or not pg_cron and TimescaleDB are loaded. */
     public static final Map<String, String> NO_SCHEDULED_JOBS =
             Map.of("cron.launch_active_jobs", "off", "timescaledb.max_background_workers", "0");
 
-    /** Decided when a Cluster is made. */
+    /** These are set when a Cluster is created, and never change. */
     private static final List<String> KEPT_ANNOTATIONS =
             List.of(Cnpg.SKIP_EMPTY_ARCHIVE_CHECK, MetadataKeys.LOCKED_ROLES);
 
     private Clusters() {}
 
     /**
-     * Builds a tenant's Cluster, all but its overlay, which {@link Overlays} adds.
+     * Builds a tenant's Cluster without its overlay, which {@link Overlays} adds.
      *
      * @param archive null in an ephemeral environment
      * @param inlineRoles null where CNPG has DatabaseRoles
@@ -105,7 +105,6 @@ public final class Clusters {
         return cluster;
     }
 
-    /** For a Cluster that exists. */
     public static Cluster under(
             Cluster running,
             DatabaseSettings settings,
@@ -133,7 +132,7 @@ public final class Clusters {
         return cluster;
     }
 
-    /** None of these restarts a running instance, and the overlay has the last word on the spec's. */
+    /** None of these settings restarts a running instance. The overlay overrides the ones that are spec fields. */
     private static void configureDisruptions(ClusterSpec spec, MaintenanceSettings settings, Set<String> overlay) {
         Map<String, Object> defaults = new TreeMap<>();
         if (spec.getInstances() == 1) {
@@ -149,12 +148,12 @@ public final class Clusters {
         defaults.keySet().removeAll(overlay);
         defaults.forEach(spec::setAdditionalProperty);
         if (settings.shortRestarts() && !overlay.contains("smartShutdownTimeout")) {
-            // New clients are refused meanwhile, and a pool's sessions never end by themselves.
+            // A smart shutdown refuses new clients while it waits, and a pool's sessions never end by themselves.
             spec.setSmartShutdownTimeout(SECONDS_FOR_CLIENTS_TO_LEAVE);
         }
     }
 
-    /** One instance with no archiver: all that a drill needs, and the start of a tenant's Cluster. */
+    /** One instance with no WAL archiver: all that a drill needs, and the base of a tenant's Cluster. */
     public static Cluster server(
             ObjectMeta metadata,
             ImmutableSettings immutable,
@@ -190,7 +189,7 @@ public final class Clusters {
                 && immutable.first().owner().equals(Sql.SUPERUSER)
                 && Collections.disjoint(
                         immutable.overlay().paths(), List.of("enableSuperuserAccess", "superuserSecret"))) {
-            // CNPG would take the owner's password away.
+            // Without superuser access, CNPG would remove the password of the owner, postgres.
             spec.setAdditionalProperty("enableSuperuserAccess", true);
             Stream.ofNullable(BootstrapPlan.firstDatabase(spec).getSecret())
                     .forEach(secret -> spec.setAdditionalProperty("superuserSecret", Map.of("name", secret.getName())));

@@ -27,12 +27,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What stands between a database and {@code DatabaseReady}. */
+/** Finds the reasons why a database is not {@code DatabaseReady}. */
 public final class DatabaseHealth {
-    /** A new Cluster passes through a plugin error or two while its RBAC appears. */
+    /** A new Cluster may report plugin errors for this long, until its RBAC objects exist. */
     public static final Duration SETTLING = Duration.ofMinutes(1);
 
-    /** An error that ends by itself, as when CNPG applies a database before its owner. */
+    /** Errors that resolve themselves, as when CNPG applies a database before its owner. */
     private static final Pattern OUT_OF_ORDER =
             Pattern.compile("(role|database) \"[^\"]*\" does not exist|no password supplied");
 
@@ -60,7 +60,7 @@ public final class DatabaseHealth {
         }
         List<Finding> findings = new ArrayList<>();
         if (facts.readyInstances() < facts.instances()) {
-            // The phase can stay healthy meanwhile. A cold snapshot fences the primary on purpose.
+            // The phase can stay healthy while instances are not ready. A cold snapshot fences the primary on purpose.
             findings.add(Finding.pending(
                             ConditionType.DATABASE,
                             "InstancesNotReady",
@@ -100,7 +100,7 @@ public final class DatabaseHealth {
                 .within(facts.everHadPrimary() && facts.readyInstances() > 0 ? NEW_INSTANCE : RESTART);
     }
 
-    /** A clause for the end of a sentence, or nothing. */
+    /** Returns a clause to append to a sentence, or an empty string. */
     public static String whyWalPilesUp(Cluster cluster) {
         ClusterFacts facts = ClusterFacts.of(cluster);
         if (Objects.equals(facts.archiving(), false)) {
@@ -112,10 +112,10 @@ public final class DatabaseHealth {
                 .toList();
         return slots.isEmpty()
                 ? ""
-                : ", and if one of the replication slots " + String.join(", ", slots) + " is idle, it holds WAL";
+                : ", and if one of the replication slots " + String.join(", ", slots) + " is idle, it retains WAL";
     }
 
-    /** What Databases, roles, Publications and Subscriptions all report, though their models share no type. */
+    /** The status fields that Databases, roles, Publications and Subscriptions share. They have no common type. */
     private record Applied(
             boolean applied,
             long observedGeneration,
@@ -123,7 +123,7 @@ public final class DatabaseHealth {
             @Nullable List<Applied> extensions,
             @Nullable List<Applied> schemas) {}
 
-    /** Whether CloudNativePG has done all that a Database, a role or a Subscription says. */
+    /** Whether CloudNativePG has applied the current spec of a Database, a role or a Subscription. */
     public static boolean isApplied(HasMetadata child) {
         return ofChild(child).isEmpty();
     }
@@ -143,7 +143,7 @@ public final class DatabaseHealth {
                     .filter(finding -> phase.matches("failed|inactive"));
         }
         if (child instanceof Deployment pooler) {
-            // A Pooler calls itself active whether or not its pods run.
+            // A Pooler's phase is active whether or not its pods run.
             boolean serving = pooler.getStatus() != null
                     && requireNonNullElse(pooler.getStatus().getAvailableReplicas(), 0) > 0;
             return serving
@@ -157,7 +157,7 @@ public final class DatabaseHealth {
                 && status.observedGeneration() == child.getMetadata().getGeneration()) {
             return Optional.empty();
         }
-        // A DatabaseRole's conditions have messages too, such as its Secret's version; those are no errors.
+        // A DatabaseRole's conditions have messages too, such as its Secret's version, but those are not errors.
         String errors = Stream.of(
                         List.of(status), Optionals.orEmpty(status.extensions()), Optionals.orEmpty(status.schemas()))
                 .flatMap(List::stream)

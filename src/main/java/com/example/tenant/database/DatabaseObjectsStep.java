@@ -35,7 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What runs on a Cluster or connects to it: roles, databases, the pooler, replication and Secrets. */
+/** Applies the objects that belong to a Cluster: roles, databases, the pooler, replication and Secrets. */
 @Shell
 public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionStart subscriptions) {
     private static final List<Class<? extends HasMetadata>> KINDS = List.of(
@@ -49,9 +49,9 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
     private static final Duration SIBLING_POLL = Duration.ofSeconds(5);
 
     /**
-     * Returns those that report a status of their own.
+     * Returns the applied objects that have a status.
      *
-     * @param adopted whether the Cluster may have a Secret and a Database of someone else's making for its first database
+     * @param adopted whether someone else may have created the Secret and the Database of the first database
      */
     public List<HasMetadata> run(
             ReconcileContext context,
@@ -114,7 +114,7 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
         List<HasMetadata> kept = new ArrayList<>(desired);
         kept.addAll(logins.values());
         if (!ReplicationSlot.notedOn(cluster).isEmpty()) {
-            // Dropping a slot takes this login, even after the last publication has gone.
+            // Dropping a slot needs the replicator's login, even after the last publication has been removed.
             Stream.ofNullable(kube.caches()
                             .get(Secret.class, namespace, Names.roleSecret(settings.clusterName(), Sql.REPLICATOR)))
                     .forEach(kept::add);
@@ -138,13 +138,13 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
                 .toList();
     }
 
-    /** A Secret of someone else's that has the name and the password already stands for the operator's. */
+    /** Skips a connection Secret whose name is taken by someone else's Secret that supplies the password. */
     private List<Secret> connections(DatabaseSettings settings, Map<String, Secret> logins, boolean adopted) {
         Function<String, @Nullable Secret> cached =
                 name -> kube.caches().get(Secret.class, settings.id().namespace(), name);
         String ofCnpg = Cnpg.applicationSecret(settings.clusterName());
         Secret present = cached.apply(ofCnpg);
-        // An undelete brings back the one that an adopted Cluster had.
+        // An undelete restores the application Secret that an adopted Cluster had.
         boolean keepsCnpgs = present == null ? adopted : !Component.DATABASE.has(present);
         Set<String> others = Stream.concat(
                         LoginSecrets.given(settings).values().stream()
@@ -166,7 +166,7 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
                 || spec.getExtensions() != null;
     }
 
-    /** Kubernetes evicts no pod that two budgets select. */
+    /** Kubernetes refuses to evict a pod that two PodDisruptionBudgets select. */
     private boolean isCoveredAlready(PodDisruptionBudget budget, DatabaseSettings settings) {
         String name = budget.getMetadata().getName();
         Map<String, String> pods =

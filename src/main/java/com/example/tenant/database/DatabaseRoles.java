@@ -40,10 +40,10 @@ public final class DatabaseRoles {
     }
 
     /**
-     * CNPG itself creates the first database's owner and keeps its password, so that needs an entry only for more.
+     * CNPG creates the first database's owner and sets its password, so it needs an entry only for other attributes.
      *
-     * @param locked of which those that the settings do not declare lose their login
-     * @param ownerManaged whether the owner has had an entry, and so needs one that takes back what that said
+     * @param locked roles that lose their login, unless the settings declare them
+     * @param ownerManaged whether the owner has had an entry, and so needs one that resets those attributes
      */
     public static List<Roles> entries(
             DatabaseSettings settings, ArchiveSpec.Held first, List<Sql.RoleEntry> locked, boolean ownerManaged) {
@@ -69,7 +69,7 @@ public final class DatabaseRoles {
         return Stream.concat(own, withoutLogin).toList();
     }
 
-    /** An adopted Cluster's own list is not the operator's. */
+    /** Whether the operator wrote the role into spec.managed.roles. An adopted Cluster's own entries are ignored. */
     static boolean isInline(Cluster running, String role) {
         return ResourceDiff.appliedKeys(running, MetadataKeys.APPLIED, "/spec/managed")
                         .contains("roles")

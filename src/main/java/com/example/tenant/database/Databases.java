@@ -17,13 +17,13 @@ import io.cnpg.postgresql.v1.DatabaseSpec;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import java.util.List;
 
-/** One Database for each entry. It is never told to drop anything. */
+/** Builds one Database for each entry of the settings. None of them ever tells CNPG to drop anything. */
 public final class Databases {
     private Databases() {}
 
     public static List<Database> desired(DatabaseSettings settings, List<Changeover.Extension> updating) {
         return settings.databases().stream()
-                // CloudNativePG keeps that one to itself.
+                // CloudNativePG reserves the database postgres.
                 .filter(entry -> !entry.name().equals(Sql.SUPERUSER))
                 .map(entry -> database(settings, entry, updating))
                 .toList();

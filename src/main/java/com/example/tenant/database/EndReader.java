@@ -14,12 +14,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads the end of a stopped database from its volumes, in a Job that mounts them read-only. */
+/** Reads a stopped database's last WAL position from its volumes, in a Job that mounts them read-only. */
 @Shell
 public record EndReader(Kube kube, Duration timeout) {
     private static final String PURPOSE = "read-end";
 
-    /** Of a hibernated Cluster. Empty until the Job has ended. */
+    /** Reads the primary's claims of a hibernated Cluster. Returns empty until the Job has ended. */
     public Optional<DatabaseEnd> read(Cluster stopped) {
         ClusterFacts facts = ClusterFacts.of(stopped);
         List<PersistentVolumeClaim> claims =
@@ -34,10 +34,10 @@ public record EndReader(Kube kube, Duration timeout) {
     }
 
     /**
-     * Of any one instance's claims. Empty until the Job has ended.
+     * Reads the given claims of one instance. Returns empty until the Job has ended.
      *
-     * @param cluster says where and as whom to read; it need not exist yet
-     * @param stop names this reading, so that an earlier Job's answer is never taken for it
+     * @param cluster gives the Job its namespace, placement and user; it need not exist yet
+     * @param stop identifies this shutdown, so that an earlier Job's result is never used for it
      */
     public Optional<DatabaseEnd> read(Cluster cluster, String image, List<PersistentVolumeClaim> claims, String stop) {
         String name = PURPOSE + "-" + stop;
@@ -55,7 +55,7 @@ public record EndReader(Kube kube, Duration timeout) {
                 : Optional.empty();
     }
 
-    /** A Job's pod keeps the claims that it mounted from being deleted, even after it has ended. */
+    /** Deletes the Jobs, because even a finished pod blocks the deletion of the claims that it mounted. */
     public void tidy(String namespace) {
         kube.applier()
                 .prune(

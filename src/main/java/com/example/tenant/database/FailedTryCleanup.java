@@ -12,15 +12,15 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.List;
 
 /**
- * Frees the room that a restore's failed tries take. CloudNativePG begins each new try by renaming what the last one
- * wrote, and keeps that for ever, so that a large database would not fit a second time.
+ * Frees the disk space that failed restore attempts use. CloudNativePG begins each attempt by renaming the previous
+ * one's data directory and never deletes it, so a large database would not fit a second time.
  */
 @Shell
 public record FailedTryCleanup(Kube kube) {
     private static final String PURPOSE = "clear-tries";
     private static final long LONGEST_SECONDS = 3600;
 
-    /** It waits for the renaming, and touches no name that PostgreSQL uses. */
+    /** Waits for CNPG to rename the directories, and deletes no path that PostgreSQL uses. */
     private static final String SCRIPT = """
             for second in $(seq 120); do
               for old in "$PGDATA"_[0-9]*Z; do
@@ -30,7 +30,7 @@ public record FailedTryCleanup(Kube kube) {
             done
             """;
 
-    /** Beside a later try, on its node. Only for claims that were made for this restore, and have held nothing else. */
+    /** Runs on the later attempt's node, and only on claims that were created for this restore. */
     public void beside(Cluster restoring, Pod laterTry) {
         String namespace = restoring.getMetadata().getNamespace();
         String name = PURPOSE + "-" + Hashes.of(laterTry.getMetadata().getUid());

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The sizes that autoGrow has given a Cluster's volumes, and when it last did.
+ * The sizes to which autoGrow has expanded a Cluster's volumes, and when it last expanded one.
  *
  * @param sizes by {@link #DATA} or {@link ExtraVolumes#WAL}
  */

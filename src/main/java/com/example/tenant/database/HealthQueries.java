@@ -17,12 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The queries through which CloudNativePG's metrics show what none of its statuses does. */
+/** Custom metrics queries for what no CNPG status shows: the state of databases, roles and subscriptions. */
 final class HealthQueries {
     private static final String KEY = "queries";
     private static final String POINTER = "/monitoring/customQueriesSecret";
 
-    /** Each runs in the database postgres, since any other may have been dropped. */
+    /** Each query runs in the database postgres, since any other may have been dropped. */
     private static final String QUERIES = """
             tenant_database:
               target_databases: [postgres]
@@ -65,7 +65,7 @@ final class HealthQueries {
                 .build();
     }
 
-    /** After the overlay's own. */
+    /** Adds the operator's entry to customQueriesSecret, after the overlay's entries. */
     static void addTo(ClusterSpec spec, String cluster, ClusterOverlay overlay) {
         JsonNode own = Json.object().put("name", name(cluster)).put("key", KEY);
         set(
@@ -74,7 +74,7 @@ final class HealthQueries {
                         overlay.tree().at(POINTER).valueStream().filter(entry -> !entry.equals(own)), Stream.of(own)));
     }
 
-    /** Entries that someone else gave the Cluster stay. They go last, which tells them from the overlay's. */
+    /** Keeps entries that someone else added. They follow the operator's, which tells them from the overlay's. */
     static void keepOthers(ClusterSpec spec, Cluster running) {
         List<JsonNode> present =
                 Json.tree(running.getSpec()).at(POINTER).valueStream().toList();

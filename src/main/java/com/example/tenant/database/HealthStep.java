@@ -21,10 +21,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Reports what a database should have and does not: CloudNativePG applies each object once, and does not look again. */
+/** Reports missing databases, roles and subscriptions. CloudNativePG applies each once and never checks it again. */
 @Shell
 public record HealthStep(Kube kube, HealthWatch watch) {
-    /** {@code children} are those that report a status. Nothing is expected until all are applied. */
+    /** {@code children} are the objects that have a status. Nothing is expected before CNPG has applied it. */
     public void run(ReconcileContext context, DatabaseSettings settings, Cluster cluster, List<HasMetadata> children) {
         Set<SqlState.Subject> expected = new HashSet<>();
         if (children.stream()

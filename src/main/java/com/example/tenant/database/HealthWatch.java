@@ -22,8 +22,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads each running primary's metrics off the reconcile threads, and wakes its Tenant when something has gone missing
- * or come back. The metrics can be half a minute old, so only what two readings in a row lack is missing.
+ * Polls each running primary's metrics in the background, and reconciles its Tenant when an object goes missing or
+ * comes back. Metrics can be 30 seconds old, so an object is missing only if it is absent from two readings in a row.
  */
 @Shell
 public final class HealthWatch implements AutoCloseable {
@@ -52,7 +52,7 @@ public final class HealthWatch implements AutoCloseable {
         this.wakeTenant = wakeTenant;
     }
 
-    /** The last reading. It goes on reading for as long as the Cluster runs. */
+    /** Returns the last reading, and keeps polling for as long as the Cluster runs. */
     public Reading watch(EnvironmentId id, Cluster cluster, Set<SqlState.Subject> expected) {
         String uid = cluster.getMetadata().getUid();
         return address(cluster).isEmpty()
@@ -76,7 +76,7 @@ public final class HealthWatch implements AutoCloseable {
                 .flatMap(InstanceStatus::primaryAddress);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A reading that fails is made again.
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed reading is retried.
     private void schedule(EnvironmentId id, String cluster) {
         threads.schedule(() -> read(id, cluster), interval.toMillis(), TimeUnit.MILLISECONDS);
     }
@@ -91,7 +91,7 @@ public final class HealthWatch implements AutoCloseable {
             }
             SqlState.parse(InstanceMetrics.fetch(address)).ifPresent(state -> record(id, state));
         } catch (Problem unreadable) {
-            // What was found missing stays so, until a reading shows it again.
+            // Keep the last reading: an object stays missing until a later reading shows it.
         }
         schedule(id, cluster);
     }

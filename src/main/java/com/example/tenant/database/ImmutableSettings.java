@@ -31,15 +31,15 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What cannot change under a Cluster once it runs. The settings give it for a new Cluster; afterwards the Cluster and
- * its archive do, and settings that differ are reported.
+ * The settings that cannot change once a Cluster runs. For a new Cluster they come from the Tenant. Afterwards they
+ * come from the Cluster and its archive, and Tenant settings that differ are reported.
  *
- * @param restoredSize what a restore needed, where that was more than the settings gave
- * @param overlay the settings' own, over what it has inherited
- * @param inherited what a restore took of its archive's overlay
+ * @param restoredSize the size that a restore needed, if that was more than the settings gave
+ * @param overlay the overlay of the settings, merged over {@code inherited}
+ * @param inherited the overlay fields that a restore took from its archive
  * @param first the database that the server was created with
  * @param store where backups go, if anywhere
- * @param unapplied each change that the settings ask for in vain
+ * @param unapplied the changes that the settings ask for and that cannot be applied
  */
 public record ImmutableSettings(
         Image image,
@@ -124,7 +124,7 @@ public record ImmutableSettings(
         }
         String storageClass = ExtraVolumes.classOf(stored.path("storage"));
         if (storageClass == null && archive != null && archive.adoption() != null) {
-            // Its adoption saw that the claims have this one.
+            // Adoption checked that the claims have this storage class.
             storageClass = settings.storageClass();
         } else if (!Objects.equals(storageClass, settings.storageClass())) {
             refused.add(
@@ -166,13 +166,13 @@ public record ImmutableSettings(
                 archive == null ? null : archive.method(),
                 store,
                 refused);
-        // CNPG starts no instance whose claims are fewer than the spec says, or cannot be grown to it.
+        // CNPG starts no instance that has fewer claims than the spec says, or claims that cannot grow to its sizes.
         return BootstrapPlan.isOverVolumes(running) && BootstrapPlan.isRestoring(running)
                 ? applied.withVolumes(size, storageClass, stored)
                 : applied;
     }
 
-    /** With that size and class, and the other volumes that the spec has. */
+    /** Returns a copy with that data size and storage class, and with the WAL and tablespace volumes of the spec. */
     public ImmutableSettings withVolumes(Quantity dataSize, @Nullable String dataClass, JsonNode spec) {
         return new ImmutableSettings(
                 image,

@@ -17,11 +17,11 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The roles that only the environment declared from which a database was restored. That one's Secrets must not open this one. */
+/** Roles that only a restore's source environment declared. They lose their login, so its Secrets do not work here. */
 public final class LockedRoles {
     private LockedRoles() {}
 
-    /** None where the source is the environment's own. {@code classes} finds a PostgresClass. */
+    /** Empty if the source is the target's own environment. {@code classes} looks up a PostgresClass by name. */
     public static List<Sql.RoleEntry> of(
             ArchiveSpec source, DatabaseSettings target, Function<String, @Nullable PostgresClass> classes) {
         if (isOwn(source, target)) {

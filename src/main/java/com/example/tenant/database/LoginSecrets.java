@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The Secrets that hold roles' passwords, and those that applications mount. */
+/** Builds the Secrets that contain roles' passwords, and the connection Secrets that applications mount. */
 public final class LoginSecrets {
     private static final String BASIC_AUTH = "kubernetes.io/basic-auth";
 
@@ -48,7 +48,7 @@ public final class LoginSecrets {
         return given;
     }
 
-    /** An adopted Cluster's first owner also keeps the password that it has. */
+    /** The same for an adopted Cluster, whose first owner also keeps its existing password. */
     public static Map<String, Sql.PasswordSecret> givenUnderAdopted(
             Cluster running, DatabaseSettings settings, ArchiveSpec.Held first) {
         Map<String, Sql.PasswordSecret> given = given(settings);
@@ -59,7 +59,7 @@ public final class LoginSecrets {
         return given;
     }
 
-    /** Throws a {@link Problem} if there is none. */
+    /** Throws a {@link Problem} if the Secret or its key is missing. */
     public static String givenPassword(String role, Sql.PasswordSecret source, @Nullable Secret secret) {
         String key = requireNonNullElse(source.key(), "password");
         String password = valueIn(secret, key);
@@ -77,7 +77,7 @@ public final class LoginSecrets {
         return secret(metadata, BASIC_AUTH, Map.of("username", role, "password", password));
     }
 
-    /** A role's password, with where to use it. Replication does not go through a pooler. */
+    /** A role's password and connection details. A replication role connects directly, not through the pooler. */
     public static Secret role(DatabaseSettings settings, String role, String password) {
         boolean direct = settings.roles().stream()
                 .anyMatch(entry -> entry.name().equals(role) && Optionals.isTrue(entry.replication()));
@@ -111,7 +111,7 @@ public final class LoginSecrets {
                 connectionKeys(settings, false, database.name(), database.ownerOrDefault(), password));
     }
 
-    /** For a Cluster with no pooler: its owner's password and where to use it, in one Secret. */
+    /** The owner's password and connection details in one Secret, for a Cluster with no pooler. */
     public static Secret owner(ObjectMeta metadata, String cluster, ArchiveSpec.Held database, String password) {
         metadata.getLabels().put(Cnpg.RELOAD, "true");
         return secret(

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Lays a clusterOverlay beneath what the operator sets. */
+/** Merges a clusterOverlay into a Cluster. The fields that the operator sets take precedence. */
 public final class Overlays {
     public static final String SYNCHRONOUS = "postgresql.synchronous";
 
@@ -23,7 +23,7 @@ public final class Overlays {
 
     private Overlays() {}
 
-    /** A new Cluster; the one given stays as it is. */
+    /** Returns a new Cluster, and does not modify the given one. */
     public static Cluster beneath(Cluster own, ClusterOverlay overlay) {
         ObjectNode spec = Json.tree(own.getSpec());
         ClusterOverlay fitted = withinInstances(overlay, own.getSpec().getInstances());
@@ -32,7 +32,7 @@ public final class Overlays {
         }
         JsonNode snapshots = spec.at("/bootstrap/recovery/volumeSnapshots");
         if (snapshots.isObject()) {
-            // CNPG wants a snapshot for each volume. The others are added once the restore has ended.
+            // CNPG needs a snapshot for each volume, so volumes without one are added after the restore has ended.
             fitted = ExtraVolumes.only(
                     fitted,
                     Stream.concat(
@@ -55,7 +55,7 @@ public final class Overlays {
         return cluster;
     }
 
-    /** With the stored spec's values in place of the fields that were left out. */
+    /** Returns the overlay with the stored spec's values in place of the fields that were left out. */
     public static ClusterOverlay withStored(ClusterOverlay accepted, Set<String> leftOut, JsonNode stored) {
         return accepted.takenFrom(
                 stored,
@@ -64,7 +64,7 @@ public final class Overlays {
                         .toList());
     }
 
-    /** CNPG refuses a Cluster that waits for more standbys than it has, so one class can serve any number of instances. */
+    /** Caps synchronous standbys, so that one class fits any number of instances. CNPG refuses more than exist. */
     public static ClusterOverlay withinInstances(ClusterOverlay overlay, long instances) {
         ClusterOverlay fitted = overlay;
         if (overlay.get(SYNCHRONOUS) instanceof ObjectNode synchronous) {
@@ -86,7 +86,7 @@ public final class Overlays {
         return fitted;
     }
 
-    /** Says so if commits are confirmed by fewer standbys than the overlay asks for. */
+    /** Returns a warning if commits are confirmed by fewer standbys than the overlay asks for. */
     public static Optional<String> fewerStandbys(ClusterOverlay overlay, long instances) {
         ClusterOverlay fitted = withinInstances(overlay, instances);
         long standbys = standbys(fitted);

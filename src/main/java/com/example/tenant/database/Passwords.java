@@ -26,10 +26,10 @@ public record Passwords(Kube kube) {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final int BYTES = 24;
 
-    /** Only the operator's own Secrets are watched. */
+    /** Secrets that the Tenant names are polled, because only the operator's own Secrets are watched. */
     private static final Duration POLL = Duration.ofMinutes(1);
 
-    /** Returns the stored Secret. A password that someone has changed in it counts as rotated. */
+    /** Returns the stored Secret. If someone has changed its password, that is kept as a rotation. */
     public Secret ensure(Function<String, Secret> withPassword) {
         UnaryOperator<Secret> repair = stored -> kube.applier()
                 .update(
@@ -48,11 +48,7 @@ public record Passwords(Kube kube) {
                         .createOr(fresh, namesake -> repair.apply(kube.applier().requireOurs(namesake)));
     }
 
-    /**
-     * Returns each role's Secret. A role whose given password cannot be read keeps what it has, or goes without.
-     *
-     * @param given by role
-     */
+    /** Returns the Secrets by role. If a supplied password is unreadable, the role keeps its earlier Secret, if any. */
     public Map<String, Secret> ensureAll(
             ReconcileContext context,
             DatabaseSettings settings,
@@ -81,7 +77,7 @@ public record Passwords(Kube kube) {
         return secrets;
     }
 
-    /** Throws a {@link Problem} if there is none. */
+    /** Throws a {@link Problem} if the Secret or its key is missing. */
     public String read(String namespace, String role, Sql.PasswordSecret source) {
         return LoginSecrets.givenPassword(role, source, kube.live().get(Secret.class, namespace, source.name()));
     }

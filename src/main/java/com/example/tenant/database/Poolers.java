@@ -55,7 +55,7 @@ public final class Poolers {
         return List.of(pooler);
     }
 
-    /** A drain leaves one of several pods. A single one must not hold a drain up. */
+    /** Keeps one of several pods up during a node drain. A single pod gets no budget, which would block the drain. */
     public static List<PodDisruptionBudget> budget(DatabaseSettings settings) {
         if (settings.pooler() == null || settings.pooler().instances() < 2) {
             return List.of();

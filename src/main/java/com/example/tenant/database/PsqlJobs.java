@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** Jobs that run a fixed shell script around psql. Users' text reaches it only as arguments and variables. */
 public final class PsqlJobs {
-    /** A plugin that enforces network policies takes a moment to let a new pod through. */
+    /** Waits for the server, because a network plugin takes a moment to apply its policies to a new pod. */
     private static final String PREAMBLE = """
             exec 2>/dev/termination-log
             export PGCONNECT_TIMEOUT=20
@@ -18,7 +18,7 @@ public final class PsqlJobs {
 
     private PsqlJobs() {}
 
-    /** What it writes to standard error is its termination message. */
+    /** The script's standard error becomes the pod's termination message. */
     public static Job of(
             ObjectMeta metadata,
             Cluster cluster,

@@ -17,16 +17,16 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs Jobs that answer a question, and asks again a while after one has failed. */
+/** Runs Jobs that query a database, and retries a failed Job after a delay. */
 @Shell
 public record QueryJobs(Kube kube) {
     static final Duration RETRY = Duration.ofMinutes(2);
     private static final Duration START = Duration.ofMinutes(1);
 
-    /** Neither succeeded nor failed while it runs. */
+    /** While the Job runs, it has not succeeded and has no failure. */
     record Answer(boolean succeeded, @Nullable String failure) {}
 
-    /** Under a tight quota a Job could take the room that an instance needs to come back. */
+    /** Requires all instances to be ready: a Job could use up the quota that an instance needs to restart. */
     static boolean mayRunBeside(Cluster cluster) {
         ClusterFacts facts = ClusterFacts.of(cluster);
         return !facts.hibernated() && facts.readyInstances() >= facts.instances();
@@ -66,7 +66,7 @@ public record QueryJobs(Kube kube) {
         return answer;
     }
 
-    /** Discards the Jobs of that sort which are no longer asked. */
+    /** Deletes the Jobs with that name prefix that are not in {@code asked}. */
     void prune(String namespace, String prefix, List<Job> asked) {
         kube.caches().in(Job.class, namespace).stream()
                 .filter(job -> job.getMetadata().getName().startsWith(prefix)

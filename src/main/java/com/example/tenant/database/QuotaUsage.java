@@ -16,11 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What a database takes of its namespace's quota, and whether it fits that quota and the limits. */
+/** How much of its namespace's quota a database uses, and whether it fits that quota and the LimitRange. */
 public final class QuotaUsage {
     private QuotaUsage() {}
 
-    /** By quota key. */
+    /** The whole database's usage, by quota key. */
     public static Map<String, BigDecimal> of(DatabaseSettings settings) {
         int poolers = settings.pooler() == null ? 0 : settings.pooler().instances();
         Map<String, BigDecimal> used = ofPods(parts(settings), settings.instances() + poolers);
@@ -34,12 +34,12 @@ public final class QuotaUsage {
         return used;
     }
 
-    /** What the pods of so many instances take. */
+    /** The usage of the pods of {@code count} instances. */
     public static Map<String, BigDecimal> ofInstances(DatabaseSettings settings, int count) {
         return ofPods(instanceParts(settings, count), count);
     }
 
-    /** What the pooler's pods take, but for so many. */
+    /** The usage of the pooler's pods that are not running yet. */
     public static Map<String, BigDecimal> ofPoolersBeyond(DatabaseSettings settings, int running) {
         DatabaseSettings.Pooling pooler = settings.pooler();
         if (pooler == null || running >= pooler.instances()) {
@@ -49,7 +49,7 @@ public final class QuotaUsage {
         return ofPods(List.of(new Part("pooler", missing, pooler.resources())), missing);
     }
 
-    /** What the volumes of so many instances take. */
+    /** The usage of the volumes of that many instances. */
     public static Map<String, BigDecimal> ofVolumes(DatabaseSettings settings, int instances) {
         Collection<Quantity> volumes = volumes(settings).values();
         return Map.of(
@@ -114,7 +114,7 @@ public final class QuotaUsage {
         });
     }
 
-    /** Of each instance. */
+    /** The volume sizes of one instance. */
     private static Map<String, Quantity> volumes(DatabaseSettings settings) {
         Map<String, Quantity> volumes =
                 new TreeMap<>(ExtraVolumes.sizes(settings.overlay().accepted()));

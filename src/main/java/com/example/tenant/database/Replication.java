@@ -62,7 +62,7 @@ public final class Replication {
                 .toList();
     }
 
-    /** CNPG makes the database and allTables immutable, so a change of either gives another object. */
+    /** The name has a hash of the database and allTables, because CNPG makes both fields immutable. */
     private static ObjectMeta metadata(DatabaseSettings settings, String name, String database, boolean allTables) {
         return settings.id()
                 .metadata(
@@ -102,7 +102,7 @@ public final class Replication {
                 .toList();
     }
 
-    /** The hosts whose slots the operator can neither cap nor drop. */
+    /** The hosts of external publishers, whose slots the operator can neither limit nor drop. */
     public static List<String> outsidePublishers(Cluster subscriber) {
         return Optionals.orEmpty(subscriber.getSpec().getExternalClusters()).stream()
                 .filter(external -> external.getName().startsWith("publisher-"))
@@ -123,7 +123,7 @@ public final class Replication {
                 .toList();
     }
 
-    /** The Secret in the subscriber's namespace that holds the password of a sibling's replicator. */
+    /** The name of the Secret, in the subscriber's namespace, with the password of a sibling's replicator. */
     public static String passwordCopy(DatabaseSettings settings, String environment) {
         return Names.child(settings.clusterName() + "-publisher", environment);
     }

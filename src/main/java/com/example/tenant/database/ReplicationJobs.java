@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** The two questions about logical replication that no status of CNPG answers. Each Job succeeds once the answer is yes. */
+/** Two checks of logical replication that no CNPG status covers. Each Job succeeds once its condition is true. */
 public final class ReplicationJobs {
     public static final String AWAIT_TABLES = "await-tables-";
     public static final String RELEASE_SLOT = "release-slot-";
@@ -54,7 +54,7 @@ public final class ReplicationJobs {
 
     private ReplicationJobs() {}
 
-    /** Whether the publication has a table. A subscription that is made before then never copies one. */
+    /** Succeeds once the publication has a table. A subscription that is created earlier never copies any. */
     public static Job awaitTables(
             EnvironmentId id, Cluster subscriber, ExternalClusters publisher, String publication) {
         Map<String, String> connection = publisher.getConnectionParameters();
@@ -91,7 +91,7 @@ public final class ReplicationJobs {
         return job;
     }
 
-    /** Whether the slot has gone, after dropping it if that is asked and it is not in use. */
+    /** Succeeds if the slot no longer exists. With {@code drop}, it first drops the slot unless that is active. */
     public static Job releaseSlot(EnvironmentId id, Cluster publisher, ReplicationSlot slot, boolean drop) {
         String cluster = publisher.getMetadata().getName();
         return PsqlJobs.of(
@@ -103,7 +103,7 @@ public final class ReplicationJobs {
                 new SecretKeySelector("password", Names.roleSecret(cluster, Sql.REPLICATOR), null));
     }
 
-    /** It goes with the Cluster. That is not its controller, or CNPG would take it for one of its own. */
+    /** The Cluster owns the Job, but not as its controller, or CNPG would treat the Job as one of its own. */
     private static ObjectMeta metadata(EnvironmentId id, Cluster cluster, String name) {
         ObjectMeta metadata = id.metadata(name + Hashes.of(cluster.getMetadata().getUid()), Component.DATABASE);
         metadata.setOwnerReferences(List.of(new OwnerReferenceBuilder()

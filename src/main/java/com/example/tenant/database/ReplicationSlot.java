@@ -19,11 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A replication slot that another environment's subscription has made. It is noted on the publisher's Cluster, because
- * it outlives the subscriber's entry in the Tenant.
+ * A replication slot that another environment's subscription has created. It is recorded on the publisher's Cluster,
+ * because it outlives the subscriber's entry in the Tenant.
  *
- * @param subscriber the UID of the Cluster that subscribed, if it was there
- * @param seenInUse false if it was idle already when it was first noted; a cap could then discard WAL at an upgrade
+ * @param subscriber the UID of the Cluster that subscribed, if that Cluster existed
+ * @param seenInUse false if the slot was idle when first recorded; limiting it could then discard WAL at an upgrade
  */
 public record ReplicationSlot(
         String name,
@@ -35,7 +35,7 @@ public record ReplicationSlot(
     public static final String CAP = "max_slot_wal_keep_size";
     private static final BigDecimal FOUR_MEBIBYTES = BigDecimal.valueOf(4L << 20);
 
-    /** Empty where the subscription uses a slot of someone else's making, or none. */
+    /** Empty if the subscription uses a slot that someone else created, or no slot. */
     public static Optional<ReplicationSlot> of(
             EnvironmentId subscriber, @Nullable Cluster cluster, Sql.SubscriptionEntry entry, boolean inUse) {
         Map<String, String> options = Optionals.orEmpty(entry.parameters());
@@ -51,7 +51,7 @@ public record ReplicationSlot(
                 .filter(slot -> made);
     }
 
-    /** A garbled note is written anew from the subscriptions that there are. */
+    /** An unparsable annotation reads as empty, so it is rebuilt from the current subscriptions. */
     public static List<ReplicationSlot> notedOn(Cluster publisher) {
         try {
             return List.of(Json.read(
@@ -62,7 +62,7 @@ public record ReplicationSlot(
         }
     }
 
-    /** Whether the subscription that made it is in this Cluster. A rewind keeps it; other data does not. */
+    /** Whether this Cluster has the slot's subscription. A rewind keeps it; a restore of other data does not. */
     public boolean isUsableBy(Cluster cluster) {
         return namespace.equals(cluster.getMetadata().getNamespace())
                 && (subscriber == null
@@ -72,7 +72,7 @@ public record ReplicationSlot(
                                 && !BootstrapPlan.isFromOutside(cluster)));
     }
 
-    /** A quarter of the volume that holds the WAL. */
+    /** A quarter of the size of the volume that has the WAL. */
     public static String capFor(Quantity volume) {
         return Quantities.value(volume).divideToIntegralValue(FOUR_MEBIBYTES).toBigInteger() + "MB";
     }

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 @Shell
 public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
     private static final Duration LOOK_AGAIN = Duration.ofMinutes(15);
-    /** Notes the slots on the desired Cluster, and caps their WAL while one is idle. A reload applies that. */
+    /** Records the slots on the desired Cluster, and limits their WAL while one is idle. That needs no restart. */
     public void run(ReconcileContext context, DatabaseSettings settings, Cluster running, Cluster desired) {
         String namespace = settings.id().namespace();
         Map<String, ReplicationSlot> slots = new TreeMap<>();
@@ -52,7 +52,7 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
         }
         for (String name : undeclared) {
             ReplicationSlot slot = requireNonNull(slots.get(name));
-            idle.put(name, "its subscription in " + slot.environment() + " has left the Tenant");
+            idle.put(name, "its subscription in " + slot.environment() + " was removed from the Tenant");
             context.attempt(
                     ConditionType.REPLICATION,
                     namespace,
@@ -84,17 +84,17 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
         idle.forEach((name, why) -> report(
                 context,
                 namespace,
-                "the replication slot " + name + " holds WAL "
+                "the replication slot " + name + " retains WAL "
                         + (cap.equals("-1")
-                                ? "without limit, until parameters has " + ReplicationSlot.CAP
-                                : "up to " + cap + ", beyond which it is lost")
+                                ? "without limit, until postgres.parameters sets " + ReplicationSlot.CAP
+                                : "up to " + cap + ", beyond which the slot is invalidated")
                         + ", because " + why));
         settings.subscriptions().stream()
                 .filter(entry -> settings.hibernated() && entry.source().host() != null)
                 .forEach(entry -> report(
                         context,
                         namespace,
-                        "the slot of the subscription " + entry.name() + " holds WAL at "
+                        "the slot of the subscription " + entry.name() + " retains WAL at "
                                 + entry.source().host() + " while this database is hibernated; set "
                                 + ReplicationSlot.CAP
                                 + " there"));
@@ -106,7 +106,7 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
                         .in(namespace));
     }
 
-    /** Returns the name of the subscription's slot, unless another's of that name is in its way. */
+    /** Returns the name of the subscription's slot, unless another subscriber's slot has that name. */
     private Optional<String> note(
             EnvironmentSettings subscriber,
             Sql.SubscriptionEntry entry,
@@ -135,13 +135,13 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
                         idle.put(
                                 slot.name(),
                                 "its subscriber " + id.environment()
-                                        + (hibernated ? " is hibernated" : " is not following it"));
+                                        + (hibernated ? " is hibernated" : " is not using it"));
                     }
                     return slot.name();
                 });
     }
 
-    /** Returns why the slot is still there. It is dropped only once the database that subscribed has gone. */
+    /** Returns why the slot still exists. It is dropped only once the database that subscribed has been removed. */
     private Optional<String> release(
             ReconcileContext context,
             DatabaseSettings settings,
@@ -167,6 +167,6 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
                                         ? "it is being dropped"
                                         : "dropping it failed: " + answer.failure())
                         : "its subscription in " + slot.environment()
-                                + " has left the Tenant; put that back, or call pg_drop_replication_slot here");
+                                + " was removed from the Tenant; add it again, or call pg_drop_replication_slot on this database");
     }
 }

@@ -14,12 +14,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a Cluster's spec without which its backups do not start. An archive records them. */
+/** The fields of a Cluster's spec that a restore of its backups needs in order to start. An archive records them. */
 public final class RestoreNeeds {
     private static final List<String> USER = List.of("postgresUID", "postgresGID");
     private static final int USUAL_USER = 26;
 
-    /** A restore has them whatever the settings say. */
+    /** A restore inherits these fields even if the settings have them too. */
     private static final List<String> BINDING =
             List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES, "postgresUID", "postgresGID");
 
@@ -38,12 +38,12 @@ public final class RestoreNeeds {
 
     private RestoreNeeds() {}
 
-    /** Of a Cluster's spec, or of an archive's clusterOverlay. */
+    /** {@code spec} is a Cluster's spec or an archive's clusterOverlay. */
     public static ClusterOverlay of(@Nullable Object spec) {
         ClusterOverlay needs =
                 ClusterOverlay.of(ExtraVolumes.plain(ClusterOverlay.NONE.takenFrom(Json.tree(spec), NEEDED))
                         .tree());
-        // What a variable refers to is in the original's namespace.
+        // Variables with valueFrom are dropped, because they refer to objects in the original's namespace.
         List<JsonNode> plain = needs.get("env")
                 .valueStream()
                 .filter(variable -> !variable.has("valueFrom"))
@@ -58,18 +58,18 @@ public final class RestoreNeeds {
                         .toList());
     }
 
-    /** For an archive's clusterOverlay. */
+    /** The value to store in an archive's clusterOverlay. */
     public static @Nullable JsonNode recorded(@Nullable Object spec) {
         ClusterOverlay needs = of(spec);
         return needs.paths().isEmpty() ? null : needs.tree();
     }
 
-    /** The files in a snapshot belong to the user that wrote them. */
+    /** Always sets the UID and GID, because the files in a snapshot belong to the user that wrote them. */
     public static ClusterOverlay ofSnapshots(ClusterOverlay needs) {
         return ClusterOverlay.of(Json.merge(Map.of(USER.get(0), USUAL_USER, USER.get(1), USUAL_USER), needs.tree()));
     }
 
-    /** What a restored database keeps of them. What the settings say themselves is theirs to change later. */
+    /** The fields that a restored database inherits. Others that the settings have stay theirs to change later. */
     public static ClusterOverlay inherited(ClusterOverlay needs, ClusterOverlay settings) {
         return needs.without(settings.paths().stream()
                 .filter(path -> !BINDING.contains(path))

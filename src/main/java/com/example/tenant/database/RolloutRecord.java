@@ -10,12 +10,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a database stands in its class's roll-out. It is written with the change that it describes.
+ * A database's progress in its class's roll-out. It is stored in the same write as the change that it describes.
  *
- * @param revision the {@link ClassRevision} that it was last given
- * @param changedAt set from that change until it has soaked. The restart is asked for with the same text
- * @param backAt since when all its instances have served again
- * @param mends the changedAt of a change that it did not come back from
+ * @param revision the {@link ClassRevision} that the database was last given
+ * @param changedAt set from that change until the soak time ends. The same text is the restart token
+ * @param backAt when all instances were ready again
+ * @param mends the changedAt of an earlier change from which the database did not recover
  */
 public record RolloutRecord(
         String className,
@@ -29,7 +29,7 @@ public record RolloutRecord(
         return new RolloutRecord(settings.className(), settings.revision(), settings.wave(), null, null, null);
     }
 
-    /** A garbled one is as good as none: the database counts as up to date, as those of release 0.1.0 do. */
+    /** Empty if missing or unparsable. The database is then treated as up to date, like one from release 0.1.0. */
     public static Optional<RolloutRecord> on(Cluster cluster) {
         try {
             return Optional.ofNullable(MetadataKeys.annotation(cluster, MetadataKeys.ROLLOUT))

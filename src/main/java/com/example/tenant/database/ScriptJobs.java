@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Jobs that run a fixed shell script in a database's own image, once, where and as whom its instances run. */
+/** Jobs that run a fixed shell script once, with the image, node placement and user of a database's instances. */
 final class ScriptJobs {
     private static final String HOME = "/var/lib/postgresql/";
 
@@ -92,7 +92,7 @@ final class ScriptJobs {
                 .build();
     }
 
-    /** With one instance's claims mounted, and the data directory in PGDATA. */
+    /** A Job with one instance's claims mounted, and PGDATA set to the data directory. */
     static Job onVolumes(
             String name,
             String purpose,
@@ -127,7 +127,7 @@ final class ScriptJobs {
         }
         Job job = of(metadata, cluster, container.build());
         job.getSpec().getTemplate().getSpec().setVolumes(volumes);
-        // Such marks may be what admits the database's pods, or keeps a mesh's sidecar out of them.
+        // The inherited labels and annotations may be needed to pass admission, or to keep a mesh's sidecar out.
         job.getSpec()
                 .getTemplate()
                 .setMetadata(Json.as(Json.tree(cluster.getSpec().getInheritedMetadata()), ObjectMeta.class));
@@ -137,7 +137,7 @@ final class ScriptJobs {
         return job;
     }
 
-    /** Where CloudNativePG mounts it, since the data directory has links to the others. */
+    /** Uses CloudNativePG's mount paths, because the data directory has symlinks to the other volumes. */
     private static String folderOf(PersistentVolumeClaim claim) {
         String tablespace = MetadataKeys.label(claim, Cnpg.TABLESPACE);
         if (tablespace != null) {
@@ -146,13 +146,13 @@ final class ScriptJobs {
         return "PG_WAL".equals(MetadataKeys.label(claim, Cnpg.PVC_ROLE)) ? "wal" : "data";
     }
 
-    /** Null for the usual one, which is the image's own, and which OpenShift must be free to replace. */
+    /** Null for the default UID, which the image sets itself and which OpenShift must be free to replace. */
     private static @Nullable Long userOf(Cluster cluster) {
         JsonNode user = RestoreNeeds.of(cluster.getSpec()).get("postgresUID");
         return user.isNumber() ? user.asLong() : null;
     }
 
-    /** It has PostgreSQL's programs in the right version, and is on the nodes already. */
+    /** The running image has PostgreSQL's programs in the right version, and is on the nodes already. */
     static String imageOf(Cluster running) {
         return requireNonNullElse(
                 running.getStatus().getImage(), running.getSpec().getImageName());

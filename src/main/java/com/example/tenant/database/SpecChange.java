@@ -35,7 +35,7 @@ public record SpecChange(List<String> keys, JsonNode from, JsonNode to) {
         return fields.stream().anyMatch(field -> (path() + ".").startsWith(field + "."));
     }
 
-    /** {@code spec} is the one that it changes. A volume that is there grows without a restart. */
+    /** {@code spec} is the spec before the change. An existing volume grows without a restart. */
     public boolean restarts(JsonNode spec) {
         if (keys.size() == 3 && isUnder(List.of("postgresql.parameters"))) {
             return RestartingFields.isParameter(keys.get(2));
@@ -66,10 +66,10 @@ public record SpecChange(List<String> keys, JsonNode from, JsonNode to) {
         }
     }
 
-    /** Lists are not spelt out, since they may hold secrets. */
+    /** Describes the change. Lists are not printed, since they may contain secrets. */
     public String text() {
         if (to.isNull()) {
-            return path() + " is taken out";
+            return path() + " is removed";
         }
         if (!to.isValueNode()) {
             return path() + (from.isMissingNode() ? " is added" : " is replaced");

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What {@link HealthQueries} found inside a running server. Each set and map has names. */
+/** What {@link HealthQueries} found inside a running server, by name. */
 public record SqlState(
         Set<String> databases,
         Set<String> logins,
@@ -20,7 +20,6 @@ public record SqlState(
     private static final Pattern SAMPLE =
             Pattern.compile("cnpg_tenant_(\\w+)\\{name=\"(.{1,200})\"} ([0-9]+(?:\\.[0-9]+)?(?:e\\+?[0-9]{1,2})?)");
 
-    /** What should be there. */
     public record Subject(Kind kind, String name) {
         public Finding finding() {
             return switch (kind) {
@@ -35,13 +34,13 @@ public record SqlState(
                             ConditionType.DATABASE,
                             "RoleCannotLogIn",
                             "the role " + name
-                                    + " cannot log in: it was dropped, has expired, or has NOLOGIN or a connection limit of 0; mend it with ALTER ROLE, or declare it with login: false");
+                                    + " cannot log in: it was dropped, has expired, or has NOLOGIN or a connection limit of 0; fix it with ALTER ROLE, or declare it with login: false");
                 case SUBSCRIPTION ->
                     Finding.failed(
                             ConditionType.REPLICATION,
                             "SubscriptionStalled",
                             "the subscription " + name
-                                    + " applies no changes, and its slot holds WAL at the publisher; the primary's log has the error");
+                                    + " applies no changes, and its slot retains WAL at the publisher; the primary's log has the error");
             };
         }
     }
@@ -74,7 +73,7 @@ public record SqlState(
                 .filter(found -> !found.databases().isEmpty() && !found.logins().isEmpty());
     }
 
-    /** A worker that fails is started again and again, so it may be caught running. */
+    /** A failing subscription worker keeps restarting and may be seen running, so new errors also mean a stall. */
     boolean lacks(Subject subject, @Nullable SqlState earlier) {
         String name = subject.name();
         return switch (subject.kind()) {

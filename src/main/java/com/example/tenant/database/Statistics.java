@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Gathers the planner's statistics, which an upgrade does not bring along, and finds outdated extensions. A database's owner may analyze all of its tables. */
+/** Runs ANALYZE as each database's owner, since an upgrade loses planner statistics, and finds outdated extensions. */
 @Shell
 public record Statistics(QueryJobs queryJobs) {
     private static final String PREFIX = "analyze-";
@@ -35,10 +35,10 @@ public record Statistics(QueryJobs queryJobs) {
 
     private static final Pattern OUTDATED = Pattern.compile("(?m)^outdated (\\S+) (\\S+) (\\S+) (\\S+)$");
 
-    /** Why it failed for each owner for whom it did, and the extensions that have a later version. */
+    /** The error of each owner's Job that failed, and the extensions that have a later version. */
     public record Result(List<String> failures, List<Changeover.Extension> outdated) {}
 
-    /** Empty while it runs. */
+    /** Returns empty while a Job is still running. */
     public Optional<Result> gather(ReconcileContext context, ArchiveSpec archive, Cluster cluster) {
         Map<String, List<String>> byOwner = archive.databases().stream()
                 .collect(Collectors.groupingBy(

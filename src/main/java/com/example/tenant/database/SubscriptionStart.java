@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a new Subscription back until its publication has a table. */
+/** Delays creating a Subscription until its publication has a table. */
 @Shell
 public record SubscriptionStart(Kube kube, QueryJobs queryJobs) {
     /** The Subscriptions that exist, and those that may be made now. */

@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads why pg_upgrade failed. It names what is at fault only in files, which stay on the volume. */
+/** Reads why pg_upgrade failed. It names the objects at fault only in files, which stay on the volume. */
 @Shell
 public record UpgradeReport(Kube kube) {
     private static final String JOB = "upgrade-report";
@@ -26,7 +26,7 @@ public record UpgradeReport(Kube kube) {
             cat ./*.txt | head -c 900
             """;
 
-    /** Empty while it is being read, and an empty text if there is nothing to read. */
+    /** Returns empty while the Job runs, and an empty string if there is no report. */
     public Optional<String> read(Cluster failed) {
         String namespace = failed.getMetadata().getNamespace();
         Job job = kube.live().get(Job.class, namespace, JOB);

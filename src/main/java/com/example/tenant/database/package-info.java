@@ -1,4 +1,4 @@
-/** The Cluster, what runs on it, and their health. */
+/** Builds a tenant's Cluster and the objects that belong to it, and checks their health. */
 @NullMarked
 package com.example.tenant.database;
 
