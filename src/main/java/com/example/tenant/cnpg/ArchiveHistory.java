@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * One environment's archives, oldest first. The newest need not be the current one: an archive is made before its
- * Cluster, and one that an upgrade or a move did not get to use stays behind.
+ * One environment's archives, oldest first. The newest need not be the current one: an archive is created before its
+ * Cluster, and a failed upgrade or move leaves an unused one behind.
  */
 public record ArchiveHistory(List<TenantArchive> archives) {
-    /** {@code archives} are all of one tenant. */
+    /** {@code archives} all belong to one tenant. */
     public static ArchiveHistory of(String environment, List<TenantArchive> archives) {
         return where(archives, spec -> spec.environment().equals(environment));
     }
@@ -27,7 +27,7 @@ public record ArchiveHistory(List<TenantArchive> archives) {
                 .toList());
     }
 
-    /** The one that the environment's Cluster backs up to, or last did. */
+    /** The archive that the environment's Cluster backs up to, or last backed up to. */
     public Optional<TenantArchive> current() {
         return archives.stream()
                 .filter(archive -> archive.getSpec().clusterUID() != null
@@ -35,12 +35,12 @@ public record ArchiveHistory(List<TenantArchive> archives) {
                 .reduce((older, newer) -> newer);
     }
 
-    /** Without those that are known never to have had any. */
+    /** Leaves out the archives that are known never to have had data. */
     public List<TenantArchive> withData() {
         return archives.stream().filter(archive -> archive.getSpec().heldData()).toList();
     }
 
-    /** Those whose database has gone, and that nothing would ever erase. */
+    /** The archives whose database is gone and that have no eraseAfter, so that nothing would ever erase them. */
     public List<TenantArchive> undated() {
         return archives.stream()
                 .filter(archive -> archive.getSpec().phase() != TenantArchive.Phase.LIVE

@@ -20,11 +20,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a CNPG Backup says of itself.
+ * Facts read from a CNPG Backup.
  *
  * @param clusterUid the Cluster that it was taken from, if that is proven
  * @param cold whether the server was stopped for it
- * @param purpose what the operator took it for; null for anyone else's
+ * @param purpose why the operator took it; null if someone else did
  */
 public record BackupFacts(
         ObjectRef ref,
@@ -42,14 +42,14 @@ public record BackupFacts(
         List<String> snapshots,
         @Nullable String purpose,
         @Nullable String endLsn) {
-    /** The database's node keeps its own clock. */
+    /** The clock of the database's node may differ from the operator's. */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
     public static final Comparator<BackupFacts> OLDEST_FIRST = Comparator.<BackupFacts, Instant>comparing(
                     backup -> backup.ref().createdAt())
             .thenComparing(backup -> backup.ref().name());
 
-    /** A snapshot Backup names no Cluster's UID itself; the proof is on its snapshots. */
+    /** A snapshot Backup does not record its Cluster's UID, so that is read from its snapshots. */
     public static BackupFacts of(Backup backup, List<SnapshotFacts> namespaceSnapshots) {
         BackupSpec spec = backup.getSpec();
         BackupStatus status = requireNonNullElse(backup.getStatus(), new BackupStatus());
@@ -82,12 +82,12 @@ public record BackupFacts(
                 status.getEndLSN());
     }
 
-    /** Stands in for a Backup that has gone, as with its Cluster, and left its snapshot behind. */
+    /** Stands in for a Backup that was deleted, for example with its Cluster, and whose snapshot remains. */
     static BackupFacts behind(SnapshotFacts snapshot) {
         return behind(snapshot, List.of(snapshot.ref().name()));
     }
 
-    /** {@code names} are of that Backup's snapshots of all volumes. */
+    /** {@code names} are that Backup's snapshots, one for each volume. */
     static BackupFacts behind(SnapshotFacts snapshot, List<String> names) {
         ObjectRef ref = snapshot.ref();
         return new BackupFacts(
@@ -108,7 +108,7 @@ public record BackupFacts(
                 null);
     }
 
-    /** Up to where a snapshot of a running server needs WAL to start. Null for a cold one, and where it is not known. */
+    /** The LSN up to which an online snapshot needs WAL to start. Null for a cold snapshot, or if unknown. */
     public @Nullable String walNeededUntil() {
         return cold || snapshots.isEmpty() ? null : endLsn;
     }
@@ -125,12 +125,12 @@ public record BackupFacts(
         return Set.of("started", "running", "finalizing").contains(phase);
     }
 
-    /** CNPG runs one Backup of a Cluster at a time, so any of these holds up the later ones. */
+    /** CNPG runs one Backup of a Cluster at a time, so an unfinished one blocks the later ones. */
     public boolean unfinished() {
         return !completed() && !failed();
     }
 
-    /** Completed on the primary of that lineage. Whether it counts for a removal takes more. */
+    /** Whether it completed on the primary of that lineage. A removal requires more than this. */
     public boolean goodFor(Lineage lineage, Instant now) {
         return completed() && onPrimary && hasKnownAge(now) && lineage.includes(this);
     }

@@ -21,13 +21,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Cluster's change from one lineage to the next: a major upgrade, or a move to another bucket. The record is on the
- * Cluster, and is written with each change that it describes. From {@link Step#STOPPING} on, nothing is read from the Tenant.
+ * A Cluster's change from one lineage to the next: a major upgrade, or a move to another bucket. This record is stored
+ * on the Cluster in the same write as each change. From {@link Step#STOPPING} on, nothing is read from the Tenant.
  *
- * @param target the image or the location, for people
- * @param staged whether the class has approved it, so that it takes its turn in the class's roll-out
+ * @param target the image or the location, for messages
+ * @param staged whether the class has approved it, so that it is scheduled with the class's roll-out
  * @param since when the step began
- * @param failure why it goes back, or went
+ * @param failure why it is being rolled back, or was
  * @param updating the extensions that are being updated after an upgrade
  */
 public record Changeover(
@@ -47,20 +47,20 @@ public record Changeover(
     }
 
     public enum Step {
-        /** For its rehearsal, its window and its turn. */
+        /** Waits for its rehearsal, its maintenance window and its turn in the roll-out. */
         @JsonProperty("Waiting")
         WAITING,
         @JsonProperty("BackingUp")
         BACKING_UP,
         @JsonProperty("Stopping")
         STOPPING,
-        /** The Cluster names the archive that it is to go on in, and rejects clients. */
+        /** The Cluster starts with the new archive, and rejects clients. */
         @JsonProperty("Starting")
         STARTING,
-        /** That archive is getting a base backup. */
+        /** The new archive is getting a base backup. */
         @JsonProperty("Proving")
         PROVING,
-        /** A move that does not work stops the database again. */
+        /** A move has failed, and the database is stopped again to roll it back. */
         @JsonProperty("Returning")
         RETURNING,
         @JsonProperty("Analyzing")
@@ -70,15 +70,15 @@ public record Changeover(
     }
 
     /**
-     * What is frozen when the database stops.
+     * The decisions that are fixed when the database stops.
      *
-     * @param from the archive that ends
-     * @param to the one that begins
-     * @param backup the final Backup of the one that ends
-     * @param image for an upgrade
-     * @param undo the merge patch that takes the Cluster back to the archive that ended
-     * @param reopen the one that lets clients back in
-     * @param backupSeconds how long the final Backup took. The plugin deletes that object once the folder has changed
+     * @param from the old archive
+     * @param to the new archive
+     * @param backup the final Backup of the old archive
+     * @param image the new image, for an upgrade
+     * @param undo the merge patch that takes the Cluster back to the old archive
+     * @param reopen the merge patch that lets clients back in
+     * @param backupSeconds how long the final Backup took. The plugin deletes that Backup once the folder has changed
      */
     public record Plan(
             String from,
@@ -97,7 +97,7 @@ public record Changeover(
         }
     }
 
-    /** Throws a {@link Problem} if the record is garbled, since the Cluster may be halfway. */
+    /** Throws a {@link Problem} if the record cannot be parsed, since a changeover may be half done. */
     public static Optional<Changeover> on(Cluster cluster) {
         try {
             return Optional.ofNullable(MetadataKeys.annotation(cluster, MetadataKeys.CHANGEOVER))
@@ -106,11 +106,11 @@ public record Changeover(
             throw new Problem(
                     "Unreadable",
                     "the annotation " + MetadataKeys.CHANGEOVER + " of the Cluster "
-                            + cluster.getMetadata().getName() + " is garbled");
+                            + cluster.getMetadata().getName() + " cannot be parsed");
         }
     }
 
-    /** Whether nothing else may write the Cluster, its store or its archives. */
+    /** Whether a changeover is in a step in which nothing else may write the Cluster, its store or its archives. */
     public static boolean holds(Cluster cluster) {
         try {
             return on(cluster)
@@ -142,7 +142,7 @@ public record Changeover(
         return new Changeover(kind, target, staged, step, since, plan, Messages.message(cause), updating);
     }
 
-    /** For people, as the subject of a sentence. */
+    /** A description for messages, usable as the subject of a sentence. */
     public String title() {
         return (kind == Kind.UPGRADE ? "the upgrade to " : "the move to ") + target;
     }

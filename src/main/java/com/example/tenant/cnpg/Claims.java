@@ -17,11 +17,11 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** From a claim to an archive's entry for its volume, and back. */
+/** Converts a PersistentVolumeClaim to an archive's entry for its volume, and back. */
 public final class Claims {
     private static final int MAX_MARKS = 64;
     private static final int MAX_LENGTH = 253;
-    /** What Kubernetes and the operator note of one binding. It would mislead them about the next. */
+    /** Annotations that describe one binding. They would mislead Kubernetes and the operator about the next. */
     private static final Pattern OF_THE_BINDING =
             Pattern.compile("([a-z.]+[.])?kubernetes[.]io/.*|" + Pattern.quote(MetadataKeys.PREFIX) + ".*");
 
@@ -29,7 +29,7 @@ public final class Claims {
 
     static RetainedVolume entry(PersistentVolumeClaim claim, PersistentVolume volume) {
         boolean database = MetadataKeys.label(claim, Cnpg.CLUSTER) != null;
-        // A Cluster gives its claims the rest anew.
+        // Only CNPG's own keys are kept for a database: its Cluster sets the other labels and annotations again.
         Predicate<String> ofCnpg = key -> key.startsWith("cnpg.io/");
         PersistentVolumeClaimSpec spec = claim.getSpec();
         RetainedVolume.Use use = !database
@@ -65,7 +65,7 @@ public final class Claims {
                 null);
     }
 
-    /** As many as an archive has room for. */
+    /** The wanted labels or annotations, as many as fit in an archive. */
     private static @Nullable Map<String, String> marks(Map<String, String> all, Predicate<String> wanted) {
         Map<String, String> kept = new TreeMap<>();
         new TreeMap<>(all)
@@ -77,7 +77,7 @@ public final class Claims {
         return kept.isEmpty() ? null : kept;
     }
 
-    /** The claim as it was, for that very volume. */
+    /** Rebuilds the claim as it was, with its volumeName set to the retained volume. */
     public static PersistentVolumeClaim of(RetainedVolume volume, String archive, String namespace) {
         RetainedVolume.Claim was = volume.claim();
         return new PersistentVolumeClaimBuilder()
@@ -91,7 +91,7 @@ public final class Claims {
                 .withNewSpec()
                 .withVolumeName(volume.name())
                 .withAccessModes(Optionals.orEmpty(was.accessModes()))
-                // Without one it would get the default class.
+                // Without a storageClassName the claim would get the default class.
                 .withStorageClassName(requireNonNullElse(was.storageClassName(), ""))
                 .withVolumeMode(was.volumeMode())
                 .withNewResources()
@@ -101,7 +101,7 @@ public final class Claims {
                 .build();
     }
 
-    /** With the name and the marks by which CloudNativePG knows it for the primary's of a new Cluster. */
+    /** Rebuilds the claim with the name and metadata by which CNPG recognises it as a new Cluster's primary. */
     public static PersistentVolumeClaim ofPrimary(
             RetainedVolume volume, TenantArchive archive, String namespace, String cluster) {
         PersistentVolumeClaim claim = of(volume, archive.getMetadata().getName(), namespace);
@@ -122,7 +122,7 @@ public final class Claims {
         return claim;
     }
 
-    /** Whether CloudNativePG could give that name to a claim of the Cluster. It bootstraps over one that it finds there. */
+    /** Whether CNPG could give that name to a claim of the Cluster. Its bootstrap would overwrite such a claim. */
     public static boolean isNamedFor(String claim, String cluster) {
         return claim.matches(Pattern.quote(cluster) + "-[0-9]+(-wal|-tbs-.+)?");
     }

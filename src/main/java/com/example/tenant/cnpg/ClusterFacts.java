@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a CNPG Cluster says of itself.
+ * Facts read from a CNPG Cluster.
  *
  * @param stopped whether its hibernation is complete
  * @param archiving null until CNPG reports on it
@@ -64,8 +64,8 @@ public record ClusterFacts(
         Optional<Condition> archiving = Optionals.orEmpty(status.getConditions()).stream()
                 .filter(condition -> "ContinuousArchiving".equals(condition.getType()))
                 .findFirst();
-        // ContinuousArchiving is true with no archiver at all, and with one that is told to skip. The plugin archives
-        // whatever isWALArchiver says.
+        // ContinuousArchiving is true even with no archiver, or with skipWalArchiving. The plugin archives regardless
+        // of isWALArchiver.
         Map<String, String> archiver = Optionals.orEmpty(spec.getPlugins()).stream()
                 .filter(plugin -> Cnpg.PLUGIN.equals(plugin.getName()) && requireNonNullElse(plugin.getEnabled(), true))
                 .filter(plugin -> !"enabled".equals(MetadataKeys.annotation(cluster, Cnpg.SKIP_WAL_ARCHIVING)))
@@ -113,17 +113,17 @@ public record ClusterFacts(
                 gate == null ? GateState.UNTOUCHED : Json.read(gate, GateState.class));
     }
 
-    /** Whether its WAL goes to the archive's folder of the store that it names. */
+    /** Whether the Cluster sends its WAL to the archive's serverName, in whichever ObjectStore it names. */
     public boolean archivesTo(ArchiveSpec spec) {
         return store != null && spec.serverName().equals(serverName);
     }
 
-    /** Differs each time that it has been stopped. */
+    /** An identifier that differs for each shutdown of the Cluster. */
     public String stopName() {
         return Hashes.of(ref.uid(), generation, stoppedAt);
     }
 
-    /** An instance's claims have its name, or begin with that. */
+    /** An instance's claims have the instance's name, or begin with it. */
     public boolean isPrimaryClaim(String claim) {
         return primary != null && (claim.equals(primary) || claim.startsWith(primary + "-"));
     }

@@ -2,7 +2,7 @@ package com.example.tenant.cnpg;
 
 import com.example.tenant.api.BackupConfig;
 
-/** The words that CloudNativePG uses. */
+/** The names, labels, annotations and values that CloudNativePG uses. */
 public final class Cnpg {
     public static final String GROUP = "postgresql.cnpg.io";
     public static final String PLUGIN = "barman-cloud.cloudnative-pg.io";
@@ -47,7 +47,7 @@ public final class Cnpg {
 
     private Cnpg() {}
 
-    /** The one that CNPG generates where a Cluster names none. */
+    /** The name of the Secret that CNPG generates if a Cluster names none. */
     public static String applicationSecret(String cluster) {
         return cluster + "-app";
     }
@@ -56,6 +56,6 @@ public final class Cnpg {
         return method == BackupConfig.Method.PLUGIN ? "plugin" : "volumeSnapshot";
     }
 
-    /** Its check asks whether the bucket exists, which keys that are limited to their own path may not. */
+    /** That check tests whether the bucket exists, which credentials limited to one path may be denied. */
     public static final String SKIP_EMPTY_ARCHIVE_CHECK = "cnpg.io/skipEmptyWalArchiveCheck";
 }

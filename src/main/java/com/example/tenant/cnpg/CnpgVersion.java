@@ -16,7 +16,7 @@ public record CnpgVersion(int major, int minor, int patch) {
             .thenComparingInt(CnpgVersion::minor)
             .thenComparingInt(CnpgVersion::patch);
 
-    /** The latest that has marked one of a Cluster's pods or Services. */
+    /** The latest version in the annotations of a Cluster's pods or Services. */
     public static Optional<CnpgVersion> on(List<? extends HasMetadata> objects) {
         return objects.stream()
                 .map(object -> FORM.matcher(String.valueOf(MetadataKeys.annotation(object, ANNOTATION))))
@@ -32,7 +32,7 @@ public record CnpgVersion(int major, int minor, int patch) {
         return isAtLeast(28, 2) || (minor == 27 && isAtLeast(27, 4));
     }
 
-    /** A keyless copy runs as the original's account. */
+    /** A copy with keyless store access needs this, because it runs as the original's ServiceAccount. */
     public boolean sharesServiceAccounts() {
         return isAtLeast(29, 0);
     }

@@ -11,10 +11,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Refuses what the CloudNativePG that runs a Cluster is too old for. */
+/** Checks that the CloudNativePG version that runs a Cluster supports a feature. */
 @Shell
 public record CnpgVersions(LiveView live) {
-    /** Why it will not do, with {@code needed} for the releases that would. One that is unknown will not. */
+    /** Returns a message if the version is too old or unknown. {@code needed} names the versions that work. */
     public Optional<String> lack(ClusterFacts cluster, Predicate<CnpgVersion> able, String needed) {
         String namespace = requireNonNull(cluster.ref().namespace());
         String selector = Cnpg.CLUSTER + "=" + cluster.ref().name();

@@ -9,18 +9,18 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what a DatabaseCopy made from a real database. The gate asks for no backup of a copy, so all signs must agree. */
+/** Tells a DatabaseCopy's objects from a real database's. A copy is deleted without a backup, so all signs must fit. */
 public final class CopyClusters {
     private static final String PREFIX = "copy-";
 
     private CopyClusters() {}
 
-    /** From the UID, so that a tenant cannot choose it. */
+    /** The name comes from the DatabaseCopy's UID, so that a tenant cannot choose it. */
     public static String name(String copyUid) {
         return PREFIX + Hashes.of(copyUid);
     }
 
-    /** For sparing a closer look. */
+    /** A cheap check of the name alone. */
     public static boolean mayBeCopy(String clusterName) {
         return clusterName.startsWith(PREFIX);
     }
@@ -31,7 +31,7 @@ public final class CopyClusters {
                 && MetadataKeys.annotation(cluster, MetadataKeys.ARCHIVE) == null;
     }
 
-    /** A tenant may label any claim. That does not make it a copy's, since the guard keeps the name of its Cluster. */
+    /** A tenant can label any claim, so its Cluster label must match too. The guard protects that label. */
     public static boolean isOfCopy(PersistentVolumeClaim claim) {
         return isNamedForItsLabel(claim, MetadataKeys.label(claim, Cnpg.CLUSTER));
     }

@@ -10,12 +10,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stopped database's own files say of its end.
+ * Where a stopped database's WAL ends, read from its own files.
  *
- * @param stop names the stop after which it was read
- * @param position the last record before its shutdown checkpoint; null unless it stopped cleanly
- * @param unarchived the oldest segment that PostgreSQL had yet to archive
- * @param problem why its files could not be read
+ * @param stop identifies the shutdown after which this was read
+ * @param position the last record before the shutdown checkpoint; null unless the database stopped cleanly
+ * @param unarchived the oldest segment that PostgreSQL had not archived
+ * @param problem why the files could not be read
  */
 public record DatabaseEnd(
         String stop,
@@ -70,7 +70,7 @@ public record DatabaseEnd(
                     !required(fields, "unlogged").isEmpty(),
                     null);
         } catch (IllegalArgumentException garbled) {
-            return unreadable(stop, "the answer cannot be understood: " + output);
+            return unreadable(stop, "the Job's output cannot be parsed: " + output);
         }
     }
 

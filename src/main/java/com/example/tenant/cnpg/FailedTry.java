@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /**
  * One failed pod of a Job that restores or upgrades a Cluster.
  *
- * @param mayPass whether the store failed to answer, so that the next try may work with nothing mended
+ * @param mayPass whether the store failed to answer, so that the next attempt may succeed without any fix
  */
 public record FailedTry(String cause, boolean mayPass) {
     private static final Pattern STORE_FAULT = Pattern.compile(
@@ -21,12 +21,12 @@ public record FailedTry(String cause, boolean mayPass) {
             "invalid (magic number|record length|record offset|resource manager ID|info bits|contrecord length)|unexpected pageaddr"
                     + "|incorrect (resource manager data checksum|prev-link)|there is no contrecord flag|WAL file is from different");
 
-    /** {@code toLsn} says that the target is a WAL position, so that every segment up to it should have been there. */
+    /** {@code toLsn} says that the recovery target is an LSN, so that every segment up to it must exist. */
     static FailedTry of(String pod, String log, Collection<String> secrets, boolean toLsn) {
         String causes = LogCauses.first(log, secrets);
         boolean mayPass = STORE_FAULT.matcher(causes).find();
         String said = causes.isEmpty() ? "no cause is logged" : causes;
-        // Once the segment is known, the later complaints only repeat the first.
+        // Once the segment is known, the later errors only repeat the first.
         String cause = faultySegment(log, toLsn || mayPass)
                 .map(segment -> segment + ": " + said.split("; ", -1)[0])
                 .orElse(said);
@@ -37,7 +37,7 @@ public record FailedTry(String cause, boolean mayPass) {
         return cause.replaceAll(" \\(see the log of the pod [^)]*\\)", "");
     }
 
-    /** PostgreSQL names each segment that it gets, and not the one at which it gives up. */
+    /** PostgreSQL logs each segment that it restores, but not the one at which it fails. */
     private static Optional<String> faultySegment(String log, boolean moreExpected) {
         MatchResult last = REPLAYED.matcher(log)
                 .results()

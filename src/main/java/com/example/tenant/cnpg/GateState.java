@@ -14,17 +14,17 @@ import org.jspecify.annotations.Nullable;
 public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, boolean woken) {
     public static final GateState UNTOUCHED = new GateState(null, null, false);
 
-    /** The last attempt that led nowhere; {@code count} includes it. */
+    /** The last failed attempt; {@code count} includes it. */
     public record Failure(int count, String at, String retryAt, String reason, String message) {}
 
     /**
      * Clients are being kept out.
      *
-     * @param formerPods the UIDs of the pods that may still hold clients' sessions
+     * @param formerPods the UIDs of the pods that may still have client sessions
      * @param undo the merge patch that lets clients back in
-     * @param stopped whether the database is hibernated for it, where otherwise it restarts and rejects them
-     * @param generation the Cluster's once this was written; 0.1.0 did not note it
-     * @param stoppingSince when it was hibernated after its final backup
+     * @param stopped whether clients are kept out by hibernation, rather than by a restart that rejects them
+     * @param generation the Cluster's generation after this was written; null if release 0.1.0 wrote it
+     * @param stoppingSince when the database was hibernated after its final backup
      * @param end what was read from the stopped database
      */
     public record ShutOut(
@@ -41,7 +41,7 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
             return Times.instant(stopped ? since : stoppingSince);
         }
 
-        /** {@code fullUndo} also wakes it. */
+        /** {@code fullUndo} also ends the hibernation. */
         public ShutOut stopping(JsonNode fullUndo, Instant now) {
             return new ShutOut(token, since, formerPods, fullUndo, stopped, generation, now.toString(), null);
         }
@@ -50,7 +50,7 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
             return new ShutOut(token, since, formerPods, undo, stopped, generation, stoppingSince, read);
         }
 
-        /** An edit that was put back may have let clients in, or sent WAL elsewhere, meanwhile. */
+        /** Even an edit that was reverted may have let clients in, or sent WAL elsewhere, for a while. */
         public boolean editedSince(ClusterFacts cluster) {
             return generation != null && generation != cluster.generation();
         }

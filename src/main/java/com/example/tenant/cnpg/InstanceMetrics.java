@@ -19,7 +19,7 @@ public final class InstanceMetrics {
 
     private InstanceMetrics() {}
 
-    /** Throws a {@link Problem} if they cannot be had. */
+    /** Throws a {@link Problem} if the metrics cannot be read. */
     public static String fetch(String address) {
         try {
             var connection =

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;
 import java.util.Optional;
 
-/** The parts of a Cluster's status that say what its data is and where its instances are. */
+/** Reads the data's major version and the primary's address from a Cluster's status. */
 public final class InstanceStatus {
     public static final String DATA_IMAGE = "pgDataImageInfo";
     public static final String REPORTED = "instancesReportedState";
@@ -19,7 +19,7 @@ public final class InstanceStatus {
                         : cluster.getStatus().getAdditionalProperties().get(name));
     }
 
-    /** 0 while it is not known. During an upgrade, status.image shows the target from the start. */
+    /** Returns 0 while unknown. status.image is no substitute: it shows an upgrade's target from the start. */
     public static int dataMajor(Cluster cluster) {
         return part(cluster, DATA_IMAGE).path("majorVersion").asInt();
     }

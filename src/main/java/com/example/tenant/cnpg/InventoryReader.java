@@ -11,7 +11,7 @@ import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.util.List;
 
-/** Reads what a namespace holds, but for DatabaseCopies. */
+/** Reads a namespace's Clusters, claims, Backups and snapshots, leaving out the Clusters and claims of copies. */
 @Shell
 public final class InventoryReader {
     private InventoryReader() {}
@@ -20,7 +20,7 @@ public final class InventoryReader {
         return read(view, namespace, view.in(Cluster.class, namespace), view.in(Backup.class, namespace));
     }
 
-    /** For display only: here a missing CRD reads as nothing, which the gate must never do. */
+    /** For display only: a missing CRD reads as an empty list, which the gate must never assume. */
     public static NamespaceInventory readIfInstalled(View view, String namespace) {
         return read(
                 view,

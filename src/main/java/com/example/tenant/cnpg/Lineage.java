@@ -12,24 +12,24 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one archive describes: one folder of one PostgreSQL system. A Cluster can have several in turn, so its UID alone
- * does not say where a Backup went. Nor does the Backup, so it is placed by when it began.
+ * What one archive describes: one folder of one PostgreSQL system. A Cluster can have several lineages in turn, and a
+ * Backup does not record its folder, so a Backup is matched to a lineage by its Cluster's UID and its creation time.
  *
  * @param folder the archive's serverName, which no other lineage has
- * @param from when it took over from an earlier lineage of its Cluster, or when that was adopted
- * @param until when a later one took over
+ * @param from when it replaced an earlier lineage of its Cluster, or when the Cluster was adopted
+ * @param until when a later lineage replaced it
  */
 public record Lineage(String folder, @Nullable String clusterUid, Instant from, Instant until) {
-    /** Oldest first. One whose time cannot be read comes last, so that it is never passed over for an older one. */
+    /** Oldest first. An archive with an unparsable time sorts last, so that an older one is never chosen over it. */
     public static final Comparator<TenantArchive> IN_ORDER = Comparator.comparing(Lineage::start)
             .thenComparing(archive -> archive.getSpec().life());
 
-    /** {@code archives} are all of its tenant's. */
+    /** {@code archives} are all archives of the tenant. */
     public static Lineage of(TenantArchive archive, List<TenantArchive> archives) {
         return of(archive, archive.getSpec().clusterUID(), archives);
     }
 
-    /** The one that the Cluster's backups go to now. A Cluster that no archive describes has only one. */
+    /** The lineage that the Cluster backs up to. A Cluster that no archive describes has only one. */
     public static Lineage current(List<TenantArchive> archives, ClusterFacts cluster) {
         return archiveOf(archives, cluster)
                 .map(archive -> of(archive, cluster.ref().uid(), archives))
@@ -56,7 +56,7 @@ public record Lineage(String folder, @Nullable String clusterUid, Instant from, 
         return new Lineage(folder, clusterUid, from, until);
     }
 
-    /** The archive of the Cluster's current lineage: of those that are its own, the one that it names, or else the newest. */
+    /** The archive of the Cluster's current lineage: among its archives, the one that it names, or else the newest. */
     public static Optional<TenantArchive> archiveOf(List<TenantArchive> archives, ClusterFacts cluster) {
         return archives.stream()
                 .filter(archive -> isOf(archive, cluster))
@@ -65,7 +65,7 @@ public record Lineage(String folder, @Nullable String clusterUid, Instant from, 
                         .thenComparing(IN_ORDER));
     }
 
-    /** Whether the archive describes any lineage of this Cluster. It is made first, and learns the UID a moment later. */
+    /** Whether the archive belongs to this Cluster. A new archive has no clusterUID yet, so it is matched by name. */
     public static boolean isOf(TenantArchive archive, ClusterFacts cluster) {
         ArchiveSpec spec = archive.getSpec();
         if (spec.clusterUID() != null) {

@@ -12,18 +12,18 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Since when an ObjectStore has pointed where its archive says. A Backup does not tell where it went, and an edit that
- * was put back leaves no trace but the generation, so the operator notes each generation that it can vouch for.
+ * Since when an ObjectStore has pointed at its archive's location. A Backup does not record where it went, and a
+ * reverted edit shows only in the generation, so the operator records each generation that it has verified.
  *
  * @param since null for a store that no one else has edited
  * @param inherited whether the edits were made before any record was kept, and so are most likely the operator's own
  */
 public record LocationRecord(long generation, @Nullable String since, boolean inherited) {
     public static final LocationRecord NEW = new LocationRecord(1, null, false);
-    /** No generation matches it, so the next one that is right begins a new record. */
+    /** Matches no generation, so a new record begins once the ObjectStore points at the right location. */
     public static final LocationRecord ASTRAY = new LocationRecord(0, null, false);
 
-    /** The backup sidecar keeps its copy of an ObjectStore for ten seconds. */
+    /** The backup sidecar caches an ObjectStore for ten seconds. */
     private static final Duration SIDECAR_CACHE = Duration.ofSeconds(11);
 
     public static LocationRecord on(ObjectStore store) {
@@ -39,7 +39,7 @@ public record LocationRecord(long generation, @Nullable String since, boolean in
         return generation == requireNonNullElse(store.getMetadata().getGeneration(), 1L);
     }
 
-    /** After edits that the operator cannot vouch for, no earlier backup counts. */
+    /** After edits that the operator has not verified, no earlier backup is valid. */
     public static LocationRecord begunAnew(ObjectStore store, Instant now) {
         return new LocationRecord(
                 store.getMetadata().getGeneration(),

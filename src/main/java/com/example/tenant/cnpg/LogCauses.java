@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Picks causes out of the logs of CNPG's pods, since its statuses give none, or only an exit status. */
+/** Extracts error messages from the logs of CNPG's pods, since its statuses give none, or only an exit status. */
 public final class LogCauses {
     private static final int MAX_CAUSES = 3;
     private static final int MAX_LENGTH = 400;
@@ -23,12 +23,12 @@ public final class LogCauses {
 
     private LogCauses() {}
 
-    /** The first few, which is where a failed restore has its cause. Secrets are blanked, should a tool have printed one. */
+    /** The first few errors, which is where a failed restore has its cause. Secret values are redacted. */
     public static String first(String log, Collection<String> secrets) {
         return causes(log, secrets).distinct().limit(MAX_CAUSES).collect(Collectors.joining("; "));
     }
 
-    /** The latest that says more than an exit status, for a pod that goes on trying. */
+    /** The latest error that says more than an exit status, for a pod that keeps retrying. */
     public static Optional<String> latest(String log, Collection<String> secrets) {
         return causes(log, secrets)
                 .filter(cause -> !cause.contains("exit status"))
@@ -52,7 +52,7 @@ public final class LogCauses {
                 .map(cause -> secrets.stream()
                         .filter(secret -> !secret.isBlank())
                         .reduce(cause, (text, secret) -> text.replace(secret, "***")))
-                // A client's own port differs with each try, and would make each a new message.
+                // Drop the client's port: it differs with each attempt, and would make each error a new message.
                 .map(cause -> Messages.shortened(cause.replaceAll(":[0-9]+->", "->"), MAX_LENGTH));
     }
 
@@ -64,13 +64,13 @@ public final class LogCauses {
             return Optional.of(line.strip()).filter(text -> text.matches("(?i).*(error|fatal):.*"));
         }
         String postgres = entry.at("/record/message").asText();
-        // Clients that knock during recovery are refused with a FATAL that means nothing.
+        // Clients that connect during recovery are refused with a harmless FATAL.
         if (entry.at("/record/error_severity").asText().matches("FATAL|PANIC")
                 && !postgres.startsWith("the database system is")) {
             return Optional.of(postgres);
         }
         String message = entry.path("msg").asText();
-        // Some commands' own words are logged apart. Those of pruning are left out, since its failure stops nothing.
+        // Some commands' stderr is logged in its own field. That of pruning is ignored: its failure blocks nothing.
         String stderr = message.endsWith("barman-cloud-backup-delete")
                 ? ""
                 : entry.path("stderr").asText();
@@ -80,7 +80,7 @@ public final class LogCauses {
         if (error.isPresent()) {
             return Optional.of(error.get().replaceFirst(".*(ERROR|FATAL): *", ""));
         }
-        // Its sentences are logged line by line, so only whole ones are taken.
+        // pg_upgrade's output is logged line by line, so only lines that are whole sentences are taken.
         if (entry.path("logger").asText().equals("pg_upgrade")
                 && message.matches("Checking .* fatal|failed check: .*|Your installation .*\\.")) {
             return Optional.of(message.replaceAll(" +", " "));

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What one namespace holds in the way of databases, volumes and backups. Backups are oldest first. */
+/** One namespace's databases, volumes, backups and snapshots. Backups are oldest first. */
 public record NamespaceInventory(
         List<ClusterFacts> clusters,
         List<VolumeFacts> volumes,
@@ -34,14 +34,14 @@ public record NamespaceInventory(
                 .toList();
     }
 
-    /** Ready or not, and with or without their Backup. */
+    /** Includes snapshots that are not ready, and those whose Backup was deleted. */
     public List<SnapshotFacts> snapshotsOf(Lineage lineage) {
         return snapshots.stream()
                 .filter(snapshot -> lineage.includes(BackupFacts.behind(snapshot)))
                 .toList();
     }
 
-    /** The volume that it was taken of. A claim of that name that is newer than the snapshot is another. */
+    /** The volume that the snapshot was taken of. A newer claim with the same name is a different volume. */
     public Optional<VolumeFacts> sourceOf(SnapshotFacts snapshot) {
         return volumes.stream()
                 .filter(volume -> volume.ref().name().equals(snapshot.sourceClaim())
@@ -50,7 +50,7 @@ public record NamespaceInventory(
                 .findFirst();
     }
 
-    /** The volumes that these snapshots may live inside. */
+    /** The volumes whose deletion may destroy these snapshots, since some drivers store snapshots in the volume. */
     public List<VolumeFacts> sourceVolumesOf(List<SnapshotFacts> taken, ArchiveSpec archive) {
         return Optionals.isTrue(archive.independentSnapshots())
                 ? List.of()
@@ -67,7 +67,7 @@ public record NamespaceInventory(
                         == backup.snapshots().size();
     }
 
-    /** The snapshot backups that a restore of that lineage could start from, newest first, with or without their Backup. */
+    /** The lineage's restorable snapshot backups, newest first, including those whose Backup was deleted. */
     public List<BackupFacts> snapshotBackups(Lineage lineage, Instant now) {
         Stream<BackupFacts> left = snapshots.stream()
                 .filter(snapshot -> backups.stream()

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds in a database's pods the causes that CNPG's statuses leave out. None has the value of a Secret in it. */
+/** Finds in a database's pods the causes that CNPG's statuses leave out. Secret values are redacted. */
 @Shell
 public record PodLogs(LiveView live, Caches caches) {
     public PodLogs(Kube kube) {
@@ -33,14 +33,14 @@ public record PodLogs(LiveView live, Caches caches) {
     private static final int LOG_LINES = 200;
     private static final int LOG_BYTES = 1 << 20;
 
-    /** What Barman last complained of, beside the primary. */
+    /** The latest error of the Barman sidecar in the primary's pod. */
     public Optional<String> storeFault(ClusterFacts cluster) {
         String namespace = requireNonNull(cluster.ref().namespace());
         return Optional.ofNullable(cluster.primary())
                 .flatMap(pod -> LogCauses.latest(log(namespace, pod, Cnpg.SIDECAR), secrets(namespace, List.of())));
     }
 
-    /** What keeps one of the Cluster's pods from being ready, or one of its Jobs from ending. */
+    /** Why one of the Cluster's pods is not ready, or one of its Jobs has not finished. */
     public Optional<String> holdUp(ClusterFacts cluster) {
         return live
                 .labelled(
@@ -50,7 +50,7 @@ public record PodLogs(LiveView live, Caches caches) {
                 .stream()
                 .filter(pod -> !pod.isMarkedForDeletion()
                         && !"Succeeded".equals(pod.getStatus().getPhase()))
-                // A restore's failed tries are reported apart, and mean nothing once a later one has worked.
+                // Failed restore attempts are reported separately, and are irrelevant once a later one has succeeded.
                 .filter(pod -> !"Failed".equals(pod.getStatus().getPhase())
                         || !"full-recovery".equals(MetadataKeys.label(pod, Cnpg.JOB_ROLE)))
                 .filter(pod -> MetadataKeys.label(pod, Cnpg.JOB_ROLE) != null
@@ -76,7 +76,7 @@ public record PodLogs(LiveView live, Caches caches) {
 
     List<String> secrets(String namespace, List<Secret> others) {
         return Stream.concat(caches.in(Secret.class, namespace).stream(), others.stream())
-                // Of a login only the password is secret; its other keys are names that a cause may need.
+                // In a login Secret only the password is redacted; its other values are names that an error may need.
                 .flatMap(secret -> Component.DATABASE.has(secret) || "kubernetes.io/basic-auth".equals(secret.getType())
                         ? Stream.ofNullable(secret.getData().get("password"))
                         : secret.getData().values().stream())

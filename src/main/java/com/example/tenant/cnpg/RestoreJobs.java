@@ -24,7 +24,7 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
         this(kube.live(), new PodLogs(kube));
     }
 
-    /** Whether the Job has used up its tries. */
+    /** Whether the Job has used up its retries. */
     public boolean gaveUp(Cluster cluster) {
         return live.labelled(Job.class, cluster.getMetadata().getNamespace(), ofJobs(cluster)).stream()
                 .anyMatch(job -> is(job, "Failed") && !Times.created(job).isBefore(Times.created(cluster)));
@@ -48,12 +48,12 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
         return Cnpg.CLUSTER + "=" + cluster.getMetadata().getName() + "," + Cnpg.JOB_ROLE;
     }
 
-    /** Oldest first. No cause has the value of one of the namespace's Secrets, or of those given. */
-    public List<FailedTry> failedTries(Cluster cluster, List<Secret> formerlyLent) {
-        return failedTries(cluster, ofJobs(cluster), formerlyLent).toList();
+    /** Oldest first. The values of the namespace's Secrets, and of the given Secrets, are redacted. */
+    public List<FailedTry> failedTries(Cluster cluster, List<Secret> sourceSecrets) {
+        return failedTries(cluster, ofJobs(cluster), sourceSecrets).toList();
     }
 
-    /** The try that is on a node now, or has worked. */
+    /** The pod of the attempt that is scheduled, running or has succeeded. */
     public Optional<Pod> currentTry(Cluster cluster) {
         return live.labelled(Pod.class, cluster.getMetadata().getNamespace(), ofJobs(cluster)).stream()
                 .filter(pod -> !"Failed".equals(pod.getStatus().getPhase())
@@ -61,7 +61,7 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                 .findFirst();
     }
 
-    /** When the last commit was made that the restore has replayed. CloudNativePG deletes that pod once an instance is ready. */
+    /** The time of the last replayed commit, from the restore pod's log. CNPG deletes the pod once an instance runs. */
     public Optional<Instant> lastCommit(Cluster cluster) {
         return currentTry(cluster).flatMap(pod -> LogCauses.lastCommit(logs.logs(pod)));
     }
@@ -73,7 +73,7 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                 .map(FailedTry::cause);
     }
 
-    private Stream<FailedTry> failedTries(Cluster cluster, String selector, List<Secret> formerlyLent) {
+    private Stream<FailedTry> failedTries(Cluster cluster, String selector, List<Secret> sourceSecrets) {
         String namespace = cluster.getMetadata().getNamespace();
         Instant since = Times.created(cluster);
         return live.labelled(Pod.class, namespace, selector).stream()
@@ -84,7 +84,7 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                 .map(pod -> FailedTry.of(
                         pod.getMetadata().getName(),
                         logs.logs(pod) + "\n" + terminationMessages(pod),
-                        logs.secrets(namespace, formerlyLent),
+                        logs.secrets(namespace, sourceSecrets),
                         targetLsn(cluster) != null));
     }
 
@@ -101,7 +101,7 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                 .strip();
     }
 
-    /** Why such a Job failed. */
+    /** Why one of the operator's own Jobs failed: its termination message, or else a general explanation. */
     public String lastWords(Job job) {
         String said = output(job);
         if (!said.isEmpty()) {

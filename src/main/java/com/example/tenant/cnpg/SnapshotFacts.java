@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A VolumeSnapshot of a database, with the content that holds its bytes once it is bound. */
+/** A VolumeSnapshot of a database, with its VolumeSnapshotContent once it is bound. */
 public record SnapshotFacts(
         ObjectRef ref,
         @Nullable String sourceClaim,
@@ -82,7 +82,7 @@ public record SnapshotFacts(
         }
     }
 
-    /** Which of {@link ExtraVolumes} a snapshot with these marks is of. Empty for the data's. */
+    /** Which of {@link ExtraVolumes} a snapshot with this metadata was taken of. Empty for the data volume. */
     public static Optional<String> extraVolume(Map<String, String> labels, Map<String, String> annotations) {
         Map<String, String> marks = new TreeMap<>(labels);
         marks.putAll(annotations);
@@ -95,7 +95,7 @@ public record SnapshotFacts(
         return ready && content != null && !ref.deleting() && !content.ref().deleting();
     }
 
-    /** What a restore needs once this object is gone. The Cluster's manifest is large, and a restore does not read it. */
+    /** What a restore needs once the VolumeSnapshot is deleted. The Cluster's manifest is large and not needed. */
     public Seal.Snapshot record() {
         Content bytes = requireNonNull(content);
         Map<String, String> needed = new TreeMap<>(annotations);

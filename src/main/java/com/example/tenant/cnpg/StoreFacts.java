@@ -10,9 +10,9 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an ObjectStore says of itself.
+ * Facts read from an ObjectStore.
  *
- * @param unchangedSince when it last may have pointed elsewhere; {@link Instant#MAX} until that is on record
+ * @param unchangedSince the last time that it may have pointed elsewhere; {@link Instant#MAX} until that is recorded
  */
 public record StoreFacts(StoreLocation location, Instant unchangedSince) {
     public static StoreFacts of(ObjectStore store) {

@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Since when a Cluster has had these tablespaces. No restore can replay the creation of one, and CNPG does not say when that was. */
+/** Since when a Cluster has had these tablespaces, which CNPG does not record. No restore can replay their creation. */
 public record TablespaceRecord(List<String> names, String since) {
     public static final String STATUS = "tablespacesStatus";
 
@@ -30,7 +30,7 @@ public record TablespaceRecord(List<String> names, String since) {
                         .toList();
     }
 
-    /** {@link Instant#MAX} while one is not on record. */
+    /** Returns {@link Instant#MAX} while any tablespace is not recorded yet. */
     static Instant since(Cluster cluster) {
         String json = MetadataKeys.annotation(cluster, MetadataKeys.TABLESPACES);
         if (json == null) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param diskRetained whether that volume's reclaim policy keeps the bytes
  * @param entry what an archive would record of it; null if it is not bound, or lives only as long as a pod
  * @param retainedFor the archive that its volume is marked for
- * @param lent whether a restore made it and it is not bound yet or its volume is still that archive's, so that deleting it loses nothing
+ * @param lent whether a restore created it, and it is unbound or its volume is still retained, so it is safe to delete
  */
 public record VolumeFacts(
         ObjectRef ref,

@@ -11,7 +11,7 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** How a PersistentVolume is marked as retained for an archive: reading the marks, and the merge patches that change them. */
+/** Reads the labels and annotations that retain a PersistentVolume for an archive, and builds patches for them. */
 public final class VolumeMarks {
     private VolumeMarks() {}
 
@@ -19,33 +19,33 @@ public final class VolumeMarks {
         return RetainedVolume.RETAIN.equals(volume.getSpec().getPersistentVolumeReclaimPolicy());
     }
 
-    /** Null unless all that keeps it is in place. */
+    /** The archive's name. Null unless the Retain policy, the label and the annotation are all in place. */
     public static @Nullable String retainedFor(PersistentVolume volume) {
         return keepsData(volume) && MetadataKeys.label(volume, MetadataKeys.RETAINED_DATA) != null
                 ? MetadataKeys.annotation(volume, MetadataKeys.ARCHIVE)
                 : null;
     }
 
-    /** Of the claim that has it, or had it last. */
+    /** The UID of the claim that the volume is bound to, or last was. */
     public static @Nullable String claimUid(PersistentVolume volume) {
         return volume.getSpec().getClaimRef() == null
                 ? null
                 : volume.getSpec().getClaimRef().getUid();
     }
 
-    /** Whether no one but the operator has pointed it at a claim since it was retained. */
+    /** Whether no one but the operator has bound the volume to a claim since it was retained. */
     public static boolean isUntouched(PersistentVolume volume) {
         return claimUid(volume) != null
                 && Objects.equals(claimUid(volume), MetadataKeys.annotation(volume, MetadataKeys.CLAIM_UID));
     }
 
-    /** The policy that it had before the operator set it to Retain, if it did. */
+    /** The volume's reclaim policy from before the operator set it to Retain, or else its current one. */
     static String ownPolicy(PersistentVolume volume) {
         String noted = MetadataKeys.annotation(volume, MetadataKeys.RECLAIM_POLICY);
         return keepsData(volume) && noted != null ? noted : volume.getSpec().getPersistentVolumeReclaimPolicy();
     }
 
-    /** Only sets the policy, for a volume that snapshots may live inside. */
+    /** Sets only the Retain policy, for a volume in which snapshots may be stored. */
     public static ObjectNode keeping(RetainedVolume volume) {
         ObjectNode patch = withPolicy(RetainedVolume.RETAIN);
         MergePatch.annotations(patch).put(MetadataKeys.RECLAIM_POLICY, volume.reclaimPolicy());
@@ -61,7 +61,7 @@ public final class VolumeMarks {
         return patch;
     }
 
-    /** With the claim's UID it is bound at once, and not at the volume controller's next round. */
+    /** Includes the claim's UID, so that the volume binds at once and not at the volume controller's next sync. */
     public static ObjectNode binding(PersistentVolumeClaim claim) {
         ObjectMeta metadata = claim.getMetadata();
         ObjectNode patch = Json.object();
@@ -75,7 +75,7 @@ public final class VolumeMarks {
         return patch;
     }
 
-    /** Gives it its own policy back. It goes on naming its archive, which waits for it to go. */
+    /** Restores the original reclaim policy. The archive annotation stays, since the archive waits for the deletion. */
     public static ObjectNode releasing(RetainedVolume volume) {
         ObjectNode patch = withPolicy(volume.reclaimPolicy());
         labels(patch).putNull(MetadataKeys.RETAINED_DATA);
@@ -83,7 +83,7 @@ public final class VolumeMarks {
         return patch;
     }
 
-    /** For one that is in use again. It stays at Retain if snapshots may live inside it. */
+    /** For a volume that is in use again. It keeps the Retain policy if snapshots may be stored in it. */
     public static ObjectNode handingOver(RetainedVolume volume, boolean holdsSnapshots) {
         ObjectNode patch = holdsSnapshots ? Json.merge(releasing(volume), keeping(volume)) : releasing(volume);
         MergePatch.annotations(patch).putNull(MetadataKeys.ARCHIVE);

@@ -17,10 +17,10 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Set;
 
-/** Who may do what in an environment. Taking access away is a step of its own, which nothing else can hold up. */
+/** Applies an environment's RoleBindings. Revoking access is a separate step, so that no other failure blocks it. */
 @Shell
 public record AccessStep(Kube kube, Set<String> allowedRoles) {
-    /** Takes access from whoever the settings no longer name, and gives none. */
+    /** Removes the subjects that the settings no longer name, and grants nothing. */
     public void revoke(ReconcileContext context, EnvironmentSettings environment) {
         String namespace = environment.id().namespace();
         Namespace home = kube.caches().get(Namespace.class, null, namespace);
@@ -71,7 +71,7 @@ public record AccessStep(Kube kube, Set<String> allowedRoles) {
         context.add(namespace, RoleBindings.refusedRoles(environment, allowedRoles));
     }
 
-    /** A binding that was just discarded can still be in the cache, and one without subjects is not worth making. */
+    /** Skips a binding without subjects. A binding that was just deleted can still be in the cache. */
     private void write(RoleBinding binding) {
         try {
             if (!binding.getSubjects().isEmpty()) {

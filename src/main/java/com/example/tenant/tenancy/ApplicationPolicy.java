@@ -40,7 +40,7 @@ public final class ApplicationPolicy {
         return policy;
     }
 
-    /** Tells the guard of the further labels that the database's pods have, so that no tenant's policy selects them by one. */
+    /** Lists the database pods' extra labels in an annotation, so that the guard refuses policies that select them. */
     static NetworkPolicy naming(NetworkPolicy policy, @Nullable DatabaseSettings database, @Nullable Cluster cluster) {
         Set<String> labels = new TreeSet<>();
         Stream.of(
@@ -55,7 +55,7 @@ public final class ApplicationPolicy {
         return policy;
     }
 
-    /** Policies add up, so this one leaves out the pods of the given Cluster: opening it must not open the database. */
+    /** Excludes the Cluster's pods, because policies are additive and opening this one must not open the database. */
     public static NetworkPolicy desired(
             EnvironmentSettings environment, @Nullable String cluster, Installation.Network installation) {
         NetworkSpec network = environment.network();

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What the nodes offer and the tenants' quotas take. Quotas are admitted one at a time, so two cannot share the last. */
+/** Totals node capacity and tenants' quotas. Admits one quota at a time, so two cannot take the same free capacity. */
 @Shell
 public final class CapacityLedger {
     private final Installation.Capacity settings;
@@ -47,10 +47,10 @@ public final class CapacityLedger {
         }
     }
 
-    /** The verdict's quota counts from now, before it is written. */
+    /** Adds the resulting quota to the total at once, before it is written. */
     public synchronized Overcommit.Verdict admit(
             String namespace, Map<String, Quantity> wanted, @Nullable Map<String, Quantity> stored) {
-        // A quota that was deleted or edited by hand is put back; that is no new request.
+        // A quota that was deleted or edited by hand is restored, and that is not treated as a new request.
         Map<String, Quantity> earlier = quotas.has(namespace) ? new TreeMap<>(Optionals.orEmpty(stored)) : null;
         if (earlier != null) {
             quotas.entry(namespace).forEach((resource, amount) -> earlier.put("requests." + resource, amount));

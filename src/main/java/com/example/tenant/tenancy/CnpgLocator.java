@@ -49,7 +49,7 @@ public final class CnpgLocator {
         outdated.set(true);
     }
 
-    /** As last found, if the look-up fails: no other rule of a policy may wait for it. */
+    /** Returns the previous result if the lookup fails, so that a policy's other rules are still applied. */
     public synchronized Installation.Network network() {
         if (outdated.getAndSet(false) || Instant.now().isAfter(retryAt)) {
             retryAt = Instant.MAX;
@@ -71,7 +71,7 @@ public final class CnpgLocator {
         }
     }
 
-    /** The way leads through its webhook, since no tenant can write one, as they could a Deployment with CNPG's labels. */
+    /** Follows CNPG's webhook to its Service. A tenant could fake a Deployment with CNPG's labels, but no webhook. */
     private Installation.Network lookUp() {
         Installation.Network network = configured;
         for (var reference : kube.caches().all(ValidatingWebhookConfiguration.class).stream()

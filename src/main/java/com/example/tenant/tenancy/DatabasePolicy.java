@@ -46,7 +46,7 @@ public final class DatabasePolicy {
 
     private DatabasePolicy() {}
 
-    /** {@code importing} is the server that an import is to read, until that has ended. */
+    /** {@code importing} is the server that an import reads from, until the import has ended. */
     public static NetworkPolicy desired(
             EnvironmentSettings environment,
             List<EnvironmentSettings> siblings,
@@ -63,7 +63,7 @@ public final class DatabasePolicy {
                         .toList(),
                 Optionals.orEmpty(environment.network().databaseFrom()),
                 network);
-        // From its metrics the operator learns how full its volumes are, and whether all is there.
+        // The operator reads the metrics for volume usage, and for missing databases, roles and subscriptions.
         ingress.add(Peers.from(List.of(Peers.namespace(network.operatorNamespace())), Cnpg.METRICS_PORT));
         List<NetworkPolicyEgressRule> egress = new ArrayList<>();
         if (Optionals.isTrue(environment.network().egressIsolation())) {
@@ -83,7 +83,7 @@ public final class DatabasePolicy {
         return Peers.policy(id.metadata(Names.DATABASE_POLICY, Component.TENANCY), pods, ingress, egress);
     }
 
-    /** For all of a namespace's DatabaseCopies: the original's clients get in, and only what a restore needs gets out. */
+    /** For all DatabaseCopies of a namespace: ingress from the original's clients, egress only for a restore. */
     public static NetworkPolicy ofCopies(
             EnvironmentSettings environment,
             List<NetworkSpec.Peer> clients,
@@ -121,7 +121,7 @@ public final class DatabasePolicy {
         return ingress;
     }
 
-    /** For a drill's namespace: only CNPG gets in, and only what a restore needs gets out. */
+    /** For a drill's namespace: ingress only from CNPG, egress only for a restore. */
     public static NetworkPolicy closed(ObjectMeta metadata, List<StoreConfig> stores, Installation.Network network) {
         var all = new LabelSelector();
         return Peers.policy(

@@ -28,10 +28,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** An environment's namespace. It is written without a label that is refused. */
+/** Applies an environment's namespace. A label that the API server refuses is left out. */
 @Shell
 public record NamespaceStep(Kube kube, SharedObjects shared, String operatorNamespace) {
-    /** The settings, with the name of the Cluster whose volumes are in the namespace, whatever the spec now calls it. */
+    /** Returns the settings with the name of the Cluster that has volumes in the namespace, whatever the spec says. */
     public EnvironmentSettings guarding(EnvironmentSettings environment) {
         String namespace = environment.id().namespace();
         Namespace stored = kube.caches().get(Namespace.class, null, namespace);
@@ -47,7 +47,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
                 : environment;
     }
 
-    /** Returns whether the namespace is there and this environment's, even if it could not be brought up to date. */
+    /** Returns whether the namespace exists and belongs to this environment, even if it could not be updated. */
     public boolean run(ReconcileContext context, EnvironmentSettings environment) {
         String name = environment.id().namespace();
         Namespace cached = kube.caches().get(Namespace.class, null, name);
@@ -84,7 +84,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
                                         desired -> stored),
                         key -> "the label " + key));
         if (!written && cached != null) {
-            // Whatever is refused may be a label that was taken out. The deletion rules must not wait for that.
+            // The refused change may be a label's removal. The deletion rules must be written regardless.
             Namespace desired = Namespaces.desired(environment, cached, shared.readableClass(environment));
             context.attempt(
                     () -> List.of(MetadataKeys.DELETION, MetadataKeys.CLUSTER)
@@ -97,7 +97,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
         if (cached != null
                 && !context.tenant().isMarkedForDeletion()
                 && MetadataKeys.annotation(cached, MetadataKeys.RETAINED) != null) {
-            // The environment is wanted again; its database stays let go of until that is wanted too.
+            // The environment is back in the Tenant. Its database stays marked as retained until it is enabled too.
             context.attempt(
                     ConditionType.NAMESPACE,
                     name,
@@ -110,11 +110,11 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
         return usable.get();
     }
 
-    /** Null if it went with an earlier database of this environment, and is to be made again. */
+    /** Null if the namespace was deleted with an earlier database of this environment, and must be created again. */
     private @Nullable Namespace toAdopt(EnvironmentSettings environment) {
         EnvironmentId id = environment.id();
         if (id.namespace().equals(operatorNamespace)) {
-            throw new Problem("NamespaceConflict", "the operator's own namespace cannot be a tenant's; write another");
+            throw new Problem("NamespaceConflict", "the operator's own namespace cannot be a tenant's; choose another");
         }
         Namespace existing = kube.live().get(Namespace.class, null, id.namespace());
         if (existing != null) {
@@ -129,13 +129,13 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
         return existing;
     }
 
-    /** One of the tenant's own that the cache has yet to show. Its marks are left for the pass that sees them. */
+    /** The tenant's own namespace, not yet in the cache. A later pass updates its labels and annotations. */
     private static Namespace takeOver(Namespace namesake, EnvironmentSettings environment) {
         Namespaces.requireUsable(namesake, environment);
         return namesake;
     }
 
-    /** Whether people and data may be let in: the namespace has its quota, limits and isolation. */
+    /** Users and data are let in only once the namespace has its quota, limits and network policies. */
     public boolean isClosed(EnvironmentSettings environment) {
         String namespace = environment.id().namespace();
         Caches caches = kube.caches();

@@ -64,7 +64,7 @@ public final class Namespaces {
         return namespace;
     }
 
-    /** What stands in for each label if it is refused: its stored value, and for a new security level the strictest. */
+    /** The value for each label if it is refused: the stored one, or restricted for a new Pod Security level. */
     public static Map<String, String> fallbackLabels(EnvironmentSettings environment, @Nullable Namespace stored) {
         Map<String, String> labels = new TreeMap<>(Map.of(SECURITY_LEVEL, "restricted"));
         labels.putAll(stored == null ? Map.of() : stored.getMetadata().getLabels());
@@ -79,11 +79,11 @@ public final class Namespaces {
                 .map(key -> Finding.failed(
                         ConditionType.NAMESPACE,
                         "InvalidLabel",
-                        "\"" + key + "\" is no label key; write letters, digits, -, _ and ., as in cost-center"))
+                        "\"" + key + "\" is not a valid label key; use letters, digits, -, _ and ., as in cost-center"))
                 .toList();
     }
 
-    /** Throws a {@link Problem} if the namespace that exists must be left alone. */
+    /** Throws a {@link Problem} if the operator must not change the existing namespace. */
     public static void requireUsable(Namespace existing, EnvironmentSettings environment) {
         if (!environment.id().tenant().equals(MetadataKeys.owner(existing))) {
             throw new Problem(
@@ -95,12 +95,12 @@ public final class Namespaces {
                 && own != null
                 && !own.equals(environment.id().environment())) {
             throw new Problem(
-                    "NamespaceConflict", "the namespace is that of the environment " + own + "; write that name");
+                    "NamespaceConflict", "the namespace belongs to the environment " + own + "; use that name");
         }
         requireSameSort(existing, environment);
     }
 
-    /** Throws a {@link Problem} unless it is the tenant's already, or its owner has offered it to this Tenant. */
+    /** Throws a {@link Problem} unless the namespace is the tenant's already, or is annotated as adoptable by it. */
     public static void requireAdoptable(Namespace existing, EnvironmentSettings environment) {
         String tenant = environment.id().tenant();
         String owner = MetadataKeys.owner(existing);
@@ -109,7 +109,7 @@ public final class Namespaces {
             return;
         }
         if (owner != null) {
-            throw new Problem("NamespaceConflict", "the namespace is the tenant " + owner + "'s, so it is left alone");
+            throw new Problem("NamespaceConflict", "the namespace belongs to the tenant " + owner + ", so it is left alone");
         }
         if (!tenant.equals(MetadataKeys.annotation(existing, MetadataKeys.ADOPTABLE_BY))) {
             throw new Problem(
@@ -129,7 +129,7 @@ public final class Namespaces {
             throw new Problem(
                     "EphemeralChanged",
                     "the namespace was made with ephemeral: " + isEphemeral(existing)
-                            + "; write that, and add another environment if you need the other sort");
+                            + "; set that value again, and add another environment if you need the opposite");
         }
     }
 

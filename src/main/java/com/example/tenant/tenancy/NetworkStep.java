@@ -27,13 +27,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An environment's network policies. Each is written without a rule that is refused. */
+/** Applies an environment's network policies. A rule that the API server refuses is left out. */
 @Shell
 public record NetworkStep(Kube kube, CnpgLocator cnpg) {
     public void run(ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings database) {
         String namespace = environment.id().namespace();
         if (!environment.hasNetworkPolicies()) {
-            // A copy's way out is closed even here, since its foreign tables would write to the original's peers.
+            // A copy's egress is restricted even here, since its foreign tables would write to the original's peers.
             List<NetworkPolicy> own = mayHaveCopies(namespace, database)
                     ? List.of(kube.applier()
                             .apply(DatabasePolicy.ofCopies(
@@ -53,12 +53,12 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
         NetworkSpec network = environment.network();
         List<NetworkSpec.Inbound> from = Optionals.orEmpty(network.allowFrom());
         List<NetworkSpec.Outbound> to = Optionals.orEmpty(network.allowTo());
-        // Pods that no policy selects are open to all, so copies leave this one only while their own is there.
+        // Pods that no policy selects are open to all, so copies are excluded only while their own policy exists.
         NetworkPolicy ofCopies = kube.caches().get(NetworkPolicy.class, namespace, Names.COPY_POLICY);
         Cluster cluster = kube.caches().get(Cluster.class, namespace, environment.clusterName());
         UnaryOperator<NetworkPolicy> scope = policy -> ApplicationPolicy.naming(
                 copying && ofCopies != null ? ApplicationPolicy.withoutCopies(policy) : policy, database, cluster);
-        // A whole rule is left out, since one that lost its only peer would let in anyone.
+        // A refused rule is left out whole, since a rule that lost its only peer would let in anyone.
         Function<List<Record>, NetworkPolicy> with = rules -> scope.apply(ApplicationPolicy.desired(
                 environment.withNetwork(new NetworkSpec(
                         network.ingressIsolation(),
@@ -145,11 +145,11 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
         RefusedEntries.report(
                 refused,
                 entry -> entry instanceof StoreConfig store
-                        ? "the way to " + StoreLocation.describe(store)
+                        ? "the egress rule for " + StoreLocation.describe(store)
                         : "databaseFrom[" + peers.indexOf((NetworkSpec.Peer) entry) + "]");
     }
 
-    /** Those that the namespace has, a restore's source among them, and the one that it is about to get. */
+    /** The namespace's ObjectStores, including a restore's source, and the store that the settings ask for. */
     private List<StoreConfig> stores(EnvironmentSettings environment, @Nullable DatabaseSettings database) {
 
         Stream<StoreConfig> present = kube

@@ -20,7 +20,7 @@ public final class Overcommit {
 
     private Overcommit() {}
 
-    /** The quota to apply, and what fell short: a refusal if the quota was held back, else a warning. */
+    /** The quota to apply, and any shortage: an error if {@code refused}, otherwise a warning. */
     public record Verdict(
             Map<String, Quantity> hard, @Nullable String shortage, boolean refused) {}
 
@@ -29,7 +29,7 @@ public final class Overcommit {
      *
      * @param earlier the quota in force; null for a new namespace
      * @param others what all other namespaces' quotas request, by resource
-     * @param allocatable of the schedulable nodes, by resource; empty while none is known
+     * @param allocatable the total of the schedulable nodes, by resource; empty while no node is known
      */
     public static Verdict judge(
             Map<String, Quantity> wanted,

@@ -23,10 +23,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** An environment's quota and limits. Each is written without an entry that is refused. */
+/** Applies an environment's ResourceQuota and LimitRange. An entry that the API server refuses is left out. */
 @Shell
 public record QuotaStep(Kube kube, CapacityLedger capacity) {
-    /** A quota or limit that the running database does not fit would keep its pods from restarting, so it waits. */
+    /** A quota or limit that the running database exceeds is not applied, since its pods could not restart. */
     public void run(ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings database) {
         EnvironmentId id = environment.id();
         ResourceQuota stored = kube.caches().get(ResourceQuota.class, id.namespace(), Names.QUOTA);

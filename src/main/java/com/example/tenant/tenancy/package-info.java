@@ -1,4 +1,4 @@
-/** From resolved settings to a tenant's namespaces, access, quota and network rules. Pure. */
+/** Builds and applies a tenant's namespaces, RoleBindings, quotas and network policies. */
 @NullMarked
 package com.example.tenant.tenancy;
 
