@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One step that the gate asks for. */
 public sealed interface Action {
-    /** Whether it only sets something going, whose end an event or the next poll shows. Reading again at once would show nothing new. */
+    /** Whether it only starts work whose end a later event or poll shows, so that reading again at once is useless. */
     default boolean takesTime() {
         return this instanceof Inspect
                 || this instanceof TakeBackup
@@ -34,13 +34,13 @@ public sealed interface Action {
     /** Hibernates the database. */
     record Stop(ClusterFacts cluster) implements Action {}
 
-    /** Reads from the stopped database where its WAL ends, and notes that on its Cluster. */
+    /** Reads the stopped database's last WAL position, and records it on the Cluster. */
     record ReadEnd(ClusterFacts cluster) implements Action {}
 
-    /** Lets clients back in if they were out, and records the failure so far. */
+    /** Lets clients back in if they were shut out, and records the latest failure. */
     record Lift(ClusterFacts cluster, GateState.@Nullable Failure failure) implements Action {}
 
-    /** Takes back all that the gate did to a Cluster. */
+    /** Undoes all of the gate's changes to a Cluster. */
     record CallOff(ClusterFacts cluster) implements Action {}
 
     record TakeBackup(ClusterFacts cluster, TenantArchive archive, String word, String purpose) implements Action {}
@@ -63,10 +63,9 @@ public sealed interface Action {
             @Nullable WalPosition end,
             @Nullable DrillConfig check) implements Action {}
 
-    /** Asks for a look in the store, whose result will carry the request. */
+    /** Requests an inspection of the store. Its result repeats {@code request}. */
     record Inspect(TenantArchive archive, String request) implements Action {}
 
-    /** Takes the owner references off. */
     record Detach(ObjectRef object) implements Action {}
 
     record RetainContent(ObjectRef content) implements Action {}
@@ -74,15 +73,15 @@ public sealed interface Action {
     /** Sets its PersistentVolume to Retain, and marks it for the archive if one is named. */
     record RetainVolume(VolumeFacts volume, @Nullable String archive) implements Action {}
 
-    /** Writes down the volumes that stay. Without an archive, it makes one that has no database. */
+    /** Records the volumes that stay. If there is no archive, it creates one without a database. */
     record RecordVolumes(Removal.Target target, @Nullable TenantArchive archive, RetainedData retained)
             implements Action {}
 
-    /** Copies the Secrets that are about to go. Without an archive, it makes one if there are any. */
+    /** Copies the Secrets that are about to be deleted. If there are any and there is no archive, it creates one. */
     record KeepSecrets(Removal.Target target, @Nullable TenantArchive archive, RetainedData retained)
             implements Action {}
 
-    /** Writes the archive, sealed or opened again. */
+    /** Updates the archive, such as to seal or unseal it. */
     record WriteArchive(TenantArchive seen, TenantArchive wanted) implements Action {}
 
     /** Marks the point of no return. */

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Gets one Backup through CNPG's queue, and records attempts that led nowhere. */
+/** Gets one Backup through CNPG's queue, and records failed attempts. */
 final class BackupAttempts {
 
     private static final Set<String> DEAD_ENDS = Set.of("walArchivingFailing", "invalid backup definition");
@@ -39,7 +39,7 @@ final class BackupAttempts {
         return database.cluster().gate().shutOut() != null;
     }
 
-    /** Each shut-out and each failure begins another attempt, so an earlier Backup is never taken for this one. */
+    /** Changes with each shut-out and each failure, so an earlier attempt's Backup is never mistaken for this one's. */
     private String purpose() {
         GateState state = database.cluster().gate();
         String attempt = state.shutOut() != null
@@ -54,7 +54,7 @@ final class BackupAttempts {
                 .findFirst();
     }
 
-    /** Waits for or clears whatever is in the queue. Empty when the queue is free. */
+    /** Waits for the first unfinished Backup, or deletes it. Empty if there is none. */
     Optional<DatabaseProgress> queue(DatabaseProgress.Stage stage) {
         return database.backups().stream()
                 .filter(BackupFacts::unfinished)
@@ -66,11 +66,11 @@ final class BackupAttempts {
                                 Block.Reason.BACKUP_FAILED,
                                 "the Backup " + head.ref().name() + " hung in phase \"" + head.phase() + "\"");
                     }
-                    // Clients must not stay out for the sake of a Backup that the final one supersedes.
+                    // Clients must not stay shut out to wait for a Backup that the final one supersedes.
                     if (!own && (shutOut() || abandoned(head) || stuck(head))) {
                         return DatabaseProgress.at(
                                 stage,
-                                "clearing the Backup " + head.ref().name() + " out of the way",
+                                "deleting the unfinished Backup " + head.ref().name(),
                                 new Action.ClearBackup(head.ref()));
                     }
                     return DatabaseProgress.at(
@@ -99,7 +99,7 @@ final class BackupAttempts {
                 || now.isAfter(backup.ref().createdAt().plus(allowed));
     }
 
-    /** Grows with the database and with each failure, so that a slow backup gets through in the end. */
+    /** Grows with the last backup's duration and with each failure, so that a slow backup eventually completes. */
     private Duration timeToRun() {
         Duration last = database.inventory().goodBackups(database.lineage(), now).stream()
                 .findFirst()

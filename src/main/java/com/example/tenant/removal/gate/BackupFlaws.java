@@ -15,9 +15,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What can be wrong with a Backup itself, apart from any removal. The gate and the status both judge by it.
+ * Finds what is wrong with a Backup itself, regardless of any removal. Both the gate and the status use it.
  *
- * @param locationSince from when the database's backups are known to have gone where its archive says
+ * @param locationSince since when the database's backups are known to go to the location in its archive
  */
 public record BackupFlaws(
         ClusterFacts cluster,
@@ -83,10 +83,10 @@ public record BackupFlaws(
                                 .allMatch(
                                         snapshot -> inventory.sourceOf(snapshot).isPresent())
                 ? null
-                : "the volume that its snapshot was taken of has gone, and may have taken it along";
+                : "the volume that its snapshot was taken of is gone, so the snapshot may be lost too";
     }
 
-    /** Those that were taken for the purpose, oldest first. */
+    /** The Backups with this purpose, oldest first. */
     public List<BackupFacts> takenFor(String purpose) {
         return inventory.backupsOf(cluster.ref().name()).stream()
                 .filter(backup -> purpose.equals(backup.purpose()))

@@ -34,7 +34,7 @@ public final class BackupRetention {
         return !objects(inventory, cluster, archives, policy, now).isEmpty();
     }
 
-    /** Never the newest good backup, one that an archive names, or a snapshot of an archive that is held. */
+    /** Never includes the newest good backup, a backup that a seal names, or a snapshot of a held archive. */
     public static List<Clearance> expired(
             NamespaceInventory inventory,
             ClusterFacts cluster,
@@ -65,7 +65,7 @@ public final class BackupRetention {
                 COMPLETED_KEPT));
         if (policy != null) {
             Instant windowStart = now.minus(window(policy));
-            // Earlier lineages' are left alone until this one, which may be restoring from them, has a backup.
+            // Earlier lineages' snapshots stay until the current one has a backup: it may be restoring from them.
             Stream<Lineage> earlier = archives.stream()
                     .filter(archive -> !good.isEmpty()
                             && archive.getSpec().seal() != null

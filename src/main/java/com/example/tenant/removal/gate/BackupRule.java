@@ -1,6 +1,6 @@
 package com.example.tenant.removal.gate;
 
-/** The rules that a Backup must meet to count. */
+/** The rules that a Backup must meet to be valid for a removal. */
 public enum BackupRule {
     COMPLETED_IN_THIS_LINEAGE,
     RECENT_ENOUGH,

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says whether a Backup counts, and if not, why. */
+/** Says whether a Backup is valid for a removal, and if not, why. */
 public final class BackupVerdict {
 
     private final Set<BackupRule> rules;
@@ -37,7 +37,6 @@ public final class BackupVerdict {
         return new BackupVerdict(EnumSet.allOf(BackupRule.class), removal, evidence, now);
     }
 
-    /** The newest Backup that counts. */
     public Optional<BackupFacts> best(DatabaseEvidence database) {
         return database.backups().stream()
                 .filter(backup -> objection(database, backup).isEmpty())
@@ -86,13 +85,13 @@ public final class BackupVerdict {
                 .map(DatabaseEnd::position)
                 .map(WalPosition::timeline)
                 .orElse(database.cluster().timeline());
-        // A failover can leave WAL unarchived, and only an inspection would show the hole.
+        // A failover can leave WAL unarchived, and only an inspection would show the gap.
         return Inspected.of(database.archive()).binds() || (timeline != null && timeline.equals(backup.timeline()))
                 ? null
                 : "the primary has changed since, and the store is not inspected";
     }
 
-    /** Why the archive lacks some of what the stopped database wrote. Empty too while its end has not been read. */
+    /** Why the archive lacks some of the stopped database's WAL. Also empty until the end of its WAL has been read. */
     Optional<String> shortfall(DatabaseEvidence database) {
         return database.end()
                 .filter(end -> rules.contains(BackupRule.REACHES_THE_END))
@@ -128,7 +127,7 @@ public final class BackupVerdict {
                 .orElse(null);
     }
 
-    /** {@link StoreCheck} sees to it that the inspection is fresh before anything rests on this. */
+    /** {@link StoreCheck} ensures that the inspection is fresh before the gate acts on this result. */
     static @Nullable String notWhole(TenantArchive archive, BackupFacts backup) {
         Inspected inspected = Inspected.of(archive);
         if (!inspected.binds()) {
@@ -142,7 +141,7 @@ public final class BackupVerdict {
         return base == null ? "it is not in the store" : base.problem();
     }
 
-    /** Says so if the archive's object store is served from a namespace that is being removed. */
+    /** A message, if the archive's object store is served from a namespace that is being removed. */
     Optional<String> storeAtRisk(TenantArchive archive) {
         StoreAddress store = StoreAddress.of(archive.getSpec());
         return removal.leaving().stream()

@@ -16,11 +16,11 @@ public record Block(Reason reason, String subject, @Nullable String subjectUid, 
         PROTECTED("Protected", "set deletion.protected to false, or deletion.policy to Retain"),
         EVIDENCE_UNAVAILABLE(
                 "EvidenceUnavailable",
-                "it is read again by itself; mend what is named, be it a missing CRD or the operator's access"),
+                "the read is retried; fix the cause, such as a missing CRD or the operator's access"),
         QUOTA_EXCEEDED(
                 "QuotaExceeded",
                 "raise that limit under resourceQuota.hard; if the environment has left the Tenant, raise it in the ResourceQuota itself"),
-        REQUEST_FAILED("RequestFailed", "it is tried again; mend what the API server names"),
+        REQUEST_FAILED("RequestFailed", "it is tried again; fix the error that the API server reports"),
         DISK_FULL("DiskFull", Cnpg.DISK_FULL_ADVICE),
         FOREIGN_CLUSTER(
                 "ForeignCluster",
@@ -36,27 +36,27 @@ public record Block(Reason reason, String subject, @Nullable String subjectUid, 
         LOCATION_CHANGED(
                 "LocationChanged",
                 "put the Cluster's plugin settings and its ObjectStore back to what the archive says"),
-        DATABASE_UNAVAILABLE("DatabaseUnavailable", "mend the database, or give it up by listing its UID in " + WAIVER),
+        DATABASE_UNAVAILABLE("DatabaseUnavailable", "fix the database, or give it up by listing its UID in " + WAIVER),
         ARCHIVING_FAILING(
                 "ArchivingFailing",
-                "mend the object store or its credentials, or give the database up by listing its UID in " + WAIVER),
+                "fix the object store or its credentials, or give the database up by listing its UID in " + WAIVER),
         WAL_NOT_ARCHIVED(
                 "WalNotArchived",
-                "it is tried again with a final backup, which waits for the archiver; mend what is named, or give the database up by listing its UID in "
+                "it is tried again with a final backup, which waits for the archiver; fix the cause, or give the database up by listing its UID in "
                         + WAIVER),
         STORE_UNREADABLE(
                 "StoreUnreadable",
-                "it is read again by itself; mend the store or the operator's access to it, or go by CloudNativePG's word: set backup.inspection, and the archive's spec.inspection, to \"Off\""),
+                "the read is retried; fix the store or the operator's access to it, or rely on CloudNativePG's status alone: set backup.inspection, and the archive's spec.inspection, to \"Off\""),
         BACKUP_FAILED(
                 "BackupFailed",
-                "it is tried again; mend the cause, or give the database up by listing its UID in " + WAIVER),
+                "it is tried again; fix the cause, or give the database up by listing its UID in " + WAIVER),
         SHUT_OUT_FAILED(
                 "ShutOutFailed",
                 "it is tried again; make every instance ready, and leave the Cluster to the operator meanwhile"),
         VERIFICATION_FAILED(
                 "VerificationFailed",
-                "it is tried again with a new backup; mend the cause, or before the point of no return set deletion.backup to Final"),
-        REMOVAL_STUCK("RemovalStuck", "the archive is sealed; start or mend the controller that should release it");
+                "it is tried again with a new backup; fix the cause, or before the point of no return set deletion.backup to Final"),
+        REMOVAL_STUCK("RemovalStuck", "the archive is sealed; start or fix the controller that should remove the finalizer");
 
         private final String word;
         private final String wayOut;
@@ -70,7 +70,7 @@ public record Block(Reason reason, String subject, @Nullable String subjectUid, 
             return word;
         }
 
-        /** 0.1.0 stored {@code BackupFailed} as {@code BACKUP_FAILED}. A newer release's word is a failed attempt all the same. */
+        /** 0.1.0 stored {@code BackupFailed} as {@code BACKUP_FAILED}. An unknown reason is read as a failed backup. */
         static Reason stored(String text) {
             return Stream.of(values())
                     .filter(reason -> reason.word.equalsIgnoreCase(text.replace("_", "")))
@@ -108,7 +108,7 @@ public record Block(Reason reason, String subject, @Nullable String subjectUid, 
         return subject + ": " + cause + "; " + reason.wayOut;
     }
 
-    /** False while all that is needed is patience. */
+    /** False if the removal only has to wait. */
     public boolean needsAttention() {
         return reason != Reason.AWAITING_BACKUP;
     }

@@ -12,8 +12,8 @@ import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
- * The last steps of the gate in every mode. Jobs inside the server commit until it stops, and only a stop archives the
- * last WAL segment. So the database is stopped, its end is read from its volume, and the archive must have reached that.
+ * The gate's last steps in every mode: stop the database, read the end of its WAL from its volume, and check that the
+ * archive has it. Jobs inside the server can commit until it stops, and only a stop archives the last WAL segment.
  */
 record CleanStop(
         DatabaseEvidence database,
@@ -24,7 +24,7 @@ record CleanStop(
         Instant now) {
     static final String STOPPING = "stopping the database, so that its last WAL is archived";
 
-    /** {@code next} follows once the archive has all that the database wrote. */
+    /** Continues with {@code next} once all of the database's WAL is archived. */
     DatabaseProgress then(Supplier<DatabaseProgress> next) {
         ClusterFacts cluster = database.cluster();
         GateState.ShutOut shutOut = requireNonNull(cluster.gate().shutOut());
@@ -46,7 +46,7 @@ record CleanStop(
                     : DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, STOPPING);
         }
         if (database.end().isEmpty()) {
-            // The Job has a deadline, after which its failure is the answer.
+            // No timeout is needed: the Job has a deadline, and its failure is then recorded as the result.
             return DatabaseProgress.at(
                     DatabaseProgress.Stage.CLOSING,
                     "reading the end of the database from its volume",

@@ -6,21 +6,21 @@ import io.cnpg.postgresql.v1.Cluster;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Permission to delete one object that holds data, and the rule that gave it. Only this package can make one. */
+/** Permission to delete one object that contains data, and the rule that gave it. Only this package can make one. */
 public final class Clearance implements DeletePermit {
-    /** Every ground on which the operator deletes something that holds data. */
+    /** Every reason for which the operator deletes something that contains data. */
     public enum Rule {
         SEALED("the removal is past its point of no return, and a seal names it or its Cluster"),
-        WAIVED("a person gave it up by its UID"),
-        OWNER_WAIVED("a person gave its Cluster up"),
+        WAIVED("a person waived its backup by UID"),
+        OWNER_WAIVED("a person waived its Cluster's backup"),
         EPHEMERAL("its environment is ephemeral"),
         DATABASE_GONE("the removal is past its point of no return, and the databases have passed the gate and gone"),
         UNFINISHED_BACKUP("it is a Backup that never completed"),
         EXPIRED_BACKUP("it has expired, a newer backup is kept, and no seal names it"),
-        DRILL_SCRATCH("it holds only a drill's copy"),
+        DRILL_SCRATCH("it contains only a drill's copy"),
         DATABASE_COPY("a DatabaseCopy made it, and its rows came from backups"),
         LENT_CLAIM("a restore made it, and its volume is retained for an archive"),
-        BORROWED_SNAPSHOT("a restore made it, and its policy keeps the bytes");
+        BORROWED_SNAPSHOT("a restore made it, and its deletion policy keeps the snapshot's data");
 
         private final String ground;
 
@@ -46,7 +46,7 @@ public final class Clearance implements DeletePermit {
         return rule;
     }
 
-    /** A Cluster may have a new primary since it was seen, and a Backup may have completed after all. */
+    /** Since it was read, a Cluster may have changed its primary, and a Backup may have completed. */
     @Override
     public boolean onlyIfUnchanged() {
         return object.type() == Cluster.class || rule == Rule.UNFINISHED_BACKUP || rule == Rule.LENT_CLAIM;

@@ -16,7 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** A database that a removal would take, with all that is known of it. */
+/** A database that a removal would delete, with all that is known about it. */
 public record DatabaseEvidence(
         Removal.Target target,
         ClusterFacts cluster,
@@ -83,7 +83,7 @@ public record DatabaseEvidence(
         return Optional.ofNullable(cluster.store()).map(place.stores()::get);
     }
 
-    /** Empty unless it was read after the stop that still lasts. */
+    /** The end of the WAL. Empty unless the database is stopped and the end was read during this stop. */
     Optional<DatabaseEnd> end() {
         return Optional.ofNullable(cluster.gate().shutOut())
                 .map(GateState.ShutOut::end)

@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Takes one database through the gate, as far as it gets alone. */
+/** Decides the next step for one database, regardless of the removal's other databases. */
 final class DatabaseGate {
 
     private final DatabaseEvidence database;
@@ -63,16 +63,16 @@ final class DatabaseGate {
         if (cluster.fenced()
                 && takesColdSnapshots()
                 && database.backups().stream().noneMatch(BackupFacts::unfinished)) {
-            // CNPG stops the primary for a cold snapshot, and only that Backup would have started it again.
+            // CNPG fences the primary for a cold snapshot, and only that Backup would have unfenced it.
             return DatabaseProgress.at(
                     DatabaseProgress.Stage.PROVING,
-                    "starting the database after a cleared snapshot",
+                    "unfencing the database after an interrupted snapshot",
                     new Action.Unfence(cluster));
         }
         GateState.ShutOut shutOut = cluster.gate().shutOut();
         boolean recent = database.target().rules().mode() == DeletionSpec.Mode.RECENT && !stopOutranArchiver();
         if (shutOut != null && shutOut.stopped() != recent) {
-            // The mode has changed, so it begins again.
+            // The deletion mode changed during the shut-out, so the gate starts over.
             return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "letting clients back in");
         }
         var stop = new CleanStop(database, attempts, verdict, store, timeouts, now);
@@ -80,7 +80,7 @@ final class DatabaseGate {
             return stop.then(() -> verdict.best(database)
                     .map(backup -> Sealing.with(database, Seal.Basis.RECENT, backup, now))
                     .orElseGet(() -> attempts.fail(
-                            Block.Reason.BACKUP_FAILED, "the backup that it was stopped for no longer counts")));
+                            Block.Reason.BACKUP_FAILED, "the backup that it was stopped for is no longer valid")));
         }
         if (cluster.hibernated() && (shutOut == null || shutOut.stopBegan() == null)) {
             return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "waking the database", new Action.Wake(cluster));
@@ -96,7 +96,7 @@ final class DatabaseGate {
         return store.beforeShutOut(backupsWork() ? readyToClose() : prove());
     }
 
-    /** Another stop would do the same. A final backup ends only once the archiver has caught up. */
+    /** Another plain stop would fail the same way, whereas a final backup waits for the archiver to catch up. */
     private boolean stopOutranArchiver() {
         GateState.Failure failure = cluster.gate().failure();
         return failure != null && Block.Reason.stored(failure.reason()) == Block.Reason.WAL_NOT_ARCHIVED;
@@ -104,7 +104,7 @@ final class DatabaseGate {
 
     private DatabaseProgress readyToStop(BackupFacts backup) {
         if (database.archive().getSpec().objectStore() == null) {
-            // No WAL is kept, so the backup is all that there will be.
+            // No WAL is archived, so a stop would add nothing to the backup.
             return Sealing.with(database, Seal.Basis.RECENT, backup, now);
         }
         GateState.Failure failure = cluster.gate().failure();
@@ -154,7 +154,7 @@ final class DatabaseGate {
         return Optional.of(database.block(reason, cause));
     }
 
-    /** Unless the store shows it, only a backup begun since the teardown started, and since the last failure, says anything about now. */
+    /** An intact store proves it. Otherwise it takes a backup begun after the removal's start and its last failure. */
     private boolean backupsWork() {
         GateState.Failure failure = cluster.gate().failure();
         if (failure == null
@@ -170,7 +170,7 @@ final class DatabaseGate {
                 .anyMatch(backup -> verdict.objection(database, backup).isEmpty());
     }
 
-    /** One unready replica would halt the restart for ever, with clients locked out. */
+    /** Requires every instance to be ready: an unready replica would block the restart, with clients shut out. */
     private DatabaseProgress readyToClose() {
         if (!database.allReady()) {
             return unavailable();
@@ -197,7 +197,7 @@ final class DatabaseGate {
         if (ended.isPresent()) {
             return attempts.fail(
                     Block.Reason.BACKUP_FAILED,
-                    "the Backup " + ended.get().ref().name() + " does not count: "
+                    "the Backup " + ended.get().ref().name() + " is not valid: "
                             + verdict.objection(database, ended.get()).orElse(""));
         }
         GateState.Failure failure = cluster.gate().failure();

@@ -16,11 +16,11 @@ record DatabaseProgress(
         BLOCKED,
         /** It has yet to show that its backups work. Clients are let in. */
         PROVING,
-        /** Its backups work. It is shut out once all the others' do. */
+        /** Its backups work. Clients are shut out once the backups of all the other databases work too. */
         PROVEN,
         /** Clients are shut out for the final backup. */
         CLOSING,
-        /** It may go once its actions have secured the backup. */
+        /** It may be deleted once its actions have secured the backup. */
         PASSED
     }
 

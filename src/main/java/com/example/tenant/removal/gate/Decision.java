@@ -9,7 +9,7 @@ import java.util.List;
  */
 public record Decision(State state, String step, List<Action> actions, List<Block> blocks) {
     public enum State {
-        /** Waiting for the grace period, a retry or a person. Every database serves. */
+        /** Waiting for the grace period, a retry or a person. Every database accepts clients. */
         IDLE,
         /** A backup is being taken or clients are shut out. */
         BACKING_UP,

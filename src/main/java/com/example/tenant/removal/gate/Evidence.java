@@ -25,7 +25,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the API server holds about a removal.
+ * The state that the gate decides on, as read from the API server.
  *
  * @param places by namespace
  * @param archivesRead false if the archives are among what could not be read
@@ -52,11 +52,11 @@ public record Evidence(
     /**
      * One namespace.
      *
-     * @param namespace null once it has gone
+     * @param namespace null once it no longer exists
      * @param stores the ObjectStores, by name
-     * @param addresses the IPs and host names under which the namespace serves, if any store could be among them
-     * @param databaseObjects what the operator made for the database, apart from its Cluster and Backups, if it is next
-     *     to go or may own a backup
+     * @param addresses the IPs and host names of its Services and Ingresses; read only if a store could be among them
+     * @param databaseObjects what the operator made for the database, except its Cluster and Backups; read only if
+     *     these are deleted next or may own a backup
      * @param remains what Kubernetes says is left in a terminating namespace
      */
     public record NamespaceEvidence(

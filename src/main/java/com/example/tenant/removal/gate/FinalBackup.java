@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The part of the gate during which clients are shut out. Every way out of it is a pass or a failure that lifts. */
+/** The gate's steps while clients are shut out. Either the database passes, or a failure lets clients back in. */
 final class FinalBackup {
     private final DatabaseEvidence database;
     private final GateState.ShutOut shutOut;
@@ -73,7 +73,7 @@ final class FinalBackup {
             return attempts.queue(DatabaseProgress.Stage.CLOSING).orElseThrow();
         }
         boolean keepsWal = database.archive().getSpec().objectStore() != null;
-        // With WAL, the store is inspected once, after the stop.
+        // If WAL is archived, a completed backup is checked after the stop, so the store is inspected only once.
         Optional<DatabaseProgress> flawed = keepsWal && backup.completed() ? Optional.empty() : flaw(backup);
         if (flawed.isPresent()) {
             return flawed.get();
@@ -92,7 +92,7 @@ final class FinalBackup {
         return verdict.objection(database, backup)
                 .map(objection -> attempts.fail(
                         Block.Reason.BACKUP_FAILED,
-                        "the final Backup " + backup.ref().name() + " does not count: " + objection));
+                        "the final Backup " + backup.ref().name() + " is not valid: " + objection));
     }
 
     private Optional<DatabaseProgress> primaryChanged(BackupFacts backup) {
@@ -113,7 +113,7 @@ final class FinalBackup {
                 : Sealing.with(database, Seal.Basis.FINAL, backup, now);
     }
 
-    /** No session from before can be open once every pod is new. */
+    /** No earlier session can still be open once every pod has been replaced. */
     private boolean inEffect() {
         return database.primaryReady()
                 && database.instances().stream()

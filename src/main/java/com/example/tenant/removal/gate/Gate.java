@@ -24,13 +24,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Orders a removal. Each decision follows from its arguments alone, and the evidence is read afresh before every
- * step, the deletion of each Cluster included. So a crash resumes safely, and a backup that vanishes stops the rest.
+ * Decides a removal's next step from its arguments alone. The evidence is read again before every step, including each
+ * Cluster's deletion. So a removal resumes safely after a crash, and stops if a backup disappears.
  */
 public final class Gate {
     public static final String DELETING_NAMESPACES = "deleting namespaces";
 
-    /** How the purpose of each Backup that the gate takes begins. */
+    /** The prefix of the purpose of each Backup that the gate takes. */
     public static final String BACKUP_PURPOSE = "gate:";
 
     private final Installation.GateTimeouts timeouts;
@@ -41,12 +41,12 @@ public final class Gate {
         this(timeouts, EnumSet.allOf(BackupRule.class));
     }
 
-    /** With fewer rules, for the tests that show each one to be needed. */
+    /** With fewer rules, for the tests that show that each rule is needed. */
     Gate(Installation.GateTimeouts timeouts, Set<BackupRule> rules) {
         this(timeouts, rules, false);
     }
 
-    /** Goes by each archive's last inspection, where the operator would wait for a new one. Never act on its decisions. */
+    /** Uses each archive's last inspection instead of waiting for a new one. Never act on its decisions. */
     public static Gate forPreview(Installation.GateTimeouts timeouts) {
         return new Gate(timeouts, EnumSet.allOf(BackupRule.class), true);
     }
@@ -57,7 +57,7 @@ public final class Gate {
         this.rules = rules;
     }
 
-    /** For a removal that has met no fault before now. */
+    /** For a removal with no earlier failed read or write. */
     public Decision decide(Removal removal, Evidence evidence, Instant now) {
         return decide(removal, evidence, now, now);
     }
@@ -106,7 +106,7 @@ public final class Gate {
                                 List.of()));
     }
 
-    /** Lets clients back in after a lasting fault. Never without the archives: a seal may stand, and must be opened first. */
+    /** Lets clients back in after a lasting fault. Needs the archives, because a sealed one must be unsealed first. */
     public List<Action> giveUp(Removal removal, Evidence evidence, Block fault, Instant now) {
         List<Action> actions = new ArrayList<>();
         for (Removal.Target target : removal.targets()) {
@@ -125,10 +125,10 @@ public final class Gate {
     }
 
     public static String gracePeriod(Removal removal) {
-        return "everything serves until the grace period ends at " + Times.stamp(removal.startsAt());
+        return "everything keeps running until the grace period ends at " + Times.stamp(removal.startsAt());
     }
 
-    /** What undoes the gate's work on a database that is to stay. */
+    /** The actions that undo the gate's changes to a database that is no longer to be removed. */
     public static List<Action> callOff(ClusterFacts cluster, @Nullable TenantArchive archive) {
         List<Action> actions = new ArrayList<>();
         if (archive != null && !cluster.ref().deleting()) {
@@ -140,11 +140,11 @@ public final class Gate {
         return actions;
     }
 
-    /** A passing fault must not restart a database, but a lasting one must not keep its clients out. */
+    /** A brief fault must not restart a database, but a lasting one must not keep its clients shut out. */
     private Decision unknown(Removal removal, Evidence evidence, Instant faultSince, Instant now) {
         var fault = new Block(
                 Block.Reason.EVIDENCE_UNAVAILABLE,
-                "The gate cannot see everything",
+                "Deletion is blocked because resources could not be read",
                 String.join("; ", evidence.unknown()));
         return new Decision(
                 Decision.State.IDLE,
@@ -153,7 +153,7 @@ public final class Gate {
                 List.of(fault));
     }
 
-    /** Empty once every database has passed. No one is shut out, or stays out, until all have shown that backups work. */
+    /** Empty once every database has passed. Clients are shut out only while every database's backups are proven. */
     private static Optional<Decision> backUp(Map<DatabaseEvidence, DatabaseProgress> progressOfEach) {
         DatabaseProgress last = progressOfEach.values().stream()
                 .min(Comparator.comparing(DatabaseProgress::stage))
@@ -169,7 +169,7 @@ public final class Gate {
                     : progress.stage().compareTo(DatabaseProgress.Stage.PROVEN) >= 0;
             List<Action> own = ahead ? List.of() : progress.actions();
             if (!allProven) {
-                // An archive is opened again before writers come back, so a seal never speaks for newer commits.
+                // Unseal the archive before clients return, so that no commit is newer than a seal.
                 boolean liftsItself = own.stream().anyMatch(Action.Lift.class::isInstance);
                 actions.addAll(
                         liftsItself ? reopen(database.archive()).stream().toList() : standDown(List.of(database)));

@@ -14,10 +14,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The end of a lineage whose Cluster goes on in another. An upgrade drops the old data and the standbys' volumes, so it
- * takes what a removal would: a backup that counts, and a clean stop that has archived all that followed.
+ * Ends a lineage whose Cluster continues in a new one. An upgrade drops the old data and the standbys' volumes, so it
+ * needs what a removal needs: a valid backup, and a clean stop that has archived all later WAL.
  *
- * @param judge of the stopped Cluster, from live evidence
+ * @param judge checks the stopped Cluster's backups, from live evidence
  */
 public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backupName, DatabaseEnd end) {
 
@@ -27,13 +27,13 @@ public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backup
                 .findFirst();
     }
 
-    /** What rules it out before anything is stopped. */
+    /** Why the lineage cannot be ended safely, as far as that is known before the database is stopped. */
     public static Optional<String> obstacle(ArchiveSpec archive) {
         if (archive.objectStore() == null) {
             return Optional.of("it has no backup.objectStore, so no backup would have its last commits");
         }
 
-        // Its volumes go on in use, so they cannot be retained for the lineage that ends.
+        // Its volumes stay in use, so they cannot be retained for the lineage that ends.
         return Optional.of(
                         "its snapshots may live inside volumes that will be replaced; if they do not, set backup.volumeSnapshot.independent")
                 .filter(text -> archive.method() == BackupConfig.Method.VOLUME_SNAPSHOT
@@ -44,7 +44,7 @@ public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backup
     public Optional<String> objection() {
         BackupFacts backup = backup().orElse(null);
         if (backup == null || !judge.isSound(backup)) {
-            return Optional.of("the final Backup " + backupName + " does not count: "
+            return Optional.of("the final Backup " + backupName + " is not valid: "
                     + (backup == null ? "it has gone" : judge.flawOf(backup)));
         }
         Optional<String> obstacle = obstacle(archive.getSpec());
@@ -58,10 +58,10 @@ public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backup
         }
         return Optional.ofNullable(BackupVerdict.shortOf(end, archive))
                 .or(() -> Optional.ofNullable(BackupVerdict.notWhole(archive, backup))
-                        .map(flaw -> "the final Backup " + backupName + " does not count: " + flaw));
+                        .map(flaw -> "the final Backup " + backupName + " is not valid: " + flaw));
     }
 
-    /** What makes the backup outlive its namespace, and then the seal. It clears nothing for deletion. */
+    /** The actions that make the backup outlive its namespace and seal the archive. They clear nothing for deletion. */
     public List<Action> actions(@Nullable String keepBackupsFor) {
         BackupFacts backup = backup().orElseThrow();
         List<Action> securing = Sealing.retain(judge.inventory().snapshotsOf(backup), List.of());

@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What goes when something else is deleted. An object goes with its owner; a disk or snapshot content goes with its
- * claim unless its policy retains it; and one that only refers to the Cluster by name, as Backups do, stays.
+ * Which deletions cascade. An object is deleted with its owner. A PersistentVolume or snapshot content is deleted with
+ * its claim unless its policy is Retain. An object that only names the Cluster, as a Backup does, stays.
  */
 public final class OwnershipGraph {
     private final Map<String, List<String>> goesWith = new HashMap<>();
@@ -56,7 +56,7 @@ public final class OwnershipGraph {
         goesWith.put(object.uid(), object.owners());
     }
 
-    /** The UIDs of all that goes when these do, themselves included. */
+    /** These UIDs, and those of everything that their deletion cascades to. */
     public Set<String> takenAlong(Set<String> deleted) {
         Set<String> going = new HashSet<>(deleted);
         int before;
@@ -71,7 +71,7 @@ public final class OwnershipGraph {
         return going;
     }
 
-    /** The UIDs of all that goes with the namespace. */
+    /** The UIDs of everything that is deleted with the namespace. */
     public static Set<String> takenWithNamespace(NamespaceInventory inventory) {
         return of(inventory).takenAlong(uids(inventory));
     }

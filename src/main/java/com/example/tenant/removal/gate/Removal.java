@@ -12,10 +12,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is to go, all together or not at all.
+ * The targets that are removed together or not at all.
  *
- * @param waived the UIDs of the Clusters and volumes that were given up
- * @param leaving every namespace of the tenant that is on its way out, in this removal or another
+ * @param waived the UIDs of the Clusters and volumes whose backup was waived
+ * @param leaving every namespace of the tenant that is being removed, by this removal or another
  * @param committed whether the point of no return has passed
  */
 public record Removal(List<Target> targets, Set<String> waived, Set<String> leaving, boolean committed) {
@@ -23,8 +23,8 @@ public record Removal(List<Target> targets, Set<String> waived, Set<String> leav
     /**
      * One environment, or only its database: the Cluster of that name.
      *
-     * @param hasSuccessor whether another database will take its place, and its passwords
-     * @param clusterUids the only Clusters that it may take, once the point of no return has fixed them
+     * @param hasSuccessor whether another database will replace it and keep its passwords
+     * @param clusterUids the only Clusters that may be deleted; null until the point of no return
      */
     public record Target(
             EnvironmentId id,

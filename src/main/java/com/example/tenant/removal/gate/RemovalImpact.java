@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells people what removing an environment would take along and what would stay. */
+/** Lists for users what removing an environment would delete and what it would keep. */
 public final class RemovalImpact {
     private static final int MAX_NAMED = 20;
 
@@ -60,7 +60,7 @@ public final class RemovalImpact {
                 boolean olderGo = inventory.snapshots().stream()
                         .anyMatch(snapshot -> snapshot.content() != null
                                 && going.contains(snapshot.content().ref().uid()));
-                keeps.add("the snapshots of the backup that counts");
+                keeps.add("the snapshots of the newest valid backup");
                 (olderGo ? removes : keeps).add("older snapshots");
             }
         }

@@ -17,15 +17,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Sorts what a removal would take into the tenant's databases and what no backup speaks for. */
+/** Sorts what a removal would delete into the tenant's databases, and blocks for data that no archive covers. */
 public final class RemovalScope {
     private final List<DatabaseEvidence> candidates = new ArrayList<>();
     private final List<Block> blocks = new ArrayList<>();
 
     public RemovalScope(Removal removal, Evidence evidence, BackupVerdict verdict) {
         Set<String> cleared = new HashSet<>(removal.waived());
-        // Before the point of no return the gate deletes nothing. A Cluster that went then may have had writers after
-        // its seal.
+        // Seals clear objects only after the point of no return. Before it the gate deletes nothing, so a Cluster that
+        // disappeared then may have had writes after its seal.
         evidence.archives().stream()
                 .filter(archive -> removal.committed())
                 .flatMap(archive -> Stream.ofNullable(archive.getSpec().seal()))
@@ -66,7 +66,7 @@ public final class RemovalScope {
             blocks.add(Block.of(
                     Block.Reason.FOREIGN_CLUSTER,
                     cluster.ref(),
-                    "it appeared after the point of no return, so the removal was not asked for it"));
+                    "it appeared after the point of no return, so it is not part of the requested removal"));
         } else if (archive.isPresent()) {
             candidates.add(new DatabaseEvidence(
                     target,
@@ -82,7 +82,7 @@ public final class RemovalScope {
         }
     }
 
-    /** A namespace that holds no database can still serve the backups of one. */
+    /** A namespace without a database can still serve the object store of another database. */
     private void checkStoreOfOtherArchive(TenantArchive archive, Removal removal, BackupVerdict verdict) {
         ArchiveSpec spec = archive.getSpec();
         boolean judgedItself = candidates.stream()

@@ -15,18 +15,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Clearances for what a restore makes for itself. None of it is the only home of any data. */
+/** Clearances for the temporary objects of restores, drills and copies. None of them has the only copy of any data. */
 public final class ScratchClearances {
     private ScratchClearances() {}
 
-    /** Only for a namespace that this very drill made and no tenant has. */
+    /** Only for a namespace that this drill created and no tenant owns. */
     public static Optional<Clearance> namespace(RestoreDrill drill, Namespace namespace) {
         return new DrillObjects(drill).owns(namespace)
                 ? Optional.of(new Clearance(ObjectRef.of(namespace), Clearance.Rule.DRILL_SCRATCH))
                 : Optional.empty();
     }
 
-    /** Its volumes go with it. */
+    /** The copy's volumes are deleted with it. */
     public static Optional<Clearance> copy(Cluster cluster) {
         return CopyClusters.isCopy(cluster) && !cluster.isMarkedForDeletion()
                 ? Optional.of(new Clearance(ObjectRef.of(cluster), Clearance.Rule.DATABASE_COPY))
@@ -40,7 +40,7 @@ public final class ScratchClearances {
                 : Optional.empty();
     }
 
-    /** For a restore's own content and the snapshot bound to it, as long as deleting them leaves the bytes alone. */
+    /** For a snapshot content that a restore created, and its snapshot, if deleting them keeps the snapshot's data. */
     public static List<Clearance> borrowed(VolumeSnapshotContent content, @Nullable VolumeSnapshot snapshot) {
         if (!Component.RESTORE.has(content)
                 || !"Retain".equals(content.getSpec().getDeletionPolicy())) {

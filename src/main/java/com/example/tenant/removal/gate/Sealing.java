@@ -44,7 +44,7 @@ final class Sealing {
             DatabaseEvidence database, Seal.Basis basis, List<BackupFacts> kept, Instant now) {
         NamespaceInventory inventory = database.inventory();
         List<SnapshotFacts> snapshots = snapshotsOf(kept, inventory);
-        // A rewind starts from an older snapshot, so all of them must stay for the successor. A hold keeps them too.
+        // A rewind starts from an older snapshot, so the next database needs all of them. A hold keeps them all too.
         List<SnapshotFacts> needed =
                 database.target().hasSuccessor() || database.archive().getSpec().onHold()
                         ? inventory.snapshots()
@@ -87,7 +87,7 @@ final class Sealing {
         return end == null ? seal : seal.withDatabaseEnd(end.position(), end.unloggedTables());
     }
 
-    /** A waiver gives up what is not backed up. The newest backup that there is stays, however old. */
+    /** A waiver gives up only what is not backed up. The newest existing backup is kept, however old it is. */
     static DatabaseProgress waived(DatabaseEvidence database, BackupVerdict verdict, Instant now) {
         Optional<BackupFacts> sound = database.flaws(now).newestSound();
         ArchiveSpec spec = database.archive().getSpec();
@@ -117,7 +117,7 @@ final class Sealing {
                         .forErasure(database.target().rules().keepBackupsFor(), null));
     }
 
-    /** For an archive whose Cluster has vanished: saves its last snapshots, and records the volumes that were given up. */
+    /** For an archive whose Cluster has vanished: keeps its last snapshots, and records the waived volumes. */
     static List<Action> salvage(
             TenantArchive archive,
             List<TenantArchive> archives,
@@ -178,8 +178,8 @@ final class Sealing {
     }
 
     /**
-     * The snapshot backups to keep where none could be judged. One whose Backup has gone may have been taken on a standby,
-     * with its last WAL never archived, so all are kept down to the newest that is known to be of the primary.
+     * The snapshot backups to keep if none could be validated: all back to the newest known to be of the primary. One
+     * whose Backup object is gone may have been taken on a standby, whose last WAL was never archived.
      */
     private static List<BackupFacts> leftovers(
             NamespaceInventory inventory, ArchiveSpec archive, Lineage lineage, Instant now) {
@@ -200,7 +200,7 @@ final class Sealing {
                 .toList();
     }
 
-    /** Nothing else would tie a snapshot's content to the archive once the namespace has gone. */
+    /** Records the other snapshots' handles: nothing else links them to the archive once the namespace is deleted. */
     static Seal forErasure(Seal seal, @Nullable String keepFor, NamespaceInventory inventory, Lineage lineage) {
         return seal.forErasure(
                 keepFor,
@@ -213,7 +213,7 @@ final class Sealing {
                         .toList()));
     }
 
-    /** The snapshots of a held archive must not go with the namespace, nor with a volume that they may live inside. */
+    /** A held archive's snapshots must not be deleted with the namespace, or with a volume that may store them. */
     static List<Action> keepHeld(TenantArchive archive, Lineage lineage, NamespaceInventory inventory) {
         List<SnapshotFacts> held = archive.getSpec().onHold() ? inventory.snapshotsOf(lineage) : List.of();
         return retain(held, inventory.sourceVolumesOf(held, archive.getSpec()));

@@ -18,10 +18,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Holds a database back until its store has been inspected in the very state that the gate is about to act on: before
+ * Makes a database wait until its store has been inspected in the state that the gate is about to act on: before
  * clients are shut out, before the seal, and again before the deletion.
  *
- * @param takesAnyLook for a preview, which can ask for none
+ * @param takesAnyLook true for a preview, which cannot request an inspection
  */
 record StoreCheck(
         DatabaseEvidence database,
@@ -31,7 +31,7 @@ record StoreCheck(
         Instant now) {
     private static final String INSPECTING = "inspecting the store";
 
-    /** While clients are let in. {@code next} is what would follow from the last inspection. */
+    /** For use while clients have access. {@code next} is the progress according to the last inspection. */
     DatabaseProgress beforeShutOut(DatabaseProgress next) {
         Optional<Block> unreadable = unreadable();
         if (unreadable.isPresent()) {
@@ -40,7 +40,7 @@ record StoreCheck(
         if (fresh()) {
             return next;
         }
-        // What blocks it anyway stays in view meanwhile.
+        // Keep reporting an existing block during the inspection.
         return next.stage() == DatabaseProgress.Stage.BLOCKED && next.actions().isEmpty()
                 ? DatabaseProgress.blocked(requireNonNull(next.block()), inspect())
                 : new DatabaseProgress(
@@ -51,13 +51,13 @@ record StoreCheck(
                         null);
     }
 
-    /** While they are out, with nothing written since the time given. Empty once the gate may go by the inspection. */
+    /** For use while clients are shut out and nothing was written after {@code since}. Empty if the gate may go on. */
     Optional<DatabaseProgress> beforeSeal(BackupAttempts attempts, Instant since) {
         if (inspected().outOfReach()) {
             return Optional.empty();
         }
         if (!fresh()) {
-            // One period for which the last answer held, and one to wait for the next.
+            // One timeout for which the last inspection was valid, and one to wait for the next.
             boolean overdue =
                     now.isAfter(Collections.max(List.of(since, inspected().at()))
                             .plus(timeouts.restart().multipliedBy(2)));
@@ -66,7 +66,7 @@ record StoreCheck(
                             ? attempts.fail(Block.Reason.STORE_UNREADABLE, "its store was not inspected in time")
                             : DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, INSPECTING, inspect()));
         }
-        // A passing fault must not restart a database, but a lasting one must not keep its clients out.
+        // A brief fault must not restart a database, but a lasting one must not keep its clients shut out.
         return unreadable()
                 .map(block -> now.isAfter(inspected().unreadableSince().plus(timeouts.queue()))
                         ? attempts.fail(block.reason(), block.cause())
@@ -74,7 +74,7 @@ record StoreCheck(
                                 .with(block));
     }
 
-    /** An intact archive shows that backups work, as a new one would. It says nothing of snapshots. */
+    /** An intact store proves that backups work as well as a new backup would. It proves nothing about snapshots. */
     boolean showsBackupsWork() {
         return database.archive().getSpec().method() == BackupConfig.Method.PLUGIN
                 && inspected()
@@ -113,7 +113,7 @@ record StoreCheck(
         return new Action.Inspect(database.archive(), request());
     }
 
-    /** Changes with all that could make an earlier look misleading. A look begins after its request, so no clock is needed. */
+    /** Changes with whatever could outdate an inspection. Each begins after its request, so no clock is needed. */
     private String request() {
         ClusterFacts cluster = database.cluster();
         GateState.ShutOut shutOut = cluster.gate().shutOut();

@@ -15,7 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The deletions after the point of no return, each once {@link VolumeRetention} has kept what is to stay: Clusters, their volumes, what else the database had, and namespaces. */
+/** After the point of no return: retains volumes, then deletes Clusters, claims, other objects and namespaces. */
 final class Teardown {
     private Teardown() {}
 
@@ -33,7 +33,7 @@ final class Teardown {
                 .flatMap(target -> dates(target, evidence, now))
                 .toList();
         if (!dating.isEmpty()) {
-            return new Decision(Decision.State.DELETING, "dating earlier archives", dating, List.of());
+            return new Decision(Decision.State.DELETING, "setting eraseAfter on earlier archives", dating, List.of());
         }
         List<Clearance> clusters = new ArrayList<>();
         List<Clearance> volumes = new ArrayList<>();
@@ -48,7 +48,7 @@ final class Teardown {
                             volume.lent()
                                     ? new Clearance(volume.ref(), Clearance.Rule.LENT_CLAIM)
                                     : ofData(volume.ref(), target, removal)));
-            // The guard exempts no controller, so what it protects must be gone before its namespace can be.
+            // The guard refuses the namespace controller too, so the objects that it protects are deleted first.
             place.databaseObjects().stream()
                     .filter(object -> !target.hasSuccessor() || object.type() != Secret.class)
                     .forEach(object -> databaseObjects.add(new Clearance(object, Clearance.Rule.DATABASE_GONE)));
@@ -90,7 +90,7 @@ final class Teardown {
                 .orElseGet(() -> new Decision(Decision.State.FINISHED, "finished", List.of(), List.of()));
     }
 
-    /** The rule is about all that the environment has had, so the archives of earlier rewinds, upgrades and moves get the date too. */
+    /** keepBackupsFor covers the whole environment, so archives of earlier rewinds, upgrades and moves get it too. */
     private static Stream<Action> dates(Removal.Target target, Evidence evidence, Instant now) {
         String rule = target.rules().keepBackupsFor();
         Instant end = Times.after(now, rule);

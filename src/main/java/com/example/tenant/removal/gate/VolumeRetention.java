@@ -28,7 +28,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which of one environment's volumes outlive its removal. They are on record, and set to Retain, before any claim goes. */
+/** Which volumes outlive an environment's removal. They are recorded and set to Retain before a claim is deleted. */
 public final class VolumeRetention {
     private final Removal removal;
     private final Removal.Target target;
@@ -44,7 +44,7 @@ public final class VolumeRetention {
         this.now = now;
     }
 
-    /** Whether its PersistentVolume would be retained, were its environment removed now and not ephemeral. */
+    /** Whether the PersistentVolume would be retained if its environment, unless ephemeral, were removed now. */
     public static boolean wouldKeep(VolumeFacts volume, NamespaceInventory inventory, DeletionRules.Volumes rules) {
         return volume.entry() != null
                 && (volume.cluster() == null
@@ -54,7 +54,7 @@ public final class VolumeRetention {
                                         && !cluster.isPrimaryClaim(volume.ref().name())));
     }
 
-    /** That of the database which goes, or else the one that this removal has made. */
+    /** The archive of the database that is being removed, or else the one that this removal created. */
     private static Optional<TenantArchive> archiveOf(Removal.Target target, Evidence evidence) {
         ObjectRef namespace = evidence.at(target).namespace();
         List<String> claims = evidence.at(target).inventory().volumes().stream()
@@ -89,7 +89,7 @@ public final class VolumeRetention {
         return archive == null ? List.of() : archive.getSpec().retainedVolumes();
     }
 
-    /** Empty once every volume that is to stay is on record and marked. */
+    /** Empty once every volume that is to stay is recorded and marked. */
     List<Action> actions() {
         Map<String, RetainedVolume> wanted = new TreeMap<>();
         recorded()
@@ -116,7 +116,7 @@ public final class VolumeRetention {
                 .toList();
     }
 
-    /** To go before each deletion that takes Secrets along. */
+    /** Must run before each deletion that also deletes Secrets. */
     Stream<Action> keepSecrets() {
         RetainedData stored = archive == null ? null : archive.getSpec().retained();
         return keepsAnything()
@@ -134,7 +134,7 @@ public final class VolumeRetention {
         return was == null ? fresh : fresh.withSecrets(was.secrets(), was.secretsLeftOut(), null);
     }
 
-    /** What would be recorded of it. Empty for one that goes with its claim, or that this removal leaves alone. */
+    /** The volume's entry in the archive. Empty if it is deleted with its claim, or this removal does not affect it. */
     private Optional<RetainedVolume> entryFor(VolumeFacts volume) {
         RetainedVolume entry = volume.entry();
         if (entry == null || !keepsAnything()) {
@@ -182,14 +182,14 @@ public final class VolumeRetention {
             return !volume.initializing()
                     || volume.ref().createdAt().isBefore(cluster.ref().createdAt());
         }
-        // Once the gate has deleted the Cluster, what it did not record is on its way out.
+        // Once the gate has deleted the Cluster, a volume that it did not record is being deleted.
         return removal.waived().contains(volume.ref().uid())
                 || (entry.use() == RetainedVolume.Use.DATABASE
                         && !volume.initializing()
                         && (archive == null || archive.getSpec().retained() == null));
     }
 
-    /** After a failover between two tries to delete the Cluster. */
+    /** True after a failover between two attempts to delete the Cluster. */
     private boolean isOfFormerPrimary(RetainedVolume entry) {
         return entry.use() == RetainedVolume.Use.DATABASE
                 && clusterOf(Optionals.orEmpty(entry.claim().labels()).get(Cnpg.CLUSTER))

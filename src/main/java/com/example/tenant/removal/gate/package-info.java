@@ -1,4 +1,4 @@
-/** Whether something may go, and what must happen first. All of it is pure, and only it gives clearances. */
+/** Decides whether something may be removed, and what must happen first. It does no I/O. Only it gives clearances. */
 @NullMarked
 package com.example.tenant.removal.gate;
 

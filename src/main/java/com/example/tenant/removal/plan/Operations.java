@@ -27,8 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The record of each operation, in the Tenant's status. Release 0.1.0 wrote only {@code status.removals}; such a removal
- * gets its record in the first pass.
+ * The record of each operation, in the Tenant's status. Release 0.1.0 wrote only {@code status.removals}; such a
+ * removal gets its record in the first pass.
  */
 public final class Operations {
     private Operations() {}
@@ -39,7 +39,7 @@ public final class Operations {
                 .isPresent();
     }
 
-    /** How far the namespace's removal is, whichever release began it. */
+    /** The progress of the namespace's removal, whichever operator version began it. */
     public static Optional<TenantStatus.Progress> progress(Tenant tenant, String namespace) {
         return removing(tenant, namespace)
                 .map(Operation::progress)
@@ -48,14 +48,14 @@ public final class Operations {
                         .findFirst());
     }
 
-    /** The record of the operation that is taking something out of the namespace. */
+    /** The operation that is removing the namespace or its database. */
     public static Optional<Operation> removing(Tenant tenant, String namespace) {
         return in(tenant, namespace)
                 .filter(operation -> operation.removedAt() == null)
                 .findFirst();
     }
 
-    /** A replacement whose database has gone, and whose next one may not exist yet. */
+    /** A replacement whose old database is deleted, and whose new one may not exist yet. */
     static Optional<Operation> restoring(Tenant tenant, String namespace) {
         return in(tenant, namespace)
                 .filter(operation -> operation.removedAt() != null)
@@ -100,7 +100,7 @@ public final class Operations {
                 null);
     }
 
-    /** The gate's target from a frozen record, with nothing from the spec. */
+    /** The gate's target from a committed record. It uses nothing from the spec. */
     public static Removal.Target target(String tenant, Operation frozen) {
         Operation.Subject subject = frozen.subject();
         Operation.Rules rules = frozen.rules();
@@ -152,7 +152,7 @@ public final class Operations {
     public static Optional<Operation> afterRemoval(Operation operation, Instant now) {
         return operation.restoreFrom() == null
                 ? Optional.empty()
-                : Optional.of(advanced(operation, Times.stamp(now), "making the next database"));
+                : Optional.of(advanced(operation, Times.stamp(now), "creating the new database"));
     }
 
     private static Operation advanced(Operation was, @Nullable String removedAt, String step) {
@@ -167,7 +167,7 @@ public final class Operations {
                 step);
     }
 
-    /** Whether the environment has had a Cluster since the operation took its last one. */
+    /** Whether the environment has had a new Cluster since the operation deleted the old one. */
     static boolean hasSuccessor(Operation operation, List<TenantArchive> archives) {
         return ArchiveHistory.of(operation.subject().environment(), archives)
                 .current()
@@ -177,7 +177,7 @@ public final class Operations {
                 .isPresent();
     }
 
-    /** The {@code restoreFrom} of the replacement that a new Cluster completes, whatever has become of the spec. */
+    /** The {@code restoreFrom} of the replacement that a new Cluster completes, even if the spec has changed since. */
     public static Optional<RestoreFrom> recordedRequest(Tenant tenant, String namespace) {
         return restoring(tenant, namespace).map(Operation::restoreFrom);
     }
@@ -189,7 +189,7 @@ public final class Operations {
                 .orElse(List.of());
     }
 
-    /** Whether this request may be followed if the recorded one cannot work: it must name the same replaced Cluster. */
+    /** Whether the spec's request may be used if the recorded one fails: it must name the same replaced Cluster. */
     public static boolean isWayOut(Tenant tenant, String namespace, @Nullable RestoreFrom inSpec) {
         String replaces = inSpec == null ? null : inSpec.replaces();
         return replaces != null

@@ -34,17 +34,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a Tenant's spec and state ask to have removed.
  *
- * @param retained what the operator lets go of instead, under {@code policy: Retain}
- * @param records of each namespace in the removals
+ * @param retained what the operator stops managing instead, under {@code policy: Retain}
+ * @param records the operation of each namespace in the removals
  */
 public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained, Map<String, Operation> records) {
 
     /** What is to take a running database's place. */
     public enum Replacement {
         NONE,
-        /** Its own past. That is how a mistake is undone, so neither protection nor a grace period delays it. */
+        /** Its own earlier state. This undoes mistakes, so neither protection nor a grace period delays it. */
         REWIND,
-        /** Nothing, or another database's rows: as much a removal as any. */
+        /** An empty database, or another database's data. All the rules of a removal apply. */
         OTHER_DATA
     }
 
@@ -52,7 +52,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
      * One of the tenant's namespaces.
      *
      * @param environment null once it has left the spec
-     * @param databaseLeaves whether it holds a database that was disabled
+     * @param databaseLeaves whether it contains a database that was disabled
      * @param request the restoreFrom of a replacement
      */
     public record Owned(
@@ -63,7 +63,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
             Replacement replacement,
             @Nullable RestoreFrom request) {}
 
-    /** A terminating Tenant's namespaces go together. Other removals are independent of each other. */
+    /** A terminating Tenant's namespaces are removed together. Other removals are independent of each other. */
     public static RemovalPlan of(Tenant tenant, List<Owned> namespaces, Instant now) {
         Map<String, List<Removal.Target>> groups = new LinkedHashMap<>();
         List<Removal.Target> retained = new ArrayList<>();
@@ -121,8 +121,8 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
     }
 
     /**
-     * For {@code status.deletionRules}: each environment's own, kept after it is dropped until its removal has ended. An
-     * entry stays, empty, when the rules are taken out, since the namespace may still have the earlier ones.
+     * For {@code status.deletionRules}: each environment's own rules, kept until its removal has ended. If they are
+     * taken out of the spec, an empty entry stays, because the namespace may still record the earlier ones.
      */
     public Map<String, DeletionSpec> rulesToKeep(Tenant tenant, List<EnvironmentSettings> environments) {
         Map<String, DeletionSpec> before =
@@ -148,7 +148,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                 .anyMatch(target -> target.id().namespace().equals(namespace));
     }
 
-    /** From the spec, for a removal that has no frozen record. */
+    /** Builds the target from the spec, for a removal that has no committed record. */
     private static Removal.@Nullable Target target(
             Tenant tenant, Owned owned, TenantStatus.@Nullable Progress progress, Instant now) {
         Namespace namespace = owned.namespace();
@@ -187,7 +187,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                 null);
     }
 
-    /** A dropped environment that was retained is never removed. A retained database goes only with its environment. */
+    /** A dropped, retained environment is never removed. A retained database is removed only with its environment. */
     private static TenantStatus.@Nullable Extent wanted(Tenant tenant, Owned owned) {
         TenantStatus.Extent retained = Retained.in(owned.namespace());
         if (owned.environment() == null) {

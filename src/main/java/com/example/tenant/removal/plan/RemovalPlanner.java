@@ -38,7 +38,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers what a {@link RemovalPlan} is made from. It can only read. */
+/** Reads the inputs of a {@link RemovalPlan}. It cannot write. */
 @Shell
 public record RemovalPlanner(View caches, View live, SharedObjects shared) {
     /** The plan, and by namespace the rehearsals that a replacement still waits for. */
@@ -83,7 +83,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
         return new Planned(plan, rehearsals);
     }
 
-    /** False too while the archives cannot be read, so that the record stays. */
+    /** Also false while the archives cannot be read, so that the record stays. */
     private boolean hasSuccessor(ReconcileContext context, Operation record) {
         var found = new AtomicBoolean();
         context.attempt(

@@ -37,9 +37,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a running Cluster must make way for a restore. It then goes like any other: through the gate.
+ * Whether a running Cluster must be removed for a restore. It then passes the gate like any other removal.
  *
- * @param rehearsal the drill that has yet to pass before it may
+ * @param rehearsal the drill that must pass first
  */
 record ReplacementPlan(
         RemovalPlan.Replacement due, @Nullable Rehearsal rehearsal) {
@@ -49,9 +49,9 @@ record ReplacementPlan(
      * What a replacement depends on.
      *
      * @param archives all of the tenant's
-     * @param archiveByName finds any tenant's
+     * @param archiveByName finds an archive of any tenant
      * @param secrets finds a Secret of the operator's namespace
-     * @param ownSecrets finds one of the environment's
+     * @param ownSecrets finds a Secret of the environment's namespace
      * @param settingsRefused whether the last pass refused a part of the overlay, or another tenant's Secret
      * @param restoreFailed whether the Cluster's own restore was seen to fail
      */
@@ -90,7 +90,7 @@ record ReplacementPlan(
                     "a folder or an import cannot be rehearsed, so it replaces no database that has run; restore it into another environment, and name that one here");
         }
         DatabaseSettings settings = successorSettings(environment, cluster, inputs);
-        // The gate seals the archive that is being rewound, which must not make the request lose its source.
+        // The gate seals the archive that is being rewound. The request must still resolve to it afterwards.
         String source = own.filter(archive -> id.environment().equals(request.environment()))
                 .map(archive -> archive.getMetadata().getName())
                 .orElseGet(() -> ArchiveChoice.requested(id, request, archives, inputs.archiveByName())
@@ -127,14 +127,14 @@ record ReplacementPlan(
         return request != null && (request.folder() != null || request.importFrom() != null);
     }
 
-    /** The Cluster must not go if its successor could not be made. */
+    /** Throws if the new database could not be created, so that the old Cluster is not removed. */
     private static DatabaseSettings successorSettings(
             EnvironmentSettings environment, ClusterFacts cluster, Inputs inputs) {
         DatabaseSettings settings =
                 DatabaseSettings.resolve(environment, inputs.postgresClass().get());
         if (!settings.overlay().refused().isEmpty() || inputs.settingsRefused()) {
             throw refused(
-                    "the next database could not be made while a Secret or a part of clusterOverlay is refused; mend that first");
+                    "the next database could not be made while a Secret or a part of clusterOverlay is refused; fix that first");
         }
         LoginSecrets.given(settings).forEach((role, source) -> {
             Secret secret = inputs.ownSecrets().apply(source.name());
@@ -167,8 +167,8 @@ record ReplacementPlan(
     }
 
     /**
-     * A restore that never produced a server holds nothing, so a changed request takes its place. One that completes a
-     * replacement must have failed first: it was rehearsed and allowed, and the new request was neither.
+     * A restore that never started a server has no data, so a changed request replaces it. If the restore completes a
+     * replacement, it must have failed first: it was rehearsed and allowed, and the new request was neither.
      */
     private static boolean retriesFailedRestore(
             ClusterFacts cluster, ArchiveSpec archive, RestoreFrom request, Inputs inputs) {

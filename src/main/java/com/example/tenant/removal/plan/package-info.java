@@ -1,4 +1,4 @@
-/** What is asked to go, and under which rules. It reads, and writes nothing. */
+/** Works out what is to be removed, and under which rules. It only reads. */
 @NullMarked
 package com.example.tenant.removal.plan;
 
