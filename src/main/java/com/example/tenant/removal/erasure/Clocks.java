@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
 
-/** The time by two clocks. Nothing is due until it is by the earlier, so one clock that jumps erases nothing. */
+/** The time by two clocks. Due dates use the earlier one, so one clock that jumps ahead erases nothing. */
 public record Clocks(Instant earlier, Instant later) {
-    /** For a time that the operator's own clock stamped, which may be either. */
+    /** For a timestamp from the operator's clock, which may be either of the two. */
     public boolean isWithin(Duration span, Instant stamp) {
         return Stream.of(earlier, later)
                 .anyMatch(now -> Duration.between(stamp, now).abs().compareTo(span) < 0);

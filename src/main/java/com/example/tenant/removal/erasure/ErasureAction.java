@@ -8,15 +8,15 @@ public sealed interface ErasureAction {
 
     record Inspect(TenantArchive archive) implements ErasureAction {}
 
-    /** Counts what the folder holds. */
+    /** Lists the folder, and counts its files. */
     record Survey() implements ErasureAction {}
 
     record EraseFiles(FolderClearance clearance) implements ErasureAction {}
 
-    /** Makes a content for a snapshot that has none here, since only through one can the driver be asked to delete it. */
+    /** Creates a VolumeSnapshotContent for a snapshot that has none: the driver deletes snapshots only through one. */
     record Register(Seal.Snapshot snapshot) implements ErasureAction {}
 
-    /** Sets a content or a volume so that its data goes with it. Kubernetes then deletes a volume by itself. */
+    /** Sets a snapshot content's or volume's policy to Delete. Kubernetes then destroys a volume by itself. */
     record Abandon(ObjectClearance clearance) implements ErasureAction {}
 
     record Delete(ObjectClearance clearance) implements ErasureAction {}

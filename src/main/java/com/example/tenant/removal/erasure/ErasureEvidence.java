@@ -16,16 +16,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the erasure gate goes by.
+ * The state that the erasure gate decides on.
  *
- * @param related the archives of its tenant and of those that may restore it, and any other that names the same backups
- * @param backedUp the names of those among them for which CloudNativePG shows a good backup
- * @param databaseRemains whether its Cluster or a removal of it is still there, so that its seal can be opened again
- * @param snapshots those of its lineage that are still in its namespace
- * @param contents whichever hold the bytes of its snapshots
- * @param disks the volumes of its seal that still exist, apart from those that the release gate looks after
- * @param store the last look at its folder since this erasure was last due, if there was one
- * @param installation this one
+ * @param related the archives of its tenant and of tenants that may restore it, and any that name the same backups
+ * @param backedUp the names of the related archives for which CloudNativePG shows a good backup
+ * @param databaseRemains whether its Cluster exists or is still being removed, so that it could be unsealed
+ * @param snapshots the VolumeSnapshots of its lineage that are still in its namespace
+ * @param contents the VolumeSnapshotContents of its snapshots
+ * @param disks the volumes in its seal that still exist, except those that the release gate handles
+ * @param store the result of the latest job on its folder since the erasure became due, if any
+ * @param installation the ID of this operator installation
  */
 public record ErasureEvidence(
         TenantArchive archive,
@@ -43,8 +43,8 @@ public record ErasureEvidence(
      * A VolumeSnapshotContent.
      *
      * @param snapshot the VolumeSnapshot that is bound to it, if that exists
-     * @param watched whether the driver has found the bytes, without which it would not be asked to delete them
-     * @param retained whether the bytes would stay if the object were deleted as it is
+     * @param watched whether the driver has found the snapshot; until then it would not be asked to delete it
+     * @param retained whether the snapshot's data would stay if the object were deleted as it is
      */
     public record Content(
             ObjectRef ref, String handle, @Nullable ObjectRef snapshot, boolean watched, boolean retained) {}
@@ -52,7 +52,7 @@ public record ErasureEvidence(
     /**
      * A PersistentVolume.
      *
-     * @param releasedBy the UID of the claim that had it; null while it is in use or on offer
+     * @param releasedBy the UID of its former claim; null while it is Bound or Available
      */
     public record Disk(ObjectRef ref, @Nullable String releasedBy, boolean retained) {}
 
@@ -62,7 +62,7 @@ public record ErasureEvidence(
                 : Optionals.orEmpty(archive.seal().snapshots());
     }
 
-    /** The storage system's IDs of all the snapshots that are the archive's. */
+    /** The storage system's IDs of all the archive's snapshots. */
     public static Set<String> handles(ArchiveSpec archive, List<SnapshotFacts> snapshots) {
         Set<String> handles = new TreeSet<>();
         sealedSnapshots(archive).forEach(snapshot -> handles.add(snapshot.handle()));
@@ -74,7 +74,7 @@ public record ErasureEvidence(
         return handles;
     }
 
-    /** Whether erasing one could take anything of the other.  */
+    /** Whether erasing one archive could delete files or snapshots of the other. */
     public static boolean overlap(ArchiveSpec one, ArchiveSpec other) {
         return !Collections.disjoint(handles(one, List.of()), handles(other, List.of()))
                 || StoreLocation.folderOf(one)

@@ -31,74 +31,74 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Orders an erasure. Every rule is asked again before each step, so a crash resumes safely and a hold stops the rest. */
+/** Decides an erasure's next step. All rules are checked each time, so it survives a crash and a hold stops it. */
 public record ErasureGate(ExpirySchedule schedule) {
 
-    /** For how long an inspection is gone by. */
+    /** How long an inspection stays valid. */
     private static final Duration FRESH = Duration.ofMinutes(10);
 
-    /** What Google gives each new bucket. */
+    /** The soft delete period that Google Cloud Storage gives each new bucket. */
     private static final Duration SOFT_DELETE = Duration.ofDays(7);
 
     /**
-     * What to write, and then what to do. Nothing is to be done unless the write succeeds.
+     * The archive to write, and the actions that run only if that write succeeds.
      *
-     * @param cleared whether nothing objects, so that work on the store may go on
+     * @param cleared whether no rule objects, so that jobs on the store may continue
      */
     public record Decision(TenantArchive wanted, List<ErasureAction> actions, List<Notice> notices, boolean cleared) {}
 
-    /** For an archive that is not due, which takes no evidence but its own record. */
-    public static Decision rest(TenantArchive archive, ExpirySchedule.Standing standing, Clocks clocks) {
-        // Or it would take effect when the hold is lifted.
+    /** The decision for an archive that is not due. It needs no evidence but the archive. */
+    public static Decision rest(TenantArchive archive, ExpirySchedule.Standing status, Clocks clocks) {
+        // Drop erase-now while held, so that releasing the hold does not erase at once.
         TenantArchive kept = archive.getSpec().onHold() ? Archives.without(archive, MetadataKeys.ERASE_NOW) : archive;
         return stop(
-                kept, standing.expiry(), Stream.ofNullable(standing.notice()).toList(), clocks);
+                kept, status.expiry(), Stream.ofNullable(status.notice()).toList(), clocks);
     }
 
     /** For a due archive whose evidence could not be read. */
-    public static Decision unknown(TenantArchive archive, ExpirySchedule.Standing standing, String cause) {
+    public static Decision unknown(TenantArchive archive, ExpirySchedule.Standing status, String cause) {
         return new Decision(
-                Archives.withExpiry(archive, waiting(standing, Expiry.Reason.EVIDENCE_UNAVAILABLE, cause)),
+                Archives.withExpiry(archive, waiting(status, Expiry.Reason.EVIDENCE_UNAVAILABLE, cause)),
                 List.of(),
-                Stream.ofNullable(standing.notice()).toList(),
+                Stream.ofNullable(status.notice()).toList(),
                 false);
     }
 
     public Decision decide(ErasureEvidence evidence, Clocks clocks) {
         TenantArchive archive = evidence.archive();
-        ExpirySchedule.Standing standing = schedule.of(archive, clocks);
-        if (!standing.due()) {
-            return rest(archive, standing, clocks);
+        ExpirySchedule.Standing status = schedule.of(archive, clocks);
+        if (!status.due()) {
+            return rest(archive, status, clocks);
         }
         List<Notice> notices =
-                new ArrayList<>(Stream.ofNullable(standing.notice()).toList());
+                new ArrayList<>(Stream.ofNullable(status.notice()).toList());
         if (evidence.readers().contains(Readers.VERIFICATION)) {
-            return working(archive, standing, null, "calling its verification off", List.of(), notices);
+            return working(archive, status, null, "cancelling its verification", List.of(), notices);
         }
         Eraser.Outcome seen = evidence.store();
         if (seen != null && !seen.seen().holds().isEmpty()) {
-            return heldInTheStore(archive, standing, seen, notices, clocks);
+            return heldInTheStore(archive, status, seen, notices, clocks);
         }
         var rules = new ErasureRules(evidence);
         ErasureRules.Objection objection = rules.objection().orElse(null);
         if (objection != null) {
-            return refuse(archive, standing, objection, notices, clocks);
+            return refuse(archive, status, objection, notices, clocks);
         }
-        List<ErasureAction> looks = Stream.concat(Stream.of(archive), rules.successors())
+        List<ErasureAction> checks = Stream.concat(Stream.of(archive), rules.successors())
                 .filter(other -> other.getSpec().inspects()
                         && other.getSpec().heldData()
                         && !clocks.isWithin(FRESH, Inspected.of(other).at()))
                 .<ErasureAction>map(ErasureAction.Inspect::new)
                 .toList();
-        if (!looks.isEmpty()) {
-            return looking(archive, standing, looks, notices);
+        if (!checks.isEmpty()) {
+            return looking(archive, status, checks, notices);
         }
         return archive.getSpec().erasingOrErased() && hasBegunHere(archive.getSpec())
-                ? erase(evidence, standing, notices, clocks)
-                : begin(evidence, standing, notices, clocks);
+                ? erase(evidence, status, notices, clocks)
+                : begin(evidence, status, notices, clocks);
     }
 
-    /** Whether its files were found where its spec points now. */
+    /** Whether an erasure has begun in the folder that the spec currently names. */
     private static boolean hasBegunHere(ArchiveSpec spec) {
         return spec.erasure() != null
                 && (spec.erasure().folder() == null || spec.erasure().folder().equals(folder(spec)));
@@ -108,16 +108,16 @@ public record ErasureGate(ExpirySchedule schedule) {
         return StoreLocation.folderOf(spec).map(StoreLocation::toString).orElse(null);
     }
 
-    /** An inspection makes a mark one of the archive's own holds, or lifts it if that was released. */
+    /** An inspection copies a hold marked in the store to the archive, or removes the mark of a released hold. */
     private static Decision heldInTheStore(
             TenantArchive archive,
-            ExpirySchedule.Standing standing,
+            ExpirySchedule.Standing status,
             Eraser.Outcome store,
             List<Notice> notices,
             Clocks clocks) {
         Decision stopped = refuse(
                 archive,
-                standing,
+                status,
                 new ErasureRules.Objection(Expiry.Reason.HELD, store.refusal() + ", as its folder shows"),
                 notices,
                 clocks);
@@ -137,11 +137,11 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     private static Decision refuse(
             TenantArchive archive,
-            ExpirySchedule.Standing standing,
+            ExpirySchedule.Standing status,
             ErasureRules.Objection objection,
             List<Notice> notices,
             Clocks clocks) {
-        Expiry expiry = waiting(standing, objection.reason(), objection.message());
+        Expiry expiry = waiting(status, objection.reason(), objection.message());
         return stop(
                 archive,
                 expiry,
@@ -150,9 +150,9 @@ public record ErasureGate(ExpirySchedule schedule) {
                 clocks);
     }
 
-    /** What the store last gave as a cause stays in view meanwhile, so that it is not announced anew after each look. */
+    /** Keeps the store's last blocking reason in the status, so that its Event is not repeated after each check. */
     private static Decision looking(
-            TenantArchive archive, ExpirySchedule.Standing standing, List<ErasureAction> looks, List<Notice> notices) {
+            TenantArchive archive, ExpirySchedule.Standing status, List<ErasureAction> checks, List<Notice> notices) {
         Expiry stored = Archives.state(archive).expiry();
         boolean keeps = stored != null
                 && stored.eraseAfter().equals(archive.getSpec().eraseAfter())
@@ -160,9 +160,9 @@ public record ErasureGate(ExpirySchedule schedule) {
                         || stored.reason() == Expiry.Reason.STILL_WRITTEN
                         || stored.reason() == Expiry.Reason.FILES_NOT_FOUND);
         Expiry expiry = keeps
-                ? waiting(standing, requireNonNull(requireNonNull(stored).reason()), String.valueOf(stored.message()))
-                : waiting(standing, Expiry.Reason.ERASING, "looking in the store");
-        return new Decision(Archives.withExpiry(archive, expiry), looks, notices, true);
+                ? waiting(status, requireNonNull(requireNonNull(stored).reason()), String.valueOf(stored.message()))
+                : waiting(status, Expiry.Reason.ERASING, "checking the store");
+        return new Decision(Archives.withExpiry(archive, expiry), checks, notices, true);
     }
 
     private static Decision stop(TenantArchive archive, @Nullable Expiry expiry, List<Notice> notices, Clocks clocks) {
@@ -185,24 +185,24 @@ public record ErasureGate(ExpirySchedule schedule) {
                 false);
     }
 
-    /** A store that cannot even be listed leaves the archive as it is. */
+    /** If the store cannot be listed, the erasure does not begin. */
     private Decision begin(
-            ErasureEvidence evidence, ExpirySchedule.Standing standing, List<Notice> notices, Clocks clocks) {
+            ErasureEvidence evidence, ExpirySchedule.Standing status, List<Notice> notices, Clocks clocks) {
         TenantArchive archive = evidence.archive();
         ArchiveSpec spec = archive.getSpec();
         Eraser.Outcome survey = spec.objectStore() == null ? Eraser.Outcome.NO_FILES : evidence.store();
         if (survey == null) {
-            return looking(archive, standing, List.of(new ErasureAction.Survey()), notices);
+            return looking(archive, status, List.of(new ErasureAction.Survey()), notices);
         }
         if (survey.stuck()) {
-            return working(archive, standing, survey, "", List.of(new ErasureAction.Survey()), notices);
+            return working(archive, status, survey, "", List.of(new ErasureAction.Survey()), notices);
         }
         var rules = new ErasureRules(evidence);
         Optional<ErasureRules.Objection> objection = rules.stillWritten(
                         survey.seen().newestWal(), schedule.warning(), clocks)
                 .or(() -> hasBegunHere(spec) ? Optional.empty() : rules.filesNotFound(survey.seen()));
         if (objection.isPresent()) {
-            return refuse(archive, standing, objection.get(), notices, clocks);
+            return refuse(archive, status, objection.get(), notices, clocks);
         }
         Erasure erasure = hasBegunHere(spec)
                 ? requireNonNull(spec.erasure()).ended(null, null)
@@ -210,7 +210,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                         ground(archive),
                         ExpirySchedule.erasesNow(archive)
                                 ? null
-                                : requireNonNull(standing.expiry()).warnedAt(),
+                                : requireNonNull(status.expiry()).warnedAt(),
                         Times.stamp(clocks.later()),
                         null,
                         null,
@@ -229,7 +229,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                         null);
         return working(
                 Archives.withErasure(archive, erasure),
-                standing,
+                status,
                 null,
                 "beginning",
                 List.of(),
@@ -255,16 +255,16 @@ public record ErasureGate(ExpirySchedule schedule) {
     }
 
     private static Decision erase(
-            ErasureEvidence evidence, ExpirySchedule.Standing standing, List<Notice> notices, Clocks clocks) {
+            ErasureEvidence evidence, ExpirySchedule.Standing status, List<Notice> notices, Clocks clocks) {
         TenantArchive archive = evidence.archive();
         Erasure erasure = requireNonNull(archive.getSpec().erasure());
         var snapshots = new SnapshotErasure(evidence);
         if (!snapshots.named().equals(erasure)) {
             return working(
                     Archives.withErasure(archive, snapshots.named()),
-                    standing,
+                    status,
                     null,
-                    "noting its snapshots and volumes",
+                    "recording its snapshots and volumes",
                     List.of(),
                     notices);
         }
@@ -273,16 +273,16 @@ public record ErasureGate(ExpirySchedule schedule) {
         Eraser.Outcome store = evidence.store();
         if (archive.getSpec().objectStore() != null && (store == null || !store.empty())) {
             actions.add(new ErasureAction.EraseFiles(new FolderClearance(archive.getSpec(), null)));
-            return working(archive, standing, store, left.orElse("deleting its files"), actions, notices);
+            return working(archive, status, store, left.orElse("deleting its files"), actions, notices);
         }
         if (left.isPresent()) {
-            return working(archive, standing, null, left.get(), actions, notices);
+            return working(archive, status, null, left.get(), actions, notices);
         }
         return end(
                 archive,
                 erasure.emptied(
                         erasure.emptiedAt(), store == null ? null : store.seen().others()),
-                standing,
+                status,
                 notices,
                 clocks);
     }
@@ -290,7 +290,7 @@ public record ErasureGate(ExpirySchedule schedule) {
     private static Decision end(
             TenantArchive archive,
             Erasure erasure,
-            ExpirySchedule.Standing standing,
+            ExpirySchedule.Standing status,
             List<Notice> notices,
             Clocks clocks) {
         StoreConfig store = archive.getSpec().objectStore();
@@ -303,7 +303,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                                 Archives.withErasure(
                                         archive, erasure.emptied(Times.stamp(emptied), erasure.otherFiles())),
                                 waiting(
-                                        standing,
+                                        status,
                                         Expiry.Reason.SOFT_DELETED,
                                         "its files are deleted, and Google's soft delete can bring them back until "
                                                 + gone)),
@@ -332,19 +332,19 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     private static Decision working(
             TenantArchive archive,
-            ExpirySchedule.Standing standing,
+            ExpirySchedule.Standing status,
             Eraser.@Nullable Outcome store,
             String step,
             List<ErasureAction> actions,
             List<Notice> notices) {
         if (store == null || !store.stuck()) {
             return new Decision(
-                    Archives.withExpiry(archive, waiting(standing, Expiry.Reason.ERASING, step)),
+                    Archives.withExpiry(archive, waiting(status, Expiry.Reason.ERASING, step)),
                     actions,
                     notices,
                     true);
         }
-        Expiry expiry = waiting(standing, Expiry.Reason.STORE_REFUSED, store.refusal() + "; it is tried again");
+        Expiry expiry = waiting(status, Expiry.Reason.STORE_REFUSED, store.refusal() + "; it is tried again");
         return new Decision(
                 Archives.withExpiry(archive, expiry),
                 actions,
@@ -360,8 +360,8 @@ public record ErasureGate(ExpirySchedule schedule) {
                 : Optional.of(new Notice(true, "ErasureBlocked", requireNonNull(expiry.message())));
     }
 
-    private static Expiry waiting(ExpirySchedule.Standing standing, Expiry.Reason reason, String message) {
-        return requireNonNull(standing.expiry()).waiting(reason, Messages.message(message));
+    private static Expiry waiting(ExpirySchedule.Standing status, Expiry.Reason reason, String message) {
+        return requireNonNull(status.expiry()).waiting(reason, Messages.message(message));
     }
 
     private static List<Notice> and(List<Notice> notices, Notice more) {

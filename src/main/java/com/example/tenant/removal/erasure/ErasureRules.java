@@ -24,10 +24,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What keeps an archive although it is due. */
+/** The rules that block the erasure of an archive that is due. */
 record ErasureRules(ErasureEvidence evidence) {
 
-    /** The last WAL is stored a little after the end, and by another clock. */
+    /** A margin: the last WAL is stored shortly after the database ends, and the store has its own clock. */
     private static final Duration LAST_WAL = Duration.ofHours(1);
 
     record Objection(Expiry.Reason reason, String message) {}
@@ -71,7 +71,7 @@ record ErasureRules(ErasureEvidence evidence) {
                                                         + " names the same files or snapshots; only one record may describe what is erased")));
     }
 
-    /** Only a seal shows that a database has ended, or this installation's having seen its Cluster go. */
+    /** A database is known to have ended only if its archive is sealed, or this installation saw its Cluster vanish. */
     private boolean mayRunElsewhere() {
         TenantArchive archive = evidence.archive();
         Inspection last = Inspected.of(archive).last();
@@ -93,7 +93,7 @@ record ErasureRules(ErasureEvidence evidence) {
                 .equals(MetadataKeys.annotation(evidence.archive(), annotation));
     }
 
-    /** A path that is wrong shows an empty folder, or another server's. */
+    /** Guards against a wrong path, which shows an empty folder or another server's. */
     Optional<Objection> filesNotFound(Eraser.Seen seen) {
         ArchiveSpec spec = evidence.archive().getSpec();
         Seal seal = spec.seal();
@@ -130,16 +130,16 @@ record ErasureRules(ErasureEvidence evidence) {
         return evidence.related().stream().filter(other -> !name(other).equals(name(evidence.archive())));
     }
 
-    /** Its environment's current archive, and each that was restored from it. One that never had data, or is given up, needs no backup. */
+    /** Its environment's current archive, and those restored from it. Leaves out any that is erased or had no data. */
     Stream<TenantArchive> successors() {
         TenantArchive archive = evidence.archive();
-        List<TenantArchive> standing = others().filter(other -> !other.getSpec().erasingOrErased()
+        List<TenantArchive> remaining = others().filter(other -> !other.getSpec().erasingOrErased()
                         && (other.getSpec().seal() == null || other.getSpec().heldData()))
                 .toList();
         return Stream.concat(
                         ArchiveHistory.of(
                                 archive.getSpec().environment(),
-                                standing.stream()
+                                remaining.stream()
                                         .filter(other -> other.getSpec()
                                                 .tenant()
                                                 .equals(archive.getSpec().tenant()))
@@ -147,7 +147,7 @@ record ErasureRules(ErasureEvidence evidence) {
                                 .current()
                                 .filter(current -> Lineage.IN_ORDER.compare(current, archive) > 0)
                                 .stream(),
-                        standing.stream()
+                        remaining.stream()
                                 .filter(other -> other.getSpec().restoredFrom() != null
                                         && name(archive)
                                                 .equals(other.getSpec()
@@ -156,7 +156,7 @@ record ErasureRules(ErasureEvidence evidence) {
                 .distinct();
     }
 
-    /** As in the deletion gate, CloudNativePG's word counts only where the store's verdict does not bind. */
+    /** As in the removal gate, CloudNativePG's status is used only if the inspection is not authoritative. */
     private boolean hasIntactBackup(TenantArchive successor) {
         Inspected inspected = Inspected.of(successor);
         if (inspected.binds()) {
@@ -166,7 +166,7 @@ record ErasureRules(ErasureEvidence evidence) {
         return seal == null ? evidence.backedUp().contains(name(successor)) : seal.backupID() != null;
     }
 
-    /** An export or a discovered archive can be of a database that runs on another cluster. It is found lost when it is imported. */
+    /** An exported or discovered archive is marked lost on import, though its database may run on another cluster. */
     Optional<Objection> stillWritten(Instant newestWal, Duration quiet, Clocks clocks) {
         ArchiveSpec spec = evidence.archive().getSpec();
         Instant ended = requireNonNullElse(

@@ -20,17 +20,17 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an archive's own record says of its end.
+ * When an archive is due for erasure, according to the archive alone.
  *
  * @param warning how long before an erasure the last warning is given
  */
 public record ExpirySchedule(Duration warning) {
 
     /**
-     * Where one archive stands.
+     * Whether one archive is due.
      *
-     * @param expiry null if it has no date
-     * @param next when this changes by itself
+     * @param expiry null if it has no eraseAfter
+     * @param next when this status changes through time alone
      */
     public record Standing(
             @Nullable Expiry expiry,
@@ -38,7 +38,7 @@ public record ExpirySchedule(Duration warning) {
             @Nullable Instant next,
             @Nullable Notice notice) {}
 
-    /** The value of the annotation that waives the warning. It names the archive and its date, so it fits no other. */
+    /** The value of the erase-now annotation, which skips the warning. It is valid only for this archive and date. */
     public static String consent(TenantArchive archive) {
         return archive.getMetadata().getUid() + "/" + archive.getSpec().eraseAfter();
     }
@@ -78,7 +78,7 @@ public record ExpirySchedule(Duration warning) {
                 && stored.uid().equals(unwarned.uid())
                 && stored.eraseAfter().equals(unwarned.eraseAfter());
         Instant warnedAt = known ? Times.instant(requireNonNull(stored).warnedAt()) : null;
-        // One that was stamped by a clock far ahead would put the erasure off for as long.
+        // Ignore a warning time from a clock that was far ahead: it would delay the erasure by as much.
         boolean warned = warnedAt != null && !warnedAt.isAfter(clocks.later().plus(warning));
         if (!warned && clocks.earlier().isBefore(date.minus(warning))) {
             return new Standing(

@@ -17,7 +17,7 @@ public final class ObjectClearance implements DeletePermit {
         return object;
     }
 
-    /** A content that someone has set to Retain again would go and leave its bytes behind. */
+    /** If someone has set a content back to Retain, deleting it would leave the snapshot's data behind. */
     @Override
     public boolean onlyIfUnchanged() {
         return object.type() == VolumeSnapshotContent.class;
@@ -25,6 +25,6 @@ public final class ObjectClearance implements DeletePermit {
 
     @Override
     public String ground() {
-        return "its archive is being erased, and the record of that names it";
+        return "its archive is being erased, and spec.erasure lists it";
     }
 }

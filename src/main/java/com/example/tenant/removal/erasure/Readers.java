@@ -25,17 +25,17 @@ import java.util.List;
 
 /** Finds what reads an archive, or is about to. */
 public final class Readers {
-    /** Stands for an archive's own verification, which is called off once its erasure is due. */
+    /** Stands for an archive's own verification, which is cancelled once its erasure is due. */
     static final String VERIFICATION = "its verification";
 
     private Readers() {}
 
     /**
-     * Each in words.
+     * Describes each reader, for messages.
      *
-     * @param tenants its own, and those that may restore it
-     * @param clusters all of theirs
-     * @param archives all of theirs
+     * @param tenants the archive's tenant, and the tenants that may restore it
+     * @param clusters all Clusters of those tenants
+     * @param archives all archives of those tenants
      */
     public static List<String> of(
             TenantArchive archive,
@@ -52,7 +52,7 @@ public final class Readers {
                         && BootstrapPlan.namesSource(cluster))
                 .forEach(cluster ->
                         readers.add("the restore in " + cluster.getMetadata().getNamespace()));
-        // Whoever asks for it from here on is refused, and so must not stop the erasure.
+        // Once the erasure has begun, new requests for the archive are refused, so they must not stop it.
         if (archive.getSpec().erasingOrErased()) {
             return readers;
         }
@@ -111,7 +111,7 @@ public final class Readers {
                 && archive.getSpec().environment().equals(environment.id().environment());
     }
 
-    /** Until a removal has ended it can be called off, or judged again and found wanting. */
+    /** Until a removal has ended, it can be cancelled, or the gate can find its backup invalid. */
     public static boolean databaseRemains(TenantArchive archive, List<Tenant> tenants, List<ClusterFacts> inNamespace) {
         ArchiveSpec spec = archive.getSpec();
         return inNamespace.stream().anyMatch(cluster -> Lineage.isOf(archive, cluster) && !hasMovedOn(cluster, archive))
@@ -120,7 +120,7 @@ public final class Readers {
                                 Operations.progress(tenant, spec.namespace()).isPresent());
     }
 
-    /** The Cluster goes on in a later lineage, whose backup the erasure then waits for. */
+    /** Whether the Cluster continues in a later lineage. The erasure then waits for that lineage's backup. */
     private static boolean hasMovedOn(ClusterFacts cluster, TenantArchive archive) {
         return archive.getSpec().seal() != null
                 && cluster.archive() != null

@@ -13,14 +13,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of an erasure that is in Kubernetes: snapshots first, then their contents, then the volumes that they may live inside. */
+/** Erases the Kubernetes objects: snapshots, then their contents, then the volumes that may store the snapshots. */
 record SnapshotErasure(ErasureEvidence evidence) {
 
     private Erasure recorded() {
         return requireNonNull(evidence.archive().getSpec().erasure());
     }
 
-    /** The record with all that is there to destroy. A snapshot that it names and that has no content has therefore gone. */
+    /** Adds all that is to be destroyed to the record. So a recorded snapshot without a content has been deleted. */
     Erasure named() {
         return recorded()
                 .taking(
@@ -90,7 +90,7 @@ record SnapshotErasure(ErasureEvidence evidence) {
         return actions;
     }
 
-    /** What is still there, in words. */
+    /** Describes what has not been deleted yet. */
     Optional<String> left() {
         if (anySnapshot()) {
             return Optional.of("waiting for the snapshot controller and the driver to delete "
@@ -106,11 +106,11 @@ record SnapshotErasure(ErasureEvidence evidence) {
                         disk -> isOwn(disk)
                                 ? "waiting for the driver to delete the " + disk.ref()
                                 : "the " + disk.ref()
-                                        + " was claimed or offered again, and is left alone; take it out of spec.seal.retainedVolumes if it is to stay")
+                                        + " was bound or made available again, and is left alone; take it out of spec.seal.retainedVolumes if it is to stay")
                 .or(this::retainedLeft);
     }
 
-    /** The release gate takes these, now that the erasure is on record. */
+    /** The release gate deletes these once the erasure is recorded. */
     private Optional<String> retainedLeft() {
         RetainedData retained = evidence.archive().getSpec().retained();
         return Optional.ofNullable(retained)

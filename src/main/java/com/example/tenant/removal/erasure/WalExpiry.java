@@ -18,7 +18,7 @@ import java.util.Optional;
 public final class WalExpiry {
     private WalExpiry() {}
 
-    /** Whether the archive's own record allows it. */
+    /** Whether the archive's spec and status allow WAL to expire. */
     public static boolean applies(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
         return Optionals.isTrue(spec.expireWAL())
@@ -28,7 +28,7 @@ public final class WalExpiry {
                 && Inspected.of(archive).contents().isPresent();
     }
 
-    /** For the WAL before the oldest snapshot's first segment, unless that has gone already. */
+    /** A clearance for the WAL before the oldest snapshot's first segment, unless that WAL is already deleted. */
     public static Optional<FolderClearance> clearance(
             TenantArchive archive, Lineage lineage, NamespaceInventory inventory, List<String> readers) {
         List<String> failed = inventory.backups().stream()

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Deletes the Backups and snapshots that {@link BackupRetention} clears. */
 public record BackupExpiry(Kube kube) {
-    /** With no policy, no snapshot expires. The cached inventory only says whether it is worth asking the API server. */
+    /** With no policy, no snapshot expires. The cache only says whether it is worth asking the API server. */
     public void run(
             ReconcileContext context, NamespaceInventory cached, ClusterFacts cluster, @Nullable String policy) {
         if (!BackupRetention.anyExpired(

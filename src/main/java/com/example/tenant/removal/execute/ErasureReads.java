@@ -36,10 +36,10 @@ import org.jspecify.annotations.Nullable;
  * for other tenants' archives that name the same backups, and for the contents of a snapshot.
  */
 record ErasureReads(Kube kube) {
-    /** Without it a content goes before the driver is called. The controller puts it only on one that is bound. */
+    /** Without it a content is deleted before the driver is called. The controller adds it only to bound contents. */
     static final String CONTENT_FINALIZER = "snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection";
 
-    /** The driver is called only for a content whose snapshot is known to have gone. */
+    /** The driver is called only for a content whose snapshot this annotation marks as deleted. */
     static final String SNAPSHOT_GONE = "snapshot.storage.kubernetes.io/volumesnapshot-being-deleted";
 
     /** The archive's own tenant, and those that may restore it. */
@@ -52,7 +52,7 @@ record ErasureReads(Kube kube) {
                         Optionals.orEmpty(archive.getSpec().restorableBy()).stream())
                 .distinct()
                 .toList();
-        // In the order in which a restore leaves its traces, so that one which moves on meanwhile is seen in the next.
+        // Read in the order in which a restore creates these, so that one which advances meanwhile is still seen.
         List<Tenant> tenants = names.stream()
                 .flatMap(name -> Stream.ofNullable(live.get(Tenant.class, null, name)))
                 .toList();
@@ -150,7 +150,7 @@ record ErasureReads(Kube kube) {
                         || !content.hasFinalizer(CONTENT_FINALIZER));
     }
 
-    /** A later snapshot of the same name has another content. */
+    /** Checks the binding, because a later snapshot of the same name has another content. */
     private static boolean names(VolumeSnapshot snapshot, String content) {
         return content.equals(snapshot.getSpec().getSource().getVolumeSnapshotContentName())
                 || (snapshot.getStatus() != null

@@ -50,7 +50,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one archive a step through the erasure gate: read the evidence, decide, write the record, and only then act. */
+/** Runs one step of an archive's erasure: read the evidence, decide, write the record, and only then act. */
 public final class ErasureStep {
     private static final Duration BUSY_POLL = Duration.ofSeconds(2);
     private static final Duration LONGEST_POLL = Duration.ofMinutes(10);
@@ -79,7 +79,7 @@ public final class ErasureStep {
         this.wakeTenant = wakeTenant;
     }
 
-    /** Returns when to come again. An archive that only waits for its date costs no request. */
+    /** Returns when to run again. An archive that only waits for its date causes no API request. */
     public Optional<Instant> run(TenantArchive cached) {
         String name = cached.getMetadata().getName();
         if (WalExpiry.applies(cached)) {
@@ -87,13 +87,13 @@ public final class ErasureStep {
         }
         discardCopiedKeys(cached.getSpec());
         Clocks own = Clocks.of(Instant.now(), Instant.now());
-        ExpirySchedule.Standing standing = gate.schedule().of(cached, own);
-        if (!standing.due()) {
+        ExpirySchedule.Standing status = gate.schedule().of(cached, own);
+        if (!status.due()) {
             stores.forget(name);
             if (MergePatch.between(
-                            cached, ErasureGate.rest(cached, standing, own).wanted())
+                            cached, ErasureGate.rest(cached, status, own).wanted())
                     .isEmpty()) {
-                return Optional.ofNullable(standing.next());
+                return Optional.ofNullable(status.next());
             }
         }
         Optional<Instant> resting = stores.restsUntil(name, subject(cached, null));
@@ -105,7 +105,7 @@ public final class ErasureStep {
         }
     }
 
-    /** An adoption copies a store's keys into the operator's namespace. They go with the last archive that needs them. */
+    /** An adoption copies a store's keys to the operator's namespace. Deletes them once no archive needs them. */
     private void discardCopiedKeys(ArchiveSpec spec) {
         if (spec.phase() != TenantArchive.Phase.ERASED
                 || !spec.keepsAdoptedFolder()
@@ -132,9 +132,9 @@ public final class ErasureStep {
             return Optional.empty();
         }
         Clocks clocks = Clocks.of(Instant.now(), new ServerClock(kube.live().client()).now());
-        ExpirySchedule.Standing standing = gate.schedule().of(archive, clocks);
+        ExpirySchedule.Standing status = gate.schedule().of(archive, clocks);
         ErasureGate.Decision decision =
-                standing.due() ? decide(archive, standing, clocks) : ErasureGate.rest(archive, standing, clocks);
+                status.due() ? decide(archive, status, clocks) : ErasureGate.rest(archive, status, clocks);
         if (!decision.cleared()) {
             stores.forget(name);
         }
@@ -145,15 +145,15 @@ public final class ErasureStep {
             wakeTenant.accept(archive.getSpec().tenant());
             return Optional.of(Instant.now());
         }
-        return standing.due()
-                ? Optional.of(Instant.now().plus(poll(requireNonNull(standing.expiry()), clocks)))
-                : Optional.ofNullable(standing.next())
+        return status.due()
+                ? Optional.of(Instant.now().plus(poll(requireNonNull(status.expiry()), clocks)))
+                : Optional.ofNullable(status.next())
                         .map(next -> Instant.now()
                                 .plus(Collections.max(
                                         List.of(Duration.between(clocks.earlier(), next), Duration.ofSeconds(1)))));
     }
 
-    /** Less and less often, for what waits on a person. */
+    /** The interval grows with the wait, because a long-blocked erasure needs a person. */
     private static Duration poll(Expiry expiry, Clocks clocks) {
         Instant since = Collections.max(List.of(
                 Instant.parse(requireNonNull(expiry.erasesAt())), Instant.parse(requireNonNull(expiry.warnedAt()))));
@@ -161,7 +161,7 @@ public final class ErasureStep {
                 BUSY_POLL.plus(Duration.between(since, clocks.earlier()).abs().dividedBy(10)), LONGEST_POLL));
     }
 
-    private ErasureGate.Decision decide(TenantArchive archive, ExpirySchedule.Standing standing, Clocks clocks) {
+    private ErasureGate.Decision decide(TenantArchive archive, ExpirySchedule.Standing status, Clocks clocks) {
         ErasureEvidence evidence;
         try {
             evidence = reads.evidence(
@@ -170,7 +170,7 @@ public final class ErasureStep {
                     installation.get(),
                     clocks.later());
         } catch (Problem | KubernetesClientException e) {
-            return ErasureGate.unknown(archive, standing, "the gate cannot see everything: " + Messages.cause(e));
+            return ErasureGate.unknown(archive, status, "resources could not be read: " + Messages.cause(e));
         }
         return gate.decide(evidence, clocks);
     }

@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmiss
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Reports when the admission policies that refuse the ways around the gate are not in force. */
+/** Reports when the admission policies that prevent bypassing the gate are not enforced. */
 public record GuardCheck(Kube kube) {
     /** The policies of deploy/helm/tenant-operator/templates/guard.yaml. */
     private static final List<String> GUARD = Stream.of(
@@ -40,7 +40,7 @@ public record GuardCheck(Kube kube) {
                     .add(Finding.failed(
                             ConditionType.GUARD,
                             "GuardMissing",
-                            "data can be deleted around the gate, because these admission policies are not in force: "
+                            "data can be deleted without a final backup, because these admission policies are not in force: "
                                     + String.join(", ", missing) + "; install the chart with guard.enabled"));
         }
     }

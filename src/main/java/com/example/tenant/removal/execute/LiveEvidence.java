@@ -48,8 +48,8 @@ import java.util.stream.Stream;
 
 /**
  * Reads the gate's evidence from the API server. What cannot be read is reported as unknown. Only other tenants'
- * archives may come from a cache: they can add a block, and never clear anything. What cannot bear on the next step is
- * left unread.
+ * archives may come from a cache: they can add a block, but never allow a deletion. What cannot affect the next step
+ * is not read.
  */
 public final class LiveEvidence {
 
@@ -105,7 +105,7 @@ public final class LiveEvidence {
                         "archives",
                         List.of(),
                         () -> everyones.storedAt(store -> store.isServedFrom(removal.leaving(), addressesFor(store))));
-        // The tenant's own stores may need them where nobody else's did.
+        // The tenant's own stores may need the addresses even if no other tenant's store did.
         archives.forEach(archive -> addressesFor(StoreAddress.of(archive.getSpec())));
         removal.leaving()
                 .forEach(name -> places.put(
@@ -138,7 +138,7 @@ public final class LiveEvidence {
                 .map(TenantArchive::getSpec)
                 .anyMatch(spec ->
                         spec.namespace().equals(name) && spec.heldData() && spec.phase() == TenantArchive.Phase.LIVE);
-        // Where no database is on record, a cluster without CNPG is no reason to block: volumes are looked at anyway.
+        // If no database is recorded, missing CNPG CRDs do not block the removal: volumes are checked anyway.
         List<Cluster> clusters = CopyClusters.without(
                 expectsCnpg ? required(Cluster.class, name) : LiveView.ifInstalled(() -> live.in(Cluster.class, name)));
         NamespaceInventory justClusters = new NamespaceInventory(
@@ -194,7 +194,7 @@ public final class LiveEvidence {
                 .toList();
     }
 
-    /** Those of the namespaces that are leaving. They are read for the first store that could be among them. */
+    /** The addresses of the namespaces being removed. They are read once, when a store could be among them. */
     private Set<String> addressesFor(StoreAddress store) {
         if (store.mayBeAnAddress() && addresses.isEmpty()) {
             removal.leaving()

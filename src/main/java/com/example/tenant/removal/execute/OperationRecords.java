@@ -12,7 +12,7 @@ import com.example.tenant.util.Json;
 import java.time.Instant;
 import java.util.List;
 
-/** The records of one removal's namespaces. Each write fails if the Tenant has changed, so a call-off that came first wins. */
+/** The records of one removal. Each write fails if the Tenant has changed, so an earlier cancellation wins. */
 final class OperationRecords {
     private final Writer writer;
     private final ReconcileContext context;
@@ -41,7 +41,7 @@ final class OperationRecords {
         return records.stream().allMatch(record -> record.subject().clusterUIDs() != null);
     }
 
-    /** Freezes the records, and returns the removal as they now describe it. */
+    /** Records the point of no return, and returns the removal as the records then describe it. */
     Removal commit(Removal removal, Evidence evidence, String step) {
         List<Operation> frozen = records.stream()
                 .map(record -> Operations.committed(

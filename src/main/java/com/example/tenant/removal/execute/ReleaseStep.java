@@ -21,11 +21,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Takes one archive's retained volumes a step through the release gate. One that only waits costs no request. */
+/** Runs one step of the release gate for an archive. An archive that only waits causes no API request. */
 public record ReleaseStep(Kube kube, SecretKeeper keeper) {
     private static final ReleaseGate GATE = new ReleaseGate(new ReleaseRules());
 
-    /** Returns when to come again. The caches only say whether it is worth asking the API server. */
+    /** Returns when to run again. The caches only say whether it is worth asking the API server. */
     public Optional<Instant> run(TenantArchive cached) {
         if (cached.getSpec().retained() == null) {
             return Optional.empty();

@@ -43,10 +43,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Runs a Tenant's removals through the gate: read the evidence, decide, act, and again until there is nothing to do. */
+/** Runs a Tenant's removals through the gate: read the evidence, decide, act, and repeat until it has to wait. */
 public final class RemovalStep {
     private static final int MAX_ROUNDS = 12;
-    /** Events announce most changes, but not those of pods, and not the passing of time. */
+    /** Watches report most changes, but not those of pods, and not the passing of time. */
     private static final Duration BUSY_POLL = Duration.ofSeconds(2);
 
     private static final Duration IDLE_POLL = Duration.ofSeconds(5);
@@ -77,7 +77,7 @@ public final class RemovalStep {
         this.longestRefusal = timeouts.queue();
     }
 
-    /** {@code reserve} says whether nothing else is at work in these namespaces. If something is, they wait for the next pass. */
+    /** {@code reserve} is false if other work is running in these namespaces. They then wait for the next pass. */
     public void run(ReconcileContext context, RemovalPlan plan, Predicate<List<String>> reserve) {
         boolean needsSlot = false;
         Map<String, Instant> earlier = requireNonNullElse(faults.remove(context.name()), Map.of());
@@ -143,7 +143,7 @@ public final class RemovalStep {
                             new Notice(
                                     false,
                                     "Retained",
-                                    name + ": the operator has let go of the "
+                                    name + ": the operator no longer manages the "
                                             + (target.takesNamespace() ? "namespace" : "database")
                                             + ", and nothing was deleted"));
         }
@@ -168,7 +168,7 @@ public final class RemovalStep {
             this.removal = removal;
         }
 
-        /** Postpones the removal. It keeps its turn and its fault's start, since clients may be shut out, and its status. */
+        /** Keeps the removal's status and, since clients may be shut out, its slot and its fault's start time. */
         void defer(boolean wasFaulty) {
             step = Operations.progress(
                             context.tenant(), removal.targets().get(0).id().namespace())
@@ -238,7 +238,7 @@ public final class RemovalStep {
             }
         }
 
-        /** Whether all its namespaces are terminating and none is overdue. Each one's end triggers a pass. */
+        /** Whether all its namespaces are terminating and none is overdue. Each one's deletion triggers a pass. */
         private boolean onlyNamespacesRemain() {
             List<Instant> late = removal.targets().stream()
                     .filter(Removal.Target::takesNamespace)
@@ -257,7 +257,7 @@ public final class RemovalStep {
             return true;
         }
 
-        /** A removal that only waits, for its grace period or for a slot, costs no request. */
+        /** A removal that only waits, for its grace period or for a slot, causes no API request. */
         private boolean mayBegin() {
             List<ClusterFacts> clusters = removal.targets().stream()
                     .filter(target -> !target.ephemeral())

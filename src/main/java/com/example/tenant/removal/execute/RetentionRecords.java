@@ -32,13 +32,13 @@ public record RetentionRecords(Kube kube, SecretKeeper keeper) {
                         target.id(),
                         target.clusterName(),
                         target.takesNamespace());
-        // The passwords of a database that has no archive open nothing.
+        // Without an archive the database cannot be restored, so its passwords alone are not worth keeping.
         if (seen == null
                 && secrets.entries().values().stream().allMatch(KeptSecrets.Entry::ofDatabase)
                 && secrets.leftOut().isEmpty()) {
             return;
         }
-        // The record first, so that no copy is ever there which an erasure would not know of.
+        // Write the record first, so that an erasure knows of every copy.
         TenantArchive archive = write(
                 context,
                 target,

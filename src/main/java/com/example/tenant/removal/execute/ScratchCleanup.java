@@ -15,9 +15,9 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Deletes what restores, drills and copies made for themselves. */
+/** Deletes the temporary objects of restores, drills and copies. */
 public record ScratchCleanup(Kube kube) {
-    /** Returns whether all that the drill made has gone. */
+    /** Returns whether everything that the drill created is gone. */
     public boolean afterDrill(RestoreDrill drill) {
         takeBackSnapshots(drill.getMetadata().getUid(), namespace -> false);
         Optional<Clearance> scratch = Optional.ofNullable(
@@ -38,7 +38,7 @@ public record ScratchCleanup(Kube kube) {
                 .ifPresent(kube.remover()::remove);
     }
 
-    /** Snapshot contents are cluster-scoped, so they do not go with their namespace. */
+    /** Snapshot contents are cluster-scoped, so they are not deleted with a namespace. */
     public void takeBackSnapshots(String owner, Predicate<String> namespaceStillRestores) {
         for (VolumeSnapshotContent cached : kube.caches().of(VolumeSnapshotContent.class, owner)) {
             if (Component.RESTORE.has(cached)
@@ -61,7 +61,7 @@ public record ScratchCleanup(Kube kube) {
                 .forEach(kube.remover()::remove);
     }
 
-    /** For the claims of a restore that is not to start from retained volumes after all. */
+    /** Deletes the claims of a restore that will not start from retained volumes after all. */
     public void takeBackClaims(String namespace, String cluster) {
         InventoryReader.read(kube.live(), namespace)
                 .volumesOf(cluster)

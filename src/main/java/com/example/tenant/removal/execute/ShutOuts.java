@@ -92,7 +92,7 @@ final class ShutOuts {
         return patch;
     }
 
-    /** Adds the annotations to a patch of the spec, with the gate's note of how to undo both. */
+    /** Adds the annotations to a patch of the spec, and records in the gate's annotation how to undo both. */
     private static ObjectNode recorded(
             ObjectNode patch,
             Map<String, String> annotations,
@@ -120,7 +120,7 @@ final class ShutOuts {
         return patch;
     }
 
-    /** Lets clients back in, if they were out, and voids the token. The removal goes on. */
+    /** Lets clients back in, if they were shut out, and discards the shut-out's token. The removal continues. */
     static ObjectNode lift(Cluster cluster, GateState.@Nullable Failure failure) {
         GateState state = ClusterFacts.of(cluster).gate();
         ObjectNode patch = undo(state);
@@ -128,7 +128,7 @@ final class ShutOuts {
         return patch;
     }
 
-    /** Takes back all that the gate did. */
+    /** Undoes all of the gate's changes. */
     static ObjectNode callOff(Cluster cluster) {
         GateState state = ClusterFacts.of(cluster).gate();
         ObjectNode patch = undo(state);

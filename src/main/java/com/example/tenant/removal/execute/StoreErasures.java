@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoreErasures {
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
-    /** {@code subject} is what it is about. An outcome counts for nothing else. */
+    /** {@code subject} identifies the archive, store and date. An outcome is valid only for the same subject. */
     private record Job(
             String subject,
             @Nullable CompletableFuture<Eraser.Outcome> running,
@@ -43,7 +43,7 @@ public final class StoreErasures {
         this.wakeArchive = wakeArchive;
     }
 
-    /** The last job's that has ended. */
+    /** The outcome of the last job that has ended. */
     Eraser.@Nullable Outcome outcome(String archive, String subject) {
         Job job = jobs.get(archive);
         if (job == null || !job.subject().equals(subject)) {
@@ -71,7 +71,7 @@ public final class StoreErasures {
         return outcome;
     }
 
-    /** When a store that refused is next tried, unless that time has come. */
+    /** When a store that refused the last job is tried again. Empty once that time has come. */
     Optional<Instant> restsUntil(String archive, String subject) {
         return Optional.ofNullable(jobs.get(archive))
                 .filter(job -> job.subject().equals(subject))
@@ -86,7 +86,7 @@ public final class StoreErasures {
                 bucket -> Eraser.survey(bucket, archive.getSpec().serverName()));
     }
 
-    /** A clearance is for now, so a job that has queued for long deletes nothing, and the gate is asked again. Returns whether one was started. */
+    /** Returns whether a job started. One that queues for over a minute deletes nothing: the gate is asked again. */
     boolean erase(TenantArchive archive, String subject, FolderClearance clearance) {
         Instant expires = Instant.now().plus(Duration.ofMinutes(1));
         return start(

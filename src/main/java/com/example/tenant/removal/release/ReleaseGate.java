@@ -22,11 +22,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an archive's retained volumes and Secrets to their end. Each step is on record before it is taken, and is judged again after a crash. */
+/** Releases an archive's retained volumes and Secrets. Each step is recorded first, and rechecked after a crash. */
 public record ReleaseGate(ReleaseRules rules) {
 
     public sealed interface Step {
-        /** Gives the volume its own reclaim policy back, upon which Kubernetes destroys it unless that is Retain. */
+        /** Restores the volume's original reclaim policy. Kubernetes then destroys it, unless that is Retain. */
         record Release(ReleaseClearance clearance, RetainedVolume volume) implements Step {}
 
         /** Makes it an ordinary volume of the claim that an undelete has made. */
@@ -38,7 +38,7 @@ public record ReleaseGate(ReleaseRules rules) {
     }
 
     /**
-     * What to write, and then what to do. Nothing is to be done unless the write succeeds.
+     * The record to write, and the steps that run only if that write succeeds.
      *
      * @param next when to decide again, if nothing else changes
      */
@@ -51,8 +51,8 @@ public record ReleaseGate(ReleaseRules rules) {
     /**
      * For an archive that has retained something.
      *
-     * @param disks by their UID; one that has gone is missing
-     * @param secrets the Secret that holds its kept ones, looked for while it is being erased
+     * @param disks by UID; a deleted volume has no entry
+     * @param secrets the Secret that contains the archive's kept Secrets; looked up only during an erasure
      */
     public Decision decide(
             TenantArchive archive, Map<String, RetainedDisk> disks, @Nullable ObjectRef secrets, Clocks clocks) {
@@ -109,7 +109,7 @@ public record ReleaseGate(ReleaseRules rules) {
             }
             RetainedDisk.Claim claim = disk.claim();
             if (claim != null && claim.ref().uid().equals(volume.claim().uid())) {
-                // Its removal has not ended.
+                // The original claim still exists, so the removal has not ended.
                 return volume;
             }
             if (disk.retainedFor() != null && !marked) {
@@ -132,16 +132,16 @@ public record ReleaseGate(ReleaseRules rules) {
         }
 
         private RetainedVolume judge(RetainedVolume volume, RetainedDisk disk) {
-            ReleaseRules.Standing standing = rules.of(archive, volume, clocks);
-            Stream.ofNullable(standing.next()).forEach(times::add);
-            if (standing.awaitsInspection() && MetadataKeys.annotation(archive, MetadataKeys.INSPECT) == null) {
+            ReleaseRules.Standing status = rules.of(archive, volume, clocks);
+            Stream.ofNullable(status.next()).forEach(times::add);
+            if (status.awaitsInspection() && MetadataKeys.annotation(archive, MetadataKeys.INSPECT) == null) {
                 steps.add(new Step.Inspect());
             }
-            if (standing.ground() == null) {
+            if (status.ground() == null) {
                 return kept(volume);
             }
-            steps.add(new Step.Release(new ReleaseClearance(disk.ref(), standing.ground()), volume));
-            return ended(volume, RetainedVolume.State.RELEASING, standing.ground(), null);
+            steps.add(new Step.Release(new ReleaseClearance(disk.ref(), status.ground()), volume));
+            return ended(volume, RetainedVolume.State.RELEASING, status.ground(), null);
         }
 
         private static RetainedVolume kept(RetainedVolume volume) {

@@ -20,9 +20,9 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How long one retained volume stays, by its archive's own record. The first rule that applies decides. */
+/** How long one retained volume stays, according to its archive alone. The first rule that applies decides. */
 public final class ReleaseRules {
-    /** For how long an inspection is gone by. */
+    /** How long an inspection stays valid. */
     private static final Duration FRESH = Duration.ofMinutes(10);
 
     private static final String UNTIL_ERASURE = "until the archive is erased, because ";
@@ -30,13 +30,13 @@ public final class ReleaseRules {
     private final boolean needsVerification;
 
     /**
-     * Where one volume stands.
+     * Whether one volume is due for release.
      *
-     * @param ground null while it stays
-     * @param stays until when, in words; empty once it is due
-     * @param next when this changes by itself
+     * @param ground why it is released; null while it stays
+     * @param stays until when it stays, for messages; empty once it is due
+     * @param next when this status changes through time alone
      * @param backedUp whether a restore has shown that the backups have all its data
-     * @param awaitsInspection whether nothing keeps it but a new look in the store
+     * @param awaitsInspection whether it waits only for a new inspection of the store
      */
     public record Standing(
             RetainedVolume.@Nullable Ground ground,
@@ -57,7 +57,7 @@ public final class ReleaseRules {
         this(true);
     }
 
-    /** Without verification, for the test that shows it to be needed. */
+    /** Without verification, for the test that shows that verification is needed. */
     ReleaseRules(boolean needsVerification) {
         this.needsVerification = needsVerification;
     }
@@ -118,7 +118,7 @@ public final class ReleaseRules {
                 && Optionals.orEmpty(archive.seal().retainedVolumes()).contains(volume.name());
     }
 
-    /** Until when it stays, if it may hold what no backup has. */
+    /** Until when the volume stays, if it may contain data that no backup has. */
     private Optional<String> unproven(TenantArchive archive, Seal seal, RetainedVolume volume, Instant date) {
         if (seal.end() == null || !seal.clearedUIDs().contains(volume.claim().uid())) {
             return Optional.of(UNTIL_ERASURE + "no WAL archive is known to have its last commits");
@@ -137,7 +137,7 @@ public final class ReleaseRules {
                         : "until the archive is verified, and at least until " + date);
     }
 
-    /** Days may have passed since the verification. */
+    /** Checks the store again, because days may have passed since the verification. */
     private static Standing ifStillInStore(TenantArchive archive, RetainedVolume.Ground ground, Clocks clocks) {
         Inspected inspected = Inspected.of(archive);
         if (!inspected.binds()) {

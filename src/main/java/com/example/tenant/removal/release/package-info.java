@@ -1,4 +1,4 @@
-/** When a retained volume may go. All of it is pure, and only it gives the clearance for that. */
+/** Decides when a retained volume may be released. It does no I/O. Only it gives the clearance for that. */
 @NullMarked
 package com.example.tenant.removal.release;
 
