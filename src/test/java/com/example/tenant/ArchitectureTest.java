@@ -197,7 +197,7 @@ class ArchitectureTest {
                 .and()
                 .doNotBelongToAnyOf(LiveView.class)
                 .should()
-                .callMethod(LiveView.class, "atAGlance", Class.class)
+                .callMethod(LiveView.class, "allowingStale", Class.class)
                 .orShould()
                 .callConstructor(LiveView.class, KubernetesClient.class, Conventions.class, Class.class)
                 .orShould()
@@ -230,7 +230,7 @@ class ArchitectureTest {
                 .accessTargetWhere(DescribedPredicate.describe(
                         "it uses a clearance",
                         access -> access.getTargetOwner().isEquivalentTo(Remover.class)
-                                && access.getName().matches("remove|abandon")))
+                                && access.getName().matches("remove|allowDataDeletion")))
                 .check(CLASSES);
         for (Class<?> clearance :
                 List.of(Clearance.class, ObjectClearance.class, FolderClearance.class, ReleaseClearance.class)) {

@@ -62,7 +62,7 @@ public record AdoptionPlan(
         List<String> obstacles) {
 
     /** Fields that the operator manages, and overwrites in every Cluster that it adopts. */
-    private static final List<String> TAKEN = List.of(
+    private static final List<String> MANAGED_FIELDS = List.of(
             "backup",
             "bootstrap",
             "externalClusters",
@@ -71,7 +71,7 @@ public record AdoptionPlan(
             "plugins");
 
     /** Changes to these fields are described separately, or have no effect on a running database. */
-    private static final List<String> UNTOLD = List.of(
+    private static final List<String> UNREPORTED_FIELDS = List.of(
             "backup." + RunningCluster.IN_TREE,
             "backup.retentionPolicy",
             "bootstrap",
@@ -97,13 +97,14 @@ public record AdoptionPlan(
         BackupSettings backup = requireNonNull(settings.backup());
         Cluster cluster = running.cluster();
         Optional<RunningCluster.Archiver> kept =
-                running.archiver().filter(archiver -> isItsOwn(archiver, backup, inputs.archives()));
-        UnaryOperator<String> copyName = name -> Names.adoptedKeys(settings.id().namespace())
-                + Hashes.of(cluster.getMetadata().getUid(), name);
+                running.archiver().filter(archiver -> canKeepFolder(archiver, backup, inputs.archives()));
+        UnaryOperator<String> copyName =
+                name -> Names.adoptedSecretPrefix(settings.id().namespace())
+                        + Hashes.of(cluster.getMetadata().getUid(), name);
         TenantArchive archive = archive(running, kept.orElse(null), copyName, inputs);
-        ImmutableSettings immutable = ImmutableSettings.under(cluster, archive.getSpec(), settings);
-        Cluster desired = Overlays.beneath(
-                Clusters.under(
+        ImmutableSettings immutable = ImmutableSettings.forExisting(cluster, archive.getSpec(), settings);
+        Cluster desired = Overlays.mergeInto(
+                Clusters.desiredForExisting(
                         cluster,
                         settings,
                         immutable,
@@ -114,15 +115,15 @@ public record AdoptionPlan(
         List<SpecChange> edits =
                 SpecChange.in(inputs.diff().preview(desired, cluster).path("spec"), running.spec());
 
-        List<String> obstacles = new ArrayList<>(Obstacles.of(running, settings));
+        List<String> obstacles = new ArrayList<>(AdoptionObstacles.of(running, settings));
         obstacles.addAll(settings.overlay().refused());
-        kept.ifPresent(archiver -> obstacles.addAll(Obstacles.ofFolder(archiver, backup)));
+        kept.ifPresent(archiver -> obstacles.addAll(AdoptionObstacles.ofFolder(archiver, backup)));
         // A Cluster that was re-created from this tenant's own follows the Tenant, so differences are no obstacle.
         if (!settings.id().tenant().equals(MetadataKeys.owner(cluster))) {
             obstacles.addAll(overwritten(edits, immutable, cluster, settings));
         }
         List<SpecChange> told =
-                edits.stream().filter(edit -> !edit.isUnder(UNTOLD)).toList();
+                edits.stream().filter(edit -> !edit.isUnder(UNREPORTED_FIELDS)).toList();
         Optional<String> ofSidecar = sidecarChange(running, archive.getSpec(), settings);
         ObjectNode recorded = Json.tree(archive.getSpec());
         // Changes under spec.postgresql are excluded: they restart PostgreSQL without replacing the pod.
@@ -155,7 +156,7 @@ public record AdoptionPlan(
     }
 
     /** A Cluster that was re-created over older volumes must not keep its folder: it would overwrite archived WAL. */
-    private static boolean isItsOwn(
+    private static boolean canKeepFolder(
             RunningCluster.Archiver archiver, BackupSettings backup, List<TenantArchive> archives) {
         return Stream.concat(
                         Stream.ofNullable(backup.store()).map(StoreLocation::of),
@@ -180,7 +181,7 @@ public record AdoptionPlan(
         TenantArchive next = ArchiveSpecs.next(
                 inputs.tenant(),
                 settings,
-                ImmutableSettings.fresh(settings),
+                ImmutableSettings.forNew(settings),
                 new ArchiveSpec.Origin(null, null, null),
                 own,
                 inputs.now());
@@ -216,7 +217,7 @@ public record AdoptionPlan(
                 archive,
                 inputs.tenant(),
                 settings,
-                ImmutableSettings.under(cluster, archive.getSpec(), settings),
+                ImmutableSettings.forExisting(cluster, archive.getSpec(), settings),
                 cluster);
     }
 
@@ -225,7 +226,7 @@ public record AdoptionPlan(
             List<SpecChange> edits, ImmutableSettings immutable, Cluster cluster, DatabaseSettings settings) {
         List<String> differences = Stream.of(
                         edits.stream()
-                                .filter(edit -> !edit.from().isMissingNode() && !edit.isUnder(TAKEN))
+                                .filter(edit -> !edit.from().isMissingNode() && !edit.isUnder(MANAGED_FIELDS))
                                 .map(SpecChange::text),
                         immutable.unapplied().stream().map(ImmutableSettings.Unapplied::what),
                         Stream.of("hibernated differs")
@@ -241,7 +242,7 @@ public record AdoptionPlan(
 
     private static Stream<String> newPasswords(Cluster cluster, DatabaseSettings settings, ArchiveSpec.Held first) {
         Set<String> kept =
-                LoginSecrets.givenUnderAdopted(cluster, settings, first).keySet();
+                LoginSecrets.suppliedForAdopted(cluster, settings, first).keySet();
         return LoginSecrets.roles(settings, first).stream()
                 .filter(role -> MetadataKeys.owner(cluster) == null && !kept.contains(role))
                 .map(role -> "the role " + role + " gets a new password, since it has no passwordSecret");

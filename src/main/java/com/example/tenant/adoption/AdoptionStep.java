@@ -55,15 +55,15 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
     /** No watch event reports a pod's change, so this polls. */
     private static final Duration POLL = Duration.ofSeconds(3);
 
-    private static final Duration RESTART = Duration.ofHours(1);
+    private static final Duration RESTART_TIMEOUT = Duration.ofHours(1);
 
     /** If CNPG is going to restart the instances, it has begun within this time. */
-    private static final Duration NOTICED = Duration.ofMinutes(5);
+    private static final Duration RESTART_BEGINS_WITHIN = Duration.ofMinutes(5);
 
     /** If postgres.adopt names a Cluster that was never seen, no empty database of that name may be created. */
-    public void requireCounted(DatabaseSettings settings) {
+    public void requireAdoptionApplied(DatabaseSettings settings) {
         Adopt adopt = settings.adopt();
-        if (adopt != null && lives(settings).isEmpty()) {
+        if (adopt != null && earlierArchives(settings).isEmpty()) {
             throw refused("there is no Cluster " + adopt.name()
                     + " to adopt; correct postgres.adopt, or take it out to get a new database");
         }
@@ -78,7 +78,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
             throw refused("the Cluster " + adopt.name() + " has the UID " + uid
                     + ", so it is left alone; write that in postgres.adopt to take it over");
         }
-        for (ArchiveSpec life : lives(settings)) {
+        for (ArchiveSpec life : earlierArchives(settings)) {
             if (life.phase() == TenantArchive.Phase.LIVE) {
                 throw refused("this environment already has the Cluster " + life.clusterName() + " with the UID "
                         + life.clusterUID() + ", whose archive is still Live");
@@ -99,7 +99,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         if (!obstacles.isEmpty()) {
             throw refused("the Cluster " + adopt.name() + " is left alone: " + String.join("; ", obstacles));
         }
-        LoginSecrets.given(settings).forEach((role, secret) -> passwords.read(id.namespace(), role, secret));
+        LoginSecrets.supplied(settings).forEach((role, secret) -> passwords.read(id.namespace(), role, secret));
         StoreConfig store = plan.archive().getSpec().objectStore();
         if (store != null) {
             kube.caches().require(ObjectStore.class);
@@ -131,7 +131,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         return archive;
     }
 
-    private List<ArchiveSpec> lives(DatabaseSettings settings) {
+    private List<ArchiveSpec> earlierArchives(DatabaseSettings settings) {
         return kube.caches().of(TenantArchive.class, settings.id().tenant()).stream()
                 .map(TenantArchive::getSpec)
                 .filter(life -> life.environment().equals(settings.id().environment()) && life.clusterUID() != null)
@@ -187,7 +187,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         String namespace = cluster.getMetadata().getNamespace();
         Instant adopted = Instant.parse(adoption.at());
         boolean restartAhead =
-                Optionals.isTrue(adoption.restarts()) && context.now().isBefore(adopted.plus(NOTICED));
+                Optionals.isTrue(adoption.restarts()) && context.now().isBefore(adopted.plus(RESTART_BEGINS_WITHIN));
         if (kube.caches().get(ScheduledBackup.class, namespace, facts.ref().name()) == null
                 && facts.store() != null
                 && !hasSidecars(facts, restartAhead ? adopted : Instant.MIN)) {
@@ -196,7 +196,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
                                     ConditionType.DATABASE,
                                     "Adopting",
                                     "the instances restart to get the backup sidecar")
-                            .within(RESTART)
+                            .withTimeLimit(RESTART_TIMEOUT)
                             .in(namespace));
             context.recheckIn(POLL);
         } else {

@@ -24,7 +24,7 @@ public final class RunningClusters {
                         PersistentVolumeClaim.class,
                         namespace,
                         Cnpg.CLUSTER + "=" + cluster.getMetadata().getName()),
-                CopyClusters.without(live.in(Cluster.class, namespace)).stream()
+                CopyClusters.withoutCopies(live.in(Cluster.class, namespace)).stream()
                         .filter(other -> !other.getMetadata()
                                 .getName()
                                 .equals(cluster.getMetadata().getName()))

@@ -14,5 +14,6 @@ public record Approval(
         @Nullable
         String destinationPath) {
 
-    static final String DESCRIPTION = "Approves a major upgrade or a move to another bucket. Both stop the database and begin a new archive.";
+    static final String DESCRIPTION =
+            "Approves a major upgrade or a move to another bucket. Both stop the database and begin a new archive.";
 }

@@ -86,10 +86,13 @@ public record ArchiveSpec(
         @JsonPropertyDescription("Other Tenants that may restore this archive.") @Nullable
         List<String> restorableBy,
 
-        @JsonPropertyDescription("Set by the deletion gate: the backup that it relied on, and what it cleared for deletion.") @Nullable
+        @JsonPropertyDescription(
+                "Set by the deletion gate: the backup that it relied on, and what it cleared for deletion.")
+        @Nullable
         Seal seal,
 
-        @JsonPropertyDescription("When the operator found that the Cluster was deleted without passing the gate.") @Nullable
+        @JsonPropertyDescription("When the operator found that the Cluster was deleted without passing the gate.")
+        @Nullable
         String lostAt,
 
         @JsonPropertyDescription("True if its snapshots survive the deletion of their volume.") @Nullable
@@ -101,12 +104,14 @@ public record ArchiveSpec(
         @JsonPropertyDescription(InspectionMode.DESCRIPTION) @Nullable
         InspectionMode inspection,
 
-        @JsonPropertyDescription("When the backups and snapshots are erased. Sealing sets it from deletion.keepBackupsFor.")
+        @JsonPropertyDescription(
+                "When the backups and snapshots are erased. Sealing sets it from deletion.keepBackupsFor.")
         @Text(Form.TIME)
         @Nullable
         String eraseAfter,
 
-        @JsonPropertyDescription("Legal holds. While there is one, nothing is erased or expires. The next archive inherits them.")
+        @JsonPropertyDescription(
+                "Legal holds. While there is one, nothing is erased or expires. The next archive inherits them.")
         @KeyedBy("name")
         @Size(max = 32)
         @Nullable
@@ -125,7 +130,10 @@ public record ArchiveSpec(
         @Nullable
         JsonNode clusterOverlay,
 
-        @JsonPropertyDescription("The backup sidecar's environment variables.") @KeyedBy("name") @Size(max = 16) @Nullable
+        @JsonPropertyDescription("The backup sidecar's environment variables.")
+        @KeyedBy("name")
+        @Size(max = 16)
+        @Nullable
         List<Variable> sidecarEnv,
 
         @JsonPropertyDescription("Set if the operator adopted a Cluster that was already running.") @Nullable
@@ -152,8 +160,7 @@ public record ArchiveSpec(
             @Required
             boolean keptFolder,
 
-            @JsonPropertyDescription("True if adoption recreates the pods. The first backup waits for that.")
-            @Nullable
+            @JsonPropertyDescription("True if adoption recreates the pods. The first backup waits for that.") @Nullable
             Boolean restarts,
 
             @JsonPropertyDescription("The backup sidecar's resources at adoption. They are kept to avoid a restart.")
@@ -249,7 +256,7 @@ public record ArchiveSpec(
     }
 
     /** False only if the database is known never to have stored data. */
-    public boolean heldData() {
+    public boolean mayHaveData() {
         return clusterUID != null && (seal == null || seal.basis() != Seal.Basis.NEVER_STARTED) && !unused();
     }
 

@@ -55,8 +55,7 @@ public record Autoscaler(
         @Nullable
         String vertical,
 
-        @JsonPropertyDescription(
-                "Database connections per replica. maxReplicas times this must fit the database.")
+        @JsonPropertyDescription("Database connections per replica. maxReplicas times this must fit the database.")
         @Min(1)
         @Max(100000)
         @Nullable

@@ -45,7 +45,8 @@ public final class DatabaseCopy extends CustomResource<DatabaseCopy.Spec, Databa
             @Nullable
             String targetTime,
 
-            @JsonPropertyDescription("How long after its creation the copy is deleted. By default and at most, selfService.maxAge.")
+            @JsonPropertyDescription(
+                    "How long after its creation the copy is deleted. By default and at most, selfService.maxAge.")
             @Text(Form.DURATION)
             @ValidationRule(value = DeletionSpec.POSITIVE, message = DeletionSpec.POSITIVE_ADVICE)
             @Nullable

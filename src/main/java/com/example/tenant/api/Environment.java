@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
         value = "!has(self.ttl) || self.?ephemeral.orValue(false)",
         message = "only an ephemeral environment can have a ttl: leave it out")
 public record Environment(
-        @JsonPropertyDescription("The environment's name, which is the suffix of its namespace's name.") @Required @Text(Form.ENVIRONMENT)
+        @JsonPropertyDescription("The environment's name, which is the suffix of its namespace's name.")
+        @Required
+        @Text(Form.ENVIRONMENT)
         String name,
 
         @JsonPropertyDescription("True for previews: no backups, no archive and no deletion gate. Immutable.") @Nullable

@@ -15,7 +15,8 @@ public record Erasure(
         @JsonPropertyDescription("When the operator warned of the erasure.") @Nullable
         String warnedAt,
 
-        @JsonPropertyDescription("When the erasure began.") @Required String startedAt,
+        @JsonPropertyDescription("When the erasure began.") @Required
+        String startedAt,
 
         @JsonPropertyDescription(
                 "When the erasure was interrupted, such as by a hold. It resumes once nothing blocks it.")
@@ -28,7 +29,8 @@ public record Erasure(
         @JsonPropertyDescription("The number of files in the folder, including every version.") @Required
         long files,
 
-        @JsonPropertyDescription("The size of those files, in bytes.") @Required long bytes,
+        @JsonPropertyDescription("The size of those files, in bytes.") @Required
+        long bytes,
 
         @JsonPropertyDescription("The newest base backups that were in the folder.") @Nullable
         List<String> baseBackups,
@@ -39,17 +41,13 @@ public record Erasure(
         @Nullable
         List<String> snapshots,
 
-        @JsonPropertyDescription("The retained PersistentVolumes that were destroyed.")
-        @Size(max = 2048)
-        @Nullable
+        @JsonPropertyDescription("The retained PersistentVolumes that were destroyed.") @Size(max = 2048) @Nullable
         List<String> volumes,
 
         @JsonPropertyDescription("The folder in which the files were found.") @Text(Form.LONG) @Nullable
         String folder,
 
-        @JsonPropertyDescription(
-                "When the folder was first found empty, in a store with soft delete.")
-        @Nullable
+        @JsonPropertyDescription("When the folder was first found empty, in a store with soft delete.") @Nullable
         String emptiedAt,
 
         @JsonPropertyDescription("Other files in the folder, which are not erased.") @Nullable
@@ -78,7 +76,7 @@ public record Erasure(
         ERASE_NOW
     }
 
-    public Erasure ended(@Nullable String stopped, @Nullable String erased) {
+    public Erasure withEndTimes(@Nullable String stopped, @Nullable String erased) {
         return new Erasure(
                 ground,
                 warnedAt,
@@ -95,7 +93,7 @@ public record Erasure(
                 otherFiles);
     }
 
-    public Erasure taking(@Nullable List<String> handles, @Nullable List<String> disks) {
+    public Erasure withSnapshotsAndVolumes(@Nullable List<String> handles, @Nullable List<String> disks) {
         return new Erasure(
                 ground,
                 warnedAt,
@@ -112,7 +110,7 @@ public record Erasure(
                 otherFiles);
     }
 
-    public Erasure emptied(@Nullable String time, @Nullable OtherFiles others) {
+    public Erasure withEmptiedAt(@Nullable String time, @Nullable OtherFiles others) {
         return new Erasure(
                 ground,
                 warnedAt,

@@ -16,7 +16,8 @@ public record Expiry(
         @JsonPropertyDescription("When the last warning was given.") @Nullable
         String warnedAt,
 
-        @JsonPropertyDescription("When the erasure begins: at eraseAfter, or at the end of the warning period if that is later.")
+        @JsonPropertyDescription(
+                "When the erasure begins: at eraseAfter, or at the end of the warning period if that is later.")
         @Nullable
         String erasesAt,
 
@@ -57,7 +58,7 @@ public record Expiry(
         ERASING
     }
 
-    public Expiry waiting(Reason why, String words) {
+    public Expiry withReason(Reason why, String words) {
         return new Expiry(eraseAfter, uid, warnedAt, erasesAt, why, words);
     }
 }

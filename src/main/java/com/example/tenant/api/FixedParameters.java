@@ -24,7 +24,7 @@ public final class FixedParameters {
                     .split(" ", -1));
 
     /** CloudNativePG accepts these parameters if they have the value that it would set. */
-    public static final Map<String, String> OWN_VALUES = Map.of(
+    public static final Map<String, String> ACCEPTED_VALUES = Map.of(
             "archive_mode",
             "on",
             "log_destination",
@@ -46,10 +46,10 @@ public final class FixedParameters {
 
     private FixedParameters() {}
 
-    public static List<String> among(Map<String, String> parameters) {
+    public static List<String> refusedIn(Map<String, String> parameters) {
         return NAMES.stream()
-                .filter(name ->
-                        parameters.containsKey(name) && !Objects.equals(parameters.get(name), OWN_VALUES.get(name)))
+                .filter(name -> parameters.containsKey(name)
+                        && !Objects.equals(parameters.get(name), ACCEPTED_VALUES.get(name)))
                 .toList();
     }
 

@@ -23,7 +23,8 @@ public record Inspection(
         @JsonPropertyDescription("Since when the store has been unreadable.") @Nullable
         String unreadableSince,
 
-        @JsonPropertyDescription("What the last successful inspection found. Once this is set, the verdict is authoritative.")
+        @JsonPropertyDescription(
+                "What the last successful inspection found. Once this is set, the verdict is authoritative.")
         @Nullable
         Contents contents,
 
@@ -33,7 +34,8 @@ public record Inspection(
         @JsonPropertyDescription("The deletion gate's last request that this inspection answers.") @Nullable
         String request,
 
-        @JsonPropertyDescription("Digests of the restores and drills that have had their inspection, newest first.") @Nullable
+        @JsonPropertyDescription("Digests of the restores and drills that have had their inspection, newest first.")
+        @Nullable
         List<String> answered,
 
         @JsonPropertyDescription("A digest of the archive.json that should be in the store.") @Nullable
@@ -52,8 +54,7 @@ public record Inspection(
         @Nullable
         List<Hold> holdMarks,
 
-        @JsonPropertyDescription(
-                "The other Kubernetes cluster that the database runs on, if archive.json names one.")
+        @JsonPropertyDescription("The other Kubernetes cluster that the database runs on, if archive.json names one.")
         @Nullable
         String otherInstallation,
 
@@ -97,7 +98,8 @@ public record Inspection(
             @Nullable
             String lastWAL,
 
-            @JsonPropertyDescription("A segment that has not arrived although later ones have. It is not yet treated as a gap.")
+            @JsonPropertyDescription(
+                    "A segment that has not arrived although later ones have. It is not yet treated as a gap.")
             @Nullable
             String lateWAL) {
 
@@ -154,7 +156,8 @@ public record Inspection(
             @JsonPropertyDescription("When it ended.") @Nullable
             String endedAt,
 
-            @JsonPropertyDescription("The latest time that it can be restored to. Unset if it cannot be restored.") @Nullable
+            @JsonPropertyDescription("The latest time that it can be restored to. Unset if it cannot be restored.")
+            @Nullable
             String until,
 
             @JsonPropertyDescription("Its size in the store.") @Required

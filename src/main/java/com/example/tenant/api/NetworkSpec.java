@@ -24,7 +24,9 @@ public record NetworkSpec(
         @Nullable
         List<Inbound> allowFrom,
 
-        @JsonPropertyDescription("NetworkPolicy egress rules for exceptions to the isolation.") @Size(max = 32) @Nullable
+        @JsonPropertyDescription("NetworkPolicy egress rules for exceptions to the isolation.")
+        @Size(max = 32)
+        @Nullable
         List<Outbound> allowTo,
 
         @JsonPropertyDescription("Who may reach the database and its pooler on port 5432, besides their own namespace.")

@@ -25,7 +25,9 @@ public record Operation(
         @JsonPropertyDescription("When it was requested. The grace period starts here.") @Required
         String requestedAt,
 
-        @JsonPropertyDescription("The point of no return. After it, changes to the Tenant's spec do not affect the operation.") @Nullable
+        @JsonPropertyDescription(
+                "The point of no return. After it, changes to the Tenant's spec do not affect the operation.")
+        @Nullable
         String committedAt,
 
         @JsonPropertyDescription("When the old database was deleted. This entry stays until its replacement exists.")
@@ -49,7 +51,8 @@ public record Operation(
             @JsonPropertyDescription("Its namespace.") @Required
             String namespace,
 
-            @JsonPropertyDescription("The namespace's UID, so that a later one of the same name is not affected.") @Nullable
+            @JsonPropertyDescription("The namespace's UID, so that a later one of the same name is not affected.")
+            @Nullable
             String namespaceUID,
 
             @JsonPropertyDescription("Whether the whole environment is removed, or only its database.") @Required

@@ -77,7 +77,9 @@ public record PostgresSpec(
         @JsonPropertyDescription(OnExistingArchive.DESCRIPTION) @Nullable
         OnExistingArchive onExistingArchive,
 
-        @JsonPropertyDescription("What a new database starts from. Set it on an environment. It is applied once: leaving it in the manifest does not repeat the restore.") @Nullable
+        @JsonPropertyDescription(
+                "What a new database starts from. Set it on an environment. It is applied once: leaving it in the manifest does not repeat the restore.")
+        @Nullable
         RestoreFrom restoreFrom,
 
         @JsonPropertyDescription(Sizing.OVERLAY) @Nullable JsonNode clusterOverlay,

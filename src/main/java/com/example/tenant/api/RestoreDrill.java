@@ -96,10 +96,15 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             value = "has(self.imageName) != has(self.imageCatalogRef)",
             message = "write imageName or imageCatalogRef")
     public record Upgrade(
-            @JsonPropertyDescription("The image to upgrade to.") @Nullable String imageName,
+            @JsonPropertyDescription("The image to upgrade to.") @Nullable
+            String imageName,
+
             @JsonPropertyDescription(Sizing.CATALOG) Sizing.@Nullable Catalog imageCatalogRef,
 
-            @JsonPropertyDescription("PostgreSQL parameters that the new version must start with.") @Size(max = 128) @Text(Form.LONG) @Nullable
+            @JsonPropertyDescription("PostgreSQL parameters that the new version must start with.")
+            @Size(max = 128)
+            @Text(Form.LONG)
+            @Nullable
             Map<String, String> parameters) {}
 
     public enum Phase {
@@ -146,7 +151,7 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
                     "The WAL position that the restore had to reach, and reached. Unset with a targetTime, or if the database's last WAL record is unknown.")
             @Nullable
             String reached) {
-        public Outcome saying(String text) {
+        public Outcome withMessage(String text) {
             return new Outcome(phase, text, namespace, backupID, startedAt, finishedAt, restoreSeconds, reached);
         }
 

@@ -27,7 +27,9 @@ public record RetainedData(
         @Nullable
         List<String> secrets,
 
-        @JsonPropertyDescription("The Secrets that were not kept, because they did not fit.") @Size(max = RetainedData.MAX_SECRETS) @Nullable
+        @JsonPropertyDescription("The Secrets that were not kept, because they did not fit.")
+        @Size(max = RetainedData.MAX_SECRETS)
+        @Nullable
         List<String> secretsLeftOut,
 
         @JsonPropertyDescription("When the kept Secrets were erased.") @Nullable
@@ -38,7 +40,8 @@ public record RetainedData(
         @Nullable
         String restoredInto,
 
-        @JsonPropertyDescription("The kept Secrets that were not restored, because Secrets with their names already existed.")
+        @JsonPropertyDescription(
+                "The kept Secrets that were not restored, because Secrets with their names already existed.")
         @Size(max = RetainedData.MAX_SECRETS)
         @Nullable
         List<String> secretsPassedOver,
@@ -53,7 +56,8 @@ public record RetainedData(
             @JsonPropertyDescription("Identifies that restore. A later restore tries the volumes again.") @Required
             String restore,
 
-            @JsonPropertyDescription("When it gave up on the volumes. If the backups fail too, it retries the volumes later.")
+            @JsonPropertyDescription(
+                    "When it gave up on the volumes. If the backups fail too, it retries the volumes later.")
             @Required
             String at,
 
@@ -94,7 +98,7 @@ public record RetainedData(
                 unusable);
     }
 
-    public RetainedData putBackInto(String into, @Nullable List<String> passedOver) {
+    public RetainedData withRestoredInto(String into, @Nullable List<String> passedOver) {
         return new RetainedData(
                 namespaceUID,
                 since,

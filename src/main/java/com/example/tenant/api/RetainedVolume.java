@@ -20,7 +20,8 @@ public record RetainedVolume(
         @Required
         Use use,
 
-        @JsonPropertyDescription("The volume's original reclaim policy, which it gets back when it is released.") @Required
+        @JsonPropertyDescription("The volume's original reclaim policy, which it gets back when it is released.")
+        @Required
         String reclaimPolicy,
 
         @JsonPropertyDescription("Its capacity.") @Nullable Quantity size,
@@ -111,7 +112,7 @@ public record RetainedVolume(
             @JsonPropertyDescription("The size that it requested.") @Nullable
             Quantity size) {}
 
-    public boolean open() {
+    public boolean retainedOrReleasing() {
         return state == State.RETAINED || state == State.RELEASING;
     }
 
@@ -120,7 +121,7 @@ public record RetainedVolume(
         return reclaimPolicy.equals(RETAIN);
     }
 
-    public RetainedVolume usedAs(Use what, boolean givenUp) {
+    public RetainedVolume withUse(Use what, boolean givenUp) {
         return new RetainedVolume(
                 name,
                 uid,
@@ -135,7 +136,7 @@ public record RetainedVolume(
                 problem);
     }
 
-    public RetainedVolume in(State next, @Nullable String since, @Nullable Ground why, @Nullable String cause) {
+    public RetainedVolume withState(State next, @Nullable String since, @Nullable Ground why, @Nullable String cause) {
         return new RetainedVolume(name, uid, use, reclaimPolicy, size, claim, waived, next, since, why, cause);
     }
 }

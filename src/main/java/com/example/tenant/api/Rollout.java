@@ -16,7 +16,8 @@ public record Rollout(
         @Nullable
         IntOrString maxConcurrent,
 
-        @JsonPropertyDescription("How long an updated database must be ready before the next one starts. 1m by default.")
+        @JsonPropertyDescription(
+                "How long an updated database must be ready before the next one starts. 1m by default.")
         @Text(Form.DURATION)
         @Nullable
         String soak,
@@ -36,7 +37,8 @@ public record Rollout(
     }
 
     public record Progress(
-            @JsonPropertyDescription("Complete, Progressing, Paused, or Halted while a database has not recovered from its update.")
+            @JsonPropertyDescription(
+                    "Complete, Progressing, Paused, or Halted while a database has not recovered from its update.")
             @Required
             Phase phase,
 

@@ -12,7 +12,8 @@ public record Seal(
         @JsonPropertyDescription("Why the deletion gate allowed the removal.") @Required
         Basis basis,
 
-        @JsonPropertyDescription("When the archive was sealed.") @Required String sealedAt,
+        @JsonPropertyDescription("When the archive was sealed.") @Required
+        String sealedAt,
 
         @JsonPropertyDescription("The Backup that the gate relied on.") @Nullable
         String backupName,
@@ -20,7 +21,8 @@ public record Seal(
         @JsonPropertyDescription("Its ID in the object store.") @Nullable
         String backupID,
 
-        @JsonPropertyDescription("When that backup ended.") @Nullable String backupTime,
+        @JsonPropertyDescription("When that backup ended.") @Nullable
+        String backupTime,
 
         @JsonPropertyDescription("Its snapshots, for the method volumeSnapshot.") @Nullable
         List<Snapshot> snapshots,
@@ -43,7 +45,8 @@ public record Seal(
         @Nullable
         Boolean storeInspected,
 
-        @JsonPropertyDescription("For online snapshots, the WAL position that a restore must replay to before it can start.")
+        @JsonPropertyDescription(
+                "For online snapshots, the WAL position that a restore must replay to before it can start.")
         @Nullable
         String backupEndLSN,
 
@@ -62,7 +65,8 @@ public record Seal(
         @Nullable
         WalPosition end,
 
-        @JsonPropertyDescription("True if the database had unlogged tables, whose rows are on its volume and in no backup.")
+        @JsonPropertyDescription(
+                "True if the database had unlogged tables, whose rows are on its volume and in no backup.")
         @Nullable
         Boolean unloggedTables) {
 

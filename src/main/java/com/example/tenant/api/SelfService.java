@@ -19,5 +19,6 @@ public record SelfService(
         @Nullable
         String maxAge) {
 
-    static final String DESCRIPTION = "If set, each namespace gets a TenantDatabase, and its admins may create DatabaseCopies up to the limit in copies.";
+    static final String DESCRIPTION =
+            "If set, each namespace gets a TenantDatabase, and its admins may create DatabaseCopies up to the limit in copies.";
 }

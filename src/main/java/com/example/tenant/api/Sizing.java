@@ -60,8 +60,7 @@ public final class Sizing {
     }
 
     public record AutoGrow(
-            @JsonPropertyDescription("The maximum size of the data volume, and of the WAL volume.")
-            @Required
+            @JsonPropertyDescription("The maximum size of the data volume, and of the WAL volume.") @Required
             Quantity limit) {}
 
     public record Resources(

@@ -20,17 +20,18 @@ public final class Sql {
     /** The name of a role and of a database that every server has. */
     public static final String SUPERUSER = "postgres";
 
-    private static final String FREE_OWNER = "!(self in [ 'streaming_replica', 'public', 'none', '" + REPLICATOR
+    private static final String UNRESERVED_OWNER = "!(self in [ 'streaming_replica', 'public', 'none', '" + REPLICATOR
             + "']) && !self.startsWith('pg_') && !self.startsWith('cnpg_')";
-    private static final String FREE_ROLE = "self != 'postgres' && " + FREE_OWNER;
-    private static final String FREE_ROLE_ADVICE =
+    private static final String UNRESERVED_ROLE = "self != 'postgres' && " + UNRESERVED_OWNER;
+    private static final String RESERVED_ROLE_ADVICE =
             "this role name is reserved: avoid postgres, streaming_replica, public, none, " + REPLICATOR
                     + ", pg_* and cnpg_*";
 
     private Sql() {}
 
     public record DatabaseEntry(
-            @JsonPropertyDescription("The database's name. postgres is allowed only for the first database of an adopted Cluster.")
+            @JsonPropertyDescription(
+                    "The database's name. postgres is allowed only for the first database of an adopted Cluster.")
             @Required
             @Text(Form.SQL_NAME)
             @ValidationRule(
@@ -41,7 +42,7 @@ public final class Sql {
             @JsonPropertyDescription(
                     "The role that owns it, created as needed. By default, a role named like the database. postgres is allowed only for the first database of an adopted Cluster.")
             @Text(Form.SQL_NAME)
-            @ValidationRule(value = FREE_OWNER, message = FREE_ROLE_ADVICE)
+            @ValidationRule(value = UNRESERVED_OWNER, message = RESERVED_ROLE_ADVICE)
             @Nullable
             String owner,
 
@@ -88,7 +89,7 @@ public final class Sql {
             @JsonPropertyDescription("The role's name.")
             @Required
             @Text(Form.SQL_NAME)
-            @ValidationRule(value = FREE_ROLE, message = FREE_ROLE_ADVICE)
+            @ValidationRule(value = UNRESERVED_ROLE, message = RESERVED_ROLE_ADVICE)
             String name,
 
             @JsonPropertyDescription(

@@ -24,11 +24,11 @@ public record StatusCondition(
 
         @JsonPropertyDescription("The generation that it was computed from.") @Nullable
         Long observedGeneration) {
-    public boolean holds() {
+    public boolean hasStatusTrue() {
         return status.equals("True");
     }
 
-    public boolean fails() {
+    public boolean hasStatusFalse() {
         return status.equals("False");
     }
 }

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @Plural("tenantdatabases")
-@JsonClassDescription("The status of a namespace's database, for the tenant's own users. Namespaced. Only the operator writes it.")
+@JsonClassDescription(
+        "The status of a namespace's database, for the tenant's own users. Namespaced. Only the operator writes it.")
 @AdditionalPrinterColumn(name = "Health", jsonPath = ".status.health")
 @AdditionalPrinterColumn(name = "Backups", jsonPath = ".status.backups")
 @AdditionalPrinterColumn(
@@ -52,7 +53,9 @@ public final class TenantDatabase extends CustomResource<Void, TenantDatabase.Ov
             @JsonPropertyDescription("Healthy, Pending or Failing. Unset where there are no backups.") @Nullable
             Health backups,
 
-            @JsonPropertyDescription("Why the database or its backups are not healthy, as reasons of the Tenant's conditions.") @Nullable
+            @JsonPropertyDescription(
+                    "Why the database or its backups are not healthy, as reasons of the Tenant's conditions.")
+            @Nullable
             List<String> reasons,
 
             @JsonPropertyDescription("The connection Secret of the first database.") @Nullable
@@ -83,7 +86,9 @@ public final class TenantDatabase extends CustomResource<Void, TenantDatabase.Ov
             @JsonPropertyDescription("The earliest time that can be restored.") @Required
             String from,
 
-            @JsonPropertyDescription("The latest time that can be restored. Unset while the range grows with each commit.") @Nullable
+            @JsonPropertyDescription(
+                    "The latest time that can be restored. Unset while the range grows with each commit.")
+            @Nullable
             String until) {
 
         public String text() {

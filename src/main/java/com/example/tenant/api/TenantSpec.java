@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-@JsonClassDescription("What the tenant gets. An environment may override everything except displayName, namespacePrefix and adminUsers.")
+@JsonClassDescription(
+        "What the tenant gets. An environment may override everything except displayName, namespacePrefix and adminUsers.")
 @ValidationRule(
         value = "self.namespacePrefix == oldSelf.namespacePrefix",
         fieldPath = ".namespacePrefix",

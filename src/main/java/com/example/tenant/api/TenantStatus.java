@@ -56,7 +56,8 @@ public record TenantStatus(
         @Nullable
         List<Operation> operations,
 
-        @JsonPropertyDescription("Each environment's own deletion rules, by its name. They still apply after it has been dropped.")
+        @JsonPropertyDescription(
+                "Each environment's own deletion rules, by its name. They still apply after it has been dropped.")
         @Size(max = 1024)
         @Nullable
         Map<String, DeletionSpec> deletionRules,
@@ -217,7 +218,8 @@ public record TenantStatus(
             @JsonPropertyDescription("Whether every database's last drill passed; unset if none has run.") @Nullable
             Boolean drillPassed,
 
-            @JsonPropertyDescription("When the oldest failed last drill ended, or the oldest last drill if none failed.")
+            @JsonPropertyDescription(
+                    "When the oldest failed last drill ended, or the oldest last drill if none failed.")
             @Nullable
             String lastDrillAt,
 

@@ -11,10 +11,13 @@ public record Variable(
         @Text(Form.VARIABLE)
         @ValidationRule(
                 value = "!self.matches('" + RESERVED + "')",
-                message = "this variable would change where backups go, or which credentials they use: write that in objectStore")
+                message =
+                        "this variable would change where backups go, or which credentials they use: write that in objectStore")
         String name,
 
-        @JsonPropertyDescription("Its value. It is stored in plain text, so do not put a secret here.") @Required @Text(Form.LONG)
+        @JsonPropertyDescription("Its value. It is stored in plain text, so do not put a secret here.")
+        @Required
+        @Text(Form.LONG)
         String value) {
 
     /** With one of these, backups could go elsewhere than their archive says. */

@@ -11,7 +11,8 @@ public record Verification(
         @JsonPropertyDescription("Pending, Passed or Failed. A failed verification is retried.") @Required
         Phase phase,
 
-        @JsonPropertyDescription("The archive's UID and the time of its seal. The result is valid only for these.") @Required
+        @JsonPropertyDescription("The archive's UID and the time of its seal. The result is valid only for these.")
+        @Required
         String subject,
 
         @JsonPropertyDescription("When it passed or last failed, or since when it has been pending.") @Required

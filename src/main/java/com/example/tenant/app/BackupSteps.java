@@ -65,7 +65,7 @@ record BackupSteps(
         TenantArchive archive = Lineage.archiveOf(archives, cluster).orElse(null);
         DeletionRules.Volumes kept = DeletionRules.resolve(
                         context.tenant().getSpec(),
-                        DeletionRules.Remembered.on(kube.caches().get(Namespace.class, null, namespace)))
+                        DeletionRules.SavedDeletionRules.on(kube.caches().get(Namespace.class, null, namespace)))
                 .volumes();
         if (archive == null) {
             context.report()
@@ -91,7 +91,7 @@ record BackupSteps(
                 kube.caches().of(RestoreDrill.class, archive.getMetadata().getName());
         // Expiry also runs during a removal, because a blocked one adds Backups and drills with each attempt.
         // No snapshot expires between a rewind's rehearsal and the end of the rewind.
-        boolean keepsAll = leaving || new PendingReplacements(kube.caches()).read(archive);
+        boolean keepsAll = leaving || new PendingReplacements(kube.caches()).anyRestoresFrom(archive);
         context.attempt(ConditionType.BACKUP, namespace, () -> {
             expiry.run(context, inventory, cluster, backup == null || keepsAll ? null : backup.retentionPolicy());
             Drills.outdated(drills).forEach(kube.remover()::discard);
@@ -105,7 +105,7 @@ record BackupSteps(
                                         namespace,
                                         cluster.ref().name())
                         == null;
-        boolean changing = kube.caches().in(Cluster.class, namespace).stream().anyMatch(Changeover::holds);
+        boolean changing = kube.caches().in(Cluster.class, namespace).stream().anyMatch(Changeover::blocksOtherWrites);
         if (settings != null && backup != null && !leaving && !adopting && !changing) {
             context.attempt(ConditionType.BACKUP, namespace, () -> {
                 if (health.retryNow()) {

@@ -104,9 +104,9 @@ final class ChangeRouter {
             if (!change.own()) {
                 wakeTenant.accept(archive.getSpec().tenant());
             }
-        } else if (CONCERN_EVERYONE.contains(object.getClass()) || CnpgLocator.concerns(object)) {
+        } else if (CONCERN_EVERYONE.contains(object.getClass()) || CnpgLocator.isCnpgWebhook(object)) {
             caches.names(Tenant.class).forEach(wakeTenant);
-        } else if (!change.own() && !(object instanceof Tenant) && !isPartOfARemoval(change)) {
+        } else if (!change.own() && !(object instanceof Tenant) && !isIgnoredDuringRemoval(change)) {
             concerned(object).forEach(wakeTenant);
             Stream.ofNullable(MetadataKeys.annotation(object, MetadataKeys.DRILL))
                     .forEach(drills::wake);
@@ -114,7 +114,7 @@ final class ChangeRouter {
     }
 
     /** These need no pass: progress of the gate's Backups, and deletions in a namespace that the gate deletes. */
-    private boolean isPartOfARemoval(Caches.Change change) {
+    private boolean isIgnoredDuringRemoval(Caches.Change change) {
         HasMetadata object = change.object();
         if (!change.deleted()) {
             return object instanceof Backup backup

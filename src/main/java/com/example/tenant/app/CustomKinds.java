@@ -11,7 +11,7 @@ import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.cnpg.TablespaceRecord;
 import com.example.tenant.k8s.CachedKind;
 import com.example.tenant.k8s.Projection;
-import com.example.tenant.maintenance.Member;
+import com.example.tenant.maintenance.RolloutMember;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.StoreAddress;
 import com.example.tenant.util.Optionals;
@@ -55,32 +55,32 @@ final class CustomKinds {
     /** This operator's CRDs. Archives are indexed by their tenant, and drills by their archive. */
     static List<CachedKind<?>> own() {
         return List.of(
-                new CachedKind<>(Tenant.class, ALL, whole(Tenant::new)),
-                new CachedKind<>(PostgresClass.class, ALL, whole(PostgresClass::new)),
-                new CachedKind<>(TenantDatabase.class, ALL, whole(TenantDatabase::new)),
-                new CachedKind<>(DatabaseCopy.class, ALL, whole(DatabaseCopy::new))
+                new CachedKind<>(Tenant.class, ALL, specAndStatus(Tenant::new)),
+                new CachedKind<>(PostgresClass.class, ALL, specAndStatus(PostgresClass::new)),
+                new CachedKind<>(TenantDatabase.class, ALL, specAndStatus(TenantDatabase::new)),
+                new CachedKind<>(DatabaseCopy.class, ALL, specAndStatus(DatabaseCopy::new))
                         .summarizedBy(copy -> copy.getMetadata().getNamespace()),
-                new CachedKind<>(TenantArchive.class, ALL, whole(TenantArchive::new))
+                new CachedKind<>(TenantArchive.class, ALL, specAndStatus(TenantArchive::new))
                         .ownedBy(archive -> archive.getSpec() == null
                                 ? MetadataKeys.owner(archive)
                                 : archive.getSpec().tenant())
                         .summarizedBy(archive -> archive.getSpec() == null ? null : StoreAddress.of(archive.getSpec())),
-                new CachedKind<>(RestoreDrill.class, ALL, whole(RestoreDrill::new))
+                new CachedKind<>(RestoreDrill.class, ALL, specAndStatus(RestoreDrill::new))
                         .ownedBy(drill ->
                                 drill.getSpec() == null ? null : drill.getSpec().archive()));
     }
 
     /** Other operators' kinds. Each is cached only while its CRD is installed, which can change at any time. */
-    static List<CachedKind<?>> foreign() {
+    static List<CachedKind<?>> thirdParty() {
         return List.of(
                 cluster(),
                 backup(),
                 new CachedKind<>(ScheduledBackup.class, MANAGED, specOnly(ScheduledBackup::new)),
                 new CachedKind<>(ObjectStore.class, MANAGED, specOnly(ObjectStore::new)),
-                new CachedKind<>(Database.class, MANAGED, whole(Database::new)),
-                new CachedKind<>(DatabaseRole.class, MANAGED, whole(DatabaseRole::new)),
-                new CachedKind<>(Publication.class, MANAGED, whole(Publication::new)),
-                new CachedKind<>(Subscription.class, MANAGED, whole(Subscription::new)),
+                new CachedKind<>(Database.class, MANAGED, specAndStatus(Database::new)),
+                new CachedKind<>(DatabaseRole.class, MANAGED, specAndStatus(DatabaseRole::new)),
+                new CachedKind<>(Publication.class, MANAGED, specAndStatus(Publication::new)),
+                new CachedKind<>(Subscription.class, MANAGED, specAndStatus(Subscription::new)),
                 new CachedKind<>(
                         Pooler.class,
                         MANAGED,
@@ -140,7 +140,8 @@ final class CustomKinds {
                     all -> all.getAdditionalProperties().get(unmodelled),
                     (kept, value) -> kept.setAdditionalProperty(unmodelled, value));
         }
-        return new CachedKind<>(Cluster.class, MANAGED, withStatus(Cluster::new, status)).summarizedBy(Member::of);
+        return new CachedKind<>(Cluster.class, MANAGED, withStatus(Cluster::new, status))
+                .summarizedBy(RolloutMember::of);
     }
 
     private static CachedKind<Backup> backup() {
@@ -155,7 +156,7 @@ final class CustomKinds {
                 .keep(BackupStatus::getBackupId, BackupStatus::setBackupId)
                 .keep(BackupStatus::getStoppedAt, BackupStatus::setStoppedAt)
                 .keep(BackupStatus::getEndLSN, BackupStatus::setEndLSN)
-                .keep(CustomKinds::originOnly, BackupStatus::setPluginMetadata)
+                .keep(CustomKinds::clusterUidAndTimeline, BackupStatus::setPluginMetadata)
                 .keep(BackupStatus::getSnapshotBackupStatus, BackupStatus::setSnapshotBackupStatus);
         return new CachedKind<>(
                 Backup.class,
@@ -165,7 +166,7 @@ final class CustomKinds {
                         .keepPart(Backup::getStatus, Backup::setStatus, status));
     }
 
-    private static Map<String, String> originOnly(BackupStatus status) {
+    private static Map<String, String> clusterUidAndTimeline(BackupStatus status) {
         Map<String, String> kept = new TreeMap<>(Optionals.orEmpty(status.getPluginMetadata()));
         kept.keySet().retainAll(List.of(Cnpg.CLUSTER_UID, Cnpg.TIMELINE));
         return kept;
@@ -196,7 +197,7 @@ final class CustomKinds {
         return Projection.of(fresh).keep(T::getSpec, T::setSpec);
     }
 
-    private static <P, S, T extends CustomResource<P, S>> Projection<T> whole(Supplier<T> fresh) {
+    private static <P, S, T extends CustomResource<P, S>> Projection<T> specAndStatus(Supplier<T> fresh) {
         return specOnly(fresh).keep(T::getStatus, T::setStatus);
     }
 

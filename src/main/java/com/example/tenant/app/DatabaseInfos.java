@@ -36,7 +36,7 @@ public final class DatabaseInfos {
             DeletionRules.Volumes rules) {
         String name = cluster.ref().name();
         List<ArchiveSpec.Held> databases = settings != null
-                ? settings.held()
+                ? settings.databasesAndOwners()
                 : archive != null ? archive.getSpec().databases() : List.of();
         Map<String, String> connections = new TreeMap<>();
         databases.forEach(database -> connections.put(database.name(), Names.connectionSecret(name, database.name())));

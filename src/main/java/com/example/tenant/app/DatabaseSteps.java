@@ -50,7 +50,7 @@ record DatabaseSteps(
         String namespace = asked.id().namespace();
         // CNPG would reject the whole Cluster for one fixed parameter, which would block every other change.
         Map<String, String> parameters = new TreeMap<>(asked.parameters());
-        FixedParameters.among(parameters).forEach(name -> {
+        FixedParameters.refusedIn(parameters).forEach(name -> {
             parameters.remove(name);
             context.report()
                     .add(Finding.failed(ConditionType.DATABASE, "EntryRefused", FixedParameters.advice(name))
@@ -77,14 +77,14 @@ record DatabaseSteps(
                             .in(namespace));
         } else if (cluster == null && !leaving && settings.overlay().refused().isEmpty()) {
             // No Cluster is created from a partly refused overlay: the refused field may be impossible to add later.
-            adoption.requireCounted(settings);
+            adoption.requireAdoptionApplied(settings);
             cluster = create(context, environment, settings);
         }
-        if (cluster != null && !Changeover.holds(cluster)) {
+        if (cluster != null && !Changeover.blocksOtherWrites(cluster)) {
             maintainOrAdopt(
                     context,
                     environment,
-                    ClusterFacts.of(cluster).gate().woken() ? settings.awake() : settings,
+                    ClusterFacts.of(cluster).gate().woken() ? settings.withoutHibernation() : settings,
                     cluster,
                     leaving);
         }
@@ -102,10 +102,10 @@ record DatabaseSteps(
         try {
             return creation.create(context, environment, settings.withRestoreFrom(recorded), replaced);
         } catch (Problem problem) {
-            if (!RestoreSources.DEAD_ENDS.contains(problem.reason())) {
+            if (!RestoreSources.TERMINAL_REASONS.contains(problem.reason())) {
                 throw problem;
             }
-            if (Operations.isWayOut(context.tenant(), namespace, settings.restoreFrom())) {
+            if (Operations.mayReplaceRecordedRequest(context.tenant(), namespace, settings.restoreFrom())) {
                 return creation.create(context, environment, settings, replaced);
             }
             throw new Problem(

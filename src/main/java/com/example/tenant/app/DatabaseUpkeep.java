@@ -67,14 +67,14 @@ record DatabaseUpkeep(
         Cluster running = volumes.grow(context, environment, settings, seen);
         ClusterFacts facts = ClusterFacts.of(running);
         ImmutableSettings immutable =
-                ImmutableSettings.under(running, found == null ? null : found.getSpec(), settings);
+                ImmutableSettings.forExisting(running, found == null ? null : found.getSpec(), settings);
         context.add(namespace, immutable.refused());
         settings.requireNoNewSuperuser(immutable.first());
         TenantArchive before = record(context, found, settings, immutable, running);
         boolean adopted = before != null && before.getSpec().adoption() != null;
         if (adopted && !requireNonNull(before).getMetadata().getName().equals(facts.archive())) {
             // Create the ObjectStore first. If that fails, the adopted Cluster must keep its working archiver.
-            stores.own(settings, immutable.store(), before);
+            stores.applyOwnStore(settings, immutable.store(), before);
             adoption.suspendSchedules(running, before.getSpec().method());
         }
         Map<String, Secret> logins = passwords.ensureAll(
@@ -82,25 +82,29 @@ record DatabaseUpkeep(
                 settings,
                 immutable.first(),
                 adopted
-                        ? LoginSecrets.givenUnderAdopted(running, settings, immutable.first())
-                        : LoginSecrets.given(settings));
+                        ? LoginSecrets.suppliedForAdopted(running, settings, immutable.first())
+                        : LoginSecrets.supplied(settings));
 
         Cluster cluster = rollout.run(context, environment, settings, running, before, leaving, stage -> {
             // A sidecar change restarts the instances, so it is applied only after the rollout record is written.
-            boolean sidecarFollows = !stage.holdsSidecar() && !stage.isRecordedOn(running);
+            boolean sidecarFollows = !stage.defersSidecar() && !stage.isRecordedOn(running);
             context.attempt(
                     ConditionType.BACKUP,
                     namespace,
-                    () -> stores.own(settings, immutable.store(), before, stage.holdsSidecar() || sidecarFollows));
+                    () -> stores.applyOwnStore(
+                            settings, immutable.store(), before, stage.defersSidecar() || sidecarFollows));
             Cluster written = facts.gate().shutOut() == null
                     ? update(context, settings, running, immutable, before, stage)
                     : running;
             if (sidecarFollows && stage.isRecordedOn(written)) {
-                context.attempt(ConditionType.BACKUP, namespace, () -> stores.own(settings, immutable.store(), before));
+                context.attempt(
+                        ConditionType.BACKUP,
+                        namespace,
+                        () -> stores.applyOwnStore(settings, immutable.store(), before));
             }
             return written;
         });
-        volumes.rescue(context, cluster);
+        volumes.resizeClaimsIfDiskFull(context, cluster);
         // A volume that was just added must be recorded in the archive before a backup can include it.
         TenantArchive archive =
                 cluster.equals(running) ? before : record(context, before, settings, immutable, cluster);
@@ -117,8 +121,8 @@ record DatabaseUpkeep(
                     namespace,
                     () -> changeovers.run(context, environment, settings, cluster, archive, leaving));
         }
-        if (!BootstrapPlan.namesSource(cluster) || BootstrapPlan.isOverVolumes(cluster)) {
-            sources.takeBack(namespace);
+        if (!BootstrapPlan.hasRestoreSource(cluster) || BootstrapPlan.isFromRetainedVolumes(cluster)) {
+            sources.revoke(namespace);
         } else if (!leaving) {
             restores.watch(context, settings, cluster);
         }
@@ -127,10 +131,10 @@ record DatabaseUpkeep(
         context.add(
                 namespace,
                 DatabaseHealth.of(cluster, children, context.now()).stream()
-                        .map(finding -> diagnostics.ofWait(context, facts, finding))
+                        .map(finding -> diagnostics.withPodCause(context, facts, finding))
                         .toList());
         if (facts.phase() == ClusterPhase.STUCK) {
-            context.recheckIn(DatabaseHealth.SETTLING);
+            context.recheckIn(DatabaseHealth.PLUGIN_STARTUP_GRACE);
         }
     }
 
@@ -152,8 +156,8 @@ record DatabaseUpkeep(
             Cluster running,
             ImmutableSettings immutable,
             @Nullable TenantArchive archive,
-            RolloutStep.Stage stage) {
-        Cluster desired = Clusters.under(
+            RolloutStep.StagedWrite stage) {
+        Cluster desired = Clusters.desiredForExisting(
                 running,
                 settings,
                 immutable,
@@ -168,7 +172,7 @@ record DatabaseUpkeep(
                         desired,
                         immutable.overlay(),
                         settings.overlay().reasons().keySet(),
-                        stage.held(),
+                        stage.deferred(),
                         running);
     }
 }

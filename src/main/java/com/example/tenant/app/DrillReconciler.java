@@ -67,7 +67,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
         RestoreDrill.Phase phase = Drills.phase(drill);
         Optional<Duration> next = phase == RestoreDrill.Phase.QUEUED
                 ? admit(drill, now)
-                : phase.ended() ? tidy(drill, now) : advance(drill, now);
+                : phase.ended() ? cleanUpFinished(drill, now) : advance(drill, now);
         UpdateControl<RestoreDrill> control = UpdateControl.noUpdate();
         return next.map(control::rescheduleAfter).orElse(control);
     }
@@ -76,7 +76,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
     public DeleteControl cleanup(RestoreDrill primary, Context<RestoreDrill> context) {
         // Only the newest status is sure to name the drill's scratch namespace.
         RestoreDrill drill = newest(primary);
-        note(drill);
+        recordInAudit(drill);
         if (scratch.afterDrill(drill)) {
             kube.writer().removeFinalizer(drill, MetadataKeys.DRILL_FINALIZER);
         }
@@ -95,7 +95,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
         List<RestoreDrill> all = kube.caches().all(RestoreDrill.class);
         if (!Drills.mayStart(drill, all, limit, this::namespaceFor)) {
             all.stream()
-                    .filter(other -> Drills.isInTheWay(other, List.of(drill), this::namespaceFor))
+                    .filter(other -> Drills.mustFreeNamespace(other, List.of(drill), this::namespaceFor))
                     .forEach(other -> trigger.wake(other.getMetadata().getName()));
             write(
                     drill,
@@ -141,7 +141,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
                         "the drill did not finish within " + Times.text(timeout)
                                 + (status.message() == null ? "" : " (" + status.message() + ")"));
             }
-            if (Drills.isInTheWay(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
+            if (Drills.mustFreeNamespace(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
                 throw new Problem(
                         "GaveWay",
                         "the drill was cancelled, because a removal's drill needs the scratch namespace while clients are shut out");
@@ -150,7 +150,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
         } catch (Problem problem) {
             next = status.ended(RestoreDrill.Phase.FAILED, Messages.message(problem.getMessage()), now);
         } catch (KubernetesClientException e) {
-            next = status.saying(Messages.message(Messages.cause(e)));
+            next = status.withMessage(Messages.message(Messages.cause(e)));
         }
         write(drill, next);
         if (next.phase().ended()) {
@@ -169,16 +169,16 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
                         : Duration.ZERO);
     }
 
-    private Optional<Duration> tidy(RestoreDrill drill, Instant now) {
+    private Optional<Duration> cleanUpFinished(RestoreDrill drill, Instant now) {
         RestoreDrill.Outcome status = drill.getStatus();
         if (status.namespace() == null) {
             return Optional.empty();
         }
-        note(drill);
+        recordInAudit(drill);
         Instant keptUntil = requireNonNull(Times.instant(status.finishedAt()))
                 .plus(Times.duration(requireNonNullElse(drill.getSpec().keepFor(), "0s")));
         if (now.isBefore(keptUntil)
-                && !Drills.isInTheWay(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
+                && !Drills.mustFreeNamespace(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
             return Optional.of(Duration.between(now, keptUntil));
         }
         if (!scratch.afterDrill(drill)) {
@@ -199,7 +199,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
     }
 
     /** Adds the result to the archive's audit log, because the drill itself can be deleted. */
-    private void note(RestoreDrill drill) {
+    private void recordInAudit(RestoreDrill drill) {
         RestoreDrill.Outcome status = drill.getStatus();
         if (!Drills.phase(drill).ended() || status.namespace() == null) {
             return;

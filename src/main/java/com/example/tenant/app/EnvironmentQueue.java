@@ -56,7 +56,7 @@ final class EnvironmentQueue {
     }
 
     private final EnvironmentWorkers workers;
-    private final Duration timeOfAPass;
+    private final Duration passTimeBudget;
     private final Runnable wake;
     private final Set<String> due = new LinkedHashSet<>();
     private final Map<String, CompletableFuture<Result>> running = new HashMap<>();
@@ -71,7 +71,7 @@ final class EnvironmentQueue {
     /** {@code wake} triggers another pass. */
     EnvironmentQueue(EnvironmentWorkers workers, Duration timeOfAPass, Runnable wake) {
         this.workers = workers;
-        this.timeOfAPass = timeOfAPass;
+        this.passTimeBudget = timeOfAPass;
         this.wake = wake;
     }
 
@@ -100,7 +100,7 @@ final class EnvironmentQueue {
                 .forEach(work -> due.add(work.namespace()));
         allDue = false;
         due.retainAll(byNamespace.keySet());
-        Instant end = Instant.now().plus(timeOfAPass);
+        Instant end = Instant.now().plus(passTimeBudget);
         for (String namespace : List.copyOf(due)) {
             if (!running.containsKey(namespace) && !reserved.contains(namespace)) {
                 due.remove(namespace);
@@ -162,7 +162,7 @@ final class EnvironmentQueue {
                 unknown.add(work.id());
 
             } else {
-                context.absorb(result.outcome(), !running.containsKey(namespace) && !due.contains(namespace));
+                context.addOutcome(result.outcome(), !running.containsKey(namespace) && !due.contains(namespace));
             }
             if (!running.containsKey(namespace) && (result == null || due.contains(namespace))) {
                 due.add(namespace);

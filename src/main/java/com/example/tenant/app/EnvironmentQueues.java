@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** The queues of the Tenants whose pass is running or unfinished. */
 final class EnvironmentQueues implements AutoCloseable {
     private static final Duration USUAL_TIME_OF_AN_ENVIRONMENT = Duration.ofSeconds(4);
-    private static final Duration TIME_OF_A_PASS = Duration.ofSeconds(3);
+    private static final Duration PASS_TIME_BUDGET = Duration.ofSeconds(3);
 
     /** Revoking access has its own queue, so that it never waits behind other work. */
     record OfTenant(EnvironmentQueue revocations, EnvironmentQueue environments) {
@@ -29,7 +29,7 @@ final class EnvironmentQueues implements AutoCloseable {
     }
 
     /** Runs one pass with the Tenant's queues, and drops them afterwards unless they are still needed. */
-    boolean during(ReconcileContext context, Predicate<OfTenant> pass) {
+    boolean withQueues(ReconcileContext context, Predicate<OfTenant> pass) {
         String tenant = context.name();
         OfTenant own = queues.computeIfAbsent(tenant, name -> new OfTenant(queue(name), queue(name)));
         own.both().forEach(queue -> queue.beginPass(context.now()));
@@ -43,7 +43,7 @@ final class EnvironmentQueues implements AutoCloseable {
     }
 
     private EnvironmentQueue queue(String tenant) {
-        return new EnvironmentQueue(workers, TIME_OF_A_PASS, () -> wake.accept(tenant));
+        return new EnvironmentQueue(workers, PASS_TIME_BUDGET, () -> wake.accept(tenant));
     }
 
     void invalidate(String tenant) {

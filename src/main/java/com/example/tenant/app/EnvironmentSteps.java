@@ -10,7 +10,7 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Unreadable;
 import com.example.tenant.maintenance.ChangeoverStep;
 import com.example.tenant.removal.execute.RemovalStep;
-import com.example.tenant.restore.ApplicationReturn;
+import com.example.tenant.restore.ApplicationRestore;
 import com.example.tenant.selfservice.SelfServiceStep;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -49,7 +49,7 @@ record EnvironmentSteps(
         ChangeoverStep changeovers,
         RemovalStep removal,
         SelfServiceStep selfService,
-        ApplicationReturn application) {
+        ApplicationRestore application) {
     void revoke(ReconcileContext context, EnvironmentSettings environment) {
         context.attempt(ConditionType.ACCESS, environment.id().namespace(), () -> access.revoke(context, environment));
     }
@@ -78,14 +78,14 @@ record EnvironmentSteps(
         Namespace stored = kube.caches().get(Namespace.class, null, namespace);
         changeovers.run(context, namespace, leaving);
         if (!leaving
-                && !changeovers.holds(namespace)
+                && !changeovers.locksClusterIn(namespace)
                 && stored != null
                 && context.name().equals(MetadataKeys.owner(stored))) {
             // Cancel the removal first, so that an error in the settings cannot keep clients shut out.
             context.attempt(
                     ConditionType.DATABASE, namespace, () -> removal.callOff(context, kube.caches(), namespace));
         }
-        EnvironmentSettings guarded = namespaces.guarding(environment);
+        EnvironmentSettings guarded = namespaces.withExistingClusterName(environment);
         var usable = new AtomicBoolean();
         context.attempt(ConditionType.NAMESPACE, namespace, () -> usable.set(namespaces.run(context, guarded)));
         if (!usable.get()) {
@@ -106,7 +106,7 @@ record EnvironmentSteps(
 
         context.attempt(ConditionType.QUOTA, namespace, () -> quota.run(context, environment, settings));
         context.attempt(ConditionType.NETWORK, namespace, () -> network.run(context, guarded, settings));
-        boolean isolated = namespaces.isClosed(environment);
+        boolean isolated = namespaces.hasQuotaAndNetworkPolicies(environment);
         if (isolated) {
             if (!leaving) {
                 context.attempt(ConditionType.NAMESPACE, namespace, () -> application.run(context, environment));
@@ -144,8 +144,8 @@ record EnvironmentSteps(
     }
 
     /** An environment that was dropped from the spec keeps running until the gate removes it. */
-    void tendDropped(ReconcileContext context, EnvironmentSettings bare, boolean committed) {
-        EnvironmentSettings environment = committed ? bare : namespaces.guarding(bare);
+    void reconcileDropped(ReconcileContext context, EnvironmentSettings bare, boolean committed) {
+        EnvironmentSettings environment = committed ? bare : namespaces.withExistingClusterName(bare);
         String namespace = environment.id().namespace();
         revoke(context, environment);
         selfService.withdraw(context, namespace);

@@ -82,7 +82,7 @@ final class KubernetesKinds {
     private KubernetesKinds() {}
 
     static List<CachedKind<?>> all() {
-        return Stream.of(tenancy(), storage(), admission(), workloads(), machinery())
+        return Stream.of(tenancy(), storage(), admission(), workloads(), jobsNodesAndApiServices())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -243,7 +243,7 @@ final class KubernetesKinds {
                         Projection.of(Pod::new).keepPart(Pod::getStatus, Pod::setStatus, pending)));
     }
 
-    private static List<CachedKind<?>> machinery() {
+    private static List<CachedKind<?>> jobsNodesAndApiServices() {
         var job = Projection.of(JobStatus::new)
                 .keep(JobStatus::getReady, JobStatus::setReady)
                 .keepEach(

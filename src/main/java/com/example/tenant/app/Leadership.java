@@ -69,7 +69,7 @@ public final class Leadership implements Interceptor, AutoCloseable {
         String identity = requireNonNullElse(System.getenv("HOSTNAME"), "operator") + "-" + UUID.randomUUID();
         var callbacks = new LeaderCallbacks(
                 () -> acquired.complete(true),
-                this::lose,
+                this::onLeaseLost,
                 leader -> LOG.info("The lease is held by {}", requireNonNullElse(leader, "no one")));
         election = new LeaderElector(
                         client,
@@ -86,8 +86,8 @@ public final class Leadership implements Interceptor, AutoCloseable {
         acquired.join();
         threads.scheduleWithFixedDelay(
                 () -> {
-                    if (!holds()) {
-                        lose();
+                    if (!hasLease()) {
+                        onLeaseLost();
                     }
                 },
                 1,
@@ -95,11 +95,11 @@ public final class Leadership implements Interceptor, AutoCloseable {
                 TimeUnit.SECONDS);
     }
 
-    private boolean holds() {
+    private boolean hasLease() {
         return !closed && System.nanoTime() - renewedAt < RENEW_WITHIN.toNanos();
     }
 
-    private void lose() {
+    private void onLeaseLost() {
         if (!closed) {
             closed = true;
             LOG.error("The leader lease is lost, so this replica exits");
@@ -109,7 +109,7 @@ public final class Leadership implements Interceptor, AutoCloseable {
 
     @Override
     public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-        if (!request.method().equals("GET") && !holds()) {
+        if (!request.method().equals("GET") && !hasLease()) {
             throw new KubernetesClientException("this replica does not hold the lease");
         }
     }

@@ -6,7 +6,7 @@ import com.example.tenant.archive.InstallationId;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.removal.execute.StoreErasures;
 import com.example.tenant.restore.SourceLookup;
-import com.example.tenant.restore.StoreLooks;
+import com.example.tenant.restore.StoreQueryCache;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.store.CloudBuckets;
 import com.example.tenant.store.CloudIdentity;
@@ -22,10 +22,10 @@ record StoreServices(
         StoreWorkers workers,
         Inspections inspections,
         StoreErasures erasures,
-        StoreLooks<List<String>> unknownBackups,
-        StoreLooks<SourceLookup.FolderContents> folders,
-        StoreLooks<Boolean> probes,
-        StoreLooks<Boolean> emptyFolders)
+        StoreQueryCache<List<String>> unknownBackups,
+        StoreQueryCache<SourceLookup.FolderContents> folders,
+        StoreQueryCache<Boolean> probes,
+        StoreQueryCache<Boolean> emptyFolders)
         implements AutoCloseable {
 
     static StoreServices of(
@@ -37,17 +37,17 @@ record StoreServices(
             Consumer<TenantArchive> onInspected) {
         Duration retry = installation.timeouts().storeRetry();
         var workers = new StoreWorkers(
-                new CloudBuckets(identity, installation.inspecting().timeout()), retry);
+                new CloudBuckets(identity, installation.inspectionTiming().timeout()), retry);
         var id = new InstallationId(kube.live());
         return new StoreServices(
                 id,
                 workers,
                 new Inspections(kube, workers, installation, id, wakeArchive, onInspected),
                 new StoreErasures(workers, new StoreSecrets(kube.caches()::sourceSecret), retry, wakeArchive),
-                new StoreLooks<>(kube, workers, retry, wakeTenant),
-                new StoreLooks<>(kube, workers, retry, wakeTenant),
-                new StoreLooks<>(kube, workers, retry, wakeTenant),
-                new StoreLooks<>(kube, workers, retry, wakeTenant));
+                new StoreQueryCache<>(kube, workers, retry, wakeTenant),
+                new StoreQueryCache<>(kube, workers, retry, wakeTenant),
+                new StoreQueryCache<>(kube, workers, retry, wakeTenant),
+                new StoreQueryCache<>(kube, workers, retry, wakeTenant));
     }
 
     void forgetTenant(String name) {

@@ -11,9 +11,9 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.api.Verification;
+import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.Inspected;
-import com.example.tenant.archive.Verified;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.StatusReport;
@@ -157,10 +157,10 @@ final class Telemetry {
         TenantStatus status = TenantStatus.of(tenant);
         Tags tags = Tags.of("tenant", tenant.getMetadata().getName());
         status.condition(ConditionType.BACKUP.condition())
-                .filter(condition -> condition.holds() || condition.fails())
-                .ifPresent(condition -> sink.add(Series.BACKUP_HEALTHY, tags, condition.holds() ? 1 : 0));
+                .filter(condition -> condition.hasStatusTrue() || condition.hasStatusFalse())
+                .ifPresent(condition -> sink.add(Series.BACKUP_HEALTHY, tags, condition.hasStatusTrue() ? 1 : 0));
         status.condition(StatusReport.DELETION_BLOCKED)
-                .filter(StatusCondition::holds)
+                .filter(StatusCondition::hasStatusTrue)
                 .ifPresent(condition -> sink.add(Series.DELETION_BLOCKED, tags.and("reason", condition.reason()), 1));
         describeMaintenance(status, tags, sink, now);
         Optionals.orEmpty(status.postgres())
@@ -179,18 +179,18 @@ final class Telemetry {
                 archive.getSpec().environment(),
                 "archive",
                 archive.getMetadata().getName());
-        if (!Verified.awaitedBy(archive.getSpec()).isEmpty()) {
+        if (!ArchiveVerification.volumesAwaitingVerification(archive.getSpec()).isEmpty()) {
             sink.add(
                     Series.ARCHIVE_VERIFICATION_FAILED,
                     tags,
-                    Verified.of(archive)
+                    ArchiveVerification.of(archive)
                                     .filter(found -> found.phase() == Verification.Phase.FAILED)
                                     .isPresent()
                             ? 1
                             : 0);
         }
         archive.getSpec().retainedVolumes().stream()
-                .filter(RetainedVolume::open)
+                .filter(RetainedVolume::retainedOrReleasing)
                 .flatMap(volume -> Stream.ofNullable(volume.size()))
                 .map(size -> Quantities.value(size).longValue())
                 .reduce(Long::sum)
@@ -204,9 +204,9 @@ final class Telemetry {
                         Series.ARCHIVE_ERASE_IN_SECONDS,
                         tags,
                         Duration.between(now, time).toSeconds()));
-        Inspected inspected = Inspected.of(archive);
+        LastInspection inspected = LastInspection.of(archive);
         Inspection last = inspected.last();
-        if (last == null || !inspected.binds()) {
+        if (last == null || !inspected.authoritative()) {
             return;
         }
         if (last.retentionProblem() != null) {
@@ -247,9 +247,9 @@ final class Telemetry {
     private static void describeMaintenance(TenantStatus status, Tags tags, Sink sink, Instant now) {
         StatusCondition condition =
                 status.condition(ConditionType.MAINTENANCE.condition()).orElse(null);
-        if (condition != null && condition.fails()) {
+        if (condition != null && condition.hasStatusFalse()) {
             sink.add(Series.MAINTENANCE_FAILING, tags.and("reason", condition.reason()), 1);
-        } else if (condition != null && !condition.holds()) {
+        } else if (condition != null && !condition.hasStatusTrue()) {
             sink.add(
                     Series.MAINTENANCE_WAITING_SECONDS,
                     tags.and("reason", condition.reason()),

@@ -96,7 +96,7 @@ public final class TenantOperator implements AutoCloseable {
                 new CachedKind.Selection(installation.namespace(), "!" + MetadataKeys.RETAINED_DATA, Map.of()),
                 Stream.concat(CustomKinds.own().stream(), KubernetesKinds.all().stream())
                         .toList(),
-                CustomKinds.foreign(),
+                CustomKinds.thirdParty(),
                 this::changed);
         this.kube = Kube.of(client, caches, TenantConventions.INSTANCE);
         this.cnpg = new CnpgLocator(kube, installation.network());
@@ -227,8 +227,8 @@ public final class TenantOperator implements AutoCloseable {
 
     private void changed(Caches.Change change) {
         capacity.observe(change);
-        if (CnpgLocator.concerns(change.object())) {
-            cnpg.forget();
+        if (CnpgLocator.isCnpgWebhook(change.object())) {
+            cnpg.invalidate();
         }
         if (change.deleted() && change.object() instanceof Tenant tenant) {
             String name = tenant.getMetadata().getName();

@@ -38,7 +38,7 @@ import org.slf4j.LoggerFactory;
 final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
     private static final Logger LOG = LoggerFactory.getLogger(TenantReconciler.class);
     /** After this many failed passes in a row, a conflict is reported: cache lag does not explain it. */
-    private static final int QUIET_CONFLICTS = 3;
+    private static final int MAX_UNREPORTED_CONFLICTS = 3;
 
     private final Kube kube;
     private final TenantSteps steps;
@@ -114,11 +114,11 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
         var context = new ReconcileContext(tenant);
         context.attempt(
                 () -> {
-                    boolean done = queues.during(context, own -> steps.run(context, own));
+                    boolean done = queues.withQueues(context, own -> steps.run(context, own));
                     if (done && context.tenant().isMarkedForDeletion() && !context.failed()) {
                         kube.writer().removeFinalizer(context.tenant(), MetadataKeys.FINALIZER);
                     } else if (!context.statusWithheld()
-                            && (!context.stale() || retries.failures(context.name()) >= QUIET_CONFLICTS)) {
+                            && (!context.stale() || retries.failures(context.name()) >= MAX_UNREPORTED_CONFLICTS)) {
                         writeStatus(context);
                     }
                 },

@@ -50,21 +50,21 @@ record TenantSteps(
         removal.run(
                 context,
                 planned.plan(),
-                namespaces -> namespaces.stream().noneMatch(namespace -> isChanging(context, namespace))
+                namespaces -> namespaces.stream().noneMatch(namespace -> isInChangeover(context, namespace))
                         && queue.reserve(namespaces));
         takeBackSnapshots(context, queue);
         guard.run(context);
         return planned.plan().removals().isEmpty()
                 && planned.plan().retained().stream()
-                        .noneMatch(target -> isChanging(context, target.id().namespace()))
+                        .noneMatch(target -> isInChangeover(context, target.id().namespace()))
                 && queues.both().allMatch(EnvironmentQueue::isSettled);
     }
 
     /** The gate waits for an upgrade or a move to finish or roll back, unless a waiver names the Cluster. */
-    private boolean isChanging(ReconcileContext context, String namespace) {
+    private boolean isInChangeover(ReconcileContext context, String namespace) {
         try {
             return caches.in(Cluster.class, namespace).stream()
-                    .anyMatch(cluster -> Changeover.holds(cluster)
+                    .anyMatch(cluster -> Changeover.blocksOtherWrites(cluster)
                             && !Removal.waivedOn(context.tenant())
                                     .contains(cluster.getMetadata().getUid()));
         } catch (Problem unreadable) {
@@ -76,12 +76,12 @@ record TenantSteps(
     /** Finishes the changeovers of retained environments, which no other work of this pass covers. */
     private Stream<EnvironmentQueue.Work> retained(ReconcileContext context, RemovalPlan plan) {
         return plan.retained().stream()
-                .filter(Removal.Target::takesNamespace)
+                .filter(Removal.Target::removesNamespace)
                 .map(Removal.Target::id)
-                .filter(id -> isChanging(context, id.namespace()))
+                .filter(id -> isInChangeover(context, id.namespace()))
                 .map(id -> work(
                         context,
-                        EnvironmentSettings.bare(context.tenant(), id),
+                        EnvironmentSettings.ofDropped(context.tenant(), id),
                         "retained",
                         own -> environments.finishChangeover(own, id.namespace())));
     }
@@ -95,7 +95,7 @@ record TenantSteps(
     private Stream<EnvironmentQueue.Work> inSpec(ReconcileContext context, RemovalPlanner.Planned planned) {
         return context.environments().stream().flatMap(environment -> {
             String namespace = environment.id().namespace();
-            boolean leaving = planned.plan().takes(namespace);
+            boolean leaving = planned.plan().removesFrom(namespace);
             Rehearsal rehearsal = planned.rehearsals().get(namespace);
             if (Operations.isCommitted(context.tenant(), namespace)) {
                 return Stream.of(work(
@@ -121,12 +121,12 @@ record TenantSteps(
                         .map(Removal.Target::id)
                         .filter(id -> context.environments().stream()
                                 .noneMatch(wanted -> wanted.id().namespace().equals(id.namespace())))
-                        .map(id -> EnvironmentSettings.bare(context.tenant(), id))
+                        .map(id -> EnvironmentSettings.ofDropped(context.tenant(), id))
                         .map(environment -> work(
                                 context,
                                 environment,
                                 going.committed(),
-                                own -> environments.tendDropped(own, environment, going.committed()))));
+                                own -> environments.reconcileDropped(own, environment, going.committed()))));
     }
 
     private static EnvironmentQueue.Work work(
@@ -141,10 +141,10 @@ record TenantSteps(
         context.attempt(
                 ConditionType.DATABASE,
                 "snapshots",
-                () -> scratch.takeBackSnapshots(
+                () -> scratch.deleteRestoreSnapshots(
                         context.name(),
                         namespace -> queue.isRunning(namespace)
-                                || CopyClusters.without(caches.in(Cluster.class, namespace)).stream()
-                                        .anyMatch(BootstrapPlan::namesSource)));
+                                || CopyClusters.withoutCopies(caches.in(Cluster.class, namespace)).stream()
+                                        .anyMatch(BootstrapPlan::hasRestoreSource)));
     }
 }

@@ -23,9 +23,9 @@ import com.example.tenant.drill.RehearsalStep;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.maintenance.ChangeoverStart;
 import com.example.tenant.maintenance.ChangeoverStep;
+import com.example.tenant.maintenance.PostUpgradeTasks;
 import com.example.tenant.maintenance.RolloutStep;
 import com.example.tenant.maintenance.Rollouts;
-import com.example.tenant.maintenance.UpgradeAftercare;
 import com.example.tenant.maintenance.VolumeGauges;
 import com.example.tenant.maintenance.VolumeStep;
 import com.example.tenant.removal.execute.BackupExpiry;
@@ -35,15 +35,15 @@ import com.example.tenant.removal.execute.RemovalStep;
 import com.example.tenant.removal.execute.RetentionRecords;
 import com.example.tenant.removal.execute.ScratchCleanup;
 import com.example.tenant.removal.plan.RemovalPlanner;
-import com.example.tenant.restore.ApplicationReturn;
+import com.example.tenant.restore.ApplicationRestore;
 import com.example.tenant.restore.ClusterCreation;
 import com.example.tenant.restore.ClusterRestore;
 import com.example.tenant.restore.EmptyFolderCheck;
 import com.example.tenant.restore.RestoreWatch;
+import com.example.tenant.restore.RetainedVolumeStart;
 import com.example.tenant.restore.SourceAccess;
 import com.example.tenant.restore.SourceLookup;
 import com.example.tenant.restore.UnknownBackups;
-import com.example.tenant.restore.VolumeStart;
 import com.example.tenant.restore.WalFlush;
 import com.example.tenant.selfservice.SelfServiceStep;
 import com.example.tenant.settings.Installation;
@@ -82,7 +82,7 @@ record TenantWiring(
         var flush = new WalFlush(kube, inspections, installation.timeouts());
         var ends = new EndReader(kube, installation.timeouts().restart());
         var keeper = new SecretKeeper(kube, installation.namespace());
-        var application = new ApplicationReturn(kube, shared, keeper);
+        var application = new ApplicationRestore(kube, shared, keeper);
         var actions = new GateActions(kube, inspections, ends, new RetentionRecords(kube, keeper), onWaiver);
         var adoption = new AdoptionStep(kube, shared, passwords, installation.namespace());
         var removal = new RemovalStep(kube, installation.timeouts(), actions, slots, stores, diagnostics);
@@ -100,11 +100,11 @@ record TenantWiring(
                                 flush,
                                 restore,
                                 services.folders(),
-                                installation.inspecting().walGrace()),
+                                installation.inspectionTiming().walGrace()),
                         new UnknownBackups(services.unknownBackups()),
                         new EmptyFolderCheck(services.emptyFolders()),
                         application,
-                        new VolumeStart(kube, ends, scratch::takeBackClaims)),
+                        new RetainedVolumeStart(kube, ends, scratch::deleteRestoreClaims)),
                 adoption,
                 new DatabaseUpkeep(
                         kube,
@@ -146,7 +146,7 @@ record TenantWiring(
                         inspections,
                         ends,
                         actions,
-                        new UpgradeAftercare(kube, new Statistics(queryJobs), installation.timeouts()),
+                        new PostUpgradeTasks(kube, new Statistics(queryJobs), installation.timeouts()),
                         rollouts,
                         installation.timeouts()),
                 removal,

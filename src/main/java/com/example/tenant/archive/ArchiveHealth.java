@@ -40,9 +40,9 @@ public record ArchiveHealth(
             List<BackupFacts> backups,
             @Nullable BackupFacts lastGood,
             Duration firstRetry) {
-        Inspected inspected = Inspected.of(archive);
-        List<Finding> findings =
-                new ArrayList<>(ofStore(archive.getSpec(), inspected).stream().toList());
+        LastInspection inspected = LastInspection.of(archive);
+        List<Finding> findings = new ArrayList<>(
+                storeFinding(archive.getSpec(), inspected).stream().toList());
         Inspection last = inspected.last();
         if (last != null && last.retentionProblem() != null) {
             findings.add(Finding.failed(ConditionType.RETENTION, "RetentionFailing", last.retentionProblem()));
@@ -62,7 +62,7 @@ public record ArchiveHealth(
         boolean wanted = damaged
                 ? lastGood == null
                         || Objects.equals(lastGood.id(), requireNonNull(last).expectedBackupID())
-                : !inspected.binds() && failedOverSince(lastGood, cluster);
+                : !inspected.authoritative() && failedOverSince(lastGood, cluster);
         // After a failover the phase is not healthy until the lost instance has been cloned again.
         boolean possible = !cluster.hibernated()
                 && cluster.primarySettled()
@@ -95,8 +95,8 @@ public record ArchiveHealth(
                 && backup.timeline() < cluster.timeline();
     }
 
-    private static Optional<Finding> ofStore(ArchiveSpec spec, Inspected inspected) {
-        String meanwhile = inspected.binds()
+    private static Optional<Finding> storeFinding(ArchiveSpec spec, LastInspection inspected) {
+        String meanwhile = inspected.authoritative()
                 ? "; removals are blocked until the store can be read"
                 : "; the deletion gate relies on the status that CloudNativePG reports";
         if (spec.objectStore() == null) {
@@ -122,19 +122,19 @@ public record ArchiveHealth(
     }
 
     /** The Event for damage that the earlier inspection had not found. */
-    static Optional<Notice> news(TenantArchive before, TenantArchive after) {
-        List<String> known = Optional.ofNullable(Inspected.of(before).last())
+    static Optional<Notice> newDamageEvent(TenantArchive before, TenantArchive after) {
+        List<String> known = Optional.ofNullable(LastInspection.of(before).last())
                 .map(Inspection::contents)
                 .map(Inspection.Contents::problems)
                 .orElse(List.of());
-        return Inspected.of(after)
+        return LastInspection.of(after)
                 .contents()
                 .filter(found -> !known.containsAll(found.problems()))
                 .map(found -> new Notice(
                         true,
                         "ArchiveDamaged",
                         damage(after, found) + "; restorable: "
-                                + Inspected.of(after).restorable()));
+                                + LastInspection.of(after).restorable()));
     }
 
     private static String damage(TenantArchive archive, Inspection.Contents found) {

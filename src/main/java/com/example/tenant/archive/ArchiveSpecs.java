@@ -12,7 +12,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.database.RecoveryParameters;
-import com.example.tenant.database.RestoreNeeds;
+import com.example.tenant.database.RestoreRequirements;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.MetadataKeys;
@@ -45,7 +45,7 @@ public final class ArchiveSpecs {
     private ArchiveSpecs() {}
 
     /** Whether the named archive is {@code life}, or an ancestor of it by restores within the same environment. */
-    public static boolean isPastOf(TenantArchive life, @Nullable String name, List<TenantArchive> archives) {
+    public static boolean isSelfOrAncestor(TenantArchive life, @Nullable String name, List<TenantArchive> archives) {
         if (life.getMetadata().getName().equals(name)) {
             return true;
         }
@@ -56,15 +56,15 @@ public final class ArchiveSpecs {
                                 && earlier.getSpec()
                                         .environment()
                                         .equals(life.getSpec().environment())
-                                && Lineage.IN_ORDER.compare(earlier, life) < 0)
-                        .anyMatch(earlier -> isPastOf(earlier, name, archives));
+                                && Lineage.OLDEST_FIRST.compare(earlier, life) < 0)
+                        .anyMatch(earlier -> isSelfOrAncestor(earlier, name, archives));
     }
 
     /**
      * Whether the archive was created for an upgrade or a move. Release 0.2.0 did not record that, so it is inferred:
      * the source archive has the same Cluster, or was still live when this archive was created.
      */
-    public static boolean isOfChangeover(ArchiveSpec spec, List<TenantArchive> archives) {
+    public static boolean isForChangeover(ArchiveSpec spec, List<TenantArchive> archives) {
         ArchiveSpec.Origin origin = spec.restoredFrom();
         if (origin != null && Optionals.isTrue(origin.sameCluster())) {
             return true;
@@ -76,11 +76,11 @@ public final class ArchiveSpecs {
                         .map(TenantArchive::getSpec)
                         .anyMatch(source -> spec.unused()
                                 || (spec.clusterUID() == null
-                                        ? ranAt(source, spec.createdAt())
+                                        ? wasLiveAt(source, spec.createdAt())
                                         : spec.clusterUID().equals(source.clusterUID())));
     }
 
-    private static boolean ranAt(ArchiveSpec archive, String time) {
+    private static boolean wasLiveAt(ArchiveSpec archive, String time) {
         Instant end = Times.instant(
                 archive.seal() == null ? archive.lostAt() : archive.seal().sealedAt());
         return end == null || end.isAfter(requireNonNullElse(Times.instant(time), Instant.MAX));
@@ -93,7 +93,7 @@ public final class ArchiveSpecs {
                         && archive.getSpec().clusterName().equals(settings.clusterName())
                         && archive.getSpec().clusterUID() == null
                         && archive.getSpec().seal() == null)
-                .max(Lineage.IN_ORDER);
+                .max(Lineage.OLDEST_FIRST);
     }
 
     /** The archive for a new Cluster. Reuses an archive that an earlier attempt left without a Cluster. */
@@ -144,7 +144,7 @@ public final class ArchiveSpecs {
                         (immutable.method() == BackupConfig.Method.VOLUME_SNAPSHOT && immutable.store() != null)
                                 ? Boolean.TRUE
                                 : null,
-                        RestoreNeeds.recorded(immutable.overlay().tree()),
+                        RestoreRequirements.recorded(immutable.overlay().tree()),
                         Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
                         null,
                         null,
@@ -230,7 +230,7 @@ public final class ArchiveSpecs {
                         immutable.store(), requireNonNull(settings.backup()).store());
         // The operator writes the spec itself here, so the archive loses its "discovered" annotation.
         return Archives.withSpec(
-                Archives.without(archive, MetadataKeys.DISCOVERED),
+                Archives.withoutAnnotation(archive, MetadataKeys.DISCOVERED),
                 new ArchiveSpec(
                         was.tenant(),
                         was.environment(),
@@ -262,7 +262,7 @@ public final class ArchiveSpecs {
                         was.erasure(),
                         was.expireWAL(),
                         // Taken from the Cluster, since CNPG may have refused the overlay in the settings.
-                        RestoreNeeds.recorded(cluster.getSpec()),
+                        RestoreRequirements.recorded(cluster.getSpec()),
                         Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
                         was.adoption(),
                         was.retained(),
@@ -275,7 +275,7 @@ public final class ArchiveSpecs {
 
     private static List<ArchiveSpec.Held> databases(List<ArchiveSpec.Held> first, DatabaseSettings settings) {
         Map<String, ArchiveSpec.Held> byName = new LinkedHashMap<>();
-        Stream.concat(first.stream(), settings.held().stream())
+        Stream.concat(first.stream(), settings.databasesAndOwners().stream())
                 .forEach(database -> byName.put(database.name(), database));
         return byName.values().stream().limit(MAX_DATABASES).toList();
     }

@@ -28,25 +28,25 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
         boolean lost = spec.phase() == TenantArchive.Phase.LIVE
                 && spec.clusterUID() != null
                 && kube.caches().serves(Cluster.class)
-                && !showsCluster(kube.caches(), spec)
-                && !showsCluster(kube.live(), spec);
+                && !clusterExists(kube.caches(), spec)
+                && !clusterExists(kube.live(), spec);
         List<Hold.Period> holds = Holds.history(archive, Instant.now());
         TenantArchive wanted = lost
                 ? Archives.lost(archive, Instant.now())
                 : !installation.get().equals(spec.installation())
                                 && spec.phase() == TenantArchive.Phase.LIVE
-                                && showsCluster(kube.caches(), spec)
-                        ? Archives.onInstallation(archive, installation.get())
+                                && clusterExists(kube.caches(), spec)
+                        ? Archives.withInstallation(archive, installation.get())
                         : archive;
         kube.writer().change(archive, Archives.withHoldHistory(wanted, holds));
-        Holds.news(archive, holds).forEach(notice -> kube.events().record(archive, notice));
+        Holds.changeEvents(archive, holds).forEach(notice -> kube.events().record(archive, notice));
         if (spec.onHold()) {
             suspendRetention(archive);
         }
         if (lost) {
             kube.events()
                     .record(
-                            tenantOr(archive),
+                            tenantOrArchive(archive),
                             new Notice(
                                     true,
                                     "ClusterLost",
@@ -61,17 +61,17 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
     private void suspendRetention(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
         ObjectStore store = kube.caches().get(ObjectStore.class, spec.namespace(), spec.clusterName());
-        if (store != null && store.getSpec().getRetentionPolicy() != null && showsCluster(kube.caches(), spec)) {
+        if (store != null && store.getSpec().getRetentionPolicy() != null && clusterExists(kube.caches(), spec)) {
             kube.writer().change(store, ObjectStores.withoutRetention(store));
         }
     }
 
-    private static boolean showsCluster(View view, ArchiveSpec spec) {
+    private static boolean clusterExists(View view, ArchiveSpec spec) {
         Cluster cluster = view.get(Cluster.class, spec.namespace(), spec.clusterName());
         return cluster != null && cluster.getMetadata().getUid().equals(spec.clusterUID());
     }
 
-    private HasMetadata tenantOr(TenantArchive archive) {
+    private HasMetadata tenantOrArchive(TenantArchive archive) {
         try {
             return requireNonNullElse(
                     kube.caches().get(Tenant.class, null, archive.getSpec().tenant()), archive);

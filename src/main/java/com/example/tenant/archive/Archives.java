@@ -99,10 +99,10 @@ public final class Archives {
     public static TenantArchive inspected(
             TenantArchive archive, @Nullable Inspection inspection, boolean answersRequest) {
         TenantArchive changed = copy(archive, archive.getSpec(), draft -> draft.inspection = inspection);
-        return answersRequest ? without(changed, MetadataKeys.INSPECT) : changed;
+        return answersRequest ? withoutAnnotation(changed, MetadataKeys.INSPECT) : changed;
     }
 
-    public static TenantArchive without(TenantArchive archive, String annotation) {
+    public static TenantArchive withoutAnnotation(TenantArchive archive, String annotation) {
         TenantArchive changed = withSpec(archive, archive.getSpec());
         changed.setMetadata(archive.getMetadata().toBuilder()
                 .removeFromAnnotations(annotation)
@@ -134,7 +134,7 @@ public final class Archives {
         return copy(archive, archive.getSpec(), draft -> draft.audit = entries);
     }
 
-    static TenantArchive onInstallation(TenantArchive archive, String installation) {
+    static TenantArchive withInstallation(TenantArchive archive, String installation) {
         return withSpec(
                 archive, Json.as(Json.tree(archive.getSpec()).put("installation", installation), ArchiveSpec.class));
     }
@@ -157,7 +157,7 @@ public final class Archives {
                         .set("restoreFrom", request);
             }
         }
-        return without(
+        return withoutAnnotation(
                 withSpec(archive, Json.as(spec, ArchiveSpec.class)),
                 "kubectl.kubernetes.io/last-applied-configuration");
     }
@@ -171,13 +171,13 @@ public final class Archives {
         String eraseAfter = was.eraseAfter();
         if (!Objects.equals(
                 seal.keepBackupsFor(), was.seal() == null ? null : was.seal().keepBackupsFor())) {
-            eraseAfter = dateOf(seal);
+            eraseAfter = eraseAfterOf(seal);
         }
-        return withFate(archive, clusterUid, seal, was.lostAt(), eraseAfter, was.holds(), was.erasure());
+        return withLifecycleFields(archive, clusterUid, seal, was.lostAt(), eraseAfter, was.holds(), was.erasure());
     }
 
     /** The seal's time plus its keepBackupsFor, if it has both. */
-    public static @Nullable String dateOf(Seal seal) {
+    public static @Nullable String eraseAfterOf(Seal seal) {
         return Optional.ofNullable(Times.instant(seal.sealedAt()))
                 .map(time -> Times.after(time, seal.keepBackupsFor()))
                 .map(Times::stamp)
@@ -185,23 +185,24 @@ public final class Archives {
     }
 
     /** Unsealing also clears eraseAfter. */
-    public static TenantArchive reopened(TenantArchive archive) {
+    public static TenantArchive unsealed(TenantArchive archive) {
         ArchiveSpec was = archive.getSpec();
-        return withFate(archive, was.clusterUID(), null, was.lostAt(), null, was.holds(), was.erasure());
+        return withLifecycleFields(archive, was.clusterUID(), null, was.lostAt(), null, was.holds(), was.erasure());
     }
 
     public static TenantArchive lost(TenantArchive archive, Instant now) {
         ArchiveSpec was = archive.getSpec();
-        return withFate(
+        return withLifecycleFields(
                 archive, was.clusterUID(), was.seal(), Times.stamp(now), was.eraseAfter(), was.holds(), was.erasure());
     }
 
-    public static TenantArchive ofCluster(TenantArchive archive, String clusterUid) {
+    public static TenantArchive withClusterUid(TenantArchive archive, String clusterUid) {
         ArchiveSpec was = archive.getSpec();
-        return withFate(archive, clusterUid, was.seal(), was.lostAt(), was.eraseAfter(), was.holds(), was.erasure());
+        return withLifecycleFields(
+                archive, clusterUid, was.seal(), was.lostAt(), was.eraseAfter(), was.holds(), was.erasure());
     }
 
-    public static TenantArchive beginningAt(TenantArchive archive, Instant start) {
+    public static TenantArchive withCreatedAt(TenantArchive archive, Instant start) {
         return withSpec(
                 archive, Json.as(Json.tree(archive.getSpec()).put("createdAt", Times.stamp(start)), ArchiveSpec.class));
     }
@@ -212,7 +213,7 @@ public final class Archives {
 
     public static TenantArchive withRetained(TenantArchive archive, RetainedData retained) {
         ArchiveSpec was = archive.getSpec();
-        return withFate(
+        return withLifecycleFields(
                 archive,
                 was.clusterUID(),
                 was.seal(),
@@ -223,14 +224,15 @@ public final class Archives {
                 retained);
     }
 
-    public static TenantArchive withDate(TenantArchive archive, @Nullable String eraseAfter) {
+    public static TenantArchive withEraseAfter(TenantArchive archive, @Nullable String eraseAfter) {
         ArchiveSpec was = archive.getSpec();
-        return withFate(archive, was.clusterUID(), was.seal(), was.lostAt(), eraseAfter, was.holds(), was.erasure());
+        return withLifecycleFields(
+                archive, was.clusterUID(), was.seal(), was.lostAt(), eraseAfter, was.holds(), was.erasure());
     }
 
     public static TenantArchive withHolds(TenantArchive archive, List<Hold> holds) {
         ArchiveSpec was = archive.getSpec();
-        return withFate(
+        return withLifecycleFields(
                 archive,
                 was.clusterUID(),
                 was.seal(),
@@ -242,10 +244,11 @@ public final class Archives {
 
     public static TenantArchive withErasure(TenantArchive archive, Erasure erasure) {
         ArchiveSpec was = archive.getSpec();
-        return withFate(archive, was.clusterUID(), was.seal(), was.lostAt(), was.eraseAfter(), was.holds(), erasure);
+        return withLifecycleFields(
+                archive, was.clusterUID(), was.seal(), was.lostAt(), was.eraseAfter(), was.holds(), erasure);
     }
 
-    private static TenantArchive withFate(
+    private static TenantArchive withLifecycleFields(
             TenantArchive archive,
             @Nullable String clusterUid,
             @Nullable Seal seal,
@@ -253,7 +256,7 @@ public final class Archives {
             @Nullable String eraseAfter,
             @Nullable List<Hold> holds,
             @Nullable Erasure erasure) {
-        return withFate(
+        return withLifecycleFields(
                 archive,
                 clusterUid,
                 seal,
@@ -264,7 +267,7 @@ public final class Archives {
                 archive.getSpec().retained());
     }
 
-    private static TenantArchive withFate(
+    private static TenantArchive withLifecycleFields(
             TenantArchive archive,
             @Nullable String clusterUid,
             @Nullable Seal seal,

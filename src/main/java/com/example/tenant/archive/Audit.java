@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** An archive's audit log: who did what. */
 public final class Audit {
     /** Limits the operator's own entries per action, since there can be hundreds of drills and copies. */
-    private static final int MAX_OF_A_KIND = 100;
+    private static final int MAX_PER_ACTION = 100;
 
     private Audit() {}
 
@@ -42,7 +42,7 @@ public final class Audit {
         List<AuditEntry> alike = entries.stream()
                 .filter(other -> entry.by() == null && other.by() == null && other.action() == entry.action())
                 .toList();
-        if (alike.size() >= MAX_OF_A_KIND) {
+        if (alike.size() >= MAX_PER_ACTION) {
             entries.remove(alike.get(0));
         }
         entries.add(entry);

@@ -64,16 +64,16 @@ public record FoundArchive(
         if (record == null && flaw == null && !folder.hasBaseBackups()) {
             return Optional.empty();
         }
-        FolderListing listing = folder.read(null, WalSegment.USUAL_SIZE);
-        Inspection.Contents contents = Inspector.inspect(listing, Expectation.NOTHING, null, Duration.ZERO, now);
+        FolderListing listing = folder.read(null, WalSegment.DEFAULT_SIZE);
+        Inspection.Contents contents = Inspector.inspect(listing, ExpectedContents.NOTHING, null, Duration.ZERO, now);
         ObjectNode guessed =
                 Json.tree(guess).put("serverName", name).put("createdAt", Times.stamp(createdAt(name, contents, now)));
         guessed.set("holds", Json.MAPPER.valueToTree(Optionals.nullIfEmpty(new HoldMarks(folder).read())));
         guessed.removeNulls();
         if (record != null) {
-            flaw = claim(record.spec(), guessed).orElse(null);
+            flaw = pathMismatch(record.spec(), guessed).orElse(null);
             if (flaw == null) {
-                TenantArchive recorded = archive(believed(record.spec(), guessed));
+                TenantArchive recorded = archive(mergedWithRecord(record.spec(), guessed));
                 flaw = objection.apply(recorded).orElse(null);
                 if (flaw == null) {
                     return Optional.of(new FoundArchive(recorded, contents, null));
@@ -90,14 +90,14 @@ public record FoundArchive(
         return Optional.of(new FoundArchive(archive(guessed), contents, remark));
     }
 
-    private static Optional<String> claim(ObjectNode record, ObjectNode guessed) {
+    private static Optional<String> pathMismatch(ObjectNode record, ObjectNode guessed) {
         return Stream.of("tenant", "environment", "serverName")
                 .filter(field -> !record.path(field).equals(guessed.path(field)))
                 .findFirst()
                 .map(field -> "claims another " + field + " than its path");
     }
 
-    private static ObjectNode believed(ObjectNode record, ObjectNode guessed) {
+    private static ObjectNode mergedWithRecord(ObjectNode record, ObjectNode guessed) {
         ObjectNode spec = guessed.deepCopy();
         // createdAt orders an environment's archives, so it is taken from the folder's name, not from the record.
         spec.setAll(record.deepCopy().<ObjectNode>without("createdAt"));

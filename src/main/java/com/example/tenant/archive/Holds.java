@@ -33,9 +33,9 @@ public final class Holds {
         Map<String, Hold> byName = new LinkedHashMap<>();
         for (ArchiveSpec life : history.archives().stream()
                 .filter(archive -> history.current()
-                        .filter(current -> Lineage.IN_ORDER.compare(archive, current) < 0)
+                        .filter(current -> Lineage.OLDEST_FIRST.compare(archive, current) < 0)
                         .isEmpty())
-                .sorted(Lineage.IN_ORDER.reversed())
+                .sorted(Lineage.OLDEST_FIRST.reversed())
                 .map(TenantArchive::getSpec)
                 .toList()) {
             Optionals.orEmpty(life.holds()).forEach(hold -> byName.putIfAbsent(hold.name(), hold));
@@ -58,7 +58,7 @@ public final class Holds {
 
     /** The archive's holds that may be marked in the store. Without an inspection, that is every hold it ever had. */
     static Set<String> everMarked(TenantArchive archive) {
-        Inspection last = Inspected.of(archive).last();
+        Inspection last = LastInspection.of(archive).last();
         return last != null && last.holdMarks() != null
                 ? namesOf(last.holdMarks())
                 : Optionals.orEmpty(Archives.state(archive).holds()).stream()
@@ -68,7 +68,7 @@ public final class Holds {
 
     /** Whether the marks in the store match the archive's holds exactly. */
     public static boolean areMarked(TenantArchive archive) {
-        Inspection last = Inspected.of(archive).last();
+        Inspection last = LastInspection.of(archive).last();
         return (last != null && last.holdMarks() != null)
                 ? namesOf(archive.getSpec().holds()).equals(namesOf(last.holdMarks()))
                 : !archive.getSpec().onHold() && everMarked(archive).isEmpty();
@@ -76,13 +76,13 @@ public final class Holds {
 
     /** Whether a hold applies or might: an imported or discovered archive can have one that only its store records. */
     public static boolean mayApply(TenantArchive archive) {
-        Inspected inspected = Inspected.of(archive);
+        LastInspection inspected = LastInspection.of(archive);
         Inspection last = inspected.last();
         return archive.getSpec().onHold()
                 || (archive.getSpec().inspects()
                         && (last == null
                                 || (last.holdMarks() == null
-                                        && inspected.binds()
+                                        && inspected.authoritative()
                                         && inspected.fault().isPresent())));
     }
 
@@ -109,7 +109,7 @@ public final class Holds {
         return history;
     }
 
-    static List<Notice> news(TenantArchive before, List<Hold.Period> history) {
+    static List<Notice> changeEvents(TenantArchive before, List<Hold.Period> history) {
         return history.stream()
                 .filter(period ->
                         !Optionals.orEmpty(Archives.state(before).holds()).contains(period))
@@ -117,7 +117,8 @@ public final class Holds {
                         ? new Notice(
                                 false,
                                 "HoldPlaced",
-                                "the hold " + period.name() + " keeps this archive from being erased or expiring: " + period.reason())
+                                "the hold " + period.name() + " keeps this archive from being erased or expiring: "
+                                        + period.reason())
                         : new Notice(true, "HoldReleased", "the hold " + period.name() + " was lifted"))
                 .toList();
     }

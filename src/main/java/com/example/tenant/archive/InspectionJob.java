@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record InspectionJob(
         TenantArchive archive,
-        Expectation expected,
+        ExpectedContents expected,
         @Nullable String request,
         Set<String> occasions,
         Duration grace,
@@ -40,7 +40,7 @@ public record InspectionJob(
             listing = folder.read(expected.systemId(), expected.segmentSize());
         } catch (StoreFault fault) {
             boolean missing = fault.kind() == StoreFault.Kind.NO_BUCKET;
-            if (!(missing || fault.kind().isBusyAnswer()) || earlier().isPresent()) {
+            if (!(missing || fault.kind().isBusyResponse()) || earlier().isPresent()) {
                 throw fault;
             }
             // The store itself has answered, so record contents: that makes inspections authoritative from here on.
@@ -111,11 +111,11 @@ public record InspectionJob(
                 found,
                 expected.backupId(),
                 request != null ? request : last().map(Inspection::request).orElse(null),
-                Optionals.nullIfEmpty(
-                        Stream.concat(occasions.stream().sorted(), Inspected.of(archive).answered().stream())
-                                .distinct()
-                                .limit(MAX_ANSWERED)
-                                .toList()),
+                Optionals.nullIfEmpty(Stream.concat(
+                                occasions.stream().sorted(), LastInspection.of(archive).answeredOccasions().stream())
+                        .distinct()
+                        .limit(MAX_ANSWERED)
+                        .toList()),
                 FolderRecords.digest(archive.getSpec()),
                 records.problem(),
                 expected.running() == null ? null : expected.running().text(),
@@ -134,7 +134,7 @@ public record InspectionJob(
     }
 
     private Optional<Inspection> last() {
-        return Optional.ofNullable(Inspected.of(archive).last());
+        return Optional.ofNullable(LastInspection.of(archive).last());
     }
 
     private Optional<Inspection.Contents> earlier() {

@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 record InspectionSchedule(Duration interval, Duration retry) {
 
     /** Empty while there is nothing to inspect. */
-    Optional<Instant> next(TenantArchive archive, Expectation expected, Instant now) {
+    Optional<Instant> next(TenantArchive archive, ExpectedContents expected, Instant now) {
         ArchiveSpec spec = archive.getSpec();
-        Inspected inspected = Inspected.of(archive);
+        LastInspection inspected = LastInspection.of(archive);
         Inspection last = inspected.last();
-        if ((!spec.heldData() && !spec.unused())
+        if ((!spec.mayHaveData() && !spec.unused())
                 || (last == null
                         && expected.backupId() == null
                         && !spec.onHold()
@@ -33,7 +33,7 @@ record InspectionSchedule(Duration interval, Duration retry) {
                 || inspected.at().isAfter(now.plus(retry))) {
             return Optional.of(Instant.EPOCH);
         }
-        Expectation.Running running = expected.running();
+        ExpectedContents.Running running = expected.running();
         if (running != null && !running.text().equals(last.database())) {
             // Not at once, since archiving can flap.
             return Optional.of(inspected.at().plus(retry));
@@ -56,7 +56,7 @@ record InspectionSchedule(Duration interval, Duration retry) {
     }
 
     /** A WAL gap from a failover shows only once the new primary has archived a segment. */
-    private static boolean awaitsTimeline(Inspection.Contents found, Expectation.@Nullable Running running) {
+    private static boolean awaitsTimeline(Inspection.Contents found, ExpectedContents.@Nullable Running running) {
         return running != null
                 && running.archiving()
                 && !found.needsBackup()

@@ -55,7 +55,7 @@ public final class Inspections {
     }
 
     /** A running inspection, with the requests that arrived before it began. */
-    private record Look(
+    private record RunningInspection(
             InspectionJob job, Requests requests, @Nullable String annotation, CompletableFuture<Inspection> result) {
         boolean urgent() {
             return annotation != null || !requests.equals(Requests.NONE);
@@ -65,15 +65,15 @@ public final class Inspections {
     private final Kube kube;
     private final StoreWorkers workers;
     private final InstallationId identity;
-    private final Installation.Inspecting settings;
+    private final Installation.InspectionTiming settings;
     private final InspectionSchedule schedule;
     private final Consumer<String> wakeArchive;
     private final Consumer<TenantArchive> onResult;
 
     // Both maps are keyed by the archive's name.
-    private final Map<String, Requests> asked = new ConcurrentHashMap<>();
+    private final Map<String, Requests> pendingRequests = new ConcurrentHashMap<>();
 
-    private final Map<String, Look> running = new ConcurrentHashMap<>();
+    private final Map<String, RunningInspection> running = new ConcurrentHashMap<>();
 
     public Inspections(
             Kube kube,
@@ -85,7 +85,7 @@ public final class Inspections {
         this.kube = kube;
         this.identity = identity;
         this.workers = workers;
-        this.settings = installation.inspecting();
+        this.settings = installation.inspectionTiming();
         this.schedule = new InspectionSchedule(
                 settings.interval(), installation.timeouts().storeRetry());
         this.wakeArchive = wakeArchive;
@@ -98,19 +98,19 @@ public final class Inspections {
     }
 
     /** What a restore must wait for before it can rely on the inspection. {@code occasion} identifies the restore. */
-    public Optional<String> awaited(TenantArchive archive, String occasion) {
+    public Optional<String> reasonToWait(TenantArchive archive, String occasion) {
         String name = archive.getMetadata().getName();
-        Inspected seen = Inspected.of(archive);
-        if (!archive.getSpec().inspects() || !archive.getSpec().heldData()) {
+        LastInspection seen = LastInspection.of(archive);
+        if (!archive.getSpec().inspects() || !archive.getSpec().mayHaveData()) {
             return Optional.empty();
         }
         String digest = Hashes.of(occasion);
         // A later routine inspection may have found more WAL, without reading the position at which it ends.
-        boolean answered = seen.answered().contains(digest)
+        boolean answered = seen.answeredOccasions().contains(digest)
                 && seen.contents().stream()
                         .flatMap(found -> found.ranges().stream())
                         .allMatch(Inspection.Range::endWasRead);
-        boolean blocked = seen.binds() && seen.fault().isPresent();
+        boolean blocked = seen.authoritative() && seen.fault().isPresent();
         if (!answered
                 || (blocked && Duration.between(seen.at(), Instant.now()).abs().compareTo(schedule.retry()) > 0)) {
             ask(archive, new Requests(null, Set.of(digest)));
@@ -129,8 +129,8 @@ public final class Inspections {
 
     private void ask(TenantArchive archive, Requests more) {
         String name = archive.getMetadata().getName();
-        Requests before = asked.get(name);
-        if (!asked.merge(name, more, Requests::and).equals(before)) {
+        Requests before = pendingRequests.get(name);
+        if (!pendingRequests.merge(name, more, Requests::and).equals(before)) {
             wakeArchive.accept(name);
         }
     }
@@ -147,7 +147,7 @@ public final class Inspections {
             kube.writer().change(seen, Archives.inspected(seen, null, true));
             return Optional.empty();
         }
-        Look look = running.get(name);
+        RunningInspection look = running.get(name);
         if (look != null
                 && !look.job()
                         .archive()
@@ -162,13 +162,13 @@ public final class Inspections {
             archive = record(seen, look);
             look = null;
         }
-        Requests requests = asked.getOrDefault(name, Requests.NONE);
+        Requests requests = pendingRequests.getOrDefault(name, Requests.NONE);
         String annotation = MetadataKeys.annotation(archive, MetadataKeys.INSPECT);
         boolean urgent = annotation != null || !requests.equals(Requests.NONE);
         if (look != null && (look.urgent() || !urgent)) {
             return Optional.empty();
         }
-        Expectation expected = expectation(archive, urgent);
+        ExpectedContents expected = expectation(archive, urgent);
         Optional<Instant> due = schedule.next(archive, expected, Instant.now());
         if (!urgent && due.filter(time -> !time.isAfter(Instant.now())).isEmpty()) {
             return due;
@@ -185,28 +185,28 @@ public final class Inspections {
                 urgent ? StoreWorkers.Priority.URGENT : StoreWorkers.Priority.ROUTINE,
                 annotation != null
                         || requests.ofGate() != null
-                        || (urgent && Inspected.of(archive).binds()),
+                        || (urgent && LastInspection.of(archive).authoritative()),
                 bucket -> job.run(bucket, InstantSource.system()));
-        running.put(name, new Look(job, requests, annotation, result));
+        running.put(name, new RunningInspection(job, requests, annotation, result));
         result.whenComplete((found, failure) -> wakeArchive.accept(name));
         return Optional.empty();
     }
 
     /** An urgent inspection reads snapshots from the API server, since the cache may not have the newest yet. */
-    private Expectation expectation(TenantArchive archive, boolean urgent) {
+    private ExpectedContents expectation(TenantArchive archive, boolean urgent) {
         ArchiveSpec spec = archive.getSpec();
         View view = urgent && spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT ? kube.live() : kube.caches();
         ObjectStore store = kube.caches().get(ObjectStore.class, spec.namespace(), spec.clusterName());
-        return Expectation.of(
+        return ExpectedContents.of(
                         spec,
                         Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant())),
                         InventoryReader.readIfInstalled(view, spec.namespace()),
                         Instant.now())
-                .retaining(store == null ? null : store.getSpec().getRetentionPolicy());
+                .withRetentionPolicy(store == null ? null : store.getSpec().getRetentionPolicy());
     }
 
     /** If the write fails with a conflict, the result is kept for the next attempt. */
-    private TenantArchive record(TenantArchive seen, Look look) {
+    private TenantArchive record(TenantArchive seen, RunningInspection look) {
         String name = seen.getMetadata().getName();
         Inspection found = StoreWorkers.faultOf(look.result())
                 .map(cause -> look.job().failed(cause, Instant.now()))
@@ -220,18 +220,19 @@ public final class Inspections {
                                 Objects.equals(
                                         look.annotation(), MetadataKeys.annotation(seen, MetadataKeys.INSPECT))));
         running.remove(name);
-        asked.computeIfPresent(
+        pendingRequests.computeIfPresent(
                 name,
                 (same, requests) -> Optional.of(requests.without(look.requests()))
                         .filter(rest -> !rest.equals(Requests.NONE))
                         .orElse(null));
-        ArchiveHealth.news(seen, written).ifPresent(notice -> kube.events().record(written, notice));
+        ArchiveHealth.newDamageEvent(seen, written)
+                .ifPresent(notice -> kube.events().record(written, notice));
         onResult.accept(written);
         return written;
     }
 
     public void forget(String archive) {
-        asked.remove(archive);
+        pendingRequests.remove(archive);
 
         Stream.ofNullable(running.remove(archive)).forEach(look -> look.result().cancel(false));
     }

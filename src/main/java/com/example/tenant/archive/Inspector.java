@@ -32,13 +32,13 @@ public final class Inspector {
     public static final int MAX_LISTED = 32;
 
     private final FolderListing folder;
-    private final Expectation expected;
+    private final ExpectedContents expected;
     private final List<StartingPoint> bases;
     private final Duration grace;
     private final Instant now;
 
     /** The newest segment that is known to have been archived, along with all segments before it. */
-    private final @Nullable WalSegment certain;
+    private final @Nullable WalSegment knownArchived;
 
     private final Set<String> problems = new LinkedHashSet<>();
     private final NavigableSet<WalSegment> late = new TreeSet<>();
@@ -52,7 +52,7 @@ public final class Inspector {
      * @param stop the segment at which its replay stops; all base backups of one range share it
      * @param lost whether the problem is permanent, and not just a late segment
      */
-    private record Judged(
+    private record CheckedBackup(
             StartingPoint base,
             @Nullable Instant until,
             @Nullable WalSegment last,
@@ -61,7 +61,7 @@ public final class Inspector {
             boolean lost) {}
 
     private Inspector(
-            FolderListing folder, Expectation expected, @Nullable String lastWal, Duration grace, Instant now) {
+            FolderListing folder, ExpectedContents expected, @Nullable String lastWal, Duration grace, Instant now) {
         this.folder = folder;
         this.expected = expected;
         this.bases = StartingPoint.all(folder, expected);
@@ -69,7 +69,7 @@ public final class Inspector {
         this.now = now;
         WalSegment.parse(lastWal, folder.segmentSize()).ifPresent(reached::add);
         // A backup on the primary ends only once its WAL is archived.
-        this.certain = Stream.concat(
+        this.knownArchived = Stream.concat(
                         Stream.concat(
                                 reached.stream(), WalSegment.parse(expected.lastWal(), folder.segmentSize()).stream()),
                         bases.stream()
@@ -86,17 +86,17 @@ public final class Inspector {
      * @param grace how long a segment may be missing after later ones have arrived, before it is treated as lost
      */
     public static Inspection.Contents inspect(
-            FolderListing folder, Expectation expected, @Nullable String lastWal, Duration grace, Instant now) {
+            FolderListing folder, ExpectedContents expected, @Nullable String lastWal, Duration grace, Instant now) {
         return new Inspector(folder, expected, lastWal, grace, now).contents();
     }
 
     private Inspection.Contents contents() {
-        List<Judged> judged = bases.stream().map(this::judge).toList();
-        Judged newest = judged.stream()
+        List<CheckedBackup> judged = bases.stream().map(this::judge).toList();
+        CheckedBackup newest = judged.stream()
                 .filter(one -> expected.backupId() == null || one.base().id().equals(expected.backupId()))
                 .reduce((older, newer) -> newer)
                 .orElse(null);
-        boolean vanished = newest == null && (expected.backupId() != null || certain != null);
+        boolean vanished = newest == null && (expected.backupId() != null || knownArchived != null);
         if (vanished) {
             problems.add(
                     expected.backupId() == null
@@ -123,21 +123,21 @@ public final class Inspector {
                 late.isEmpty() ? null : late.first().name(size));
     }
 
-    private Judged judge(StartingPoint base) {
+    private CheckedBackup judge(StartingPoint base) {
         WalSegment begin = base.begin();
         if (begin == null) {
             // Cold storage, from a bucket's lifecycle rule, is not damage while a newer backup is usable.
             if (!StartingPoint.COLD.equals(base.flaw())) {
                 problems.add(about(base, requireNonNull(base.flaw())));
             }
-            return new Judged(base, null, null, null, base.flaw(), true);
+            return new CheckedBackup(base, null, null, null, base.flaw(), true);
         }
         long timeline = WalReplay.newestTimeline(folder, begin.timeline());
         FolderListing.History history = folder.histories().get(timeline);
         if (history != null && history.content() == null) {
             String problem = "the history file " + TimelineHistory.fileName(timeline) + " cannot be understood";
             problems.add(problem);
-            return new Judged(base, null, null, null, problem, true);
+            return new CheckedBackup(base, null, null, null, problem, true);
         }
         List<TimelineHistory.Fork> ancestors =
                 history == null ? List.of() : requireNonNull(history.content()).ancestors();
@@ -145,7 +145,8 @@ public final class Inspector {
         if (timeline > endsOn
                 && ancestors.stream().noneMatch(fork -> fork.timeline() == endsOn && forksAfter(fork, base, begin))) {
             // The backup is on a timeline that a failover abandoned. That is not damage while a newer backup is valid.
-            return new Judged(base, null, null, null, "timeline " + timeline + " does not descend from it", true);
+            return new CheckedBackup(
+                    base, null, null, null, "timeline " + timeline + " does not descend from it", true);
         }
         return judge(base, WalReplay.of(folder, begin, timeline, ancestors));
     }
@@ -155,7 +156,7 @@ public final class Inspector {
                 && fork.segment(folder.segmentSize()) >= begin.number();
     }
 
-    private Judged judge(StartingPoint base, WalReplay replay) {
+    private CheckedBackup judge(StartingPoint base, WalReplay replay) {
         Instant endedAt = requireNonNull(base.endedAt());
         boolean starts = base.end() == null
                 || (replay.last() != null
@@ -163,12 +164,14 @@ public final class Inspector {
         List<WalReplay.Gap> gaps = new ArrayList<>(replay.gaps());
         if (gaps.isEmpty()
                 && (!starts
-                        || (isCertain(replay.next()) && requireNonNull(certain).timeline() == replay.timeline()))) {
+                        || (isKnownArchived(replay.next())
+                                && requireNonNull(knownArchived).timeline() == replay.timeline()))) {
             // No later segment reveals this gap, but more WAL is known to have been written.
             gaps.add(new WalReplay.Gap(
                     replay.next(),
-                    isCertain(replay.next()) && requireNonNull(certain).timeline() == replay.timeline()
-                            ? certain
+                    isKnownArchived(replay.next())
+                                    && requireNonNull(knownArchived).timeline() == replay.timeline()
+                            ? knownArchived
                             : replay.next(),
                     endedAt));
         }
@@ -181,7 +184,7 @@ public final class Inspector {
         String strayTimeline = missingHistory(replay.timeline());
         Stream.ofNullable(strayTimeline).forEach(problems::add);
         Stream.ofNullable(replay.last()).filter(last -> starts).forEach(reached::add);
-        return new Judged(
+        return new CheckedBackup(
                 base,
                 starts
                         ? Collections.max(
@@ -197,17 +200,17 @@ public final class Inspector {
     private @Nullable String missingHistory(long reachable) {
         boolean later = folder.wal().newestTimeline() > reachable
                 || folder.histories().higherKey(reachable) != null
-                || (certain != null && certain.timeline() > reachable);
+                || (knownArchived != null && knownArchived.timeline() > reachable);
         return later ? "the history file " + TimelineHistory.fileName(reachable + 1) + " is missing" : null;
     }
 
-    private boolean isCertain(WalSegment segment) {
-        return certain != null && segment.compareTo(certain) <= 0;
+    private boolean isKnownArchived(WalSegment segment) {
+        return knownArchived != null && segment.compareTo(knownArchived) <= 0;
     }
 
     /** An ended timeline gets no more segments. abs() keeps a far-future time from making a segment late for ever. */
     private boolean isLost(WalReplay.Gap gap) {
-        return isCertain(gap.first())
+        return isKnownArchived(gap.first())
                 || folder.histories().higherKey(gap.first().timeline()) != null
                 || Duration.between(gap.since(), now).abs().compareTo(grace) >= 0;
     }
@@ -226,15 +229,15 @@ public final class Inspector {
         return "the base backup " + base.id() + " cannot be restored: " + problem;
     }
 
-    private List<Inspection.Range> ranges(List<Judged> judged) {
-        Map<WalSegment, List<Judged>> byStop = judged.stream()
+    private List<Inspection.Range> ranges(List<CheckedBackup> judged) {
+        Map<WalSegment, List<CheckedBackup>> byStop = judged.stream()
                 .filter(one -> one.until() != null)
                 .collect(Collectors.groupingBy(one -> requireNonNull(one.stop()), TreeMap::new, Collectors.toList()));
         return byStop.values().stream().map(this::range).toList();
     }
 
     /** The range of the base backups whose replay stops at the same segment. They are given oldest first. */
-    private Inspection.Range range(List<Judged> alike) {
+    private Inspection.Range range(List<CheckedBackup> alike) {
         StartingPoint first = alike.get(0).base();
         WalSegment last = alike.stream()
                 .flatMap(one -> Stream.ofNullable(one.last()))
@@ -252,7 +255,7 @@ public final class Inspector {
                 (last != null && folder.histories().containsKey(last.timeline())) ? Boolean.TRUE : null);
     }
 
-    private static Inspection.BaseBackup entry(Judged one) {
+    private static Inspection.BaseBackup entry(CheckedBackup one) {
         StartingPoint base = one.base();
         return new Inspection.BaseBackup(
                 base.id(),

@@ -28,7 +28,7 @@ public record RetainedDisk(
     public record Claim(ObjectRef ref, boolean inUse) {}
 
     /** Why the volume no longer belongs to the archive. Empty if it still does. */
-    public Optional<String> loss(String archive) {
+    public Optional<String> lossReason(String archive) {
         if (archive.equals(retainedFor) && untouched) {
             return Optional.empty();
         }

@@ -40,7 +40,7 @@ public final class RetainedDisks {
                 ObjectRef.of(volume),
                 VolumeMarks.retainedFor(volume),
                 VolumeMarks.isUntouched(volume),
-                VolumeMarks.keepsData(volume),
+                VolumeMarks.hasRetainPolicy(volume),
                 claim);
     }
 

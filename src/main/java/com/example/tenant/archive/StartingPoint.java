@@ -35,7 +35,7 @@ record StartingPoint(
     static final String COLD = "it or its WAL is in cold storage";
 
     /** Oldest first. */
-    static List<StartingPoint> all(FolderListing folder, Expectation expected) {
+    static List<StartingPoint> all(FolderListing folder, ExpectedContents expected) {
         String system = Stream.concat(
                         Stream.ofNullable(expected.systemId()),
                         folder.bases().stream()
@@ -98,7 +98,7 @@ record StartingPoint(
                 .findFirst();
     }
 
-    private static StartingPoint of(Expectation.Snapshot snapshot, int segmentSize) {
+    private static StartingPoint of(ExpectedContents.Snapshot snapshot, int segmentSize) {
         WalSegment begin = WalSegment.parse(snapshot.beginWal(), segmentSize).orElse(null);
         long endLsn = WalSegment.lsn(requireNonNullElse(snapshot.endLsn(), "")).orElse(0);
         return new StartingPoint(

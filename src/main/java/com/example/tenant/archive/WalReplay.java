@@ -27,7 +27,7 @@ record WalReplay(
     record Gap(WalSegment first, WalSegment last, Instant since) {}
 
     /** The segments of one timeline that are replayed: those before {@code end}. */
-    private record Leg(long timeline, long end) {}
+    private record TimelineSpan(long timeline, long end) {}
 
     /** PostgreSQL follows history files for as long as the next number has one. */
     static long newestTimeline(FolderListing folder, long start) {
@@ -40,16 +40,16 @@ record WalReplay(
 
     /** {@code ancestors} are those of the target timeline. */
     static WalReplay of(FolderListing folder, WalSegment begin, long timeline, List<TimelineHistory.Fork> ancestors) {
-        List<Leg> legs = new ArrayList<>();
+        List<TimelineSpan> legs = new ArrayList<>();
         ancestors.stream()
                 .filter(fork -> fork.timeline() >= begin.timeline())
-                .forEach(fork -> legs.add(new Leg(fork.timeline(), fork.segment(folder.segmentSize()))));
-        legs.add(new Leg(timeline, Long.MAX_VALUE));
+                .forEach(fork -> legs.add(new TimelineSpan(fork.timeline(), fork.segment(folder.segmentSize()))));
+        legs.add(new TimelineSpan(timeline, Long.MAX_VALUE));
         List<Gap> gaps = new ArrayList<>();
         WalSegment last = null;
         Instant lastStored = null;
         long number = begin.number();
-        for (Leg leg : legs) {
+        for (TimelineSpan leg : legs) {
             while (number < leg.end() && gaps.size() < MAX_GAPS) {
                 var wanted = new WalSegment(leg.timeline(), number);
                 WalIndex.Run run = folder.wal().runWith(wanted).orElse(null);

@@ -33,10 +33,10 @@ public final class AutoscalerWarnings {
 
     public static List<Finding> of(Autoscaler entry, Workloads workloads) {
         var check = new AutoscalerWarnings(entry, workloads);
-        check.rivals();
+        check.conflictingAutoscalers();
         PodTemplateSpec template = workloads.templates().get(check.target);
         if (template == null) {
-            check.found("TargetMissing", "does not exist");
+            check.warn("TargetMissing", "does not exist");
         } else {
             Map<String, String> labels = template.getMetadata() == null
                     ? Map.of()
@@ -49,16 +49,16 @@ public final class AutoscalerWarnings {
         }
         if (entry.maxReplicas() != null) {
             check.metricsApis();
-            check.pinned(entry.maxReplicas());
+            check.atMaxReplicas(entry.maxReplicas());
         }
         return check.findings;
     }
 
-    private void found(String reason, String message) {
+    private void warn(String reason, String message) {
         findings.add(Finding.failed(ConditionType.AUTOSCALING, reason, target + " " + message));
     }
 
-    private void rivals() {
+    private void conflictingAutoscalers() {
         Stream.concat(
                         workloads.horizontal().stream()
                                 .filter(other -> target.equals(other.getSpec()
@@ -72,7 +72,7 @@ public final class AutoscalerWarnings {
                                                         .getKind() + "/"
                                                 + other.getSpec().getTargetRef().getName())))
                 .filter(other -> MetadataKeys.owner(other) == null)
-                .forEach(other -> found(
+                .forEach(other -> warn(
                         "AutoscalerConflict",
                         "is also scaled by the " + other.getKind() + " "
                                 + other.getMetadata().getName() + "; delete one of them"));
@@ -92,7 +92,7 @@ public final class AutoscalerWarnings {
                         if (measured
                                 && !own.getRequests().containsKey(metric.name())
                                 && !own.getLimits().containsKey(metric.name())) {
-                            found(
+                            warn(
                                     "TargetHasNoRequests",
                                     "requests no " + metric.name() + " for its container " + container.getName()
                                             + ", so " + metric.target().averageUtilization()
@@ -111,12 +111,12 @@ public final class AutoscalerWarnings {
                 })
                 .distinct()
                 .filter(group -> !workloads.metricsApis().contains(group))
-                .forEach(group -> found(
+                .forEach(group -> warn(
                         "MetricsApiMissing",
                         "needs the API " + group + ", which is not available; install a server for it"));
     }
 
-    private void pinned(int maximum) {
+    private void atMaxReplicas(int maximum) {
         String own =
                 HorizontalAutoscalers.name(entry.target().kind(), entry.target().name());
         if (workloads.horizontal().stream()
@@ -124,9 +124,7 @@ public final class AutoscalerWarnings {
                 .flatMap(autoscaler -> autoscaler.getStatus().getConditions().stream())
                 .anyMatch(condition ->
                         "True".equals(condition.getStatus()) && "TooManyReplicas".equals(condition.getReason()))) {
-            found(
-                    "PinnedAtMaximum",
-                    "is at its maximum of " + maximum + " replicas and needs more; raise maxReplicas");
+            warn("PinnedAtMaximum", "is at its maximum of " + maximum + " replicas and needs more; raise maxReplicas");
         }
     }
 
@@ -140,7 +138,7 @@ public final class AutoscalerWarnings {
             if (none
                     && budget.getSpec().getSelector() != null
                     && Selectors.match(budget.getSpec().getSelector(), labels)) {
-                found(
+                warn(
                         "NoEvictionAllowed",
                         "cannot be evicted at " + replicas + " replicas under the PodDisruptionBudget "
                                 + budget.getMetadata().getName()
@@ -164,7 +162,7 @@ public final class AutoscalerWarnings {
                                 .anyMatch(condition -> "Unschedulable".equals(condition.getReason())))
                 .count();
         if (count > 0) {
-            found(
+            warn(
                     "PodsUnschedulable",
                     "has " + count + " Pending for lack of a node; add nodes, or let the Cluster Autoscaler add them");
         }

@@ -32,7 +32,7 @@ public record BackupHealth(
     private static final Duration SLACK = Duration.ofHours(1);
 
     /** How long the first backup may run, since there is no earlier one to compare it with. */
-    private static final Duration FIRST_BACKUP = Duration.ofHours(12);
+    private static final Duration FIRST_BACKUP_TIMEOUT = Duration.ofHours(12);
 
     private static final Duration IMMEDIATE_BACKUP = Duration.ofMinutes(2);
     private static final Duration LONGEST_RETRY = Duration.ofHours(1);
@@ -41,7 +41,7 @@ public record BackupHealth(
         ClusterFacts cluster = judge.cluster();
         NamespaceInventory inventory = judge.inventory();
         Instant now = judge.now();
-        BackupFacts good = judge.newestSound().orElse(null);
+        BackupFacts good = judge.newestValid().orElse(null);
         if (cluster.hibernated()) {
             return new BackupHealth(List.of(), good, null, false);
         }
@@ -69,7 +69,7 @@ public record BackupHealth(
         Instant due = good == null ? since : schedule.next(since, ZoneOffset.UTC);
         Duration running = good != null
                 ? Duration.between(since, good.endedAt()).abs()
-                : later.stream().anyMatch(BackupFacts::running) ? FIRST_BACKUP : Duration.ZERO;
+                : later.stream().anyMatch(BackupFacts::running) ? FIRST_BACKUP_TIMEOUT : Duration.ZERO;
         Instant overdueAt = due.plus(SLACK).plus(running);
         List<Finding> findings = new ArrayList<>();
         if (Objects.equals(cluster.archiving(), false)) {
@@ -107,9 +107,9 @@ public record BackupHealth(
             Instant takeAt = last.ref()
                     .createdAt()
                     .plus(Collections.min(List.of(LONGEST_RETRY, withoutBackup.plus(IMMEDIATE_BACKUP))));
-            findings.add(awaited.saying("no backup is valid, so a new one is taken; the newest is "
+            findings.add(awaited.withMessage("no backup is valid, so a new one is taken; the newest is "
                             + last.ref().name() + ", and " + judge.flawOf(last))
-                    .within(LONGEST_RETRY));
+                    .withTimeLimit(LONGEST_RETRY));
             return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
         } else if (good == null && now.isBefore(overdueAt)) {
             findings.add(awaited);

@@ -20,7 +20,7 @@ public interface BackupJudge {
 
     Instant now();
 
-    Optional<BackupFacts> newestSound();
+    Optional<BackupFacts> newestValid();
 
     /** Why a backup is not valid. */
     String flawOf(BackupFacts backup);

@@ -39,8 +39,8 @@ public record BackupStep(Kube kube, Installation installation, PodDiagnostics di
         context.add(
                 namespace,
                 health.findings().stream()
-                        .map(finding ->
-                                finding.saying(diagnostics.ofStore(context, judge.cluster(), finding.message())))
+                        .map(finding -> finding.withMessage(
+                                diagnostics.withStoreCause(context, judge.cluster(), finding.message())))
                         .toList());
         context.recheckAt(health.retryNow() ? null : health.recheckAt());
         return health;

@@ -56,11 +56,11 @@ public record LocationWatch(Kube kube) {
         if (!cluster.get().archivesTo(spec)
                 || !spec.clusterName().equals(cluster.get().store())
                 || !StoreFacts.of(store).isAt(spec.objectStore())) {
-            kube.writer().annotate(store, MetadataKeys.LOCATION, Json.write(LocationRecord.ASTRAY));
+            kube.writer().annotate(store, MetadataKeys.LOCATION, Json.write(LocationRecord.UNVERIFIED));
             context.recheckIn(POLL);
         } else if (!LocationRecord.on(store).covers(store)) {
             kube.writer()
-                    .annotate(store, MetadataKeys.LOCATION, Json.write(LocationRecord.begunAnew(store, context.now())));
+                    .annotate(store, MetadataKeys.LOCATION, Json.write(LocationRecord.restarted(store, context.now())));
         }
     }
 }

@@ -116,13 +116,13 @@ public final class ObjectStores {
     }
 
     /** Changes the location, which invalidates all earlier backups. */
-    static ObjectStore at(ObjectStore store, StoreConfig config) {
+    static ObjectStore withLocation(ObjectStore store, StoreConfig config) {
         ObjectStore changed = Json.as(Json.tree(store), ObjectStore.class);
         boolean fast = MetadataKeys.annotation(store, MetadataKeys.FAST_DEFAULTS) != null;
         changed.getSpec()
                 .setConfiguration(
                         configuration(fast ? Json.as(Json.merge(FAST_DEFAULTS, config), StoreConfig.class) : config));
-        changed.getMetadata().getAnnotations().put(MetadataKeys.LOCATION, Json.write(LocationRecord.ASTRAY));
+        changed.getMetadata().getAnnotations().put(MetadataKeys.LOCATION, Json.write(LocationRecord.UNVERIFIED));
         return changed;
     }
 
@@ -177,7 +177,7 @@ public final class ObjectStores {
     }
 
     /** The ObjectStore and Secrets for reading a restore's source. They have their own names and no retention. */
-    public static List<HasMetadata> origin(
+    public static List<HasMetadata> forRestoreSource(
             String cluster,
             StoreConfig config,
             ResourceRequirements sidecar,

@@ -24,7 +24,7 @@ public record PendingReplacements(Caches caches) {
     private static final Set<String> GIVEN_UP = Set.of("RehearsalFailed", "ReplacementRefused");
 
     /** Whether one restores from this archive. Another tenant's is included once its rehearsal shows it has access. */
-    public boolean read(TenantArchive archive) {
+    public boolean anyRestoresFrom(TenantArchive archive) {
         return Stream.concat(
                         Stream.of(archive.getSpec().tenant()),
                         caches.of(RestoreDrill.class, archive.getMetadata().getName()).stream()

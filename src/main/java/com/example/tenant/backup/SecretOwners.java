@@ -51,7 +51,7 @@ public final class SecretOwners {
                                 .map(RestoreFrom::importFrom)
                                 .map(source -> source.password().name())
                                 .stream())
-                .map(settings.id()::fill)
+                .map(settings.id()::fillPlaceholders)
                 .filter(name -> !tenant.equals(ownerOf(name, tenant)))
                 .findFirst()
                 .ifPresent(name -> {
@@ -84,7 +84,7 @@ public final class SecretOwners {
                 .filter(archive -> archive.getSpec().phase() != TenantArchive.Phase.ERASED
                         && archive.getSpec().objectStore() != null
                         && Stores.secretKeys(archive.getSpec().objectStore()).containsKey(name))
-                .min(Lineage.IN_ORDER)
+                .min(Lineage.OLDEST_FIRST)
                 .map(archive -> archive.getSpec().tenant());
     }
 

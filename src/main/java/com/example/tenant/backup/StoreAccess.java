@@ -29,12 +29,12 @@ import org.jspecify.annotations.Nullable;
 @Shell
 public record StoreAccess(Kube kube, SharedObjects shared) {
 
-    public void own(DatabaseSettings settings, @Nullable StoreConfig store, @Nullable TenantArchive archive) {
-        own(settings, store, archive, false);
+    public void applyOwnStore(DatabaseSettings settings, @Nullable StoreConfig store, @Nullable TenantArchive archive) {
+        applyOwnStore(settings, store, archive, false);
     }
 
     /** {@code keepsSidecar} leaves the sidecar as it is, since changing it restarts the instances. */
-    public void own(
+    public void applyOwnStore(
             DatabaseSettings settings,
             @Nullable StoreConfig store,
             @Nullable TenantArchive archive,
@@ -55,7 +55,8 @@ public record StoreAccess(Kube kube, SharedObjects shared) {
             desired.getSpec()
                     .setRetentionPolicy(requireNonNull(settings.backup()).ownRetentionPolicy());
         }
-        if (archive != null && (archive.getSpec().onHold() || new PendingReplacements(kube.caches()).read(archive))) {
+        if (archive != null
+                && (archive.getSpec().onHold() || new PendingReplacements(kube.caches()).anyRestoresFrom(archive))) {
             desired.getSpec().setRetentionPolicy(null);
         }
         apply(desired, before, archive != null && archive.getSpec().adoption() != null);
@@ -71,7 +72,7 @@ public record StoreAccess(Kube kube, SharedObjects shared) {
             throw new Problem("StoreMissing", "the ObjectStore " + archive.clusterName() + " has gone");
         }
         if (!StoreFacts.of(store).isAt(config)) {
-            kube.writer().change(store, ObjectStores.at(store, config));
+            kube.writer().change(store, ObjectStores.withLocation(store, config));
         }
     }
 

@@ -31,7 +31,8 @@ final class AdoptCommand extends ClusterCommand {
     @Option(
             names = "--tenant",
             paramLabel = "NAME",
-            description = "The Tenant, new or existing. Default: the Tenant that owns or is offered the namespace, else the namespace's name.")
+            description =
+                    "The Tenant, new or existing. Default: the Tenant that owns or is offered the namespace, else the namespace's name.")
     private @Nullable String tenant;
 
     @Option(
@@ -91,7 +92,7 @@ final class AdoptCommand extends ClusterCommand {
                     }
                     spec.removeAll().setAll(Json.tree(draft.tenant().getSpec()));
                 });
-        return waiting.followIfWanted(terminal.notesOnly(), () -> progress(tenant(cluster, name), written));
+        return waiting.followIfWanted(terminal.toStandardError(), () -> progress(tenant(cluster, name), written));
     }
 
     static Namespace offered(Namespace place, String tenant) {
@@ -102,20 +103,20 @@ final class AdoptCommand extends ClusterCommand {
                 .build();
     }
 
-    private Waiting.Moment progress(Tenant current, Tenant written) {
+    private Waiting.ProgressUpdate progress(Tenant current, Tenant written) {
         TenantStatus status = TenantStatus.of(current);
         StatusCondition ready = status.condition("Ready").orElse(null);
         if (ready == null
                 || requireNonNullElse(status.observedGeneration(), 0L)
                         < written.getMetadata().getGeneration()) {
-            return new Waiting.Moment("waiting for the operator", null);
+            return new Waiting.ProgressUpdate("waiting for the operator", null);
         }
         boolean refused = Optionals.orEmpty(status.causes()).stream()
                 .anyMatch(cause -> namespace.equals(cause.namespace())
                         && Set.of("AdoptionRefused", "NamespaceConflict").contains(cause.reason()));
-        if (ready.holds()) {
-            return new Waiting.Moment(namespace + " is adopted", 0);
+        if (ready.hasStatusTrue()) {
+            return new Waiting.ProgressUpdate(namespace + " is adopted", 0);
         }
-        return new Waiting.Moment(ready.message(), refused ? TenantCommand.NO : null);
+        return new Waiting.ProgressUpdate(ready.message(), refused ? TenantCommand.NO : null);
     }
 }

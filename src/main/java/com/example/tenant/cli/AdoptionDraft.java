@@ -2,7 +2,7 @@ package com.example.tenant.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.adoption.FittingSettings;
+import com.example.tenant.adoption.MatchingSettings;
 import com.example.tenant.adoption.RunningCluster;
 import com.example.tenant.adoption.RunningClusters;
 import com.example.tenant.api.PostgresClass;
@@ -60,7 +60,7 @@ record AdoptionDraft(
         ObjectNode postgres = entry.withObjectProperty("postgres");
         if (cluster == null) {
             postgres.put("enabled", false);
-            return checked(before, name, spec, namespace, null, null);
+            return validated(before, name, spec, namespace, null, null);
         }
         if (!TenantEdits.hasDatabase(spec, entry)) {
             postgres.put("enabled", true);
@@ -76,14 +76,14 @@ record AdoptionDraft(
         RunningCluster running = RunningClusters.read(live, cluster);
         postgres.setAll(
                 name.equals(MetadataKeys.owner(cluster))
-                        ? FittingSettings.adoptOnly(cluster)
-                        : new FittingSettings(
+                        ? MatchingSettings.adoptOnly(cluster)
+                        : new MatchingSettings(
                                         running,
                                         defaults(live, cluster),
                                         postgresClass.getSpec(),
                                         Json.merge(postgresClass.getSpec(), spec.get("postgres")))
                                 .postgres());
-        return checked(before, name, spec, namespace, running, postgresClass);
+        return validated(before, name, spec, namespace, running, postgresClass);
     }
 
     private static String tenantFor(Namespace place, @Nullable String chosen) {
@@ -100,7 +100,7 @@ record AdoptionDraft(
 
     private static @Nullable Cluster clusterIn(LiveView live, String namespace, @Nullable String chosen) {
         List<Cluster> clusters =
-                CopyClusters.without(LiveView.ifInstalled(() -> live.in(Cluster.class, namespace))).stream()
+                CopyClusters.withoutCopies(LiveView.ifInstalled(() -> live.in(Cluster.class, namespace))).stream()
                         .filter(cluster -> chosen == null
                                 || chosen.equals(cluster.getMetadata().getName()))
                         .toList();
@@ -162,7 +162,7 @@ record AdoptionDraft(
                 .without("storage");
     }
 
-    private static AdoptionDraft checked(
+    private static AdoptionDraft validated(
             @Nullable Tenant before,
             String name,
             ObjectNode spec,

@@ -55,8 +55,8 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
         environment.quota().forEach((key, amount) -> changes.add("the Tenant's quota allows " + key + " " + amount));
         environment
                 .limits()
-                .forEach(limit ->
-                        changes.add("the Tenant's limits of type " + limit.type() + " apply to new objects in the namespace"));
+                .forEach(limit -> changes.add(
+                        "the Tenant's limits of type " + limit.type() + " apply to new objects in the namespace"));
         environment
                 .access()
                 .forEach(
@@ -80,7 +80,7 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
     private void ofCluster(LiveView live, RunningCluster running, AdoptionDraft draft) {
         Cluster cluster = running.cluster();
         String name = cluster.getMetadata().getName();
-        List<TenantArchive> archives = live.everywhere(TenantArchive.class);
+        List<TenantArchive> archives = live.inAllNamespaces(TenantArchive.class);
         if (Lineage.archiveOf(archives, ClusterFacts.of(cluster)).isPresent()) {
             throw new Problem("NothingToAdopt", "the Cluster " + name + " is already managed and has an archive");
         }

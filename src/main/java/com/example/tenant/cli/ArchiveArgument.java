@@ -48,7 +48,7 @@ final class ArchiveArgument {
         return all.stream()
                 .filter(archive -> environment == null
                         || environment.equals(archive.getSpec().environment()))
-                .sorted(Lineage.IN_ORDER)
+                .sorted(Lineage.OLDEST_FIRST)
                 .toList();
     }
 
@@ -61,7 +61,8 @@ final class ArchiveArgument {
                             .getUid()
                             .equals(seen.getMetadata().getUid()))
                     .orElseThrow(() -> new Problem(
-                            "NotFound", "the archive " + seen.getMetadata().getName() + " was deleted while this command ran"));
+                            "NotFound",
+                            "the archive " + seen.getMetadata().getName() + " was deleted while this command ran"));
             ObjectNode patch = MergePatch.between(archive, change.apply(archive));
             patch.withObjectProperty("metadata")
                     .put("resourceVersion", archive.getMetadata().getResourceVersion());

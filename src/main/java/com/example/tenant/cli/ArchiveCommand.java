@@ -6,7 +6,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.Unreadable;
@@ -48,7 +48,7 @@ final class ArchiveCommand {
                 .filter(archive -> Unreadable.problem(archive).isEmpty())
                 .sorted(Comparator.<TenantArchive, String>comparing(
                                 archive -> archive.getSpec().tenant())
-                        .thenComparing(Lineage.IN_ORDER))
+                        .thenComparing(Lineage.OLDEST_FIRST))
                 .toList());
         List<Problem> unreadable = archives.stream()
                 .flatMap(archive -> Unreadable.problem(archive).stream())
@@ -61,10 +61,10 @@ final class ArchiveCommand {
     private static Stream<List<String>> rows(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
         Seal seal = spec.seal();
-        List<List<String>> times = Inspected.of(archive)
+        List<List<String>> times = LastInspection.of(archive)
                 .contents()
                 .map(found -> found.ranges().stream()
-                        .map(range -> List.of(Inspected.from(range), range.until()))
+                        .map(range -> List.of(LastInspection.from(range), range.until()))
                         .toList())
                 .orElse(List.of(List.of(
                         spec.createdAt(), requireNonNullElse(spec.lostAt(), seal == null ? "-" : until(spec, seal)))));
@@ -126,7 +126,9 @@ final class ArchiveCommand {
         }
     }
 
-    @Command(name = "export", description = "Prints archives, to keep outside the cluster. They contain no credentials.")
+    @Command(
+            name = "export",
+            description = "Prints archives, to keep outside the cluster. They contain no credentials.")
     static final class Export extends ClusterCommand {
         @Parameters(paramLabel = "NAME", arity = "0..1")
         private @Nullable String tenant;

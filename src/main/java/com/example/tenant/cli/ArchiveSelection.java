@@ -61,7 +61,7 @@ final class ArchiveSelection {
                         .map(archive -> archive.getSpec().environment())
                         .toList());
         archives.stream()
-                .filter(archive -> archive.getSpec().heldData()
+                .filter(archive -> archive.getSpec().mayHaveData()
                         && (environment == null
                                 || environment.equals(archive.getSpec().environment())))
                 .filter(archive -> named != null
@@ -72,7 +72,7 @@ final class ArchiveSelection {
                 .filter(archive -> running(cluster, archive)
                         .map(ClusterFacts::everHadPrimary)
                         .orElse(true))
-                .sorted(Lineage.IN_ORDER)
+                .sorted(Lineage.OLDEST_FIRST)
                 .forEach(archive -> newest.put(archive.getSpec().environment(), archive));
         if (newest.isEmpty()) {
             throw new Problem(
@@ -89,7 +89,7 @@ final class ArchiveSelection {
                 .filter(archive -> environment == null
                         || environment.equals(archive.getSpec().environment()))
                 .toList();
-        return meant.stream().anyMatch(archive -> archive.getSpec().heldData())
+        return meant.stream().anyMatch(archive -> archive.getSpec().mayHaveData())
                 ? List.of()
                 : meant.stream()
                         .filter(archive -> archive.getSpec().databases().isEmpty()

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 @Command(name = "backup", description = "Takes a backup now: of each of a tenant's databases, or of one namespace's.")
 final class BackupCommand extends ClusterCommand {
     @Mixin
-    private Subject subject = new Subject();
+    private TenantOrNamespace subject = new TenantOrNamespace();
 
     @Option(
             names = {"-e", "--environment"},
@@ -51,12 +51,12 @@ final class BackupCommand extends ClusterCommand {
             throw new Problem("InvalidOption", "a namespace has one environment; leave -e out");
         }
         if (namespace != null) {
-            started.add(
-                    create(cluster, terminal, OwnDatabase.in(cluster, namespace).backup(Instant.now())));
+            started.add(create(
+                    cluster, terminal, NamespaceDatabase.in(cluster, namespace).backup(Instant.now())));
         }
         int status = namespace == null ? startAll(cluster, terminal, started) : 0;
         for (Backup backup : started) {
-            status = Math.max(status, waiting.followIfWanted(terminal, () -> moment(cluster, backup)));
+            status = Math.max(status, waiting.followIfWanted(terminal, () -> poll(cluster, backup)));
         }
         output.printCurrent(whole, cluster, started);
         return status;
@@ -87,14 +87,14 @@ final class BackupCommand extends ClusterCommand {
         return backup;
     }
 
-    static String progress(BackupFacts backup) {
+    static String phaseText(BackupFacts backup) {
         return backup.failed() ? "failed: " + backup.error() : backup.phase().isEmpty() ? "is queued" : backup.phase();
     }
 
-    static Waiting.Moment moment(LiveView cluster, Backup backup) {
+    static Waiting.ProgressUpdate poll(LiveView cluster, Backup backup) {
         BackupFacts now = BackupFacts.of(cluster.client().resource(backup).require(), List.of());
-        return new Waiting.Moment(
-                now.ref() + " " + progress(now),
+        return new Waiting.ProgressUpdate(
+                now.ref() + " " + phaseText(now),
                 now.unfinished() ? null : Integer.valueOf(now.failed() ? TenantCommand.NO : 0));
     }
 }

@@ -35,20 +35,20 @@ final class CancelCommand extends ClusterCommand {
     int run(LiveView cluster, Terminal terminal) {
         Tenant tenant = tenant(cluster, name);
         if (tenant.isMarkedForDeletion()) {
-            revive(cluster, terminal, tenant);
+            recreateTenant(cluster, terminal, tenant);
         } else {
-            putBack(cluster);
+            revertRemovals(cluster);
         }
         terminal.note("If " + name + " is applied from Git, put it back there too.");
         return waiting.followIfWanted(
                 terminal,
                 () -> TenantStatus.of(tenant(cluster, name)).removals() == null
-                        ? new Waiting.Moment("the removal is called off", 0)
-                        : new Waiting.Moment("calling off", null));
+                        ? new Waiting.ProgressUpdate("the removal is called off", 0)
+                        : new Waiting.ProgressUpdate("calling off", null));
     }
 
     /** Kubernetes cannot undo a deletion, so the Tenant goes with policy Retain, and a new one takes its namespaces. */
-    private void revive(LiveView cluster, Terminal terminal, Tenant original) {
+    private void recreateTenant(LiveView cluster, Terminal terminal, Tenant original) {
         TenantEdits.edit(cluster, name, (current, spec) -> {
             requireReversible(current);
             spec.withObjectProperty("deletion").put("policy", "Retain");
@@ -58,7 +58,7 @@ final class CancelCommand extends ClusterCommand {
         });
         waiting.follow(
                 terminal,
-                () -> new Waiting.Moment(
+                () -> new Waiting.ProgressUpdate(
                         "removing the old Tenant object in order to recreate it; if this is interrupted, apply its manifest again",
                         cluster.get(Tenant.class, null, name) == null ? 0 : null));
         var again = new Tenant();
@@ -79,7 +79,7 @@ final class CancelCommand extends ClusterCommand {
                                 Map.of("managedFields", original.getMetadata().getManagedFields()))));
     }
 
-    private void putBack(LiveView cluster) {
+    private void revertRemovals(LiveView cluster) {
         List<TenantArchive> archives = cluster.of(TenantArchive.class, name);
         TenantEdits.edit(cluster, name, (current, spec) -> {
             for (TenantStatus.Progress removal : requireReversible(current)) {
@@ -91,7 +91,7 @@ final class CancelCommand extends ClusterCommand {
                                 "NotFound",
                                 "no archive records the environment of " + removal.namespace()
                                         + "; put it back into the Tenant's manifest"));
-                ObjectNode environment = TenantEdits.putBack(spec, archive);
+                ObjectNode environment = TenantEdits.ensureEnvironmentWithDatabase(spec, archive);
                 if (environment.at("/postgres/restoreFrom/replaces").asText().equals(archive.clusterUID())) {
                     environment.withObjectProperty("postgres").remove("restoreFrom");
                 }

@@ -31,7 +31,7 @@ final class CopyCommand extends ClusterCommand {
             names = {"-n", "--namespace"},
             required = true,
             paramLabel = "NAMESPACE",
-            description = Subject.NAMESPACE)
+            description = TenantOrNamespace.NAMESPACE)
     private String namespace = "";
 
     @Option(
@@ -62,7 +62,7 @@ final class CopyCommand extends ClusterCommand {
         if (time != null && Times.instant(time) == null) {
             throw new Problem("InvalidOption", "\"" + time + "\" is not a valid time: " + Form.TIME.advice());
         }
-        OwnDatabase database = OwnDatabase.in(cluster, namespace);
+        NamespaceDatabase database = NamespaceDatabase.in(cluster, namespace);
         var request = new DatabaseCopy();
         request.setMetadata(new ObjectMetaBuilder()
                 .withNamespace(namespace)
@@ -75,31 +75,31 @@ final class CopyCommand extends ClusterCommand {
         DatabaseCopy copy = cluster.client().resource(request).create();
         terminal.line(ObjectRef.of(copy) + " created");
         backup.ifPresent(wanted -> BackupCommand.create(cluster, terminal, wanted));
-        int status = waiting.followIfWanted(terminal, () -> moment(cluster, copy));
+        int status = waiting.followIfWanted(terminal, () -> poll(cluster, copy));
         output.printCurrent(whole, cluster, List.of(copy));
         return status;
     }
 
-    private static Waiting.Moment moment(LiveView cluster, DatabaseCopy copy) {
+    private static Waiting.ProgressUpdate poll(LiveView cluster, DatabaseCopy copy) {
         DatabaseCopy current = cluster.client().resource(copy).get();
         if (current == null) {
             throw new Problem("NotFound", ObjectRef.of(copy) + " was deleted, or reached its ttl, before it was ready");
         }
         DatabaseCopy.State state = DatabaseCopy.State.of(current);
-        if (state.ready().filter(StatusCondition::holds).isPresent()) {
-            return new Waiting.Moment(
-                    progress(state) + "; connect with the Secret " + state.secret() + ", until " + state.expiresAt(),
+        if (state.ready().filter(StatusCondition::hasStatusTrue).isPresent()) {
+            return new Waiting.ProgressUpdate(
+                    stateText(state) + "; connect with the Secret " + state.secret() + ", until " + state.expiresAt(),
                     0);
         }
-        return new Waiting.Moment(
-                progress(state),
+        return new Waiting.ProgressUpdate(
+                stateText(state),
                 state.ready()
-                        .filter(StatusCondition::fails)
+                        .filter(StatusCondition::hasStatusFalse)
                         .map(failed -> TenantCommand.NO)
                         .orElse(null));
     }
 
-    static String progress(DatabaseCopy.State state) {
+    static String stateText(DatabaseCopy.State state) {
         return state.ready()
                 .map(ready -> ready.reason() + ": " + ready.message())
                 .orElse("waiting for the operator");

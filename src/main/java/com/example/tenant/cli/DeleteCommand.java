@@ -45,12 +45,12 @@ final class DeleteCommand extends ClusterCommand {
             Tenant now = cluster.get(Tenant.class, null, name);
             if (now == null
                     || !now.getMetadata().getUid().equals(tenant.getMetadata().getUid())) {
-                return outcome.look(cluster);
+                return outcome.poll(cluster);
             }
-            return new Waiting.Moment(
+            return new Waiting.ProgressUpdate(
                     TenantStatus.of(now)
                             .condition(StatusReport.DELETION_BLOCKED)
-                            .map(condition -> (condition.holds() ? "waiting: " : "") + condition.message())
+                            .map(condition -> (condition.hasStatusTrue() ? "waiting: " : "") + condition.message())
                             .orElse("waiting for the operator"),
                     null);
         });

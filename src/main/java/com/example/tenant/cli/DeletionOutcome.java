@@ -32,26 +32,26 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
                 name,
                 namespaces.stream()
                         .map(ObjectRef::of)
-                        .filter(namespace -> plan.takes(namespace.name()))
+                        .filter(namespace -> plan.removesFrom(namespace.name()))
                         .map(ObjectRef::uid)
                         .collect(Collectors.toSet()));
     }
 
-    Waiting.Moment look(LiveView cluster) {
+    Waiting.ProgressUpdate poll(LiveView cluster) {
         List<ObjectRef> staying =
                 cluster.of(Namespace.class, tenant).stream().map(ObjectRef::of).toList();
         List<String> parts = new ArrayList<>(
                 staying.stream().map(namespace -> namespace.name() + " stays").toList());
         if (staying.stream().anyMatch(namespace -> leaving.contains(namespace.uid()))) {
-            return new Waiting.Moment(
+            return new Waiting.ProgressUpdate(
                     "the deletion of " + tenant + " was called off; " + String.join("; ", parts), TenantCommand.NO);
         }
         List<TenantArchive> archives = cluster.of(TenantArchive.class, tenant);
         Map<String, ArchiveSpec> newest = new TreeMap<>();
         archives.stream()
-                .sorted(Lineage.IN_ORDER)
+                .sorted(Lineage.OLDEST_FIRST)
                 .map(TenantArchive::getSpec)
-                .filter(life -> life.heldData() && life.phase() != TenantArchive.Phase.ERASED)
+                .filter(life -> life.mayHaveData() && life.phase() != TenantArchive.Phase.ERASED)
                 .forEach(life -> newest.put(life.environment(), life));
         List<String> restorable = new ArrayList<>();
         newest.forEach((environment, life) -> {
@@ -74,7 +74,7 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
         if (volumes > 0) {
             parts.add("kubectl tenant volume list " + tenant + " shows its retained volumes (" + volumes + ")");
         }
-        return new Waiting.Moment(
+        return new Waiting.ProgressUpdate(
                 tenant + " is deleted; "
                         + (parts.isEmpty() ? "there is no backup to restore" : String.join("; ", parts)),
                 0);

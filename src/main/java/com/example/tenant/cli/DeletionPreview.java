@@ -6,7 +6,7 @@ import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.k8s.LiveView;
@@ -48,7 +48,7 @@ record DeletionPreview(
         List<String> retained,
         List<String> blocks,
         String next,
-        List<Aftermath> afterwards) {
+        List<DeletionAftermath> afterwards) {
 
     record Verdict(
             String namespace,
@@ -77,7 +77,7 @@ record DeletionPreview(
                                             .equals(namespace.getMetadata().getName()))
                                     .findFirst()
                                     .orElse(null);
-                            return new RemovalPlan.Owned(
+                            return new RemovalPlan.OwnedNamespace(
                                     namespace,
                                     environment,
                                     environment == null || !environment.hasDatabase()
@@ -92,9 +92,9 @@ record DeletionPreview(
     }
 
     static DeletionPreview of(LiveView live, Tenant tenant, Terminal terminal) {
-        LiveView cluster = live.atAGlance(TenantArchive.class);
+        LiveView cluster = live.allowingStale(TenantArchive.class);
         Instant now = Instant.now();
-        LiveEvidence.EveryonesArchives everyones = everyonesArchives(cluster);
+        LiveEvidence.EveryonesArchives everyones = archivesOfAllTenants(cluster);
         RemovalPlan plan = plan(
                 cluster,
                 tenant,
@@ -105,18 +105,18 @@ record DeletionPreview(
                 cluster.of(TenantArchive.class, tenant.getMetadata().getName()).stream()
                         .filter(archive -> archive.getSpec().lostAt() == null
                                 && archive.getSpec().seal() == null
-                                && plan.takes(archive.getSpec().namespace()))
+                                && plan.removesFrom(archive.getSpec().namespace()))
                         .toList(),
                 terminal);
         var gate = Gate.forPreview(Installation.from(Map.of()).timeouts());
         List<Verdict> databases = new ArrayList<>();
         List<String> blocks = new ArrayList<>();
         List<String> next = new ArrayList<>();
-        List<Aftermath> afterwards = new ArrayList<>();
+        List<DeletionAftermath> afterwards = new ArrayList<>();
         for (Removal removal : plan.removals()) {
             Evidence evidence = LiveEvidence.read(cluster, removal, everyones);
-            if (!evidence.unknown().isEmpty()) {
-                throw new Problem("EvidenceUnavailable", evidence.unknown().get(0));
+            if (!evidence.readFailures().isEmpty()) {
+                throw new Problem("EvidenceUnavailable", evidence.readFailures().get(0));
             }
             var verdict = BackupVerdict.of(removal, evidence, now);
             new RemovalScope(removal, evidence, verdict)
@@ -124,7 +124,7 @@ record DeletionPreview(
                     .forEach(database -> databases.add(judge(database, verdict, now)));
             afterwards.addAll(ParallelReads.readEach(
                             removal.targets(),
-                            target -> Aftermath.of(
+                            target -> DeletionAftermath.of(
                                     cluster, target, evidence.at(target).inventory(), evidence.archives()))
                     .get());
             // Ignore the grace period, which would hide the steps and blocks that follow it.
@@ -143,7 +143,7 @@ record DeletionPreview(
     }
 
     /** There can be thousands of archives, so this lists only their store addresses, in parallel with other reads. */
-    private static LiveEvidence.EveryonesArchives everyonesArchives(LiveView cluster) {
+    private static LiveEvidence.EveryonesArchives archivesOfAllTenants(LiveView cluster) {
         Supplier<List<List<@Nullable String>>> rows = ParallelReads.read(
                 () -> cluster.tables().columns(TenantArchive.class, "", List.of("Name", "Endpoint", "Namespace")));
         return address -> rows.get().stream()
@@ -166,14 +166,14 @@ record DeletionPreview(
                                 target.clusterUids()))
                         .toList(),
                 removal.waived(),
-                removal.leaving(),
+                removal.leavingNamespaces(),
                 removal.committed());
     }
 
     private static Verdict judge(DatabaseEvidence database, BackupVerdict verdict, Instant now) {
         ObjectRef cluster = database.cluster().ref();
-        NamespaceInventory inventory = database.place().inventory();
-        Optional<BackupFacts> best = verdict.best(database);
+        NamespaceInventory inventory = database.namespaceEvidence().inventory();
+        Optional<BackupFacts> best = verdict.newestValid(database);
         String whyNot = best.isPresent()
                 ? null
                 : inventory.backupsOf(cluster.name()).stream()
@@ -198,9 +198,10 @@ record DeletionPreview(
                         database.target().rules().volumes()),
                 Terminal.inspection(database.archive()),
                 database.archive().getSpec().inspects()
-                        ? Inspected.of(database.archive()).restorable()
+                        ? LastInspection.of(database.archive()).restorable()
                         : null,
-                ArchiveEnd.after(database.target().rules(), database.archive().getSpec(), now));
+                ArchiveDescription.retentionIfRemoved(
+                        database.target().rules(), database.archive().getSpec(), now));
     }
 
     void print(Terminal terminal) {

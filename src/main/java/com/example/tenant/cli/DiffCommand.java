@@ -11,12 +11,12 @@ import com.example.tenant.database.SpecChange;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.ResourceDiff;
 import com.example.tenant.maintenance.ChangeoverRequest;
-import com.example.tenant.maintenance.Restarts;
+import com.example.tenant.maintenance.RestartingChanges;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MaintenanceWindow;
 import com.example.tenant.settings.TenantConventions;
-import com.example.tenant.settings.Window;
 import com.example.tenant.util.Problem;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
@@ -52,7 +52,7 @@ final class DiffCommand extends ClusterCommand {
 
     @Override
     int run(LiveView cluster, Terminal terminal) {
-        Drafts drafts = Drafts.read(files, terminal);
+        InputResources drafts = InputResources.read(files, terminal);
         if (drafts.tenants().isEmpty() && drafts.classes().isEmpty()) {
             throw new Problem("InvalidFile", "there is no Tenant or PostgresClass in " + String.join(", ", files));
         }
@@ -74,7 +74,7 @@ final class DiffCommand extends ClusterCommand {
                         && (drafted != null || drafts.tenants().containsKey(name))) {
                     TenantArchive archive =
                             archives.get(String.valueOf(ClusterFacts.of(running).archive()));
-                    var restarts = new Restarts(
+                    var restarts = new RestartingChanges(
                             running,
                             stores.get(key),
                             archive,
@@ -107,24 +107,24 @@ final class DiffCommand extends ClusterCommand {
     }
 
     private static List<Row> rows(
-            EnvironmentSettings environment, @Nullable PostgresClass postgresClass, Restarts restarts) {
+            EnvironmentSettings environment, @Nullable PostgresClass postgresClass, RestartingChanges restarts) {
         DatabaseSettings settings = DatabaseSettings.resolve(environment, postgresClass);
         EnvironmentId id = environment.id();
         Cluster running = restarts.running();
         TenantArchive archive = restarts.archive();
-        Optional<String> window = Window.of(settings.maintenance().timing())
+        Optional<String> window = MaintenanceWindow.of(settings.maintenance().timing())
                 .map(one -> one.closedUntil(Instant.now())
                         .map(opening -> "in the window at " + opening)
                         .orElse("in the window that is open"));
         String staged = "in its turn, wave " + settings.maintenance().wave()
                 + window.map(text -> ", " + text).orElse("");
         List<Row> rows = new ArrayList<>();
-        List<SpecChange> all = ClusterFacts.of(running).hibernated() ? List.of() : restarts.under(settings);
+        List<SpecChange> all = ClusterFacts.of(running).hibernated() ? List.of() : restarts.neededFor(settings);
         List<SpecChange> own = restarts.ofTenant(all, environment, requireNonNull(postgresClass));
         all.forEach(change -> rows.add(new Row(
                 id.tenant(),
                 id.environment(),
-                Restarts.text(change),
+                RestartingChanges.text(change),
                 own.contains(change) ? window.orElse("at once") : staged)));
         if (archive != null) {
             ChangeoverRequest.of(settings, running, archive.getSpec())
@@ -134,20 +134,20 @@ final class DiffCommand extends ClusterCommand {
                             request.waiting(Instant.EPOCH).title(),
                             "after its rehearsal, " + (request.staged() ? staged : window.orElse("at once")))));
         }
-        ImmutableSettings.under(running, archive == null ? null : archive.getSpec(), settings)
+        ImmutableSettings.forExisting(running, archive == null ? null : archive.getSpec(), settings)
                 .unapplied()
                 .forEach(change -> rows.add(new Row(
                         id.tenant(),
                         id.environment(),
                         change.what(),
-                        "never; write the earlier value, or " + change.wayOut())));
+                        "never; write the earlier value, or " + change.remedy())));
         return rows;
     }
 
     /** The key is "namespace/name", or only the name for a cluster-scoped object. */
     private static <T extends HasMetadata> Map<String, T> byName(LiveView cluster, Class<T> type) {
         Map<String, T> objects = new TreeMap<>();
-        for (T object : LiveView.ifInstalled(() -> cluster.everywhere(type))) {
+        for (T object : LiveView.ifInstalled(() -> cluster.inAllNamespaces(type))) {
             String namespace = object.getMetadata().getNamespace();
             objects.put(
                     (namespace == null ? "" : namespace + "/")

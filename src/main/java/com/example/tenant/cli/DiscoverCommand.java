@@ -6,7 +6,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.archive.FoundArchive;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.Stores;
@@ -81,8 +81,8 @@ final class DiscoverCommand extends ClusterCommand {
                         .collect(Collectors.toMap(secret -> secret.getMetadata().getName(), secret -> secret)),
                 new CloudBuckets(
                         new CloudIdentity.Ambient(),
-                        Installation.from(Map.of()).inspecting().timeout()));
-        List<List<StoreSearch.Place>> places = search.places(tenant);
+                        Installation.from(Map.of()).inspectionTiming().timeout()));
+        List<List<StoreSearch.SearchScope>> places = search.scopes(tenant);
         if (places.isEmpty()) {
             throw new Problem(
                     "SecretMissing",
@@ -93,11 +93,11 @@ final class DiscoverCommand extends ClusterCommand {
         var discovery = new Discovery(cluster, postgresClass, new Schemas(), Instant.now());
         List<Discovery.Entry> entries = new ArrayList<>();
         List<String> faults = new ArrayList<>();
-        for (List<StoreSearch.Place> readings : places) {
+        for (List<StoreSearch.SearchScope> readings : places) {
             int before = entries.size();
             List<String> ofReadings = new ArrayList<>();
-            readings.forEach(place ->
-                    attempt(place.tenant(), ofReadings, () -> look(search, place, discovery, entries, ofReadings)));
+            readings.forEach(place -> attempt(
+                    place.tenant(), ofReadings, () -> searchStore(search, place, discovery, entries, ofReadings)));
             // A Secret's name can match several tenant/environment pairs. If one works, ignore the others' errors.
             if (readings.size() == 1 || entries.size() == before) {
                 faults.addAll(ofReadings);
@@ -106,7 +106,9 @@ final class DiscoverCommand extends ClusterCommand {
         List<List<String>> rows =
                 new ArrayList<>(List.of(List.of("NAME", "TENANT", "ENVIRONMENT", "FOLDER", "RESTORABLE", "RESULT")));
         entries.forEach(entry -> attempt(
-                entry.found().archive().getSpec().tenant(), faults, () -> rows.add(take(cluster, entry, terminal))));
+                entry.found().archive().getSpec().tenant(),
+                faults,
+                () -> rows.add(importIfNew(cluster, entry, terminal))));
         if (output.format != null) {
             terminal.objects(
                     output.format,
@@ -118,18 +120,18 @@ final class DiscoverCommand extends ClusterCommand {
         return faults.isEmpty() ? 0 : TenantCommand.ERROR;
     }
 
-    private static void look(
+    private static void searchStore(
             StoreSearch search,
-            StoreSearch.Place place,
+            StoreSearch.SearchScope place,
             Discovery discovery,
             List<Discovery.Entry> entries,
             List<String> faults) {
         try (Bucket bucket = search.open(place)) {
             StoreSearch.environments(bucket, place).stream()
                     .collect(Collectors.groupingBy(
-                            StoreSearch.Place::tenant,
+                            StoreSearch.SearchScope::tenant,
                             TreeMap::new,
-                            Collectors.mapping(StoreSearch.Place::environment, Collectors.toList())))
+                            Collectors.mapping(StoreSearch.SearchScope::environment, Collectors.toList())))
                     .forEach((name, environments) ->
                             attempt(name, faults, () -> entries.addAll(discovery.of(bucket, name, environments))));
         }
@@ -144,7 +146,7 @@ final class DiscoverCommand extends ClusterCommand {
         }
     }
 
-    private List<String> take(LiveView cluster, Discovery.Entry entry, Terminal terminal) {
+    private List<String> importIfNew(LiveView cluster, Discovery.Entry entry, Terminal terminal) {
         FoundArchive found = entry.found();
         ArchiveSpec spec = found.archive().getSpec();
         String name =
@@ -161,7 +163,7 @@ final class DiscoverCommand extends ClusterCommand {
                 spec.tenant(),
                 spec.environment(),
                 spec.serverName(),
-                Inspected.ranges(found.contents()),
+                LastInspection.ranges(found.contents()),
                 entry.known() != null ? "known" : dryRun ? "new" : "imported");
     }
 }

@@ -64,7 +64,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                                 new BarmanFolder(bucket, tenant + "/" + environment + "/" + name),
                                 name,
                                 guess,
-                                archive -> objection(archive, present),
+                                archive -> rejectionReason(archive, present),
                                 now)
                         .ifPresent(found -> entries.add(new Entry(found, known)));
             }
@@ -115,14 +115,14 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                 .map(settings -> ArchiveSpecs.next(
                                 tenant,
                                 settings,
-                                ImmutableSettings.fresh(settings),
+                                ImmutableSettings.forNew(settings),
                                 new ArchiveSpec.Origin(null, null, null),
                                 List.of(),
                                 now)
                         .getSpec());
     }
 
-    private Optional<String> objection(TenantArchive recorded, List<TenantArchive> present) {
+    private Optional<String> rejectionReason(TenantArchive recorded, List<TenantArchive> present) {
         ArchiveSpec spec = recorded.getSpec();
         try {
             schemas.read(Json.tree(recorded), TenantArchive.class);

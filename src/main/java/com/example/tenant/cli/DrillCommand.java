@@ -71,21 +71,21 @@ final class DrillCommand extends ClusterCommand {
                     status,
                     waiting.followIfWanted(
                             terminal,
-                            () -> moment(cluster.client().resource(drill).require())));
+                            () -> progress(cluster.client().resource(drill).require())));
         }
         output.printCurrent(whole, cluster, started);
         return status;
     }
 
-    static Waiting.Moment moment(RestoreDrill drill) {
+    static Waiting.ProgressUpdate progress(RestoreDrill drill) {
         RestoreDrill.Phase phase = Drills.phase(drill);
         String text = drill.getSpec().archive() + ": " + Json.as(phase, String.class);
         if (!phase.ended()) {
-            return new Waiting.Moment(text, null);
+            return new Waiting.ProgressUpdate(text, null);
         }
         boolean passed = phase == RestoreDrill.Phase.PASSED;
         RestoreDrill.Outcome outcome = drill.getStatus();
-        return new Waiting.Moment(
+        return new Waiting.ProgressUpdate(
                 text + ": " + (passed ? "restored in " + outcome.restoreSeconds() + " s" : outcome.message())
                         + (drill.getSpec().keepFor() == null ? "" : "; the copy is in " + outcome.namespace()),
                 passed ? 0 : TenantCommand.NO);

@@ -86,8 +86,7 @@ final class DumpCommand extends ClusterCommand {
     int run(LiveView cluster, Terminal terminal) {
         if (file.equals("-")) {
             throw new Problem(
-                    "InvalidOption",
-                    "name a file: on standard output, an incomplete dump could not be deleted");
+                    "InvalidOption", "name a file: on standard output, an incomplete dump could not be deleted");
         }
         TenantArchive source = source(cluster, terminal);
         List<String> declared = source.getSpec().databases().stream()
@@ -100,7 +99,7 @@ final class DumpCommand extends ClusterCommand {
             var target = new DumpFile(Path.of(file));
             cleanup.add(target::close);
             var waiting = new Waiting(timeout);
-            catchUp(cluster, source, waiting, terminal.notesOnly());
+            archiveLatestCommits(cluster, source, waiting, terminal.toStandardError());
             String archiveName = source.getMetadata().getName();
             RestoreDrill copy = cluster.client()
                     .resource(Drills.of(
@@ -117,7 +116,7 @@ final class DumpCommand extends ClusterCommand {
                                     KEEP_COPY_FOR)))
                     .create();
             cleanup.add(() -> Remover.requestDeletion(cluster.client(), copy));
-            String namespace = restored(cluster, copy, waiting, terminal.notesOnly());
+            String namespace = awaitRestoredCopy(cluster, copy, waiting, terminal.toStandardError());
             Cluster server = cluster.client()
                     .resources(Cluster.class)
                     .inNamespace(namespace)
@@ -127,7 +126,7 @@ final class DumpCommand extends ClusterCommand {
             var dump = new PgDump(choose(PgDump.databases(cluster.client(), namespace, pod)), format);
             long size = dump.run(cluster.client(), namespace, pod, target, terminal);
             String checksum = target.sha256();
-            note(
+            recordInAudit(
                     cluster,
                     source,
                     dump.database(),
@@ -162,31 +161,32 @@ final class DumpCommand extends ClusterCommand {
         return requireNonNullElse(database, names.get(0));
     }
 
-    private static void note(LiveView cluster, TenantArchive source, String name, String detail, Terminal terminal) {
+    private static void recordInAudit(
+            LiveView cluster, TenantArchive source, String name, String detail, Terminal terminal) {
         try {
-            Signature signature = Signature.of(cluster);
+            AuditSigner signature = AuditSigner.of(cluster);
             ArchiveArgument.edit(
-                    cluster, source, archive -> signature.on(archive, AuditEntry.Action.DUMP, name, detail));
+                    cluster, source, archive -> signature.addEntry(archive, AuditEntry.Action.DUMP, name, detail));
         } catch (KubernetesClientException e) {
             terminal.note("warning: the report will show this dump only as a drill: " + Messages.cause(e));
         }
     }
 
     /** A running database's latest commits reach the archive only with a backup, or minutes later. */
-    private void catchUp(LiveView cluster, TenantArchive source, Waiting waiting, Terminal terminal) {
+    private void archiveLatestCommits(LiveView cluster, TenantArchive source, Waiting waiting, Terminal terminal) {
         Instant target = Times.instant(time);
         ClusterFacts running = ArchiveSelection.running(cluster, source)
                 .filter(facts -> !facts.hibernated())
                 .orElse(null);
         if (running != null && (target == null || target.isAfter(Instant.now().minus(WalFlush.SURELY_ARCHIVED)))) {
-            if (WalArrival.backupStops(source.getSpec(), running)) {
+            if (WalArrival.backupStopsPrimary(source.getSpec(), running)) {
                 awaitWal(cluster, source, waiting, terminal);
                 return;
             }
             Backup backup = cluster.client()
                     .resource(Backups.once(source.getSpec(), running, "dump", "manual", Instant.now()))
                     .create();
-            if (waiting.follow(terminal, () -> BackupCommand.moment(cluster, backup)) != 0) {
+            if (waiting.follow(terminal, () -> BackupCommand.poll(cluster, backup)) != 0) {
                 throw new Problem(
                         "BackupFailed",
                         "the dump would lack the latest commits; fix the backups, or pass an earlier --time");
@@ -206,16 +206,16 @@ final class DumpCommand extends ClusterCommand {
                 () -> requireNonNull(cluster.get(Cluster.class, spec.namespace(), spec.clusterName()));
         waiting.follow(
                 terminal,
-                () -> new Waiting.Moment(
+                () -> new Waiting.ProgressUpdate(
                         WalArrival.WAITING,
                         WalArrival.isSurelyArchived(database.get(), since, Instant.now()) ? Integer.valueOf(0) : null));
     }
 
     /** Waits until the copy is restored, and returns its namespace. */
-    private static String restored(LiveView cluster, RestoreDrill copy, Waiting waiting, Terminal terminal) {
+    private static String awaitRestoredCopy(LiveView cluster, RestoreDrill copy, Waiting waiting, Terminal terminal) {
         if (waiting.follow(
                         terminal,
-                        () -> DrillCommand.moment(
+                        () -> DrillCommand.progress(
                                 cluster.client().resource(copy).require()))
                 != 0) {
             throw new Problem("RestoreFailed", "no copy could be restored, so nothing was dumped");

@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
                 "Erases the backups of removed or lost databases now, after showing what is deleted and asking. It cannot be undone. Exits with 1 if something blocks the erasure.")
 final class EraseCommand extends ClusterCommand {
     /** These reasons clear without user action, so the command keeps waiting. */
-    private static final Set<Expiry.Reason> PASSING = EnumSet.of(
+    private static final Set<Expiry.Reason> TRANSIENT_REASONS = EnumSet.of(
             Expiry.Reason.ERASING,
             Expiry.Reason.DATABASE_REMAINS,
             Expiry.Reason.SUCCESSOR_UNPROVEN,
@@ -45,7 +45,8 @@ final class EraseCommand extends ClusterCommand {
 
     @Option(
             names = "--take-over",
-            description = "Confirms that the database no longer runs on the Kubernetes cluster that its archive came from.")
+            description =
+                    "Confirms that the database no longer runs on the Kubernetes cluster that its archive came from.")
     private boolean takeOver;
 
     @Option(
@@ -66,15 +67,17 @@ final class EraseCommand extends ClusterCommand {
         List<TenantArchive> held =
                 going.stream().filter(archive -> archive.getSpec().onHold()).toList();
         if (!held.isEmpty()) {
-            held.forEach(archive -> terminal.line(
-                    archive.getMetadata().getName() + " is " + ArchiveEnd.of(archive) + ", so nothing is erased"));
+            held.forEach(archive -> terminal.line(archive.getMetadata().getName() + " is "
+                    + ArchiveDescription.retention(archive) + ", so nothing is erased"));
             return TenantCommand.NO;
         }
         for (TenantArchive archive : all) {
             terminal.line(archive.getMetadata().getName()
-                    + (going.contains(archive) ? " loses, for good:" : " stays as it is: " + ArchiveEnd.of(archive)));
+                    + (going.contains(archive)
+                            ? " loses, for good:"
+                            : " stays as it is: " + ArchiveDescription.retention(archive)));
             if (going.contains(archive)) {
-                ArchiveEnd.contents(archive).forEach(part -> terminal.line("  " + part));
+                ArchiveDescription.contents(archive).forEach(part -> terminal.line("  " + part));
             }
         }
         if (going.isEmpty()) {
@@ -86,9 +89,10 @@ final class EraseCommand extends ClusterCommand {
         if (!yes) {
             terminal.confirm(argument.name);
         }
-        Signature signature = Signature.of(cluster);
+        AuditSigner signature = AuditSigner.of(cluster);
         List<TenantArchive> asked = going.stream()
-                .map(archive -> ArchiveArgument.edit(cluster, archive, current -> dueNow(current, signature)))
+                .map(archive ->
+                        ArchiveArgument.edit(cluster, archive, current -> withErasureRequested(current, signature)))
                 .toList();
         int status = 0;
         for (TenantArchive archive : asked) {
@@ -96,19 +100,19 @@ final class EraseCommand extends ClusterCommand {
                     status,
                     waiting.followIfWanted(
                             terminal,
-                            () -> moment(cluster.client().resource(archive).require())));
+                            () -> progress(cluster.client().resource(archive).require())));
         }
         return status;
     }
 
     /** Leaves the archive unchanged if it has been put on hold, or has become Live again, since it was read. */
-    private TenantArchive dueNow(TenantArchive archive, Signature signature) {
+    private TenantArchive withErasureRequested(TenantArchive archive, AuditSigner signature) {
         if (archive.getSpec().onHold() || archive.getSpec().phase() == TenantArchive.Phase.LIVE) {
             return archive;
         }
         String date = Times.stamp(Instant.now());
-        TenantArchive due = Archives.withDate(archive, date);
-        due = Archives.annotated(due, MetadataKeys.ERASE_NOW, ExpirySchedule.consent(due));
+        TenantArchive due = Archives.withEraseAfter(archive, date);
+        due = Archives.annotated(due, MetadataKeys.ERASE_NOW, ExpirySchedule.eraseNowValue(due));
         List<String> grounds = new ArrayList<>(Stream.ofNullable(reason).toList());
         if (takeOver) {
             due = Archives.annotated(
@@ -120,24 +124,26 @@ final class EraseCommand extends ClusterCommand {
                     due, MetadataKeys.FILES_GONE, archive.getMetadata().getUid());
             grounds.add("its files were said to have gone already");
         }
-        return signature.on(due, AuditEntry.Action.ERASE, date, grounds.isEmpty() ? null : String.join("; ", grounds));
+        return signature.addEntry(
+                due, AuditEntry.Action.ERASE, date, grounds.isEmpty() ? null : String.join("; ", grounds));
     }
 
-    private static Waiting.Moment moment(TenantArchive archive) {
+    private static Waiting.ProgressUpdate progress(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
         String name = archive.getMetadata().getName() + ": ";
         Expiry expiry = Archives.state(archive).expiry();
         if (spec.phase() == TenantArchive.Phase.ERASED || spec.eraseAfter() == null) {
-            return new Waiting.Moment(name + ArchiveEnd.of(archive), spec.eraseAfter() == null ? TenantCommand.NO : 0);
+            return new Waiting.ProgressUpdate(
+                    name + ArchiveDescription.retention(archive), spec.eraseAfter() == null ? TenantCommand.NO : 0);
         }
         if (expiry != null && expiry.reason() == Expiry.Reason.SOFT_DELETED) {
-            return new Waiting.Moment(name + expiry.message(), 0);
+            return new Waiting.ProgressUpdate(name + expiry.message(), 0);
         }
         if (expiry == null || expiry.reason() == null || !expiry.eraseAfter().equals(spec.eraseAfter())) {
-            return new Waiting.Moment(name + "waiting for the operator", null);
+            return new Waiting.ProgressUpdate(name + "waiting for the operator", null);
         }
-        return PASSING.contains(expiry.reason())
-                ? new Waiting.Moment(name + expiry.message(), null)
-                : new Waiting.Moment(name + "not erased: " + expiry.message(), TenantCommand.NO);
+        return TRANSIENT_REASONS.contains(expiry.reason())
+                ? new Waiting.ProgressUpdate(name + expiry.message(), null)
+                : new Waiting.ProgressUpdate(name + "not erased: " + expiry.message(), TenantCommand.NO);
     }
 }

@@ -33,7 +33,11 @@ final class HoldCommand extends ClusterCommand {
             description = "Names the hold, such as case-2026-17.")
     private String name = "";
 
-    @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "The reason, which the audit report shows.")
+    @Option(
+            names = "--reason",
+            required = true,
+            paramLabel = "TEXT",
+            description = "The reason, which the audit report shows.")
     private String reason = "";
 
     @Override
@@ -43,7 +47,7 @@ final class HoldCommand extends ClusterCommand {
                     "InvalidOption",
                     "write a --name of lower-case letters, digits, dots and hyphens, such as case-2026-17, and a --reason");
         }
-        Signature signature = Signature.of(cluster);
+        AuditSigner signature = AuditSigner.of(cluster);
         List<TenantArchive> held = new ArrayList<>();
         int status = 0;
         for (TenantArchive seen : argument.find(cluster)) {
@@ -52,7 +56,7 @@ final class HoldCommand extends ClusterCommand {
                     : ArchiveArgument.edit(cluster, seen, current -> hold(current, signature));
             ArchiveSpec spec = archive.getSpec();
             boolean partly = spec.erasure() != null && spec.phase() != TenantArchive.Phase.ERASED;
-            terminal.line(archive.getMetadata().getName() + ": " + ArchiveEnd.of(archive)
+            terminal.line(archive.getMetadata().getName() + ": " + ArchiveDescription.retention(archive)
                     + (partly ? "; its erasure had begun, so some of it may have gone" : ""));
             if (spec.phase() != TenantArchive.Phase.ERASED) {
                 held.add(archive);
@@ -64,11 +68,11 @@ final class HoldCommand extends ClusterCommand {
     }
 
     /** Leaves the archive unchanged if it already has a hold of this name. */
-    private TenantArchive hold(TenantArchive archive, Signature signature) {
+    private TenantArchive hold(TenantArchive archive, AuditSigner signature) {
         List<Hold> holds = Optionals.orEmpty(archive.getSpec().holds());
         return Holds.namesOf(holds).contains(name)
                 ? archive
-                : signature.on(
+                : signature.addEntry(
                         Archives.withHolds(
                                 archive,
                                 Stream.concat(holds.stream(), Stream.of(new Hold(name, reason)))

@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
                 "Creates archives from an export. An existing archive gets the export's holds, and its eraseAfter if that is later. Exits with 1 if it differs in anything else.")
 final class ImportCommand extends ClusterCommand {
     /** Fields that may differ: those that this cluster's operator sets itself, and holds, since extra ones are safe. */
-    private static final List<String> LOCAL = List.of("lostAt", "retained", "installation", "holds");
+    private static final List<String> MAY_DIFFER = List.of("lostAt", "retained", "installation", "holds");
 
     @Option(
             names = {"-f", "--filename"},
@@ -46,11 +46,11 @@ final class ImportCommand extends ClusterCommand {
         for (ObjectNode document : Manifests.read(file, terminal.in())) {
             archives.add(ArchiveCommand.portable(schemas.read(document, TenantArchive.class)));
         }
-        Signature signature = Signature.of(cluster);
+        AuditSigner signature = AuditSigner.of(cluster);
         int status = 0;
         for (TenantArchive archive : archives) {
             try {
-                status = Math.max(status, take(cluster, archive, signature, terminal));
+                status = Math.max(status, importOrMerge(cluster, archive, signature, terminal));
             } catch (Problem | KubernetesClientException e) {
                 // Continue, so that one refused archive does not stop the other archives' holds from being imported.
                 status = terminal.error(Messages.cause(e));
@@ -59,7 +59,8 @@ final class ImportCommand extends ClusterCommand {
         return status;
     }
 
-    private static int take(LiveView cluster, TenantArchive exported, Signature signature, Terminal terminal) {
+    private static int importOrMerge(
+            LiveView cluster, TenantArchive exported, AuditSigner signature, Terminal terminal) {
         String name = exported.getMetadata().getName();
         TenantArchive present = Optional.ofNullable(cluster.get(TenantArchive.class, null, name))
                 .or(() -> cluster.of(TenantArchive.class, exported.getSpec().tenant()).stream()
@@ -68,7 +69,7 @@ final class ImportCommand extends ClusterCommand {
                 .orElse(null);
         if (present == null) {
             cluster.client()
-                    .resource(signature.on(
+                    .resource(signature.addEntry(
                             exported,
                             AuditEntry.Action.IMPORT,
                             name,
@@ -82,20 +83,20 @@ final class ImportCommand extends ClusterCommand {
                     "NameTaken", "another archive is already called " + name + "; rename this one in the file");
         }
         if (present.getSpec().phase() == TenantArchive.Phase.ERASED) {
-            terminal.line(name + " exists, and was " + ArchiveEnd.of(present));
+            terminal.line(name + " exists, and was " + ArchiveDescription.retention(present));
             return exported.getSpec().phase() == TenantArchive.Phase.ERASED ? 0 : TenantCommand.NO;
         }
         TenantArchive merged = ArchiveArgument.edit(cluster, present, current -> {
             TenantArchive wanted = merged(current, exported.getSpec());
             return wanted.getSpec().equals(current.getSpec())
                     ? current
-                    : signature.on(wanted, AuditEntry.Action.IMPORT, name, ArchiveEnd.of(wanted));
+                    : signature.addEntry(wanted, AuditEntry.Action.IMPORT, name, ArchiveDescription.retention(wanted));
         });
         List<String> differences = differences(merged.getSpec(), exported.getSpec());
         terminal.line(merged.getMetadata().getName() + " exists"
                 + (merged(present, exported.getSpec()).getSpec().equals(present.getSpec())
                         ? ""
-                        : ", and is now " + ArchiveEnd.of(merged))
+                        : ", and is now " + ArchiveDescription.retention(merged))
                 + (differences.isEmpty()
                         ? ""
                         : "; it keeps its own " + String.join(", ", differences) + ", where the export differs"));
@@ -108,7 +109,7 @@ final class ImportCommand extends ClusterCommand {
         Instant own = Times.instant(present.getSpec().eraseAfter());
         Instant other = Times.instant(exported.eraseAfter());
         return own != null && other != null && other.isAfter(own)
-                ? Archives.withDate(held, exported.eraseAfter())
+                ? Archives.withEraseAfter(held, exported.eraseAfter())
                 : held;
     }
 
@@ -118,7 +119,7 @@ final class ImportCommand extends ClusterCommand {
         Set<String> fields = new TreeSet<>();
         Stream.of(own, other).forEach(spec -> spec.fieldNames().forEachRemaining(fields::add));
         return fields.stream()
-                .filter(field -> !own.path(field).equals(other.path(field)) && !LOCAL.contains(field))
+                .filter(field -> !own.path(field).equals(other.path(field)) && !MAY_DIFFER.contains(field))
                 .toList();
     }
 }

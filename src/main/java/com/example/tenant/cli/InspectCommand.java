@@ -3,7 +3,7 @@ package com.example.tenant.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Problem;
@@ -34,8 +34,8 @@ final class InspectCommand extends ClusterCommand {
         if (waiting.wanted) {
             InspectionRequest request = InspectionRequest.send(cluster, archives);
             waiting.follow(
-                    terminal.notesOnly(),
-                    () -> new Waiting.Moment(
+                    terminal.toStandardError(),
+                    () -> new Waiting.ProgressUpdate(
                             "waiting for the operator to read the store",
                             request.answered() ? Integer.valueOf(0) : null));
             archives = request.current();
@@ -46,7 +46,7 @@ final class InspectCommand extends ClusterCommand {
             archives.forEach(archive -> print(archive, terminal));
         }
         return archives.stream()
-                .mapToInt(archive -> Inspected.of(archive)
+                .mapToInt(archive -> LastInspection.of(archive)
                         .contents()
                         .map(found -> found.problems().isEmpty() ? 0 : TenantCommand.NO)
                         .orElse(TenantCommand.ERROR))
@@ -57,7 +57,7 @@ final class InspectCommand extends ClusterCommand {
     private List<TenantArchive> chosen(LiveView cluster) {
         List<TenantArchive> chosen = argument.find(cluster).stream()
                 .filter(archive ->
-                        archive.getSpec().heldData() && archive.getSpec().inspects())
+                        archive.getSpec().mayHaveData() && archive.getSpec().inspects())
                 .toList();
         if (chosen.isEmpty()) {
             throw new Problem(
@@ -69,7 +69,7 @@ final class InspectCommand extends ClusterCommand {
     }
 
     private static void print(TenantArchive archive, Terminal terminal) {
-        Inspected inspected = Inspected.of(archive);
+        LastInspection inspected = LastInspection.of(archive);
         terminal.line(archive.getMetadata().getName() + ": " + Terminal.inspection(archive));
         terminal.line("  folder:     "
                 + StoreLocation.folderOf(archive.getSpec()).orElseThrow().url());

@@ -3,7 +3,7 @@ package com.example.tenant.cli;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Holds;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.MergePatch;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Asks the operator to inspect archives now. The operator reads the store, so the user needs no access to it. */
 record InspectionRequest(LiveView cluster, List<String> archives) {
     /** After this time, a command that can work without a fresh inspection uses the previous one. */
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration WAIT_LIMIT = Duration.ofSeconds(20);
 
     static InspectionRequest send(LiveView cluster, List<TenantArchive> archives) {
         ObjectNode patch = Json.object();
@@ -44,19 +44,18 @@ record InspectionRequest(LiveView cluster, List<String> archives) {
                     cluster,
                     archives.stream()
                             .filter(archive -> archive.getSpec().inspects()
-                                    && archive.getSpec().heldData()
-                                    && !Inspected.of(archive).outOfReach())
+                                    && archive.getSpec().mayHaveData()
+                                    && !LastInspection.of(archive).neverReachable())
                             .toList());
-            if (!Waiting.until(PATIENCE, request::answered)) {
-                terminal.note("warning: the operator has not inspected the store within " + Times.text(PATIENCE)
+            if (!Waiting.until(WAIT_LIMIT, request::answered)) {
+                terminal.note("warning: the operator has not inspected the store within " + Times.text(WAIT_LIMIT)
                         + ", so the last inspection is used");
             }
         } catch (KubernetesClientException e) {
             if (!Clients.isForbidden(e)) {
                 throw e;
             }
-            terminal.note(
-                    "warning: you may not patch tenantarchives, so the operator's last inspection is used");
+            terminal.note("warning: you may not patch tenantarchives, so the operator's last inspection is used");
         }
     }
 
@@ -70,14 +69,14 @@ record InspectionRequest(LiveView cluster, List<String> archives) {
                                 .toList())
                 .current().stream()
                         .filter(archive -> archive.getSpec().objectStore() != null
-                                && archive.getSpec().heldData()
+                                && archive.getSpec().mayHaveData()
                                 && !Holds.areMarked(archive))
                         .forEach(archive -> terminal.note("warning: the store of "
                                 + archive.getMetadata().getName() + " does not show this yet: "
-                                + Inspected.of(archive)
+                                + LastInspection.of(archive)
                                         .fault()
-                                        .or(() -> Optional.ofNullable(
-                                                        Inspected.of(archive).last())
+                                        .or(() -> Optional.ofNullable(LastInspection.of(archive)
+                                                        .last())
                                                 .map(Inspection::recordProblem))
                                         .orElse(
                                                 archive.getSpec().inspects()

@@ -102,7 +102,7 @@ final class Manifests {
     }
 
     private static List<ObjectNode> objects(List<Object> documents) {
-        measure(documents, 0, new AtomicInteger());
+        requireWithinLimits(documents, 0, new AtomicInteger());
         List<ObjectNode> objects = new ArrayList<>();
         for (Object document : documents.stream().filter(Objects::nonNull).toList()) {
             JsonNode tree = Json.as(document, JsonNode.class);
@@ -119,7 +119,7 @@ final class Manifests {
         return objects;
     }
 
-    private static void measure(@Nullable Object value, int depth, AtomicInteger count) {
+    private static void requireWithinLimits(@Nullable Object value, int depth, AtomicInteger count) {
         if (depth > MAX_DEPTH) {
             throw new IllegalArgumentException("it is nested deeper than the limit of " + MAX_DEPTH);
         }
@@ -128,7 +128,7 @@ final class Manifests {
         }
         Collection<?> parts =
                 value instanceof Map<?, ?> map ? map.values() : value instanceof Collection<?> list ? list : List.of();
-        parts.forEach(part -> measure(part, depth + 1, count));
+        parts.forEach(part -> requireWithinLimits(part, depth + 1, count));
     }
 
     private static final class TimesAsText extends SafeConstructor {

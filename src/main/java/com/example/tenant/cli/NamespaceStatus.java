@@ -31,14 +31,14 @@ record NamespaceStatus(
         @Nullable Boolean walArchiving,
         @Nullable String schedule,
         TenantDatabase.@Nullable Overview overview,
-        List<Taken> backups,
+        List<BackupRow> backups,
         List<DatabaseCopy> copies) {
     private static final int BACKUPS_SHOWN = 10;
 
-    record Taken(String name, String phase, @Nullable String stoppedAt) {}
+    record BackupRow(String name, String phase, @Nullable String stoppedAt) {}
 
     static NamespaceStatus read(LiveView live, String namespace) {
-        OwnDatabase database = OwnDatabase.in(live, namespace);
+        NamespaceDatabase database = NamespaceDatabase.in(live, namespace);
         ClusterFacts facts = ClusterFacts.of(database.cluster());
         return new NamespaceStatus(
                 namespace,
@@ -55,9 +55,9 @@ record NamespaceStatus(
                         .map(backup -> BackupFacts.of(backup, List.of()))
                         .filter(backup -> backup.cluster().equals(database.name()))
                         .sorted(BackupFacts.OLDEST_FIRST.reversed())
-                        .map(backup -> new Taken(
+                        .map(backup -> new BackupRow(
                                 backup.ref().name(),
-                                BackupCommand.progress(backup),
+                                BackupCommand.phaseText(backup),
                                 backup.stoppedAt() == null ? null : Times.stamp(backup.stoppedAt())))
                         .toList(),
                 LiveView.ifInstalled(() -> live.in(DatabaseCopy.class, namespace)));
@@ -121,7 +121,7 @@ record NamespaceStatus(
                             copy.getMetadata().getName(),
                             requireNonNullElse(state.secret(), "-"),
                             requireNonNullElse(state.expiresAt(), "-"),
-                            CopyCommand.progress(state));
+                            CopyCommand.stateText(state));
                 }));
     }
 }

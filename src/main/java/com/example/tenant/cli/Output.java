@@ -16,7 +16,7 @@ final class Output {
 
     /** With -o, progress goes to standard error, so that standard output contains only the data. */
     Terminal forProgress(Terminal terminal) {
-        return format == null ? terminal : terminal.notesOnly();
+        return format == null ? terminal : terminal.toStandardError();
     }
 
     /** With -o, reads the objects again and prints them. */

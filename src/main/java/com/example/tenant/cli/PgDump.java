@@ -46,10 +46,10 @@ record PgDump(String database, Format format) {
                 .writingError(new ByteArrayOutputStream())
                 .exec("psql", "-XAtq", "--dbname=postgres", "--command=" + CATALOGUE)) {
             if (!Objects.equals(exec.exitCode().orTimeout(1, TimeUnit.MINUTES).join(), 0)) {
-                throw brokeOff("its databases could not be listed");
+                throw dumpFailed("its databases could not be listed");
             }
         } catch (CompletionException | KubernetesClientException e) {
-            throw brokeOff(Messages.cause(e));
+            throw dumpFailed(Messages.cause(e));
         }
         return List.of(Json.read(output.toByteArray(), String[].class));
     }
@@ -83,7 +83,7 @@ record PgDump(String database, Format format) {
             follow(exec.exitCode(), file, terminal);
             Integer status = exec.exitCode().join();
             if (!Objects.equals(status, 0)) {
-                throw brokeOff(
+                throw dumpFailed(
                         status == null
                                 ? "the connection was closed"
                                 : "pg_dump ended with " + status + ": "
@@ -94,7 +94,7 @@ record PgDump(String database, Format format) {
             file.finish();
             return size;
         } catch (IOException | CompletionException | KubernetesClientException e) {
-            throw brokeOff(Messages.cause(e));
+            throw dumpFailed(Messages.cause(e));
         }
     }
 
@@ -107,12 +107,12 @@ record PgDump(String database, Format format) {
                 heard = Instant.now();
                 terminal.note(Terminal.mebibytes(shown) + " dumped");
             } else if (Instant.now().isAfter(heard.plus(LONGEST_SILENCE))) {
-                throw brokeOff("pg_dump wrote nothing for " + Times.text(LONGEST_SILENCE));
+                throw dumpFailed("pg_dump wrote nothing for " + Times.text(LONGEST_SILENCE));
             }
         }
     }
 
-    private static Problem brokeOff(String cause) {
+    private static Problem dumpFailed(String cause) {
         return new Problem("DumpFailed", "the dump failed, and no file was left: " + cause);
     }
 }

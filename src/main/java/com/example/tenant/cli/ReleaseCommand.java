@@ -47,12 +47,12 @@ final class ReleaseCommand extends ClusterCommand {
                     argument.name + " has no hold " + name
                             + (others.isEmpty() ? "" : "; write one of " + String.join(", ", others)));
         }
-        Signature signature = Signature.of(cluster);
+        AuditSigner signature = AuditSigner.of(cluster);
         for (TenantArchive seen : held) {
             TenantArchive released = ArchiveArgument.edit(
                     cluster,
                     seen,
-                    archive -> signature.on(
+                    archive -> signature.addEntry(
                             Archives.withHolds(
                                     archive,
                                     holds(archive)
@@ -67,7 +67,7 @@ final class ReleaseCommand extends ClusterCommand {
                                     && date.isBefore(Instant.now())
                                     && !released.getSpec().onHold()
                             ? "its eraseAfter has passed, so it will be erased after a warning"
-                            : ArchiveEnd.of(released)));
+                            : ArchiveDescription.retention(released)));
         }
         InspectionRequest.awaitHoldMarks(cluster, held, terminal);
         return 0;

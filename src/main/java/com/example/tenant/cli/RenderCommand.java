@@ -27,8 +27,8 @@ import com.example.tenant.drill.Drills;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
+import com.example.tenant.settings.MaintenanceWindow;
 import com.example.tenant.settings.OverlaySettings;
-import com.example.tenant.settings.Window;
 import com.example.tenant.tenancy.ApplicationPolicy;
 import com.example.tenant.tenancy.DatabasePolicy;
 import com.example.tenant.tenancy.Namespaces;
@@ -71,7 +71,7 @@ final class RenderCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Terminal terminal = requireNonNull(root).terminal();
-        Drafts drafts = Drafts.read(files, terminal);
+        InputResources drafts = InputResources.read(files, terminal);
         Collection<Tenant> tenants = drafts.tenants().values();
         Map<String, PostgresClass> classes = drafts.classes();
         if (tenants.isEmpty()) {
@@ -128,11 +128,11 @@ final class RenderCommand implements Callable<Integer> {
         Overlays.fewerStandbys(settings.overlay().accepted(), settings.instances())
                 .ifPresent(
                         warning -> terminal.note("warning: " + environment.id().namespace() + ": " + warning));
-        Window.of(settings.maintenance().timing());
+        MaintenanceWindow.of(settings.maintenance().timing());
         AutoscalerBudgets.connections(environment, settings)
                 .ifPresent(finding -> terminal.note(
                         "warning: " + finding.in(environment.id().namespace()).message()));
-        ImmutableSettings immutable = ImmutableSettings.fresh(settings);
+        ImmutableSettings immutable = ImmutableSettings.forNew(settings);
         settings.requireNoNewSuperuser(settings.adopt() == null ? null : immutable.first());
         if (environment.hasNetworkPolicies()) {
             objects.add(DatabasePolicy.desired(
@@ -151,7 +151,7 @@ final class RenderCommand implements Callable<Integer> {
                 Drills.due(settings.drill(), archive, List.of());
             }
         }
-        objects.add(Overlays.beneath(
+        objects.add(Overlays.mergeInto(
                 Clusters.desired(
                         settings,
                         immutable,

@@ -15,10 +15,10 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Verification;
 import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Audit;
-import com.example.tenant.archive.Inspected;
-import com.example.tenant.archive.Verified;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.restore.ArchiveChoice;
@@ -92,10 +92,10 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                 Times.stamp(now),
                 deleted,
                 archives.stream()
-                        .sorted(Lineage.IN_ORDER)
+                        .sorted(Lineage.OLDEST_FIRST)
                         .map(archive -> life(archive, archives, drills, now))
                         .toList(),
-                Remains.of(archives, others, drills));
+                RemainingData.of(archives, others, drills));
     }
 
     private static Life life(
@@ -115,7 +115,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                 spec.objectStore() == null
                         ? null
                         : StoreLocation.folderOf(spec).orElseThrow().url(),
-                Inspected.of(archive).last(),
+                LastInspection.of(archive).last(),
                 drills.stream()
                         .filter(drill -> drill.getSpec().archive().equals(name) && drill.getStatus() != null)
                         .sorted(Comparator.comparing(Times::created))
@@ -147,14 +147,14 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                 spec.eraseAfter(),
                 Archives.state(archive).expiry(),
                 spec.erasure(),
-                ArchiveEnd.of(archive),
-                Verified.of(archive).orElse(null),
+                ArchiveDescription.retention(archive),
+                ArchiveVerification.of(archive).orElse(null),
                 VolumeRow.of(archive, now),
                 retained == null ? List.of() : Optionals.orEmpty(retained.secrets()),
                 retained == null ? List.of() : Optionals.orEmpty(retained.secretsLeftOut()),
                 retained == null ? null : retained.secretsErasedAt(),
                 Audit.of(archive),
-                Remains.notFound(spec));
+                RemainingData.notFound(spec));
     }
 
     private static String start(TenantArchive archive, List<TenantArchive> archives) {
@@ -162,17 +162,17 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
         ArchiveSpec.Origin origin = requireNonNullElse(spec.restoredFrom(), new ArchiveSpec.Origin(null, null, null));
         RestoreFrom request = origin.request();
         String at = origin.targetTime() == null ? "" : " at " + origin.targetTime();
-        String was = spec.heldData() ? "it was " : "it was to be ";
+        String was = spec.mayHaveData() ? "it was " : "it was to be ";
         if (spec.databases().isEmpty()) {
             return "it had no database";
         }
-        if (ArchiveSpecs.isOfChangeover(spec, archives)) {
+        if (ArchiveSpecs.isForChangeover(spec, archives)) {
             boolean moved = archives.stream()
                     .anyMatch(source -> source.getMetadata().getName().equals(origin.archive())
                             && !StoreLocation.same(source.getSpec().objectStore(), spec.objectStore()));
             String change = (moved ? "a move to another bucket" : "a major upgrade") + " of the database in "
                     + origin.archive();
-            return spec.heldData()
+            return spec.mayHaveData()
                     ? "it began with " + change
                     : "it was made for " + change + ", which " + (spec.unused() ? "failed" : "has not ended");
         }
@@ -189,7 +189,8 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
             return was + "imported from the server " + request.importFrom().host();
         }
         if (spec.adoption() != null) {
-            return "it was already running, and was adopted at " + spec.adoption().at();
+            return "it was already running, and was adopted at "
+                    + spec.adoption().at();
         }
         return MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) != null
                 ? "it was discovered in the store, and how it began is not on record"

@@ -5,7 +5,7 @@ import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
@@ -110,8 +110,8 @@ final class ReportText {
                 "store",
                 look.at(),
                 life.folder() + " is " + word(look.verdict()) + (look.cause() == null ? "" : ": " + look.cause())));
-        new Inspected(look, false).contents().ifPresent(found -> {
-            rows.add(row("restorable", null, Inspected.ranges(found)));
+        new LastInspection(look, false).contents().ifPresent(found -> {
+            rows.add(row("restorable", null, LastInspection.ranges(found)));
             found.baseBackups()
                     .forEach(base -> rows.add(row(
                             "backup",

@@ -57,7 +57,7 @@ final class RestoreCommand extends ClusterCommand {
         List<TenantArchive> records =
                 rewinds() ? List.of() : ArchiveSelection.withoutDatabases(cluster, name, environment);
         if (!records.isEmpty()) {
-            return putBackWithoutDatabase(cluster, terminal, records);
+            return restoreWithoutDatabase(cluster, terminal, records);
         }
         List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, time);
         List<TenantArchive> newest = ArchiveSelection.withErased(cluster, name, null, null, null);
@@ -94,7 +94,7 @@ final class RestoreCommand extends ClusterCommand {
                                 + source.getMetadata().getName() + (time == null ? "" : " at " + time)
                         : " is still running, and stays as it is")));
         Consumer<ObjectNode> change = edited -> {
-            chosen.forEach(source -> TenantEdits.putBack(edited, source.getSpec()));
+            chosen.forEach(source -> TenantEdits.ensureEnvironmentWithDatabase(edited, source.getSpec()));
             restored.forEach(source -> request(edited, source, newest));
         };
         boolean specFromStore = Stream.concat(existing == null ? newest.stream() : Stream.empty(), chosen.stream())
@@ -127,22 +127,23 @@ final class RestoreCommand extends ClusterCommand {
         if (!yes && (replaces || specFromStore)) {
             terminal.confirm(name);
         }
-        Set<String> putBackBefore = RestoreProgress.putBackSoFar(cluster, name);
+        Set<String> putBackBefore = RestoreProgress.alreadyRestoredArchives(cluster, name);
         Tenant written = existing == null
                 ? create(cluster, spec, change)
                 : TenantEdits.edit(cluster, name, (current, edited) -> change.accept(edited));
-        terminal.note("If " + name + " is applied from Git, its restoreFrom may stay or be removed: it is applied only once.");
+        terminal.note("If " + name
+                + " is applied from Git, its restoreFrom may stay or be removed: it is applied only once.");
         var progress = new RestoreProgress(
                 cluster,
                 written,
                 chosen.stream().map(TenantArchive::getSpec).toList(),
                 rewinds() ? running.values() : List.of(),
                 putBackBefore);
-        return waiting.followIfWanted(terminal, progress::look);
+        return waiting.followIfWanted(terminal, progress::poll);
     }
 
     /** The operator restores an environment's claims and Secrets as soon as its namespace exists again. */
-    private int putBackWithoutDatabase(LiveView cluster, Terminal terminal, List<TenantArchive> records) {
+    private int restoreWithoutDatabase(LiveView cluster, Terminal terminal, List<TenantArchive> records) {
         Tenant existing = cluster.get(Tenant.class, null, name);
         if (existing != null && (existing.isMarkedForDeletion() || environment == null)) {
             throw new Problem(
@@ -152,14 +153,14 @@ final class RestoreCommand extends ClusterCommand {
         }
         Consumer<ObjectNode> change = spec -> records.stream()
                 .filter(record -> environment != null)
-                .forEach(record -> TenantEdits.putBackWithoutDatabase(spec, record.getSpec()));
-        Set<String> putBackBefore = RestoreProgress.putBackSoFar(cluster, name);
+                .forEach(record -> TenantEdits.ensureEnvironmentWithoutDatabase(spec, record.getSpec()));
+        Set<String> putBackBefore = RestoreProgress.alreadyRestoredArchives(cluster, name);
         Tenant written = existing == null
                 ? create(cluster, lastSpec(records), change)
                 : TenantEdits.edit(cluster, name, (current, spec) -> change.accept(spec));
         return waiting.followIfWanted(
                 terminal,
-                new RestoreProgress(cluster, written, List.of(), List.of(), putBackBefore)::lookWithoutDatabase);
+                new RestoreProgress(cluster, written, List.of(), List.of(), putBackBefore)::pollWithoutDatabase);
     }
 
     private boolean rewinds() {
@@ -222,7 +223,7 @@ final class RestoreCommand extends ClusterCommand {
                 .findFirst()
                 .orElseThrow()
                 .clusterUID();
-        TenantEdits.putBack(spec, source.getSpec())
+        TenantEdits.ensureEnvironmentWithDatabase(spec, source.getSpec())
                 .withObjectProperty("postgres")
                 .putPOJO("restoreFrom", new RestoreFrom(source.getMetadata().getName(), null, null, time, last));
     }

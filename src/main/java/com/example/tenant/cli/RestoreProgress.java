@@ -12,7 +12,7 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.k8s.LiveView;
-import com.example.tenant.restore.ApplicationReturn;
+import com.example.tenant.restore.ApplicationRestore;
 import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.restore.Undeletes;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -38,13 +38,13 @@ record RestoreProgress(
         Tenant written,
         List<ArchiveSpec> sources,
         Collection<String> replaced,
-        Set<String> putBackBefore) {
-    private static final Set<String> DEAD_ENDS = Stream.concat(
-                    RestoreSources.DEAD_ENDS.stream(),
+        Set<String> restoredEarlier) {
+    private static final Set<String> TERMINAL_REASONS = Stream.concat(
+                    RestoreSources.TERMINAL_REASONS.stream(),
                     Stream.of("RehearsalFailed", "ReplacementRefused", "FolderNotEmpty"))
             .collect(Collectors.toSet());
 
-    Waiting.Moment look() {
+    Waiting.ProgressUpdate poll() {
         String name = written.getMetadata().getName();
         TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, name));
         StatusCondition ready = status.condition(ConditionType.DATABASE.condition())
@@ -52,44 +52,44 @@ record RestoreProgress(
                         >= written.getMetadata().getGeneration())
                 .orElse(null);
         if (ready == null) {
-            return new Waiting.Moment("waiting for the operator", null);
+            return new Waiting.ProgressUpdate("waiting for the operator", null);
         }
-        if ((ready.holds() || Finding.AWAITING_CHOICE.contains(ready.reason()))
-                && sources.stream().allMatch(this::serves)) {
-            return restored(status, ready.holds() ? "" : "; besides: " + ready.message());
+        if ((ready.hasStatusTrue() || Finding.AWAITING_CHOICE.contains(ready.reason()))
+                && sources.stream().allMatch(this::isRestored)) {
+            return restored(status, ready.hasStatusTrue() ? "" : "; besides: " + ready.message());
         }
         boolean failed = Summaries.causesOf(ready, status).stream()
-                .anyMatch(cause -> DEAD_ENDS.contains(cause.reason())
+                .anyMatch(cause -> TERMINAL_REASONS.contains(cause.reason())
                         && (cause.namespace() == null
                                 || sources.stream()
                                         .anyMatch(source -> source.namespace().equals(cause.namespace()))));
-        return new Waiting.Moment(
-                ready.holds() ? "waiting for the operator" : ready.message(),
+        return new Waiting.ProgressUpdate(
+                ready.hasStatusTrue() ? "waiting for the operator" : ready.message(),
                 failed ? Integer.valueOf(TenantCommand.NO) : null);
     }
 
-    Waiting.Moment lookWithoutDatabase() {
+    Waiting.ProgressUpdate pollWithoutDatabase() {
         TenantStatus status = TenantStatus.of(
                 ClusterCommand.tenant(cluster, written.getMetadata().getName()));
         return status.condition(ConditionType.NAMESPACE.condition())
                 .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
                         >= written.getMetadata().getGeneration())
-                .map(ready -> ready.holds() || ready.reason().equals(ApplicationReturn.NOT_RESTORED)
+                .map(ready -> ready.hasStatusTrue() || ready.reason().equals(ApplicationRestore.NOT_RESTORED)
                         ? restored(status, "")
-                        : new Waiting.Moment(ready.message(), null))
-                .orElse(new Waiting.Moment("waiting for the operator", null));
+                        : new Waiting.ProgressUpdate(ready.message(), null))
+                .orElse(new Waiting.ProgressUpdate("waiting for the operator", null));
     }
 
     /** The command fails if a volume, a Secret or the rows of unlogged tables were not restored. */
-    private Waiting.Moment restored(TenantStatus status, String besides) {
+    private Waiting.ProgressUpdate restored(TenantStatus status, String besides) {
         String name = written.getMetadata().getName();
         List<String> gaps = new ArrayList<>();
         Optionals.orEmpty(status.causes()).stream()
-                .filter(cause -> cause.reason().equals(ApplicationReturn.NOT_RESTORED))
+                .filter(cause -> cause.reason().equals(ApplicationRestore.NOT_RESTORED))
                 .forEach(cause -> gaps.add(cause.message()));
         for (TenantArchive archive : cluster.of(TenantArchive.class, name)) {
             ArchiveSpec spec = archive.getSpec();
-            if (!putBackBefore.contains(archive.getMetadata().getName())) {
+            if (!restoredEarlier.contains(archive.getMetadata().getName())) {
                 gaps.addAll(Undeletes.applicationGaps(archive));
             }
             if (sources.stream().anyMatch(source -> source.serverName().equals(spec.serverName()))
@@ -102,8 +102,8 @@ record RestoreProgress(
             }
         }
         return gaps.isEmpty()
-                ? new Waiting.Moment(name + " is restored" + besides, 0)
-                : new Waiting.Moment(
+                ? new Waiting.ProgressUpdate(name + " is restored" + besides, 0)
+                : new Waiting.ProgressUpdate(
                         name + " is restored, but not all of it: " + String.join("; ", gaps) + besides,
                         TenantCommand.NO);
     }
@@ -114,7 +114,7 @@ record RestoreProgress(
     }
 
     /** Call this before the restore begins, so that what an earlier restore missed is not reported for this one. */
-    static Set<String> putBackSoFar(LiveView cluster, String tenant) {
+    static Set<String> alreadyRestoredArchives(LiveView cluster, String tenant) {
         return cluster.of(TenantArchive.class, tenant).stream()
                 .filter(archive -> archive.getSpec().retained() != null
                         && archive.getSpec().retained().restoredInto() != null)
@@ -122,13 +122,13 @@ record RestoreProgress(
                 .collect(Collectors.toSet());
     }
 
-    private boolean serves(ArchiveSpec source) {
+    private boolean isRestored(ArchiveSpec source) {
         return EnvironmentSettings.of(written).stream()
                 .filter(environment -> environment.id().environment().equals(source.environment()))
                 .flatMap(environment -> Stream.ofNullable(
                         cluster.get(Cluster.class, environment.id().namespace(), environment.clusterName())))
                 .anyMatch(database -> !replaced.contains(database.getMetadata().getUid())
                         && ClusterFacts.of(database).everHadPrimary()
-                        && !BootstrapPlan.namesSource(database));
+                        && !BootstrapPlan.hasRestoreSource(database));
     }
 }

@@ -47,7 +47,8 @@ final class RolloutCommand {
 
     @Command(
             name = "status",
-            description = "Shows the rollout's progress, and what each database waits for. Exits with 1 while it has halted.")
+            description =
+                    "Shows the rollout's progress, and what each database waits for. Exits with 1 while it has halted.")
     static final class Status extends ClusterCommand {
         @Parameters(paramLabel = "CLASS", arity = "0..1", description = "The PostgresClass. Default: default.")
         private String name = "default";
@@ -67,7 +68,7 @@ final class RolloutCommand {
                 terminal.line(progress.message() + "; revert the class, or fix that database");
             }
             List<List<String>> rows = new ArrayList<>(List.of(List.of("STATE", "DATABASE")));
-            for (Tenant tenant : cluster.everywhere(Tenant.class)) {
+            for (Tenant tenant : cluster.inAllNamespaces(Tenant.class)) {
                 Set<String> namespaces = EnvironmentSettings.of(tenant).stream()
                         .filter(environment -> environment.className().equals(name))
                         .map(environment -> environment.id().namespace())
@@ -100,7 +101,10 @@ final class RolloutCommand {
         }
     }
 
-    @Command(name = "resume", description = "Resumes a paused rollout. A halted one resumes only when the database that halted it has recovered.")
+    @Command(
+            name = "resume",
+            description =
+                    "Resumes a paused rollout. A halted one resumes only when the database that halted it has recovered.")
     static final class Resume extends ClusterCommand {
         @Parameters(paramLabel = "CLASS")
         private String name = "";

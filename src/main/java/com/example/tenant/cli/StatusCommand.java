@@ -6,7 +6,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.LiveView;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Mixin;
 @Command(name = "status", description = "Shows the databases, backups and problems of one tenant, or of one namespace.")
 final class StatusCommand extends ClusterCommand {
     @Mixin
-    private Subject subject = new Subject();
+    private TenantOrNamespace subject = new TenantOrNamespace();
 
     @Mixin
     private Output output = new Output();
@@ -77,18 +77,18 @@ final class StatusCommand extends ClusterCommand {
         terminal.section(
                 List.of("ENVIRONMENT", "STORE", "RESTORABLE"),
                 archives.stream()
-                        .filter(archive -> Inspected.of(archive).contents().isPresent()
+                        .filter(archive -> LastInspection.of(archive).contents().isPresent()
                                 && Optionals.orEmpty(status.postgres()).stream()
                                         .anyMatch(database ->
                                                 archive.getMetadata().getName().equals(database.archive())))
                         .map(archive -> List.of(
                                 archive.getSpec().environment(),
                                 Terminal.inspection(archive),
-                                Inspected.of(archive).restorable())));
+                                LastInspection.of(archive).restorable())));
         terminal.section(
                 List.of("ARCHIVE", "NOTE"),
                 archives.stream()
-                        .sorted(Lineage.IN_ORDER)
+                        .sorted(Lineage.OLDEST_FIRST)
                         .flatMap(archive -> notes(archive, archives)
                                 .map(note -> List.of(archive.getMetadata().getName(), note))));
         terminal.section(
@@ -124,7 +124,7 @@ final class StatusCommand extends ClusterCommand {
                 ArchiveChoice.whyEmpty(archive, archives)
                         .filter(why -> spec.phase() == TenantArchive.Phase.LIVE)
                         .stream(),
-                Stream.of(ArchiveEnd.of(archive))
+                Stream.of(ArchiveDescription.retention(archive))
                         .filter(end -> spec.onHold()
                                 || (spec.eraseAfter() != null && spec.phase() != TenantArchive.Phase.ERASED)));
     }
@@ -132,7 +132,7 @@ final class StatusCommand extends ClusterCommand {
     /** Empty if the user may not read TenantArchives, so that the rest of the status is still shown. */
     private static List<TenantArchive> archives(LiveView cluster, String name) {
         try {
-            return cluster.atAGlance(TenantArchive.class).of(TenantArchive.class, name);
+            return cluster.allowingStale(TenantArchive.class).of(TenantArchive.class, name);
         } catch (KubernetesClientException e) {
             if (!Clients.isForbidden(e)) {
                 throw e;

@@ -26,19 +26,19 @@ import org.jspecify.annotations.Nullable;
 record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, Secret> secrets, Buckets buckets) {
 
     /** The part of the store to search with one set of credentials. An empty name means all. */
-    record Place(String tenant, String environment) {}
+    record SearchScope(String tenant, String environment) {}
 
     /**
      * With per-tenant credentials, the Secrets' names show which tenants exist. A hyphen may belong to the tenant's
      * name or the environment's, so each Secret yields a list of candidates.
      */
-    List<List<Place>> places(@Nullable String only) {
+    List<List<SearchScope>> scopes(@Nullable String only) {
         String name = Stores.secretKeys(template).keySet().stream()
                 .max(Comparator.comparing((String one) -> one.contains("{environment}"))
                         .thenComparing(one -> one.contains("{tenant}")))
                 .orElse("");
         if (!name.contains("{")) {
-            return List.of(List.of(new Place(requireNonNullElse(only, ""), "")));
+            return List.of(List.of(new SearchScope(requireNonNullElse(only, ""), "")));
         }
         List<Pattern> readings = (only != null || !name.contains("{tenant}")
                         ? Stream.of(Pattern.quote(requireNonNullElse(only, "")))
@@ -53,7 +53,7 @@ record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, S
                 .map(secret -> readings.stream()
                         .map(reading -> reading.matcher(secret))
                         .filter(Matcher::matches)
-                        .map(found -> new Place(
+                        .map(found -> new SearchScope(
                                 name.contains("{tenant}") ? found.group("tenant") : requireNonNullElse(only, ""),
                                 name.contains("{environment}") ? found.group("environment") : ""))
                         .toList())
@@ -62,15 +62,16 @@ record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, S
     }
 
     /** Opens the bucket at the class's base path, so a folder is {@code tenant/environment/name}. */
-    Bucket open(Place place) {
+    Bucket open(SearchScope place) {
         return buckets.open(
-                Stores.renameSecrets(template, new EnvironmentId(place.tenant(), place.environment(), "")::fill),
+                Stores.renameSecrets(
+                        template, new EnvironmentId(place.tenant(), place.environment(), "")::fillPlaceholders),
                 variables,
                 new StoreSecrets(secrets::get));
     }
 
     /** Skips folders whose names are not valid tenant or environment names. */
-    static List<Place> environments(Bucket bucket, Place within) {
+    static List<SearchScope> environments(Bucket bucket, SearchScope within) {
         return (within.tenant().isEmpty() ? BarmanFolder.namesIn(bucket, "") : List.of(within.tenant()))
                 .stream()
                         .filter(tenant -> fits(tenant, Form.DNS_LABEL))
@@ -79,7 +80,7 @@ record StoreSearch(StoreConfig template, List<Variable> variables, Map<String, S
                                         : List.of(within.environment()))
                                 .stream()
                                         .filter(environment -> fits(environment, Form.ENVIRONMENT))
-                                        .map(environment -> new Place(tenant, environment)))
+                                        .map(environment -> new SearchScope(tenant, environment)))
                         .toList();
     }
 

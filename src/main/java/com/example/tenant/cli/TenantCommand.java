@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
         name = "kubectl-tenant",
         description = "Manages tenants and their databases' backups.",
         mixinStandardHelpOptions = true,
-        versionProvider = TenantCommand.Release.class,
+        versionProvider = TenantCommand.VersionProvider.class,
         scope = CommandLine.ScopeType.INHERIT)
 public final class TenantCommand {
     private static final List<Class<?>> SUBCOMMANDS = List.of(
@@ -177,7 +177,7 @@ public final class TenantCommand {
         return Clients.connect(config);
     }
 
-    static final class Release implements CommandLine.IVersionProvider {
+    static final class VersionProvider implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
             return new String[] {

@@ -47,7 +47,7 @@ final class TenantEdits {
     }
 
     /** Adds the archive's environment with its last recorded settings, if it is missing, and enables its database. */
-    static ObjectNode putBack(ObjectNode spec, ArchiveSpec archive) {
+    static ObjectNode ensureEnvironmentWithDatabase(ObjectNode spec, ArchiveSpec archive) {
         ObjectNode environment = withEnvironment(spec, archive);
         if (!hasDatabase(spec, environment)) {
             environment.withObjectProperty("postgres").put("enabled", true);
@@ -55,7 +55,7 @@ final class TenantEdits {
         return environment;
     }
 
-    static void putBackWithoutDatabase(ObjectNode spec, ArchiveSpec archive) {
+    static void ensureEnvironmentWithoutDatabase(ObjectNode spec, ArchiveSpec archive) {
         if (environment(spec, archive.environment()).isEmpty()) {
             withEnvironment(spec, archive).withObjectProperty("postgres").put("enabled", false);
         }

@@ -2,7 +2,7 @@ package com.example.tenant.cli;
 
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
@@ -57,7 +57,7 @@ final class Terminal {
     }
 
     /** A Terminal that prints everything to standard error. */
-    Terminal notesOnly() {
+    Terminal toStandardError() {
         return new Terminal(in, err);
     }
 
@@ -158,7 +158,7 @@ final class Terminal {
         if (archive.getSpec().erasingOrErased()) {
             return archive.getSpec().phase() == TenantArchive.Phase.ERASED ? "none" : "being erased";
         }
-        Inspection last = Inspected.of(archive).last();
+        Inspection last = LastInspection.of(archive).last();
         return archive.getSpec().objectStore() == null
                 ? "none"
                 : last == null ? "not inspected" : Json.as(last.verdict(), String.class);
@@ -166,7 +166,7 @@ final class Terminal {
 
     /** The verdict on the archive's store, with its age. */
     static String inspection(TenantArchive archive) {
-        Inspection last = Inspected.of(archive).last();
+        Inspection last = LastInspection.of(archive).last();
         return verdict(archive) + (last == null ? "" : " " + age(last.at()));
     }
 

@@ -81,8 +81,8 @@ final class TreeCommand extends ClusterCommand {
 
     @Override
     int run(LiveView cluster, Terminal terminal) {
-        Supplier<List<TenantArchive>> archives =
-                ParallelReads.read(() -> cluster.atAGlance(TenantArchive.class).of(TenantArchive.class, name));
+        Supplier<List<TenantArchive>> archives = ParallelReads.read(
+                () -> cluster.allowingStale(TenantArchive.class).of(TenantArchive.class, name));
         Supplier<List<Namespace>> namespaces = ParallelReads.read(() -> cluster.of(Namespace.class, name));
         Tenant tenant = tenant(cluster, name);
         RemovalPlan plan = DeletionPreview.plan(cluster, tenant, namespaces.get(), Instant.now());
@@ -127,13 +127,13 @@ final class TreeCommand extends ClusterCommand {
 
     private static Branch namespace(LiveView cluster, Namespace namespace, RemovalPlan plan) {
         String name = namespace.getMetadata().getName();
-        boolean removed = plan.takes(name);
+        boolean removed = plan.removesFrom(name);
         Supplier<List<List<ObjectRef>>> byKind = ParallelReads.readEach(
                 Stream.concat(TENANCY.stream(), Evidence.DATABASE_KINDS.stream())
                         .toList(),
                 type -> cluster.tables().refs(type, name, MetadataKeys.COMPONENT));
         NamespaceInventory inventory = InventoryReader.readIfInstalled(cluster, name);
-        Set<String> going = removed ? OwnershipGraph.takenWithNamespace(inventory) : new HashSet<>();
+        Set<String> going = removed ? OwnershipGraph.deletedWithNamespace(inventory) : new HashSet<>();
         plan.removals().stream()
                 .flatMap(removal -> removal.targets().stream())
                 .filter(target -> target.id().namespace().equals(name) && !target.ephemeral())

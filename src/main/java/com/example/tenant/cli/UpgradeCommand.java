@@ -72,7 +72,8 @@ final class UpgradeCommand extends ClusterCommand {
 
     private static Cluster running(LiveView cluster, TenantStatus.DatabaseInfo database) {
         return Optional.ofNullable(cluster.get(Cluster.class, database.namespace(), database.cluster()))
-                .orElseThrow(() -> new Problem("NotFound", "the Cluster in " + database.namespace() + " no longer exists"));
+                .orElseThrow(
+                        () -> new Problem("NotFound", "the Cluster in " + database.namespace() + " no longer exists"));
     }
 
     private Tenant approve(LiveView cluster, Terminal terminal, TenantStatus.DatabaseInfo database, Image target) {
@@ -98,17 +99,17 @@ final class UpgradeCommand extends ClusterCommand {
         });
     }
 
-    private Waiting.Moment progress(LiveView cluster, long generation, TenantStatus.DatabaseInfo database) {
+    private Waiting.ProgressUpdate progress(LiveView cluster, long generation, TenantStatus.DatabaseInfo database) {
         Tenant tenant = tenant(cluster, name);
         TenantStatus status = TenantStatus.of(tenant);
         if (requireNonNullElse(status.observedGeneration(), 0L) < generation) {
-            return new Waiting.Moment("waiting for the operator", null);
+            return new Waiting.ProgressUpdate("waiting for the operator", null);
         }
         Optional<TenantStatus.Cause> failure = Optionals.orEmpty(status.causes()).stream()
                 .filter(cause -> database.namespace().equals(cause.namespace()) && FAILURES.contains(cause.reason()))
                 .findFirst();
         if (failure.isPresent()) {
-            return new Waiting.Moment(failure.get().message(), TenantCommand.NO);
+            return new Waiting.ProgressUpdate(failure.get().message(), TenantCommand.NO);
         }
         Cluster running = running(cluster, database);
         Optional<String> step = RolloutCommand.maintenanceOf(tenant)
@@ -116,8 +117,8 @@ final class UpgradeCommand extends ClusterCommand {
                 .map(TenantStatus.Cause::message)
                 .findFirst();
         return step.or(() -> Changeover.on(running).map(Changeover::title))
-                .map(text -> new Waiting.Moment(text, null))
-                .orElseGet(() -> new Waiting.Moment(
+                .map(text -> new Waiting.ProgressUpdate(text, null))
+                .orElseGet(() -> new Waiting.ProgressUpdate(
                         database.namespace() + " runs "
                                 + ImmutableSettings.imageOf(running).text() + ", and backs up to the archive "
                                 + ClusterFacts.of(running).archive(),

@@ -37,7 +37,7 @@ final class VolumeCommand {
             Instant now = Instant.now();
             List<VolumeRow> rows = archives.stream()
                     .flatMap(archive -> archive.getSpec().retainedVolumes().stream()
-                            .filter(VolumeRow::isOfInterest)
+                            .filter(VolumeRow::hasDataOrIsLost)
                             .map(volume -> VolumeRow.of(archive, volume, now)))
                     .toList();
             if (output.format != null) {

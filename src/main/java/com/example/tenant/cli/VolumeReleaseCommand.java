@@ -41,11 +41,11 @@ final class VolumeReleaseCommand extends ClusterCommand {
     private Waiting waiting = new Waiting();
 
     /** {@code annotation} is the archive annotation that requests the volume's release. */
-    private record Going(TenantArchive archive, RetainedVolume volume, String annotation) {}
+    private record PlannedRelease(TenantArchive archive, RetainedVolume volume, String annotation) {}
 
     @Override
     int run(LiveView cluster, Terminal terminal) {
-        List<Going> going = new ArrayList<>();
+        List<PlannedRelease> going = new ArrayList<>();
         int found = 0;
         for (TenantArchive archive :
                 cluster.client().resources(TenantArchive.class).list().getItems()) {
@@ -64,42 +64,44 @@ final class VolumeReleaseCommand extends ClusterCommand {
         if (found == 0) {
             throw new Problem(
                     "NotFound",
-                    "no retained volume has the name, tenant or archive " + name + "; kubectl tenant volume list shows what there is");
+                    "no retained volume has the name, tenant or archive " + name
+                            + "; kubectl tenant volume list shows what there is");
         }
         if (!going.isEmpty() && !yes) {
             terminal.confirm(name);
         }
-        Signature signature = Signature.of(cluster);
+        AuditSigner signature = AuditSigner.of(cluster);
         going.forEach(one -> ArchiveArgument.edit(
                 cluster,
                 one.archive(),
-                archive -> signature.on(
-                        naming(archive, one.annotation(), one.volume()),
+                archive -> signature.addEntry(
+                        withVolumeListed(archive, one.annotation(), one.volume()),
                         AuditEntry.Action.RELEASE_VOLUME,
                         one.volume().name(),
                         null)));
         int status = going.size() < found ? TenantCommand.NO : 0;
-        for (Going one : going) {
+        for (PlannedRelease one : going) {
             status = Math.max(
                     status,
                     waiting.followIfWanted(
                             terminal,
-                            () -> moment(
+                            () -> progress(
                                     cluster.client().resource(one.archive()).require(),
                                     one.volume().uid())));
         }
         return status;
     }
 
-    private Optional<Going> choose(TenantArchive archive, RetainedVolume volume, Terminal terminal) {
-        boolean backedUp = standing(archive, volume).backedUp();
+    private Optional<PlannedRelease> choose(TenantArchive archive, RetainedVolume volume, Terminal terminal) {
+        boolean backedUp = releaseStatus(archive, volume).backedUp();
         String annotation = backedUp ? MetadataKeys.RELEASE_VOLUMES : MetadataKeys.DESTROY_VOLUMES;
-        boolean possible = goes(standing(naming(archive, annotation, volume), volume));
+        boolean possible = willBeReleased(releaseStatus(withVolumeListed(archive, annotation, volume), volume));
         VolumeRow row = VolumeRow.of(archive, volume, Instant.now());
         String subject =
                 volume.name() + " (" + archive.getSpec().namespace() + "/" + row.claim() + ", " + row.sizeText() + ") ";
         if (!possible || (!backedUp && !name.equals(volume.name()))) {
-            terminal.line(subject + row.fate() + (possible ? "; to destroy its data anyway, name the volume itself" : ""));
+            terminal.line(
+                    subject + row.fate() + (possible ? "; to destroy its data anyway, name the volume itself" : ""));
             return Optional.empty();
         }
         terminal.line(subject
@@ -108,24 +110,24 @@ final class VolumeReleaseCommand extends ClusterCommand {
                         : backedUp
                                 ? "is destroyed; a verified backup has its data"
                                 : "is destroyed for good, and NO verified backup has its data"));
-        return Optional.of(new Going(archive, volume, annotation));
+        return Optional.of(new PlannedRelease(archive, volume, annotation));
     }
 
-    private static ReleaseRules.Standing standing(TenantArchive archive, RetainedVolume volume) {
+    private static ReleaseRules.ReleaseStatus releaseStatus(TenantArchive archive, RetainedVolume volume) {
         return new ReleaseRules().of(archive, volume, Clocks.of(Instant.now(), Instant.now()));
     }
 
-    private static boolean goes(ReleaseRules.Standing standing) {
+    private static boolean willBeReleased(ReleaseRules.ReleaseStatus standing) {
         return standing.ground() != null || standing.awaitsInspection();
     }
 
-    private static TenantArchive naming(TenantArchive archive, String annotation, RetainedVolume volume) {
+    private static TenantArchive withVolumeListed(TenantArchive archive, String annotation, RetainedVolume volume) {
         Set<String> uids = new TreeSet<>(MetadataKeys.listed(archive, annotation));
         uids.add(volume.uid());
         return Archives.annotated(archive, annotation, String.join(",", uids));
     }
 
-    private static Waiting.Moment moment(TenantArchive archive, String uid) {
+    private static Waiting.ProgressUpdate progress(TenantArchive archive, String uid) {
         RetainedVolume volume = archive.getSpec().retainedVolumes().stream()
                 .filter(entry -> entry.uid().equals(uid))
                 .findFirst()
@@ -133,9 +135,10 @@ final class VolumeReleaseCommand extends ClusterCommand {
         String text = volume.name() + " "
                 + VolumeRow.of(archive, volume, Instant.now()).fate();
         if (volume.state() == RetainedVolume.State.RELEASING
-                || (volume.state() == RetainedVolume.State.RETAINED && goes(standing(archive, volume)))) {
-            return new Waiting.Moment(text, null);
+                || (volume.state() == RetainedVolume.State.RETAINED
+                        && willBeReleased(releaseStatus(archive, volume)))) {
+            return new Waiting.ProgressUpdate(text, null);
         }
-        return new Waiting.Moment(text, volume.state() == RetainedVolume.State.RELEASED ? 0 : TenantCommand.NO);
+        return new Waiting.ProgressUpdate(text, volume.state() == RetainedVolume.State.RELEASED ? 0 : TenantCommand.NO);
     }
 }

@@ -44,8 +44,8 @@ record VolumeRow(
     }
 
     /** Whether the volume still has its data, or was lost while it should have had it. */
-    static boolean isOfInterest(RetainedVolume volume) {
-        return volume.open()
+    static boolean hasDataOrIsLost(RetainedVolume volume) {
+        return volume.retainedOrReleasing()
                 || volume.state() == RetainedVolume.State.LOST
                 || (volume.state() == RetainedVolume.State.RELEASED && volume.outlivesRelease());
     }
@@ -54,7 +54,7 @@ record VolumeRow(
         String ground = volume.ground() == null ? "" : " (" + Json.as(volume.ground(), String.class) + ")";
         return switch (volume.state()) {
             case RETAINED -> {
-                ReleaseRules.Standing standing = new ReleaseRules().of(archive, volume, Clocks.of(now, now));
+                ReleaseRules.ReleaseStatus standing = new ReleaseRules().of(archive, volume, Clocks.of(now, now));
                 yield standing.ground() == null ? "stays " + standing.stays() : "is due";
             }
             case RELEASING -> "is released" + ground + ", and waits for its driver to delete it";

@@ -40,14 +40,14 @@ final class Waiting {
     }
 
     /** A progress message, and the exit status once the operation has ended. */
-    record Moment(String text, @Nullable Integer status) {}
+    record ProgressUpdate(String text, @Nullable Integer status) {}
 
     /** Prints each change, and returns the exit status. */
-    int follow(Terminal terminal, Supplier<Moment> look) {
+    int follow(Terminal terminal, Supplier<ProgressUpdate> look) {
         Instant deadline = Instant.now().plus(timeout);
         String shown = "";
         while (true) {
-            Moment moment = look.get();
+            ProgressUpdate moment = look.get();
             if (!moment.text().equals(shown)) {
                 shown = moment.text();
                 terminal.line(shown);
@@ -56,7 +56,9 @@ final class Waiting {
                 return moment.status();
             }
             if (Instant.now().isAfter(deadline)) {
-                throw new Problem("TimedOut", "not done after " + Times.text(timeout) + "; the operation continues in the cluster");
+                throw new Problem(
+                        "TimedOut",
+                        "not done after " + Times.text(timeout) + "; the operation continues in the cluster");
             }
             LockSupport.parkNanos(POLL.toNanos());
         }
@@ -74,7 +76,7 @@ final class Waiting {
         return true;
     }
 
-    int followIfWanted(Terminal terminal, Supplier<Moment> look) {
+    int followIfWanted(Terminal terminal, Supplier<ProgressUpdate> look) {
         return wanted ? follow(terminal, look) : 0;
     }
 

@@ -23,7 +23,7 @@ public record ArchiveHistory(List<TenantArchive> archives) {
     private static ArchiveHistory where(List<TenantArchive> archives, Predicate<ArchiveSpec> belongs) {
         return new ArchiveHistory(archives.stream()
                 .filter(archive -> belongs.test(archive.getSpec()))
-                .sorted(Lineage.IN_ORDER)
+                .sorted(Lineage.OLDEST_FIRST)
                 .toList());
     }
 
@@ -37,11 +37,13 @@ public record ArchiveHistory(List<TenantArchive> archives) {
 
     /** Leaves out the archives that are known never to have had data. */
     public List<TenantArchive> withData() {
-        return archives.stream().filter(archive -> archive.getSpec().heldData()).toList();
+        return archives.stream()
+                .filter(archive -> archive.getSpec().mayHaveData())
+                .toList();
     }
 
     /** The archives whose database is gone and that have no eraseAfter, so that nothing would ever erase them. */
-    public List<TenantArchive> undated() {
+    public List<TenantArchive> withoutEraseAfter() {
         return archives.stream()
                 .filter(archive -> archive.getSpec().phase() != TenantArchive.Phase.LIVE
                         && archive.getSpec().eraseAfter() == null

@@ -83,12 +83,12 @@ public record BackupFacts(
     }
 
     /** Stands in for a Backup that was deleted, for example with its Cluster, and whose snapshot remains. */
-    static BackupFacts behind(SnapshotFacts snapshot) {
-        return behind(snapshot, List.of(snapshot.ref().name()));
+    static BackupFacts fromSnapshot(SnapshotFacts snapshot) {
+        return fromSnapshot(snapshot, List.of(snapshot.ref().name()));
     }
 
     /** {@code names} are that Backup's snapshots, one for each volume. */
-    static BackupFacts behind(SnapshotFacts snapshot, List<String> names) {
+    static BackupFacts fromSnapshot(SnapshotFacts snapshot, List<String> names) {
         ObjectRef ref = snapshot.ref();
         return new BackupFacts(
                 ref,

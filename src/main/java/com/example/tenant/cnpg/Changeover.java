@@ -111,7 +111,7 @@ public record Changeover(
     }
 
     /** Whether a changeover is in a step in which nothing else may write the Cluster, its store or its archives. */
-    public static boolean holds(Cluster cluster) {
+    public static boolean blocksOtherWrites(Cluster cluster) {
         try {
             return on(cluster)
                     .filter(record -> Set.of(Step.STOPPING, Step.STARTING, Step.PROVING, Step.RETURNING)
@@ -148,7 +148,7 @@ public record Changeover(
     }
 
     /** Adds this record to a merge patch of its Cluster. */
-    public ObjectNode writtenWith(ObjectNode patch) {
+    public ObjectNode addToPatch(ObjectNode patch) {
         MergePatch.annotations(patch).put(MetadataKeys.CHANGEOVER, Json.write(this));
         return patch;
     }

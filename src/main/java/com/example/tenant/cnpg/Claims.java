@@ -22,7 +22,7 @@ public final class Claims {
     private static final int MAX_MARKS = 64;
     private static final int MAX_LENGTH = 253;
     /** Annotations that describe one binding. They would mislead Kubernetes and the operator about the next. */
-    private static final Pattern OF_THE_BINDING =
+    private static final Pattern BINDING_ANNOTATIONS =
             Pattern.compile("([a-z.]+[.])?kubernetes[.]io/.*|" + Pattern.quote(MetadataKeys.PREFIX) + ".*");
 
     private Claims() {}
@@ -41,7 +41,7 @@ public final class Claims {
                 volume.getMetadata().getName(),
                 volume.getMetadata().getUid(),
                 use,
-                VolumeMarks.ownPolicy(volume),
+                VolumeMarks.originalReclaimPolicy(volume),
                 volume.getSpec().getCapacity().get("storage"),
                 new RetainedVolume.Claim(
                         claim.getMetadata().getName(),
@@ -51,7 +51,7 @@ public final class Claims {
                                 claim.getMetadata().getAnnotations(),
                                 database
                                         ? ofCnpg
-                                        : OF_THE_BINDING.asMatchPredicate().negate()),
+                                        : BINDING_ANNOTATIONS.asMatchPredicate().negate()),
                         Optionals.nullIfEmpty(spec.getAccessModes()),
                         spec.getStorageClassName(),
                         spec.getVolumeMode(),

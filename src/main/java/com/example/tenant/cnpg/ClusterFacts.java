@@ -119,7 +119,7 @@ public record ClusterFacts(
     }
 
     /** An identifier that differs for each shutdown of the Cluster. */
-    public String stopName() {
+    public String shutdownId() {
         return Hashes.of(ref.uid(), generation, stoppedAt);
     }
 

@@ -12,7 +12,7 @@ public enum ClusterPhase {
     /** Perhaps from a newer CNPG. Nothing may be concluded from it. */
     UNFAMILIAR;
 
-    private static final Set<String> PASSING = Set.of(
+    private static final Set<String> TRANSIENT_PHASES = Set.of(
             "",
             "Setting up primary",
             "Creating a new replica",
@@ -27,7 +27,7 @@ public enum ClusterPhase {
             "Promoting to primary cluster",
             "Primary instance is being restarted in-place",
             "Primary instance is being restarted without a switchover");
-    private static final List<String> STUCK_OPENINGS = List.of(
+    private static final List<String> STUCK_PREFIXES = List.of(
             "Waiting for user action",
             "Invalid cluster definition",
             "Unable to create required cluster objects",
@@ -43,9 +43,9 @@ public enum ClusterPhase {
         if (phase.equals("Not enough disk space")) {
             return DISK_FULL;
         }
-        if (PASSING.contains(phase)) {
+        if (TRANSIENT_PHASES.contains(phase)) {
             return CHANGING;
         }
-        return STUCK_OPENINGS.stream().anyMatch(phase::startsWith) ? STUCK : UNFAMILIAR;
+        return STUCK_PREFIXES.stream().anyMatch(phase::startsWith) ? STUCK : UNFAMILIAR;
     }
 }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** A release of CloudNativePG. */
 public record CnpgVersion(int major, int minor, int patch) {
     private static final String ANNOTATION = "cnpg.io/operatorVersion";
-    private static final Pattern FORM = Pattern.compile("v?([0-9]{1,4})\\.([0-9]{1,4})\\.([0-9]{1,4}).*");
+    private static final Pattern VERSION_PATTERN = Pattern.compile("v?([0-9]{1,4})\\.([0-9]{1,4})\\.([0-9]{1,4}).*");
     private static final Comparator<CnpgVersion> IN_ORDER = Comparator.comparingInt(CnpgVersion::major)
             .thenComparingInt(CnpgVersion::minor)
             .thenComparingInt(CnpgVersion::patch);
@@ -19,7 +19,7 @@ public record CnpgVersion(int major, int minor, int patch) {
     /** The latest version in the annotations of a Cluster's pods or Services. */
     public static Optional<CnpgVersion> on(List<? extends HasMetadata> objects) {
         return objects.stream()
-                .map(object -> FORM.matcher(String.valueOf(MetadataKeys.annotation(object, ANNOTATION))))
+                .map(object -> VERSION_PATTERN.matcher(String.valueOf(MetadataKeys.annotation(object, ANNOTATION))))
                 .filter(Matcher::matches)
                 .map(parts -> new CnpgVersion(
                         Integer.parseInt(parts.group(1)),

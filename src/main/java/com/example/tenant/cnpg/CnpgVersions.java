@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 @Shell
 public record CnpgVersions(LiveView live) {
     /** Returns a message if the version is too old or unknown. {@code needed} names the versions that work. */
-    public Optional<String> lack(ClusterFacts cluster, Predicate<CnpgVersion> able, String needed) {
+    public Optional<String> whyUnsupported(ClusterFacts cluster, Predicate<CnpgVersion> able, String needed) {
         String namespace = requireNonNull(cluster.ref().namespace());
         String selector = Cnpg.CLUSTER + "=" + cluster.ref().name();
         Optional<CnpgVersion> found = CnpgVersion.on(Stream.<HasMetadata>concat(

@@ -36,7 +36,7 @@ public final class CopyClusters {
         return isNamedForItsLabel(claim, MetadataKeys.label(claim, Cnpg.CLUSTER));
     }
 
-    public static List<Cluster> without(List<Cluster> clusters) {
+    public static List<Cluster> withoutCopies(List<Cluster> clusters) {
         return clusters.stream().filter(cluster -> !isCopy(cluster)).toList();
     }
 

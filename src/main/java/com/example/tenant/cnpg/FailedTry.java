@@ -9,9 +9,9 @@ import java.util.regex.Pattern;
 /**
  * One failed pod of a Job that restores or upgrades a Cluster.
  *
- * @param mayPass whether the store failed to answer, so that the next attempt may succeed without any fix
+ * @param retryable whether the store failed to answer, so that the next attempt may succeed without any fix
  */
-public record FailedTry(String cause, boolean mayPass) {
+public record FailedTry(String cause, boolean retryable) {
     private static final Pattern STORE_FAULT = Pattern.compile(
             "\\((408|429|50[0234]|SlowDown|ServiceUnavailable|InternalError|RequestTimeout|ServerBusy)\\)"
                     + "|(Could not|Can't) connect|Connection (was closed|reset|refused|broken)|(Read|Connect) timeout|timed out");

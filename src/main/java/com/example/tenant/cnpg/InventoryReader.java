@@ -50,7 +50,9 @@ public final class InventoryReader {
                 })
                 .toList();
         return new NamespaceInventory(
-                CopyClusters.without(clusters).stream().map(ClusterFacts::of).toList(),
+                CopyClusters.withoutCopies(clusters).stream()
+                        .map(ClusterFacts::of)
+                        .toList(),
                 volumes,
                 backups.stream()
                         .map(backup -> BackupFacts.of(backup, snapshots))

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Lineage(String folder, @Nullable String clusterUid, Instant from, Instant until) {
     /** Oldest first. An archive with an unparsable time sorts last, so that an older one is never chosen over it. */
-    public static final Comparator<TenantArchive> IN_ORDER = Comparator.comparing(Lineage::start)
+    public static final Comparator<TenantArchive> OLDEST_FIRST = Comparator.comparing(Lineage::start)
             .thenComparing(archive -> archive.getSpec().life());
 
     /** {@code archives} are all archives of the tenant. */
@@ -47,7 +47,7 @@ public record Lineage(String folder, @Nullable String clusterUid, Instant from, 
                     || folder.equals(other.getSpec().serverName())) {
                 continue;
             }
-            if (IN_ORDER.compare(other, archive) <= 0) {
+            if (OLDEST_FIRST.compare(other, archive) <= 0) {
                 from = start(archive);
             } else if (start(other).isBefore(until)) {
                 until = start(other);
@@ -62,7 +62,7 @@ public record Lineage(String folder, @Nullable String clusterUid, Instant from, 
                 .filter(archive -> isOf(archive, cluster))
                 .max(Comparator.comparing((TenantArchive archive) ->
                                 archive.getMetadata().getName().equals(cluster.archive()))
-                        .thenComparing(IN_ORDER));
+                        .thenComparing(OLDEST_FIRST));
     }
 
     /** Whether the archive belongs to this Cluster. A new archive has no clusterUID yet, so it is matched by name. */

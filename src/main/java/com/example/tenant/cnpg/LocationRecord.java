@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record LocationRecord(long generation, @Nullable String since, boolean inherited) {
     public static final LocationRecord NEW = new LocationRecord(1, null, false);
     /** Matches no generation, so a new record begins once the ObjectStore points at the right location. */
-    public static final LocationRecord ASTRAY = new LocationRecord(0, null, false);
+    public static final LocationRecord UNVERIFIED = new LocationRecord(0, null, false);
 
     /** The backup sidecar caches an ObjectStore for ten seconds. */
     private static final Duration SIDECAR_CACHE = Duration.ofSeconds(11);
@@ -31,7 +31,7 @@ public record LocationRecord(long generation, @Nullable String since, boolean in
         try {
             return json == null ? new LocationRecord(1, null, true) : Json.read(json, LocationRecord.class);
         } catch (UncheckedIOException garbled) {
-            return ASTRAY;
+            return UNVERIFIED;
         }
     }
 
@@ -40,7 +40,7 @@ public record LocationRecord(long generation, @Nullable String since, boolean in
     }
 
     /** After edits that the operator has not verified, no earlier backup is valid. */
-    public static LocationRecord begunAnew(ObjectStore store, Instant now) {
+    public static LocationRecord restarted(ObjectStore store, Instant now) {
         return new LocationRecord(
                 store.getMetadata().getGeneration(),
                 Times.stamp(now.plus(SIDECAR_CACHE)),

@@ -48,7 +48,7 @@ public final class LogCauses {
         // Recovery always ends by asking for WAL and history files that are not there.
         return log.lines()
                 .filter(line -> !line.matches(".*WAL file \\S+ for server \\S+ does not exist.*"))
-                .flatMap(line -> complaint(line).stream())
+                .flatMap(line -> errorIn(line).stream())
                 .map(cause -> secrets.stream()
                         .filter(secret -> !secret.isBlank())
                         .reduce(cause, (text, secret) -> text.replace(secret, "***")))
@@ -56,7 +56,7 @@ public final class LogCauses {
                 .map(cause -> Messages.shortened(cause.replaceAll(":[0-9]+->", "->"), MAX_LENGTH));
     }
 
-    private static Optional<String> complaint(String line) {
+    private static Optional<String> errorIn(String line) {
         JsonNode entry;
         try {
             entry = Json.read(line, JsonNode.class);

@@ -37,7 +37,7 @@ public record NamespaceInventory(
     /** Includes snapshots that are not ready, and those whose Backup was deleted. */
     public List<SnapshotFacts> snapshotsOf(Lineage lineage) {
         return snapshots.stream()
-                .filter(snapshot -> lineage.includes(BackupFacts.behind(snapshot)))
+                .filter(snapshot -> lineage.includes(BackupFacts.fromSnapshot(snapshot)))
                 .toList();
     }
 
@@ -77,7 +77,7 @@ public record NamespaceInventory(
                         .isEmpty())
                 .flatMap(data -> Stream.of(takenWith(data))
                         .filter(names -> names.size() >= data.volumes())
-                        .map(names -> BackupFacts.behind(data, names)))
+                        .map(names -> BackupFacts.fromSnapshot(data, names)))
                 .filter(lineage::includes);
         return Stream.concat(goodBackups(lineage, now).stream(), left)
                 .filter(this::hasSnapshotsOf)

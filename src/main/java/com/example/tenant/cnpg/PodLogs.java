@@ -34,14 +34,14 @@ public record PodLogs(LiveView live, Caches caches) {
     private static final int LOG_BYTES = 1 << 20;
 
     /** The latest error of the Barman sidecar in the primary's pod. */
-    public Optional<String> storeFault(ClusterFacts cluster) {
+    public Optional<String> latestStoreError(ClusterFacts cluster) {
         String namespace = requireNonNull(cluster.ref().namespace());
         return Optional.ofNullable(cluster.primary())
                 .flatMap(pod -> LogCauses.latest(log(namespace, pod, Cnpg.SIDECAR), secrets(namespace, List.of())));
     }
 
     /** Why one of the Cluster's pods is not ready, or one of its Jobs has not finished. */
-    public Optional<String> holdUp(ClusterFacts cluster) {
+    public Optional<String> whyNotReady(ClusterFacts cluster) {
         return live
                 .labelled(
                         Pod.class,
@@ -58,11 +58,13 @@ public record PodLogs(LiveView live, Caches caches) {
                                 .filter(instance -> !instance.ready())
                                 .isPresent())
                 .flatMap(pod ->
-                        holdUp(pod).map(cause -> "the pod " + pod.getMetadata().getName() + " says: " + cause).stream())
+                        whyNotReady(pod)
+                                .map(cause -> "the pod " + pod.getMetadata().getName() + " says: " + cause)
+                                .stream())
                 .findFirst();
     }
 
-    private Optional<String> holdUp(Pod pod) {
+    private Optional<String> whyNotReady(Pod pod) {
         JsonNode status = Json.tree(pod.getStatus());
         Stream<JsonNode> unscheduled = status.path("conditions")
                 .valueStream()

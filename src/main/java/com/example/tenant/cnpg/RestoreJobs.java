@@ -26,11 +26,12 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
 
     /** Whether the Job has used up its retries. */
     public boolean gaveUp(Cluster cluster) {
-        return live.labelled(Job.class, cluster.getMetadata().getNamespace(), ofJobs(cluster)).stream()
-                .anyMatch(job -> is(job, "Failed") && !Times.created(job).isBefore(Times.created(cluster)));
+        return live.labelled(Job.class, cluster.getMetadata().getNamespace(), jobSelector(cluster)).stream()
+                .anyMatch(job ->
+                        hasCondition(job, "Failed") && !Times.created(job).isBefore(Times.created(cluster)));
     }
 
-    public static boolean is(Job job, String type) {
+    public static boolean hasCondition(Job job, String type) {
         return job.getStatus() != null
                 && job.getStatus().getConditions().stream()
                         .anyMatch(condition -> condition.getType().equals(type)
@@ -44,18 +45,18 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                 .textValue();
     }
 
-    private static String ofJobs(Cluster cluster) {
+    private static String jobSelector(Cluster cluster) {
         return Cnpg.CLUSTER + "=" + cluster.getMetadata().getName() + "," + Cnpg.JOB_ROLE;
     }
 
     /** Oldest first. The values of the namespace's Secrets, and of the given Secrets, are redacted. */
     public List<FailedTry> failedTries(Cluster cluster, List<Secret> sourceSecrets) {
-        return failedTries(cluster, ofJobs(cluster), sourceSecrets).toList();
+        return failedTries(cluster, jobSelector(cluster), sourceSecrets).toList();
     }
 
     /** The pod of the attempt that is scheduled, running or has succeeded. */
     public Optional<Pod> currentTry(Cluster cluster) {
-        return live.labelled(Pod.class, cluster.getMetadata().getNamespace(), ofJobs(cluster)).stream()
+        return live.labelled(Pod.class, cluster.getMetadata().getNamespace(), jobSelector(cluster)).stream()
                 .filter(pod -> !"Failed".equals(pod.getStatus().getPhase())
                         && pod.getSpec().getNodeName() != null)
                 .findFirst();
@@ -68,7 +69,7 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
 
     /** Why the Job with that role first failed. */
     public Optional<String> failure(Cluster cluster, String role) {
-        return failedTries(cluster, ofJobs(cluster) + "=" + role, List.of())
+        return failedTries(cluster, jobSelector(cluster) + "=" + role, List.of())
                 .findFirst()
                 .map(FailedTry::cause);
     }
@@ -89,7 +90,7 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
     }
 
     /** What the pod of one of the operator's own Jobs wrote to its termination log. */
-    public String output(Job job) {
+    public String terminationMessage(Job job) {
         return live
                 .labelled(
                         Pod.class,
@@ -102,8 +103,8 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
     }
 
     /** Why one of the operator's own Jobs failed: its termination message, or else a general explanation. */
-    public String lastWords(Job job) {
-        String said = output(job);
+    public String failureMessage(Job job) {
+        String said = terminationMessage(job);
         if (!said.isEmpty()) {
             return said;
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param diskRetained whether that volume's reclaim policy keeps the bytes
  * @param entry what an archive would record of it; null if it is not bound, or lives only as long as a pod
  * @param retainedFor the archive that its volume is marked for
- * @param lent whether a restore created it, and it is unbound or its volume is still retained, so it is safe to delete
+ * @param borrowedFromArchive whether a restore created it, and it is unbound or its volume is still retained, so it is safe to delete
  */
 public record VolumeFacts(
         ObjectRef ref,
@@ -26,7 +26,7 @@ public record VolumeFacts(
         boolean diskRetained,
         @Nullable RetainedVolume entry,
         @Nullable String retainedFor,
-        boolean lent) {
+        boolean borrowedFromArchive) {
 
     public static VolumeFacts of(PersistentVolumeClaim claim, @Nullable PersistentVolume named) {
         // Anyone can write any volume's name into a claim.
@@ -40,7 +40,7 @@ public record VolumeFacts(
                 MetadataKeys.label(claim, Cnpg.CLUSTER),
                 "initializing".equals(MetadataKeys.annotation(claim, Cnpg.PVC_STATUS)),
                 bound == null ? null : ObjectRef.of(bound),
-                bound != null && VolumeMarks.keepsData(bound),
+                bound != null && VolumeMarks.hasRetainPolicy(bound),
                 bound == null || ofPod ? null : Claims.entry(claim, bound),
                 bound == null ? null : VolumeMarks.retainedFor(bound),
                 restoredFrom != null

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class VolumeMarks {
     private VolumeMarks() {}
 
-    public static boolean keepsData(PersistentVolume volume) {
+    public static boolean hasRetainPolicy(PersistentVolume volume) {
         return RetainedVolume.RETAIN.equals(volume.getSpec().getPersistentVolumeReclaimPolicy());
     }
 
     /** The archive's name. Null unless the Retain policy, the label and the annotation are all in place. */
     public static @Nullable String retainedFor(PersistentVolume volume) {
-        return keepsData(volume) && MetadataKeys.label(volume, MetadataKeys.RETAINED_DATA) != null
+        return hasRetainPolicy(volume) && MetadataKeys.label(volume, MetadataKeys.RETAINED_DATA) != null
                 ? MetadataKeys.annotation(volume, MetadataKeys.ARCHIVE)
                 : null;
     }
@@ -40,20 +40,22 @@ public final class VolumeMarks {
     }
 
     /** The volume's reclaim policy from before the operator set it to Retain, or else its current one. */
-    static String ownPolicy(PersistentVolume volume) {
+    static String originalReclaimPolicy(PersistentVolume volume) {
         String noted = MetadataKeys.annotation(volume, MetadataKeys.RECLAIM_POLICY);
-        return keepsData(volume) && noted != null ? noted : volume.getSpec().getPersistentVolumeReclaimPolicy();
+        return hasRetainPolicy(volume) && noted != null
+                ? noted
+                : volume.getSpec().getPersistentVolumeReclaimPolicy();
     }
 
     /** Sets only the Retain policy, for a volume in which snapshots may be stored. */
-    public static ObjectNode keeping(RetainedVolume volume) {
+    public static ObjectNode retainPolicyPatch(RetainedVolume volume) {
         ObjectNode patch = withPolicy(RetainedVolume.RETAIN);
         MergePatch.annotations(patch).put(MetadataKeys.RECLAIM_POLICY, volume.reclaimPolicy());
         return patch;
     }
 
-    public static ObjectNode retaining(RetainedVolume volume, String archive) {
-        ObjectNode patch = keeping(volume);
+    public static ObjectNode retainForArchivePatch(RetainedVolume volume, String archive) {
+        ObjectNode patch = retainPolicyPatch(volume);
         labels(patch).put(MetadataKeys.RETAINED_DATA, "true");
         MergePatch.annotations(patch)
                 .put(MetadataKeys.ARCHIVE, archive)
@@ -62,7 +64,7 @@ public final class VolumeMarks {
     }
 
     /** Includes the claim's UID, so that the volume binds at once and not at the volume controller's next sync. */
-    public static ObjectNode binding(PersistentVolumeClaim claim) {
+    public static ObjectNode bindPatch(PersistentVolumeClaim claim) {
         ObjectMeta metadata = claim.getMetadata();
         ObjectNode patch = Json.object();
         patch.putObject("spec")
@@ -76,7 +78,7 @@ public final class VolumeMarks {
     }
 
     /** Restores the original reclaim policy. The archive annotation stays, since the archive waits for the deletion. */
-    public static ObjectNode releasing(RetainedVolume volume) {
+    public static ObjectNode releasePatch(RetainedVolume volume) {
         ObjectNode patch = withPolicy(volume.reclaimPolicy());
         labels(patch).putNull(MetadataKeys.RETAINED_DATA);
         MergePatch.annotations(patch).putNull(MetadataKeys.RECLAIM_POLICY).putNull(MetadataKeys.CLAIM_UID);
@@ -84,8 +86,9 @@ public final class VolumeMarks {
     }
 
     /** For a volume that is in use again. It keeps the Retain policy if snapshots may be stored in it. */
-    public static ObjectNode handingOver(RetainedVolume volume, boolean holdsSnapshots) {
-        ObjectNode patch = holdsSnapshots ? Json.merge(releasing(volume), keeping(volume)) : releasing(volume);
+    public static ObjectNode backInUsePatch(RetainedVolume volume, boolean holdsSnapshots) {
+        ObjectNode patch =
+                holdsSnapshots ? Json.merge(releasePatch(volume), retainPolicyPatch(volume)) : releasePatch(volume);
         MergePatch.annotations(patch).putNull(MetadataKeys.ARCHIVE);
         return patch;
     }

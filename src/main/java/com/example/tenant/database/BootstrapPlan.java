@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param restoredFrom an archive's name, or the URL of an external folder or server
  * @param copy whether the restored database's original may still run, or belongs to another environment
  * @param minimums the lowest values that PostgreSQL parameters may have while the restore runs
- * @param withoutJobs whether scheduled jobs are turned off, because the original may run the same ones
+ * @param scheduledJobsOff whether scheduled jobs are turned off, because the original may run the same ones
  */
 public record BootstrapPlan(
         Bootstrap bootstrap,
@@ -38,7 +38,7 @@ public record BootstrapPlan(
         @Nullable String restoredFrom,
         boolean copy,
         Map<String, Integer> minimums,
-        boolean withoutJobs) {
+        boolean scheduledJobsOff) {
     /** The name of the external cluster. */
     public static final String ORIGIN = "origin";
 
@@ -46,13 +46,13 @@ public record BootstrapPlan(
     private static final String NO_BACKUP = "NONE-the-data-is-on-retained-volumes";
 
     /** CNPG skips the bootstrap for claims that it recognises. Otherwise this one fails, and overwrites nothing. */
-    public static BootstrapPlan overVolumes(String cluster, ArchiveSpec.Held first, String archive) {
+    public static BootstrapPlan fromRetainedVolumes(String cluster, ArchiveSpec.Held first, String archive) {
         Bootstrap bootstrap = recovery(cluster, first);
         bootstrap.getRecovery().setAdditionalProperty("backup", Map.of("name", NO_BACKUP));
         return new BootstrapPlan(bootstrap, null, archive, false, Map.of(), false);
     }
 
-    public static boolean isOverVolumes(Cluster cluster) {
+    public static boolean isFromRetainedVolumes(Cluster cluster) {
         return NO_BACKUP.equals(Json.tree(cluster.getSpec().getBootstrap())
                 .at("/recovery/backup/name")
                 .textValue());
@@ -69,14 +69,14 @@ public record BootstrapPlan(
     }
 
     /** {@code archive} is the running Cluster's own archive. */
-    public static BootstrapPlan under(
+    public static BootstrapPlan forExisting(
             Cluster running, @Nullable ArchiveSpec archive, DatabaseSettings settings, ArchiveSpec.Held first) {
         return archive != null && archive.adoption() != null
                 ? ofAdopted(
                         running,
                         first,
                         first.owner().equals(Sql.SUPERUSER)
-                                || !LoginSecrets.given(settings).containsKey(first.owner()))
+                                || !LoginSecrets.supplied(settings).containsKey(first.owner()))
                 : of(running, first);
     }
 
@@ -161,17 +161,19 @@ public record BootstrapPlan(
 
     /** True from creation until the restored Cluster is first healthy. */
     public static boolean isRestoring(Cluster cluster) {
-        return namesSource(cluster) && ClusterFacts.of(cluster).phase() != ClusterPhase.HEALTHY;
+        return hasRestoreSource(cluster) && ClusterFacts.of(cluster).phase() != ClusterPhase.HEALTHY;
     }
 
-    public static boolean namesSource(Cluster cluster) {
+    public static boolean hasRestoreSource(Cluster cluster) {
         Bootstrap bootstrap = cluster.getSpec().getBootstrap();
         if (bootstrap == null || MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM) == null) {
             return false;
         }
         Recovery recovery = bootstrap.getRecovery();
         return recovery != null
-                ? recovery.getSource() != null || recovery.getVolumeSnapshots() != null || isOverVolumes(cluster)
+                ? recovery.getSource() != null
+                        || recovery.getVolumeSnapshots() != null
+                        || isFromRetainedVolumes(cluster)
                 : Json.tree(bootstrap.getInitdb()).has("import");
     }
 

@@ -31,7 +31,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /** Updates a running Cluster. An overlay field that CNPG or the API server refuses keeps its stored value. */
 @Shell
 public record ClusterUpdate(Kube kube) {
-    private static final List<String> LASTING =
+    private static final List<String> UNREMOVABLE_FIELDS =
             List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES, "postgresUID", "postgresGID");
 
     /**
@@ -52,17 +52,17 @@ public record ClusterUpdate(Kube kube) {
         ObjectNode stored = Json.tree(running.getSpec());
         ClusterOverlay overlay = Overlays.withStored(accepted, leftOut, stored);
         Set<String> fields = new TreeSet<>(overlay.paths());
-        LASTING.stream().filter(stored::has).forEach(fields::add);
+        UNREMOVABLE_FIELDS.stream().filter(stored::has).forEach(fields::add);
         var written = new AtomicReference<>(running);
         context.attempt(ConditionType.DATABASE, namespace, () -> {
             Map<String, String> refused = kube.applier()
                     .applyAccepted(
                             fields,
-                            taken -> without(
+                            taken -> withoutDeferredChanges(
                                     deferred,
-                                    Overlays.beneath(
+                                    Overlays.mergeInto(
                                             own,
-                                            overlay.takenFrom(
+                                            overlay.withFieldsFrom(
                                                     stored,
                                                     fields.stream()
                                                             .filter(path -> !taken.contains(path))
@@ -82,7 +82,7 @@ public record ClusterUpdate(Kube kube) {
         return cluster;
     }
 
-    private static Cluster without(List<SpecChange> deferred, Cluster desired, Cluster running) {
+    private static Cluster withoutDeferredChanges(List<SpecChange> deferred, Cluster desired, Cluster running) {
         if (!deferred.isEmpty()) {
             ObjectNode spec = Json.tree(desired.getSpec());
             deferred.forEach(change -> change.revertIn(spec));

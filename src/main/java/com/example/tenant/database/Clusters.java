@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class Clusters {
     private static final String SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 
-    public static final long SECONDS_FOR_CLIENTS_TO_LEAVE = 5;
+    public static final long SMART_SHUTDOWN_SECONDS = 5;
 
     /** PostgreSQL accepts these parameters whether or not pg_cron and TimescaleDB are loaded. */
     public static final Map<String, String> NO_SCHEDULED_JOBS =
@@ -105,7 +105,7 @@ public final class Clusters {
         return cluster;
     }
 
-    public static Cluster under(
+    public static Cluster desiredForExisting(
             Cluster running,
             DatabaseSettings settings,
             ImmutableSettings immutable,
@@ -115,7 +115,8 @@ public final class Clusters {
         Cluster cluster = desired(
                 settings,
                 immutable,
-                BootstrapPlan.under(running, archive == null ? null : archive.getSpec(), settings, immutable.first()),
+                BootstrapPlan.forExisting(
+                        running, archive == null ? null : archive.getSpec(), settings, immutable.first()),
                 archive,
                 Replication.publishers(settings, siblings),
                 inlineRoles
@@ -149,7 +150,7 @@ public final class Clusters {
         defaults.forEach(spec::setAdditionalProperty);
         if (settings.shortRestarts() && !overlay.contains("smartShutdownTimeout")) {
             // A smart shutdown refuses new clients while it waits, and a pool's sessions never end by themselves.
-            spec.setSmartShutdownTimeout(SECONDS_FOR_CLIENTS_TO_LEAVE);
+            spec.setSmartShutdownTimeout(SMART_SHUTDOWN_SECONDS);
         }
     }
 
@@ -182,7 +183,7 @@ public final class Clusters {
             effective.putIfAbsent(Cnpg.LOGICAL_WORKERS, "0");
             metadata.getAnnotations().put(MetadataKeys.COPY, "true");
         }
-        if (bootstrapPlan.withoutJobs()) {
+        if (bootstrapPlan.scheduledJobsOff()) {
             NO_SCHEDULED_JOBS.forEach(effective::putIfAbsent);
         }
         if (bootstrapPlan.restoredFrom() != null

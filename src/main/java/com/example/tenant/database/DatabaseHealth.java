@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the reasons why a database is not {@code DatabaseReady}. */
 public final class DatabaseHealth {
     /** A new Cluster may report plugin errors for this long, until its RBAC objects exist. */
-    public static final Duration SETTLING = Duration.ofMinutes(1);
+    public static final Duration PLUGIN_STARTUP_GRACE = Duration.ofMinutes(1);
 
     /** Errors that resolve themselves, as when CNPG applies a database before its owner. */
     private static final Pattern OUT_OF_ORDER =
@@ -65,7 +65,7 @@ public final class DatabaseHealth {
                             ConditionType.DATABASE,
                             "InstancesNotReady",
                             name + " has " + facts.readyInstances() + " of " + facts.instances() + " instances ready")
-                    .within(facts.fenced() ? NEW_INSTANCE : RETRY));
+                    .withTimeLimit(facts.fenced() ? NEW_INSTANCE : RETRY));
         }
         if (cluster.getStatus().getManagedRolesStatus() != null) {
             Optionals.orEmpty(cluster.getStatus().getManagedRolesStatus().getCannotReconcile())
@@ -89,15 +89,15 @@ public final class DatabaseHealth {
         }
         String message = name + " is not ready (" + facts.phaseText() + ")";
         boolean settling = facts.phaseText().contains("error while interacting with plugins")
-                && now.isBefore(facts.ref().createdAt().plus(SETTLING));
+                && now.isBefore(facts.ref().createdAt().plus(PLUGIN_STARTUP_GRACE));
         if (facts.phase() != ClusterPhase.CHANGING && !settling) {
             return Finding.failed(ConditionType.DATABASE, "ClusterUnhealthy", message);
         }
         if (BootstrapPlan.isRestoring(cluster)) {
-            return Finding.pending(ConditionType.DATABASE, "Restoring", message).within(RESTORE);
+            return Finding.pending(ConditionType.DATABASE, "Restoring", message).withTimeLimit(RESTORE);
         }
         return Finding.pending(ConditionType.DATABASE, "ClusterNotReady", message)
-                .within(facts.everHadPrimary() && facts.readyInstances() > 0 ? NEW_INSTANCE : RESTART);
+                .withTimeLimit(facts.everHadPrimary() && facts.readyInstances() > 0 ? NEW_INSTANCE : RESTART);
     }
 
     /** Returns a clause to append to a sentence, or an empty string. */
@@ -107,7 +107,7 @@ public final class DatabaseHealth {
             return ", and WAL piles up because its archiving to " + facts.archive() + " fails ("
                     + facts.archivingMessage() + ")";
         }
-        List<String> slots = ReplicationSlot.notedOn(cluster).stream()
+        List<String> slots = ReplicationSlot.recordedOn(cluster).stream()
                 .map(ReplicationSlot::name)
                 .toList();
         return slots.isEmpty()
@@ -116,12 +116,12 @@ public final class DatabaseHealth {
     }
 
     /** The status fields that Databases, roles, Publications and Subscriptions share. They have no common type. */
-    private record Applied(
+    private record ChildStatus(
             boolean applied,
             long observedGeneration,
             @Nullable String message,
-            @Nullable List<Applied> extensions,
-            @Nullable List<Applied> schemas) {}
+            @Nullable List<ChildStatus> extensions,
+            @Nullable List<ChildStatus> schemas) {}
 
     /** Whether CloudNativePG has applied the current spec of a Database, a role or a Subscription. */
     public static boolean isApplied(HasMetadata child) {
@@ -139,7 +139,7 @@ public final class DatabaseHealth {
                             phase.equals("failed")
                                     ? Finding.failed(ConditionType.DATABASE, "PoolerNotReady", message)
                                     : Finding.pending(ConditionType.DATABASE, "PoolerNotReady", message)
-                                            .within(RESTART))
+                                            .withTimeLimit(RESTART))
                     .filter(finding -> phase.matches("failed|inactive"));
         }
         if (child instanceof Deployment pooler) {
@@ -150,9 +150,9 @@ public final class DatabaseHealth {
                     ? Optional.empty()
                     : Optional.of(
                             Finding.pending(ConditionType.DATABASE, "PoolerNotReady", name + " has no available pod")
-                                    .within(RESTART));
+                                    .withTimeLimit(RESTART));
         }
-        Applied status = Json.as(Json.tree(((CustomResource<?, ?>) child).getStatus()), Applied.class);
+        ChildStatus status = Json.as(Json.tree(((CustomResource<?, ?>) child).getStatus()), ChildStatus.class);
         if (status.applied()
                 && status.observedGeneration() == child.getMetadata().getGeneration()) {
             return Optional.empty();
@@ -167,10 +167,10 @@ public final class DatabaseHealth {
         return Optional.of(
                 errors.isEmpty()
                         ? Finding.pending(ConditionType.DATABASE, "Applying", name + " is not applied yet")
-                                .within(RESTART)
+                                .withTimeLimit(RESTART)
                         : OUT_OF_ORDER.matcher(errors).find()
                                 ? Finding.pending(ConditionType.DATABASE, "NotApplied", name + ": " + errors)
-                                        .within(RETRY)
+                                        .withTimeLimit(RETRY)
                                 : Finding.failed(ConditionType.DATABASE, "NotApplied", name + ": " + errors));
     }
 }

@@ -101,11 +101,11 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
                                                 .map(Changeover::updating)
                                                 .orElse(List.of()))
                                 .stream()
-                                .filter(database -> !adopted || asksForMore(database, immutable.first()))
+                                .filter(database -> !adopted || needsMoreThanBootstrap(database, immutable.first()))
                                 .toList(),
                         Poolers.desired(settings),
                         Poolers.budget(settings).stream()
-                                .filter(budget -> !isCoveredAlready(budget, settings))
+                                .filter(budget -> !hasOtherDisruptionBudget(budget, settings))
                                 .toList(),
                         List.of(HealthQueries.secret(settings)),
                         Replication.publications(settings),
@@ -113,7 +113,7 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
                 .forEach(desired::addAll);
         List<HasMetadata> kept = new ArrayList<>(desired);
         kept.addAll(logins.values());
-        if (!ReplicationSlot.notedOn(cluster).isEmpty()) {
+        if (!ReplicationSlot.recordedOn(cluster).isEmpty()) {
             // Dropping a slot needs the replicator's login, even after the last publication has been removed.
             Stream.ofNullable(kube.caches()
                             .get(Secret.class, namespace, Names.roleSecret(settings.clusterName(), Sql.REPLICATOR)))
@@ -147,7 +147,7 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
         // An undelete restores the application Secret that an adopted Cluster had.
         boolean keepsCnpgs = present == null ? adopted : !Component.DATABASE.has(present);
         Set<String> others = Stream.concat(
-                        LoginSecrets.given(settings).values().stream()
+                        LoginSecrets.supplied(settings).values().stream()
                                 .map(Sql.PasswordSecret::name)
                                 .filter(name -> cached.apply(name) == null),
                         Stream.of(ofCnpg).filter(name -> keepsCnpgs))
@@ -159,7 +159,7 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
                 .toList();
     }
 
-    private static boolean asksForMore(Database database, ArchiveSpec.Held first) {
+    private static boolean needsMoreThanBootstrap(Database database, ArchiveSpec.Held first) {
         DatabaseSpec spec = database.getSpec();
         return !first.equals(new ArchiveSpec.Held(spec.getName(), spec.getOwner()))
                 || spec.getSchemas() != null
@@ -167,7 +167,7 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
     }
 
     /** Kubernetes refuses to evict a pod that two PodDisruptionBudgets select. */
-    private boolean isCoveredAlready(PodDisruptionBudget budget, DatabaseSettings settings) {
+    private boolean hasOtherDisruptionBudget(PodDisruptionBudget budget, DatabaseSettings settings) {
         String name = budget.getMetadata().getName();
         Map<String, String> pods =
                 Map.of("cnpg.io/poolerName", name, Cnpg.CLUSTER, settings.clusterName(), Cnpg.POD_ROLE, "pooler");

@@ -30,7 +30,7 @@ public record EndReader(Kube kube, Duration timeout) {
                         .filter(claim -> facts.ref().name().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))
                                 && facts.isPrimaryClaim(claim.getMetadata().getName()))
                         .toList();
-        return read(stopped, ScriptJobs.imageOf(stopped), claims, facts.stopName());
+        return read(stopped, ScriptJobs.imageOf(stopped), claims, facts.shutdownId());
     }
 
     /**
@@ -47,16 +47,16 @@ public record EndReader(Kube kube, Duration timeout) {
             return Optional.empty();
         }
         var jobs = new RestoreJobs(kube);
-        if (RestoreJobs.is(job, "Failed")) {
-            return Optional.of(DatabaseEnd.unreadable(stop, jobs.lastWords(job)));
+        if (RestoreJobs.hasCondition(job, "Failed")) {
+            return Optional.of(DatabaseEnd.unreadable(stop, jobs.failureMessage(job)));
         }
-        return RestoreJobs.is(job, "Complete")
-                ? Optional.of(DatabaseEnd.parse(stop, jobs.lastWords(job)))
+        return RestoreJobs.hasCondition(job, "Complete")
+                ? Optional.of(DatabaseEnd.parse(stop, jobs.failureMessage(job)))
                 : Optional.empty();
     }
 
     /** Deletes the Jobs, because even a finished pod blocks the deletion of the claims that it mounted. */
-    public void tidy(String namespace) {
+    public void deleteJobs(String namespace) {
         kube.applier()
                 .prune(
                         namespace,

@@ -18,7 +18,7 @@ import java.util.List;
 @Shell
 public record FailedTryCleanup(Kube kube) {
     private static final String PURPOSE = "clear-tries";
-    private static final long LONGEST_SECONDS = 3600;
+    private static final long TIMEOUT_SECONDS = 3600;
 
     /** Waits for CNPG to rename the directories, and deletes no path that PostgreSQL uses. */
     private static final String SCRIPT = """
@@ -31,7 +31,7 @@ public record FailedTryCleanup(Kube kube) {
             """;
 
     /** Runs on the later attempt's node, and only on claims that were created for this restore. */
-    public void beside(Cluster restoring, Pod laterTry) {
+    public void startCleanupJob(Cluster restoring, Pod laterTry) {
         String namespace = restoring.getMetadata().getNamespace();
         String name = PURPOSE + "-" + Hashes.of(laterTry.getMetadata().getUid());
         List<PersistentVolumeClaim> claims = kube.caches().in(PersistentVolumeClaim.class, namespace).stream()
@@ -44,8 +44,8 @@ public record FailedTryCleanup(Kube kube) {
         }
         Job job = ScriptJobs.onVolumes(name, PURPOSE, restoring, ScriptJobs.imageOf(restoring), SCRIPT, claims, false);
         job.getSpec().getTemplate().getSpec().setNodeName(laterTry.getSpec().getNodeName());
-        job.getSpec().setActiveDeadlineSeconds(LONGEST_SECONDS);
-        job.getSpec().setTtlSecondsAfterFinished(Math.toIntExact(LONGEST_SECONDS));
+        job.getSpec().setActiveDeadlineSeconds(TIMEOUT_SECONDS);
+        job.getSpec().setTtlSecondsAfterFinished(Math.toIntExact(TIMEOUT_SECONDS));
         kube.applier().createOr(job, kube.applier()::requireOurs);
     }
 }

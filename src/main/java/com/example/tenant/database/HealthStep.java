@@ -26,19 +26,20 @@ import java.util.stream.Stream;
 public record HealthStep(Kube kube, HealthWatch watch) {
     /** {@code children} are the objects that have a status. Nothing is expected before CNPG has applied it. */
     public void run(ReconcileContext context, DatabaseSettings settings, Cluster cluster, List<HasMetadata> children) {
-        Set<SqlState.Subject> expected = new HashSet<>();
+        Set<SqlState.ExpectedObject> expected = new HashSet<>();
         if (children.stream()
                 .filter(child -> child instanceof Database || child instanceof DatabaseRole)
                 .allMatch(DatabaseHealth::isApplied)) {
             settings.databases()
-                    .forEach(database -> expected.add(new SqlState.Subject(SqlState.Kind.DATABASE, database.name())));
+                    .forEach(database ->
+                            expected.add(new SqlState.ExpectedObject(SqlState.Kind.DATABASE, database.name())));
             settings.roles().stream()
                     .filter(role -> Optionals.isTrue(role.login()) && !Objects.equals(role.connectionLimit(), 0))
-                    .forEach(role -> expected.add(new SqlState.Subject(SqlState.Kind.ROLE, role.name())));
+                    .forEach(role -> expected.add(new SqlState.ExpectedObject(SqlState.Kind.ROLE, role.name())));
         }
         children.stream()
                 .filter(child -> child instanceof Subscription && DatabaseHealth.isApplied(child))
-                .forEach(child -> expected.add(new SqlState.Subject(
+                .forEach(child -> expected.add(new SqlState.ExpectedObject(
                         SqlState.Kind.SUBSCRIPTION,
                         ((Subscription) child).getSpec().getName())));
         HealthWatch.Reading reading = watch.watch(settings.id(), cluster, expected);
@@ -46,18 +47,19 @@ public record HealthStep(Kube kube, HealthWatch watch) {
                 settings.id().namespace(),
                 reading.missing().stream()
                         .filter(expected::contains)
-                        .sorted(Comparator.comparing(SqlState.Subject::kind).thenComparing(SqlState.Subject::name))
-                        .map(SqlState.Subject::finding)
+                        .sorted(Comparator.comparing(SqlState.ExpectedObject::kind)
+                                .thenComparing(SqlState.ExpectedObject::name))
+                        .map(SqlState.ExpectedObject::finding)
                         .toList());
         SqlState state = reading.state();
         if (state != null
                 && MetadataKeys.annotation(cluster, MetadataKeys.LOCKED_ROLES) != null
                 && MetadataKeys.annotation(cluster, MetadataKeys.LOGINS_REPORTED) == null) {
-            reportForeignLogins(context, settings, cluster, state);
+            reportUndeclaredLogins(context, settings, cluster, state);
         }
     }
 
-    private void reportForeignLogins(
+    private void reportUndeclaredLogins(
             ReconcileContext context, DatabaseSettings settings, Cluster cluster, SqlState state) {
         Set<String> others = new TreeSet<>(state.logins());
         Stream.concat(settings.roles().stream(), LockedRoles.on(cluster).stream())

@@ -30,11 +30,12 @@ public final class HealthWatch implements AutoCloseable {
     private static final int THREADS = 4;
 
     /** {@code state} is null until the metrics could be read. */
-    public record Reading(@Nullable SqlState state, Set<SqlState.Subject> lacking, Set<SqlState.Subject> missing) {
+    public record Reading(
+            @Nullable SqlState state, Set<SqlState.ExpectedObject> absentNow, Set<SqlState.ExpectedObject> missing) {
         static final Reading NONE = new Reading(null, Set.of(), Set.of());
     }
 
-    private record Watched(String clusterUid, Set<SqlState.Subject> expected, Reading last) {}
+    private record Watched(String clusterUid, Set<SqlState.ExpectedObject> expected, Reading last) {}
 
     private final Caches caches;
     private final Duration interval;
@@ -53,7 +54,7 @@ public final class HealthWatch implements AutoCloseable {
     }
 
     /** Returns the last reading, and keeps polling for as long as the Cluster runs. */
-    public Reading watch(EnvironmentId id, Cluster cluster, Set<SqlState.Subject> expected) {
+    public Reading watch(EnvironmentId id, Cluster cluster, Set<SqlState.ExpectedObject> expected) {
         String uid = cluster.getMetadata().getUid();
         return address(cluster).isEmpty()
                 ? Reading.NONE
@@ -100,11 +101,11 @@ public final class HealthWatch implements AutoCloseable {
         var changed = new AtomicBoolean();
         watched.computeIfPresent(id, (same, before) -> {
             Reading last = before.last();
-            Set<SqlState.Subject> lacking = before.expected().stream()
+            Set<SqlState.ExpectedObject> lacking = before.expected().stream()
                     .filter(subject -> state.lacks(subject, last.state()))
                     .collect(Collectors.toSet());
-            Set<SqlState.Subject> missing =
-                    lacking.stream().filter(last.lacking()::contains).collect(Collectors.toSet());
+            Set<SqlState.ExpectedObject> missing =
+                    lacking.stream().filter(last.absentNow()::contains).collect(Collectors.toSet());
             changed.set(last.state() == null || !missing.equals(last.missing()));
             return new Watched(before.clusterUid(), before.expected(), new Reading(state, lacking, missing));
         });

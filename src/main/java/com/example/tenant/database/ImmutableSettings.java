@@ -53,7 +53,7 @@ public record ImmutableSettings(
         @Nullable StoreConfig store,
         List<Unapplied> unapplied) {
 
-    public record Unapplied(String what, String wayOut) {
+    public record Unapplied(String what, String remedy) {
         Unapplied(String what) {
             this(what, "make a new database");
         }
@@ -65,31 +65,31 @@ public record ImmutableSettings(
                         ConditionType.DATABASE,
                         "ChangeNotApplied",
                         change.what() + " is not applied to a running database; write the earlier value, or "
-                                + change.wayOut()))
+                                + change.remedy()))
                 .toList();
     }
 
     /** For a Cluster that starts empty. */
-    public static ImmutableSettings fresh(DatabaseSettings settings) {
-        return fresh(
+    public static ImmutableSettings forNew(DatabaseSettings settings) {
+        return forNew(
                 settings,
                 settings.image(),
                 settings.size(),
                 ClusterOverlay.NONE,
-                settings.held().get(0));
+                settings.databasesAndOwners().get(0));
     }
 
-    public static ImmutableSettings fresh(
+    public static ImmutableSettings forNew(
             DatabaseSettings settings, Image image, Quantity size, ClusterOverlay needs, ArchiveSpec.Held first) {
         BackupSettings backup = settings.backup();
         ClusterOverlay inherited =
-                RestoreNeeds.inherited(needs, settings.overlay().accepted());
+                RestoreRequirements.inherited(needs, settings.overlay().accepted());
         return new ImmutableSettings(
                 image,
                 size,
                 Quantities.exceeds(size, settings.size()) ? size.toString() : null,
                 settings.storageClass(),
-                RestoreNeeds.beneath(settings.overlay().accepted(), inherited),
+                RestoreRequirements.withInherited(settings.overlay().accepted(), inherited),
                 inherited,
                 first,
                 backup == null ? null : backup.method(),
@@ -97,7 +97,8 @@ public record ImmutableSettings(
                 List.of());
     }
 
-    public static ImmutableSettings under(Cluster running, @Nullable ArchiveSpec archive, DatabaseSettings settings) {
+    public static ImmutableSettings forExisting(
+            Cluster running, @Nullable ArchiveSpec archive, DatabaseSettings settings) {
         List<Unapplied> refused = new ArrayList<>();
         ClusterSpec spec = running.getSpec();
         Image current = imageOf(running);
@@ -148,17 +149,17 @@ public record ImmutableSettings(
         if (archive != null && backup != null && backup.method() != archive.method()) {
             refused.add(new Unapplied("another backup method (" + Cnpg.method(backup.method()) + ")"));
         }
-        ClusterOverlay inherited = RestoreNeeds.inheritedBy(running);
-        ClusterOverlay overlay =
-                ExtraVolumes.atLeast(RestoreNeeds.beneath(settings.overlay().accepted(), inherited), grown.sizes());
+        ClusterOverlay inherited = RestoreRequirements.inheritedBy(running);
+        ClusterOverlay overlay = ExtraVolumes.atLeast(
+                RestoreRequirements.withInherited(settings.overlay().accepted(), inherited), grown.sizes());
         var applied = new ImmutableSettings(
                 image,
                 Quantities.larger(size, wanted),
                 restoredSize,
                 storageClass,
-                overlay.takenFrom(
+                overlay.withFieldsFrom(
                         stored,
-                        OverlayFields.OF_INITDB.stream()
+                        OverlayFields.INITDB_FIELDS.stream()
                                 .filter(overlay.paths()::contains)
                                 .toList()),
                 inherited,
@@ -167,7 +168,7 @@ public record ImmutableSettings(
                 store,
                 refused);
         // CNPG starts no instance that has fewer claims than the spec says, or claims that cannot grow to its sizes.
-        return BootstrapPlan.isOverVolumes(running) && BootstrapPlan.isRestoring(running)
+        return BootstrapPlan.isFromRetainedVolumes(running) && BootstrapPlan.isRestoring(running)
                 ? applied.withVolumes(size, storageClass, stored)
                 : applied;
     }
@@ -179,7 +180,7 @@ public record ImmutableSettings(
                 dataSize,
                 restoredSize,
                 dataClass,
-                overlay.takenFrom(spec, List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES)),
+                overlay.withFieldsFrom(spec, List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES)),
                 inherited,
                 first,
                 method,
@@ -198,6 +199,6 @@ public record ImmutableSettings(
         Initdb how = BootstrapPlan.firstDatabase(spec);
         return how.getDatabase() != null && how.getOwner() != null
                 ? new ArchiveSpec.Held(how.getDatabase(), how.getOwner())
-                : settings.held().get(0);
+                : settings.databasesAndOwners().get(0);
     }
 }

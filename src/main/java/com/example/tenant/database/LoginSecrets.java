@@ -40,7 +40,7 @@ public final class LoginSecrets {
     }
 
     /** The Secrets that the Tenant names in place of generated passwords, by role. */
-    public static Map<String, Sql.PasswordSecret> given(DatabaseSettings settings) {
+    public static Map<String, Sql.PasswordSecret> supplied(DatabaseSettings settings) {
         Map<String, Sql.PasswordSecret> given = new TreeMap<>();
         settings.roles().stream()
                 .filter(role -> role.passwordSecret() != null)
@@ -49,9 +49,9 @@ public final class LoginSecrets {
     }
 
     /** The same for an adopted Cluster, whose first owner also keeps its existing password. */
-    public static Map<String, Sql.PasswordSecret> givenUnderAdopted(
+    public static Map<String, Sql.PasswordSecret> suppliedForAdopted(
             Cluster running, DatabaseSettings settings, ArchiveSpec.Held first) {
-        Map<String, Sql.PasswordSecret> given = given(settings);
+        Map<String, Sql.PasswordSecret> given = supplied(settings);
         String present = BootstrapPlan.ownerSecret(running);
         if (!present.equals(Names.roleSecret(settings.clusterName(), first.owner()))) {
             given.putIfAbsent(first.owner(), new Sql.PasswordSecret(present, null));
@@ -60,7 +60,7 @@ public final class LoginSecrets {
     }
 
     /** Throws a {@link Problem} if the Secret or its key is missing. */
-    public static String givenPassword(String role, Sql.PasswordSecret source, @Nullable Secret secret) {
+    public static String suppliedPassword(String role, Sql.PasswordSecret source, @Nullable Secret secret) {
         String key = requireNonNullElse(source.key(), "password");
         String password = valueIn(secret, key);
         if (password == null) {

@@ -24,11 +24,11 @@ public final class Overlays {
     private Overlays() {}
 
     /** Returns a new Cluster, and does not modify the given one. */
-    public static Cluster beneath(Cluster own, ClusterOverlay overlay) {
+    public static Cluster mergeInto(Cluster own, ClusterOverlay overlay) {
         ObjectNode spec = Json.tree(own.getSpec());
         ClusterOverlay fitted = withinInstances(overlay, own.getSpec().getInstances());
         if (spec.at("/bootstrap/initdb").isMissingNode()) {
-            fitted = fitted.without(OverlayFields.OF_INITDB);
+            fitted = fitted.without(OverlayFields.INITDB_FIELDS);
         }
         JsonNode snapshots = spec.at("/bootstrap/recovery/volumeSnapshots");
         if (snapshots.isObject()) {
@@ -46,7 +46,7 @@ public final class Overlays {
         // A list that was taken from the stored Cluster has the operator's entries too.
         fitted.get(EXTERNALS)
                 .valueStream()
-                .filter(external -> !external.path("name").asText().matches(OverlayFields.OWN_EXTERNALS))
+                .filter(external -> !external.path("name").asText().matches(OverlayFields.RESERVED_EXTERNAL_CLUSTERS))
                 .forEach(external -> spec.withArrayProperty(EXTERNALS).add(external));
         fitted = fitted.without(List.of(EXTERNALS));
         var cluster = new Cluster();
@@ -57,7 +57,7 @@ public final class Overlays {
 
     /** Returns the overlay with the stored spec's values in place of the fields that were left out. */
     public static ClusterOverlay withStored(ClusterOverlay accepted, Set<String> leftOut, JsonNode stored) {
-        return accepted.takenFrom(
+        return accepted.withFieldsFrom(
                 stored,
                 OverlayFields.ALLOWED.stream()
                         .filter(path -> leftOut.stream().anyMatch(out -> (path + ".").startsWith(out + ".")))

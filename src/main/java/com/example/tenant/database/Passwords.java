@@ -79,7 +79,7 @@ public record Passwords(Kube kube) {
 
     /** Throws a {@link Problem} if the Secret or its key is missing. */
     public String read(String namespace, String role, Sql.PasswordSecret source) {
-        return LoginSecrets.givenPassword(role, source, kube.live().get(Secret.class, namespace, source.name()));
+        return LoginSecrets.suppliedPassword(role, source, kube.live().get(Secret.class, namespace, source.name()));
     }
 
     private static String generate() {

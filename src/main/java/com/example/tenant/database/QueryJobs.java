@@ -24,39 +24,40 @@ public record QueryJobs(Kube kube) {
     private static final Duration START = Duration.ofMinutes(1);
 
     /** While the Job runs, it has not succeeded and has no failure. */
-    record Answer(boolean succeeded, @Nullable String failure) {}
+    record QueryJobResult(boolean succeeded, @Nullable String failure) {}
 
     /** Requires all instances to be ready: a Job could use up the quota that an instance needs to restart. */
-    static boolean mayRunBeside(Cluster cluster) {
+    static boolean canRunJobs(Cluster cluster) {
         ClusterFacts facts = ClusterFacts.of(cluster);
         return !facts.hibernated() && facts.readyInstances() >= facts.instances();
     }
 
-    Answer ask(ReconcileContext context, Job desired, Duration retry) {
+    QueryJobResult runOrPoll(ReconcileContext context, Job desired, Duration retry) {
         Job job = Optional.ofNullable(kube.caches()
                         .get(
                                 Job.class,
                                 desired.getMetadata().getNamespace(),
                                 desired.getMetadata().getName()))
                 .orElseGet(() -> kube.applier().createOr(desired, kube.applier()::requireOurs));
-        if (RestoreJobs.is(job, "Complete")) {
-            return new Answer(true, null);
+        if (RestoreJobs.hasCondition(job, "Complete")) {
+            return new QueryJobResult(true, null);
         }
-        if (!RestoreJobs.is(job, "Failed")) {
+        if (!RestoreJobs.hasCondition(job, "Failed")) {
             Instant startBy = Times.created(job).plus(START);
             context.recheckAt(context.now().isBefore(startBy) ? startBy : null);
             JobStatus status = requireNonNullElse(job.getStatus(), new JobStatus());
-            boolean ending = RestoreJobs.is(job, "SuccessCriteriaMet") || RestoreJobs.is(job, "FailureTarget");
+            boolean ending = RestoreJobs.hasCondition(job, "SuccessCriteriaMet")
+                    || RestoreJobs.hasCondition(job, "FailureTarget");
             boolean stuck =
                     !context.now().isBefore(startBy) && !ending && requireNonNullElse(status.getReady(), 0) == 0;
-            return new Answer(
+            return new QueryJobResult(
                     false,
                     stuck
                             ? "the Job " + job.getMetadata().getName()
                                     + " has no running pod; kubectl get events says why"
                             : null);
         }
-        var answer = new Answer(false, new RestoreJobs(kube).lastWords(job));
+        var answer = new QueryJobResult(false, new RestoreJobs(kube).failureMessage(job));
         Instant retryAt = Times.created(job).plus(retry);
         if (context.now().isAfter(retryAt)) {
             kube.remover().discard(job);

@@ -40,7 +40,7 @@ public final class QuotaUsage {
     }
 
     /** The usage of the pooler's pods that are not running yet. */
-    public static Map<String, BigDecimal> ofPoolersBeyond(DatabaseSettings settings, int running) {
+    public static Map<String, BigDecimal> ofMissingPoolers(DatabaseSettings settings, int running) {
         DatabaseSettings.Pooling pooler = settings.pooler();
         if (pooler == null || running >= pooler.instances()) {
             return Map.of();

@@ -103,7 +103,7 @@ public final class Replication {
     }
 
     /** The hosts of external publishers, whose slots the operator can neither limit nor drop. */
-    public static List<String> outsidePublishers(Cluster subscriber) {
+    public static List<String> externalPublishers(Cluster subscriber) {
         return Optionals.orEmpty(subscriber.getSpec().getExternalClusters()).stream()
                 .filter(external -> external.getName().startsWith("publisher-"))
                 .map(external -> Optionals.orEmpty(external.getConnectionParameters()))

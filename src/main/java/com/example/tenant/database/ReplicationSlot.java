@@ -52,7 +52,7 @@ public record ReplicationSlot(
     }
 
     /** An unparsable annotation reads as empty, so it is rebuilt from the current subscriptions. */
-    public static List<ReplicationSlot> notedOn(Cluster publisher) {
+    public static List<ReplicationSlot> recordedOn(Cluster publisher) {
         try {
             return List.of(Json.read(
                     requireNonNullElse(MetadataKeys.annotation(publisher, MetadataKeys.SLOTS), "[]"),

@@ -32,21 +32,21 @@ import java.util.stream.Stream;
 /** Keeps the slots that the tenant's subscriptions have made from filling their publisher's volume with WAL. */
 @Shell
 public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
-    private static final Duration LOOK_AGAIN = Duration.ofMinutes(15);
+    private static final Duration RECHECK_INTERVAL = Duration.ofMinutes(15);
     /** Records the slots on the desired Cluster, and limits their WAL while one is idle. That needs no restart. */
     public void run(ReconcileContext context, DatabaseSettings settings, Cluster running, Cluster desired) {
         String namespace = settings.id().namespace();
         Map<String, ReplicationSlot> slots = new TreeMap<>();
         Map<String, String> idle = new TreeMap<>();
         List<Job> asked = new ArrayList<>();
-        ReplicationSlot.notedOn(running).forEach(slot -> slots.put(slot.name(), slot));
+        ReplicationSlot.recordedOn(running).forEach(slot -> slots.put(slot.name(), slot));
         Set<String> undeclared = new TreeSet<>(slots.keySet());
         for (EnvironmentSettings subscriber : context.environments()) {
             for (Sql.SubscriptionEntry entry : subscriber.hasDatabase()
                     ? Optionals.orEmpty(subscriber.postgres().subscriptions())
                     : List.<Sql.SubscriptionEntry>of()) {
                 if (settings.id().environment().equals(entry.source().environment())) {
-                    note(subscriber, entry, slots, idle).ifPresent(undeclared::remove);
+                    recordSlot(subscriber, entry, slots, idle).ifPresent(undeclared::remove);
                 }
             }
         }
@@ -107,7 +107,7 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
     }
 
     /** Returns the name of the subscription's slot, unless another subscriber's slot has that name. */
-    private Optional<String> note(
+    private Optional<String> recordSlot(
             EnvironmentSettings subscriber,
             Sql.SubscriptionEntry entry,
             Map<String, ReplicationSlot> slots,
@@ -151,10 +151,10 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
         boolean orphaned = Stream.of(kube.caches(), kube.live())
                 .allMatch(view ->
                         view.in(Cluster.class, slot.namespace()).stream().noneMatch(slot::isUsableBy));
-        var answer = new QueryJobs.Answer(false, null);
-        if (QueryJobs.mayRunBeside(publisher)) {
+        var answer = new QueryJobs.QueryJobResult(false, null);
+        if (QueryJobs.canRunJobs(publisher)) {
             Job job = ReplicationJobs.releaseSlot(settings.id(), publisher, slot, orphaned);
-            answer = queryJobs.ask(context, job, orphaned ? QueryJobs.RETRY : LOOK_AGAIN);
+            answer = queryJobs.runOrPoll(context, job, orphaned ? QueryJobs.RETRY : RECHECK_INTERVAL);
             if (answer.succeeded()) {
                 return Optional.empty();
             }

@@ -148,7 +148,7 @@ final class ScriptJobs {
 
     /** Null for the default UID, which the image sets itself and which OpenShift must be free to replace. */
     private static @Nullable Long userOf(Cluster cluster) {
-        JsonNode user = RestoreNeeds.of(cluster.getSpec()).get("postgresUID");
+        JsonNode user = RestoreRequirements.of(cluster.getSpec()).get("postgresUID");
         return user.isNumber() ? user.asLong() : null;
     }
 

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** One field that a merge patch changes. {@code from} is missing if the field is new. */
 public record SpecChange(List<String> keys, JsonNode from, JsonNode to) {
-    private static final int LONGEST_VALUE = 80;
+    private static final int MAX_VALUE_LENGTH = 80;
 
     public static List<SpecChange> in(JsonNode patch, JsonNode before) {
         return in(List.of(), patch, before).toList();
@@ -78,6 +78,6 @@ public record SpecChange(List<String> keys, JsonNode from, JsonNode to) {
     }
 
     private static String shown(JsonNode value) {
-        return Messages.shortened(value.asText(), LONGEST_VALUE);
+        return Messages.shortened(value.asText(), MAX_VALUE_LENGTH);
     }
 }

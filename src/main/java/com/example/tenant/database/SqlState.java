@@ -20,7 +20,7 @@ public record SqlState(
     private static final Pattern SAMPLE =
             Pattern.compile("cnpg_tenant_(\\w+)\\{name=\"(.{1,200})\"} ([0-9]+(?:\\.[0-9]+)?(?:e\\+?[0-9]{1,2})?)");
 
-    public record Subject(Kind kind, String name) {
+    public record ExpectedObject(Kind kind, String name) {
         public Finding finding() {
             return switch (kind) {
                 case DATABASE ->
@@ -74,7 +74,7 @@ public record SqlState(
     }
 
     /** A failing subscription worker keeps restarting and may be seen running, so new errors also mean a stall. */
-    boolean lacks(Subject subject, @Nullable SqlState earlier) {
+    boolean lacks(ExpectedObject subject, @Nullable SqlState earlier) {
         String name = subject.name();
         return switch (subject.kind()) {
             case DATABASE -> !databases.contains(name);

@@ -56,8 +56,8 @@ public record Statistics(QueryJobs queryJobs) {
                         new SecretKeySelector(
                                 "password", Names.roleSecret(archive.clusterName(), owned.getKey()), null)))
                 .toList();
-        List<QueryJobs.Answer> answers = jobs.stream()
-                .map(job -> queryJobs.ask(context, job, QueryJobs.RETRY))
+        List<QueryJobs.QueryJobResult> answers = jobs.stream()
+                .map(job -> queryJobs.runOrPoll(context, job, QueryJobs.RETRY))
                 .toList();
         if (!answers.stream().allMatch(answer -> answer.succeeded() || answer.failure() != null)) {
             return Optional.empty();
@@ -67,14 +67,14 @@ public record Statistics(QueryJobs queryJobs) {
                         .flatMap(answer -> Stream.ofNullable(answer.failure()))
                         .toList(),
                 jobs.stream()
-                        .flatMap(job -> OUTDATED.matcher(new RestoreJobs(queryJobs.kube()).output(job))
+                        .flatMap(job -> OUTDATED.matcher(new RestoreJobs(queryJobs.kube()).terminationMessage(job))
                                 .results())
                         .map(line ->
                                 new Changeover.Extension(line.group(1), line.group(2), line.group(3), line.group(4)))
                         .toList()));
     }
 
-    public void tidy(String namespace) {
+    public void deleteJobs(String namespace) {
         queryJobs.prune(namespace, PREFIX, List.of());
     }
 }

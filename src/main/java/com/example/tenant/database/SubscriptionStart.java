@@ -40,12 +40,12 @@ public record SubscriptionStart(Kube kube, QueryJobs queryJobs) {
                 startable.add(subscription);
             } else if (!settings.hibernated()) {
                 context.attempt(ConditionType.REPLICATION, namespace, () -> {
-                    var answer = new QueryJobs.Answer(false, null);
-                    if (QueryJobs.mayRunBeside(cluster) && isUp(context, entry.source())) {
+                    var answer = new QueryJobs.QueryJobResult(false, null);
+                    if (QueryJobs.canRunJobs(cluster) && isUp(context, entry.source())) {
                         Job job =
                                 ReplicationJobs.awaitTables(settings.id(), cluster, publisher, entry.publicationName());
                         asked.add(job);
-                        answer = queryJobs.ask(context, job, QueryJobs.RETRY);
+                        answer = queryJobs.runOrPoll(context, job, QueryJobs.RETRY);
                     }
                     if (answer.succeeded()) {
                         startable.add(subscription);

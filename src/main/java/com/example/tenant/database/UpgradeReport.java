@@ -17,7 +17,7 @@ import java.util.Optional;
 @Shell
 public record UpgradeReport(Kube kube) {
     private static final String JOB = "upgrade-report";
-    private static final Duration LONGEST = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     private static final String SCRIPT = """
             exec >/dev/termination-log 2>/dev/null
@@ -40,13 +40,13 @@ public record UpgradeReport(Kube kube) {
                     .create(ScriptJobs.onVolumes(JOB, JOB, failed, ScriptJobs.imageOf(failed), SCRIPT, claims, true));
             return Optional.empty();
         }
-        boolean ended = RestoreJobs.is(job, "Complete")
-                || RestoreJobs.is(job, "Failed")
-                || Instant.now().isAfter(Times.created(job).plus(LONGEST));
+        boolean ended = RestoreJobs.hasCondition(job, "Complete")
+                || RestoreJobs.hasCondition(job, "Failed")
+                || Instant.now().isAfter(Times.created(job).plus(TIMEOUT));
         return Optional.of(job)
                 .filter(any -> ended)
                 .map(done -> new RestoreJobs(kube)
-                        .output(done)
+                        .terminationMessage(done)
                         .replaceAll("\\s+", " ")
                         .replaceFirst("^fatal ", ""));
     }

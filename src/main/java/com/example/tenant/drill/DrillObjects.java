@@ -88,11 +88,11 @@ public record DrillObjects(RestoreDrill drill) {
     /** Refuses a copy or check Job that an earlier drill left in a shared namespace, because it proves nothing. */
     public void requireOwn(HasMetadata found) {
         if (!drill.getMetadata().getUid().equals(MetadataKeys.label(found, MetadataKeys.DRILL_UID))) {
-            throw taken();
+            throw nameTakenProblem();
         }
     }
 
-    public Problem taken() {
+    public Problem nameTakenProblem() {
         return new Problem(
                 "NameTaken", "the namespace " + namespace() + " is not this drill's; see NameTaken in the manual");
     }
@@ -108,7 +108,7 @@ public record DrillObjects(RestoreDrill drill) {
     }
 
     /** The database that the query runs in. The bootstrap names it, so that its owner gets a known password. */
-    public ArchiveSpec.Held subject(ArchiveSpec archive) {
+    public ArchiveSpec.Held queriedDatabase(ArchiveSpec archive) {
         String name = requireNonNullElse(
                 drill.getSpec().database(), archive.databases().get(0).name());
         return archive.databases().stream()
@@ -125,7 +125,7 @@ public record DrillObjects(RestoreDrill drill) {
     /** With no archiver and no replication workers, the copy can touch neither the archive nor a publisher. */
     public Cluster copy(RestoreSource source, OverlaySettings original) {
         ArchiveSpec archive = source.spec();
-        ArchiveSpec.Held subject = subject(archive);
+        ArchiveSpec.Held subject = queriedDatabase(archive);
         ImmutableSettings immutable = RestoreBootstrap.asArchived(source, subject);
         Cluster cluster = Clusters.server(
                 metadata(archive.clusterName()),
@@ -136,9 +136,9 @@ public record DrillObjects(RestoreDrill drill) {
                 original.placement());
         cluster.getSpec().setResources(Defaults.resources(null, Defaults.INSTANCE));
         // Azure gives a pod its identity by a label.
-        return Overlays.beneath(
+        return Overlays.mergeInto(
                 cluster,
-                immutable.overlay().takenFrom(original.accepted().tree(), List.of("inheritedMetadata.labels")));
+                immutable.overlay().withFieldsFrom(original.accepted().tree(), List.of("inheritedMetadata.labels")));
     }
 
     /** Returns null unless the original is an image pull Secret. */
@@ -153,7 +153,7 @@ public record DrillObjects(RestoreDrill drill) {
     }
 
     public Job check(ArchiveSpec archive, Cluster copy) {
-        ArchiveSpec.Held subject = subject(archive);
+        ArchiveSpec.Held subject = queriedDatabase(archive);
         String secret = Names.roleSecret(archive.clusterName(), subject.owner());
         List<String> databases = (drill.getSpec().query() == null ? archive.databases() : List.of(subject))
                 .stream().map(ArchiveSpec.Held::name).toList();

@@ -8,7 +8,7 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantSpec;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.Cnpg;
@@ -79,7 +79,7 @@ public record DrillSteps(
                     restore.source(request, drill.getMetadata().getUid(), kube.live());
             RestoreSource source = found.source();
             if (source == null) {
-                return status.saying(requireNonNull(found.awaited()));
+                return status.withMessage(requireNonNull(found.awaited()));
             }
             if (!Objects.equals(source.backupId(), status.backupID())) {
                 // Stored first, so that the status names the backup that was really used even after a crash.
@@ -100,10 +100,10 @@ public record DrillSteps(
 
         RestoreDrill.Upgrade upgrade = drill.getSpec().upgrade();
         if (upgrade != null && isUpgrading(drill, copy, upgrade)) {
-            return status.saying("upgrading the copy");
+            return status.withMessage("upgrading the copy");
         }
         RestoreState state = restore.state(copy, List.of());
-        if (state.phase() == RestoreState.Phase.WHOLE) {
+        if (state.phase() == RestoreState.Phase.COMPLETE) {
             return new RestoreDrill.Outcome(
                     RestoreDrill.Phase.CHECKING,
                     null,
@@ -118,7 +118,7 @@ public record DrillSteps(
         if (state.failed()) {
             throw new Problem("RestoreFailed", "the restore failed: " + withoutPod(drill, state.message()));
         }
-        return status.saying(state.message());
+        return status.withMessage(state.message());
     }
 
     /** Begins the upgrade once the copy is restored. Throws a {@link Problem} if it fails. */
@@ -158,18 +158,18 @@ public record DrillSteps(
 
     private void begin(DrillObjects objects, RestoreSource source) {
         ArchiveSpec archive = source.spec();
-        String owner = objects.subject(archive).owner();
+        String owner = objects.queriedDatabase(archive).owner();
         Namespace scratch = Optional.ofNullable(kube.caches().get(Namespace.class, null, objects.namespace()))
                 .orElseGet(() -> kube.applier().createOr(objects.scratch(), existing -> existing));
         if (!objects.owns(scratch)) {
-            throw objects.taken();
+            throw objects.nameTakenProblem();
         }
         kube.applier()
-                .apply(DatabasePolicy.closed(
+                .apply(DatabasePolicy.ofDrill(
                         objects.metadata(Names.ISOLATION),
                         Stream.ofNullable(archive.objectStore()).toList(),
                         cnpg.network()));
-        sources.lend(
+        sources.grant(
                 source,
                 archive.clusterName(),
                 Defaults.resources(null, Defaults.SIDECAR),
@@ -177,12 +177,12 @@ public record DrillSteps(
                 objects::metadata);
         passwords.ensure(password -> LoginSecrets.password(
                 objects.metadata(Names.roleSecret(archive.clusterName(), owner)), owner, password));
-        lendPullSecrets(objects, source);
+        copyPullSecrets(objects, source);
         kube.applier().createOr(objects.copy(source, settingsOf(source.archive())), existing -> existing);
     }
 
     /** Copies image pull Secrets from the original's namespace if it still exists, or else from the operator's. */
-    private void lendPullSecrets(DrillObjects objects, RestoreSource source) {
+    private void copyPullSecrets(DrillObjects objects, RestoreSource source) {
         ArchiveSpec archive = source.spec();
         Namespace home = kube.caches().get(Namespace.class, null, archive.namespace());
         List<String> places = home != null && archive.tenant().equals(MetadataKeys.owner(home))
@@ -230,8 +230,8 @@ public record DrillSteps(
             return drill.getStatus();
         }
         objects.requireOwn(job);
-        if (RestoreJobs.is(job, "Failed")) {
-            String cause = new RestoreJobs(kube).lastWords(job);
+        if (RestoreJobs.hasCondition(job, "Failed")) {
+            String cause = new RestoreJobs(kube).failureMessage(job);
             Cluster copy = kube.caches()
                     .get(
                             Cluster.class,
@@ -240,7 +240,7 @@ public record DrillSteps(
             throw new Problem(
                     "CheckFailed", "the check failed: " + (copy == null ? cause : RestoreCheck.explained(cause, copy)));
         }
-        return RestoreJobs.is(job, "Complete")
+        return RestoreJobs.hasCondition(job, "Complete")
                 ? drill.getStatus()
                         .ended(
                                 RestoreDrill.Phase.PASSED,
@@ -260,7 +260,7 @@ public record DrillSteps(
         return drill.getStatus().reached() == null
                 && drill.getSpec().targetTime() == null
                 && archive(drill).getSpec().objectStore() != null
-                && Inspected.of(archive(drill)).contents().isEmpty();
+                && LastInspection.of(archive(drill)).contents().isEmpty();
     }
 
     private TenantArchive archive(RestoreDrill drill) {

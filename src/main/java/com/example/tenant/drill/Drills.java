@@ -83,7 +83,7 @@ public final class Drills {
                 .flatMap(other -> Stream.ofNullable(other.getStatus()))
                 .flatMap(status -> Stream.ofNullable(status.namespace()))
                 .collect(Collectors.toCollection(HashSet::new));
-        if (hasOwnPlace(drill)) {
+        if (skipsQueue(drill)) {
             return !taken.contains(namespace.apply(drill));
         }
         all.stream()
@@ -91,14 +91,13 @@ public final class Drills {
                 .map(namespace)
                 .forEach(taken::add);
         long running = all.stream()
-                .filter(other -> !hasOwnPlace(other))
+                .filter(other -> !skipsQueue(other))
                 .map(Drills::phase)
                 .filter(phase -> phase != RestoreDrill.Phase.QUEUED && !phase.ended())
                 .count();
         return all.stream()
-                .filter(other -> phase(other) == RestoreDrill.Phase.QUEUED
-                        && !other.isMarkedForDeletion()
-                        && !hasOwnPlace(other))
+                .filter(other ->
+                        phase(other) == RestoreDrill.Phase.QUEUED && !other.isMarkedForDeletion() && !skipsQueue(other))
                 .sorted(Comparator.<RestoreDrill, Boolean>comparing(other -> !isUrgent(other))
                         .thenComparing(Times::created)
                         .thenComparing(other -> other.getMetadata().getName()))
@@ -112,7 +111,7 @@ public final class Drills {
         return VERIFICATION.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
     }
 
-    private static boolean hasOwnPlace(RestoreDrill drill) {
+    private static boolean skipsQueue(RestoreDrill drill) {
         return isVerification(drill) || isFinal(drill);
     }
 
@@ -125,7 +124,7 @@ public final class Drills {
     }
 
     /** Whether the drill must free its namespace: always for a final drill, and for an urgent one once it has ended. */
-    public static boolean isInTheWay(
+    public static boolean mustFreeNamespace(
             RestoreDrill drill, List<RestoreDrill> all, Function<RestoreDrill, String> namespace) {
         return drill.getStatus() != null
                 && all.stream()

@@ -8,9 +8,9 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Verification;
+import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.RetainedDisks;
-import com.example.tenant.archive.Verified;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.util.FairLimiter;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * own slots, and the RestoreDrill is created only when one is free, so they never delay other drills.
  */
 @Shell
-public record VerificationStep(Kube kube, Verifications verifications, FairLimiter places) {
+public record VerificationStep(Kube kube, Verifications verifications, FairLimiter slots) {
 
     /** Returns when to run again. */
     public Optional<Instant> run(TenantArchive seen) {
@@ -40,7 +40,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
         Verification state = record(seen, own, now);
         boolean unproven = state != null && state.phase() != Verification.Phase.PASSED && isWanted(seen);
         Instant due = unproven ? verifications.nextTry(requireNonNull(state)) : Instant.MAX;
-        RestoreDrill wanted = due.isAfter(now) || isDueForErasure(seen) || isInTheWay(seen.getSpec())
+        RestoreDrill wanted = due.isAfter(now) || isDueForErasure(seen) || otherDrillNeedsNamespace(seen.getSpec())
                 ? null
                 : Verifications.drill(seen, requireNonNull(state));
         own.stream()
@@ -48,17 +48,17 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
                 .forEach(kube.remover()::discard);
         if (!own.isEmpty()) {
             // The slot stays taken until the drill's copy is deleted.
-            places.acquire(name, true);
+            slots.acquire(name, true);
         } else if (wanted == null) {
-            places.release(name);
-        } else if (places.acquire(name, false)) {
+            slots.release(name);
+        } else if (slots.acquire(name, false)) {
             kube.writer().create(wanted);
         }
         return Optional.of(due).filter(time -> unproven && time.isAfter(now));
     }
 
     private @Nullable Verification record(TenantArchive seen, List<RestoreDrill> own, Instant now) {
-        Verification known = Verified.of(seen).orElse(null);
+        Verification known = ArchiveVerification.of(seen).orElse(null);
         if (!isWanted(seen)) {
             Verification result = known == null || known.phase() == Verification.Phase.PENDING ? null : known;
             if (!Objects.equals(result, Archives.state(seen).verification())) {
@@ -84,7 +84,9 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
                             new Notice(
                                     failed,
                                     failed ? "VerificationFailed" : "VerificationPassed",
-                                    (failed ? "the test restore of its backups failed, so its volumes stay retained: " : "")
+                                    (failed
+                                                    ? "the test restore of its backups failed, so its volumes stay retained: "
+                                                    : "")
                                             + state.condition().message()));
         }
         return state;
@@ -96,7 +98,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
 
     /** False while a volume is bound to a claim: the removal has not finished, or an undelete has begun. */
     private boolean isWanted(TenantArchive archive) {
-        List<RetainedVolume> volumes = Verified.awaitedBy(archive.getSpec());
+        List<RetainedVolume> volumes = ArchiveVerification.volumesAwaitingVerification(archive.getSpec());
         return !volumes.isEmpty()
                 && volumes.stream()
                         .noneMatch(volume -> RetainedDisks.read(kube.caches(), volume)
@@ -114,7 +116,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
     }
 
     /** With a keyless store, all drills of an environment share one namespace, and other drills go first. */
-    private boolean isInTheWay(ArchiveSpec archive) {
+    private boolean otherDrillNeedsNamespace(ArchiveSpec archive) {
         return DrillObjects.sharedNamespace(archive).isPresent()
                 && kube.caches().of(TenantArchive.class, archive.tenant()).stream()
                         .filter(other -> other.getSpec().environment().equals(archive.environment()))

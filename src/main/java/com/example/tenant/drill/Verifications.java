@@ -7,7 +7,7 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Verification;
-import com.example.tenant.archive.Verified;
+import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Quantities;
 import com.example.tenant.util.Times;
@@ -22,7 +22,7 @@ public record Verifications(Duration retry) {
 
     /** Each attempt has a different name, so that no drill's result is recorded twice. */
     static RestoreDrill drill(TenantArchive archive, Verification state) {
-        long bytes = Verified.awaitedBy(archive.getSpec()).stream()
+        long bytes = ArchiveVerification.volumesAwaitingVerification(archive.getSpec()).stream()
                 .flatMap(volume -> Stream.ofNullable(volume.size()))
                 .mapToLong(size -> Quantities.value(size).longValue())
                 .sum();
@@ -49,13 +49,18 @@ public record Verifications(Duration retry) {
         return seal.basis() == Seal.Basis.VERIFIED
                 ? new Verification(
                         Verification.Phase.PASSED,
-                        Verified.subject(archive),
+                        ArchiveVerification.subject(archive),
                         seal.sealedAt(),
                         seal.end() == null ? null : seal.end().lsn(),
                         null,
                         0)
                 : new Verification(
-                        Verification.Phase.PENDING, Verified.subject(archive), Times.stamp(now), null, null, 0);
+                        Verification.Phase.PENDING,
+                        ArchiveVerification.subject(archive),
+                        Times.stamp(now),
+                        null,
+                        null,
+                        0);
     }
 
     Instant nextTry(Verification state) {

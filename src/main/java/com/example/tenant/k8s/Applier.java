@@ -76,7 +76,7 @@ public final class Applier {
     /** Creates the object. If one of that name exists already, it is passed to the callback. */
     public <T extends HasMetadata> T createOr(T desired, UnaryOperator<T> onExisting) {
         caches.require(desired.getClass());
-        diff.mark(desired);
+        diff.annotateAppliedFields(desired);
         try {
             return writer.create(desired, validation(desired));
         } catch (KubernetesClientException e) {
@@ -89,7 +89,7 @@ public final class Applier {
     }
 
     public <T extends HasMetadata> T update(T desired, T stored) {
-        diff.mark(desired);
+        diff.annotateAppliedFields(desired);
         ObjectNode patch = diff.patch(desired, stored);
         if (patch.isEmpty() || stored.isMarkedForDeletion()) {
             return stored;
@@ -146,7 +146,7 @@ public final class Applier {
 
     /** Why the API server would refuse the write, from a dry run. */
     public Optional<String> refusal(HasMetadata desired, @Nullable HasMetadata stored) {
-        diff.mark(desired);
+        diff.annotateAppliedFields(desired);
         try {
             if (stored == null) {
                 writer.client()

@@ -49,7 +49,7 @@ public interface Conventions {
     ObjectNode conflictingDefaults(HasMetadata desired);
 
     /** Whether someone else adds elements to lists of this name, so that extra elements are not drift. */
-    boolean isAddedTo(String list);
+    boolean allowsExtraElements(String list);
 
     /** Whether users can set fields in the object that none of this program's schemas validates. */
     boolean hasUncheckedFields(HasMetadata object);

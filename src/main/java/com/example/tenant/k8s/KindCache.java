@@ -267,14 +267,14 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
         if (before != null && before.owner() != null && !before.owner().equals(entry.owner())) {
             listener.accept(new Caches.Change(decode(before), false, false));
         }
-        if ((before == null || !Arrays.equals(before.json(), entry.json())) && !holdBack(key, object)) {
+        if ((before == null || !Arrays.equals(before.json(), entry.json())) && !deferEvent(key, object)) {
             listener.accept(new Caches.Change(object, false, own != null && own.version() == entry.version()));
         }
         return null;
     }
 
     /** Defers at most one event: a second one is someone else's change, or follows someone else's. */
-    private boolean holdBack(String key, T object) {
+    private boolean deferEvent(String key, T object) {
         var taken = new AtomicBoolean();
         inFlight.computeIfPresent(key, (same, deferred) -> {
             taken.set(deferred.compareAndSet(null, object));

@@ -24,7 +24,7 @@ public record LiveView(
     }
 
     /** For display only. The API server's cache can lag briefly, but without it every object may be read from etcd. */
-    public LiveView atAGlance(Class<? extends HasMetadata> type) {
+    public LiveView allowingStale(Class<? extends HasMetadata> type) {
         return new LiveView(client, conventions, type);
     }
 
@@ -40,12 +40,12 @@ public record LiveView(
 
     @Override
     public <T extends HasMetadata> List<T> in(Class<T> type, String namespace) {
-        return whole(client.resources(type).inNamespace(namespace).list());
+        return requireReadable(client.resources(type).inNamespace(namespace).list());
     }
 
     @Override
     public <T extends HasMetadata> List<T> of(Class<T> type, String owner) {
-        return whole(listOf(type, owner));
+        return requireReadable(listOf(type, owner));
     }
 
     /** Includes unreadable objects. */
@@ -60,18 +60,18 @@ public record LiveView(
                 .list(options);
     }
 
-    public <T extends HasMetadata> List<T> everywhere(Class<T> type) {
-        return whole(client.resources(type).inAnyNamespace().list());
+    public <T extends HasMetadata> List<T> inAllNamespaces(Class<T> type) {
+        return requireReadable(client.resources(type).inAnyNamespace().list());
     }
 
     public <T extends HasMetadata> List<T> labelled(Class<T> type, String namespace, String selector) {
-        return whole(client.resources(type)
+        return requireReadable(client.resources(type)
                 .inNamespace(namespace)
                 .withLabelSelector(selector)
                 .list());
     }
 
-    private <T extends HasMetadata> List<T> whole(KubernetesResourceList<T> list) {
+    private <T extends HasMetadata> List<T> requireReadable(KubernetesResourceList<T> list) {
         return list.getItems().stream().map(this::readable).toList();
     }
 

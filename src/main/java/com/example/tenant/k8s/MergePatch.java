@@ -30,13 +30,13 @@ public final class MergePatch {
     }
 
     /** The inverse patch: it restores each value that the given patch changes, and touches no other. */
-    public static JsonNode undoing(JsonNode patch, JsonNode before) {
+    public static JsonNode inverse(JsonNode patch, JsonNode before) {
         if (!patch.isObject()) {
             return before.isMissingNode() ? NullNode.getInstance() : before;
         }
         ObjectNode undo = Json.object();
         patch.properties()
-                .forEach(field -> undo.set(field.getKey(), undoing(field.getValue(), before.path(field.getKey()))));
+                .forEach(field -> undo.set(field.getKey(), inverse(field.getValue(), before.path(field.getKey()))));
         return undo;
     }
 

@@ -27,9 +27,9 @@ public final class Remover {
     }
 
     /** Sends the patch that lets the object's controller destroy the underlying data. */
-    public void abandon(DeletePermit permit, ObjectNode patch) {
-        unlessGone(() -> {
-            writer.patchAsSeen(permit.object(), patch);
+    public void allowDataDeletion(DeletePermit permit, ObjectNode patch) {
+        ignoringNotFound(() -> {
+            writer.patchIfUnchanged(permit.object(), patch);
             LOG.info(
                     "Allowed the deletion of the data of {} with UID {}: {}",
                     permit.object(),
@@ -45,7 +45,7 @@ public final class Remover {
         }
         ObjectNode patch = conventions.beforeDiscarding(object);
         if (!patch.isEmpty()) {
-            unlessGone(() -> writer.patch(object, patch));
+            ignoringNotFound(() -> writer.patch(object, patch));
         }
         delete(ObjectRef.of(object), false, "it holds no data");
     }
@@ -75,13 +75,13 @@ public final class Remover {
                 .withPropagationPolicy(propagation)
                 .withPreconditions(new Preconditions(resourceVersion, object.uid()))
                 .build();
-        unlessGone(() -> {
+        ignoringNotFound(() -> {
             client.raw(Clients.path(object.type(), object.namespace()) + "/" + object.name(), "DELETE", options);
             LOG.info("Deleted {} with UID {}: {}", object, object.uid(), ground);
         });
     }
 
-    private static void unlessGone(Runnable request) {
+    private static void ignoringNotFound(Runnable request) {
         try {
             request.run();
         } catch (KubernetesClientException e) {

@@ -64,7 +64,7 @@ public final class ResourceDiff {
 
     /** What applying the desired object would send. */
     public ObjectNode preview(HasMetadata desired, HasMetadata stored) {
-        mark(desired);
+        annotateAppliedFields(desired);
         return patch(desired, stored);
     }
 
@@ -78,7 +78,7 @@ public final class ResourceDiff {
     }
 
     /** Adds the annotation that lists the fields which the desired object sets. */
-    void mark(HasMetadata desired) {
+    void annotateAppliedFields(HasMetadata desired) {
         desired.getMetadata().getAnnotations().remove(conventions.appliedAnnotation());
         ObjectNode fields = body(desired).without(EXCLUSIVE.getOrDefault(desired.getClass(), List.of()));
         fields.remove(List.of("roleRef", "type"));
@@ -89,7 +89,7 @@ public final class ResourceDiff {
                 .put(conventions.appliedAnnotation(), outline(fields).toString());
     }
 
-    /** Empty when nothing differs. Call {@link #mark} on the desired object first. */
+    /** Empty when nothing differs. Call {@link #annotateAppliedFields} on the desired object first. */
     ObjectNode patch(HasMetadata desired, HasMetadata stored) {
         ObjectNode wanted = body(desired);
         ObjectNode actual = body(stored);
@@ -192,7 +192,7 @@ public final class ResourceDiff {
                     && difference(wanted, actual, exact ? actual : MissingNode.getInstance(), exact, quantity)
                             .isEmpty();
         }
-        if (wanted.isArray() && conventions.isAddedTo(key)) {
+        if (wanted.isArray() && conventions.allowsExtraElements(key)) {
             return wanted.valueStream()
                     .allMatch(one -> actual.valueStream().anyMatch(other -> matches("", one, other, exact, false)));
         }

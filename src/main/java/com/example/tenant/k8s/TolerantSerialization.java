@@ -60,7 +60,7 @@ class TolerantSerialization extends KubernetesSerialization {
             try {
                 return mapper.readerFor(type).readValue(tree);
             } catch (IOException e) {
-                if (!(e instanceof JsonMappingException failure) || !setAside(tree, failure.getPath())) {
+                if (!(e instanceof JsonMappingException failure) || !markUnreadable(tree, failure.getPath())) {
                     throw new UncheckedIOException(e);
                 }
             }
@@ -68,9 +68,9 @@ class TolerantSerialization extends KubernetesSerialization {
     }
 
     /** Clamps the bad number or drops the bad section. Returns false if the error is outside the spec and status. */
-    private static boolean setAside(JsonNode root, List<JsonMappingException.Reference> path) {
+    private static boolean markUnreadable(JsonNode root, List<JsonMappingException.Reference> path) {
         if (path.size() > 2 && "items".equals(path.get(0).getFieldName())) {
-            return setAside(root.path("items").path(path.get(1).getIndex()), path.subList(2, path.size()));
+            return markUnreadable(root.path("items").path(path.get(1).getIndex()), path.subList(2, path.size()));
         }
         String section = path.isEmpty() ? null : path.get(0).getFieldName();
         if (!(root instanceof ObjectNode object)

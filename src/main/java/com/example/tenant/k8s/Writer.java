@@ -61,7 +61,7 @@ public record Writer(KubernetesClient client, Caches caches) {
     }
 
     /** Fails with a conflict if the object has changed since it was seen. */
-    public void patchAsSeen(ObjectRef object, ObjectNode mergePatch) {
+    public void patchIfUnchanged(ObjectRef object, ObjectNode mergePatch) {
         mergePatch.withObjectProperty("metadata").put("resourceVersion", object.resourceVersion());
         HasMetadata name = Json.as(
                 Map.of(
@@ -77,10 +77,10 @@ public record Writer(KubernetesClient client, Caches caches) {
     }
 
     /** Fails with a conflict if the object has changed since it was seen. */
-    public void disown(ObjectRef object) {
+    public void removeOwnerReferences(ObjectRef object) {
         ObjectNode patch = Json.object();
         patch.putObject("metadata").putNull("ownerReferences");
-        patchAsSeen(object, patch);
+        patchIfUnchanged(object, patch);
     }
 
     /**

@@ -36,7 +36,7 @@ final class ChangeoverPatches {
      * lineage could restore their commits. An upgrade ends hibernation in the same write, so that no server of the old
      * version sees the new folder.
      */
-    static ObjectNode forward(Cluster stopped, Changeover record, ArchiveSpec next, Instant now) {
+    static ObjectNode switchLineage(Cluster stopped, Changeover record, ArchiveSpec next, Instant now) {
         Changeover.Plan plan = requireNonNull(record.plan());
         ObjectNode lineage = MergePatch.of(stopped, edited -> {
             edited.getMetadata().getAnnotations().put(MetadataKeys.ARCHIVE, plan.to());
@@ -47,7 +47,7 @@ final class ChangeoverPatches {
                 Clusters.setImage(edited.getSpec(), plan.image());
             }
         });
-        ObjectNode closing = MergePatch.of(stopped, edited -> close(edited.getSpec()));
+        ObjectNode closing = MergePatch.of(stopped, edited -> rejectClients(edited.getSpec()));
         ObjectNode before = Json.tree(stopped);
         var switched = new Changeover.Plan(
                 plan.from(),
@@ -55,15 +55,15 @@ final class ChangeoverPatches {
                 plan.backup(),
                 plan.keepBackupsFor(),
                 plan.image(),
-                MergePatch.undoing(lineage, before),
-                MergePatch.undoing(closing, before),
+                MergePatch.inverse(lineage, before),
+                MergePatch.inverse(closing, before),
                 plan.backupSeconds());
         return record.with(switched)
                 .at(Changeover.Step.STARTING, now)
-                .writtenWith(Json.merge(lineage, closing, hibernation(plan.image() == null)));
+                .addToPatch(Json.merge(lineage, closing, hibernation(plan.image() == null)));
     }
 
-    private static void close(ClusterSpec spec) {
+    private static void rejectClients(ClusterSpec spec) {
         Postgresql postgresql = requireNonNullElseGet(spec.getPostgresql(), Postgresql::new);
         postgresql.setPg_hba(
                 Stream.concat(Stream.of(ClusterFacts.REJECT_ALL), Optionals.orEmpty(postgresql.getPg_hba()).stream())
@@ -79,12 +79,12 @@ final class ChangeoverPatches {
     }
 
     /** Switches the Cluster back to its previous lineage. */
-    static ObjectNode back(Changeover record) {
+    static ObjectNode rollBack(Changeover record) {
         return Json.tree(requireNonNull(record.plan()).undo());
     }
 
     /** Lets clients in again. After a failure the image changes back, so the next pass restores the update method. */
-    static ObjectNode reopening(Changeover record) {
+    static ObjectNode allowClients(Changeover record) {
         ObjectNode patch = Json.tree(requireNonNull(record.plan()).reopen());
         patch.withObjectProperty("spec").remove(record.failure() == null ? List.of() : List.of(Cnpg.UPDATE_METHOD));
         return patch;

@@ -65,7 +65,7 @@ public record ChangeoverRequest(
                 : Optional.empty();
     }
 
-    boolean isOf(Changeover record) {
+    boolean matches(Changeover record) {
         return record.kind() == kind && record.target().equals(target) && record.staged() == staged;
     }
 
@@ -84,7 +84,7 @@ public record ChangeoverRequest(
             return ofLineage;
         }
         if (!settings.subscriptions().isEmpty()
-                || !ReplicationSlot.notedOn(running).isEmpty()) {
+                || !ReplicationSlot.recordedOn(running).isEmpty()) {
             return Optional.of(
                     "logical replication does not survive pg_upgrade; end the subscriptions to and from it first");
         }
@@ -115,7 +115,7 @@ public record ChangeoverRequest(
         TenantArchive next = ArchiveSpecs.next(
                 tenant,
                 settings,
-                ImmutableSettings.fresh(settings),
+                ImmutableSettings.forNew(settings),
                 new ArchiveSpec.Origin(current.getMetadata().getName(), null, null, true),
                 archives,
                 now);

@@ -9,7 +9,7 @@ import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.backup.Backups;
 import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.cnpg.BackupFacts;
@@ -25,7 +25,7 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.removal.gate.BackupFlaws;
-import com.example.tenant.restore.StoreLooks;
+import com.example.tenant.restore.StoreQueryCache;
 import com.example.tenant.restore.WalFlush;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.DeletionRules;
@@ -56,9 +56,9 @@ import org.jspecify.annotations.Nullable;
 /** The steps of an upgrade or a move before the database stops. Withdrawing the approval still cancels it. */
 @Shell
 public record ChangeoverStart(
-        Kube kube, SharedObjects shared, Rollouts rollouts, WalFlush flush, StoreLooks<Boolean> probes) {
+        Kube kube, SharedObjects shared, Rollouts rollouts, WalFlush flush, StoreQueryCache<Boolean> probes) {
     private static final Duration POLL = Duration.ofSeconds(5);
-    private static final Duration LONGEST_BACKUP = Duration.ofHours(12);
+    private static final Duration BACKUP_DEGRADED_AFTER = Duration.ofHours(12);
 
     public void run(
             ReconcileContext context,
@@ -91,7 +91,7 @@ public record ChangeoverStart(
                         "ChangeRefused",
                         request.waiting(context.now()).title() + " is refused: " + obstacle.orElseThrow());
             }
-        } else if (record == null || !request.isOf(record)) {
+        } else if (record == null || !request.matches(record)) {
             write(context, running, request.waiting(context.now()), Json.object());
             report(context, running, request.waiting(context.now()), "Rehearsing", "begins");
             rollouts.release(environment.className(), settings.id().namespace());
@@ -99,7 +99,7 @@ public record ChangeoverStart(
             throw new Problem(
                     record.kind() == Changeover.Kind.UPGRADE ? "UpgradeFailed" : "MoveFailed",
                     record.title()
-                            + (serves(ClusterFacts.of(running))
+                            + (hasReadyInstance(ClusterFacts.of(running))
                                     ? " failed, and the database is unchanged: "
                                     : " failed, and the database is down: ")
                             + record.failure() + "; to try again, remove postgres.approve and add it again");
@@ -111,7 +111,7 @@ public record ChangeoverStart(
     }
 
     /** The Cluster's status lags behind a pod that has just become ready. */
-    private boolean serves(ClusterFacts cluster) {
+    private boolean hasReadyInstance(ClusterFacts cluster) {
         return cluster.readyInstances() > 0
                 || kube
                         .live()
@@ -128,7 +128,7 @@ public record ChangeoverStart(
     private void sealUnused(ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
         ArchiveSpecs.withoutCluster(archives, settings)
-                .filter(unused -> ArchiveSpecs.isOfChangeover(unused.getSpec(), archives))
+                .filter(unused -> ArchiveSpecs.isForChangeover(unused.getSpec(), archives))
                 .ifPresent(unused -> kube.writer()
                         .change(
                                 unused,
@@ -150,7 +150,7 @@ public record ChangeoverStart(
     private @Nullable String keepBackupsFor(ReconcileContext context, EnvironmentSettings environment) {
         return DeletionRules.resolve(
                         context.tenant().getSpec(),
-                        new DeletionRules.Remembered(null, null, null)
+                        new DeletionRules.SavedDeletionRules(null, null, null)
                                 .updated(environment, shared.postgresClass(environment)))
                 .keepBackupsFor();
     }
@@ -184,13 +184,14 @@ public record ChangeoverStart(
             context.recheckAt(opening);
         } else if (request.staged()
                 && !rollouts.admit(
-                        requireNonNull(shared.postgresClass(environment)), requireNonNull(Member.of(running)))) {
+                        requireNonNull(shared.postgresClass(environment)), requireNonNull(RolloutMember.of(running)))) {
             report(
                     context,
                     running,
                     record,
                     "AwaitingTurn",
-                    "waits for " + Staging.turn(environment.className()).what());
+                    "waits for "
+                            + RestartTiming.waitForTurn(environment.className()).what());
         } else {
             try {
                 write(context, running, record.at(Changeover.Step.BACKING_UP, context.now()), Json.object());
@@ -214,7 +215,7 @@ public record ChangeoverStart(
         RestoreDrill drill = kube.caches().get(RestoreDrill.class, null, name);
         if (drill == null) {
             new CnpgVersions(kube.live())
-                    .lack(
+                    .whyUnsupported(
                             ClusterFacts.of(running),
                             CnpgVersion::undoesFailedUpgrades,
                             "1.27.4, 1.28.2 or later, which can roll back a failed upgrade")
@@ -229,8 +230,8 @@ public record ChangeoverStart(
             if (awaited.isPresent()) {
                 return awaited;
             }
-            if (SoundBackups.of(kube.caches(), running, archive, context.now())
-                    .newestSound()
+            if (BackupValidation.of(kube.caches(), running, archive, context.now())
+                    .newestValid()
                     .isEmpty()) {
                 return Optional.of("waiting for a valid backup");
             }
@@ -244,7 +245,8 @@ public record ChangeoverStart(
             throw new Problem(
                     "RehearsalFailed",
                     "the database is untouched, because the drill " + name + " failed: "
-                            + drill.getStatus().message() + "; fix the cause, then delete the RestoreDrill to try again");
+                            + drill.getStatus().message()
+                            + "; fix the cause, then delete the RestoreDrill to try again");
         }
         return drill != null && Drills.phase(drill) == RestoreDrill.Phase.PASSED
                 ? Optional.empty()
@@ -254,11 +256,11 @@ public record ChangeoverStart(
     /** Tests that the new store is writable. If the operator cannot reach stores, only the first backup shows that. */
     private Optional<String> probe(
             DatabaseSettings settings, TenantArchive archive, ChangeoverRequest request, Changeover record) {
-        if (!Inspected.of(archive).binds()) {
+        if (!LastInspection.of(archive).authoritative()) {
             return Optional.empty();
         }
         StoreConfig store = requireNonNull(request.store());
-        StoreLooks.Answer<Boolean> answer = probes.ask(
+        StoreQueryCache.Answer<Boolean> answer = probes.ask(
                         settings.id(),
                         Hashes.of(store, record.since()),
                         new StoreWorkers.Target(
@@ -286,7 +288,7 @@ public record ChangeoverStart(
             TenantArchive archive,
             ChangeoverRequest request,
             Changeover record) {
-        BackupFlaws judge = SoundBackups.of(kube.caches(), running, archive, context.now());
+        BackupFlaws judge = BackupValidation.of(kube.caches(), running, archive, context.now());
         String purpose = "changeover:" + record.since();
         BackupFacts backup = judge.takenFor(purpose).stream().findFirst().orElse(null);
         if (backup == null) {
@@ -298,7 +300,7 @@ public record ChangeoverStart(
             context.report()
                     .add(Finding.pending(
                                     ConditionType.MAINTENANCE, "BackingUp", record.title() + " takes a final backup")
-                            .within(LONGEST_BACKUP)
+                            .withTimeLimit(BACKUP_DEGRADED_AFTER)
                             .in(settings.id().namespace()));
             context.recheckIn(POLL);
             return;
@@ -307,8 +309,7 @@ public record ChangeoverStart(
             write(
                     context,
                     running,
-                    record.failing("the final Backup " + backup.ref().name() + " is not valid: "
-                                    + judge.flawOf(backup))
+                    record.failing("the final Backup " + backup.ref().name() + " is not valid: " + judge.flawOf(backup))
                             .at(Changeover.Step.FAILED, context.now()),
                     Json.object());
             return;
@@ -344,7 +345,7 @@ public record ChangeoverStart(
     }
 
     private void write(ReconcileContext context, Cluster running, Changeover record, ObjectNode patch) {
-        kube.writer().patchAsSeen(ObjectRef.of(running), record.writtenWith(patch));
+        kube.writer().patchIfUnchanged(ObjectRef.of(running), record.addToPatch(patch));
         context.recheckIn(Duration.ZERO);
     }
 

@@ -52,18 +52,18 @@ public record ChangeoverStep(
         Inspections inspections,
         EndReader ends,
         GateActions actions,
-        UpgradeAftercare aftercare,
+        PostUpgradeTasks aftercare,
         Rollouts rollouts,
         Installation.GateTimeouts timeouts) {
 
     private static final Duration POLL = Duration.ofSeconds(1);
 
     /** After this the Tenant is Degraded, although a large database may simply need longer. */
-    private static final Duration LONGEST = Duration.ofHours(1);
+    private static final Duration DEGRADED_AFTER = Duration.ofHours(1);
 
     /** Whether a changeover has locked a Cluster in the namespace, so that nothing else may write that Cluster. */
-    public boolean holds(String namespace) {
-        return kube.caches().in(Cluster.class, namespace).stream().anyMatch(Changeover::holds);
+    public boolean locksClusterIn(String namespace) {
+        return kube.caches().in(Cluster.class, namespace).stream().anyMatch(Changeover::blocksOtherWrites);
     }
 
     /** {@code leaving} cancels a changeover that has not switched lineage. After that it finishes or rolls back. */
@@ -75,7 +75,7 @@ public record ChangeoverStep(
                         .isPresent();
                 Cluster cluster = analyzing
                         ? cached
-                        : Changeover.holds(cached)
+                        : Changeover.blocksOtherWrites(cached)
                                 ? kube.live()
                                         .get(
                                                 Cluster.class,
@@ -124,8 +124,9 @@ public record ChangeoverStep(
                             .in(namespace));
             if (record.step() != Changeover.Step.ANALYZING) {
                 context.report()
-                        .add(Finding.pending(ConditionType.DATABASE, "Changeover", "clients cannot connect while " + message)
-                                .within(LONGEST)
+                        .add(Finding.pending(
+                                        ConditionType.DATABASE, "Changeover", "clients cannot connect while " + message)
+                                .withTimeLimit(DEGRADED_AFTER)
                                 .in(namespace));
                 context.recheckIn(POLL);
             }
@@ -177,10 +178,10 @@ public record ChangeoverStep(
         }
 
         private void write(Changeover next, ObjectNode patch) {
-            kube.writer().patchAsSeen(facts.ref(), next.writtenWith(patch));
+            kube.writer().patchIfUnchanged(facts.ref(), next.addToPatch(patch));
         }
 
-        private void go(Changeover.Step step, ObjectNode patch) {
+        private void moveTo(Changeover.Step step, ObjectNode patch) {
             write(record.at(step, context.now()), patch);
         }
 
@@ -217,7 +218,7 @@ public record ChangeoverStep(
             // Inspect the store in parallel with reading the last WAL record.
             Optional<String> awaited = isStopped()
                     ? inspections
-                            .awaited(from, "changeover:" + record.since())
+                            .reasonToWait(from, "changeover:" + record.since())
                             .or(() -> Optional.of("reading the last WAL record").filter(text -> read == null))
                     : Optional.of("waiting for the instances to stop");
             if (awaited.isPresent()) {
@@ -226,7 +227,7 @@ public record ChangeoverStep(
                         : "stops the database";
             }
             var end = new LineageEnd(
-                    SoundBackups.of(kube.live(), cluster, from, context.now()),
+                    BackupValidation.of(kube.live(), cluster, from, context.now()),
                     from,
                     plan().backup(),
                     requireNonNull(read));
@@ -237,32 +238,35 @@ public record ChangeoverStep(
             end.actions(plan().keepBackupsFor()).forEach(action -> actions.perform(context, action));
             // A Backup belongs to the lineage in which it began, so the new one must begin after the newest Backup.
             TenantArchive to = archive(plan().to());
-            Instant newest = end.judge().inventory().backups().stream()
+            Instant newest = end.flaws().inventory().backups().stream()
                     .map(backup -> backup.ref().createdAt().plusSeconds(1))
                     .max(Comparator.naturalOrder())
                     .orElse(Instant.MIN);
             // Use the seal's time, not the clock, so that a retry has nothing to write.
             Seal seal = requireNonNull(archive(plan().from()).getSpec().seal());
             Instant sealed = requireNonNull(Times.instant(seal.sealedAt())).plusSeconds(1);
-            kube.writer().change(to, Archives.beginningAt(to, Collections.max(List.of(newest, sealed))));
+            kube.writer().change(to, Archives.withCreatedAt(to, Collections.max(List.of(newest, sealed))));
             kube.writer()
-                    .patchAsSeen(facts.ref(), ChangeoverPatches.forward(cluster, record, to.getSpec(), context.now()));
-            ends.tidy(namespace);
+                    .patchIfUnchanged(
+                            facts.ref(), ChangeoverPatches.switchLineage(cluster, record, to.getSpec(), context.now()));
+            ends.deleteJobs(namespace);
             return "stops the database";
         }
 
         private String upgrading() {
             if (record.failure() != null) {
                 if (!primaryIsReady() && isOverdue()) {
-                    reportStranded();
+                    reportRollbackFailed();
                 }
-                return primaryIsReady() ? fail(record.failure(), ChangeoverPatches.reopening(record)) : "is being rolled back";
+                return primaryIsReady()
+                        ? fail(record.failure(), ChangeoverPatches.allowClients(record))
+                        : "is being rolled back";
             }
             if (Objects.equals(
                     InstanceStatus.dataMajor(cluster),
                     requireNonNull(plan().image()).major())) {
                 if (primaryIsReady() || isOverdue()) {
-                    go(Changeover.Step.PROVING, Json.object());
+                    moveTo(Changeover.Step.PROVING, Json.object());
                 }
                 return "starts the new version";
             }
@@ -276,12 +280,13 @@ public record ChangeoverStep(
                                             .allMatch(pod -> "Pending"
                                                     .equals(pod.getStatus().getPhase()))));
             cause.ifPresent(text -> write(
-                    record.failing(text).at(Changeover.Step.STARTING, context.now()), ChangeoverPatches.back(record)));
+                    record.failing(text).at(Changeover.Step.STARTING, context.now()),
+                    ChangeoverPatches.rollBack(record)));
             return "runs pg_upgrade";
         }
 
         /** pg_upgrade disables the old data directory once it links. The seal stays: the archive is complete. */
-        private void reportStranded() {
+        private void reportRollbackFailed() {
             String uid = facts.ref().uid();
             context.report()
                     .add(Finding.failed(
@@ -303,14 +308,14 @@ public record ChangeoverStep(
                         namespace,
                         () -> stores.repoint(destination().getSpec()))) {
                     return isOverdue() && record.failure() == null
-                            ? turnBack("its ObjectStore could not be written")
+                            ? startRollback("its ObjectStore could not be written")
                             : "updates the ObjectStore";
                 }
-                go(Changeover.Step.STARTING, ChangeoverPatches.hibernation(false));
+                moveTo(Changeover.Step.STARTING, ChangeoverPatches.hibernation(false));
             } else if (primaryIsReady() || (isOverdue() && record.failure() != null)) {
-                go(Changeover.Step.PROVING, Json.object());
+                moveTo(Changeover.Step.PROVING, Json.object());
             } else if (isOverdue()) {
-                return turnBack("the database did not start (" + facts.phaseText() + ")");
+                return startRollback("the database did not start (" + facts.phaseText() + ")");
             }
             return "starts the database";
         }
@@ -318,16 +323,16 @@ public record ChangeoverStep(
         private String proving() {
             TenantArchive archive = destination();
             var backup = new FirstBackup(
-                    SoundBackups.of(kube.live(), cluster, archive, context.now()),
+                    BackupValidation.of(kube.live(), cluster, archive, context.now()),
                     facts,
                     record,
                     timeouts,
                     context.now());
             boolean arrived = record.failure() == null && archive.getSpec().clusterUID() != null;
-            if (arrived || backup.counts()) {
+            if (arrived || backup.isValid()) {
                 return finish(archive, null);
             }
-            String cause = backup.hopeless().orElse(null);
+            String cause = backup.terminalFailure().orElse(null);
             if (cause == null) {
                 if (backup.isDue() && primaryIsReady()) {
                     kube.writer()
@@ -337,11 +342,11 @@ public record ChangeoverStep(
             }
             // After pg_upgrade, only a restore can return to the old version.
             return record.kind() == Changeover.Kind.MOVE && record.failure() == null
-                    ? turnBack(cause)
+                    ? startRollback(cause)
                     : finish(archive, cause);
         }
 
-        private String turnBack(String cause) {
+        private String startRollback(String cause) {
             write(
                     record.failing(cause).at(Changeover.Step.RETURNING, context.now()),
                     ChangeoverPatches.hibernation(true));
@@ -350,23 +355,23 @@ public record ChangeoverStep(
 
         private String returning() {
             if (isStopped() || isOverdue()) {
-                reopen();
-                go(Changeover.Step.STARTING, ChangeoverPatches.back(record));
+                unsealOldArchive();
+                moveTo(Changeover.Step.STARTING, ChangeoverPatches.rollBack(record));
             }
             return "is being rolled back";
         }
 
         /** Unseals the old archive before clients can write again, since the seal does not cover newer commits. */
-        private void reopen() {
+        private void unsealOldArchive() {
             TenantArchive from = archive(plan().from());
-            kube.writer().change(from, Archives.reopened(from));
+            kube.writer().change(from, Archives.unsealed(from));
         }
 
         private String fail(String cause, ObjectNode patch) {
-            ends.tidy(namespace);
-            reopen();
+            ends.deleteJobs(namespace);
+            unsealOldArchive();
             write(record.failing(cause).at(Changeover.Step.FAILED, context.now()), patch);
-            announce(
+            recordEvent(
                     true,
                     "Failed",
                     (primaryIsReady()
@@ -378,16 +383,18 @@ public record ChangeoverStep(
 
         private String finish(TenantArchive archive, @Nullable String unproven) {
             if (record.failure() != null) {
-                return fail(record.failure(), ChangeoverPatches.reopening(record));
+                return fail(record.failure(), ChangeoverPatches.allowClients(record));
             }
             kube.writer()
-                    .change(archive, Archives.ofCluster(archive, facts.ref().uid()));
+                    .change(
+                            archive,
+                            Archives.withClusterUid(archive, facts.ref().uid()));
             if (record.kind() == Changeover.Kind.UPGRADE) {
-                go(Changeover.Step.ANALYZING, ChangeoverPatches.reopening(record));
+                moveTo(Changeover.Step.ANALYZING, ChangeoverPatches.allowClients(record));
             } else {
-                end(ChangeoverPatches.reopening(record));
+                removeRecord(ChangeoverPatches.allowClients(record));
             }
-            announce(
+            recordEvent(
                     unproven != null,
                     "Done",
                     "is done" + (unproven == null ? "" : ", but has no backup yet: " + unproven) + "; the archive "
@@ -396,24 +403,24 @@ public record ChangeoverStep(
         }
 
         private String analyzing(boolean leaving) {
-            Optional<List<UpgradeAftercare.Remark>> remarks = leaving || facts.hibernated()
+            Optional<List<PostUpgradeTasks.Remark>> remarks = leaving || facts.hibernated()
                     ? Optional.of(List.of())
                     : aftercare.advance(context, cluster, record);
             if (remarks.isPresent()) {
-                end(Json.object());
-                aftercare.statistics().tidy(namespace);
-                remarks.get().forEach(remark -> announce(remark.warning(), remark.outcome(), remark.text()));
+                removeRecord(Json.object());
+                aftercare.statistics().deleteJobs(namespace);
+                remarks.get().forEach(remark -> recordEvent(remark.warning(), remark.outcome(), remark.text()));
                 context.recheckIn(Duration.ZERO);
             }
             return record.updating() == null ? "gathers statistics" : "updates extensions";
         }
 
-        private void end(ObjectNode patch) {
+        private void removeRecord(ObjectNode patch) {
             MergePatch.annotations(patch).putNull(MetadataKeys.CHANGEOVER);
-            kube.writer().patchAsSeen(facts.ref(), patch);
+            kube.writer().patchIfUnchanged(facts.ref(), patch);
         }
 
-        private void announce(boolean warning, String outcome, String what) {
+        private void recordEvent(boolean warning, String outcome, String what) {
             kube.events()
                     .record(
                             context.tenant(),

@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
 /** The first base backup of the new lineage, which must succeed before clients are let back in. */
 record FirstBackup(
         BackupFlaws judge, ClusterFacts cluster, Changeover record, Installation.GateTimeouts timeouts, Instant now) {
-    private static final int TRIES = 3;
+    private static final int MAX_ATTEMPTS = 3;
     private static final int SLOWER_THAN_FINAL = 3;
 
     String purpose() {
         return "changeover:" + record.since();
     }
 
-    boolean counts() {
-        return judge.newestSound().isPresent() && Optionals.isTrue(cluster.archiving());
+    boolean isValid() {
+        return judge.newestValid().isPresent() && Optionals.isTrue(cluster.archiving());
     }
 
     /** Why waiting for the backup should be given up, if it should. */
-    Optional<String> hopeless() {
+    Optional<String> terminalFailure() {
         List<BackupFacts> tries = judge.takenFor(purpose());
         BackupFacts last = last();
         if (Objects.equals(cluster.archiving(), false)
@@ -46,7 +46,7 @@ record FirstBackup(
         if (now.isAfter(record.began().plus(timeouts.restart()))) {
             return Optional.of("no valid base backup was taken in time");
         }
-        return last != null && hasFailed(last) && tries.size() >= TRIES
+        return last != null && hasFailed(last) && tries.size() >= MAX_ATTEMPTS
                 ? Optional.of("the Backup " + last.ref().name() + " is not valid: " + judge.flawOf(last))
                 : Optional.empty();
     }

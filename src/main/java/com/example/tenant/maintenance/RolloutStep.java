@@ -19,10 +19,10 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.MaintenanceSettings;
+import com.example.tenant.settings.MaintenanceWindow;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.settings.TenantConventions;
-import com.example.tenant.settings.Window;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
@@ -57,7 +57,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
      * @param held the changes to the Cluster that must wait
      * @param annotations the roll-out's annotations to set on the Cluster
      */
-    public record Stage(List<SpecChange> held, boolean holdsSidecar, Map<String, String> annotations) {
+    public record StagedWrite(List<SpecChange> deferred, boolean defersSidecar, Map<String, String> annotations) {
         public boolean isRecordedOn(Cluster cluster) {
             return !annotations.containsKey(MetadataKeys.ROLLOUT)
                     || Objects.equals(
@@ -74,7 +74,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
             Cluster running,
             @Nullable TenantArchive archive,
             boolean leaving,
-            Function<Stage, Cluster> write) {
+            Function<StagedWrite, Cluster> write) {
         MaintenanceSettings wanted = settings.maintenance();
         RolloutRecord fresh = RolloutRecord.upToDate(wanted);
         RolloutRecord stored = RolloutRecord.on(running)
@@ -83,20 +83,21 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         boolean current = ClassRevision.digest(stored.revision()).equals(ClassRevision.digest(wanted.revision()));
         boolean hasWindow = wanted.timing() != null && wanted.timing().window() != null;
         if (current && stored.changedAt() == null && !hasWindow) {
-            return write.apply(new Stage(List.of(), false, Map.of()));
+            return write.apply(new StagedWrite(List.of(), false, Map.of()));
         }
         PostgresClass postgresClass = requireNonNull(shared.postgresClass(environment));
-        RolloutRecord record = followed(context, stored, wanted.wave(), running, Turns.rulesOf(postgresClass));
-        var restarts = new Restarts(
+        RolloutRecord record =
+                trackRestart(context, stored, wanted.wave(), running, RolloutScheduler.rulesOf(postgresClass));
+        var restarts = new RestartingChanges(
                 running,
                 kube.caches().get(ObjectStore.class, settings.id().namespace(), settings.clusterName()),
                 archive,
                 context.environments(),
                 !kube.caches().serves(DatabaseRole.class),
                 new ResourceDiff(TenantConventions.INSTANCE));
-        List<SpecChange> all = restarts.under(settings);
+        List<SpecChange> all = restarts.neededFor(settings);
         List<SpecChange> own = current ? all : restarts.ofTenant(all, environment, postgresClass);
-        var staging = new Staging(
+        var staging = new RestartTiming(
                 own,
                 all.stream().filter(change -> !own.contains(change)).toList(),
                 ClusterFacts.of(running),
@@ -112,38 +113,38 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         }
     }
 
-    private Stage stage(
+    private StagedWrite stage(
             ReconcileContext context,
             DatabaseSettings settings,
             PostgresClass postgresClass,
-            Staging staging,
+            RestartTiming staging,
             Cluster running,
             boolean leaving) {
         MaintenanceSettings wanted = settings.maintenance();
         RolloutRecord record = staging.record();
         List<SpecChange> held = new ArrayList<>();
-        if (!staging.isRescue()) {
-            staging.ownWait()
-                    .ifPresent(wait -> hold(
+        if (!staging.mayRestartAtOnce()) {
+            staging.tenantWait()
+                    .ifPresent(wait -> defer(
                             context,
                             settings,
                             staging,
-                            staging.own().stream()
-                                    .filter(change -> !staging.mendsBackups(change))
+                            staging.ofTenant().stream()
+                                    .filter(change -> !staging.mayFixBackups(change))
                                     .toList(),
                             wait,
                             held));
         }
-        Optional<Staging.Wait> wait = Optional.empty();
-        if (!staging.ofClass().isEmpty() && !staging.isRescue()) {
-            Member member = requireNonNull(Member.of(running));
+        Optional<RestartTiming.Wait> wait = Optional.empty();
+        if (!staging.ofClass().isEmpty() && !staging.mayRestartAtOnce()) {
+            RolloutMember member = requireNonNull(RolloutMember.of(running));
             wait = leaving
-                    ? Optional.of(new Staging.Wait("Leaving", "the database's removal to be cancelled"))
+                    ? Optional.of(new RestartTiming.Wait("Leaving", "the database's removal to be cancelled"))
                     : staging.classWait()
                             .or(() -> rollouts.admit(postgresClass, member)
                                     ? Optional.empty()
-                                    : Optional.of(Staging.turn(wanted.className())));
-            wait.ifPresent(why -> hold(context, settings, staging, staging.ofClass(), why, held));
+                                    : Optional.of(RestartTiming.waitForTurn(wanted.className())));
+            wait.ifPresent(why -> defer(context, settings, staging, staging.ofClass(), why, held));
         }
         String token = staging.cluster().restartToken();
         if (wait.isEmpty()) {
@@ -174,18 +175,20 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
             // CNPG copies this to each new pod. Nothing in the Cluster's status shows which pods have the change.
             annotations.put(Cnpg.RESTARTED_AT, token);
         }
-        return new Stage(
-                held.stream().filter(change -> !Restarts.isOfSidecar(change)).toList(),
-                held.stream().anyMatch(Restarts::isOfSidecar),
+        return new StagedWrite(
+                held.stream()
+                        .filter(change -> !RestartingChanges.isOfSidecar(change))
+                        .toList(),
+                held.stream().anyMatch(RestartingChanges::isOfSidecar),
                 annotations);
     }
 
-    private static void hold(
+    private static void defer(
             ReconcileContext context,
             DatabaseSettings settings,
-            Staging staging,
+            RestartTiming staging,
             List<SpecChange> waiting,
-            Staging.Wait wait,
+            RestartTiming.Wait wait,
             List<SpecChange> held) {
         if (!waiting.isEmpty()) {
             held.addAll(waiting);
@@ -193,7 +196,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                     .add(Finding.pending(
                                     ConditionType.MAINTENANCE,
                                     wait.reason(),
-                                    "a restart (" + Restarts.text(waiting) + ") waits for " + wait.what())
+                                    "a restart (" + RestartingChanges.text(waiting) + ") waits for " + wait.what())
                             .in(settings.id().namespace()));
             context.recheckAt(staging.closedUntil());
         }
@@ -205,15 +208,15 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         context.attempt(
                 ConditionType.MAINTENANCE,
                 settings.id().namespace(),
-                () -> opening.set(Window.of(settings.maintenance().timing())
+                () -> opening.set(MaintenanceWindow.of(settings.maintenance().timing())
                         .flatMap(window -> window.closedUntil(context.now()))
                         .orElse(null)));
         return opening.get();
     }
 
     private boolean isBackedUp(ReconcileContext context, Cluster running, TenantArchive archive) {
-        return SoundBackups.of(kube.caches(), running, archive, context.now())
-                        .newestSound()
+        return BackupValidation.of(kube.caches(), running, archive, context.now())
+                        .newestValid()
                         .isPresent()
                 && !Objects.equals(ClusterFacts.of(running).archiving(), false);
     }
@@ -229,13 +232,13 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
     }
 
     /** Updates the record: sets backAt when the database is ready again, and clears changedAt after the soak time. */
-    private RolloutRecord followed(
+    private RolloutRecord trackRestart(
             ReconcileContext context, RolloutRecord record, int wave, Cluster running, Rollout rules) {
         String changedAt = record.changedAt();
         String backAt = null;
         if (changedAt != null) {
             ClusterFacts facts = ClusterFacts.of(running);
-            if (facts.hibernated() || isBack(facts, record)) {
+            if (facts.hibernated() || hasRestarted(facts, record)) {
                 backAt = requireNonNullElse(record.backAt(), context.now().toString());
                 Instant soaked = requireNonNullElse(Times.instant(backAt), Instant.EPOCH)
                         .plus(Times.duration(requireNonNullElse(rules.soak(), "1m")));
@@ -246,8 +249,9 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                         .add(Finding.pending(
                                         ConditionType.MAINTENANCE,
                                         "Restarting",
-                                        "the database is restarting to apply a change of the class " + record.className())
-                                .within(timeouts.restart().multipliedBy(facts.instances()))
+                                        "the database is restarting to apply a change of the class "
+                                                + record.className())
+                                .withTimeLimit(timeouts.restart().multipliedBy(facts.instances()))
                                 .in(running.getMetadata().getNamespace()));
                 context.recheckIn(POLL);
             }
@@ -261,7 +265,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                 backAt == null ? record.mends() : null);
     }
 
-    private boolean isBack(ClusterFacts cluster, RolloutRecord record) {
+    private boolean hasRestarted(ClusterFacts cluster, RolloutRecord record) {
         List<InstanceFacts> instances = new ArrayList<>();
         for (Pod pod : kube.live()
                 .labelled(

@@ -24,40 +24,40 @@ import java.util.function.Consumer;
 @Shell
 public final class Rollouts {
     private final Kube kube;
-    private final Duration patience;
+    private final Duration restartTimeout;
     private final Consumer<String> wakeTenant;
     private final Consumer<String> wakeClass;
-    private final Set<String> promised = new HashSet<>();
+    private final Set<String> reserved = new HashSet<>();
 
     /** By class, then by namespace, in order of arrival. */
-    private final Map<String, Map<String, Member>> waiting = new HashMap<>();
+    private final Map<String, Map<String, RolloutMember>> waiting = new HashMap<>();
 
     public Rollouts(Kube kube, Duration patience, Consumer<String> wakeTenant, Consumer<String> wakeClass) {
         this.kube = kube;
-        this.patience = patience;
+        this.restartTimeout = patience;
         this.wakeTenant = wakeTenant;
         this.wakeClass = wakeClass;
     }
 
-    public Turns turnsOf(PostgresClass postgresClass) {
+    public RolloutScheduler schedulerFor(PostgresClass postgresClass) {
         String name = postgresClass.getMetadata().getName();
-        return new Turns(
-                kube.caches().summaries(Cluster.class, Member.class).stream()
+        return new RolloutScheduler(
+                kube.caches().summaries(Cluster.class, RolloutMember.class).stream()
                         .filter(member -> member.className().equals(name))
                         .toList(),
                 ClassRevision.digest(ClassRevision.of(postgresClass.getSpec())),
-                Turns.rulesOf(postgresClass),
-                this::isTended,
-                patience,
+                RolloutScheduler.rulesOf(postgresClass),
+                this::isManaged,
+                restartTimeout,
                 Instant.now());
     }
 
-    private boolean isTended(Member member) {
+    private boolean isManaged(RolloutMember member) {
         try {
             Tenant tenant = kube.caches().get(Tenant.class, null, member.tenant());
             return tenant != null
                     && !tenant.isMarkedForDeletion()
-                    && Lifetimes.living(tenant, Instant.now()).stream()
+                    && Lifetimes.unexpired(tenant, Instant.now()).stream()
                             .anyMatch(
                                     environment -> environment.id().namespace().equals(member.namespace())
                                             && environment.hasDatabase()
@@ -68,26 +68,26 @@ public final class Rollouts {
     }
 
     /** Reserves a slot, to {@link #release} after the write. On false, the Tenant is queued and woken for its turn. */
-    synchronized boolean admit(PostgresClass postgresClass, Member member) {
-        Map<String, Member> queue = waiting.computeIfAbsent(member.className(), name -> new LinkedHashMap<>());
-        if (turnsOf(postgresClass).next(List.of(member), promised).isEmpty()) {
+    synchronized boolean admit(PostgresClass postgresClass, RolloutMember member) {
+        Map<String, RolloutMember> queue = waiting.computeIfAbsent(member.className(), name -> new LinkedHashMap<>());
+        if (schedulerFor(postgresClass).next(List.of(member), reserved).isEmpty()) {
             queue.put(member.namespace(), member);
             return false;
         }
         queue.remove(member.namespace());
-        promised.add(member.namespace());
+        reserved.add(member.namespace());
         return true;
     }
 
     /** Ends the reservation once the Cluster's write has succeeded or failed, and wakes the class. */
     synchronized void release(String className, String namespace) {
-        promised.remove(namespace);
+        reserved.remove(namespace);
         wakeClass.accept(className);
     }
 
     /** Wakes the Tenants that are next, and writes the class's status. Returns whether the roll-out is unfinished. */
     public boolean advance(PostgresClass postgresClass) {
-        Turns turns = turnsOf(postgresClass);
+        RolloutScheduler turns = schedulerFor(postgresClass);
         takeNext(postgresClass.getMetadata().getName(), turns).forEach(member -> wakeTenant.accept(member.tenant()));
         Rollout.Progress progress = turns.progress();
         Rollout.Progress before = postgresClass.getStatus() == null
@@ -110,9 +110,9 @@ public final class Rollouts {
         return progress.waiting() != null;
     }
 
-    private synchronized List<Member> takeNext(String className, Turns turns) {
-        Map<String, Member> queue = waiting.getOrDefault(className, new HashMap<>());
-        List<Member> next = turns.next(List.copyOf(queue.values()), promised);
+    private synchronized List<RolloutMember> takeNext(String className, RolloutScheduler turns) {
+        Map<String, RolloutMember> queue = waiting.getOrDefault(className, new HashMap<>());
+        List<RolloutMember> next = turns.next(List.copyOf(queue.values()), reserved);
         next.forEach(member -> queue.remove(member.namespace()));
         return next;
     }

@@ -9,7 +9,7 @@ import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.cnpg.SnapshotFacts;
 import com.example.tenant.database.DatabaseHealth;
 import com.example.tenant.database.GrownVolumes;
-import com.example.tenant.database.RestoreNeeds;
+import com.example.tenant.database.RestoreRequirements;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.k8s.Notice;
@@ -84,10 +84,11 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
             Function<VolumeUsage, Map<String, Double>> shares = usage -> usage.byVolume(walApart).entrySet().stream()
                     .collect(Collectors.toMap(
                             Map.Entry::getKey,
-                            used -> used.getValue() / (double) Growth.bytes(requireNonNull(sizes.get(used.getKey())))));
+                            used -> used.getValue()
+                                    / (double) VolumeGrowth.bytes(requireNonNull(sizes.get(used.getKey())))));
             VolumeUsage usage = gauges.read(environment.id(), address, shares);
             filling = shares.apply(usage).entrySet().stream()
-                    .filter(share -> share.getValue() >= Growth.THRESHOLD)
+                    .filter(share -> share.getValue() >= VolumeGrowth.THRESHOLD)
                     .map(Map.Entry::getKey)
                     .sorted()
                     .toList();
@@ -100,9 +101,9 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
         if (filling.isEmpty()) {
             return running;
         }
-        String finding = "its " + String.join(" and ", filling) + " is over " + Math.round(Growth.THRESHOLD * 100)
+        String finding = "its " + String.join(" and ", filling) + " is over " + Math.round(VolumeGrowth.THRESHOLD * 100)
                 + "% full" + cause;
-        Instant allowed = requireNonNull(Times.instant(grown.at())).plus(Growth.PAUSE);
+        Instant allowed = requireNonNull(Times.instant(grown.at())).plus(VolumeGrowth.MIN_INTERVAL);
         if (context.now().isBefore(allowed)) {
             throw new Problem(
                     "VolumeFilling", finding + "; it grows again at " + allowed + ", or when you raise its size");
@@ -112,7 +113,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
         for (String volume : filling) {
             Quantity size = requireNonNull(sizes.get(volume));
             List<PersistentVolumeClaim> claims = claims(running, volume);
-            Growth.Bound bound = Growth.bound(
+            VolumeGrowth.Bound bound = VolumeGrowth.bound(
                     size,
                     limit,
                     claims.size(),
@@ -121,7 +122,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
             bounded = bound.name();
             // Claims that an earlier attempt enlarged are already charged to the quota.
             Stream.concat(
-                            Growth.next(size, bound).stream(),
+                            VolumeGrowth.next(size, bound).stream(),
                             claims.stream()
                                     .map(VolumeStep::request)
                                     .filter(request -> Quantities.exceeds(request, size)))
@@ -152,7 +153,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
     }
 
     /** CNPG does not resize the claims of a Cluster that it has stopped for lack of space. */
-    public void rescue(ReconcileContext context, Cluster cluster) {
+    public void resizeClaimsIfDiskFull(ReconcileContext context, Cluster cluster) {
         if (ClusterFacts.of(cluster).phase() == ClusterPhase.DISK_FULL) {
             context.attempt(
                     ConditionType.DATABASE,
@@ -162,7 +163,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
     }
 
     private static Map<String, Quantity> sizes(Cluster cluster) {
-        Map<String, Quantity> sizes = new TreeMap<>(ExtraVolumes.sizes(RestoreNeeds.of(cluster.getSpec())));
+        Map<String, Quantity> sizes = new TreeMap<>(ExtraVolumes.sizes(RestoreRequirements.of(cluster.getSpec())));
         ExtraVolumes.sizeOf(Json.tree(cluster.getSpec().getStorage()))
                 .ifPresent(size -> sizes.put(GrownVolumes.DATA, size));
         return sizes;

@@ -33,12 +33,12 @@ public final class ArchiveChoice {
     public static ArchiveSpec.Origin choose(
             DatabaseSettings settings, List<TenantArchive> archives, Function<String, @Nullable TenantArchive> byName) {
         EnvironmentId id = settings.id();
-        List<TenantArchive> full = settings.backup() == null ? List.of() : full(id, archives);
+        List<TenantArchive> full = settings.backup() == null ? List.of() : archivesWithData(id, archives);
         TenantArchive newest = full.isEmpty() ? null : full.get(full.size() - 1);
         RestoreFrom request = settings.restoreFrom();
         if (request != null
                 && (newest == null
-                        || stillCounts(request, full, newest)
+                        || stillApplies(request, full, newest)
                         || replacesFailedTry(request, newest, archives))) {
             boolean rewindsItself = newest != null
                     && request.replaces() != null
@@ -105,8 +105,8 @@ public final class ArchiveChoice {
     /** The explanation, if this database started empty because the previous archive had been erased. */
     public static Optional<String> whyEmpty(TenantArchive life, List<TenantArchive> archives) {
         ArchiveSpec spec = life.getSpec();
-        return full(EnvironmentId.of(spec), archives).stream()
-                .filter(earlier -> spec.restoredFrom() == null && Lineage.IN_ORDER.compare(earlier, life) < 0)
+        return archivesWithData(EnvironmentId.of(spec), archives).stream()
+                .filter(earlier -> spec.restoredFrom() == null && Lineage.OLDEST_FIRST.compare(earlier, life) < 0)
                 .reduce((earlier, later) -> later)
                 .flatMap(last -> Optional.ofNullable(last.getSpec().erasure())
                         .map(Erasure::erasedAt)
@@ -115,21 +115,21 @@ public final class ArchiveChoice {
                                 + last.getMetadata().getName() + " was erased at " + erasedAt));
     }
 
-    private static List<TenantArchive> full(EnvironmentId id, List<TenantArchive> archives) {
+    private static List<TenantArchive> archivesWithData(EnvironmentId id, List<TenantArchive> archives) {
         return ArchiveHistory.of(id.environment(), archives).withData();
     }
 
     /** Whether the request would be applied without the archive of the Cluster with the UID {@code ignoredLife}. */
-    public static boolean counts(
+    public static boolean wouldApply(
             RestoreFrom request, EnvironmentId id, List<TenantArchive> archives, String ignoredLife) {
-        List<TenantArchive> full = full(id, archives).stream()
+        List<TenantArchive> full = archivesWithData(id, archives).stream()
                 .filter(archive -> !ignoredLife.equals(archive.getSpec().clusterUID()))
                 .toList();
-        return full.isEmpty() || stillCounts(request, full, full.get(full.size() - 1));
+        return full.isEmpty() || stillApplies(request, full, full.get(full.size() - 1));
     }
 
     /** A request is stale if an earlier Cluster was restored from it or ran with it. It must not rewind a later one. */
-    private static boolean stillCounts(RestoreFrom request, List<TenantArchive> full, TenantArchive newest) {
+    private static boolean stillApplies(RestoreFrom request, List<TenantArchive> full, TenantArchive newest) {
         if (request.replaces() != null) {
             return request.replaces().equals(newest.getSpec().clusterUID());
         }
@@ -140,7 +140,7 @@ public final class ArchiveChoice {
                 .map(TenantArchive::getSpec)
                 .noneMatch(life -> (life.restoredFrom() != null
                                 && request.equals(life.restoredFrom().request()))
-                        || request.equals(requestDuring(life)));
+                        || request.equals(recordedRestoreFrom(life)));
     }
 
     /** Whether {@code replaces} names a Cluster that came after the newest one with data and never had data itself. */
@@ -152,11 +152,11 @@ public final class ArchiveChoice {
                                         && life.getSpec()
                                                 .environment()
                                                 .equals(newest.getSpec().environment())
-                                        && Lineage.IN_ORDER.compare(life, newest) > 0);
+                                        && Lineage.OLDEST_FIRST.compare(life, newest) > 0);
     }
 
     /** The environment's restoreFrom at the time when the archive was last updated. */
-    public static @Nullable RestoreFrom requestDuring(ArchiveSpec life) {
+    public static @Nullable RestoreFrom recordedRestoreFrom(ArchiveSpec life) {
         return Optionals.orEmpty(Json.as(life.tenantSpec(), Requests.class).environments()).stream()
                 .filter(environment -> life.environment().equals(environment.name()))
                 .flatMap(environment -> Stream.ofNullable(environment.postgres()))

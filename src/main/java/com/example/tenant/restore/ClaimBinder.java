@@ -39,7 +39,7 @@ public record ClaimBinder(Kube kube) {
                 && disk.claim().ref().uid().equals(present.getMetadata().getUid())) {
             return Optional.empty();
         }
-        Optional<String> obstacle = disk.loss(archive)
+        Optional<String> obstacle = disk.lossReason(archive)
                 .or(() -> Undeletes.missingNode(volume, kube.caches().all(Node.class)))
                 .or(() -> Optional.ofNullable(disk.claim()).map(claim -> "it is bound to the " + claim.ref()))
                 .or(() -> Optional.ofNullable(present)
@@ -49,7 +49,7 @@ public record ClaimBinder(Kube kube) {
             PersistentVolumeClaim claim =
                     present != null ? present : kube.writer().create(wanted);
             // The patch fails if the volume has changed, so this and a concurrent release cannot both succeed.
-            kube.writer().patchAsSeen(disk.ref(), VolumeMarks.binding(claim));
+            kube.writer().patchIfUnchanged(disk.ref(), VolumeMarks.bindPatch(claim));
             // Changing the claim makes the volume controller sync it at once.
             kube.writer()
                     .annotate(claim, MetadataKeys.CLAIM_UID, claim.getMetadata().getUid());

@@ -56,8 +56,8 @@ public record ClusterCreation(
         SourceLookup lookup,
         UnknownBackups unknownBackups,
         EmptyFolderCheck emptyFolder,
-        ApplicationReturn application,
-        VolumeStart volumes) {
+        ApplicationRestore application,
+        RetainedVolumeStart volumes) {
     private static final Duration POLL = Duration.ofSeconds(5);
 
     /**
@@ -78,7 +78,7 @@ public record ClusterCreation(
                 .map(TenantArchive::getSpec)
                 .filter(spec -> spec.environment().equals(id.environment()) && spec.clusterUID() != null)
                 .toList();
-        if (earlier.stream().anyMatch(spec -> CreationChecks.awaitsItsLoss(spec, settings))) {
+        if (earlier.stream().anyMatch(spec -> CreationChecks.isAboutToBeMarkedLost(spec, settings))) {
             return waiting(
                     context, id, "ClusterMissing", "the Cluster has gone; waiting for its archive to record that");
         }
@@ -93,7 +93,7 @@ public record ClusterCreation(
         application.beforeDatabase(context, environment, settings, origin);
         TenantArchive retained =
                 volumes.source(context, settings, origin, replaced, occasion).orElse(null);
-        if (!volumes.isClearOf(settings, retained)) {
+        if (!volumes.removeStaleClaims(settings, retained)) {
             context.recheckIn(POLL);
             return waiting(context, id, "Restoring", "removing the claims of retained volumes that will not be used");
         }
@@ -109,7 +109,7 @@ public record ClusterCreation(
         RestoreFrom.Import outside =
                 origin.request() == null ? null : origin.request().importFrom();
         ImmutableSettings immutable = source == null
-                ? ImmutableSettings.fresh(settings)
+                ? ImmutableSettings.forNew(settings)
                 : RestoreBootstrap.immutableSettings(settings, source);
         requirePossible(environment, settings, immutable, outside);
         settings.requireNoNewSuperuser(source == null ? null : immutable.first());
@@ -125,7 +125,7 @@ public record ClusterCreation(
                 settings,
                 origin,
                 immutable,
-                () -> lend(settings, immutable.first(), source, outside));
+                () -> prepareBootstrap(settings, immutable.first(), source, outside));
         if (created != null && outside != null) {
             kube.events()
                     .record(
@@ -147,9 +147,9 @@ public record ClusterCreation(
             TenantArchive retained,
             String occasion) {
         String name = retained.getMetadata().getName();
-        ImmutableSettings immutable = RestoreBootstrap.overVolumes(settings, retained);
+        ImmutableSettings immutable = RestoreBootstrap.forRetainedVolumes(settings, retained);
         requirePossible(environment, settings, immutable, null);
-        BootstrapPlan plan = BootstrapPlan.overVolumes(settings.clusterName(), immutable.first(), name);
+        BootstrapPlan plan = BootstrapPlan.fromRetainedVolumes(settings.clusterName(), immutable.first(), name);
         if (!volumes.isReady(
                 context, retained, desired(context, settings, immutable, plan, null, List.of()), occasion)) {
             context.recheckIn(POLL);
@@ -159,7 +159,7 @@ public record ClusterCreation(
         if (created == null) {
             return null;
         }
-        volumes.ends().tidy(settings.id().namespace());
+        volumes.ends().deleteJobs(settings.id().namespace());
         kube.events()
                 .record(
                         context.tenant(),
@@ -196,8 +196,8 @@ public record ClusterCreation(
             context.recheckIn(POLL);
             return checkingStore(context, settings.id());
         }
-        stores.own(settings, immutable.store(), archive);
-        passwords.ensureAll(context, settings, immutable.first(), LoginSecrets.given(settings));
+        stores.applyOwnStore(settings, immutable.store(), archive);
+        passwords.ensureAll(context, settings, immutable.first(), LoginSecrets.supplied(settings));
         ArchiveSpec source = origin.archive() == null
                 ? null
                 : requireNonNull(shared.archives(settings.id().tenant()).apply(origin.archive()))
@@ -213,8 +213,8 @@ public record ClusterCreation(
             wanted.getMetadata().getAnnotations().put(Cnpg.SKIP_EMPTY_ARCHIVE_CHECK, "enabled");
         }
         Cluster created = kube.applier().createOr(wanted, kube.applier()::requireOurs);
-        emptyFolder.looks().forget(settings.id());
-        unknownBackups.looks().forget(settings.id());
+        emptyFolder.queries().forget(settings.id());
+        unknownBackups.queries().forget(settings.id());
         lookup.folders().forget(settings.id());
         announceEmptyStart(context, archive, archives);
         new ClusterUpdate(kube).warnOfFewerStandbys(context, immutable.overlay(), created);
@@ -228,7 +228,7 @@ public record ClusterCreation(
             BootstrapPlan bootstrap,
             @Nullable TenantArchive archive,
             List<Sql.RoleEntry> locked) {
-        return Overlays.beneath(
+        return Overlays.mergeInto(
                 Clusters.desired(
                         settings,
                         immutable,
@@ -257,16 +257,16 @@ public record ClusterCreation(
         if (outside != null) {
             Imports.password(outside, settings, shared.secrets(id.tenant()));
         }
-        LoginSecrets.given(settings).forEach((role, secret) -> passwords.read(id.namespace(), role, secret));
+        LoginSecrets.supplied(settings).forEach((role, secret) -> passwords.read(id.namespace(), role, secret));
     }
 
-    private BootstrapPlan lend(
+    private BootstrapPlan prepareBootstrap(
             DatabaseSettings settings,
             ArchiveSpec.Held first,
             @Nullable RestoreSource source,
             RestoreFrom.@Nullable Import outside) {
         if (source != null) {
-            sources.lend(source, settings);
+            sources.grant(source, settings);
             return RestoreBootstrap.of(
                     settings.id().namespace(),
                     settings.clusterName(),
@@ -275,7 +275,7 @@ public record ClusterCreation(
                     RestoreSources.isCopy(source, settings.id()));
         }
         if (outside != null) {
-            sources.lendPassword(outside, settings);
+            sources.copyPassword(outside, settings);
             return Imports.plan(outside, settings);
         }
         return BootstrapPlan.empty(settings.clusterName(), first);

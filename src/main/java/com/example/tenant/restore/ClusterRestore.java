@@ -13,6 +13,7 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.View;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -43,7 +44,7 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
     public Lookup source(RestoreRequest request, String occasion, View view) {
         TenantArchive archive = request.archive();
         return inspections
-                .awaited(archive, occasion)
+                .reasonToWait(archive, occasion)
                 .map(Lookup::awaiting)
                 .orElseGet(() -> new Lookup(
                         RestoreSources.resolve(
@@ -77,7 +78,7 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
         var jobs = new RestoreJobs(kube);
         List<FailedTry> tries = jobs.failedTries(cluster, lent);
         if (!tries.isEmpty()) {
-            jobs.currentTry(cluster).ifPresent(pod -> new FailedTryCleanup(kube).beside(cluster, pod));
+            jobs.currentTry(cluster).ifPresent(pod -> new FailedTryCleanup(kube).startCleanupJob(cluster, pod));
         }
         return RestoreState.duringReplay(facts, tries, jobs.gaveUp(cluster));
     }

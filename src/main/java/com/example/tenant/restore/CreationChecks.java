@@ -28,7 +28,7 @@ record CreationChecks(Kube kube) {
             "namespacePrefix and clusterName cannot change, so set deletion.policy to Retain for every environment, confirm with kubectl tenant check-delete that all are kept, and delete and re-create the Tenant with the earlier names";
 
     /** Whether the archive is still Live for this missing Cluster. Its own reconciler is about to mark it Lost. */
-    static boolean awaitsItsLoss(ArchiveSpec archive, DatabaseSettings settings) {
+    static boolean isAboutToBeMarkedLost(ArchiveSpec archive, DatabaseSettings settings) {
         return archive.phase() == TenantArchive.Phase.LIVE
                 && archive.namespace().equals(settings.id().namespace())
                 && archive.clusterName().equals(settings.clusterName());
@@ -72,7 +72,7 @@ record CreationChecks(Kube kube) {
         String cluster = settings.clusterName();
         for (VolumeFacts claim : InventoryReader.read(view, settings.id().namespace(), List.of(), List.of())
                 .volumes()) {
-            if (cluster.equals(claim.cluster()) && !claim.lent()) {
+            if (cluster.equals(claim.cluster()) && !claim.borrowedFromArchive()) {
                 throw new Problem(
                         "VolumesLeft",
                         "the volume " + claim.ref().name() + " of another Cluster named " + cluster
@@ -90,11 +90,11 @@ record CreationChecks(Kube kube) {
     /** Reads the class live, because the cache may lag and some settings of a new Cluster can never be changed. */
     boolean isOfCurrentClass(EnvironmentSettings environment, DatabaseSettings settings) {
         PostgresClass current = kube.live().get(PostgresClass.class, null, environment.className());
-        return lasting(DatabaseSettings.resolve(environment, current)).equals(lasting(settings));
+        return immutableValues(DatabaseSettings.resolve(environment, current)).equals(immutableValues(settings));
     }
 
-    private static List<@Nullable Object> lasting(DatabaseSettings settings) {
-        ImmutableSettings fresh = ImmutableSettings.fresh(settings);
+    private static List<@Nullable Object> immutableValues(DatabaseSettings settings) {
+        ImmutableSettings fresh = ImmutableSettings.forNew(settings);
         return Arrays.asList(
                 fresh.image(),
                 fresh.size(),

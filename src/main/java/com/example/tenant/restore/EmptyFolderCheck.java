@@ -16,7 +16,7 @@ import java.util.Objects;
  * permission to list the whole bucket, so it stays enabled only where the operator cannot read the store.
  */
 @Shell
-public record EmptyFolderCheck(StoreLooks<Boolean> looks) {
+public record EmptyFolderCheck(StoreQueryCache<Boolean> queries) {
     enum Result {
         LOOKING,
         EMPTY,
@@ -28,7 +28,7 @@ public record EmptyFolderCheck(StoreLooks<Boolean> looks) {
         if (!archive.inspects()) {
             return Result.UNKNOWN;
         }
-        StoreLooks.Answer<Boolean> answer = looks.ask(
+        StoreQueryCache.Answer<Boolean> answer = queries.ask(
                         EnvironmentId.of(archive),
                         Hashes.of(archive.objectStore(), archive.serverName()),
                         StoreWorkers.Target.of(archive),
@@ -36,7 +36,7 @@ public record EmptyFolderCheck(StoreLooks<Boolean> looks) {
                         bucket -> !new BarmanFolder(bucket, archive.serverName()).hasWal(),
                         given -> !Optionals.isTrue(given.found()))
                 .orElse(null);
-        if (answer == null || answer.passing()) {
+        if (answer == null || answer.transientFault()) {
             return Result.LOOKING;
         }
         if (Objects.equals(answer.found(), false)) {

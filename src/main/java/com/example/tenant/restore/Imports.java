@@ -43,7 +43,9 @@ public final class Imports {
     public static BootstrapPlan plan(RestoreFrom.Import source, DatabaseSettings settings) {
         List<String> databases = requireNonNullElse(
                 source.databases(),
-                settings.held().stream().map(ArchiveSpec.Held::name).toList());
+                settings.databasesAndOwners().stream()
+                        .map(ArchiveSpec.Held::name)
+                        .toList());
         boolean single = databases.size() == 1 && !databases.contains("*") && source.roles() == null;
         Map<String, Object> how = new TreeMap<>(Map.of(
                 "type",
@@ -56,7 +58,7 @@ public final class Imports {
             how.put("roles", requireNonNullElse(source.roles(), List.of("*")));
         }
         Bootstrap bootstrap = BootstrapPlan.empty(
-                        settings.clusterName(), settings.held().get(0))
+                        settings.clusterName(), settings.databasesAndOwners().get(0))
                 .bootstrap();
         bootstrap.getInitdb().setAdditionalProperty("import", how);
 
@@ -73,7 +75,7 @@ public final class Imports {
     }
 
     static String secretName(RestoreFrom.Import source, EnvironmentId id) {
-        return id.fill(source.password().name());
+        return id.fillPlaceholders(source.password().name());
     }
 
     /** The import's temporary copy of the password Secret. Throws a {@link Problem} if the original is missing. */

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.Inspected;
 import com.example.tenant.archive.Inspector;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
 import java.time.Duration;
@@ -38,7 +38,7 @@ public final class RestorableRange {
      * @param backupId the base backup that must be used, if any
      */
     public static Optional<Start> startFor(TenantArchive archive, @Nullable Instant target, @Nullable String backupId) {
-        Inspection.Contents found = Inspected.of(archive).contents().orElse(null);
+        Inspection.Contents found = LastInspection.of(archive).contents().orElse(null);
         if (found == null
                 || (backupId != null
                         && found.baseBackups().size() >= Inspector.MAX_LISTED
@@ -71,11 +71,11 @@ public final class RestorableRange {
         Instant target = targetTime == null ? null : RestoreSources.reachable(archive, targetTime, now);
         boolean stillToCome = target != null
                 && archive.getSpec().phase() == TenantArchive.Phase.LIVE
-                && Inspected.of(archive).contents().stream()
+                && LastInspection.of(archive).contents().stream()
                         .flatMap(found -> found.ranges().stream())
                         .anyMatch(range -> range.latest() && target.isAfter(Instant.parse(range.until())));
         if (!stillToCome
-                && Inspected.of(archive)
+                && LastInspection.of(archive)
                         .contents()
                         .map(Inspection.Contents::lateWAL)
                         .isEmpty()) {
@@ -84,9 +84,9 @@ public final class RestorableRange {
     }
 
     /** Throws a {@link Problem} if no base backup from before that time is left, for example because it expired. */
-    public static void requireStart(TenantArchive archive, String targetTime) {
+    public static void requireBaseBackupBefore(TenantArchive archive, String targetTime) {
         Instant target = Times.instant(targetTime);
-        Inspected.of(archive)
+        LastInspection.of(archive)
                 .contents()
                 .filter(found -> target != null
                         && found.ranges().stream()
@@ -128,7 +128,7 @@ public final class RestorableRange {
 
     /** A sentence with the restorable ranges, to append to an error. Empty if the ranges are unknown. */
     static String hint(TenantArchive archive) {
-        Inspected inspected = Inspected.of(archive);
+        LastInspection inspected = LastInspection.of(archive);
         return inspected.contents().isEmpty() ? "" : ". It can restore " + inspected.restorable();
     }
 }

@@ -9,7 +9,7 @@ import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.database.ImmutableSettings;
-import com.example.tenant.database.RestoreNeeds;
+import com.example.tenant.database.RestoreRequirements;
 import com.example.tenant.settings.ClusterOverlay;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Defaults;
@@ -126,7 +126,7 @@ public final class RestoreBootstrap {
     /** The source's major version, first database, owner and volumes take precedence over the settings. */
     public static ImmutableSettings immutableSettings(DatabaseSettings settings, RestoreSource source) {
         var archived = new Image(source.spec().imageName(), null);
-        return ImmutableSettings.fresh(
+        return ImmutableSettings.forNew(
                 settings,
                 archived.unset() || settings.image().canReplace(archived) ? settings.image() : archived,
                 source.volumeOfAtLeast(settings.size()),
@@ -135,13 +135,13 @@ public final class RestoreBootstrap {
     }
 
     /** For a Cluster that starts from the archive's retained volumes. It gets exactly those volumes and their owner. */
-    static ImmutableSettings overVolumes(DatabaseSettings settings, TenantArchive archive) {
+    static ImmutableSettings forRetainedVolumes(DatabaseSettings settings, TenantArchive archive) {
         RestoreSource source = RestoreSource.of(archive);
         ImmutableSettings restored = immutableSettings(settings, source);
         // It starts within seconds, but CNPG probes every ten. The setting stays, as removing it would cause a restart.
-        ClusterOverlay needs = RestoreNeeds.ofSnapshots(source.needs())
+        ClusterOverlay needs = RestoreRequirements.ofSnapshots(source.needs())
                 .with("probes", Json.tree(Map.of("startup", Map.of("periodSeconds", 1))));
-        return ImmutableSettings.fresh(settings, restored.image(), restored.size(), needs, restored.first())
+        return ImmutableSettings.forNew(settings, restored.image(), restored.size(), needs, restored.first())
                 .withVolumes(
                         requireNonNullElse(source.spec().storage().size(), restored.size()),
                         source.spec().storage().storageClass(),

@@ -70,13 +70,13 @@ public final class RestoreCheck {
     }
 
     /** Replay stops only at a commit, and DROP DATABASE removes the database's files before it commits. */
-    public static boolean metADrop(String failure) {
+    public static boolean failedOnDroppedDatabase(String failure) {
         return HALF_DROPPED.matcher(failure).find();
     }
 
     /** If a DROP DATABASE caused the failure, appends a target time that works. */
     public static String explained(String failure, Cluster copy) {
-        if (!metADrop(failure)) {
+        if (!failedOnDroppedDatabase(failure)) {
             return failure;
         }
         Instant lastCommit = Times.instant(MetadataKeys.annotation(copy, MetadataKeys.LAST_COMMIT));

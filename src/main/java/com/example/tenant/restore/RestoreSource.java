@@ -6,7 +6,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.SnapshotFacts;
-import com.example.tenant.database.RestoreNeeds;
+import com.example.tenant.database.RestoreRequirements;
 import com.example.tenant.settings.ClusterOverlay;
 import com.example.tenant.settings.ExtraVolumes;
 import com.example.tenant.util.Quantities;
@@ -63,12 +63,12 @@ public record RestoreSource(
 
     /** The overlay fields that the restoring Cluster must have. */
     public ClusterOverlay needs() {
-        ClusterOverlay needs = RestoreNeeds.of(spec().clusterOverlay());
+        ClusterOverlay needs = RestoreRequirements.of(spec().clusterOverlay());
         Map<String, Quantity> least = new TreeMap<>();
         snapshots.forEach(snapshot -> extraVolume(snapshot)
                 .ifPresent(volume -> least.put(
                         volume, new Quantity(String.valueOf(requireNonNullElse(snapshot.restoreSize(), 0L))))));
-        return snapshots.isEmpty() ? needs : RestoreNeeds.ofSnapshots(ExtraVolumes.atLeast(needs, least));
+        return snapshots.isEmpty() ? needs : RestoreRequirements.ofSnapshots(ExtraVolumes.atLeast(needs, least));
     }
 
     static Optional<String> extraVolume(Seal.Snapshot snapshot) {

@@ -8,7 +8,7 @@ import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the backup to restore an archive from, and refuses a restore that is certain to fail. */
 public final class RestoreSources {
     /** The condition reasons of a restore that cannot succeed as it was requested. */
-    public static final Set<String> DEAD_ENDS = Set.of("RestoreFailed", "RestoreSourceMissing", "RestoreNotAllowed");
+    public static final Set<String> TERMINAL_REASONS =
+            Set.of("RestoreFailed", "RestoreSourceMissing", "RestoreNotAllowed");
 
     private RestoreSources() {}
 
@@ -45,7 +46,7 @@ public final class RestoreSources {
         ArchiveSpec spec = archive.getSpec();
         String name = archive.getMetadata().getName();
         requireUnerased(archive);
-        if (!spec.heldData()) {
+        if (!spec.mayHaveData()) {
             throw new Problem(
                     "RestoreFailed",
                     "the archive " + name + " is of a database that never ran, so there is nothing to restore");
@@ -147,7 +148,7 @@ public final class RestoreSources {
         // The last WAL is stored a moment after the seal.
         Instant latest = Stream.concat(
                         Stream.of(requireNonNullElse(Times.instant(end), now)),
-                        Inspected.of(archive).contents().stream()
+                        LastInspection.of(archive).contents().stream()
                                 .flatMap(found -> found.ranges().stream())
                                 .map(range -> Instant.parse(range.until())))
                 .max(Comparator.naturalOrder())

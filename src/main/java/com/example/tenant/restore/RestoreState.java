@@ -22,29 +22,33 @@ public record RestoreState(
         FAILED,
         GAVE_UP,
         /** The Cluster has reached its recovery target and is healthy. */
-        WHOLE
+        COMPLETE
     }
 
     /** No instance starts unless PostgreSQL has reached the recovery target. */
     static RestoreState afterReplay(ClusterFacts cluster, @Nullable String targetLsn) {
         return new RestoreState(
-                cluster.phase() == ClusterPhase.HEALTHY ? Phase.WHOLE : Phase.RUNNING, cluster.phaseText(), targetLsn);
+                cluster.phase() == ClusterPhase.HEALTHY ? Phase.COMPLETE : Phase.RUNNING,
+                cluster.phaseText(),
+                targetLsn);
     }
 
     /** {@code tries} are the failed attempts, oldest first. */
     static RestoreState duringReplay(ClusterFacts cluster, List<FailedTry> tries, boolean gaveUp) {
         FailedTry mostRelevant = tries.stream()
-                .filter(one -> !one.mayPass())
+                .filter(one -> !one.retryable())
                 .findFirst()
                 .orElse(tries.isEmpty() ? null : tries.get(tries.size() - 1));
         if (gaveUp) {
-            return new RestoreState(Phase.GAVE_UP, mostRelevant == null ? "its Job gave up" : mostRelevant.cause(), null);
+            return new RestoreState(
+                    Phase.GAVE_UP, mostRelevant == null ? "its Job gave up" : mostRelevant.cause(), null);
         }
         if (mostRelevant == null) {
             return new RestoreState(Phase.RUNNING, cluster.phaseText(), null);
         }
-        return mostRelevant.mayPass()
-                ? new RestoreState(Phase.RETRYING, "the restore is being tried again, after: " + mostRelevant.cause(), null)
+        return mostRelevant.retryable()
+                ? new RestoreState(
+                        Phase.RETRYING, "the restore is being tried again, after: " + mostRelevant.cause(), null)
                 : new RestoreState(Phase.FAILED, mostRelevant.cause(), null);
     }
 

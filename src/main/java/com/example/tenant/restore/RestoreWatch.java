@@ -33,7 +33,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
         String name = requireNonNull(MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM));
         String namespace = settings.id().namespace();
         context.attempt(ConditionType.DATABASE, namespace, () -> {
-            Loan loan = BootstrapPlan.isFromOutside(cluster)
+            SourceCredentials loan = BootstrapPlan.isFromOutside(cluster)
                     ? fromOutside(context, settings, name)
                     : ofArchive(readable(settings.id(), name), settings);
             RestoreState state = restore.state(
@@ -42,7 +42,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
                             .flatMap(secret -> Stream.ofNullable(kube.caches().sourceSecret(secret)))
                             .toList());
             if (state.phase() == RestoreState.Phase.GAVE_UP) {
-                sources.takeBackCredentials(namespace);
+                sources.revokeCredentials(namespace);
             } else {
                 loan.renew().run();
             }
@@ -66,37 +66,37 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
         try {
             return ArchiveChoice.readable(reader.tenant(), name, shared.archives(reader.tenant()));
         } catch (Problem refused) {
-            sources.takeBackCredentials(reader.namespace());
+            sources.revokeCredentials(reader.namespace());
             throw refused;
         }
     }
 
     /** {@code secrets} are the names of the original Secrets in the operator's namespace. */
-    private record Loan(Runnable renew, Set<String> secrets) {}
+    private record SourceCredentials(Runnable renew, Set<String> secrets) {}
 
-    private Loan ofArchive(TenantArchive source, DatabaseSettings settings) {
+    private SourceCredentials ofArchive(TenantArchive source, DatabaseSettings settings) {
         StoreConfig store = source.getSpec().objectStore();
-        return new Loan(
-                () -> sources.lend(RestoreSource.of(source), settings),
+        return new SourceCredentials(
+                () -> sources.grant(RestoreSource.of(source), settings),
                 store == null ? Set.of() : Stores.secretKeys(store).keySet());
     }
 
     /** Corrected credentials are copied for the next attempt, as long as the Tenant still names the same source. */
-    private Loan fromOutside(ReconcileContext context, DatabaseSettings settings, String url) {
+    private SourceCredentials fromOutside(ReconcileContext context, DatabaseSettings settings, String url) {
         RestoreFrom request = settings.restoreFrom();
         RestoreFrom.Import server = request == null ? null : request.importFrom();
         if (server != null && Imports.url(server).equals(url)) {
             context.report()
                     .add(Finding.pending(ConditionType.DATABASE, "Restoring", Imports.caveat(server))
                             .in(settings.id().namespace()));
-            return new Loan(
-                    () -> sources.lendPassword(server, settings), Set.of(Imports.secretName(server, settings.id())));
+            return new SourceCredentials(
+                    () -> sources.copyPassword(server, settings), Set.of(Imports.secretName(server, settings.id())));
         }
         return Optional.ofNullable(request)
                 .map(RestoreFrom::folder)
-                .map(folder -> OutsideFolder.archive(folder, settings))
+                .map(folder -> ExternalFolder.archive(folder, settings))
                 .filter(folder -> folder.getMetadata().getName().equals(url))
                 .map(folder -> ofArchive(folder, settings))
-                .orElse(new Loan(() -> {}, Set.of()));
+                .orElse(new SourceCredentials(() -> {}, Set.of()));
     }
 }

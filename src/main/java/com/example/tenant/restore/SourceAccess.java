@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives a namespace access to another archive's backups, or to an external server, for the duration of a restore. */
 @Shell
 public record SourceAccess(Kube kube, SharedObjects shared) {
-    public void lend(
+    public void grant(
             RestoreSource source,
             String cluster,
             ResourceRequirements sidecar,
@@ -31,7 +31,7 @@ public record SourceAccess(Kube kube, SharedObjects shared) {
         StoreConfig store = source.spec().objectStore();
         if (store != null) {
             kube.applier()
-                    .applyAll(ObjectStores.origin(
+                    .applyAll(ObjectStores.forRestoreSource(
                             cluster,
                             store,
                             sidecar,
@@ -52,8 +52,8 @@ public record SourceAccess(Kube kube, SharedObjects shared) {
                 : null;
     }
 
-    public void lend(RestoreSource source, DatabaseSettings settings) {
-        lend(
+    public void grant(RestoreSource source, DatabaseSettings settings) {
+        grant(
                 source,
                 settings.clusterName(),
                 settings.sidecar(),
@@ -61,18 +61,18 @@ public record SourceAccess(Kube kube, SharedObjects shared) {
                 name -> settings.id().metadata(name, Component.RESTORE));
     }
 
-    void lendPassword(RestoreFrom.Import source, DatabaseSettings settings) {
+    void copyPassword(RestoreFrom.Import source, DatabaseSettings settings) {
         kube.applier()
                 .apply(Imports.password(
                         source, settings, shared.secrets(settings.id().tenant())));
     }
 
-    public void takeBack(String namespace) {
+    public void revoke(String namespace) {
         kube.applier().prune(namespace, Component.RESTORE::has, List.of(), List.of(ObjectStore.class, Secret.class));
     }
 
     /** The source's ObjectStore stays, since the Cluster still names it. */
-    void takeBackCredentials(String namespace) {
+    void revokeCredentials(String namespace) {
         kube.applier().prune(namespace, Component.RESTORE::has, List.of(), List.of(Secret.class));
     }
 }

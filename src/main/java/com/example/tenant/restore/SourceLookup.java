@@ -9,7 +9,7 @@ import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.Expectation;
+import com.example.tenant.archive.ExpectedContents;
 import com.example.tenant.archive.Inspector;
 import com.example.tenant.archive.RangeEnds;
 import com.example.tenant.backup.ObjectStores;
@@ -38,7 +38,7 @@ public record SourceLookup(
         SharedObjects shared,
         WalFlush flush,
         ClusterRestore restore,
-        StoreLooks<FolderContents> folders,
+        StoreQueryCache<FolderContents> folders,
         Duration walGrace) {
 
     /** {@code major} is the PostgreSQL major version of the newest base backup. */
@@ -60,7 +60,7 @@ public record SourceLookup(
                 origin.request() == null ? null : origin.request().folder();
         return folder == null
                 ? new ClusterRestore.Lookup(null, null)
-                : ofFolder(settings, OutsideFolder.archive(folder, settings), origin.targetTime(), occasion);
+                : ofFolder(settings, ExternalFolder.archive(folder, settings), origin.targetTime(), occasion);
     }
 
     private ClusterRestore.Lookup ofArchive(
@@ -75,11 +75,11 @@ public record SourceLookup(
         ArchiveSpec spec = uninspected.getSpec();
         StoreConfig store = requireNonNull(spec.objectStore());
         String name = uninspected.getMetadata().getName();
-        OutsideFolder.requireUndescribed(uninspected, kube.caches().allOrFail(TenantArchive.class));
+        ExternalFolder.requireNoArchiveOwnsIt(uninspected, kube.caches().allOrFail(TenantArchive.class));
         ObjectStores.credentials(store, shared.secrets(spec.tenant()), secret -> new ObjectMeta());
         TenantArchive folder = uninspected;
         if (spec.inspects()) {
-            StoreLooks.Answer<FolderContents> answer = folders.ask(
+            StoreQueryCache.Answer<FolderContents> answer = folders.ask(
                             settings.id(),
                             occasion,
                             StoreWorkers.Target.of(spec),
@@ -92,7 +92,7 @@ public record SourceLookup(
                 return new ClusterRestore.Lookup(null, "inspecting " + name);
             }
             if (found != null) {
-                OutsideFolder.requireMajor(uninspected, found.major(), settings.image());
+                ExternalFolder.requireMajor(uninspected, found.major(), settings.image());
                 folder = Archives.inspected(
                         uninspected,
                         new Inspection(
@@ -111,7 +111,7 @@ public record SourceLookup(
                                 null,
                                 null),
                         false);
-            } else if (answer.passing() || spec.inspection() == InspectionMode.REQUIRED) {
+            } else if (answer.transientFault() || spec.inspection() == InspectionMode.REQUIRED) {
                 throw new Problem(
                         "StoreUnreadable",
                         name + " cannot be inspected: " + answer.fault()
@@ -128,10 +128,10 @@ public record SourceLookup(
     }
 
     private FolderContents read(BarmanFolder folder) {
-        FolderListing listing = folder.read(null, WalSegment.USUAL_SIZE);
+        FolderListing listing = folder.read(null, WalSegment.DEFAULT_SIZE);
         return new FolderContents(
                 RangeEnds.read(
-                        Inspector.inspect(listing, Expectation.NOTHING, null, walGrace, Instant.now()),
+                        Inspector.inspect(listing, ExpectedContents.NOTHING, null, walGrace, Instant.now()),
                         folder,
                         listing.segmentSize()),
                 listing.major());

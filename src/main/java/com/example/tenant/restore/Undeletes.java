@@ -35,18 +35,18 @@ public final class Undeletes {
      * The archives whose retained data is restored, newest first, back to the environment's last database with data. If
      * the source is older and was restored into no other namespace, only it is used: later databases started afresh.
      */
-    static List<TenantArchive> records(
+    static List<TenantArchive> archivesToRestore(
             EnvironmentId id, String namespaceUid, List<TenantArchive> archives, @Nullable TenantArchive source) {
         List<TenantArchive> records = new ArrayList<>();
         for (TenantArchive archive : archives.stream()
-                .sorted(Lineage.IN_ORDER.reversed())
+                .sorted(Lineage.OLDEST_FIRST.reversed())
                 .filter(other -> other.getSpec().environment().equals(id.environment()))
                 .toList()) {
             ArchiveSpec spec = archive.getSpec();
             if (spec.retained() != null && !spec.erasingOrErased()) {
                 records.add(archive);
             }
-            if (spec.heldData()) {
+            if (spec.mayHaveData()) {
                 break;
             }
         }

@@ -4,7 +4,7 @@ import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveRecord;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.settings.BackupSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 
 /** Checks an environment's path in the store, so that no database starts empty beside backups without an archive. */
 @Shell
-public record UnknownBackups(StoreLooks<List<String>> looks) {
+public record UnknownBackups(StoreQueryCache<List<String>> queries) {
     private static final int MAX_NAMED = 3;
 
     /** Returns false while the query is running. Throws a {@link Problem} if the database must not start. */
@@ -49,25 +49,25 @@ public record UnknownBackups(StoreLooks<List<String>> looks) {
                 .collect(Collectors.toCollection(TreeSet::new));
         boolean authoritative = backup.inspection() == InspectionMode.REQUIRED
                 || own.stream()
-                        .anyMatch(archive -> Inspected.of(archive).binds()
+                        .anyMatch(archive -> LastInspection.of(archive).authoritative()
                                 && StoreLocation.same(store, archive.getSpec().objectStore()));
-        Optional<StoreLooks.Answer<List<String>>> answer = looks.ask(
+        Optional<StoreQueryCache.Answer<List<String>>> answer = queries.ask(
                 id,
                 Hashes.of(namespaceUid, store, known),
                 new StoreWorkers.Target(id.tenant(), store, backup.sidecarEnv()),
                 authoritative,
                 bucket -> foldersBesides(known, bucket),
-                given -> holds(given, authoritative));
-        if (answer.isEmpty() || !holds(answer.get(), authoritative)) {
+                given -> blocksStart(given, authoritative));
+        if (answer.isEmpty() || !blocksStart(answer.get(), authoritative)) {
             return answer.isPresent();
         }
-        context.recheckIn(looks.retry());
+        context.recheckIn(queries.retry());
         throw refusal(answer.get(), environment, store);
     }
 
-    private static boolean holds(StoreLooks.Answer<List<String>> answer, boolean authoritative) {
+    private static boolean blocksStart(StoreQueryCache.Answer<List<String>> answer, boolean authoritative) {
         return !Optionals.orEmpty(answer.found()).isEmpty()
-                || ((authoritative || answer.passing()) && answer.fault() != null);
+                || ((authoritative || answer.transientFault()) && answer.fault() != null);
     }
 
     private static List<String> foldersBesides(Set<String> known, Bucket bucket) {
@@ -81,7 +81,7 @@ public record UnknownBackups(StoreLooks<List<String>> looks) {
     }
 
     private static Problem refusal(
-            StoreLooks.Answer<List<String>> answer, EnvironmentSettings environment, StoreConfig store) {
+            StoreQueryCache.Answer<List<String>> answer, EnvironmentSettings environment, StoreConfig store) {
         if (answer.found() == null) {
             return new Problem(
                     "StoreUnreadable",

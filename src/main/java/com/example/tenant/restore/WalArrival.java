@@ -26,7 +26,7 @@ public final class WalArrival {
     private WalArrival() {}
 
     /** Whether a Backup, which would force a WAL switch, is a cold snapshot and so stops the primary. */
-    public static boolean backupStops(ArchiveSpec archive, ClusterFacts cluster) {
+    public static boolean backupStopsPrimary(ArchiveSpec archive, ClusterFacts cluster) {
         return archive.method() == BackupConfig.Method.VOLUME_SNAPSHOT && !cluster.onlineSnapshots();
     }
 

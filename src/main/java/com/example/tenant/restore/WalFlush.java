@@ -6,8 +6,8 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Audit;
-import com.example.tenant.archive.Inspected;
 import com.example.tenant.archive.Inspections;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.backup.Backups;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -60,8 +60,8 @@ public record WalFlush(
         if (!Lineage.isOf(archive, facts) || facts.hibernated() || facts.phase() != ClusterPhase.HEALTHY) {
             return Optional.empty();
         }
-        if (WalArrival.backupStops(spec, facts)) {
-            return unhurried(context, archive, source, Times.instant(targetTime), request);
+        if (WalArrival.backupStopsPrimary(spec, facts)) {
+            return awaitArchiveTimeout(context, archive, source, Times.instant(targetTime), request);
         }
         String purpose = "flush:" + request;
         List<BackupFacts> backups =
@@ -71,7 +71,7 @@ public record WalFlush(
                 .findFirst();
         if (flush.isEmpty()) {
             if (targetTime != null) {
-                Optional<String> unseen = inspections.awaited(archive, purpose);
+                Optional<String> unseen = inspections.reasonToWait(archive, purpose);
                 if (unseen.isPresent()) {
                     context.recheckIn(POLL);
                     return unseen;
@@ -98,7 +98,7 @@ public record WalFlush(
     }
 
     /** Waits instead, because a restore must never stop its source. An operator restart begins the wait again. */
-    private Optional<String> unhurried(
+    private Optional<String> awaitArchiveTimeout(
             ReconcileContext context, TenantArchive archive, Cluster source, @Nullable Instant target, String request) {
         waitingSince.values().removeIf(since -> since.isBefore(context.now().minus(Duration.ofDays(1))));
         Instant moment = target != null ? target : waitingSince.computeIfAbsent(request, key -> context.now());
@@ -107,7 +107,7 @@ public record WalFlush(
                 || WalArrival.isSurelyArchived(source, moment, context.now())) {
             return Optional.empty();
         }
-        inspections.awaited(
+        inspections.reasonToWait(
                 archive,
                 "flush at "
                         + context.now().getEpochSecond() / POLL.multipliedBy(2).toSeconds());
@@ -124,7 +124,7 @@ public record WalFlush(
     }
 
     private static boolean isArchived(TenantArchive archive, Instant target) {
-        return Inspected.of(archive).contents().stream()
+        return LastInspection.of(archive).contents().stream()
                 .flatMap(found -> found.ranges().stream())
                 .anyMatch(range -> target.isBefore(Instant.parse(range.until())));
     }

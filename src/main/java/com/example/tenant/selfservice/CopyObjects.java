@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 /** The Cluster and the Secret of one DatabaseCopy. */
 record CopyObjects(DatabaseCopy request) {
     /** Who may log in, where the copy runs, and the label by which Azure gives a pod its identity. */
-    private static final List<String> AS_THE_ORIGINAL = List.of(
+    private static final List<String> INHERITED_OVERLAY_PATHS = List.of(
             "postgresql.pg_hba",
             "postgresql.pg_ident",
             "postgresql.ldap",
@@ -101,7 +101,7 @@ record CopyObjects(DatabaseCopy request) {
         ArchiveSpec.Held first = archive.databases().get(0);
         ImmutableSettings immutable = RestoreBootstrap.asArchived(source, first);
         Map<String, String> parameters = new TreeMap<>(original.parameters());
-        parameters.keySet().removeAll(FixedParameters.among(original.parameters()));
+        parameters.keySet().removeAll(FixedParameters.refusedIn(original.parameters()));
         parameters.put(Cnpg.LOGICAL_WORKERS, "0");
         parameters.putAll(Clusters.NO_SCHEDULED_JOBS);
         Cluster cluster = Clusters.server(
@@ -121,13 +121,13 @@ record CopyObjects(DatabaseCopy request) {
             spec.setAdditionalProperty("serviceAccountName", archive.clusterName());
         }
         cluster.setSpec(Json.as(Json.merge(spec, QUICK_TO_STOP), ClusterSpec.class));
-        return Overlays.beneath(
+        return Overlays.mergeInto(
                 cluster,
-                immutable.overlay().takenFrom(original.overlay().accepted().tree(), AS_THE_ORIGINAL));
+                immutable.overlay().withFieldsFrom(original.overlay().accepted().tree(), INHERITED_OVERLAY_PATHS));
     }
 
     /** The Job's pod has the copy's label, so that the copies' NetworkPolicy admits it. */
-    Job check(EnvironmentId id, Cluster cluster, List<ArchiveSpec.Held> databases) {
+    Job checkJob(EnvironmentId id, Cluster cluster, List<ArchiveSpec.Held> databases) {
         ArchiveSpec.Held first = firstDatabase(cluster);
         Job job = RestoreCheck.of(
                 metadata(id, clusterName() + "-check"),

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantDatabase;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -12,6 +12,7 @@ import com.example.tenant.restore.RestorableRange;
 import com.example.tenant.restore.WalArrival;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.List;
@@ -50,7 +51,7 @@ record CopySource(
         Instant asked = copy.targetTime() == null ? Times.created(copy.request()) : moment;
         return inventory.goodBackups(lineage, now).stream()
                         .anyMatch(backup -> !backup.ref().createdAt().isBefore(asked))
-                || Inspected.of(archive)
+                || LastInspection.of(archive)
                         .contents()
                         .map(found -> found.ranges().stream()
                                 .anyMatch(range -> Instant.parse(range.until()).isAfter(moment)))
@@ -74,7 +75,7 @@ record CopySource(
                 Optionals.isTrue(original.archiving())
                         ? WalArrival.WAITING + "; taking a backup speeds this up"
                         : "the latest commits are not being archived; tell the platform team, or ask for an earlier time: "
-                                + reach());
+                                + restorableTimesText());
     }
 
     CopyState outOfRange(CopyObjects copy, Instant now) {
@@ -84,20 +85,22 @@ record CopySource(
                     "this database has snapshots and no WAL; a copy without targetTime is of its newest snapshot");
         }
         if (time != null && Times.instant(time) == null) {
-            return CopyState.Reason.OUT_OF_RANGE.because("the time " + time + " does not exist; " + reach());
+            return CopyState.Reason.OUT_OF_RANGE.because(
+                    "the time " + time + " does not exist; " + restorableTimesText());
         }
         boolean idle = !moment(copy).isAfter(now)
-                && Inspected.of(archive).contents().stream()
+                && LastInspection.of(archive).contents().stream()
                         .flatMap(found -> found.ranges().stream())
                         .anyMatch(range -> range.latest() && moment(copy).isAfter(Instant.parse(range.until())));
         return CopyState.Reason.OUT_OF_RANGE.because(
                 idle
                         ? "nothing was committed after " + time
                                 + "; ask for a copy without targetTime, which has the same rows"
-                        : "the backups do not reach " + requireNonNullElse(time, "the present") + "; " + reach());
+                        : "the backups do not reach " + requireNonNullElse(time, "the present") + "; "
+                                + restorableTimesText());
     }
 
-    private String reach() {
+    private String restorableTimesText() {
         return ranges().map(known -> known.isEmpty()
                         ? "no time can be restored"
                         : "a new copy can be of any time from "

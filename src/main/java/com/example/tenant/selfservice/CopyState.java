@@ -41,7 +41,7 @@ record CopyState(Reason reason, String message) {
     }
 
     /** The copy's state, if that state is final. */
-    static Optional<CopyState> ended(DatabaseCopy copy) {
+    static Optional<CopyState> finalState(DatabaseCopy copy) {
         return DatabaseCopy.State.of(copy)
                 .ready()
                 .flatMap(ready -> Stream.of(Reason.OUT_OF_RANGE, Reason.GAVE_UP, Reason.GAVE_WAY)
@@ -51,7 +51,7 @@ record CopyState(Reason reason, String message) {
     }
 
     /** Whether the copy uses one of the slots that postgres.selfService.copies allows. */
-    boolean takesPlace() {
+    boolean usesSlot() {
         return !Set.of(Reason.NOT_ALLOWED, Reason.TOO_MANY, Reason.OUT_OF_RANGE, Reason.GAVE_UP, Reason.GAVE_WAY)
                 .contains(reason);
     }

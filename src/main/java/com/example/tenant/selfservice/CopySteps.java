@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.AuditEntry;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.AuditWriter;
-import com.example.tenant.archive.Inspected;
 import com.example.tenant.archive.Inspections;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.CnpgVersion;
@@ -45,10 +45,10 @@ import java.util.Optional;
 @Shell
 public record CopySteps(Kube kube, Passwords passwords, Inspections inspections, ClusterRestore restore) {
     private static final Duration BETWEEN_INSPECTIONS = Duration.ofSeconds(30);
-    private static final Duration LONGEST_CHECK = Duration.ofMinutes(1);
+    private static final Duration CHECK_TIMEOUT = Duration.ofMinutes(1);
 
     /** {@code others} are the Clusters of the namespace's other copies. */
-    CopyState start(CopyHome home, CopyObjects copy, List<String> others, Instant now) {
+    CopyState start(CopyContext home, CopyObjects copy, List<String> others, Instant now) {
         CopySource source = home.source().orElse(null);
         if (source == null) {
             return CopyState.Reason.WAITING.because("the database is being set up, changed or removed");
@@ -60,8 +60,8 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
         try {
             source.requireReachable(copy, now);
             Optional<CopyState> obstacle = nameTaken(copy)
-                    .or(() -> tooOld(source))
-                    .or(() -> noRoom(home, source, others))
+                    .or(() -> cnpgTooOld(source))
+                    .or(() -> quotaExceeded(home, source, others))
                     .or(() -> awaitedWal(source, copy, now));
             if (obstacle.isPresent()) {
                 return obstacle.get();
@@ -69,14 +69,14 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
             chosen = restore.source(RestoreRequest.of(source.archive(), copy.targetTime()), copy.uid(), kube.caches())
                     .source();
         } catch (Problem problem) {
-            if (!RestoreSources.DEAD_ENDS.contains(problem.reason())) {
+            if (!RestoreSources.TERMINAL_REASONS.contains(problem.reason())) {
                 throw problem;
             }
             return source.outOfRange(copy, now);
         }
         if (chosen == null) {
             return CopyState.Reason.WAITING.because(
-                    Inspected.of(source.archive()).fault().isPresent()
+                    LastInspection.of(source.archive()).fault().isPresent()
                             ? "the backup store cannot be read; tell the platform team"
                             : "inspecting the backups in the store");
         }
@@ -99,23 +99,23 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
     private Optional<CopyState> nameTaken(CopyObjects copy) {
         return Optional.ofNullable(kube.live().get(Secret.class, copy.namespace(), copy.secretName()))
                 .filter(secret -> !copy.owns(secret))
-                .map(secret -> CopyState.Reason.NAME_TAKEN.because(
-                        "there is a Secret " + copy.secretName() + " already; create a DatabaseCopy with another name"));
+                .map(secret -> CopyState.Reason.NAME_TAKEN.because("there is a Secret " + copy.secretName()
+                        + " already; create a DatabaseCopy with another name"));
     }
 
-    private Optional<CopyState> tooOld(CopySource source) {
+    private Optional<CopyState> cnpgTooOld(CopySource source) {
         return Optional.ofNullable(source.archive().getSpec().objectStore())
                 .filter(Stores::isKeyless)
                 .flatMap(store -> new CnpgVersions(kube.live())
-                        .lack(source.original(), CnpgVersion::sharesServiceAccounts, "1.29 or later"))
+                        .whyUnsupported(source.original(), CnpgVersion::sharesServiceAccounts, "1.29 or later"))
                 .map(lack -> CopyState.Reason.NOT_ALLOWED.because(
                         "no copy can be made from a keyless store: " + lack + "; tell the platform team"));
     }
 
-    private static Optional<CopyState> noRoom(CopyHome home, CopySource source, List<String> others) {
+    private static Optional<CopyState> quotaExceeded(CopyContext home, CopySource source, List<String> others) {
         var whole = RestoreSource.of(source.archive());
-        return home.room()
-                .lackedByCopy(
+        return home.quota()
+                .shortageForCopy(
                         source.settings()
                                 .withVolumes(
                                         whole.volumeOfAtLeast(source.settings().size()), whole.needs()),
@@ -128,7 +128,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
         boolean hasWal = source.hasWal(copy, now);
         if (!hasWal && !source.hasWaitedSince(Times.created(copy.request()), now)) {
             if (Optionals.isTrue(source.original().archiving())) {
-                inspections.awaited(
+                inspections.reasonToWait(
                         source.archive(), "copies at " + now.getEpochSecond() / BETWEEN_INSPECTIONS.toSeconds());
             }
             return Optional.of(source.awaitingWal());
@@ -136,7 +136,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
         return Optional.empty();
     }
 
-    CopyState follow(CopyHome home, CopyObjects copy, Cluster cluster) {
+    CopyState follow(CopyContext home, CopyObjects copy, Cluster cluster) {
         DatabaseSettings settings = requireNonNull(home.settings());
         Secret secret = kube.caches().get(Secret.class, copy.namespace(), copy.secretName());
         Optional<CopyState> taken = secret != null && copy.owns(secret) ? Optional.empty() : nameTaken(copy);
@@ -148,7 +148,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
         ClusterFacts facts = ClusterFacts.of(cluster);
         if (facts.phase() == ClusterPhase.HEALTHY) {
             Optional<CopyState> unchecked =
-                    BootstrapPlan.namesSource(cluster) ? check(settings, copy, cluster) : Optional.empty();
+                    BootstrapPlan.hasRestoreSource(cluster) ? check(settings, copy, cluster) : Optional.empty();
             if (unchecked.isPresent()) {
                 return unchecked.get();
             }
@@ -163,7 +163,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                             ? "; its ttl is limited to " + Times.text(home.maxAge()) + ", the most that is allowed here"
                             : ""));
         }
-        if (!BootstrapPlan.namesSource(cluster)) {
+        if (!BootstrapPlan.hasRestoreSource(cluster)) {
             return CopyState.Reason.NOT_SERVING.because(facts.phaseText());
         }
         RestoreState state = restore.state(cluster, List.of());
@@ -176,21 +176,21 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
 
     /** Empty once the copy may serve. A check that fails is only noted, since pg_hba or the quota may be the cause. */
     private Optional<CopyState> check(DatabaseSettings settings, CopyObjects copy, Cluster cluster) {
-        Job wanted = copy.check(settings.id(), cluster, settings.held());
+        Job wanted = copy.checkJob(settings.id(), cluster, settings.databasesAndOwners());
         Job job = Optional.ofNullable(kube.caches()
                         .get(Job.class, copy.namespace(), wanted.getMetadata().getName()))
                 .orElseGet(() -> kube.applier().createOr(wanted, existing -> existing));
-        String failure = RestoreJobs.is(job, "Complete")
+        String failure = RestoreJobs.hasCondition(job, "Complete")
                 ? ""
-                : RestoreJobs.is(job, "Failed")
-                        ? new RestoreJobs(kube).lastWords(job)
-                        : Instant.now().isAfter(Times.created(job).plus(LONGEST_CHECK))
+                : RestoreJobs.hasCondition(job, "Failed")
+                        ? new RestoreJobs(kube).failureMessage(job)
+                        : Instant.now().isAfter(Times.created(job).plus(CHECK_TIMEOUT))
                                 ? "the Job " + job.getMetadata().getName() + " did not finish in time"
                                 : null;
         if (failure == null) {
             return Optional.of(CopyState.Reason.RESTORING.because("checking the restored databases"));
         }
-        if (RestoreCheck.metADrop(failure)) {
+        if (RestoreCheck.failedOnDroppedDatabase(failure)) {
             return Optional.of(CopyState.Reason.OUT_OF_RANGE.because(RestoreCheck.explained(failure, cluster)));
         }
         ObjectNode patch = copy.releaseSource(cluster);

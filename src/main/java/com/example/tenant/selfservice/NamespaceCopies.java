@@ -40,20 +40,20 @@ import java.util.stream.Stream;
 @Shell
 public final class NamespaceCopies {
     /** After this many writes the namespace is requeued, so that other namespaces are not starved. */
-    private static final int WRITES_OF_A_TURN = 20;
+    private static final int MAX_WRITES_PER_RUN = 20;
 
     /** Neither a failed pod nor freed quota triggers a reconcile. */
     private static final Duration POLL = Duration.ofSeconds(5);
 
-    private static final Duration POLL_WHILE_WELL = Duration.ofSeconds(30);
+    private static final Duration POLL_WHILE_HEALTHY = Duration.ofSeconds(30);
 
     /** Quota usage lags behind a deleted pod, so a shortage must last this long before a copy is evicted. */
-    private static final Duration SHORTAGE_LASTS = Duration.ofSeconds(8);
+    private static final Duration SHORTAGE_GRACE_PERIOD = Duration.ofSeconds(8);
 
     private final Kube kube;
     private final CopySteps steps;
     private final ScratchCleanup scratch;
-    private final Map<String, Instant> shortSince = new ConcurrentHashMap<>();
+    private final Map<String, Instant> shortageSince = new ConcurrentHashMap<>();
 
     public NamespaceCopies(Kube kube, CopySteps steps, ScratchCleanup scratch) {
         this.kube = kube;
@@ -63,12 +63,12 @@ public final class NamespaceCopies {
 
     /** Returns when to run again. Calls for the same namespace must not overlap. */
     public Optional<Instant> run(String namespace) {
-        var turn = new Turn(namespace);
+        var turn = new NamespaceRun(namespace);
         turn.run();
         return turn.rechecks.stream().min(Comparator.naturalOrder());
     }
 
-    private final class Turn {
+    private final class NamespaceRun {
         private final String namespace;
         private final Instant now = Instant.now();
         private final List<Instant> rechecks = new ArrayList<>();
@@ -76,7 +76,7 @@ public final class NamespaceCopies {
         private final List<CopyObjects> copies;
         private int writes;
 
-        Turn(String namespace) {
+        NamespaceRun(String namespace) {
             this.namespace = namespace;
             kube.caches().in(Cluster.class, namespace).stream()
                     .filter(CopyClusters::isCopy)
@@ -99,24 +99,24 @@ public final class NamespaceCopies {
         }
 
         void run() {
-            CopyHome home;
+            CopyContext home;
             try {
-                home = CopyHome.of(kube, namespace);
+                home = CopyContext.of(kube, namespace);
             } catch (Problem unresolved) {
                 withoutSettings();
                 return;
             }
-            clearAway(copy -> home.places() > 0 && now.isBefore(copy.expiry(home.maxAge())));
-            giveWay(home);
+            deleteLeftovers(copy -> home.maxCopies() > 0 && now.isBefore(copy.expiry(home.maxAge())));
+            evictIfQuotaIsShort(home);
             int taken = 0;
             for (CopyObjects copy : copies) {
                 Instant expiry = copy.expiry(home.maxAge());
-                if (hasTurn() && !expire(copy, expiry)) {
-                    boolean placed = clusters.containsKey(copy.clusterName()) || taken < home.places();
-                    CopyState state = CopyState.ended(copy.request())
-                            .orElseGet(() -> placed ? advance(home, copy) : home.noPlace());
+                if (mayWrite() && !expire(copy, expiry)) {
+                    boolean placed = clusters.containsKey(copy.clusterName()) || taken < home.maxCopies();
+                    CopyState state = CopyState.finalState(copy.request())
+                            .orElseGet(() -> placed ? advance(home, copy) : home.noSlotState());
                     write(copy, state, expiry);
-                    if (state.takesPlace()) {
+                    if (state.usesSlot()) {
                         taken++;
                         rechecks.add(state.reason() == CopyState.Reason.READY ? expiry : now.plus(POLL));
                     } else if (clusters.containsKey(copy.clusterName())) {
@@ -129,12 +129,12 @@ public final class NamespaceCopies {
 
         /** The Tenant's status reports the invalid settings. Running copies stay until their recorded expiry. */
         private void withoutSettings() {
-            clearAway(copy -> true);
+            deleteLeftovers(copy -> true);
             for (CopyObjects copy : copies) {
                 Instant expiry = requireNonNullElse(
                         Times.instant(DatabaseCopy.State.of(copy.request()).expiresAt()),
                         copy.expiry(SelfServiceSettings.NOTHING.maxAge()));
-                if (hasTurn() && !expire(copy, expiry) && copy.request().getStatus() == null) {
+                if (mayWrite() && !expire(copy, expiry) && copy.request().getStatus() == null) {
                     write(
                             copy,
                             CopyState.Reason.WAITING.because(
@@ -144,18 +144,18 @@ public final class NamespaceCopies {
             }
         }
 
-        private boolean hasTurn() {
-            if (writes >= WRITES_OF_A_TURN) {
+        private boolean mayWrite() {
+            if (writes >= MAX_WRITES_PER_RUN) {
                 rechecks.add(now);
             }
-            return writes < WRITES_OF_A_TURN;
+            return writes < MAX_WRITES_PER_RUN;
         }
 
         /** Copies use no owner references and no finalizer, so no edit of a DatabaseCopy can keep its Cluster alive. */
-        private void clearAway(Predicate<CopyObjects> mayRun) {
+        private void deleteLeftovers(Predicate<CopyObjects> mayRun) {
             Set<String> kept = copies.stream()
-                    .filter(copy ->
-                            mayRun.test(copy) && CopyState.ended(copy.request()).isEmpty())
+                    .filter(copy -> mayRun.test(copy)
+                            && CopyState.finalState(copy.request()).isEmpty())
                     .map(CopyObjects::uid)
                     .collect(Collectors.toSet());
             Predicate<HasMetadata> leftOver = object ->
@@ -179,8 +179,8 @@ public final class NamespaceCopies {
         }
 
         /** Evicts the newest copy if the original lacks quota. */
-        private void giveWay(CopyHome home) {
-            Instant since = requireNonNullElse(shortSince.remove(namespace), now);
+        private void evictIfQuotaIsShort(CopyContext home) {
+            Instant since = requireNonNullElse(shortageSince.remove(namespace), now);
             ClusterFacts original =
                     Optional.ofNullable(home.original()).map(ClusterFacts::of).orElse(null);
             CopyObjects newest = copies.stream()
@@ -190,24 +190,25 @@ public final class NamespaceCopies {
             if (newest == null || original == null || original.hibernated()) {
                 return;
             }
-            rechecks.add(now.plus(original.readyInstances() < original.instances() ? POLL : POLL_WHILE_WELL));
-            home.room().lackedByOriginal().ifPresent(lack -> {
-                if (now.isBefore(since.plus(SHORTAGE_LASTS))) {
-                    shortSince.put(namespace, since);
+            rechecks.add(now.plus(original.readyInstances() < original.instances() ? POLL : POLL_WHILE_HEALTHY));
+            home.quota().shortageForOriginal().ifPresent(lack -> {
+                if (now.isBefore(since.plus(SHORTAGE_GRACE_PERIOD))) {
+                    shortageSince.put(namespace, since);
                     rechecks.add(now.plus(POLL));
                 } else {
                     clusters.remove(newest.clusterName());
                     write(
                             newest,
-                            CopyState.Reason.GAVE_WAY.because("the copy was removed because the original database needed "
-                                    + lack + "; create another when enough quota is free"),
+                            CopyState.Reason.GAVE_WAY.because(
+                                    "the copy was removed because the original database needed " + lack
+                                            + "; create another when enough quota is free"),
                             newest.expiry(home.maxAge()));
                     rechecks.add(now);
                 }
             });
         }
 
-        private CopyState advance(CopyHome home, CopyObjects copy) {
+        private CopyState advance(CopyContext home, CopyObjects copy) {
             try {
                 Cluster cluster = clusters.get(copy.clusterName());
                 if (cluster != null) {

@@ -8,7 +8,7 @@ import com.example.tenant.cnpg.CopyClusters;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
-import com.example.tenant.settings.Window;
+import com.example.tenant.settings.MaintenanceWindow;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Problem;
@@ -69,7 +69,7 @@ public record SelfServiceStep(Kube kube, Consumer<String> wakeCopies) {
 
     private static @Nullable Instant nextMaintenance(ReconcileContext context, DatabaseSettings settings) {
         try {
-            return Window.of(settings.maintenance().timing())
+            return MaintenanceWindow.of(settings.maintenance().timing())
                     .map(window -> {
                         Instant start = window.start(context.now());
                         context.recheckAt(start.plus(window.duration()));

@@ -4,7 +4,7 @@ import com.example.tenant.api.SelfService;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantDatabase;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -65,11 +65,11 @@ final class TenantDatabases {
 
     /** Empty unless the store was inspected. While WAL is archived the newest range is open, so it cannot go stale. */
     static Optional<List<TenantDatabase.Range>> restorable(TenantArchive archive, boolean archiving) {
-        return Inspected.of(archive)
+        return LastInspection.of(archive)
                 .contents()
                 .map(found -> found.ranges().stream()
                         .map(range -> new TenantDatabase.Range(
-                                Inspected.from(range), range.latest() && archiving ? null : range.until()))
+                                LastInspection.from(range), range.latest() && archiving ? null : range.until()))
                         .toList());
     }
 

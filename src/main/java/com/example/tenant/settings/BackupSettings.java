@@ -84,7 +84,7 @@ public record BackupSettings(
     /** Fills in the Secret names. Throws a {@link Problem} if one lacks {tenant} and sharing is not allowed. */
     public static StoreConfig withOwnSecrets(EnvironmentId id, StoreConfig store, boolean shared) {
         Stores.credentialSecrets(store).forEach(name -> requireOwnSecret(name, shared));
-        return Stores.renameSecrets(store, id::fill);
+        return Stores.renameSecrets(store, id::fillPlaceholders);
     }
 
     public static void requireOwnSecret(String name, boolean shared) {

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** The fields of a class whose change restarts databases. Each Cluster records the revision last applied to it. */
 public final class ClassRevision {
-    private static final List<String> WHOLE =
+    private static final List<String> RESTARTING_FIELDS =
             List.of("imageName", "imageCatalogRef", "resources", "sidecarResources", "placement");
 
     private ClassRevision() {}
@@ -18,7 +18,7 @@ public final class ClassRevision {
     public static ObjectNode of(PostgresClass.Spec spec) {
         ObjectNode all = Json.tree(spec);
         ObjectNode revision = Json.object();
-        WHOLE.stream().filter(all::has).forEach(field -> revision.set(field, all.get(field)));
+        RESTARTING_FIELDS.stream().filter(all::has).forEach(field -> revision.set(field, all.get(field)));
         Optionals.orEmpty(spec.parameters()).forEach((name, value) -> {
             if (RestartingFields.isParameter(name)) {
                 revision.withObjectProperty("parameters").put(name, value);
@@ -45,8 +45,8 @@ public final class ClassRevision {
     }
 
     /** The current class, with the fields that restart databases taken from an earlier revision. */
-    public static PostgresClass at(PostgresClass current, JsonNode revision) {
-        ObjectNode spec = Json.tree(current.getSpec()).without(WHOLE);
+    public static PostgresClass classAtRevision(PostgresClass current, JsonNode revision) {
+        ObjectNode spec = Json.tree(current.getSpec()).without(RESTARTING_FIELDS);
         spec.withObjectProperty("parameters")
                 .properties()
                 .removeIf(parameter -> RestartingFields.isParameter(parameter.getKey()));

@@ -24,7 +24,7 @@ public final class ClusterOverlay {
     /** Leaves out the refused fields. */
     public static ClusterOverlay of(@Nullable Object spec) {
         ObjectNode tree = Json.tree(spec);
-        ClusterOverlay present = NONE.takenFrom(tree, OverlayFields.ALLOWED);
+        ClusterOverlay present = NONE.withFieldsFrom(tree, OverlayFields.ALLOWED);
         return present.without(OverlayFields.refusedIn(present.tree()).keySet());
     }
 
@@ -70,7 +70,7 @@ public final class ClusterOverlay {
     }
 
     /** Copies these paths from the spec, and removes those that the spec lacks. */
-    public ClusterOverlay takenFrom(JsonNode spec, Collection<String> paths) {
+    public ClusterOverlay withFieldsFrom(JsonNode spec, Collection<String> paths) {
         var changed = new ClusterOverlay(fields);
         paths.forEach(path -> changed.set(path, spec.at("/" + path.replace('.', '/'))));
         return changed;

@@ -119,7 +119,7 @@ public record DatabaseSettings(
 
     /** Throws a {@link Problem} if a database or owner is named postgres, unless the adopted Cluster came with it. */
     public void requireNoNewSuperuser(ArchiveSpec.@Nullable Held cameWith) {
-        held().stream()
+        databasesAndOwners().stream()
                 .filter(database -> List.of(database.name(), database.owner()).contains(Sql.SUPERUSER)
                         && !database.equals(cameWith))
                 .findFirst()
@@ -186,7 +186,7 @@ public record DatabaseSettings(
         return overlay.account();
     }
 
-    public DatabaseSettings awake() {
+    public DatabaseSettings withoutHibernation() {
         return with(size, overlay, parameters, false, restoreFrom);
     }
 
@@ -245,7 +245,7 @@ public record DatabaseSettings(
         return selfService == null || backup == null ? 0 : selfService.copies();
     }
 
-    public List<ArchiveSpec.Held> held() {
+    public List<ArchiveSpec.Held> databasesAndOwners() {
         return databases.stream()
                 .map(database -> new ArchiveSpec.Held(database.name(), database.ownerOrDefault()))
                 .toList();

@@ -41,19 +41,19 @@ public record DeletionRules(
      * The deletion settings of the environment and the class. They are saved in an annotation on the namespace, because
      * the environment can be dropped, or the class deleted, before the gate needs them.
      */
-    public record Remembered(
+    public record SavedDeletionRules(
             PostgresClass.@Nullable Deletion fromClass,
             @Nullable DeletionSpec fromEnvironment,
             @Nullable DrillConfig drill) {
-        private static final Remembered NOTHING = new Remembered(null, null, null);
+        private static final SavedDeletionRules NOTHING = new SavedDeletionRules(null, null, null);
 
         /** Throws a {@link Problem} if the annotation cannot be parsed. */
-        public static Remembered require(Namespace namespace) {
+        public static SavedDeletionRules require(Namespace namespace) {
             try {
                 return requireNonNullElse(
                         Json.read(
                                 requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.DELETION), "{}"),
-                                Remembered.class),
+                                SavedDeletionRules.class),
                         NOTHING);
             } catch (UncheckedIOException garbled) {
                 throw new Problem(
@@ -64,7 +64,7 @@ public record DeletionRules(
         }
 
         /** Treats an unparsable annotation as empty. The gate calls {@link #require} instead, and is blocked by it. */
-        public static Remembered on(@Nullable Namespace namespace) {
+        public static SavedDeletionRules on(@Nullable Namespace namespace) {
             try {
                 return namespace == null ? NOTHING : require(namespace);
             } catch (Problem garbled) {
@@ -73,28 +73,28 @@ public record DeletionRules(
         }
 
         /** Takes the environment's own rules from the Tenant's status, which can be newer than the annotation. */
-        public Remembered updated(Tenant tenant, String environment) {
+        public SavedDeletionRules updated(Tenant tenant, String environment) {
             DeletionSpec own =
                     Optionals.orEmpty(TenantStatus.of(tenant).deletionRules()).get(environment);
-            return own == null ? this : new Remembered(fromClass, own, drill);
+            return own == null ? this : new SavedDeletionRules(fromClass, own, drill);
         }
 
-        public Remembered updated(EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {
+        public SavedDeletionRules updated(EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {
             if (postgresClass == null) {
-                return new Remembered(fromClass, environment.ownDeletion(), drill);
+                return new SavedDeletionRules(fromClass, environment.ownDeletion(), drill);
             }
             ObjectNode check = Json.merge(
                             postgresClass.getSpec().drill(),
                             environment.postgres().drill())
                     .retain("database", "query", "timeout");
-            return new Remembered(
+            return new SavedDeletionRules(
                     postgresClass.getSpec().deletion(),
                     environment.ownDeletion(),
                     check.isEmpty() ? null : Json.as(check, DrillConfig.class));
         }
     }
 
-    public static DeletionRules resolve(TenantSpec tenant, Remembered remembered) {
+    public static DeletionRules resolve(TenantSpec tenant, SavedDeletionRules remembered) {
         DeletionSpec spec = Json.as(
                 Json.merge(remembered.fromClass(), tenant.deletion(), remembered.fromEnvironment()),
                 DeletionSpec.class);
@@ -114,7 +114,7 @@ public record DeletionRules(
     }
 
     /** Without protection or a grace period: for ephemeral environments, and for a rewind. */
-    public DeletionRules atOnce() {
+    public DeletionRules withoutProtectionOrGrace() {
         return new DeletionRules(false, retain, Duration.ZERO, mode, maxBackupAge, drill, keepBackupsFor, volumes);
     }
 }

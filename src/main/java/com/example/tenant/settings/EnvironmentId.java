@@ -18,7 +18,7 @@ public record EnvironmentId(String tenant, String environment, String namespace)
         return metadata;
     }
 
-    public String fill(String template) {
+    public String fillPlaceholders(String template) {
         return template.replace("{tenant}", tenant).replace("{environment}", environment);
     }
 }

@@ -63,7 +63,7 @@ public record EnvironmentSettings(
     }
 
     /** For an environment that was dropped from the spec: only the Tenant-wide settings. */
-    public static EnvironmentSettings bare(Tenant tenant, EnvironmentId id) {
+    public static EnvironmentSettings ofDropped(Tenant tenant, EnvironmentId id) {
         return resolve(tenant, shared(tenant), named(id.environment()), id);
     }
 

@@ -66,7 +66,7 @@ public final class ExtraVolumes {
     }
 
     /** Keeps only each volume's size and class, since nothing else is portable to another Kubernetes cluster. */
-    public static ClusterOverlay plain(ClusterOverlay overlay) {
+    public static ClusterOverlay sizeAndClassOnly(ClusterOverlay overlay) {
         return edited(overlay, (volume, storage) -> {
             var plain = new Sizing.Storage(sizeOf(storage).orElse(null), classOf(storage));
             storage.removeAll().setAll(Json.tree(plain));
@@ -103,7 +103,7 @@ public final class ExtraVolumes {
     private static ClusterOverlay edited(ClusterOverlay overlay, BiConsumer<String, ObjectNode> edit) {
         ObjectNode spec = overlay.tree();
         storages(spec).forEach(edit);
-        return overlay.takenFrom(spec, List.of(WAL, TABLESPACES));
+        return overlay.withFieldsFrom(spec, List.of(WAL, TABLESPACES));
     }
 
     private static Map<String, ObjectNode> storages(JsonNode spec) {

@@ -28,7 +28,7 @@ public record Installation(
         int concurrentRemovals,
         int concurrentDrills,
         GateTimeouts timeouts,
-        Inspecting inspecting,
+        InspectionTiming inspectionTiming,
         Duration erasureWarning,
         Duration volumeCheckInterval) {
 
@@ -91,12 +91,12 @@ public record Installation(
      * @param walGrace how long a segment may arrive after later ones before it is treated as lost
      * @param timeout for connecting to a store, and for each read from it
      */
-    public record Inspecting(Duration interval, Duration walGrace, Duration timeout) {}
+    public record InspectionTiming(Duration interval, Duration walGrace, Duration timeout) {}
 
     public static Installation from(Map<String, String> variables) {
         var env = new Variables(variables);
         Set<String> roles = new TreeSet<>(List.of("admin", "edit", "view"));
-        roles.addAll(env.get("ALLOWED_CLUSTER_ROLES", "", Installation::words));
+        roles.addAll(env.get("ALLOWED_CLUSTER_ROLES", "", Installation::commaSeparated));
         Map<String, Quantity> ceiling = new TreeMap<>();
         for (String resource : List.of("cpu", "memory")) {
             Quantity amount = env.get(
@@ -122,13 +122,13 @@ public record Installation(
                                 env.get("CNPG_NAMESPACE", "cnpg-system", String::strip),
                                 Map.of("app.kubernetes.io/name", "cloudnative-pg"))),
                         env.get("DNS_NAMESPACE", "kube-system", String::strip),
-                        env.get("DNS_CIDRS", "", Installation::words),
-                        env.get("INGRESS_NAMESPACES", "", Installation::words),
-                        env.get("MONITORING_NAMESPACES", "", Installation::words),
+                        env.get("DNS_CIDRS", "", Installation::commaSeparated),
+                        env.get("INGRESS_NAMESPACES", "", Installation::commaSeparated),
+                        env.get("MONITORING_NAMESPACES", "", Installation::commaSeparated),
                         env.get(
                                 "API_SERVER_PORTS",
                                 "443,6443",
-                                text -> words(text).stream()
+                                text -> commaSeparated(text).stream()
                                         .map(Installation::positive)
                                         .toList())),
                 new Capacity(
@@ -142,15 +142,15 @@ public record Installation(
                         env.get("BACKUP_TIMEOUT", "30m", Times::duration),
                         env.get("RESTART_TIMEOUT", "10m", Times::duration),
                         env.get("BACKUP_RETRY", "10s", Times::duration)),
-                new Inspecting(
-                        env.get("INSPECTION_INTERVAL", "6h", Installation::someTime),
+                new InspectionTiming(
+                        env.get("INSPECTION_INTERVAL", "6h", Installation::positiveDuration),
                         env.get("WAL_GRACE", "5m", Times::duration),
-                        env.get("STORE_TIMEOUT", "15s", Installation::someTime)),
-                env.get("ERASURE_WARNING", "72h", Installation::someTime),
-                env.get("VOLUME_CHECK_INTERVAL", "1m", Installation::someTime));
+                        env.get("STORE_TIMEOUT", "15s", Installation::positiveDuration)),
+                env.get("ERASURE_WARNING", "72h", Installation::positiveDuration),
+                env.get("VOLUME_CHECK_INTERVAL", "1m", Installation::positiveDuration));
     }
 
-    private static List<String> words(String text) {
+    private static List<String> commaSeparated(String text) {
         return Stream.of(text.split(",", -1))
                 .map(String::strip)
                 .filter(word -> !word.isEmpty())
@@ -165,7 +165,7 @@ public record Installation(
         return number;
     }
 
-    private static Duration someTime(String text) {
+    private static Duration positiveDuration(String text) {
         Duration time = Times.duration(text);
         if (time.isZero()) {
             throw new IllegalArgumentException("write 1s or more");

@@ -37,7 +37,7 @@ public final class Lifetimes {
     }
 
     /** The Tenant's environments without the expired ones, which are treated as dropped. */
-    public static List<EnvironmentSettings> living(Tenant tenant, Instant now) {
+    public static List<EnvironmentSettings> unexpired(Tenant tenant, Instant now) {
         List<String> expired = of(tenant, now).stream()
                 .filter(TenantStatus.Lifetime::expired)
                 .map(TenantStatus.Lifetime::environment)

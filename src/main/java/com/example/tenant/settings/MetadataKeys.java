@@ -3,8 +3,12 @@ package com.example.tenant.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Api;
+import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.LocationRecord;
+import com.example.tenant.cnpg.TablespaceRecord;
+import com.example.tenant.database.GrownVolumes;
+import com.example.tenant.database.RolloutRecord;
 import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
@@ -33,7 +37,7 @@ public final class MetadataKeys {
     public static final String CLUSTER = PREFIX + "cluster";
     /** On a namespace: the deletion rules that apply after its environment has left the spec. */
     public static final String DELETION = PREFIX + "deletion";
-    /** On a namespace: what the operator stopped managing under policy Retain; see {@link Retained}. */
+    /** On a namespace: what the operator stopped managing under policy Retain; see {@link RetainedAnnotation}. */
     public static final String RETAINED = PREFIX + "retained";
     /** The part of a tenant that an object belongs to, as a {@link Component}. */
     public static final String COMPONENT = PREFIX + "component";

@@ -17,13 +17,14 @@ public final class Names {
 
     private static final int MAX_LABEL = 63;
     /** CNPG's own Secrets end in these. */
-    private static final Set<String> TAKEN = Set.of("ca", "server", "replication", "superuser", "pooler", "pull");
+    private static final Set<String> RESERVED_SUFFIXES =
+            Set.of("ca", "server", "replication", "superuser", "pooler", "pull");
 
     private Names() {}
 
     /** A plain word is used as it is. Other text gets a hash, so that {@code a_b} and {@code a-b} do not collide. */
     public static String child(String parent, String text) {
-        if (text.matches("[a-z0-9]+") && !TAKEN.contains(text)) {
+        if (text.matches("[a-z0-9]+") && !RESERVED_SUFFIXES.contains(text)) {
             return parent + "-" + text;
         }
         String slug = trimmed(text.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-"));
@@ -76,7 +77,7 @@ public final class Names {
     }
 
     /** The name prefix of the store credentials that an adoption copies from that namespace. */
-    public static String adoptedKeys(String namespace) {
+    public static String adoptedSecretPrefix(String namespace) {
         return "adopted-" + namespace + "-";
     }
 }

@@ -41,7 +41,7 @@ public final class OverlayFields {
         superuserSecret switchoverDelay tablespaces topologySpreadConstraints walStorage
         """);
 
-    private static final String ONE_SOURCE =
+    private static final String FOREIGN_VOLUME_REASON =
             "a volume that the operator did not provision could contain other data; write restoreFrom";
     private static final String LAST_WAL = "the deletion gate relies on the primary's last WAL being archived";
 
@@ -56,7 +56,9 @@ public final class OverlayFields {
             ownedBy("backup.volumeSnapshot.snapshotOwnerReference", "backup.volumeSnapshot.snapshotOwnerReference"),
             ownedBy("bootstrap.initdb.database", "databases"),
             ownedBy("bootstrap.initdb.import", "restoreFrom.import"),
-            Map.entry("bootstrap.initdb.options", "options can put data outside the volumes; write initdb's named fields"),
+            Map.entry(
+                    "bootstrap.initdb.options",
+                    "options can put data outside the volumes; write initdb's named fields"),
             ownedBy("bootstrap.initdb.owner", "databases[].owner"),
             ownedBy("bootstrap.initdb.secret", "databases[].passwordSecret"),
             ownedBy("bootstrap.pg_basebackup", "restoreFrom"),
@@ -74,29 +76,29 @@ public final class OverlayFields {
             Map.entry(
                     "serviceAccountName",
                     "the backup sidecar works only under the Cluster's own account; write serviceAccountTemplate"),
-            Map.entry("storage.pvcTemplate.dataSource", ONE_SOURCE),
-            Map.entry("storage.pvcTemplate.dataSourceRef", ONE_SOURCE),
+            Map.entry("storage.pvcTemplate.dataSource", FOREIGN_VOLUME_REASON),
+            Map.entry("storage.pvcTemplate.dataSourceRef", FOREIGN_VOLUME_REASON),
             ownedBy("storage.pvcTemplate.resources", "storage.size"),
             ownedBy("storage.pvcTemplate.storageClassName", "storage.storageClass"),
-            Map.entry("storage.pvcTemplate.volumeName", ONE_SOURCE),
+            Map.entry("storage.pvcTemplate.volumeName", FOREIGN_VOLUME_REASON),
             ownedBy("storage.size", "storage.size"),
             ownedBy("storage.storageClass", "storage.storageClass"));
 
     /** These fields are applied only when a database is created. */
-    public static final List<String> OF_INITDB =
+    public static final List<String> INITDB_FIELDS =
             ALLOWED.stream().filter(field -> field.startsWith("bootstrap.")).toList();
 
     /** The names of the external clusters that restores and subscriptions use. */
-    public static final String OWN_EXTERNALS = "origin|publisher-.*";
+    public static final String RESERVED_EXTERNAL_CLUSTERS = "origin|publisher-.*";
 
-    private static final Set<String> MARKS = Set.of(
+    private static final Set<String> METADATA_FIELDS = Set.of(
             "inheritedMetadata.annotations",
             "inheritedMetadata.labels",
             "backup.volumeSnapshot.annotations",
             "backup.volumeSnapshot.labels");
 
     /** The guard, the shut-out and the gate read these on volumes, pods and snapshots. */
-    private static final Pattern RESERVED_MARK = Pattern.compile(Pattern.quote(MetadataKeys.PREFIX)
+    private static final Pattern RESERVED_METADATA_KEY = Pattern.compile(Pattern.quote(MetadataKeys.PREFIX)
             + ".*|cnpg\\.io/(?!reload$).*|kubectl\\.kubernetes\\.io/restartedAt|role|" + MetadataKeys.TENANT);
 
     private OverlayFields() {}
@@ -124,7 +126,7 @@ public final class OverlayFields {
             } else if (REFUSED.containsKey(path)) {
                 refused.put(path, REFUSED.get(path));
             } else if (ALLOWED.contains(path)) {
-                objection(path, field.getValue()).ifPresent(reason -> refused.put(path, reason));
+                checkValue(path, field.getValue()).ifPresent(reason -> refused.put(path, reason));
             } else if (Stream.concat(ALLOWED.stream(), REFUSED.keySet().stream())
                     .noneMatch(known -> known.startsWith(path + "."))) {
                 refused.put(path, "this release knows no such field of a Cluster's spec");
@@ -137,31 +139,33 @@ public final class OverlayFields {
     }
 
     /** Why the value of an allowed field is refused, if it is. */
-    private static Optional<String> objection(String path, JsonNode value) {
+    private static Optional<String> checkValue(String path, JsonNode value) {
         try {
             Json.as(ClusterOverlay.treeWith(path, value), ClusterSpec.class);
         } catch (IllegalArgumentException e) {
             return Optional.of("its value is of the wrong type");
         }
-        if (MARKS.contains(path)) {
-            return ofMarks(value);
+        if (METADATA_FIELDS.contains(path)) {
+            return checkMetadata(value);
         }
         return switch (path) {
             case "ephemeralVolumeSource" ->
-                ofSource(value.at("/volumeClaimTemplate/spec"))
-                        .or(() -> ofMarks(value.at("/volumeClaimTemplate/metadata/labels")))
-                        .or(() -> ofMarks(value.at("/volumeClaimTemplate/metadata/annotations")));
-            case "walStorage" -> ofVolume(value);
+                checkVolumeSource(value.at("/volumeClaimTemplate/spec"))
+                        .or(() -> checkMetadata(value.at("/volumeClaimTemplate/metadata/labels")))
+                        .or(() -> checkMetadata(value.at("/volumeClaimTemplate/metadata/annotations")));
+            case "walStorage" -> checkVolume(value);
             case "tablespaces" ->
                 value.isArray()
                         ? value.valueStream()
-                                .flatMap(tablespace -> ofVolume(tablespace.path("storage")).stream())
+                                .flatMap(tablespace -> checkVolume(tablespace.path("storage")).stream())
                                 .findFirst()
                         : Optional.of("write a list");
             case "env" ->
-                named(value, Variable.RESERVED).map(name -> name + " would change where backups go, or their credentials");
+                named(value, Variable.RESERVED)
+                        .map(name -> name + " would change where backups go, or their credentials");
             case "externalClusters" ->
-                named(value, OWN_EXTERNALS).map(name -> "the name " + name + " is reserved for the operator");
+                named(value, RESERVED_EXTERNAL_CLUSTERS)
+                        .map(name -> "the name " + name + " is reserved for the operator");
             default -> Optional.empty();
         };
     }
@@ -173,24 +177,24 @@ public final class OverlayFields {
                 .findFirst();
     }
 
-    private static Optional<String> ofMarks(JsonNode marks) {
+    private static Optional<String> checkMetadata(JsonNode marks) {
         return marks.propertyStream()
-                .filter(mark -> RESERVED_MARK.matcher(mark.getKey()).matches()
+                .filter(mark -> RESERVED_METADATA_KEY.matcher(mark.getKey()).matches()
                         || (mark.getKey().equals(MetadataKeys.MANAGED_BY)
                                 && mark.getValue().asText().equals(MetadataKeys.OPERATOR)))
                 .map(mark -> "the guard and the deletion gate rely on " + mark.getKey())
                 .findFirst();
     }
 
-    private static Optional<String> ofSource(JsonNode claim) {
-        return Optional.of(ONE_SOURCE)
+    private static Optional<String> checkVolumeSource(JsonNode claim) {
+        return Optional.of(FOREIGN_VOLUME_REASON)
                 .filter(reason ->
                         Stream.of("dataSource", "dataSourceRef", "volumeName").anyMatch(claim::has));
     }
 
-    private static Optional<String> ofVolume(JsonNode storage) {
+    private static Optional<String> checkVolume(JsonNode storage) {
         return ExtraVolumes.sizeOf(storage).isPresent()
-                ? ofSource(storage.path("pvcTemplate"))
+                ? checkVolumeSource(storage.path("pvcTemplate"))
                 : Optional.of("give each volume a size, such as 1Gi");
     }
 }

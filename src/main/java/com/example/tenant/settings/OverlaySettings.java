@@ -52,7 +52,7 @@ public record OverlaySettings(
                 accepted,
                 refused,
                 merged,
-                account == null ? null : Json.read(id.fill(Json.write(account)), AccountTemplate.class));
+                account == null ? null : Json.read(id.fillPlaceholders(Json.write(account)), AccountTemplate.class));
     }
 
     /** One message for each refused field. */

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** Which changes restart PostgreSQL. A field that is not known to be harmless is assumed to cause a restart. */
 public final class RestartingFields {
     /** CNPG applies these parts of a Cluster's spec without a restart. */
-    private static final List<String> LIVE = List.of(
+    private static final List<String> APPLIED_WITHOUT_RESTART = List.of(
             "backup",
             "bootstrap",
             "description",
@@ -53,6 +53,6 @@ public final class RestartingFields {
 
     /** For a path in a Cluster's spec, other than a parameter's. */
     public static boolean isField(String path) {
-        return LIVE.stream().noneMatch(live -> (path + ".").startsWith(live + "."));
+        return APPLIED_WITHOUT_RESTART.stream().noneMatch(live -> (path + ".").startsWith(live + "."));
     }
 }

@@ -43,7 +43,7 @@ public final class Stores {
     }
 
     /** Whether reading the store would send the operator's own token to an endpoint that the settings do not trust. */
-    public static boolean takesIdentityElsewhere(StoreConfig store, @Nullable StoreConfig ofSettings) {
+    public static boolean wouldExposeOperatorToken(StoreConfig store, @Nullable StoreConfig ofSettings) {
         return isKeyless(store)
                 && (ofSettings == null
                         || !isKeyless(ofSettings)

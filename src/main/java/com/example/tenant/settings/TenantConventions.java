@@ -45,7 +45,7 @@ public enum TenantConventions implements Conventions {
     private static final Set<Class<?>> ALWAYS_OURS =
             Set.of(ResourceQuota.class, LimitRange.class, NetworkPolicy.class, RoleBinding.class);
 
-    private static final Set<Class<?>> HOLD_NO_DATA = Set.of(
+    private static final Set<Class<?>> DISPOSABLE_KINDS = Set.of(
             RoleBinding.class,
             NetworkPolicy.class,
             Secret.class,
@@ -115,7 +115,7 @@ public enum TenantConventions implements Conventions {
 
     @Override
     public boolean isDisposable(HasMetadata object) {
-        return HOLD_NO_DATA.contains(object.getClass());
+        return DISPOSABLE_KINDS.contains(object.getClass());
     }
 
     /** Sets the reclaim policy to retain. If someone had set it to delete, CNPG would run a DROP on deletion. */
@@ -174,7 +174,7 @@ public enum TenantConventions implements Conventions {
 
     /** CNPG adds its operator-wide plugins and monitoring queries. */
     @Override
-    public boolean isAddedTo(String list) {
+    public boolean allowsExtraElements(String list) {
         return Set.of("plugins", "customQueriesConfigMap", "customQueriesSecret")
                 .contains(list);
     }

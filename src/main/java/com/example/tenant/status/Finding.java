@@ -39,11 +39,11 @@ public record Finding(
         return new Finding(conditionType, failure, reason, place + ": " + message, place, limit);
     }
 
-    public Finding within(Duration time) {
+    public Finding withTimeLimit(Duration time) {
         return new Finding(conditionType, failure, reason, message, namespace, time);
     }
 
-    public Finding saying(String text) {
+    public Finding withMessage(String text) {
         return new Finding(conditionType, failure, reason, text, namespace, limit);
     }
 
@@ -58,6 +58,6 @@ public record Finding(
                     namespace,
                     null);
         }
-        return saying(message + ", since " + since);
+        return withMessage(message + ", since " + since);
     }
 }

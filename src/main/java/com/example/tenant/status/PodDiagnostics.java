@@ -33,7 +33,7 @@ public final class PodDiagnostics {
     }
 
     /** CNPG reports an object store error only as Barman's exit status, so this adds the cause from the sidecar. */
-    public String ofStore(ReconcileContext context, ClusterFacts cluster, String message) {
+    public String withStoreCause(ReconcileContext context, ClusterFacts cluster, String message) {
         if (!message.contains("exit status")) {
             return message;
         }
@@ -41,7 +41,7 @@ public final class PodDiagnostics {
         storeFaults.values().removeIf(reading -> reading.at().plus(POLL).isBefore(context.now()));
         Optional<Reading> reading = Optional.ofNullable(
                         storeFaults.get(cluster.ref().uid()))
-                .or(() -> logs.storeFault(cluster).map(cause -> new Reading(context.now(), cause)));
+                .or(() -> logs.latestStoreError(cluster).map(cause -> new Reading(context.now(), cause)));
         reading.ifPresent(found -> storeFaults.put(cluster.ref().uid(), found));
         return message
                 + reading.map(found -> "; the backup sidecar says: " + found.cause())
@@ -49,7 +49,7 @@ public final class PodDiagnostics {
     }
 
     /** Reads pods only once a wait is longer than usual, so that a normal start costs no request. */
-    public Finding ofWait(ReconcileContext context, ClusterFacts cluster, Finding finding) {
+    public Finding withPodCause(ReconcileContext context, ClusterFacts cluster, Finding finding) {
         if (!WAITS_FOR_PODS.contains(finding.reason()) || cluster.phaseText().equals(ClusterFacts.NO_STATUS)) {
             return finding;
         }
@@ -61,8 +61,8 @@ public final class PodDiagnostics {
             return finding;
         }
         context.recheckIn(POLL);
-        return logs.holdUp(cluster)
-                .map(cause -> finding.saying(finding.message() + "; " + cause))
+        return logs.whyNotReady(cluster)
+                .map(cause -> finding.withMessage(finding.message() + "; " + cause))
                 .orElse(finding);
     }
 }

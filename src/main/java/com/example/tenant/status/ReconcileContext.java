@@ -41,7 +41,7 @@ public final class ReconcileContext {
     }
 
     private ReconcileContext(Tenant tenant, Instant now) {
-        this(tenant, Lifetimes.living(tenant, now), now);
+        this(tenant, Lifetimes.unexpired(tenant, now), now);
         recheckAt = Lifetimes.nextExpiry(tenant, now).orElse(null);
     }
 
@@ -146,7 +146,7 @@ public final class ReconcileContext {
     }
 
     /** Adds an environment's findings. Unless they are its latest, it reruns soon, so its recheck time is ignored. */
-    public void absorb(Outcome environment, boolean latest) {
+    public void addOutcome(Outcome environment, boolean latest) {
         report.addAll(environment.report());
         failed |= environment.failed();
         if (latest) {

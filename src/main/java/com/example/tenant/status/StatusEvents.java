@@ -20,7 +20,7 @@ public final class StatusEvents {
                 notices.add(new Notice(true, failure.reason(), failure.message()));
             }
         }
-        for (Blocker block : report.blocks()) {
+        for (Blocker block : report.blockers()) {
             if (isNew(before, after, StatusReport.DELETION_BLOCKED, block.message())) {
                 notices.add(new Notice(
                         block.needsAttention(),
@@ -43,7 +43,7 @@ public final class StatusEvents {
 
     private static boolean isReady(TenantStatus status) {
         return status.condition(StatusReport.READY)
-                .filter(StatusCondition::holds)
+                .filter(StatusCondition::hasStatusTrue)
                 .isPresent();
     }
 

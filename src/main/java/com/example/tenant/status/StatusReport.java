@@ -32,7 +32,7 @@ public final class StatusReport {
     private final List<TenantStatus.DatabaseInfo> databases = new ArrayList<>();
     private final List<TenantStatus.Recommendation> recommendations = new ArrayList<>();
     private final List<Operation> operations = new ArrayList<>();
-    private final List<Blocker> blocks = new ArrayList<>();
+    private final List<Blocker> blockers = new ArrayList<>();
 
     private final Map<String, DeletionSpec> deletionRules = new TreeMap<>();
     private final Waits waits;
@@ -58,7 +58,7 @@ public final class StatusReport {
     }
 
     public void add(Blocker block) {
-        blocks.add(block);
+        blockers.add(block);
     }
 
     public void addDeletionRules(Map<String, DeletionSpec> byEnvironment) {
@@ -88,16 +88,16 @@ public final class StatusReport {
     public void carryOverBlockers(TenantStatus before, Predicate<String> needsAttention) {
         Optionals.orEmpty(before.causes()).stream()
                 .filter(cause -> cause.condition().equals(DELETION_BLOCKED))
-                .forEach(cause ->
-                        blocks.add(new Blocker(cause.reason(), cause.message(), needsAttention.test(cause.reason()))));
+                .forEach(cause -> blockers.add(
+                        new Blocker(cause.reason(), cause.message(), needsAttention.test(cause.reason()))));
     }
 
     public void addNamespace(String namespace) {
         namespaces.add(namespace);
     }
 
-    public List<Blocker> blocks() {
-        return blocks;
+    public List<Blocker> blockers() {
+        return blockers;
     }
 
     public List<Finding> findings() {
@@ -134,8 +134,8 @@ public final class StatusReport {
                 .filter(operation -> operation.removedAt() == null)
                 .map(Operation::progress)
                 .toList();
-        if (!blocks.isEmpty()) {
-            List<Blocker> ordered = blocks.stream()
+        if (!blockers.isEmpty()) {
+            List<Blocker> ordered = blockers.stream()
                     .sorted(Comparator.comparing(block -> !block.needsAttention()))
                     .toList();
             conditions.explain(

@@ -57,14 +57,14 @@ public final class Summaries {
     public static List<StatusCondition> problems(List<StatusCondition> conditions) {
         return conditions.stream()
                 .filter(condition -> condition.type().equals(StatusReport.DELETION_BLOCKED)
-                        ? condition.holds()
-                        : !condition.holds() && !condition.type().equals(StatusReport.READY))
+                        ? condition.hasStatusTrue()
+                        : !condition.hasStatusTrue() && !condition.type().equals(StatusReport.READY))
                 .filter(condition -> !condition.reason().equals(INSPECTION_OFF))
                 .sorted(Comparator.comparing(
                                 (StatusCondition condition) -> !condition.type().equals(StatusReport.DELETION_BLOCKED))
                         // StoreInspected sorts last: a store that is never readable must not hide new problems.
                         .thenComparing(condition -> condition.type().equals(ConditionType.STORE.condition()))
-                        .thenComparing(condition -> !condition.fails()))
+                        .thenComparing(condition -> !condition.hasStatusFalse()))
                 .toList();
     }
 }

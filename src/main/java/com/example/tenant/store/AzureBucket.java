@@ -98,10 +98,10 @@ final class AzureBucket implements Bucket {
                         .build());
     }
 
-    static Optional<StoreFault> answerIn(Throwable failure) {
+    static Optional<StoreFault> httpFaultOf(Throwable failure) {
         return failure instanceof BlobStorageException answer
-                ? Optional.of(
-                        StoreFault.ofAnswer(answer.getStatusCode(), Objects.toString(answer.getErrorCode(), null)))
+                ? Optional.of(StoreFault.ofHttpResponse(
+                        answer.getStatusCode(), Objects.toString(answer.getErrorCode(), null)))
                 : Optional.empty();
     }
 

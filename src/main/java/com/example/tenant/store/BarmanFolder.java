@@ -138,7 +138,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
             throw new IllegalArgumentException("the WAL segment " + name + " is missing");
         }
         // Barman prefers a compressed file to an uncompressed one.
-        try (InputStream in = Compression.expanded(
+        try (InputStream in = Compression.decompressed(
                 suffixes.last(), new StoredBytes(bucket, serverName + "/" + key + suffixes.last()))) {
             return new WalRecords(in, segment.number() * segmentSize, segmentSize).last();
         } catch (StoreFault notRead) {
@@ -250,7 +250,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
                     : fault;
         }
         byte[] content;
-        try (InputStream in = Compression.expanded(suffix, new ByteArrayInputStream(stored))) {
+        try (InputStream in = Compression.decompressed(suffix, new ByteArrayInputStream(stored))) {
             content = in.readNBytes(MAX_FILE + 1);
         } catch (IOException | RuntimeException e) {
             throw new IllegalArgumentException("cannot be decompressed", e);

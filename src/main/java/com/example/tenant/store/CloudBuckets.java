@@ -40,7 +40,7 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
                 identity,
                 timeout);
         try {
-            return new Translating(ofProvider(connection), used);
+            return new ErrorTranslatingBucket(ofProvider(connection), used);
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
             throw new StoreFault(StoreFault.Kind.MISCONFIGURED, redacted(e, used));
         }
@@ -72,7 +72,7 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
         return text;
     }
 
-    private record Translating(Bucket provider, List<String> secrets) implements Bucket {
+    private record ErrorTranslatingBucket(Bucket provider, List<String> secrets) implements Bucket {
         @Override
         public void list(String folder, Consumer<StoredFile> each) {
             run(() -> provider.list(folder, each));
@@ -140,13 +140,17 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
             if (link instanceof UnknownHostException || link instanceof java.net.SocketException) {
                 return Optional.of(new StoreFault(
                         StoreFault.Kind.UNREACHABLE,
-                        link instanceof UnknownHostException ? "its host name cannot be resolved" : redacted(link, secrets)));
+                        link instanceof UnknownHostException
+                                ? "its host name cannot be resolved"
+                                : redacted(link, secrets)));
             }
             if (link instanceof java.security.cert.CertificateException
                     || link instanceof java.security.cert.CertPathBuilderException) {
                 return Optional.of(new StoreFault(StoreFault.Kind.UNTRUSTED, redacted(link, secrets)));
             }
-            return S3Bucket.answerIn(link).or(() -> AzureBucket.answerIn(link)).or(() -> GoogleBucket.answerIn(link));
+            return S3Bucket.httpFaultOf(link)
+                    .or(() -> AzureBucket.httpFaultOf(link))
+                    .or(() -> GoogleBucket.httpFaultOf(link));
         }
 
         @Override

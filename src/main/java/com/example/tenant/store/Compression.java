@@ -19,7 +19,7 @@ final class Compression {
 
     private Compression() {}
 
-    static InputStream expanded(String suffix, InputStream in) throws IOException {
+    static InputStream decompressed(String suffix, InputStream in) throws IOException {
         return switch (suffix) {
             case ".gz" -> new GZIPInputStream(in);
             case ".bz2" -> new BZip2CompressorInputStream(in);

@@ -27,7 +27,7 @@ public final class Eraser {
     private static final Pattern WAL = Pattern.compile("wals/[0-9A-F]{16}/[0-9A-F]{8}([0-9A-F]{16})(\\.[\\w.]+)?");
 
     /** The keys that Barman and the operator write, relative to a server's folder. None can point outside it. */
-    private static final Pattern OWN = Pattern.compile(
+    private static final Pattern SERVER_FILE = Pattern.compile(
             "base/(" + BarmanFolder.BACKUP_ID + ")/(?:annotations/)?\\w[\\w.]*"
                     + "|(wals)/(?:[0-9A-F]{16}/[0-9A-F]{24}|[0-9A-F]{8}\\.history)[\\w.]*|archive\\.json|holds/[a-z0-9][-a-z0-9.]*");
 
@@ -61,7 +61,7 @@ public final class Eraser {
             return new Outcome(0, 0, Seen.NOTHING, null, cause, true);
         }
 
-        private static Outcome held(List<String> holds) {
+        private static Outcome blockedByHolds(List<String> holds) {
             return new Outcome(
                     0,
                     0,
@@ -127,14 +127,14 @@ public final class Eraser {
         String folder = folder(serverName);
         List<String> holds = new HoldMarks(new BarmanFolder(bucket, serverName)).names();
         if (!holds.isEmpty()) {
-            return Outcome.held(holds);
+            return Outcome.blockedByHolds(holds);
         }
         var sizes = new LongSummaryStatistics();
         var newestWal = new LongAccumulator(Math::max, 0);
         Set<String> backups = new TreeSet<>();
         var others = new AtomicReference<Erasure.@Nullable OtherFiles>();
         bucket.versions(folder, version -> {
-            Matcher own = OWN.matcher(relative(folder, version));
+            Matcher own = SERVER_FILE.matcher(relative(folder, version));
             if (own.matches()) {
                 sizes.accept(version.size());
                 if (own.group(1) != null && backups.size() < MAX_BACKUP_IDS) {
@@ -163,7 +163,7 @@ public final class Eraser {
         String folder = folder(permit.serverName());
         List<String> holds = new HoldMarks(new BarmanFolder(bucket, permit.serverName())).names();
         if (!holds.isEmpty()) {
-            return Outcome.held(holds);
+            return Outcome.blockedByHolds(holds);
         }
         String walBefore = permit.walBefore();
         List<StoredVersion> batch =
@@ -232,7 +232,7 @@ public final class Eraser {
         for (String part : List.of(folder + "base/", folder + "wals/", folder)) {
             if (batch.size() < BATCH && (batch.isEmpty() || !part.equals(folder))) {
                 bucket.versions(part, version -> {
-                    if (!OWN.matcher(relative(folder, version)).matches()) {
+                    if (!SERVER_FILE.matcher(relative(folder, version)).matches()) {
                         return true;
                     }
                     if (version.softDeleted()) {
@@ -273,10 +273,11 @@ public final class Eraser {
             bucket.delete(version);
             return Optional.empty();
         } catch (StoreFault fault) {
-            if (fault.kind().passes()) {
+            if (fault.kind().isTransient()) {
                 throw fault;
             }
-            return Optional.of(fault.getMessage() + "; check for Object Lock, and for the permission to delete versions");
+            return Optional.of(
+                    fault.getMessage() + "; check for Object Lock, and for the permission to delete versions");
         }
     }
 }

@@ -13,11 +13,11 @@ import java.util.concurrent.TimeUnit;
 /** A small thread pool. No tenant gets more than half of it, so one tenant's hung work blocks no other tenant. */
 final class FairPool implements AutoCloseable {
     private static final int THREADS = 4;
-    private static final int OF_ONE_TENANT = THREADS / 2;
+    private static final int MAX_PER_TENANT = THREADS / 2;
 
     private final ThreadPoolExecutor threads;
 
-    /** Each tenant's unfinished work. The first {@link #OF_ONE_TENANT} tasks have been submitted to the threads. */
+    /** Each tenant's unfinished work. The first {@link #MAX_PER_TENANT} tasks have been submitted to the threads. */
     private final Map<String, List<Runnable>> unfinished = new HashMap<>();
 
     FairPool(String name) {
@@ -39,7 +39,7 @@ final class FairPool implements AutoCloseable {
     synchronized void execute(String tenant, Runnable work) {
         List<Runnable> own = unfinished.computeIfAbsent(tenant, name -> new ArrayList<>());
         own.add(work);
-        if (own.size() <= OF_ONE_TENANT) {
+        if (own.size() <= MAX_PER_TENANT) {
             start(tenant, work);
         }
     }
@@ -57,8 +57,8 @@ final class FairPool implements AutoCloseable {
     private synchronized void ended(String tenant, Runnable work) {
         List<Runnable> own = requireNonNull(unfinished.get(tenant));
         own.remove(work);
-        if (own.size() >= OF_ONE_TENANT) {
-            start(tenant, own.get(OF_ONE_TENANT - 1));
+        if (own.size() >= MAX_PER_TENANT) {
+            start(tenant, own.get(MAX_PER_TENANT - 1));
         } else if (own.isEmpty()) {
             unfinished.remove(tenant);
         }

@@ -47,7 +47,7 @@ final class GoogleBucket implements Bucket {
                         GsonFactory.getDefaultInstance(),
                         request -> {
                             signer.initialize(request);
-                            limit(request, connection.timeout());
+                            setTimeoutsAndRetries(request, connection.timeout());
                         })
                 .setApplicationName(MetadataKeys.OPERATOR);
         if (connection.config().endpointURL() != null) {
@@ -74,7 +74,7 @@ final class GoogleBucket implements Bucket {
         }
     }
 
-    private static void limit(HttpRequest request, Duration timeout) {
+    private static void setTimeoutsAndRetries(HttpRequest request, Duration timeout) {
         request.setConnectTimeout((int) timeout.toMillis())
                 .setReadTimeout((int) timeout.toMillis())
                 .setNumberOfRetries(Connection.ATTEMPTS - 1)
@@ -83,9 +83,9 @@ final class GoogleBucket implements Bucket {
                         .setBackOffRequired(answer -> answer.getStatusCode() == 429 || answer.getStatusCode() >= 500));
     }
 
-    static Optional<StoreFault> answerIn(Throwable failure) {
+    static Optional<StoreFault> httpFaultOf(Throwable failure) {
         return failure instanceof HttpResponseException answer
-                ? Optional.of(StoreFault.ofAnswer(
+                ? Optional.of(StoreFault.ofHttpResponse(
                         answer.getStatusCode(),
                         answer.getStatusCode() == 404
                                         && answer instanceof GoogleJsonResponseException json

@@ -99,9 +99,9 @@ final class S3Bucket implements Bucket {
                                 id, secret, connection.secret(keys.sessionToken(), "sessionToken")));
     }
 
-    static Optional<StoreFault> answerIn(Throwable failure) {
+    static Optional<StoreFault> httpFaultOf(Throwable failure) {
         return failure instanceof S3Exception answer
-                ? Optional.of(StoreFault.ofAnswer(
+                ? Optional.of(StoreFault.ofHttpResponse(
                         answer.statusCode(),
                         answer.awsErrorDetails() == null
                                 ? null

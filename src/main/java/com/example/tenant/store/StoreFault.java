@@ -32,12 +32,12 @@ public final class StoreFault extends RuntimeException {
         }
 
         /** Whether the failure may end without anyone changing a setting. */
-        boolean passes() {
-            return isBusyAnswer() || this == TIMED_OUT || this == UNREACHABLE;
+        boolean isTransient() {
+            return isBusyResponse() || this == TIMED_OUT || this == UNREACHABLE;
         }
 
         /** Whether the failure is transient, and is itself proof that the store is reachable. */
-        public boolean isBusyAnswer() {
+        public boolean isBusyResponse() {
             return this == THROTTLED || this == SERVER_ERROR;
         }
     }
@@ -50,7 +50,7 @@ public final class StoreFault extends RuntimeException {
     }
 
     /** Passes on only the status and the error code, since a store's own message may repeat the credentials. */
-    static StoreFault ofAnswer(int status, @Nullable String code) {
+    static StoreFault ofHttpResponse(int status, @Nullable String code) {
         Kind kind = switch (String.valueOf(code)) {
             case "NoSuchBucket", "ContainerNotFound", "notFound" -> Kind.NO_BUCKET;
             case "InvalidObjectState", "BlobArchived" -> Kind.COLD;

@@ -32,7 +32,7 @@ import java.util.function.Supplier;
 public final class StoreWorkers implements AutoCloseable {
 
     /** A store that sends its answer very slowly would never hit the read timeout. */
-    private static final Duration LONGEST = Duration.ofMinutes(10);
+    private static final Duration WORK_TIMEOUT = Duration.ofMinutes(10);
 
     /** Urgent work never queues behind the routine inspection of a whole fleet. */
     public enum Priority {
@@ -57,7 +57,7 @@ public final class StoreWorkers implements AutoCloseable {
     private final Buckets buckets;
     private final Duration pause;
     private final Map<Lane, FairPool> lanes = new ConcurrentHashMap<>();
-    private final Set<String> answered = ConcurrentHashMap.newKeySet();
+    private final Set<String> reachedStores = ConcurrentHashMap.newKeySet();
     private final Map<String, Outage> outages = new ConcurrentHashMap<>();
 
     /** {@code pause} is how long work without {@code insist} skips a store that has never answered, after a failure. */
@@ -82,7 +82,7 @@ public final class StoreWorkers implements AutoCloseable {
         var result = new CompletableFuture<T>();
         if (priority == Priority.URGENT) {
             // A caller is waiting, so the timeout includes the time in the queue.
-            result.orTimeout(LONGEST.toSeconds(), TimeUnit.SECONDS);
+            result.orTimeout(WORK_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         }
         if (insist || !failedByOutage(store, result)) {
             lanes.computeIfAbsent(
@@ -98,14 +98,14 @@ public final class StoreWorkers implements AutoCloseable {
     }
 
     private <T> void run(String store, Supplier<Bucket> open, Function<Bucket, T> work, CompletableFuture<T> result) {
-        result.orTimeout(LONGEST.toSeconds(), TimeUnit.SECONDS);
+        result.orTimeout(WORK_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         try (Bucket bucket = open.get()) {
-            T value = work.apply(new WhileWanted(bucket, result));
-            answered.add(store);
+            T value = work.apply(new CancellableBucket(bucket, result));
+            reachedStores.add(store);
             outages.remove(store);
             result.complete(value);
         } catch (RuntimeException | LinkageError e) {
-            if (!answered.contains(store)
+            if (!reachedStores.contains(store)
                     && e instanceof StoreFault fault
                     && (fault.kind() == StoreFault.Kind.UNREACHABLE || fault.kind() == StoreFault.Kind.TIMED_OUT)) {
                 outages.put(store, new Outage(fault, Instant.now().plus(pause)));
@@ -120,10 +120,11 @@ public final class StoreWorkers implements AutoCloseable {
     }
 
     /** Whether the failure is transient, and the store is known to be reachable from the operator. */
-    public boolean isPassing(StoreConfig config, Throwable failure) {
+    public boolean isTransient(StoreConfig config, Throwable failure) {
         return failure instanceof StoreFault fault
-                ? fault.kind().isBusyAnswer() || (fault.kind().passes() && answered.contains(storeOf(config)))
-                : answered.contains(storeOf(config));
+                ? fault.kind().isBusyResponse()
+                        || (fault.kind().isTransient() && reachedStores.contains(storeOf(config)))
+                : reachedStores.contains(storeOf(config));
     }
 
     /** Why finished work failed. Empty if it succeeded. */
@@ -131,7 +132,7 @@ public final class StoreWorkers implements AutoCloseable {
         return ended.handle((value, failure) -> Optional.ofNullable(failure))
                 .join()
                 .map(failure -> failure instanceof TimeoutException
-                        ? new StoreFault(StoreFault.Kind.TIMED_OUT, "not done after " + Times.text(LONGEST))
+                        ? new StoreFault(StoreFault.Kind.TIMED_OUT, "not done after " + Times.text(WORK_TIMEOUT))
                         : failure)
                 .map(failure -> Messages.message(Messages.cause(failure)));
     }
@@ -147,7 +148,7 @@ public final class StoreWorkers implements AutoCloseable {
         lanes.values().forEach(FairPool::close);
     }
 
-    private record WhileWanted(Bucket bucket, CompletableFuture<?> result) implements Bucket {
+    private record CancellableBucket(Bucket bucket, CompletableFuture<?> result) implements Bucket {
         private Bucket wanted() {
             if (result.isDone()) {
                 throw new java.util.concurrent.CancellationException();

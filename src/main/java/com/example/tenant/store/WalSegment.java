@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A WAL segment: its timeline, and its number counted from the start of the log. */
 public record WalSegment(long timeline, long number) implements Comparable<WalSegment> {
-    public static final int USUAL_SIZE = 16 << 20;
+    public static final int DEFAULT_SIZE = 16 << 20;
 
     private static final Pattern NAME = Pattern.compile("[0-9A-F]{24}");
     private static final Comparator<WalSegment> BY_NAME =
@@ -38,7 +38,7 @@ public record WalSegment(long timeline, long number) implements Comparable<WalSe
 
     /** The next segment's name. Assumes the default segment size, which matters only at the end of a 4 GiB log. */
     public static String nameAfter(String name) {
-        int size = parse(name, USUAL_SIZE).isPresent() ? USUAL_SIZE : 1 << 20;
+        int size = parse(name, DEFAULT_SIZE).isPresent() ? DEFAULT_SIZE : 1 << 20;
         return parse(name, size)
                 .map(segment -> new WalSegment(segment.timeline(), segment.number() + 1).name(size))
                 .orElse("after " + name);

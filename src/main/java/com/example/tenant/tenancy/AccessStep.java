@@ -30,12 +30,12 @@ public record AccessStep(Kube kube, Set<String> allowedRoles) {
         List<RoleBinding> wanted = RoleBindings.desired(environment, allowedRoles);
         for (RoleBinding stored : kube.caches().in(RoleBinding.class, namespace)) {
             if (Component.TENANCY.has(stored) && !stored.isMarkedForDeletion()) {
-                context.attempt(ConditionType.ACCESS, namespace, () -> narrow(stored, wanted));
+                context.attempt(ConditionType.ACCESS, namespace, () -> removeUnwantedSubjects(stored, wanted));
             }
         }
     }
 
-    private void narrow(RoleBinding stored, List<RoleBinding> wanted) {
+    private void removeUnwantedSubjects(RoleBinding stored, List<RoleBinding> wanted) {
         RoleBinding kept = wanted.stream()
                 .filter(binding -> binding.getMetadata()
                         .getName()

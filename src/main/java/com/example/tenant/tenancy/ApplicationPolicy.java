@@ -41,7 +41,8 @@ public final class ApplicationPolicy {
     }
 
     /** Lists the database pods' extra labels in an annotation, so that the guard refuses policies that select them. */
-    static NetworkPolicy naming(NetworkPolicy policy, @Nullable DatabaseSettings database, @Nullable Cluster cluster) {
+    static NetworkPolicy withDatabaseLabelsAnnotation(
+            NetworkPolicy policy, @Nullable DatabaseSettings database, @Nullable Cluster cluster) {
         Set<String> labels = new TreeSet<>();
         Stream.of(
                         database == null ? null : database.overlay().accepted().tree(),

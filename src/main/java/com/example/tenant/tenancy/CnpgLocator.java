@@ -36,7 +36,7 @@ public final class CnpgLocator {
         this.found = configured;
     }
 
-    public static boolean concerns(HasMetadata object) {
+    public static boolean isCnpgWebhook(HasMetadata object) {
         return object instanceof ValidatingWebhookConfiguration webhooks
                 && webhooks.getWebhooks().stream().anyMatch(webhook -> WEBHOOK.equals(webhook.getName()));
     }
@@ -45,7 +45,7 @@ public final class CnpgLocator {
         return configured;
     }
 
-    public void forget() {
+    public void invalidate() {
         outdated.set(true);
     }
 

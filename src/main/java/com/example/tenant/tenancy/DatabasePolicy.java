@@ -67,7 +67,7 @@ public final class DatabasePolicy {
         ingress.add(Peers.from(List.of(Peers.namespace(network.operatorNamespace())), Cnpg.METRICS_PORT));
         List<NetworkPolicyEgressRule> egress = new ArrayList<>();
         if (Optionals.isTrue(environment.network().egressIsolation())) {
-            egress.addAll(essentials(id.namespace(), pods, stores, network));
+            egress.addAll(requiredEgress(id.namespace(), pods, stores, network));
             siblings.stream()
                     .filter(sibling -> subscribes(environment, sibling.id()))
                     .forEach(sibling -> egress.add(Peers.to(List.of(databaseOf(sibling)), Cnpg.PORT)));
@@ -97,7 +97,7 @@ public final class DatabasePolicy {
                 environment.hasNetworkPolicies()
                         ? ingress(pods, List.of(), clients, network)
                         : List.of(Peers.from(List.of())),
-                essentials(environment.id().namespace(), pods, stores, network));
+                requiredEgress(environment.id().namespace(), pods, stores, network));
     }
 
     private static List<NetworkPolicyIngressRule> ingress(
@@ -122,10 +122,10 @@ public final class DatabasePolicy {
     }
 
     /** For a drill's namespace: ingress only from CNPG, egress only for a restore. */
-    public static NetworkPolicy closed(ObjectMeta metadata, List<StoreConfig> stores, Installation.Network network) {
+    public static NetworkPolicy ofDrill(ObjectMeta metadata, List<StoreConfig> stores, Installation.Network network) {
         var all = new LabelSelector();
         return Peers.policy(
-                metadata, all, internal(all, network), essentials(metadata.getNamespace(), all, stores, network));
+                metadata, all, internal(all, network), requiredEgress(metadata.getNamespace(), all, stores, network));
     }
 
     private static List<NetworkPolicyIngressRule> internal(LabelSelector pods, Installation.Network network) {
@@ -136,7 +136,7 @@ public final class DatabasePolicy {
     }
 
     /** The API server and outside stores have no address that a policy could name, so they are opened by port. */
-    private static List<NetworkPolicyEgressRule> essentials(
+    private static List<NetworkPolicyEgressRule> requiredEgress(
             String namespace, LabelSelector pods, List<StoreConfig> stores, Installation.Network network) {
         Set<NetworkPolicyEgressRule> rules = new LinkedHashSet<>();
         rules.add(Peers.to(List.of(Peers.pods(pods)), Cnpg.PORT, STATUS_PORT));

@@ -11,7 +11,7 @@ import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.Names;
-import com.example.tenant.settings.Retained;
+import com.example.tenant.settings.RetainedAnnotation;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 @Shell
 public record NamespaceStep(Kube kube, SharedObjects shared, String operatorNamespace) {
     /** Returns the settings with the name of the Cluster that has volumes in the namespace, whatever the spec says. */
-    public EnvironmentSettings guarding(EnvironmentSettings environment) {
+    public EnvironmentSettings withExistingClusterName(EnvironmentSettings environment) {
         String namespace = environment.id().namespace();
         Namespace stored = kube.caches().get(Namespace.class, null, namespace);
         String marked =
@@ -105,7 +105,9 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
                             .annotate(
                                     cached,
                                     MetadataKeys.RETAINED,
-                                    environment.hasDatabase() ? null : Retained.word(TenantStatus.Extent.DATABASE)));
+                                    environment.hasDatabase()
+                                            ? null
+                                            : RetainedAnnotation.valueFor(TenantStatus.Extent.DATABASE)));
         }
         return usable.get();
     }
@@ -136,7 +138,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
     }
 
     /** Users and data are let in only once the namespace has its quota, limits and network policies. */
-    public boolean isClosed(EnvironmentSettings environment) {
+    public boolean hasQuotaAndNetworkPolicies(EnvironmentSettings environment) {
         String namespace = environment.id().namespace();
         Caches caches = kube.caches();
         return caches.get(ResourceQuota.class, namespace, Names.QUOTA) != null

@@ -58,7 +58,7 @@ public final class Namespaces {
                 MetadataKeys.CLUSTER,
                 neverHadDatabase ? "" : environment.clusterName(),
                 MetadataKeys.DELETION,
-                Json.write(DeletionRules.Remembered.on(stored).updated(environment, postgresClass)))));
+                Json.write(DeletionRules.SavedDeletionRules.on(stored).updated(environment, postgresClass)))));
         var namespace = new Namespace();
         namespace.setMetadata(metadata);
         return namespace;
@@ -97,7 +97,7 @@ public final class Namespaces {
             throw new Problem(
                     "NamespaceConflict", "the namespace belongs to the environment " + own + "; use that name");
         }
-        requireSameSort(existing, environment);
+        requireActiveAndSameEphemeral(existing, environment);
     }
 
     /** Throws a {@link Problem} unless the namespace is the tenant's already, or is annotated as adoptable by it. */
@@ -109,7 +109,8 @@ public final class Namespaces {
             return;
         }
         if (owner != null) {
-            throw new Problem("NamespaceConflict", "the namespace belongs to the tenant " + owner + ", so it is left alone");
+            throw new Problem(
+                    "NamespaceConflict", "the namespace belongs to the tenant " + owner + ", so it is left alone");
         }
         if (!tenant.equals(MetadataKeys.annotation(existing, MetadataKeys.ADOPTABLE_BY))) {
             throw new Problem(
@@ -117,10 +118,10 @@ public final class Namespaces {
                     "the namespace is left alone until its owner gives it the annotation " + MetadataKeys.ADOPTABLE_BY
                             + "=" + tenant);
         }
-        requireSameSort(existing, environment);
+        requireActiveAndSameEphemeral(existing, environment);
     }
 
-    private static void requireSameSort(Namespace existing, EnvironmentSettings environment) {
+    private static void requireActiveAndSameEphemeral(Namespace existing, EnvironmentSettings environment) {
         if (existing.isMarkedForDeletion()) {
             throw new Problem(
                     "NamespaceTerminating", "the namespace is being deleted; it is made again once it has gone");

@@ -56,7 +56,7 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
         // Pods that no policy selects are open to all, so copies are excluded only while their own policy exists.
         NetworkPolicy ofCopies = kube.caches().get(NetworkPolicy.class, namespace, Names.COPY_POLICY);
         Cluster cluster = kube.caches().get(Cluster.class, namespace, environment.clusterName());
-        UnaryOperator<NetworkPolicy> scope = policy -> ApplicationPolicy.naming(
+        UnaryOperator<NetworkPolicy> scope = policy -> ApplicationPolicy.withDatabaseLabelsAnnotation(
                 copying && ofCopies != null ? ApplicationPolicy.withoutCopies(policy) : policy, database, cluster);
         // A refused rule is left out whole, since a rule that lost its only peer would let in anyone.
         Function<List<Record>, NetworkPolicy> with = rules -> scope.apply(ApplicationPolicy.desired(

@@ -60,7 +60,7 @@ class AdoptionPlanTest {
 
     private static ObjectNode fitting(RunningCluster running) {
         PostgresClass.Spec ofClass = Specs.of(PostgresClass.Spec.class, "{" + CLASS + "}");
-        return new FittingSettings(running, Sample.yaml(DEFAULTS), ofClass, Json.tree(ofClass)).postgres();
+        return new MatchingSettings(running, Sample.yaml(DEFAULTS), ofClass, Json.tree(ofClass)).postgres();
     }
 
     private AdoptionPlan plan(RunningCluster running, JsonNode postgres) {
@@ -107,7 +107,7 @@ class AdoptionPlanTest {
     void aTenantThatWouldUndoTheClustersSettingsIsRefused() {
         RunningCluster running = running(IN_TREE);
 
-        assertThat(plan(running, FittingSettings.adoptOnly(running.cluster())).obstacles())
+        assertThat(plan(running, MatchingSettings.adoptOnly(running.cluster())).obstacles())
                 .anyMatch(obstacle -> obstacle.contains("lacks its database shop with the owner clerk"))
                 .anySatisfy(obstacle -> assertThat(obstacle)
                         .contains(
@@ -190,13 +190,13 @@ class AdoptionPlanTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-        replica: {enabled: true}                                    | spec.replica must go first
-        replica: {primary: other}                                   | spec.replica must go first
-            env: [{name: AWS_ACCESS_KEY_ID, value: other}]              | spec.env must go first
-            postgresql: {enableAlterSystem: true}                       | spec.postgresql.enableAlterSystem must go first
-        serviceAccountName: shared                                  | spec.serviceAccountName must go first
-        nodeMaintenanceWindow: {inProgress: true, reusePVC: false}                   | spec.nodeMaintenanceWindow must go first
-        plugins: [{name: pgbackrest, isWALArchiver: true}]          | spec.plugins must go first
+        replica: {enabled: true}                                    | spec.replica must be removed first
+        replica: {primary: other}                                   | spec.replica must be removed first
+            env: [{name: AWS_ACCESS_KEY_ID, value: other}]              | spec.env must be removed first
+            postgresql: {enableAlterSystem: true}                       | spec.postgresql.enableAlterSystem must be removed first
+        serviceAccountName: shared                                  | spec.serviceAccountName must be removed first
+        nodeMaintenanceWindow: {inProgress: true, reusePVC: false}                   | spec.nodeMaintenanceWindow must be removed first
+        plugins: [{name: pgbackrest, isWALArchiver: true}]          | spec.plugins must be removed first
         inheritedMetadata: {annotations: {tenant.example.com/allow-delete: 'true'}} | go by tenant.example.com/allow-delete
         backup: {barmanObjectStore: {destinationPath: 's3://old', s3Credentials: {inheritFromIAMRole: true}}} | its store is keyless
         backup: {barmanObjectStore: {destinationPath: 's3://old', s3Credentials: {accessKeyId: {name: a, key: b}}, data: {additionalCommandArgs: [--x]}}} | data.additionalCommandArgs, which no archive can record

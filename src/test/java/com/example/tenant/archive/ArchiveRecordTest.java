@@ -56,7 +56,7 @@ class ArchiveRecordTest {
     private Inspection inspect(TenantArchive archive) {
         return new InspectionJob(
                         archive,
-                        new Expectation(null, null, List.of(), 0, null, null, null),
+                        new ExpectedContents(null, null, List.of(), 0, null, null, null),
                         null,
                         Set.of(),
                         Duration.ZERO,
@@ -117,7 +117,7 @@ class ArchiveRecordTest {
 
     @Test
     void withoutOneTheMajorVersionIsNamedUnlessTheClassHasIt() {
-        assertThat(found().remark()).contains("is missing", "of PostgreSQL 17");
+        assertThat(found().remark()).contains("is missing", "from PostgreSQL 17");
         assertThat(FoundArchive.in(
                                 new BarmanFolder(bucket, "db"),
                                 "db",
@@ -126,16 +126,16 @@ class ArchiveRecordTest {
                                 NOW)
                         .orElseThrow()
                         .remark())
-                .endsWith("a guess");
+                .endsWith("is guessed");
     }
 
     static Stream<Arguments> badRecords() {
         String sound = ArchiveRecord.of(archive("{}").getSpec()).text();
         return Stream.of(
                 Arguments.of("larger than 2 MiB", sound + " ".repeat(3 << 20)),
-                Arguments.of("cut short", sound.substring(0, 200)),
-                Arguments.of("cut short", ""),
-                Arguments.of("cut short", "[".repeat(100_000)),
+                Arguments.of("truncated", sound.substring(0, 200)),
+                Arguments.of("truncated", ""),
+                Arguments.of("truncated", "[".repeat(100_000)),
                 Arguments.of("format 2", sound.replace("\"format\" : 1", "\"format\" : 2")),
                 Arguments.of("wrong type", sound.replace("\"life\" : 2", "\"life\" : []")),
                 Arguments.of("another tenant", sound.replace("\"acme\"", "\"rival\"")));

@@ -29,7 +29,8 @@ class InspectionScheduleTest {
 
     private final InspectionSchedule schedule = new InspectionSchedule(Duration.ofHours(6), Duration.ofSeconds(30));
     private final MemoryBucket bucket = new MemoryBucket().segments(1, 1, 9);
-    private final Expectation expected = new Expectation(null, bucket.base(1, 2, 3), List.of(), 0, null, null, null);
+    private final ExpectedContents expected =
+            new ExpectedContents(null, bucket.base(1, 2, 3), List.of(), 0, null, null, null);
     private TenantArchive archive = Specs.of(
             TenantArchive.class, "{spec: {clusterUID: uid, serverName: db, objectStore: {destinationPath: 's3://b'}}}");
 
@@ -45,7 +46,7 @@ class InspectionScheduleTest {
     void itIsDueAfterEachBackupAtTheIntervalAndWhenItsRecordChanges() {
         assertThat(schedule.next(
                         archive,
-                        new Expectation(null, null, List.of(), 0, null, null, null),
+                        new ExpectedContents(null, null, List.of(), 0, null, null, null),
                         START.plus(Duration.ofDays(30))))
                 .isEmpty();
         assertThat(next()).isBefore(START);
@@ -53,7 +54,7 @@ class InspectionScheduleTest {
         assertThat(next()).isEqualTo(START.plus(Duration.ofHours(6)));
         assertThat(schedule.next(
                                 archive,
-                                new Expectation(null, "newer", List.of(), 0, null, null, null),
+                                new ExpectedContents(null, "newer", List.of(), 0, null, null, null),
                                 START.plus(Duration.ofDays(30)))
                         .orElseThrow())
                 .isBefore(START);
@@ -72,7 +73,7 @@ class InspectionScheduleTest {
             waits.add(Duration.between(now, next()).toSeconds());
         }
         assertThat(waits).startsWith(30L, 60L, 120L).endsWith(6 * 3600L);
-        assertThat(Inspected.of(archive).binds()).isTrue();
+        assertThat(LastInspection.of(archive).authoritative()).isTrue();
     }
 
     @ParameterizedTest
@@ -89,25 +90,27 @@ class InspectionScheduleTest {
                         Inspection.class,
                         "{at: '" + START + "', verdict: Intact, contents: {problems: [], " + contents + "}}"),
                 true);
-        assertThat(Inspected.of(archive).binds()).isTrue();
-        assertThat(Inspected.of(archive).restorable()).startsWith("unknown: ").contains("garbled");
+        assertThat(LastInspection.of(archive).authoritative()).isTrue();
+        assertThat(LastInspection.of(archive).restorable())
+                .startsWith("unknown: ")
+                .contains("garbled");
         assertThat(next()).isBefore(START);
         archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
-        assertThat(Inspected.of(archive).contents().orElseThrow().ranges()).hasSize(1);
+        assertThat(LastInspection.of(archive).contents().orElseThrow().ranges()).hasSize(1);
     }
 
-    private Expectation running(String primary, long timeline, boolean archiving) {
-        return new Expectation(
+    private ExpectedContents running(String primary, long timeline, boolean archiving) {
+        return new ExpectedContents(
                 null,
                 expected.backupId(),
                 List.of(),
                 0,
                 null,
-                new Expectation.Running(primary, timeline, archiving),
+                new ExpectedContents.Running(primary, timeline, archiving),
                 null);
     }
 
-    private Duration waitAfterALookAt(Expectation then, Expectation now) {
+    private Duration waitAfterALookAt(ExpectedContents then, ExpectedContents now) {
         archive = Archives.inspected(
                 archive,
                 new InspectionJob(archive, then, null, Set.of(), Duration.ofMinutes(5), "here")
@@ -120,8 +123,8 @@ class InspectionScheduleTest {
 
     @Test
     void aFailoverOrFailedArchivingBringsALookAndAHoleItLeftIsNotWaitedOn() {
-        Expectation before = running("db-1", 1, true);
-        Expectation after = running("db-2", 2, true);
+        ExpectedContents before = running("db-1", 1, true);
+        ExpectedContents after = running("db-2", 2, true);
         assertThat(waitAfterALookAt(before, before)).hasHours(6);
         assertThat(waitAfterALookAt(running("db-1", 1, false), before)).hasSeconds(30);
         assertThat(waitAfterALookAt(before, after)).hasSeconds(30);
@@ -134,7 +137,7 @@ class InspectionScheduleTest {
                 new MemoryBucket.File(
                         ("1\t" + bucket.lsn(13, 40) + "\tno recovery target specified\n").getBytes(UTF_8), 40, START));
         assertThat(waitAfterALookAt(after, after)).hasHours(6);
-        assertThat(Inspected.of(archive).contents().orElseThrow())
+        assertThat(LastInspection.of(archive).contents().orElseThrow())
                 .matches(Inspection.Contents::needsBackup)
                 .extracting(Inspection.Contents::problems)
                 .isEqualTo(
@@ -148,7 +151,7 @@ class InspectionScheduleTest {
                 new InspectionJob(archive, expected, null, Set.of("a restore"), Duration.ZERO, "here")
                         .run(bucket, () -> START),
                 true);
-        assertThat(Inspected.of(archive)
+        assertThat(LastInspection.of(archive)
                         .contents()
                         .orElseThrow()
                         .ranges()
@@ -157,7 +160,7 @@ class InspectionScheduleTest {
                 .contains("000000010000000000000009 is corrupt");
 
         archive = Archives.inspected(archive, job().run(bucket, () -> START), true);
-        assertThat(Inspected.of(archive)
+        assertThat(LastInspection.of(archive)
                         .contents()
                         .orElseThrow()
                         .ranges()
@@ -175,7 +178,12 @@ class InspectionScheduleTest {
     @Test
     void backupsThatRetentionShouldHaveDeletedAreNamedButNotTheOneThatTheWindowNeeds() {
         Supplier<String> problem = () -> new InspectionJob(
-                        archive, running("db-1", 1, true).retaining("1d"), null, Set.of(), Duration.ZERO, "here")
+                        archive,
+                        running("db-1", 1, true).withRetentionPolicy("1d"),
+                        null,
+                        Set.of(),
+                        Duration.ZERO,
+                        "here")
                 .run(bucket, () -> START.plus(Duration.ofDays(40)))
                 .retentionProblem();
         assertThat(problem.get()).isNull();
@@ -230,7 +238,7 @@ class InspectionScheduleTest {
                     throw new StoreFault(StoreFault.Kind.SERVER_ERROR, "HTTP 500");
                 });
         archive = Archives.inspected(archive, job().run(busy, () -> START), true);
-        assertThat(Inspected.of(archive).binds()).isTrue();
+        assertThat(LastInspection.of(archive).authoritative()).isTrue();
         assertThat(Holds.mayApply(archive)).isTrue();
 
         archive = Archives.inspected(archive, job().run(bucket, () -> START), true);

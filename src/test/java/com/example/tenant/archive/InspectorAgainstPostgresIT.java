@@ -105,7 +105,7 @@ class InspectorAgainstPostgresIT {
         try (Bucket store = LocalStore.open(LocalStore.s3(bucket.endpoint(), "s3://backups"))) {
             found = Inspector.inspect(
                     new BarmanFolder(store, copy).read(null, 0),
-                    new Expectation(null, backups.get(1), List.of(), 0, null, null, null),
+                    new ExpectedContents(null, backups.get(1), List.of(), 0, null, null, null),
                     null,
                     Duration.ZERO,
                     STORED.plusSeconds(1000));

@@ -137,7 +137,7 @@ class InspectorModelTest {
         Inspection.Contents inspect(String lastWal) {
             return Inspector.inspect(
                     new BarmanFolder(bucket, "db").read(null, bucket.segmentSize),
-                    new Expectation(null, newest().id(), List.of(), 0, null, null, null),
+                    new ExpectedContents(null, newest().id(), List.of(), 0, null, null, null),
                     lastWal,
                     Duration.ofMinutes(5),
                     MemoryBucket.minute(100_000));

@@ -22,14 +22,14 @@ class InspectorTest {
     private final MemoryBucket bucket = new MemoryBucket().segments(1, 1, 9);
     private final String first = bucket.base(1, 2, 3);
     private String expected = first;
-    private List<Expectation.Snapshot> snapshots = List.of();
+    private List<ExpectedContents.Snapshot> snapshots = List.of();
     private String lastWal;
     private Instant now = minute(1000);
 
     private Inspection.Contents inspect() {
         return Inspector.inspect(
                 new BarmanFolder(bucket, "db").read(null, bucket.segmentSize),
-                new Expectation(null, expected, snapshots, bucket.segmentSize, null, null, null),
+                new ExpectedContents(null, expected, snapshots, bucket.segmentSize, null, null, null),
                 lastWal,
                 GRACE,
                 now);
@@ -190,7 +190,7 @@ class InspectorTest {
     void aSnapshotNeedsItsWalUnlessTheServerWasStopped(int begin, Integer end, boolean restorable) {
         bucket.remove("base/");
         expected = "snapshot";
-        snapshots = List.of(new Expectation.Snapshot(
+        snapshots = List.of(new ExpectedContents.Snapshot(
                 expected, minute(begin), bucket.segmentName(1, begin), end == null ? null : bucket.lsn(end, 256)));
         assertThat(inspect().needsBackup()).isNotEqualTo(restorable);
         assertThat(inspect().ranges()).hasSize(restorable ? 1 : 0);

@@ -81,7 +81,7 @@ class WarningsTest {
                                         VerticalPodAutoscaler.class,
                                         "{metadata: {name: own}, spec: {targetRef: {kind: Deployment, name: web}}}"))),
                 hindrance(
-                        "PinnedAtMaximum: Deployment/web is held at its maximum of 9",
+                        "PinnedAtMaximum: Deployment/web is at its maximum of 9",
                         all -> all.horizontal()
                                 .add(
                                         Specs.of(
@@ -138,7 +138,7 @@ class WarningsTest {
                 "10||100 connections, and the database has 97 usable",
                 "19|parameters: {max_connections: '200'}|",
                 "20|pooler: {instances: 2}|",
-                "21|pooler: {instances: 2}|210 connections, and the pooler takes 200"
+                "21|pooler: {instances: 2}|210 connections, and the pooler accepts 200"
             })
     void connectionsMustFit(int replicas, String postgres, String words) {
         String spec = ENTRY.formatted(replicas) + ", postgres: {" + requireNonNullElse(postgres, "") + "}";

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.Expectation;
+import com.example.tenant.archive.ExpectedContents;
 import com.example.tenant.archive.InspectionJob;
 import com.example.tenant.rig.LocalStore;
 import com.example.tenant.rig.MemoryBucket;
@@ -97,7 +97,7 @@ public final class Inspecting {
         int segments = Integer.parseInt(arguments[1]);
         var job = new InspectionJob(
                 archive(arguments[0], segments),
-                new Expectation(null, null, List.of(), 0, null, null, null),
+                new ExpectedContents(null, null, List.of(), 0, null, null, null),
                 null,
                 Set.of(),
                 Duration.ZERO,

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.rig.LocalStore;
 import com.example.tenant.rig.MemoryBucket;
 import com.example.tenant.rig.Minio;
@@ -39,7 +39,7 @@ final class Resting {
 
             Set<String> looks = ConcurrentHashMap.newKeySet();
             archives.addIndexers(Map.of("looks", archive -> {
-                Optional.ofNullable(Inspected.of(archive).last())
+                Optional.ofNullable(LastInspection.of(archive).last())
                         .filter(last -> last.verdict() == Inspection.Verdict.INTACT)
                         .ifPresent(last -> looks.add(archive.getMetadata().getName() + last.at()));
                 return List.of();

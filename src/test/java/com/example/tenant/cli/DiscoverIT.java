@@ -96,7 +96,7 @@ class DiscoverIT {
                 .doesNotHaveDuplicates();
         assertThat(Sample.named(rig, "rival").archives()).isEmpty();
 
-        discover(rig, tenant, "nobody").failedWith("no Secret that fits backup-{tenant} for nobody");
+        discover(rig, tenant, "nobody").failedWith("no Secret that matches backup-{tenant} for nobody");
         tenant.credentials("wrong-key");
         discover(rig, tenant, tenant.name).failedWith(tenant.name + ": the store denied access");
     }

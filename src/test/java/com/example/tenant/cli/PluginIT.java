@@ -74,7 +74,7 @@ class PluginIT {
     void checkDeleteAnswersWithItsExitStatusAndChangesNothing() {
         tenant.with("deletion: {gracePeriod: 1h}").active();
         assertThat(plugin("check-delete", tenant.name).succeeded())
-                .contains("counts; it ended", "grace period", "then taking a backup");
+                .contains("is valid; it ended", "grace period", "then taking a backup");
         assertThat(tenant.all(Backup.class)).hasSize(1);
 
         rig.admin()

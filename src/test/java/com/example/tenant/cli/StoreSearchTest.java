@@ -30,7 +30,7 @@ class StoreSearchTest {
                 List.of(),
                 Map.of("backup-my-co-pre-prod", new Secret(), "ca", new Secret()),
                 null);
-        assertThat(search.places(only).stream()
+        assertThat(search.scopes(only).stream()
                         .flatMap(List::stream)
                         .map(place -> place.tenant() + "/" + place.environment())
                         .collect(Collectors.joining(" ")))

@@ -18,7 +18,8 @@ class ClustersTest {
     private static JsonNode specUnder(String metadata, String spec, String postgres) {
         DatabaseSettings settings = Specs.database(Specs.STORE, "postgres: {" + postgres + "}");
         Cluster running = Specs.of(Cluster.class, "{metadata: {name: db, " + metadata + "}, spec: {" + spec + "}}");
-        return Json.tree(Clusters.under(running, settings, ImmutableSettings.fresh(settings), null, List.of(), true)
+        return Json.tree(Clusters.desiredForExisting(
+                        running, settings, ImmutableSettings.forNew(settings), null, List.of(), true)
                 .getSpec());
     }
 

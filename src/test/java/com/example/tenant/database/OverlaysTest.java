@@ -39,7 +39,7 @@ class OverlaysTest {
     }
 
     private static JsonNode spec(DatabaseSettings settings, ImmutableSettings immutable, BootstrapPlan plan) {
-        return Json.tree(Overlays.beneath(
+        return Json.tree(Overlays.mergeInto(
                         Clusters.desired(settings, immutable, plan, null, List.of(), null), immutable.overlay())
                 .getSpec());
     }
@@ -79,8 +79,8 @@ class OverlaysTest {
 
         JsonNode synchronous = spec(
                         settings,
-                        ImmutableSettings.fresh(settings),
-                        BootstrapPlan.empty("db", settings.held().get(0)))
+                        ImmutableSettings.forNew(settings),
+                        BootstrapPlan.empty("db", settings.databasesAndOwners().get(0)))
                 .at("/postgresql/synchronous");
 
         assertThat(synchronous.path("number").asInt()).isEqualTo(standbys);
@@ -104,10 +104,10 @@ class OverlaysTest {
 
     @Test
     void anArchiveRecordsWhatItsBackupsNeedAndNothingThatStaysBehind() {
-        assertThat(RestoreNeeds.recorded(
+        assertThat(RestoreRequirements.recorded(
                         Sample.yaml("{instances: 3, postgresUID: 26, postgresGID: 26, enablePDB: true}")))
                 .isNull();
-        assertThat(Json.sorted(RestoreNeeds.recorded(Sample.yaml("""
+        assertThat(Json.sorted(RestoreRequirements.recorded(Sample.yaml("""
             {postgresUID: 999, walStorage: {pvcTemplate: {volumeName: by-hand, storageClassName: fast, resources: {requests: {storage: 2Gi}}}},
              env: [{name: TZ, value: UTC}, {name: TOKEN, valueFrom: {secretKeyRef: {name: s, key: k}}}],
              postgresql: {synchronous: {method: any, number: 1}, extensions: [{name: vector}]}}"""))).toString())

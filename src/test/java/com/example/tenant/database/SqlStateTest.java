@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class SqlStateTest {
-    private static final SqlState.Subject FEED = new SqlState.Subject(SqlState.Kind.SUBSCRIPTION, "feed");
+    private static final SqlState.ExpectedObject FEED = new SqlState.ExpectedObject(SqlState.Kind.SUBSCRIPTION, "feed");
 
     private static SqlState state(int running, int errors) {
         return SqlState.parse("""

@@ -147,7 +147,7 @@ class DrillsTest {
         List<RestoreDrill> all = List.of(running, last);
 
         assertThat(Drills.mayStart(last, all, 1, queued -> "own")).isTrue();
-        assertThat(Drills.isInTheWay(running, all, queued -> "own")).isFalse();
-        assertThat(Drills.isInTheWay(running, all, queued -> "shared")).isTrue();
+        assertThat(Drills.mustFreeNamespace(running, all, queued -> "own")).isFalse();
+        assertThat(Drills.mustFreeNamespace(running, all, queued -> "shared")).isTrue();
     }
 }

@@ -236,7 +236,7 @@ final class RealCluster implements Platform, AutoCloseable {
         });
         live.of(RestoreDrill.class, name).forEach(drill -> admin.resource(drill).delete());
         live.of(TenantArchive.class, name).forEach(this::forget);
-        live.everywhere(PersistentVolume.class).stream()
+        live.inAllNamespaces(PersistentVolume.class).stream()
                 .filter(volume -> String.valueOf(MetadataKeys.annotation(volume, MetadataKeys.ARCHIVE))
                         .startsWith(name + "-"))
                 .map(volume -> "pv/" + volume.getMetadata().getName())

@@ -128,7 +128,7 @@ class AdoptionIT {
         assertThat(printed)
                 .contains(
                         "the earlier ones stay restorable",
-                        "nightly gives way",
+                        "nightly is replaced by",
                         "restarts once",
                         "nothing is isolated",
                         "deleting the Tenant deletes the namespace");
@@ -182,7 +182,7 @@ class AdoptionIT {
                         .attempt("delete", "pvc", "pg-1", "-n", namespace, "--dry-run=server")
                         .output())
                 .contains("holds a tenant's database");
-        adopt("", "--yes").failedWith("has its archive already");
+        adopt("", "--yes").failedWith("is already managed and has an archive");
 
         long generation = cluster().getMetadata().getGeneration();
         rig.kubectl().run("patch", "tenant", tenant.name, "--type=merge", "-p", "spec: {deletion: {policy: Retain}}");

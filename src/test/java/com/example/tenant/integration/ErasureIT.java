@@ -147,8 +147,8 @@ class ErasureIT {
         plugin("dump", tenant.name, "-f", file).failedWith("one of a, b");
         plugin("dump", tenant.name, "--database", "b", "-f", file, "--time", "2999-01-01T00:00:00Z")
                 .failedWith("cannot reach");
-        plugin("dump", tenant.name, "--database", "b", "-f", file + "/below").failedWith("no file can be made");
-        plugin("dump", tenant.name, "--database", "b", "-f", file).failedWith("broke off");
+        plugin("dump", tenant.name, "--database", "b", "-f", file + "/below").failedWith("cannot create a file");
+        plugin("dump", tenant.name, "--database", "b", "-f", file).failedWith("the dump failed");
         assertThat(folder).isEmptyDirectory();
         Eventually.holds(() -> assertThat(TenantConventions.live(rig.admin()).of(RestoreDrill.class, tenant.name))
                 .isEmpty());

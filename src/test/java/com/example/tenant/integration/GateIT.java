@@ -118,7 +118,7 @@ class GateIT {
             default -> only.delete();
         }
         tenant.delete();
-        assertBlockedThenFinishes("BackupFailed", "does not count");
+        assertBlockedThenFinishes("BackupFailed", "is not valid");
     }
 
     @Test
@@ -178,7 +178,7 @@ class GateIT {
                 .noneMatch(cluster -> ClusterFacts.of(cluster).rejectsClients()));
         Stream.of("a", "z").forEach(tenant::assertVolumeSurvives);
         assertThat(tenant.archives()).allMatch(archive -> archive.getSpec().seal() == null);
-        assertBlockedThenFinishes("BackupFailed", "does not count");
+        assertBlockedThenFinishes("BackupFailed", "is not valid");
     }
 
     @ParameterizedTest

@@ -46,9 +46,9 @@ class InspectionIT {
                 .active()
                 .sql("create table kept as select 1");
         assertThat(tenant.await("StoreInspected", "StoreUnreadable"))
-                .contains("denied access", "CloudNativePG's word")
+                .contains("denied access", "the status that CloudNativePG reports")
                 .doesNotContain("wrong-key");
-        assertThat(plugin("check-delete", tenant.name).succeeded()).contains("counts", "Unreadable", "denied access");
+        assertThat(plugin("check-delete", tenant.name).succeeded()).contains("is valid", "Unreadable", "denied access");
         assertThat(plugin("archive", "inspect", tenant.name).status()).isEqualTo(2);
         assertThat(tenant.delete().awaitGone().newestArchive().seal().storeInspected())
                 .isFalse();

@@ -28,7 +28,7 @@ class NeighboursIT {
         assertThat(second.with("postgres: {" + keys + "}", first.name + "-{tenant}")
                         .apply()
                         .await("DatabaseReady", "SharedCredentials"))
-                .contains(secret, "another tenant's");
+                .contains(secret, "belongs to another tenant");
         assertThat(second.all(Secret.class))
                 .noneMatch(copy -> copy.getMetadata().getName().equals(secret));
 

@@ -67,7 +67,7 @@ class ProvisioningIT {
         assertThat(acme.getFinalizers()).containsExactly("tenant.example.com/tenant-cleanup");
         assertThat(acme.getStatus().conditions())
                 .hasSize(13)
-                .filteredOn(condition -> !condition.holds())
+                .filteredOn(condition -> !condition.hasStatusTrue())
                 .as("the example's store does not exist here")
                 .extracting(StatusCondition::type)
                 .containsExactly("StoreInspected");
@@ -285,7 +285,7 @@ class ProvisioningIT {
     @Test
     void aClassThatArrivesLateOrDisappearsIsNoticed() {
         assertThat(tenant.applyTenant().await("DatabaseReady", "ClassMissing")).contains(tenant.name);
-        assertThat(tenant.status().condition("QuotaApplied").orElseThrow().holds())
+        assertThat(tenant.status().condition("QuotaApplied").orElseThrow().hasStatusTrue())
                 .isTrue();
         tenant.applyClass().awaitPhase(TenantStatus.Phase.ACTIVE);
 

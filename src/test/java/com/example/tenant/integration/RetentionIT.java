@@ -339,7 +339,10 @@ class RetentionIT {
 
         assertThat(restore.status()).as(restore.toString()).isOne();
         assertThat(restore.out())
-                .contains("not all of it", "another claim is called uploads", "other Secrets were already called key");
+                .contains(
+                        "not all of it",
+                        "another claim is called uploads",
+                        "the namespace already had Secrets named key");
         assertThat(tenant.secret("default", "key")).containsEntry("key", "generated anew");
         tenant.child(PersistentVolumeClaim.class, "uploads").delete();
         tenant.awaitVolume(0, "uploads", RetainedVolume.State.RESTORED);

@@ -106,7 +106,7 @@ class SelfServiceIT {
         Rig rig = Rig.shared();
         Sample tenant = allowing(rig, "{copies: 1, maxAge: 1h}").active();
         assertThat(copied(tenant, rig, "first", "{ttl: 100h}").awaitCopy("first", "Ready"))
-                .contains("cut to 1h");
+                .contains("limited to 1h");
         assertThat(copied(tenant, rig, "second", "{}").awaitCopy("second", "TooManyCopies"))
                 .contains("1 at a time");
         Eventually.holds(() -> assertThat(tenant.all(Cluster.class))

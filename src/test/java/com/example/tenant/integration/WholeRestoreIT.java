@@ -90,7 +90,7 @@ class WholeRestoreIT {
                 .storingIn(bucket)
                 .apply();
         Eventually.holds(() -> assertThat(tenant.await("StoreInspected", "StoreUnreadable"))
-                .contains("the bucket does not exist", "no removal goes on"));
+                .contains("the bucket does not exist", "removals are blocked"));
 
         assertThat(tenant.delete().awaitBlocked("StoreUnreadable")).contains("the bucket does not exist");
         tenant.assertVolumeSurvives();

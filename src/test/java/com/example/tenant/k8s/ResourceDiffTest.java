@@ -21,7 +21,7 @@ class ResourceDiffTest {
 
     private <T extends HasMetadata> T applied(Class<T> type, String body) {
         T object = Specs.of(type, "{metadata: {name: x}, " + body + "}");
-        diff.mark(object);
+        diff.annotateAppliedFields(object);
         return object;
     }
 

@@ -55,7 +55,7 @@ class FirstBackupTest {
                                 record,
                                 Installation.from(Map.of()).timeouts(),
                                 now)
-                        .hopeless()
+                        .terminalFailure()
                         .isPresent())
                 .isEqualTo(givenUp);
     }

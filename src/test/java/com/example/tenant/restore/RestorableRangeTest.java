@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.Expectation;
+import com.example.tenant.archive.ExpectedContents;
 import com.example.tenant.archive.InspectionJob;
 import com.example.tenant.rig.MemoryBucket;
 import com.example.tenant.rig.Specs;
@@ -34,7 +34,7 @@ class RestorableRangeTest {
                 whole,
                 new InspectionJob(
                                 whole,
-                                new Expectation(null, null, List.of(), 0, null, null, null),
+                                new ExpectedContents(null, null, List.of(), 0, null, null, null),
                                 null,
                                 Set.of(),
                                 Duration.ZERO,
@@ -75,6 +75,6 @@ class RestorableRangeTest {
                         () -> RestorableRange.require(archive(true), minute(99).toString(), minute(100)))
                 .hasMessageContaining("cannot reach");
         assertThatThrownBy(() -> RestorableRange.require(archive(true), null, minute(100)))
-                .hasMessageContaining("cannot restore all that it held");
+                .hasMessageContaining("cannot be restored completely");
     }
 }

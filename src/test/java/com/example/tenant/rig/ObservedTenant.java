@@ -126,7 +126,7 @@ public class ObservedTenant {
     /** Oldest first. */
     public List<TenantArchive> archives() {
         return TenantConventions.live(admin).of(TenantArchive.class, name).stream()
-                .sorted(Lineage.IN_ORDER)
+                .sorted(Lineage.OLDEST_FIRST)
                 .toList();
     }
 

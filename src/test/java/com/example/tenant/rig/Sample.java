@@ -186,7 +186,7 @@ public final class Sample extends ObservedTenant {
             assertThat(status.observedGeneration())
                     .isEqualTo(tenant.getMetadata().getGeneration());
             if (phase == TenantStatus.Phase.ACTIVE) {
-                assertThat(status.condition("Ready").orElseThrow()).matches(StatusCondition::holds);
+                assertThat(status.condition("Ready").orElseThrow()).matches(StatusCondition::hasStatusTrue);
             }
         });
         return this;

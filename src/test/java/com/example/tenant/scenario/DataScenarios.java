@@ -143,7 +143,8 @@ public abstract class DataScenarios
 
         restoring(tenant, tenant.archiveName(0)).active().sql("insert into rows values (2)");
         tenant.delete().awaitGone().apply();
-        assertThat(tenant.await("DatabaseReady", "ArchiveExists")).contains(tenant.archiveName(1), "counted already");
+        assertThat(tenant.await("DatabaseReady", "ArchiveExists"))
+                .contains(tenant.archiveName(1), "was applied already");
         assertThat(tenant.cluster()).isNull();
 
         assertThat(tenant.withClass("onExistingArchive: Restore").active().sql(ROWS))

@@ -61,7 +61,7 @@ public interface ReplicationScenarios extends Scenario {
         withRow(tenant).await("ReplicationActive", "AsDesired");
         Eventually.holds(() -> assertThat(tenant.sql("mirror", ROWS)).containsExactly("1"));
         Eventually.holds(
-                () -> assertThat(ReplicationSlot.notedOn(tenant.cluster())).hasSize(1));
+                () -> assertThat(ReplicationSlot.recordedOn(tenant.cluster())).hasSize(1));
         tenant.with(
                         "environments: [%s, %s]",
                         PUBLISHER, SUBSCRIBER.formatted(false).replace("mirror", "renamed"))

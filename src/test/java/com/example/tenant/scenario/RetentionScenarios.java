@@ -50,7 +50,7 @@ public interface RetentionScenarios extends Scenario {
                 .contains("unexpected end of data");
         assertThat(tenant.archives().get(0).getStatus().conditions())
                 .singleElement()
-                .matches(condition -> condition.type().equals("Verified") && condition.fails());
+                .matches(condition -> condition.type().equals("Verified") && condition.hasStatusFalse());
         assertThat(plugin("volume", "list", tenant.name).succeeded())
                 .contains("db-1", "1Gi", "until a verification passes", "uploads");
         assertThat(plugin("volume", "release", tenant.name, "--yes").status())

@@ -42,7 +42,7 @@ public interface StoreScenarios extends Scenario {
             inFolder(tenant, "rm -r wals");
             Plugin check = plugin("check-delete", tenant.name);
             assertThat(check.status()).as(check.toString()).isOne();
-            assertThat(check.out()).contains("none counts", "missing", "restorable: nothing");
+            assertThat(check.out()).contains("none is valid", "missing", "restorable: nothing");
             assertThat(tenant.await("BackupHealthy", "ArchiveDamaged")).contains("missing");
 
             tenant.delete().awaitBlocked("RequestFailed");
@@ -82,7 +82,7 @@ public interface StoreScenarios extends Scenario {
         assertThat(drill(tenant, "archive: %s", tenant.archiveName(0))
                         .getStatus()
                         .message())
-                .contains("cannot restore all that it held", "It can restore 20");
+                .contains("cannot be restored completely", "It can restore 20");
         assertThat(plugin("archive", "inspect", tenant.name).status()).isOne();
         List<String> listed = List.of(
                 succeeds("archive", "list", tenant.name).lines().toList().get(1).split(" +"));

@@ -170,7 +170,7 @@ public final class CrdWriter {
     private static ValidationRule noFixedParameter() {
         // Only a comparison with a literal is cheap enough for the API server's budget.
         String fixed = "k in " + Json.write(FixedParameters.NAMES).replace('"', '\'')
-                + new TreeMap<>(FixedParameters.OWN_VALUES)
+                + new TreeMap<>(FixedParameters.ACCEPTED_VALUES)
                         .entrySet().stream()
                                 .map(own -> " && !(k == '" + own.getKey() + "' && self[k] == '" + own.getValue() + "')")
                                 .collect(Collectors.joining());

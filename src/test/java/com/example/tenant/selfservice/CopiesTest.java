@@ -84,7 +84,7 @@ class CopiesTest {
                 Cluster.class);
 
         assertThat(ScratchClearances.copy(cluster).isPresent()).isEqualTo(cleared);
-        assertThat(CopyClusters.without(List.of(cluster))).hasSize(cleared ? 0 : 1);
+        assertThat(CopyClusters.withoutCopies(List.of(cluster))).hasSize(cleared ? 0 : 1);
     }
 
     @Test
@@ -107,7 +107,7 @@ class CopiesTest {
     void theShareOfAnInstanceThatIsAwayIsKeptFree(
             String hard, String used, int pods, int starting, boolean copyLacks, boolean originalLacks) {
         DatabaseSettings original = Specs.database(Specs.STORE, "");
-        var room = new CopyRoom(
+        var room = new CopyQuota(
                 List.of(Specs.of(
                         ResourceQuota.class,
                         "{spec: {hard: {requests.cpu: %s}}, status: {used: {requests.cpu: %s}}}"
@@ -120,10 +120,10 @@ class CopiesTest {
                 List.of(),
                 original);
 
-        assertThat(room.lackedByCopy(original, Collections.nCopies(starting, "copy-1"))
+        assertThat(room.shortageForCopy(original, Collections.nCopies(starting, "copy-1"))
                         .isPresent())
                 .isEqualTo(copyLacks);
-        assertThat(room.lackedByOriginal().isPresent()).isEqualTo(originalLacks);
+        assertThat(room.shortageForOriginal().isPresent()).isEqualTo(originalLacks);
     }
 
     @ParameterizedTest
@@ -133,7 +133,7 @@ class CopiesTest {
         {storage: {size: 5Gi}, pooler: {instances: 1}} | pods 1
         """)
     void anOriginalThatServesMayStillLackRoomToGrowOrForItsPooler(String postgres, String lack) {
-        var room = new CopyRoom(
+        var room = new CopyQuota(
                 List.of(
                         Specs.of(
                                 ResourceQuota.class,
@@ -144,6 +144,6 @@ class CopiesTest {
                                 "{metadata: {labels: {cnpg.io/cluster: db, cnpg.io/podRole: instance}}, status: {phase: Running}}")),
                 List.of(Specs.of(PersistentVolumeClaim.class, "spec: {resources: {requests: {storage: 5Gi}}}")),
                 Specs.database(Specs.STORE, "postgres: " + postgres));
-        assertThat(room.lackedByOriginal().map(text -> text.split(",")[0])).isEqualTo(Optional.ofNullable(lack));
+        assertThat(room.shortageForOriginal().map(text -> text.split(",")[0])).isEqualTo(Optional.ofNullable(lack));
     }
 }

@@ -66,10 +66,10 @@ class OverlayFieldsTest {
         inheritedMetadata: {annotations: {kubectl.kubernetes.io/restartedAt: x}} | go by kubectl.kubernetes.io/restartedAt
         backup: {volumeSnapshot: {annotations: {cnpg.io/clusterManifest: '{}'}}} | go by cnpg.io/clusterManifest
         env: [{name: AWS_ENDPOINT_URL_S3, value: 'http://elsewhere'}]   | AWS_ENDPOINT_URL_S3 would change where backups go
-        externalClusters: [{name: origin}]                              | the name origin is the operator's
-        walStorage: {size: 1Gi, pvcTemplate: {volumeName: anothers}}    | could hold other data
+        externalClusters: [{name: origin}]                              | the name origin is reserved for the operator
+        walStorage: {size: 1Gi, pvcTemplate: {volumeName: anothers}}    | could contain other data
         tablespaces: [{name: a, storage: {size: lots}}]                 | give each volume a size
-        ephemeralVolumeSource: {volumeClaimTemplate: {spec: {dataSource: {name: anothers}}}} | could hold other data
+        ephemeralVolumeSource: {volumeClaimTemplate: {spec: {dataSource: {name: anothers}}}} | could contain other data
         smartShutdownTimeout: soon                                      | wrong type
         postgresql: yes please                                          | postgresql is refused: write an object
         walstorage: {size: 1Gi}                                         | walstorage is refused: this release knows no such field

@@ -37,7 +37,7 @@ class SettingsTest {
         assertThat(settings.parameters()).isEqualTo(Map.of("a", "class", "b", "tenant", "c", "own"));
         assertThat(List.of(settings.instances(), settings.size().toString(), settings.storageClass()))
                 .containsExactly(3, "6Gi", "fast");
-        assertThat(settings.held()).containsExactly(new ArchiveSpec.Held("two", "two"));
+        assertThat(settings.databasesAndOwners()).containsExactly(new ArchiveSpec.Held("two", "two"));
         assertThat(settings.image().name()).isNull();
         assertThat(settings.backup().store().destinationPath()).isEqualTo("s3://backups/acme/prod");
     }
@@ -107,8 +107,8 @@ class SettingsTest {
                 "");
         Function<DatabaseSettings, ClusterSpec> spec = settings -> Clusters.desired(
                         settings,
-                        ImmutableSettings.fresh(settings),
-                        BootstrapPlan.empty("db", settings.held().get(0)),
+                        ImmutableSettings.forNew(settings),
+                        BootstrapPlan.empty("db", settings.databasesAndOwners().get(0)),
                         null,
                         List.of(),
                         null)

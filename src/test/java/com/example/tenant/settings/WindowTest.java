@@ -24,14 +24,14 @@ class WindowTest {
         "2026-10-25T01:30:00Z, 2026-10-26T01:30:00Z"
     })
     void itOpensOnceAndForAnHourOnEveryNight(Instant now, Instant opening) {
-        Window window = Window.of(new Maintenance("30 2 * * *", null, "Europe/Berlin", null))
+        MaintenanceWindow window = MaintenanceWindow.of(new Maintenance("30 2 * * *", null, "Europe/Berlin", null))
                 .orElseThrow();
         assertThat(window.closedUntil(now)).isEqualTo(Optional.ofNullable(opening));
     }
 
     @Test
     void anUnknownZoneIsNamed() {
-        assertThatThrownBy(() -> Window.of(new Maintenance("@daily", null, "Berlin", null)))
+        assertThatThrownBy(() -> MaintenanceWindow.of(new Maintenance("@daily", null, "Berlin", null)))
                 .hasMessageContaining("\"Berlin\" is unknown");
     }
 }

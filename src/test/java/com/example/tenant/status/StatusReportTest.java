@@ -48,7 +48,7 @@ class StatusReportTest {
             var waits = new Waits(tenant.getStatus(), now);
             var report = new StatusReport(waits);
             report.add(Finding.pending(ConditionType.DATABASE, "ClusterNotReady", "starting")
-                    .within(Duration.ofMinutes(10))
+                    .withTimeLimit(Duration.ofMinutes(10))
                     .in("acme-dev"));
             tenant.setStatus(report.status(tenant, now));
             seen.add(tenant.getStatus().phase() + " "
@@ -60,7 +60,7 @@ class StatusReportTest {
                         "ACTIVE Unknown 1970-01-01T00:11:00Z",
                         "DEGRADED False null");
         assertThat(tenant.getStatus().condition("Ready").orElseThrow().message())
-                .isEqualTo("acme-dev: starting, since 1970-01-01T00:01:00Z, which is over 10m");
+                .isEqualTo("acme-dev: starting, since 1970-01-01T00:01:00Z, which is longer than the limit of 10m");
     }
 
     @Test

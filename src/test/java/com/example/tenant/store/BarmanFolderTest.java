@@ -3,7 +3,7 @@ package com.example.tenant.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.example.tenant.archive.Expectation;
+import com.example.tenant.archive.ExpectedContents;
 import com.example.tenant.archive.Inspector;
 import com.example.tenant.rig.MemoryBucket;
 import com.example.tenant.rig.Mutations;
@@ -34,7 +34,7 @@ class BarmanFolderTest {
     private final String info = "db/base/" + bucket.base(1, 2, 3) + "/backup.info";
 
     private FolderListing read() {
-        return new BarmanFolder(bucket, "db").read(null, WalSegment.USUAL_SIZE);
+        return new BarmanFolder(bucket, "db").read(null, WalSegment.DEFAULT_SIZE);
     }
 
     private static byte[] compressed(String suffix, byte[] content) throws IOException {
@@ -90,7 +90,7 @@ class BarmanFolderTest {
             boolean added = bucket.files.putIfAbsent(stray, bucket.files.get(info)) == null;
             outcomes.add(Inspector.inspect(
                             read(),
-                            new Expectation(null, null, List.of(), 0, null, null, null),
+                            new ExpectedContents(null, null, List.of(), 0, null, null, null),
                             null,
                             Duration.ZERO,
                             Instant.EPOCH)

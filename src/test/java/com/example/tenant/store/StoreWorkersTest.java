@@ -79,7 +79,7 @@ class StoreWorkersTest {
     @Test
     void oneTimeOutOfAStoreThatHasAnsweredSparesNoOneElseTheirLook() {
         var timeOut = new StoreFault(StoreFault.Kind.TIMED_OUT, "detail");
-        assertThat(workers.isPassing(SLOW, timeOut)).isFalse();
+        assertThat(workers.isTransient(SLOW, timeOut)).isFalse();
         submit(SLOW, StoreWorkers.Priority.ROUTINE, false, () -> "read").join();
         assertThat(StoreWorkers.faultOf(submit(SLOW, StoreWorkers.Priority.ROUTINE, false, () -> {
                     throw timeOut;
@@ -88,8 +88,8 @@ class StoreWorkersTest {
         assertThat(submit(SLOW, StoreWorkers.Priority.URGENT, false, () -> "read")
                         .join())
                 .isEqualTo("read");
-        assertThat(workers.isPassing(SLOW, timeOut)).isTrue();
-        assertThat(workers.isPassing(SLOW, new StoreFault(StoreFault.Kind.DENIED, "detail")))
+        assertThat(workers.isTransient(SLOW, timeOut)).isTrue();
+        assertThat(workers.isTransient(SLOW, new StoreFault(StoreFault.Kind.DENIED, "detail")))
                 .isFalse();
     }
 
@@ -128,6 +128,7 @@ class StoreWorkersTest {
 
     @Test
     void anInternalErrorPassesEvenAtTheFirstRequest() {
-        assertThat(workers.isPassing(SLOW, StoreFault.ofAnswer(502, null))).isTrue();
+        assertThat(workers.isTransient(SLOW, StoreFault.ofHttpResponse(502, null)))
+                .isTrue();
     }
 }

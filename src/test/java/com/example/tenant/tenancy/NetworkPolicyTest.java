@@ -156,7 +156,7 @@ class NetworkPolicyTest {
     s3Credentials: {accessKeyId: {name: a, key: b}, secretAccessKey: {name: a, key: c}}  | false
     """)
     void onlyKeylessCredentialsOpenTheWayToTheNodesIdentityService(String credentials, boolean open) {
-        NetworkPolicy drill = DatabasePolicy.closed(
+        NetworkPolicy drill = DatabasePolicy.ofDrill(
                 new ObjectMetaBuilder().withNamespace("drill").build(),
                 List.of(Specs.of(StoreConfig.class, "{destinationPath: 's3://b', " + credentials + "}")),
                 Installation.from(Map.of()).network());

@@ -14,10 +14,10 @@ public sealed interface ErasureAction {
     record EraseFiles(FolderClearance clearance) implements ErasureAction {}
 
     /** Creates a VolumeSnapshotContent for a snapshot that has none: the driver deletes snapshots only through one. */
-    record Register(Seal.Snapshot snapshot) implements ErasureAction {}
+    record CreateSnapshotContent(Seal.Snapshot snapshot) implements ErasureAction {}
 
     /** Sets a snapshot content's or volume's policy to Delete. Kubernetes then destroys a volume by itself. */
-    record Abandon(ObjectClearance clearance) implements ErasureAction {}
+    record SetReclaimPolicyDelete(ObjectClearance clearance) implements ErasureAction {}
 
     record Delete(ObjectClearance clearance) implements ErasureAction {}
 }

@@ -43,11 +43,11 @@ public record ErasureEvidence(
      * A VolumeSnapshotContent.
      *
      * @param snapshot the VolumeSnapshot that is bound to it, if that exists
-     * @param watched whether the driver has found the snapshot; until then it would not be asked to delete it
+     * @param knownToDriver whether the driver has found the snapshot; until then it would not be asked to delete it
      * @param retained whether the snapshot's data would stay if the object were deleted as it is
      */
     public record Content(
-            ObjectRef ref, String handle, @Nullable ObjectRef snapshot, boolean watched, boolean retained) {}
+            ObjectRef ref, String handle, @Nullable ObjectRef snapshot, boolean knownToDriver, boolean retained) {}
 
     /**
      * A PersistentVolume.

@@ -13,7 +13,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.Holds;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.StoreLocation;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public record ErasureGate(ExpirySchedule schedule) {
 
     /** How long an inspection stays valid. */
-    private static final Duration FRESH = Duration.ofMinutes(10);
+    private static final Duration MAX_INSPECTION_AGE = Duration.ofMinutes(10);
 
     /** The soft delete period that Google Cloud Storage gives each new bucket. */
     private static final Duration SOFT_DELETE = Duration.ofDays(7);
@@ -48,15 +48,16 @@ public record ErasureGate(ExpirySchedule schedule) {
     public record Decision(TenantArchive wanted, List<ErasureAction> actions, List<Notice> notices, boolean cleared) {}
 
     /** The decision for an archive that is not due. It needs no evidence but the archive. */
-    public static Decision rest(TenantArchive archive, ExpirySchedule.Standing status, Clocks clocks) {
+    public static Decision notDue(TenantArchive archive, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
         // Drop erase-now while held, so that releasing the hold does not erase at once.
-        TenantArchive kept = archive.getSpec().onHold() ? Archives.without(archive, MetadataKeys.ERASE_NOW) : archive;
-        return stop(
-                kept, status.expiry(), Stream.ofNullable(status.notice()).toList(), clocks);
+        TenantArchive kept =
+                archive.getSpec().onHold() ? Archives.withoutAnnotation(archive, MetadataKeys.ERASE_NOW) : archive;
+        return stop(kept, status.expiry(), Stream.ofNullable(status.notice()).toList(), clocks);
     }
 
     /** For a due archive whose evidence could not be read. */
-    public static Decision unknown(TenantArchive archive, ExpirySchedule.Standing status, String cause) {
+    public static Decision evidenceUnavailable(
+            TenantArchive archive, ExpirySchedule.ExpiryStatus status, String cause) {
         return new Decision(
                 Archives.withExpiry(archive, waiting(status, Expiry.Reason.EVIDENCE_UNAVAILABLE, cause)),
                 List.of(),
@@ -66,9 +67,9 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     public Decision decide(ErasureEvidence evidence, Clocks clocks) {
         TenantArchive archive = evidence.archive();
-        ExpirySchedule.Standing status = schedule.of(archive, clocks);
+        ExpirySchedule.ExpiryStatus status = schedule.of(archive, clocks);
         if (!status.due()) {
-            return rest(archive, status, clocks);
+            return notDue(archive, status, clocks);
         }
         List<Notice> notices =
                 new ArrayList<>(Stream.ofNullable(status.notice()).toList());
@@ -86,12 +87,13 @@ public record ErasureGate(ExpirySchedule schedule) {
         }
         List<ErasureAction> checks = Stream.concat(Stream.of(archive), rules.successors())
                 .filter(other -> other.getSpec().inspects()
-                        && other.getSpec().heldData()
-                        && !clocks.isWithin(FRESH, Inspected.of(other).at()))
+                        && other.getSpec().mayHaveData()
+                        && !clocks.isWithin(
+                                MAX_INSPECTION_AGE, LastInspection.of(other).at()))
                 .<ErasureAction>map(ErasureAction.Inspect::new)
                 .toList();
         if (!checks.isEmpty()) {
-            return looking(archive, status, checks, notices);
+            return checkingStore(archive, status, checks, notices);
         }
         return archive.getSpec().erasingOrErased() && hasBegunHere(archive.getSpec())
                 ? erase(evidence, status, notices, clocks)
@@ -111,7 +113,7 @@ public record ErasureGate(ExpirySchedule schedule) {
     /** An inspection copies a hold marked in the store to the archive, or removes the mark of a released hold. */
     private static Decision heldInTheStore(
             TenantArchive archive,
-            ExpirySchedule.Standing status,
+            ExpirySchedule.ExpiryStatus status,
             Eraser.Outcome store,
             List<Notice> notices,
             Clocks clocks) {
@@ -121,7 +123,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                 new ErasureRules.Objection(Expiry.Reason.HELD, store.refusal() + ", as its folder shows"),
                 notices,
                 clocks);
-        Inspection last = Inspected.of(archive).last();
+        Inspection last = LastInspection.of(archive).last();
         boolean tried = last != null
                 && (last.cause() != null
                         || Holds.namesOf(last.holdMarks())
@@ -137,7 +139,7 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     private static Decision refuse(
             TenantArchive archive,
-            ExpirySchedule.Standing status,
+            ExpirySchedule.ExpiryStatus status,
             ErasureRules.Objection objection,
             List<Notice> notices,
             Clocks clocks) {
@@ -151,8 +153,11 @@ public record ErasureGate(ExpirySchedule schedule) {
     }
 
     /** Keeps the store's last blocking reason in the status, so that its Event is not repeated after each check. */
-    private static Decision looking(
-            TenantArchive archive, ExpirySchedule.Standing status, List<ErasureAction> checks, List<Notice> notices) {
+    private static Decision checkingStore(
+            TenantArchive archive,
+            ExpirySchedule.ExpiryStatus status,
+            List<ErasureAction> checks,
+            List<Notice> notices) {
         Expiry stored = Archives.state(archive).expiry();
         boolean keeps = stored != null
                 && stored.eraseAfter().equals(archive.getSpec().eraseAfter())
@@ -173,7 +178,8 @@ public record ErasureGate(ExpirySchedule schedule) {
         return new Decision(
                 Archives.withExpiry(
                         Archives.withErasure(
-                                archive, requireNonNull(spec.erasure()).ended(Times.stamp(clocks.later()), null)),
+                                archive,
+                                requireNonNull(spec.erasure()).withEndTimes(Times.stamp(clocks.later()), null)),
                         expiry),
                 List.of(),
                 and(
@@ -187,12 +193,12 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     /** If the store cannot be listed, the erasure does not begin. */
     private Decision begin(
-            ErasureEvidence evidence, ExpirySchedule.Standing status, List<Notice> notices, Clocks clocks) {
+            ErasureEvidence evidence, ExpirySchedule.ExpiryStatus status, List<Notice> notices, Clocks clocks) {
         TenantArchive archive = evidence.archive();
         ArchiveSpec spec = archive.getSpec();
         Eraser.Outcome survey = spec.objectStore() == null ? Eraser.Outcome.NO_FILES : evidence.store();
         if (survey == null) {
-            return looking(archive, status, List.of(new ErasureAction.Survey()), notices);
+            return checkingStore(archive, status, List.of(new ErasureAction.Survey()), notices);
         }
         if (survey.stuck()) {
             return working(archive, status, survey, "", List.of(new ErasureAction.Survey()), notices);
@@ -205,7 +211,7 @@ public record ErasureGate(ExpirySchedule schedule) {
             return refuse(archive, status, objection.get(), notices, clocks);
         }
         Erasure erasure = hasBegunHere(spec)
-                ? requireNonNull(spec.erasure()).ended(null, null)
+                ? requireNonNull(spec.erasure()).withEndTimes(null, null)
                 : new Erasure(
                         ground(archive),
                         ExpirySchedule.erasesNow(archive)
@@ -216,7 +222,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                         null,
                         survey.files(),
                         survey.bytes(),
-                        Inspected.of(archive)
+                        LastInspection.of(archive)
                                 .contents()
                                 .map(found -> found.baseBackups().stream()
                                         .map(Inspection.BaseBackup::id)
@@ -246,7 +252,7 @@ public record ErasureGate(ExpirySchedule schedule) {
         if (ExpirySchedule.erasesNow(archive)) {
             return Erasure.Ground.ERASE_NOW;
         }
-        return (spec.seal() != null && Objects.equals(spec.eraseAfter(), Archives.dateOf(spec.seal())))
+        return (spec.seal() != null && Objects.equals(spec.eraseAfter(), Archives.eraseAfterOf(spec.seal())))
                         || Audit.last(archive, AuditEntry.Action.SET_DATE, String.valueOf(spec.eraseAfter()))
                                 .filter(entry -> entry.by() == null)
                                 .isPresent()
@@ -255,13 +261,13 @@ public record ErasureGate(ExpirySchedule schedule) {
     }
 
     private static Decision erase(
-            ErasureEvidence evidence, ExpirySchedule.Standing status, List<Notice> notices, Clocks clocks) {
+            ErasureEvidence evidence, ExpirySchedule.ExpiryStatus status, List<Notice> notices, Clocks clocks) {
         TenantArchive archive = evidence.archive();
         Erasure erasure = requireNonNull(archive.getSpec().erasure());
         var snapshots = new SnapshotErasure(evidence);
-        if (!snapshots.named().equals(erasure)) {
+        if (!snapshots.updatedRecord().equals(erasure)) {
             return working(
-                    Archives.withErasure(archive, snapshots.named()),
+                    Archives.withErasure(archive, snapshots.updatedRecord()),
                     status,
                     null,
                     "recording its snapshots and volumes",
@@ -269,7 +275,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                     notices);
         }
         List<ErasureAction> actions = new ArrayList<>(snapshots.actions());
-        Optional<String> left = snapshots.left();
+        Optional<String> left = snapshots.remaining();
         Eraser.Outcome store = evidence.store();
         if (archive.getSpec().objectStore() != null && (store == null || !store.empty())) {
             actions.add(new ErasureAction.EraseFiles(new FolderClearance(archive.getSpec(), null)));
@@ -280,7 +286,7 @@ public record ErasureGate(ExpirySchedule schedule) {
         }
         return end(
                 archive,
-                erasure.emptied(
+                erasure.withEmptiedAt(
                         erasure.emptiedAt(), store == null ? null : store.seen().others()),
                 status,
                 notices,
@@ -290,7 +296,7 @@ public record ErasureGate(ExpirySchedule schedule) {
     private static Decision end(
             TenantArchive archive,
             Erasure erasure,
-            ExpirySchedule.Standing status,
+            ExpirySchedule.ExpiryStatus status,
             List<Notice> notices,
             Clocks clocks) {
         StoreConfig store = archive.getSpec().objectStore();
@@ -301,7 +307,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                 return new Decision(
                         Archives.withExpiry(
                                 Archives.withErasure(
-                                        archive, erasure.emptied(Times.stamp(emptied), erasure.otherFiles())),
+                                        archive, erasure.withEmptiedAt(Times.stamp(emptied), erasure.otherFiles())),
                                 waiting(
                                         status,
                                         Expiry.Reason.SOFT_DELETED,
@@ -314,9 +320,9 @@ public record ErasureGate(ExpirySchedule schedule) {
         }
         Erasure.OtherFiles others = erasure.otherFiles();
         TenantArchive erased = Archives.withoutTenantSpec(
-                Archives.withErasure(archive, erasure.ended(null, Times.stamp(clocks.later()))));
+                Archives.withErasure(archive, erasure.withEndTimes(null, Times.stamp(clocks.later()))));
         return new Decision(
-                Archives.without(Archives.withExpiry(erased, null), MetadataKeys.ERASE_NOW),
+                Archives.withoutAnnotation(Archives.withExpiry(erased, null), MetadataKeys.ERASE_NOW),
                 List.of(),
                 and(
                         notices,
@@ -332,17 +338,14 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     private static Decision working(
             TenantArchive archive,
-            ExpirySchedule.Standing status,
+            ExpirySchedule.ExpiryStatus status,
             Eraser.@Nullable Outcome store,
             String step,
             List<ErasureAction> actions,
             List<Notice> notices) {
         if (store == null || !store.stuck()) {
             return new Decision(
-                    Archives.withExpiry(archive, waiting(status, Expiry.Reason.ERASING, step)),
-                    actions,
-                    notices,
-                    true);
+                    Archives.withExpiry(archive, waiting(status, Expiry.Reason.ERASING, step)), actions, notices, true);
         }
         Expiry expiry = waiting(status, Expiry.Reason.STORE_REFUSED, store.refusal() + "; it is tried again");
         return new Decision(
@@ -360,8 +363,8 @@ public record ErasureGate(ExpirySchedule schedule) {
                 : Optional.of(new Notice(true, "ErasureBlocked", requireNonNull(expiry.message())));
     }
 
-    private static Expiry waiting(ExpirySchedule.Standing status, Expiry.Reason reason, String message) {
-        return requireNonNull(status.expiry()).waiting(reason, Messages.message(message));
+    private static Expiry waiting(ExpirySchedule.ExpiryStatus status, Expiry.Reason reason, String message) {
+        return requireNonNull(status.expiry()).withReason(reason, Messages.message(message));
     }
 
     private static List<Notice> and(List<Notice> notices, Notice more) {

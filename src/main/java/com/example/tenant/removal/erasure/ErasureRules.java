@@ -9,7 +9,7 @@ import com.example.tenant.api.Inspection;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.settings.MetadataKeys;
@@ -28,35 +28,35 @@ import java.util.stream.Stream;
 record ErasureRules(ErasureEvidence evidence) {
 
     /** A margin: the last WAL is stored shortly after the database ends, and the store has its own clock. */
-    private static final Duration LAST_WAL = Duration.ofHours(1);
+    private static final Duration LAST_WAL_MARGIN = Duration.ofHours(1);
 
     record Objection(Expiry.Reason reason, String message) {}
 
     Optional<Objection> objection() {
         ArchiveSpec spec = evidence.archive().getSpec();
         if (evidence.databaseRemains()) {
-            return object(
+            return objectionOf(
                     Expiry.Reason.DATABASE_REMAINS, "it waits until the removal in " + spec.namespace() + " has ended");
         }
         if (spec.objectStore() != null && spec.inspection() == InspectionMode.OFF) {
-            return object(
+            return objectionOf(
                     Expiry.Reason.INSPECTION_OFF,
                     "its store is neither read nor written while spec.inspection is Off; set that to Auto");
         }
         if (mayRunElsewhere()) {
-            return object(
+            return objectionOf(
                     Expiry.Reason.OTHER_INSTALLATION,
                     "its database may still run on another Kubernetes cluster; once you know that it does not, run kubectl tenant archive erase "
                             + name(evidence.archive()) + " --take-over");
         }
         return readers()
                 .findFirst()
-                .flatMap(reader -> object(
+                .flatMap(reader -> objectionOf(
                         Expiry.Reason.IN_USE, "it waits for " + reader + ", which reads it or may start from it"))
                 .or(() -> successors()
                         .filter(successor -> !hasIntactBackup(successor))
                         .findFirst()
-                        .flatMap(successor -> object(
+                        .flatMap(successor -> objectionOf(
                                 Expiry.Reason.SUCCESSOR_UNPROVEN,
                                 "it waits until " + name(successor)
                                         + ", which came after it, has an intact backup or is erased itself")))
@@ -65,7 +65,7 @@ record ErasureRules(ErasureEvidence evidence) {
                                         && ErasureEvidence.overlap(spec, other.getSpec()))
                                 .findFirst()
                                 .flatMap(
-                                        other -> object(
+                                        other -> objectionOf(
                                                 Expiry.Reason.SHARED_BACKUPS,
                                                 "the archive " + name(other)
                                                         + " names the same files or snapshots; only one record may describe what is erased")));
@@ -74,7 +74,7 @@ record ErasureRules(ErasureEvidence evidence) {
     /** A database is known to have ended only if its archive is sealed, or this installation saw its Cluster vanish. */
     private boolean mayRunElsewhere() {
         TenantArchive archive = evidence.archive();
-        Inspection last = Inspected.of(archive).last();
+        Inspection last = LastInspection.of(archive).last();
         // An erasure that an earlier release began goes on.
         if (archive.getSpec().erasure() != null && archive.getSpec().installation() == null) {
             return false;
@@ -98,13 +98,13 @@ record ErasureRules(ErasureEvidence evidence) {
         ArchiveSpec spec = evidence.archive().getSpec();
         Seal seal = spec.seal();
         String backup = seal != null && spec.method() == BackupConfig.Method.PLUGIN ? seal.backupID() : null;
-        boolean hadFiles = spec.objectStore() != null && spec.heldData();
+        boolean hadFiles = spec.objectStore() != null && spec.mayHaveData();
         if (!hadFiles
                 || confirmed(MetadataKeys.FILES_GONE)
                 || (backup == null ? seen.hasData() : seen.backupIds().contains(backup))) {
             return Optional.empty();
         }
-        return object(
+        return objectionOf(
                 Expiry.Reason.FILES_NOT_FOUND,
                 StoreLocation.folderOf(spec).orElseThrow()
                         + (backup == null
@@ -133,8 +133,9 @@ record ErasureRules(ErasureEvidence evidence) {
     /** Its environment's current archive, and those restored from it. Leaves out any that is erased or had no data. */
     Stream<TenantArchive> successors() {
         TenantArchive archive = evidence.archive();
-        List<TenantArchive> remaining = others().filter(other -> !other.getSpec().erasingOrErased()
-                        && (other.getSpec().seal() == null || other.getSpec().heldData()))
+        List<TenantArchive> remaining = others().filter(other -> !other.getSpec()
+                                .erasingOrErased()
+                        && (other.getSpec().seal() == null || other.getSpec().mayHaveData()))
                 .toList();
         return Stream.concat(
                         ArchiveHistory.of(
@@ -145,7 +146,7 @@ record ErasureRules(ErasureEvidence evidence) {
                                                 .equals(archive.getSpec().tenant()))
                                         .toList())
                                 .current()
-                                .filter(current -> Lineage.IN_ORDER.compare(current, archive) > 0)
+                                .filter(current -> Lineage.OLDEST_FIRST.compare(current, archive) > 0)
                                 .stream(),
                         remaining.stream()
                                 .filter(other -> other.getSpec().restoredFrom() != null
@@ -158,8 +159,8 @@ record ErasureRules(ErasureEvidence evidence) {
 
     /** As in the removal gate, CloudNativePG's status is used only if the inspection is not authoritative. */
     private boolean hasIntactBackup(TenantArchive successor) {
-        Inspected inspected = Inspected.of(successor);
-        if (inspected.binds()) {
+        LastInspection inspected = LastInspection.of(successor);
+        if (inspected.authoritative()) {
             return inspected.restoresEverything();
         }
         Seal seal = successor.getSpec().seal();
@@ -171,18 +172,19 @@ record ErasureRules(ErasureEvidence evidence) {
         ArchiveSpec spec = evidence.archive().getSpec();
         Instant ended = requireNonNullElse(
                 Times.instant(spec.seal() == null ? spec.lostAt() : spec.seal().sealedAt()), Instant.EPOCH);
-        Duration wait =
-                newestWal.isAfter(ended.plus(LAST_WAL)) ? quiet : spec.lostAt() != null ? LAST_WAL : Duration.ZERO;
+        Duration wait = newestWal.isAfter(ended.plus(LAST_WAL_MARGIN))
+                ? quiet
+                : spec.lostAt() != null ? LAST_WAL_MARGIN : Duration.ZERO;
         return wait.isZero() || clocks.earlier().isAfter(newestWal.plus(wait))
                 ? Optional.empty()
-                : object(
+                : objectionOf(
                         Expiry.Reason.STILL_WRITTEN,
                         "WAL reached its folder at " + newestWal
                                 + ", so its database may run on another cluster; it waits until none has come for "
                                 + Times.text(wait));
     }
 
-    private static Optional<Objection> object(Expiry.Reason reason, String message) {
+    private static Optional<Objection> objectionOf(Expiry.Reason reason, String message) {
         return Optional.of(new Objection(reason, message));
     }
 

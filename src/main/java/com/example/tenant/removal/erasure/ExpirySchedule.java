@@ -32,40 +32,40 @@ public record ExpirySchedule(Duration warning) {
      * @param expiry null if it has no eraseAfter
      * @param next when this status changes through time alone
      */
-    public record Standing(
+    public record ExpiryStatus(
             @Nullable Expiry expiry,
             boolean due,
             @Nullable Instant next,
             @Nullable Notice notice) {}
 
     /** The value of the erase-now annotation, which skips the warning. It is valid only for this archive and date. */
-    public static String consent(TenantArchive archive) {
+    public static String eraseNowValue(TenantArchive archive) {
         return archive.getMetadata().getUid() + "/" + archive.getSpec().eraseAfter();
     }
 
     static boolean erasesNow(TenantArchive archive) {
-        return consent(archive).equals(MetadataKeys.annotation(archive, MetadataKeys.ERASE_NOW));
+        return eraseNowValue(archive).equals(MetadataKeys.annotation(archive, MetadataKeys.ERASE_NOW));
     }
 
-    public Standing of(TenantArchive archive, Clocks clocks) {
+    public ExpiryStatus of(TenantArchive archive, Clocks clocks) {
         ArchiveSpec spec = archive.getSpec();
         if (spec.eraseAfter() == null
                 || spec.phase() == TenantArchive.Phase.LIVE
                 || spec.phase() == TenantArchive.Phase.ERASED) {
-            return new Standing(null, false, null, null);
+            return new ExpiryStatus(null, false, null, null);
         }
         var unwarned = new Expiry(spec.eraseAfter(), archive.getMetadata().getUid(), null, null, null, null);
         Instant date = Times.instant(spec.eraseAfter());
         if (spec.onHold()) {
-            return new Standing(
-                    unwarned.waiting(Expiry.Reason.HELD, Messages.message("it is held by " + Holds.names(spec))),
+            return new ExpiryStatus(
+                    unwarned.withReason(Expiry.Reason.HELD, Messages.message("it is held by " + Holds.names(spec))),
                     false,
                     null,
                     null);
         }
         if (date == null) {
-            return new Standing(
-                    unwarned.waiting(
+            return new ExpiryStatus(
+                    unwarned.withReason(
                             Expiry.Reason.INVALID_DATE,
                             "eraseAfter is a time that does not exist; " + Form.TIME.advice()),
                     false,
@@ -81,7 +81,7 @@ public record ExpirySchedule(Duration warning) {
         // Ignore a warning time from a clock that was far ahead: it would delay the erasure by as much.
         boolean warned = warnedAt != null && !warnedAt.isAfter(clocks.later().plus(warning));
         if (!warned && clocks.earlier().isBefore(date.minus(warning))) {
-            return new Standing(
+            return new ExpiryStatus(
                     at(unwarned, null, date),
                     false,
                     date.minus(warning),
@@ -90,7 +90,7 @@ public record ExpirySchedule(Duration warning) {
         Instant since = warned ? requireNonNull(warnedAt) : Times.roundedUp(clocks.later());
         Instant erasesAt = erasesNow(archive) ? date : Collections.max(List.of(date, since.plus(warning)));
         boolean due = !clocks.earlier().isBefore(erasesAt);
-        return new Standing(
+        return new ExpiryStatus(
                 at(unwarned, since, erasesAt),
                 due,
                 due ? null : erasesAt,

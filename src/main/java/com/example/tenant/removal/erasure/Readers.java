@@ -49,7 +49,7 @@ public final class Readers {
 
         clusters.stream()
                 .filter(cluster -> name.equals(MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM))
-                        && BootstrapPlan.namesSource(cluster))
+                        && BootstrapPlan.hasRestoreSource(cluster))
                 .forEach(cluster ->
                         readers.add("the restore in " + cluster.getMetadata().getNamespace()));
         // Once the erasure has begun, new requests for the archive are refused, so they must not stop it.
@@ -71,7 +71,7 @@ public final class Readers {
                             && name.equals(operation.restoreFrom().archive()))
                     .forEach(operation -> readers.add(
                             "the replacement in " + operation.subject().namespace()));
-            Lifetimes.living(tenant, now).stream()
+            Lifetimes.unexpired(tenant, now).stream()
                     .filter(environment ->
                             environment.hasDatabase() && waitsFor(archive, environment, clusters, archives))
                     .forEach(environment ->
@@ -88,7 +88,7 @@ public final class Readers {
             List<TenantArchive> archives) {
         RestoreFrom request = environment.postgres().restoreFrom();
         boolean named = request != null && archive.getMetadata().getName().equals(request.archive());
-        List<String> running = CopyClusters.without(clusters).stream()
+        List<String> running = CopyClusters.withoutCopies(clusters).stream()
                 .filter(cluster -> cluster.getMetadata()
                         .getNamespace()
                         .equals(environment.id().namespace()))
@@ -102,8 +102,8 @@ public final class Readers {
                 || (isOf(archive, environment)
                         && archives.stream()
                                 .noneMatch(later -> isOf(later, environment)
-                                        && later.getSpec().heldData()
-                                        && Lineage.IN_ORDER.compare(later, archive) > 0));
+                                        && later.getSpec().mayHaveData()
+                                        && Lineage.OLDEST_FIRST.compare(later, archive) > 0));
     }
 
     private static boolean isOf(TenantArchive archive, EnvironmentSettings environment) {
@@ -114,14 +114,15 @@ public final class Readers {
     /** Until a removal has ended, it can be cancelled, or the gate can find its backup invalid. */
     public static boolean databaseRemains(TenantArchive archive, List<Tenant> tenants, List<ClusterFacts> inNamespace) {
         ArchiveSpec spec = archive.getSpec();
-        return inNamespace.stream().anyMatch(cluster -> Lineage.isOf(archive, cluster) && !hasMovedOn(cluster, archive))
+        return inNamespace.stream()
+                        .anyMatch(cluster -> Lineage.isOf(archive, cluster) && !isInLaterLineage(cluster, archive))
                 || tenants.stream()
                         .anyMatch(tenant ->
                                 Operations.progress(tenant, spec.namespace()).isPresent());
     }
 
     /** Whether the Cluster continues in a later lineage. The erasure then waits for that lineage's backup. */
-    private static boolean hasMovedOn(ClusterFacts cluster, TenantArchive archive) {
+    private static boolean isInLaterLineage(ClusterFacts cluster, TenantArchive archive) {
         return archive.getSpec().seal() != null
                 && cluster.archive() != null
                 && !cluster.archive().equals(archive.getMetadata().getName());

@@ -21,9 +21,9 @@ record SnapshotErasure(ErasureEvidence evidence) {
     }
 
     /** Adds all that is to be destroyed to the record. So a recorded snapshot without a content has been deleted. */
-    Erasure named() {
+    Erasure updatedRecord() {
         return recorded()
-                .taking(
+                .withSnapshotsAndVolumes(
                         union(
                                 recorded().snapshots(),
                                 evidence.contents().stream().map(ErasureEvidence.Content::handle)),
@@ -68,22 +68,23 @@ record SnapshotErasure(ErasureEvidence evidence) {
         if (!anySnapshot()) {
             return evidence.disks().stream()
                     .filter(disk -> isOwn(disk) && disk.retained())
-                    .<ErasureAction>map(disk -> new ErasureAction.Abandon(new ObjectClearance(disk.ref())))
+                    .<ErasureAction>map(
+                            disk -> new ErasureAction.SetReclaimPolicyDelete(new ObjectClearance(disk.ref())))
                     .toList();
         }
         List<ErasureAction> actions = new ArrayList<>();
-        unregistered().forEach(snapshot -> actions.add(new ErasureAction.Register(snapshot)));
+        unregistered().forEach(snapshot -> actions.add(new ErasureAction.CreateSnapshotContent(snapshot)));
         evidence.snapshots().stream()
                 .filter(snapshot -> !snapshot.ref().deleting())
                 .forEach(snapshot -> actions.add(new ErasureAction.Delete(new ObjectClearance(snapshot.ref()))));
         for (ErasureEvidence.Content content : evidence.contents()) {
             if (content.snapshot() == null
-                    && content.watched()
+                    && content.knownToDriver()
                     && !content.ref().deleting()) {
                 var clearance = new ObjectClearance(content.ref());
                 actions.add(
                         content.retained()
-                                ? new ErasureAction.Abandon(clearance)
+                                ? new ErasureAction.SetReclaimPolicyDelete(clearance)
                                 : new ErasureAction.Delete(clearance));
             }
         }
@@ -91,7 +92,7 @@ record SnapshotErasure(ErasureEvidence evidence) {
     }
 
     /** Describes what has not been deleted yet. */
-    Optional<String> left() {
+    Optional<String> remaining() {
         if (anySnapshot()) {
             return Optional.of("waiting for the snapshot controller and the driver to delete "
                     + evidence.contents().stream()
@@ -115,7 +116,7 @@ record SnapshotErasure(ErasureEvidence evidence) {
         RetainedData retained = evidence.archive().getSpec().retained();
         return Optional.ofNullable(retained)
                 .flatMap(kept -> kept.volumes().stream()
-                        .filter(RetainedVolume::open)
+                        .filter(RetainedVolume::retainedOrReleasing)
                         .findFirst()
                         .map(volume -> "waiting for the retained PersistentVolume " + volume.name()
                                 + " to go; its Events say if it cannot")

@@ -4,7 +4,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.Lineage;
@@ -25,7 +25,7 @@ public final class WalExpiry {
                 && spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT
                 && spec.phase() == TenantArchive.Phase.LIVE
                 && !spec.onHold()
-                && Inspected.of(archive).contents().isPresent();
+                && LastInspection.of(archive).contents().isPresent();
     }
 
     /** A clearance for the WAL before the oldest snapshot's first segment, unless that WAL is already deleted. */

@@ -6,7 +6,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -43,9 +43,9 @@ record ErasureReads(Kube kube) {
     static final String SNAPSHOT_GONE = "snapshot.storage.kubernetes.io/volumesnapshot-being-deleted";
 
     /** The archive's own tenant, and those that may restore it. */
-    record Circle(List<Tenant> tenants, List<TenantArchive> archives, List<String> readers) {}
+    record TenantsWithAccess(List<Tenant> tenants, List<TenantArchive> archives, List<String> readers) {}
 
-    Circle circle(TenantArchive archive) {
+    TenantsWithAccess tenantsWithAccess(TenantArchive archive) {
         LiveView live = kube.live();
         List<String> names = Stream.concat(
                         Stream.of(archive.getSpec().tenant()),
@@ -71,12 +71,13 @@ record ErasureReads(Kube kube) {
         List<TenantArchive> archives = names.stream()
                 .flatMap(name -> live.of(TenantArchive.class, name).stream())
                 .toList();
-        return new Circle(tenants, archives, Readers.of(archive, tenants, clusters, archives, drills, Instant.now()));
+        return new TenantsWithAccess(
+                tenants, archives, Readers.of(archive, tenants, clusters, archives, drills, Instant.now()));
     }
 
     ErasureEvidence evidence(TenantArchive archive, Eraser.@Nullable Outcome store, String installation, Instant now) {
         ArchiveSpec spec = archive.getSpec();
-        Circle circle = circle(archive);
+        TenantsWithAccess circle = tenantsWithAccess(archive);
         NamespaceInventory inventory = InventoryReader.read(kube.live(), spec.namespace());
         List<SnapshotFacts> snapshots = inventory.snapshotsOf(Lineage.of(archive, circle.archives()));
         return new ErasureEvidence(
@@ -105,8 +106,8 @@ record ErasureReads(Kube kube) {
                 installation);
     }
 
-    private boolean isBackedUp(TenantArchive other, Circle circle, Instant now) {
-        if (other.getSpec().seal() != null || Inspected.of(other).binds()) {
+    private boolean isBackedUp(TenantArchive other, TenantsWithAccess circle, Instant now) {
+        if (other.getSpec().seal() != null || LastInspection.of(other).authoritative()) {
             return false;
         }
         NamespaceInventory inventory =
@@ -143,7 +144,7 @@ record ErasureReads(Kube kube) {
         return new ErasureEvidence.Content(
                 ObjectRef.of(content),
                 handle(content),
-                bound != null && names(bound, content.getMetadata().getName()) ? ObjectRef.of(bound) : null,
+                bound != null && isBoundTo(bound, content.getMetadata().getName()) ? ObjectRef.of(bound) : null,
                 content.getStatus() != null && content.getStatus().getSnapshotHandle() != null,
                 !"Delete".equals(content.getSpec().getDeletionPolicy())
                         || MetadataKeys.annotation(content, SNAPSHOT_GONE) == null
@@ -151,7 +152,7 @@ record ErasureReads(Kube kube) {
     }
 
     /** Checks the binding, because a later snapshot of the same name has another content. */
-    private static boolean names(VolumeSnapshot snapshot, String content) {
+    private static boolean isBoundTo(VolumeSnapshot snapshot, String content) {
         return content.equals(snapshot.getSpec().getSource().getVolumeSnapshotContentName())
                 || (snapshot.getStatus() != null
                         && content.equals(snapshot.getStatus().getBoundVolumeSnapshotContentName()));

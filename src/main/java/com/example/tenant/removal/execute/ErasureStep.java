@@ -87,16 +87,16 @@ public final class ErasureStep {
         }
         discardCopiedKeys(cached.getSpec());
         Clocks own = Clocks.of(Instant.now(), Instant.now());
-        ExpirySchedule.Standing status = gate.schedule().of(cached, own);
+        ExpirySchedule.ExpiryStatus status = gate.schedule().of(cached, own);
         if (!status.due()) {
             stores.forget(name);
             if (MergePatch.between(
-                            cached, ErasureGate.rest(cached, status, own).wanted())
+                            cached, ErasureGate.notDue(cached, status, own).wanted())
                     .isEmpty()) {
                 return Optional.ofNullable(status.next());
             }
         }
-        Optional<Instant> resting = stores.restsUntil(name, subject(cached, null));
+        Optional<Instant> resting = stores.retryAt(name, subject(cached, null));
         try {
             return resting.isPresent() ? resting : step(name);
         } catch (RuntimeException e) {
@@ -113,7 +113,7 @@ public final class ErasureStep {
             return;
         }
         for (String name : Stores.secretKeys(requireNonNull(spec.objectStore())).keySet()) {
-            if (name.startsWith(Names.adoptedKeys(spec.namespace()))
+            if (name.startsWith(Names.adoptedSecretPrefix(spec.namespace()))
                     && kube.caches().sourceSecret(name) != null
                     && kube.live().of(TenantArchive.class, spec.tenant()).stream()
                             .map(TenantArchive::getSpec)
@@ -132,9 +132,9 @@ public final class ErasureStep {
             return Optional.empty();
         }
         Clocks clocks = Clocks.of(Instant.now(), new ServerClock(kube.live().client()).now());
-        ExpirySchedule.Standing status = gate.schedule().of(archive, clocks);
+        ExpirySchedule.ExpiryStatus status = gate.schedule().of(archive, clocks);
         ErasureGate.Decision decision =
-                status.due() ? decide(archive, status, clocks) : ErasureGate.rest(archive, status, clocks);
+                status.due() ? decide(archive, status, clocks) : ErasureGate.notDue(archive, status, clocks);
         if (!decision.cleared()) {
             stores.forget(name);
         }
@@ -161,7 +161,7 @@ public final class ErasureStep {
                 BUSY_POLL.plus(Duration.between(since, clocks.earlier()).abs().dividedBy(10)), LONGEST_POLL));
     }
 
-    private ErasureGate.Decision decide(TenantArchive archive, ExpirySchedule.Standing status, Clocks clocks) {
+    private ErasureGate.Decision decide(TenantArchive archive, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
         ErasureEvidence evidence;
         try {
             evidence = reads.evidence(
@@ -170,7 +170,8 @@ public final class ErasureStep {
                     installation.get(),
                     clocks.later());
         } catch (Problem | KubernetesClientException e) {
-            return ErasureGate.unknown(archive, status, "resources could not be read: " + Messages.cause(e));
+            return ErasureGate.evidenceUnavailable(
+                    archive, status, "resources could not be read: " + Messages.cause(e));
         }
         return gate.decide(evidence, clocks);
     }
@@ -193,11 +194,13 @@ public final class ErasureStep {
             stores.survey(archive, subject(archive, null));
         } else if (action instanceof ErasureAction.EraseFiles files) {
             stores.erase(archive, subject(archive, null), files.clearance());
-        } else if (action instanceof ErasureAction.Register register) {
+        } else if (action instanceof ErasureAction.CreateSnapshotContent register) {
             register(archive, register.snapshot());
-        } else if (action instanceof ErasureAction.Abandon abandon) {
+        } else if (action instanceof ErasureAction.SetReclaimPolicyDelete abandon) {
             kube.remover()
-                    .abandon(abandon.clearance(), abandoning(abandon.clearance().object()));
+                    .allowDataDeletion(
+                            abandon.clearance(),
+                            deletePolicyPatch(abandon.clearance().object()));
         } else if (action instanceof ErasureAction.Delete delete) {
             kube.remover().remove(delete.clearance());
         }
@@ -219,7 +222,7 @@ public final class ErasureStep {
                         name));
     }
 
-    private static ObjectNode abandoning(ObjectRef object) {
+    private static ObjectNode deletePolicyPatch(ObjectRef object) {
         if (object.type() == PersistentVolume.class) {
             var spec = new PersistentVolumeSpec();
             spec.setPersistentVolumeReclaimPolicy("Delete");
@@ -257,7 +260,7 @@ public final class ErasureStep {
             return Optional.empty();
         }
         NamespaceInventory inventory = InventoryReader.read(kube.live(), spec.namespace());
-        ErasureReads.Circle circle = reads.circle(archive);
+        ErasureReads.TenantsWithAccess circle = reads.tenantsWithAccess(archive);
         FolderClearance clearance = WalExpiry.clearance(
                         archive, Lineage.of(archive, circle.archives()), inventory, circle.readers())
                 .orElse(null);
@@ -275,6 +278,6 @@ public final class ErasureStep {
         if (stores.erase(archive, subject, clearance) && outcome != null && outcome.stuck()) {
             kube.events().record(archive, new Notice(true, "WalNotExpired", outcome.refusal() + "; it is tried again"));
         }
-        return stores.restsUntil(name, subject);
+        return stores.retryAt(name, subject);
     }
 }

@@ -37,18 +37,18 @@ public record GateActions(
 
     public void perform(ReconcileContext context, Action action) {
         if (action instanceof Action.Wake wake) {
-            patch(wake.cluster(), ShutOuts::wake);
+            patch(wake.cluster(), GatePatches::wake);
         } else if (action instanceof Action.Unfence unfence) {
-            kube.writer().patchAsSeen(unfence.cluster().ref(), ShutOuts.unfence());
+            kube.writer().patchIfUnchanged(unfence.cluster().ref(), GatePatches.unfence());
         } else if (action instanceof Action.ShutOut shutOut) {
-            patch(shutOut.cluster(), cluster -> ShutOuts.begin(cluster, shutOut.formerPods(), Instant.now()));
+            patch(shutOut.cluster(), cluster -> GatePatches.shutOut(cluster, shutOut.formerPods(), Instant.now()));
             announce(
                     context,
                     false,
                     "WritersShutOut",
                     shutOut.cluster().ref() + " refuses clients for its final backup");
         } else if (action instanceof Action.Stop stop) {
-            patch(stop.cluster(), cluster -> ShutOuts.stop(cluster, Instant.now()));
+            patch(stop.cluster(), cluster -> GatePatches.stop(cluster, Instant.now()));
             if (stop.cluster().gate().shutOut() == null) {
                 announce(
                         context,
@@ -58,17 +58,17 @@ public record GateActions(
             }
         } else if (action instanceof Action.ReadEnd read) {
             readEnd(context, read.cluster());
-        } else if (action instanceof Action.Lift lift) {
-            patch(lift.cluster(), cluster -> ShutOuts.lift(cluster, lift.failure()));
-            announceReturn(context, lift.cluster());
+        } else if (action instanceof Action.LetClientsIn lift) {
+            patch(lift.cluster(), cluster -> GatePatches.letClientsIn(cluster, lift.failure()));
+            announceClientsLetIn(context, lift.cluster());
         } else if (action instanceof Action.CallOff callOff) {
-            patch(callOff.cluster(), ShutOuts::callOff);
-            announceReturn(context, callOff.cluster());
+            patch(callOff.cluster(), GatePatches::callOff);
+            announceClientsLetIn(context, callOff.cluster());
         } else if (action instanceof Action.TakeBackup take) {
             kube.writer()
                     .create(Backups.once(
-                            take.archive().getSpec(), take.cluster(), take.word(), take.purpose(), Instant.now()));
-        } else if (action instanceof Action.ClearBackup clear) {
+                            take.archive().getSpec(), take.cluster(), take.nameHint(), take.purpose(), Instant.now()));
+        } else if (action instanceof Action.DeleteUnfinishedBackup clear) {
             kube.remover().remove(clear.clearance());
         } else if (action instanceof Action.Drill drill) {
             kube.writer()
@@ -80,23 +80,23 @@ public record GateActions(
                                     .endingAt(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
             inspections.requestForGate(inspect.archive(), inspect.request());
-        } else if (action instanceof Action.Detach detach) {
-            kube.writer().disown(detach.object());
+        } else if (action instanceof Action.RemoveOwnerReferences detach) {
+            kube.writer().removeOwnerReferences(detach.object());
         } else if (action instanceof Action.RetainContent retain) {
             var spec = new VolumeSnapshotContentSpec();
             spec.setDeletionPolicy("Retain");
             kube.writer()
-                    .patchAsSeen(
+                    .patchIfUnchanged(
                             retain.content(),
                             MergePatch.of(new VolumeSnapshotContent(), content -> content.setSpec(spec)));
         } else if (action instanceof Action.RetainVolume retain) {
             RetainedVolume entry = requireNonNull(retain.volume().entry());
             kube.writer()
-                    .patchAsSeen(
+                    .patchIfUnchanged(
                             requireNonNull(retain.volume().disk()),
                             retain.archive() == null
-                                    ? VolumeMarks.keeping(entry)
-                                    : VolumeMarks.retaining(entry, retain.archive()));
+                                    ? VolumeMarks.retainPolicyPatch(entry)
+                                    : VolumeMarks.retainForArchivePatch(entry, retain.archive()));
         } else if (action instanceof Action.RecordVolumes record) {
             retention.recordVolumes(context, record);
         } else if (action instanceof Action.KeepSecrets keep) {
@@ -118,8 +118,8 @@ public record GateActions(
         Cluster cluster = kube.live()
                 .get(Cluster.class, seen.ref().namespace(), seen.ref().name());
         Optional.ofNullable(cluster).flatMap(ends::read).ifPresent(end -> {
-            kube.writer().patchAsSeen(seen.ref(), ShutOuts.ended(seen.gate(), end));
-            ends.tidy(requireNonNull(seen.ref().namespace()));
+            kube.writer().patchIfUnchanged(seen.ref(), GatePatches.recordEnd(seen.gate(), end));
+            ends.deleteJobs(requireNonNull(seen.ref().namespace()));
             context.recheckIn(Duration.ZERO);
         });
     }
@@ -131,7 +131,7 @@ public record GateActions(
                 : null;
         kube.remover().remove(clearance);
         Stream.ofNullable(cluster)
-                .flatMap(gone -> Replication.outsidePublishers(gone).stream())
+                .flatMap(gone -> Replication.externalPublishers(gone).stream())
                 .forEach(host -> announce(
                         context,
                         true,
@@ -153,13 +153,13 @@ public record GateActions(
         Cluster cluster = kube.live()
                 .get(Cluster.class, seen.ref().namespace(), seen.ref().name());
         if (cluster != null) {
-            kube.writer().patchAsSeen(seen.ref(), change.apply(cluster));
+            kube.writer().patchIfUnchanged(seen.ref(), change.apply(cluster));
         }
     }
 
-    private void announceReturn(ReconcileContext context, ClusterFacts cluster) {
+    private void announceClientsLetIn(ReconcileContext context, ClusterFacts cluster) {
         if (cluster.gate().shutOut() != null) {
-            ends.tidy(requireNonNull(cluster.ref().namespace()));
+            ends.deleteJobs(requireNonNull(cluster.ref().namespace()));
             announce(context, false, "WritersLetIn", cluster.ref() + " accepts clients again");
         }
     }

@@ -58,7 +58,7 @@ public final class LiveEvidence {
 
     private final LiveView live;
     /** Sorted, so that the same faults give the same message whichever read ends first. */
-    private final Set<String> unknown = new ConcurrentSkipListSet<>();
+    private final Set<String> readFailures = new ConcurrentSkipListSet<>();
 
     private final Removal removal;
     private final Map<String, Set<String>> addresses = new HashMap<>();
@@ -82,7 +82,7 @@ public final class LiveEvidence {
     private Evidence evidence(EveryonesArchives everyones) {
         String tenant = removal.targets().get(0).id().tenant();
         List<TenantArchive> archives = attempt("archives", List.of(), () -> live.of(TenantArchive.class, tenant));
-        boolean archivesRead = unknown.isEmpty();
+        boolean archivesRead = readFailures.isEmpty();
         boolean verified =
                 removal.targets().stream().anyMatch(target -> target.rules().mode() == DeletionSpec.Mode.VERIFIED);
         List<RestoreDrill> drills =
@@ -95,19 +95,21 @@ public final class LiveEvidence {
                             attempt(
                                     "the namespace " + namespace,
                                     Evidence.NamespaceEvidence.GONE,
-                                    () -> place(target, archives)));
+                                    () -> readNamespace(target, archives)));
                 })
                 .get()
                 .forEach(place -> places.put(place.getKey(), place.getValue()));
-        List<TenantArchive> others = removal.committed() || removal.leaving().isEmpty()
-                ? List.of()
-                : attempt(
-                        "archives",
-                        List.of(),
-                        () -> everyones.storedAt(store -> store.isServedFrom(removal.leaving(), addressesFor(store))));
+        List<TenantArchive> others =
+                removal.committed() || removal.leavingNamespaces().isEmpty()
+                        ? List.of()
+                        : attempt(
+                                "archives",
+                                List.of(),
+                                () -> everyones.storedAt(
+                                        store -> store.isServedFrom(removal.leavingNamespaces(), addressesFor(store))));
         // The tenant's own stores may need the addresses even if no other tenant's store did.
         archives.forEach(archive -> addressesFor(StoreAddress.of(archive.getSpec())));
-        removal.leaving()
+        removal.leavingNamespaces()
                 .forEach(name -> places.put(
                         name,
                         places.getOrDefault(name, Evidence.NamespaceEvidence.GONE)
@@ -119,16 +121,16 @@ public final class LiveEvidence {
                                 others.stream()
                                         .filter(archive ->
                                                 !archive.getSpec().tenant().equals(tenant)
-                                                        && !removal.leaving()
+                                                        && !removal.leavingNamespaces()
                                                                 .contains(archive.getSpec()
                                                                         .namespace())))
                         .toList(),
                 archivesRead,
                 drills,
-                List.copyOf(unknown));
+                List.copyOf(readFailures));
     }
 
-    private Evidence.NamespaceEvidence place(Removal.Target target, List<TenantArchive> archives) {
+    private Evidence.NamespaceEvidence readNamespace(Removal.Target target, List<TenantArchive> archives) {
         String name = target.id().namespace();
         Namespace namespace = live.get(Namespace.class, null, name);
         if (namespace == null || !target.id().tenant().equals(MetadataKeys.owner(namespace))) {
@@ -136,10 +138,11 @@ public final class LiveEvidence {
         }
         boolean expectsCnpg = archives.stream()
                 .map(TenantArchive::getSpec)
-                .anyMatch(spec ->
-                        spec.namespace().equals(name) && spec.heldData() && spec.phase() == TenantArchive.Phase.LIVE);
+                .anyMatch(spec -> spec.namespace().equals(name)
+                        && spec.mayHaveData()
+                        && spec.phase() == TenantArchive.Phase.LIVE);
         // If no database is recorded, missing CNPG CRDs do not block the removal: volumes are checked anyway.
-        List<Cluster> clusters = CopyClusters.without(
+        List<Cluster> clusters = CopyClusters.withoutCopies(
                 expectsCnpg ? required(Cluster.class, name) : LiveView.ifInstalled(() -> live.in(Cluster.class, name)));
         NamespaceInventory justClusters = new NamespaceInventory(
                 clusters.stream().map(ClusterFacts::of).toList(), List.of(), List.of(), List.of());
@@ -152,7 +155,7 @@ public final class LiveEvidence {
 
     private Evidence.NamespaceEvidence details(Removal.Target target, Namespace namespace, List<Cluster> clusters) {
         String name = namespace.getMetadata().getName();
-        DeletionRules.Remembered.require(namespace);
+        DeletionRules.SavedDeletionRules.require(namespace);
         boolean running = !clusters.isEmpty();
         List<Backup> backups =
                 running ? required(Backup.class, name) : LiveView.ifInstalled(() -> live.in(Backup.class, name));
@@ -172,8 +175,9 @@ public final class LiveEvidence {
                 .collect(Collectors.joining("; "));
         NamespaceInventory inventory = InventoryReader.read(live, name, clusters, backups);
         boolean dataHasGone = inventory.clusters().stream()
-                        .noneMatch(cluster -> target.takes(cluster.ref().name()))
-                && inventory.volumes().stream().noneMatch(volume -> target.takes(volume.cluster()));
+                        .noneMatch(
+                                cluster -> target.removesCluster(cluster.ref().name()))
+                && inventory.volumes().stream().noneMatch(volume -> target.removesCluster(volume.cluster()));
         return new Evidence.NamespaceEvidence(
                 ObjectRef.of(namespace),
                 inventory,
@@ -197,7 +201,7 @@ public final class LiveEvidence {
     /** The addresses of the namespaces being removed. They are read once, when a store could be among them. */
     private Set<String> addressesFor(StoreAddress store) {
         if (store.mayBeAnAddress() && addresses.isEmpty()) {
-            removal.leaving()
+            removal.leavingNamespaces()
                     .forEach(name ->
                             addresses.put(name, attempt("the namespace " + name, Set.of(), () -> readAddresses(name))));
             addresses.values().forEach(allAddresses::addAll);
@@ -234,7 +238,7 @@ public final class LiveEvidence {
         try {
             return read.get();
         } catch (RuntimeException e) {
-            unknown.add("reading " + what + " failed: " + Messages.cause(e));
+            readFailures.add("reading " + what + " failed: " + Messages.cause(e));
             return fallback;
         }
     }

@@ -37,7 +37,7 @@ final class OperationRecords {
     }
 
     /** False for a removal that 0.1.0 took past its point of no return. */
-    boolean nameTheirClusters() {
+    boolean haveClusterUids() {
         return records.stream().allMatch(record -> record.subject().clusterUIDs() != null);
     }
 
@@ -57,22 +57,24 @@ final class OperationRecords {
                         .map(record -> Operations.target(context.name(), record))
                         .toList(),
                 removal.waived(),
-                removal.leaving(),
+                removal.leavingNamespaces(),
                 true);
     }
 
     private void save(List<Operation> changed, String step) {
         Tenant tenant = Json.as(Json.tree(context.tenant()), Tenant.class);
-        tenant.setStatus(Operations.stored(
+        tenant.setStatus(Operations.withRecords(
                 TenantStatus.of(tenant),
-                changed.stream().map(record -> Operations.at(record, step)).toList()));
+                changed.stream()
+                        .map(record -> Operations.withStep(record, step))
+                        .toList()));
         context.continueWith(writer.updateStatus(tenant));
         records = changed;
     }
 
     /** For the status at the end of the pass. */
     void report(String step) {
-        records.forEach(record -> context.report().add(Operations.at(record, step)));
+        records.forEach(record -> context.report().add(Operations.withStep(record, step)));
     }
 
     void reportRemoved() {

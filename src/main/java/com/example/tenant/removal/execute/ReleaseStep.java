@@ -56,18 +56,19 @@ public record ReleaseStep(Kube kube, SecretKeeper keeper) {
 
     private static Map<String, RetainedDisk> disks(View view, TenantArchive archive) {
         return archive.getSpec().retainedVolumes().stream()
-                .filter(volume -> volume.open() || volume.state() == RetainedVolume.State.RESTORED)
+                .filter(volume -> volume.retainedOrReleasing() || volume.state() == RetainedVolume.State.RESTORED)
                 .flatMap(volume -> RetainedDisks.read(view, volume).stream())
                 .collect(Collectors.toMap(disk -> disk.ref().uid(), disk -> disk, (one, same) -> one));
     }
 
     private void perform(TenantArchive archive, ReleaseGate.Step step) {
         if (step instanceof ReleaseGate.Step.Release release) {
-            kube.remover().abandon(release.clearance(), VolumeMarks.releasing(release.volume()));
+            kube.remover().allowDataDeletion(release.clearance(), VolumeMarks.releasePatch(release.volume()));
         } else if (step instanceof ReleaseGate.Step.HandOver handOver) {
             kube.writer()
-                    .patchAsSeen(
-                            handOver.disk(), VolumeMarks.handingOver(handOver.volume(), handOver.holdsSnapshots()));
+                    .patchIfUnchanged(
+                            handOver.disk(),
+                            VolumeMarks.backInUsePatch(handOver.volume(), handOver.containsSnapshots()));
         } else if (step instanceof ReleaseGate.Step.EraseSecrets erase) {
             kube.remover().remove(erase.clearance());
         } else {

@@ -24,7 +24,7 @@ import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.removal.plan.RemovalPlan;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.Retained;
+import com.example.tenant.settings.RetainedAnnotation;
 import com.example.tenant.settings.StoreAddress;
 import com.example.tenant.status.Blocker;
 import com.example.tenant.status.ConditionType;
@@ -57,7 +57,7 @@ public final class RemovalStep {
     private final FairLimiter slots;
     private final StoreAccess stores;
     private final PodDiagnostics diagnostics;
-    private final Duration longestRefusal;
+    private final Duration faultTimeout;
     /** Since when each removal's reads or writes have been failing: by tenant, then by its first namespace. */
     private final Map<String, Map<String, Instant>> faults = new ConcurrentHashMap<>();
 
@@ -74,7 +74,7 @@ public final class RemovalStep {
         this.actions = actions;
         this.slots = slots;
         this.stores = stores;
-        this.longestRefusal = timeouts.queue();
+        this.faultTimeout = timeouts.queue();
     }
 
     /** {@code reserve} is false if other work is running in these namespaces. They then wait for the next pass. */
@@ -108,7 +108,7 @@ public final class RemovalStep {
         plan.retained().stream()
                 .filter(target -> reserve.test(List.of(target.id().namespace())))
                 .forEach(target -> context.attempt(
-                        ConditionType.NAMESPACE, target.id().namespace(), () -> letGo(context, target)));
+                        ConditionType.NAMESPACE, target.id().namespace(), () -> stopManaging(context, target)));
     }
 
     /** Undoes the gate's work in a namespace whose database is to stay after all. */
@@ -128,13 +128,13 @@ public final class RemovalStep {
         }
     }
 
-    private void letGo(ReconcileContext context, Removal.Target target) {
+    private void stopManaging(ReconcileContext context, Removal.Target target) {
         String name = target.id().namespace();
         callOff(context, kube.live(), name);
         Namespace namespace = kube.live().get(Namespace.class, null, name);
-        if (namespace != null && Retained.in(namespace) != target.extent()) {
+        if (namespace != null && RetainedAnnotation.extentOf(namespace) != target.extent()) {
             kube.applier().prune(name, any -> true, List.of(), List.of(TenantDatabase.class));
-            kube.writer().annotate(namespace, MetadataKeys.RETAINED, Retained.word(target.extent()));
+            kube.writer().annotate(namespace, MetadataKeys.RETAINED, RetainedAnnotation.valueFor(target.extent()));
             // The next pass takes the namespace and its rules out of the status.
             context.recheckIn(Duration.ZERO);
             kube.events()
@@ -144,7 +144,7 @@ public final class RemovalStep {
                                     false,
                                     "Retained",
                                     name + ": the operator no longer manages the "
-                                            + (target.takesNamespace() ? "namespace" : "database")
+                                            + (target.removesNamespace() ? "namespace" : "database")
                                             + ", and nothing was deleted"));
         }
     }
@@ -194,8 +194,8 @@ public final class RemovalStep {
                 if (round == 0) {
                     stores.renewCredentials(context, clusters);
                 }
-                faulty = !evidence.unknown().isEmpty();
-                if (removal.committed() && !faulty && !records.nameTheirClusters()) {
+                faulty = !evidence.readFailures().isEmpty();
+                if (removal.committed() && !faulty && !records.haveClusterUids()) {
                     removal = records.commit(removal, evidence, step);
                 }
                 Decision decision = gate.decide(removal, evidence, faultSince, Instant.now());
@@ -204,13 +204,14 @@ public final class RemovalStep {
                         .map(block -> clusters.stream()
                                 .filter(cluster -> block.concerns(cluster.ref()))
                                 .findFirst()
-                                .map(cluster -> block.because(diagnostics.ofStore(context, cluster, block.cause())))
+                                .map(cluster ->
+                                        block.withCause(diagnostics.withStoreCause(context, cluster, block.cause())))
                                 .orElse(block))
                         .toList();
                 needsSlot = decision.state() == Decision.State.BACKING_UP;
                 finished = decision.state() == Decision.State.FINISHED;
                 decision.actions().forEach(action -> perform(action, evidence));
-                if (decision.actions().stream().allMatch(Action::takesTime)) {
+                if (decision.actions().stream().allMatch(Action::isAsynchronous)) {
                     context.recheckIn(
                             finished ? Duration.ZERO : decision.state() == Decision.State.IDLE ? IDLE_POLL : BUSY_POLL);
                     return;
@@ -229,11 +230,11 @@ public final class RemovalStep {
         void failed(Problem problem) {
             Block fault = Block.ofFailedStep(problem);
             blocks = List.of(fault);
-            if (context.now().isAfter(faultSince.plus(longestRefusal))) {
+            if (context.now().isAfter(faultSince.plus(faultTimeout))) {
                 context.attempt(
                         ConditionType.DATABASE,
                         removal.targets().get(0).id().namespace(),
-                        () -> gate.giveUp(removal, evidence(), fault, Instant.now())
+                        () -> gate.letClientsInAfterFault(removal, evidence(), fault, Instant.now())
                                 .forEach(action -> actions.perform(context, action)));
             }
         }
@@ -241,12 +242,12 @@ public final class RemovalStep {
         /** Whether all its namespaces are terminating and none is overdue. Each one's deletion triggers a pass. */
         private boolean onlyNamespacesRemain() {
             List<Instant> late = removal.targets().stream()
-                    .filter(Removal.Target::takesNamespace)
+                    .filter(Removal.Target::removesNamespace)
                     .flatMap(target -> Stream.ofNullable(
                             kube.caches().get(Namespace.class, null, target.id().namespace())))
                     .flatMap(namespace ->
                             Stream.ofNullable(ObjectRef.of(namespace).deletingSince()))
-                    .map(since -> since.plus(longestRefusal))
+                    .map(since -> since.plus(faultTimeout))
                     .filter(context.now()::isBefore)
                     .toList();
             if (late.size() < removal.targets().size()) {
@@ -262,7 +263,7 @@ public final class RemovalStep {
             List<ClusterFacts> clusters = removal.targets().stream()
                     .filter(target -> !target.ephemeral())
                     .flatMap(target ->
-                            CopyClusters.without(
+                            CopyClusters.withoutCopies(
                                     kube.caches().in(Cluster.class, target.id().namespace()))
                                     .stream())
                     .map(ClusterFacts::of)

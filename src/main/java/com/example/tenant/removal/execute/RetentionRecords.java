@@ -31,7 +31,7 @@ public record RetentionRecords(Kube kube, SecretKeeper keeper) {
                         kube.live().in(Secret.class, target.id().namespace()),
                         target.id(),
                         target.clusterName(),
-                        target.takesNamespace());
+                        target.removesNamespace());
         // Without an archive the database cannot be restored, so its passwords alone are not worth keeping.
         if (seen == null
                 && secrets.entries().values().stream().allMatch(KeptSecrets.Entry::ofDatabase)

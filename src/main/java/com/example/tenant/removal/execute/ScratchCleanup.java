@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public record ScratchCleanup(Kube kube) {
     /** Returns whether everything that the drill created is gone. */
     public boolean afterDrill(RestoreDrill drill) {
-        takeBackSnapshots(drill.getMetadata().getUid(), namespace -> false);
+        deleteRestoreSnapshots(drill.getMetadata().getUid(), namespace -> false);
         Optional<Clearance> scratch = Optional.ofNullable(
                         kube.live().get(Namespace.class, null, new DrillObjects(drill).namespace()))
                 .flatMap(namespace -> ScratchClearances.namespace(drill, namespace));
@@ -39,7 +39,7 @@ public record ScratchCleanup(Kube kube) {
     }
 
     /** Snapshot contents are cluster-scoped, so they are not deleted with a namespace. */
-    public void takeBackSnapshots(String owner, Predicate<String> namespaceStillRestores) {
+    public void deleteRestoreSnapshots(String owner, Predicate<String> namespaceStillRestores) {
         for (VolumeSnapshotContent cached : kube.caches().of(VolumeSnapshotContent.class, owner)) {
             if (Component.RESTORE.has(cached)
                     && !namespaceStillRestores.test(
@@ -49,12 +49,12 @@ public record ScratchCleanup(Kube kube) {
                                         VolumeSnapshotContent.class,
                                         null,
                                         cached.getMetadata().getName()))
-                        .forEach(this::takeBack);
+                        .forEach(this::deleteRestoreSnapshot);
             }
         }
     }
 
-    private void takeBack(VolumeSnapshotContent content) {
+    private void deleteRestoreSnapshot(VolumeSnapshotContent content) {
         var bound = content.getSpec().getVolumeSnapshotRef();
         ScratchClearances.borrowed(
                         content, kube.live().get(VolumeSnapshot.class, bound.getNamespace(), bound.getName()))
@@ -62,7 +62,7 @@ public record ScratchCleanup(Kube kube) {
     }
 
     /** Deletes the claims of a restore that will not start from retained volumes after all. */
-    public void takeBackClaims(String namespace, String cluster) {
+    public void deleteRestoreClaims(String namespace, String cluster) {
         InventoryReader.read(kube.live(), namespace)
                 .volumesOf(cluster)
                 .forEach(claim -> ScratchClearances.lent(claim).ifPresent(kube.remover()::remove));

@@ -72,7 +72,7 @@ public final class StoreErasures {
     }
 
     /** When a store that refused the last job is tried again. Empty once that time has come. */
-    Optional<Instant> restsUntil(String archive, String subject) {
+    Optional<Instant> retryAt(String archive, String subject) {
         return Optional.ofNullable(jobs.get(archive))
                 .filter(job -> job.subject().equals(subject))
                 .map(Job::notBefore)

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** One step that the gate asks for. */
 public sealed interface Action {
     /** Whether it only starts work whose end a later event or poll shows, so that reading again at once is useless. */
-    default boolean takesTime() {
+    default boolean isAsynchronous() {
         return this instanceof Inspect
                 || this instanceof TakeBackup
                 || this instanceof ShutOut
@@ -38,16 +38,16 @@ public sealed interface Action {
     record ReadEnd(ClusterFacts cluster) implements Action {}
 
     /** Lets clients back in if they were shut out, and records the latest failure. */
-    record Lift(ClusterFacts cluster, GateState.@Nullable Failure failure) implements Action {}
+    record LetClientsIn(ClusterFacts cluster, GateState.@Nullable Failure failure) implements Action {}
 
     /** Undoes all of the gate's changes to a Cluster. */
     record CallOff(ClusterFacts cluster) implements Action {}
 
-    record TakeBackup(ClusterFacts cluster, TenantArchive archive, String word, String purpose) implements Action {}
+    record TakeBackup(ClusterFacts cluster, TenantArchive archive, String nameHint, String purpose) implements Action {}
 
     /** Deletes a Backup object that never completed. */
-    record ClearBackup(Clearance clearance) implements Action {
-        ClearBackup(ObjectRef backup) {
+    record DeleteUnfinishedBackup(Clearance clearance) implements Action {
+        DeleteUnfinishedBackup(ObjectRef backup) {
             this(new Clearance(backup, Clearance.Rule.UNFINISHED_BACKUP));
         }
 
@@ -66,7 +66,7 @@ public sealed interface Action {
     /** Requests an inspection of the store. Its result repeats {@code request}. */
     record Inspect(TenantArchive archive, String request) implements Action {}
 
-    record Detach(ObjectRef object) implements Action {}
+    record RemoveOwnerReferences(ObjectRef object) implements Action {}
 
     record RetainContent(ObjectRef content) implements Action {}
 

@@ -17,13 +17,13 @@ import java.util.Set;
 /** Gets one Backup through CNPG's queue, and records failed attempts. */
 final class BackupAttempts {
 
-    private static final Set<String> DEAD_ENDS = Set.of("walArchivingFailing", "invalid backup definition");
+    private static final Set<String> STUCK_PHASES = Set.of("walArchivingFailing", "invalid backup definition");
     private static final Duration LONGEST_RETRY = Duration.ofMinutes(5);
     private static final Duration LONGEST_BACKUP = Duration.ofDays(2);
     /** An attempt that shut clients out cost them an outage, so the next waits this many times longer. */
     private static final int OUTAGE_FACTOR = 6;
 
-    private static final int SLOWER_THAN_LAST = 3;
+    private static final int LAST_DURATION_FACTOR = 3;
 
     private final DatabaseEvidence database;
     private final Installation.GateTimeouts timeouts;
@@ -55,7 +55,7 @@ final class BackupAttempts {
     }
 
     /** Waits for the first unfinished Backup, or deletes it. Empty if there is none. */
-    Optional<DatabaseProgress> queue(DatabaseProgress.Stage stage) {
+    Optional<DatabaseProgress> drainQueue(DatabaseProgress.Stage stage) {
         return database.backups().stream()
                 .filter(BackupFacts::unfinished)
                 .findFirst()
@@ -67,11 +67,11 @@ final class BackupAttempts {
                                 "the Backup " + head.ref().name() + " hung in phase \"" + head.phase() + "\"");
                     }
                     // Clients must not stay shut out to wait for a Backup that the final one supersedes.
-                    if (!own && (shutOut() || abandoned(head) || stuck(head))) {
+                    if (!own && (shutOut() || takenByGate(head) || stuck(head))) {
                         return DatabaseProgress.at(
                                 stage,
                                 "deleting the unfinished Backup " + head.ref().name(),
-                                new Action.ClearBackup(head.ref()));
+                                new Action.DeleteUnfinishedBackup(head.ref()));
                     }
                     return DatabaseProgress.at(
                             stage, "waiting for the Backup " + head.ref().name());
@@ -81,26 +81,26 @@ final class BackupAttempts {
     DatabaseProgress start(DatabaseProgress.Stage stage) {
         List<Action> actions = new ArrayList<>();
         database.backups().stream()
-                .filter(backup -> backup.failed() && abandoned(backup))
-                .forEach(backup -> actions.add(new Action.ClearBackup(backup.ref())));
+                .filter(backup -> backup.failed() && takenByGate(backup))
+                .forEach(backup -> actions.add(new Action.DeleteUnfinishedBackup(backup.ref())));
         actions.add(new Action.TakeBackup(
                 database.cluster(), database.archive(), shutOut() ? "final" : "check", purpose()));
         return new DatabaseProgress(
                 stage, shutOut() ? "taking the final backup" : "taking a backup", actions, null, null);
     }
 
-    private static boolean abandoned(BackupFacts backup) {
+    private static boolean takenByGate(BackupFacts backup) {
         return backup.purpose() != null && backup.purpose().startsWith(Gate.BACKUP_PURPOSE);
     }
 
     private boolean stuck(BackupFacts backup) {
-        Duration allowed = backup.running() ? timeToRun() : timeouts.queue();
-        return DEAD_ENDS.contains(backup.phase())
+        Duration allowed = backup.running() ? runTimeout() : timeouts.queue();
+        return STUCK_PHASES.contains(backup.phase())
                 || now.isAfter(backup.ref().createdAt().plus(allowed));
     }
 
     /** Grows with the last backup's duration and with each failure, so that a slow backup eventually completes. */
-    private Duration timeToRun() {
+    private Duration runTimeout() {
         Duration last = database.inventory().goodBackups(database.lineage(), now).stream()
                 .findFirst()
                 .map(good -> Duration.between(good.ref().createdAt(), good.endedAt()))
@@ -109,20 +109,21 @@ final class BackupAttempts {
                 ? timeouts.restart()
                 : Times.backoff(timeouts.backup(), database.cluster().gate().failures() + 1, LONGEST_BACKUP);
         return Collections.max(
-                List.of(floor, Collections.min(List.of(last.multipliedBy(SLOWER_THAN_LAST), LONGEST_BACKUP))));
+                List.of(floor, Collections.min(List.of(last.multipliedBy(LAST_DURATION_FACTOR), LONGEST_BACKUP))));
     }
 
     DatabaseProgress fail(Block.Reason reason, String cause) {
         return DatabaseProgress.blocked(
-                database.block(reason, cause), lift(database.cluster(), reason, cause, timeouts, now));
+                database.block(reason, cause),
+                letClientsInAfterFailure(database.cluster(), reason, cause, timeouts, now));
     }
 
-    static Action.Lift lift(
+    static Action.LetClientsIn letClientsInAfterFailure(
             ClusterFacts cluster, Block.Reason reason, String cause, Installation.GateTimeouts timeouts, Instant now) {
         int count = cluster.gate().failures() + 1;
         Duration wait = Times.backoff(timeouts.retry(), count, LONGEST_RETRY)
                 .multipliedBy(cluster.gate().shutOut() != null ? OUTAGE_FACTOR : 1);
-        return new Action.Lift(
+        return new Action.LetClientsIn(
                 cluster,
                 new GateState.Failure(
                         count, now.toString(), now.plus(wait).toString(), reason.word(), Messages.message(cause)));

@@ -29,20 +29,20 @@ public record BackupFlaws(
         implements BackupJudge {
 
     @Override
-    public Optional<BackupFacts> newestSound() {
+    public Optional<BackupFacts> newestValid() {
         return inventory.goodBackups(lineage, now).stream()
                 .filter(this::isSound)
                 .findFirst();
     }
 
     public boolean isSound(BackupFacts backup) {
-        return backup.goodFor(lineage, now) && notOfThisLineage(backup) == null && bytesMissing(backup) == null;
+        return backup.goodFor(lineage, now) && notOfThisLineage(backup) == null && dataMissing(backup) == null;
     }
 
     @Override
     public String flawOf(BackupFacts backup) {
         return Optional.ofNullable(notOfThisLineage(backup))
-                .or(() -> Optional.ofNullable(bytesMissing(backup)))
+                .or(() -> Optional.ofNullable(dataMissing(backup)))
                 .orElse("it may have run on a standby");
     }
 
@@ -68,7 +68,7 @@ public record BackupFlaws(
     }
 
     @Nullable
-    String bytesMissing(BackupFacts backup) {
+    String dataMissing(BackupFacts backup) {
         if (backup.ref().deleting()) {
             return "it is being deleted";
         }

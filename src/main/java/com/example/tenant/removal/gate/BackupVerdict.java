@@ -3,7 +3,7 @@ package com.example.tenant.removal.gate;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.WalPosition;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.settings.StoreAddress;
@@ -37,7 +37,7 @@ public final class BackupVerdict {
         return new BackupVerdict(EnumSet.allOf(BackupRule.class), removal, evidence, now);
     }
 
-    public Optional<BackupFacts> best(DatabaseEvidence database) {
+    public Optional<BackupFacts> newestValid(DatabaseEvidence database) {
         return database.backups().stream()
                 .filter(backup -> objection(database, backup).isEmpty())
                 .max(Comparator.comparing(BackupFacts::endedAt).thenComparing(BackupFacts.OLDEST_FIRST));
@@ -50,9 +50,9 @@ public final class BackupVerdict {
                             case COMPLETED_IN_THIS_LINEAGE -> notOfThisLineage(database, backup);
                             case RECENT_ENOUGH -> tooOld(database, backup);
                             case WAL_ARCHIVED -> walMissing(database, backup);
-                            case OUTLIVES_REMOVAL -> wouldGo(database, backup);
-                            case WHOLE_IN_THE_STORE -> notWhole(database.archive(), backup);
-                            case REACHES_THE_END -> shortfall(database).orElse(null);
+                            case OUTLIVES_REMOVAL -> lostWithRemoval(database, backup);
+                            case WHOLE_IN_THE_STORE -> notIntactInStore(database.archive(), backup);
+                            case REACHES_THE_END -> unarchivedWal(database).orElse(null);
                         }))
                 .findFirst();
     }
@@ -86,28 +86,29 @@ public final class BackupVerdict {
                 .map(WalPosition::timeline)
                 .orElse(database.cluster().timeline());
         // A failover can leave WAL unarchived, and only an inspection would show the gap.
-        return Inspected.of(database.archive()).binds() || (timeline != null && timeline.equals(backup.timeline()))
+        return LastInspection.of(database.archive()).authoritative()
+                        || (timeline != null && timeline.equals(backup.timeline()))
                 ? null
                 : "the primary has changed since, and the store is not inspected";
     }
 
     /** Why the archive lacks some of the stopped database's WAL. Also empty until the end of its WAL has been read. */
-    Optional<String> shortfall(DatabaseEvidence database) {
+    Optional<String> unarchivedWal(DatabaseEvidence database) {
         return database.end()
                 .filter(end -> rules.contains(BackupRule.REACHES_THE_END))
-                .map(end -> shortOf(end, database.archive()));
+                .map(end -> unarchivedWalOf(end, database.archive()));
     }
 
     /** A clean stop proves nothing: CloudNativePG gives up waiting for the archiver, and reports success. */
-    static @Nullable String shortOf(DatabaseEnd end, TenantArchive archive) {
+    static @Nullable String unarchivedWalOf(DatabaseEnd end, TenantArchive archive) {
         WalPosition position = end.position();
         if (position == null) {
             return end.problem() == null
                     ? "it did not stop cleanly, so its last WAL was not archived"
                     : "its end could not be read from its volume: " + end.problem();
         }
-        Inspected inspected = Inspected.of(archive);
-        if (!inspected.binds()) {
+        LastInspection inspected = LastInspection.of(archive);
+        if (!inspected.authoritative()) {
             return end.unarchived() == null
                     ? null
                     : "it stopped before its WAL was archived, from the segment " + end.unarchived() + " on";
@@ -121,16 +122,16 @@ public final class BackupVerdict {
                         + (stored == null ? "no WAL" : "WAL up to " + stored);
     }
 
-    private @Nullable String wouldGo(DatabaseEvidence database, BackupFacts backup) {
-        return Optional.ofNullable(database.flaws(now).bytesMissing(backup))
+    private @Nullable String lostWithRemoval(DatabaseEvidence database, BackupFacts backup) {
+        return Optional.ofNullable(database.flaws(now).dataMissing(backup))
                 .or(() -> storeAtRisk(database.archive()))
                 .orElse(null);
     }
 
     /** {@link StoreCheck} ensures that the inspection is fresh before the gate acts on this result. */
-    static @Nullable String notWhole(TenantArchive archive, BackupFacts backup) {
-        Inspected inspected = Inspected.of(archive);
-        if (!inspected.binds()) {
+    static @Nullable String notIntactInStore(TenantArchive archive, BackupFacts backup) {
+        LastInspection inspected = LastInspection.of(archive);
+        if (!inspected.authoritative()) {
             return null;
         }
         Inspection.Contents found = inspected.contents().orElse(null);
@@ -144,11 +145,11 @@ public final class BackupVerdict {
     /** A message, if the archive's object store is served from a namespace that is being removed. */
     Optional<String> storeAtRisk(TenantArchive archive) {
         StoreAddress store = StoreAddress.of(archive.getSpec());
-        return removal.leaving().stream()
+        return removal.leavingNamespaces().stream()
                 .filter(namespace -> rules.contains(BackupRule.OUTLIVES_REMOVAL)
                         && store.isServedFrom(
                                 Set.of(namespace),
-                                evidence.places()
+                                evidence.namespaces()
                                         .getOrDefault(namespace, Evidence.NamespaceEvidence.GONE)
                                         .addresses()))
                 .findFirst()

@@ -56,14 +56,15 @@ public record Block(Reason reason, String subject, @Nullable String subjectUid, 
         VERIFICATION_FAILED(
                 "VerificationFailed",
                 "it is tried again with a new backup; fix the cause, or before the point of no return set deletion.backup to Final"),
-        REMOVAL_STUCK("RemovalStuck", "the archive is sealed; start or fix the controller that should remove the finalizer");
+        REMOVAL_STUCK(
+                "RemovalStuck", "the archive is sealed; start or fix the controller that should remove the finalizer");
 
         private final String word;
-        private final String wayOut;
+        private final String advice;
 
         Reason(String word, String wayOut) {
             this.word = word;
-            this.wayOut = wayOut;
+            this.advice = wayOut;
         }
 
         public String word() {
@@ -71,7 +72,7 @@ public record Block(Reason reason, String subject, @Nullable String subjectUid, 
         }
 
         /** 0.1.0 stored {@code BackupFailed} as {@code BACKUP_FAILED}. An unknown reason is read as a failed backup. */
-        static Reason stored(String text) {
+        static Reason parse(String text) {
             return Stream.of(values())
                     .filter(reason -> reason.word.equalsIgnoreCase(text.replace("_", "")))
                     .findFirst()
@@ -100,12 +101,12 @@ public record Block(Reason reason, String subject, @Nullable String subjectUid, 
         return object.uid().equals(subjectUid);
     }
 
-    public Block because(String fuller) {
+    public Block withCause(String fuller) {
         return new Block(reason, subject, subjectUid, fuller);
     }
 
     public String message() {
-        return subject + ": " + cause + "; " + reason.wayOut;
+        return subject + ": " + cause + "; " + reason.advice;
     }
 
     /** False if the removal only has to wait. */

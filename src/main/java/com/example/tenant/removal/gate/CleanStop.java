@@ -53,7 +53,8 @@ record CleanStop(
                     new Action.ReadEnd(cluster));
         }
         return store.beforeSeal(attempts, requireNonNullElse(Times.instant(cluster.stoppedAt()), began))
-                .or(() -> verdict.shortfall(database).map(cause -> attempts.fail(Block.Reason.WAL_NOT_ARCHIVED, cause)))
+                .or(() -> verdict.unarchivedWal(database)
+                        .map(cause -> attempts.fail(Block.Reason.WAL_NOT_ARCHIVED, cause)))
                 .orElseGet(next);
     }
 }

@@ -22,9 +22,9 @@ public record DatabaseEvidence(
         ClusterFacts cluster,
         TenantArchive archive,
         Lineage lineage,
-        Evidence.NamespaceEvidence place) {
+        Evidence.NamespaceEvidence namespaceEvidence) {
     NamespaceInventory inventory() {
-        return place.inventory();
+        return namespaceEvidence.inventory();
     }
 
     List<BackupFacts> backups() {
@@ -36,7 +36,7 @@ public record DatabaseEvidence(
     }
 
     List<InstanceFacts> instances() {
-        return place.instances().stream()
+        return namespaceEvidence.instances().stream()
                 .filter(pod -> pod.cluster().equals(cluster.ref().name()))
                 .toList();
     }
@@ -63,7 +63,7 @@ public record DatabaseEvidence(
         return !cluster.everHadPrimary()
                 && instances().isEmpty()
                 && volumes().stream()
-                        .allMatch(volume -> volume.lent()
+                        .allMatch(volume -> volume.borrowedFromArchive()
                                 || (volume.initializing()
                                         && !volume.ref()
                                                 .createdAt()
@@ -80,14 +80,14 @@ public record DatabaseEvidence(
     }
 
     private Optional<StoreFacts> store() {
-        return Optional.ofNullable(cluster.store()).map(place.stores()::get);
+        return Optional.ofNullable(cluster.store()).map(namespaceEvidence.stores()::get);
     }
 
     /** The end of the WAL. Empty unless the database is stopped and the end was read during this stop. */
     Optional<DatabaseEnd> end() {
         return Optional.ofNullable(cluster.gate().shutOut())
                 .map(GateState.ShutOut::end)
-                .filter(end -> cluster.stopped() && end.stop().equals(cluster.stopName()));
+                .filter(end -> cluster.stopped() && end.stop().equals(cluster.shutdownId()));
     }
 
     Instant locationSince() {

@@ -70,14 +70,14 @@ final class DatabaseGate {
                     new Action.Unfence(cluster));
         }
         GateState.ShutOut shutOut = cluster.gate().shutOut();
-        boolean recent = database.target().rules().mode() == DeletionSpec.Mode.RECENT && !stopOutranArchiver();
+        boolean recent = database.target().rules().mode() == DeletionSpec.Mode.RECENT && !lastStopLeftWalUnarchived();
         if (shutOut != null && shutOut.stopped() != recent) {
             // The deletion mode changed during the shut-out, so the gate starts over.
             return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "letting clients back in");
         }
         var stop = new CleanStop(database, attempts, verdict, store, timeouts, now);
         if (shutOut != null && recent) {
-            return stop.then(() -> verdict.best(database)
+            return stop.then(() -> verdict.newestValid(database)
                     .map(backup -> Sealing.with(database, Seal.Basis.RECENT, backup, now))
                     .orElseGet(() -> attempts.fail(
                             Block.Reason.BACKUP_FAILED, "the backup that it was stopped for is no longer valid")));
@@ -87,19 +87,19 @@ final class DatabaseGate {
         }
         if (recent) {
             return store.beforeShutOut(
-                    verdict.best(database).map(this::readyToStop).orElseGet(this::prove));
+                    verdict.newestValid(database).map(this::readyToStop).orElseGet(this::proveBackupsWork));
         }
         if (shutOut != null) {
             return new FinalBackup(database, shutOut, attempts, verdict, timeouts, now)
                     .progress(stop, evidence.drills());
         }
-        return store.beforeShutOut(backupsWork() ? readyToClose() : prove());
+        return store.beforeShutOut(backupsWork() ? readyToShutOut() : proveBackupsWork());
     }
 
     /** Another plain stop would fail the same way, whereas a final backup waits for the archiver to catch up. */
-    private boolean stopOutranArchiver() {
+    private boolean lastStopLeftWalUnarchived() {
         GateState.Failure failure = cluster.gate().failure();
-        return failure != null && Block.Reason.stored(failure.reason()) == Block.Reason.WAL_NOT_ARCHIVED;
+        return failure != null && Block.Reason.parse(failure.reason()) == Block.Reason.WAL_NOT_ARCHIVED;
     }
 
     private DatabaseProgress readyToStop(BackupFacts backup) {
@@ -117,7 +117,7 @@ final class DatabaseGate {
     }
 
     private Block block(GateState.Failure failure) {
-        return database.block(Block.Reason.stored(failure.reason()), failure.message());
+        return database.block(Block.Reason.parse(failure.reason()), failure.message());
     }
 
     private boolean takesColdSnapshots() {
@@ -159,7 +159,7 @@ final class DatabaseGate {
         GateState.Failure failure = cluster.gate().failure();
         if (failure == null
                 && store.showsBackupsWork()
-                && verdict.best(database).isPresent()) {
+                && verdict.newestValid(database).isPresent()) {
             return true;
         }
         Instant since = failure == null ? removal.startsAt() : Instant.parse(failure.at());
@@ -171,7 +171,7 @@ final class DatabaseGate {
     }
 
     /** Requires every instance to be ready: an unready replica would block the restart, with clients shut out. */
-    private DatabaseProgress readyToClose() {
+    private DatabaseProgress readyToShutOut() {
         if (!database.allReady()) {
             return unavailable();
         }
@@ -183,7 +183,7 @@ final class DatabaseGate {
                         database.instances().stream().map(InstanceFacts::uid).toList()));
     }
 
-    private DatabaseProgress prove() {
+    private DatabaseProgress proveBackupsWork() {
         if (now.isBefore(database.locationSince())) {
             return DatabaseProgress.at(
                     DatabaseProgress.Stage.PROVING,
@@ -204,7 +204,7 @@ final class DatabaseGate {
         Block block = failure == null
                 ? database.block(Block.Reason.AWAITING_BACKUP, "it needs a backup first")
                 : block(failure);
-        return attempts.queue(DatabaseProgress.Stage.PROVING)
+        return attempts.drainQueue(DatabaseProgress.Stage.PROVING)
                 .map(queued -> queued.block() == null ? queued.with(block) : queued)
                 .orElseGet(() -> {
                     if (failure != null && now.isBefore(Instant.parse(failure.retryAt()))) {

@@ -27,16 +27,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The state that the gate decides on, as read from the API server.
  *
- * @param places by namespace
+ * @param namespaces by namespace
  * @param archivesRead false if the archives are among what could not be read
- * @param unknown what could not be read; anything here blocks
+ * @param readFailures what could not be read; anything here blocks
  */
 public record Evidence(
-        Map<String, NamespaceEvidence> places,
+        Map<String, NamespaceEvidence> namespaces,
         List<TenantArchive> archives,
         boolean archivesRead,
         List<RestoreDrill> drills,
-        List<String> unknown) {
+        List<String> readFailures) {
     /** The kinds that the operator makes for a database, besides its Cluster. */
     public static final List<Class<? extends HasMetadata>> DATABASE_KINDS = List.of(
             ScheduledBackup.class,
@@ -76,12 +76,12 @@ public record Evidence(
     }
 
     public NamespaceEvidence at(Removal.Target target) {
-        return requireNonNull(places.get(target.id().namespace()));
+        return requireNonNull(namespaces.get(target.id().namespace()));
     }
 
     public List<ClusterFacts> clustersOf(Removal.Target target) {
         return at(target).inventory().clusters().stream()
-                .filter(cluster -> target.takes(cluster.ref().name()))
+                .filter(cluster -> target.removesCluster(cluster.ref().name()))
                 .toList();
     }
 

@@ -59,8 +59,8 @@ final class FinalBackup {
                     : stop.then(() -> flaw(backup).orElseGet(() -> pass(backup, drills)));
         }
         if (backup == null) {
-            return inEffect()
-                    ? attempts.queue(DatabaseProgress.Stage.CLOSING)
+            return shutOutIsInEffect()
+                    ? attempts.drainQueue(DatabaseProgress.Stage.CLOSING)
                             .orElseGet(() -> attempts.start(DatabaseProgress.Stage.CLOSING))
                     : awaitRestart(Instant.parse(shutOut.since()));
         }
@@ -70,7 +70,7 @@ final class FinalBackup {
                         Block.Reason.ARCHIVING_FAILING,
                         "WAL archiving failed during the final backup (" + cluster.archivingMessage() + ")");
             }
-            return attempts.queue(DatabaseProgress.Stage.CLOSING).orElseThrow();
+            return attempts.drainQueue(DatabaseProgress.Stage.CLOSING).orElseThrow();
         }
         boolean keepsWal = database.archive().getSpec().objectStore() != null;
         // If WAL is archived, a completed backup is checked after the stop, so the store is inspected only once.
@@ -78,7 +78,7 @@ final class FinalBackup {
         if (flawed.isPresent()) {
             return flawed.get();
         }
-        if (!inEffect()) {
+        if (!shutOutIsInEffect()) {
             return awaitRestart(backup.endedAt());
         }
         return primaryChanged(backup)
@@ -114,7 +114,7 @@ final class FinalBackup {
     }
 
     /** No earlier session can still be open once every pod has been replaced. */
-    private boolean inEffect() {
+    private boolean shutOutIsInEffect() {
         return database.primaryReady()
                 && database.instances().stream()
                         .allMatch(pod -> shutOut.token().equals(pod.restartToken())

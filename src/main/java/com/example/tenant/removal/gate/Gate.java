@@ -64,8 +64,8 @@ public final class Gate {
 
     /** {@code faultSince} is when the evidence was first incomplete, if it still is. */
     public Decision decide(Removal removal, Evidence evidence, Instant faultSince, Instant now) {
-        if (!evidence.unknown().isEmpty()) {
-            return unknown(removal, evidence, faultSince, now);
+        if (!evidence.readFailures().isEmpty()) {
+            return blockedByReadFailures(removal, evidence, faultSince, now);
         }
         var verdict = new BackupVerdict(rules, removal, evidence, now);
         var scope = new RemovalScope(removal, evidence, verdict);
@@ -77,10 +77,11 @@ public final class Gate {
                             Block.Reason.PROTECTED, "Namespace " + target.id().namespace(), "it is protected")));
         }
         if (!blocks.isEmpty()) {
-            return new Decision(Decision.State.IDLE, "blocked", standDown(scope.candidates()), blocks);
+            return new Decision(Decision.State.IDLE, "blocked", unsealAndLetClientsIn(scope.candidates()), blocks);
         }
         if (!removal.committed() && now.isBefore(removal.startsAt())) {
-            return new Decision(Decision.State.IDLE, gracePeriod(removal), standDown(scope.candidates()), List.of());
+            return new Decision(
+                    Decision.State.IDLE, gracePeriod(removal), unsealAndLetClientsIn(scope.candidates()), List.of());
         }
         Map<DatabaseEvidence, DatabaseProgress> progressOfEach = new LinkedHashMap<>();
         scope.candidates()
@@ -107,7 +108,7 @@ public final class Gate {
     }
 
     /** Lets clients back in after a lasting fault. Needs the archives, because a sealed one must be unsealed first. */
-    public List<Action> giveUp(Removal removal, Evidence evidence, Block fault, Instant now) {
+    public List<Action> letClientsInAfterFault(Removal removal, Evidence evidence, Block fault, Instant now) {
         List<Action> actions = new ArrayList<>();
         for (Removal.Target target : removal.targets()) {
             for (ClusterFacts cluster : evidence.clustersOf(target)) {
@@ -115,9 +116,10 @@ public final class Gate {
                         && cluster.gate().shutOut() != null
                         && !cluster.ref().deleting()) {
                     Lineage.archiveOf(evidence.archives(), cluster)
-                            .flatMap(Gate::reopen)
+                            .flatMap(Gate::unseal)
                             .ifPresent(actions::add);
-                    actions.add(BackupAttempts.lift(cluster, fault.reason(), fault.cause(), timeouts, now));
+                    actions.add(BackupAttempts.letClientsInAfterFailure(
+                            cluster, fault.reason(), fault.cause(), timeouts, now));
                 }
             }
         }
@@ -132,7 +134,7 @@ public final class Gate {
     public static List<Action> callOff(ClusterFacts cluster, @Nullable TenantArchive archive) {
         List<Action> actions = new ArrayList<>();
         if (archive != null && !cluster.ref().deleting()) {
-            reopen(archive).ifPresent(actions::add);
+            unseal(archive).ifPresent(actions::add);
         }
         if (!cluster.gate().equals(GateState.UNTOUCHED)) {
             actions.add(new Action.CallOff(cluster));
@@ -141,15 +143,17 @@ public final class Gate {
     }
 
     /** A brief fault must not restart a database, but a lasting one must not keep its clients shut out. */
-    private Decision unknown(Removal removal, Evidence evidence, Instant faultSince, Instant now) {
+    private Decision blockedByReadFailures(Removal removal, Evidence evidence, Instant faultSince, Instant now) {
         var fault = new Block(
                 Block.Reason.EVIDENCE_UNAVAILABLE,
                 "Deletion is blocked because resources could not be read",
-                String.join("; ", evidence.unknown()));
+                String.join("; ", evidence.readFailures()));
         return new Decision(
                 Decision.State.IDLE,
                 "blocked",
-                now.isAfter(faultSince.plus(timeouts.restart())) ? giveUp(removal, evidence, fault, now) : List.of(),
+                now.isAfter(faultSince.plus(timeouts.restart()))
+                        ? letClientsInAfterFault(removal, evidence, fault, now)
+                        : List.of(),
                 List.of(fault));
     }
 
@@ -170,9 +174,11 @@ public final class Gate {
             List<Action> own = ahead ? List.of() : progress.actions();
             if (!allProven) {
                 // Unseal the archive before clients return, so that no commit is newer than a seal.
-                boolean liftsItself = own.stream().anyMatch(Action.Lift.class::isInstance);
+                boolean liftsItself = own.stream().anyMatch(Action.LetClientsIn.class::isInstance);
                 actions.addAll(
-                        liftsItself ? reopen(database.archive()).stream().toList() : standDown(List.of(database)));
+                        liftsItself
+                                ? unseal(database.archive()).stream().toList()
+                                : unsealAndLetClientsIn(List.of(database)));
             }
             actions.addAll(own);
         });
@@ -203,7 +209,7 @@ public final class Gate {
         }
         progressOfEach.forEach((database, progress) -> {
             Seal seal = requireNonNull(progress.seal());
-            if (!Sealing.says(database.archive().getSpec().seal(), seal)) {
+            if (!Sealing.matches(database.archive().getSpec().seal(), seal)) {
                 actions.add(new Action.WriteArchive(
                         database.archive(),
                         Archives.sealed(
@@ -226,21 +232,21 @@ public final class Gate {
                 : Optional.of(new Decision(Decision.State.BACKING_UP, "sealing the archive", actions, List.of()));
     }
 
-    private static List<Action> standDown(List<DatabaseEvidence> databases) {
+    private static List<Action> unsealAndLetClientsIn(List<DatabaseEvidence> databases) {
         List<Action> actions = new ArrayList<>();
         for (DatabaseEvidence database : databases) {
-            reopen(database.archive()).ifPresent(actions::add);
+            unseal(database.archive()).ifPresent(actions::add);
             if (database.cluster().gate().shutOut() != null) {
-                actions.add(new Action.Lift(
+                actions.add(new Action.LetClientsIn(
                         database.cluster(), database.cluster().gate().failure()));
             }
         }
         return actions;
     }
 
-    private static Optional<Action> reopen(TenantArchive archive) {
+    private static Optional<Action> unseal(TenantArchive archive) {
         return archive.getSpec().seal() == null
                 ? Optional.empty()
-                : Optional.of(new Action.WriteArchive(archive, Archives.reopened(archive)));
+                : Optional.of(new Action.WriteArchive(archive, Archives.unsealed(archive)));
     }
 }

@@ -5,7 +5,7 @@ import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.util.Optionals;
@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * Ends a lineage whose Cluster continues in a new one. An upgrade drops the old data and the standbys' volumes, so it
  * needs what a removal needs: a valid backup, and a clean stop that has archived all later WAL.
  *
- * @param judge checks the stopped Cluster's backups, from live evidence
+ * @param flaws checks the stopped Cluster's backups, from live evidence
  */
-public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backupName, DatabaseEnd end) {
+public record LineageEnd(BackupFlaws flaws, TenantArchive archive, String backupName, DatabaseEnd end) {
 
     private Optional<BackupFacts> backup() {
-        return judge.inventory().backupsOf(judge.cluster().ref().name()).stream()
+        return flaws.inventory().backupsOf(flaws.cluster().ref().name()).stream()
                 .filter(backup -> backup.ref().name().equals(backupName))
                 .findFirst();
     }
@@ -43,47 +43,47 @@ public record LineageEnd(BackupFlaws judge, TenantArchive archive, String backup
     /** The archive's inspection must have begun after the stop. */
     public Optional<String> objection() {
         BackupFacts backup = backup().orElse(null);
-        if (backup == null || !judge.isSound(backup)) {
+        if (backup == null || !flaws.isSound(backup)) {
             return Optional.of("the final Backup " + backupName + " is not valid: "
-                    + (backup == null ? "it has gone" : judge.flawOf(backup)));
+                    + (backup == null ? "it has gone" : flaws.flawOf(backup)));
         }
         Optional<String> obstacle = obstacle(archive.getSpec());
         if (obstacle.isPresent()) {
             return obstacle;
         }
-        if (!judge.cluster().archivesTo(archive.getSpec())
-                || !Optionals.isTrue(judge.cluster().archiving())) {
+        if (!flaws.cluster().archivesTo(archive.getSpec())
+                || !Optionals.isTrue(flaws.cluster().archiving())) {
             return Optional.of(
-                    "its last WAL was not archived (" + judge.cluster().archivingMessage() + ")");
+                    "its last WAL was not archived (" + flaws.cluster().archivingMessage() + ")");
         }
-        return Optional.ofNullable(BackupVerdict.shortOf(end, archive))
-                .or(() -> Optional.ofNullable(BackupVerdict.notWhole(archive, backup))
+        return Optional.ofNullable(BackupVerdict.unarchivedWalOf(end, archive))
+                .or(() -> Optional.ofNullable(BackupVerdict.notIntactInStore(archive, backup))
                         .map(flaw -> "the final Backup " + backupName + " is not valid: " + flaw));
     }
 
     /** The actions that make the backup outlive its namespace and seal the archive. They clear nothing for deletion. */
     public List<Action> actions(@Nullable String keepBackupsFor) {
         BackupFacts backup = backup().orElseThrow();
-        List<Action> securing = Sealing.retain(judge.inventory().snapshotsOf(backup), List.of());
+        List<Action> securing = Sealing.retain(flaws.inventory().snapshotsOf(backup), List.of());
         Seal seal = Sealing.forErasure(
-                        Sealing.ended(
+                        Sealing.withEnd(
                                 Sealing.seal(
                                         Seal.Basis.FINAL,
                                         List.of(backup),
-                                        judge.inventory(),
+                                        flaws.inventory(),
                                         List.of(),
                                         List.of(),
                                         null,
-                                        judge.now()),
+                                        flaws.now()),
                                 end),
                         keepBackupsFor,
-                        judge.inventory(),
-                        judge.lineage())
-                .withStoreInspected(Inspected.of(archive).binds());
-        if (!Sealing.says(archive.getSpec().seal(), seal)) {
+                        flaws.inventory(),
+                        flaws.lineage())
+                .withStoreInspected(LastInspection.of(archive).authoritative());
+        if (!Sealing.matches(archive.getSpec().seal(), seal)) {
             securing.add(new Action.WriteArchive(
                     archive,
-                    Archives.sealed(archive, seal, judge.cluster().ref().uid())));
+                    Archives.sealed(archive, seal, flaws.cluster().ref().uid())));
         }
         return securing;
     }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * its claim unless its policy is Retain. An object that only names the Cluster, as a Backup does, stays.
  */
 public final class OwnershipGraph {
-    private final Map<String, List<String>> goesWith = new HashMap<>();
+    private final Map<String, List<String>> deletedWith = new HashMap<>();
 
     private OwnershipGraph() {}
 
@@ -30,13 +30,13 @@ public final class OwnershipGraph {
         for (VolumeFacts volume : inventory.volumes()) {
             graph.owned(volume.ref());
             if (volume.disk() != null && !volume.diskRetained()) {
-                graph.goesWith.put(volume.disk().uid(), List.of(volume.ref().uid()));
+                graph.deletedWith.put(volume.disk().uid(), List.of(volume.ref().uid()));
             }
         }
         for (SnapshotFacts snapshot : inventory.snapshots()) {
             graph.owned(snapshot.ref());
             if (snapshot.content() != null && !snapshot.content().retained()) {
-                graph.goesWith.put(
+                graph.deletedWith.put(
                         snapshot.content().ref().uid(), List.of(snapshot.ref().uid()));
             }
         }
@@ -53,16 +53,16 @@ public final class OwnershipGraph {
     }
 
     private void owned(ObjectRef object) {
-        goesWith.put(object.uid(), object.owners());
+        deletedWith.put(object.uid(), object.owners());
     }
 
     /** These UIDs, and those of everything that their deletion cascades to. */
-    public Set<String> takenAlong(Set<String> deleted) {
+    public Set<String> cascadeFrom(Set<String> deleted) {
         Set<String> going = new HashSet<>(deleted);
         int before;
         do {
             before = going.size();
-            goesWith.forEach((uid, owners) -> {
+            deletedWith.forEach((uid, owners) -> {
                 if (!Collections.disjoint(owners, going)) {
                     going.add(uid);
                 }
@@ -72,8 +72,8 @@ public final class OwnershipGraph {
     }
 
     /** The UIDs of everything that is deleted with the namespace. */
-    public static Set<String> takenWithNamespace(NamespaceInventory inventory) {
-        return of(inventory).takenAlong(uids(inventory));
+    public static Set<String> deletedWithNamespace(NamespaceInventory inventory) {
+        return of(inventory).cascadeFrom(uids(inventory));
     }
 
     private static Set<String> uids(NamespaceInventory inventory) {

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * The targets that are removed together or not at all.
  *
  * @param waived the UIDs of the Clusters and volumes whose backup was waived
- * @param leaving every namespace of the tenant that is being removed, by this removal or another
+ * @param leavingNamespaces every namespace of the tenant that is being removed, by this removal or another
  * @param committed whether the point of no return has passed
  */
-public record Removal(List<Target> targets, Set<String> waived, Set<String> leaving, boolean committed) {
+public record Removal(List<Target> targets, Set<String> waived, Set<String> leavingNamespaces, boolean committed) {
 
     /**
      * One environment, or only its database: the Cluster of that name.
@@ -39,12 +39,12 @@ public record Removal(List<Target> targets, Set<String> waived, Set<String> leav
             return requestedAt.plus(rules.gracePeriod());
         }
 
-        public boolean takesNamespace() {
+        public boolean removesNamespace() {
             return extent == TenantStatus.Extent.ENVIRONMENT;
         }
 
-        public boolean takes(@Nullable String cluster) {
-            return cluster != null && (takesNamespace() || cluster.equals(clusterName));
+        public boolean removesCluster(@Nullable String cluster) {
+            return cluster != null && (removesNamespace() || cluster.equals(clusterName));
         }
     }
 

@@ -26,7 +26,7 @@ public final class RemovalImpact {
             String cluster,
             @Nullable TenantArchive archive,
             DeletionRules.Volumes rules) {
-        Set<String> going = OwnershipGraph.takenWithNamespace(inventory);
+        Set<String> going = OwnershipGraph.deletedWithNamespace(inventory);
         if (archive != null) {
             Stream.concat(
                             inventory.sourceVolumesOf(inventory.snapshots(), archive.getSpec()).stream(),

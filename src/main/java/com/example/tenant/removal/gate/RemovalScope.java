@@ -32,13 +32,14 @@ public final class RemovalScope {
                 .forEach(seal -> cleared.addAll(seal.clearedUIDs()));
         for (Removal.Target target : removal.targets()) {
             List<ClusterFacts> clusters = evidence.clustersOf(target);
-            clusters.forEach(cluster -> sort(cluster, target, evidence, cleared));
+            clusters.forEach(cluster -> classify(cluster, target, evidence, cleared));
             if (!target.ephemeral()) {
                 Set<String> present =
                         clusters.stream().map(cluster -> cluster.ref().name()).collect(Collectors.toSet());
                 evidence.at(target).inventory().volumes().stream()
-                        .filter(volume ->
-                                target.takes(volume.cluster()) && !present.contains(volume.cluster()) && !volume.lent())
+                        .filter(volume -> target.removesCluster(volume.cluster())
+                                && !present.contains(volume.cluster())
+                                && !volume.borrowedFromArchive())
                         .map(VolumeFacts::ref)
                         .filter(volume ->
                                 !cleared.contains(volume.uid()) && Collections.disjoint(volume.owners(), cleared))
@@ -53,7 +54,7 @@ public final class RemovalScope {
         }
     }
 
-    private void sort(ClusterFacts cluster, Removal.Target target, Evidence evidence, Set<String> cleared) {
+    private void classify(ClusterFacts cluster, Removal.Target target, Evidence evidence, Set<String> cleared) {
         boolean wasCleared = cleared.contains(cluster.ref().uid());
         if (cluster.ref().deleting() && wasCleared) {
             return;
@@ -95,7 +96,7 @@ public final class RemovalScope {
                 || (spec.seal() != null
                         && spec.seal().basis() == Seal.Basis.WAIVED
                         && spec.seal().backupID() == null);
-        if (spec.heldData() && spec.phase() != TenantArchive.Phase.ERASED && !judgedItself && !givenUp) {
+        if (spec.mayHaveData() && spec.phase() != TenantArchive.Phase.ERASED && !judgedItself && !givenUp) {
             verdict.storeAtRisk(archive)
                     .ifPresent(cause -> blocks.add(new Block(
                             Block.Reason.STORE_WOULD_BE_REMOVED,

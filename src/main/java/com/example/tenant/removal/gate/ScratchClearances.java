@@ -35,7 +35,9 @@ public final class ScratchClearances {
 
     /** For a claim that a restore made and no Cluster has taken. Its volume stays. */
     public static Optional<Clearance> lent(VolumeFacts claim) {
-        return claim.lent() && claim.ref().owners().isEmpty() && !claim.ref().deleting()
+        return claim.borrowedFromArchive()
+                        && claim.ref().owners().isEmpty()
+                        && !claim.ref().deleting()
                 ? Optional.of(new Clearance(claim.ref(), Clearance.Rule.LENT_CLAIM))
                 : Optional.empty();
     }

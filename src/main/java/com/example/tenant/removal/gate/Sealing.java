@@ -8,7 +8,7 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.Lineage;
@@ -52,15 +52,16 @@ final class Sealing {
         List<VolumeFacts> sourceVolumes =
                 inventory.sourceVolumesOf(needed, database.archive().getSpec());
         Set<String> takenAlong = OwnershipGraph.of(inventory)
-                .takenAlong(
-                        Stream.concat(Stream.of(database.cluster().ref()), database.place().databaseObjects().stream())
-                                .map(ObjectRef::uid)
-                                .collect(Collectors.toSet()));
+                .cascadeFrom(Stream.concat(
+                                Stream.of(database.cluster().ref()),
+                                database.namespaceEvidence().databaseObjects().stream())
+                        .map(ObjectRef::uid)
+                        .collect(Collectors.toSet()));
         List<Action> securing = retain(snapshots, sourceVolumes);
         Stream.concat(needed.stream().map(SnapshotFacts::ref), kept.stream().map(BackupFacts::ref))
                 .distinct()
                 .filter(object -> takenAlong.contains(object.uid()))
-                .forEach(object -> securing.add(new Action.Detach(object)));
+                .forEach(object -> securing.add(new Action.RemoveOwnerReferences(object)));
         List<String> cleared = cleared(database);
         Seal seal = forErasure(
                 seal(basis, kept, inventory, sourceVolumes, cleared, basis == Seal.Basis.WAIVED ? cleared : null, now),
@@ -74,22 +75,22 @@ final class Sealing {
                 null,
                 database.archive().getSpec().objectStore() == null
                         ? seal
-                        : ended(
+                        : withEnd(
                                         seal,
                                         database.end()
                                                 .filter(end -> basis != Seal.Basis.WAIVED)
                                                 .orElse(null))
                                 .withStoreInspected(basis != Seal.Basis.WAIVED
-                                        && Inspected.of(database.archive()).binds()));
+                                        && LastInspection.of(database.archive()).authoritative()));
     }
 
-    static Seal ended(Seal seal, @Nullable DatabaseEnd end) {
+    static Seal withEnd(Seal seal, @Nullable DatabaseEnd end) {
         return end == null ? seal : seal.withDatabaseEnd(end.position(), end.unloggedTables());
     }
 
     /** A waiver gives up only what is not backed up. The newest existing backup is kept, however old it is. */
     static DatabaseProgress waived(DatabaseEvidence database, BackupVerdict verdict, Instant now) {
-        Optional<BackupFacts> sound = database.flaws(now).newestSound();
+        Optional<BackupFacts> sound = database.flaws(now).newestValid();
         ArchiveSpec spec = database.archive().getSpec();
         if (spec.method() != BackupConfig.Method.VOLUME_SNAPSHOT) {
             return with(
@@ -102,8 +103,8 @@ final class Sealing {
                             .orElse(null),
                     now);
         }
-        List<BackupFacts> kept =
-                sound.map(List::of).orElseGet(() -> leftovers(database.inventory(), spec, database.lineage(), now));
+        List<BackupFacts> kept = sound.map(List::of)
+                .orElseGet(() -> fallbackSnapshotBackups(database.inventory(), spec, database.lineage(), now));
         return with(database, Seal.Basis.WAIVED, kept, now);
     }
 
@@ -132,7 +133,7 @@ final class Sealing {
                     Archives.sealed(
                             archive,
                             seal(
-                                    ArchiveSpecs.isOfChangeover(spec, archives)
+                                    ArchiveSpecs.isForChangeover(spec, archives)
                                             ? Seal.Basis.UNUSED
                                             : Seal.Basis.NEVER_STARTED,
                                     List.of(),
@@ -148,7 +149,7 @@ final class Sealing {
                 .filter(waived::contains)
                 .sorted()
                 .toList();
-        List<BackupFacts> kept = leftovers(inventory, spec, lineage, now);
+        List<BackupFacts> kept = fallbackSnapshotBackups(inventory, spec, lineage, now);
         List<SnapshotFacts> snapshots = snapshotsOf(kept, inventory);
         List<VolumeFacts> sourceVolumes =
                 inventory.sourceVolumesOf(spec.onHold() ? inventory.snapshotsOf(lineage) : snapshots, spec);
@@ -181,7 +182,7 @@ final class Sealing {
      * The snapshot backups to keep if none could be validated: all back to the newest known to be of the primary. One
      * whose Backup object is gone may have been taken on a standby, whose last WAL was never archived.
      */
-    private static List<BackupFacts> leftovers(
+    private static List<BackupFacts> fallbackSnapshotBackups(
             NamespaceInventory inventory, ArchiveSpec archive, Lineage lineage, Instant now) {
         List<BackupFacts> kept = new ArrayList<>();
         for (BackupFacts backup : inventory.snapshotBackups(lineage, now)) {
@@ -219,7 +220,7 @@ final class Sealing {
         return retain(held, inventory.sourceVolumesOf(held, archive.getSpec()));
     }
 
-    static boolean says(@Nullable Seal recorded, Seal wanted) {
+    static boolean matches(@Nullable Seal recorded, Seal wanted) {
         return recorded != null
                 && recorded.basis() == wanted.basis()
                 && Objects.equals(recorded.backupID(), wanted.backupID())

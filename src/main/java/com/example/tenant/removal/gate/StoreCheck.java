@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Inspection;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.DatabaseEnd;
@@ -21,12 +21,12 @@ import java.util.Optional;
  * Makes a database wait until its store has been inspected in the state that the gate is about to act on: before
  * clients are shut out, before the seal, and again before the deletion.
  *
- * @param takesAnyLook true for a preview, which cannot request an inspection
+ * @param acceptsAnyInspection true for a preview, which cannot request an inspection
  */
 record StoreCheck(
         DatabaseEvidence database,
         Removal removal,
-        boolean takesAnyLook,
+        boolean acceptsAnyInspection,
         Installation.GateTimeouts timeouts,
         Instant now) {
     private static final String INSPECTING = "inspecting the store";
@@ -53,7 +53,7 @@ record StoreCheck(
 
     /** For use while clients are shut out and nothing was written after {@code since}. Empty if the gate may go on. */
     Optional<DatabaseProgress> beforeSeal(BackupAttempts attempts, Instant since) {
-        if (inspected().outOfReach()) {
+        if (inspected().neverReachable()) {
             return Optional.empty();
         }
         if (!fresh()) {
@@ -83,19 +83,19 @@ record StoreCheck(
                         .isPresent();
     }
 
-    private Inspected inspected() {
-        return Inspected.of(database.archive());
+    private LastInspection inspected() {
+        return LastInspection.of(database.archive());
     }
 
     private Optional<Block> unreadable() {
         return inspected()
                 .fault()
-                .filter(cause -> inspected().binds())
+                .filter(cause -> inspected().authoritative())
                 .map(cause -> database.block(Block.Reason.STORE_UNREADABLE, cause));
     }
 
     private boolean fresh() {
-        return takesAnyLook || !database.archive().getSpec().inspects() || answeredWithin(timeouts.restart());
+        return acceptsAnyInspection || !database.archive().getSpec().inspects() || answeredWithin(timeouts.restart());
     }
 
     private boolean answeredWithin(Duration age) {

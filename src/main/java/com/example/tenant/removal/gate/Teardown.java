@@ -30,7 +30,7 @@ final class Teardown {
             return new Decision(Decision.State.DELETING, "retaining volumes", retaining, List.of());
         }
         List<Action> dating = removal.targets().stream()
-                .flatMap(target -> dates(target, evidence, now))
+                .flatMap(target -> setEraseAfter(target, evidence, now))
                 .toList();
         if (!dating.isEmpty()) {
             return new Decision(Decision.State.DELETING, "setting eraseAfter on earlier archives", dating, List.of());
@@ -43,16 +43,16 @@ final class Teardown {
             Evidence.NamespaceEvidence place = evidence.at(target);
             evidence.clustersOf(target).forEach(cluster -> clusters.add(ofData(cluster.ref(), target, removal)));
             place.inventory().volumes().stream()
-                    .filter(volume -> target.takes(volume.cluster()))
+                    .filter(volume -> target.removesCluster(volume.cluster()))
                     .forEach(volume -> volumes.add(
-                            volume.lent()
+                            volume.borrowedFromArchive()
                                     ? new Clearance(volume.ref(), Clearance.Rule.LENT_CLAIM)
                                     : ofData(volume.ref(), target, removal)));
             // The guard refuses the namespace controller too, so the objects that it protects are deleted first.
             place.databaseObjects().stream()
                     .filter(object -> !target.hasSuccessor() || object.type() != Secret.class)
                     .forEach(object -> databaseObjects.add(new Clearance(object, Clearance.Rule.DATABASE_GONE)));
-            if (target.takesNamespace() && place.namespace() != null) {
+            if (target.removesNamespace() && place.namespace() != null) {
                 namespaces.add(new Clearance(
                         place.namespace(),
                         target.ephemeral() ? Clearance.Rule.EPHEMERAL : Clearance.Rule.DATABASE_GONE));
@@ -91,7 +91,7 @@ final class Teardown {
     }
 
     /** keepBackupsFor covers the whole environment, so archives of earlier rewinds, upgrades and moves get it too. */
-    private static Stream<Action> dates(Removal.Target target, Evidence evidence, Instant now) {
+    private static Stream<Action> setEraseAfter(Removal.Target target, Evidence evidence, Instant now) {
         String rule = target.rules().keepBackupsFor();
         Instant end = Times.after(now, rule);
         if (end == null || target.hasSuccessor()) {
@@ -107,8 +107,9 @@ final class Teardown {
         List<TenantArchive> own = evidence.archives().stream()
                 .filter(archive -> archive.getSpec().tenant().equals(target.id().tenant()))
                 .toList();
-        return ArchiveHistory.of(target.id().environment(), own).undated().stream()
-                .map(archive -> new Action.WriteArchive(archive, Audit.add(Archives.withDate(archive, date), entry)));
+        return ArchiveHistory.of(target.id().environment(), own).withoutEraseAfter().stream()
+                .map(archive ->
+                        new Action.WriteArchive(archive, Audit.add(Archives.withEraseAfter(archive, date), entry)));
     }
 
     private record Wave(String step, List<Clearance> clearances) {}
@@ -128,7 +129,7 @@ final class Teardown {
 
     private static Block stuck(ObjectRef object, Evidence evidence) {
         String holder = object.namespace() == null
-                ? evidence.places()
+                ? evidence.namespaces()
                         .getOrDefault(object.name(), Evidence.NamespaceEvidence.GONE)
                         .remains()
                 : String.join(", ", object.finalizers());

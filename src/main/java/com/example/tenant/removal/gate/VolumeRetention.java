@@ -32,14 +32,14 @@ import org.jspecify.annotations.Nullable;
 public final class VolumeRetention {
     private final Removal removal;
     private final Removal.Target target;
-    private final Evidence.NamespaceEvidence place;
+    private final Evidence.NamespaceEvidence namespaceEvidence;
     private final @Nullable TenantArchive archive;
     private final Instant now;
 
     VolumeRetention(Removal removal, Removal.Target target, Evidence evidence, Instant now) {
         this.removal = removal;
         this.target = target;
-        this.place = evidence.at(target);
+        this.namespaceEvidence = evidence.at(target);
         this.archive = archiveOf(target, evidence).orElse(null);
         this.now = now;
     }
@@ -71,18 +71,18 @@ public final class VolumeRetention {
                                             && namespace != null
                                             && isOfThisRemoval(spec.retained(), target, namespace)));
                 })
-                .max(Lineage.IN_ORDER);
+                .max(Lineage.OLDEST_FIRST);
     }
 
     private static boolean isOfThisRemoval(RetainedData retained, Removal.Target target, ObjectRef namespace) {
-        return target.takesNamespace()
+        return target.removesNamespace()
                 ? namespace.uid().equals(retained.namespaceUID())
                 : !requireNonNullElse(Times.instant(retained.since()), Instant.MIN)
                         .isBefore(Times.roundedUp(target.requestedAt()));
     }
 
     private boolean keepsAnything() {
-        return !target.ephemeral() && place.namespace() != null;
+        return !target.ephemeral() && namespaceEvidence.namespace() != null;
     }
 
     private List<RetainedVolume> recorded() {
@@ -95,9 +95,9 @@ public final class VolumeRetention {
         recorded()
                 .forEach(entry -> wanted.put(
                         entry.uid(),
-                        isOfFormerPrimary(entry) ? entry.usedAs(RetainedVolume.Use.STANDBY, false) : entry));
+                        isOfFormerPrimary(entry) ? entry.withUse(RetainedVolume.Use.STANDBY, false) : entry));
         List<Action> marks = new ArrayList<>();
-        for (VolumeFacts volume : place.inventory().volumes()) {
+        for (VolumeFacts volume : namespaceEvidence.inventory().volumes()) {
             entryFor(volume).ifPresent(entry -> {
                 wanted.put(entry.uid(), entry);
                 if (archive != null && !archive.getMetadata().getName().equals(volume.retainedFor())) {
@@ -126,7 +126,9 @@ public final class VolumeRetention {
 
     private RetainedData record(List<RetainedVolume> volumes) {
         var fresh = new RetainedData(
-                target.takesNamespace() ? requireNonNull(place.namespace()).uid() : null,
+                target.removesNamespace()
+                        ? requireNonNull(namespaceEvidence.namespace()).uid()
+                        : null,
                 Times.stamp(Times.roundedUp(now)),
                 target.rules().volumes().keepFor(),
                 volumes);
@@ -143,11 +145,13 @@ public final class VolumeRetention {
         if (volume.cluster() == null) {
 
             return Optional.of(entry)
-                    .filter(kept -> target.takesNamespace()
+                    .filter(kept -> target.removesNamespace()
                             && wouldKeep(
-                                    volume, place.inventory(), target.rules().volumes()));
+                                    volume,
+                                    namespaceEvidence.inventory(),
+                                    target.rules().volumes()));
         }
-        if (!target.takes(volume.cluster())) {
+        if (!target.removesCluster(volume.cluster())) {
             return Optional.empty();
         }
         RetainedVolume known = recorded().stream()
@@ -161,21 +165,21 @@ public final class VolumeRetention {
         if (known != null && cluster == null) {
             return Optional.of(known);
         }
-        if (holdsTheDatabase(volume, entry, cluster)) {
-            return Optional.of(entry.usedAs(RetainedVolume.Use.DATABASE, waived));
+        if (containsTheDatabase(volume, entry, cluster)) {
+            return Optional.of(entry.withUse(RetainedVolume.Use.DATABASE, waived));
         }
         Seal seal = archive == null ? null : archive.getSpec().seal();
         boolean holdsSnapshots =
                 seal != null && Optionals.orEmpty(seal.retainedVolumes()).contains(entry.name());
-        return Optional.of(entry.usedAs(RetainedVolume.Use.STANDBY, false))
+        return Optional.of(entry.withUse(RetainedVolume.Use.STANDBY, false))
                 .filter(standby -> known != null || holdsSnapshots);
     }
 
-    private boolean holdsTheDatabase(VolumeFacts volume, RetainedVolume entry, @Nullable ClusterFacts cluster) {
+    private boolean containsTheDatabase(VolumeFacts volume, RetainedVolume entry, @Nullable ClusterFacts cluster) {
         if (cluster != null && cluster.primary() != null) {
             return cluster.isPrimaryClaim(volume.ref().name());
         }
-        if (volume.lent()) {
+        if (volume.borrowedFromArchive()) {
             return false;
         }
         if (cluster != null) {
@@ -199,7 +203,7 @@ public final class VolumeRetention {
     }
 
     private Optional<ClusterFacts> clusterOf(@Nullable String name) {
-        return place.inventory().clusters().stream()
+        return namespaceEvidence.inventory().clusters().stream()
                 .filter(cluster -> cluster.ref().name().equals(name))
                 .findFirst();
     }

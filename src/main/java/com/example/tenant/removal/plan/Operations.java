@@ -144,7 +144,7 @@ public final class Operations {
                 open.step());
     }
 
-    public static Operation at(Operation operation, String step) {
+    public static Operation withStep(Operation operation, String step) {
         return advanced(operation, operation.removedAt(), Messages.message(step));
     }
 
@@ -190,7 +190,7 @@ public final class Operations {
     }
 
     /** Whether the spec's request may be used if the recorded one fails: it must name the same replaced Cluster. */
-    public static boolean isWayOut(Tenant tenant, String namespace, @Nullable RestoreFrom inSpec) {
+    public static boolean mayReplaceRecordedRequest(Tenant tenant, String namespace, @Nullable RestoreFrom inSpec) {
         String replaces = inSpec == null ? null : inSpec.replaces();
         return replaces != null
                 && restoring(tenant, namespace)
@@ -204,7 +204,7 @@ public final class Operations {
     }
 
     /** The status with these records in place of the earlier ones of their namespaces. */
-    public static TenantStatus stored(TenantStatus status, List<Operation> records) {
+    public static TenantStatus withRecords(TenantStatus status, List<Operation> records) {
         Set<String> namespaces =
                 records.stream().map(record -> record.subject().namespace()).collect(Collectors.toSet());
         Stream<Operation> otherRecords = Optionals.orEmpty(status.operations()).stream()

@@ -14,7 +14,7 @@ import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.Retained;
+import com.example.tenant.settings.RetainedAnnotation;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -52,24 +52,24 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
      * One of the tenant's namespaces.
      *
      * @param environment null once it has left the spec
-     * @param databaseLeaves whether it contains a database that was disabled
+     * @param hasDisabledDatabase whether it contains a database that was disabled
      * @param request the restoreFrom of a replacement
      */
-    public record Owned(
+    public record OwnedNamespace(
             Namespace namespace,
             @Nullable EnvironmentSettings environment,
             @Nullable PostgresClass postgresClass,
-            boolean databaseLeaves,
+            boolean hasDisabledDatabase,
             Replacement replacement,
             @Nullable RestoreFrom request) {}
 
     /** A terminating Tenant's namespaces are removed together. Other removals are independent of each other. */
-    public static RemovalPlan of(Tenant tenant, List<Owned> namespaces, Instant now) {
+    public static RemovalPlan of(Tenant tenant, List<OwnedNamespace> namespaces, Instant now) {
         Map<String, List<Removal.Target>> groups = new LinkedHashMap<>();
         List<Removal.Target> retained = new ArrayList<>();
         Set<String> leaving = new TreeSet<>();
         Map<String, Operation> records = new HashMap<>();
-        for (Owned owned : namespaces) {
+        for (OwnedNamespace owned : namespaces) {
             String namespace = owned.namespace().getMetadata().getName();
             Optional<Operation> stored = Operations.removing(tenant, namespace);
             // A record of an earlier namespace of this name says nothing about this one.
@@ -96,7 +96,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                             tenant.isMarkedForDeletion() ? String.valueOf(committed) : namespace,
                             key -> new ArrayList<>())
                     .add(target);
-            if (target.takesNamespace()) {
+            if (target.removesNamespace()) {
                 leaving.add(namespace);
             }
         }
@@ -142,7 +142,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
         return kept;
     }
 
-    public boolean takes(String namespace) {
+    public boolean removesFrom(String namespace) {
         return removals.stream()
                 .flatMap(removal -> removal.targets().stream())
                 .anyMatch(target -> target.id().namespace().equals(namespace));
@@ -150,7 +150,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
 
     /** Builds the target from the spec, for a removal that has no committed record. */
     private static Removal.@Nullable Target target(
-            Tenant tenant, Owned owned, TenantStatus.@Nullable Progress progress, Instant now) {
+            Tenant tenant, OwnedNamespace owned, TenantStatus.@Nullable Progress progress, Instant now) {
         Namespace namespace = owned.namespace();
         String name = namespace.getMetadata().getName();
         TenantStatus.Extent extent =
@@ -163,7 +163,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                 tenant.getMetadata().getName(),
                 requireNonNullElse(MetadataKeys.label(namespace, MetadataKeys.ENVIRONMENT), name),
                 name);
-        DeletionRules.Remembered remembered = DeletionRules.Remembered.on(namespace);
+        DeletionRules.SavedDeletionRules remembered = DeletionRules.SavedDeletionRules.on(namespace);
         DeletionRules rules = DeletionRules.resolve(
                 tenant.getSpec(),
                 environment == null
@@ -182,21 +182,21 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                 requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.CLUSTER), "db"),
                 ephemeral,
                 extent == TenantStatus.Extent.DATABASE && environment != null && environment.hasDatabase(),
-                ephemeral || rewound ? rules.atOnce() : rules,
+                ephemeral || rewound ? rules.withoutProtectionOrGrace() : rules,
                 requestedAt,
                 null);
     }
 
     /** A dropped, retained environment is never removed. A retained database is removed only with its environment. */
-    private static TenantStatus.@Nullable Extent wanted(Tenant tenant, Owned owned) {
-        TenantStatus.Extent retained = Retained.in(owned.namespace());
+    private static TenantStatus.@Nullable Extent wanted(Tenant tenant, OwnedNamespace owned) {
+        TenantStatus.Extent retained = RetainedAnnotation.extentOf(owned.namespace());
         if (owned.environment() == null) {
             return retained == TenantStatus.Extent.ENVIRONMENT ? null : TenantStatus.Extent.ENVIRONMENT;
         }
         if (tenant.isMarkedForDeletion()) {
             return TenantStatus.Extent.ENVIRONMENT;
         }
-        return owned.replacement() != Replacement.NONE || (owned.databaseLeaves() && retained == null)
+        return owned.replacement() != Replacement.NONE || (owned.hasDisabledDatabase() && retained == null)
                 ? TenantStatus.Extent.DATABASE
                 : null;
     }

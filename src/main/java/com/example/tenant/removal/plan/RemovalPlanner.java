@@ -48,7 +48,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
         Map<String, Rehearsal> rehearsals = new HashMap<>();
         // A stale cache could miss a namespace of a terminating Tenant, and its finalizer would be released.
         View view = context.tenant().isMarkedForDeletion() ? live : caches;
-        List<RemovalPlan.Owned> owned = new ArrayList<>();
+        List<RemovalPlan.OwnedNamespace> owned = new ArrayList<>();
         for (Namespace namespace : view.of(Namespace.class, context.name())) {
             String name = namespace.getMetadata().getName();
             EnvironmentSettings environment = context.environments().stream()
@@ -56,15 +56,16 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
                     .findFirst()
                     .orElse(null);
             if (environment == null) {
-                owned.add(new RemovalPlan.Owned(namespace, null, null, false, RemovalPlan.Replacement.NONE, null));
+                owned.add(new RemovalPlan.OwnedNamespace(
+                        namespace, null, null, false, RemovalPlan.Replacement.NONE, null));
             } else {
                 ReplacementPlan replacement = replacementOf(context, environment);
                 Stream.ofNullable(replacement.rehearsal()).forEach(rehearsal -> rehearsals.put(name, rehearsal));
-                owned.add(new RemovalPlan.Owned(
+                owned.add(new RemovalPlan.OwnedNamespace(
                         namespace,
                         environment,
                         shared.readableClass(environment),
-                        !environment.hasDatabase() && holdsDatabase(context, environment),
+                        !environment.hasDatabase() && containsDatabase(context, environment),
                         replacement.due(),
                         replacement.due() == RemovalPlan.Replacement.NONE
                                 ? unrecordedRequest(context, name)
@@ -102,13 +103,13 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
         return ArchiveHistory.inNamespace(namespace, caches.of(TenantArchive.class, context.name()))
                 .current()
                 .map(TenantArchive::getSpec)
-                .flatMap(last -> Optional.ofNullable(ArchiveChoice.requestDuring(last))
+                .flatMap(last -> Optional.ofNullable(ArchiveChoice.recordedRestoreFrom(last))
                         .filter(request ->
                                 request.replaces() != null && request.replaces().equals(last.clusterUID())))
                 .orElse(null);
     }
 
-    private boolean holdsDatabase(ReconcileContext context, EnvironmentSettings environment) {
+    private boolean containsDatabase(ReconcileContext context, EnvironmentSettings environment) {
         String namespace = environment.id().namespace();
         var holds = new AtomicBoolean();
         context.attempt(
@@ -132,7 +133,8 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
             return ReplacementPlan.NONE;
         }
         DeletionRules rules = DeletionRules.resolve(
-                context.tenant().getSpec(), new DeletionRules.Remembered(null, environment.ownDeletion(), null));
+                context.tenant().getSpec(),
+                new DeletionRules.SavedDeletionRules(null, environment.ownDeletion(), null));
         var plan = new AtomicReference<>(ReplacementPlan.NONE);
         context.attempt(
                 ConditionType.DATABASE,
@@ -157,7 +159,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
                         .isPresent()
                 || Optionals.orEmpty(TenantStatus.of(context.tenant()).causes()).stream()
                         .anyMatch(cause -> namespace.equals(cause.namespace())
-                                && RestoreSources.DEAD_ENDS.contains(cause.reason()));
+                                && RestoreSources.TERMINAL_REASONS.contains(cause.reason()));
         String tenant = environment.id().tenant();
         return new ReplacementPlan.Inputs(
                 caches.of(TenantArchive.class, tenant),

@@ -85,7 +85,7 @@ record ReplacementPlan(
             throw refused(
                     "restoreFrom.replaces would remove a volume, which deletion.policy Retain forbids; set it to Delete");
         }
-        if (isOutside(request) && cluster.everHadPrimary()) {
+        if (isFolderOrImport(request) && cluster.everHadPrimary()) {
             throw refused(
                     "a folder or an import cannot be rehearsed, so it replaces no database that has run; restore it into another environment, and name that one here");
         }
@@ -95,7 +95,7 @@ record ReplacementPlan(
                 .map(archive -> archive.getMetadata().getName())
                 .orElseGet(() -> ArchiveChoice.requested(id, request, archives, inputs.archiveByName())
                         .archive());
-        boolean rewind = own.filter(archive -> ArchiveSpecs.isPastOf(archive, source, archives))
+        boolean rewind = own.filter(archive -> ArchiveSpecs.isSelfOrAncestor(archive, source, archives))
                 .isPresent();
         if (rules.protect() && !rewind) {
             throw refused(
@@ -116,14 +116,14 @@ record ReplacementPlan(
             }
             // The gate inspects the store before it stops anything, and again before the point of no return.
             if (request.targetTime() != null) {
-                RestorableRange.requireStart(
+                RestorableRange.requireBaseBackupBefore(
                         ArchiveChoice.readable(id.tenant(), source, inputs.archiveByName()), request.targetTime());
             }
         }
         return new ReplacementPlan(rewind ? RemovalPlan.Replacement.REWIND : RemovalPlan.Replacement.OTHER_DATA, null);
     }
 
-    private static boolean isOutside(@Nullable RestoreFrom request) {
+    private static boolean isFolderOrImport(@Nullable RestoreFrom request) {
         return request != null && (request.folder() != null || request.importFrom() != null);
     }
 
@@ -136,9 +136,9 @@ record ReplacementPlan(
             throw refused(
                     "the next database could not be made while a Secret or a part of clusterOverlay is refused; fix that first");
         }
-        LoginSecrets.given(settings).forEach((role, source) -> {
+        LoginSecrets.supplied(settings).forEach((role, source) -> {
             Secret secret = inputs.ownSecrets().apply(source.name());
-            LoginSecrets.givenPassword(role, source, secret);
+            LoginSecrets.suppliedPassword(role, source, secret);
             if (ObjectRef.of(requireNonNull(secret))
                     .owners()
                     .contains(cluster.ref().uid())) {
@@ -177,10 +177,10 @@ record ReplacementPlan(
                 origin != null && origin.request() != null && origin.request().replaces() != null;
         return origin != null
                 && (!completesReplacement || inputs.restoreFailed())
-                && (origin.archive() != null || isOutside(origin.request()))
+                && (origin.archive() != null || isFolderOrImport(origin.request()))
                 && !cluster.everHadPrimary()
                 && !request.equals(origin.request())
-                && ArchiveChoice.counts(
+                && ArchiveChoice.wouldApply(
                         request,
                         EnvironmentId.of(archive),
                         inputs.archives(),

@@ -30,7 +30,7 @@ public record ReleaseGate(ReleaseRules rules) {
         record Release(ReleaseClearance clearance, RetainedVolume volume) implements Step {}
 
         /** Makes it an ordinary volume of the claim that an undelete has made. */
-        record HandOver(ObjectRef disk, RetainedVolume volume, boolean holdsSnapshots) implements Step {}
+        record HandOver(ObjectRef disk, RetainedVolume volume, boolean containsSnapshots) implements Step {}
 
         record EraseSecrets(ReleaseClearance clearance) implements Step {}
 
@@ -98,7 +98,7 @@ public record ReleaseGate(ReleaseRules rules) {
 
         RetainedVolume advance(RetainedVolume volume, @Nullable RetainedDisk disk) {
             boolean marked = disk != null && name.equals(disk.retainedFor());
-            if (!volume.open() && !(marked && volume.state() == RetainedVolume.State.RESTORED)) {
+            if (!volume.retainedOrReleasing() && !(marked && volume.state() == RetainedVolume.State.RESTORED)) {
                 return volume;
             }
             if (volume.state() == RetainedVolume.State.RELEASING && !marked) {
@@ -116,7 +116,7 @@ public record ReleaseGate(ReleaseRules rules) {
                 // It was undeleted and removed again before it could be handed over.
                 return ended(volume, RetainedVolume.State.RESTORED, null, null);
             }
-            Optional<String> loss = disk.loss(name);
+            Optional<String> loss = disk.lossReason(name);
             if (loss.isPresent()) {
                 return lost(volume, loss.get());
             }
@@ -124,15 +124,15 @@ public record ReleaseGate(ReleaseRules rules) {
             boolean held = volume.use() == RetainedVolume.Use.APPLICATION
                     && archive.getSpec().onHold();
             if (claim != null && claim.inUse() && !held) {
-                steps.add(
-                        new Step.HandOver(disk.ref(), volume, ReleaseRules.holdsSnapshots(archive.getSpec(), volume)));
+                steps.add(new Step.HandOver(
+                        disk.ref(), volume, ReleaseRules.containsSnapshots(archive.getSpec(), volume)));
                 return ended(volume, RetainedVolume.State.RESTORED, null, null);
             }
             return claim == null ? judge(volume, disk) : kept(volume);
         }
 
         private RetainedVolume judge(RetainedVolume volume, RetainedDisk disk) {
-            ReleaseRules.Standing status = rules.of(archive, volume, clocks);
+            ReleaseRules.ReleaseStatus status = rules.of(archive, volume, clocks);
             Stream.ofNullable(status.next()).forEach(times::add);
             if (status.awaitsInspection() && MetadataKeys.annotation(archive, MetadataKeys.INSPECT) == null) {
                 steps.add(new Step.Inspect());
@@ -145,7 +145,7 @@ public record ReleaseGate(ReleaseRules rules) {
         }
 
         private static RetainedVolume kept(RetainedVolume volume) {
-            return volume.in(RetainedVolume.State.RETAINED, null, null, null);
+            return volume.withState(RetainedVolume.State.RETAINED, null, null, null);
         }
 
         private RetainedVolume released(RetainedVolume volume) {
@@ -170,7 +170,7 @@ public record ReleaseGate(ReleaseRules rules) {
                 RetainedVolume.State state,
                 RetainedVolume.@Nullable Ground ground,
                 @Nullable String problem) {
-            return volume.in(
+            return volume.withState(
                     state, volume.state() == state ? volume.endedAt() : Times.stamp(clocks.later()), ground, problem);
         }
 

@@ -8,9 +8,9 @@ import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Verification;
+import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Holds;
-import com.example.tenant.archive.Inspected;
-import com.example.tenant.archive.Verified;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.removal.erasure.Clocks;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Optionals;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** How long one retained volume stays, according to its archive alone. The first rule that applies decides. */
 public final class ReleaseRules {
     /** How long an inspection stays valid. */
-    private static final Duration FRESH = Duration.ofMinutes(10);
+    private static final Duration MAX_INSPECTION_AGE = Duration.ofMinutes(10);
 
     private static final String UNTIL_ERASURE = "until the archive is erased, because ";
 
@@ -38,18 +38,18 @@ public final class ReleaseRules {
      * @param backedUp whether a restore has shown that the backups have all its data
      * @param awaitsInspection whether it waits only for a new inspection of the store
      */
-    public record Standing(
+    public record ReleaseStatus(
             RetainedVolume.@Nullable Ground ground,
             String stays,
             @Nullable Instant next,
             boolean backedUp,
             boolean awaitsInspection) {
-        private static Standing kept(String until) {
-            return new Standing(null, until, null, false, false);
+        private static ReleaseStatus kept(String until) {
+            return new ReleaseStatus(null, until, null, false, false);
         }
 
-        private static Standing due(RetainedVolume.Ground ground, boolean backedUp) {
-            return new Standing(ground, "", null, backedUp, false);
+        private static ReleaseStatus due(RetainedVolume.Ground ground, boolean backedUp) {
+            return new ReleaseStatus(ground, "", null, backedUp, false);
         }
     }
 
@@ -62,58 +62,58 @@ public final class ReleaseRules {
         this.needsVerification = needsVerification;
     }
 
-    public Standing of(TenantArchive archive, RetainedVolume volume, Clocks clocks) {
+    public ReleaseStatus of(TenantArchive archive, RetainedVolume volume, Clocks clocks) {
         ArchiveSpec spec = archive.getSpec();
         Seal seal = spec.seal();
         if (spec.onHold()) {
-            return Standing.kept("while it is held by " + Holds.names(spec));
+            return ReleaseStatus.kept("while it is held by " + Holds.names(spec));
         }
         if (spec.erasingOrErased()) {
-            return Standing.due(RetainedVolume.Ground.ERASURE, false);
+            return ReleaseStatus.due(RetainedVolume.Ground.ERASURE, false);
         }
         if (seal == null) {
-            return Standing.kept("until the removal has ended");
+            return ReleaseStatus.kept("until the removal has ended");
         }
-        if (spec.heldData() && Holds.mayApply(archive)) {
-            return Standing.kept("until its store has been read, since a hold may be marked there");
+        if (spec.mayHaveData() && Holds.mayApply(archive)) {
+            return ReleaseStatus.kept("until its store has been read, since a hold may be marked there");
         }
-        if (holdsSnapshots(spec, volume)) {
-            return Standing.kept(UNTIL_ERASURE + "its snapshots may live inside it");
+        if (containsSnapshots(spec, volume)) {
+            return ReleaseStatus.kept(UNTIL_ERASURE + "its snapshots may live inside it");
         }
         if (MetadataKeys.listed(archive, MetadataKeys.DESTROY_VOLUMES).contains(volume.uid())) {
-            return Standing.due(RetainedVolume.Ground.GIVEN_UP, false);
+            return ReleaseStatus.due(RetainedVolume.Ground.GIVEN_UP, false);
         }
         if (volume.use() == RetainedVolume.Use.STANDBY) {
-            return Standing.due(RetainedVolume.Ground.STANDBY, true);
+            return ReleaseStatus.due(RetainedVolume.Ground.STANDBY, true);
         }
         if (volume.use() == RetainedVolume.Use.APPLICATION) {
-            return Standing.kept(UNTIL_ERASURE + "no backup has an application's data");
+            return ReleaseStatus.kept(UNTIL_ERASURE + "no backup has an application's data");
         }
         RetainedData retained = requireNonNull(spec.retained());
         Instant date = Optional.ofNullable(Times.instant(retained.since()))
                 .map(since -> Times.after(since, retained.keepVolumesFor()))
                 .orElse(null);
         if (date == null) {
-            return Standing.kept(UNTIL_ERASURE + "spec.retained has no time that can be read");
+            return ReleaseStatus.kept(UNTIL_ERASURE + "spec.retained has no time that can be read");
         }
         boolean early = clocks.earlier().isBefore(date);
         if (Optionals.isTrue(volume.waived())) {
             return early
-                    ? new Standing(null, "until " + date + "; its backup was waived", date, false, false)
-                    : Standing.due(RetainedVolume.Ground.WAIVED, false);
+                    ? new ReleaseStatus(null, "until " + date + "; its backup was waived", date, false, false)
+                    : ReleaseStatus.due(RetainedVolume.Ground.WAIVED, false);
         }
-        return unproven(archive, seal, volume, date).map(Standing::kept).orElseGet(() -> {
+        return unproven(archive, seal, volume, date).map(ReleaseStatus::kept).orElseGet(() -> {
             if (early
                     && !MetadataKeys.listed(archive, MetadataKeys.RELEASE_VOLUMES)
                             .contains(volume.uid())) {
-                return new Standing(null, "until " + date, date, true, false);
+                return new ReleaseStatus(null, "until " + date, date, true, false);
             }
             return ifStillInStore(
                     archive, early ? RetainedVolume.Ground.RELEASED_EARLY : RetainedVolume.Ground.VERIFIED, clocks);
         });
     }
 
-    public static boolean holdsSnapshots(ArchiveSpec archive, RetainedVolume volume) {
+    public static boolean containsSnapshots(ArchiveSpec archive, RetainedVolume volume) {
         return archive.seal() != null
                 && Optionals.orEmpty(archive.seal().retainedVolumes()).contains(volume.name());
     }
@@ -126,7 +126,7 @@ public final class ReleaseRules {
         if (Optionals.isTrue(seal.unloggedTables())) {
             return Optional.of(UNTIL_ERASURE + "no backup has the rows of its unlogged tables");
         }
-        Verification verification = Verified.of(archive).orElse(null);
+        Verification verification = ArchiveVerification.of(archive).orElse(null);
         if (!needsVerification || (verification != null && verification.phase() == Verification.Phase.PASSED)) {
             return Optional.empty();
         }
@@ -138,20 +138,20 @@ public final class ReleaseRules {
     }
 
     /** Checks the store again, because days may have passed since the verification. */
-    private static Standing ifStillInStore(TenantArchive archive, RetainedVolume.Ground ground, Clocks clocks) {
-        Inspected inspected = Inspected.of(archive);
-        if (!inspected.binds()) {
-            return Standing.due(ground, true);
+    private static ReleaseStatus ifStillInStore(TenantArchive archive, RetainedVolume.Ground ground, Clocks clocks) {
+        LastInspection inspected = LastInspection.of(archive);
+        if (!inspected.authoritative()) {
+            return ReleaseStatus.due(ground, true);
         }
         if (inspected.last() != null && !inspected.restoresEverything()) {
-            return Standing.kept("until the store has the whole archive again: "
+            return ReleaseStatus.kept("until the store has the whole archive again: "
                     + inspected
                             .fault()
                             .orElseGet(() -> String.join(
                                     ", ", inspected.contents().orElseThrow().problems())));
         }
-        return clocks.isWithin(FRESH, inspected.at())
-                ? Standing.due(ground, true)
-                : new Standing(null, "until the store has been inspected once more", null, true, true);
+        return clocks.isWithin(MAX_INSPECTION_AGE, inspected.at())
+                ? ReleaseStatus.due(ground, true)
+                : new ReleaseStatus(null, "until the store has been inspected once more", null, true, true);
     }
 }

@@ -169,8 +169,8 @@ class ErasureGateTest {
     @Test
     void whatCannotBeReadClearsNothing() {
         SimulatedArchive life = asked("");
-        ErasureGate.Decision decision =
-                ErasureGate.unknown(life.archive, world.gate.schedule().of(life.archive, world.clocks()), "forbidden");
+        ErasureGate.Decision decision = ErasureGate.evidenceUnavailable(
+                life.archive, world.gate.schedule().of(life.archive, world.clocks()), "forbidden");
         assertThat(decision.cleared()).isFalse();
         assertThat(decision.actions()).isEmpty();
         assertThat(decision.wanted().getStatus().expiry().reason()).isEqualTo(Expiry.Reason.EVIDENCE_UNAVAILABLE);
@@ -233,7 +233,7 @@ class ErasureGateTest {
         SimulatedArchive life = asked("");
         world.bucket.locked.add("db-1/" + ErasureWorld.BASE);
         world.settle();
-        assertThat(life.expiry().message()).contains("files stay", "data.tar", "Object Lock");
+        assertThat(life.expiry().message()).contains("files were not deleted", "data.tar", "Object Lock");
         assertThat(world.bucket.files).containsOnlyKeys("db-1/archive.json", "db-1/" + ErasureWorld.BASE);
         assertThat(life.spec().phase()).isEqualTo(TenantArchive.Phase.SEALED);
 

@@ -202,7 +202,7 @@ class ErasureModelTest {
                         random.nextInt(5) == 0 ? null : "2d",
                         life.bytes.isEmpty() && random.nextBoolean() ? "abc" : "");
             } else if (life.bytes.isEmpty() && random.nextInt(4) == 0) {
-                life.archive = Archives.reopened(life.archive);
+                life.archive = Archives.unsealed(life.archive);
 
             } else {
                 life.clusterRemains = false;

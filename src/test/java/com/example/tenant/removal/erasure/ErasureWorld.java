@@ -141,11 +141,11 @@ final class ErasureWorld {
         } else if (action instanceof ErasureAction.EraseFiles files) {
             onDestroy.accept(life);
             life.outcome = ask(life, store -> Eraser.erase(store, files.clearance()));
-        } else if (action instanceof ErasureAction.Register register) {
+        } else if (action instanceof ErasureAction.CreateSnapshotContent register) {
             String handle = register.snapshot().handle();
             life.contents.add(new ErasureEvidence.Content(
                     SimulatedArchive.ref(VolumeSnapshotContent.class, handle), handle, null, true, true));
-        } else if (action instanceof ErasureAction.Abandon abandon) {
+        } else if (action instanceof ErasureAction.SetReclaimPolicyDelete abandon) {
             onDestroy.accept(life);
             abandon(life, abandon.clearance().object());
         } else {
@@ -182,7 +182,7 @@ final class ErasureWorld {
                     .contains(object.name());
             life.contents.replaceAll(content -> content.ref().equals(object)
                     ? new ErasureEvidence.Content(
-                            object, content.handle(), content.snapshot(), content.watched(), false)
+                            object, content.handle(), content.snapshot(), content.knownToDriver(), false)
                     : content);
         } else {
             assertThat(life.spec().erasure().volumes())
@@ -204,7 +204,7 @@ final class ErasureWorld {
         } else {
             assertThat(life.contents.removeIf(content -> content.ref().equals(object)
                             && content.snapshot() == null
-                            && content.watched()
+                            && content.knownToDriver()
                             && !content.retained()))
                     .isTrue();
             life.bytes.remove(object.name());

@@ -170,14 +170,14 @@ final class SimulatedArchive {
     }
 
     void setDate(Instant date) {
-        archive = Archives.withDate(archive, date == null ? null : Times.stamp(date));
+        archive = Archives.withEraseAfter(archive, date == null ? null : Times.stamp(date));
     }
 
     void eraseNow(Instant now) {
         setDate(now);
         consents.add(spec().eraseAfter());
         archive.setMetadata(archive.getMetadata().toBuilder()
-                .addToAnnotations(MetadataKeys.ERASE_NOW, ExpirySchedule.consent(archive))
+                .addToAnnotations(MetadataKeys.ERASE_NOW, ExpirySchedule.eraseNowValue(archive))
                 .build());
     }
 

@@ -53,7 +53,7 @@ class CleanStopTest {
         database.commits = 7;
         database.archivedCommits = 3;
         database.archiverLags = true;
-        Decision refused = world.untilAction(Action.Lift.class);
+        Decision refused = world.untilAction(Action.LetClientsIn.class);
         GateTest.assertBlocked(refused, Block.Reason.WAL_NOT_ARCHIVED, "before its WAL was archived");
         assertThat(database.archive.getSpec().seal()).isNull();
 
@@ -105,7 +105,7 @@ class CleanStopTest {
                 }),
                 accident("woke or edited", each -> each.hibernated = false),
                 accident("woke or edited", each -> each.generation++),
-                accident("no longer counts", each -> {
+                accident("is no longer valid", each -> {
                     each.runCnpg();
                     each.world.step();
                     each.newest().listed = false;

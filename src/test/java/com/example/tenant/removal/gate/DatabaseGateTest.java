@@ -85,7 +85,7 @@ class DatabaseGateTest {
         database.newest().cold = true;
         database.newest().snapshotReady = true;
         database.volumes.clear();
-        assertThat(objection().orElseThrow()).contains("may have taken it along");
+        assertThat(objection().orElseThrow()).contains("the snapshot may be lost too");
     }
 
     @ParameterizedTest
@@ -152,7 +152,7 @@ class DatabaseGateTest {
             assertBlocked(world.decide(), Block.Reason.AWAITING_BACKUP, "env0/db");
         }
         world.pass(Duration.ofSeconds(1));
-        assertThat(world.step().actions()).containsExactly(new Action.ClearBackup(ahead.ref));
+        assertThat(world.step().actions()).containsExactly(new Action.DeleteUnfinishedBackup(ahead.ref));
         assertThat(world.decide().actions()).singleElement().isInstanceOf(Action.TakeBackup.class);
     }
 
@@ -165,7 +165,7 @@ class DatabaseGateTest {
             assertThat(world.decide().actions()).isEmpty();
             world.pass(Duration.ofSeconds(1));
             assertBlocked(world.step(), Block.Reason.BACKUP_FAILED, "hung in phase \"started\"");
-            assertThat(world.step().actions()).singleElement().isInstanceOf(Action.ClearBackup.class);
+            assertThat(world.step().actions()).singleElement().isInstanceOf(Action.DeleteUnfinishedBackup.class);
             world.pass(Duration.ofMinutes(1));
         }
     }
@@ -247,7 +247,7 @@ class DatabaseGateTest {
                 flaw("let clients back in", each -> each.rejects = false),
                 flaw("let clients back in", each -> each.token = "other"),
                 flaw("edited it while", each -> each.generation += 2),
-                flaw("does not count", each -> each.newest().phase = "failed"),
+                flaw("is not valid", each -> each.newest().phase = "failed"),
                 flaw("primary changed", each -> each.newest().pod = "db-2"),
                 flaw("primary changed", each -> each.timeline++),
                 flaw("primary changed", each -> each.newest().timeline = null),
@@ -296,7 +296,7 @@ class DatabaseGateTest {
         assertThat(world.decide().actions()).isEmpty();
 
         world.pass(World.TIMEOUTS.restart().plusSeconds(1));
-        Stream.of(Action.Lift.class, Action.ClearBackup.class, Action.Unfence.class)
+        Stream.of(Action.LetClientsIn.class, Action.DeleteUnfinishedBackup.class, Action.Unfence.class)
                 .forEach(next ->
                         assertThat(world.step().actions()).singleElement().isInstanceOf(next));
     }
@@ -304,10 +304,12 @@ class DatabaseGateTest {
     @Test
     void writesThatKeepBeingRefusedDoNotKeepClientsOut() {
         Block quota = Block.ofFailedStep(new Problem("RequestFailed", "exceeded quota"));
-        assertThat(world.gate.giveUp(world.removal(), world.evidence(), quota, world.now))
+        assertThat(world.gate.letClientsInAfterFault(world.removal(), world.evidence(), quota, world.now))
                 .isEmpty();
         world.untilAction(Action.Commit.class);
-        world.gate.giveUp(world.removal(), world.evidence(), quota, world.now).forEach(world::apply);
+        world.gate
+                .letClientsInAfterFault(world.removal(), world.evidence(), quota, world.now)
+                .forEach(world::apply);
         assertThat(database.archive.getSpec().seal()).isNull();
         assertThat(database.gate.shutOut()).isNull();
         assertBlocked(world.decide(), Block.Reason.QUOTA_EXCEEDED, "exceeded quota");
@@ -329,14 +331,14 @@ class DatabaseGateTest {
         world.step();
         database.runCnpg();
         Taken scheduled = database.request(null);
-        assertThat(world.decide().actions()).containsExactly(new Action.ClearBackup(scheduled.ref));
+        assertThat(world.decide().actions()).containsExactly(new Action.DeleteUnfinishedBackup(scheduled.ref));
     }
 
     @Test
     void switchingToRecentLetsClientsBackInFirst() {
         requestFinalBackup();
         world.mode = DeletionSpec.Mode.RECENT;
-        assertThat(world.decide().actions()).singleElement().isInstanceOf(Action.Lift.class);
+        assertThat(world.decide().actions()).singleElement().isInstanceOf(Action.LetClientsIn.class);
     }
 
     @Test
@@ -353,8 +355,8 @@ class DatabaseGateTest {
                 .hasExactlyElementsOfTypes(
                         Action.RetainContent.class,
                         Action.RetainVolume.class,
-                        Action.Detach.class,
-                        Action.Detach.class);
+                        Action.RemoveOwnerReferences.class,
+                        Action.RemoveOwnerReferences.class);
         world.step();
         assertThat(database.archive.getSpec().seal().snapshots())
                 .extracting(Seal.Snapshot::handle)

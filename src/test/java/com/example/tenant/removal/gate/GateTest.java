@@ -49,7 +49,7 @@ class GateTest {
                                     ? delete.clearance() + " "
                                             + delete.clearance().onlyIfUnchanged()
                                     : action instanceof Action.TakeBackup take
-                                            ? take.word()
+                                            ? take.nameHint()
                                             : action.getClass().getSimpleName())));
             return decision.state() == Decision.State.FINISHED;
         });
@@ -92,7 +92,7 @@ class GateTest {
         assertThat(world.decide())
                 .isEqualTo(new Decision(
                         Decision.State.IDLE,
-                        "everything serves until the grace period ends at 2026-03-01T13:00:00Z",
+                        "everything keeps running until the grace period ends at 2026-03-01T13:00:00Z",
                         List.of(),
                         List.of()));
         world.pass(world.grace);
@@ -104,7 +104,8 @@ class GateTest {
         world.untilAction(Action.Commit.class);
         world.protect = true;
         assertBlocked(world.decide(), Block.Reason.PROTECTED, "env0", "deletion.protected");
-        assertThat(world.decide().actions()).hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.Lift.class);
+        assertThat(world.decide().actions())
+                .hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.LetClientsIn.class);
 
         world.committed = true;
         world.grace = Duration.ofDays(1);
@@ -145,7 +146,8 @@ class GateTest {
         assertThat(world.decide().actions()).isEmpty();
 
         world.pass(World.TIMEOUTS.restart().plusSeconds(1));
-        assertThat(world.step().actions()).hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.Lift.class);
+        assertThat(world.step().actions())
+                .hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.LetClientsIn.class);
         assertThat(world.decide().actions()).isEmpty();
     }
 
@@ -297,7 +299,8 @@ class GateTest {
     void aBackupThatVanishesAfterThePointOfNoReturnIsTakenAgain() {
         world.untilAction(Action.Delete.class);
         database.newest().listed = false;
-        assertThat(world.step().actions()).hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.Lift.class);
+        assertThat(world.step().actions())
+                .hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.LetClientsIn.class);
         world.pass(Duration.ofMinutes(2));
         world.finish();
         assertThat(database.archive.getSpec().seal().backupName())

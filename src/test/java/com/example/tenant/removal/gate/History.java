@@ -6,7 +6,7 @@ import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.archive.Inspected;
+import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.ClusterPhase;
 import java.time.Duration;
 import java.util.List;
@@ -181,7 +181,7 @@ final class History {
 
     /** No gate can answer for a store that it has never read, or for what goes after its last look. */
     private void damageStore(SimulatedDatabase database) {
-        if (!world.committed && Inspected.of(database.archive).binds()) {
+        if (!world.committed && LastInspection.of(database.archive).authoritative()) {
             database.backups.stream()
                     .filter(backup -> backup.phase.equals("completed"))
                     .skip(random.nextInt(2))

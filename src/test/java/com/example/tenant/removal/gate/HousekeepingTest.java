@@ -150,7 +150,7 @@ class HousekeepingTest {
                         "PersistentVolume kept",
                         "TenantArchive archive-env0",
                         "files in s3://backups/server",
-                        "the snapshots of the backup that counts");
+                        "the snapshots of the newest valid backup");
 
         database.newest().contentRetained = true;
         IntStream.range(0, 18).forEach(i -> database.addVolume("db", false));
@@ -176,7 +176,7 @@ class HousekeepingTest {
         ObjectRef volume = World.changed(database.volumes.get(0).ref(), null, List.of(database.uid));
         database.volumes.set(0, new VolumeFacts(volume, "db", false, null, false, null, null, false));
 
-        assertThat(OwnershipGraph.of(database.inventory()).takenAlong(Set.of(database.uid)))
+        assertThat(OwnershipGraph.of(database.inventory()).cascadeFrom(Set.of(database.uid)))
                 .containsExactlyInAnyOrder(
                         database.uid,
                         volume.uid(),

@@ -43,7 +43,7 @@ final class Judge {
     private void deletion(SimulatedDatabase database, ObjectRef object) {
         // A claim that came after the gate's last look cannot be answered for.
         database.precious()
-                .filter(volume -> evidence.places().get(database.namespace).inventory().volumes().stream()
+                .filter(volume -> evidence.namespaces().get(database.namespace).inventory().volumes().stream()
                         .anyMatch(seen -> seen.ref().equals(volume.ref())))
                 .filter(volume -> volume.cluster() == null
                         ? object.type() == Namespace.class
@@ -53,7 +53,7 @@ final class Judge {
                         isRetained(database, volume),
                         "a volume not retained",
                         database));
-        if (!world.committed || !evidence.unknown().isEmpty()) {
+        if (!world.committed || !evidence.readFailures().isEmpty()) {
             violations.add("data lost before the point of no return, or unseen, in " + database.namespace);
         } else if (database.lost) {
             boolean givenUp = object.type() != PersistentVolumeClaim.class || world.waived.contains(object.uid());
@@ -133,7 +133,7 @@ final class Judge {
 
     private Stream<Taken> seenSnapshots(SimulatedDatabase database) {
         List<SnapshotFacts> seen =
-                evidence.places().get(database.namespace).inventory().snapshots();
+                evidence.namespaces().get(database.namespace).inventory().snapshots();
         return database.backups.stream()
                 .filter(backup ->
                         seen.stream().anyMatch(snapshot -> snapshot.ref().name().equals(backup.ref.name())));

@@ -80,7 +80,7 @@ class LineageTest {
         Evidence alone = world.evidence();
         assertThat(world.decide(alone).actions()).singleElement().isInstanceOf(Action.Stop.class);
 
-        var both = new Evidence(alone.places(), List.of(earlier, database.archive), true, List.of(), List.of());
+        var both = new Evidence(alone.namespaces(), List.of(earlier, database.archive), true, List.of(), List.of());
         assertThat(world.decide(both).actions()).singleElement().isInstanceOf(Action.TakeBackup.class);
     }
 }

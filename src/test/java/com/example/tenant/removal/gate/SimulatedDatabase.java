@@ -204,7 +204,7 @@ final class SimulatedDatabase {
     /** What the Job would read from its volume. */
     DatabaseEnd end() {
         return new DatabaseEnd(
-                facts().stopName(),
+                facts().shutdownId(),
                 null,
                 new WalPosition(segment(commits), "0/" + commits),
                 archivedCommits < commits ? segment(archivedCommits + 1) : null,

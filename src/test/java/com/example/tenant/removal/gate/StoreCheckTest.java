@@ -88,7 +88,7 @@ class StoreCheckTest {
         world.untilAction(Action.Commit.class);
         String sealed = seal().backupID();
         database.backups.forEach(backup -> backup.damaged = true);
-        world.untilAction(Action.Lift.class);
+        world.untilAction(Action.LetClientsIn.class);
         world.step();
         assertThat(database.cluster).isNotNull();
         assertThat(seal()).isNull();
@@ -167,7 +167,7 @@ class StoreCheckTest {
         world.pass(World.TIMEOUTS.restart().multipliedBy(2));
         assertThat(world.decide().actions()).singleElement().isInstanceOf(Action.Inspect.class);
         world.pass(Duration.ofSeconds(1));
-        assertThat(world.decide().actions()).singleElement().isInstanceOf(Action.Lift.class);
+        assertThat(world.decide().actions()).singleElement().isInstanceOf(Action.LetClientsIn.class);
     }
 
     @Test

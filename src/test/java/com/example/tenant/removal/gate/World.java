@@ -181,7 +181,7 @@ final class World {
     }
 
     Decision decide(Evidence evidence) {
-        faultSince = evidence.unknown().isEmpty() ? null : requireNonNullElse(faultSince, now);
+        faultSince = evidence.readFailures().isEmpty() ? null : requireNonNullElse(faultSince, now);
         return gate.decide(removal(), evidence, requireNonNullElse(faultSince, now), now);
     }
 
@@ -255,7 +255,7 @@ final class World {
             return recordVolumes(record);
         } else if (action instanceof Action.KeepSecrets) {
             return true;
-        } else if (action instanceof Action.Lift lift) {
+        } else if (action instanceof Action.LetClientsIn lift) {
             return patch(
                     lift.cluster(),
                     database -> letIn(database, new GateState(lift.failure(), null, database.gate.woken())));
@@ -263,7 +263,7 @@ final class World {
             return patch(callOff.cluster(), database -> letIn(database, GateState.UNTOUCHED));
         } else if (action instanceof Action.TakeBackup take) {
             in(take.cluster().ref().namespace()).request(take.purpose());
-        } else if (action instanceof Action.ClearBackup clear) {
+        } else if (action instanceof Action.DeleteUnfinishedBackup clear) {
             backup(clear.backup()).listed = false;
         } else if (action instanceof Action.Drill drill) {
             drills.add(Drills.of(
@@ -274,9 +274,10 @@ final class World {
                             .endingAt(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
             in(inspect.archive().getSpec().namespace()).inspect(inspect.request());
-        } else if (action instanceof Action.Detach detach && detach.object().type() == Backup.class) {
+        } else if (action instanceof Action.RemoveOwnerReferences detach
+                && detach.object().type() == Backup.class) {
             backup(detach.object()).ref = changed(detach.object(), null, List.of());
-        } else if (action instanceof Action.Detach detach) {
+        } else if (action instanceof Action.RemoveOwnerReferences detach) {
             backup(detach.object()).snapshotOwners = List.of();
         } else if (action instanceof Action.RetainContent retain) {
             backup(retain.content()).contentRetained = true;

@@ -58,7 +58,7 @@ class RemovalPlanTest {
         return RemovalPlan.of(
                 tenant,
                 namespaces.entrySet().stream()
-                        .map(entry -> new RemovalPlan.Owned(
+                        .map(entry -> new RemovalPlan.OwnedNamespace(
                                 entry.getValue(),
                                 EnvironmentSettings.of(tenant).stream()
                                         .filter(environment ->
@@ -87,7 +87,7 @@ class RemovalPlanTest {
 
         assertThat(plan.removals())
                 .hasSize(2)
-                .allMatch(removal -> removal.leaving().equals(Set.of("a-y", "a-z"))
+                .allMatch(removal -> removal.leavingNamespaces().equals(Set.of("a-y", "a-z"))
                         && removal.waived().equals(Set.of("one", "two"))
                         && !removal.committed());
         assertThat(plan.removals().get(0).targets())
@@ -109,8 +109,8 @@ class RemovalPlanTest {
                         NOW,
                         null));
         assertThat(plan.removals().get(1).startsAt()).isEqualTo(NOW);
-        assertThat(plan.takes("a-y")).isTrue();
-        assertThat(plan.takes("a-x")).isFalse();
+        assertThat(plan.removesFrom("a-y")).isTrue();
+        assertThat(plan.removesFrom("a-x")).isFalse();
     }
 
     @Test
@@ -148,7 +148,7 @@ class RemovalPlanTest {
                 .extracting(Removal::startsAt)
                 .containsExactly(NOW.plusSeconds(3600), NOW, NOW.plusSeconds(3600));
         assertThat(removals)
-                .allMatch(removal -> removal.leaving().isEmpty()
+                .allMatch(removal -> removal.leavingNamespaces().isEmpty()
                         && removal.targets().get(0).extent() == TenantStatus.Extent.DATABASE);
     }
 
@@ -181,7 +181,7 @@ class RemovalPlanTest {
         replaced.clear();
         requests.clear();
         Tenant tenant = tenant(spec);
-        tenant.setStatus(Operations.stored(TenantStatus.NONE, List.of(record)));
+        tenant.setStatus(Operations.withRecords(TenantStatus.NONE, List.of(record)));
         return tenant;
     }
 
@@ -241,13 +241,14 @@ class RemovalPlanTest {
         assertThat(plan(tenant).removals()).isEmpty();
         assertThat(Operations.recordedRequest(tenant, "a-x")).contains(record.restoreFrom());
         assertThat(Operations.recordedRequest(tenant, "a-y")).isEmpty();
-        assertThat(Stream.of(null, leftOver, deliberate).map(request -> Operations.isWayOut(tenant, "a-x", request)))
+        assertThat(Stream.of(null, leftOver, deliberate)
+                        .map(request -> Operations.mayReplaceRecordedRequest(tenant, "a-x", request)))
                 .containsExactly(false, false, true);
 
         tenant.setStatus(TenantStatus.NONE.withOperations(
                 Operations.afterRemoval(Operations.committed(record, List.of(), NOW), NOW).stream()
                         .toList()));
-        assertThat(Operations.isWayOut(tenant, "a-x", deliberate))
+        assertThat(Operations.mayReplaceRecordedRequest(tenant, "a-x", deliberate))
                 .as("the Cluster had gone before the upgrade")
                 .isTrue();
     }

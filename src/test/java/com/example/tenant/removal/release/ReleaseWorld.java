@@ -10,9 +10,9 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Verification;
 import com.example.tenant.api.WalPosition;
+import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.RetainedDisk;
-import com.example.tenant.archive.Verified;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.removal.erasure.Clocks;
 import com.example.tenant.rig.Specs;
@@ -140,7 +140,7 @@ final class ReleaseWorld {
             operate(false);
             reclaim();
         }
-        if (archive.getSpec().retainedVolumes().stream().anyMatch(RetainedVolume::open)
+        if (archive.getSpec().retainedVolumes().stream().anyMatch(RetainedVolume::retainedOrReleasing)
                 || disks.stream().anyMatch(disk -> disk.exists && disk.marked)) {
             violations.add("the erasure never ends: " + archive.getSpec().retained());
         }
@@ -300,7 +300,7 @@ final class ReleaseWorld {
                     archive,
                     new Verification(
                             passes ? Verification.Phase.PASSED : Verification.Phase.FAILED,
-                            Verified.subject(archive),
+                            ArchiveVerification.subject(archive),
                             now.toString(),
                             null,
                             "cut short",

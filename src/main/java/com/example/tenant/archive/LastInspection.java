@@ -1,0 +1,132 @@
+package com.example.tenant.archive;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Form;
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.InspectionMode;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An archive's last inspection, and whether decisions rely on it.
+ *
+ * @param authoritative whether its verdict decides, so that an unreadable store blocks removals and restores
+ */
+public record LastInspection(@Nullable Inspection last, boolean authoritative) {
+
+    public static LastInspection of(TenantArchive archive) {
+        ArchiveSpec spec = archive.getSpec();
+        Inspection last = spec.inspects() && archive.getStatus() != null
+                ? archive.getStatus().inspection()
+                : null;
+        return new LastInspection(
+                last == null || isWellFormed(last) ? last : garbled(last),
+                spec.inspects()
+                        && (spec.inspection() == InspectionMode.REQUIRED || (last != null && last.contents() != null)));
+    }
+
+    /** The schema accepts any text, and anyone who may edit an archive can write its status. */
+    private static boolean isWellFormed(Inspection inspection) {
+        Inspection.Contents found = inspection.contents();
+        return found == null
+                || ((found.lastWAL() == null || found.lastWAL().matches(requireNonNull(Form.WAL_SEGMENT.pattern())))
+                        && found.ranges().stream().allMatch(range -> areTimes(range.from(), range.until()))
+                        && found.baseBackups().stream()
+                                .allMatch(base -> base.until() == null
+                                        ? base.endedAt() == null || areTimes(base.endedAt())
+                                        : areTimes(base.endedAt(), base.until())));
+    }
+
+    private static boolean areTimes(@Nullable String... texts) {
+        return Stream.of(texts).allMatch(text -> Times.instant(text) != null);
+    }
+
+    /** Dated at the epoch, so that the next inspection is due at once. */
+    private static Inspection garbled(Inspection inspection) {
+        return new Inspection(
+                Instant.EPOCH.toString(),
+                Inspection.Verdict.UNREADABLE,
+                "the times or segments in status.inspection are garbled",
+                null,
+                new Inspection.Contents(
+                        Instant.EPOCH.toString(), List.of(), List.of(), 0, List.of(), false, null, null),
+                inspection.expectedBackupID(),
+                null,
+                null,
+                inspection.recordDigest(),
+                null,
+                null,
+                inspection.holdMarks(),
+                inspection.otherInstallation(),
+                null);
+    }
+
+    /** What the last inspection found. Empty if it failed. */
+    public Optional<Inspection.Contents> contents() {
+        return Optional.ofNullable(last)
+                .filter(inspection -> inspection.verdict() != Inspection.Verdict.UNREADABLE)
+                .map(Inspection::contents);
+    }
+
+    /** Whether the last inspection found a base backup with all the WAL that was archived after it. */
+    public boolean restoresEverything() {
+        return contents()
+                .filter(found -> !found.needsBackup() && found.ranges().stream().anyMatch(Inspection.Range::latest))
+                .isPresent();
+    }
+
+    List<String> answeredOccasions() {
+        return last == null ? List.of() : Optionals.orEmpty(last.answered());
+    }
+
+    /** Why the last inspection failed. */
+    public Optional<String> fault() {
+        return Optional.ofNullable(last)
+                .filter(inspection -> inspection.verdict() == Inspection.Verdict.UNREADABLE)
+                .map(inspection -> requireNonNullElse(inspection.cause(), "no cause given"));
+    }
+
+    /** The operator has tried to read this store and has never succeeded, and inspection is not required. */
+    public boolean neverReachable() {
+        return !authoritative && fault().isPresent();
+    }
+
+    public Instant at() {
+        return requireNonNullElse(last == null ? null : Times.instant(last.at()), Instant.EPOCH);
+    }
+
+    /** When the first of the consecutive failed inspections ended. */
+    public Instant unreadableSince() {
+        return requireNonNullElse(last == null ? null : Times.instant(last.unreadableSince()), at());
+    }
+
+    /** The restorable ranges as text for users, or why they are not known. */
+    public String restorable() {
+        return contents()
+                .map(LastInspection::ranges)
+                .orElseGet(() -> "unknown: " + fault().orElse("the store has not been inspected"));
+    }
+
+    public static String ranges(Inspection.Contents found) {
+        return found.ranges().isEmpty()
+                ? "nothing"
+                : found.ranges().stream()
+                        .map(range -> from(range) + " to " + range.until())
+                        .collect(Collectors.joining(", "));
+    }
+
+    /** The range's start, rounded up to the second so that it lies inside the range. */
+    public static String from(Inspection.Range range) {
+        return Times.stamp(Times.roundedUp(Instant.parse(range.from())));
+    }
+}

@@ -1,0 +1,55 @@
+package com.example.tenant.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.Form;
+import com.example.tenant.backup.Backups;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.settings.Component;
+import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Problem;
+import io.cnpg.postgresql.v1.Backup;
+import io.cnpg.postgresql.v1.Cluster;
+import java.time.Instant;
+
+/** The database of one namespace. Finding it needs no permissions outside that namespace. */
+record NamespaceDatabase(Cluster cluster) {
+    static NamespaceDatabase in(LiveView live, String namespace) {
+        if (!namespace.matches(requireNonNull(Form.DNS_LABEL.pattern()))) {
+            throw new Problem("InvalidOption", "\"" + namespace + "\" is not a valid namespace name");
+        }
+        return LiveView.ifInstalled(() -> live.in(Cluster.class, namespace)).stream()
+                .filter(cluster -> MetadataKeys.owner(cluster) != null && Component.DATABASE.has(cluster))
+                .findFirst()
+                .map(NamespaceDatabase::new)
+                .orElseThrow(() -> new Problem("NotFound", "no Tenant has a database in the namespace " + namespace));
+    }
+
+    String namespace() {
+        return cluster.getMetadata().getNamespace();
+    }
+
+    String name() {
+        return cluster.getMetadata().getName();
+    }
+
+    /** Builds a manual Backup. Throws a {@link Problem} if the database is hibernated or ephemeral. */
+    Backup backup(Instant now) {
+        ClusterFacts facts = ClusterFacts.of(cluster);
+        if (facts.archive() == null || facts.hibernated()) {
+            throw new Problem(
+                    "NoBackup",
+                    "the database in " + namespace()
+                            + (facts.hibernated()
+                                    ? " is hibernated, so it cannot be backed up"
+                                    : " is ephemeral, and has no backups"));
+        }
+        return Backups.once(
+                new EnvironmentId(requireNonNull(MetadataKeys.owner(cluster)), "", namespace()),
+                cluster,
+                "manual",
+                now);
+    }
+}

@@ -1,0 +1,146 @@
+package com.example.tenant.restore;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedData;
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.cnpg.Claims;
+import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.DatabaseEnd;
+import com.example.tenant.database.EndReader;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Notice;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Prepares a removed database's retained volumes for its next Cluster. Binds them to the claims that CNPG expects, and
+ * reads them once to check that they attach and match the seal. If they do not, the backups are restored instead.
+ */
+@Shell
+public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, String> takeBackClaims) {
+
+    /** The archive whose retained volumes should be tried, if any. {@code restore} identifies this restore. */
+    Optional<TenantArchive> source(
+            ReconcileContext context,
+            DatabaseSettings settings,
+            ArchiveSpec.Origin origin,
+            List<String> replaced,
+            String restore) {
+        TenantArchive archive = Undeletes.ownSource(
+                        settings.id(),
+                        origin,
+                        kube.caches().of(TenantArchive.class, settings.id().tenant()))
+                .orElse(null);
+        RetainedData retained = archive == null ? null : archive.getSpec().retained();
+        if (archive == null
+                || retained == null
+                || origin.targetTime() != null
+                || settings.backup() == null
+                || replaced.contains(String.valueOf(archive.getSpec().clusterUID()))
+                || (retained.unusable() != null
+                        && retained.unusable().restore().equals(restore)
+                        && context.now()
+                                .isBefore(requireNonNullElse(
+                                                Times.instant(
+                                                        retained.unusable().at()),
+                                                Instant.EPOCH)
+                                        .plus(ends.timeout())))) {
+            return Optional.empty();
+        }
+        Optional<RetainedVolume> lost = Undeletes.databaseVolumes(archive.getSpec()).stream()
+                .filter(volume -> volume.state() == RetainedVolume.State.LOST)
+                .findFirst();
+        lost.ifPresent(volume -> giveUp(context, archive, restore, about(volume, String.valueOf(volume.problem()))));
+        return Optional.of(archive).filter(found -> Undeletes.hasDatabaseVolumes(found.getSpec()));
+    }
+
+    /** Returns whether the {@code planned} Cluster may be created. */
+    boolean isReady(ReconcileContext context, TenantArchive archive, Cluster planned, String restore) {
+        String namespace = planned.getMetadata().getNamespace();
+        List<PersistentVolumeClaim> claims = new ArrayList<>();
+        for (RetainedVolume volume : Undeletes.databaseVolumes(archive.getSpec())) {
+            PersistentVolumeClaim claim = Claims.ofPrimary(
+                    volume, archive, namespace, planned.getMetadata().getName());
+            Optional<String> obstacle =
+                    new ClaimBinder(kube).bind(archive.getMetadata().getName(), volume, claim);
+            if (obstacle.isPresent()) {
+                giveUp(context, archive, restore, about(volume, obstacle.get()));
+                return false;
+            }
+            claims.add(claim);
+        }
+        String image = requireNonNullElse(
+                planned.getSpec().getImageName(),
+                String.valueOf(archive.getSpec().imageName()));
+        Optional<DatabaseEnd> read = ends.read(planned, image, claims, restore);
+        Optional<String> mismatch = read.flatMap(end -> Undeletes.mismatch(end, archive.getSpec()));
+        mismatch.ifPresent(cause -> giveUp(context, archive, restore, cause));
+        return read.isPresent() && mismatch.isEmpty();
+    }
+
+    /** Removes claims that an earlier attempt made for any archive but {@code wanted}. True if there were none. */
+    boolean removeStaleClaims(DatabaseSettings settings, @Nullable TenantArchive wanted) {
+        String namespace = settings.id().namespace();
+        boolean left = kube.caches().in(PersistentVolumeClaim.class, namespace).stream()
+                .filter(claim -> settings.clusterName().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))
+                        && claim.getMetadata().getOwnerReferences().isEmpty())
+                .flatMap(claim -> Stream.ofNullable(MetadataKeys.annotation(claim, MetadataKeys.RESTORED_FROM)))
+                .anyMatch(archive ->
+                        wanted == null || !archive.equals(wanted.getMetadata().getName()));
+        if (left) {
+            ends.deleteJobs(namespace);
+            takeBackClaims.accept(namespace, settings.clusterName());
+        }
+        return !left;
+    }
+
+    private static String about(RetainedVolume volume, String cause) {
+        return "the volume " + volume.name() + " cannot be used: " + cause;
+    }
+
+    private void giveUp(ReconcileContext context, TenantArchive archive, String restore, String cause) {
+        RetainedData retained = requireNonNull(archive.getSpec().retained());
+        kube.writer()
+                .change(
+                        archive,
+                        Archives.withRetained(
+                                archive,
+                                retained.withUnusable(new RetainedData.Unusable(
+                                        restore, Times.stamp(context.now()), Messages.message(cause)))));
+        kube.events()
+                .record(
+                        context.tenant(),
+                        new Notice(
+                                true,
+                                "VolumesUnusable",
+                                archive.getSpec().namespace()
+                                        + ": the database is restored from its backups and not from its retained volumes"
+                                        + (Optionals.isTrue(requireNonNull(archive.getSpec()
+                                                                .seal())
+                                                        .unloggedTables())
+                                                ? ", so its unlogged tables are empty: "
+                                                : ": ")
+                                        + cause));
+        context.recheckIn(Duration.ZERO);
+    }
+}

@@ -1,0 +1,26 @@
+package com.example.tenant.settings;
+
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.util.Json;
+import io.fabric8.kubernetes.api.model.Namespace;
+import org.jspecify.annotations.Nullable;
+
+/** The annotation that says what the operator stopped managing in a namespace, under policy Retain. */
+public final class RetainedAnnotation {
+    private RetainedAnnotation() {}
+
+    /** 0.1.0 wrote the value in capitals. An unknown value means Database, which is then never removed alone. */
+    public static TenantStatus.@Nullable Extent extentOf(Namespace namespace) {
+        String word = MetadataKeys.annotation(namespace, MetadataKeys.RETAINED);
+        if (word == null) {
+            return null;
+        }
+        return word.equalsIgnoreCase(valueFor(TenantStatus.Extent.ENVIRONMENT))
+                ? TenantStatus.Extent.ENVIRONMENT
+                : TenantStatus.Extent.DATABASE;
+    }
+
+    public static String valueFor(TenantStatus.Extent extent) {
+        return Json.as(extent, String.class);
+    }
+}
