@@ -12,6 +12,7 @@
   <properties>
     <baseImage>eclipse-temurin:17-jre</baseImage>
     <parallelism>6</parallelism>
+    <recordBuilder>52</recordBuilder>
     <!-- The package under removal whose mutants PIT tries: gate or erasure. -->
     <gate>gate</gate>
     <!-- The stores that tests' classes name must never be looked up or reached. -->
@@ -195,6 +196,12 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${recordBuilder}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -465,13 +472,23 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
-        <configuration>
-          <proc>none</proc>
-        </configuration>
         <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <proc>none</proc>
+            </configuration>
+          </execution>
           <execution>
             <id>default-compile</id>
             <configuration>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>io.soabase.record-builder</groupId>
+                  <artifactId>record-builder-processor</artifactId>
+                  <version>${recordBuilder}</version>
+                </path>
+              </annotationProcessorPaths>
               <compileSourceRoots>
                 <root>${project.basedir}/src/main/java</root>
                 <root>${project.basedir}/generated</root>
@@ -636,6 +653,7 @@
         <version>1.30.2</version>
         <configuration>
           <targetClasses>com.example.tenant.removal.${gate}.*</targetClasses>
+          <excludedClasses>*Builder,*Builder$*</excludedClasses>
           <targetTests>com.example.tenant.removal.${gate}.*Test</targetTests>
           <mutationThreshold>90</mutationThreshold>
           <outputFormats>HTML,CSV</outputFormats>
@@ -688,9 +706,9 @@
                     <arg>-Xlint:rawtypes,unchecked</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated/.* -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated(-sources)?/.* -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
                   </compilerArgs>
-                  <annotationProcessorPaths>
+                  <annotationProcessorPaths combine.children="append">
                     <path>
                       <groupId>com.google.errorprone</groupId>
                       <artifactId>error_prone_core</artifactId>

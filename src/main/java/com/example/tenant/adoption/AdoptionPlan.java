@@ -182,7 +182,7 @@ public record AdoptionPlan(
                 inputs.tenant(),
                 settings,
                 ImmutableSettings.forNew(settings),
-                new ArchiveSpec.Origin(null, null, null),
+                new ArchiveSpec.Origin(null, null, null, null),
                 own,
                 inputs.now());
         ObjectNode spec = Json.tree(next.getSpec());

@@ -69,7 +69,7 @@ public record MatchingSettings(
                     .findFirst()
                     .orElse(null);
         }
-        return new Sizing.Storage(ExtraVolumes.sizeOf(storage).orElse(null), storageClass);
+        return new Sizing.Storage(ExtraVolumes.sizeOf(storage).orElse(null), storageClass, null);
     }
 
     private ObjectNode parameters(JsonNode spec) {

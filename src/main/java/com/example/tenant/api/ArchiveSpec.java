@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "!has(self.clusterUID) || size(self.databases) > 0",
         message = "an archive of a Cluster names at least one database")
+@RecordBuilder
 public record ArchiveSpec(
         @JsonPropertyDescription("The Tenant's name.") @Required
         String tenant,
@@ -145,7 +147,8 @@ public record ArchiveSpec(
         @JsonPropertyDescription(
                 "The Kubernetes cluster that the database ran on, as the UID of its namespace kube-system.")
         @Nullable
-        String installation) {
+        String installation)
+        implements ArchiveSpecBuilder.With {
 
     public List<RetainedVolume> retainedVolumes() {
         return retained == null ? List.of() : retained.volumes();
@@ -173,62 +176,6 @@ public record ArchiveSpec(
 
     public boolean keepsAdoptedFolder() {
         return adoption != null && adoption.keptFolder();
-    }
-
-    public ArchiveSpec(
-            String tenant,
-            String environment,
-            int life,
-            String createdAt,
-            String namespace,
-            String clusterName,
-            @Nullable String clusterUID,
-            JsonNode tenantSpec,
-            @Nullable String imageName,
-            Sizing.Storage storage,
-            List<Held> databases,
-            BackupConfig.Method method,
-            @Nullable StoreConfig objectStore,
-            String serverName,
-            @Nullable AccountTemplate serviceAccountTemplate,
-            @Nullable Map<String, Integer> recoveryParameters,
-            @Nullable Origin restoredFrom,
-            @Nullable List<String> restorableBy,
-            @Nullable Seal seal,
-            @Nullable String lostAt) {
-        this(
-                tenant,
-                environment,
-                life,
-                createdAt,
-                namespace,
-                clusterName,
-                clusterUID,
-                tenantSpec,
-                imageName,
-                storage,
-                databases,
-                method,
-                objectStore,
-                serverName,
-                serviceAccountTemplate,
-                recoveryParameters,
-                restoredFrom,
-                restorableBy,
-                seal,
-                lostAt,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
     }
 
     public TenantArchive.Phase phase() {
@@ -284,9 +231,5 @@ public record ArchiveSpec(
             @JsonPropertyDescription(
                     "True if nothing was restored: that archive's Cluster was upgraded, or moved to another bucket.")
             @Nullable
-            Boolean sameCluster) {
-        public Origin(@Nullable String archive, @Nullable String targetTime, @Nullable RestoreFrom request) {
-            this(archive, targetTime, request, null);
-        }
-    }
+            Boolean sameCluster) {}
 }

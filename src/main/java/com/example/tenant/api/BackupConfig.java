@@ -3,6 +3,7 @@ package com.example.tenant.api;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Size;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,26 +51,6 @@ public record BackupConfig(
         @Nullable
         List<Variable> sidecarEnv) {
 
-    public BackupConfig(
-            @Nullable Method method,
-            @Nullable String schedule,
-            @Nullable String backupOwnerReference,
-            @Nullable String retentionPolicy,
-            @Nullable Snapshots volumeSnapshot,
-            @Nullable StoreConfig objectStore,
-            @Nullable Boolean sharedCredentials) {
-        this(
-                method,
-                schedule,
-                backupOwnerReference,
-                retentionPolicy,
-                volumeSnapshot,
-                objectStore,
-                sharedCredentials,
-                null,
-                null);
-    }
-
     public enum Method {
         @JsonProperty("plugin")
         PLUGIN,
@@ -77,6 +58,7 @@ public record BackupConfig(
         VOLUME_SNAPSHOT
     }
 
+    @RecordBuilder
     public record Snapshots(
             @JsonPropertyDescription("The VolumeSnapshotClass.") @Text(Form.OBJECT_NAME) @Nullable
             String className,
@@ -94,10 +76,6 @@ public record BackupConfig(
             @JsonPropertyDescription(
                     "True says that a snapshot survives the deletion of its volume. By default a removal retains the PersistentVolume, since some drivers keep snapshots inside it.")
             @Nullable
-            Boolean independent) {
-        public Snapshots(
-                @Nullable String className, @Nullable Boolean online, @Nullable String snapshotOwnerReference) {
-            this(className, online, snapshotOwnerReference, null);
-        }
-    }
+            Boolean independent)
+            implements BackupConfigSnapshotsBuilder.With {}
 }

@@ -3,8 +3,10 @@ package com.example.tenant.api;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
+@RecordBuilder
 public record DeletionSpec(
         @JsonPropertyDescription(
                 "True: the API server refuses to delete the Tenant, drop the environment or disable its database.")
@@ -37,15 +39,6 @@ public record DeletionSpec(
 
         @JsonPropertyDescription(APPLICATION_VOLUMES) @Nullable
         Policy applicationVolumes) {
-
-    public DeletionSpec(
-            @Nullable Boolean protect,
-            @Nullable Policy policy,
-            @Nullable String gracePeriod,
-            @Nullable Mode backup,
-            @Nullable String maxBackupAge) {
-        this(protect, policy, gracePeriod, backup, maxBackupAge, null, null, null);
-    }
 
     static final String KEEP_BACKUPS_FOR =
             "How long backups stay once their database has been removed or replaced, such as 30d, 6m (months) or 7y. Then they are erased. forever by default.";

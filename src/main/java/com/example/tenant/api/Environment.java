@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "!has(self.ttl) || self.?ephemeral.orValue(false)",
         message = "only an ephemeral environment can have a ttl: leave it out")
+@RecordBuilder
 public record Environment(
         @JsonPropertyDescription("The environment's name, which is the suffix of its namespace's name.")
         @Required
@@ -82,33 +84,4 @@ public record Environment(
         @Text(Form.DURATION)
         @ValidationRule(value = DeletionSpec.POSITIVE, message = DeletionSpec.POSITIVE_ADVICE)
         @Nullable
-        String ttl) {
-
-    public Environment(
-            String name,
-            @Nullable Boolean ephemeral,
-            @Nullable Map<String, String> labels,
-            @Nullable List<Access> access,
-            @Nullable QuotaSpec resourceQuota,
-            @Nullable LimitsSpec limitRange,
-            @Nullable NetworkSpec networkPolicy,
-            @Nullable String nodePool,
-            @Nullable PostgresSpec postgres,
-            @Nullable List<Autoscaler> autoscaling,
-            @Nullable DeletionSpec deletion) {
-        this(
-                name,
-                ephemeral,
-                labels,
-                access,
-                resourceQuota,
-                limitRange,
-                networkPolicy,
-                nodePool,
-                postgres,
-                autoscaling,
-                deletion,
-                null,
-                null);
-    }
-}
+        String ttl) {}

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The record of an erasure. Everything is recorded here before it is deleted. */
+@RecordBuilder
 public record Erasure(
         @JsonPropertyDescription("Why the archive was erased.") @Required
         Ground ground,
@@ -51,7 +53,8 @@ public record Erasure(
         String emptiedAt,
 
         @JsonPropertyDescription("Other files in the folder, which are not erased.") @Nullable
-        OtherFiles otherFiles) {
+        OtherFiles otherFiles)
+        implements ErasureBuilder.With {
 
     public record OtherFiles(
             @JsonPropertyDescription("The number of files that do not belong to this archive.") @Required
@@ -77,53 +80,10 @@ public record Erasure(
     }
 
     public Erasure withEndTimes(@Nullable String stopped, @Nullable String erased) {
-        return new Erasure(
-                ground,
-                warnedAt,
-                startedAt,
-                stopped,
-                erased,
-                files,
-                bytes,
-                baseBackups,
-                snapshots,
-                volumes,
-                folder,
-                emptiedAt,
-                otherFiles);
-    }
-
-    public Erasure withSnapshotsAndVolumes(@Nullable List<String> handles, @Nullable List<String> disks) {
-        return new Erasure(
-                ground,
-                warnedAt,
-                startedAt,
-                stoppedAt,
-                erasedAt,
-                files,
-                bytes,
-                baseBackups,
-                handles,
-                disks,
-                folder,
-                emptiedAt,
-                otherFiles);
+        return withStoppedAt(stopped).withErasedAt(erased);
     }
 
     public Erasure withEmptiedAt(@Nullable String time, @Nullable OtherFiles others) {
-        return new Erasure(
-                ground,
-                warnedAt,
-                startedAt,
-                stoppedAt,
-                erasedAt,
-                files,
-                bytes,
-                baseBackups,
-                snapshots,
-                volumes,
-                folder,
-                time,
-                others);
+        return withEmptiedAt(time).withOtherFiles(others);
     }
 }

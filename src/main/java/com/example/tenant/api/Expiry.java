@@ -3,9 +3,11 @@ package com.example.tenant.api;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** The state of the scheduled erasure of an archive that has eraseAfter. */
+@RecordBuilder
 public record Expiry(
         @JsonPropertyDescription("The spec.eraseAfter that this status describes.") @Required
         String eraseAfter,
@@ -25,7 +27,8 @@ public record Expiry(
         Reason reason,
 
         @JsonPropertyDescription("The reason in words, and what to do about it.") @Text(Form.LONG) @Nullable
-        String message) {
+        String message)
+        implements ExpiryBuilder.With {
 
     public enum Reason {
         @JsonProperty("Held")
@@ -59,6 +62,6 @@ public record Expiry(
     }
 
     public Expiry withReason(Reason why, String words) {
-        return new Expiry(eraseAfter, uid, warnedAt, erasesAt, why, words);
+        return withReason(why).withMessage(words);
     }
 }

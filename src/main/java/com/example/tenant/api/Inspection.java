@@ -5,11 +5,13 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("What the operator found in the archive's folder of the store.")
+@RecordBuilder
 public record Inspection(
         @JsonPropertyDescription("When the last inspection ended.") @Required
         String at,
@@ -72,6 +74,7 @@ public record Inspection(
         UNREADABLE
     }
 
+    @RecordBuilder
     public record Contents(
             @JsonPropertyDescription("When the operator began to read the store.") @Required
             String readAt,
@@ -101,17 +104,15 @@ public record Inspection(
             @JsonPropertyDescription(
                     "A segment that has not arrived although later ones have. It is not yet treated as a gap.")
             @Nullable
-            String lateWAL) {
-
-        public Contents withRanges(List<Range> changed) {
-            return new Contents(readAt, changed, baseBackups, bytes, problems, needsBackup, lastWAL, lateWAL);
-        }
+            String lateWAL)
+            implements InspectionContentsBuilder.With {
 
         public Optional<BaseBackup> baseBackup(@Nullable String id) {
             return baseBackups.stream().filter(base -> base.id().equals(id)).findFirst();
         }
     }
 
+    @RecordBuilder
     public record Range(
             @JsonPropertyDescription("When the range's first base backup ended.") @Required
             String from,
@@ -137,7 +138,8 @@ public record Inspection(
             String endProblem,
 
             @JsonPropertyDescription("True if the store has the history file of that segment's timeline.") @Nullable
-            Boolean historyStored) {
+            Boolean historyStored)
+            implements InspectionRangeBuilder.With {
 
         /** Whether the range's last WAL record is known, or known to be unreadable. True if the range has no WAL. */
         public boolean endWasRead() {
@@ -145,7 +147,7 @@ public record Inspection(
         }
 
         public Range withEnd(@Nullable WalPosition position, @Nullable String problem) {
-            return new Range(from, until, backupID, latest, lastWAL, position, problem, historyStored);
+            return withEnd(position).withEndProblem(problem);
         }
     }
 

@@ -7,9 +7,11 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
+@RecordBuilder
 public record NetworkSpec(
         @JsonPropertyDescription("True (the default): only pods of the same namespace may connect. False: anyone may.")
         @Nullable
@@ -33,14 +35,6 @@ public record NetworkSpec(
         @Size(max = 32)
         @Nullable
         List<Peer> databaseFrom) {
-
-    public NetworkSpec(
-            @Nullable Boolean ingressIsolation,
-            @Nullable Boolean egressIsolation,
-            @Nullable List<Inbound> allowFrom,
-            @Nullable List<Outbound> allowTo) {
-        this(ingressIsolation, egressIsolation, allowFrom, allowTo, null);
-    }
 
     public record Inbound(
             @JsonPropertyDescription("Who may connect. Empty means anyone.") @Size(max = 32) @Nullable

@@ -5,10 +5,12 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("One removal or replacement. It is written before the first step, and frozen at committedAt.")
+@RecordBuilder
 public record Operation(
         @JsonPropertyDescription("Removal, or Replacement if another database takes this one's place.") @Required
         Kind kind,
@@ -35,7 +37,8 @@ public record Operation(
         String removedAt,
 
         @JsonPropertyDescription("What it is doing or waiting for.") @Text(Form.LONG) @Nullable
-        String step) {
+        String step)
+        implements OperationBuilder.With {
 
     public enum Kind {
         @JsonProperty("Removal")
@@ -44,6 +47,7 @@ public record Operation(
         REPLACEMENT
     }
 
+    @RecordBuilder
     public record Subject(
             @JsonPropertyDescription("The environment.") @Required
             String environment,
@@ -67,7 +71,8 @@ public record Operation(
             @JsonPropertyDescription("The Clusters that existed at the point of no return. No other is deleted.")
             @Size(max = 256)
             @Nullable
-            List<String> clusterUIDs) {}
+            List<String> clusterUIDs)
+            implements OperationSubjectBuilder.With {}
 
     public record Rules(
             @JsonPropertyDescription("Final, Recent or Verified.") @Required

@@ -92,46 +92,7 @@ public final class PostgresClass extends CustomResource<PostgresClass.Spec, Post
             Rollout rollout,
 
             @JsonPropertyDescription(SelfService.DESCRIPTION) @Nullable
-            SelfService selfService) {
-
-        public Spec(
-                @Nullable String imageName,
-                Sizing.@Nullable Catalog imageCatalogRef,
-                @Nullable Integer instances,
-                Sizing.@Nullable Storage storage,
-                Sizing.@Nullable Resources resources,
-                Sizing.@Nullable Resources sidecarResources,
-                @Nullable Map<String, String> parameters,
-                Sizing.@Nullable Pool pooler,
-                @Nullable Placement placement,
-                @Nullable AccountTemplate serviceAccountTemplate,
-                @Nullable OnExistingArchive onExistingArchive,
-                @Nullable Deletion deletion,
-                @Nullable DrillConfig drill,
-                @Nullable BackupConfig backup) {
-            this(
-                    imageName,
-                    imageCatalogRef,
-                    instances,
-                    storage,
-                    resources,
-                    sidecarResources,
-                    parameters,
-                    pooler,
-                    placement,
-                    serviceAccountTemplate,
-                    onExistingArchive,
-                    deletion,
-                    drill,
-                    backup,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null);
-        }
-    }
+            SelfService selfService) {}
 
     public record Deletion(
             @JsonPropertyDescription(DeletionSpec.BACKUP) DeletionSpec.@Nullable Mode backup,
@@ -154,11 +115,5 @@ public final class PostgresClass extends CustomResource<PostgresClass.Spec, Post
             String keepVolumesFor,
 
             @JsonPropertyDescription(DeletionSpec.APPLICATION_VOLUMES)
-            DeletionSpec.@Nullable Policy applicationVolumes) {
-
-        public Deletion(
-                DeletionSpec.@Nullable Mode backup, @Nullable String maxBackupAge, @Nullable String gracePeriod) {
-            this(backup, maxBackupAge, gracePeriod, null, null, null);
-        }
-    }
+            DeletionSpec.@Nullable Policy applicationVolumes) {}
 }

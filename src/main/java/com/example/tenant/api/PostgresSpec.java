@@ -6,11 +6,13 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @ValidationRule(value = Sizing.ONE_IMAGE, message = Sizing.ONE_IMAGE_ADVICE)
+@RecordBuilder
 public record PostgresSpec(
         @JsonPropertyDescription("True by default. False removes a running database, through the deletion gate.")
         @Nullable
@@ -97,55 +99,5 @@ public record PostgresSpec(
         Approval approve,
 
         @JsonPropertyDescription(SelfService.DESCRIPTION) @Nullable
-        SelfService selfService) {
-
-    public PostgresSpec(
-            @Nullable Boolean enabled,
-            @Nullable String className,
-            @Nullable String clusterName,
-            @Nullable String imageName,
-            Sizing.@Nullable Catalog imageCatalogRef,
-            @Nullable Integer instances,
-            Sizing.@Nullable Storage storage,
-            Sizing.@Nullable Resources resources,
-            @Nullable Map<String, String> parameters,
-            Sizing.@Nullable Pool pooler,
-            @Nullable List<Sql.DatabaseEntry> databases,
-            @Nullable List<Sql.RoleEntry> roles,
-            @Nullable List<Sql.PublicationEntry> publications,
-            @Nullable List<Sql.SubscriptionEntry> subscriptions,
-            @Nullable BackupConfig backup,
-            @Nullable DrillConfig drill,
-            @Nullable Boolean hibernated,
-            @Nullable String vertical,
-            @Nullable OnExistingArchive onExistingArchive,
-            @Nullable RestoreFrom restoreFrom) {
-        this(
-                enabled,
-                className,
-                clusterName,
-                imageName,
-                imageCatalogRef,
-                instances,
-                storage,
-                resources,
-                parameters,
-                pooler,
-                databases,
-                roles,
-                publications,
-                subscriptions,
-                backup,
-                drill,
-                hibernated,
-                vertical,
-                onExistingArchive,
-                restoreFrom,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
-    }
-}
+        SelfService selfService)
+        implements PostgresSpecBuilder.With {}

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, RestoreDrill.Outcome> {
     @JsonClassDescription("What to restore and check. Immutable.")
     @ValidationRule(value = "self == oldSelf", message = "a drill's spec is immutable: create another drill")
+    @RecordBuilder
     public record Spec(
             @JsonPropertyDescription("The TenantArchive to restore.") @Required @Text(Form.OBJECT_NAME)
             String archive,
@@ -69,22 +71,8 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             @JsonPropertyDescription(
                     "The database's last WAL record, if the archive's seal does not have it yet. The restore must reach it.")
             @Nullable
-            WalPosition end) {
-
-        public Spec(
-                String archive,
-                @Nullable String backupID,
-                @Nullable String targetTime,
-                @Nullable String database,
-                @Nullable String query,
-                @Nullable String timeout,
-                @Nullable String keepFor) {
-            this(archive, backupID, targetTime, database, query, timeout, keepFor, null, null);
-        }
-
-        public Spec endingAt(@Nullable WalPosition position) {
-            return new Spec(archive, backupID, targetTime, database, query, timeout, keepFor, upgrade, position);
-        }
+            WalPosition end)
+            implements RestoreDrillSpecBuilder.With {
 
         static final String DATABASE = "The database that the query runs in. By default, the first.";
         static final String QUERY =
@@ -125,6 +113,7 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
     }
 
     @JsonClassDescription("The drill's progress and result.")
+    @RecordBuilder
     public record Outcome(
             @JsonPropertyDescription("Queued, Restoring, Checking, and then Passed or Failed.") @Required
             Phase phase,
@@ -150,21 +139,13 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             @JsonPropertyDescription(
                     "The WAL position that the restore had to reach, and reached. Unset with a targetTime, or if the database's last WAL record is unknown.")
             @Nullable
-            String reached) {
-        public Outcome withMessage(String text) {
-            return new Outcome(phase, text, namespace, backupID, startedAt, finishedAt, restoreSeconds, reached);
-        }
+            String reached)
+            implements RestoreDrillOutcomeBuilder.With {
 
         public Outcome ended(Phase result, String text, Instant now) {
-            return new Outcome(
-                    result,
-                    text,
-                    namespace,
-                    backupID,
-                    startedAt,
-                    now.truncatedTo(ChronoUnit.SECONDS).toString(),
-                    restoreSeconds,
-                    reached);
+            return withPhase(result)
+                    .withMessage(text)
+                    .withFinishedAt(now.truncatedTo(ChronoUnit.SECONDS).toString());
         }
     }
 }

@@ -7,6 +7,7 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "!(self.?empty.orValue(false) && has(self.targetTime))",
         message = "an empty database has no targetTime: leave it out")
+@RecordBuilder
 public record RestoreFrom(
         @JsonPropertyDescription("The TenantArchive to restore.") @Text(Form.OBJECT_NAME) @Nullable
         String archive,
@@ -51,15 +53,6 @@ public record RestoreFrom(
                 "An external PostgreSQL server to copy by dump and restore. What is written there after the dump begins is not copied.")
         @Nullable
         Import importFrom) {
-
-    public RestoreFrom(
-            @Nullable String archive,
-            @Nullable String environment,
-            @Nullable Boolean empty,
-            @Nullable String targetTime,
-            @Nullable String replaces) {
-        this(archive, environment, empty, targetTime, replaces, null, null);
-    }
 
     public record Folder(
             @JsonPropertyDescription("The store that has the folder. Nothing is appended to its path.") @Required

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("The volumes and Secrets that a removal has retained on this Kubernetes cluster.")
+@RecordBuilder
 public record RetainedData(
         @JsonPropertyDescription("The namespace's UID, if the whole namespace was removed.") @Nullable
         String namespaceUID,
@@ -49,7 +51,8 @@ public record RetainedData(
         @JsonPropertyDescription(
                 "Why the last restore could not start from the database's volumes, and used the backups.")
         @Nullable
-        Unusable unusable) {
+        Unusable unusable)
+        implements RetainedDataBuilder.With {
     public static final int MAX_SECRETS = 4096;
 
     public record Unusable(
@@ -64,65 +67,12 @@ public record RetainedData(
             @JsonPropertyDescription("The cause.") @Required @Text(Form.LONG)
             String cause) {}
 
-    public RetainedData(
-            @Nullable String namespaceUID, String since, String keepVolumesFor, List<RetainedVolume> volumes) {
-        this(namespaceUID, since, keepVolumesFor, volumes, null, null, null, null, null, null);
-    }
-
-    public RetainedData withVolumes(List<RetainedVolume> changed) {
-        return new RetainedData(
-                namespaceUID,
-                since,
-                keepVolumesFor,
-                changed,
-                secrets,
-                secretsLeftOut,
-                secretsErasedAt,
-                restoredInto,
-                secretsPassedOver,
-                unusable);
-    }
-
     public RetainedData withSecrets(
             @Nullable List<String> kept, @Nullable List<String> leftOut, @Nullable String erasedAt) {
-        return new RetainedData(
-                namespaceUID,
-                since,
-                keepVolumesFor,
-                volumes,
-                kept,
-                leftOut,
-                erasedAt,
-                restoredInto,
-                secretsPassedOver,
-                unusable);
+        return withSecrets(kept).withSecretsLeftOut(leftOut).withSecretsErasedAt(erasedAt);
     }
 
     public RetainedData withRestoredInto(String into, @Nullable List<String> passedOver) {
-        return new RetainedData(
-                namespaceUID,
-                since,
-                keepVolumesFor,
-                volumes,
-                secrets,
-                secretsLeftOut,
-                secretsErasedAt,
-                into,
-                passedOver,
-                unusable);
-    }
-
-    public RetainedData withUnusable(Unusable why) {
-        return new RetainedData(
-                namespaceUID,
-                since,
-                keepVolumesFor,
-                volumes,
-                secrets,
-                secretsLeftOut,
-                secretsErasedAt,
-                restoredInto,
-                secretsPassedOver,
-                why);
+        return withRestoredInto(into).withSecretsPassedOver(passedOver);
     }
 }

@@ -5,11 +5,13 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("A PersistentVolume that was kept when its claim was removed.")
+@RecordBuilder
 public record RetainedVolume(
         @JsonPropertyDescription("The PersistentVolume's name.") @Required
         String name,
@@ -44,7 +46,8 @@ public record RetainedVolume(
         Ground ground,
 
         @JsonPropertyDescription("How it was lost.") @Text(Form.LONG) @Nullable
-        String problem) {
+        String problem)
+        implements RetainedVolumeBuilder.With {
     public static final String RETAIN = "Retain";
 
     public enum Use {
@@ -122,21 +125,10 @@ public record RetainedVolume(
     }
 
     public RetainedVolume withUse(Use what, boolean givenUp) {
-        return new RetainedVolume(
-                name,
-                uid,
-                what,
-                reclaimPolicy,
-                size,
-                claim,
-                givenUp ? Boolean.TRUE : null,
-                state,
-                endedAt,
-                ground,
-                problem);
+        return withUse(what).withWaived(givenUp ? Boolean.TRUE : null);
     }
 
     public RetainedVolume withState(State next, @Nullable String since, @Nullable Ground why, @Nullable String cause) {
-        return new RetainedVolume(name, uid, use, reclaimPolicy, size, claim, waived, next, since, why, cause);
+        return withState(next).withEndedAt(since).withGround(why).withProblem(cause);
     }
 }

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
+@RecordBuilder
 public record Seal(
         @JsonPropertyDescription("Why the deletion gate allowed the removal.") @Required
         Basis basis,
@@ -68,94 +70,17 @@ public record Seal(
         @JsonPropertyDescription(
                 "True if the database had unlogged tables, whose rows are on its volume and in no backup.")
         @Nullable
-        Boolean unloggedTables) {
-
-    public Seal(
-            Basis basis,
-            String sealedAt,
-            @Nullable String backupName,
-            @Nullable String backupID,
-            @Nullable String backupTime,
-            @Nullable List<Snapshot> snapshots,
-            List<String> clearedUIDs,
-            @Nullable List<String> waivedUIDs) {
-        this(basis, sealedAt, backupName, backupID, backupTime, snapshots, clearedUIDs, waivedUIDs, null);
-    }
-
-    public Seal(
-            Basis basis,
-            String sealedAt,
-            @Nullable String backupName,
-            @Nullable String backupID,
-            @Nullable String backupTime,
-            @Nullable List<Snapshot> snapshots,
-            List<String> clearedUIDs,
-            @Nullable List<String> waivedUIDs,
-            @Nullable List<String> retainedVolumes) {
-        this(
-                basis,
-                sealedAt,
-                backupName,
-                backupID,
-                backupTime,
-                snapshots,
-                clearedUIDs,
-                waivedUIDs,
-                retainedVolumes,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
-    }
-
-    public Seal withStoreInspected(boolean inspected) {
-        return with(inspected, keepBackupsFor, otherSnapshots);
-    }
+        Boolean unloggedTables)
+        implements SealBuilder.With {
 
     /** Adds what was read from the stopped database's volume. */
     public Seal withDatabaseEnd(@Nullable WalPosition position, boolean unlogged) {
-        return new Seal(
-                basis,
-                sealedAt,
-                backupName,
-                backupID,
-                backupTime,
-                snapshots,
-                clearedUIDs,
-                waivedUIDs,
-                retainedVolumes,
-                storeInspected,
-                backupEndLSN,
-                keepBackupsFor,
-                otherSnapshots,
-                position,
-                unlogged ? Boolean.TRUE : null);
+        return withEnd(position).withUnloggedTables(unlogged ? Boolean.TRUE : null);
     }
 
     /** Adds what the erasure needs: the retention period and the other snapshots. */
     public Seal forErasure(@Nullable String keepFor, @Nullable List<String> others) {
-        return with(storeInspected, keepFor, others);
-    }
-
-    private Seal with(@Nullable Boolean inspected, @Nullable String keepFor, @Nullable List<String> others) {
-        return new Seal(
-                basis,
-                sealedAt,
-                backupName,
-                backupID,
-                backupTime,
-                snapshots,
-                clearedUIDs,
-                waivedUIDs,
-                retainedVolumes,
-                inspected,
-                backupEndLSN,
-                keepFor,
-                others,
-                end,
-                unloggedTables);
+        return withKeepBackupsFor(keepFor).withOtherSnapshots(others);
     }
 
     public enum Basis {

@@ -52,12 +52,7 @@ public final class Sizing {
             String storageClass,
 
             @JsonPropertyDescription("Grows the volumes as they fill.") @Nullable
-            AutoGrow autoGrow) {
-
-        public Storage(@Nullable Quantity size, @Nullable String storageClass) {
-            this(size, storageClass, null);
-        }
-    }
+            AutoGrow autoGrow) {}
 
     public record AutoGrow(
             @JsonPropertyDescription("The maximum size of the data volume, and of the WAL volume.") @Required

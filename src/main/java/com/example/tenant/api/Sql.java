@@ -8,6 +8,7 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ public final class Sql {
 
     private Sql() {}
 
+    @RecordBuilder
     public record DatabaseEntry(
             @JsonPropertyDescription(
                     "The database's name. postgres is allowed only for the first database of an adopted Cluster.")
@@ -55,14 +57,6 @@ public final class Sql {
             @JsonPropertyDescription("Its owner's password, in place of a generated one.") @Nullable
             PasswordSecret passwordSecret) {
 
-        public DatabaseEntry(
-                String name,
-                @Nullable String owner,
-                @Nullable List<SchemaEntry> schemas,
-                @Nullable List<ExtensionEntry> extensions) {
-            this(name, owner, schemas, extensions, null);
-        }
-
         public String ownerOrDefault() {
             return requireNonNullElse(owner, name);
         }
@@ -85,6 +79,7 @@ public final class Sql {
             @JsonPropertyDescription("The schema to create it in.") @Text(Form.SQL_NAME) @Nullable
             String schema) {}
 
+    @RecordBuilder
     public record RoleEntry(
             @JsonPropertyDescription("The role's name.")
             @Required
@@ -126,20 +121,7 @@ public final class Sql {
             String comment,
 
             @JsonPropertyDescription("Its password, in place of a generated one.") @Nullable
-            PasswordSecret passwordSecret) {
-
-        public RoleEntry(
-                String name,
-                @Nullable Boolean login,
-                @Nullable Boolean createdb,
-                @Nullable Boolean replication,
-                @Nullable Boolean inherit,
-                @Nullable Integer connectionLimit,
-                @Nullable List<String> inRoles,
-                @Nullable String comment) {
-            this(name, login, createdb, replication, inherit, connectionLimit, inRoles, comment, null);
-        }
-    }
+            PasswordSecret passwordSecret) {}
 
     public record PasswordSecret(
             @JsonPropertyDescription("A Secret of the environment's namespace.") @Required @Text(Form.OBJECT_NAME)

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.Version;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,7 @@ public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchi
     }
 
     @JsonClassDescription("What the operator last saw.")
+    @RecordBuilder
     public record State(
             @JsonPropertyDescription(
                     "Live, Sealed by the deletion gate, Lost if the Cluster vanished without passing it, or Erased.")
@@ -75,9 +77,6 @@ public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchi
             @JsonPropertyDescription("The audit log of this archive, oldest first. Entries can only be added.")
             @Size(max = AuditEntry.MAX_ENTRIES)
             @Nullable
-            List<AuditEntry> audit) {
-        public State(Phase phase) {
-            this(phase, null, null, null, null, null, null, null);
-        }
-    }
+            List<AuditEntry> audit)
+            implements TenantArchiveStateBuilder.With {}
 }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
-import java.time.Instant;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription("What the operator last saw.")
+@RecordBuilder
 public record TenantStatus(
         @JsonPropertyDescription(
                 "Pending until first ready, then Active, or Degraded while a part fails; Terminating once deleted.")
@@ -68,35 +69,9 @@ public record TenantStatus(
         List<Cause> causes,
 
         @JsonPropertyDescription("When each environment with a ttl expires.") @Nullable
-        List<Lifetime> lifetimes) {
-    public static final TenantStatus NONE = new TenantStatus(null, null, null, null, null, null, null, null, null);
-
-    public TenantStatus(
-            @Nullable Phase phase,
-            @Nullable Long observedGeneration,
-            @Nullable String firstActiveAt,
-            @Nullable List<String> namespaces,
-            @Nullable List<DatabaseInfo> postgres,
-            @Nullable List<Recommendation> recommendations,
-            @Nullable List<Progress> removals,
-            @Nullable List<StatusCondition> conditions,
-            @Nullable Summary summary) {
-        this(
-                phase,
-                observedGeneration,
-                firstActiveAt,
-                namespaces,
-                postgres,
-                recommendations,
-                removals,
-                conditions,
-                summary,
-                null,
-                null,
-                null,
-                null,
-                null);
-    }
+        List<Lifetime> lifetimes)
+        implements TenantStatusBuilder.With {
+    public static final TenantStatus NONE = TenantStatusBuilder.builder().build();
 
     public static TenantStatus of(Tenant tenant) {
         return requireNonNullElse(tenant.getStatus(), NONE);
@@ -107,42 +82,6 @@ public record TenantStatus(
                 .flatMap(List::stream)
                 .filter(c -> c.type().equals(type))
                 .findFirst();
-    }
-
-    public TenantStatus withRemovals(List<Progress> changed) {
-        return new TenantStatus(
-                phase,
-                observedGeneration,
-                firstActiveAt,
-                namespaces,
-                postgres,
-                recommendations,
-                changed.isEmpty() ? null : changed,
-                conditions,
-                summary,
-                waiting,
-                operations,
-                deletionRules,
-                causes,
-                lifetimes);
-    }
-
-    public TenantStatus withOperations(List<Operation> changed) {
-        return new TenantStatus(
-                phase,
-                observedGeneration,
-                firstActiveAt,
-                namespaces,
-                postgres,
-                recommendations,
-                removals,
-                conditions,
-                summary,
-                waiting,
-                changed.isEmpty() ? null : changed,
-                deletionRules,
-                causes,
-                lifetimes);
     }
 
     public enum Phase {
@@ -163,6 +102,7 @@ public record TenantStatus(
         DATABASE
     }
 
+    @RecordBuilder
     public record DatabaseInfo(
             @JsonPropertyDescription("The environment.") @Required
             String environment,
@@ -205,7 +145,8 @@ public record TenantStatus(
             String drillDueAt,
 
             @JsonPropertyDescription("What removing the environment would delete, and what it would keep.") @Nullable
-            Impact onDeletion) {}
+            Impact onDeletion)
+            implements TenantStatusDatabaseInfoBuilder.With {}
 
     public record Summary(
             @JsonPropertyDescription("How many environments have a database.") @Required
@@ -322,13 +263,5 @@ public record TenantStatus(
             String committedAt,
 
             @JsonPropertyDescription("What the gate is doing or waiting for.") @Text(Form.LONG) @Nullable
-            String step) {
-        public Progress committed(Instant at) {
-            return new Progress(namespace, extent, requestedAt, at.toString(), step);
-        }
-
-        public Progress at(String current) {
-            return new Progress(namespace, extent, requestedAt, committedAt, current);
-        }
-    }
+            String step) {}
 }

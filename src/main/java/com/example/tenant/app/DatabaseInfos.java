@@ -3,6 +3,7 @@ package com.example.tenant.app;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.api.TenantStatusDatabaseInfoBuilder;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -48,20 +49,24 @@ public final class DatabaseInfos {
         TenantStatus.GoodBackup good = Optional.ofNullable(lastGood)
                 .map(backup -> new TenantStatus.GoodBackup(backup.ref().name(), Times.stamp(backup.endedAt())))
                 .orElse(null);
-        return new TenantStatus.DatabaseInfo(
-                environment.id().environment(),
-                environment.id().namespace(),
-                name,
-                cluster.ref().uid(),
-                databases.isEmpty() ? null : connections.get(databases.get(0).name()),
-                connections,
-                roles,
-                archive == null ? null : archive.getMetadata().getName(),
-                good,
-                cluster.store() == null ? null : cluster.archiving(),
-                cluster.hibernated() ? true : null,
-                lastDrill,
-                drillDue == null ? null : Times.stamp(drillDue),
-                RemovalImpact.of(inventory, name, archive, rules));
+        return TenantStatusDatabaseInfoBuilder.builder()
+                .environment(environment.id().environment())
+                .namespace(environment.id().namespace())
+                .cluster(name)
+                .clusterUID(cluster.ref().uid())
+                .connectionSecret(
+                        databases.isEmpty()
+                                ? null
+                                : connections.get(databases.get(0).name()))
+                .connectionSecrets(connections)
+                .roleSecrets(roles)
+                .archive(archive == null ? null : archive.getMetadata().getName())
+                .lastGoodBackup(good)
+                .walArchiving(cluster.store() == null ? null : cluster.archiving())
+                .hibernated(cluster.hibernated() ? true : null)
+                .lastDrill(lastDrill)
+                .drillDueAt(drillDue == null ? null : Times.stamp(drillDue))
+                .onDeletion(RemovalImpact.of(inventory, name, archive, rules))
+                .build();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreDrillOutcomeBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.AuditWriter;
@@ -99,21 +100,19 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
                     .forEach(other -> trigger.wake(other.getMetadata().getName()));
             write(
                     drill,
-                    new RestoreDrill.Outcome(
-                            RestoreDrill.Phase.QUEUED, "waiting for other drills", null, null, null, null, null, null));
+                    RestoreDrillOutcomeBuilder.builder()
+                            .phase(RestoreDrill.Phase.QUEUED)
+                            .message("waiting for other drills")
+                            .build());
             return Optional.of(POLL.multipliedBy(10));
         }
         write(
                 drill,
-                new RestoreDrill.Outcome(
-                        RestoreDrill.Phase.RESTORING,
-                        null,
-                        namespaceFor(drill),
-                        null,
-                        Times.stamp(now),
-                        null,
-                        null,
-                        null));
+                RestoreDrillOutcomeBuilder.builder()
+                        .phase(RestoreDrill.Phase.RESTORING)
+                        .namespace(namespaceFor(drill))
+                        .startedAt(Times.stamp(now))
+                        .build());
         return Optional.of(Duration.ZERO);
     }
 
@@ -184,17 +183,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
         if (!scratch.afterDrill(drill)) {
             return Optional.of(POLL);
         }
-        write(
-                drill,
-                new RestoreDrill.Outcome(
-                        status.phase(),
-                        status.message(),
-                        null,
-                        status.backupID(),
-                        status.startedAt(),
-                        status.finishedAt(),
-                        status.restoreSeconds(),
-                        status.reached()));
+        write(drill, status.withNamespace(null));
         return Optional.empty();
     }
 

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.ArchiveSpecBuilder;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
@@ -112,43 +114,40 @@ public final class ArchiveSpecs {
         ObjectMeta metadata = withoutCluster != null ? withoutCluster.getMetadata() : metadata(id, life, hash);
         return Archives.of(
                 metadata,
-                new ArchiveSpec(
-                        id.tenant(),
-                        id.environment(),
-                        life,
-                        withoutCluster != null ? withoutCluster.getSpec().createdAt() : Times.stamp(now),
-                        id.namespace(),
-                        settings.clusterName(),
-                        null,
-                        Json.tree(tenant.getSpec()),
-                        immutable.image().name(),
-                        new Sizing.Storage(immutable.size(), immutable.storageClass()),
-                        databases(List.of(immutable.first()), settings),
-                        requireNonNull(immutable.method()),
-                        immutable.store(),
-                        withoutCluster != null
-                                ? withoutCluster.getSpec().serverName()
-                                : settings.clusterName() + "-" + COMPACT.format(now) + "-" + hash,
-                        settings.account(),
-                        null,
-                        origin.archive() == null && origin.request() == null ? null : origin,
-                        null,
-                        null,
-                        null,
-                        independentSnapshots(settings),
-                        null,
-                        requireNonNull(settings.backup()).inspection(),
-                        null,
-                        Optionals.nullIfEmpty(Holds.inheritedIn(id.environment(), archives)),
-                        null,
-                        (immutable.method() == BackupConfig.Method.VOLUME_SNAPSHOT && immutable.store() != null)
-                                ? Boolean.TRUE
-                                : null,
-                        RestoreRequirements.recorded(immutable.overlay().tree()),
-                        Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
-                        null,
-                        null,
-                        null));
+                ArchiveSpecBuilder.builder()
+                        .tenant(id.tenant())
+                        .environment(id.environment())
+                        .life(life)
+                        .createdAt(
+                                withoutCluster != null
+                                        ? withoutCluster.getSpec().createdAt()
+                                        : Times.stamp(now))
+                        .namespace(id.namespace())
+                        .clusterName(settings.clusterName())
+                        .tenantSpec(Json.tree(tenant.getSpec()))
+                        .imageName(immutable.image().name())
+                        .storage(new Sizing.Storage(immutable.size(), immutable.storageClass(), null))
+                        .databases(databases(List.of(immutable.first()), settings))
+                        .method(requireNonNull(immutable.method()))
+                        .objectStore(immutable.store())
+                        .serverName(
+                                withoutCluster != null
+                                        ? withoutCluster.getSpec().serverName()
+                                        : settings.clusterName() + "-" + COMPACT.format(now) + "-" + hash)
+                        .serviceAccountTemplate(settings.account())
+                        .restoredFrom(origin.archive() == null && origin.request() == null ? null : origin)
+                        .independentSnapshots(independentSnapshots(settings))
+                        .inspection(requireNonNull(settings.backup()).inspection())
+                        .holds(Optionals.nullIfEmpty(Holds.inheritedIn(id.environment(), archives)))
+                        .expireWAL(
+                                (immutable.method() == BackupConfig.Method.VOLUME_SNAPSHOT && immutable.store() != null)
+                                        ? Boolean.TRUE
+                                        : null)
+                        .clusterOverlay(
+                                RestoreRequirements.recorded(immutable.overlay().tree()))
+                        .sidecarEnv(Optionals.nullIfEmpty(
+                                requireNonNull(settings.backup()).sidecarEnv()))
+                        .build());
     }
 
     private static int nextLife(EnvironmentId id, List<TenantArchive> archives) {
@@ -179,30 +178,26 @@ public final class ArchiveSpecs {
         int life = nextLife(id, archives);
         TenantArchive open = Archives.of(
                 metadata(id, life, Hashes.of(tenant.getMetadata().getUid(), id.environment(), life)),
-                new ArchiveSpec(
-                        id.tenant(),
-                        id.environment(),
-                        life,
-                        Times.stamp(now),
-                        id.namespace(),
-                        clusterName,
-                        null,
-                        Json.tree(tenant.getSpec()),
-                        null,
-                        new Sizing.Storage(null, null),
-                        List.of(),
-                        BackupConfig.Method.PLUGIN,
-                        null,
-                        "none",
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null));
+                ArchiveSpecBuilder.builder()
+                        .tenant(id.tenant())
+                        .environment(id.environment())
+                        .life(life)
+                        .createdAt(Times.stamp(now))
+                        .namespace(id.namespace())
+                        .clusterName(clusterName)
+                        .tenantSpec(Json.tree(tenant.getSpec()))
+                        .storage(new Sizing.Storage(null, null, null))
+                        .databases(List.of())
+                        .method(BackupConfig.Method.PLUGIN)
+                        .serverName("none")
+                        .build());
         return Archives.sealed(
                 Archives.withHolds(open, Holds.inheritedIn(id.environment(), archives)),
-                new Seal(Seal.Basis.NO_DATABASE, Times.stamp(now), null, null, null, null, List.of(), null)
+                SealBuilder.builder()
+                        .basis(Seal.Basis.NO_DATABASE)
+                        .sealedAt(Times.stamp(now))
+                        .clearedUIDs(List.of())
+                        .build()
                         .forErasure(keepBackupsFor, null),
                 null);
     }
@@ -231,42 +226,24 @@ public final class ArchiveSpecs {
         // The operator writes the spec itself here, so the archive loses its "discovered" annotation.
         return Archives.withSpec(
                 Archives.withoutAnnotation(archive, MetadataKeys.DISCOVERED),
-                new ArchiveSpec(
-                        was.tenant(),
-                        was.environment(),
-                        was.life(),
-                        was.createdAt(),
-                        was.namespace(),
-                        was.clusterName(),
-                        cluster.getMetadata().getUid(),
-                        Json.tree(tenant.getSpec()),
-                        image,
-                        new Sizing.Storage(immutable.size(), immutable.storageClass()),
-                        databases(List.of(immutable.first()), settings),
-                        was.method(),
-                        immutable.store(),
-                        was.serverName(),
-                        sameStore ? settings.account() : was.serviceAccountTemplate(),
-                        highest.isEmpty() ? null : highest,
-                        was.restoredFrom(),
-                        was.restorableBy(),
-                        was.seal(),
-                        was.lostAt(),
-                        independentSnapshots(settings),
-                        was.systemID() != null || cluster.getStatus() == null
-                                ? was.systemID()
-                                : cluster.getStatus().getSystemID(),
-                        requireNonNull(settings.backup()).inspection(),
-                        was.eraseAfter(),
-                        was.holds(),
-                        was.erasure(),
-                        was.expireWAL(),
+                was.withClusterUID(cluster.getMetadata().getUid())
+                        .withTenantSpec(Json.tree(tenant.getSpec()))
+                        .withImageName(image)
+                        .withStorage(new Sizing.Storage(immutable.size(), immutable.storageClass(), null))
+                        .withDatabases(databases(List.of(immutable.first()), settings))
+                        .withObjectStore(immutable.store())
+                        .withServiceAccountTemplate(sameStore ? settings.account() : was.serviceAccountTemplate())
+                        .withRecoveryParameters(highest.isEmpty() ? null : highest)
+                        .withIndependentSnapshots(independentSnapshots(settings))
+                        .withSystemID(
+                                was.systemID() != null || cluster.getStatus() == null
+                                        ? was.systemID()
+                                        : cluster.getStatus().getSystemID())
+                        .withInspection(requireNonNull(settings.backup()).inspection())
                         // Taken from the Cluster, since CNPG may have refused the overlay in the settings.
-                        RestoreRequirements.recorded(cluster.getSpec()),
-                        Optionals.nullIfEmpty(requireNonNull(settings.backup()).sidecarEnv()),
-                        was.adoption(),
-                        was.retained(),
-                        was.installation()));
+                        .withClusterOverlay(RestoreRequirements.recorded(cluster.getSpec()))
+                        .withSidecarEnv(Optionals.nullIfEmpty(
+                                requireNonNull(settings.backup()).sidecarEnv())));
     }
 
     private static @Nullable Boolean independentSnapshots(DatabaseSettings settings) {

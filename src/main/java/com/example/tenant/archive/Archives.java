@@ -11,6 +11,7 @@ import com.example.tenant.api.Inspection;
 import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantArchiveStateBuilder;
 import com.example.tenant.api.Verification;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
@@ -23,7 +24,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Changes to TenantArchives. Each method returns a copy whose phase is derived from its spec. */
@@ -34,71 +34,39 @@ public final class Archives {
         var archive = new TenantArchive();
         archive.setMetadata(metadata);
         archive.setSpec(spec);
-        archive.setStatus(new TenantArchive.State(spec.phase()));
+        archive.setStatus(
+                TenantArchiveStateBuilder.builder().phase(spec.phase()).build());
         return archive;
     }
 
     /** The archive's status, or a default if the archive was applied without one. */
     public static TenantArchive.State state(TenantArchive archive) {
         return requireNonNullElse(
-                archive.getStatus(), new TenantArchive.State(archive.getSpec().phase()));
+                archive.getStatus(),
+                TenantArchiveStateBuilder.builder()
+                        .phase(archive.getSpec().phase())
+                        .build());
     }
 
     /** Keeps the metadata, and all of the status except the phase. */
     public static TenantArchive withSpec(TenantArchive archive, ArchiveSpec spec) {
-        return copy(archive, spec, draft -> {});
+        return copy(archive, spec, state(archive));
     }
 
-    /** A mutable copy of a status. */
-    private static final class Draft {
-        @Nullable
-        Inspection inspection;
-
-        @Nullable
-        Expiry expiry;
-
-        @Nullable
-        List<Hold.Period> holds;
-
-        @Nullable
-        String walExpiredBefore;
-
-        @Nullable
-        Verification verification;
-
-        @Nullable
-        List<AuditEntry> audit;
-
-        Draft(TenantArchive.State was) {
-            inspection = was.inspection();
-            expiry = was.expiry();
-            holds = was.holds();
-            walExpiredBefore = was.walExpiredBefore();
-            verification = was.verification();
-            audit = was.audit();
-        }
-    }
-
-    private static TenantArchive copy(TenantArchive archive, ArchiveSpec spec, Consumer<Draft> change) {
-        var draft = new Draft(state(archive));
-        change.accept(draft);
+    private static TenantArchive copy(TenantArchive archive, ArchiveSpec spec, TenantArchive.State state) {
         TenantArchive changed = of(archive.getMetadata(), spec);
-        changed.setStatus(new TenantArchive.State(
-                spec.phase(),
-                draft.inspection,
-                draft.expiry,
-                draft.holds,
-                draft.walExpiredBefore,
-                draft.verification,
-                draft.verification == null ? null : List.of(draft.verification.condition()),
-                draft.audit));
+        changed.setStatus(state.withPhase(spec.phase())
+                .withConditions(
+                        state.verification() == null
+                                ? null
+                                : List.of(state.verification().condition())));
         return changed;
     }
 
     /** {@code answersRequest} removes the annotation that requested the inspection. */
     public static TenantArchive inspected(
             TenantArchive archive, @Nullable Inspection inspection, boolean answersRequest) {
-        TenantArchive changed = copy(archive, archive.getSpec(), draft -> draft.inspection = inspection);
+        TenantArchive changed = copy(archive, archive.getSpec(), state(archive).withInspection(inspection));
         return answersRequest ? withoutAnnotation(changed, MetadataKeys.INSPECT) : changed;
     }
 
@@ -119,30 +87,28 @@ public final class Archives {
     }
 
     public static TenantArchive withExpiry(TenantArchive archive, @Nullable Expiry expiry) {
-        return copy(archive, archive.getSpec(), draft -> draft.expiry = expiry);
+        return copy(archive, archive.getSpec(), state(archive).withExpiry(expiry));
     }
 
     static TenantArchive withHoldHistory(TenantArchive archive, List<Hold.Period> holds) {
-        return copy(archive, archive.getSpec(), draft -> draft.holds = Optionals.nullIfEmpty(holds));
+        return copy(archive, archive.getSpec(), state(archive).withHolds(Optionals.nullIfEmpty(holds)));
     }
 
     public static TenantArchive withWalExpiredBefore(TenantArchive archive, String segment) {
-        return copy(archive, archive.getSpec(), draft -> draft.walExpiredBefore = segment);
+        return copy(archive, archive.getSpec(), state(archive).withWalExpiredBefore(segment));
     }
 
     static TenantArchive withAudit(TenantArchive archive, List<AuditEntry> entries) {
-        return copy(archive, archive.getSpec(), draft -> draft.audit = entries);
+        return copy(archive, archive.getSpec(), state(archive).withAudit(entries));
     }
 
     static TenantArchive withInstallation(TenantArchive archive, String installation) {
-        return withSpec(
-                archive, Json.as(Json.tree(archive.getSpec()).put("installation", installation), ArchiveSpec.class));
+        return withSpec(archive, archive.getSpec().withInstallation(installation));
     }
 
     /** Drops the Tenant's spec, which names its admins. Keeps only restoreFrom, so that it is not applied again. */
     public static TenantArchive withoutTenantSpec(TenantArchive archive) {
-        ObjectNode spec = Json.tree(archive.getSpec());
-        ObjectNode rest = spec.putObject("tenantSpec");
+        ObjectNode rest = Json.object();
         for (JsonNode environment : Json.tree(archive.getSpec().tenantSpec()).path("environments")) {
             JsonNode request = environment.at("/postgres/restoreFrom");
             if (request.isObject()
@@ -158,7 +124,7 @@ public final class Archives {
             }
         }
         return withoutAnnotation(
-                withSpec(archive, Json.as(spec, ArchiveSpec.class)),
+                withSpec(archive, archive.getSpec().withTenantSpec(rest)),
                 "kubectl.kubernetes.io/last-applied-configuration");
     }
 
@@ -173,7 +139,7 @@ public final class Archives {
                 seal.keepBackupsFor(), was.seal() == null ? null : was.seal().keepBackupsFor())) {
             eraseAfter = eraseAfterOf(seal);
         }
-        return withLifecycleFields(archive, clusterUid, seal, was.lostAt(), eraseAfter, was.holds(), was.erasure());
+        return withSpec(archive, was.withClusterUID(clusterUid).withSeal(seal).withEraseAfter(eraseAfter));
     }
 
     /** The seal's time plus its keepBackupsFor, if it has both. */
@@ -186,131 +152,38 @@ public final class Archives {
 
     /** Unsealing also clears eraseAfter. */
     public static TenantArchive unsealed(TenantArchive archive) {
-        ArchiveSpec was = archive.getSpec();
-        return withLifecycleFields(archive, was.clusterUID(), null, was.lostAt(), null, was.holds(), was.erasure());
+        return withSpec(archive, archive.getSpec().withSeal(null).withEraseAfter(null));
     }
 
     public static TenantArchive lost(TenantArchive archive, Instant now) {
-        ArchiveSpec was = archive.getSpec();
-        return withLifecycleFields(
-                archive, was.clusterUID(), was.seal(), Times.stamp(now), was.eraseAfter(), was.holds(), was.erasure());
+        return withSpec(archive, archive.getSpec().withLostAt(Times.stamp(now)));
     }
 
     public static TenantArchive withClusterUid(TenantArchive archive, String clusterUid) {
-        ArchiveSpec was = archive.getSpec();
-        return withLifecycleFields(
-                archive, clusterUid, was.seal(), was.lostAt(), was.eraseAfter(), was.holds(), was.erasure());
+        return withSpec(archive, archive.getSpec().withClusterUID(clusterUid));
     }
 
     public static TenantArchive withCreatedAt(TenantArchive archive, Instant start) {
-        return withSpec(
-                archive, Json.as(Json.tree(archive.getSpec()).put("createdAt", Times.stamp(start)), ArchiveSpec.class));
+        return withSpec(archive, archive.getSpec().withCreatedAt(Times.stamp(start)));
     }
 
     public static TenantArchive withVerification(TenantArchive archive, @Nullable Verification verification) {
-        return copy(archive, archive.getSpec(), draft -> draft.verification = verification);
+        return copy(archive, archive.getSpec(), state(archive).withVerification(verification));
     }
 
     public static TenantArchive withRetained(TenantArchive archive, RetainedData retained) {
-        ArchiveSpec was = archive.getSpec();
-        return withLifecycleFields(
-                archive,
-                was.clusterUID(),
-                was.seal(),
-                was.lostAt(),
-                was.eraseAfter(),
-                was.holds(),
-                was.erasure(),
-                retained);
+        return withSpec(archive, archive.getSpec().withRetained(retained));
     }
 
     public static TenantArchive withEraseAfter(TenantArchive archive, @Nullable String eraseAfter) {
-        ArchiveSpec was = archive.getSpec();
-        return withLifecycleFields(
-                archive, was.clusterUID(), was.seal(), was.lostAt(), eraseAfter, was.holds(), was.erasure());
+        return withSpec(archive, archive.getSpec().withEraseAfter(eraseAfter));
     }
 
     public static TenantArchive withHolds(TenantArchive archive, List<Hold> holds) {
-        ArchiveSpec was = archive.getSpec();
-        return withLifecycleFields(
-                archive,
-                was.clusterUID(),
-                was.seal(),
-                was.lostAt(),
-                was.eraseAfter(),
-                Optionals.nullIfEmpty(holds),
-                was.erasure());
+        return withSpec(archive, archive.getSpec().withHolds(Optionals.nullIfEmpty(holds)));
     }
 
     public static TenantArchive withErasure(TenantArchive archive, Erasure erasure) {
-        ArchiveSpec was = archive.getSpec();
-        return withLifecycleFields(
-                archive, was.clusterUID(), was.seal(), was.lostAt(), was.eraseAfter(), was.holds(), erasure);
-    }
-
-    private static TenantArchive withLifecycleFields(
-            TenantArchive archive,
-            @Nullable String clusterUid,
-            @Nullable Seal seal,
-            @Nullable String lostAt,
-            @Nullable String eraseAfter,
-            @Nullable List<Hold> holds,
-            @Nullable Erasure erasure) {
-        return withLifecycleFields(
-                archive,
-                clusterUid,
-                seal,
-                lostAt,
-                eraseAfter,
-                holds,
-                erasure,
-                archive.getSpec().retained());
-    }
-
-    private static TenantArchive withLifecycleFields(
-            TenantArchive archive,
-            @Nullable String clusterUid,
-            @Nullable Seal seal,
-            @Nullable String lostAt,
-            @Nullable String eraseAfter,
-            @Nullable List<Hold> holds,
-            @Nullable Erasure erasure,
-            @Nullable RetainedData retained) {
-        ArchiveSpec was = archive.getSpec();
-        return withSpec(
-                archive,
-                new ArchiveSpec(
-                        was.tenant(),
-                        was.environment(),
-                        was.life(),
-                        was.createdAt(),
-                        was.namespace(),
-                        was.clusterName(),
-                        clusterUid,
-                        was.tenantSpec(),
-                        was.imageName(),
-                        was.storage(),
-                        was.databases(),
-                        was.method(),
-                        was.objectStore(),
-                        was.serverName(),
-                        was.serviceAccountTemplate(),
-                        was.recoveryParameters(),
-                        was.restoredFrom(),
-                        was.restorableBy(),
-                        seal,
-                        lostAt,
-                        was.independentSnapshots(),
-                        was.systemID(),
-                        was.inspection(),
-                        eraseAfter,
-                        holds,
-                        erasure,
-                        was.expireWAL(),
-                        was.clusterOverlay(),
-                        was.sidecarEnv(),
-                        was.adoption(),
-                        retained,
-                        was.installation()));
+        return withSpec(archive, archive.getSpec().withErasure(erasure));
     }
 }

@@ -13,6 +13,7 @@ import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.store.WalSegment;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param running null unless the Cluster is running
  * @param retentionPolicy the policy that the backup sidecar applies
  */
+@RecordBuilder
 public record ExpectedContents(
         @Nullable String systemId,
         @Nullable String backupId,
@@ -40,7 +42,8 @@ public record ExpectedContents(
         int segmentSize,
         @Nullable String lastWal,
         @Nullable Running running,
-        @Nullable String retentionPolicy) {
+        @Nullable String retentionPolicy)
+        implements ExpectedContentsBuilder.With {
     /** The state of a running Cluster. A change of it can leave a gap in the archived WAL. */
     public record Running(String primary, long timeline, boolean archiving) {
         String text() {
@@ -49,8 +52,10 @@ public record ExpectedContents(
     }
 
     /** For a folder that no archive describes. */
-    public static final ExpectedContents NOTHING =
-            new ExpectedContents(null, null, List.of(), WalSegment.DEFAULT_SIZE, null, null, null);
+    public static final ExpectedContents NOTHING = ExpectedContentsBuilder.builder()
+            .snapshots(List.of())
+            .segmentSize(WalSegment.DEFAULT_SIZE)
+            .build();
 
     private static final Pattern SEGMENT_SIZE = Pattern.compile("Bytes per WAL segment: +([0-9]{1,10})");
 
@@ -61,9 +66,8 @@ public record ExpectedContents(
             @Nullable String beginWal,
             @Nullable String endLsn) {}
 
-    ExpectedContents withRetentionPolicy(@Nullable String policy) {
-        return new ExpectedContents(
-                systemId, backupId, snapshots, segmentSize, lastWal, running, running == null ? null : policy);
+    ExpectedContents underRetentionPolicy(@Nullable String policy) {
+        return withRetentionPolicy(running == null ? null : policy);
     }
 
     public static ExpectedContents of(ArchiveSpec archive, Lineage lineage, NamespaceInventory inventory, Instant now) {

@@ -2,6 +2,7 @@ package com.example.tenant.archive;
 
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.InspectionBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.Bucket;
@@ -101,27 +102,35 @@ public record InspectionJob(
             Inspection.@Nullable Contents found,
             FolderRecords.State records,
             @Nullable String retentionProblem) {
-        return new Inspection(
-                at.toString(),
-                cause != null || found == null
-                        ? Inspection.Verdict.UNREADABLE
-                        : found.problems().isEmpty() ? Inspection.Verdict.INTACT : Inspection.Verdict.DAMAGED,
-                cause,
-                cause == null ? null : last().map(Inspection::unreadableSince).orElse(at.toString()),
-                found,
-                expected.backupId(),
-                request != null ? request : last().map(Inspection::request).orElse(null),
-                Optionals.nullIfEmpty(Stream.concat(
+        return InspectionBuilder.builder()
+                .at(at.toString())
+                .verdict(
+                        cause != null || found == null
+                                ? Inspection.Verdict.UNREADABLE
+                                : found.problems().isEmpty() ? Inspection.Verdict.INTACT : Inspection.Verdict.DAMAGED)
+                .cause(cause)
+                .unreadableSince(
+                        cause == null
+                                ? null
+                                : last().map(Inspection::unreadableSince).orElse(at.toString()))
+                .contents(found)
+                .expectedBackupID(expected.backupId())
+                .request(
+                        request != null
+                                ? request
+                                : last().map(Inspection::request).orElse(null))
+                .answered(Optionals.nullIfEmpty(Stream.concat(
                                 occasions.stream().sorted(), LastInspection.of(archive).answeredOccasions().stream())
                         .distinct()
                         .limit(MAX_ANSWERED)
-                        .toList()),
-                FolderRecords.digest(archive.getSpec()),
-                records.problem(),
-                expected.running() == null ? null : expected.running().text(),
-                records.holds(),
-                records.otherInstallation(),
-                retentionProblem);
+                        .toList()))
+                .recordDigest(FolderRecords.digest(archive.getSpec()))
+                .recordProblem(records.problem())
+                .database(expected.running() == null ? null : expected.running().text())
+                .holdMarks(records.holds())
+                .otherInstallation(records.otherInstallation())
+                .retentionProblem(retentionProblem)
+                .build();
     }
 
     /** The holds that are marked in the store, and that the archive neither had nor had released at the job's start. */

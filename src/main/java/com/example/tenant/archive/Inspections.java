@@ -202,7 +202,7 @@ public final class Inspections {
                         Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant())),
                         InventoryReader.readIfInstalled(view, spec.namespace()),
                         Instant.now())
-                .withRetentionPolicy(store == null ? null : store.getSpec().getRetentionPolicy());
+                .underRetentionPolicy(store == null ? null : store.getSpec().getRetentionPolicy());
     }
 
     /** If the write fails with a conflict, the result is kept for the next attempt. */

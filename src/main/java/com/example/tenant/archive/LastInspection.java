@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.InspectionBuilder;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.util.Optionals;
@@ -53,22 +54,17 @@ public record LastInspection(@Nullable Inspection last, boolean authoritative) {
 
     /** Dated at the epoch, so that the next inspection is due at once. */
     private static Inspection garbled(Inspection inspection) {
-        return new Inspection(
-                Instant.EPOCH.toString(),
-                Inspection.Verdict.UNREADABLE,
-                "the times or segments in status.inspection are garbled",
-                null,
-                new Inspection.Contents(
-                        Instant.EPOCH.toString(), List.of(), List.of(), 0, List.of(), false, null, null),
-                inspection.expectedBackupID(),
-                null,
-                null,
-                inspection.recordDigest(),
-                null,
-                null,
-                inspection.holdMarks(),
-                inspection.otherInstallation(),
-                null);
+        return InspectionBuilder.builder()
+                .at(Instant.EPOCH.toString())
+                .verdict(Inspection.Verdict.UNREADABLE)
+                .cause("the times or segments in status.inspection are garbled")
+                .contents(new Inspection.Contents(
+                        Instant.EPOCH.toString(), List.of(), List.of(), 0, List.of(), false, null, null))
+                .expectedBackupID(inspection.expectedBackupID())
+                .recordDigest(inspection.recordDigest())
+                .holdMarks(inspection.holdMarks())
+                .otherInstallation(inspection.otherInstallation())
+                .build();
     }
 
     /** What the last inspection found. Empty if it failed. */

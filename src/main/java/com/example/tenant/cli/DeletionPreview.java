@@ -153,21 +153,9 @@ record DeletionPreview(
     }
 
     private static Removal withoutGrace(Removal removal) {
-        return new Removal(
-                removal.targets().stream()
-                        .map(target -> new Removal.Target(
-                                target.id(),
-                                target.extent(),
-                                target.clusterName(),
-                                target.ephemeral(),
-                                target.hasSuccessor(),
-                                target.rules().withGrace(Duration.ZERO),
-                                target.requestedAt(),
-                                target.clusterUids()))
-                        .toList(),
-                removal.waived(),
-                removal.leavingNamespaces(),
-                removal.committed());
+        return removal.withTargets(removal.targets().stream()
+                .map(target -> target.withRules(target.rules().withGracePeriod(Duration.ZERO)))
+                .toList());
     }
 
     private static Verdict judge(DatabaseEvidence database, BackupVerdict verdict, Instant now) {

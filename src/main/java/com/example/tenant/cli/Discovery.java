@@ -116,7 +116,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                                 tenant,
                                 settings,
                                 ImmutableSettings.forNew(settings),
-                                new ArchiveSpec.Origin(null, null, null),
+                                new ArchiveSpec.Origin(null, null, null, null),
                                 List.of(),
                                 now)
                         .getSpec());

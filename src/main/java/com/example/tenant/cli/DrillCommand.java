@@ -1,6 +1,7 @@
 package com.example.tenant.cli;
 
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreDrillSpecBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.LiveView;
@@ -61,7 +62,13 @@ final class DrillCommand extends ClusterCommand {
                             Names.backup(archiveName, "manual", Instant.now()),
                             name,
                             "manual",
-                            new RestoreDrill.Spec(archiveName, null, time, database, query, null, keepFor)))
+                            RestoreDrillSpecBuilder.builder()
+                                    .archive(archiveName)
+                                    .targetTime(time)
+                                    .database(database)
+                                    .query(query)
+                                    .keepFor(keepFor)
+                                    .build()))
                     .create());
             terminal.line(ObjectRef.of(started.get(started.size() - 1)) + " created");
         }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreDrillSpecBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.backup.Backups;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -106,14 +107,14 @@ final class DumpCommand extends ClusterCommand {
                             Names.backup(archiveName, "dump", Instant.now()),
                             name,
                             "dump",
-                            new RestoreDrill.Spec(
-                                    archiveName,
-                                    null,
-                                    time,
-                                    declared.contains(String.valueOf(database)) ? database : null,
-                                    "select true",
-                                    Times.text(timeout),
-                                    KEEP_COPY_FOR)))
+                            RestoreDrillSpecBuilder.builder()
+                                    .archive(archiveName)
+                                    .targetTime(time)
+                                    .database(declared.contains(String.valueOf(database)) ? database : null)
+                                    .query("select true")
+                                    .timeout(Times.text(timeout))
+                                    .keepFor(KEEP_COPY_FOR)
+                                    .build()))
                     .create();
             cleanup.add(() -> Remover.requestDeletion(cluster.client(), copy));
             String namespace = awaitRestoredCopy(cluster, copy, waiting, terminal.toStandardError());

@@ -159,7 +159,8 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
 
     private static String start(TenantArchive archive, List<TenantArchive> archives) {
         ArchiveSpec spec = archive.getSpec();
-        ArchiveSpec.Origin origin = requireNonNullElse(spec.restoredFrom(), new ArchiveSpec.Origin(null, null, null));
+        ArchiveSpec.Origin origin =
+                requireNonNullElse(spec.restoredFrom(), new ArchiveSpec.Origin(null, null, null, null));
         RestoreFrom request = origin.request();
         String at = origin.targetTime() == null ? "" : " at " + origin.targetTime();
         String was = spec.mayHaveData() ? "it was " : "it was to be ";

@@ -1,6 +1,6 @@
 package com.example.tenant.cli;
 
-import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.RestoreFromBuilder;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantSpec;
@@ -225,6 +225,12 @@ final class RestoreCommand extends ClusterCommand {
                 .clusterUID();
         TenantEdits.ensureEnvironmentWithDatabase(spec, source.getSpec())
                 .withObjectProperty("postgres")
-                .putPOJO("restoreFrom", new RestoreFrom(source.getMetadata().getName(), null, null, time, last));
+                .putPOJO(
+                        "restoreFrom",
+                        RestoreFromBuilder.builder()
+                                .archive(source.getMetadata().getName())
+                                .targetTime(time)
+                                .replaces(last)
+                                .build());
     }
 }

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param failure why it is being rolled back, or was
  * @param updating the extensions that are being updated after an upgrade
  */
+@RecordBuilder
 public record Changeover(
         Kind kind,
         String target,
@@ -38,7 +40,8 @@ public record Changeover(
         String since,
         @Nullable Plan plan,
         @Nullable String failure,
-        @Nullable List<Extension> updating) {
+        @Nullable List<Extension> updating)
+        implements ChangeoverBuilder.With {
     public enum Kind {
         @JsonProperty("Upgrade")
         UPGRADE,
@@ -80,6 +83,7 @@ public record Changeover(
      * @param reopen the merge patch that lets clients back in
      * @param backupSeconds how long the final Backup took. The plugin deletes that Backup once the folder has changed
      */
+    @RecordBuilder
     public record Plan(
             String from,
             String to,
@@ -88,7 +92,8 @@ public record Changeover(
             @Nullable Image image,
             @Nullable JsonNode undo,
             @Nullable JsonNode reopen,
-            @Nullable Long backupSeconds) {}
+            @Nullable Long backupSeconds)
+            implements ChangeoverPlanBuilder.With {}
 
     /** An extension that the new version of PostgreSQL has in a later version. */
     public record Extension(String database, String name, String installed, String available) {
@@ -127,19 +132,15 @@ public record Changeover(
     }
 
     public Changeover at(Step next, Instant now) {
-        return new Changeover(kind, target, staged, next, Times.stamp(now), plan, failure, updating);
-    }
-
-    public Changeover with(Plan frozen) {
-        return new Changeover(kind, target, staged, step, since, frozen, failure, updating);
+        return withStep(next).withSince(Times.stamp(now));
     }
 
     public Changeover updating(List<Extension> extensions, Instant now) {
-        return new Changeover(kind, target, staged, step, Times.stamp(now), plan, failure, extensions);
+        return withSince(Times.stamp(now)).withUpdating(extensions);
     }
 
     public Changeover failing(String cause) {
-        return new Changeover(kind, target, staged, step, since, plan, Messages.message(cause), updating);
+        return withFailure(Messages.message(cause));
     }
 
     /** A description for messages, usable as the subject of a sentence. */

@@ -3,6 +3,7 @@ package com.example.tenant.cnpg;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.RetainedVolumeBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Optionals;
@@ -37,13 +38,13 @@ public final class Claims {
                 : "replica".equals(MetadataKeys.label(claim, Cnpg.INSTANCE_ROLE))
                         ? RetainedVolume.Use.STANDBY
                         : RetainedVolume.Use.DATABASE;
-        return new RetainedVolume(
-                volume.getMetadata().getName(),
-                volume.getMetadata().getUid(),
-                use,
-                VolumeMarks.originalReclaimPolicy(volume),
-                volume.getSpec().getCapacity().get("storage"),
-                new RetainedVolume.Claim(
+        return RetainedVolumeBuilder.builder()
+                .name(volume.getMetadata().getName())
+                .uid(volume.getMetadata().getUid())
+                .use(use)
+                .reclaimPolicy(VolumeMarks.originalReclaimPolicy(volume))
+                .size(volume.getSpec().getCapacity().get("storage"))
+                .claim(new RetainedVolume.Claim(
                         claim.getMetadata().getName(),
                         claim.getMetadata().getUid(),
                         marks(claim.getMetadata().getLabels(), database ? ofCnpg : key -> true),
@@ -57,12 +58,9 @@ public final class Claims {
                         spec.getVolumeMode(),
                         spec.getResources() == null
                                 ? null
-                                : spec.getResources().getRequests().get("storage")),
-                null,
-                RetainedVolume.State.RETAINED,
-                null,
-                null,
-                null);
+                                : spec.getResources().getRequests().get("storage")))
+                .state(RetainedVolume.State.RETAINED)
+                .build();
     }
 
     /** The wanted labels or annotations, as many as fit in an archive. */

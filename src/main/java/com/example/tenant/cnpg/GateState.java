@@ -2,6 +2,7 @@ package com.example.tenant.cnpg;
 
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
      * @param stoppingSince when the database was hibernated after its final backup
      * @param end what was read from the stopped database
      */
+    @RecordBuilder
     public record ShutOut(
             String token,
             String since,
@@ -35,7 +37,8 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
             boolean stopped,
             @Nullable Long generation,
             @Nullable String stoppingSince,
-            @Nullable DatabaseEnd end) {
+            @Nullable DatabaseEnd end)
+            implements GateStateShutOutBuilder.With {
         /** When the gate asked the database to stop, if it has. */
         public @Nullable Instant stopBegan() {
             return Times.instant(stopped ? since : stoppingSince);
@@ -43,11 +46,7 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
 
         /** {@code fullUndo} also ends the hibernation. */
         public ShutOut stopping(JsonNode fullUndo, Instant now) {
-            return new ShutOut(token, since, formerPods, fullUndo, stopped, generation, now.toString(), null);
-        }
-
-        public ShutOut ended(DatabaseEnd read) {
-            return new ShutOut(token, since, formerPods, undo, stopped, generation, stoppingSince, read);
+            return withUndo(fullUndo).withStoppingSince(now.toString()).withEnd(null);
         }
 
         /** Even an edit that was reverted may have let clients in, or sent WAL elsewhere, for a while. */

@@ -165,7 +165,7 @@ public final class Clusters {
         var spec = new ClusterSpec();
         spec.setInstances(1L);
         setImage(spec, immutable.image());
-        spec.setStorage(Json.as(new Sizing.Storage(immutable.size(), immutable.storageClass()), Storage.class));
+        spec.setStorage(Json.as(new Sizing.Storage(immutable.size(), immutable.storageClass(), null), Storage.class));
         spec.setBootstrap(bootstrapPlan.bootstrap());
         spec.setExternalClusters(bootstrapPlan.origin() == null ? null : List.of(bootstrapPlan.origin()));
         spec.setServiceAccountTemplate(account == null ? null : Json.as(account, ServiceAccountTemplate.class));

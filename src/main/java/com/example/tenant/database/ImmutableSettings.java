@@ -25,6 +25,7 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ClusterSpec;
 import io.cnpg.postgresql.v1.clusterspec.bootstrap.Initdb;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param store where backups go, if anywhere
  * @param unapplied the changes that the settings ask for and that cannot be applied
  */
+@RecordBuilder
 public record ImmutableSettings(
         Image image,
         Quantity size,
@@ -51,7 +53,8 @@ public record ImmutableSettings(
         ArchiveSpec.Held first,
         BackupConfig.@Nullable Method method,
         @Nullable StoreConfig store,
-        List<Unapplied> unapplied) {
+        List<Unapplied> unapplied)
+        implements ImmutableSettingsBuilder.With {
 
     public record Unapplied(String what, String remedy) {
         Unapplied(String what) {
@@ -175,17 +178,9 @@ public record ImmutableSettings(
 
     /** Returns a copy with that data size and storage class, and with the WAL and tablespace volumes of the spec. */
     public ImmutableSettings withVolumes(Quantity dataSize, @Nullable String dataClass, JsonNode spec) {
-        return new ImmutableSettings(
-                image,
-                dataSize,
-                restoredSize,
-                dataClass,
-                overlay.withFieldsFrom(spec, List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES)),
-                inherited,
-                first,
-                method,
-                store,
-                unapplied);
+        return withSize(dataSize)
+                .withStorageClass(dataClass)
+                .withOverlay(overlay.withFieldsFrom(spec, List.of(ExtraVolumes.WAL, ExtraVolumes.TABLESPACES)));
     }
 
     public static Image imageOf(Cluster cluster) {

@@ -3,6 +3,7 @@ package com.example.tenant.database;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Sql;
+import com.example.tenant.api.SqlRoleEntryBuilder;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantSpec;
 import com.example.tenant.settings.DatabaseSettings;
@@ -34,7 +35,10 @@ public final class LockedRoles {
         source.databases()
                 .forEach(database -> roles.put(
                         database.owner(),
-                        Json.as(Map.of("name", database.owner(), "login", true), Sql.RoleEntry.class)));
+                        SqlRoleEntryBuilder.builder()
+                                .name(database.owner())
+                                .login(true)
+                                .build()));
         EnvironmentSettings.of(tenant).stream()
                 .filter(environment -> environment.id().environment().equals(source.environment()))
                 .flatMap(environment ->

@@ -1,10 +1,12 @@
 package com.example.tenant.database;
 
+import com.example.tenant.settings.ClassRevision;
 import com.example.tenant.settings.MaintenanceSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.UncheckedIOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,16 +19,22 @@ import org.jspecify.annotations.Nullable;
  * @param backAt when all instances were ready again
  * @param mends the changedAt of an earlier change from which the database did not recover
  */
+@RecordBuilder
 public record RolloutRecord(
         String className,
         JsonNode revision,
         int wave,
         @Nullable String changedAt,
         @Nullable String backAt,
-        @Nullable String mends) {
+        @Nullable String mends)
+        implements RolloutRecordBuilder.With {
 
     public static RolloutRecord upToDate(MaintenanceSettings settings) {
-        return new RolloutRecord(settings.className(), settings.revision(), settings.wave(), null, null, null);
+        return RolloutRecordBuilder.builder()
+                .className(settings.className())
+                .revision(settings.revision())
+                .wave(settings.wave())
+                .build();
     }
 
     /** Empty if missing or unparsable. The database is then treated as up to date, like one from release 0.1.0. */

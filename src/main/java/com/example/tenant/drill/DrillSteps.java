@@ -83,15 +83,7 @@ public record DrillSteps(
             }
             if (!Objects.equals(source.backupId(), status.backupID())) {
                 // Stored first, so that the status names the backup that was really used even after a crash.
-                return new RestoreDrill.Outcome(
-                        status.phase(),
-                        null,
-                        status.namespace(),
-                        source.backupId(),
-                        status.startedAt(),
-                        null,
-                        null,
-                        null);
+                return status.withBackupID(source.backupId()).withMessage(null);
             }
             begin(objects, source);
             return status;
@@ -104,16 +96,11 @@ public record DrillSteps(
         }
         RestoreState state = restore.state(copy, List.of());
         if (state.phase() == RestoreState.Phase.COMPLETE) {
-            return new RestoreDrill.Outcome(
-                    RestoreDrill.Phase.CHECKING,
-                    null,
-                    status.namespace(),
-                    status.backupID(),
-                    status.startedAt(),
-                    null,
-                    Duration.between(requireNonNull(Times.instant(status.startedAt())), now)
-                            .toSeconds(),
-                    state.reached());
+            return status.withPhase(RestoreDrill.Phase.CHECKING)
+                    .withMessage(null)
+                    .withRestoreSeconds(Duration.between(requireNonNull(Times.instant(status.startedAt())), now)
+                            .toSeconds())
+                    .withReached(state.reached());
         }
         if (state.failed()) {
             throw new Problem("RestoreFailed", "the restore failed: " + withoutPod(drill, state.message()));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.DrillConfig;
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreDrillSpecBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.settings.MetadataKeys;
@@ -56,14 +57,25 @@ public final class Drills {
     public static RestoreDrill.Spec spec(
             String archive, @Nullable String backupId, @Nullable String targetTime, @Nullable DrillConfig check) {
         DrillConfig config = requireNonNullElse(check, new DrillConfig(null, null, null, null, null));
-        return new RestoreDrill.Spec(
-                archive, backupId, targetTime, config.database(), config.query(), config.timeout(), null);
+        return RestoreDrillSpecBuilder.builder()
+                .archive(archive)
+                .backupID(backupId)
+                .targetTime(targetTime)
+                .database(config.database())
+                .query(config.query())
+                .timeout(config.timeout())
+                .build();
     }
 
     public static RestoreDrill.Spec spec(String archive, @Nullable DrillConfig check, RestoreDrill.Upgrade upgrade) {
         RestoreDrill.Spec plain = spec(archive, null, null, check);
-        return new RestoreDrill.Spec(
-                archive, null, null, plain.database(), plain.query(), plain.timeout(), null, upgrade, null);
+        return RestoreDrillSpecBuilder.builder()
+                .archive(archive)
+                .database(plain.database())
+                .query(plain.query())
+                .timeout(plain.timeout())
+                .upgrade(upgrade)
+                .build();
     }
 
     public static RestoreDrill.Phase phase(RestoreDrill drill) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreDrillSpecBuilder;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Verification;
@@ -31,14 +32,10 @@ public record Verifications(Duration retry) {
                         + Hashes.of(archive.getMetadata().getName(), state.subject()) + "-" + (state.failures() + 1),
                 archive.getSpec().tenant(),
                 Drills.VERIFICATION,
-                new RestoreDrill.Spec(
-                        archive.getMetadata().getName(),
-                        null,
-                        null,
-                        null,
-                        null,
-                        (1 + bytes / BYTES_AN_HOUR) + "h",
-                        null));
+                RestoreDrillSpecBuilder.builder()
+                        .archive(archive.getMetadata().getName())
+                        .timeout((1 + bytes / BYTES_AN_HOUR) + "h")
+                        .build());
         drill.addOwnerReference(archive);
         return drill;
     }

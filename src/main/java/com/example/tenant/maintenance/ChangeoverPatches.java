@@ -49,16 +49,9 @@ final class ChangeoverPatches {
         });
         ObjectNode closing = MergePatch.of(stopped, edited -> rejectClients(edited.getSpec()));
         ObjectNode before = Json.tree(stopped);
-        var switched = new Changeover.Plan(
-                plan.from(),
-                plan.to(),
-                plan.backup(),
-                plan.keepBackupsFor(),
-                plan.image(),
-                MergePatch.inverse(lineage, before),
-                MergePatch.inverse(closing, before),
-                plan.backupSeconds());
-        return record.with(switched)
+        var switched =
+                plan.withUndo(MergePatch.inverse(lineage, before)).withReopen(MergePatch.inverse(closing, before));
+        return record.withPlan(switched)
                 .at(Changeover.Step.STARTING, now)
                 .addToPatch(Json.merge(lineage, closing, hibernation(plan.image() == null)));
     }

@@ -10,6 +10,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.cnpg.ChangeoverBuilder;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.database.ReplicationSlot;
 import com.example.tenant.removal.gate.LineageEnd;
@@ -17,9 +18,7 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Image;
 import com.example.tenant.settings.MaintenanceSettings;
 import com.example.tenant.settings.StoreLocation;
-import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
 import java.util.List;
@@ -70,7 +69,13 @@ public record ChangeoverRequest(
     }
 
     public Changeover waiting(Instant now) {
-        return new Changeover(kind, target, staged, Changeover.Step.WAITING, Times.stamp(now), null, null, null);
+        return ChangeoverBuilder.builder()
+                .kind(kind)
+                .target(target)
+                .staged(staged)
+                .step(Changeover.Step.WAITING)
+                .since(Times.stamp(now))
+                .build();
     }
 
     /** Why the upgrade or move is refused, if it is. */
@@ -119,26 +124,26 @@ public record ChangeoverRequest(
                 new ArchiveSpec.Origin(current.getMetadata().getName(), null, null, true),
                 archives,
                 now);
-        ObjectNode spec = Json.tree(next.getSpec());
-        spec.setAll(Json.tree(was)
-                .retain(
-                        "imageName",
-                        "storage",
-                        "databases",
-                        "method",
-                        "recoveryParameters",
-                        "clusterOverlay",
-                        "restorableBy"));
-        spec.set("objectStore", Json.tree(store));
-        if (image != null) {
-            spec.put("imageName", image.name());
-        }
-        if (was.adoption() != null) {
-            spec.set(
-                    "adoption",
-                    Json.tree(new ArchiveSpec.Adoption(
-                            was.adoption().at(), was.keepsAdoptedFolder() && image != null, null, null, null)));
-        }
-        return Archives.withSpec(next, Json.as(spec, ArchiveSpec.class));
+        ArchiveSpec.Adoption adoption = was.adoption();
+        return Archives.withSpec(
+                next,
+                next.getSpec()
+                        .withImageName(image != null ? image.name() : was.imageName())
+                        .withStorage(was.storage())
+                        .withDatabases(was.databases())
+                        .withMethod(was.method())
+                        .withRecoveryParameters(was.recoveryParameters())
+                        .withClusterOverlay(was.clusterOverlay())
+                        .withRestorableBy(was.restorableBy())
+                        .withObjectStore(store)
+                        .withAdoption(
+                                adoption == null
+                                        ? null
+                                        : new ArchiveSpec.Adoption(
+                                                adoption.at(),
+                                                adoption.keptFolder() && image != null,
+                                                null,
+                                                null,
+                                                null)));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
@@ -134,15 +135,11 @@ public record ChangeoverStart(
                                 unused,
                                 Archives.sealed(
                                         unused,
-                                        new Seal(
-                                                        Seal.Basis.UNUSED,
-                                                        Times.stamp(context.now()),
-                                                        null,
-                                                        null,
-                                                        null,
-                                                        null,
-                                                        List.of(),
-                                                        null)
+                                        SealBuilder.builder()
+                                                .basis(Seal.Basis.UNUSED)
+                                                .sealedAt(Times.stamp(context.now()))
+                                                .clearedUIDs(List.of())
+                                                .build()
                                                 .forErasure(keepBackupsFor(context, environment), null),
                                         null)));
     }
@@ -332,7 +329,7 @@ public record ChangeoverStart(
         write(
                 context,
                 running,
-                record.with(plan).at(Changeover.Step.STOPPING, context.now()),
+                record.withPlan(plan).at(Changeover.Step.STOPPING, context.now()),
                 ChangeoverPatches.hibernation(true));
         report(context, running, record, "Stopping", "stops the database");
         kube.events()

@@ -161,13 +161,9 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                             token,
                             null,
                             record.backAt() == null ? record.changedAt() : null)
-                    : new RolloutRecord(
-                            wanted.className(),
-                            wanted.revision(),
-                            wanted.wave(),
-                            record.changedAt(),
-                            record.backAt(),
-                            record.mends());
+                    : record.withClassName(wanted.className())
+                            .withRevision(wanted.revision())
+                            .withWave(wanted.wave());
             context.recheckAt(restarts ? context.now().plus(POLL) : null);
         }
         Map<String, String> annotations = new TreeMap<>(Map.of(MetadataKeys.ROLLOUT, record.text()));

@@ -46,11 +46,11 @@ public final class ArchiveChoice {
             // The database that is being rewound is sealed by this point, so the environment has no live archive.
             return rewindsItself
                     ? new ArchiveSpec.Origin(
-                            requireNonNull(newest).getMetadata().getName(), request.targetTime(), request)
+                            requireNonNull(newest).getMetadata().getName(), request.targetTime(), request, null)
                     : requested(id, request, archives, byName);
         }
         if (newest == null) {
-            return new ArchiveSpec.Origin(null, null, null);
+            return new ArchiveSpec.Origin(null, null, null, null);
         }
         if (newest.getSpec().phase() == TenantArchive.Phase.ERASED) {
             return afterErasure(settings, full);
@@ -66,10 +66,10 @@ public final class ArchiveChoice {
         // A Cluster that vanished is an accident, so StartEmpty is ignored: it would hide the loss.
         boolean lost = newest.getSpec().phase() == TenantArchive.Phase.LOST;
         if (settings.onExistingArchive() == OnExistingArchive.RESTORE) {
-            return new ArchiveSpec.Origin(name, null, null);
+            return new ArchiveSpec.Origin(name, null, null, null);
         }
         if (settings.onExistingArchive() == OnExistingArchive.START_EMPTY && !lost) {
-            return new ArchiveSpec.Origin(null, null, null);
+            return new ArchiveSpec.Origin(null, null, null, null);
         }
         throw new Problem(
                 lost ? "ClusterLost" : "ArchiveExists",
@@ -92,7 +92,7 @@ public final class ArchiveChoice {
                 .map(archive -> archive.getMetadata().getName())
                 .reduce((earlier, later) -> later);
         if (older.isEmpty() || settings.onExistingArchive() == OnExistingArchive.START_EMPTY) {
-            return new ArchiveSpec.Origin(null, null, null);
+            return new ArchiveSpec.Origin(null, null, null, null);
         }
         throw new Problem(
                 "ArchiveExists",
@@ -187,12 +187,12 @@ public final class ArchiveChoice {
                             "RestoreSourceMissing",
                             "the environment " + request.environment()
                                     + " has no live database with backups; name an archive instead"));
-            return new ArchiveSpec.Origin(live.getMetadata().getName(), request.targetTime(), request);
+            return new ArchiveSpec.Origin(live.getMetadata().getName(), request.targetTime(), request, null);
         }
         if (request.archive() != null) {
             readable(id.tenant(), request.archive(), byName);
         }
-        return new ArchiveSpec.Origin(request.archive(), request.targetTime(), request);
+        return new ArchiveSpec.Origin(request.archive(), request.targetTime(), request, null);
     }
 
     public static TenantArchive readable(String tenant, String name, Function<String, @Nullable TenantArchive> byName) {

@@ -36,7 +36,7 @@ final class ExternalFolder {
                 // Any non-null UID marks the archive as having data.
                 .put("clusterUID", "")
                 .put("serverName", folder.serverName())
-                .putPOJO("storage", new Sizing.Storage(null, null))
+                .putPOJO("storage", new Sizing.Storage(null, null, null))
                 .putPOJO("databases", settings.databasesAndOwners())
                 .putPOJO("method", BackupConfig.Method.PLUGIN)
                 .putPOJO(

@@ -9,6 +9,7 @@ import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.database.ImmutableSettingsBuilder;
 import com.example.tenant.database.RestoreRequirements;
 import com.example.tenant.settings.ClusterOverlay;
 import com.example.tenant.settings.DatabaseSettings;
@@ -110,17 +111,16 @@ public final class RestoreBootstrap {
     /** The settings for a throwaway copy, all taken from the archive. */
     public static ImmutableSettings asArchived(RestoreSource source, ArchiveSpec.Held first) {
         ArchiveSpec archive = source.spec();
-        return new ImmutableSettings(
-                new Image(archive.imageName(), null),
-                source.volumeOfAtLeast(requireNonNullElse(archive.storage().size(), Defaults.STORAGE)),
-                null,
-                archive.storage().storageClass(),
-                source.needs(),
-                ClusterOverlay.NONE,
-                first,
-                null,
-                null,
-                List.of());
+        return ImmutableSettingsBuilder.builder()
+                .image(new Image(archive.imageName(), null))
+                .size(source.volumeOfAtLeast(
+                        requireNonNullElse(archive.storage().size(), Defaults.STORAGE)))
+                .storageClass(archive.storage().storageClass())
+                .overlay(source.needs())
+                .inherited(ClusterOverlay.NONE)
+                .first(first)
+                .unapplied(List.of())
+                .build();
     }
 
     /** The source's major version, first database, owner and volumes take precedence over the settings. */

@@ -11,6 +11,7 @@ import com.example.tenant.settings.ClusterOverlay;
 import com.example.tenant.settings.ExtraVolumes;
 import com.example.tenant.util.Quantities;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,25 +25,25 @@ import org.jspecify.annotations.Nullable;
  * @param snapshots the base backup, where the archive's method is volumeSnapshot
  * @param end where replay must end if there is no targetTime; null if neither the store nor a seal records it
  */
+@RecordBuilder
 public record RestoreSource(
         TenantArchive archive,
         @Nullable String targetTime,
         @Nullable String backupId,
         List<Seal.Snapshot> snapshots,
-        @Nullable ReplayEnd end) {
+        @Nullable ReplayEnd end)
+        implements RestoreSourceBuilder.With {
 
     /** A source for the archive as a whole, with no base backup chosen. */
     public static RestoreSource of(TenantArchive archive) {
-        return new RestoreSource(archive, null, null, List.of(), null);
+        return RestoreSourceBuilder.builder()
+                .archive(archive)
+                .snapshots(List.of())
+                .build();
     }
 
     RestoreSource endingAt(@Nullable ReplayEnd position) {
-        return new RestoreSource(
-                archive,
-                targetTime,
-                backupId,
-                snapshots,
-                position != null && position.follows(snapshots) ? position : null);
+        return withEnd(position != null && position.follows(snapshots) ? position : null);
     }
 
     public String name() {

@@ -64,7 +64,7 @@ public final class RestoreSources {
                 : withBase(archive, time, wanted, target, lineage, inventory, now);
         return time != null
                 ? source
-                : source.endingAt(ReplayEnd.of(
+                : source.withEnd(ReplayEnd.of(
                         name, start.map(RestorableRange.Start::range).orElse(null), request.recordedEnd()));
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.InspectionBuilder;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.StoreConfig;
@@ -95,21 +96,11 @@ public record SourceLookup(
                 ExternalFolder.requireMajor(uninspected, found.major(), settings.image());
                 folder = Archives.inspected(
                         uninspected,
-                        new Inspection(
-                                answer.at().toString(),
-                                Inspection.Verdict.INTACT,
-                                null,
-                                null,
-                                found.contents(),
-                                null,
-                                null,
-                                null,
-                                null,
-                                null,
-                                null,
-                                null,
-                                null,
-                                null),
+                        InspectionBuilder.builder()
+                                .at(answer.at().toString())
+                                .verdict(Inspection.Verdict.INTACT)
+                                .contents(found.contents())
+                                .build(),
                         false);
             } else if (answer.transientFault() || spec.inspection() == InspectionMode.REQUIRED) {
                 throw new Problem(

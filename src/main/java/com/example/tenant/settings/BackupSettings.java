@@ -40,7 +40,7 @@ public record BackupSettings(
                     "the class has no backup.objectStore; only an ephemeral environment can go without backups");
         }
         BackupConfig.Snapshots given =
-                requireNonNullElse(config.volumeSnapshot(), new BackupConfig.Snapshots(null, null, null));
+                requireNonNullElse(config.volumeSnapshot(), new BackupConfig.Snapshots(null, null, null, null));
         StoreConfig store = config.objectStore();
         Stream.ofNullable(store).forEach(BackupSettings::requireComplete);
         if (store == null && Optionals.isTrue(given.online())) {
@@ -53,11 +53,8 @@ public record BackupSettings(
                 config.schedule() == null ? Schedule.dailyFor(id.namespace()) : Schedule.parse(config.schedule()),
                 requireNonNullElse(config.backupOwnerReference(), "none"),
                 config.retentionPolicy(),
-                new BackupConfig.Snapshots(
-                        given.className(),
-                        requireNonNullElse(given.online(), store != null),
-                        requireNonNullElse(given.snapshotOwnerReference(), "none"),
-                        given.independent()),
+                given.withOnline(requireNonNullElse(given.online(), store != null))
+                        .withSnapshotOwnerReference(requireNonNullElse(given.snapshotOwnerReference(), "none")),
                 store == null ? null : storeFor(id, store, Optionals.isTrue(config.sharedCredentials())),
                 config.inspection(),
                 Optionals.orEmpty(config.sidecarEnv()),

@@ -13,12 +13,15 @@ import com.example.tenant.api.PostgresSpec;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.Sql;
+import com.example.tenant.api.SqlDatabaseEntryBuilder;
+import com.example.tenant.api.SqlRoleEntryBuilder;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param roles the declared ones, the databases' owners and, where there are publications, the replicator
  * @param backup null in an ephemeral environment
  */
+@RecordBuilder
 public record DatabaseSettings(
         EnvironmentId id,
         String clusterName,
@@ -54,7 +58,8 @@ public record DatabaseSettings(
         @Nullable RestoreFrom restoreFrom,
         @Nullable Adopt adopt,
         MaintenanceSettings maintenance,
-        @Nullable SelfServiceSettings selfService) {
+        @Nullable SelfServiceSettings selfService)
+        implements DatabaseSettingsBuilder.With {
 
     public record Pooling(int instances, String mode, Map<String, String> parameters, ResourceRequirements resources) {}
 
@@ -71,38 +76,42 @@ public record DatabaseSettings(
         EnvironmentSettings.keepOneImage(tree, environment.postgres());
         PostgresSpec spec = Json.as(tree, PostgresSpec.class);
         EnvironmentId id = environment.id();
-        Sizing.Storage storage = requireNonNullElse(spec.storage(), new Sizing.Storage(null, null));
+        Sizing.Storage storage = requireNonNullElse(spec.storage(), new Sizing.Storage(null, null, null));
         List<Sql.DatabaseEntry> databases = databases(spec);
-        return new DatabaseSettings(
-                id,
-                environment.clusterName(),
-                new Image(spec.imageName(), spec.imageCatalogRef()),
-                requireNonNullElse(spec.instances(), 1),
-                requireNonNullElse(storage.size(), Defaults.STORAGE),
-                storage.storageClass(),
+        return DatabaseSettingsBuilder.builder()
+                .id(id)
+                .clusterName(environment.clusterName())
+                .image(new Image(spec.imageName(), spec.imageCatalogRef()))
+                .instances(requireNonNullElse(spec.instances(), 1))
+                .size(requireNonNullElse(storage.size(), Defaults.STORAGE))
+                .storageClass(storage.storageClass())
                 // A limit that nobody asked for could starve a database that was running without one.
-                Defaults.resources(
+                .resources(Defaults.resources(
                         spec.resources(),
-                        environment.adoptsNamespace() ? new Sizing.Resources(null, null) : Defaults.INSTANCE),
-                Defaults.resources(base.sidecarResources(), Defaults.SIDECAR),
-                Optionals.orEmpty(spec.parameters()),
-                pooling(spec.pooler()),
-                OverlaySettings.resolve(id, environment.postgres().clusterOverlay(), base),
-                databases,
-                roles(spec, databases),
-                Optionals.orEmpty(spec.publications()),
-                Optionals.orEmpty(spec.subscriptions()),
-                environment.ephemeral()
-                        ? null
-                        : BackupSettings.resolve(
-                                id, spec.backup(), environment.postgres().backup()),
-                spec.drill(),
-                Optionals.isTrue(spec.hibernated()),
-                requireNonNullElse(spec.onExistingArchive(), OnExistingArchive.HOLD),
-                spec.restoreFrom(),
-                spec.adopt(),
-                MaintenanceSettings.resolve(environment, base, spec),
-                SelfServiceSettings.resolve(spec.selfService()));
+                        environment.adoptsNamespace() ? new Sizing.Resources(null, null) : Defaults.INSTANCE))
+                .sidecar(Defaults.resources(base.sidecarResources(), Defaults.SIDECAR))
+                .parameters(Optionals.orEmpty(spec.parameters()))
+                .pooler(pooling(spec.pooler()))
+                .overlay(OverlaySettings.resolve(id, environment.postgres().clusterOverlay(), base))
+                .databases(databases)
+                .roles(roles(spec, databases))
+                .publications(Optionals.orEmpty(spec.publications()))
+                .subscriptions(Optionals.orEmpty(spec.subscriptions()))
+                .backup(
+                        environment.ephemeral()
+                                ? null
+                                : BackupSettings.resolve(
+                                        id,
+                                        spec.backup(),
+                                        environment.postgres().backup()))
+                .drill(spec.drill())
+                .hibernated(Optionals.isTrue(spec.hibernated()))
+                .onExistingArchive(requireNonNullElse(spec.onExistingArchive(), OnExistingArchive.HOLD))
+                .restoreFrom(spec.restoreFrom())
+                .adopt(spec.adopt())
+                .maintenance(MaintenanceSettings.resolve(environment, base, spec))
+                .selfService(SelfServiceSettings.resolve(spec.selfService()))
+                .build();
     }
 
     /** The roles, as far as they can be determined if the class has been deleted. */
@@ -114,7 +123,12 @@ public record DatabaseSettings(
     }
 
     private static List<Sql.DatabaseEntry> databases(PostgresSpec spec) {
-        return requireNonNullElse(spec.databases(), List.of(new Sql.DatabaseEntry("app", "app", null, null)));
+        return requireNonNullElse(
+                spec.databases(),
+                List.of(SqlDatabaseEntryBuilder.builder()
+                        .name("app")
+                        .owner("app")
+                        .build()));
     }
 
     /** Throws a {@link Problem} if a database or owner is named postgres, unless the adopted Cluster came with it. */
@@ -160,8 +174,11 @@ public record DatabaseSettings(
             }
             Sql.RoleEntry role = Json.as(
                     Json.merge(
-                            new Sql.RoleEntry(
-                                    owner, true, null, null, null, null, null, null, database.passwordSecret()),
+                            SqlRoleEntryBuilder.builder()
+                                    .name(owner)
+                                    .login(true)
+                                    .passwordSecret(database.passwordSecret())
+                                    .build(),
                             roles.get(owner)),
                     Sql.RoleEntry.class);
             if (database.passwordSecret() != null && !database.passwordSecret().equals(role.passwordSecret())) {
@@ -173,7 +190,12 @@ public record DatabaseSettings(
         if (!Optionals.orEmpty(spec.publications()).isEmpty()) {
             roles.put(
                     Sql.REPLICATOR,
-                    new Sql.RoleEntry(Sql.REPLICATOR, true, null, true, null, null, List.of("pg_read_all_data"), null));
+                    SqlRoleEntryBuilder.builder()
+                            .name(Sql.REPLICATOR)
+                            .login(true)
+                            .replication(true)
+                            .inRoles(List.of("pg_read_all_data"))
+                            .build());
         }
         return List.copyOf(roles.values());
     }
@@ -187,57 +209,12 @@ public record DatabaseSettings(
     }
 
     public DatabaseSettings withoutHibernation() {
-        return with(size, overlay, parameters, false, restoreFrom);
+        return withHibernated(false);
     }
 
     /** With the volumes that the database actually has, or would have after a restore. */
     public DatabaseSettings withVolumes(Quantity data, ClusterOverlay others) {
-        return with(
-                data,
-                new OverlaySettings(others, overlay.reasons(), placement(), account()),
-                parameters,
-                hibernated,
-                restoreFrom);
-    }
-
-    public DatabaseSettings withParameters(Map<String, String> others) {
-        return with(size, overlay, others, hibernated, restoreFrom);
-    }
-
-    public DatabaseSettings withRestoreFrom(@Nullable RestoreFrom other) {
-        return with(size, overlay, parameters, hibernated, other);
-    }
-
-    private DatabaseSettings with(
-            Quantity volume,
-            OverlaySettings rest,
-            Map<String, String> settings,
-            boolean asleep,
-            @Nullable RestoreFrom request) {
-        return new DatabaseSettings(
-                id,
-                clusterName,
-                image,
-                instances,
-                volume,
-                storageClass,
-                resources,
-                sidecar,
-                settings,
-                pooler,
-                rest,
-                databases,
-                roles,
-                publications,
-                subscriptions,
-                backup,
-                drill,
-                asleep,
-                onExistingArchive,
-                request,
-                adopt,
-                maintenance,
-                selfService);
+        return withSize(data).withOverlay(new OverlaySettings(others, overlay.reasons(), placement(), account()));
     }
 
     /** Zero without backups, since a copy is restored from them. */

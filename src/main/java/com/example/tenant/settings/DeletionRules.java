@@ -14,11 +14,13 @@ import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The resolved {@code deletion} settings of one environment, and the check that a verifying drill runs. */
+@RecordBuilder
 public record DeletionRules(
         boolean protect,
         boolean retain,
@@ -27,7 +29,8 @@ public record DeletionRules(
         Duration maxBackupAge,
         @Nullable DrillConfig drill,
         @Nullable String keepBackupsFor,
-        Volumes volumes) {
+        Volumes volumes)
+        implements DeletionRulesBuilder.With {
 
     /** The minimum time that the database's volumes are kept, and whether the application's are kept. */
     public record Volumes(String keepFor, DeletionSpec.Policy application) {
@@ -109,12 +112,8 @@ public record DeletionRules(
                 Volumes.of(spec.keepVolumesFor(), spec.applicationVolumes()));
     }
 
-    public DeletionRules withGrace(Duration grace) {
-        return new DeletionRules(protect, retain, grace, mode, maxBackupAge, drill, keepBackupsFor, volumes);
-    }
-
     /** Without protection or a grace period: for ephemeral environments, and for a rewind. */
     public DeletionRules withoutProtectionOrGrace() {
-        return new DeletionRules(false, retain, Duration.ZERO, mode, maxBackupAge, drill, keepBackupsFor, volumes);
+        return withProtect(false).withGracePeriod(Duration.ZERO);
     }
 }

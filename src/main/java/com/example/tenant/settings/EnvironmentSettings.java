@@ -6,15 +6,19 @@ import com.example.tenant.api.Access;
 import com.example.tenant.api.Autoscaler;
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.Environment;
+import com.example.tenant.api.EnvironmentBuilder;
 import com.example.tenant.api.LimitsSpec;
 import com.example.tenant.api.NetworkSpec;
+import com.example.tenant.api.NetworkSpecBuilder;
 import com.example.tenant.api.PostgresSpec;
+import com.example.tenant.api.PostgresSpecBuilder;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantSpec;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param postgres not yet merged over its class, which may be missing
  * @param ownDeletion the rules set on the environment itself, with nothing inherited
  */
+@RecordBuilder
 public record EnvironmentSettings(
         EnvironmentId id,
         String displayName,
@@ -43,7 +48,8 @@ public record EnvironmentSettings(
         @Nullable String nodePool,
         PostgresSpec postgres,
         List<Autoscaler> autoscaling,
-        @Nullable DeletionSpec ownDeletion) {
+        @Nullable DeletionSpec ownDeletion)
+        implements EnvironmentSettingsBuilder.With {
 
     public static List<EnvironmentSettings> of(Tenant tenant) {
         List<Environment> environments = requireNonNullElse(tenant.getSpec().environments(), List.of(named("default")));
@@ -68,7 +74,7 @@ public record EnvironmentSettings(
     }
 
     private static Environment named(String name) {
-        return Json.as(Map.of("name", name), Environment.class);
+        return EnvironmentBuilder.builder().name(name).build();
     }
 
     private static ObjectNode shared(Tenant tenant) {
@@ -96,20 +102,23 @@ public record EnvironmentSettings(
                 .flatMap(layer -> Optionals.orEmpty(layer.limits()).stream())
                 .forEach(limit -> limits.put(limit.type(), limit));
 
-        return new EnvironmentSettings(
-                id,
-                spec.displayName(),
-                Optionals.isTrue(own.ephemeral()),
-                adopted,
-                Optionals.orEmpty(merged.labels()),
-                access,
-                quota,
-                List.copyOf(limits.values()),
-                requireNonNullElse(merged.networkPolicy(), new NetworkSpec(null, null, null, null)),
-                merged.nodePool(),
-                merged.postgres() == null ? Json.as(Json.object(), PostgresSpec.class) : merged.postgres(),
-                Optionals.orEmpty(merged.autoscaling()),
-                own.deletion());
+        return EnvironmentSettingsBuilder.builder()
+                .id(id)
+                .displayName(spec.displayName())
+                .ephemeral(Optionals.isTrue(own.ephemeral()))
+                .adoptsNamespace(adopted)
+                .labels(Optionals.orEmpty(merged.labels()))
+                .access(access)
+                .quota(quota)
+                .limits(List.copyOf(limits.values()))
+                .network(requireNonNullElse(
+                        merged.networkPolicy(), NetworkSpecBuilder.builder().build()))
+                .nodePool(merged.nodePool())
+                .postgres(requireNonNullElse(
+                        merged.postgres(), PostgresSpecBuilder.builder().build()))
+                .autoscaling(Optionals.orEmpty(merged.autoscaling()))
+                .ownDeletion(own.deletion())
+                .build();
     }
 
     /** An imageName overrides an inherited imageCatalogRef, and the reverse. */
@@ -121,55 +130,8 @@ public record EnvironmentSettings(
         }
     }
 
-    public EnvironmentSettings withLabels(Map<String, String> others) {
-        return new EnvironmentSettings(
-                id,
-                displayName,
-                ephemeral,
-                adoptsNamespace,
-                others,
-                access,
-                quota,
-                limits,
-                network,
-                nodePool,
-                postgres,
-                autoscaling,
-                ownDeletion);
-    }
-
-    public EnvironmentSettings withNetwork(NetworkSpec other) {
-        return new EnvironmentSettings(
-                id,
-                displayName,
-                ephemeral,
-                adoptsNamespace,
-                labels,
-                access,
-                quota,
-                limits,
-                other,
-                nodePool,
-                postgres,
-                autoscaling,
-                ownDeletion);
-    }
-
     public EnvironmentSettings withClusterName(String name) {
-        return new EnvironmentSettings(
-                id,
-                displayName,
-                ephemeral,
-                adoptsNamespace,
-                labels,
-                access,
-                quota,
-                limits,
-                network,
-                nodePool,
-                Json.as(Json.tree(postgres).put("clusterName", name).without("adopt"), PostgresSpec.class),
-                autoscaling,
-                ownDeletion);
+        return withPostgres(postgres.withClusterName(name).withAdopt(null));
     }
 
     public boolean hasDatabase() {

@@ -68,7 +68,7 @@ public final class ExtraVolumes {
     /** Keeps only each volume's size and class, since nothing else is portable to another Kubernetes cluster. */
     public static ClusterOverlay sizeAndClassOnly(ClusterOverlay overlay) {
         return edited(overlay, (volume, storage) -> {
-            var plain = new Sizing.Storage(sizeOf(storage).orElse(null), classOf(storage));
+            var plain = new Sizing.Storage(sizeOf(storage).orElse(null), classOf(storage), null);
             storage.removeAll().setAll(Json.tree(plain));
         });
     }

@@ -4,6 +4,7 @@ import com.example.tenant.util.Problem;
 import com.example.tenant.util.Quantities;
 import com.example.tenant.util.Times;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -34,6 +35,7 @@ public record Installation(
 
     public record Pods(String namespace, Map<String, String> labels) {}
 
+    @RecordBuilder
     public record Network(
             String operatorNamespace,
             List<Pods> cnpg,
@@ -41,7 +43,8 @@ public record Installation(
             List<String> dnsCidrs,
             List<String> ingressNamespaces,
             List<String> monitoringNamespaces,
-            List<Integer> apiServerPorts) {
+            List<Integer> apiServerPorts)
+            implements InstallationNetworkBuilder.With {
         public Network withCnpg(Pods found) {
             boolean covered = cnpg.stream()
                     .anyMatch(known -> known.namespace().equals(found.namespace())
@@ -50,14 +53,7 @@ public record Installation(
                                     .containsAll(known.labels().entrySet()));
             return covered
                     ? this
-                    : new Network(
-                            operatorNamespace,
-                            Stream.concat(cnpg.stream(), Stream.of(found)).toList(),
-                            dnsNamespace,
-                            dnsCidrs,
-                            ingressNamespaces,
-                            monitoringNamespaces,
-                            apiServerPorts);
+                    : withCnpg(Stream.concat(cnpg.stream(), Stream.of(found)).toList());
         }
     }
 

@@ -1,6 +1,7 @@
 package com.example.tenant.status;
 
 import com.example.tenant.util.Times;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -10,15 +11,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a condition is not true: a failure, or work that is still under way.
  *
- * @param limit how long the work may take before it is reported as a failure
+ * @param timeLimit how long the work may take before it is reported as a failure
  */
+@RecordBuilder
 public record Finding(
         ConditionType conditionType,
         boolean failure,
         String reason,
         String message,
         @Nullable String namespace,
-        @Nullable Duration limit) {
+        @Nullable Duration timeLimit)
+        implements FindingBuilder.With {
     /** Reasons that persist until a person decides, however long the other environments take. */
     public static final Set<String> AWAITING_CHOICE =
             Set.of("ArchiveExists", "ClusterLost", "UnknownBackups", "ChangeNotApplied");
@@ -36,27 +39,16 @@ public record Finding(
     }
 
     public Finding in(String place) {
-        return new Finding(conditionType, failure, reason, place + ": " + message, place, limit);
-    }
-
-    public Finding withTimeLimit(Duration time) {
-        return new Finding(conditionType, failure, reason, message, namespace, time);
-    }
-
-    public Finding withMessage(String text) {
-        return new Finding(conditionType, failure, reason, text, namespace, limit);
+        return withMessage(place + ": " + message).withNamespace(place);
     }
 
     /** Adds the start time to the message, and turns the finding into a failure once its limit is exceeded. */
     public Finding timed(Instant since, Instant now) {
-        if (limit != null && now.isAfter(since.plus(limit))) {
-            return new Finding(
-                    conditionType,
-                    true,
-                    reason,
-                    message + ", since " + since + ", which is longer than the limit of " + Times.text(limit),
-                    namespace,
-                    null);
+        if (timeLimit != null && now.isAfter(since.plus(timeLimit))) {
+            return withFailure(true)
+                    .withMessage(message + ", since " + since + ", which is longer than the limit of "
+                            + Times.text(timeLimit))
+                    .withTimeLimit(null);
         }
         return withMessage(message + ", since " + since);
     }

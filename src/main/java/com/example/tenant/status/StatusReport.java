@@ -5,6 +5,7 @@ import com.example.tenant.api.Operation;
 import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.api.TenantStatusBuilder;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.Lifetimes;
 import com.example.tenant.util.Messages;
@@ -159,21 +160,22 @@ public final class StatusReport {
         String firstActiveAt = before.firstActiveAt() == null && phase == TenantStatus.Phase.ACTIVE
                 ? Times.stamp(now)
                 : before.firstActiveAt();
-        return new TenantStatus(
-                phase,
-                generation,
-                firstActiveAt,
-                Optionals.nullIfEmpty(List.copyOf(namespaces)),
-                Optionals.nullIfEmpty(StatusSize.bounded(databases)),
-                Optionals.nullIfEmpty(recommendations),
-                Optionals.nullIfEmpty(removals),
-                conditions.list,
-                Summaries.of(databases, conditions.list),
-                Optionals.nullIfEmpty(waits.current()),
-                Optionals.nullIfEmpty(operations),
-                deletionRules.isEmpty() ? null : deletionRules,
-                Optionals.nullIfEmpty(conditions.causes),
-                Optionals.nullIfEmpty(Lifetimes.of(tenant, now)));
+        return TenantStatusBuilder.builder()
+                .phase(phase)
+                .observedGeneration(generation)
+                .firstActiveAt(firstActiveAt)
+                .namespaces(Optionals.nullIfEmpty(List.copyOf(namespaces)))
+                .postgres(Optionals.nullIfEmpty(StatusSize.bounded(databases)))
+                .recommendations(Optionals.nullIfEmpty(recommendations))
+                .removals(Optionals.nullIfEmpty(removals))
+                .conditions(conditions.list)
+                .summary(Summaries.of(databases, conditions.list))
+                .waiting(Optionals.nullIfEmpty(waits.current()))
+                .operations(Optionals.nullIfEmpty(operations))
+                .deletionRules(deletionRules.isEmpty() ? null : deletionRules)
+                .causes(Optionals.nullIfEmpty(conditions.causes))
+                .lifetimes(Optionals.nullIfEmpty(Lifetimes.of(tenant, now)))
+                .build();
     }
 
     /** The status of a Tenant that cannot be reconciled. Ready reports the problem, and the details stay as stored. */
@@ -186,21 +188,11 @@ public final class StatusReport {
                 .forEach(conditions.list::add);
         conditions.summarize(
                 READY, List.of(Finding.failed(ConditionType.NAMESPACE, problem.reason(), problem.getMessage())));
-        return new TenantStatus(
-                tenant.isMarkedForDeletion() ? TenantStatus.Phase.TERMINATING : TenantStatus.Phase.DEGRADED,
-                generation,
-                before.firstActiveAt(),
-                before.namespaces(),
-                before.postgres(),
-                before.recommendations(),
-                before.removals(),
-                conditions.list,
-                Summaries.of(Optionals.orEmpty(before.postgres()), conditions.list),
-                before.waiting(),
-                before.operations(),
-                before.deletionRules(),
-                before.causes(),
-                before.lifetimes());
+        return before.withPhase(
+                        tenant.isMarkedForDeletion() ? TenantStatus.Phase.TERMINATING : TenantStatus.Phase.DEGRADED)
+                .withObservedGeneration(generation)
+                .withConditions(conditions.list)
+                .withSummary(Summaries.of(Optionals.orEmpty(before.postgres()), conditions.list));
     }
 
     private static TenantStatus.Phase phase(Tenant tenant, List<Finding> unready, TenantStatus before) {

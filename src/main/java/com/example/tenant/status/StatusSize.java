@@ -42,20 +42,6 @@ final class StatusSize {
     }
 
     private static TenantStatus.DatabaseInfo withoutLists(TenantStatus.DatabaseInfo was) {
-        return new TenantStatus.DatabaseInfo(
-                was.environment(),
-                was.namespace(),
-                was.cluster(),
-                was.clusterUID(),
-                was.connectionSecret(),
-                null,
-                null,
-                was.archive(),
-                was.lastGoodBackup(),
-                was.walArchiving(),
-                was.hibernated(),
-                was.lastDrill(),
-                was.drillDueAt(),
-                null);
+        return was.withConnectionSecrets(null).withRoleSecrets(null).withOnDeletion(null);
     }
 }

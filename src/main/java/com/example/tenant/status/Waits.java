@@ -40,7 +40,7 @@ public final class Waits {
         }
         Instant since = since(finding.namespace(), finding.reason());
         current.add(new TenantStatus.Wait(finding.namespace(), finding.reason(), since.toString()));
-        Stream.ofNullable(finding.limit())
+        Stream.ofNullable(finding.timeLimit())
                 .map(since::plus)
                 .filter(deadline -> !now.isAfter(deadline))
                 .forEach(deadlines::add);

@@ -3,6 +3,7 @@ package com.example.tenant.store;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Messages;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,13 +45,14 @@ public final class Eraser {
      * @param refusal why some files were not deleted
      * @param stuck whether an immediate retry would make no progress
      */
+    @RecordBuilder
     public record Outcome(
             long files,
             long bytes,
             Seen seen,
             @Nullable StoredVersion first,
             @Nullable String refusal,
-            boolean stuck) {
+            boolean stuck) implements EraserOutcomeBuilder.With {
         /** For an archive that has no store. */
         public static final Outcome NO_FILES = new Outcome(0, 0, Seen.NOTHING, null, null, false);
 
@@ -77,13 +79,8 @@ public final class Eraser {
 
         public Outcome after(@Nullable Outcome earlier) {
             return first != null && earlier != null && first.equals(earlier.first)
-                    ? new Outcome(
-                            files,
-                            bytes,
-                            seen,
-                            first,
-                            "the store still lists " + first.key() + " after deleting it",
-                            true)
+                    ? withRefusal("the store still lists " + first.key() + " after deleting it")
+                            .withStuck(true)
                     : this;
         }
     }

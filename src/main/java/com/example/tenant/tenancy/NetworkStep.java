@@ -64,7 +64,8 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
                         network.ingressIsolation(),
                         network.egressIsolation(),
                         from.stream().filter(rules::contains).toList(),
-                        to.stream().filter(rules::contains).toList())),
+                        to.stream().filter(rules::contains).toList(),
+                        null)),
                 covered ? environment.clusterName() : null,
                 cnpg.configured()));
         boolean applied = context.attempt(

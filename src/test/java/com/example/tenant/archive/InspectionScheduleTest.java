@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.rig.MemoryBucket;
 import com.example.tenant.rig.Specs;
@@ -59,7 +60,13 @@ class InspectionScheduleTest {
                         .orElseThrow())
                 .isBefore(START);
         archive = Archives.sealed(
-                archive, new Seal(Seal.Basis.FINAL, "", null, null, null, null, List.of(), null), "uid");
+                archive,
+                SealBuilder.builder()
+                        .basis(Seal.Basis.FINAL)
+                        .sealedAt("")
+                        .clearedUIDs(List.of())
+                        .build(),
+                "uid");
         assertThat(next()).isBefore(START);
     }
 

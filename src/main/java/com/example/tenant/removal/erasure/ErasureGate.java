@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.Erasure;
+import com.example.tenant.api.ErasureBuilder;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.StoreConfig;
@@ -212,27 +213,26 @@ public record ErasureGate(ExpirySchedule schedule) {
         }
         Erasure erasure = hasBegunHere(spec)
                 ? requireNonNull(spec.erasure()).withEndTimes(null, null)
-                : new Erasure(
-                        ground(archive),
-                        ExpirySchedule.erasesNow(archive)
-                                ? null
-                                : requireNonNull(status.expiry()).warnedAt(),
-                        Times.stamp(clocks.later()),
-                        null,
-                        null,
-                        survey.files(),
-                        survey.bytes(),
-                        LastInspection.of(archive)
+                : ErasureBuilder.builder()
+                        .ground(ground(archive))
+                        .warnedAt(
+                                ExpirySchedule.erasesNow(archive)
+                                        ? null
+                                        : requireNonNull(status.expiry()).warnedAt())
+                        .startedAt(Times.stamp(clocks.later()))
+                        .files(survey.files())
+                        .bytes(survey.bytes())
+                        .baseBackups(LastInspection.of(archive)
                                 .contents()
                                 .map(found -> found.baseBackups().stream()
                                         .map(Inspection.BaseBackup::id)
                                         .toList())
-                                .orElse(null),
-                        spec.erasure() == null ? null : spec.erasure().snapshots(),
-                        spec.erasure() == null ? null : spec.erasure().volumes(),
-                        folder(spec),
-                        null,
-                        null);
+                                .orElse(null))
+                        .snapshots(
+                                spec.erasure() == null ? null : spec.erasure().snapshots())
+                        .volumes(spec.erasure() == null ? null : spec.erasure().volumes())
+                        .folder(folder(spec))
+                        .build();
         return working(
                 Archives.withErasure(archive, erasure),
                 status,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Expiry;
+import com.example.tenant.api.ExpiryBuilder;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
@@ -54,7 +55,10 @@ public record ExpirySchedule(Duration warning) {
                 || spec.phase() == TenantArchive.Phase.ERASED) {
             return new ExpiryStatus(null, false, null, null);
         }
-        var unwarned = new Expiry(spec.eraseAfter(), archive.getMetadata().getUid(), null, null, null, null);
+        var unwarned = ExpiryBuilder.builder()
+                .eraseAfter(spec.eraseAfter())
+                .uid(archive.getMetadata().getUid())
+                .build();
         Instant date = Times.instant(spec.eraseAfter());
         if (spec.onHold()) {
             return new ExpiryStatus(

@@ -23,20 +23,18 @@ record SnapshotErasure(ErasureEvidence evidence) {
     /** Adds all that is to be destroyed to the record. So a recorded snapshot without a content has been deleted. */
     Erasure updatedRecord() {
         return recorded()
-                .withSnapshotsAndVolumes(
-                        union(
-                                recorded().snapshots(),
-                                evidence.contents().stream().map(ErasureEvidence.Content::handle)),
-                        union(
-                                recorded().volumes(),
-                                Stream.concat(
-                                        evidence.disks().stream()
-                                                .filter(this::isOwn)
-                                                .map(disk -> disk.ref().name()),
-                                        evidence.archive().getSpec().retainedVolumes().stream()
-                                                .filter(volume -> volume.ground() == RetainedVolume.Ground.ERASURE
-                                                        && !volume.outlivesRelease())
-                                                .map(RetainedVolume::name))));
+                .withSnapshots(union(
+                        recorded().snapshots(), evidence.contents().stream().map(ErasureEvidence.Content::handle)))
+                .withVolumes(union(
+                        recorded().volumes(),
+                        Stream.concat(
+                                evidence.disks().stream()
+                                        .filter(this::isOwn)
+                                        .map(disk -> disk.ref().name()),
+                                evidence.archive().getSpec().retainedVolumes().stream()
+                                        .filter(volume -> volume.ground() == RetainedVolume.Ground.ERASURE
+                                                && !volume.outlivesRelease())
+                                        .map(RetainedVolume::name))));
     }
 
     private static @Nullable List<String> union(@Nullable List<String> known, Stream<String> found) {

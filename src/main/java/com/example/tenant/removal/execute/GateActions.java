@@ -77,7 +77,7 @@ public record GateActions(
                             context.name(),
                             Drills.FINAL,
                             Drills.spec(drill.archive().getMetadata().getName(), drill.backupId(), null, drill.check())
-                                    .endingAt(drill.end())));
+                                    .withEnd(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
             inspections.requestForGate(inspect.archive(), inspect.request());
         } else if (action instanceof Action.RemoveOwnerReferences detach) {

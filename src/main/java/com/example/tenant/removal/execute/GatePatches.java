@@ -88,7 +88,7 @@ final class GatePatches {
         MergePatch.annotations(patch)
                 .put(
                         MetadataKeys.GATE,
-                        Json.write(state.with(requireNonNull(state.shutOut()).ended(end))));
+                        Json.write(state.with(requireNonNull(state.shutOut()).withEnd(end))));
         return patch;
     }
 

@@ -52,13 +52,10 @@ final class OperationRecords {
                         Instant.now()))
                 .toList();
         save(frozen, step);
-        return new Removal(
-                frozen.stream()
+        return removal.withTargets(frozen.stream()
                         .map(record -> Operations.target(context.name(), record))
-                        .toList(),
-                removal.waived(),
-                removal.leavingNamespaces(),
-                true);
+                        .toList())
+                .withCommitted(true);
     }
 
     private void save(List<Operation> changed, String step) {

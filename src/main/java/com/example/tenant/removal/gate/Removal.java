@@ -5,6 +5,7 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.MetadataKeys;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param leavingNamespaces every namespace of the tenant that is being removed, by this removal or another
  * @param committed whether the point of no return has passed
  */
-public record Removal(List<Target> targets, Set<String> waived, Set<String> leavingNamespaces, boolean committed) {
+@RecordBuilder
+public record Removal(List<Target> targets, Set<String> waived, Set<String> leavingNamespaces, boolean committed)
+        implements RemovalBuilder.With {
 
     /**
      * One environment, or only its database: the Cluster of that name.
@@ -26,6 +29,7 @@ public record Removal(List<Target> targets, Set<String> waived, Set<String> leav
      * @param hasSuccessor whether another database will replace it and keep its passwords
      * @param clusterUids the only Clusters that may be deleted; null until the point of no return
      */
+    @RecordBuilder
     public record Target(
             EnvironmentId id,
             TenantStatus.Extent extent,
@@ -34,7 +38,8 @@ public record Removal(List<Target> targets, Set<String> waived, Set<String> leav
             boolean hasSuccessor,
             DeletionRules rules,
             Instant requestedAt,
-            @Nullable List<String> clusterUids) {
+            @Nullable List<String> clusterUids)
+            implements RemovalTargetBuilder.With {
         public Instant startsAt() {
             return requestedAt.plus(rules.gracePeriod());
         }

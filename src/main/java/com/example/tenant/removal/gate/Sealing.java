@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.Archives;
@@ -257,28 +258,30 @@ final class Sealing {
                 .map(volume -> requireNonNull(volume.disk()).name())
                 .toList());
         if (kept.isEmpty()) {
-            return new Seal(basis, Times.stamp(now), null, null, null, null, cleared, waived, retained);
+            return SealBuilder.builder()
+                    .basis(basis)
+                    .sealedAt(Times.stamp(now))
+                    .clearedUIDs(cleared)
+                    .waivedUIDs(waived)
+                    .retainedVolumes(retained)
+                    .build();
         }
         BackupFacts backup = kept.get(0);
-        return new Seal(
-                basis,
-                Times.stamp(now),
-                backup.ref().name(),
-                backup.id(),
-                Times.stamp(backup.endedAt()),
-                Optionals.nullIfEmpty(inventory.snapshotsOf(backup).stream()
+        return SealBuilder.builder()
+                .basis(basis)
+                .sealedAt(Times.stamp(now))
+                .backupName(backup.ref().name())
+                .backupID(backup.id())
+                .backupTime(Times.stamp(backup.endedAt()))
+                .snapshots(Optionals.nullIfEmpty(inventory.snapshotsOf(backup).stream()
                         .filter(SnapshotFacts::usable)
                         .map(SnapshotFacts::record)
-                        .toList()),
-                cleared,
-                waived,
-                retained,
-                null,
-                backup.walNeededUntil(),
-                null,
-                null,
-                null,
-                null);
+                        .toList()))
+                .clearedUIDs(cleared)
+                .waivedUIDs(waived)
+                .retainedVolumes(retained)
+                .backupEndLSN(backup.walNeededUntil())
+                .build();
     }
 
     private static List<String> cleared(DatabaseEvidence database) {

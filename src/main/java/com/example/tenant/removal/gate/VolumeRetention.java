@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.RetainedData;
+import com.example.tenant.api.RetainedDataBuilder;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
@@ -125,13 +126,15 @@ public final class VolumeRetention {
     }
 
     private RetainedData record(List<RetainedVolume> volumes) {
-        var fresh = new RetainedData(
-                target.removesNamespace()
-                        ? requireNonNull(namespaceEvidence.namespace()).uid()
-                        : null,
-                Times.stamp(Times.roundedUp(now)),
-                target.rules().volumes().keepFor(),
-                volumes);
+        var fresh = RetainedDataBuilder.builder()
+                .namespaceUID(
+                        target.removesNamespace()
+                                ? requireNonNull(namespaceEvidence.namespace()).uid()
+                                : null)
+                .since(Times.stamp(Times.roundedUp(now)))
+                .keepVolumesFor(target.rules().volumes().keepFor())
+                .volumes(volumes)
+                .build();
         RetainedData was = archive == null ? null : archive.getSpec().retained();
         return was == null ? fresh : fresh.withSecrets(was.secrets(), was.secretsLeftOut(), null);
     }

@@ -126,22 +126,9 @@ public final class Operations {
     /** Passes the point of no return, for these Clusters. */
     public static Operation committed(Operation open, List<String> clusterUids, Instant now) {
         Operation.Subject was = open.subject();
-        return new Operation(
-                open.kind(),
-                new Operation.Subject(
-                        was.environment(),
-                        was.namespace(),
-                        was.namespaceUID(),
-                        was.extent(),
-                        was.ephemeral(),
-                        was.clusterName(),
-                        clusterUids),
-                open.rules(),
-                open.restoreFrom(),
-                open.requestedAt(),
-                requireNonNullElse(open.committedAt(), now.toString()),
-                null,
-                open.step());
+        return open.withSubject(was.withClusterUIDs(clusterUids))
+                .withCommittedAt(requireNonNullElse(open.committedAt(), now.toString()))
+                .withRemovedAt(null);
     }
 
     public static Operation withStep(Operation operation, String step) {
@@ -156,15 +143,7 @@ public final class Operations {
     }
 
     private static Operation advanced(Operation was, @Nullable String removedAt, String step) {
-        return new Operation(
-                was.kind(),
-                was.subject(),
-                was.rules(),
-                was.restoreFrom(),
-                was.requestedAt(),
-                was.committedAt(),
-                removedAt,
-                step);
+        return was.withRemovedAt(removedAt).withStep(step);
     }
 
     /** Whether the environment has had a new Cluster since the operation deleted the old one. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.DeletionSpec;
+import com.example.tenant.api.DeletionSpecBuilder;
 import com.example.tenant.api.Operation;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.RestoreFrom;
@@ -138,7 +139,9 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                         || before.containsKey(environment.id().environment()))
                 .forEach(environment -> kept.put(
                         environment.id().environment(),
-                        requireNonNullElse(environment.ownDeletion(), new DeletionSpec(null, null, null, null, null))));
+                        requireNonNullElse(
+                                environment.ownDeletion(),
+                                DeletionSpecBuilder.builder().build())));
         return kept;
     }
 

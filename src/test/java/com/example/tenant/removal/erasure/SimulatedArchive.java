@@ -5,6 +5,7 @@ import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.cnpg.SnapshotFacts;
@@ -155,16 +156,16 @@ final class SimulatedArchive {
         }
         archive = Archives.sealed(
                 archive,
-                new Seal(
-                                Seal.Basis.FINAL,
-                                Times.stamp(now),
-                                "final",
-                                ErasureWorld.BACKUP,
-                                null,
-                                sealed,
-                                List.of("claim"),
-                                null,
+                SealBuilder.builder()
+                        .basis(Seal.Basis.FINAL)
+                        .sealedAt(Times.stamp(now))
+                        .backupName("final")
+                        .backupID(ErasureWorld.BACKUP)
+                        .snapshots(sealed)
+                        .clearedUIDs(List.of("claim"))
+                        .retainedVolumes(
                                 disks.stream().map(disk -> disk.ref().name()).toList())
+                        .build()
                         .forErasure(keepFor, null),
                 spec().clusterUID());
     }

@@ -58,15 +58,10 @@ class ClearanceTest {
     @Test
     void aClusterThatCameAfterThePointOfNoReturnBlocksUntilItIsWaived() {
         Removal.Target asked = world.removal().targets().get(0);
-        var frozen = new Removal.Target(
-                asked.id(),
-                asked.extent(),
-                "db",
-                false,
-                false,
-                asked.rules(),
-                asked.requestedAt(),
-                List.of("an-earlier-one"));
+        var frozen = asked.withClusterName("db")
+                .withEphemeral(false)
+                .withHasSuccessor(false)
+                .withClusterUids(List.of("an-earlier-one"));
         Function<Set<String>, Decision> waiving = waived ->
                 world.gate.decide(new Removal(List.of(frozen), waived, Set.of(), true), world.evidence(), world.now);
 

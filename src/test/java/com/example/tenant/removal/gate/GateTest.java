@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.archive.Archives;
@@ -331,7 +332,11 @@ class GateTest {
         assertBlocked(world.decide(), Block.Reason.DATABASE_UNAVAILABLE, "being deleted");
         TenantArchive sealed = Archives.sealed(
                 database.archive,
-                new Seal(Seal.Basis.FINAL, "", null, null, null, null, List.of(), null),
+                SealBuilder.builder()
+                        .basis(Seal.Basis.FINAL)
+                        .sealedAt("")
+                        .clearedUIDs(List.of())
+                        .build(),
                 database.uid);
         assertThat(Gate.callOff(database.facts(), sealed)).isEmpty();
     }
@@ -353,7 +358,13 @@ class GateTest {
 
         TenantArchive kept = earlier.archive;
         earlier.archive = Archives.sealed(
-                kept, new Seal(Seal.Basis.WAIVED, "", null, null, null, null, List.of(), null), earlier.uid);
+                kept,
+                SealBuilder.builder()
+                        .basis(Seal.Basis.WAIVED)
+                        .sealedAt("")
+                        .clearedUIDs(List.of())
+                        .build(),
+                earlier.uid);
         assertThat(world.decide().actions()).isNotEmpty();
         earlier.archive = kept;
         world.waived.add(earlier.uid);

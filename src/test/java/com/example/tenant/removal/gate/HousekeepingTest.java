@@ -6,6 +6,7 @@ import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.archive.Archives;
@@ -49,7 +50,12 @@ class HousekeepingTest {
         Taken named = database.goodBackup();
         database.archive = Archives.sealed(
                 database.archive,
-                new Seal(Seal.Basis.FINAL, "", named.ref.name(), null, null, null, List.of(), null),
+                SealBuilder.builder()
+                        .basis(Seal.Basis.FINAL)
+                        .sealedAt("")
+                        .backupName(named.ref.name())
+                        .clearedUIDs(List.of())
+                        .build(),
                 database.uid);
         ObjectRef superseded = database.goodBackup().ref;
         database.goodBackup();
@@ -87,7 +93,12 @@ class HousekeepingTest {
         SimulatedDatabase earlier = world.add(BackupConfig.Method.VOLUME_SNAPSHOT, World.OUTSIDE);
         String oldest = earlier.goodBackup().ref.name();
         world.pass(Duration.ofHours(1));
-        Seal seal = new Seal(Seal.Basis.FINAL, "", earlier.goodBackup().ref.name(), null, null, null, List.of(), null);
+        Seal seal = SealBuilder.builder()
+                .basis(Seal.Basis.FINAL)
+                .sealedAt("")
+                .backupName(earlier.goodBackup().ref.name())
+                .clearedUIDs(List.of())
+                .build();
         world.pass(Duration.ofDays(3));
         SimulatedDatabase successor = world.add(BackupConfig.Method.VOLUME_SNAPSHOT, World.OUTSIDE);
         Function<TenantArchive, List<String>> expiredWith = archive -> {

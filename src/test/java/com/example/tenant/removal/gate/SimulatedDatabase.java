@@ -3,6 +3,7 @@ package com.example.tenant.removal.gate;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.ArchiveSpecBuilder;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.Inspection;
@@ -117,27 +118,21 @@ final class SimulatedDatabase {
                 : new StoreConfig("s3://backups", endpoint, null, null, null, null, null, null, null, null);
         archive = Archives.of(
                 new ObjectMetaBuilder().withName("archive-" + namespace).build(),
-                new ArchiveSpec(
-                        "acme",
-                        namespace,
-                        1,
-                        world.now.toString(),
-                        namespace,
-                        "db",
-                        uid,
-                        Json.object(),
-                        null,
-                        new Sizing.Storage(null, null),
-                        List.of(new ArchiveSpec.Held("app", "app")),
-                        method,
-                        store,
-                        "server",
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null));
+                ArchiveSpecBuilder.builder()
+                        .tenant("acme")
+                        .environment(namespace)
+                        .life(1)
+                        .createdAt(world.now.toString())
+                        .namespace(namespace)
+                        .clusterName("db")
+                        .clusterUID(uid)
+                        .tenantSpec(Json.object())
+                        .storage(new Sizing.Storage(null, null, null))
+                        .databases(List.of(new ArchiveSpec.Held("app", "app")))
+                        .method(method)
+                        .objectStore(store)
+                        .serverName("server")
+                        .build());
         inspecting(InspectionMode.OFF);
         addVolume("db", false);
     }

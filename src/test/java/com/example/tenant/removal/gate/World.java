@@ -227,7 +227,7 @@ final class World {
             return patch(
                     read.cluster(),
                     database -> database.gate =
-                            database.gate.with(database.gate.shutOut().ended(database.end())));
+                            database.gate.with(database.gate.shutOut().withEnd(database.end())));
         } else if (action instanceof Action.Stop stop && stop.cluster().gate().shutOut() != null) {
             return patch(stop.cluster(), database -> {
                 database.hibernated = true;
@@ -271,7 +271,7 @@ final class World {
                     "acme",
                     Drills.URGENT,
                     Drills.spec(drill.archive().getMetadata().getName(), drill.backupId(), null, null)
-                            .endingAt(drill.end())));
+                            .withEnd(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
             in(inspect.archive().getSpec().namespace()).inspect(inspect.request());
         } else if (action instanceof Action.RemoveOwnerReferences detach

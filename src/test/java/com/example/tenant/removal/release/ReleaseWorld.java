@@ -4,9 +4,10 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
-import com.example.tenant.api.RetainedData;
+import com.example.tenant.api.RetainedDataBuilder;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Verification;
 import com.example.tenant.api.WalPosition;
@@ -86,15 +87,11 @@ final class ReleaseWorld {
                     null);
             disks.add(disk);
         }
-        Seal seal = new Seal(
-                        waived ? Seal.Basis.WAIVED : Seal.Basis.FINAL,
-                        SEALED.toString(),
-                        null,
-                        null,
-                        null,
-                        null,
-                        List.of("claim-DATABASE"),
-                        null)
+        Seal seal = SealBuilder.builder()
+                .basis(waived ? Seal.Basis.WAIVED : Seal.Basis.FINAL)
+                .sealedAt(SEALED.toString())
+                .clearedUIDs(List.of("claim-DATABASE"))
+                .build()
                 .withDatabaseEnd(waived ? null : new WalPosition("000000010000000000000005", "0/5000110"), unlogged);
         archive = Archives.withRetained(
                 Archives.sealed(
@@ -103,11 +100,12 @@ final class ReleaseWorld {
                                 "{metadata: {name: archive, uid: u}, spec: {inspection: Required, objectStore: {destinationPath: 's3://b'}}}"),
                         seal,
                         "cluster"),
-                new RetainedData(
-                        "namespace",
-                        SEALED.toString(),
-                        keepFor.toDays() + "d",
-                        disks.stream().map(disk -> disk.entry).toList()));
+                RetainedDataBuilder.builder()
+                        .namespaceUID("namespace")
+                        .since(SEALED.toString())
+                        .keepVolumesFor(keepFor.toDays() + "d")
+                        .volumes(disks.stream().map(disk -> disk.entry).toList())
+                        .build());
     }
 
     void run() {
