@@ -14,6 +14,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantArchiveStateBuilder;
 import com.example.tenant.api.Verification;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.DurationFormat;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
@@ -145,7 +146,7 @@ public final class Archives {
     /** The seal's time plus its keepBackupsFor, if it has both. */
     public static @Nullable String eraseAfterOf(Seal seal) {
         return Optional.ofNullable(Times.instant(seal.sealedAt()))
-                .map(time -> Times.after(time, seal.keepBackupsFor()))
+                .flatMap(time -> DurationFormat.CALENDAR.after(time, seal.keepBackupsFor()))
                 .map(Times::stamp)
                 .orElse(null);
     }

@@ -1,6 +1,7 @@
 package com.example.tenant.archive;
 
 import com.example.tenant.store.FolderListing;
+import com.example.tenant.util.DurationFormat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,12 +17,11 @@ final class OverdueBackups {
 
     /** Returns a message. The newest backup before the window is not overdue: a restore to its start needs that one. */
     static Optional<String> in(FolderListing listing, @Nullable String policy, Instant now) {
-        if (policy == null || !policy.matches("[0-9]{1,5}[dwm]")) {
+        Duration window = DurationFormat.BARMAN.parse(policy).orElse(null);
+        if (window == null) {
             return Optional.empty();
         }
-        int days = policy.endsWith("d") ? 1 : policy.endsWith("w") ? 7 : 31;
-        Instant windowStart = now.minus(SLACK)
-                .minus(Duration.ofDays(days * Long.parseLong(policy.substring(0, policy.length() - 1))));
+        Instant windowStart = now.minus(SLACK).minus(window);
         List<FolderListing.Base> old = listing.bases().stream()
                 .filter(base -> base.info() != null && base.info().endedAt().isBefore(windowStart))
                 .toList();

@@ -11,6 +11,7 @@ import com.example.tenant.archive.LastInspection;
 import com.example.tenant.removal.erasure.ErasureEvidence;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.StoreLocation;
+import com.example.tenant.util.DurationFormat;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import java.time.Instant;
@@ -45,7 +46,9 @@ final class ArchiveDescription {
 
     /** How long the archive would be kept if its database were removed now. */
     static String retentionIfRemoved(DeletionRules rules, ArchiveSpec archive, Instant now) {
-        Instant date = Times.after(now.plus(rules.gracePeriod()), rules.keepBackupsFor());
+        Instant date = DurationFormat.CALENDAR
+                .after(now.plus(rules.gracePeriod()), rules.keepBackupsFor())
+                .orElse(null);
         return (date == null
                         ? "for ever"
                         : "until about " + Times.stamp(date) + ", then erased (keepBackupsFor: "

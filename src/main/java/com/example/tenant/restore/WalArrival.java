@@ -1,19 +1,15 @@
 package com.example.tenant.restore;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.util.DurationFormat;
 import com.example.tenant.util.Optionals;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Estimates when a running database's latest commits are archived, if no Backup forces a WAL switch. */
 public final class WalArrival {
@@ -39,27 +35,10 @@ public final class WalArrival {
     }
 
     public static Duration longestWait(Map<String, String> parameters) {
-        return Optional.ofNullable(parameters.get("archive_timeout"))
-                .flatMap(WalArrival::postgresDuration)
-                .orElse(DEFAULT_TIMEOUT)
-                .plus(UPLOAD);
-    }
-
-    /** Zero disables the timeout, so it is treated as forever. */
-    private static Optional<Duration> postgresDuration(String text) {
-        Matcher parts = Pattern.compile("([0-9]{1,9}) *(s|min|h|d)?").matcher(text.strip());
-        if (!parts.matches()) {
-            return Optional.empty();
-        }
-        long amount = Long.parseLong(parts.group(1));
-        return Optional.of(
-                amount == 0
-                        ? ChronoUnit.MILLENNIA.getDuration()
-                        : switch (requireNonNullElse(parts.group(2), "s")) {
-                            case "min" -> Duration.ofMinutes(amount);
-                            case "h" -> Duration.ofHours(amount);
-                            case "d" -> Duration.ofDays(amount);
-                            default -> Duration.ofSeconds(amount);
-                        });
+        Duration timeout = DurationFormat.POSTGRES
+                .parse(parameters.getOrDefault("archive_timeout", "").strip())
+                .orElse(DEFAULT_TIMEOUT);
+        // Zero turns the timeout off, so no wait is long enough.
+        return timeout.isZero() ? ChronoUnit.MILLENNIA.getDuration() : timeout.plus(UPLOAD);
     }
 }

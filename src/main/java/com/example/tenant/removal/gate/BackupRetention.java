@@ -9,7 +9,7 @@ import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.cnpg.SnapshotFacts;
 import com.example.tenant.k8s.ObjectRef;
-import java.time.Duration;
+import com.example.tenant.util.DurationFormat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +64,7 @@ public final class BackupRetention {
                         .toList(),
                 COMPLETED_KEPT));
         if (policy != null) {
-            Instant windowStart = now.minus(window(policy));
+            Instant windowStart = now.minus(DurationFormat.BARMAN.parse(policy).orElseThrow());
             // Earlier lineages' snapshots stay until the current one has a backup: it may be restoring from them.
             Stream<Lineage> earlier = archives.stream()
                     .filter(archive -> !good.isEmpty()
@@ -108,10 +108,5 @@ public final class BackupRetention {
 
     private static List<BackupFacts> allButLast(List<BackupFacts> backups, int kept) {
         return backups.subList(0, Math.max(0, backups.size() - kept));
-    }
-
-    private static Duration window(String policy) {
-        long count = Long.parseLong(policy.substring(0, policy.length() - 1));
-        return Duration.ofDays(count * (policy.endsWith("d") ? 1 : policy.endsWith("w") ? 7 : 31));
     }
 }

@@ -7,6 +7,7 @@ import com.example.tenant.archive.Audit;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.settings.Installation;
+import com.example.tenant.util.DurationFormat;
 import com.example.tenant.util.Times;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
@@ -93,7 +94,7 @@ final class Teardown {
     /** keepBackupsFor covers the whole environment, so archives of earlier rewinds, upgrades and moves get it too. */
     private static Stream<Action> setEraseAfter(Removal.Target target, Evidence evidence, Instant now) {
         String rule = target.rules().keepBackupsFor();
-        Instant end = Times.after(now, rule);
+        Instant end = DurationFormat.CALENDAR.after(now, rule).orElse(null);
         if (end == null || target.hasSuccessor()) {
             return Stream.empty();
         }

@@ -13,6 +13,7 @@ import com.example.tenant.archive.Holds;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.removal.erasure.Clocks;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.DurationFormat;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import java.time.Duration;
@@ -91,7 +92,7 @@ public final class ReleaseRules {
         }
         RetainedData retained = requireNonNull(spec.retained());
         Instant date = Optional.ofNullable(Times.instant(retained.since()))
-                .map(since -> Times.after(since, retained.keepVolumesFor()))
+                .flatMap(since -> DurationFormat.CALENDAR.after(since, retained.keepVolumesFor()))
                 .orElse(null);
         if (date == null) {
             return ReleaseStatus.kept(UNTIL_ERASURE + "spec.retained has no time that can be read");
