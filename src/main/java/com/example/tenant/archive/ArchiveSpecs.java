@@ -110,7 +110,7 @@ public final class ArchiveSpecs {
         TenantArchive withoutCluster = withoutCluster(archives, settings).orElse(null);
         int life = withoutCluster != null ? withoutCluster.getSpec().life() : nextLife(id, archives);
         // The Tenant's UID keeps names apart when archives are imported from another cluster.
-        String hash = Hashes.of(tenant.getMetadata().getUid(), id.environment(), life);
+        String hash = Hashes.of(tenant.getMetadata().getUid(), id.environment(), Integer.toString(life));
         ObjectMeta metadata = withoutCluster != null ? withoutCluster.getMetadata() : metadata(id, life, hash);
         return Archives.of(
                 metadata,
@@ -177,7 +177,7 @@ public final class ArchiveSpecs {
             Instant now) {
         int life = nextLife(id, archives);
         TenantArchive open = Archives.of(
-                metadata(id, life, Hashes.of(tenant.getMetadata().getUid(), id.environment(), life)),
+                metadata(id, life, Hashes.of(tenant.getMetadata().getUid(), id.environment(), Integer.toString(life))),
                 ArchiveSpecBuilder.builder()
                         .tenant(id.tenant())
                         .environment(id.environment())

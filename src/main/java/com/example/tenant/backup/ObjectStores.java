@@ -101,7 +101,7 @@ public final class ObjectStores {
     }
 
     public static String digest(ResourceRequirements resources) {
-        return Hashes.of(Json.sorted(resources).toString());
+        return Hashes.ofJson(resources);
     }
 
     /** The location does not change, so this edit invalidates no backup. */

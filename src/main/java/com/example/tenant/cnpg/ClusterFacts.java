@@ -120,7 +120,7 @@ public record ClusterFacts(
 
     /** An identifier that differs for each shutdown of the Cluster. */
     public String shutdownId() {
-        return Hashes.of(ref.uid(), generation, stoppedAt);
+        return Hashes.of(ref.uid(), Long.toString(generation), stoppedAt);
     }
 
     /** An instance's claims have the instance's name, or begin with it. */

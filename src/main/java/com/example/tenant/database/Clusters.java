@@ -202,7 +202,7 @@ public final class Clusters {
             metadata.getAnnotations()
                     .put(
                             MetadataKeys.RESTORED_OVERLAY,
-                            Json.sorted(immutable.inherited().tree()).toString());
+                            Json.write(Json.sorted(immutable.inherited().tree())));
         }
         if (bootstrapPlan.restoredFrom() != null) {
             metadata.getAnnotations().put(MetadataKeys.RESTORED_FROM, bootstrapPlan.restoredFrom());

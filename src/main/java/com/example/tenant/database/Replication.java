@@ -66,7 +66,8 @@ public final class Replication {
     private static ObjectMeta metadata(DatabaseSettings settings, String name, String database, boolean allTables) {
         return settings.id()
                 .metadata(
-                        Names.child(settings.clusterName(), name) + "-" + Hashes.of(database, allTables),
+                        Names.child(settings.clusterName(), name) + "-"
+                                + Hashes.of(database, Boolean.toString(allTables)),
                         Component.DATABASE);
     }
 

@@ -17,7 +17,6 @@ import io.fabric8.kubernetes.api.model.SecretKeySelector;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Two checks of logical replication that no CNPG status covers. Each Job succeeds once its condition is true. */
@@ -60,9 +59,7 @@ public final class ReplicationJobs {
         Map<String, String> connection = publisher.getConnectionParameters();
         Job job = PsqlJobs.of(
                 metadata(
-                        id,
-                        subscriber,
-                        AWAIT_TABLES + Hashes.of(new TreeMap<>(connection), publisher.getPassword(), publication)),
+                        id, subscriber, AWAIT_TABLES + Hashes.ofJson(connection, publisher.getPassword(), publication)),
                 subscriber,
                 TABLES,
                 List.of(publication),
@@ -95,7 +92,7 @@ public final class ReplicationJobs {
     public static Job releaseSlot(EnvironmentId id, Cluster publisher, ReplicationSlot slot, boolean drop) {
         String cluster = publisher.getMetadata().getName();
         return PsqlJobs.of(
-                metadata(id, publisher, RELEASE_SLOT + Hashes.of(slot.name(), drop)),
+                metadata(id, publisher, RELEASE_SLOT + Hashes.of(slot.name(), Boolean.toString(drop))),
                 publisher,
                 SLOT,
                 List.of(slot.name(), String.valueOf(drop)),

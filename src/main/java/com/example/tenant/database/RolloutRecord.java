@@ -51,6 +51,6 @@ public record RolloutRecord(
     }
 
     public String text() {
-        return Json.sorted(this).toString();
+        return Json.write(Json.sorted(this));
     }
 }

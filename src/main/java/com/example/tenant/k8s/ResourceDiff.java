@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Computes the merge patch from a stored object to a desired one. Others fill in defaults, so only the fields that the
@@ -139,18 +140,17 @@ public final class ResourceDiff {
         return outline;
     }
 
-    /** Text that does not depend on the order of a map's keys. */
+    /** The same text whatever the order of a map's keys. Its hash is stored, so the format must not change. */
     private static String sorted(JsonNode value) {
-        if (value.isObject()) {
-            return value.propertyStream()
-                    .map(field -> field.getKey() + ":" + sorted(field.getValue()))
-                    .sorted()
-                    .toList()
-                    .toString();
+        if (!value.isContainerNode()) {
+            return Json.write(value);
         }
-        return value.isArray()
-                ? value.valueStream().map(ResourceDiff::sorted).toList().toString()
-                : value.toString();
+        Stream<String> parts = value.isObject()
+                ? value.propertyStream()
+                        .map(field -> field.getKey() + ":" + sorted(field.getValue()))
+                        .sorted()
+                : value.valueStream().map(ResourceDiff::sorted);
+        return parts.collect(Collectors.joining(", ", "[", "]"));
     }
 
     private ObjectNode difference(

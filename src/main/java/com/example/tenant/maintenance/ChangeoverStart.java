@@ -259,7 +259,7 @@ public record ChangeoverStart(
         StoreConfig store = requireNonNull(request.store());
         StoreQueryCache.Answer<Boolean> answer = probes.ask(
                         settings.id(),
-                        Hashes.of(store, record.since()),
+                        Hashes.ofJson(store, record.since()),
                         new StoreWorkers.Target(
                                 settings.id().tenant(),
                                 store,

@@ -87,7 +87,7 @@ public record ClusterCreation(
         String namespaceUid = requireNonNull(kube.caches().get(Namespace.class, null, id.namespace()))
                 .getMetadata()
                 .getUid();
-        String occasion = Hashes.of(namespaceUid, earlier.size(), origin);
+        String occasion = Hashes.ofJson(namespaceUid, earlier.size(), origin);
         CreationChecks.requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
         new CreationChecks(kube).requireGuard(settings);
         application.beforeDatabase(context, environment, settings, origin);

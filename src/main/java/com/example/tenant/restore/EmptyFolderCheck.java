@@ -30,7 +30,7 @@ public record EmptyFolderCheck(StoreQueryCache<Boolean> queries) {
         }
         StoreQueryCache.Answer<Boolean> answer = queries.ask(
                         EnvironmentId.of(archive),
-                        Hashes.of(archive.objectStore(), archive.serverName()),
+                        Hashes.ofJson(archive.objectStore(), archive.serverName()),
                         StoreWorkers.Target.of(archive),
                         false,
                         bucket -> !new BarmanFolder(bucket, archive.serverName()).hasWal(),

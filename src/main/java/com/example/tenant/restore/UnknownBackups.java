@@ -53,7 +53,7 @@ public record UnknownBackups(StoreQueryCache<List<String>> queries) {
                                 && StoreLocation.same(store, archive.getSpec().objectStore()));
         Optional<StoreQueryCache.Answer<List<String>>> answer = queries.ask(
                 id,
-                Hashes.of(namespaceUid, store, known),
+                Hashes.ofJson(namespaceUid, store, known),
                 new StoreWorkers.Target(id.tenant(), store, backup.sidecarEnv()),
                 authoritative,
                 bucket -> foldersBesides(known, bucket),

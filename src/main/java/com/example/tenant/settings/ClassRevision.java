@@ -41,7 +41,7 @@ public final class ClassRevision {
 
     /** The digest is the same after a round trip through JSON. */
     public static String digest(JsonNode revision) {
-        return Hashes.of(Json.sorted(revision));
+        return Hashes.ofJson(revision);
     }
 
     /** The current class, with the fields that restart databases taken from an earlier revision. */

@@ -52,7 +52,7 @@ public record StoreLocation(
     }
 
     public static String describe(@Nullable StoreConfig store) {
-        return store == null ? "no object store" : of(store).toString();
+        return store == null ? "no object store" : of(store).text();
     }
 
     public StoreLocation child(String name) {
@@ -85,8 +85,8 @@ public record StoreLocation(
         return scheme + "://" + path;
     }
 
-    @Override
-    public String toString() {
+    /** An erasure stores this and compares it later, so the format must not change. */
+    public String text() {
         return endpoint == null ? url() : url() + " at " + endpoint;
     }
 }

@@ -43,11 +43,11 @@ public final class Json {
     }
 
     /** The value as a tree with sorted keys. The order of Java's maps differs from run to run. */
-    public static JsonNode sorted(Object value) {
+    public static JsonNode sorted(@Nullable Object value) {
         try {
             return MAPPER.readTree(MAPPER.writer()
                     .with(com.fasterxml.jackson.databind.cfg.JsonNodeFeature.WRITE_PROPERTIES_SORTED)
-                    .writeValueAsBytes(tree(value)));
+                    .writeValueAsBytes(MAPPER.valueToTree(value)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -108,7 +108,7 @@ public record ErasureGate(ExpirySchedule schedule) {
     }
 
     private static @Nullable String folder(ArchiveSpec spec) {
-        return StoreLocation.folderOf(spec).map(StoreLocation::toString).orElse(null);
+        return StoreLocation.folderOf(spec).map(StoreLocation::text).orElse(null);
     }
 
     /** An inspection copies a hold marked in the store to the archive, or removes the mark of a released hold. */

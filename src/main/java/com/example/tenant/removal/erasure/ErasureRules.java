@@ -106,7 +106,7 @@ record ErasureRules(ErasureEvidence evidence) {
         }
         return objectionOf(
                 Expiry.Reason.FILES_NOT_FOUND,
-                StoreLocation.folderOf(spec).orElseThrow()
+                StoreLocation.folderOf(spec).orElseThrow().text()
                         + (backup == null
                                 ? " has no base backup and no WAL"
                                 : " does not have its base backup " + backup)

@@ -134,7 +134,7 @@ final class FinalBackup {
     private DatabaseProgress verify(BackupFacts backup, List<RestoreDrill> drills) {
         WalPosition end = database.end().map(DatabaseEnd::position).orElse(null);
         String name = "verify-" + Hashes.of(database.cluster().ref().uid())
-                + Hashes.of(backup.ref().uid(), end);
+                + Hashes.ofJson(backup.ref().uid(), end);
         String id = requireNonNull(backup.id());
         String step = "restoring the final backup in the drill " + name;
         RestoreDrill drill = drills.stream()

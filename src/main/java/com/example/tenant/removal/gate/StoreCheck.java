@@ -117,7 +117,7 @@ record StoreCheck(
     private String request() {
         ClusterFacts cluster = database.cluster();
         GateState.ShutOut shutOut = cluster.gate().shutOut();
-        return Hashes.of(
+        return Hashes.ofJson(
                 cluster.ref().uid(),
                 removal.startsAt().getEpochSecond(),
                 removal.committed(),

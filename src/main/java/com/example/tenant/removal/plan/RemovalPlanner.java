@@ -166,7 +166,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
                 () -> shared.postgresClass(environment),
                 shared.archives(tenant),
                 shared.secrets(tenant),
-                name -> caches.get(RestoreDrill.class, null, name),
+                archive -> caches.of(RestoreDrill.class, archive),
                 name -> live.get(Secret.class, namespace, name),
                 Optionals.orEmpty(TenantStatus.of(context.tenant()).causes()).stream()
                         .anyMatch(cause -> namespace.equals(cause.namespace())

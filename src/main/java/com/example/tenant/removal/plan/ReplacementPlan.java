@@ -25,7 +25,6 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
-import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -51,6 +50,7 @@ record ReplacementPlan(
      * @param archives all of the tenant's
      * @param archiveByName finds an archive of any tenant
      * @param secrets finds a Secret of the operator's namespace
+     * @param drills finds the drills of an archive
      * @param ownSecrets finds a Secret of the environment's namespace
      * @param settingsRefused whether the last pass refused a part of the overlay, or another tenant's Secret
      * @param restoreFailed whether the Cluster's own restore was seen to fail
@@ -60,7 +60,7 @@ record ReplacementPlan(
             Supplier<@Nullable PostgresClass> postgresClass,
             Function<String, @Nullable TenantArchive> archiveByName,
             Function<String, @Nullable Secret> secrets,
-            Function<String, @Nullable RestoreDrill> drills,
+            Function<String, List<RestoreDrill>> drills,
             Function<String, @Nullable Secret> ownSecrets,
             boolean settingsRefused,
             boolean restoreFailed) {}
@@ -106,13 +106,14 @@ record ReplacementPlan(
         } else {
             requireRestorable(
                     environment, settings, ArchiveChoice.readable(id.tenant(), source, inputs.archiveByName()));
-            String name = "rehearsal-" + Hashes.of(cluster.ref().uid()) + Hashes.of(request);
-            RestoreDrill first = inputs.drills().apply(name);
-            // After an upgrade or a move the same request means another archive.
-            boolean outdated = first != null && !source.equals(first.getSpec().archive());
-            var rehearsal = new Rehearsal(outdated ? name + Hashes.of(source) : name, source, request.targetTime());
-            if (!hasPassed(inputs.drills().apply(rehearsal.name()))) {
-                return new ReplacementPlan(RemovalPlan.Replacement.NONE, rehearsal);
+            RestoreDrill drill = Rehearsal.find(inputs.drills().apply(source), cluster, request.targetTime())
+                    .orElse(null);
+            if (!hasPassed(drill)) {
+                String name = drill == null
+                        ? Rehearsal.nameFor(cluster, source, request.targetTime())
+                        : drill.getMetadata().getName();
+                return new ReplacementPlan(
+                        RemovalPlan.Replacement.NONE, new Rehearsal(name, source, request.targetTime()));
             }
             // The gate inspects the store before it stops anything, and again before the point of no return.
             if (request.targetTime() != null) {
