@@ -10,9 +10,8 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.cnpg.ClusterFacts;
-import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.cnpg.Cnpg;
-import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.k8s.Kube;
@@ -37,7 +36,6 @@ import io.cnpg.postgresql.v1.DatabaseRole;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.time.Duration;
@@ -205,29 +203,14 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
     }
 
     private boolean hasSidecars(ClusterFacts cluster, Instant madeSince) {
-        List<Pod> instances = kube
-                .live()
-                .labelled(
-                        Pod.class,
-                        requireNonNull(cluster.ref().namespace()),
-                        Cnpg.CLUSTER + "=" + cluster.ref().name())
-                .stream()
-                .filter(pod -> InstanceFacts.of(pod).isPresent())
-                .toList();
         return cluster.hibernated()
-                || (cluster.phase() == ClusterPhase.HEALTHY
-                        && instances.size() >= cluster.instances()
-                        && instances.stream()
-                                .allMatch(pod ->
-                                        InstanceFacts.of(pod).orElseThrow().ready()
-                                                && !pod.isMarkedForDeletion()
-                                                && !Times.created(pod).isBefore(madeSince)
-                                                && Stream.concat(
-                                                                pod.getSpec().getInitContainers().stream(),
-                                                                pod.getSpec().getContainers().stream())
-                                                        .anyMatch(container -> container
-                                                                .getName()
-                                                                .equals(Cnpg.SIDECAR))));
+                || ClusterObjects.instances(kube.live(), cluster)
+                        .allReadyAnd(pod -> !Times.created(pod).isBefore(madeSince)
+                                && Stream.concat(
+                                                pod.getSpec().getInitContainers().stream(),
+                                                pod.getSpec().getContainers().stream())
+                                        .anyMatch(
+                                                container -> container.getName().equals(Cnpg.SIDECAR)));
     }
 
     private static Problem refused(String message) {

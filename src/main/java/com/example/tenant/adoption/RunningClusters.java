@@ -1,6 +1,6 @@
 package com.example.tenant.adoption;
 
-import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.cnpg.CopyClusters;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.util.Shell;
@@ -20,10 +20,7 @@ public final class RunningClusters {
                 cluster,
                 LiveView.ifInstalled(() -> live.in(ObjectStore.class, namespace)),
                 live.in(ScheduledBackup.class, namespace),
-                live.labelled(
-                        PersistentVolumeClaim.class,
-                        namespace,
-                        Cnpg.CLUSTER + "=" + cluster.getMetadata().getName()),
+                new ClusterObjects(live, cluster).list(PersistentVolumeClaim.class),
                 CopyClusters.withoutCopies(live.in(Cluster.class, namespace)).stream()
                         .filter(other -> !other.getMetadata()
                                 .getName()

@@ -1,5 +1,6 @@
 package com.example.tenant.cnpg;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -126,5 +127,17 @@ public record ClusterFacts(
     /** An instance's claims have the instance's name, or begin with it. */
     public boolean isPrimaryClaim(String claim) {
         return primary != null && (claim.equals(primary) || claim.startsWith(primary + "-"));
+    }
+
+    public String namespace() {
+        return requireNonNull(ref.namespace());
+    }
+
+    public String name() {
+        return ref.name();
+    }
+
+    public String uid() {
+        return ref.uid();
     }
 }

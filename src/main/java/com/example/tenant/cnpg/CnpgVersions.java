@@ -1,7 +1,5 @@
 package com.example.tenant.cnpg;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -16,12 +14,10 @@ import java.util.stream.Stream;
 public record CnpgVersions(LiveView live) {
     /** Returns a message if the version is too old or unknown. {@code needed} names the versions that work. */
     public Optional<String> whyUnsupported(ClusterFacts cluster, Predicate<CnpgVersion> able, String needed) {
-        String namespace = requireNonNull(cluster.ref().namespace());
-        String selector = Cnpg.CLUSTER + "=" + cluster.ref().name();
-        Optional<CnpgVersion> found = CnpgVersion.on(Stream.<HasMetadata>concat(
-                        live.labelled(Pod.class, namespace, selector).stream(),
-                        live.labelled(Service.class, namespace, selector).stream())
-                .toList());
+        var objects = ClusterObjects.of(live, cluster);
+        Optional<CnpgVersion> found = CnpgVersion.on(
+                Stream.<HasMetadata>concat(objects.list(Pod.class).stream(), objects.list(Service.class).stream())
+                        .toList());
         return found.filter(able).isPresent()
                 ? Optional.empty()
                 : Optional.of("it needs CloudNativePG " + needed + ", and this is "

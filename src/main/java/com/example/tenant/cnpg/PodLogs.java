@@ -42,12 +42,7 @@ public record PodLogs(LiveView live, Caches caches) {
 
     /** Why one of the Cluster's pods is not ready, or one of its Jobs has not finished. */
     public Optional<String> whyNotReady(ClusterFacts cluster) {
-        return live
-                .labelled(
-                        Pod.class,
-                        requireNonNull(cluster.ref().namespace()),
-                        Cnpg.CLUSTER + "=" + cluster.ref().name())
-                .stream()
+        return ClusterObjects.of(live, cluster).list(Pod.class).stream()
                 .filter(pod -> !pod.isMarkedForDeletion()
                         && !"Succeeded".equals(pod.getStatus().getPhase()))
                 // Failed restore attempts are reported separately, and are irrelevant once a later one has succeeded.

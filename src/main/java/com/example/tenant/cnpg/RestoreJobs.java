@@ -26,9 +26,10 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
 
     /** Whether the Job has used up its retries. */
     public boolean gaveUp(Cluster cluster) {
-        return live.labelled(Job.class, cluster.getMetadata().getNamespace(), jobSelector(cluster)).stream()
-                .anyMatch(job ->
-                        hasCondition(job, "Failed") && !Times.created(job).isBefore(Times.created(cluster)));
+        return new ClusterObjects(live, cluster)
+                .list(Job.class, Cnpg.JOB_ROLE).stream()
+                        .anyMatch(job -> hasCondition(job, "Failed")
+                                && !Times.created(job).isBefore(Times.created(cluster)));
     }
 
     public static boolean hasCondition(Job job, String type) {
@@ -45,21 +46,18 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                 .textValue();
     }
 
-    private static String jobSelector(Cluster cluster) {
-        return Cnpg.CLUSTER + "=" + cluster.getMetadata().getName() + "," + Cnpg.JOB_ROLE;
-    }
-
     /** Oldest first. The values of the namespace's Secrets, and of the given Secrets, are redacted. */
     public List<FailedTry> failedTries(Cluster cluster, List<Secret> sourceSecrets) {
-        return failedTries(cluster, jobSelector(cluster), sourceSecrets).toList();
+        return failedTries(cluster, Cnpg.JOB_ROLE, sourceSecrets).toList();
     }
 
     /** The pod of the attempt that is scheduled, running or has succeeded. */
     public Optional<Pod> currentTry(Cluster cluster) {
-        return live.labelled(Pod.class, cluster.getMetadata().getNamespace(), jobSelector(cluster)).stream()
-                .filter(pod -> !"Failed".equals(pod.getStatus().getPhase())
-                        && pod.getSpec().getNodeName() != null)
-                .findFirst();
+        return new ClusterObjects(live, cluster)
+                .list(Pod.class, Cnpg.JOB_ROLE).stream()
+                        .filter(pod -> !"Failed".equals(pod.getStatus().getPhase())
+                                && pod.getSpec().getNodeName() != null)
+                        .findFirst();
     }
 
     /** The time of the last replayed commit, from the restore pod's log. CNPG deletes the pod once an instance runs. */
@@ -69,7 +67,7 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
 
     /** Why the Job with that role first failed. */
     public Optional<String> failure(Cluster cluster, String role) {
-        return failedTries(cluster, jobSelector(cluster) + "=" + role, List.of())
+        return failedTries(cluster, Cnpg.JOB_ROLE + "=" + role, List.of())
                 .findFirst()
                 .map(FailedTry::cause);
     }
@@ -77,16 +75,17 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
     private Stream<FailedTry> failedTries(Cluster cluster, String selector, List<Secret> sourceSecrets) {
         String namespace = cluster.getMetadata().getNamespace();
         Instant since = Times.created(cluster);
-        return live.labelled(Pod.class, namespace, selector).stream()
-                .filter(pod -> "Failed".equals(pod.getStatus().getPhase())
-                        && !pod.isMarkedForDeletion()
-                        && !Times.created(pod).isBefore(since))
-                .sorted(Comparator.comparing(Times::created))
-                .map(pod -> FailedTry.of(
-                        pod.getMetadata().getName(),
-                        logs.logs(pod) + "\n" + terminationMessages(pod),
-                        logs.secrets(namespace, sourceSecrets),
-                        targetLsn(cluster) != null));
+        return new ClusterObjects(live, cluster)
+                .list(Pod.class, selector).stream()
+                        .filter(pod -> "Failed".equals(pod.getStatus().getPhase())
+                                && !pod.isMarkedForDeletion()
+                                && !Times.created(pod).isBefore(since))
+                        .sorted(Comparator.comparing(Times::created))
+                        .map(pod -> FailedTry.of(
+                                pod.getMetadata().getName(),
+                                logs.logs(pod) + "\n" + terminationMessages(pod),
+                                logs.secrets(namespace, sourceSecrets),
+                                targetLsn(cluster) != null));
     }
 
     /** What the pod of one of the operator's own Jobs wrote to its termination log. */

@@ -1,6 +1,6 @@
 package com.example.tenant.database;
 
-import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.util.Shell;
@@ -31,11 +31,8 @@ public record UpgradeReport(Kube kube) {
         String namespace = failed.getMetadata().getNamespace();
         Job job = kube.live().get(Job.class, namespace, JOB);
         if (job == null) {
-            List<PersistentVolumeClaim> claims = kube.live()
-                    .labelled(
-                            PersistentVolumeClaim.class,
-                            namespace,
-                            Cnpg.CLUSTER + "=" + failed.getMetadata().getName());
+            List<PersistentVolumeClaim> claims =
+                    new ClusterObjects(kube.live(), failed).list(PersistentVolumeClaim.class);
             kube.writer()
                     .create(ScriptJobs.onVolumes(JOB, JOB, failed, ScriptJobs.imageOf(failed), SCRIPT, claims, true));
             return Optional.empty();

@@ -16,8 +16,8 @@ import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.cnpg.ClusterPhase;
-import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.CnpgVersion;
 import com.example.tenant.cnpg.CnpgVersions;
 import com.example.tenant.cnpg.InstanceFacts;
@@ -47,7 +47,6 @@ import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -114,14 +113,7 @@ public record ChangeoverStart(
     /** The Cluster's status lags behind a pod that has just become ready. */
     private boolean hasReadyInstance(ClusterFacts cluster) {
         return cluster.readyInstances() > 0
-                || kube
-                        .live()
-                        .labelled(
-                                Pod.class,
-                                requireNonNull(cluster.ref().namespace()),
-                                Cnpg.CLUSTER + "=" + cluster.ref().name())
-                        .stream()
-                        .flatMap(pod -> InstanceFacts.of(pod).stream())
+                || ClusterObjects.instances(kube.live(), cluster).facts().stream()
                         .anyMatch(InstanceFacts::ready);
     }
 

@@ -10,9 +10,9 @@ import com.example.tenant.backup.Backups;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.DatabaseEnd;
-import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.EndReader;
@@ -152,29 +152,14 @@ public record ChangeoverStep(
             return context.now().isAfter(record.began().plus(timeouts.restart()));
         }
 
-        private List<Pod> pods(String selector) {
-            return kube.live()
-                    .labelled(
-                            Pod.class,
-                            namespace,
-                            Cnpg.CLUSTER + "=" + facts.ref().name() + "," + selector);
-        }
-
-        private List<InstanceFacts> instances() {
-            return pods(Cnpg.POD_ROLE).stream()
-                    .flatMap(pod -> InstanceFacts.of(pod).stream())
-                    .toList();
-        }
-
         private boolean isStopped() {
-            return facts.hibernated() && facts.stopped() && instances().isEmpty();
+            return facts.hibernated()
+                    && facts.stopped()
+                    && ClusterObjects.instances(kube.live(), facts).pods().isEmpty();
         }
 
         private boolean primaryIsReady() {
-            return !facts.hibernated()
-                    && instances().stream()
-                            .anyMatch(instance ->
-                                    instance.ready() && instance.name().equals(facts.primary()));
+            return ClusterObjects.instances(kube.live(), facts).primaryIsReady();
         }
 
         private void write(Changeover next, ObjectNode patch) {
@@ -271,7 +256,8 @@ public record ChangeoverStep(
                 return "starts the new version";
             }
             // Roll back only when pg_upgrade can no longer succeed: it has failed, or has not started in time.
-            List<Pod> runs = pods(Cnpg.JOB_ROLE + "=" + Cnpg.UPGRADE_JOB);
+            List<Pod> runs =
+                    new ClusterObjects(kube.live(), cluster).list(Pod.class, Cnpg.JOB_ROLE + "=" + Cnpg.UPGRADE_JOB);
             Optional<String> cause = new RestoreJobs(kube)
                     .failure(cluster, Cnpg.UPGRADE_JOB)
                     .or(() -> Optional.of("pg_upgrade did not start (" + facts.phaseText() + ")")

@@ -7,9 +7,11 @@ import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Rollout;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.InstanceFacts;
+import com.example.tenant.cnpg.Instances;
 import com.example.tenant.database.RolloutRecord;
 import com.example.tenant.database.SpecChange;
 import com.example.tenant.k8s.Kube;
@@ -31,7 +33,6 @@ import com.example.tenant.util.Times;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.DatabaseRole;
-import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -262,27 +263,15 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
     }
 
     private boolean hasRestarted(ClusterFacts cluster, RolloutRecord record) {
-        List<InstanceFacts> instances = new ArrayList<>();
-        for (Pod pod : kube.live()
-                .labelled(
-                        Pod.class,
-                        requireNonNull(cluster.ref().namespace()),
-                        Cnpg.CLUSTER + "=" + cluster.ref().name())) {
-            InstanceFacts.of(pod).ifPresent(instance -> {
-                instances.add(instance);
-                if (!instance.ready()
+        Instances instances = ClusterObjects.instances(kube.live(), cluster);
+        // CNPG waits for every pod to be ready before it replaces any, and these never will be.
+        instances.pods().stream()
+                .filter(pod -> record.mends() != null
+                        && record.mends().equals(MetadataKeys.annotation(pod, Cnpg.RESTARTED_AT))
                         && !pod.isMarkedForDeletion()
-                        && record.mends() != null
-                        && record.mends().equals(instance.restartToken())) {
-                    // CNPG waits for every pod to be ready before it replaces any, and this one never will be.
-                    kube.remover().discard(pod);
-                }
-            });
-        }
-        return cluster.phase() == ClusterPhase.HEALTHY
-                && instances.size() >= cluster.instances()
-                && instances.stream()
-                        .allMatch(instance ->
-                                instance.ready() && Objects.equals(instance.restartToken(), cluster.restartToken()));
+                        && !InstanceFacts.of(pod).orElseThrow().ready())
+                .forEach(kube.remover()::discard);
+        return instances.allReadyAnd(
+                pod -> Objects.equals(MetadataKeys.annotation(pod, Cnpg.RESTARTED_AT), cluster.restartToken()));
     }
 }

@@ -3,6 +3,7 @@ package com.example.tenant.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.InstanceStatus;
@@ -170,18 +171,13 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
     }
 
     private List<PersistentVolumeClaim> claims(Cluster cluster, String volume) {
-        return kube
-                .live()
-                .labelled(
-                        PersistentVolumeClaim.class,
-                        cluster.getMetadata().getNamespace(),
-                        Cnpg.CLUSTER + "=" + cluster.getMetadata().getName() + "," + Cnpg.PVC_ROLE)
-                .stream()
-                .filter(claim -> !claim.isMarkedForDeletion()
-                        && volume.equals(
-                                SnapshotFacts.extraVolume(claim.getMetadata().getLabels(), Map.of())
+        return new ClusterObjects(kube.live(), cluster)
+                .list(PersistentVolumeClaim.class, Cnpg.PVC_ROLE).stream()
+                        .filter(claim -> !claim.isMarkedForDeletion()
+                                && volume.equals(SnapshotFacts.extraVolume(
+                                                claim.getMetadata().getLabels(), Map.of())
                                         .orElse(GrownVolumes.DATA)))
-                .toList();
+                        .toList();
     }
 
     private static Quantity request(PersistentVolumeClaim claim) {

@@ -8,6 +8,7 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.Lineage;
@@ -131,7 +132,7 @@ record CopyContext(
         return new CopyQuota(
                 kube.live().in(ResourceQuota.class, namespace),
                 kube.live().labelled(Pod.class, namespace, Cnpg.CLUSTER),
-                kube.live().labelled(PersistentVolumeClaim.class, namespace, Cnpg.CLUSTER + "=" + asked.clusterName()),
+                new ClusterObjects(kube.live(), namespace, asked.clusterName()).list(PersistentVolumeClaim.class),
                 asked.withVolumes(size, asked.overlay().accepted()));
     }
 }

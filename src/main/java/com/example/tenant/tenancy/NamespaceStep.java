@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.ClusterObjects;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.EnvironmentId;
@@ -40,8 +40,8 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
         boolean differs = !marked.isEmpty() && !marked.equals(environment.clusterName());
         return differs
                         && (kube.caches().get(Cluster.class, namespace, marked) != null
-                                || !kube.live()
-                                        .labelled(PersistentVolumeClaim.class, namespace, Cnpg.CLUSTER + "=" + marked)
+                                || !new ClusterObjects(kube.live(), namespace, marked)
+                                        .list(PersistentVolumeClaim.class)
                                         .isEmpty())
                 ? environment.withClusterName(marked)
                 : environment;
