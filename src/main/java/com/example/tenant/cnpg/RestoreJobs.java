@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +27,8 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
     public boolean gaveUp(Cluster cluster) {
         return new ClusterObjects(live, cluster)
                 .list(Job.class, Cnpg.JOB_ROLE).stream()
-                        .anyMatch(job -> hasCondition(job, "Failed")
+                        .anyMatch(job -> new JobResult(live, job).failed()
                                 && !Times.created(job).isBefore(Times.created(cluster)));
-    }
-
-    public static boolean hasCondition(Job job, String type) {
-        return job.getStatus() != null
-                && job.getStatus().getConditions().stream()
-                        .anyMatch(condition -> condition.getType().equals(type)
-                                && condition.getStatus().equals("True"));
     }
 
     /** The WAL position that the Cluster's restore must reach. */
@@ -83,38 +75,8 @@ public record RestoreJobs(LiveView live, PodLogs logs) {
                         .sorted(Comparator.comparing(Times::created))
                         .map(pod -> FailedTry.of(
                                 pod.getMetadata().getName(),
-                                logs.logs(pod) + "\n" + terminationMessages(pod),
+                                logs.logs(pod) + "\n" + JobResult.terminationMessages(pod),
                                 logs.secrets(namespace, sourceSecrets),
                                 targetLsn(cluster) != null));
-    }
-
-    /** What the pod of one of the operator's own Jobs wrote to its termination log. */
-    public String terminationMessage(Job job) {
-        return live
-                .labelled(
-                        Pod.class,
-                        job.getMetadata().getNamespace(),
-                        "job-name=" + job.getMetadata().getName())
-                .stream()
-                .map(RestoreJobs::terminationMessages)
-                .collect(Collectors.joining(" "))
-                .strip();
-    }
-
-    /** Why one of the operator's own Jobs failed: its termination message, or else a general explanation. */
-    public String failureMessage(Job job) {
-        String said = terminationMessage(job);
-        if (!said.isEmpty()) {
-            return said;
-        }
-        return job.getStatus().getConditions().stream()
-                        .anyMatch(condition -> "DeadlineExceeded".equals(condition.getReason()))
-                ? "its pod did not run in time; the namespace's Events say why"
-                : "its pod gave no cause";
-    }
-
-    private static String terminationMessages(Pod pod) {
-        return String.join(
-                "\n", Json.tree(pod.getStatus()).path("containerStatuses").findValuesAsText("message"));
     }
 }

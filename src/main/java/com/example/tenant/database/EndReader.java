@@ -3,7 +3,7 @@ package com.example.tenant.database;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.DatabaseEnd;
-import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.cnpg.JobResult;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Shell;
@@ -41,18 +41,11 @@ public record EndReader(Kube kube, Duration timeout) {
      */
     public Optional<DatabaseEnd> read(Cluster cluster, String image, List<PersistentVolumeClaim> claims, String stop) {
         String name = PURPOSE + "-" + stop;
-        Job job = kube.caches().get(Job.class, cluster.getMetadata().getNamespace(), name);
-        if (job == null) {
-            kube.applier().createOr(job(name, cluster, image, claims), kube.applier()::requireOurs);
-            return Optional.empty();
-        }
-        var jobs = new RestoreJobs(kube);
-        if (RestoreJobs.hasCondition(job, "Failed")) {
-            return Optional.of(DatabaseEnd.unreadable(stop, jobs.failureMessage(job)));
-        }
-        return RestoreJobs.hasCondition(job, "Complete")
-                ? Optional.of(DatabaseEnd.parse(stop, jobs.failureMessage(job)))
-                : Optional.empty();
+        JobResult result =
+                JobResult.of(kube, cluster.getMetadata().getNamespace(), name, () -> job(name, cluster, image, claims));
+        return result.succeeded()
+                ? Optional.of(DatabaseEnd.parse(stop, result.output()))
+                : result.failure().map(cause -> DatabaseEnd.unreadable(stop, cause));
     }
 
     /** Deletes the Jobs, because even a finished pod blocks the deletion of the claims that it mounted. */

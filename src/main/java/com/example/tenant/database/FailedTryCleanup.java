@@ -1,5 +1,6 @@
 package com.example.tenant.database;
 
+import com.example.tenant.cnpg.JobResult;
 import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.util.Hashes;
@@ -39,13 +40,13 @@ public record FailedTryCleanup(Kube kube) {
                         && VolumeFacts.of(claim, null).initializing()
                         && !Times.created(claim).isBefore(Times.created(restoring)))
                 .toList();
-        if (claims.isEmpty() || kube.caches().get(Job.class, namespace, name) != null) {
+        if (claims.isEmpty()) {
             return;
         }
         Job job = ScriptJobs.onVolumes(name, PURPOSE, restoring, ScriptJobs.imageOf(restoring), SCRIPT, claims, false);
         job.getSpec().getTemplate().getSpec().setNodeName(laterTry.getSpec().getNodeName());
         job.getSpec().setActiveDeadlineSeconds(TIMEOUT_SECONDS);
         job.getSpec().setTtlSecondsAfterFinished(Math.toIntExact(TIMEOUT_SECONDS));
-        kube.applier().createOr(job, kube.applier()::requireOurs);
+        JobResult.of(kube, job);
     }
 }

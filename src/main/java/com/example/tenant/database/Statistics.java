@@ -2,7 +2,7 @@ package com.example.tenant.database;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.cnpg.Changeover;
-import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.cnpg.JobResult;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.Names;
@@ -67,7 +67,8 @@ public record Statistics(QueryJobs queryJobs) {
                         .flatMap(answer -> Stream.ofNullable(answer.failure()))
                         .toList(),
                 jobs.stream()
-                        .flatMap(job -> OUTDATED.matcher(new RestoreJobs(queryJobs.kube()).terminationMessage(job))
+                        .flatMap(job -> OUTDATED.matcher(
+                                        JobResult.of(queryJobs.kube(), job).output())
                                 .results())
                         .map(line ->
                                 new Changeover.Extension(line.group(1), line.group(2), line.group(3), line.group(4)))

@@ -1,16 +1,13 @@
 package com.example.tenant.database;
 
 import com.example.tenant.cnpg.ClusterObjects;
-import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.cnpg.JobResult;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.util.Shell;
-import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 
 /** Reads why pg_upgrade failed. It names the objects at fault only in files, which stay on the volume. */
@@ -28,23 +25,22 @@ public record UpgradeReport(Kube kube) {
 
     /** Returns empty while the Job runs, and an empty string if there is no report. */
     public Optional<String> read(Cluster failed) {
-        String namespace = failed.getMetadata().getNamespace();
-        Job job = kube.live().get(Job.class, namespace, JOB);
-        if (job == null) {
-            List<PersistentVolumeClaim> claims =
-                    new ClusterObjects(kube.live(), failed).list(PersistentVolumeClaim.class);
-            kube.writer()
-                    .create(ScriptJobs.onVolumes(JOB, JOB, failed, ScriptJobs.imageOf(failed), SCRIPT, claims, true));
-            return Optional.empty();
-        }
-        boolean ended = RestoreJobs.hasCondition(job, "Complete")
-                || RestoreJobs.hasCondition(job, "Failed")
-                || Instant.now().isAfter(Times.created(job).plus(TIMEOUT));
-        return Optional.of(job)
-                .filter(any -> ended)
-                .map(done -> new RestoreJobs(kube)
-                        .terminationMessage(done)
-                        .replaceAll("\\s+", " ")
-                        .replaceFirst("^fatal ", ""));
+        JobResult result = JobResult.of(
+                kube,
+                failed.getMetadata().getNamespace(),
+                JOB,
+                () -> ScriptJobs.onVolumes(
+                        JOB,
+                        JOB,
+                        failed,
+                        ScriptJobs.imageOf(failed),
+                        SCRIPT,
+                        new ClusterObjects(kube.live(), failed).list(PersistentVolumeClaim.class),
+                        true));
+        return result.succeeded()
+                        || result.failed()
+                        || Instant.now().isAfter(result.createdAt().plus(TIMEOUT))
+                ? Optional.of(result.output().replaceAll("\\s+", " ").replaceFirst("^fatal ", ""))
+                : Optional.empty();
     }
 }

@@ -14,6 +14,7 @@ import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.FailedTry;
 import com.example.tenant.cnpg.InstanceStatus;
+import com.example.tenant.cnpg.JobResult;
 import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.database.ImmutableSettings;
@@ -44,7 +45,6 @@ import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -206,28 +206,25 @@ public record DrillSteps(
 
     public RestoreDrill.Outcome check(RestoreDrill drill, Instant now) {
         var objects = new DrillObjects(drill);
-        Job job = kube.caches().get(Job.class, objects.namespace(), DrillObjects.CHECK);
-        if (job == null) {
-            ArchiveSpec archive = archive(drill).getSpec();
-            Cluster copy = kube.caches().get(Cluster.class, objects.namespace(), archive.clusterName());
-            if (copy == null) {
-                throw new Problem("RestoreFailed", "the restored copy was deleted");
-            }
-            kube.applier().createOr(objects.check(archive, copy), existing -> existing);
-            return drill.getStatus();
-        }
-        objects.requireOwn(job);
-        if (RestoreJobs.hasCondition(job, "Failed")) {
-            String cause = new RestoreJobs(kube).failureMessage(job);
-            Cluster copy = kube.caches()
-                    .get(
-                            Cluster.class,
-                            objects.namespace(),
-                            archive(drill).getSpec().clusterName());
+        ArchiveSpec archive = archive(drill).getSpec();
+        Optional<Cluster> copy =
+                Optional.ofNullable(kube.caches().get(Cluster.class, objects.namespace(), archive.clusterName()));
+        JobResult check = JobResult.of(
+                kube,
+                objects.namespace(),
+                DrillObjects.CHECK,
+                () -> objects.check(
+                        archive,
+                        copy.orElseThrow(() -> new Problem("RestoreFailed", "the restored copy was deleted"))));
+        objects.requireOwn(check.job());
+        check.failure().ifPresent(cause -> {
             throw new Problem(
-                    "CheckFailed", "the check failed: " + (copy == null ? cause : RestoreCheck.explained(cause, copy)));
-        }
-        return RestoreJobs.hasCondition(job, "Complete")
+                    "CheckFailed",
+                    "the check failed: "
+                            + copy.map(cluster -> RestoreCheck.explained(cause, cluster))
+                                    .orElse(cause));
+        });
+        return check.succeeded()
                 ? drill.getStatus()
                         .ended(
                                 RestoreDrill.Phase.PASSED,

@@ -12,7 +12,7 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.CnpgVersion;
 import com.example.tenant.cnpg.CnpgVersions;
-import com.example.tenant.cnpg.RestoreJobs;
+import com.example.tenant.cnpg.JobResult;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.k8s.Kube;
@@ -35,7 +35,6 @@ import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -176,17 +175,12 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
 
     /** Empty once the copy may serve. A check that fails is only noted, since pg_hba or the quota may be the cause. */
     private Optional<CopyState> check(DatabaseSettings settings, CopyObjects copy, Cluster cluster) {
-        Job wanted = copy.checkJob(settings.id(), cluster, settings.databasesAndOwners());
-        Job job = Optional.ofNullable(kube.caches()
-                        .get(Job.class, copy.namespace(), wanted.getMetadata().getName()))
-                .orElseGet(() -> kube.applier().createOr(wanted, existing -> existing));
-        String failure = RestoreJobs.hasCondition(job, "Complete")
+        JobResult check = JobResult.of(kube, copy.checkJob(settings.id(), cluster, settings.databasesAndOwners()));
+        boolean overdue = Instant.now().isAfter(check.createdAt().plus(CHECK_TIMEOUT));
+        String failure = check.succeeded()
                 ? ""
-                : RestoreJobs.hasCondition(job, "Failed")
-                        ? new RestoreJobs(kube).failureMessage(job)
-                        : Instant.now().isAfter(Times.created(job).plus(CHECK_TIMEOUT))
-                                ? "the Job " + job.getMetadata().getName() + " did not finish in time"
-                                : null;
+                : check.failure()
+                        .orElse(overdue ? "the Job " + check.job().getMetadata().getName() + " did not end" : null);
         if (failure == null) {
             return Optional.of(CopyState.Reason.RESTORING.because("checking the restored databases"));
         }
@@ -196,7 +190,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
         ObjectNode patch = copy.releaseSource(cluster);
         MergePatch.annotations(patch).put(MetadataKeys.UNCHECKED, failure.isEmpty() ? null : Messages.message(failure));
         kube.writer().patch(cluster, patch);
-        kube.remover().discard(job);
+        kube.remover().discard(check.job());
         return Optional.empty();
     }
 
