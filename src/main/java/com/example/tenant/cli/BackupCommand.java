@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.k8s.LiveView;
@@ -52,7 +52,7 @@ final class BackupCommand extends ClusterCommand {
         }
         if (namespace != null) {
             started.add(create(
-                    cluster, terminal, NamespaceDatabase.in(cluster, namespace).backup(Instant.now())));
+                    cluster, terminal, NamespaceDatabase.in(cluster, namespace).backup()));
         }
         int status = namespace == null ? startAll(cluster, terminal, started) : 0;
         for (Backup backup : started) {
@@ -74,14 +74,15 @@ final class BackupCommand extends ClusterCommand {
                 started.add(create(
                         cluster,
                         terminal,
-                        Backups.once(archive.getSpec(), ClusterFacts.of(running), "manual", "manual", Instant.now())));
+                        new BackupRequest(archive.getSpec(), ClusterFacts.of(running), "manual", "manual")));
             }
         }
         return status;
     }
 
-    static Backup create(LiveView cluster, Terminal terminal, Backup wanted) {
-        Backup backup = cluster.client().resource(wanted).create();
+    static Backup create(LiveView cluster, Terminal terminal, BackupRequest request) {
+        Backup backup =
+                cluster.client().resource(request.toBackup(Instant.now())).create();
         terminal.line(ObjectRef.of(backup) + " created"
                 + (BackupFacts.of(backup, List.of()).cold() ? "; the database stops while its snapshot is taken" : ""));
         return backup;

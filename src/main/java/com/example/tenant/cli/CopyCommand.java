@@ -3,14 +3,13 @@ package com.example.tenant.cli;
 import com.example.tenant.api.DatabaseCopy;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.StatusCondition;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
-import io.cnpg.postgresql.v1.Backup;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +69,7 @@ final class CopyCommand extends ClusterCommand {
                 .withGenerateName(name == null ? database.name() + "-" : null)
                 .build());
         request.setSpec(new DatabaseCopy.Spec(time, ttl == null ? null : Times.text(ttl)));
-        Optional<Backup> backup = backUp ? Optional.of(database.backup(Instant.now())) : Optional.empty();
+        Optional<BackupRequest> backup = backUp ? Optional.of(database.backup()) : Optional.empty();
 
         DatabaseCopy copy = cluster.client().resource(request).create();
         terminal.line(ObjectRef.of(copy) + " created");

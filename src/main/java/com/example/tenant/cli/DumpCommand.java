@@ -8,7 +8,7 @@ import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreDrillSpecBuilder;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.drill.DrillObjects;
 import com.example.tenant.drill.Drills;
@@ -184,9 +184,8 @@ final class DumpCommand extends ClusterCommand {
                 awaitWal(cluster, source, waiting, terminal);
                 return;
             }
-            Backup backup = cluster.client()
-                    .resource(Backups.once(source.getSpec(), running, "dump", "manual", Instant.now()))
-                    .create();
+            Backup backup = BackupCommand.create(
+                    cluster, terminal, new BackupRequest(source.getSpec(), running, "dump", "manual"));
             if (waiting.follow(terminal, () -> BackupCommand.poll(cluster, backup)) != 0) {
                 throw new Problem(
                         "BackupFailed",

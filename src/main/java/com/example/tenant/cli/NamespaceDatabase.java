@@ -2,17 +2,16 @@ package com.example.tenant.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Form;
-import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.settings.Component;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Problem;
-import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
-import java.time.Instant;
 
 /** The database of one namespace. Finding it needs no permissions outside that namespace. */
 record NamespaceDatabase(Cluster cluster) {
@@ -36,7 +35,7 @@ record NamespaceDatabase(Cluster cluster) {
     }
 
     /** Builds a manual Backup. Throws a {@link Problem} if the database is hibernated or ephemeral. */
-    Backup backup(Instant now) {
+    BackupRequest backup() {
         ClusterFacts facts = ClusterFacts.of(cluster);
         if (facts.archive() == null || facts.hibernated()) {
             throw new Problem(
@@ -46,10 +45,13 @@ record NamespaceDatabase(Cluster cluster) {
                                     ? " is hibernated, so it cannot be backed up"
                                     : " is ephemeral, and has no backups"));
         }
-        return Backups.once(
+        boolean snapshots = cluster.getSpec().getBackup() != null
+                && cluster.getSpec().getBackup().getVolumeSnapshot() != null;
+        return new BackupRequest(
                 new EnvironmentId(requireNonNull(MetadataKeys.owner(cluster)), "", namespace()),
-                cluster,
+                facts,
+                snapshots ? BackupConfig.Method.VOLUME_SNAPSHOT : BackupConfig.Method.PLUGIN,
                 "manual",
-                now);
+                "manual");
     }
 }

@@ -142,4 +142,9 @@ public record BackupFacts(
     public Instant endedAt() {
         return requireNonNullElse(stoppedAt, ref.createdAt());
     }
+
+    /** Whether it has waited to start, or has run, for longer than allowed. Both limits count from its creation. */
+    public boolean isOverdue(Duration toStart, Duration toRun, Instant now) {
+        return unfinished() && now.isAfter(ref.createdAt().plus(running() ? toRun : toStart));
+    }
 }

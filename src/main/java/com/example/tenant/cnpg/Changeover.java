@@ -153,4 +153,9 @@ public record Changeover(
         MergePatch.annotations(patch).put(MetadataKeys.CHANGEOVER, Json.write(this));
         return patch;
     }
+
+    /** Names the Backups and the inspection of the current step. */
+    public String purpose() {
+        return "changeover:" + since;
+    }
 }

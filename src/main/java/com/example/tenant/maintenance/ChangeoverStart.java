@@ -11,7 +11,8 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.LastInspection;
-import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.BackupProgress;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Changeover;
@@ -278,14 +279,13 @@ public record ChangeoverStart(
             ChangeoverRequest request,
             Changeover record) {
         BackupFlaws judge = BackupValidation.of(kube.caches(), running, archive, context.now());
-        String purpose = "changeover:" + record.since();
-        BackupFacts backup = judge.takenFor(purpose).stream().findFirst().orElse(null);
-        if (backup == null) {
-            kube.writer().create(Backups.once(archive.getSpec(), judge.cluster(), "final", purpose, Instant.now()));
+        var wanted = new BackupRequest(archive.getSpec(), judge.cluster(), "final", record.purpose());
+        BackupProgress progress = wanted.progress(judge.inventory());
+        if (progress.attempts().isEmpty()) {
+            kube.writer().create(wanted.toBackup(Instant.now()));
         }
-        if (backup == null
-                || backup.unfinished()
-                || (backup.completed() && !backup.snapshots().isEmpty() && backup.clusterUid() == null)) {
+        BackupFacts backup = progress.ended().orElse(null);
+        if (backup == null || (backup.completed() && !backup.snapshots().isEmpty() && backup.clusterUid() == null)) {
             context.report()
                     .add(Finding.pending(
                                     ConditionType.MAINTENANCE, "BackingUp", record.title() + " takes a final backup")
@@ -304,10 +304,10 @@ public record ChangeoverStart(
             return;
         }
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
-        TenantArchive wanted = request.nextArchive(context.tenant(), settings, archive, archives, context.now());
+        TenantArchive planned = request.nextArchive(context.tenant(), settings, archive, archives, context.now());
         TenantArchive next = ArchiveSpecs.withoutCluster(archives, settings)
-                .map(unused -> kube.writer().change(unused, wanted))
-                .orElseGet(() -> kube.writer().create(wanted));
+                .map(unused -> kube.writer().change(unused, planned))
+                .orElseGet(() -> kube.writer().create(planned));
 
         var plan = new Changeover.Plan(
                 archive.getMetadata().getName(),

@@ -6,7 +6,6 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Inspections;
-import com.example.tenant.backup.Backups;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -203,7 +202,7 @@ public record ChangeoverStep(
             // Inspect the store in parallel with reading the last WAL record.
             Optional<String> awaited = isStopped()
                     ? inspections
-                            .reasonToWait(from, "changeover:" + record.since())
+                            .reasonToWait(from, record.purpose())
                             .or(() -> Optional.of("reading the last WAL record").filter(text -> read == null))
                     : Optional.of("waiting for the instances to stop");
             if (awaited.isPresent()) {
@@ -321,8 +320,7 @@ public record ChangeoverStep(
             String cause = backup.terminalFailure().orElse(null);
             if (cause == null) {
                 if (backup.isDue() && primaryIsReady()) {
-                    kube.writer()
-                            .create(Backups.once(archive.getSpec(), facts, "first", backup.purpose(), Instant.now()));
+                    kube.writer().create(backup.request().toBackup(Instant.now()));
                 }
                 return "takes a base backup";
             }

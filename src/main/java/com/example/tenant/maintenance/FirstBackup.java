@@ -2,6 +2,8 @@ package com.example.tenant.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.backup.BackupProgress;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -10,11 +12,9 @@ import com.example.tenant.settings.Installation;
 import com.example.tenant.util.Optionals;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The first base backup of the new lineage, which must succeed before clients are let back in. */
 record FirstBackup(
@@ -22,8 +22,8 @@ record FirstBackup(
     private static final int MAX_ATTEMPTS = 3;
     private static final int SLOWER_THAN_FINAL = 3;
 
-    String purpose() {
-        return "changeover:" + record.since();
+    BackupRequest request() {
+        return new BackupRequest(judge.archive(), cluster, "first", record.purpose());
     }
 
     boolean isValid() {
@@ -32,36 +32,31 @@ record FirstBackup(
 
     /** Why waiting for the backup should be given up, if it should. */
     Optional<String> terminalFailure() {
-        List<BackupFacts> tries = judge.takenFor(purpose());
-        BackupFacts last = last();
+        BackupProgress progress = request().progress(judge.inventory());
+        BackupFacts last = progress.latest().orElse(null);
         if (Objects.equals(cluster.archiving(), false)
                 && now.isAfter(record.began().plus(timeouts.queue()))) {
             return Optional.of("WAL archiving fails (" + cluster.archivingMessage() + ")");
         }
         if (last != null && last.running()) {
-            return now.isAfter(last.ref().createdAt().plus(timeAllowed()))
+            return last.isOverdue(timeouts.queue(), timeAllowed(), now)
                     ? Optional.of("the Backup " + last.ref().name() + " hangs")
                     : Optional.empty();
         }
         if (now.isAfter(record.began().plus(timeouts.restart()))) {
             return Optional.of("no valid base backup was taken in time");
         }
-        return last != null && hasFailed(last) && tries.size() >= MAX_ATTEMPTS
+        return last != null && hasFailed(last) && progress.attempts().size() >= MAX_ATTEMPTS
                 ? Optional.of("the Backup " + last.ref().name() + " is not valid: " + judge.flawOf(last))
                 : Optional.empty();
     }
 
     boolean isDue() {
-        BackupFacts last = last();
+        BackupFacts last = request().progress(judge.inventory()).latest().orElse(null);
         return Stream.of(judge.locationSince(), judge.lineage().from()).allMatch(now::isAfter)
                 && (last == null
                         || (hasFailed(last)
                                 && now.isAfter(last.ref().createdAt().plus(timeouts.retry()))));
-    }
-
-    private @Nullable BackupFacts last() {
-        List<BackupFacts> tries = judge.takenFor(purpose());
-        return tries.isEmpty() ? null : tries.get(tries.size() - 1);
     }
 
     private boolean hasFailed(BackupFacts backup) {

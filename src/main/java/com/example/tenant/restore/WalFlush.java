@@ -8,7 +8,8 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.Inspections;
 import com.example.tenant.archive.LastInspection;
-import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.BackupProgress;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
@@ -22,7 +23,6 @@ import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -64,12 +64,10 @@ public record WalFlush(
             return awaitArchiveTimeout(context, archive, source, Times.instant(targetTime), request);
         }
         String purpose = "flush:" + request;
-        List<BackupFacts> backups =
-                InventoryReader.read(kube.caches(), spec.namespace()).backupsOf(spec.clusterName());
-        Optional<BackupFacts> flush = backups.stream()
-                .filter(backup -> purpose.equals(backup.purpose()))
-                .findFirst();
-        if (flush.isEmpty()) {
+        var backup = new BackupRequest(spec, facts, "flush", purpose);
+        BackupProgress progress = backup.progress(InventoryReader.read(kube.caches(), spec.namespace()));
+        BackupFacts flush = progress.latest().orElse(null);
+        if (flush == null) {
             if (targetTime != null) {
                 Optional<String> unseen = inspections.reasonToWait(archive, purpose);
                 if (unseen.isPresent()) {
@@ -77,9 +75,8 @@ public record WalFlush(
                     return unseen;
                 }
             }
-            kube.writer().create(Backups.once(spec, facts, "flush", purpose, Instant.now()));
-        } else if (!flush.get().unfinished()
-                || context.now().isAfter(flush.get().ref().createdAt().plus(timeouts.backup()))) {
+            kube.writer().create(backup.toBackup(Instant.now()));
+        } else if (!flush.unfinished() || flush.isOverdue(timeouts.backup(), timeouts.backup(), context.now())) {
             return Optional.empty();
         }
         // The Backup is still needed: PostgreSQL stops at the first commit after the target, which may not be archived.
@@ -87,14 +84,8 @@ public record WalFlush(
             return Optional.empty();
         }
         context.recheckIn(POLL);
-        return Optional.of("waiting for a fresh backup of "
-                + archive.getMetadata().getName()
-                + backups.stream()
-                        .filter(BackupFacts::unfinished)
-                        .findFirst()
-                        .map(head -> (purpose.equals(head.purpose()) ? ", the " : ", which is queued behind the ")
-                                + head.ref() + " (phase \"" + head.phase() + "\")")
-                        .orElse(""));
+        return Optional.of(
+                "waiting for a fresh backup of " + archive.getMetadata().getName() + progress.waitingFor());
     }
 
     /** Waits instead, because a restore must never stop its source. An operator restart begins the wait again. */

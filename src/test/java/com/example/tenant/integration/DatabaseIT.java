@@ -3,7 +3,7 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.rig.Eventually;
@@ -155,12 +155,9 @@ class DatabaseIT {
         rig.cnpg().fail(tenant.namespace(), Fault.BACKUP_FAILS);
         IntStream.range(0, 6)
                 .forEach(i -> rig.admin()
-                        .resource(Backups.once(
-                                tenant.newestArchive(),
-                                ClusterFacts.of(tenant.cluster()),
-                                "try" + i,
-                                "test",
-                                Instant.now()))
+                        .resource(new BackupRequest(
+                                        tenant.newestArchive(), ClusterFacts.of(tenant.cluster()), "try" + i, "test")
+                                .toBackup(Instant.now()))
                         .create());
         Eventually.holds(() -> assertThat(tenant.all(Backup.class))
                 .extracting(backup -> backup.getStatus().getPhase())

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cli.Plugin;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.rig.Eventually;
@@ -102,8 +102,9 @@ class GateIT {
         tenant.with("deletion: {backup: Recent}").active();
         Resource<Backup> only = rig.admin().resource(tenant.all(Backup.class).get(0));
         if (flaw.equals("on a standby")) {
-            Backup standby = Backups.once(
-                    tenant.newestArchive(), ClusterFacts.of(tenant.cluster()), "standby", "test", Instant.now());
+            Backup standby = new BackupRequest(
+                            tenant.newestArchive(), ClusterFacts.of(tenant.cluster()), "standby", "test")
+                    .toBackup(Instant.now());
             standby.getSpec().setTarget("prefer-standby");
             rig.admin().resource(standby).create();
             Eventually.holds(() -> assertThat(
@@ -154,12 +155,9 @@ class GateIT {
         fail(Fault.BACKUP_HANGS);
         Resource<Backup> stuck = rig.admin()
                 .resource(rig.admin()
-                        .resource(Backups.once(
-                                tenant.newestArchive(),
-                                ClusterFacts.of(tenant.cluster()),
-                                "stuck",
-                                "test",
-                                Instant.now()))
+                        .resource(new BackupRequest(
+                                        tenant.newestArchive(), ClusterFacts.of(tenant.cluster()), "stuck", "test")
+                                .toBackup(Instant.now()))
                         .create());
         Eventually.holds(() -> assertThat(stuck.get().getStatus().getPhase()).isEqualTo("started"));
         rig.cnpg().mend(tenant.namespace());

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cli.Plugin;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.rig.Eventually;
@@ -126,8 +126,8 @@ class HealthIT {
         tenant.active();
         fail(Fault.BACKUP_HANGS);
         String ahead = rig.admin()
-                .resource(Backups.once(
-                        tenant.newestArchive(), ClusterFacts.of(tenant.cluster()), "ahead", "test", Instant.now()))
+                .resource(new BackupRequest(tenant.newestArchive(), ClusterFacts.of(tenant.cluster()), "ahead", "test")
+                        .toBackup(Instant.now()))
                 .create()
                 .getMetadata()
                 .getName();

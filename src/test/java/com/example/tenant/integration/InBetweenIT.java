@@ -3,7 +3,7 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.rig.Eventually;
@@ -106,12 +106,9 @@ class InBetweenIT {
         tenant.delete().awaitBlocked("BackupFailed");
         for (int i = 0; i < 6; i++) {
             rig.admin()
-                    .resource(Backups.once(
-                            tenant.newestArchive(),
-                            ClusterFacts.of(tenant.cluster()),
-                            "own" + i,
-                            "test",
-                            Instant.now()))
+                    .resource(new BackupRequest(
+                                    tenant.newestArchive(), ClusterFacts.of(tenant.cluster()), "own" + i, "test")
+                            .toBackup(Instant.now()))
                     .create();
         }
         Eventually.holds(() -> assertThat(tenant.all(Backup.class))

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.backup.Backups;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cli.Plugin;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.drill.Drills;
@@ -49,8 +49,8 @@ public interface Scenario {
                 .orElseThrow();
         Backup backup = platform()
                 .admin()
-                .resource(Backups.once(
-                        archive, ClusterFacts.of(tenant.cluster(environment)), "test", "test", Instant.now()))
+                .resource(new BackupRequest(archive, ClusterFacts.of(tenant.cluster(environment)), "test", "test")
+                        .toBackup(Instant.now()))
                 .create();
         Eventually.holds(() -> assertThat(
                         platform().admin().resource(backup).get().getStatus().getPhase())

@@ -6,7 +6,6 @@ import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspections;
-import com.example.tenant.backup.Backups;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.VolumeMarks;
 import com.example.tenant.database.EndReader;
@@ -65,9 +64,7 @@ public record GateActions(
             patch(callOff.cluster(), GatePatches::callOff);
             announceClientsLetIn(context, callOff.cluster());
         } else if (action instanceof Action.TakeBackup take) {
-            kube.writer()
-                    .create(Backups.once(
-                            take.archive().getSpec(), take.cluster(), take.nameHint(), take.purpose(), Instant.now()));
+            kube.writer().create(take.request().toBackup(Instant.now()));
         } else if (action instanceof Action.DeleteUnfinishedBackup clear) {
             kube.remover().remove(clear.clearance());
         } else if (action instanceof Action.Drill drill) {

@@ -4,6 +4,7 @@ import com.example.tenant.api.DrillConfig;
 import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.WalPosition;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.VolumeFacts;
@@ -43,7 +44,7 @@ public sealed interface Action {
     /** Undoes all of the gate's changes to a Cluster. */
     record CallOff(ClusterFacts cluster) implements Action {}
 
-    record TakeBackup(ClusterFacts cluster, TenantArchive archive, String nameHint, String purpose) implements Action {}
+    record TakeBackup(BackupRequest request) implements Action {}
 
     /** Deletes a Backup object that never completed. */
     record DeleteUnfinishedBackup(Clearance clearance) implements Action {

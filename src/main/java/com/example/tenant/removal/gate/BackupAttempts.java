@@ -1,5 +1,7 @@
 package com.example.tenant.removal.gate;
 
+import com.example.tenant.backup.BackupProgress;
+import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.GateState;
@@ -40,42 +42,42 @@ final class BackupAttempts {
     }
 
     /** Changes with each shut-out and each failure, so an earlier attempt's Backup is never mistaken for this one's. */
-    private String purpose() {
+    private BackupRequest request() {
         GateState state = database.cluster().gate();
         String attempt = state.shutOut() != null
                 ? state.shutOut().token()
                 : database.target().requestedAt() + "/" + state.failures();
-        return Gate.BACKUP_PURPOSE + database.cluster().ref().uid() + "/" + attempt;
+        return new BackupRequest(
+                database.archive().getSpec(),
+                database.cluster(),
+                shutOut() ? "final" : "check",
+                Gate.BACKUP_PURPOSE + database.cluster().uid() + "/" + attempt);
     }
 
     Optional<BackupFacts> current() {
-        return database.backups().stream()
-                .filter(backup -> purpose().equals(backup.purpose()))
-                .findFirst();
+        return request().progress(database.inventory()).attempts().stream().findFirst();
     }
 
     /** Waits for the first unfinished Backup, or deletes it. Empty if there is none. */
     Optional<DatabaseProgress> drainQueue(DatabaseProgress.Stage stage) {
-        return database.backups().stream()
-                .filter(BackupFacts::unfinished)
-                .findFirst()
-                .map(head -> {
-                    boolean own = purpose().equals(head.purpose());
-                    if (own && stuck(head)) {
-                        return fail(
-                                Block.Reason.BACKUP_FAILED,
-                                "the Backup " + head.ref().name() + " hung in phase \"" + head.phase() + "\"");
-                    }
-                    // Clients must not stay shut out to wait for a Backup that the final one supersedes.
-                    if (!own && (shutOut() || takenByGate(head) || stuck(head))) {
-                        return DatabaseProgress.at(
-                                stage,
-                                "deleting the unfinished Backup " + head.ref().name(),
-                                new Action.DeleteUnfinishedBackup(head.ref()));
-                    }
-                    return DatabaseProgress.at(
-                            stage, "waiting for the Backup " + head.ref().name());
-                });
+        BackupProgress progress = request().progress(database.inventory());
+        return progress.queueHead().map(head -> {
+            boolean own = progress.attempts().contains(head);
+            if (own && stuck(head)) {
+                return fail(
+                        Block.Reason.BACKUP_FAILED,
+                        "the Backup " + head.ref().name() + " hung in phase \"" + head.phase() + "\"");
+            }
+            // Clients must not stay shut out to wait for a Backup that the final one supersedes.
+            if (!own && (shutOut() || takenByGate(head) || stuck(head))) {
+                return DatabaseProgress.at(
+                        stage,
+                        "deleting the unfinished Backup " + head.ref().name(),
+                        new Action.DeleteUnfinishedBackup(head.ref()));
+            }
+            return DatabaseProgress.at(
+                    stage, "waiting for the Backup " + head.ref().name());
+        });
     }
 
     DatabaseProgress start(DatabaseProgress.Stage stage) {
@@ -83,8 +85,7 @@ final class BackupAttempts {
         database.backups().stream()
                 .filter(backup -> backup.failed() && takenByGate(backup))
                 .forEach(backup -> actions.add(new Action.DeleteUnfinishedBackup(backup.ref())));
-        actions.add(new Action.TakeBackup(
-                database.cluster(), database.archive(), shutOut() ? "final" : "check", purpose()));
+        actions.add(new Action.TakeBackup(request()));
         return new DatabaseProgress(
                 stage, shutOut() ? "taking the final backup" : "taking a backup", actions, null, null);
     }
@@ -94,9 +95,7 @@ final class BackupAttempts {
     }
 
     private boolean stuck(BackupFacts backup) {
-        Duration allowed = backup.running() ? runTimeout() : timeouts.queue();
-        return STUCK_PHASES.contains(backup.phase())
-                || now.isAfter(backup.ref().createdAt().plus(allowed));
+        return STUCK_PHASES.contains(backup.phase()) || backup.isOverdue(timeouts.queue(), runTimeout(), now);
     }
 
     /** Grows with the last backup's duration and with each failure, so that a slow backup eventually completes. */

@@ -10,7 +10,6 @@ import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.util.Optionals;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -84,12 +83,5 @@ public record BackupFlaws(
                                         snapshot -> inventory.sourceOf(snapshot).isPresent())
                 ? null
                 : "the volume that its snapshot was taken of is gone, so the snapshot may be lost too";
-    }
-
-    /** The Backups with this purpose, oldest first. */
-    public List<BackupFacts> takenFor(String purpose) {
-        return inventory.backupsOf(cluster.ref().name()).stream()
-                .filter(backup -> purpose.equals(backup.purpose()))
-                .toList();
     }
 }

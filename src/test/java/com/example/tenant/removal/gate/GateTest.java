@@ -50,7 +50,7 @@ class GateTest {
                                     ? delete.clearance() + " "
                                             + delete.clearance().onlyIfUnchanged()
                                     : action instanceof Action.TakeBackup take
-                                            ? take.nameHint()
+                                            ? take.request().nameHint()
                                             : action.getClass().getSimpleName())));
             return decision.state() == Decision.State.FINISHED;
         });

@@ -262,7 +262,8 @@ final class World {
         } else if (action instanceof Action.CallOff callOff) {
             return patch(callOff.cluster(), database -> letIn(database, GateState.UNTOUCHED));
         } else if (action instanceof Action.TakeBackup take) {
-            in(take.cluster().ref().namespace()).request(take.purpose());
+            in(take.request().cluster().ref().namespace())
+                    .request(take.request().purpose());
         } else if (action instanceof Action.DeleteUnfinishedBackup clear) {
             backup(clear.backup()).listed = false;
         } else if (action instanceof Action.Drill drill) {
