@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Computes JSON merge patches from typed models. A field that the model does not know is left unchanged. */
 public final class MergePatch {
@@ -61,6 +62,13 @@ public final class MergePatch {
                                 : field.getValue());
             }
         }
+        return patch;
+    }
+
+    /** A patch that sets one annotation, or removes it if the value is null. */
+    public static ObjectNode annotation(String key, @Nullable String value) {
+        ObjectNode patch = Json.object();
+        annotations(patch).put(key, value);
         return patch;
     }
 }

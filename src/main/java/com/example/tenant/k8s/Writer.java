@@ -113,8 +113,7 @@ public record Writer(KubernetesClient client, Caches caches) {
     public void annotate(HasMetadata object, String key, @Nullable String value) {
         if (!Objects.equals(
                 Optionals.orEmpty(object.getMetadata().getAnnotations()).get(key), value)) {
-            ObjectNode patch = Json.object();
-            MergePatch.annotations(patch).put(key, value);
+            ObjectNode patch = MergePatch.annotation(key, value);
             patch(object, patch);
         }
     }

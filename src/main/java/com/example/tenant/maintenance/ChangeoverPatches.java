@@ -1,35 +1,23 @@
 package com.example.tenant.maintenance;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElseGet;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.cnpg.Changeover;
-import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.database.Clusters;
+import com.example.tenant.database.Writers;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
-import com.example.tenant.util.Optionals;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
-import io.cnpg.postgresql.v1.ClusterSpec;
-import io.cnpg.postgresql.v1.clusterspec.Postgresql;
 import java.time.Instant;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** The merge patches with which an upgrade or a move changes a Cluster. */
 final class ChangeoverPatches {
     private ChangeoverPatches() {}
-
-    static ObjectNode hibernation(boolean on) {
-        ObjectNode patch = Json.object();
-        MergePatch.annotations(patch).put(Cnpg.HIBERNATION, on ? "on" : "off");
-        return patch;
-    }
 
     /**
      * Switches a stopped Cluster to its next lineage. Clients are rejected until that has a base backup, since neither
@@ -47,28 +35,11 @@ final class ChangeoverPatches {
                 Clusters.setImage(edited.getSpec(), plan.image());
             }
         });
-        ObjectNode closing = MergePatch.of(stopped, edited -> rejectClients(edited.getSpec()));
-        ObjectNode before = Json.tree(stopped);
-        var switched =
-                plan.withUndo(MergePatch.inverse(lineage, before)).withReopen(MergePatch.inverse(closing, before));
+        ObjectNode closing = Writers.reject(stopped, false);
+        var switched = plan.withUndo(Writers.undo(lineage, stopped)).withReopen(Writers.undo(closing, stopped));
         return record.withPlan(switched)
                 .at(Changeover.Step.STARTING, now)
-                .addToPatch(Json.merge(lineage, closing, hibernation(plan.image() == null)));
-    }
-
-    private static void rejectClients(ClusterSpec spec) {
-        Postgresql postgresql = requireNonNullElseGet(spec.getPostgresql(), Postgresql::new);
-        postgresql.setPg_hba(
-                Stream.concat(Stream.of(ClusterFacts.REJECT_ALL), Optionals.orEmpty(postgresql.getPg_hba()).stream())
-                        .toList());
-        if (spec.getExternalClusters() != null) {
-            // Subscriptions write without a client. Stopping them costs a second restart, so only if there can be any.
-            postgresql.setParameters(new TreeMap<>(Optionals.orEmpty(postgresql.getParameters())));
-            postgresql.getParameters().put(Cnpg.LOGICAL_WORKERS, "0");
-        }
-        spec.setPostgresql(postgresql);
-        // With the switchover method, CNPG refuses a new image together with the parameters that it adds for it.
-        spec.getAdditionalProperties().replace(Cnpg.UPDATE_METHOD, "restart");
+                .addToPatch(Json.merge(lineage, closing, Writers.hibernate(plan.image() == null)));
     }
 
     /** Switches the Cluster back to its previous lineage. */

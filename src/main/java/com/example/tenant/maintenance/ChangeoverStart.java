@@ -22,6 +22,7 @@ import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.CnpgVersion;
 import com.example.tenant.cnpg.CnpgVersions;
 import com.example.tenant.cnpg.InstanceFacts;
+import com.example.tenant.database.Writers;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Notice;
@@ -322,7 +323,7 @@ public record ChangeoverStart(
                 context,
                 running,
                 record.withPlan(plan).at(Changeover.Step.STOPPING, context.now()),
-                ChangeoverPatches.hibernation(true));
+                Writers.hibernate(true));
         report(context, running, record, "Stopping", "stops the database");
         kube.events()
                 .record(

@@ -16,6 +16,7 @@ import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.EndReader;
 import com.example.tenant.database.RolloutRecord;
+import com.example.tenant.database.Writers;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.k8s.Notice;
@@ -173,7 +174,7 @@ public record ChangeoverStep(
             if (leaving || !facts.hibernated()) {
                 return fail(
                         leaving ? "the database is being removed" : "someone else ended the database's hibernation",
-                        ChangeoverPatches.hibernation(false));
+                        Writers.hibernate(false));
             }
             var doing = new AtomicReference<>("stops the database");
             context.attempt(() -> doing.set(sealAndSwitch()), problem -> {
@@ -181,7 +182,7 @@ public record ChangeoverStep(
                         .add(Finding.failed(ConditionType.MAINTENANCE, problem.reason(), problem.getMessage())
                                 .in(namespace));
                 if (isOverdue() && !context.stale() && isUnchanged()) {
-                    doing.set(fail(requireNonNull(problem.getMessage()), ChangeoverPatches.hibernation(false)));
+                    doing.set(fail(requireNonNull(problem.getMessage()), Writers.hibernate(false)));
                 }
             });
             return requireNonNull(doing.get());
@@ -207,7 +208,7 @@ public record ChangeoverStep(
                     : Optional.of("waiting for the instances to stop");
             if (awaited.isPresent()) {
                 return isOverdue()
-                        ? fail("it timed out while " + awaited.get(), ChangeoverPatches.hibernation(false))
+                        ? fail("it timed out while " + awaited.get(), Writers.hibernate(false))
                         : "stops the database";
             }
             var end = new LineageEnd(
@@ -217,7 +218,7 @@ public record ChangeoverStep(
                     requireNonNull(read));
             Optional<String> objection = end.objection();
             if (objection.isPresent()) {
-                return fail(objection.get(), ChangeoverPatches.hibernation(false));
+                return fail(objection.get(), Writers.hibernate(false));
             }
             end.actions(plan().keepBackupsFor()).forEach(action -> actions.perform(context, action));
             // A Backup belongs to the lineage in which it began, so the new one must begin after the newest Backup.
@@ -296,7 +297,7 @@ public record ChangeoverStep(
                             ? startRollback("its ObjectStore could not be written")
                             : "updates the ObjectStore";
                 }
-                moveTo(Changeover.Step.STARTING, ChangeoverPatches.hibernation(false));
+                moveTo(Changeover.Step.STARTING, Writers.hibernate(false));
             } else if (primaryIsReady() || (isOverdue() && record.failure() != null)) {
                 moveTo(Changeover.Step.PROVING, Json.object());
             } else if (isOverdue()) {
@@ -331,9 +332,7 @@ public record ChangeoverStep(
         }
 
         private String startRollback(String cause) {
-            write(
-                    record.failing(cause).at(Changeover.Step.RETURNING, context.now()),
-                    ChangeoverPatches.hibernation(true));
+            write(record.failing(cause).at(Changeover.Step.RETURNING, context.now()), Writers.hibernate(true));
             return "is being rolled back";
         }
 

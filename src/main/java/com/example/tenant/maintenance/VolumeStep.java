@@ -137,8 +137,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
         if (larger.isEmpty()) {
             throw new Problem("VolumeFilling", finding + "; " + bounded + " lets it grow no further");
         }
-        ObjectNode patch = Json.object();
-        MergePatch.annotations(patch).put(MetadataKeys.GROWN, Json.write(grown.with(larger, context.now())));
+        ObjectNode patch = MergePatch.annotation(MetadataKeys.GROWN, Json.write(grown.with(larger, context.now())));
         Cluster recorded = kube.writer().patch(running, patch);
         kube.events()
                 .record(
