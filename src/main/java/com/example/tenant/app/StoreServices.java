@@ -37,17 +37,19 @@ record StoreServices(
             Consumer<TenantArchive> onInspected) {
         Duration retry = installation.timeouts().storeRetry();
         var workers = new StoreWorkers(
-                new CloudBuckets(identity, installation.inspectionTiming().timeout()), retry);
+                new CloudBuckets(identity, installation.inspectionTiming().timeout()),
+                new StoreSecrets(kube.caches()::sourceSecret),
+                retry);
         var id = new InstallationId(kube.live());
         return new StoreServices(
                 id,
                 workers,
                 new Inspections(kube, workers, installation, id, wakeArchive, onInspected),
-                new StoreErasures(workers, new StoreSecrets(kube.caches()::sourceSecret), retry, wakeArchive),
-                new StoreQueryCache<>(kube, workers, retry, wakeTenant),
-                new StoreQueryCache<>(kube, workers, retry, wakeTenant),
-                new StoreQueryCache<>(kube, workers, retry, wakeTenant),
-                new StoreQueryCache<>(kube, workers, retry, wakeTenant));
+                new StoreErasures(workers, retry, wakeArchive),
+                new StoreQueryCache<>(workers, retry, wakeTenant),
+                new StoreQueryCache<>(workers, retry, wakeTenant),
+                new StoreQueryCache<>(workers, retry, wakeTenant),
+                new StoreQueryCache<>(workers, retry, wakeTenant));
     }
 
     void forgetTenant(String name) {

@@ -10,7 +10,7 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.View;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.store.StoreSecrets;
+import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Shell;
@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -56,7 +55,7 @@ public final class Inspections {
 
     /** A running inspection, with the requests that arrived before it began. */
     private record RunningInspection(
-            InspectionJob job, Requests requests, @Nullable String annotation, CompletableFuture<Inspection> result) {
+            InspectionJob job, Requests requests, @Nullable String annotation, StoreJob<Inspection> work) {
         boolean urgent() {
             return annotation != null || !requests.equals(Requests.NONE);
         }
@@ -139,7 +138,6 @@ public final class Inspections {
      * Records a finished inspection, starts one that is due, and returns when to call again.
      * Calls for the same archive must not overlap.
      */
-    @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
     public Optional<Instant> advance(TenantArchive seen) {
         String name = seen.getMetadata().getName();
         if (!seen.getSpec().inspects()) {
@@ -158,7 +156,7 @@ public final class Inspections {
             look = null;
         }
         TenantArchive archive = seen;
-        if (look != null && look.result().isDone()) {
+        if (look != null && look.work().result().isPresent()) {
             archive = record(seen, look);
             look = null;
         }
@@ -175,20 +173,20 @@ public final class Inspections {
         }
         if (look != null) {
             // Replace the routine inspection, which may be far back in its queue.
-            look.result().cancel(false);
+            look.work().cancel();
         }
         var job = new InspectionJob(
                 archive, expected, requests.ofGate(), requests.occasions(), settings.walGrace(), identity.get());
-        CompletableFuture<Inspection> result = workers.submit(
+        StoreJob<Inspection> result = workers.start(
                 StoreWorkers.Target.of(archive.getSpec()),
-                new StoreSecrets(kube.caches()::sourceSecret),
                 urgent ? StoreWorkers.Priority.URGENT : StoreWorkers.Priority.ROUTINE,
                 annotation != null
                         || requests.ofGate() != null
                         || (urgent && LastInspection.of(archive).authoritative()),
-                bucket -> job.run(bucket, InstantSource.system()));
+                bucket -> job.run(bucket, InstantSource.system()),
+                () -> wakeArchive.accept(name));
         running.put(name, new RunningInspection(job, requests, annotation, result));
-        result.whenComplete((found, failure) -> wakeArchive.accept(name));
+
         return Optional.empty();
     }
 
@@ -208,9 +206,8 @@ public final class Inspections {
     /** If the write fails with a conflict, the result is kept for the next attempt. */
     private TenantArchive record(TenantArchive seen, RunningInspection look) {
         String name = seen.getMetadata().getName();
-        Inspection found = StoreWorkers.faultOf(look.result())
-                .map(cause -> look.job().failed(cause, Instant.now()))
-                .orElseGet(look.result()::join);
+        Inspection found =
+                look.work().result().orElseThrow().orElse(cause -> look.job().failed(cause, Instant.now()));
         TenantArchive written = kube.writer()
                 .change(
                         seen,
@@ -234,6 +231,6 @@ public final class Inspections {
     public void forget(String archive) {
         pendingRequests.remove(archive);
 
-        Stream.ofNullable(running.remove(archive)).forEach(look -> look.result().cancel(false));
+        Stream.ofNullable(running.remove(archive)).forEach(look -> look.work().cancel());
     }
 }

@@ -39,6 +39,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.store.Eraser;
+import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
@@ -251,7 +252,7 @@ public record ChangeoverStart(
             return Optional.empty();
         }
         StoreConfig store = requireNonNull(request.store());
-        StoreQueryCache.Answer<Boolean> answer = probes.ask(
+        StoreJob.Result<Boolean> answer = probes.ask(
                         settings.id(),
                         Hashes.ofJson(store, record.since()),
                         new StoreWorkers.Target(
@@ -260,9 +261,9 @@ public record ChangeoverStart(
                                 requireNonNull(settings.backup()).sidecarEnv()),
                         true,
                         Eraser::canWrite,
-                        given -> !Optionals.isTrue(given.found()))
+                        given -> !Optionals.isTrue(given.value()))
                 .orElse(null);
-        if (answer != null && !Optionals.isTrue(answer.found())) {
+        if (answer != null && !Optionals.isTrue(answer.value())) {
             throw new Problem(
                     "RehearsalFailed",
                     "the database is untouched, because " + request.target() + " cannot be written: "

@@ -4,6 +4,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Optionals;
@@ -28,23 +29,23 @@ public record EmptyFolderCheck(StoreQueryCache<Boolean> queries) {
         if (!archive.inspects()) {
             return Result.UNKNOWN;
         }
-        StoreQueryCache.Answer<Boolean> answer = queries.ask(
+        StoreJob.Result<Boolean> answer = queries.ask(
                         EnvironmentId.of(archive),
                         Hashes.ofJson(archive.objectStore(), archive.serverName()),
                         StoreWorkers.Target.of(archive),
                         false,
                         bucket -> !new BarmanFolder(bucket, archive.serverName()).hasWal(),
-                        given -> !Optionals.isTrue(given.found()))
+                        given -> !Optionals.isTrue(given.value()))
                 .orElse(null);
         if (answer == null || answer.transientFault()) {
             return Result.LOOKING;
         }
-        if (Objects.equals(answer.found(), false)) {
+        if (Objects.equals(answer.value(), false)) {
             throw new Problem(
                     "FolderNotEmpty",
                     StoreLocation.folderOf(archive).orElseThrow().url()
                             + " has WAL already, which the new database would write over; move it away");
         }
-        return answer.found() == null ? Result.UNKNOWN : Result.EMPTY;
+        return answer.value() == null ? Result.UNKNOWN : Result.EMPTY;
     }
 }

@@ -22,6 +22,7 @@ import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.FolderListing;
+import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.store.WalSegment;
 import com.example.tenant.util.Problem;
@@ -80,7 +81,7 @@ public record SourceLookup(
         ObjectStores.credentials(store, shared.secrets(spec.tenant()), secret -> new ObjectMeta());
         TenantArchive folder = uninspected;
         if (spec.inspects()) {
-            StoreQueryCache.Answer<FolderContents> answer = folders.ask(
+            StoreJob.Result<FolderContents> answer = folders.ask(
                             settings.id(),
                             occasion,
                             StoreWorkers.Target.of(spec),
@@ -88,7 +89,7 @@ public record SourceLookup(
                             bucket -> read(new BarmanFolder(bucket, spec.serverName())),
                             given -> true)
                     .orElse(null);
-            FolderContents found = answer == null ? null : answer.found();
+            FolderContents found = answer == null ? null : answer.value();
             if (answer == null || (found != null && found.contents().lateWAL() != null)) {
                 return new ClusterRestore.Lookup(null, "inspecting " + name);
             }

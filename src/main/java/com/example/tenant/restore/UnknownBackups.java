@@ -12,6 +12,7 @@ import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.Bucket;
+import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Optionals;
@@ -51,7 +52,7 @@ public record UnknownBackups(StoreQueryCache<List<String>> queries) {
                 || own.stream()
                         .anyMatch(archive -> LastInspection.of(archive).authoritative()
                                 && StoreLocation.same(store, archive.getSpec().objectStore()));
-        Optional<StoreQueryCache.Answer<List<String>>> answer = queries.ask(
+        Optional<StoreJob.Result<List<String>>> answer = queries.ask(
                 id,
                 Hashes.ofJson(namespaceUid, store, known),
                 new StoreWorkers.Target(id.tenant(), store, backup.sidecarEnv()),
@@ -65,8 +66,8 @@ public record UnknownBackups(StoreQueryCache<List<String>> queries) {
         throw refusal(answer.get(), environment, store);
     }
 
-    private static boolean blocksStart(StoreQueryCache.Answer<List<String>> answer, boolean authoritative) {
-        return !Optionals.orEmpty(answer.found()).isEmpty()
+    private static boolean blocksStart(StoreJob.Result<List<String>> answer, boolean authoritative) {
+        return !Optionals.orEmpty(answer.value()).isEmpty()
                 || ((authoritative || answer.transientFault()) && answer.fault() != null);
     }
 
@@ -81,8 +82,8 @@ public record UnknownBackups(StoreQueryCache<List<String>> queries) {
     }
 
     private static Problem refusal(
-            StoreQueryCache.Answer<List<String>> answer, EnvironmentSettings environment, StoreConfig store) {
-        if (answer.found() == null) {
+            StoreJob.Result<List<String>> answer, EnvironmentSettings environment, StoreConfig store) {
+        if (answer.value() == null) {
             return new Problem(
                     "StoreUnreadable",
                     "the database cannot start empty until the store has been checked for earlier backups: "
@@ -91,7 +92,7 @@ public record UnknownBackups(StoreQueryCache<List<String>> queries) {
         return new Problem(
                 "UnknownBackups",
                 store.destinationPath() + " holds backups that no archive describes, in "
-                        + String.join(", ", answer.found()) + ". Run kubectl tenant archive discover "
+                        + String.join(", ", answer.value()) + ". Run kubectl tenant archive discover "
                         + environment.id().tenant() + " --class " + environment.className()
                         + " or import their export, and then restore them or choose an empty start. With backup.inspection \"Off\" the database starts without this check");
     }

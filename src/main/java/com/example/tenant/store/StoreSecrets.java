@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record StoreSecrets(Function<String, @Nullable Secret> byName)
         implements Function<StoreConfig.SecretKey, String> {
     /** Prefers a Secret's "erasure." keys, which may delete versions. They are never copied to a tenant's namespace. */
-    public Function<StoreConfig.SecretKey, String> forErasure() {
+    Function<StoreConfig.SecretKey, String> forErasure() {
         return key -> {
             Secret secret = byName.apply(key.name());
             String own = "erasure." + key.key();

@@ -55,13 +55,15 @@ public final class StoreWorkers implements AutoCloseable {
     private record Outage(StoreFault fault, Instant until) {}
 
     private final Buckets buckets;
+    private final StoreSecrets secrets;
     private final Duration pause;
     private final Map<Lane, FairPool> lanes = new ConcurrentHashMap<>();
     private final Set<String> reachedStores = ConcurrentHashMap.newKeySet();
     private final Map<String, Outage> outages = new ConcurrentHashMap<>();
 
     /** {@code pause} is how long work without {@code insist} skips a store that has never answered, after a failure. */
-    public StoreWorkers(Buckets buckets, Duration pause) {
+    public StoreWorkers(Buckets buckets, StoreSecrets secrets, Duration pause) {
+        this.secrets = secrets;
         this.buckets = buckets;
         this.pause = pause;
     }
@@ -72,12 +74,10 @@ public final class StoreWorkers implements AutoCloseable {
      * @param insist whether to try even during an outage. Other work fails at once then, so that the queued tasks do
      * not each wait for a timeout while the store is unreachable
      */
-    public <T> CompletableFuture<T> submit(
-            Target target,
-            Function<StoreConfig.SecretKey, String> secrets,
-            Priority priority,
-            boolean insist,
-            Function<Bucket, T> work) {
+    @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
+    public <T> StoreJob<T> start(
+            Target target, Priority priority, boolean insist, Function<Bucket, T> work, Runnable wake) {
+        var keys = priority == Priority.ERASURE ? secrets.forErasure() : secrets;
         String store = storeOf(target.config());
         var result = new CompletableFuture<T>();
         if (priority == Priority.URGENT) {
@@ -90,11 +90,17 @@ public final class StoreWorkers implements AutoCloseable {
                             lane -> new FairPool("store-" + priority.name().toLowerCase(Locale.ROOT)))
                     .execute(target.tenant(), () -> {
                         if (!result.isDone() && (insist || !failedByOutage(store, result))) {
-                            run(store, () -> buckets.open(target.config(), target.variables(), secrets), work, result);
+                            run(store, () -> buckets.open(target.config(), target.variables(), keys), work, result);
                         }
                     });
         }
-        return result;
+        CompletableFuture<StoreJob.Result<T>> ended = result.handle((value, failure) -> new StoreJob.Result<>(
+                value,
+                failure == null ? null : describe(failure),
+                failure != null && isTransient(store, failure),
+                Instant.now()));
+        ended.thenRun(wake);
+        return new StoreJob<>(result, ended);
     }
 
     private <T> void run(String store, Supplier<Bucket> open, Function<Bucket, T> work, CompletableFuture<T> result) {
@@ -120,21 +126,17 @@ public final class StoreWorkers implements AutoCloseable {
     }
 
     /** Whether the failure is transient, and the store is known to be reachable from the operator. */
-    public boolean isTransient(StoreConfig config, Throwable failure) {
+    private boolean isTransient(String store, Throwable failure) {
         return failure instanceof StoreFault fault
-                ? fault.kind().isBusyResponse()
-                        || (fault.kind().isTransient() && reachedStores.contains(storeOf(config)))
-                : reachedStores.contains(storeOf(config));
+                ? fault.kind().isBusyResponse() || (fault.kind().isTransient() && reachedStores.contains(store))
+                : reachedStores.contains(store);
     }
 
-    /** Why finished work failed. Empty if it succeeded. */
-    public static Optional<String> faultOf(CompletableFuture<?> ended) {
-        return ended.handle((value, failure) -> Optional.ofNullable(failure))
-                .join()
-                .map(failure -> failure instanceof TimeoutException
+    private static String describe(Throwable failure) {
+        return Messages.message(Messages.cause(
+                failure instanceof TimeoutException
                         ? new StoreFault(StoreFault.Kind.TIMED_OUT, "not done after " + Times.text(WORK_TIMEOUT))
-                        : failure)
-                .map(failure -> Messages.message(Messages.cause(failure)));
+                        : failure));
     }
 
     /** The endpoint, or else the provider's bucket or account. */

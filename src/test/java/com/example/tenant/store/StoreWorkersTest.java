@@ -20,22 +20,37 @@ class StoreWorkersTest {
     private static final StoreConfig SLOW = LocalStore.s3("http://slow.test", "s3://backups");
     private static final StoreConfig OTHER = LocalStore.s3("http://other.test", "s3://backups");
 
-    private final StoreWorkers workers =
-            new StoreWorkers((config, variables, secrets) -> new MemoryBucket(), Duration.ofHours(1));
+    private final StoreWorkers workers = new StoreWorkers(
+            (config, variables, secrets) -> new MemoryBucket(), new StoreSecrets(name -> null), Duration.ofHours(1));
 
     @AfterEach
     void stop() {
         workers.close();
     }
 
-    private CompletableFuture<String> submit(
+    private CompletableFuture<StoreJob.Result<String>> submit(
             StoreConfig store, StoreWorkers.Priority priority, boolean insist, Supplier<String> work) {
-        return workers.submit(
-                new StoreWorkers.Target("acme", store, List.of()),
-                StoreConfig.SecretKey::name,
+        return submit("acme", store, priority, insist, work);
+    }
+
+    /** Completes when the job's owner is woken. */
+    private CompletableFuture<StoreJob.Result<String>> submit(
+            String tenant, StoreConfig store, StoreWorkers.Priority priority, boolean insist, Supplier<String> work) {
+        var woken = new CompletableFuture<String>();
+        StoreJob<String> job = workers.start(
+                new StoreWorkers.Target(tenant, store, List.of()),
                 priority,
                 insist,
-                bucket -> work.get());
+                bucket -> work.get(),
+                () -> woken.complete(""));
+        return woken.thenApply(any -> job.result().orElseThrow());
+    }
+
+    private StoreJob.Result<String> failing(StoreFault fault) {
+        return submit(SLOW, StoreWorkers.Priority.ROUTINE, true, () -> {
+                    throw fault;
+                })
+                .join();
     }
 
     @Test
@@ -57,9 +72,8 @@ class StoreWorkersTest {
     void workThatIsNoLongerWantedEndsAtItsNextRequest() {
         var begun = new CompletableFuture<String>();
         var ended = new CompletableFuture<String>();
-        CompletableFuture<String> endless = workers.submit(
+        StoreJob<String> endless = workers.start(
                 new StoreWorkers.Target("acme", SLOW, List.of()),
-                StoreConfig.SecretKey::name,
                 StoreWorkers.Priority.ROUTINE,
                 true,
                 bucket -> {
@@ -70,26 +84,25 @@ class StoreWorkersTest {
                     } finally {
                         ended.complete("");
                     }
-                });
+                },
+                () -> {});
         begun.join();
-        endless.cancel(false);
+        endless.cancel();
         assertThat(ended).succeedsWithin(Duration.ofSeconds(30));
     }
 
     @Test
     void oneTimeOutOfAStoreThatHasAnsweredSparesNoOneElseTheirLook() {
         var timeOut = new StoreFault(StoreFault.Kind.TIMED_OUT, "detail");
-        assertThat(workers.isTransient(SLOW, timeOut)).isFalse();
-        submit(SLOW, StoreWorkers.Priority.ROUTINE, false, () -> "read").join();
-        assertThat(StoreWorkers.faultOf(submit(SLOW, StoreWorkers.Priority.ROUTINE, false, () -> {
-                    throw timeOut;
-                })))
-                .isPresent();
+        assertThat(failing(timeOut).transientFault()).isFalse();
+        submit(SLOW, StoreWorkers.Priority.ROUTINE, true, () -> "read").join();
+        assertThat(failing(timeOut).fault()).isNotNull();
         assertThat(submit(SLOW, StoreWorkers.Priority.URGENT, false, () -> "read")
-                        .join())
+                        .join()
+                        .value())
                 .isEqualTo("read");
-        assertThat(workers.isTransient(SLOW, timeOut)).isTrue();
-        assertThat(workers.isTransient(SLOW, new StoreFault(StoreFault.Kind.DENIED, "detail")))
+        assertThat(failing(timeOut).transientFault()).isTrue();
+        assertThat(failing(new StoreFault(StoreFault.Kind.DENIED, "detail")).transientFault())
                 .isFalse();
     }
 
@@ -97,14 +110,14 @@ class StoreWorkersTest {
     @CsvSource({"TIMED_OUT, true", "UNREACHABLE, true", "DENIED, false"})
     void aStoreThatGaveNoAnswerIsLeftAloneUntilWorkThatInsistsGetsOne(StoreFault.Kind kind, boolean leftAlone) {
         Supplier<Optional<String>> next =
-                () -> StoreWorkers.faultOf(submit(SLOW, StoreWorkers.Priority.ROUTINE, false, () -> "read"));
-        assertThat(StoreWorkers.faultOf(submit(SLOW, StoreWorkers.Priority.ROUTINE, false, () -> {
-                    throw new StoreFault(kind, "detail");
-                })))
-                .isPresent();
+                () -> Optional.ofNullable(submit(SLOW, StoreWorkers.Priority.ROUTINE, false, () -> "read")
+                        .join()
+                        .fault());
+        assertThat(failing(new StoreFault(kind, "detail")).fault()).isNotNull();
         assertThat(next.get().isPresent()).isEqualTo(leftAlone);
         assertThat(submit(SLOW, StoreWorkers.Priority.URGENT, true, () -> "read")
-                        .join())
+                        .join()
+                        .value())
                 .isEqualTo("read");
         assertThat(next.get()).isEmpty();
     }
@@ -116,19 +129,14 @@ class StoreWorkersTest {
                 .forEach(count -> assertThat(submit(SLOW, StoreWorkers.Priority.URGENT, true, answer::join))
                         .isNotDone());
 
-        assertThat(workers.submit(
-                        new StoreWorkers.Target("other", SLOW, List.of()),
-                        StoreConfig.SecretKey::name,
-                        StoreWorkers.Priority.URGENT,
-                        true,
-                        bucket -> "read"))
+        assertThat(submit("other", SLOW, StoreWorkers.Priority.URGENT, true, () -> "read"))
                 .succeedsWithin(Duration.ofSeconds(30));
         answer.complete("read");
     }
 
     @Test
     void anInternalErrorPassesEvenAtTheFirstRequest() {
-        assertThat(workers.isTransient(SLOW, StoreFault.ofHttpResponse(502, null)))
+        assertThat(failing(StoreFault.ofHttpResponse(502, null)).transientFault())
                 .isTrue();
     }
 }

@@ -4,14 +4,13 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.removal.erasure.FolderClearance;
 import com.example.tenant.store.Bucket;
 import com.example.tenant.store.Eraser;
-import com.example.tenant.store.StoreSecrets;
+import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -25,20 +24,20 @@ public final class StoreErasures {
     /** {@code subject} identifies the archive, store and date. An outcome is valid only for the same subject. */
     private record Job(
             String subject,
-            @Nullable CompletableFuture<Eraser.Outcome> running,
+            @Nullable StoreJob<Eraser.Outcome> running,
             Eraser.@Nullable Outcome last,
             int failures,
             Instant notBefore) {}
 
     private final StoreWorkers workers;
-    private final StoreSecrets secrets;
+
     private final Duration firstWait;
     private final Consumer<String> wakeArchive;
     private final Map<String, Job> jobs = new ConcurrentHashMap<>();
 
-    public StoreErasures(StoreWorkers workers, StoreSecrets secrets, Duration firstWait, Consumer<String> wakeArchive) {
+    public StoreErasures(StoreWorkers workers, Duration firstWait, Consumer<String> wakeArchive) {
         this.workers = workers;
-        this.secrets = secrets;
+
         this.firstWait = firstWait;
         this.wakeArchive = wakeArchive;
     }
@@ -50,13 +49,11 @@ public final class StoreErasures {
             forget(archive);
             return null;
         }
-        if (job.running() == null || !job.running().isDone()) {
+        var result = Optional.ofNullable(job.running()).flatMap(StoreJob::result);
+        if (result.isEmpty()) {
             return job.last();
         }
-        Eraser.Outcome outcome = StoreWorkers.faultOf(job.running())
-                .map(Eraser.Outcome::failed)
-                .orElseGet(job.running()::join)
-                .after(job.last());
+        Eraser.Outcome outcome = result.get().orElse(Eraser.Outcome::failed).after(job.last());
         int failures = outcome.stuck() ? job.failures() + 1 : 0;
         jobs.put(
                 archive,
@@ -95,21 +92,20 @@ public final class StoreErasures {
                 bucket -> Instant.now().isAfter(expires) ? Eraser.Outcome.POSTPONED : Eraser.erase(bucket, clearance));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Waking cannot fail.
     private boolean start(TenantArchive owner, String subject, Function<Bucket, Eraser.Outcome> work) {
         String archive = owner.getMetadata().getName();
         Job job = jobs.getOrDefault(archive, new Job(subject, null, null, 0, Instant.MIN));
         if (job.running() != null || Instant.now().isBefore(job.notBefore())) {
             return false;
         }
-        CompletableFuture<Eraser.Outcome> running = workers.submit(
+        StoreJob<Eraser.Outcome> running = workers.start(
                 StoreWorkers.Target.of(owner.getSpec()),
-                secrets.forErasure(),
                 StoreWorkers.Priority.ERASURE,
                 true,
-                work);
+                work,
+                () -> wakeArchive.accept(archive));
         jobs.put(archive, new Job(subject, running, job.last(), job.failures(), job.notBefore()));
-        running.whenComplete((outcome, failure) -> wakeArchive.accept(archive));
+
         return true;
     }
 
@@ -117,6 +113,6 @@ public final class StoreErasures {
     public void forget(String archive) {
         Stream.ofNullable(jobs.remove(archive))
                 .flatMap(job -> Stream.ofNullable(job.running()))
-                .forEach(running -> running.cancel(false));
+                .forEach(StoreJob::cancel);
     }
 }
