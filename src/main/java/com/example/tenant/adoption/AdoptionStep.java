@@ -28,6 +28,7 @@ import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import io.cnpg.barmancloud.v1.ObjectStore;
@@ -103,7 +104,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
             kube.caches().require(ObjectStore.class);
             if (!copyCredentials(id, store, plan.credentials())) {
                 context.report()
-                        .add(Finding.pending(ConditionType.DATABASE, "Adopting", "copying the store's keys")
+                        .add(Finding.pending(ConditionType.DATABASE, Reason.ADOPTING, "copying the store's keys")
                                 .in(id.namespace()));
                 return null;
             }
@@ -119,7 +120,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
                         context.tenant(),
                         new Notice(
                                 false,
-                                "Adopted",
+                                Reason.ADOPTED,
                                 id.namespace() + ": the Cluster " + adopt.name() + " is adopted"
                                         + (plan.restarts().isEmpty()
                                                 ? ""
@@ -192,7 +193,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
             context.report()
                     .add(Finding.pending(
                                     ConditionType.DATABASE,
-                                    "Adopting",
+                                    Reason.ADOPTING,
                                     "the instances restart to get the backup sidecar")
                             .withTimeLimit(RESTART_TIMEOUT)
                             .in(namespace));
@@ -214,6 +215,6 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
     }
 
     private static Problem refused(String message) {
-        return new Problem("AdoptionRefused", message);
+        return new Problem(Reason.ADOPTION_REFUSED, message);
     }
 }

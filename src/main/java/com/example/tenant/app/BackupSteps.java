@@ -25,6 +25,7 @@ import com.example.tenant.settings.Installation;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -56,7 +57,8 @@ record BackupSteps(
         if (cluster == null) {
             if (environment.hasDatabase() && !environment.ephemeral()) {
                 context.report()
-                        .add(Finding.pending(ConditionType.BACKUP, "NoDatabase", "there is no database to back up yet")
+                        .add(Finding.pending(
+                                        ConditionType.BACKUP, Reason.NO_DATABASE, "there is no database to back up yet")
                                 .in(namespace));
             }
             return;

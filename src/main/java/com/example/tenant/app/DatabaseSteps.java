@@ -12,17 +12,16 @@ import com.example.tenant.database.QuotaUsage;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.restore.ClusterCreation;
-import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.Names;
-import com.example.tenant.settings.OverlaySettings;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import java.util.List;
@@ -53,13 +52,13 @@ record DatabaseSteps(
         FixedParameters.refusedIn(parameters).forEach(name -> {
             parameters.remove(name);
             context.report()
-                    .add(Finding.failed(ConditionType.DATABASE, "EntryRefused", FixedParameters.advice(name))
+                    .add(Finding.failed(ConditionType.DATABASE, Reason.ENTRY_REFUSED, FixedParameters.advice(name))
                             .in(namespace));
         });
         asked.overlay()
                 .refused()
                 .forEach(refusal -> context.report()
-                        .add(Finding.failed(ConditionType.DATABASE, OverlaySettings.REFUSED, refusal)
+                        .add(Finding.failed(ConditionType.DATABASE, Reason.OVERLAY_REFUSED, refusal)
                                 .in(namespace)));
         DatabaseSettings settings = asked.withParameters(parameters);
         owners.requireOwn(settings);
@@ -72,7 +71,7 @@ record DatabaseSteps(
             context.report()
                     .add(Finding.pending(
                                     ConditionType.DATABASE,
-                                    "NamespaceOpen",
+                                    Reason.NAMESPACE_OPEN,
                                     "the database waits until the namespace has its quota, limits and network policies")
                             .in(namespace));
         } else if (cluster == null && !leaving && settings.overlay().refused().isEmpty()) {
@@ -102,7 +101,7 @@ record DatabaseSteps(
         try {
             return creation.create(context, environment, settings.withRestoreFrom(recorded), replaced);
         } catch (Problem problem) {
-            if (!RestoreSources.TERMINAL_REASONS.contains(problem.reason())) {
+            if (!problem.reason().has(Reason.Trait.RESTORE_IMPOSSIBLE)) {
                 throw problem;
             }
             if (Operations.mayReplaceRecordedRequest(context.tenant(), namespace, settings.restoreFrom())) {
@@ -145,7 +144,7 @@ record DatabaseSteps(
                     .ifPresent(recorded -> upkeep.run(context, environment, settings, running, recorded, false));
         } else {
             throw new Problem(
-                    "ArchiveMissing",
+                    Reason.ARCHIVE_MISSING,
                     "no archive describes the Cluster " + settings.clusterName()
                             + ", so it is left alone; bring its archive back with kubectl tenant archive discover or import. If it was made by hand, or re-created over its volumes, write postgres.adopt: {name: "
                             + settings.clusterName() + ", uid: "

@@ -19,6 +19,7 @@ import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
@@ -136,13 +137,13 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
         try {
             if (now.isAfter(requireNonNull(Times.instant(status.startedAt())).plus(timeout))) {
                 throw new Problem(
-                        "TimedOut",
+                        Reason.TIMED_OUT,
                         "the drill did not finish within " + Times.text(timeout)
                                 + (status.message() == null ? "" : " (" + status.message() + ")"));
             }
             if (Drills.mustFreeNamespace(drill, kube.caches().all(RestoreDrill.class), this::namespaceFor)) {
                 throw new Problem(
-                        "GaveWay",
+                        Reason.GAVE_WAY,
                         "the drill was cancelled, because a removal's drill needs the scratch namespace while clients are shut out");
             }
             next = status.phase() == RestoreDrill.Phase.RESTORING ? steps.restore(drill, now) : steps.check(drill, now);
@@ -159,7 +160,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
                             drill,
                             new Notice(
                                     failed,
-                                    failed ? "DrillFailed" : "DrillPassed",
+                                    failed ? Reason.DRILL_FAILED : Reason.DRILL_PASSED,
                                     requireNonNullElse(next.message(), "")));
         }
         return Optional.of(

@@ -23,8 +23,7 @@ final class Endpoints implements AutoCloseable {
         try {
             server = HttpServer.create(address, 0);
         } catch (IOException e) {
-            throw new Problem(
-                    "InvalidSetting", "HTTP_PORT=" + address.getPort() + " cannot be used: " + e.getMessage());
+            throw new Problem("HTTP_PORT=" + address.getPort() + " cannot be used: " + e.getMessage());
         }
         server.createContext("/healthz", exchange -> probe(exchange, probes.unhealthy(Instant.now())));
         server.createContext("/readyz", exchange -> probe(exchange, probes.unready(Instant.now())));

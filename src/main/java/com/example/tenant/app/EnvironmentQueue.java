@@ -7,6 +7,7 @@ import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -190,7 +191,7 @@ final class EnvironmentQueue {
                 + unknown.stream().limit(MAX_NAMED).collect(Collectors.joining(", "))
                 + (unknown.size() > MAX_NAMED ? " and others" : "");
         EnumSet.complementOf(EnumSet.of(ConditionType.GUARD))
-                .forEach(type -> context.report().add(Finding.pending(type, "Progressing", message)));
+                .forEach(type -> context.report().add(Finding.pending(type, Reason.PROGRESSING, message)));
     }
 
     /**

@@ -23,6 +23,7 @@ import com.example.tenant.tenancy.AccessStep;
 import com.example.tenant.tenancy.NamespaceStep;
 import com.example.tenant.tenancy.NetworkStep;
 import com.example.tenant.tenancy.QuotaStep;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Duration;
@@ -61,7 +62,7 @@ record EnvironmentSteps(
         context.report()
                 .add(Finding.pending(
                                 ConditionType.DATABASE,
-                                "Removing",
+                                Reason.REMOVING,
                                 "a removal or a replacement (such as a rewind) is in progress and can no longer be cancelled; other changes are applied after it ends")
                         .in(namespace));
         if (!leaving) {
@@ -98,7 +99,7 @@ record EnvironmentSteps(
                                     ConditionType.DATABASE,
                                     ConditionType.BACKUP)
                             .map(conditionType ->
-                                    Finding.pending(conditionType, "NoNamespace", "waiting for the namespace"))
+                                    Finding.pending(conditionType, Reason.NO_NAMESPACE, "waiting for the namespace"))
                             .toList());
             return;
         }
@@ -116,7 +117,7 @@ record EnvironmentSteps(
             context.report()
                     .add(Finding.pending(
                                     ConditionType.ACCESS,
-                                    "NamespaceOpen",
+                                    Reason.NAMESPACE_OPEN,
                                     "access is not granted until the namespace has its quota, limits and network policies")
                             .in(namespace));
         }

@@ -1,6 +1,7 @@
 package com.example.tenant.app;
 
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.client.utils.Utils;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -45,7 +46,7 @@ final class EnvironmentWorkers implements AutoCloseable {
             }
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
-            throw new Problem("Stopping", "the operator is stopping");
+            throw new Problem(Reason.STOPPING, "the operator is stopping");
         } catch (ExecutionException e) {
             throw new IllegalStateException(e);
         }

@@ -11,7 +11,7 @@ import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
-import com.example.tenant.status.Summaries;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,7 +45,7 @@ public record ArchiveHealth(
                 storeFinding(archive.getSpec(), inspected).stream().toList());
         Inspection last = inspected.last();
         if (last != null && last.retentionProblem() != null) {
-            findings.add(Finding.failed(ConditionType.RETENTION, "RetentionFailing", last.retentionProblem()));
+            findings.add(Finding.failed(ConditionType.RETENTION, Reason.RETENTION_FAILING, last.retentionProblem()));
         }
         // Damage that was found earlier is still reported while the store cannot be read.
         boolean damaged =
@@ -53,7 +53,7 @@ public record ArchiveHealth(
         if (damaged) {
             findings.add(Finding.failed(
                     ConditionType.BACKUP,
-                    "ArchiveDamaged",
+                    Reason.ARCHIVE_DAMAGED,
                     damage(archive, requireNonNull(requireNonNull(last).contents()))
                             + (cluster.hibernated()
                                     ? "; wake the database, so that a new base backup is taken"
@@ -103,22 +103,22 @@ public record ArchiveHealth(
             return Optional.empty();
         }
         if (!spec.inspects()) {
-            return Optional.of(Finding.failed(
-                    ConditionType.STORE, Summaries.INSPECTION_OFF, "backup.inspection is Off" + meanwhile));
+            return Optional.of(
+                    Finding.failed(ConditionType.STORE, Reason.INSPECTION_OFF, "backup.inspection is Off" + meanwhile));
         }
         if (inspected.last() == null) {
             return Optional.of(Finding.pending(
-                    ConditionType.STORE, "NotInspectedYet", "the store is inspected after the first backup"));
+                    ConditionType.STORE, Reason.NOT_INSPECTED_YET, "the store is inspected after the first backup"));
         }
         return inspected
                 .fault()
                 .map(cause -> Finding.failed(
                         ConditionType.STORE,
-                        "StoreUnreadable",
+                        Reason.STORE_UNREADABLE,
                         "the operator could not read the store: " + cause + meanwhile))
                 .or(() -> Optional.ofNullable(inspected.last())
                         .map(Inspection::recordProblem)
-                        .map(cause -> Finding.failed(ConditionType.STORE, "RecordNotWritten", cause)));
+                        .map(cause -> Finding.failed(ConditionType.STORE, Reason.RECORD_NOT_WRITTEN, cause)));
     }
 
     /** The Event for damage that the earlier inspection had not found. */
@@ -132,7 +132,7 @@ public record ArchiveHealth(
                 .filter(found -> !known.containsAll(found.problems()))
                 .map(found -> new Notice(
                         true,
-                        "ArchiveDamaged",
+                        Reason.ARCHIVE_DAMAGED,
                         damage(after, found) + "; restorable: "
                                 + LastInspection.of(after).restorable()));
     }

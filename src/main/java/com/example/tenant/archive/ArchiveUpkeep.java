@@ -11,6 +11,7 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.View;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
@@ -49,7 +50,7 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
                             tenantOrArchive(archive),
                             new Notice(
                                     true,
-                                    "ClusterLost",
+                                    Reason.CLUSTER_LOST,
                                     spec.namespace() + ": the Cluster " + spec.clusterName()
                                             + " is gone without having passed the deletion gate; its backups are in the archive "
                                             + archive.getMetadata().getName()));

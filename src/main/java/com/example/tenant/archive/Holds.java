@@ -8,6 +8,7 @@ import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -116,10 +117,10 @@ public final class Holds {
                 .map(period -> period.releasedAt() == null
                         ? new Notice(
                                 false,
-                                "HoldPlaced",
+                                Reason.HOLD_PLACED,
                                 "the hold " + period.name() + " keeps this archive from being erased or expiring: "
                                         + period.reason())
-                        : new Notice(true, "HoldReleased", "the hold " + period.name() + " was lifted"))
+                        : new Notice(true, Reason.HOLD_RELEASED, "the hold " + period.name() + " was lifted"))
                 .toList();
     }
 }

@@ -10,6 +10,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Quantities;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -44,7 +45,7 @@ public final class AutoscalerBudgets {
                 ? Optional.empty()
                 : Optional.of(Finding.failed(
                         ConditionType.AUTOSCALING,
-                        "ConnectionBudgetExceeded",
+                        Reason.CONNECTION_BUDGET_EXCEEDED,
                         "at maxReplicas the applications open " + needed + " connections, and the "
                                 + (pooler != null
                                         ? "pooler accepts " + usable + "; raise its max_client_conn"
@@ -82,7 +83,7 @@ public final class AutoscalerBudgets {
             if (hard.containsKey(key) && amount.add(taken).compareTo(Quantities.value(hard.get(key))) > 0) {
                 findings.add(Finding.failed(
                         ConditionType.AUTOSCALING,
-                        "QuotaBudgetExceeded",
+                        Reason.QUOTA_BUDGET_EXCEEDED,
                         "at maxReplicas the applications need " + key + " " + Quantities.text(key, amount)
                                 + " and the database " + Quantities.text(key, taken) + ", and the quota allows "
                                 + hard.get(key) + "; raise the quota or lower maxReplicas"));

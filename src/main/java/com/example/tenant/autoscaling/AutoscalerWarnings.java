@@ -7,6 +7,7 @@ import com.example.tenant.k8s.Selectors;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -36,7 +37,7 @@ public final class AutoscalerWarnings {
         check.conflictingAutoscalers();
         PodTemplateSpec template = workloads.templates().get(check.target);
         if (template == null) {
-            check.warn("TargetMissing", "does not exist");
+            check.warn(Reason.TARGET_MISSING, "does not exist");
         } else {
             Map<String, String> labels = template.getMetadata() == null
                     ? Map.of()
@@ -54,7 +55,7 @@ public final class AutoscalerWarnings {
         return check.findings;
     }
 
-    private void warn(String reason, String message) {
+    private void warn(Reason reason, String message) {
         findings.add(Finding.failed(ConditionType.AUTOSCALING, reason, target + " " + message));
     }
 
@@ -73,7 +74,7 @@ public final class AutoscalerWarnings {
                                                 + other.getSpec().getTargetRef().getName())))
                 .filter(other -> MetadataKeys.owner(other) == null)
                 .forEach(other -> warn(
-                        "AutoscalerConflict",
+                        Reason.AUTOSCALER_CONFLICT,
                         "is also scaled by the " + other.getKind() + " "
                                 + other.getMetadata().getName() + "; delete one of them"));
     }
@@ -93,7 +94,7 @@ public final class AutoscalerWarnings {
                                 && !own.getRequests().containsKey(metric.name())
                                 && !own.getLimits().containsKey(metric.name())) {
                             warn(
-                                    "TargetHasNoRequests",
+                                    Reason.TARGET_HAS_NO_REQUESTS,
                                     "requests no " + metric.name() + " for its container " + container.getName()
                                             + ", so " + metric.target().averageUtilization()
                                             + "% refers to the LimitRange's default, if any; give it a request");
@@ -112,7 +113,7 @@ public final class AutoscalerWarnings {
                 .distinct()
                 .filter(group -> !workloads.metricsApis().contains(group))
                 .forEach(group -> warn(
-                        "MetricsApiMissing",
+                        Reason.METRICS_API_MISSING,
                         "needs the API " + group + ", which is not available; install a server for it"));
     }
 
@@ -124,7 +125,9 @@ public final class AutoscalerWarnings {
                 .flatMap(autoscaler -> autoscaler.getStatus().getConditions().stream())
                 .anyMatch(condition ->
                         "True".equals(condition.getStatus()) && "TooManyReplicas".equals(condition.getReason()))) {
-            warn("PinnedAtMaximum", "is at its maximum of " + maximum + " replicas and needs more; raise maxReplicas");
+            warn(
+                    Reason.PINNED_AT_MAXIMUM,
+                    "is at its maximum of " + maximum + " replicas and needs more; raise maxReplicas");
         }
     }
 
@@ -139,7 +142,7 @@ public final class AutoscalerWarnings {
                     && budget.getSpec().getSelector() != null
                     && Selectors.match(budget.getSpec().getSelector(), labels)) {
                 warn(
-                        "NoEvictionAllowed",
+                        Reason.NO_EVICTION_ALLOWED,
                         "cannot be evicted at " + replicas + " replicas under the PodDisruptionBudget "
                                 + budget.getMetadata().getName()
                                 + ", so no node can be drained; raise minReplicas or loosen the budget");
@@ -163,7 +166,7 @@ public final class AutoscalerWarnings {
                 .count();
         if (count > 0) {
             warn(
-                    "PodsUnschedulable",
+                    Reason.PODS_UNSCHEDULABLE,
                     "has " + count + " Pending for lack of a node; add nodes, or let the Cluster Autoscaler add them");
         }
     }

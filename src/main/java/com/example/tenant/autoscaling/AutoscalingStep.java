@@ -11,6 +11,7 @@ import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.APIService;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -51,7 +52,7 @@ public record AutoscalingStep(Kube kube, SharedObjects shared, boolean nodePools
             context.report()
                     .add(Finding.failed(
                                     ConditionType.AUTOSCALING,
-                                    "NodePoolsOff",
+                                    Reason.NODE_POOLS_OFF,
                                     "nodePool has no effect until the chart's nodePools.label is set")
                             .in(namespace));
         }

@@ -7,6 +7,7 @@ import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.settings.Schedule;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,7 +54,7 @@ public record BackupHealth(
         Instant since = good != null ? good.ref().createdAt() : edited ? judge.locationSince() : began;
         Finding awaited = Finding.pending(
                 ConditionType.BACKUP,
-                "FirstBackupPending",
+                Reason.FIRST_BACKUP_PENDING,
                 edited
                         ? "the store's settings were edited, so earlier backups are no longer valid, and a new one has not completed yet"
                         : "the first backup has not completed yet");
@@ -74,14 +75,16 @@ public record BackupHealth(
         List<Finding> findings = new ArrayList<>();
         if (Objects.equals(cluster.archiving(), false)) {
             findings.add(Finding.failed(
-                    ConditionType.BACKUP, "ArchivingFailing", "WAL archiving fails: " + cluster.archivingMessage()));
+                    ConditionType.BACKUP,
+                    Reason.ARCHIVING_FAILING,
+                    "WAL archiving fails: " + cluster.archivingMessage()));
         }
         Instant recheckAt = overdueAt;
         if (!failed.isEmpty()) {
             BackupFacts last = failed.get(failed.size() - 1);
             findings.add(Finding.failed(
                     ConditionType.BACKUP,
-                    "BackupFailed",
+                    Reason.BACKUP_FAILED,
                     "the Backup " + last.ref().name()
                             + (last.failed()
                                     ? " failed: " + last.error()
@@ -116,7 +119,7 @@ public record BackupHealth(
         } else if (!now.isBefore(overdueAt)) {
             findings.add(Finding.failed(
                     ConditionType.BACKUP,
-                    "BackupOverdue",
+                    Reason.BACKUP_OVERDUE,
                     "the backup due at " + Times.stamp(due) + " has not completed"
                             + later.stream()
                                     .filter(BackupFacts::unfinished)

@@ -15,6 +15,7 @@ import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.barmancloud.v1.ObjectStoreSpec;
@@ -155,7 +156,7 @@ public final class ObjectStores {
             Secret original = originals.apply(name);
             if (original == null) {
                 throw new Problem(
-                        "SecretMissing",
+                        Reason.SECRET_MISSING,
                         "the object store needs the Secret " + name + " in the operator's namespace, with the keys "
                                 + String.join(", ", keys));
             }
@@ -163,7 +164,8 @@ public final class ObjectStores {
             for (String key : keys) {
                 if (!data.containsKey(key)) {
                     throw new Problem(
-                            "SecretMissing", "the Secret " + name + " in the operator's namespace has no key " + key);
+                            Reason.SECRET_MISSING,
+                            "the Secret " + name + " in the operator's namespace has no key " + key);
                 }
             }
             data.keySet().retainAll(keys);

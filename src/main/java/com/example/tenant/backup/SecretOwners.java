@@ -10,6 +10,7 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
@@ -56,7 +57,7 @@ public final class SecretOwners {
                 .findFirst()
                 .ifPresent(name -> {
                     throw new Problem(
-                            "SharedCredentials",
+                            Reason.SHARED_CREDENTIALS,
                             "the Secret " + name + " belongs to another tenant; use a different Secret, or label it "
                                     + MetadataKeys.TENANT + "=" + tenant + " if it is this tenant's");
                 });

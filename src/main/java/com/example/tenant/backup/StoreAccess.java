@@ -19,6 +19,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -69,7 +70,7 @@ public record StoreAccess(Kube kube, SharedObjects shared) {
         credentials(EnvironmentId.of(archive), config);
         ObjectStore store = kube.live().get(ObjectStore.class, archive.namespace(), archive.clusterName());
         if (store == null) {
-            throw new Problem("StoreMissing", "the ObjectStore " + archive.clusterName() + " has gone");
+            throw new Problem(Reason.STORE_MISSING, "the ObjectStore " + archive.clusterName() + " has gone");
         }
         if (!StoreFacts.of(store).isAt(config)) {
             kube.writer().change(store, ObjectStores.withLocation(store, config));

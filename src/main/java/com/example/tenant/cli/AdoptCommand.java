@@ -11,9 +11,9 @@ import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -61,7 +61,7 @@ final class AdoptCommand extends ClusterCommand {
     @Override
     int run(LiveView cluster, Terminal terminal) {
         Namespace place = Optional.ofNullable(cluster.get(Namespace.class, null, namespace))
-                .orElseThrow(() -> new Problem("NotFound", "there is no namespace " + namespace));
+                .orElseThrow(() -> new Problem("there is no namespace " + namespace));
         AdoptionDraft draft =
                 AdoptionDraft.of(cluster, place, new AdoptionDraft.Choices(tenant, environment, database, className));
         String name = draft.tenant().getMetadata().getName();
@@ -88,7 +88,7 @@ final class AdoptCommand extends ClusterCommand {
                 ? cluster.client().resource(draft.tenant()).create()
                 : TenantEdits.edit(cluster, name, (current, spec) -> {
                     if (!current.getSpec().equals(requireNonNull(draft.before()).getSpec())) {
-                        throw new Problem("Changed", "the Tenant " + name + " has changed meanwhile; run this again");
+                        throw new Problem("the Tenant " + name + " has changed meanwhile; run this again");
                     }
                     spec.removeAll().setAll(Json.tree(draft.tenant().getSpec()));
                 });
@@ -112,8 +112,8 @@ final class AdoptCommand extends ClusterCommand {
             return new Waiting.ProgressUpdate("waiting for the operator", null);
         }
         boolean refused = Optionals.orEmpty(status.causes()).stream()
-                .anyMatch(cause -> namespace.equals(cause.namespace())
-                        && Set.of("AdoptionRefused", "NamespaceConflict").contains(cause.reason()));
+                .anyMatch(cause ->
+                        namespace.equals(cause.namespace()) && Reason.has(cause.reason(), Reason.Trait.STOPS_ADOPTION));
         if (ready.hasStatusTrue()) {
             return new Waiting.ProgressUpdate(namespace + " is adopted", 0);
         }

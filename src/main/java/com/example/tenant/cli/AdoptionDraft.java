@@ -51,8 +51,7 @@ record AdoptionDraft(
         String name = tenantFor(place, choices.tenant());
         Tenant before = live.get(Tenant.class, null, name);
         if (before != null && before.isMarkedForDeletion()) {
-            throw new Problem(
-                    "Terminating", name + " is being deleted; wait until it has gone, or use kubectl tenant cancel");
+            throw new Problem(name + " is being deleted; wait until it has gone, or use kubectl tenant cancel");
         }
         Cluster cluster = clusterIn(live, namespace, choices.cluster());
         ObjectNode spec = before == null ? newSpec(name, cluster) : Json.tree(before.getSpec());
@@ -71,8 +70,7 @@ record AdoptionDraft(
         String className =
                 Json.merge(spec.get("postgres"), postgres).path("className").asText("default");
         PostgresClass postgresClass = Optional.ofNullable(live.get(PostgresClass.class, null, className))
-                .orElseThrow(() ->
-                        new Problem("NotFound", "there is no PostgresClass " + className + "; name one with --class"));
+                .orElseThrow(() -> new Problem("there is no PostgresClass " + className + "; name one with --class"));
         RunningCluster running = RunningClusters.read(live, cluster);
         postgres.setAll(
                 name.equals(MetadataKeys.owner(cluster))
@@ -91,7 +89,6 @@ record AdoptionDraft(
                 .orElse(MetadataKeys.annotation(place, MetadataKeys.ADOPTABLE_BY));
         if (named != null && chosen != null && !named.equals(chosen)) {
             throw new Problem(
-                    "NamespaceConflict",
                     "the namespace " + place.getMetadata().getName() + " belongs or is offered to the tenant " + named);
         }
         return requireNonNullElse(
@@ -105,15 +102,13 @@ record AdoptionDraft(
                                 || chosen.equals(cluster.getMetadata().getName()))
                         .toList();
         if (clusters.size() > 1) {
-            throw new Problem(
-                    "Ambiguous",
-                    namespace + " has several Clusters; name one with --cluster: "
-                            + clusters.stream()
-                                    .map(cluster -> cluster.getMetadata().getName())
-                                    .collect(Collectors.joining(", ")));
+            throw new Problem(namespace + " has several Clusters; name one with --cluster: "
+                    + clusters.stream()
+                            .map(cluster -> cluster.getMetadata().getName())
+                            .collect(Collectors.joining(", ")));
         }
         if (clusters.isEmpty() && chosen != null) {
-            throw new Problem("NotFound", namespace + " has no Cluster " + chosen);
+            throw new Problem(namespace + " has no Cluster " + chosen);
         }
         return clusters.isEmpty() ? null : clusters.get(0);
     }
@@ -139,8 +134,7 @@ record AdoptionDraft(
         }
         String name = requireNonNullElse(chosen, "default");
         if (TenantEdits.environment(spec, name).isPresent()) {
-            throw new Problem(
-                    "NameTaken", "the Tenant has an environment " + name + " already; name another with --environment");
+            throw new Problem("the Tenant has an environment " + name + " already; name another with --environment");
         }
         return spec.withArrayProperty("environments")
                 .addObject()

@@ -39,7 +39,7 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
         if (running != null) {
             notes.ofCluster(live, running, draft);
         } else if (MetadataKeys.owner(place) != null && draft.before() != null) {
-            throw new Problem("NotFound", "the namespace is " + tenant + "'s already, and has no Cluster to adopt");
+            throw new Problem("the namespace is " + tenant + "'s already, and has no Cluster to adopt");
         }
         return notes;
     }
@@ -82,7 +82,7 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
         String name = cluster.getMetadata().getName();
         List<TenantArchive> archives = live.inAllNamespaces(TenantArchive.class);
         if (Lineage.archiveOf(archives, ClusterFacts.of(cluster)).isPresent()) {
-            throw new Problem("NothingToAdopt", "the Cluster " + name + " is already managed and has an archive");
+            throw new Problem("the Cluster " + name + " is already managed and has an archive");
         }
         DatabaseSettings settings = DatabaseSettings.resolve(draft.environment(), draft.postgresClass());
         QuotaUsage.requireFit(

@@ -36,10 +36,8 @@ final class ArchiveArgument {
                 .map(List::of)
                 .orElseGet(() -> cluster.of(TenantArchive.class, name));
         if (all.isEmpty()) {
-            throw new Problem(
-                    "NotFound",
-                    "there is no archive or tenant with archives named " + name
-                            + "; kubectl tenant archive discover looks in the store");
+            throw new Problem("there is no archive or tenant with archives named " + name
+                    + "; kubectl tenant archive discover looks in the store");
         }
         ClusterCommand.requireEnvironment(
                 name,
@@ -61,7 +59,6 @@ final class ArchiveArgument {
                             .getUid()
                             .equals(seen.getMetadata().getUid()))
                     .orElseThrow(() -> new Problem(
-                            "NotFound",
                             "the archive " + seen.getMetadata().getName() + " was deleted while this command ran"));
             ObjectNode patch = MergePatch.between(archive, change.apply(archive));
             patch.withObjectProperty("metadata")

@@ -143,7 +143,7 @@ final class ArchiveCommand {
 
         private void print(List<TenantArchive> archives, Terminal terminal) {
             if (archives.isEmpty() && tenant != null) {
-                throw new Problem("NotFound", "there is no archive of " + tenant);
+                throw new Problem("there is no archive of " + tenant);
             }
             terminal.objects(
                     requireNonNullElse(output.format, Terminal.Format.YAML),

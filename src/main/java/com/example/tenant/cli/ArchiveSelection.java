@@ -50,7 +50,7 @@ final class ArchiveSelection {
             @Nullable String time) {
         Instant at = time == null ? Instant.MAX : Times.instant(time);
         if (at == null) {
-            throw new Problem("InvalidTime", "\"" + time + "\" is not a valid time: " + Form.TIME.advice());
+            throw new Problem("\"" + time + "\" is not a valid time: " + Form.TIME.advice());
         }
         Map<String, TenantArchive> newest = new TreeMap<>();
         List<TenantArchive> archives = cluster.of(TenantArchive.class, tenant);
@@ -75,10 +75,8 @@ final class ArchiveSelection {
                 .sorted(Lineage.OLDEST_FIRST)
                 .forEach(archive -> newest.put(archive.getSpec().environment(), archive));
         if (newest.isEmpty()) {
-            throw new Problem(
-                    "NotFound",
-                    "no archive of " + tenant + " matches; kubectl tenant archive list " + tenant
-                            + " shows what there is");
+            throw new Problem("no archive of " + tenant + " matches; kubectl tenant archive list " + tenant
+                    + " shows what there is");
         }
         return List.copyOf(newest.values());
     }

@@ -48,7 +48,7 @@ final class BackupCommand extends ClusterCommand {
         List<Backup> started = new ArrayList<>();
         String namespace = subject.namespace();
         if (namespace != null && environment != null) {
-            throw new Problem("InvalidOption", "a namespace has one environment; leave -e out");
+            throw new Problem("a namespace has one environment; leave -e out");
         }
         if (namespace != null) {
             started.add(create(

@@ -87,10 +87,8 @@ final class CancelCommand extends ClusterCommand {
                 ArchiveSpec archive = history.current()
                         .or(() -> history.archives().stream().reduce((older, newer) -> newer))
                         .map(TenantArchive::getSpec)
-                        .orElseThrow(() -> new Problem(
-                                "NotFound",
-                                "no archive records the environment of " + removal.namespace()
-                                        + "; put it back into the Tenant's manifest"));
+                        .orElseThrow(() -> new Problem("no archive records the environment of " + removal.namespace()
+                                + "; put it back into the Tenant's manifest"));
                 ObjectNode environment = TenantEdits.ensureEnvironmentWithDatabase(spec, archive);
                 if (environment.at("/postgres/restoreFrom/replaces").asText().equals(archive.clusterUID())) {
                     environment.withObjectProperty("postgres").remove("restoreFrom");
@@ -103,13 +101,11 @@ final class CancelCommand extends ClusterCommand {
         List<TenantStatus.Progress> removals =
                 Optionals.orEmpty(TenantStatus.of(tenant).removals());
         if (removals.isEmpty() && !tenant.isMarkedForDeletion()) {
-            throw new Problem("NothingToCancel", "nothing of " + name + " is being removed");
+            throw new Problem("nothing of " + name + " is being removed");
         }
         if (removals.stream().anyMatch(removal -> removal.committedAt() != null)) {
-            throw new Problem(
-                    "TooLate",
-                    "the removal is past the point of no return; once it ends, kubectl tenant restore " + name
-                            + " restores the data from its archives");
+            throw new Problem("the removal is past the point of no return; once it ends, kubectl tenant restore " + name
+                    + " restores the data from its archives");
         }
         return removals;
     }

@@ -37,8 +37,8 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     static Tenant tenant(LiveView cluster, String name) {
         return Optional.ofNullable(cluster.get(Tenant.class, null, name))
-                .orElseThrow(() -> new Problem(
-                        "NotFound", "there is no Tenant " + name + "; kubectl tenant archive list shows deleted ones"));
+                .orElseThrow(() ->
+                        new Problem("there is no Tenant " + name + "; kubectl tenant archive list shows deleted ones"));
     }
 
     /** The databases that have backups: of the one environment, or of all. */
@@ -50,7 +50,7 @@ abstract class ClusterCommand implements Callable<Integer> {
                 .toList();
         String name = tenant.getMetadata().getName();
         if (all.isEmpty()) {
-            throw new Problem("NotFound", name + " has no database with backups");
+            throw new Problem(name + " has no database with backups");
         }
         requireEnvironment(
                 name,
@@ -63,10 +63,8 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     static void requireEnvironment(String tenant, @Nullable String environment, List<String> withBackups) {
         if (environment != null && !withBackups.isEmpty() && !withBackups.contains(environment)) {
-            throw new Problem(
-                    "NotFound",
-                    tenant + " has no backups of an environment " + environment + "; write one of "
-                            + String.join(", ", new TreeSet<>(withBackups)));
+            throw new Problem(tenant + " has no backups of an environment " + environment + "; write one of "
+                    + String.join(", ", new TreeSet<>(withBackups)));
         }
     }
 }

@@ -59,7 +59,7 @@ final class CopyCommand extends ClusterCommand {
     int run(LiveView cluster, Terminal whole) {
         Terminal terminal = output.forProgress(whole);
         if (time != null && Times.instant(time) == null) {
-            throw new Problem("InvalidOption", "\"" + time + "\" is not a valid time: " + Form.TIME.advice());
+            throw new Problem("\"" + time + "\" is not a valid time: " + Form.TIME.advice());
         }
         NamespaceDatabase database = NamespaceDatabase.in(cluster, namespace);
         var request = new DatabaseCopy();
@@ -82,7 +82,7 @@ final class CopyCommand extends ClusterCommand {
     private static Waiting.ProgressUpdate poll(LiveView cluster, DatabaseCopy copy) {
         DatabaseCopy current = cluster.client().resource(copy).get();
         if (current == null) {
-            throw new Problem("NotFound", ObjectRef.of(copy) + " was deleted, or reached its ttl, before it was ready");
+            throw new Problem(ObjectRef.of(copy) + " was deleted, or reached its ttl, before it was ready");
         }
         DatabaseCopy.State state = DatabaseCopy.State.of(current);
         if (state.ready().filter(StatusCondition::hasStatusTrue).isPresent()) {

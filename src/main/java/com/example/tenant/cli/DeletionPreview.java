@@ -116,7 +116,7 @@ record DeletionPreview(
         for (Removal removal : plan.removals()) {
             Evidence evidence = LiveEvidence.read(cluster, removal, everyones);
             if (!evidence.readFailures().isEmpty()) {
-                throw new Problem("EvidenceUnavailable", evidence.readFailures().get(0));
+                throw new Problem(evidence.readFailures().get(0));
             }
             var verdict = BackupVerdict.of(removal, evidence, now);
             new RemovalScope(removal, evidence, verdict)

@@ -54,7 +54,7 @@ final class DiffCommand extends ClusterCommand {
     int run(LiveView cluster, Terminal terminal) {
         InputResources drafts = InputResources.read(files, terminal);
         if (drafts.tenants().isEmpty() && drafts.classes().isEmpty()) {
-            throw new Problem("InvalidFile", "there is no Tenant or PostgresClass in " + String.join(", ", files));
+            throw new Problem("there is no Tenant or PostgresClass in " + String.join(", ", files));
         }
         Map<String, Tenant> tenants = byName(cluster, Tenant.class);
         tenants.putAll(drafts.tenants());

@@ -70,7 +70,6 @@ final class DiscoverCommand extends ClusterCommand {
                 || postgresClass.getSpec().backup() == null
                 || postgresClass.getSpec().backup().objectStore() == null) {
             throw new Problem(
-                    "NotFound",
                     "there is no PostgresClass " + className + " with a backup.objectStore; name one with --class");
         }
         StoreConfig store = postgresClass.getSpec().backup().objectStore();
@@ -84,11 +83,9 @@ final class DiscoverCommand extends ClusterCommand {
                         Installation.from(Map.of()).inspectionTiming().timeout()));
         List<List<StoreSearch.SearchScope>> places = search.scopes(tenant);
         if (places.isEmpty()) {
-            throw new Problem(
-                    "SecretMissing",
-                    "the namespace " + operatorNamespace + " has no Secret that matches "
-                            + String.join(", ", Stores.secretKeys(store).keySet())
-                            + (tenant == null ? "" : " for " + tenant));
+            throw new Problem("the namespace " + operatorNamespace + " has no Secret that matches "
+                    + String.join(", ", Stores.secretKeys(store).keySet())
+                    + (tenant == null ? "" : " for " + tenant));
         }
         var discovery = new Discovery(cluster, postgresClass, new Schemas(), Instant.now());
         List<Discovery.Entry> entries = new ArrayList<>();

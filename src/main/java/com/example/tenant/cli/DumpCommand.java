@@ -86,8 +86,7 @@ final class DumpCommand extends ClusterCommand {
     @Override
     int run(LiveView cluster, Terminal terminal) {
         if (file.equals("-")) {
-            throw new Problem(
-                    "InvalidOption", "name a file: on standard output, an incomplete dump could not be deleted");
+            throw new Problem("name a file: on standard output, an incomplete dump could not be deleted");
         }
         TenantArchive source = source(cluster, terminal);
         List<String> declared = source.getSpec().databases().stream()
@@ -142,12 +141,10 @@ final class DumpCommand extends ClusterCommand {
     private TenantArchive source(LiveView cluster, Terminal terminal) {
         List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, time);
         if (sources.size() > 1) {
-            throw new Problem(
-                    "Ambiguous",
-                    name + " has several databases; name one with --environment: "
-                            + sources.stream()
-                                    .map(source -> source.getSpec().environment())
-                                    .collect(Collectors.joining(", ")));
+            throw new Problem(name + " has several databases; name one with --environment: "
+                    + sources.stream()
+                            .map(source -> source.getSpec().environment())
+                            .collect(Collectors.joining(", ")));
         }
         ArchiveSelection.requireInRange(cluster, sources, time, terminal);
         return sources.get(0);
@@ -156,8 +153,7 @@ final class DumpCommand extends ClusterCommand {
     /** Requires --database if there are several, because a dump that silently omitted one would look complete. */
     private String choose(List<String> names) {
         if (database == null ? names.size() != 1 : !names.contains(database)) {
-            throw new Problem(
-                    "Ambiguous", "a dump is of one database; write --database with one of " + String.join(", ", names));
+            throw new Problem("a dump is of one database; write --database with one of " + String.join(", ", names));
         }
         return requireNonNullElse(database, names.get(0));
     }
@@ -187,9 +183,7 @@ final class DumpCommand extends ClusterCommand {
             Backup backup = BackupCommand.create(
                     cluster, terminal, new BackupRequest(source.getSpec(), running, "dump", "manual"));
             if (waiting.follow(terminal, () -> BackupCommand.poll(cluster, backup)) != 0) {
-                throw new Problem(
-                        "BackupFailed",
-                        "the dump would lack the latest commits; fix the backups, or pass an earlier --time");
+                throw new Problem("the dump would lack the latest commits; fix the backups, or pass an earlier --time");
             }
         }
     }
@@ -218,7 +212,7 @@ final class DumpCommand extends ClusterCommand {
                         () -> DrillCommand.progress(
                                 cluster.client().resource(copy).require()))
                 != 0) {
-            throw new Problem("RestoreFailed", "no copy could be restored, so nothing was dumped");
+            throw new Problem("no copy could be restored, so nothing was dumped");
         }
         return new DrillObjects(cluster.client().resource(copy).require()).namespace();
     }

@@ -26,7 +26,7 @@ final class DumpFile implements AutoCloseable {
     DumpFile(Path target) {
         this.target = target;
         if (Files.exists(target, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
-            throw new Problem("FileExists", target + " exists already; name a new file");
+            throw new Problem(target + " exists already; name a new file");
         }
         try {
             partial =
@@ -34,7 +34,6 @@ final class DumpFile implements AutoCloseable {
             channel = FileChannel.open(partial, java.nio.file.StandardOpenOption.WRITE);
         } catch (IOException e) {
             throw new Problem(
-                    "NotWritable",
                     "cannot create a file next to " + target + "; check that its directory exists and is writable");
         }
     }
@@ -89,7 +88,7 @@ final class DumpFile implements AutoCloseable {
             in.transferTo(OutputStream.nullOutputStream());
             return HexFormat.of().formatHex(in.getMessageDigest().digest());
         } catch (IOException | NoSuchAlgorithmException e) {
-            throw new Problem("DumpFailed", target + " was written, and cannot be read back: " + Messages.cause(e));
+            throw new Problem(target + " was written, and cannot be read back: " + Messages.cause(e));
         }
     }
 }

@@ -44,7 +44,6 @@ final class HoldCommand extends ClusterCommand {
     int run(LiveView cluster, Terminal terminal) {
         if (!name.matches(requireNonNull(Form.OBJECT_NAME.pattern())) || reason.isBlank()) {
             throw new Problem(
-                    "InvalidOption",
                     "write a --name of lower-case letters, digits, dots and hyphens, such as case-2026-17, and a --reason");
         }
         AuditSigner signature = AuditSigner.of(cluster);

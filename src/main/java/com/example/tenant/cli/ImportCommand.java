@@ -79,8 +79,7 @@ final class ImportCommand extends ClusterCommand {
             return 0;
         }
         if (!present.getSpec().serverName().equals(exported.getSpec().serverName())) {
-            throw new Problem(
-                    "NameTaken", "another archive is already called " + name + "; rename this one in the file");
+            throw new Problem("another archive is already called " + name + "; rename this one in the file");
         }
         if (present.getSpec().phase() == TenantArchive.Phase.ERASED) {
             terminal.line(name + " exists, and was " + ArchiveDescription.retention(present));

@@ -60,10 +60,8 @@ final class InspectCommand extends ClusterCommand {
                         archive.getSpec().mayHaveData() && archive.getSpec().inspects())
                 .toList();
         if (chosen.isEmpty()) {
-            throw new Problem(
-                    "NotFound",
-                    argument.name
-                            + " has nothing to inspect: no object store, no data yet, erased, or backup.inspection is Off");
+            throw new Problem(argument.name
+                    + " has nothing to inspect: no object store, no data yet, erased, or backup.inspection is Off");
         }
         return chosen;
     }

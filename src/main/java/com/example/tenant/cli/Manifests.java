@@ -47,14 +47,13 @@ final class Manifests {
             }
             return objects(documents(decode(bytes)));
         } catch (NoSuchFileException e) {
-            throw new Problem("InvalidFile", "there is no file " + file);
+            throw new Problem("there is no file " + file);
         } catch (CharacterCodingException e) {
-            throw new Problem("InvalidFile", file + ": it is not UTF-8; save it as that");
+            throw new Problem(file + ": it is not UTF-8; save it as that");
         } catch (MarkedYAMLException e) {
-            throw new Problem(
-                    "InvalidFile", file + ", line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
+            throw new Problem(file + ", line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
         } catch (IOException | YAMLException | IllegalArgumentException e) {
-            throw new Problem("InvalidFile", file + ": " + e.getMessage());
+            throw new Problem(file + ": " + e.getMessage());
         }
     }
 

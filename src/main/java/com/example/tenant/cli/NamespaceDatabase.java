@@ -17,13 +17,13 @@ import io.cnpg.postgresql.v1.Cluster;
 record NamespaceDatabase(Cluster cluster) {
     static NamespaceDatabase in(LiveView live, String namespace) {
         if (!namespace.matches(requireNonNull(Form.DNS_LABEL.pattern()))) {
-            throw new Problem("InvalidOption", "\"" + namespace + "\" is not a valid namespace name");
+            throw new Problem("\"" + namespace + "\" is not a valid namespace name");
         }
         return LiveView.ifInstalled(() -> live.in(Cluster.class, namespace)).stream()
                 .filter(cluster -> MetadataKeys.owner(cluster) != null && Component.DATABASE.has(cluster))
                 .findFirst()
                 .map(NamespaceDatabase::new)
-                .orElseThrow(() -> new Problem("NotFound", "no Tenant has a database in the namespace " + namespace));
+                .orElseThrow(() -> new Problem("no Tenant has a database in the namespace " + namespace));
     }
 
     String namespace() {
@@ -38,12 +38,10 @@ record NamespaceDatabase(Cluster cluster) {
     BackupRequest backup() {
         ClusterFacts facts = ClusterFacts.of(cluster);
         if (facts.archive() == null || facts.hibernated()) {
-            throw new Problem(
-                    "NoBackup",
-                    "the database in " + namespace()
-                            + (facts.hibernated()
-                                    ? " is hibernated, so it cannot be backed up"
-                                    : " is ephemeral, and has no backups"));
+            throw new Problem("the database in " + namespace()
+                    + (facts.hibernated()
+                            ? " is hibernated, so it cannot be backed up"
+                            : " is ephemeral, and has no backups"));
         }
         boolean snapshots = cluster.getSpec().getBackup() != null
                 && cluster.getSpec().getBackup().getVolumeSnapshot() != null;

@@ -113,6 +113,6 @@ record PgDump(String database, Format format) {
     }
 
     private static Problem dumpFailed(String cause) {
-        return new Problem("DumpFailed", "the dump failed, and no file was left: " + cause);
+        return new Problem("the dump failed, and no file was left: " + cause);
     }
 }

@@ -42,10 +42,8 @@ final class ReleaseCommand extends ClusterCommand {
                     .map(Hold::name)
                     .distinct()
                     .toList();
-            throw new Problem(
-                    "NotFound",
-                    argument.name + " has no hold " + name
-                            + (others.isEmpty() ? "" : "; write one of " + String.join(", ", others)));
+            throw new Problem(argument.name + " has no hold " + name
+                    + (others.isEmpty() ? "" : "; write one of " + String.join(", ", others)));
         }
         AuditSigner signature = AuditSigner.of(cluster);
         for (TenantArchive seen : held) {

@@ -28,13 +28,13 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.MaintenanceWindow;
-import com.example.tenant.settings.OverlaySettings;
 import com.example.tenant.tenancy.ApplicationPolicy;
 import com.example.tenant.tenancy.DatabasePolicy;
 import com.example.tenant.tenancy.Namespaces;
 import com.example.tenant.tenancy.Quotas;
 import com.example.tenant.tenancy.RoleBindings;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ final class RenderCommand implements Callable<Integer> {
         Collection<Tenant> tenants = drafts.tenants().values();
         Map<String, PostgresClass> classes = drafts.classes();
         if (tenants.isEmpty()) {
-            throw new Problem("InvalidFile", "there is no Tenant in " + String.join(", ", files));
+            throw new Problem("there is no Tenant in " + String.join(", ", files));
         }
         List<HasMetadata> objects = new ArrayList<>();
         for (Tenant tenant : tenants) {
@@ -121,8 +121,7 @@ final class RenderCommand implements Callable<Integer> {
         DatabaseSettings settings = DatabaseSettings.resolve(environment, postgresClass);
         if (!settings.overlay().refused().isEmpty()) {
             throw new Problem(
-                    OverlaySettings.REFUSED,
-                    String.join("; ", settings.overlay().refused()));
+                    Reason.OVERLAY_REFUSED, String.join("; ", settings.overlay().refused()));
         }
         QuotaUsage.requireFit(settings, environment.quota(), environment.limits());
         Overlays.fewerStandbys(settings.overlay().accepted(), settings.instances())

@@ -29,10 +29,8 @@ final class ReportCommand extends ClusterCommand {
         boolean deleted = cluster.get(Tenant.class, null, name) == null;
         List<TenantArchive> archives = cluster.of(TenantArchive.class, name);
         if (deleted && archives.isEmpty()) {
-            throw new Problem(
-                    "NotFound",
-                    "there is no Tenant " + name
-                            + " and no archive of one; kubectl tenant archive list shows what there is");
+            throw new Problem("there is no Tenant " + name
+                    + " and no archive of one; kubectl tenant archive list shows what there is");
         }
         InspectionRequest.refresh(cluster, archives, terminal);
         // List all drills, because a hand-written RestoreDrill has no tenant label.

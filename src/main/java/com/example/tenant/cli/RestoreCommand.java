@@ -147,7 +147,6 @@ final class RestoreCommand extends ClusterCommand {
         Tenant existing = cluster.get(Tenant.class, null, name);
         if (existing != null && (existing.isMarkedForDeletion() || environment == null)) {
             throw new Problem(
-                    "NothingToRestore",
                     name
                             + " still exists; wait until it has been deleted, or pass --environment to bring a removed one back");
         }
@@ -193,8 +192,7 @@ final class RestoreCommand extends ClusterCommand {
 
     private List<TenantArchive> chooseFor(Tenant existing, List<TenantArchive> sources, Set<String> running) {
         if (existing.isMarkedForDeletion()) {
-            throw new Problem(
-                    "Terminating", name + " is being deleted; wait until it has gone, or use kubectl tenant cancel");
+            throw new Problem(name + " is being deleted; wait until it has gone, or use kubectl tenant cancel");
         }
         ObjectNode spec = Json.tree(existing.getSpec());
         List<TenantArchive> chosen = sources.stream()
@@ -204,13 +202,11 @@ final class RestoreCommand extends ClusterCommand {
                                 : environment != null))
                 .toList();
         if (chosen.isEmpty()) {
-            throw new Problem(
-                    "NothingToRestore",
-                    "nothing to restore: no database in the spec of " + name
-                            + " is missing; pass --to-time to rewind one, or --environment to bring a removed one back");
+            throw new Problem("nothing to restore: no database in the spec of " + name
+                    + " is missing; pass --to-time to rewind one, or --environment to bring a removed one back");
         }
         if (rewinds() && chosen.size() > 1) {
-            throw new Problem("Ambiguous", name + " has several databases; name one with --environment");
+            throw new Problem(name + " has several databases; name one with --environment");
         }
         return chosen;
     }

@@ -12,14 +12,12 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.k8s.LiveView;
-import com.example.tenant.restore.ApplicationRestore;
-import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.restore.Undeletes;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.status.ConditionType;
-import com.example.tenant.status.Finding;
 import com.example.tenant.status.Summaries;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -39,10 +37,6 @@ record RestoreProgress(
         List<ArchiveSpec> sources,
         Collection<String> replaced,
         Set<String> restoredEarlier) {
-    private static final Set<String> TERMINAL_REASONS = Stream.concat(
-                    RestoreSources.TERMINAL_REASONS.stream(),
-                    Stream.of("RehearsalFailed", "ReplacementRefused", "FolderNotEmpty"))
-            .collect(Collectors.toSet());
 
     Waiting.ProgressUpdate poll() {
         String name = written.getMetadata().getName();
@@ -54,12 +48,13 @@ record RestoreProgress(
         if (ready == null) {
             return new Waiting.ProgressUpdate("waiting for the operator", null);
         }
-        if ((ready.hasStatusTrue() || Finding.AWAITING_CHOICE.contains(ready.reason()))
+        if ((ready.hasStatusTrue() || Reason.has(ready.reason(), Reason.Trait.AWAITS_CHOICE))
                 && sources.stream().allMatch(this::isRestored)) {
             return restored(status, ready.hasStatusTrue() ? "" : "; besides: " + ready.message());
         }
         boolean failed = Summaries.causesOf(ready, status).stream()
-                .anyMatch(cause -> TERMINAL_REASONS.contains(cause.reason())
+                .anyMatch(cause -> (Reason.has(cause.reason(), Reason.Trait.RESTORE_IMPOSSIBLE)
+                                || Reason.has(cause.reason(), Reason.Trait.STOPS_RESTORE))
                         && (cause.namespace() == null
                                 || sources.stream()
                                         .anyMatch(source -> source.namespace().equals(cause.namespace()))));
@@ -74,7 +69,7 @@ record RestoreProgress(
         return status.condition(ConditionType.NAMESPACE.condition())
                 .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
                         >= written.getMetadata().getGeneration())
-                .map(ready -> ready.hasStatusTrue() || ready.reason().equals(ApplicationRestore.NOT_RESTORED)
+                .map(ready -> ready.hasStatusTrue() || ready.reason().equals(Reason.VOLUME_NOT_RESTORED.word())
                         ? restored(status, "")
                         : new Waiting.ProgressUpdate(ready.message(), null))
                 .orElse(new Waiting.ProgressUpdate("waiting for the operator", null));
@@ -85,7 +80,7 @@ record RestoreProgress(
         String name = written.getMetadata().getName();
         List<String> gaps = new ArrayList<>();
         Optionals.orEmpty(status.causes()).stream()
-                .filter(cause -> cause.reason().equals(ApplicationRestore.NOT_RESTORED))
+                .filter(cause -> cause.reason().equals(Reason.VOLUME_NOT_RESTORED.word()))
                 .forEach(cause -> gaps.add(cause.message()));
         for (TenantArchive archive : cluster.of(TenantArchive.class, name)) {
             ArchiveSpec spec = archive.getSpec();

@@ -30,8 +30,8 @@ final class RolloutCommand {
 
     private static PostgresClass named(LiveView cluster, String name) {
         return Optional.ofNullable(cluster.get(PostgresClass.class, null, name))
-                .orElseThrow(() -> new Problem(
-                        "NotFound", "there is no PostgresClass " + name + "; kubectl get postgresclasses lists them"));
+                .orElseThrow(() ->
+                        new Problem("there is no PostgresClass " + name + "; kubectl get postgresclasses lists them"));
     }
 
     private static int setPaused(LiveView cluster, Terminal terminal, String name, boolean paused) {

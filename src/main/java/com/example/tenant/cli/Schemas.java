@@ -36,11 +36,9 @@ final class Schemas {
     <T extends HasMetadata> T read(ObjectNode document, Class<T> type) {
         List<String> faults = faults(document, type);
         if (!faults.isEmpty()) {
-            throw new Problem(
-                    "InvalidObject",
-                    document.path("kind").asText() + " "
-                            + document.at("/metadata/name").asText("without a name") + ": "
-                            + String.join("; ", faults));
+            throw new Problem(document.path("kind").asText() + " "
+                    + document.at("/metadata/name").asText("without a name") + ": "
+                    + String.join("; ", faults));
         }
         return Json.as(document, type);
     }

@@ -153,22 +153,22 @@ public final class TenantCommand {
                     context,
                     io.fabric8.kubernetes.client.internal.KubeConfigUtils.parseConfig(kubeconfig.toFile()));
         } else {
-            throw new Problem("NoKubeconfig", "there is no kubeconfig file " + kubeconfig);
+            throw new Problem("there is no kubeconfig file " + kubeconfig);
         }
         // The client would fall back on another context, and a delete must never reach the wrong cluster.
         if (context != null
                 && (config.getCurrentContext() == null
                         || !context.equals(config.getCurrentContext().getName()))) {
-            throw new Problem("NoContext", "the kubeconfig has no context " + context);
+            throw new Problem("the kubeconfig has no context " + context);
         }
         if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
-            throw new Problem("NoKubeconfig", "no cluster is configured; set KUBECONFIG, or pass --kubeconfig");
+            throw new Problem("no cluster is configured; set KUBECONFIG, or pass --kubeconfig");
         }
         if (asUser != null) {
             config.setImpersonateUsername(asUser);
             config.setImpersonateGroups(asGroups.toArray(String[]::new));
         } else if (!asGroups.isEmpty()) {
-            throw new Problem("InvalidOption", "--as-group needs a user; pass --as too");
+            throw new Problem("--as-group needs a user; pass --as too");
         }
         config.setUserAgent("kubectl-tenant");
         config.setRequestRetryBackoffLimit(1);

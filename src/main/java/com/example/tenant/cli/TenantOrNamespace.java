@@ -22,7 +22,7 @@ final class TenantOrNamespace {
 
     void requireOne() {
         if ((tenant == null) == (namespace == null)) {
-            throw new Problem("InvalidOption", "give either a Tenant's NAME or -n NAMESPACE; see --help");
+            throw new Problem("give either a Tenant's NAME or -n NAMESPACE; see --help");
         }
     }
 

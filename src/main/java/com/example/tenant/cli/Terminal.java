@@ -139,7 +139,7 @@ final class Terminal {
         try {
             String answer = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8)).readLine();
             if (answer == null || !answer.strip().equals(word)) {
-                throw new Problem("NotConfirmed", "not confirmed, so nothing was changed; --yes skips the question");
+                throw new Problem("not confirmed, so nothing was changed; --yes skips the question");
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

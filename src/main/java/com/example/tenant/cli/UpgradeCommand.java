@@ -11,11 +11,11 @@ import com.example.tenant.k8s.LiveView;
 import com.example.tenant.settings.Image;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,14 +27,6 @@ import picocli.CommandLine.Parameters;
         description =
                 "Follows a database's major upgrade, or its move to another bucket. With --image it first asks for and approves an upgrade.")
 final class UpgradeCommand extends ClusterCommand {
-    private static final Set<String> FAILURES = Set.of(
-            "RehearsalFailed",
-            "UpgradeFailed",
-            "MoveFailed",
-            "ChangeRefused",
-            "ChangeNotApplied",
-            "InvalidSchedule",
-            "SecretMissing");
 
     @Parameters(paramLabel = "NAME")
     private String name = "";
@@ -61,7 +53,7 @@ final class UpgradeCommand extends ClusterCommand {
         Tenant tenant = tenant(cluster, name);
         List<TenantStatus.DatabaseInfo> databases = databases(tenant, environment);
         if (databases.size() > 1) {
-            throw new Problem("Ambiguous", name + " has several databases; name one with --environment");
+            throw new Problem(name + " has several databases; name one with --environment");
         }
         TenantStatus.DatabaseInfo database = databases.get(0);
         long generation = (image == null ? tenant : approve(cluster, terminal, database, new Image(image, null)))
@@ -72,17 +64,14 @@ final class UpgradeCommand extends ClusterCommand {
 
     private static Cluster running(LiveView cluster, TenantStatus.DatabaseInfo database) {
         return Optional.ofNullable(cluster.get(Cluster.class, database.namespace(), database.cluster()))
-                .orElseThrow(
-                        () -> new Problem("NotFound", "the Cluster in " + database.namespace() + " no longer exists"));
+                .orElseThrow(() -> new Problem("the Cluster in " + database.namespace() + " no longer exists"));
     }
 
     private Tenant approve(LiveView cluster, Terminal terminal, TenantStatus.DatabaseInfo database, Image target) {
         Image current = ImmutableSettings.imageOf(running(cluster, database));
         if (!target.isLaterThan(current)) {
-            throw new Problem(
-                    "InvalidOption",
-                    target.text() + " is not a later major version than " + current.text()
-                            + "; its tag must begin with the version");
+            throw new Problem(target.text() + " is not a later major version than " + current.text()
+                    + "; its tag must begin with the version");
         }
         if (!yes) {
             terminal.line("After a rehearsal, this shuts clients out until PostgreSQL " + target.major()
@@ -91,8 +80,7 @@ final class UpgradeCommand extends ClusterCommand {
         }
         return TenantEdits.edit(cluster, name, (tenant, spec) -> {
             ObjectNode postgres = TenantEdits.environment(spec, database.environment())
-                    .orElseThrow(() ->
-                            new Problem("NotFound", "the environment " + database.environment() + " is being removed"))
+                    .orElseThrow(() -> new Problem("the environment " + database.environment() + " is being removed"))
                     .withObjectProperty("postgres");
             postgres.put("imageName", target.name()).remove("imageCatalogRef");
             postgres.withObjectProperty("approve").put("major", target.major());
@@ -106,7 +94,8 @@ final class UpgradeCommand extends ClusterCommand {
             return new Waiting.ProgressUpdate("waiting for the operator", null);
         }
         Optional<TenantStatus.Cause> failure = Optionals.orEmpty(status.causes()).stream()
-                .filter(cause -> database.namespace().equals(cause.namespace()) && FAILURES.contains(cause.reason()))
+                .filter(cause -> database.namespace().equals(cause.namespace())
+                        && Reason.has(cause.reason(), Reason.Trait.STOPS_UPGRADE))
                 .findFirst();
         if (failure.isPresent()) {
             return new Waiting.ProgressUpdate(failure.get().message(), TenantCommand.NO);

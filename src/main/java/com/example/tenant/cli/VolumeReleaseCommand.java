@@ -62,10 +62,8 @@ final class VolumeReleaseCommand extends ClusterCommand {
             }
         }
         if (found == 0) {
-            throw new Problem(
-                    "NotFound",
-                    "no retained volume has the name, tenant or archive " + name
-                            + "; kubectl tenant volume list shows what there is");
+            throw new Problem("no retained volume has the name, tenant or archive " + name
+                    + "; kubectl tenant volume list shows what there is");
         }
         if (!going.isEmpty() && !yes) {
             terminal.confirm(name);

@@ -56,9 +56,7 @@ final class Waiting {
                 return moment.status();
             }
             if (Instant.now().isAfter(deadline)) {
-                throw new Problem(
-                        "TimedOut",
-                        "not done after " + Times.text(timeout) + "; the operation continues in the cluster");
+                throw new Problem("not done after " + Times.text(timeout) + "; the operation continues in the cluster");
             }
             LockSupport.parkNanos(POLL.toNanos());
         }

@@ -8,6 +8,7 @@ import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,9 +45,17 @@ public record Changeover(
         implements ChangeoverBuilder.With {
     public enum Kind {
         @JsonProperty("Upgrade")
-        UPGRADE,
+        UPGRADE(Reason.UPGRADE_DONE, Reason.UPGRADE_FAILED),
         @JsonProperty("Move")
-        MOVE
+        MOVE(Reason.MOVE_DONE, Reason.MOVE_FAILED);
+
+        public final Reason done;
+        public final Reason failed;
+
+        Kind(Reason done, Reason failed) {
+            this.done = done;
+            this.failed = failed;
+        }
     }
 
     public enum Step {
@@ -109,7 +118,7 @@ public record Changeover(
                     .map(json -> Json.read(json, Changeover.class));
         } catch (UncheckedIOException garbled) {
             throw new Problem(
-                    "Unreadable",
+                    Reason.UNREADABLE,
                     "the annotation " + MetadataKeys.CHANGEOVER + " of the Cluster "
                             + cluster.getMetadata().getName() + " cannot be parsed");
         }

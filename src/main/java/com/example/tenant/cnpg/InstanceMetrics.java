@@ -2,6 +2,7 @@ package com.example.tenant.cnpg;
 
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,7 +35,7 @@ public final class InstanceMetrics {
             }
         } catch (IOException | URISyntaxException e) {
             throw new Problem(
-                    "VolumesUnmeasured",
+                    Reason.VOLUMES_UNMEASURED,
                     "the operator cannot read the primary's metrics, which it needs without TLS on port "
                             + Cnpg.METRICS_PORT + ": " + Messages.cause(e));
         }

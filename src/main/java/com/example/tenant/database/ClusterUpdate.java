@@ -9,12 +9,12 @@ import com.example.tenant.k8s.ResourceDiff;
 import com.example.tenant.settings.ClusterOverlay;
 import com.example.tenant.settings.ExtraVolumes;
 import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.OverlaySettings;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.RefusedEntries;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
@@ -70,7 +70,7 @@ public record ClusterUpdate(Kube kube) {
                                     running),
                             desired -> written.set(kube.applier().update(desired, running)),
                             desired -> running);
-            RefusedEntries.report(OverlaySettings.REFUSED, refused, path -> "clusterOverlay." + path);
+            RefusedEntries.report(Reason.OVERLAY_REFUSED, refused, path -> "clusterOverlay." + path);
         });
         Cluster cluster = requireNonNull(written.get());
         if (!Objects.equals(cluster.getSpec().getImageName(), running.getSpec().getImageName())) {
@@ -111,7 +111,7 @@ public record ClusterUpdate(Kube kube) {
                                 context.tenant(),
                                 new Notice(
                                         true,
-                                        "FewerStandbys",
+                                        Reason.FEWER_STANDBYS,
                                         cluster.getMetadata().getNamespace() + ": " + warning)));
     }
 }

@@ -10,6 +10,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Pooler;
 import io.cnpg.postgresql.v1.PoolerStatus;
@@ -49,7 +50,7 @@ public final class DatabaseHealth {
         if (facts.ref().deleting()) {
             return List.of(Finding.failed(
                     ConditionType.DATABASE,
-                    "ClusterDeleting",
+                    Reason.CLUSTER_DELETING,
                     name + " is being deleted, and CloudNativePG no longer manages it"));
         }
         if (facts.hibernated() && facts.everHadPrimary()) {
@@ -63,7 +64,7 @@ public final class DatabaseHealth {
             // The phase can stay healthy while instances are not ready. A cold snapshot fences the primary on purpose.
             findings.add(Finding.pending(
                             ConditionType.DATABASE,
-                            "InstancesNotReady",
+                            Reason.INSTANCES_NOT_READY,
                             name + " has " + facts.readyInstances() + " of " + facts.instances() + " instances ready")
                     .withTimeLimit(facts.fenced() ? NEW_INSTANCE : RETRY));
         }
@@ -71,7 +72,7 @@ public final class DatabaseHealth {
             Optionals.orEmpty(cluster.getStatus().getManagedRolesStatus().getCannotReconcile())
                     .forEach((role, errors) -> findings.add(Finding.failed(
                             ConditionType.DATABASE,
-                            "NotApplied",
+                            Reason.NOT_APPLIED,
                             "the role " + role + ": " + String.join(", ", errors))));
         }
         children.forEach(child -> ofChild(child).ifPresent(findings::add));
@@ -83,7 +84,7 @@ public final class DatabaseHealth {
         if (facts.phase() == ClusterPhase.DISK_FULL) {
             return Finding.failed(
                     ConditionType.DATABASE,
-                    "DiskFull",
+                    Reason.DISK_FULL,
                     name + " has stopped for lack of disk space" + whyWalPilesUp(cluster) + "; "
                             + Cnpg.DISK_FULL_ADVICE);
         }
@@ -91,12 +92,13 @@ public final class DatabaseHealth {
         boolean settling = facts.phaseText().contains("error while interacting with plugins")
                 && now.isBefore(facts.ref().createdAt().plus(PLUGIN_STARTUP_GRACE));
         if (facts.phase() != ClusterPhase.CHANGING && !settling) {
-            return Finding.failed(ConditionType.DATABASE, "ClusterUnhealthy", message);
+            return Finding.failed(ConditionType.DATABASE, Reason.CLUSTER_UNHEALTHY, message);
         }
         if (BootstrapPlan.isRestoring(cluster)) {
-            return Finding.pending(ConditionType.DATABASE, "Restoring", message).withTimeLimit(RESTORE);
+            return Finding.pending(ConditionType.DATABASE, Reason.RESTORING, message)
+                    .withTimeLimit(RESTORE);
         }
-        return Finding.pending(ConditionType.DATABASE, "ClusterNotReady", message)
+        return Finding.pending(ConditionType.DATABASE, Reason.CLUSTER_NOT_READY, message)
                 .withTimeLimit(facts.everHadPrimary() && facts.readyInstances() > 0 ? NEW_INSTANCE : RESTART);
     }
 
@@ -137,8 +139,8 @@ public final class DatabaseHealth {
                     name + " is " + phase + ": " + requireNonNullElse(status.getPhaseReason(), "no cause given");
             return Optional.of(
                             phase.equals("failed")
-                                    ? Finding.failed(ConditionType.DATABASE, "PoolerNotReady", message)
-                                    : Finding.pending(ConditionType.DATABASE, "PoolerNotReady", message)
+                                    ? Finding.failed(ConditionType.DATABASE, Reason.POOLER_NOT_READY, message)
+                                    : Finding.pending(ConditionType.DATABASE, Reason.POOLER_NOT_READY, message)
                                             .withTimeLimit(RESTART))
                     .filter(finding -> phase.matches("failed|inactive"));
         }
@@ -148,9 +150,9 @@ public final class DatabaseHealth {
                     && requireNonNullElse(pooler.getStatus().getAvailableReplicas(), 0) > 0;
             return serving
                     ? Optional.empty()
-                    : Optional.of(
-                            Finding.pending(ConditionType.DATABASE, "PoolerNotReady", name + " has no available pod")
-                                    .withTimeLimit(RESTART));
+                    : Optional.of(Finding.pending(
+                                    ConditionType.DATABASE, Reason.POOLER_NOT_READY, name + " has no available pod")
+                            .withTimeLimit(RESTART));
         }
         ChildStatus status = Json.as(Json.tree(((CustomResource<?, ?>) child).getStatus()), ChildStatus.class);
         if (status.applied()
@@ -166,11 +168,11 @@ public final class DatabaseHealth {
                 .collect(Collectors.joining(", "));
         return Optional.of(
                 errors.isEmpty()
-                        ? Finding.pending(ConditionType.DATABASE, "Applying", name + " is not applied yet")
+                        ? Finding.pending(ConditionType.DATABASE, Reason.APPLYING, name + " is not applied yet")
                                 .withTimeLimit(RESTART)
                         : OUT_OF_ORDER.matcher(errors).find()
-                                ? Finding.pending(ConditionType.DATABASE, "NotApplied", name + ": " + errors)
+                                ? Finding.pending(ConditionType.DATABASE, Reason.NOT_APPLIED, name + ": " + errors)
                                         .withTimeLimit(RETRY)
-                                : Finding.failed(ConditionType.DATABASE, "NotApplied", name + ": " + errors));
+                                : Finding.failed(ConditionType.DATABASE, Reason.NOT_APPLIED, name + ": " + errors));
     }
 }

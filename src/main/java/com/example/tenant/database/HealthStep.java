@@ -7,6 +7,7 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Database;
@@ -73,7 +74,7 @@ public record HealthStep(Kube kube, HealthWatch watch) {
                             context.tenant(),
                             new Notice(
                                     true,
-                                    "PasswordsCopied",
+                                    Reason.PASSWORDS_COPIED,
                                     settings.id().namespace()
                                             + ": these roles were made in SQL, and log in with the passwords that they have in "
                                             + MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM) + ": "

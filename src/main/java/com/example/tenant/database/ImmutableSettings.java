@@ -19,6 +19,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Quantities;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
@@ -66,7 +67,7 @@ public record ImmutableSettings(
         return unapplied.stream()
                 .map(change -> Finding.failed(
                         ConditionType.DATABASE,
-                        "ChangeNotApplied",
+                        Reason.CHANGE_NOT_APPLIED,
                         change.what() + " is not applied to a running database; write the earlier value, or "
                                 + change.remedy()))
                 .toList();

@@ -11,6 +11,7 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Names;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -65,7 +66,7 @@ public final class LoginSecrets {
         String password = valueIn(secret, key);
         if (password == null) {
             throw new Problem(
-                    "SecretMissing",
+                    Reason.SECRET_MISSING,
                     "the role " + role + " takes its password from the Secret " + source.name() + ", which "
                             + (secret == null ? "is not in the namespace" : "has nothing under the key " + key));
         }

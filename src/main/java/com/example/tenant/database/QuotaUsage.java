@@ -6,6 +6,7 @@ import com.example.tenant.settings.ExtraVolumes;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Quantities;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
@@ -82,7 +83,7 @@ public final class QuotaUsage {
         of(settings).forEach((key, needed) -> {
             if (quota.containsKey(key) && needed.compareTo(Quantities.value(quota.get(key))) > 0) {
                 throw new Problem(
-                        "DatabaseExceedsQuota",
+                        Reason.DATABASE_EXCEEDS_QUOTA,
                         "the database needs " + key + " " + Quantities.text(key, needed) + ", and the quota allows "
                                 + quota.get(key) + "; raise resourceQuota.hard or make the database smaller");
             }
@@ -106,7 +107,7 @@ public final class QuotaUsage {
             boolean large = Quantities.exceeds(amount, max);
             if (large || Quantities.exceeds(min, amount)) {
                 throw new Problem(
-                        "DatabaseExceedsLimits",
+                        Reason.DATABASE_EXCEEDS_LIMITS,
                         "the database's " + part + " has " + key + " " + amount + ", and the limits allow "
                                 + (large ? "at most " + max : "at least " + min)
                                 + "; change limitRange.limits or the database's size");

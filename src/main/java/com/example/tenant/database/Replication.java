@@ -13,6 +13,7 @@ import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Publication;
 import io.cnpg.postgresql.v1.PublicationSpec;
@@ -138,7 +139,7 @@ public final class Replication {
                         && !Optionals.orEmpty(sibling.postgres().publications()).isEmpty())
                 .findFirst()
                 .orElseThrow(() -> new Problem(
-                        "PublisherMissing",
+                        Reason.PUBLISHER_MISSING,
                         "a subscription names the environment " + name
                                 + "; write another environment that has a database with publications"));
     }

@@ -14,6 +14,7 @@ import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Subscription;
@@ -102,7 +103,7 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
 
     private static void report(ReconcileContext context, String namespace, String message) {
         context.report()
-                .add(Finding.failed(ConditionType.REPLICATION, "SlotIdle", message)
+                .add(Finding.failed(ConditionType.REPLICATION, Reason.SLOT_IDLE, message)
                         .in(namespace));
     }
 

@@ -2,6 +2,7 @@ package com.example.tenant.database;
 
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
+import com.example.tenant.util.Reason;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,19 +27,19 @@ public record SqlState(
                 case DATABASE ->
                     Finding.failed(
                             ConditionType.DATABASE,
-                            "DatabaseMissing",
+                            Reason.DATABASE_MISSING,
                             "the database " + name
                                     + " was dropped, or takes no connections; restore a time before that, or take it out of postgres.databases");
                 case ROLE ->
                     Finding.failed(
                             ConditionType.DATABASE,
-                            "RoleCannotLogIn",
+                            Reason.ROLE_CANNOT_LOG_IN,
                             "the role " + name
                                     + " cannot log in: it was dropped, has expired, or has NOLOGIN or a connection limit of 0; fix it with ALTER ROLE, or declare it with login: false");
                 case SUBSCRIPTION ->
                     Finding.failed(
                             ConditionType.REPLICATION,
-                            "SubscriptionStalled",
+                            Reason.SUBSCRIPTION_STALLED,
                             "the subscription " + name
                                     + " applies no changes, and its slot retains WAL at the publisher; the primary's log has the error");
             };

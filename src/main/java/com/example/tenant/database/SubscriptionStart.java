@@ -7,6 +7,7 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Subscription;
@@ -67,11 +68,11 @@ public record SubscriptionStart(Kube kube, QueryJobs queryJobs) {
         return failure != null
                 ? Finding.failed(
                         ConditionType.REPLICATION,
-                        "PublisherUnreachable",
+                        Reason.PUBLISHER_UNREACHABLE,
                         "the subscription " + entry.name() + " cannot read its publisher: " + failure)
                 : Finding.pending(
                         ConditionType.REPLICATION,
-                        "AwaitingTables",
+                        Reason.AWAITING_TABLES,
                         "the subscription " + entry.name() + " starts once the publication " + entry.publicationName()
                                 + " has a table; create the tables here first, then at the publisher");
     }

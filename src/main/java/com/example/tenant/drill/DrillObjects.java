@@ -19,6 +19,7 @@ import com.example.tenant.settings.OverlaySettings;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -94,7 +95,8 @@ public record DrillObjects(RestoreDrill drill) {
 
     public Problem nameTakenProblem() {
         return new Problem(
-                "NameTaken", "the namespace " + namespace() + " is not this drill's; see NameTaken in the manual");
+                Reason.NAME_TAKEN,
+                "the namespace " + namespace() + " is not this drill's; see NameTaken in the manual");
     }
 
     public Namespace scratch() {
@@ -115,7 +117,7 @@ public record DrillObjects(RestoreDrill drill) {
                 .filter(database -> database.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new Problem(
-                        "RestoreFailed",
+                        Reason.RESTORE_FAILED,
                         "the archive has no database " + name + "; it has "
                                 + archive.databases().stream()
                                         .map(ArchiveSpec.Held::name)

@@ -40,6 +40,7 @@ import com.example.tenant.tenancy.DatabasePolicy;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
@@ -103,7 +104,7 @@ public record DrillSteps(
                     .withReached(state.reached());
         }
         if (state.failed()) {
-            throw new Problem("RestoreFailed", "the restore failed: " + withoutPod(drill, state.message()));
+            throw new Problem(Reason.RESTORE_FAILED, "the restore failed: " + withoutPod(drill, state.message()));
         }
         return status.withMessage(state.message());
     }
@@ -124,13 +125,13 @@ public record DrillSteps(
         }
         if (!target.canReplace(ImmutableSettings.imageOf(copy))) {
             throw new Problem(
-                    "RestoreFailed", target.text() + " is not known to be a later version than the archive's");
+                    Reason.RESTORE_FAILED, target.text() + " is not known to be a later version than the archive's");
         }
         new RestoreJobs(kube)
                 .failure(copy, Cnpg.UPGRADE_JOB)
                 .ifPresent(cause -> new UpgradeReport(kube).read(copy).ifPresent(report -> {
                     throw new Problem(
-                            "RestoreFailed",
+                            Reason.RESTORE_FAILED,
                             "the upgrade failed: " + (report.isEmpty() ? "" : report + "; ")
                                     + withoutPod(drill, cause));
                 }));
@@ -215,11 +216,11 @@ public record DrillSteps(
                 DrillObjects.CHECK,
                 () -> objects.check(
                         archive,
-                        copy.orElseThrow(() -> new Problem("RestoreFailed", "the restored copy was deleted"))));
+                        copy.orElseThrow(() -> new Problem(Reason.RESTORE_FAILED, "the restored copy was deleted"))));
         objects.requireOwn(check.job());
         check.failure().ifPresent(cause -> {
             throw new Problem(
-                    "CheckFailed",
+                    Reason.CHECK_FAILED,
                     "the check failed: "
                             + copy.map(cluster -> RestoreCheck.explained(cause, cluster))
                                     .orElse(cause));
@@ -251,6 +252,6 @@ public record DrillSteps(
         String name = drill.getSpec().archive();
         return Optional.ofNullable(kube.caches().get(TenantArchive.class, null, name))
                 .or(() -> Optional.ofNullable(kube.live().get(TenantArchive.class, null, name)))
-                .orElseThrow(() -> new Problem("RestoreSourceMissing", "there is no TenantArchive " + name));
+                .orElseThrow(() -> new Problem(Reason.RESTORE_SOURCE_MISSING, "there is no TenantArchive " + name));
     }
 }

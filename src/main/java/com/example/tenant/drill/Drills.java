@@ -11,6 +11,7 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.Schedule;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.time.DateTimeException;
@@ -160,7 +161,7 @@ public final class Drills {
                     .next(last, ZoneId.of(requireNonNullElse(config.timeZone(), "UTC")));
         } catch (DateTimeException e) {
             throw new Problem(
-                    "InvalidSchedule",
+                    Reason.INVALID_SCHEDULE,
                     "the drill's timeZone \"" + config.timeZone() + "\" is unknown; write one such as Europe/Berlin");
         }
     }

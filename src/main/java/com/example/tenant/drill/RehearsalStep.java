@@ -10,6 +10,7 @@ import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import java.util.Optional;
 
@@ -35,7 +36,7 @@ public record RehearsalStep(Kube kube, SharedObjects shared, WalFlush flush) {
         context.report()
                 .add(Finding.pending(
                                 ConditionType.DATABASE,
-                                "Rehearsing",
+                                Reason.REHEARSING,
                                 awaited.orElse("the restore is being rehearsed in the drill " + rehearsal.name()))
                         .in(id.namespace()));
     }

@@ -14,6 +14,7 @@ import com.example.tenant.archive.RetainedDisks;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.util.FairLimiter;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import java.time.Instant;
 import java.util.List;
@@ -83,7 +84,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
                             written,
                             new Notice(
                                     failed,
-                                    failed ? "VerificationFailed" : "VerificationPassed",
+                                    failed ? Reason.VERIFICATION_FAILED : Reason.VERIFICATION_PASSED,
                                     (failed
                                                     ? "the test restore of its backups failed, so its volumes stay retained: "
                                                     : "")

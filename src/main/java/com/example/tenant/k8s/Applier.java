@@ -3,6 +3,7 @@ package com.example.tenant.k8s;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -175,7 +176,7 @@ public final class Applier {
     public <T extends HasMetadata> T requireOurs(T sameName) {
         if (!conventions.mayTakeOver(sameName)) {
             throw new Problem(
-                    "NameTaken",
+                    Reason.NAME_TAKEN,
                     "the " + sameName.getKind() + " " + sameName.getMetadata().getName()
                             + " exists and was not made by the operator, so it is left alone; give one of the two another name");
         }

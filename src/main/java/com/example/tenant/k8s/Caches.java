@@ -3,6 +3,7 @@ package com.example.tenant.k8s;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -117,7 +118,7 @@ public final class Caches implements View, AutoCloseable {
     public void require(Class<? extends HasMetadata> type) {
         if (!serves(type)) {
             throw new Problem(
-                    "CrdMissing",
+                    Reason.CRD_MISSING,
                     "the CRD " + HasMetadata.getFullResourceName(type)
                             + " is not installed; install the operator that provides it");
         }

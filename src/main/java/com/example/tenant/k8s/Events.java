@@ -20,7 +20,12 @@ public record Events(KubernetesClient client, String source) {
         ObjectMeta meta = about.getMetadata();
         String message = Messages.shortened(Messages.printable(notice.message()), MAX_MESSAGE);
         String now = Times.stamp(Instant.now());
-        LOG.info("{} {}: {}: {}", about.getKind(), meta.getName(), notice.reason(), message);
+        LOG.info(
+                "{} {}: {}: {}",
+                about.getKind(),
+                meta.getName(),
+                notice.reason().word(),
+                message);
         try {
             // Events about cluster-scoped objects live in the namespace default.
             client.resource(new EventBuilder()
@@ -35,7 +40,7 @@ public record Events(KubernetesClient client, String source) {
                             .withUid(meta.getUid())
                             .endInvolvedObject()
                             .withType(notice.warning() ? "Warning" : "Normal")
-                            .withReason(notice.reason())
+                            .withReason(notice.reason().word())
                             .withMessage(message)
                             .withFirstTimestamp(now)
                             .withLastTimestamp(now)

@@ -43,10 +43,10 @@ public record Tables(KubernetesClient client) {
                         type,
                         null,
                         "None&resourceVersion=0&labelSelector=" + URLEncoder.encode(selector, StandardCharsets.UTF_8))
-                .orElseThrow(() -> new Problem("CrdMissing", "the CRD " + crd + " is not installed"));
+                .orElseThrow(() -> new Problem("the CRD " + crd + " is not installed"));
         List<String> served = table.path("columnDefinitions").findValuesAsText("name");
         if (!served.containsAll(names)) {
-            throw new Problem("CrdOutdated", "the CRD " + crd + " is older than this plugin; upgrade the operator");
+            throw new Problem("the CRD " + crd + " is older than this plugin; upgrade the operator");
         }
         return table.path("rows")
                 .valueStream()

@@ -2,6 +2,7 @@ package com.example.tenant.k8s;
 
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -38,7 +39,7 @@ public enum Unreadable {
                 .map(part -> object.getMetadata().getAnnotations().get(part.key))
                 .findFirst()
                 .map(cause -> new Problem(
-                        "Unreadable",
+                        Reason.UNREADABLE,
                         "the " + object.getKind() + " " + object.getMetadata().getName() + " cannot be read: "
                                 + cause));
     }

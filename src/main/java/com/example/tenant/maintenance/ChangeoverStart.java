@@ -45,6 +45,7 @@ import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -91,16 +92,16 @@ public record ChangeoverStart(
             }
             if (request != null) {
                 throw new Problem(
-                        "ChangeRefused",
+                        Reason.CHANGE_REFUSED,
                         request.waiting(context.now()).title() + " is refused: " + obstacle.orElseThrow());
             }
         } else if (record == null || !request.matches(record)) {
             write(context, running, request.waiting(context.now()), Json.object());
-            report(context, running, request.waiting(context.now()), "Rehearsing", "begins");
+            report(context, running, request.waiting(context.now()), Reason.REHEARSING, "begins");
             rollouts.release(environment.className(), settings.id().namespace());
         } else if (record.step() == Changeover.Step.FAILED) {
             throw new Problem(
-                    record.kind() == Changeover.Kind.UPGRADE ? "UpgradeFailed" : "MoveFailed",
+                    record.kind().failed,
                     record.title()
                             + (hasReadyInstance(ClusterFacts.of(running))
                                     ? " failed, and the database is unchanged: "
@@ -160,19 +161,19 @@ public record ChangeoverStart(
                 requireNonNull(request.store()), shared.secrets(context.name()), name -> new ObjectMeta());
         ClusterFacts facts = ClusterFacts.of(running);
         if (facts.hibernated() || facts.phase() != ClusterPhase.HEALTHY || facts.readyInstances() < facts.instances()) {
-            report(context, running, record, "AwaitingInstances", "waits for all instances to be ready");
+            report(context, running, record, Reason.AWAITING_INSTANCES, "waits for all instances to be ready");
             return;
         }
         Optional<String> rehearsing = request.image() == null
                 ? probe(settings, archive, request, record)
                 : rehearse(context, settings, running, archive, request, record);
         if (rehearsing.isPresent()) {
-            report(context, running, record, "Rehearsing", "is being rehearsed: " + rehearsing.get());
+            report(context, running, record, Reason.REHEARSING, "is being rehearsed: " + rehearsing.get());
             return;
         }
         Instant opening = RolloutStep.closedUntil(context, settings);
         if (opening != null) {
-            report(context, running, record, "AwaitingWindow", "waits for the window that opens at " + opening);
+            report(context, running, record, Reason.AWAITING_WINDOW, "waits for the window that opens at " + opening);
             context.recheckAt(opening);
         } else if (request.staged()
                 && !rollouts.admit(
@@ -181,13 +182,13 @@ public record ChangeoverStart(
                     context,
                     running,
                     record,
-                    "AwaitingTurn",
+                    Reason.AWAITING_TURN,
                     "waits for "
                             + RestartTiming.waitForTurn(environment.className()).what());
         } else {
             try {
                 write(context, running, record.at(Changeover.Step.BACKING_UP, context.now()), Json.object());
-                report(context, running, record, "BackingUp", "takes a final backup");
+                report(context, running, record, Reason.BACKING_UP, "takes a final backup");
             } finally {
                 rollouts.release(environment.className(), settings.id().namespace());
             }
@@ -212,7 +213,7 @@ public record ChangeoverStart(
                             CnpgVersion::undoesFailedUpgrades,
                             "1.27.4, 1.28.2 or later, which can roll back a failed upgrade")
                     .ifPresent(lack -> {
-                        throw new Problem("ChangeRefused", record.title() + " is refused: " + lack);
+                        throw new Problem(Reason.CHANGE_REFUSED, record.title() + " is refused: " + lack);
                     });
             // A roll-out's first attempt skips the flush, which would back up all the class's databases at once.
             String attempt = WalFlush.attempt(archive, name);
@@ -235,7 +236,7 @@ public record ChangeoverStart(
                             Drills.spec(archive.getMetadata().getName(), settings.drill(), request.upgrade(settings))));
         } else if (Drills.phase(drill) == RestoreDrill.Phase.FAILED) {
             throw new Problem(
-                    "RehearsalFailed",
+                    Reason.REHEARSAL_FAILED,
                     "the database is untouched, because the drill " + name + " failed: "
                             + drill.getStatus().message()
                             + "; fix the cause, then delete the RestoreDrill to try again");
@@ -265,7 +266,7 @@ public record ChangeoverStart(
                 .orElse(null);
         if (answer != null && !Optionals.isTrue(answer.value())) {
             throw new Problem(
-                    "RehearsalFailed",
+                    Reason.REHEARSAL_FAILED,
                     "the database is untouched, because " + request.target() + " cannot be written: "
                             + requireNonNullElse(answer.fault(), "a test file was missing after it was written"));
         }
@@ -290,7 +291,9 @@ public record ChangeoverStart(
         if (backup == null || (backup.completed() && !backup.snapshots().isEmpty() && backup.clusterUid() == null)) {
             context.report()
                     .add(Finding.pending(
-                                    ConditionType.MAINTENANCE, "BackingUp", record.title() + " takes a final backup")
+                                    ConditionType.MAINTENANCE,
+                                    Reason.BACKING_UP,
+                                    record.title() + " takes a final backup")
                             .withTimeLimit(BACKUP_DEGRADED_AFTER)
                             .in(settings.id().namespace()));
             context.recheckIn(POLL);
@@ -325,13 +328,13 @@ public record ChangeoverStart(
                 running,
                 record.withPlan(plan).at(Changeover.Step.STOPPING, context.now()),
                 Writers.hibernate(true));
-        report(context, running, record, "Stopping", "stops the database");
+        report(context, running, record, Reason.STOPPING, "stops the database");
         kube.events()
                 .record(
                         context.tenant(),
                         new Notice(
                                 false,
-                                "WritersShutOut",
+                                Reason.WRITERS_SHUT_OUT,
                                 settings.id().namespace() + ": the database stops for " + record.title()));
     }
 
@@ -341,7 +344,7 @@ public record ChangeoverStart(
     }
 
     private static void report(
-            ReconcileContext context, Cluster running, Changeover record, String reason, String what) {
+            ReconcileContext context, Cluster running, Changeover record, Reason reason, String what) {
         context.report()
                 .add(Finding.pending(ConditionType.MAINTENANCE, reason, record.title() + " " + what)
                         .in(running.getMetadata().getNamespace()));

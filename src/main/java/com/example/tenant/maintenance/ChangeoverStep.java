@@ -29,6 +29,7 @@ import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -118,14 +119,16 @@ public record ChangeoverStep(
             };
             String message = record.title() + " "
                     + (record.failure() == null ? "" : "failed (" + record.failure() + "), and ") + doing;
-            String reason = Json.as(record.step(), String.class);
+            Reason reason = Reason.of(Json.as(record.step(), String.class)).orElseThrow();
             context.report()
                     .add(Finding.pending(ConditionType.MAINTENANCE, reason, message)
                             .in(namespace));
             if (record.step() != Changeover.Step.ANALYZING) {
                 context.report()
                         .add(Finding.pending(
-                                        ConditionType.DATABASE, "Changeover", "clients cannot connect while " + message)
+                                        ConditionType.DATABASE,
+                                        Reason.CHANGEOVER,
+                                        "clients cannot connect while " + message)
                                 .withTimeLimit(DEGRADED_AFTER)
                                 .in(namespace));
                 context.recheckIn(POLL);
@@ -139,7 +142,7 @@ public record ChangeoverStep(
         private TenantArchive archive(String name) {
             return Optional.ofNullable(kube.live().get(TenantArchive.class, null, name))
                     .orElseThrow(() -> new Problem(
-                            "ArchiveMissing",
+                            Reason.ARCHIVE_MISSING,
                             record.title() + " cannot go on without the archive " + name + "; import it again"));
         }
 
@@ -277,7 +280,7 @@ public record ChangeoverStep(
             context.report()
                     .add(Finding.failed(
                                     ConditionType.DATABASE,
-                                    "UpgradeFailed",
+                                    Reason.UPGRADE_FAILED,
                                     record.title() + " failed, and the old version does not start again ("
                                             + facts.phaseText() + "). The archive " + plan().from()
                                             + " has every commit. To restore it, remove the upgrade from the Tenant, set restoreFrom: {archive: "
@@ -356,7 +359,7 @@ public record ChangeoverStep(
             write(record.failing(cause).at(Changeover.Step.FAILED, context.now()), patch);
             recordEvent(
                     true,
-                    "Failed",
+                    record.kind().failed,
                     (primaryIsReady()
                                     ? "failed, and the database is unchanged: "
                                     : "failed, and the database is being started again: ")
@@ -379,7 +382,7 @@ public record ChangeoverStep(
             }
             recordEvent(
                     unproven != null,
-                    "Done",
+                    record.kind().done,
                     "is done" + (unproven == null ? "" : ", but has no backup yet: " + unproven) + "; the archive "
                             + plan().from() + " has the earlier backups");
             return "lets clients in";
@@ -392,7 +395,7 @@ public record ChangeoverStep(
             if (remarks.isPresent()) {
                 removeRecord(Json.object());
                 aftercare.statistics().deleteJobs(namespace);
-                remarks.get().forEach(remark -> recordEvent(remark.warning(), remark.outcome(), remark.text()));
+                remarks.get().forEach(remark -> recordEvent(remark.warning(), remark.reason(), remark.text()));
                 context.recheckIn(Duration.ZERO);
             }
             return record.updating() == null ? "gathers statistics" : "updates extensions";
@@ -403,14 +406,11 @@ public record ChangeoverStep(
             kube.writer().patchIfUnchanged(facts.ref(), patch);
         }
 
-        private void recordEvent(boolean warning, String outcome, String what) {
+        private void recordEvent(boolean warning, Reason reason, String what) {
             kube.events()
                     .record(
                             context.tenant(),
-                            new Notice(
-                                    warning,
-                                    Json.as(record.kind(), String.class) + outcome,
-                                    namespace + ": " + record.title() + " " + what));
+                            new Notice(warning, reason, namespace + ": " + record.title() + " " + what));
             RolloutRecord.on(cluster).ifPresent(rollout -> rollouts.release(rollout.className(), namespace));
         }
     }

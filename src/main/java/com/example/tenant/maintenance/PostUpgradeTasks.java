@@ -14,6 +14,7 @@ import com.example.tenant.settings.Names;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.Database;
@@ -34,7 +35,7 @@ public record PostUpgradeTasks(Kube kube, Statistics statistics, Installation.Ga
     private static final Duration POLL = Duration.ofSeconds(2);
 
     /** The content of an Event. */
-    record Remark(boolean warning, String outcome, String text) {}
+    record Remark(boolean warning, Reason reason, String text) {}
 
     /** Empty until all is done. */
     Optional<List<Remark>> advance(ReconcileContext context, Cluster cluster, Changeover record) {
@@ -72,10 +73,10 @@ public record PostUpgradeTasks(Kube kube, Statistics statistics, Installation.Ga
         }
         List<Remark> remarks = new ArrayList<>();
         result.failures()
-                .forEach(cause -> remarks.add(
-                        new Remark(true, "Unanalyzed", "is done, but ANALYZE failed, so run it by hand: " + cause)));
+                .forEach(cause -> remarks.add(new Remark(
+                        true, Reason.UPGRADE_UNANALYZED, "is done, but ANALYZE failed, so run it by hand: " + cause)));
         if (!updated.isEmpty()) {
-            remarks.add(new Remark(false, "ExtensionsUpdated", "has updated " + text(updated)));
+            remarks.add(new Remark(false, Reason.UPGRADE_EXTENSIONS_UPDATED, "has updated " + text(updated)));
         }
         List<Changeover.Extension> left = result.outdated().stream()
                 .filter(extension -> !updated.contains(extension))
@@ -83,7 +84,7 @@ public record PostUpgradeTasks(Kube kube, Statistics statistics, Installation.Ga
         if (!left.isEmpty()) {
             remarks.add(new Remark(
                     true,
-                    "ExtensionsOutdated",
+                    Reason.UPGRADE_EXTENSIONS_OUTDATED,
                     "has not updated these, since their version is pinned or the update failed: " + text(left)));
         }
         return Optional.of(remarks);

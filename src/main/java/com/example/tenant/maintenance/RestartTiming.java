@@ -4,6 +4,7 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.database.RolloutRecord;
 import com.example.tenant.database.SpecChange;
+import com.example.tenant.util.Reason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -30,7 +31,7 @@ record RestartTiming(
         boolean down) {
 
     /** Why a change waits. */
-    record Wait(String reason, String what) {}
+    record Wait(Reason reason, String what) {}
 
     private boolean allInstancesReady() {
         return cluster.phase() == ClusterPhase.HEALTHY && cluster.readyInstances() >= cluster.instances();
@@ -57,22 +58,22 @@ record RestartTiming(
     /** What the class's changes wait for, other than a slot in the roll-out. */
     Optional<Wait> classWait() {
         return windowOrBackup(ofClass)
-                .or(() -> Optional.of(new Wait("AwaitingInstances", "all instances to be ready"))
+                .or(() -> Optional.of(new Wait(Reason.AWAITING_INSTANCES, "all instances to be ready"))
                         .filter(wait -> !allInstancesReady()));
     }
 
     private Optional<Wait> windowOrBackup(List<SpecChange> changes) {
         if (closedUntil != null) {
-            return Optional.of(new Wait("AwaitingWindow", "the window that opens at " + closedUntil));
+            return Optional.of(new Wait(Reason.AWAITING_WINDOW, "the window that opens at " + closedUntil));
         }
         return backedUp || changes.stream().allMatch(this::mayFixBackups)
                 ? Optional.empty()
-                : Optional.of(new Wait("AwaitingBackup", "a valid backup"));
+                : Optional.of(new Wait(Reason.AWAITING_BACKUP, "a valid backup"));
     }
 
     static Wait waitForTurn(String className) {
         return new Wait(
-                "AwaitingTurn",
+                Reason.AWAITING_TURN,
                 "its turn in the roll-out; kubectl tenant rollout status " + className + " shows the progress");
     }
 }

@@ -28,6 +28,7 @@ import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import io.cnpg.barmancloud.v1.ObjectStore;
@@ -140,7 +141,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         if (!staging.ofClass().isEmpty() && !staging.mayRestartAtOnce()) {
             RolloutMember member = requireNonNull(RolloutMember.of(running));
             wait = leaving
-                    ? Optional.of(new RestartTiming.Wait("Leaving", "the database's removal to be cancelled"))
+                    ? Optional.of(new RestartTiming.Wait(Reason.LEAVING, "the database's removal to be cancelled"))
                     : staging.classWait()
                             .or(() -> rollouts.admit(postgresClass, member)
                                     ? Optional.empty()
@@ -222,7 +223,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         ClusterFacts facts = ClusterFacts.of(running);
         return facts.phase() == ClusterPhase.DISK_FULL
                 || (facts.readyInstances() == 0
-                        && Stream.of("ClusterNotReady", "InstancesNotReady")
+                        && Stream.of(Reason.CLUSTER_NOT_READY, Reason.INSTANCES_NOT_READY)
                                 .map(reason -> context.waits()
                                         .since(running.getMetadata().getNamespace(), reason))
                                 .anyMatch(since -> context.now().isAfter(since.plus(timeouts.queue()))));
@@ -245,7 +246,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                 context.report()
                         .add(Finding.pending(
                                         ConditionType.MAINTENANCE,
-                                        "Restarting",
+                                        Reason.RESTARTING,
                                         "the database is restarting to apply a change of the class "
                                                 + record.className())
                                 .withTimeLimit(timeouts.restart().multipliedBy(facts.instances()))

@@ -8,6 +8,7 @@ import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.ClassRevision;
 import com.example.tenant.settings.Lifetimes;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Duration;
@@ -103,7 +104,7 @@ public final class Rollouts {
                                 postgresClass,
                                 new Notice(
                                         true,
-                                        "RolloutHalted",
+                                        Reason.ROLLOUT_HALTED,
                                         progress.message() + "; revert the class, or fix that database"));
             }
         }

@@ -23,6 +23,7 @@ import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Quantities;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -107,7 +108,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
         Instant allowed = requireNonNull(Times.instant(grown.at())).plus(VolumeGrowth.MIN_INTERVAL);
         if (context.now().isBefore(allowed)) {
             throw new Problem(
-                    "VolumeFilling", finding + "; it grows again at " + allowed + ", or when you raise its size");
+                    Reason.VOLUME_FILLING, finding + "; it grows again at " + allowed + ", or when you raise its size");
         }
         Map<String, Quantity> larger = new TreeMap<>();
         String bounded = "";
@@ -135,7 +136,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
                     });
         }
         if (larger.isEmpty()) {
-            throw new Problem("VolumeFilling", finding + "; " + bounded + " lets it grow no further");
+            throw new Problem(Reason.VOLUME_FILLING, finding + "; " + bounded + " lets it grow no further");
         }
         ObjectNode patch = MergePatch.annotation(MetadataKeys.GROWN, Json.write(grown.with(larger, context.now())));
         Cluster recorded = kube.writer().patch(running, patch);
@@ -144,7 +145,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
                         context.tenant(),
                         new Notice(
                                 !cause.isEmpty(),
-                                "VolumeGrown",
+                                Reason.VOLUME_GROWN,
                                 namespace + ": " + finding + "; it grows to "
                                         + larger.values().stream()
                                                 .map(Quantity::toString)

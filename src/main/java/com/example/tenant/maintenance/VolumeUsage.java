@@ -3,6 +3,7 @@ package com.example.tenant.maintenance;
 import com.example.tenant.database.GrownVolumes;
 import com.example.tenant.settings.ExtraVolumes;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ public record VolumeUsage(long databaseBytes, long walBytes, List<String> idleSl
         }
         if (databases == 0 || wal < 0) {
             throw new Problem(
-                    "VolumesUnmeasured",
+                    Reason.VOLUMES_UNMEASURED,
                     "the primary's metrics lack the database and WAL sizes; autoGrow needs CloudNativePG's default queries");
         }
         return new VolumeUsage(databases, wal, idle);

@@ -21,6 +21,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.List;
@@ -29,7 +30,6 @@ import java.util.Optional;
 /** Restores a removed environment's Secrets and application claims. Existing objects are never overwritten. */
 @Shell
 public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper keeper) {
-    public static final String NOT_RESTORED = "VolumeNotRestored";
 
     /** Runs before a database is created. Its old passwords and CA are restored only together with its own data. */
     void beforeDatabase(
@@ -115,7 +115,7 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
                         .forEach(gap -> kube.events()
                                 .record(
                                         context.tenant(),
-                                        new Notice(true, "NotRestored", id.namespace() + ": " + gap)));
+                                        new Notice(true, Reason.NOT_RESTORED, id.namespace() + ": " + gap)));
             }
         }
     }
@@ -144,7 +144,7 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
                                     .bind(name, volume, Claims.of(volume, name, id.namespace()))
                                     .ifPresent(cause -> {
                                         throw new Problem(
-                                                NOT_RESTORED,
+                                                Reason.VOLUME_NOT_RESTORED,
                                                 "the claim " + volume.claim().name()
                                                         + " cannot get its retained volume " + volume.name() + " back: "
                                                         + cause + "; see VolumeNotRestored in the manual");

@@ -14,6 +14,7 @@ import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -57,7 +58,7 @@ public final class ArchiveChoice {
         }
         if (newest.getSpec().erasingOrErased() && settings.onExistingArchive() != OnExistingArchive.START_EMPTY) {
             throw new Problem(
-                    "ArchiveExists",
+                    Reason.ARCHIVE_EXISTS,
                     "the archive " + newest.getMetadata().getName()
                             + " is being erased. Wait for that, or under this environment's postgres write restoreFrom: {empty: true, replaces: "
                             + newest.getSpec().clusterUID() + "}");
@@ -72,7 +73,7 @@ public final class ArchiveChoice {
             return new ArchiveSpec.Origin(null, null, null, null);
         }
         throw new Problem(
-                lost ? "ClusterLost" : "ArchiveExists",
+                lost ? Reason.CLUSTER_LOST : Reason.ARCHIVE_EXISTS,
                 (lost
                                 ? "the Cluster vanished without passing the deletion gate; its backups are in the archive "
                                 : "an earlier database is in the archive ")
@@ -95,7 +96,7 @@ public final class ArchiveChoice {
             return new ArchiveSpec.Origin(null, null, null, null);
         }
         throw new Problem(
-                "ArchiveExists",
+                Reason.ARCHIVE_EXISTS,
                 "the last database's backups were erased, and an earlier one is in the archive " + older.get()
                         + ". Under this environment's postgres, write restoreFrom with replaces: "
                         + full.get(full.size() - 1).getSpec().clusterUID()
@@ -184,7 +185,7 @@ public final class ArchiveChoice {
                     .current()
                     .filter(archive -> archive.getSpec().phase() == TenantArchive.Phase.LIVE)
                     .orElseThrow(() -> new Problem(
-                            "RestoreSourceMissing",
+                            Reason.RESTORE_SOURCE_MISSING,
                             "the environment " + request.environment()
                                     + " has no live database with backups; name an archive instead"));
             return new ArchiveSpec.Origin(live.getMetadata().getName(), request.targetTime(), request, null);
@@ -199,13 +200,13 @@ public final class ArchiveChoice {
         TenantArchive archive = byName.apply(name);
         if (archive == null) {
             throw new Problem(
-                    "RestoreSourceMissing",
+                    Reason.RESTORE_SOURCE_MISSING,
                     "there is no TenantArchive " + name + "; kubectl get tenantarchives lists them");
         }
         if (!archive.getSpec().tenant().equals(tenant)
                 && !Optionals.orEmpty(archive.getSpec().restorableBy()).contains(tenant)) {
             throw new Problem(
-                    "RestoreNotAllowed",
+                    Reason.RESTORE_NOT_ALLOWED,
                     "the archive " + name + " is another tenant's; add " + tenant
                             + " to its spec.restorableBy to allow this");
         }

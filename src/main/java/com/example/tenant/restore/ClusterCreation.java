@@ -34,6 +34,7 @@ import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
@@ -80,7 +81,10 @@ public record ClusterCreation(
                 .toList();
         if (earlier.stream().anyMatch(spec -> CreationChecks.isAboutToBeMarkedLost(spec, settings))) {
             return waiting(
-                    context, id, "ClusterMissing", "the Cluster has gone; waiting for its archive to record that");
+                    context,
+                    id,
+                    Reason.CLUSTER_MISSING,
+                    "the Cluster has gone; waiting for its archive to record that");
         }
         CreationChecks.requireAllEnded(earlier);
         ArchiveSpec.Origin origin = ArchiveChoice.choose(settings, archives, shared.archives(id.tenant()));
@@ -95,7 +99,8 @@ public record ClusterCreation(
                 volumes.source(context, settings, origin, replaced, occasion).orElse(null);
         if (!volumes.removeStaleClaims(settings, retained)) {
             context.recheckIn(POLL);
-            return waiting(context, id, "Restoring", "removing the claims of retained volumes that will not be used");
+            return waiting(
+                    context, id, Reason.RESTORING, "removing the claims of retained volumes that will not be used");
         }
         if (retained != null) {
             return fromVolumes(context, environment, settings, origin, retained, occasion);
@@ -103,7 +108,7 @@ public record ClusterCreation(
         ClusterRestore.Lookup found = lookup.find(context, settings, origin, occasion);
         if (found.awaited() != null) {
             context.recheckIn(POLL);
-            return waiting(context, id, "Restoring", found.awaited());
+            return waiting(context, id, Reason.RESTORING, found.awaited());
         }
         RestoreSource source = found.source();
         RestoreFrom.Import outside =
@@ -130,7 +135,7 @@ public record ClusterCreation(
             kube.events()
                     .record(
                             context.tenant(),
-                            new Notice(true, "Importing", id.namespace() + ": " + Imports.caveat(outside)));
+                            new Notice(true, Reason.IMPORTING, id.namespace() + ": " + Imports.caveat(outside)));
         }
         if (created != null && source != null) {
             // The next pass adds the source's store to the NetworkPolicy.
@@ -153,7 +158,7 @@ public record ClusterCreation(
         if (!volumes.isReady(
                 context, retained, desired(context, settings, immutable, plan, null, List.of()), occasion)) {
             context.recheckIn(POLL);
-            return waiting(context, settings.id(), "Restoring", "attaching the retained volumes of " + name);
+            return waiting(context, settings.id(), Reason.RESTORING, "attaching the retained volumes of " + name);
         }
         Cluster created = make(context, environment, settings, origin, immutable, () -> plan);
         if (created == null) {
@@ -165,7 +170,7 @@ public record ClusterCreation(
                         context.tenant(),
                         new Notice(
                                 false,
-                                "StartedFromVolumes",
+                                Reason.STARTED_FROM_VOLUMES,
                                 settings.id().namespace() + ": the database starts from the retained volumes of "
                                         + name));
         return created;
@@ -181,7 +186,7 @@ public record ClusterCreation(
             Supplier<BootstrapPlan> bootstrap) {
         if (!new CreationChecks(kube).isOfCurrentClass(environment, settings)) {
             context.recheckIn(POLL);
-            return waiting(context, settings.id(), "ClassChanged", "its PostgresClass has just changed");
+            return waiting(context, settings.id(), Reason.CLASS_CHANGED, "its PostgresClass has just changed");
         }
         List<TenantArchive> archives =
                 kube.caches().of(TenantArchive.class, settings.id().tenant());
@@ -289,17 +294,19 @@ public record ClusterCreation(
                             .record(
                                     context.tenant(),
                                     new Notice(
-                                            true, "StartedEmpty", life.getSpec().namespace() + ": " + why)));
+                                            true,
+                                            Reason.STARTED_EMPTY,
+                                            life.getSpec().namespace() + ": " + why)));
         }
     }
 
     /** Both store queries share one message. An operator restart repeats them, and the status would otherwise flap. */
     private static @Nullable Cluster checkingStore(ReconcileContext context, EnvironmentId id) {
-        return waiting(context, id, "CheckingStore", "looking for earlier backups in the store");
+        return waiting(context, id, Reason.CHECKING_STORE, "looking for earlier backups in the store");
     }
 
     private static @Nullable Cluster waiting(
-            ReconcileContext context, EnvironmentId id, String reason, String message) {
+            ReconcileContext context, EnvironmentId id, Reason reason, String message) {
         context.report()
                 .add(Finding.pending(ConditionType.DATABASE, reason, message).in(id.namespace()));
         return null;

@@ -15,6 +15,7 @@ import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.util.Arrays;
@@ -38,7 +39,7 @@ record CreationChecks(Kube kube) {
         for (ArchiveSpec life : earlier) {
             if (life.phase() == TenantArchive.Phase.LIVE) {
                 throw new Problem(
-                        "DatabaseElsewhere",
+                        Reason.DATABASE_ELSEWHERE,
                         "this environment's database is the Cluster " + life.clusterName() + " in " + life.namespace()
                                 + "; "
                                 + (life.adoption() != null
@@ -58,10 +59,10 @@ record CreationChecks(Kube kube) {
         if (!marked.equals(settings.clusterName())) {
             throw marked.isEmpty()
                     ? new Problem(
-                            "NamespaceOpen",
+                            Reason.NAMESPACE_OPEN,
                             "the database waits until the namespace can be annotated for the deletion guard")
                     : new Problem(
-                            "DatabaseElsewhere",
+                            Reason.DATABASE_ELSEWHERE,
                             "the namespace holds volumes of the Cluster " + marked
                                     + "; if it was adopted, put postgres.adopt back. Otherwise, " + OTHER_NAMES);
         }
@@ -74,13 +75,13 @@ record CreationChecks(Kube kube) {
                 .volumes()) {
             if (cluster.equals(claim.cluster()) && !claim.borrowedFromArchive()) {
                 throw new Problem(
-                        "VolumesLeft",
+                        Reason.VOLUMES_LEFT,
                         "the volume " + claim.ref().name() + " of another Cluster named " + cluster
                                 + " is still there, and may hold commits that no backup has; restore the archive into another environment, or see VolumesLeft in the manual");
             }
             if (claim.cluster() == null && Claims.isNamedFor(claim.ref().name(), cluster)) {
                 throw new Problem(
-                        "VolumesLeft",
+                        Reason.VOLUMES_LEFT,
                         "the claim " + claim.ref().name()
                                 + " has a name that the database needs, and CloudNativePG would overwrite its data; see VolumesLeft in the manual");
             }

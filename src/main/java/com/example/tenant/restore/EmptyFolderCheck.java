@@ -9,6 +9,7 @@ import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import java.util.Objects;
 
@@ -42,7 +43,7 @@ public record EmptyFolderCheck(StoreQueryCache<Boolean> queries) {
         }
         if (Objects.equals(answer.value(), false)) {
             throw new Problem(
-                    "FolderNotEmpty",
+                    Reason.FOLDER_NOT_EMPTY,
                     StoreLocation.folderOf(archive).orElseThrow().url()
                             + " has WAL already, which the new database would write over; move it away");
         }

@@ -13,6 +13,7 @@ import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.time.Instant;
@@ -27,7 +28,7 @@ final class ExternalFolder {
         BackupSettings backup = settings.backup();
         if (Stores.wouldExposeOperatorToken(folder.objectStore(), backup == null ? null : backup.store())) {
             throw new Problem(
-                    "RestoreNotAllowed",
+                    Reason.RESTORE_NOT_ALLOWED,
                     "a keyless folder needs a class whose store is keyless too, at the same endpoint; otherwise give the folder access keys");
         }
         ObjectNode spec = Json.tree(settings.id())
@@ -69,7 +70,7 @@ final class ExternalFolder {
                     && other.phase() != TenantArchive.Phase.ERASED
                     && !ownSnapshotArchive) {
                 throw new Problem(
-                        "RestoreNotAllowed",
+                        Reason.RESTORE_NOT_ALLOWED,
                         folder.getMetadata().getName() + " is the folder of an archive; write restoreFrom: {archive: "
                                 + archive.getMetadata().getName() + "}");
             }
@@ -79,7 +80,7 @@ final class ExternalFolder {
     static void requireMajor(TenantArchive folder, @Nullable Integer major, Image image) {
         if (major != null && image.major() != null && !major.equals(image.major())) {
             throw new Problem(
-                    "RestoreFailed",
+                    Reason.RESTORE_FAILED,
                     folder.getMetadata().getName() + " has backups of PostgreSQL " + major
                             + ", but the image is PostgreSQL " + image.major() + "; write an image of that version");
         }

@@ -13,6 +13,7 @@ import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.Names;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.clusterspec.Bootstrap;
 import io.cnpg.postgresql.v1.clusterspec.ExternalClusters;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -91,7 +92,7 @@ public final class Imports {
                 : Optionals.orEmpty(original.getData()).get(source.password().key());
         if (encoded == null) {
             throw new Problem(
-                    "SecretMissing",
+                    Reason.SECRET_MISSING,
                     "the import needs the Secret " + name + " in the operator's namespace, with the key "
                             + source.password().key());
         }

@@ -6,6 +6,7 @@ import com.example.tenant.api.WalPosition;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,17 +30,17 @@ public record ReplayEnd(WalPosition position, boolean pinsTimeline) {
         String refusal = "the archive " + archive + " cannot be restored completely: ";
         if (range.endProblem() != null) {
             throw new Problem(
-                    "RestoreFailed",
+                    Reason.RESTORE_FAILED,
                     refusal + range.endProblem()
                             + "; repair that file and run kubectl tenant archive inspect, or write an earlier targetTime");
         }
         if (!range.endWasRead()) {
-            throw new Problem("StoreUnreadable", "the end of the archive " + archive + " has not been read yet");
+            throw new Problem(Reason.STORE_UNREADABLE, "the end of the archive " + archive + " has not been read yet");
         }
         WalPosition stored = range.end();
         if (recorded != null && (stored == null || WalPosition.IN_ORDER.compare(stored, recorded) < 0)) {
             throw new Problem(
-                    "RestoreFailed",
+                    Reason.RESTORE_FAILED,
                     refusal + "the database ended at " + recorded.text()
                             + ", which is not in the store; write a targetTime to restore to an earlier point");
         }

@@ -8,6 +8,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspector;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,7 +94,7 @@ public final class RestorableRange {
                                 .allMatch(range -> Instant.parse(range.from()).isAfter(target)))
                 .ifPresent(found -> {
                     throw new Problem(
-                            "ReplacementRefused",
+                            Reason.REPLACEMENT_REFUSED,
                             "the running database is untouched, because "
                                     + refusal(archive, found, target, null).getMessage());
                 });
@@ -120,7 +121,7 @@ public final class RestorableRange {
                         .map(problem -> "; " + problem)
                         .collect(Collectors.joining());
         return new Problem(
-                "RestoreFailed",
+                Reason.RESTORE_FAILED,
                 "the archive " + archive.getMetadata().getName()
                         + (target == null ? " cannot be restored completely" : " cannot reach " + target) + cause
                         + hint(archive) + (found.ranges().isEmpty() ? "" : ". Write a time within that range"));

@@ -16,21 +16,18 @@ import com.example.tenant.cnpg.SnapshotFacts;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the backup to restore an archive from, and refuses a restore that is certain to fail. */
 public final class RestoreSources {
-    /** The condition reasons of a restore that cannot succeed as it was requested. */
-    public static final Set<String> TERMINAL_REASONS =
-            Set.of("RestoreFailed", "RestoreSourceMissing", "RestoreNotAllowed");
 
     private RestoreSources() {}
 
@@ -48,7 +45,7 @@ public final class RestoreSources {
         requireUnerased(archive);
         if (!spec.mayHaveData()) {
             throw new Problem(
-                    "RestoreFailed",
+                    Reason.RESTORE_FAILED,
                     "the archive " + name + " is of a database that never ran, so there is nothing to restore");
         }
         Instant target = targetTime == null ? Instant.MAX : reachable(archive, targetTime, now);
@@ -100,7 +97,7 @@ public final class RestoreSources {
             return new RestoreSource(archive, time, base.map(BackupFacts::id).orElse(wanted), List.of(), null);
         }
         BackupFacts backup = base.orElseThrow(() -> new Problem(
-                "RestoreFailed",
+                Reason.RESTORE_FAILED,
                 "the archive " + archive.getMetadata().getName() + " has no snapshot"
                         + (time == null ? "" : " from before " + time)));
         return new RestoreSource(
@@ -118,7 +115,7 @@ public final class RestoreSources {
         if (spec.erasingOrErased()) {
             String erasedAt = requireNonNull(spec.erasure()).erasedAt();
             throw new Problem(
-                    "RestoreSourceMissing",
+                    Reason.RESTORE_SOURCE_MISSING,
                     "the archive " + archive.getMetadata().getName()
                             + (erasedAt == null
                                     ? " is being erased; a legal hold stops the erasure, and what is left can then be inspected"
@@ -132,15 +129,15 @@ public final class RestoreSources {
         Instant target = Times.instant(targetTime);
         if (target == null) {
             throw new Problem(
-                    "RestoreFailed", "the targetTime " + targetTime + " does not exist; " + Form.TIME.advice());
+                    Reason.RESTORE_FAILED, "the targetTime " + targetTime + " does not exist; " + Form.TIME.advice());
         }
         String start = "the archive " + archive.getMetadata().getName() + " cannot reach " + targetTime + ": ";
         if (spec.objectStore() == null) {
-            throw new Problem("RestoreFailed", start + "it has snapshots and no WAL; leave targetTime out");
+            throw new Problem(Reason.RESTORE_FAILED, start + "it has snapshots and no WAL; leave targetTime out");
         }
         if (target.isBefore(OffsetDateTime.parse(spec.createdAt()).toInstant())) {
             throw new Problem(
-                    "RestoreFailed",
+                    Reason.RESTORE_FAILED,
                     start + "it begins at " + spec.createdAt() + "; write a later time, or name an earlier archive"
                             + RestorableRange.hint(archive));
         }
@@ -155,7 +152,7 @@ public final class RestoreSources {
                 .orElseThrow();
         if (target.isAfter(latest)) {
             throw new Problem(
-                    "RestoreFailed",
+                    Reason.RESTORE_FAILED,
                     start + (end == null ? "that is in the future" : "it ends at " + end)
                             + "; leave targetTime out to restore everything" + RestorableRange.hint(archive));
         }

@@ -16,6 +16,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Duration;
@@ -48,14 +49,14 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
             }
             if (state.failed()) {
                 throw new Problem(
-                        "RestoreFailed",
+                        Reason.RESTORE_FAILED,
                         (BootstrapPlan.isFromOutside(cluster) ? "restoring from " : "restoring the archive ") + name
                                 + " failed: " + state.message()
                                 + "; change restoreFrom to try something else");
             }
             if (state.phase() == RestoreState.Phase.RETRYING) {
                 context.report()
-                        .add(Finding.pending(ConditionType.DATABASE, "Restoring", state.message())
+                        .add(Finding.pending(ConditionType.DATABASE, Reason.RESTORING, state.message())
                                 .in(namespace));
             }
             context.recheckIn(POLL);
@@ -87,7 +88,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
         RestoreFrom.Import server = request == null ? null : request.importFrom();
         if (server != null && Imports.url(server).equals(url)) {
             context.report()
-                    .add(Finding.pending(ConditionType.DATABASE, "Restoring", Imports.caveat(server))
+                    .add(Finding.pending(ConditionType.DATABASE, Reason.RESTORING, Imports.caveat(server))
                             .in(settings.id().namespace()));
             return new SourceCredentials(
                     () -> sources.copyPassword(server, settings), Set.of(Imports.secretName(server, settings.id())));

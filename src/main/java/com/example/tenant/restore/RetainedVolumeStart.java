@@ -19,6 +19,7 @@ import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
@@ -132,7 +133,7 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
                         context.tenant(),
                         new Notice(
                                 true,
-                                "VolumesUnusable",
+                                Reason.VOLUMES_UNUSABLE,
                                 archive.getSpec().namespace()
                                         + ": the database is restored from its backups and not from its retained volumes"
                                         + (Optionals.isTrue(requireNonNull(archive.getSpec()

@@ -26,6 +26,7 @@ import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.store.WalSegment;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
@@ -105,7 +106,7 @@ public record SourceLookup(
                         false);
             } else if (answer.transientFault() || spec.inspection() == InspectionMode.REQUIRED) {
                 throw new Problem(
-                        "StoreUnreadable",
+                        Reason.STORE_UNREADABLE,
                         name + " cannot be inspected: " + answer.fault()
                                 + "; fix that, or set backup.inspection to \"Off\"");
             }

@@ -17,6 +17,7 @@ import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import java.util.List;
 import java.util.Optional;
@@ -85,12 +86,12 @@ public record UnknownBackups(StoreQueryCache<List<String>> queries) {
             StoreJob.Result<List<String>> answer, EnvironmentSettings environment, StoreConfig store) {
         if (answer.value() == null) {
             return new Problem(
-                    "StoreUnreadable",
+                    Reason.STORE_UNREADABLE,
                     "the database cannot start empty until the store has been checked for earlier backups: "
                             + answer.fault() + "; fix that, or set backup.inspection to \"Off\"");
         }
         return new Problem(
-                "UnknownBackups",
+                Reason.UNKNOWN_BACKUPS,
                 store.destinationPath() + " holds backups that no archive describes, in "
                         + String.join(", ", answer.value()) + ". Run kubectl tenant archive discover "
                         + environment.id().tenant() + " --class " + environment.className()

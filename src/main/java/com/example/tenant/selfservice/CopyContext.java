@@ -21,6 +21,7 @@ import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.Names;
 import com.example.tenant.settings.SelfServiceSettings;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -81,10 +82,13 @@ record CopyContext(
 
     CopyState noSlotState() {
         if (maxCopies() > 0) {
-            return CopyState.Reason.TOO_MANY.because("this namespace may have " + maxCopies()
-                    + " at a time; this copy starts when another is deleted or expires");
+            return new CopyState(
+                    Reason.TOO_MANY_COPIES,
+                    "this namespace may have " + maxCopies()
+                            + " at a time; this copy starts when another is deleted or expires");
         }
-        return CopyState.Reason.NOT_ALLOWED.because(
+        return new CopyState(
+                Reason.NOT_ALLOWED,
                 settings == null
                         ? "no Tenant asks for a database in this namespace, or it is being removed"
                         : settings.backup() == null

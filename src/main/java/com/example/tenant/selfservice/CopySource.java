@@ -13,6 +13,7 @@ import com.example.tenant.restore.WalArrival;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.List;
@@ -71,7 +72,8 @@ record CopySource(
     }
 
     CopyState awaitingWal() {
-        return CopyState.Reason.WAITING.because(
+        return new CopyState(
+                Reason.WAITING,
                 Optionals.isTrue(original.archiving())
                         ? WalArrival.WAITING + "; taking a backup speeds this up"
                         : "the latest commits are not being archived; tell the platform team, or ask for an earlier time: "
@@ -81,18 +83,19 @@ record CopySource(
     CopyState outOfRange(CopyObjects copy, Instant now) {
         String time = copy.targetTime();
         if (archive.getSpec().objectStore() == null) {
-            return CopyState.Reason.OUT_OF_RANGE.because(
+            return new CopyState(
+                    Reason.OUT_OF_RANGE,
                     "this database has snapshots and no WAL; a copy without targetTime is of its newest snapshot");
         }
         if (time != null && Times.instant(time) == null) {
-            return CopyState.Reason.OUT_OF_RANGE.because(
-                    "the time " + time + " does not exist; " + restorableTimesText());
+            return new CopyState(Reason.OUT_OF_RANGE, "the time " + time + " does not exist; " + restorableTimesText());
         }
         boolean idle = !moment(copy).isAfter(now)
                 && LastInspection.of(archive).contents().stream()
                         .flatMap(found -> found.ranges().stream())
                         .anyMatch(range -> range.latest() && moment(copy).isAfter(Instant.parse(range.until())));
-        return CopyState.Reason.OUT_OF_RANGE.because(
+        return new CopyState(
+                Reason.OUT_OF_RANGE,
                 idle
                         ? "nothing was committed after " + time
                                 + "; ask for a copy without targetTime, which has the same rows"

@@ -21,7 +21,6 @@ import com.example.tenant.restore.ClusterRestore;
 import com.example.tenant.restore.RestoreCheck;
 import com.example.tenant.restore.RestoreRequest;
 import com.example.tenant.restore.RestoreSource;
-import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.restore.RestoreState;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
@@ -30,6 +29,7 @@ import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -50,10 +50,10 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
     CopyState start(CopyContext home, CopyObjects copy, List<String> others, Instant now) {
         CopySource source = home.source().orElse(null);
         if (source == null) {
-            return CopyState.Reason.WAITING.because("the database is being set up, changed or removed");
+            return new CopyState(Reason.WAITING, "the database is being set up, changed or removed");
         }
         if (!source.hasBackup(now)) {
-            return CopyState.Reason.WAITING.because("the database has no backup yet");
+            return new CopyState(Reason.WAITING, "the database has no backup yet");
         }
         RestoreSource chosen;
         try {
@@ -68,13 +68,14 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
             chosen = restore.source(RestoreRequest.of(source.archive(), copy.targetTime()), copy.uid(), kube.caches())
                     .source();
         } catch (Problem problem) {
-            if (!RestoreSources.TERMINAL_REASONS.contains(problem.reason())) {
+            if (!problem.reason().has(Reason.Trait.RESTORE_IMPOSSIBLE)) {
                 throw problem;
             }
             return source.outOfRange(copy, now);
         }
         if (chosen == null) {
-            return CopyState.Reason.WAITING.because(
+            return new CopyState(
+                    Reason.WAITING,
                     LastInspection.of(source.archive()).fault().isPresent()
                             ? "the backup store cannot be read; tell the platform team"
                             : "inspecting the backups in the store");
@@ -98,8 +99,10 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
     private Optional<CopyState> nameTaken(CopyObjects copy) {
         return Optional.ofNullable(kube.live().get(Secret.class, copy.namespace(), copy.secretName()))
                 .filter(secret -> !copy.owns(secret))
-                .map(secret -> CopyState.Reason.NAME_TAKEN.because("there is a Secret " + copy.secretName()
-                        + " already; create a DatabaseCopy with another name"));
+                .map(secret -> new CopyState(
+                        Reason.NAME_TAKEN,
+                        "there is a Secret " + copy.secretName()
+                                + " already; create a DatabaseCopy with another name"));
     }
 
     private Optional<CopyState> cnpgTooOld(CopySource source) {
@@ -107,7 +110,8 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                 .filter(Stores::isKeyless)
                 .flatMap(store -> new CnpgVersions(kube.live())
                         .whyUnsupported(source.original(), CnpgVersion::sharesServiceAccounts, "1.29 or later"))
-                .map(lack -> CopyState.Reason.NOT_ALLOWED.because(
+                .map(lack -> new CopyState(
+                        Reason.NOT_ALLOWED,
                         "no copy can be made from a keyless store: " + lack + "; tell the platform team"));
     }
 
@@ -119,8 +123,10 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                                 .withVolumes(
                                         whole.volumeOfAtLeast(source.settings().size()), whole.needs()),
                         others)
-                .map(lack -> CopyState.Reason.QUOTA_EXCEEDED.because("a copy needs " + lack
-                        + "; it starts once that much is free, or the platform team has raised the quota"));
+                .map(lack -> new CopyState(
+                        Reason.QUOTA_EXCEEDED,
+                        "a copy needs " + lack
+                                + "; it starts once that much is free, or the platform team has raised the quota"));
     }
 
     private Optional<CopyState> awaitedWal(CopySource source, CopyObjects copy, Instant now) {
@@ -154,22 +160,25 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
             String doubt = MetadataKeys.annotation(
                     requireNonNullElse(kube.caches().get(Cluster.class, copy.namespace(), copy.clusterName()), cluster),
                     MetadataKeys.UNCHECKED);
-            return CopyState.Reason.READY.because("the copy has the data as it was " + moment(copy, settings)
-                    + (doubt == null ? "" : "; it could not be checked: " + doubt)
-                    + (copy.ttl()
-                                    .filter(ttl -> ttl.compareTo(home.maxAge()) > 0)
-                                    .isPresent()
-                            ? "; its ttl is limited to " + Times.text(home.maxAge()) + ", the most that is allowed here"
-                            : ""));
+            return new CopyState(
+                    Reason.READY,
+                    "the copy has the data as it was " + moment(copy, settings)
+                            + (doubt == null ? "" : "; it could not be checked: " + doubt)
+                            + (copy.ttl()
+                                            .filter(ttl -> ttl.compareTo(home.maxAge()) > 0)
+                                            .isPresent()
+                                    ? "; its ttl is limited to " + Times.text(home.maxAge())
+                                            + ", the most that is allowed here"
+                                    : ""));
         }
         if (!BootstrapPlan.hasRestoreSource(cluster)) {
-            return CopyState.Reason.NOT_SERVING.because(facts.phaseText());
+            return new CopyState(Reason.NOT_SERVING, facts.phaseText());
         }
         RestoreState state = restore.state(cluster, List.of());
         return state.failed()
                 ? failure(copy, state)
                 : state.phase() == RestoreState.Phase.RETRYING
-                        ? CopyState.Reason.RESTORING.because(state.message())
+                        ? new CopyState(Reason.RESTORING, state.message())
                         : restoring(copy);
     }
 
@@ -182,10 +191,10 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                 : check.failure()
                         .orElse(overdue ? "the Job " + check.job().getMetadata().getName() + " did not end" : null);
         if (failure == null) {
-            return Optional.of(CopyState.Reason.RESTORING.because("checking the restored databases"));
+            return Optional.of(new CopyState(Reason.RESTORING, "checking the restored databases"));
         }
         if (RestoreCheck.failedOnDroppedDatabase(failure)) {
-            return Optional.of(CopyState.Reason.OUT_OF_RANGE.because(RestoreCheck.explained(failure, cluster)));
+            return Optional.of(new CopyState(Reason.OUT_OF_RANGE, RestoreCheck.explained(failure, cluster)));
         }
         ObjectNode patch = copy.releaseSource(cluster);
         MergePatch.annotations(patch).put(MetadataKeys.UNCHECKED, failure.isEmpty() ? null : Messages.message(failure));
@@ -197,10 +206,9 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
     /** GaveUp has the Cluster deleted: it will never start, and it keeps the WAL that it refers to from expiring. */
     private static CopyState failure(CopyObjects copy, RestoreState state) {
         boolean idle = copy.targetTime() != null && state.message().contains("recovery target was reached");
-        return (state.phase() == RestoreState.Phase.GAVE_UP
-                        ? CopyState.Reason.GAVE_UP
-                        : CopyState.Reason.RESTORE_FAILED)
-                .because(state.message()
+        return new CopyState(
+                state.phase() == RestoreState.Phase.GAVE_UP ? Reason.GAVE_UP : Reason.RESTORE_FAILED,
+                state.message()
                         + (idle
                                 ? "; no commit after that time is archived; if nothing has changed since, ask for a copy without targetTime"
                                 : ""));
@@ -216,7 +224,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
     }
 
     private static CopyState restoring(CopyObjects copy) {
-        return CopyState.Reason.RESTORING.because("the Cluster " + copy.clusterName() + " is being restored");
+        return new CopyState(Reason.RESTORING, "the Cluster " + copy.clusterName() + " is being restored");
     }
 
     private void ensureSecret(EnvironmentId id, CopyObjects copy, Cluster cluster) {

@@ -14,6 +14,7 @@ import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.SelfServiceSettings;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
@@ -118,7 +119,7 @@ public final class NamespaceCopies {
                     write(copy, state, expiry);
                     if (state.usesSlot()) {
                         taken++;
-                        rechecks.add(state.reason() == CopyState.Reason.READY ? expiry : now.plus(POLL));
+                        rechecks.add(state.reason() == Reason.READY ? expiry : now.plus(POLL));
                     } else if (clusters.containsKey(copy.clusterName())) {
                         // The copy has just reached a final state. The next run deletes its Cluster.
                         rechecks.add(now);
@@ -137,8 +138,8 @@ public final class NamespaceCopies {
                 if (mayWrite() && !expire(copy, expiry) && copy.request().getStatus() == null) {
                     write(
                             copy,
-                            CopyState.Reason.WAITING.because(
-                                    "the database's settings cannot be used; tell the platform team"),
+                            new CopyState(
+                                    Reason.WAITING, "the database's settings cannot be used; tell the platform team"),
                             expiry);
                 }
             }
@@ -199,7 +200,8 @@ public final class NamespaceCopies {
                     clusters.remove(newest.clusterName());
                     write(
                             newest,
-                            CopyState.Reason.GAVE_WAY.because(
+                            new CopyState(
+                                    Reason.GAVE_WAY,
                                     "the copy was removed because the original database needed " + lack
                                             + "; create another when enough quota is free"),
                             newest.expiry(home.maxAge()));
@@ -222,9 +224,9 @@ public final class NamespaceCopies {
                 if (!Clients.isRefusal(e)) {
                     throw e;
                 }
-                return CopyState.Reason.REQUEST_FAILED.because(Messages.cause(e));
+                return new CopyState(Reason.REQUEST_FAILED, Messages.cause(e));
             } catch (Problem problem) {
-                return CopyState.Reason.REQUEST_FAILED.because(problem.getMessage());
+                return new CopyState(Reason.REQUEST_FAILED, problem.getMessage());
             }
         }
 

@@ -43,7 +43,7 @@ final class TenantDatabases {
                         : health(ofDatabase, info),
                 environment.ephemeral() ? null : health(ofBackups, info),
                 Optionals.nullIfEmpty(Stream.concat(ofDatabase.stream(), ofBackups.stream())
-                        .map(Finding::reason)
+                        .map(finding -> finding.reason().word())
                         .distinct()
                         .toList()),
                 info == null ? null : info.connectionSecret(),

@@ -9,6 +9,7 @@ import com.example.tenant.api.Variable;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,7 +37,7 @@ public record BackupSettings(
         if (config == null
                 || (config.objectStore() == null && config.method() != BackupConfig.Method.VOLUME_SNAPSHOT)) {
             throw new Problem(
-                    "BackupNotConfigured",
+                    Reason.BACKUP_NOT_CONFIGURED,
                     "the class has no backup.objectStore; only an ephemeral environment can go without backups");
         }
         BackupConfig.Snapshots given =
@@ -45,7 +46,7 @@ public record BackupSettings(
         Stream.ofNullable(store).forEach(BackupSettings::requireComplete);
         if (store == null && Optionals.isTrue(given.online())) {
             throw new Problem(
-                    "BackupNotConfigured",
+                    Reason.BACKUP_NOT_CONFIGURED,
                     "an online snapshot cannot be restored without its WAL; add backup.objectStore, or set volumeSnapshot.online to false");
         }
         return new BackupSettings(
@@ -66,13 +67,13 @@ public record BackupSettings(
     private static void requireComplete(StoreConfig store) {
         if (!Json.tree(store).has("destinationPath")) {
             throw new Problem(
-                    "BackupNotConfigured",
+                    Reason.BACKUP_NOT_CONFIGURED,
                     "backup.objectStore has no destinationPath; write one in the class or the Tenant");
         }
         Stores.secretKeys(store).forEach((name, keys) -> {
             if (name.isEmpty() || keys.contains("")) {
                 throw new Problem(
-                        "BackupNotConfigured",
+                        Reason.BACKUP_NOT_CONFIGURED,
                         "each Secret under backup.objectStore needs a name and a key; write both in the class or the Tenant");
             }
         });
@@ -87,7 +88,7 @@ public record BackupSettings(
     public static void requireOwnSecret(String name, boolean shared) {
         if (!shared && !name.contains("{tenant}")) {
             throw new Problem(
-                    "SharedCredentials",
+                    Reason.SHARED_CREDENTIALS,
                     "every tenant's admins could read the Secret " + name
                             + "; put {tenant} in its name, or set backup.sharedCredentials to true");
         }

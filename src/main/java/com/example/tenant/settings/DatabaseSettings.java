@@ -18,6 +18,7 @@ import com.example.tenant.api.SqlRoleEntryBuilder;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
@@ -67,7 +68,7 @@ public record DatabaseSettings(
     public static DatabaseSettings resolve(EnvironmentSettings environment, @Nullable PostgresClass postgresClass) {
         if (postgresClass == null) {
             throw new Problem(
-                    "ClassMissing",
+                    Reason.CLASS_MISSING,
                     "there is no PostgresClass " + environment.className()
                             + "; create it, name another in postgres.className, or set postgres.enabled to false");
         }
@@ -139,7 +140,7 @@ public record DatabaseSettings(
                 .findFirst()
                 .ifPresent(database -> {
                     throw new Problem(
-                            "InvalidOwner",
+                            Reason.INVALID_OWNER,
                             "the database " + database.name() + " with the owner " + database.owner()
                                     + " cannot be created: postgres is only for the first database of an adopted Cluster; write another name and owner");
                 });
@@ -169,7 +170,7 @@ public record DatabaseSettings(
             String owner = database.ownerOrDefault();
             if (owner.matches("streaming_replica|public|none|pg_.*|cnpg_.*|" + Sql.REPLICATOR)) {
                 throw new Problem(
-                        "InvalidOwner",
+                        Reason.INVALID_OWNER,
                         "the database " + database.name() + " would be owned by a reserved role; write another owner");
             }
             Sql.RoleEntry role = Json.as(
@@ -183,7 +184,8 @@ public record DatabaseSettings(
                     Sql.RoleEntry.class);
             if (database.passwordSecret() != null && !database.passwordSecret().equals(role.passwordSecret())) {
                 throw new Problem(
-                        "InvalidOwner", "the role " + owner + " is given two different passwordSecrets; write one");
+                        Reason.INVALID_OWNER,
+                        "the role " + owner + " is given two different passwordSecrets; write one");
             }
             roles.put(owner, role);
         }

@@ -11,6 +11,7 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -60,7 +61,7 @@ public record DeletionRules(
                         NOTHING);
             } catch (UncheckedIOException garbled) {
                 throw new Problem(
-                        "Unreadable",
+                        Reason.UNREADABLE,
                         "its annotation " + MetadataKeys.DELETION
                                 + " is garbled; put the environment back into the Tenant, so that the operator rewrites the annotation");
             }

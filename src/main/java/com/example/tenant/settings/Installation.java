@@ -183,7 +183,6 @@ public record Installation(
                 return parser.apply(text.isEmpty() ? fallback : text);
             } catch (IllegalArgumentException | ArithmeticException e) {
                 throw new Problem(
-                        "InvalidSetting",
                         name + "=" + text + " cannot be used (the default is " + fallback + "): " + e.getMessage());
             }
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Maintenance;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -27,7 +28,7 @@ public record MaintenanceWindow(Schedule opening, Duration duration, ZoneId zone
                     ZoneId.of(requireNonNullElse(maintenance.timeZone(), "UTC"))));
         } catch (DateTimeException e) {
             throw new Problem(
-                    "InvalidSchedule",
+                    Reason.INVALID_SCHEDULE,
                     "the window's timeZone \"" + maintenance.timeZone()
                             + "\" is unknown; write one such as Europe/Berlin");
         }

@@ -25,9 +25,6 @@ public record OverlaySettings(
         Placement placement,
         @Nullable AccountTemplate account) {
 
-    /** The condition reason for a refused overlay, whoever refused it. */
-    public static final String REFUSED = "OverlayRefused";
-
     public static final OverlaySettings NONE =
             new OverlaySettings(ClusterOverlay.NONE, Map.of(), new Placement(null, null, null), null);
 

@@ -10,6 +10,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
@@ -104,7 +105,8 @@ public final class Schedule {
             }
             return schedule;
         } catch (IllegalArgumentException e) {
-            throw new Problem("InvalidSchedule", "the schedule \"" + text + "\" cannot be used: " + e.getMessage());
+            throw new Problem(
+                    Reason.INVALID_SCHEDULE, "the schedule \"" + text + "\" cannot be used: " + e.getMessage());
         }
     }
 

@@ -1,8 +1,11 @@
 package com.example.tenant.status;
 
-/**
- * What blocks a removal, as the status reports it.
- *
- * @param needsAttention false if it is expected to clear without anyone's action
- */
-public record Blocker(String reason, String message, boolean needsAttention) {}
+import com.example.tenant.util.Reason;
+
+/** What blocks a removal, as the status reports it. */
+public record Blocker(Reason reason, String message) {
+    /** False if the removal only has to wait. */
+    public boolean needsAttention() {
+        return reason != Reason.AWAITING_BACKUP;
+    }
+}

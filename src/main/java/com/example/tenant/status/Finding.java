@@ -1,11 +1,11 @@
 package com.example.tenant.status;
 
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,24 +17,21 @@ import org.jspecify.annotations.Nullable;
 public record Finding(
         ConditionType conditionType,
         boolean failure,
-        String reason,
+        Reason reason,
         String message,
         @Nullable String namespace,
         @Nullable Duration timeLimit)
         implements FindingBuilder.With {
-    /** Reasons that persist until a person decides, however long the other environments take. */
-    public static final Set<String> AWAITING_CHOICE =
-            Set.of("ArchiveExists", "ClusterLost", "UnknownBackups", "ChangeNotApplied");
 
     /** A condition shows the first reason. Those that await a person sort later, so they cannot hide a new failure. */
     public static final Comparator<Finding> WORST_FIRST = Comparator.comparing((Finding finding) -> !finding.failure())
-            .thenComparing(finding -> AWAITING_CHOICE.contains(finding.reason()));
+            .thenComparing(finding -> finding.reason().has(Reason.Trait.AWAITS_CHOICE));
 
-    public static Finding failed(ConditionType conditionType, String reason, String message) {
+    public static Finding failed(ConditionType conditionType, Reason reason, String message) {
         return new Finding(conditionType, true, reason, message, null, null);
     }
 
-    public static Finding pending(ConditionType conditionType, String reason, String message) {
+    public static Finding pending(ConditionType conditionType, Reason reason, String message) {
         return new Finding(conditionType, false, reason, message, null, null);
     }
 

@@ -6,19 +6,18 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.PodLogs;
 import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Adds the cause from a pod's log or status to a message. */
 @Shell
 public final class PodDiagnostics {
     private static final Duration POLL = Duration.ofSeconds(20);
-    private static final Set<String> WAITS_FOR_PODS = Set.of("ClusterNotReady", "InstancesNotReady", "Restoring");
 
     private record Reading(Instant at, String cause) {}
 
@@ -50,7 +49,8 @@ public final class PodDiagnostics {
 
     /** Reads pods only once a wait is longer than usual, so that a normal start costs no request. */
     public Finding withPodCause(ReconcileContext context, ClusterFacts cluster, Finding finding) {
-        if (!WAITS_FOR_PODS.contains(finding.reason()) || cluster.phaseText().equals(ClusterFacts.NO_STATUS)) {
+        if (!finding.reason().has(Reason.Trait.WAITS_FOR_PODS)
+                || cluster.phaseText().equals(ClusterFacts.NO_STATUS)) {
             return finding;
         }
         Instant from = context.waits()

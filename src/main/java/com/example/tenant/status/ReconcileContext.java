@@ -7,6 +7,7 @@ import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Lifetimes;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -97,11 +98,11 @@ public final class ReconcileContext {
             onFailure.accept(problem);
         } catch (KubernetesClientException e) {
             stale |= Clients.isConflict(e) || Clients.isNotFound(e);
-            onFailure.accept(new Problem("RequestFailed", Messages.cause(e)));
+            onFailure.accept(new Problem(Reason.REQUEST_FAILED, Messages.cause(e)));
         } catch (RuntimeException e) {
             LOG.error("Tenant {}: unexpected failure", name(), e);
             onFailure.accept(new Problem(
-                    "InternalError", Messages.cause(e) + " (a bug in the operator; its log has the details)"));
+                    Reason.INTERNAL_ERROR, Messages.cause(e) + " (a bug in the operator; its log has the details)"));
         }
         failed = true;
         return false;

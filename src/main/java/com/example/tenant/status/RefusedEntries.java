@@ -3,6 +3,7 @@ package com.example.tenant.status;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,11 +15,11 @@ public final class RefusedEntries {
     private RefusedEntries() {}
 
     public static <E> void report(Map<E, String> refused, Function<E, String> name) {
-        report("EntryRefused", refused, name);
+        report(Reason.ENTRY_REFUSED, refused, name);
     }
 
     /** Throws a {@link Problem} if there are any, so that they are tried again. */
-    public static <E> void report(String reason, Map<E, String> refused, Function<E, String> name) {
+    public static <E> void report(Reason reason, Map<E, String> refused, Function<E, String> name) {
         if (!refused.isEmpty()) {
             throw new Problem(
                     reason,

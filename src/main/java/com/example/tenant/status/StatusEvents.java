@@ -5,6 +5,7 @@ import com.example.tenant.api.TenantStatus;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +25,7 @@ public final class StatusEvents {
             if (isNew(before, after, StatusReport.DELETION_BLOCKED, block.message())) {
                 notices.add(new Notice(
                         block.needsAttention(),
-                        block.needsAttention() ? StatusReport.DELETION_BLOCKED : block.reason(),
+                        block.needsAttention() ? Reason.DELETION_BLOCKED : block.reason(),
                         block.message()));
             }
         }
@@ -33,10 +34,10 @@ public final class StatusEvents {
                         && !Optionals.orEmpty(before.lifetimes()).contains(lifetime))
                 .forEach(lifetime -> notices.add(new Notice(
                         false,
-                        "EnvironmentExpired",
+                        Reason.ENVIRONMENT_EXPIRED,
                         "the environment " + lifetime.environment() + " has reached its ttl")));
         if (isReady(after) && !isReady(before)) {
-            notices.add(new Notice(false, "Active", "the Tenant is ready"));
+            notices.add(new Notice(false, Reason.ACTIVE, "the Tenant is ready"));
         }
         return notices.stream().distinct().toList();
     }

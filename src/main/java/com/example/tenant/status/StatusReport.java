@@ -11,6 +11,7 @@ import com.example.tenant.settings.Lifetimes;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Collects what one pass over a Tenant finds, and turns it into the status. */
@@ -86,11 +86,11 @@ public final class StatusReport {
     }
 
     /** Keeps the stored blockers of a removal that this pass could not evaluate. */
-    public void carryOverBlockers(TenantStatus before, Predicate<String> needsAttention) {
+    public void carryOverBlockers(TenantStatus before) {
         Optionals.orEmpty(before.causes()).stream()
                 .filter(cause -> cause.condition().equals(DELETION_BLOCKED))
                 .forEach(cause -> blockers.add(
-                        new Blocker(cause.reason(), cause.message(), needsAttention.test(cause.reason()))));
+                        new Blocker(Reason.of(cause.reason()).orElse(Reason.REQUEST_FAILED), cause.message())));
     }
 
     public void addNamespace(String namespace) {
@@ -128,7 +128,8 @@ public final class StatusReport {
                 .filter(finding -> finding.conditionType().partOfReady())
                 .toList());
         if (tenant.isMarkedForDeletion()) {
-            unready = List.of(Finding.failed(ConditionType.NAMESPACE, "Terminating", "the Tenant is being deleted"));
+            unready =
+                    List.of(Finding.failed(ConditionType.NAMESPACE, Reason.TERMINATING, "the Tenant is being deleted"));
         }
         conditions.summarize(READY, unready);
         List<TenantStatus.Progress> removals = operations.stream()
@@ -143,14 +144,14 @@ public final class StatusReport {
                     DELETION_BLOCKED,
                     "True",
                     ordered.stream()
-                            .map(block ->
-                                    new TenantStatus.Cause(DELETION_BLOCKED, block.reason(), null, block.message()))
+                            .map(block -> new TenantStatus.Cause(
+                                    DELETION_BLOCKED, block.reason().word(), null, block.message()))
                             .toList());
         } else if (!removals.isEmpty()) {
             conditions.set(
                     DELETION_BLOCKED,
                     "False",
-                    "InProgress",
+                    Reason.IN_PROGRESS.word(),
                     removals.stream()
                             .map(removal -> String.valueOf(removal.step()))
                             .distinct()
@@ -224,14 +225,14 @@ public final class StatusReport {
             List<Finding> ordered =
                     findings.stream().sorted(Finding.WORST_FIRST).toList();
             if (ordered.isEmpty()) {
-                set(type, "True", "AsDesired", "");
+                set(type, "True", Reason.AS_DESIRED.word(), "");
             } else {
                 explain(
                         type,
                         ordered.get(0).failure() ? "False" : "Unknown",
                         ordered.stream()
                                 .map(finding -> new TenantStatus.Cause(
-                                        type, finding.reason(), finding.namespace(), finding.message()))
+                                        type, finding.reason().word(), finding.namespace(), finding.message()))
                                 .toList());
             }
         }

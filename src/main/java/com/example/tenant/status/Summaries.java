@@ -4,6 +4,7 @@ import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -11,8 +12,6 @@ import java.util.stream.Stream;
 
 /** Summarizes a Tenant's status. */
 public final class Summaries {
-    /** Turning inspection off is a choice, so this reason is not listed as a problem. */
-    public static final String INSPECTION_OFF = "InspectionOff";
 
     private Summaries() {}
 
@@ -59,7 +58,7 @@ public final class Summaries {
                 .filter(condition -> condition.type().equals(StatusReport.DELETION_BLOCKED)
                         ? condition.hasStatusTrue()
                         : !condition.hasStatusTrue() && !condition.type().equals(StatusReport.READY))
-                .filter(condition -> !condition.reason().equals(INSPECTION_OFF))
+                .filter(condition -> !condition.reason().equals(Reason.INSPECTION_OFF.word()))
                 .sorted(Comparator.comparing(
                                 (StatusCondition condition) -> !condition.type().equals(StatusReport.DELETION_BLOCKED))
                         // StoreInspected sorts last: a store that is never readable must not hide new problems.

@@ -2,6 +2,7 @@ package com.example.tenant.status;
 
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -25,10 +26,10 @@ public final class Waits {
         this.now = now;
     }
 
-    public Instant since(String namespace, String reason) {
+    public Instant since(String namespace, Reason reason) {
         return known.stream()
                 .filter(wait ->
-                        wait.namespace().equals(namespace) && wait.reason().equals(reason))
+                        wait.namespace().equals(namespace) && wait.reason().equals(reason.word()))
                 .flatMap(wait -> Stream.ofNullable(Times.instant(wait.since())))
                 .findFirst()
                 .orElse(now.truncatedTo(ChronoUnit.SECONDS));
@@ -39,7 +40,7 @@ public final class Waits {
             return finding;
         }
         Instant since = since(finding.namespace(), finding.reason());
-        current.add(new TenantStatus.Wait(finding.namespace(), finding.reason(), since.toString()));
+        current.add(new TenantStatus.Wait(finding.namespace(), finding.reason().word(), since.toString()));
         Stream.ofNullable(finding.timeLimit())
                 .map(since::plus)
                 .filter(deadline -> !now.isAfter(deadline))

@@ -4,6 +4,7 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Service;
@@ -67,7 +68,7 @@ public final class CnpgLocator {
     synchronized void requireLookedUp() {
         if (failure != null) {
             throw new Problem(
-                    "RequestFailed", "CloudNativePG's pods could not be looked up: " + Messages.cause(failure));
+                    Reason.REQUEST_FAILED, "CloudNativePG's pods could not be looked up: " + Messages.cause(failure));
         }
     }
 

@@ -17,6 +17,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.RefusedEntries;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.LimitRange;
@@ -61,7 +62,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
                 ConditionType.NAMESPACE,
                 name,
                 () -> RefusedEntries.report(
-                        "InvalidLabel",
+                        Reason.INVALID_LABEL,
                         kube.applier()
                                 .applyAccepted(
                                         environment.labels().keySet(),
@@ -116,7 +117,8 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
     private @Nullable Namespace toAdopt(EnvironmentSettings environment) {
         EnvironmentId id = environment.id();
         if (id.namespace().equals(operatorNamespace)) {
-            throw new Problem("NamespaceConflict", "the operator's own namespace cannot be a tenant's; choose another");
+            throw new Problem(
+                    Reason.NAMESPACE_CONFLICT, "the operator's own namespace cannot be a tenant's; choose another");
         }
         Namespace existing = kube.live().get(Namespace.class, null, id.namespace());
         if (existing != null) {
@@ -124,7 +126,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
         } else if (kube.caches().of(TenantArchive.class, id.tenant()).stream()
                 .noneMatch(archive -> EnvironmentId.of(archive.getSpec()).equals(id))) {
             throw new Problem(
-                    "NamespaceMissing",
+                    Reason.NAMESPACE_MISSING,
                     "there is no such namespace to adopt; create it, with the annotation " + MetadataKeys.ADOPTABLE_BY
                             + "=" + id.tenant());
         }

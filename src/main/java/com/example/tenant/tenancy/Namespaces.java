@@ -10,6 +10,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.utils.Utils;
@@ -78,7 +79,7 @@ public final class Namespaces {
                 .filter(key -> !LABEL_KEY.matcher(key).matches())
                 .map(key -> Finding.failed(
                         ConditionType.NAMESPACE,
-                        "InvalidLabel",
+                        Reason.INVALID_LABEL,
                         "\"" + key + "\" is not a valid label key; use letters, digits, -, _ and ., as in cost-center"))
                 .toList();
     }
@@ -87,7 +88,7 @@ public final class Namespaces {
     public static void requireUsable(Namespace existing, EnvironmentSettings environment) {
         if (!environment.id().tenant().equals(MetadataKeys.owner(existing))) {
             throw new Problem(
-                    "NamespaceConflict",
+                    Reason.NAMESPACE_CONFLICT,
                     "the namespace exists and is not this Tenant's; it is left alone, so give the environment another name, or see kubectl tenant adopt");
         }
         String own = MetadataKeys.label(existing, MetadataKeys.ENVIRONMENT);
@@ -95,7 +96,7 @@ public final class Namespaces {
                 && own != null
                 && !own.equals(environment.id().environment())) {
             throw new Problem(
-                    "NamespaceConflict", "the namespace belongs to the environment " + own + "; use that name");
+                    Reason.NAMESPACE_CONFLICT, "the namespace belongs to the environment " + own + "; use that name");
         }
         requireActiveAndSameEphemeral(existing, environment);
     }
@@ -110,11 +111,12 @@ public final class Namespaces {
         }
         if (owner != null) {
             throw new Problem(
-                    "NamespaceConflict", "the namespace belongs to the tenant " + owner + ", so it is left alone");
+                    Reason.NAMESPACE_CONFLICT,
+                    "the namespace belongs to the tenant " + owner + ", so it is left alone");
         }
         if (!tenant.equals(MetadataKeys.annotation(existing, MetadataKeys.ADOPTABLE_BY))) {
             throw new Problem(
-                    "NamespaceConflict",
+                    Reason.NAMESPACE_CONFLICT,
                     "the namespace is left alone until its owner gives it the annotation " + MetadataKeys.ADOPTABLE_BY
                             + "=" + tenant);
         }
@@ -124,11 +126,11 @@ public final class Namespaces {
     private static void requireActiveAndSameEphemeral(Namespace existing, EnvironmentSettings environment) {
         if (existing.isMarkedForDeletion()) {
             throw new Problem(
-                    "NamespaceTerminating", "the namespace is being deleted; it is made again once it has gone");
+                    Reason.NAMESPACE_TERMINATING, "the namespace is being deleted; it is made again once it has gone");
         }
         if (isEphemeral(existing) != environment.ephemeral()) {
             throw new Problem(
-                    "EphemeralChanged",
+                    Reason.EPHEMERAL_CHANGED,
                     "the namespace was made with ephemeral: " + isEphemeral(existing)
                             + "; set that value again, and add another environment if you need the opposite");
         }

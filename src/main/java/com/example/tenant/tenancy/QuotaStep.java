@@ -13,6 +13,7 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.RefusedEntries;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -52,14 +53,14 @@ public record QuotaStep(Kube kube, CapacityLedger capacity) {
                 key -> "the quota " + key);
         if (verdict.refused()) {
             throw new Problem(
-                    "InsufficientCapacity",
+                    Reason.INSUFFICIENT_CAPACITY,
                     verdict.shortage() + "; add nodes, lower other quotas, or raise the installation's overcommit");
         }
         if (verdict.shortage() != null) {
             kube.events()
                     .record(
                             context.tenant(),
-                            new Notice(true, "Overcommitted", id.namespace() + ": " + verdict.shortage()));
+                            new Notice(true, Reason.OVERCOMMITTED, id.namespace() + ": " + verdict.shortage()));
         }
     }
 

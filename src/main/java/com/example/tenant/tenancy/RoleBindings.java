@@ -9,6 +9,7 @@ import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Names;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
@@ -49,7 +50,7 @@ public final class RoleBindings {
                 .filter(role -> !allowedRoles.contains(role))
                 .map(role -> Finding.failed(
                         ConditionType.ACCESS,
-                        "RoleNotAllowed",
+                        Reason.ROLE_NOT_ALLOWED,
                         "the ClusterRole " + role + " is not one that this installation allows: "
                                 + String.join(", ", allowedRoles)))
                 .toList();

@@ -6,14 +6,19 @@ import static java.util.Objects.requireNonNull;
 public final class Problem extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final String reason;
+    private final Reason reason;
 
-    public Problem(String reason, String message) {
+    /** For a command or a start-up, whose errors reach no condition. */
+    public Problem(String message) {
+        this(Reason.INVALID_INPUT, message);
+    }
+
+    public Problem(Reason reason, String message) {
         super(message, null, false, false);
         this.reason = reason;
     }
 
-    public String reason() {
+    public Reason reason() {
         return reason;
     }
 

@@ -9,6 +9,7 @@ import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Reason;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -48,7 +49,10 @@ class EnvironmentQueueTest {
                                                 answer.join();
                                             }
                                             own.report()
-                                                    .add(Finding.failed(ConditionType.QUOTA, "Seen", "at " + generation)
+                                                    .add(Finding.failed(
+                                                                    ConditionType.QUOTA,
+                                                                    Reason.SEEN,
+                                                                    "at " + generation)
                                                             .in(name));
                                         }))
                                 .toList())

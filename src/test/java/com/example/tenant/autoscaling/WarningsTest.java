@@ -48,7 +48,7 @@ class WarningsTest {
         return AutoscalerWarnings.of(
                         Specs.environment(ENTRY.formatted(9)).autoscaling().get(0), workloads)
                 .stream()
-                .map(finding -> finding.reason() + ": " + finding.message())
+                .map(finding -> finding.reason().word() + ": " + finding.message())
                 .toList();
     }
 

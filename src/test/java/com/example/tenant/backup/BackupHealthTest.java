@@ -12,6 +12,7 @@ import com.example.tenant.rig.Specs;
 import com.example.tenant.settings.Schedule;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Duration;
@@ -61,7 +62,7 @@ class BackupHealthTest {
                 .containsExactly(
                         Finding.failed(
                                 ConditionType.BACKUP,
-                                "BackupOverdue",
+                                Reason.BACKUP_OVERDUE,
                                 "the backup due at 2026-03-02T02:00:00Z has not completed; the Backup b1 is in phase \"pending\""));
     }
 
@@ -69,7 +70,7 @@ class BackupHealthTest {
     void onlyAFailureAfterTheLastGoodBackupCounts() {
         assertThat(at("01T03:00", "failed", "completed").findings()).isEmpty();
         assertThat(at("01T03:00", "completed", "failed").findings())
-                .extracting(Finding::reason)
+                .extracting(finding -> finding.reason().word())
                 .containsExactly("BackupFailed");
     }
 
@@ -77,7 +78,7 @@ class BackupHealthTest {
     void aFirstBackupThatHangsIsOverdueInTheEnd() {
         assertThat(Stream.of(at("01T14:59", "started"), at("01T15:00", "started"), at("01T03:00", "pending"))
                         .flatMap(health -> health.findings().stream()))
-                .extracting(Finding::reason)
+                .extracting(finding -> finding.reason().word())
                 .containsExactly("FirstBackupPending", "BackupOverdue", "BackupOverdue");
     }
 

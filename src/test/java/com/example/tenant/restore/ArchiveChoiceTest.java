@@ -58,7 +58,7 @@ class ArchiveChoiceTest {
             return requireNonNullElse(origin.archive(), "empty")
                     + (origin.targetTime() == null ? "" : " at " + origin.targetTime());
         } catch (Problem refused) {
-            return refused.reason();
+            return refused.reason().word();
         }
     }
 

@@ -125,7 +125,7 @@ class GeneratedFilesTest {
     @Test
     void theManualHasARowForEachBlockedReason() throws IOException {
         assertThat(Files.readString(Path.of("docs/deletion.md")))
-                .contains(Stream.of(Block.Reason.values())
+                .contains(Block.ADVICE.keySet().stream()
                         .map(reason -> "| `" + reason.word() + "` |")
                         .toList());
     }

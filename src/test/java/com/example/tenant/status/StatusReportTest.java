@@ -6,6 +6,7 @@ import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.rig.Specs;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,10 +23,11 @@ class StatusReportTest {
     @ValueSource(strings = {"ArchiveExists", "ClusterLost", "ChangeNotApplied"})
     void aFaultComesBeforeWhatWaitsForAChoice(String waiting) {
         var report = new StatusReport(new Waits(TenantStatus.NONE, Instant.EPOCH));
-        report.add(Finding.pending(ConditionType.DATABASE, "Restoring", "under way")
+        report.add(Finding.pending(ConditionType.DATABASE, Reason.RESTORING, "under way")
                 .in("acme-dev"));
-        report.add(Finding.failed(ConditionType.DATABASE, waiting, "choose").in("acme-test"));
-        report.add(Finding.failed(ConditionType.DATABASE, "RestoreFailed", "no backup")
+        report.add(Finding.failed(ConditionType.DATABASE, Reason.of(waiting).orElseThrow(), "choose")
+                .in("acme-test"));
+        report.add(Finding.failed(ConditionType.DATABASE, Reason.RESTORE_FAILED, "no backup")
                 .in("acme-prod"));
 
         StatusCondition ready = report.status(Specs.tenant(""), Instant.EPOCH)
@@ -47,7 +49,7 @@ class StatusReportTest {
             Instant now = Instant.EPOCH.plusSeconds(60L * minute);
             var waits = new Waits(tenant.getStatus(), now);
             var report = new StatusReport(waits);
-            report.add(Finding.pending(ConditionType.DATABASE, "ClusterNotReady", "starting")
+            report.add(Finding.pending(ConditionType.DATABASE, Reason.CLUSTER_NOT_READY, "starting")
                     .withTimeLimit(Duration.ofMinutes(10))
                     .in("acme-dev"));
             tenant.setStatus(report.status(tenant, now));
@@ -75,7 +77,7 @@ class StatusReportTest {
                     name, name, "db", "uid", "db-app", secrets, secrets, name, null, true, null, null, null, null));
             for (ConditionType type : ConditionType.values()) {
                 IntStream.range(0, 96)
-                        .forEach(child -> report.add(Finding.pending(type, "Applying", "x".repeat(200) + child)
+                        .forEach(child -> report.add(Finding.pending(type, Reason.APPLYING, "x".repeat(200) + child)
                                 .in(name)));
             }
         }
@@ -90,9 +92,9 @@ class StatusReportTest {
     @Test
     void aCauseStaysWholeThoughItHasTheSeparatorInIt() {
         var report = new StatusReport(new Waits(TenantStatus.NONE, Instant.EPOCH));
-        report.add(Finding.failed(ConditionType.DATABASE, "NotApplied", "syntax error at a | b")
+        report.add(Finding.failed(ConditionType.DATABASE, Reason.NOT_APPLIED, "syntax error at a | b")
                 .in("acme-dev"));
-        report.add(Finding.failed(ConditionType.DATABASE, "RestoreFailed", "no backup")
+        report.add(Finding.failed(ConditionType.DATABASE, Reason.RESTORE_FAILED, "no backup")
                 .in("acme-prod"));
 
         TenantStatus status = report.status(Specs.tenant(""), Instant.EPOCH);

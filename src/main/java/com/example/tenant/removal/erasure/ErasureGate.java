@@ -22,6 +22,7 @@ import com.example.tenant.settings.Stores;
 import com.example.tenant.store.Eraser;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -187,7 +188,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                         notices,
                         new Notice(
                                 true,
-                                "ErasureStopped",
+                                Reason.ERASURE_STOPPED,
                                 "its erasure was stopped part of the way; kubectl tenant archive inspect shows what is left")),
                 false);
     }
@@ -243,7 +244,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                         notices,
                         new Notice(
                                 true,
-                                "ErasureStarted",
+                                Reason.ERASURE_STARTED,
                                 "its backups are being erased, as eraseAfter " + spec.eraseAfter() + " asks")));
     }
 
@@ -328,7 +329,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                         notices,
                         new Notice(
                                 others != null,
-                                "ArchiveErased",
+                                Reason.ARCHIVE_ERASED,
                                 erasure.files() + " files of " + erasure.bytes() + " bytes, "
                                         + Optionals.orEmpty(erasure.snapshots()).size() + " snapshots and "
                                         + Optionals.orEmpty(erasure.volumes()).size() + " volumes are erased"
@@ -360,7 +361,7 @@ public record ErasureGate(ExpirySchedule schedule) {
         Expiry stored = Archives.state(archive).expiry();
         return stored != null && stored.reason() == expiry.reason()
                 ? Optional.empty()
-                : Optional.of(new Notice(true, "ErasureBlocked", requireNonNull(expiry.message())));
+                : Optional.of(new Notice(true, Reason.ERASURE_BLOCKED, requireNonNull(expiry.message())));
     }
 
     private static Expiry waiting(ExpirySchedule.ExpiryStatus status, Expiry.Reason reason, String message) {

@@ -12,6 +12,7 @@ import com.example.tenant.archive.Holds;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Messages;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -89,7 +90,7 @@ public record ExpirySchedule(Duration warning) {
                     at(unwarned, null, date),
                     false,
                     date.minus(warning),
-                    known ? null : notice(archive, "ErasureScheduled", date));
+                    known ? null : notice(archive, Reason.ERASURE_SCHEDULED, date));
         }
         Instant since = warned ? requireNonNull(warnedAt) : Times.roundedUp(clocks.later());
         Instant erasesAt = erasesNow(archive) ? date : Collections.max(List.of(date, since.plus(warning)));
@@ -98,7 +99,7 @@ public record ExpirySchedule(Duration warning) {
                 at(unwarned, since, erasesAt),
                 due,
                 due ? null : erasesAt,
-                warned ? null : notice(archive, "ErasureImminent", erasesAt));
+                warned ? null : notice(archive, Reason.ERASURE_IMMINENT, erasesAt));
     }
 
     private static Expiry at(Expiry date, @Nullable Instant warnedAt, Instant erasesAt) {
@@ -106,7 +107,7 @@ public record ExpirySchedule(Duration warning) {
                 date.eraseAfter(), date.uid(), Objects.toString(warnedAt, null), erasesAt.toString(), null, null);
     }
 
-    private static Notice notice(TenantArchive archive, String reason, Instant erasesAt) {
+    private static Notice notice(TenantArchive archive, Reason reason, Instant erasesAt) {
         return new Notice(
                 true,
                 reason,

@@ -32,6 +32,7 @@ import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
@@ -276,7 +277,10 @@ public final class ErasureStep {
             return Optional.empty();
         }
         if (stores.erase(archive, subject, clearance) && outcome != null && outcome.stuck()) {
-            kube.events().record(archive, new Notice(true, "WalNotExpired", outcome.refusal() + "; it is tried again"));
+            kube.events()
+                    .record(
+                            archive,
+                            new Notice(true, Reason.WAL_NOT_EXPIRED, outcome.refusal() + "; it is tried again"));
         }
         return stores.retryAt(name, subject);
     }

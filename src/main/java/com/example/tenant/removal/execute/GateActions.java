@@ -19,6 +19,7 @@ import com.example.tenant.removal.gate.Action;
 import com.example.tenant.removal.gate.Clearance;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
@@ -44,7 +45,7 @@ public record GateActions(
             announce(
                     context,
                     false,
-                    "WritersShutOut",
+                    Reason.WRITERS_SHUT_OUT,
                     shutOut.cluster().ref() + " refuses clients for its final backup");
         } else if (action instanceof Action.Stop stop) {
             patch(stop.cluster(), cluster -> GatePatches.stop(cluster, Instant.now()));
@@ -52,7 +53,7 @@ public record GateActions(
                 announce(
                         context,
                         false,
-                        "WritersShutOut",
+                        Reason.WRITERS_SHUT_OUT,
                         stop.cluster().ref() + " stops, so that its last WAL is archived");
             }
         } else if (action instanceof Action.ReadEnd read) {
@@ -132,7 +133,7 @@ public record GateActions(
                 .forEach(host -> announce(
                         context,
                         true,
-                        "SlotLeft",
+                        Reason.SLOT_LEFT,
                         object + " subscribed to " + host
                                 + ", where its replication slot holds WAL until it is dropped there"));
         if (clearance.rule() == Clearance.Rule.WAIVED) {
@@ -140,7 +141,7 @@ public record GateActions(
             announce(
                     context,
                     true,
-                    "BackupWaived",
+                    Reason.BACKUP_WAIVED,
                     clearance.object() + " was deleted without a final backup, as " + MetadataKeys.WAIVE_BACKUP
                             + " allows");
         }
@@ -157,7 +158,7 @@ public record GateActions(
     private void announceClientsLetIn(ReconcileContext context, ClusterFacts cluster) {
         if (cluster.gate().shutOut() != null) {
             ends.deleteJobs(requireNonNull(cluster.ref().namespace()));
-            announce(context, false, "WritersLetIn", cluster.ref() + " accepts clients again");
+            announce(context, false, Reason.WRITERS_LET_IN, cluster.ref() + " accepts clients again");
         }
     }
 
@@ -167,7 +168,7 @@ public record GateActions(
             announce(
                     context,
                     false,
-                    "ArchiveSealed",
+                    Reason.ARCHIVE_SEALED,
                     "the archive " + archive.getMetadata().getName() + " is sealed"
                             + (seal.backupName() == null
                                     ? " without a backup"
@@ -180,7 +181,7 @@ public record GateActions(
         }
     }
 
-    private void announce(ReconcileContext context, boolean warning, String reason, String message) {
+    private void announce(ReconcileContext context, boolean warning, Reason reason, String message) {
         kube.events().record(context.tenant(), new Notice(warning, reason, message));
     }
 }

@@ -4,6 +4,7 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicy;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicyBinding;
 import java.util.List;
@@ -39,7 +40,7 @@ public record GuardCheck(Kube kube) {
             context.report()
                     .add(Finding.failed(
                             ConditionType.GUARD,
-                            "GuardMissing",
+                            Reason.GUARD_MISSING,
                             "data can be deleted without a final backup, because these admission policies are not in force: "
                                     + String.join(", ", missing) + "; install the chart with guard.enabled"));
         }

@@ -24,6 +24,7 @@ import com.example.tenant.settings.StoreAddress;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Backup;
@@ -229,7 +230,8 @@ public final class LiveEvidence {
         } catch (KubernetesClientException e) {
             throw Clients.isNotFound(e)
                     ? new Problem(
-                            "CrdMissing", "the CRD " + HasMetadata.getFullResourceName(type) + " is not installed")
+                            Reason.CRD_MISSING,
+                            "the CRD " + HasMetadata.getFullResourceName(type) + " is not installed")
                     : e;
         }
     }

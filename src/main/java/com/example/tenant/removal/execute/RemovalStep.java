@@ -26,12 +26,12 @@ import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.RetainedAnnotation;
 import com.example.tenant.settings.StoreAddress;
-import com.example.tenant.status.Blocker;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.PodDiagnostics;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.FairLimiter;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Duration;
@@ -142,7 +142,7 @@ public final class RemovalStep {
                             context.tenant(),
                             new Notice(
                                     false,
-                                    "Retained",
+                                    Reason.RETAINED,
                                     name + ": the operator no longer manages the "
                                             + (target.removesNamespace() ? "namespace" : "database")
                                             + ", and nothing was deleted"));
@@ -174,10 +174,7 @@ public final class RemovalStep {
                             context.tenant(), removal.targets().get(0).id().namespace())
                     .map(TenantStatus.Progress::step)
                     .orElse("waiting for other work on the environment to end");
-            context.report()
-                    .carryOverBlockers(
-                            TenantStatus.of(context.tenant()),
-                            reason -> !reason.equals(Block.Reason.AWAITING_BACKUP.word()));
+            context.report().carryOverBlockers(TenantStatus.of(context.tenant()));
             faulty = wasFaulty;
             needsSlot = true;
         }
@@ -302,8 +299,7 @@ public final class RemovalStep {
                 records.reportRemoved();
             } else {
                 records.report(step);
-                blocks.forEach(block -> context.report()
-                        .add(new Blocker(block.reason().word(), block.message(), block.needsAttention())));
+                blocks.forEach(block -> context.report().add(block.toBlocker()));
             }
         }
     }

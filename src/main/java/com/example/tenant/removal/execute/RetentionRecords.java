@@ -12,6 +12,7 @@ import com.example.tenant.removal.gate.Action;
 import com.example.tenant.removal.gate.Removal;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ public record RetentionRecords(Kube kube, SecretKeeper keeper) {
                             context.tenant(),
                             new Notice(
                                     true,
-                                    "SecretsLeftOut",
+                                    Reason.SECRETS_LEFT_OUT,
                                     target.id().namespace() + ": there is no room to keep these Secrets: "
                                             + String.join(", ", secrets.leftOut())));
         }

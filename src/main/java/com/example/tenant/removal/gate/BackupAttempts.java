@@ -7,6 +7,7 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.util.Messages;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,7 +66,7 @@ final class BackupAttempts {
             boolean own = progress.attempts().contains(head);
             if (own && stuck(head)) {
                 return fail(
-                        Block.Reason.BACKUP_FAILED,
+                        Reason.BACKUP_FAILED,
                         "the Backup " + head.ref().name() + " hung in phase \"" + head.phase() + "\"");
             }
             // Clients must not stay shut out to wait for a Backup that the final one supersedes.
@@ -111,14 +112,14 @@ final class BackupAttempts {
                 List.of(floor, Collections.min(List.of(last.multipliedBy(LAST_DURATION_FACTOR), LONGEST_BACKUP))));
     }
 
-    DatabaseProgress fail(Block.Reason reason, String cause) {
+    DatabaseProgress fail(Reason reason, String cause) {
         return DatabaseProgress.blocked(
                 database.block(reason, cause),
                 letClientsInAfterFailure(database.cluster(), reason, cause, timeouts, now));
     }
 
     static Action.LetClientsIn letClientsInAfterFailure(
-            ClusterFacts cluster, Block.Reason reason, String cause, Installation.GateTimeouts timeouts, Instant now) {
+            ClusterFacts cluster, Reason reason, String cause, Installation.GateTimeouts timeouts, Instant now) {
         int count = cluster.gate().failures() + 1;
         Duration wait = Times.backoff(timeouts.retry(), count, LONGEST_RETRY)
                 .multipliedBy(cluster.gate().shutOut() != null ? OUTAGE_FACTOR : 1);

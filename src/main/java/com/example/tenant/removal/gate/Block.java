@@ -1,84 +1,71 @@
 package com.example.tenant.removal.gate;
 
+import static java.util.Map.entry;
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.cnpg.GateState;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.Blocker;
 import com.example.tenant.util.Problem;
-import java.util.stream.Stream;
+import com.example.tenant.util.Reason;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Why a removal cannot go on. docs/deletion.md has a row for each reason. */
 public record Block(Reason reason, String subject, @Nullable String subjectUid, String cause) {
     private static final String WAIVER = "the Tenant annotation " + MetadataKeys.WAIVE_BACKUP;
 
-    public enum Reason {
-        AWAITING_BACKUP("AwaitingBackup", "the removal goes on by itself once it has completed"),
-        PROTECTED("Protected", "set deletion.protected to false, or deletion.policy to Retain"),
-        EVIDENCE_UNAVAILABLE(
-                "EvidenceUnavailable",
-                "the read is retried; fix the cause, such as a missing CRD or the operator's access"),
-        QUOTA_EXCEEDED(
-                "QuotaExceeded",
-                "raise that limit under resourceQuota.hard; if the environment has left the Tenant, raise it in the ResourceQuota itself"),
-        REQUEST_FAILED("RequestFailed", "it is tried again; fix the error that the API server reports"),
-        DISK_FULL("DiskFull", Cnpg.DISK_FULL_ADVICE),
-        FOREIGN_CLUSTER(
-                "ForeignCluster",
-                "if it is the tenant's own, import its archive; else keep the namespace, or have its owner move it; to give its data up, list its UID in "
-                        + WAIVER),
-        ORPHANED_VOLUME(
-                "OrphanedVolume",
-                "it may hold commits that no backup has, so copy its data off; then give it up by listing its UID in "
-                        + WAIVER),
-        STORE_WOULD_BE_REMOVED(
-                "StoreWouldBeRemoved",
-                "keep that namespace, or give the backups up by listing the Cluster's UID in " + WAIVER),
-        LOCATION_CHANGED(
-                "LocationChanged",
-                "put the Cluster's plugin settings and its ObjectStore back to what the archive says"),
-        DATABASE_UNAVAILABLE("DatabaseUnavailable", "fix the database, or give it up by listing its UID in " + WAIVER),
-        ARCHIVING_FAILING(
-                "ArchivingFailing",
-                "fix the object store or its credentials, or give the database up by listing its UID in " + WAIVER),
-        WAL_NOT_ARCHIVED(
-                "WalNotArchived",
-                "it is tried again with a final backup, which waits for the archiver; fix the cause, or give the database up by listing its UID in "
-                        + WAIVER),
-        STORE_UNREADABLE(
-                "StoreUnreadable",
-                "the read is retried; fix the store or the operator's access to it, or rely on CloudNativePG's status alone: set backup.inspection, and the archive's spec.inspection, to \"Off\""),
-        BACKUP_FAILED(
-                "BackupFailed",
-                "it is tried again; fix the cause, or give the database up by listing its UID in " + WAIVER),
-        SHUT_OUT_FAILED(
-                "ShutOutFailed",
-                "it is tried again; make every instance ready, and leave the Cluster to the operator meanwhile"),
-        VERIFICATION_FAILED(
-                "VerificationFailed",
-                "it is tried again with a new backup; fix the cause, or before the point of no return set deletion.backup to Final"),
-        REMOVAL_STUCK(
-                "RemovalStuck", "the archive is sealed; start or fix the controller that should remove the finalizer");
-
-        private final String word;
-        private final String advice;
-
-        Reason(String word, String wayOut) {
-            this.word = word;
-            this.advice = wayOut;
-        }
-
-        public String word() {
-            return word;
-        }
-
-        /** 0.1.0 stored {@code BackupFailed} as {@code BACKUP_FAILED}. An unknown reason is read as a failed backup. */
-        static Reason parse(String text) {
-            return Stream.of(values())
-                    .filter(reason -> reason.word.equalsIgnoreCase(text.replace("_", "")))
-                    .findFirst()
-                    .orElse(BACKUP_FAILED);
-        }
-    }
+    /** The reasons that a removal can be blocked for, each with what to do about it. */
+    public static final Map<Reason, String> ADVICE = Map.ofEntries(
+            entry(Reason.AWAITING_BACKUP, "the removal goes on by itself once it has completed"),
+            entry(Reason.PROTECTED, "set deletion.protected to false, or deletion.policy to Retain"),
+            entry(
+                    Reason.EVIDENCE_UNAVAILABLE,
+                    "the read is retried; fix the cause, such as a missing CRD or the operator's access"),
+            entry(
+                    Reason.QUOTA_EXCEEDED,
+                    "raise that limit under resourceQuota.hard; if the environment has left the Tenant, raise it in the ResourceQuota itself"),
+            entry(Reason.REQUEST_FAILED, "it is tried again; fix the error that the API server reports"),
+            entry(Reason.DISK_FULL, Cnpg.DISK_FULL_ADVICE),
+            entry(
+                    Reason.FOREIGN_CLUSTER,
+                    "if it is the tenant's own, import its archive; else keep the namespace, or have its owner move it; to give its data up, list its UID in "
+                            + WAIVER),
+            entry(
+                    Reason.ORPHANED_VOLUME,
+                    "it may hold commits that no backup has, so copy its data off; then give it up by listing its UID in "
+                            + WAIVER),
+            entry(
+                    Reason.STORE_WOULD_BE_REMOVED,
+                    "keep that namespace, or give the backups up by listing the Cluster's UID in " + WAIVER),
+            entry(
+                    Reason.LOCATION_CHANGED,
+                    "put the Cluster's plugin settings and its ObjectStore back to what the archive says"),
+            entry(Reason.DATABASE_UNAVAILABLE, "fix the database, or give it up by listing its UID in " + WAIVER),
+            entry(
+                    Reason.ARCHIVING_FAILING,
+                    "fix the object store or its credentials, or give the database up by listing its UID in " + WAIVER),
+            entry(
+                    Reason.WAL_NOT_ARCHIVED,
+                    "it is tried again with a final backup, which waits for the archiver; fix the cause, or give the database up by listing its UID in "
+                            + WAIVER),
+            entry(
+                    Reason.STORE_UNREADABLE,
+                    "the read is retried; fix the store or the operator's access to it, or rely on CloudNativePG's status alone: set backup.inspection, and the archive's spec.inspection, to \"Off\""),
+            entry(
+                    Reason.BACKUP_FAILED,
+                    "it is tried again; fix the cause, or give the database up by listing its UID in " + WAIVER),
+            entry(
+                    Reason.SHUT_OUT_FAILED,
+                    "it is tried again; make every instance ready, and leave the Cluster to the operator meanwhile"),
+            entry(
+                    Reason.VERIFICATION_FAILED,
+                    "it is tried again with a new backup; fix the cause, or before the point of no return set deletion.backup to Final"),
+            entry(
+                    Reason.REMOVAL_STUCK,
+                    "the archive is sealed; start or fix the controller that should remove the finalizer"));
 
     public Block(Reason reason, String subject, String cause) {
         this(reason, subject, null, cause);
@@ -91,7 +78,7 @@ public record Block(Reason reason, String subject, @Nullable String subjectUid, 
 
     /** For a read or write of the removal itself that failed. */
     public static Block ofFailedStep(Problem problem) {
-        Reason reason = !problem.reason().equals(Reason.REQUEST_FAILED.word)
+        Reason reason = problem.reason() != Reason.REQUEST_FAILED
                 ? Reason.EVIDENCE_UNAVAILABLE
                 : problem.getMessage().contains("exceeded quota") ? Reason.QUOTA_EXCEEDED : Reason.REQUEST_FAILED;
         return new Block(reason, "A step of the removal failed", problem.getMessage());
@@ -106,11 +93,20 @@ public record Block(Reason reason, String subject, @Nullable String subjectUid, 
     }
 
     public String message() {
-        return subject + ": " + cause + "; " + reason.advice;
+        return subject + ": " + cause + "; " + requireNonNull(ADVICE.get(reason));
     }
 
     /** False if the removal only has to wait. */
     public boolean needsAttention() {
-        return reason != Reason.AWAITING_BACKUP;
+        return toBlocker().needsAttention();
+    }
+
+    /** The reason of a stored failure. One that this release does not know is read as a failed backup. */
+    static Reason reasonOf(GateState.Failure failure) {
+        return Reason.of(failure.reason()).filter(ADVICE::containsKey).orElse(Reason.BACKUP_FAILED);
+    }
+
+    public Blocker toBlocker() {
+        return new Blocker(reason, message());
     }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.Objects;
@@ -30,17 +31,16 @@ record CleanStop(
         GateState.ShutOut shutOut = requireNonNull(cluster.gate().shutOut());
         Instant began = requireNonNull(shutOut.stopBegan());
         if (!cluster.hibernated() || shutOut.editedSince(cluster)) {
-            return attempts.fail(Block.Reason.SHUT_OUT_FAILED, "someone else woke or edited it while it was stopping");
+            return attempts.fail(Reason.SHUT_OUT_FAILED, "someone else woke or edited it while it was stopping");
         }
         if (Objects.equals(cluster.archiving(), false)) {
             return attempts.fail(
-                    Block.Reason.ARCHIVING_FAILING,
-                    "its last WAL was not archived (" + cluster.archivingMessage() + ")");
+                    Reason.ARCHIVING_FAILING, "its last WAL was not archived (" + cluster.archivingMessage() + ")");
         }
         if (!cluster.stopped() || !database.instances().isEmpty()) {
             return now.isAfter(began.plus(timeouts.restart()))
                     ? attempts.fail(
-                            Block.Reason.SHUT_OUT_FAILED,
+                            Reason.SHUT_OUT_FAILED,
                             "its instances did not stop within " + Times.text(timeouts.restart()) + " ("
                                     + cluster.phaseText() + ")")
                     : DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, STOPPING);
@@ -53,8 +53,7 @@ record CleanStop(
                     new Action.ReadEnd(cluster));
         }
         return store.beforeSeal(attempts, requireNonNullElse(Times.instant(cluster.stoppedAt()), began))
-                .or(() -> verdict.unarchivedWal(database)
-                        .map(cause -> attempts.fail(Block.Reason.WAL_NOT_ARCHIVED, cause)))
+                .or(() -> verdict.unarchivedWal(database).map(cause -> attempts.fail(Reason.WAL_NOT_ARCHIVED, cause)))
                 .orElseGet(next);
     }
 }

@@ -12,6 +12,7 @@ import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.cnpg.StoreFacts;
 import com.example.tenant.cnpg.VolumeFacts;
+import com.example.tenant.util.Reason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -100,7 +101,7 @@ public record DatabaseEvidence(
         return new BackupFlaws(cluster, archive.getSpec(), lineage, inventory(), locationSince(), now);
     }
 
-    Block block(Block.Reason reason, String cause) {
+    Block block(Reason reason, String cause) {
         return Block.of(reason, cluster.ref(), cause);
     }
 }

@@ -10,6 +10,7 @@ import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.StoreLocation;
+import com.example.tenant.util.Reason;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -80,7 +81,7 @@ final class DatabaseGate {
             return stop.then(() -> verdict.newestValid(database)
                     .map(backup -> Sealing.with(database, Seal.Basis.RECENT, backup, now))
                     .orElseGet(() -> attempts.fail(
-                            Block.Reason.BACKUP_FAILED, "the backup that it was stopped for is no longer valid")));
+                            Reason.BACKUP_FAILED, "the backup that it was stopped for is no longer valid")));
         }
         if (cluster.hibernated() && (shutOut == null || shutOut.stopBegan() == null)) {
             return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "waking the database", new Action.Wake(cluster));
@@ -99,7 +100,7 @@ final class DatabaseGate {
     /** Another plain stop would fail the same way, whereas a final backup waits for the archiver to catch up. */
     private boolean lastStopLeftWalUnarchived() {
         GateState.Failure failure = cluster.gate().failure();
-        return failure != null && Block.Reason.parse(failure.reason()) == Block.Reason.WAL_NOT_ARCHIVED;
+        return failure != null && Block.reasonOf(failure) == Reason.WAL_NOT_ARCHIVED;
     }
 
     private DatabaseProgress readyToStop(BackupFacts backup) {
@@ -117,7 +118,7 @@ final class DatabaseGate {
     }
 
     private Block block(GateState.Failure failure) {
-        return database.block(Block.Reason.parse(failure.reason()), failure.message());
+        return database.block(Block.reasonOf(failure), failure.message());
     }
 
     private boolean takesColdSnapshots() {
@@ -129,28 +130,28 @@ final class DatabaseGate {
     private Optional<Block> obstacle() {
         if (cluster.ref().deleting()) {
             return blocked(
-                    Block.Reason.DATABASE_UNAVAILABLE,
+                    Reason.DATABASE_UNAVAILABLE,
                     "it is being deleted without a backup, and CloudNativePG no longer manages it");
         }
         if (cluster.phase() == ClusterPhase.DISK_FULL) {
-            return blocked(Block.Reason.DISK_FULL, "it has stopped for lack of disk space");
+            return blocked(Reason.DISK_FULL, "it has stopped for lack of disk space");
         }
         if (cluster.phase() == ClusterPhase.UNFAMILIAR) {
-            return blocked(Block.Reason.DATABASE_UNAVAILABLE, "its phase is unfamiliar (" + cluster.phaseText() + ")");
+            return blocked(Reason.DATABASE_UNAVAILABLE, "its phase is unfamiliar (" + cluster.phaseText() + ")");
         }
         if (!database.atArchivedLocation()) {
             return blocked(
-                    Block.Reason.LOCATION_CHANGED,
+                    Reason.LOCATION_CHANGED,
                     "it does not archive to "
                             + StoreLocation.describe(
                                     database.archive().getSpec().objectStore()) + " as "
                             + database.archive().getSpec().serverName());
         }
         return verdict.storeAtRisk(database.archive())
-                .map(cause -> database.block(Block.Reason.STORE_WOULD_BE_REMOVED, cause));
+                .map(cause -> database.block(Reason.STORE_WOULD_BE_REMOVED, cause));
     }
 
-    private Optional<Block> blocked(Block.Reason reason, String cause) {
+    private Optional<Block> blocked(Reason reason, String cause) {
         return Optional.of(database.block(reason, cause));
     }
 
@@ -191,19 +192,18 @@ final class DatabaseGate {
         }
         if (Objects.equals(cluster.archiving(), false)) {
             return DatabaseProgress.blocked(database.block(
-                    Block.Reason.ARCHIVING_FAILING, "WAL archiving fails (" + cluster.archivingMessage() + ")"));
+                    Reason.ARCHIVING_FAILING, "WAL archiving fails (" + cluster.archivingMessage() + ")"));
         }
         Optional<BackupFacts> ended = attempts.current().filter(backup -> !backup.unfinished());
         if (ended.isPresent()) {
             return attempts.fail(
-                    Block.Reason.BACKUP_FAILED,
+                    Reason.BACKUP_FAILED,
                     "the Backup " + ended.get().ref().name() + " is not valid: "
                             + verdict.objection(database, ended.get()).orElse(""));
         }
         GateState.Failure failure = cluster.gate().failure();
-        Block block = failure == null
-                ? database.block(Block.Reason.AWAITING_BACKUP, "it needs a backup first")
-                : block(failure);
+        Block block =
+                failure == null ? database.block(Reason.AWAITING_BACKUP, "it needs a backup first") : block(failure);
         return attempts.drainQueue(DatabaseProgress.Stage.PROVING)
                 .map(queued -> queued.block() == null ? queued.with(block) : queued)
                 .orElseGet(() -> {
@@ -221,7 +221,7 @@ final class DatabaseGate {
             return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "waking the database");
         }
         return DatabaseProgress.blocked(database.block(
-                Block.Reason.DATABASE_UNAVAILABLE,
+                Reason.DATABASE_UNAVAILABLE,
                 "its instances are not all ready (" + database.readyInstances() + " of " + cluster.instances() + "; "
                         + cluster.phaseText() + ")"));
     }

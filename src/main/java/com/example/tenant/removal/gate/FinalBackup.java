@@ -12,6 +12,7 @@ import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.List;
@@ -47,15 +48,15 @@ final class FinalBackup {
     DatabaseProgress progress(CleanStop stop, List<RestoreDrill> drills) {
         ClusterFacts cluster = database.cluster();
         if (!cluster.rejectsClients() || !shutOut.token().equals(cluster.restartToken())) {
-            return attempts.fail(Block.Reason.SHUT_OUT_FAILED, "someone else let clients back in");
+            return attempts.fail(Reason.SHUT_OUT_FAILED, "someone else let clients back in");
         }
         if (shutOut.editedSince(cluster)) {
-            return attempts.fail(Block.Reason.SHUT_OUT_FAILED, "someone else edited it while clients were shut out");
+            return attempts.fail(Reason.SHUT_OUT_FAILED, "someone else edited it while clients were shut out");
         }
         BackupFacts backup = attempts.current().orElse(null);
         if (shutOut.stopBegan() != null) {
             return backup == null
-                    ? attempts.fail(Block.Reason.BACKUP_FAILED, "the final Backup has gone")
+                    ? attempts.fail(Reason.BACKUP_FAILED, "the final Backup has gone")
                     : stop.then(() -> flaw(backup).orElseGet(() -> pass(backup, drills)));
         }
         if (backup == null) {
@@ -67,7 +68,7 @@ final class FinalBackup {
         if (backup.unfinished()) {
             if (Objects.equals(cluster.archiving(), false)) {
                 return attempts.fail(
-                        Block.Reason.ARCHIVING_FAILING,
+                        Reason.ARCHIVING_FAILING,
                         "WAL archiving failed during the final backup (" + cluster.archivingMessage() + ")");
             }
             return attempts.drainQueue(DatabaseProgress.Stage.CLOSING).orElseThrow();
@@ -91,7 +92,7 @@ final class FinalBackup {
     private Optional<DatabaseProgress> flaw(BackupFacts backup) {
         return verdict.objection(database, backup)
                 .map(objection -> attempts.fail(
-                        Block.Reason.BACKUP_FAILED,
+                        Reason.BACKUP_FAILED,
                         "the final Backup " + backup.ref().name() + " is not valid: " + objection));
     }
 
@@ -102,7 +103,7 @@ final class FinalBackup {
                         && backup.timeline().equals(cluster.timeline())
                 ? Optional.empty()
                 : Optional.of(attempts.fail(
-                        Block.Reason.BACKUP_FAILED,
+                        Reason.BACKUP_FAILED,
                         "the primary changed during the final Backup "
                                 + backup.ref().name()));
     }
@@ -124,7 +125,7 @@ final class FinalBackup {
     private DatabaseProgress awaitRestart(Instant since) {
         if (now.isAfter(since.plus(timeouts.restart()))) {
             return attempts.fail(
-                    Block.Reason.SHUT_OUT_FAILED,
+                    Reason.SHUT_OUT_FAILED,
                     "its instances did not restart within " + Times.text(timeouts.restart()) + " ("
                             + database.cluster().phaseText() + ")");
         }
@@ -165,7 +166,7 @@ final class FinalBackup {
             return Sealing.with(database, Seal.Basis.VERIFIED, backup, now);
         }
         return attempts.fail(
-                Block.Reason.VERIFICATION_FAILED,
+                Reason.VERIFICATION_FAILED,
                 "the drill " + name + " did not prove the final backup: " + outcome.message());
     }
 }

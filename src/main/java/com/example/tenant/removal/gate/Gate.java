@@ -10,6 +10,7 @@ import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.settings.Installation;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -74,7 +75,7 @@ public final class Gate {
             removal.targets().stream()
                     .filter(target -> target.rules().protect())
                     .forEach(target -> blocks.add(new Block(
-                            Block.Reason.PROTECTED, "Namespace " + target.id().namespace(), "it is protected")));
+                            Reason.PROTECTED, "Namespace " + target.id().namespace(), "it is protected")));
         }
         if (!blocks.isEmpty()) {
             return new Decision(Decision.State.IDLE, "blocked", unsealAndLetClientsIn(scope.candidates()), blocks);
@@ -145,7 +146,7 @@ public final class Gate {
     /** A brief fault must not restart a database, but a lasting one must not keep its clients shut out. */
     private Decision blockedByReadFailures(Removal removal, Evidence evidence, Instant faultSince, Instant now) {
         var fault = new Block(
-                Block.Reason.EVIDENCE_UNAVAILABLE,
+                Reason.EVIDENCE_UNAVAILABLE,
                 "Deletion is blocked because resources could not be read",
                 String.join("; ", evidence.readFailures()));
         return new Decision(

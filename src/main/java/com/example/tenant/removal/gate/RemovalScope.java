@@ -8,6 +8,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.VolumeFacts;
+import com.example.tenant.util.Reason;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -44,7 +45,7 @@ public final class RemovalScope {
                         .filter(volume ->
                                 !cleared.contains(volume.uid()) && Collections.disjoint(volume.owners(), cleared))
                         .forEach(volume -> blocks.add(Block.of(
-                                Block.Reason.ORPHANED_VOLUME,
+                                Reason.ORPHANED_VOLUME,
                                 volume,
                                 "it is a database volume with no Cluster, so it cannot be backed up")));
             }
@@ -65,7 +66,7 @@ public final class RemovalScope {
                 && !wasCleared
                 && !target.ephemeral()) {
             blocks.add(Block.of(
-                    Block.Reason.FOREIGN_CLUSTER,
+                    Reason.FOREIGN_CLUSTER,
                     cluster.ref(),
                     "it appeared after the point of no return, so it is not part of the requested removal"));
         } else if (archive.isPresent()) {
@@ -77,7 +78,7 @@ public final class RemovalScope {
                     evidence.at(target)));
         } else if (!wasCleared && !target.ephemeral()) {
             blocks.add(Block.of(
-                    Block.Reason.FOREIGN_CLUSTER,
+                    Reason.FOREIGN_CLUSTER,
                     cluster.ref(),
                     "no archive describes it, so the operator did not make it or cannot tell where its backups go"));
         }
@@ -99,7 +100,7 @@ public final class RemovalScope {
         if (spec.mayHaveData() && spec.phase() != TenantArchive.Phase.ERASED && !judgedItself && !givenUp) {
             verdict.storeAtRisk(archive)
                     .ifPresent(cause -> blocks.add(new Block(
-                            Block.Reason.STORE_WOULD_BE_REMOVED,
+                            Reason.STORE_WOULD_BE_REMOVED,
                             "TenantArchive " + archive.getMetadata().getName() + " (Cluster UID " + spec.clusterUID()
                                     + ")",
                             cause)));

@@ -11,6 +11,7 @@ import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -63,7 +64,7 @@ record StoreCheck(
                             .plus(timeouts.restart().multipliedBy(2)));
             return Optional.of(
                     overdue
-                            ? attempts.fail(Block.Reason.STORE_UNREADABLE, "its store was not inspected in time")
+                            ? attempts.fail(Reason.STORE_UNREADABLE, "its store was not inspected in time")
                             : DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, INSPECTING, inspect()));
         }
         // A brief fault must not restart a database, but a lasting one must not keep its clients shut out.
@@ -91,7 +92,7 @@ record StoreCheck(
         return inspected()
                 .fault()
                 .filter(cause -> inspected().authoritative())
-                .map(cause -> database.block(Block.Reason.STORE_UNREADABLE, cause));
+                .map(cause -> database.block(Reason.STORE_UNREADABLE, cause));
     }
 
     private boolean fresh() {

@@ -8,6 +8,7 @@ import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.util.DurationFormat;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Instant;
@@ -135,7 +136,7 @@ final class Teardown {
                         .remains()
                 : String.join(", ", object.finalizers());
         return new Block(
-                Block.Reason.REMOVAL_STUCK,
+                Reason.REMOVAL_STUCK,
                 object.toString(),
                 "it was deleted and is still there" + (holder.isEmpty() ? "" : " (" + holder + ")"));
     }

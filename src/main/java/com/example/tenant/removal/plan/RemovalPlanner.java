@@ -13,16 +13,15 @@ import com.example.tenant.drill.Rehearsal;
 import com.example.tenant.k8s.View;
 import com.example.tenant.removal.gate.Evidence;
 import com.example.tenant.restore.ArchiveChoice;
-import com.example.tenant.restore.RestoreSources;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.OverlaySettings;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -145,7 +144,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
         ReplacementPlan found = requireNonNull(plan.get());
         if (found.due() != RemovalPlan.Replacement.NONE) {
             context.report()
-                    .add(Finding.pending(ConditionType.DATABASE, "Replacing", "the database is being replaced")
+                    .add(Finding.pending(ConditionType.DATABASE, Reason.REPLACING, "the database is being replaced")
                             .in(namespace));
         }
         return found;
@@ -159,7 +158,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
                         .isPresent()
                 || Optionals.orEmpty(TenantStatus.of(context.tenant()).causes()).stream()
                         .anyMatch(cause -> namespace.equals(cause.namespace())
-                                && RestoreSources.TERMINAL_REASONS.contains(cause.reason()));
+                                && Reason.has(cause.reason(), Reason.Trait.RESTORE_IMPOSSIBLE));
         String tenant = environment.id().tenant();
         return new ReplacementPlan.Inputs(
                 caches.of(TenantArchive.class, tenant),
@@ -170,7 +169,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
                 name -> live.get(Secret.class, namespace, name),
                 Optionals.orEmpty(TenantStatus.of(context.tenant()).causes()).stream()
                         .anyMatch(cause -> namespace.equals(cause.namespace())
-                                && Set.of(OverlaySettings.REFUSED, "SharedCredentials")
+                                && Set.of(Reason.OVERLAY_REFUSED.word(), "SharedCredentials")
                                         .contains(cause.reason())),
                 restoreFailed);
     }

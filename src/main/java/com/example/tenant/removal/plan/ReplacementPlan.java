@@ -26,6 +26,7 @@ import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
@@ -191,7 +192,7 @@ record ReplacementPlan(
     private static boolean hasPassed(@Nullable RestoreDrill drill) {
         if (drill != null && Drills.phase(drill) == RestoreDrill.Phase.FAILED) {
             throw new Problem(
-                    "RehearsalFailed",
+                    Reason.REHEARSAL_FAILED,
                     "the running database is untouched, because the drill "
                             + drill.getMetadata().getName() + " failed: "
                             + drill.getStatus().message()
@@ -201,6 +202,6 @@ record ReplacementPlan(
     }
 
     private static Problem refused(String message) {
-        return new Problem("ReplacementRefused", message);
+        return new Problem(Reason.REPLACEMENT_REFUSED, message);
     }
 }

@@ -12,6 +12,7 @@ import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.removal.erasure.Clocks;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -151,7 +152,7 @@ public record ReleaseGate(ReleaseRules rules) {
         private RetainedVolume released(RetainedVolume volume) {
             notices.add(new Notice(
                     false,
-                    "VolumeReleased",
+                    Reason.VOLUME_RELEASED,
                     about(volume)
                             + (volume.outlivesRelease()
                                     ? " is released, and remains, since its own reclaim policy is Retain"
@@ -161,7 +162,7 @@ public record ReleaseGate(ReleaseRules rules) {
         }
 
         private RetainedVolume lost(RetainedVolume volume, String cause) {
-            notices.add(new Notice(true, "VolumeLost", about(volume) + " is no longer retained: " + cause));
+            notices.add(new Notice(true, Reason.VOLUME_LOST, about(volume) + " is no longer retained: " + cause));
             return ended(volume, RetainedVolume.State.LOST, null, cause);
         }
 

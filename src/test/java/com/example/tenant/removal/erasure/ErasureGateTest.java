@@ -7,7 +7,6 @@ import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.rig.MemoryBucket;
 import com.example.tenant.rig.Specs;
 import com.example.tenant.settings.MetadataKeys;
@@ -24,7 +23,7 @@ class ErasureGateTest {
     private final ErasureWorld world = new ErasureWorld();
 
     private List<String> reasons() {
-        return world.notices.stream().map(Notice::reason).toList();
+        return world.notices.stream().map(notice -> notice.reason().word()).toList();
     }
 
     private SimulatedArchive asked(String snapshots) {

@@ -50,7 +50,7 @@ class ErasureModelTest {
 
         long count(String reason) {
             return world.notices.stream()
-                    .filter(notice -> notice.reason().equals(reason))
+                    .filter(notice -> notice.reason().word().equals(reason))
                     .count();
         }
 

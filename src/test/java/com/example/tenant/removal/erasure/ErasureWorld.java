@@ -114,7 +114,8 @@ final class ErasureWorld {
         life.archive = decision.wanted();
         life.outcome = decision.cleared() ? life.outcome : null;
         notices.addAll(decision.notices());
-        if (decision.notices().stream().anyMatch(notice -> notice.reason().equals("ErasureImminent"))) {
+        if (decision.notices().stream()
+                .anyMatch(notice -> notice.reason().word().equals("ErasureImminent"))) {
             life.warnings.put(life.spec().eraseAfter(), now);
         }
         decision.actions().stream().limit(actions).forEach(action -> perform(life, action));

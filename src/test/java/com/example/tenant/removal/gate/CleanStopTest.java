@@ -7,6 +7,7 @@ import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.Seal;
 import com.example.tenant.cnpg.GateState;
+import com.example.tenant.util.Reason;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -54,7 +55,7 @@ class CleanStopTest {
         database.archivedCommits = 3;
         database.archiverLags = true;
         Decision refused = world.untilAction(Action.LetClientsIn.class);
-        GateTest.assertBlocked(refused, Block.Reason.WAL_NOT_ARCHIVED, "before its WAL was archived");
+        GateTest.assertBlocked(refused, Reason.WAL_NOT_ARCHIVED, "before its WAL was archived");
         assertThat(database.archive.getSpec().seal()).isNull();
 
         world.step();
@@ -137,7 +138,7 @@ class CleanStopTest {
     @Test
     void aDatabaseWithAnUnreadyInstanceIsNotStopped() {
         database.instances = 2;
-        GateTest.assertBlocked(world.decide(), Block.Reason.DATABASE_UNAVAILABLE, "1 of 2");
+        GateTest.assertBlocked(world.decide(), Reason.DATABASE_UNAVAILABLE, "1 of 2");
         assertThat(world.decide().actions()).isEmpty();
     }
 

@@ -11,6 +11,7 @@ import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -102,7 +103,7 @@ class DatabaseGateTest {
         use(BackupConfig.Method.PLUGIN, endpoint);
         assertThat(world.decide().blocks())
                 .extracting(Block::reason)
-                .containsExactly(inside ? Block.Reason.STORE_WOULD_BE_REMOVED : Block.Reason.AWAITING_BACKUP);
+                .containsExactly(inside ? Reason.STORE_WOULD_BE_REMOVED : Reason.AWAITING_BACKUP);
     }
 
     @Test
@@ -121,12 +122,9 @@ class DatabaseGateTest {
             assertThat(database.backups).filteredOn(backup -> backup.listed).hasSize(1);
             database.newest().phase = "failed";
             assertBlocked(
-                    world.step(),
-                    Block.Reason.BACKUP_FAILED,
-                    database.newest().ref.name(),
-                    "exit status 4");
+                    world.step(), Reason.BACKUP_FAILED, database.newest().ref.name(), "exit status 4");
             world.pass(Duration.ofSeconds(seconds - 1));
-            assertBlocked(world.decide(), Block.Reason.BACKUP_FAILED, "exit status 4");
+            assertBlocked(world.decide(), Reason.BACKUP_FAILED, "exit status 4");
             assertThat(world.decide().actions()).isEmpty();
             world.pass(Duration.ofSeconds(1));
         }
@@ -149,7 +147,7 @@ class DatabaseGateTest {
             world.pass(Duration.ofSeconds(seconds));
             assertThat(world.decide().actions()).isEmpty();
             assertThat(world.decide().step()).contains("waiting for", ahead.ref.name());
-            assertBlocked(world.decide(), Block.Reason.AWAITING_BACKUP, "env0/db");
+            assertBlocked(world.decide(), Reason.AWAITING_BACKUP, "env0/db");
         }
         world.pass(Duration.ofSeconds(1));
         assertThat(world.step().actions()).containsExactly(new Action.DeleteUnfinishedBackup(ahead.ref));
@@ -164,7 +162,7 @@ class DatabaseGateTest {
             world.pass(Duration.ofMinutes(minutes));
             assertThat(world.decide().actions()).isEmpty();
             world.pass(Duration.ofSeconds(1));
-            assertBlocked(world.step(), Block.Reason.BACKUP_FAILED, "hung in phase \"started\"");
+            assertBlocked(world.step(), Reason.BACKUP_FAILED, "hung in phase \"started\"");
             assertThat(world.step().actions()).singleElement().isInstanceOf(Action.DeleteUnfinishedBackup.class);
             world.pass(Duration.ofMinutes(1));
         }
@@ -181,7 +179,7 @@ class DatabaseGateTest {
         world.pass(Duration.ofHours(6));
         assertThat(world.decide().actions()).isEmpty();
         world.pass(Duration.ofSeconds(1));
-        assertBlocked(world.decide(), Block.Reason.BACKUP_FAILED, "hung");
+        assertBlocked(world.decide(), Reason.BACKUP_FAILED, "hung");
     }
 
     @Test
@@ -192,7 +190,7 @@ class DatabaseGateTest {
         assertThat(world.decide())
                 .isEqualTo(new Decision(Decision.State.BACKING_UP, "waking the database", List.of(), List.of()));
         world.pass(World.TIMEOUTS.restart());
-        assertBlocked(world.decide(), Block.Reason.DATABASE_UNAVAILABLE, "not all ready");
+        assertBlocked(world.decide(), Reason.DATABASE_UNAVAILABLE, "not all ready");
         world.finish();
     }
 
@@ -231,7 +229,7 @@ class DatabaseGateTest {
                     .isEqualTo(new Decision(Decision.State.BACKING_UP, "shutting out writers", List.of(), List.of()));
         }
         world.pass(World.TIMEOUTS.restart().plusSeconds(1));
-        assertBlocked(world.step(), Block.Reason.SHUT_OUT_FAILED, "did not restart within 10m");
+        assertBlocked(world.step(), Reason.SHUT_OUT_FAILED, "did not restart within 10m");
         assertThat(database.rejects).isFalse();
         assertThat(Instant.parse(database.gate.failure().retryAt())).isEqualTo(world.now.plusSeconds(60));
     }
@@ -303,7 +301,7 @@ class DatabaseGateTest {
 
     @Test
     void writesThatKeepBeingRefusedDoNotKeepClientsOut() {
-        Block quota = Block.ofFailedStep(new Problem("RequestFailed", "exceeded quota"));
+        Block quota = Block.ofFailedStep(new Problem(Reason.REQUEST_FAILED, "exceeded quota"));
         assertThat(world.gate.letClientsInAfterFault(world.removal(), world.evidence(), quota, world.now))
                 .isEmpty();
         world.untilAction(Action.Commit.class);
@@ -312,7 +310,7 @@ class DatabaseGateTest {
                 .forEach(world::apply);
         assertThat(database.archive.getSpec().seal()).isNull();
         assertThat(database.gate.shutOut()).isNull();
-        assertBlocked(world.decide(), Block.Reason.QUOTA_EXCEEDED, "exceeded quota");
+        assertBlocked(world.decide(), Reason.QUOTA_EXCEEDED, "exceeded quota");
     }
 
     @Test
@@ -391,7 +389,7 @@ class DatabaseGateTest {
                 .isEqualTo(passes ? Optional.of(Seal.Basis.VERIFIED) : Optional.empty());
         assertThat(decision.blocks())
                 .extracting(Block::reason)
-                .isEqualTo(passes ? List.of() : List.of(Block.Reason.VERIFICATION_FAILED));
+                .isEqualTo(passes ? List.of() : List.of(Reason.VERIFICATION_FAILED));
     }
 
     @ParameterizedTest

@@ -12,6 +12,7 @@ import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -30,7 +31,7 @@ class GateTest {
     private final World world = new World();
     private final SimulatedDatabase database = world.add();
 
-    static void assertBlocked(Decision decision, Block.Reason reason, String... words) {
+    static void assertBlocked(Decision decision, Reason reason, String... words) {
         assertThat(decision.blocks()).extracting(Block::reason).contains(reason);
         assertThat(decision.blocks().stream().map(Block::message).collect(Collectors.joining()))
                 .contains(words);
@@ -104,7 +105,7 @@ class GateTest {
     void protectionBlocksAndUndoesUntilThePointOfNoReturn() {
         world.untilAction(Action.Commit.class);
         world.protect = true;
-        assertBlocked(world.decide(), Block.Reason.PROTECTED, "env0", "deletion.protected");
+        assertBlocked(world.decide(), Reason.PROTECTED, "env0", "deletion.protected");
         assertThat(world.decide().actions())
                 .hasExactlyElementsOfTypes(Action.WriteArchive.class, Action.LetClientsIn.class);
 
@@ -119,14 +120,14 @@ class GateTest {
         world.untilAction(Action.Commit.class);
         broken.archiving = false;
 
-        assertBlocked(world.step(), Block.Reason.ARCHIVING_FAILING, "env1/db", "its last WAL was not archived");
+        assertBlocked(world.step(), Reason.ARCHIVING_FAILING, "env1/db", "its last WAL was not archived");
 
         assertThat(world.databases)
                 .allMatch(each -> !each.rejects && each.archive.getSpec().seal() == null);
         assertThat(broken.gate.failures()).isOne();
         assertThat(database.gate.failures()).isZero();
         database.runCnpg();
-        assertBlocked(world.decide(), Block.Reason.ARCHIVING_FAILING, "exit status 4");
+        assertBlocked(world.decide(), Reason.ARCHIVING_FAILING, "exit status 4");
         assertThat(world.decide().actions()).isEmpty();
     }
 
@@ -143,7 +144,7 @@ class GateTest {
     void unknownEvidenceBlocksAndLiftsOnlyOnceItHasLasted() {
         world.untilAction(Action.Commit.class);
         world.unknown.add("backups are forbidden");
-        assertBlocked(world.decide(), Block.Reason.EVIDENCE_UNAVAILABLE, "backups are forbidden");
+        assertBlocked(world.decide(), Reason.EVIDENCE_UNAVAILABLE, "backups are forbidden");
         assertThat(world.decide().actions()).isEmpty();
 
         world.pass(World.TIMEOUTS.restart().plusSeconds(1));
@@ -170,11 +171,7 @@ class GateTest {
                 null,
                 false));
         assertBlocked(
-                world.decide(),
-                Block.Reason.FOREIGN_CLUSTER,
-                "handmade",
-                other.cluster.uid(),
-                MetadataKeys.WAIVE_BACKUP);
+                world.decide(), Reason.FOREIGN_CLUSTER, "handmade", other.cluster.uid(), MetadataKeys.WAIVE_BACKUP);
         assertThat(world.decide().blocks()).hasSize(1);
 
         world.waived.add(other.cluster.uid());
@@ -205,7 +202,7 @@ class GateTest {
     void volumesOfAVanishedClusterBlockUntilWaivedAndTheArchiveRecordsIt() {
         database.cluster = null;
         String volume = database.volumes.get(0).ref().uid();
-        assertBlocked(world.decide(), Block.Reason.ORPHANED_VOLUME, "db-1", volume);
+        assertBlocked(world.decide(), Reason.ORPHANED_VOLUME, "db-1", volume);
 
         world.waived.add(volume);
         world.finish();
@@ -256,7 +253,7 @@ class GateTest {
     void aWaiverNeedsTheUidOfThisLifeAndIsRecorded() {
         database.archiving = false;
         world.waived.add("another");
-        assertBlocked(world.decide(), Block.Reason.ARCHIVING_FAILING, database.uid);
+        assertBlocked(world.decide(), Reason.ARCHIVING_FAILING, database.uid);
         world.waived.add(database.uid);
         world.finish();
         assertThat(database.archive.getSpec().seal().basis()).isEqualTo(Seal.Basis.WAIVED);
@@ -315,13 +312,13 @@ class GateTest {
         assertThat(world.decide())
                 .isEqualTo(new Decision(Decision.State.DELETING, "deleting Clusters", List.of(), List.of()));
         world.pass(World.TIMEOUTS.queue().plusSeconds(1));
-        assertBlocked(world.decide(), Block.Reason.REMOVAL_STUCK, "Cluster env0/db", "example.com/held");
+        assertBlocked(world.decide(), Reason.REMOVAL_STUCK, "Cluster env0/db", "example.com/held");
 
         database.namespaceRef = World.changed(database.namespaceRef, database.cluster.deletingSince(), List.of());
         database.cluster = null;
         assertBlocked(
                 world.until(decision -> decision.step().equals("deleting namespaces")),
-                Block.Reason.REMOVAL_STUCK,
+                Reason.REMOVAL_STUCK,
                 "Namespace env0",
                 "a finalizer remains");
     }
@@ -329,7 +326,7 @@ class GateTest {
     @Test
     void aClusterThatSomeoneElseIsDeletingBlocksAndKeepsItsArchive() {
         database.cluster = World.changed(database.cluster, world.now, List.of());
-        assertBlocked(world.decide(), Block.Reason.DATABASE_UNAVAILABLE, "being deleted");
+        assertBlocked(world.decide(), Reason.DATABASE_UNAVAILABLE, "being deleted");
         TenantArchive sealed = Archives.sealed(
                 database.archive,
                 SealBuilder.builder()
@@ -354,7 +351,7 @@ class GateTest {
         SimulatedDatabase earlier = world.add(BackupConfig.Method.PLUGIN, "http://s3.env0:9000");
         earlier.cluster = null;
         earlier.volumes.clear();
-        assertBlocked(world.decide(), Block.Reason.STORE_WOULD_BE_REMOVED, "TenantArchive archive-env1", earlier.uid);
+        assertBlocked(world.decide(), Reason.STORE_WOULD_BE_REMOVED, "TenantArchive archive-env1", earlier.uid);
 
         TenantArchive kept = earlier.archive;
         earlier.archive = Archives.sealed(
@@ -383,7 +380,7 @@ class GateTest {
     void aSealDoesNotSpeakForTheVolumesOfAClusterThatWasLostBeforeThePointOfNoReturn() {
         world.untilAction(Action.Commit.class);
         database.cluster = null;
-        assertBlocked(world.decide(), Block.Reason.ORPHANED_VOLUME, "db-1");
+        assertBlocked(world.decide(), Reason.ORPHANED_VOLUME, "db-1");
     }
 
     @Test
@@ -413,6 +410,6 @@ class GateTest {
         world.waived.clear();
         world.committed = false;
         world.databases.add(database);
-        assertBlocked(world.decide(), Block.Reason.STORE_WOULD_BE_REMOVED, "TenantArchive archive-env1");
+        assertBlocked(world.decide(), Reason.STORE_WOULD_BE_REMOVED, "TenantArchive archive-env1");
     }
 }

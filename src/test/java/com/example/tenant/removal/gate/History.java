@@ -8,6 +8,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.util.Reason;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -218,10 +219,9 @@ final class History {
                                 database.volumes.stream()
                                         .map(volume -> volume.ref().uid()))
                         .filter(uid -> decision.blocks().stream()
-                                .anyMatch(block ->
-                                        Set.of(Block.Reason.STORE_WOULD_BE_REMOVED, Block.Reason.ORPHANED_VOLUME)
-                                                        .contains(block.reason())
-                                                && block.subject().contains(uid)))
+                                .anyMatch(block -> Set.of(Reason.STORE_WOULD_BE_REMOVED, Reason.ORPHANED_VOLUME)
+                                                .contains(block.reason())
+                                        && block.subject().contains(uid)))
                         .forEach(world.waived::add);
             }
             endDrills(() -> RestoreDrill.Phase.PASSED);

@@ -7,6 +7,7 @@ import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.Seal;
 import com.example.tenant.cnpg.GateState;
+import com.example.tenant.util.Reason;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,8 +31,8 @@ class StoreCheckTest {
     }
 
     private Decision untilBlocked() {
-        return world.until(decision ->
-                decision.blocks().stream().anyMatch(block -> block.reason() == Block.Reason.STORE_UNREADABLE));
+        return world.until(
+                decision -> decision.blocks().stream().anyMatch(block -> block.reason() == Reason.STORE_UNREADABLE));
     }
 
     @Test
@@ -175,7 +176,7 @@ class StoreCheckTest {
         database.archiving = false;
         Decision decision = world.decide();
         assertThat(decision.actions()).singleElement().isInstanceOf(Action.Inspect.class);
-        assertThat(decision.blocks()).extracting(Block::reason).containsExactly(Block.Reason.ARCHIVING_FAILING);
+        assertThat(decision.blocks()).extracting(Block::reason).containsExactly(Reason.ARCHIVING_FAILING);
     }
 
     @Test
