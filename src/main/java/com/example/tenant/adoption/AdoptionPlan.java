@@ -98,9 +98,8 @@ public record AdoptionPlan(
         Cluster cluster = running.cluster();
         Optional<RunningCluster.Archiver> kept =
                 running.archiver().filter(archiver -> canKeepFolder(archiver, backup, inputs.archives()));
-        UnaryOperator<String> copyName =
-                name -> Names.adoptedSecretPrefix(settings.id().namespace())
-                        + Hashes.of(cluster.getMetadata().getUid(), name);
+        UnaryOperator<String> copyName = name -> Names.adoptedSecretPrefix(settings.namespace())
+                + Hashes.of(cluster.getMetadata().getUid(), name);
         TenantArchive archive = archive(running, kept.orElse(null), copyName, inputs);
         ImmutableSettings immutable = ImmutableSettings.forExisting(cluster, archive.getSpec(), settings);
         Cluster desired = Overlays.mergeInto(
@@ -237,7 +236,7 @@ public record AdoptionPlan(
                 ? List.of()
                 : List.of("the Tenant and its class differ from the Cluster: " + String.join(", ", differences)
                         + ". Adopt it as it is, with the Tenant that kubectl tenant adopt "
-                        + settings.id().namespace() + " prints, and change it afterwards");
+                        + settings.namespace() + " prints, and change it afterwards");
     }
 
     private static Stream<String> newPasswords(Cluster cluster, DatabaseSettings settings, ArchiveSpec.Held first) {

@@ -16,7 +16,6 @@ import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.database.Passwords;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.MergePatch;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ResourceDiff;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
@@ -103,9 +102,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         if (store != null) {
             kube.caches().require(ObjectStore.class);
             if (!copyCredentials(id, store, plan.credentials())) {
-                context.report()
-                        .add(Finding.pending(ConditionType.DATABASE, Reason.ADOPTING, "copying the store's keys")
-                                .in(id.namespace()));
+                context.pending(ConditionType.DATABASE, id.namespace(), Reason.ADOPTING, "copying the store's keys");
                 return null;
             }
             ObjectStores.credentials(store, shared.secrets(id.tenant()), name -> new ObjectMeta());
@@ -115,18 +112,14 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         TenantArchive archive = unused == null
                 ? kube.writer().create(plan.archive())
                 : kube.writer().change(unused, plan.archive());
-        kube.events()
-                .record(
-                        context.tenant(),
-                        new Notice(
-                                false,
-                                Reason.ADOPTED,
-                                id.namespace() + ": the Cluster " + adopt.name() + " is adopted"
-                                        + (plan.restarts().isEmpty()
-                                                ? ""
-                                                : ", and its instances restart because "
-                                                        + String.join(", and ", plan.restarts()))
-                                        + "; " + String.join("; ", plan.changes())));
+        kube.inform(
+                context.tenant(),
+                Reason.ADOPTED,
+                id.namespace() + ": the Cluster " + adopt.name() + " is adopted"
+                        + (plan.restarts().isEmpty()
+                                ? ""
+                                : ", and its instances restart because " + String.join(", and ", plan.restarts()))
+                        + "; " + String.join("; ", plan.changes()));
         return archive;
     }
 

@@ -23,7 +23,6 @@ import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.status.ConditionType;
-import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
@@ -48,7 +47,7 @@ record BackupSteps(
             EnvironmentSettings environment,
             @Nullable DatabaseSettings settings,
             boolean leaving) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         NamespaceInventory inventory = InventoryReader.read(kube.caches(), namespace);
         ClusterFacts cluster = inventory.clusters().stream()
                 .filter(candidate -> candidate.ref().name().equals(environment.clusterName()))
@@ -56,10 +55,8 @@ record BackupSteps(
                 .orElse(null);
         if (cluster == null) {
             if (environment.hasDatabase() && !environment.ephemeral()) {
-                context.report()
-                        .add(Finding.pending(
-                                        ConditionType.BACKUP, Reason.NO_DATABASE, "there is no database to back up yet")
-                                .in(namespace));
+                context.pending(
+                        ConditionType.BACKUP, namespace, Reason.NO_DATABASE, "there is no database to back up yet");
             }
             return;
         }

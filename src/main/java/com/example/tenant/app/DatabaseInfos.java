@@ -51,7 +51,7 @@ public final class DatabaseInfos {
                 .orElse(null);
         return TenantStatusDatabaseInfoBuilder.builder()
                 .environment(environment.id().environment())
-                .namespace(environment.id().namespace())
+                .namespace(environment.namespace())
                 .cluster(name)
                 .clusterUID(cluster.ref().uid())
                 .connectionSecret(

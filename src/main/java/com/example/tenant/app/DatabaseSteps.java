@@ -18,7 +18,6 @@ import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.Names;
 import com.example.tenant.status.ConditionType;
-import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
@@ -46,20 +45,17 @@ record DatabaseSteps(
             DatabaseSettings asked,
             boolean leaving,
             boolean isolated) {
-        String namespace = asked.id().namespace();
+        String namespace = asked.namespace();
         // CNPG would reject the whole Cluster for one fixed parameter, which would block every other change.
         Map<String, String> parameters = new TreeMap<>(asked.parameters());
         FixedParameters.refusedIn(parameters).forEach(name -> {
             parameters.remove(name);
-            context.report()
-                    .add(Finding.failed(ConditionType.DATABASE, Reason.ENTRY_REFUSED, FixedParameters.advice(name))
-                            .in(namespace));
+            context.failure(ConditionType.DATABASE, namespace, Reason.ENTRY_REFUSED, FixedParameters.advice(name));
         });
         asked.overlay()
                 .refused()
-                .forEach(refusal -> context.report()
-                        .add(Finding.failed(ConditionType.DATABASE, Reason.OVERLAY_REFUSED, refusal)
-                                .in(namespace)));
+                .forEach(
+                        refusal -> context.failure(ConditionType.DATABASE, namespace, Reason.OVERLAY_REFUSED, refusal));
         DatabaseSettings settings = asked.withParameters(parameters);
         owners.requireOwn(settings);
         ResourceQuota quota = kube.caches().get(ResourceQuota.class, namespace, Names.QUOTA);
@@ -68,12 +64,11 @@ record DatabaseSteps(
                 settings, quota == null ? Map.of() : quota.getSpec().getHard(), List.of());
         Cluster cluster = find(environment, settings);
         if (cluster == null && !isolated) {
-            context.report()
-                    .add(Finding.pending(
-                                    ConditionType.DATABASE,
-                                    Reason.NAMESPACE_OPEN,
-                                    "the database waits until the namespace has its quota, limits and network policies")
-                            .in(namespace));
+            context.pending(
+                    ConditionType.DATABASE,
+                    namespace,
+                    Reason.NAMESPACE_OPEN,
+                    "the database waits until the namespace has its quota, limits and network policies");
         } else if (cluster == null && !leaving && settings.overlay().refused().isEmpty()) {
             // No Cluster is created from a partly refused overlay: the refused field may be impossible to add later.
             adoption.requireAdoptionApplied(settings);
@@ -91,7 +86,7 @@ record DatabaseSteps(
 
     private @Nullable Cluster create(
             ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
-        String namespace = settings.id().namespace();
+        String namespace = settings.namespace();
         RestoreFrom recorded =
                 Operations.recordedRequest(context.tenant(), namespace).orElse(null);
         if (recorded == null) {

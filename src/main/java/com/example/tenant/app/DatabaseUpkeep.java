@@ -63,7 +63,7 @@ record DatabaseUpkeep(
             Cluster seen,
             @Nullable TenantArchive found,
             boolean leaving) {
-        String namespace = settings.id().namespace();
+        String namespace = settings.namespace();
         Cluster running = volumes.grow(context, environment, settings, seen);
         ClusterFacts facts = ClusterFacts.of(running);
         ImmutableSettings immutable =

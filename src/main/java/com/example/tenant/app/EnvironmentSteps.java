@@ -52,19 +52,18 @@ record EnvironmentSteps(
         SelfServiceStep selfService,
         ApplicationRestore application) {
     void revoke(ReconcileContext context, EnvironmentSettings environment) {
-        context.attempt(ConditionType.ACCESS, environment.id().namespace(), () -> access.revoke(context, environment));
+        context.attempt(ConditionType.ACCESS, environment.namespace(), () -> access.revoke(context, environment));
     }
 
     /** No settings are applied past the point of no return. {@code leaving} is false once the removal has ended. */
     void awaitRemoval(ReconcileContext context, EnvironmentSettings environment, boolean leaving) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         locations.run(context, namespace);
-        context.report()
-                .add(Finding.pending(
-                                ConditionType.DATABASE,
-                                Reason.REMOVING,
-                                "a removal or a replacement (such as a rewind) is in progress and can no longer be cancelled; other changes are applied after it ends")
-                        .in(namespace));
+        context.pending(
+                ConditionType.DATABASE,
+                namespace,
+                Reason.REMOVING,
+                "a removal or a replacement (such as a rewind) is in progress and can no longer be cancelled; other changes are applied after it ends");
         if (!leaving) {
             context.recheckIn(Duration.ZERO);
         } else if (!context.tenant().isMarkedForDeletion()) {
@@ -74,7 +73,7 @@ record EnvironmentSteps(
 
     void provision(
             ReconcileContext context, EnvironmentSettings environment, boolean leaving, @Nullable Rehearsal rehearsal) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         locations.run(context, namespace);
         Namespace stored = kube.caches().get(Namespace.class, null, namespace);
         changeovers.run(context, namespace, leaving);
@@ -114,12 +113,11 @@ record EnvironmentSteps(
             }
             access.grant(context, environment);
         } else {
-            context.report()
-                    .add(Finding.pending(
-                                    ConditionType.ACCESS,
-                                    Reason.NAMESPACE_OPEN,
-                                    "access is not granted until the namespace has its quota, limits and network policies")
-                            .in(namespace));
+            context.pending(
+                    ConditionType.ACCESS,
+                    namespace,
+                    Reason.NAMESPACE_OPEN,
+                    "access is not granted until the namespace has its quota, limits and network policies");
         }
         if (settings == null
                 || !context.attempt(
@@ -147,7 +145,7 @@ record EnvironmentSteps(
     /** An environment that was dropped from the spec keeps running until the gate removes it. */
     void reconcileDropped(ReconcileContext context, EnvironmentSettings bare, boolean committed) {
         EnvironmentSettings environment = committed ? bare : namespaces.withExistingClusterName(bare);
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         revoke(context, environment);
         selfService.withdraw(context, namespace);
         locations.run(context, namespace);
@@ -168,7 +166,7 @@ record EnvironmentSteps(
     private @Nullable DatabaseSettings resolve(ReconcileContext context, EnvironmentSettings environment) {
         List<DatabaseSettings> resolved = new ArrayList<>();
         if (environment.hasDatabase()) {
-            context.attempt(ConditionType.DATABASE, environment.id().namespace(), () -> {
+            context.attempt(ConditionType.DATABASE, environment.namespace(), () -> {
                 Unreadable.problem(context.tenant()).ifPresent(problem -> {
                     throw problem;
                 });

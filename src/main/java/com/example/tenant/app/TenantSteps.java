@@ -55,8 +55,7 @@ record TenantSteps(
         takeBackSnapshots(context, queue);
         guard.run(context);
         return planned.plan().removals().isEmpty()
-                && planned.plan().retained().stream()
-                        .noneMatch(target -> isInChangeover(context, target.id().namespace()))
+                && planned.plan().retained().stream().noneMatch(target -> isInChangeover(context, target.namespace()))
                 && queues.both().allMatch(EnvironmentQueue::isSettled);
     }
 
@@ -94,7 +93,7 @@ record TenantSteps(
 
     private Stream<EnvironmentQueue.Work> inSpec(ReconcileContext context, RemovalPlanner.Planned planned) {
         return context.environments().stream().flatMap(environment -> {
-            String namespace = environment.id().namespace();
+            String namespace = environment.namespace();
             boolean leaving = planned.plan().removesFrom(namespace);
             Rehearsal rehearsal = planned.rehearsals().get(namespace);
             if (Operations.isCommitted(context.tenant(), namespace)) {
@@ -120,7 +119,7 @@ record TenantSteps(
                 .flatMap(going -> going.targets().stream()
                         .map(Removal.Target::id)
                         .filter(id -> context.environments().stream()
-                                .noneMatch(wanted -> wanted.id().namespace().equals(id.namespace())))
+                                .noneMatch(wanted -> wanted.namespace().equals(id.namespace())))
                         .map(id -> EnvironmentSettings.ofDropped(context.tenant(), id))
                         .map(environment -> work(
                                 context,

@@ -8,7 +8,6 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.View;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
@@ -45,15 +44,12 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
             suspendRetention(archive);
         }
         if (lost) {
-            kube.events()
-                    .record(
-                            tenantOrArchive(archive),
-                            new Notice(
-                                    true,
-                                    Reason.CLUSTER_LOST,
-                                    spec.namespace() + ": the Cluster " + spec.clusterName()
-                                            + " is gone without having passed the deletion gate; its backups are in the archive "
-                                            + archive.getMetadata().getName()));
+            kube.warn(
+                    tenantOrArchive(archive),
+                    Reason.CLUSTER_LOST,
+                    spec.namespace() + ": the Cluster " + spec.clusterName()
+                            + " is gone without having passed the deletion gate; its backups are in the archive "
+                            + archive.getMetadata().getName());
         }
         return lost;
     }

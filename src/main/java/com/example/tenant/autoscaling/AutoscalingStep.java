@@ -9,7 +9,6 @@ import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Names;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
-import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
@@ -49,12 +48,11 @@ public record AutoscalingStep(Kube kube, SharedObjects shared, boolean nodePools
                         desired,
                         List.of(HorizontalPodAutoscaler.class, VerticalPodAutoscaler.class));
         if (Utils.isNotNullOrEmpty(environment.nodePool()) && !nodePools) {
-            context.report()
-                    .add(Finding.failed(
-                                    ConditionType.AUTOSCALING,
-                                    Reason.NODE_POOLS_OFF,
-                                    "nodePool has no effect until the chart's nodePools.label is set")
-                            .in(namespace));
+            context.failure(
+                    ConditionType.AUTOSCALING,
+                    namespace,
+                    Reason.NODE_POOLS_OFF,
+                    "nodePool has no effect until the chart's nodePools.label is set");
         }
         for (HasMetadata autoscaler : desired) {
             context.attempt(ConditionType.AUTOSCALING, namespace, () -> {

@@ -27,7 +27,7 @@ public record BackupStep(Kube kube, Installation installation, PodDiagnostics di
             EnvironmentSettings environment,
             @Nullable BackupSettings settings,
             BackupJudge judge) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         ScheduledBackup scheduled = kube.caches().get(ScheduledBackup.class, namespace, environment.clusterName());
         Schedule schedule = settings != null
                 ? settings.schedule()

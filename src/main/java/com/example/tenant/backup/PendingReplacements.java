@@ -48,7 +48,7 @@ public record PendingReplacements(Caches caches) {
     }
 
     private boolean isPending(Tenant tenant, EnvironmentSettings environment) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         Cluster cluster = caches.get(Cluster.class, namespace, environment.clusterName());
         if (cluster == null || !ClusterFacts.of(cluster).everHadPrimary()) {
             return true;

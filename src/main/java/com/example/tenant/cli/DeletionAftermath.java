@@ -57,7 +57,7 @@ record DeletionAftermath(
                 .forEach(volume -> volumes.put(volume.ref().name(), volumeOutcome(volume, inventory, target)));
         KeptSecrets secrets = target.ephemeral() ? KeptSecrets.NONE : secrets(cluster, target);
         return new DeletionAftermath(
-                target.id().namespace(),
+                target.namespace(),
                 volumes,
                 secrets == null ? null : secrets.names(),
                 secrets == null ? List.of() : secrets.leftOut(),
@@ -67,7 +67,7 @@ record DeletionAftermath(
     private static @Nullable KeptSecrets secrets(LiveView cluster, Removal.Target target) {
         try {
             return KeptSecrets.NONE.with(
-                    cluster.in(Secret.class, target.id().namespace()),
+                    cluster.in(Secret.class, target.namespace()),
                     target.id(),
                     target.clusterName(),
                     target.removesNamespace());

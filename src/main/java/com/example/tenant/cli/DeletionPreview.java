@@ -72,7 +72,6 @@ record DeletionPreview(
                         .map(namespace -> {
                             EnvironmentSettings environment = environments.stream()
                                     .filter(candidate -> candidate
-                                            .id()
                                             .namespace()
                                             .equals(namespace.getMetadata().getName()))
                                     .findFirst()
@@ -136,7 +135,7 @@ record DeletionPreview(
                 tenant.getMetadata().getName(),
                 blocks.isEmpty() && databases.stream().allMatch(Verdict::counts),
                 databases,
-                plan.retained().stream().map(target -> target.id().namespace()).toList(),
+                plan.retained().stream().map(target -> target.namespace()).toList(),
                 blocks,
                 next.isEmpty() ? "removing the Tenant's finalizer" : String.join("; ", next),
                 afterwards);

@@ -66,7 +66,7 @@ final class DiffCommand extends ClusterCommand {
         tenants.forEach((name, tenant) -> {
             List<EnvironmentSettings> siblings = EnvironmentSettings.of(tenant);
             for (EnvironmentSettings environment : siblings) {
-                String key = environment.id().namespace() + "/" + environment.clusterName();
+                String key = environment.namespace() + "/" + environment.clusterName();
                 Cluster running = clusters.get(key);
                 PostgresClass drafted = drafts.classes().get(environment.className());
                 if (running != null
@@ -87,7 +87,7 @@ final class DiffCommand extends ClusterCommand {
                                 drafted != null ? drafted : stored.get(environment.className()),
                                 restarts));
                     } catch (Problem problem) {
-                        throw new Problem(problem.reason(), environment.id().namespace() + ": " + problem.getMessage());
+                        throw new Problem(problem.reason(), environment.namespace() + ": " + problem.getMessage());
                     }
                 }
             }

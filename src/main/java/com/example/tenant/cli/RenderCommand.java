@@ -82,13 +82,13 @@ final class RenderCommand implements Callable<Integer> {
             for (EnvironmentSettings environment : EnvironmentSettings.of(tenant)) {
                 PostgresClass postgresClass = environment.hasDatabase() ? classes.get(environment.className()) : null;
                 if (environment.hasDatabase() && postgresClass == null) {
-                    terminal.note(environment.id().namespace() + ": the database is left out; pass the PostgresClass "
+                    terminal.note(environment.namespace() + ": the database is left out; pass the PostgresClass "
                             + environment.className() + " with another -f");
                 }
                 try {
                     objects.addAll(render(tenant, environment, postgresClass, terminal));
                 } catch (Problem problem) {
-                    throw new Problem(problem.reason(), environment.id().namespace() + ": " + problem.getMessage());
+                    throw new Problem(problem.reason(), environment.namespace() + ": " + problem.getMessage());
                 }
             }
         }
@@ -125,12 +125,11 @@ final class RenderCommand implements Callable<Integer> {
         }
         QuotaUsage.requireFit(settings, environment.quota(), environment.limits());
         Overlays.fewerStandbys(settings.overlay().accepted(), settings.instances())
-                .ifPresent(
-                        warning -> terminal.note("warning: " + environment.id().namespace() + ": " + warning));
+                .ifPresent(warning -> terminal.note("warning: " + environment.namespace() + ": " + warning));
         MaintenanceWindow.of(settings.maintenance().timing());
         AutoscalerBudgets.connections(environment, settings)
                 .ifPresent(finding -> terminal.note(
-                        "warning: " + finding.in(environment.id().namespace()).message()));
+                        "warning: " + finding.in(environment.namespace()).message()));
         ImmutableSettings immutable = ImmutableSettings.forNew(settings);
         settings.requireNoNewSuperuser(settings.adopt() == null ? null : immutable.first());
         if (environment.hasNetworkPolicies()) {

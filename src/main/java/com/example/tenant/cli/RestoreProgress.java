@@ -121,7 +121,7 @@ record RestoreProgress(
         return EnvironmentSettings.of(written).stream()
                 .filter(environment -> environment.id().environment().equals(source.environment()))
                 .flatMap(environment -> Stream.ofNullable(
-                        cluster.get(Cluster.class, environment.id().namespace(), environment.clusterName())))
+                        cluster.get(Cluster.class, environment.namespace(), environment.clusterName())))
                 .anyMatch(database -> !replaced.contains(database.getMetadata().getUid())
                         && ClusterFacts.of(database).everHadPrimary()
                         && !BootstrapPlan.hasRestoreSource(database));

@@ -71,7 +71,7 @@ final class RolloutCommand {
             for (Tenant tenant : cluster.inAllNamespaces(Tenant.class)) {
                 Set<String> namespaces = EnvironmentSettings.of(tenant).stream()
                         .filter(environment -> environment.className().equals(name))
-                        .map(environment -> environment.id().namespace())
+                        .map(environment -> environment.namespace())
                         .collect(Collectors.toSet());
                 maintenanceOf(tenant)
                         .filter(cause -> namespaces.contains(cause.namespace()))

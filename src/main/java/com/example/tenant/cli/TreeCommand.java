@@ -136,7 +136,7 @@ final class TreeCommand extends ClusterCommand {
         Set<String> going = removed ? OwnershipGraph.deletedWithNamespace(inventory) : new HashSet<>();
         plan.removals().stream()
                 .flatMap(removal -> removal.targets().stream())
-                .filter(target -> target.id().namespace().equals(name) && !target.ephemeral())
+                .filter(target -> target.namespace().equals(name) && !target.ephemeral())
                 .flatMap(target -> inventory.volumes().stream()
                         .filter(volume -> VolumeRetention.wouldKeep(
                                 volume, inventory, target.rules().volumes())))

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ResourceDiff;
 import com.example.tenant.settings.ClusterOverlay;
 import com.example.tenant.settings.ExtraVolumes;
@@ -106,12 +105,9 @@ public record ClusterUpdate(Kube kube) {
 
     public void warnOfFewerStandbys(ReconcileContext context, ClusterOverlay overlay, Cluster cluster) {
         Overlays.fewerStandbys(overlay, cluster.getSpec().getInstances())
-                .ifPresent(warning -> kube.events()
-                        .record(
-                                context.tenant(),
-                                new Notice(
-                                        true,
-                                        Reason.FEWER_STANDBYS,
-                                        cluster.getMetadata().getNamespace() + ": " + warning)));
+                .ifPresent(warning -> kube.warn(
+                        context.tenant(),
+                        Reason.FEWER_STANDBYS,
+                        cluster.getMetadata().getNamespace() + ": " + warning));
     }
 }

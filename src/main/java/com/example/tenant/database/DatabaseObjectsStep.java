@@ -60,7 +60,7 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
             ImmutableSettings immutable,
             Map<String, Secret> logins,
             boolean adopted) {
-        String namespace = settings.id().namespace();
+        String namespace = settings.namespace();
         List<HasMetadata> desired = new ArrayList<>(connections(settings, logins, adopted));
         for (EnvironmentSettings publisher : Replication.publishingSiblings(settings, context.environments())) {
             String password = LoginSecrets.passwordIn(kube.caches()
@@ -140,8 +140,7 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
 
     /** Skips a connection Secret whose name is taken by someone else's Secret that supplies the password. */
     private List<Secret> connections(DatabaseSettings settings, Map<String, Secret> logins, boolean adopted) {
-        Function<String, @Nullable Secret> cached =
-                name -> kube.caches().get(Secret.class, settings.id().namespace(), name);
+        Function<String, @Nullable Secret> cached = name -> kube.caches().get(Secret.class, settings.namespace(), name);
         String ofCnpg = Cnpg.applicationSecret(settings.clusterName());
         Secret present = cached.apply(ofCnpg);
         // An undelete restores the application Secret that an adopted Cluster had.
@@ -171,7 +170,7 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
         String name = budget.getMetadata().getName();
         Map<String, String> pods =
                 Map.of("cnpg.io/poolerName", name, Cnpg.CLUSTER, settings.clusterName(), Cnpg.POD_ROLE, "pooler");
-        return kube.caches().in(PodDisruptionBudget.class, settings.id().namespace()).stream()
+        return kube.caches().in(PodDisruptionBudget.class, settings.namespace()).stream()
                 .anyMatch(other -> !Component.DATABASE.has(other)
                         && other.getSpec().getSelector() != null
                         && Selectors.match(other.getSpec().getSelector(), pods));

@@ -2,7 +2,6 @@ package com.example.tenant.database;
 
 import com.example.tenant.api.Sql;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ReconcileContext;
@@ -45,7 +44,7 @@ public record HealthStep(Kube kube, HealthWatch watch) {
                         ((Subscription) child).getSpec().getName())));
         HealthWatch.Reading reading = watch.watch(settings.id(), cluster, expected);
         context.add(
-                settings.id().namespace(),
+                settings.namespace(),
                 reading.missing().stream()
                         .filter(expected::contains)
                         .sorted(Comparator.comparing(SqlState.ExpectedObject::kind)
@@ -69,16 +68,13 @@ public record HealthStep(Kube kube, HealthWatch watch) {
         others.remove(BootstrapPlan.firstDatabase(cluster.getSpec()).getOwner());
         others.removeIf(role -> role.matches("postgres|streaming_replica|cnpg_.*"));
         if (!others.isEmpty()) {
-            kube.events()
-                    .record(
-                            context.tenant(),
-                            new Notice(
-                                    true,
-                                    Reason.PASSWORDS_COPIED,
-                                    settings.id().namespace()
-                                            + ": these roles were made in SQL, and log in with the passwords that they have in "
-                                            + MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM) + ": "
-                                            + String.join(", ", others)));
+            kube.warn(
+                    context.tenant(),
+                    Reason.PASSWORDS_COPIED,
+                    settings.namespace()
+                            + ": these roles were made in SQL, and log in with the passwords that they have in "
+                            + MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM) + ": "
+                            + String.join(", ", others));
         }
         kube.writer().annotate(cluster, MetadataKeys.LOGINS_REPORTED, "true");
     }

@@ -126,7 +126,7 @@ public final class LoginSecrets {
         String service = direct || settings.pooler() == null
                 ? settings.clusterName() + "-rw"
                 : Names.pooler(settings.clusterName());
-        return connectionKeys(service, settings.id().namespace(), database, user, password);
+        return connectionKeys(service, settings.namespace(), database, user, password);
     }
 
     private static Map<String, String> connectionKeys(

@@ -54,7 +54,7 @@ public record Passwords(Kube kube) {
             DatabaseSettings settings,
             ArchiveSpec.Held first,
             Map<String, Sql.PasswordSecret> given) {
-        String namespace = settings.id().namespace();
+        String namespace = settings.namespace();
         Map<String, Secret> secrets = new TreeMap<>();
         for (String role : LoginSecrets.roles(settings, first)) {
             Sql.PasswordSecret source = given.get(role);

@@ -10,7 +10,6 @@ import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.ExtraVolumes;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ConditionType;
-import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
@@ -36,7 +35,7 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
     private static final Duration RECHECK_INTERVAL = Duration.ofMinutes(15);
     /** Records the slots on the desired Cluster, and limits their WAL while one is idle. That needs no restart. */
     public void run(ReconcileContext context, DatabaseSettings settings, Cluster running, Cluster desired) {
-        String namespace = settings.id().namespace();
+        String namespace = settings.namespace();
         Map<String, ReplicationSlot> slots = new TreeMap<>();
         Map<String, String> idle = new TreeMap<>();
         List<Job> asked = new ArrayList<>();
@@ -102,9 +101,7 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
     }
 
     private static void report(ReconcileContext context, String namespace, String message) {
-        context.report()
-                .add(Finding.failed(ConditionType.REPLICATION, Reason.SLOT_IDLE, message)
-                        .in(namespace));
+        context.failure(ConditionType.REPLICATION, namespace, Reason.SLOT_IDLE, message);
     }
 
     /** Returns the name of the subscription's slot, unless another subscriber's slot has that name. */

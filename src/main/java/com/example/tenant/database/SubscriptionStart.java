@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record SubscriptionStart(Kube kube, QueryJobs queryJobs) {
     /** The Subscriptions that exist, and those that may be made now. */
     List<Subscription> startable(ReconcileContext context, DatabaseSettings settings, Cluster cluster) {
-        String namespace = settings.id().namespace();
+        String namespace = settings.namespace();
         List<ExternalClusters> publishers = Replication.publishers(settings, context.environments());
         List<Subscription> desired = Replication.subscriptions(settings);
         List<Subscription> startable = new ArrayList<>();

@@ -8,7 +8,6 @@ import com.example.tenant.restore.WalFlush;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
-import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
@@ -33,11 +32,10 @@ public record RehearsalStep(Kube kube, SharedObjects shared, WalFlush flush) {
                                 Drills.spec(rehearsal.archive(), null, rehearsal.targetTime(), null)));
             }
         }
-        context.report()
-                .add(Finding.pending(
-                                ConditionType.DATABASE,
-                                Reason.REHEARSING,
-                                awaited.orElse("the restore is being rehearsed in the drill " + rehearsal.name()))
-                        .in(id.namespace()));
+        context.pending(
+                ConditionType.DATABASE,
+                id.namespace(),
+                Reason.REHEARSING,
+                awaited.orElse("the restore is being rehearsed in the drill " + rehearsal.name()));
     }
 }

@@ -1,5 +1,7 @@
 package com.example.tenant.k8s;
 
+import com.example.tenant.util.Reason;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
 /** Everything that reads from or writes to the cluster, wired together. */
@@ -14,5 +16,13 @@ public record Kube(Caches caches, LiveView live, Writer writer, Applier applier,
                 new Applier(writer, remover, conventions),
                 remover,
                 new Events(client, conventions.manager()));
+    }
+
+    public void warn(HasMetadata about, Reason reason, String message) {
+        events.record(about, new Notice(true, reason, message));
+    }
+
+    public void inform(HasMetadata about, Reason reason, String message) {
+        events.record(about, new Notice(false, reason, message));
     }
 }

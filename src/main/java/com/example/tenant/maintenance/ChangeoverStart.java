@@ -25,7 +25,6 @@ import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.database.Writers;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.removal.gate.BackupFlaws;
 import com.example.tenant.restore.StoreQueryCache;
@@ -88,7 +87,7 @@ public record ChangeoverStart(
             if (record != null) {
                 kube.writer().annotate(running, MetadataKeys.CHANGEOVER, null);
                 probes.forget(settings.id());
-                rollouts.release(environment.className(), settings.id().namespace());
+                rollouts.release(environment.className(), settings.namespace());
             }
             if (request != null) {
                 throw new Problem(
@@ -98,7 +97,7 @@ public record ChangeoverStart(
         } else if (record == null || !request.matches(record)) {
             write(context, running, request.waiting(context.now()), Json.object());
             report(context, running, request.waiting(context.now()), Reason.REHEARSING, "begins");
-            rollouts.release(environment.className(), settings.id().namespace());
+            rollouts.release(environment.className(), settings.namespace());
         } else if (record.step() == Changeover.Step.FAILED) {
             throw new Problem(
                     record.kind().failed,
@@ -190,7 +189,7 @@ public record ChangeoverStart(
                 write(context, running, record.at(Changeover.Step.BACKING_UP, context.now()), Json.object());
                 report(context, running, record, Reason.BACKING_UP, "takes a final backup");
             } finally {
-                rollouts.release(environment.className(), settings.id().namespace());
+                rollouts.release(environment.className(), settings.namespace());
             }
         }
     }
@@ -295,7 +294,7 @@ public record ChangeoverStart(
                                     Reason.BACKING_UP,
                                     record.title() + " takes a final backup")
                             .withTimeLimit(BACKUP_DEGRADED_AFTER)
-                            .in(settings.id().namespace()));
+                            .in(settings.namespace()));
             context.recheckIn(POLL);
             return;
         }
@@ -329,13 +328,10 @@ public record ChangeoverStart(
                 record.withPlan(plan).at(Changeover.Step.STOPPING, context.now()),
                 Writers.hibernate(true));
         report(context, running, record, Reason.STOPPING, "stops the database");
-        kube.events()
-                .record(
-                        context.tenant(),
-                        new Notice(
-                                false,
-                                Reason.WRITERS_SHUT_OUT,
-                                settings.id().namespace() + ": the database stops for " + record.title()));
+        kube.inform(
+                context.tenant(),
+                Reason.WRITERS_SHUT_OUT,
+                settings.namespace() + ": the database stops for " + record.title());
     }
 
     private void write(ReconcileContext context, Cluster running, Changeover record, ObjectNode patch) {
@@ -345,8 +341,7 @@ public record ChangeoverStart(
 
     private static void report(
             ReconcileContext context, Cluster running, Changeover record, Reason reason, String what) {
-        context.report()
-                .add(Finding.pending(ConditionType.MAINTENANCE, reason, record.title() + " " + what)
-                        .in(running.getMetadata().getNamespace()));
+        context.pending(
+                ConditionType.MAINTENANCE, running.getMetadata().getNamespace(), reason, record.title() + " " + what);
     }
 }

@@ -120,9 +120,7 @@ public record ChangeoverStep(
             String message = record.title() + " "
                     + (record.failure() == null ? "" : "failed (" + record.failure() + "), and ") + doing;
             Reason reason = Reason.of(Json.as(record.step(), String.class)).orElseThrow();
-            context.report()
-                    .add(Finding.pending(ConditionType.MAINTENANCE, reason, message)
-                            .in(namespace));
+            context.pending(ConditionType.MAINTENANCE, namespace, reason, message);
             if (record.step() != Changeover.Step.ANALYZING) {
                 context.report()
                         .add(Finding.pending(
@@ -181,9 +179,7 @@ public record ChangeoverStep(
             }
             var doing = new AtomicReference<>("stops the database");
             context.attempt(() -> doing.set(sealAndSwitch()), problem -> {
-                context.report()
-                        .add(Finding.failed(ConditionType.MAINTENANCE, problem.reason(), problem.getMessage())
-                                .in(namespace));
+                context.failure(ConditionType.MAINTENANCE, namespace, problem.reason(), problem.getMessage());
                 if (isOverdue() && !context.stale() && isUnchanged()) {
                     doing.set(fail(requireNonNull(problem.getMessage()), Writers.hibernate(false)));
                 }
@@ -277,17 +273,16 @@ public record ChangeoverStep(
         /** pg_upgrade disables the old data directory once it links. The seal stays: the archive is complete. */
         private void reportRollbackFailed() {
             String uid = facts.ref().uid();
-            context.report()
-                    .add(Finding.failed(
-                                    ConditionType.DATABASE,
-                                    Reason.UPGRADE_FAILED,
-                                    record.title() + " failed, and the old version does not start again ("
-                                            + facts.phaseText() + "). The archive " + plan().from()
-                                            + " has every commit. To restore it, remove the upgrade from the Tenant, set restoreFrom: {archive: "
-                                            + plan().from() + ", replaces: " + uid
-                                            + "} under the environment's postgres, and annotate the Tenant with "
-                                            + MetadataKeys.WAIVE_BACKUP + "=" + uid)
-                            .in(namespace));
+            context.failure(
+                    ConditionType.DATABASE,
+                    namespace,
+                    Reason.UPGRADE_FAILED,
+                    record.title() + " failed, and the old version does not start again ("
+                            + facts.phaseText() + "). The archive " + plan().from()
+                            + " has every commit. To restore it, remove the upgrade from the Tenant, set restoreFrom: {archive: "
+                            + plan().from() + ", replaces: " + uid
+                            + "} under the environment's postgres, and annotate the Tenant with "
+                            + MetadataKeys.WAIVE_BACKUP + "=" + uid);
         }
 
         private String moving() {

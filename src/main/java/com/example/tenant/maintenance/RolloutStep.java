@@ -92,7 +92,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                 trackRestart(context, stored, wanted.wave(), running, RolloutScheduler.rulesOf(postgresClass));
         var restarts = new RestartingChanges(
                 running,
-                kube.caches().get(ObjectStore.class, settings.id().namespace(), settings.clusterName()),
+                kube.caches().get(ObjectStore.class, settings.namespace(), settings.clusterName()),
                 archive,
                 context.environments(),
                 !kube.caches().serves(DatabaseRole.class),
@@ -111,7 +111,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         try {
             return write.apply(stage(context, settings, postgresClass, staging, running, leaving));
         } finally {
-            rollouts.release(wanted.className(), settings.id().namespace());
+            rollouts.release(wanted.className(), settings.namespace());
         }
     }
 
@@ -190,12 +190,11 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
             List<SpecChange> held) {
         if (!waiting.isEmpty()) {
             held.addAll(waiting);
-            context.report()
-                    .add(Finding.pending(
-                                    ConditionType.MAINTENANCE,
-                                    wait.reason(),
-                                    "a restart (" + RestartingChanges.text(waiting) + ") waits for " + wait.what())
-                            .in(settings.id().namespace()));
+            context.pending(
+                    ConditionType.MAINTENANCE,
+                    settings.namespace(),
+                    wait.reason(),
+                    "a restart (" + RestartingChanges.text(waiting) + ") waits for " + wait.what());
             context.recheckAt(staging.closedUntil());
         }
     }
@@ -205,7 +204,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         var opening = new AtomicReference<@Nullable Instant>(Instant.parse("9999-01-01T00:00:00Z"));
         context.attempt(
                 ConditionType.MAINTENANCE,
-                settings.id().namespace(),
+                settings.namespace(),
                 () -> opening.set(MaintenanceWindow.of(settings.maintenance().timing())
                         .flatMap(window -> window.closedUntil(context.now()))
                         .orElse(null)));

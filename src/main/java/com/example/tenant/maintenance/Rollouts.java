@@ -4,7 +4,6 @@ import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Rollout;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.ClassRevision;
 import com.example.tenant.settings.Lifetimes;
 import com.example.tenant.util.Problem;
@@ -59,10 +58,9 @@ public final class Rollouts {
             return tenant != null
                     && !tenant.isMarkedForDeletion()
                     && Lifetimes.unexpired(tenant, Instant.now()).stream()
-                            .anyMatch(
-                                    environment -> environment.id().namespace().equals(member.namespace())
-                                            && environment.hasDatabase()
-                                            && environment.className().equals(member.className()));
+                            .anyMatch(environment -> environment.namespace().equals(member.namespace())
+                                    && environment.hasDatabase()
+                                    && environment.className().equals(member.className()));
         } catch (Problem unreadable) {
             return true;
         }
@@ -99,13 +97,10 @@ public final class Rollouts {
             kube.writer().updateStatus(postgresClass);
             if (progress.phase() == Rollout.Phase.HALTED
                     && (before == null || before.phase() != Rollout.Phase.HALTED)) {
-                kube.events()
-                        .record(
-                                postgresClass,
-                                new Notice(
-                                        true,
-                                        Reason.ROLLOUT_HALTED,
-                                        progress.message() + "; revert the class, or fix that database"));
+                kube.warn(
+                        postgresClass,
+                        Reason.ROLLOUT_HALTED,
+                        progress.message() + "; revert the class, or fix that database");
             }
         }
         return progress.waiting() != null;

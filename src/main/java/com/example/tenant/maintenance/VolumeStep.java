@@ -59,14 +59,14 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
         var cluster = new AtomicReference<>(running);
         context.attempt(
                 ConditionType.AUTOSCALING,
-                settings.id().namespace(),
+                settings.namespace(),
                 () -> cluster.set(growWithin(limit, context, environment, running)));
         return requireNonNull(cluster.get());
     }
 
     private Cluster growWithin(
             Quantity limit, ReconcileContext context, EnvironmentSettings environment, Cluster running) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         ClusterFacts facts = ClusterFacts.of(running);
         GrownVolumes grown = GrownVolumes.on(running);
         Map<String, Quantity> sizes = sizes(running);

@@ -12,7 +12,6 @@ import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.SecretKeeper;
 import com.example.tenant.cnpg.Claims;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -112,10 +111,7 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
                                 Archives.withRetained(
                                         archive, retained.withRestoredInto(into, Optionals.nullIfEmpty(passedOver))));
                 Undeletes.applicationGaps(written)
-                        .forEach(gap -> kube.events()
-                                .record(
-                                        context.tenant(),
-                                        new Notice(true, Reason.NOT_RESTORED, id.namespace() + ": " + gap)));
+                        .forEach(gap -> kube.warn(context.tenant(), Reason.NOT_RESTORED, id.namespace() + ": " + gap));
             }
         }
     }

@@ -23,14 +23,12 @@ import com.example.tenant.database.Passwords;
 import com.example.tenant.database.QuotaUsage;
 import com.example.tenant.database.Replication;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
-import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
@@ -132,10 +130,7 @@ public record ClusterCreation(
                 immutable,
                 () -> prepareBootstrap(settings, immutable.first(), source, outside));
         if (created != null && outside != null) {
-            kube.events()
-                    .record(
-                            context.tenant(),
-                            new Notice(true, Reason.IMPORTING, id.namespace() + ": " + Imports.caveat(outside)));
+            kube.warn(context.tenant(), Reason.IMPORTING, id.namespace() + ": " + Imports.caveat(outside));
         }
         if (created != null && source != null) {
             // The next pass adds the source's store to the NetworkPolicy.
@@ -164,15 +159,11 @@ public record ClusterCreation(
         if (created == null) {
             return null;
         }
-        volumes.ends().deleteJobs(settings.id().namespace());
-        kube.events()
-                .record(
-                        context.tenant(),
-                        new Notice(
-                                false,
-                                Reason.STARTED_FROM_VOLUMES,
-                                settings.id().namespace() + ": the database starts from the retained volumes of "
-                                        + name));
+        volumes.ends().deleteJobs(settings.namespace());
+        kube.inform(
+                context.tenant(),
+                Reason.STARTED_FROM_VOLUMES,
+                settings.namespace() + ": the database starts from the retained volumes of " + name);
         return created;
     }
 
@@ -273,7 +264,7 @@ public record ClusterCreation(
         if (source != null) {
             sources.grant(source, settings);
             return RestoreBootstrap.of(
-                    settings.id().namespace(),
+                    settings.namespace(),
                     settings.clusterName(),
                     source,
                     first,
@@ -290,13 +281,10 @@ public record ClusterCreation(
             ReconcileContext context, @Nullable TenantArchive life, List<TenantArchive> archives) {
         if (life != null) {
             ArchiveChoice.whyEmpty(life, archives)
-                    .ifPresent(why -> kube.events()
-                            .record(
-                                    context.tenant(),
-                                    new Notice(
-                                            true,
-                                            Reason.STARTED_EMPTY,
-                                            life.getSpec().namespace() + ": " + why)));
+                    .ifPresent(why -> kube.warn(
+                            context.tenant(),
+                            Reason.STARTED_EMPTY,
+                            life.getSpec().namespace() + ": " + why));
         }
     }
 
@@ -307,8 +295,7 @@ public record ClusterCreation(
 
     private static @Nullable Cluster waiting(
             ReconcileContext context, EnvironmentId id, Reason reason, String message) {
-        context.report()
-                .add(Finding.pending(ConditionType.DATABASE, reason, message).in(id.namespace()));
+        context.pending(ConditionType.DATABASE, id.namespace(), reason, message);
         return null;
     }
 

@@ -31,7 +31,7 @@ record CreationChecks(Kube kube) {
     /** Whether the archive is still Live for this missing Cluster. Its own reconciler is about to mark it Lost. */
     static boolean isAboutToBeMarkedLost(ArchiveSpec archive, DatabaseSettings settings) {
         return archive.phase() == TenantArchive.Phase.LIVE
-                && archive.namespace().equals(settings.id().namespace())
+                && archive.namespace().equals(settings.namespace())
                 && archive.clusterName().equals(settings.clusterName());
     }
 
@@ -51,8 +51,7 @@ record CreationChecks(Kube kube) {
 
     /** The guard protects only the volumes of the Cluster that the namespace's annotation names. */
     void requireGuard(DatabaseSettings settings) {
-        Namespace namespace =
-                kube.caches().get(Namespace.class, null, settings.id().namespace());
+        Namespace namespace = kube.caches().get(Namespace.class, null, settings.namespace());
         String marked = namespace == null
                 ? ""
                 : requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.CLUSTER), "");
@@ -71,7 +70,7 @@ record CreationChecks(Kube kube) {
     /** CNPG would reuse a claim with the Cluster's label instead of bootstrapping, and overwrite one with its name. */
     static void requireNoVolumes(DatabaseSettings settings, View view) {
         String cluster = settings.clusterName();
-        for (VolumeFacts claim : InventoryReader.read(view, settings.id().namespace(), List.of(), List.of())
+        for (VolumeFacts claim : InventoryReader.read(view, settings.namespace(), List.of(), List.of())
                 .volumes()) {
             if (cluster.equals(claim.cluster()) && !claim.borrowedFromArchive()) {
                 throw new Problem(

@@ -13,7 +13,6 @@ import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.status.ConditionType;
-import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
@@ -32,7 +31,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
 
     public void watch(ReconcileContext context, DatabaseSettings settings, Cluster cluster) {
         String name = requireNonNull(MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM));
-        String namespace = settings.id().namespace();
+        String namespace = settings.namespace();
         context.attempt(ConditionType.DATABASE, namespace, () -> {
             SourceCredentials loan = BootstrapPlan.isFromOutside(cluster)
                     ? fromOutside(context, settings, name)
@@ -55,9 +54,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
                                 + "; change restoreFrom to try something else");
             }
             if (state.phase() == RestoreState.Phase.RETRYING) {
-                context.report()
-                        .add(Finding.pending(ConditionType.DATABASE, Reason.RESTORING, state.message())
-                                .in(namespace));
+                context.pending(ConditionType.DATABASE, namespace, Reason.RESTORING, state.message());
             }
             context.recheckIn(POLL);
         });
@@ -87,9 +84,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
         RestoreFrom request = settings.restoreFrom();
         RestoreFrom.Import server = request == null ? null : request.importFrom();
         if (server != null && Imports.url(server).equals(url)) {
-            context.report()
-                    .add(Finding.pending(ConditionType.DATABASE, Reason.RESTORING, Imports.caveat(server))
-                            .in(settings.id().namespace()));
+            context.pending(ConditionType.DATABASE, settings.namespace(), Reason.RESTORING, Imports.caveat(server));
             return new SourceCredentials(
                     () -> sources.copyPassword(server, settings), Set.of(Imports.secretName(server, settings.id())));
         }

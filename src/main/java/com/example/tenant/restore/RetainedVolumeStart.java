@@ -13,7 +13,6 @@ import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.database.EndReader;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ReconcileContext;
@@ -101,7 +100,7 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
 
     /** Removes claims that an earlier attempt made for any archive but {@code wanted}. True if there were none. */
     boolean removeStaleClaims(DatabaseSettings settings, @Nullable TenantArchive wanted) {
-        String namespace = settings.id().namespace();
+        String namespace = settings.namespace();
         boolean left = kube.caches().in(PersistentVolumeClaim.class, namespace).stream()
                 .filter(claim -> settings.clusterName().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))
                         && claim.getMetadata().getOwnerReferences().isEmpty())
@@ -128,20 +127,16 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
                                 archive,
                                 retained.withUnusable(new RetainedData.Unusable(
                                         restore, Times.stamp(context.now()), Messages.message(cause)))));
-        kube.events()
-                .record(
-                        context.tenant(),
-                        new Notice(
-                                true,
-                                Reason.VOLUMES_UNUSABLE,
-                                archive.getSpec().namespace()
-                                        + ": the database is restored from its backups and not from its retained volumes"
-                                        + (Optionals.isTrue(requireNonNull(archive.getSpec()
-                                                                .seal())
-                                                        .unloggedTables())
-                                                ? ", so its unlogged tables are empty: "
-                                                : ": ")
-                                        + cause));
+        kube.warn(
+                context.tenant(),
+                Reason.VOLUMES_UNUSABLE,
+                archive.getSpec().namespace()
+                        + ": the database is restored from its backups and not from its retained volumes"
+                        + (Optionals.isTrue(
+                                        requireNonNull(archive.getSpec().seal()).unloggedTables())
+                                ? ", so its unlogged tables are empty: "
+                                : ": ")
+                        + cause);
         context.recheckIn(Duration.ZERO);
     }
 }

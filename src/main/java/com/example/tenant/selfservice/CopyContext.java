@@ -57,7 +57,7 @@ record CopyContext(
                 .orElse(null);
         EnvironmentSettings environment = Stream.ofNullable(tenant)
                 .flatMap(found -> EnvironmentSettings.of(found).stream())
-                .filter(candidate -> candidate.id().namespace().equals(namespace) && candidate.hasDatabase())
+                .filter(candidate -> candidate.namespace().equals(namespace) && candidate.hasDatabase())
                 .findFirst()
                 .orElse(null);
         return new CopyContext(

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record SelfServiceStep(Kube kube, Consumer<String> wakeCopies) {
     /** If {@code settings} is null, an existing TenantDatabase is still updated, but none is created. */
     public void run(ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings settings) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         wakeCopiesIn(namespace);
         context.attempt(ConditionType.DATABASE, namespace, () -> {
             TenantDatabase stored = kube.caches().get(TenantDatabase.class, namespace, environment.clusterName());

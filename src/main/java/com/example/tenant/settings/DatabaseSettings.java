@@ -229,4 +229,8 @@ public record DatabaseSettings(
                 .map(database -> new ArchiveSpec.Held(database.name(), database.ownerOrDefault()))
                 .toList();
     }
+
+    public String namespace() {
+        return id.namespace();
+    }
 }

@@ -150,4 +150,8 @@ public record EnvironmentSettings(
     public boolean hasNetworkPolicies() {
         return !adoptsNamespace || !Json.tree(network).isEmpty();
     }
+
+    public String namespace() {
+        return id.namespace();
+    }
 }

@@ -84,10 +84,7 @@ public final class ReconcileContext {
 
     /** Runs one step, and returns whether it succeeded. A failure is reported and does not block the other steps. */
     public boolean attempt(ConditionType conditionType, String namespace, Runnable part) {
-        return attempt(
-                part,
-                problem -> report.add(Finding.failed(conditionType, problem.reason(), problem.getMessage())
-                        .in(namespace)));
+        return attempt(part, problem -> failure(conditionType, namespace, problem.reason(), problem.getMessage()));
     }
 
     public boolean attempt(Runnable part, Consumer<Problem> onFailure) {
@@ -171,5 +168,15 @@ public final class ReconcileContext {
 
     public boolean statusWithheld() {
         return statusWithheld;
+    }
+
+    /** Reports work in a namespace that is still under way. */
+    public void pending(ConditionType type, String namespace, Reason reason, String message) {
+        report.add(Finding.pending(type, reason, message).in(namespace));
+    }
+
+    /** Reports a failure in a namespace, without failing the pass. */
+    public void failure(ConditionType type, String namespace, Reason reason, String message) {
+        report.add(Finding.failed(type, reason, message).in(namespace));
     }
 }

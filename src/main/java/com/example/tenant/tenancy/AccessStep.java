@@ -22,7 +22,7 @@ import java.util.Set;
 public record AccessStep(Kube kube, Set<String> allowedRoles) {
     /** Removes the subjects that the settings no longer name, and grants nothing. */
     public void revoke(ReconcileContext context, EnvironmentSettings environment) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         Namespace home = kube.caches().get(Namespace.class, null, namespace);
         if (home == null || home.isMarkedForDeletion() || !context.name().equals(MetadataKeys.owner(home))) {
             return;
@@ -55,7 +55,7 @@ public record AccessStep(Kube kube, Set<String> allowedRoles) {
     }
 
     public void grant(ReconcileContext context, EnvironmentSettings environment) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         for (RoleBinding binding : RoleBindings.desired(environment, allowedRoles)) {
             context.attempt(
                     ConditionType.ACCESS,

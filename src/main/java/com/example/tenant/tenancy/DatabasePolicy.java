@@ -97,7 +97,7 @@ public final class DatabasePolicy {
                 environment.hasNetworkPolicies()
                         ? ingress(pods, List.of(), clients, network)
                         : List.of(Peers.from(List.of())),
-                requiredEgress(environment.id().namespace(), pods, stores, network));
+                requiredEgress(environment.namespace(), pods, stores, network));
     }
 
     private static List<NetworkPolicyIngressRule> ingress(

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public record NamespaceStep(Kube kube, SharedObjects shared, String operatorNamespace) {
     /** Returns the settings with the name of the Cluster that has volumes in the namespace, whatever the spec says. */
     public EnvironmentSettings withExistingClusterName(EnvironmentSettings environment) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         Namespace stored = kube.caches().get(Namespace.class, null, namespace);
         String marked =
                 stored == null ? "" : requireNonNullElse(MetadataKeys.annotation(stored, MetadataKeys.CLUSTER), "");
@@ -50,7 +50,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
 
     /** Returns whether the namespace exists and belongs to this environment, even if it could not be updated. */
     public boolean run(ReconcileContext context, EnvironmentSettings environment) {
-        String name = environment.id().namespace();
+        String name = environment.namespace();
         Namespace cached = kube.caches().get(Namespace.class, null, name);
         if (cached != null) {
             Namespaces.requireUsable(cached, environment);
@@ -141,7 +141,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
 
     /** Users and data are let in only once the namespace has its quota, limits and network policies. */
     public boolean hasQuotaAndNetworkPolicies(EnvironmentSettings environment) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         Caches caches = kube.caches();
         return caches.get(ResourceQuota.class, namespace, Names.QUOTA) != null
                 && caches.get(LimitRange.class, namespace, Names.LIMITS) != null

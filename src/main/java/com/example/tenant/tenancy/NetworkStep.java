@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 @Shell
 public record NetworkStep(Kube kube, CnpgLocator cnpg) {
     public void run(ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings database) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         if (!environment.hasNetworkPolicies()) {
             // A copy's egress is restricted even here, since its foreign tables would write to the original's peers.
             List<NetworkPolicy> own = mayHaveCopies(namespace, database)
@@ -110,7 +110,7 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
         List<StoreConfig> stores =
                 copying || Optionals.isTrue(network.egressIsolation()) ? stores(environment, database) : List.of();
         List<NetworkSpec.Peer> peers = Optionals.orEmpty(network.databaseFrom());
-        Cluster cluster = kube.caches().get(Cluster.class, environment.id().namespace(), environment.clusterName());
+        Cluster cluster = kube.caches().get(Cluster.class, environment.namespace(), environment.clusterName());
         RestoreFrom request = environment.postgres().restoreFrom();
         RestoreFrom.Import importing =
                 request != null && (cluster == null || !ClusterFacts.of(cluster).everHadPrimary())
@@ -153,10 +153,7 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
     /** The namespace's ObjectStores, including a restore's source, and the store that the settings ask for. */
     private List<StoreConfig> stores(EnvironmentSettings environment, @Nullable DatabaseSettings database) {
 
-        Stream<StoreConfig> present = kube
-                .caches()
-                .in(ObjectStore.class, environment.id().namespace())
-                .stream()
+        Stream<StoreConfig> present = kube.caches().in(ObjectStore.class, environment.namespace()).stream()
                 .map(store -> Json.as(store.getSpec().getConfiguration(), StoreConfig.class));
         return Stream.concat(
                         Stream.ofNullable(database)

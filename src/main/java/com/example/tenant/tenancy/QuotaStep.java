@@ -3,7 +3,6 @@ package com.example.tenant.tenancy;
 import com.example.tenant.api.LimitsSpec;
 import com.example.tenant.database.QuotaUsage;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Defaults;
 import com.example.tenant.settings.EnvironmentId;
@@ -57,10 +56,7 @@ public record QuotaStep(Kube kube, CapacityLedger capacity) {
                     verdict.shortage() + "; add nodes, lower other quotas, or raise the installation's overcommit");
         }
         if (verdict.shortage() != null) {
-            kube.events()
-                    .record(
-                            context.tenant(),
-                            new Notice(true, Reason.OVERCOMMITTED, id.namespace() + ": " + verdict.shortage()));
+            kube.warn(context.tenant(), Reason.OVERCOMMITTED, id.namespace() + ": " + verdict.shortage());
         }
     }
 

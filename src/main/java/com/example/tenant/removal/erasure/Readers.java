@@ -74,8 +74,7 @@ public final class Readers {
             Lifetimes.unexpired(tenant, now).stream()
                     .filter(environment ->
                             environment.hasDatabase() && waitsFor(archive, environment, clusters, archives))
-                    .forEach(environment ->
-                            readers.add("the database that " + environment.id().namespace() + " is to get"));
+                    .forEach(environment -> readers.add("the database that " + environment.namespace() + " is to get"));
         }
         return readers;
     }
@@ -89,9 +88,7 @@ public final class Readers {
         RestoreFrom request = environment.postgres().restoreFrom();
         boolean named = request != null && archive.getMetadata().getName().equals(request.archive());
         List<String> running = CopyClusters.withoutCopies(clusters).stream()
-                .filter(cluster -> cluster.getMetadata()
-                        .getNamespace()
-                        .equals(environment.id().namespace()))
+                .filter(cluster -> cluster.getMetadata().getNamespace().equals(environment.namespace()))
                 .map(cluster -> cluster.getMetadata().getUid())
                 .toList();
         if (!running.isEmpty()) {

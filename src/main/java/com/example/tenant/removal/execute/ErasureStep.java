@@ -13,7 +13,6 @@ import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.MergePatch;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.k8s.ServerClock;
 import com.example.tenant.removal.erasure.Clocks;
@@ -277,10 +276,7 @@ public final class ErasureStep {
             return Optional.empty();
         }
         if (stores.erase(archive, subject, clearance) && outcome != null && outcome.stuck()) {
-            kube.events()
-                    .record(
-                            archive,
-                            new Notice(true, Reason.WAL_NOT_EXPIRED, outcome.refusal() + "; it is tried again"));
+            kube.warn(archive, Reason.WAL_NOT_EXPIRED, outcome.refusal() + "; it is tried again");
         }
         return stores.retryAt(name, subject);
     }

@@ -13,7 +13,6 @@ import com.example.tenant.database.Replication;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.MergePatch;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.removal.gate.Action;
 import com.example.tenant.removal.gate.Clearance;
@@ -42,17 +41,15 @@ public record GateActions(
             kube.writer().patchIfUnchanged(unfence.cluster().ref(), GatePatches.unfence());
         } else if (action instanceof Action.ShutOut shutOut) {
             patch(shutOut.cluster(), cluster -> GatePatches.shutOut(cluster, shutOut.formerPods(), Instant.now()));
-            announce(
-                    context,
-                    false,
+            kube.inform(
+                    context.tenant(),
                     Reason.WRITERS_SHUT_OUT,
                     shutOut.cluster().ref() + " refuses clients for its final backup");
         } else if (action instanceof Action.Stop stop) {
             patch(stop.cluster(), cluster -> GatePatches.stop(cluster, Instant.now()));
             if (stop.cluster().gate().shutOut() == null) {
-                announce(
-                        context,
-                        false,
+                kube.inform(
+                        context.tenant(),
                         Reason.WRITERS_SHUT_OUT,
                         stop.cluster().ref() + " stops, so that its last WAL is archived");
             }
@@ -130,17 +127,15 @@ public record GateActions(
         kube.remover().remove(clearance);
         Stream.ofNullable(cluster)
                 .flatMap(gone -> Replication.externalPublishers(gone).stream())
-                .forEach(host -> announce(
-                        context,
-                        true,
+                .forEach(host -> kube.warn(
+                        context.tenant(),
                         Reason.SLOT_LEFT,
                         object + " subscribed to " + host
                                 + ", where its replication slot holds WAL until it is dropped there"));
         if (clearance.rule() == Clearance.Rule.WAIVED) {
             onWaiver.run();
-            announce(
-                    context,
-                    true,
+            kube.warn(
+                    context.tenant(),
                     Reason.BACKUP_WAIVED,
                     clearance.object() + " was deleted without a final backup, as " + MetadataKeys.WAIVE_BACKUP
                             + " allows");
@@ -158,16 +153,15 @@ public record GateActions(
     private void announceClientsLetIn(ReconcileContext context, ClusterFacts cluster) {
         if (cluster.gate().shutOut() != null) {
             ends.deleteJobs(requireNonNull(cluster.ref().namespace()));
-            announce(context, false, Reason.WRITERS_LET_IN, cluster.ref() + " accepts clients again");
+            kube.inform(context.tenant(), Reason.WRITERS_LET_IN, cluster.ref() + " accepts clients again");
         }
     }
 
     private void announceSeal(ReconcileContext context, TenantArchive archive) {
         Seal seal = archive.getSpec().seal();
         if (seal != null) {
-            announce(
-                    context,
-                    false,
+            kube.inform(
+                    context.tenant(),
                     Reason.ARCHIVE_SEALED,
                     "the archive " + archive.getMetadata().getName() + " is sealed"
                             + (seal.backupName() == null
@@ -179,9 +173,5 @@ public record GateActions(
                                     : "; it is erased after "
                                             + archive.getSpec().eraseAfter()));
         }
-    }
-
-    private void announce(ReconcileContext context, boolean warning, Reason reason, String message) {
-        kube.events().record(context.tenant(), new Notice(warning, reason, message));
     }
 }

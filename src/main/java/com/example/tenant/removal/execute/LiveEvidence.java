@@ -90,7 +90,7 @@ public final class LiveEvidence {
                 verified ? attempt("drills", List.of(), () -> live.of(RestoreDrill.class, tenant)) : List.of();
         Map<String, Evidence.NamespaceEvidence> places = new HashMap<>();
         ParallelReads.readEach(removal.targets(), target -> {
-                    String namespace = target.id().namespace();
+                    String namespace = target.namespace();
                     return Map.entry(
                             namespace,
                             attempt(
@@ -132,7 +132,7 @@ public final class LiveEvidence {
     }
 
     private Evidence.NamespaceEvidence readNamespace(Removal.Target target, List<TenantArchive> archives) {
-        String name = target.id().namespace();
+        String name = target.namespace();
         Namespace namespace = live.get(Namespace.class, null, name);
         if (namespace == null || !target.id().tenant().equals(MetadataKeys.owner(namespace))) {
             return Evidence.NamespaceEvidence.GONE;

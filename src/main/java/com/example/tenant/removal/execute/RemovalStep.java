@@ -11,7 +11,6 @@ import com.example.tenant.cnpg.CopyClusters;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.LiveView;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.k8s.View;
 import com.example.tenant.removal.gate.Action;
@@ -88,9 +87,8 @@ public final class RemovalStep {
                     removal,
                     new OperationRecords(kube.writer(), context, plan.recordsOf(removal)),
                     earlier.getOrDefault(key, context.now()));
-            if (!reserve.test(removal.targets().stream()
-                    .map(target -> target.id().namespace())
-                    .toList())) {
+            if (!reserve.test(
+                    removal.targets().stream().map(target -> target.namespace()).toList())) {
                 run.defer(earlier.containsKey(key));
             } else if (!context.attempt(run::advance, run::failed)) {
                 run.faulty = true;
@@ -106,9 +104,9 @@ public final class RemovalStep {
             slots.release(context.name());
         }
         plan.retained().stream()
-                .filter(target -> reserve.test(List.of(target.id().namespace())))
+                .filter(target -> reserve.test(List.of(target.namespace())))
                 .forEach(target -> context.attempt(
-                        ConditionType.NAMESPACE, target.id().namespace(), () -> stopManaging(context, target)));
+                        ConditionType.NAMESPACE, target.namespace(), () -> stopManaging(context, target)));
     }
 
     /** Undoes the gate's work in a namespace whose database is to stay after all. */
@@ -129,7 +127,7 @@ public final class RemovalStep {
     }
 
     private void stopManaging(ReconcileContext context, Removal.Target target) {
-        String name = target.id().namespace();
+        String name = target.namespace();
         callOff(context, kube.live(), name);
         Namespace namespace = kube.live().get(Namespace.class, null, name);
         if (namespace != null && RetainedAnnotation.extentOf(namespace) != target.extent()) {
@@ -137,15 +135,12 @@ public final class RemovalStep {
             kube.writer().annotate(namespace, MetadataKeys.RETAINED, RetainedAnnotation.valueFor(target.extent()));
             // The next pass takes the namespace and its rules out of the status.
             context.recheckIn(Duration.ZERO);
-            kube.events()
-                    .record(
-                            context.tenant(),
-                            new Notice(
-                                    false,
-                                    Reason.RETAINED,
-                                    name + ": the operator no longer manages the "
-                                            + (target.removesNamespace() ? "namespace" : "database")
-                                            + ", and nothing was deleted"));
+            kube.inform(
+                    context.tenant(),
+                    Reason.RETAINED,
+                    name + ": the operator no longer manages the "
+                            + (target.removesNamespace() ? "namespace" : "database")
+                            + ", and nothing was deleted");
         }
     }
 
@@ -240,8 +235,7 @@ public final class RemovalStep {
         private boolean onlyNamespacesRemain() {
             List<Instant> late = removal.targets().stream()
                     .filter(Removal.Target::removesNamespace)
-                    .flatMap(target -> Stream.ofNullable(
-                            kube.caches().get(Namespace.class, null, target.id().namespace())))
+                    .flatMap(target -> Stream.ofNullable(kube.caches().get(Namespace.class, null, target.namespace())))
                     .flatMap(namespace ->
                             Stream.ofNullable(ObjectRef.of(namespace).deletingSince()))
                     .map(since -> since.plus(faultTimeout))
@@ -260,16 +254,12 @@ public final class RemovalStep {
             List<ClusterFacts> clusters = removal.targets().stream()
                     .filter(target -> !target.ephemeral())
                     .flatMap(target ->
-                            CopyClusters.withoutCopies(
-                                    kube.caches().in(Cluster.class, target.id().namespace()))
-                                    .stream())
+                            CopyClusters.withoutCopies(kube.caches().in(Cluster.class, target.namespace())).stream())
                     .map(ClusterFacts::of)
                     .toList();
             if (context.now().isBefore(removal.startsAt())) {
                 stores.renewCredentials(context, clusters);
-                removal.targets()
-                        .forEach(target ->
-                                callOff(context, kube.caches(), target.id().namespace()));
+                removal.targets().forEach(target -> callOff(context, kube.caches(), target.namespace()));
                 step = Gate.gracePeriod(removal);
                 context.recheckAt(removal.startsAt());
                 return false;

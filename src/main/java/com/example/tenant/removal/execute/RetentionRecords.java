@@ -7,7 +7,6 @@ import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.KeptSecrets;
 import com.example.tenant.archive.SecretKeeper;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.removal.gate.Action;
 import com.example.tenant.removal.gate.Removal;
 import com.example.tenant.status.ReconcileContext;
@@ -29,7 +28,7 @@ public record RetentionRecords(Kube kube, SecretKeeper keeper) {
         Secret before = seen == null ? null : keeper.packed(seen);
         KeptSecrets secrets = KeptSecrets.in(before)
                 .with(
-                        kube.live().in(Secret.class, target.id().namespace()),
+                        kube.live().in(Secret.class, target.namespace()),
                         target.id(),
                         target.clusterName(),
                         target.removesNamespace());
@@ -52,14 +51,11 @@ public record RetentionRecords(Kube kube, SecretKeeper keeper) {
         keeper.keep(secrets, archive, before);
         if (!secrets.leftOut().isEmpty()
                 && !secrets.leftOut().equals(action.retained().secretsLeftOut())) {
-            kube.events()
-                    .record(
-                            context.tenant(),
-                            new Notice(
-                                    true,
-                                    Reason.SECRETS_LEFT_OUT,
-                                    target.id().namespace() + ": there is no room to keep these Secrets: "
-                                            + String.join(", ", secrets.leftOut())));
+            kube.warn(
+                    context.tenant(),
+                    Reason.SECRETS_LEFT_OUT,
+                    target.namespace() + ": there is no room to keep these Secrets: "
+                            + String.join(", ", secrets.leftOut()));
         }
     }
 

@@ -76,7 +76,7 @@ public record Evidence(
     }
 
     public NamespaceEvidence at(Removal.Target target) {
-        return requireNonNull(namespaces.get(target.id().namespace()));
+        return requireNonNull(namespaces.get(target.namespace()));
     }
 
     public List<ClusterFacts> clustersOf(Removal.Target target) {
@@ -87,8 +87,7 @@ public record Evidence(
 
     public List<TenantArchive> archivesOf(Removal.Target target) {
         return archives.stream()
-                .filter(archive ->
-                        archive.getSpec().namespace().equals(target.id().namespace()))
+                .filter(archive -> archive.getSpec().namespace().equals(target.namespace()))
                 .toList();
     }
 }

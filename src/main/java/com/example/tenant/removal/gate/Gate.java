@@ -74,8 +74,8 @@ public final class Gate {
         if (!removal.committed()) {
             removal.targets().stream()
                     .filter(target -> target.rules().protect())
-                    .forEach(target -> blocks.add(new Block(
-                            Reason.PROTECTED, "Namespace " + target.id().namespace(), "it is protected")));
+                    .forEach(target -> blocks.add(
+                            new Block(Reason.PROTECTED, "Namespace " + target.namespace(), "it is protected")));
         }
         if (!blocks.isEmpty()) {
             return new Decision(Decision.State.IDLE, "blocked", unsealAndLetClientsIn(scope.candidates()), blocks);

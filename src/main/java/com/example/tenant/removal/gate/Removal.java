@@ -44,6 +44,10 @@ public record Removal(List<Target> targets, Set<String> waived, Set<String> leav
             return requestedAt.plus(rules.gracePeriod());
         }
 
+        public String namespace() {
+            return id.namespace();
+        }
+
         public boolean removesNamespace() {
             return extent == TenantStatus.Extent.ENVIRONMENT;
         }

@@ -79,7 +79,7 @@ public final class Operations {
                 target.hasSuccessor() ? Operation.Kind.REPLACEMENT : Operation.Kind.REMOVAL,
                 new Operation.Subject(
                         target.id().environment(),
-                        target.id().namespace(),
+                        target.namespace(),
                         namespace.getMetadata().getUid(),
                         target.extent(),
                         target.ephemeral(),

@@ -117,7 +117,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
 
     public List<Operation> recordsOf(Removal removal) {
         return removal.targets().stream()
-                .map(target -> requireNonNull(records.get(target.id().namespace())))
+                .map(target -> requireNonNull(records.get(target.namespace())))
                 .toList();
     }
 
@@ -148,7 +148,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
     public boolean removesFrom(String namespace) {
         return removals.stream()
                 .flatMap(removal -> removal.targets().stream())
-                .anyMatch(target -> target.id().namespace().equals(namespace));
+                .anyMatch(target -> target.namespace().equals(namespace));
     }
 
     /** Builds the target from the spec, for a removal that has no committed record. */

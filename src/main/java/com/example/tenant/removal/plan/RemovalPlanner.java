@@ -18,7 +18,6 @@ import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
-import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Reason;
@@ -51,7 +50,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
         for (Namespace namespace : view.of(Namespace.class, context.name())) {
             String name = namespace.getMetadata().getName();
             EnvironmentSettings environment = context.environments().stream()
-                    .filter(candidate -> candidate.id().namespace().equals(name))
+                    .filter(candidate -> candidate.namespace().equals(name))
                     .findFirst()
                     .orElse(null);
             if (environment == null) {
@@ -109,7 +108,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
     }
 
     private boolean containsDatabase(ReconcileContext context, EnvironmentSettings environment) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         var holds = new AtomicBoolean();
         context.attempt(
                 ConditionType.DATABASE,
@@ -122,7 +121,7 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
     }
 
     private ReplacementPlan replacementOf(ReconcileContext context, EnvironmentSettings environment) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         RestoreFrom request = environment.postgres().restoreFrom();
         if (request == null
                 || !environment.hasDatabase()
@@ -143,15 +142,13 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
                                 environment, request, ClusterFacts.of(cluster), rules, inputs(context, environment)))));
         ReplacementPlan found = requireNonNull(plan.get());
         if (found.due() != RemovalPlan.Replacement.NONE) {
-            context.report()
-                    .add(Finding.pending(ConditionType.DATABASE, Reason.REPLACING, "the database is being replaced")
-                            .in(namespace));
+            context.pending(ConditionType.DATABASE, namespace, Reason.REPLACING, "the database is being replaced");
         }
         return found;
     }
 
     private ReplacementPlan.Inputs inputs(ReconcileContext context, EnvironmentSettings environment) {
-        String namespace = environment.id().namespace();
+        String namespace = environment.namespace();
         // Once the failed restore is being removed, its failure is no longer reported.
         boolean restoreFailed = Operations.removing(context.tenant(), namespace)
                         .filter(record -> record.restoreFrom() != null)
