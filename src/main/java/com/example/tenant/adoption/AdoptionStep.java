@@ -180,7 +180,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         Instant adopted = Instant.parse(adoption.at());
         boolean restartAhead =
                 Optionals.isTrue(adoption.restarts()) && context.now().isBefore(adopted.plus(RESTART_BEGINS_WITHIN));
-        if (kube.caches().get(ScheduledBackup.class, namespace, facts.ref().name()) == null
+        if (kube.caches().get(ScheduledBackup.class, namespace, facts.name()) == null
                 && facts.store() != null
                 && !hasSidecars(facts, restartAhead ? adopted : Instant.MIN)) {
             context.report()

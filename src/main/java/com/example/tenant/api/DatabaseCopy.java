@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class DatabaseCopy extends CustomResource<DatabaseCopy.Spec, DatabaseCopy.State> implements Namespaced {
+public final class DatabaseCopy extends CustomResource<DatabaseCopy.Spec, DatabaseCopy.State>
+        implements Named, Namespaced {
     public static final String READY = "Ready";
     static final String IMMUTABLE = "targetTime is immutable: create another copy";
 

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class PostgresClass extends CustomResource<PostgresClass.Spec, PostgresClass.State> {
+public final class PostgresClass extends CustomResource<PostgresClass.Spec, PostgresClass.State> implements Named {
 
     @JsonClassDescription("The observed state of the databases that use this class.")
     public record State(

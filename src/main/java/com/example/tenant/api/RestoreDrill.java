@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, RestoreDrill.Outcome> {
+public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, RestoreDrill.Outcome> implements Named {
     @JsonClassDescription("What to restore and check. Immutable.")
     @ValidationRule(value = "self == oldSelf", message = "a drill's spec is immutable: create another drill")
     @RecordBuilder

@@ -48,4 +48,4 @@ import io.fabric8.kubernetes.model.annotation.Version;
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class Tenant extends CustomResource<TenantSpec, TenantStatus> {}
+public final class Tenant extends CustomResource<TenantSpec, TenantStatus> implements Named {}

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 @AdditionalPrinterColumn(name = "Endpoint", jsonPath = ".spec.objectStore.endpointURL", priority = 1)
 @AdditionalPrinterColumn(name = "Namespace", jsonPath = ".spec.namespace", priority = 1)
 @AdditionalPrinterColumn(name = "Age", jsonPath = ".spec.createdAt", type = AdditionalPrinterColumn.Type.DATE)
-public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchive.State> {
+public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchive.State> implements Named {
     public enum Phase {
         @JsonProperty("Live")
         LIVE,

@@ -63,7 +63,7 @@ final class ArchiveReconciler implements Reconciler<TenantArchive> {
 
     @Override
     public UpdateControl<TenantArchive> reconcile(TenantArchive named, Context<TenantArchive> context) {
-        String name = named.getMetadata().getName();
+        String name = named.name();
         UpdateControl<TenantArchive> control = UpdateControl.noUpdate();
         try {
             // If the shared cache lacks the archive, it triggers another reconcile when the archive arrives.

@@ -50,7 +50,7 @@ record BackupSteps(
         String namespace = environment.namespace();
         NamespaceInventory inventory = InventoryReader.read(kube.caches(), namespace);
         ClusterFacts cluster = inventory.clusters().stream()
-                .filter(candidate -> candidate.ref().name().equals(environment.clusterName()))
+                .filter(candidate -> candidate.name().equals(environment.clusterName()))
                 .findFirst()
                 .orElse(null);
         if (cluster == null) {
@@ -84,10 +84,9 @@ record BackupSteps(
                         backups.locationSince(context, archive.getSpec()),
                         context.now()));
         ArchiveHealth store = ArchiveHealth.of(
-                archive, cluster, inventory.backupsOf(cluster.ref().name()), health.lastGood(), timeouts.storeRetry());
+                archive, cluster, inventory.backupsOf(cluster.name()), health.lastGood(), timeouts.storeRetry());
         context.add(namespace, store.findings());
-        List<RestoreDrill> drills =
-                kube.caches().of(RestoreDrill.class, archive.getMetadata().getName());
+        List<RestoreDrill> drills = kube.caches().of(RestoreDrill.class, archive.name());
         // Expiry also runs during a removal, because a blocked one adds Backups and drills with each attempt.
         // No snapshot expires between a rewind's rehearsal and the end of the rewind.
         boolean keepsAll = leaving || new PendingReplacements(kube.caches()).anyRestoresFrom(archive);
@@ -98,12 +97,7 @@ record BackupSteps(
         var drillDue = new AtomicReference<@Nullable Instant>();
         // An adopted Cluster gets its schedule once it can be backed up.
         boolean adopting = archive.getSpec().adoption() != null
-                && kube.caches()
-                                .get(
-                                        ScheduledBackup.class,
-                                        namespace,
-                                        cluster.ref().name())
-                        == null;
+                && kube.caches().get(ScheduledBackup.class, namespace, cluster.name()) == null;
         boolean changing = kube.caches().in(Cluster.class, namespace).stream().anyMatch(Changeover::blocksOtherWrites);
         if (settings != null && backup != null && !leaving && !adopting && !changing) {
             context.attempt(ConditionType.BACKUP, namespace, () -> {
@@ -128,14 +122,14 @@ record BackupSteps(
                         inventory,
                         archive,
                         health.lastGood(),
-                        Drills.last(drillsOf(ArchiveHistory.of(environment.id().environment(), archives))),
+                        Drills.last(drillsOf(ArchiveHistory.of(environment.name(), archives))),
                         drillDue.get(),
                         kept));
     }
 
     private List<RestoreDrill> drillsOf(ArchiveHistory history) {
         return history.archives().stream()
-                .map(archive -> archive.getMetadata().getName())
+                .map(archive -> archive.name())
                 .flatMap(name -> kube.caches().of(RestoreDrill.class, name).stream())
                 .toList();
     }

@@ -146,7 +146,7 @@ final class ChangeRouter {
 
     /** Triggers a reconcile of everything that may be waiting for this archive's inspection. */
     void inspected(TenantArchive archive) {
-        String name = archive.getMetadata().getName();
+        String name = archive.name();
         wakeTenant.accept(archive.getSpec().tenant());
         shared.followers(TenantArchive.class, name).forEach(wakeTenant);
         caches.namesOf(RestoreDrill.class, name).forEach(drills::wake);
@@ -235,7 +235,7 @@ final class ChangeRouter {
         if (deleted || Drills.phase(drill).ended()) {
             caches.all(RestoreDrill.class).stream()
                     .filter(other -> Drills.phase(other) == RestoreDrill.Phase.QUEUED)
-                    .forEach(queued -> drills.wake(queued.getMetadata().getName()));
+                    .forEach(queued -> drills.wake(queued.name()));
         }
     }
 }

@@ -35,7 +35,7 @@ public final class DatabaseInfos {
             TenantStatus.@Nullable LastDrill lastDrill,
             @Nullable Instant drillDue,
             DeletionRules.Volumes rules) {
-        String name = cluster.ref().name();
+        String name = cluster.name();
         List<ArchiveSpec.Held> databases = settings != null
                 ? settings.databasesAndOwners()
                 : archive != null ? archive.getSpec().databases() : List.of();
@@ -47,20 +47,20 @@ public final class DatabaseInfos {
                     .forEach(role -> roles.put(role, Names.roleSecret(name, role)));
         }
         TenantStatus.GoodBackup good = Optional.ofNullable(lastGood)
-                .map(backup -> new TenantStatus.GoodBackup(backup.ref().name(), Times.stamp(backup.endedAt())))
+                .map(backup -> new TenantStatus.GoodBackup(backup.name(), Times.stamp(backup.endedAt())))
                 .orElse(null);
         return TenantStatusDatabaseInfoBuilder.builder()
-                .environment(environment.id().environment())
+                .environment(environment.name())
                 .namespace(environment.namespace())
                 .cluster(name)
-                .clusterUID(cluster.ref().uid())
+                .clusterUID(cluster.uid())
                 .connectionSecret(
                         databases.isEmpty()
                                 ? null
                                 : connections.get(databases.get(0).name()))
                 .connectionSecrets(connections)
                 .roleSecrets(roles)
-                .archive(archive == null ? null : archive.getMetadata().getName())
+                .archive(archive == null ? null : archive.name())
                 .lastGoodBackup(good)
                 .walArchiving(cluster.store() == null ? null : cluster.archiving())
                 .hibernated(cluster.hibernated() ? true : null)

@@ -72,7 +72,7 @@ record DatabaseUpkeep(
         settings.requireNoNewSuperuser(immutable.first());
         TenantArchive before = record(context, found, settings, immutable, running);
         boolean adopted = before != null && before.getSpec().adoption() != null;
-        if (adopted && !requireNonNull(before).getMetadata().getName().equals(facts.archive())) {
+        if (adopted && !requireNonNull(before).name().equals(facts.archive())) {
             // Create the ObjectStore first. If that fails, the adopted Cluster must keep its working archiver.
             stores.applyOwnStore(settings, immutable.store(), before);
             adoption.suspendSchedules(running, before.getSpec().method());

@@ -86,10 +86,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
     }
 
     private RestoreDrill newest(RestoreDrill primary) {
-        return Newest.of(
-                primary,
-                kube.caches()
-                        .get(RestoreDrill.class, null, primary.getMetadata().getName()));
+        return Newest.of(primary, kube.caches().get(RestoreDrill.class, null, primary.name()));
     }
 
     /** Synchronized, so that two drills cannot both take the last free slot. */
@@ -98,7 +95,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
         if (!Drills.mayStart(drill, all, limit, this::namespaceFor)) {
             all.stream()
                     .filter(other -> Drills.mustFreeNamespace(other, List.of(drill), this::namespaceFor))
-                    .forEach(other -> trigger.wake(other.getMetadata().getName()));
+                    .forEach(other -> trigger.wake(other.name()));
             write(
                     drill,
                     RestoreDrillOutcomeBuilder.builder()
@@ -197,7 +194,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
         AuditEntry entry = Audit.entry(
                 requireNonNull(Times.instant(status.finishedAt())),
                 AuditEntry.Action.DRILL,
-                drill.getMetadata().getName(),
+                drill.name(),
                 null,
                 Json.as(status.phase(), String.class) + (status.backupID() == null ? "" : " from " + status.backupID())
                         + ": " + status.message());

@@ -155,7 +155,7 @@ final class Telemetry {
 
     private static void describe(Tenant tenant, Sink sink, Instant now) {
         TenantStatus status = TenantStatus.of(tenant);
-        Tags tags = Tags.of("tenant", tenant.getMetadata().getName());
+        Tags tags = Tags.of("tenant", tenant.name());
         status.condition(ConditionType.BACKUP.condition())
                 .filter(condition -> condition.hasStatusTrue() || condition.hasStatusFalse())
                 .ifPresent(condition -> sink.add(Series.BACKUP_HEALTHY, tags, condition.hasStatusTrue() ? 1 : 0));
@@ -178,7 +178,7 @@ final class Telemetry {
                 "environment",
                 archive.getSpec().environment(),
                 "archive",
-                archive.getMetadata().getName());
+                archive.name());
         if (!ArchiveVerification.volumesAwaitingVerification(archive.getSpec()).isEmpty()) {
             sink.add(
                     Series.ARCHIVE_VERIFICATION_FAILED,
@@ -262,7 +262,7 @@ final class Telemetry {
         Rollout.Progress progress = postgresClass.getStatus() == null
                 ? null
                 : postgresClass.getStatus().rollout();
-        Tags tags = Tags.of("class", postgresClass.getMetadata().getName());
+        Tags tags = Tags.of("class", postgresClass.name());
         sink.add(Series.ROLLOUT_HALTED, tags, progress != null && progress.phase() == Rollout.Phase.HALTED ? 1 : 0);
         if (progress != null && progress.waiting() != null) {
             sink.add(Series.ROLLOUT_DATABASES, tags.and("state", "waiting"), progress.waiting());

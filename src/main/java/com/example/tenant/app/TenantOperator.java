@@ -231,7 +231,7 @@ public final class TenantOperator implements AutoCloseable {
             cnpg.invalidate();
         }
         if (change.deleted() && change.object() instanceof Tenant tenant) {
-            String name = tenant.getMetadata().getName();
+            String name = tenant.name();
             slots.release(name);
             retries.reset(name);
             queues.forget(name);
@@ -242,8 +242,8 @@ public final class TenantOperator implements AutoCloseable {
             tenants.wake(name);
         }
         if (change.deleted() && change.object() instanceof TenantArchive archive) {
-            stores.forgetArchive(archive.getMetadata().getName());
-            verifying.release(archive.getMetadata().getName());
+            stores.forgetArchive(archive.name());
+            verifying.release(archive.name());
         }
         if (tenants.isRunning() || drills.isRunning() || archives.isRunning()) {
             router.route(change);

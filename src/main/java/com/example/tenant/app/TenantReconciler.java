@@ -65,7 +65,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
     /** A waiver is an annotation, so comparing the generation alone would miss it. */
     static boolean worthReconciling(Tenant after, Tenant before) {
         Function<Tenant, List<?>> essence = tenant -> Arrays.asList(
-                tenant.getMetadata().getUid(),
+                tenant.uid(),
                 tenant.getMetadata().getGeneration(),
                 tenant.getMetadata().getAnnotations(),
                 tenant.getFinalizers(),
@@ -95,7 +95,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
             reportUnreadable(primary);
             return Optional.empty();
         }
-        String name = primary.getMetadata().getName();
+        String name = primary.name();
         try {
             return newest(primary).flatMap(this::pass);
         } catch (KubernetesClientException notRead) {
@@ -141,7 +141,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
      * and while it is terminating: a new Tenant of the same name may own the namespaces by then. Empty if it is gone.
      */
     private Optional<Tenant> newest(Tenant primary) {
-        String name = primary.getMetadata().getName();
+        String name = primary.name();
         Tenant cached = Newest.of(primary, kube.caches().get(Tenant.class, null, name));
         boolean committed = Optionals.orEmpty(TenantStatus.of(cached).removals()).stream()
                 .anyMatch(removal -> removal.committedAt() != null);
@@ -149,8 +149,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
             return Optional.of(cached);
         }
         return Optional.ofNullable(kube.live().get(Tenant.class, null, name))
-                .filter(live ->
-                        live.getMetadata().getUid().equals(cached.getMetadata().getUid()))
+                .filter(live -> live.uid().equals(cached.uid()))
                 .map(live -> Newest.of(cached, live));
     }
 

@@ -82,7 +82,6 @@ public record ArchiveHealth(
                 tries == 0
                         ? Instant.EPOCH
                         : backups.get(backups.size() - 1)
-                                .ref()
                                 .createdAt()
                                 .plus(Times.backoff(firstRetry, tries, LONGEST_RETRY)));
     }
@@ -138,7 +137,7 @@ public record ArchiveHealth(
     }
 
     private static String damage(TenantArchive archive, Inspection.Contents found) {
-        return "in the archive " + archive.getMetadata().getName() + ", "
+        return "in the archive " + archive.name() + ", "
                 + found.problems().stream().limit(3).collect(Collectors.joining(", and "));
     }
 }

@@ -48,13 +48,13 @@ public final class ArchiveSpecs {
 
     /** Whether the named archive is {@code life}, or an ancestor of it by restores within the same environment. */
     public static boolean isSelfOrAncestor(TenantArchive life, @Nullable String name, List<TenantArchive> archives) {
-        if (life.getMetadata().getName().equals(name)) {
+        if (life.name().equals(name)) {
             return true;
         }
         ArchiveSpec.Origin origin = life.getSpec().restoredFrom();
         return origin != null
                 && archives.stream()
-                        .filter(earlier -> earlier.getMetadata().getName().equals(origin.archive())
+                        .filter(earlier -> earlier.name().equals(origin.archive())
                                 && earlier.getSpec()
                                         .environment()
                                         .equals(life.getSpec().environment())
@@ -74,7 +74,7 @@ public final class ArchiveSpecs {
         return origin != null
                 && origin.request() == null
                 && archives.stream()
-                        .filter(source -> source.getMetadata().getName().equals(origin.archive()))
+                        .filter(source -> source.name().equals(origin.archive()))
                         .map(TenantArchive::getSpec)
                         .anyMatch(source -> spec.unused()
                                 || (spec.clusterUID() == null
@@ -110,7 +110,7 @@ public final class ArchiveSpecs {
         TenantArchive withoutCluster = withoutCluster(archives, settings).orElse(null);
         int life = withoutCluster != null ? withoutCluster.getSpec().life() : nextLife(id, archives);
         // The Tenant's UID keeps names apart when archives are imported from another cluster.
-        String hash = Hashes.of(tenant.getMetadata().getUid(), id.environment(), Integer.toString(life));
+        String hash = Hashes.of(tenant.uid(), id.environment(), Integer.toString(life));
         ObjectMeta metadata = withoutCluster != null ? withoutCluster.getMetadata() : metadata(id, life, hash);
         return Archives.of(
                 metadata,
@@ -177,7 +177,7 @@ public final class ArchiveSpecs {
             Instant now) {
         int life = nextLife(id, archives);
         TenantArchive open = Archives.of(
-                metadata(id, life, Hashes.of(tenant.getMetadata().getUid(), id.environment(), Integer.toString(life))),
+                metadata(id, life, Hashes.of(tenant.uid(), id.environment(), Integer.toString(life))),
                 ArchiveSpecBuilder.builder()
                         .tenant(id.tenant())
                         .environment(id.environment())

@@ -49,7 +49,7 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
                     Reason.CLUSTER_LOST,
                     spec.namespace() + ": the Cluster " + spec.clusterName()
                             + " is gone without having passed the deletion gate; its backups are in the archive "
-                            + archive.getMetadata().getName());
+                            + archive.name());
         }
         return lost;
     }

@@ -15,7 +15,7 @@ public final class ArchiveVerification {
 
     public static String subject(TenantArchive archive) {
         Seal seal = archive.getSpec().seal();
-        return archive.getMetadata().getUid() + "/" + (seal == null ? "" : seal.sealedAt());
+        return archive.uid() + "/" + (seal == null ? "" : seal.sealedAt());
     }
 
     public static Optional<Verification> of(TenantArchive archive) {

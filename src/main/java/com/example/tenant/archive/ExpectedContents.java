@@ -76,7 +76,7 @@ public record ExpectedContents(
         String lastWal = seal == null || seal.end() == null ? null : seal.end().segment();
         Running running = inventory.clusters().stream()
                 .filter(cluster -> seal == null
-                        && cluster.ref().uid().equals(lineage.clusterUid())
+                        && cluster.uid().equals(lineage.clusterUid())
                         && !cluster.hibernated()
                         && cluster.primary() != null)
                 .map(cluster -> new Running(
@@ -114,7 +114,7 @@ public record ExpectedContents(
         }
         for (BackupFacts backup : inventory.snapshotBackups(lineage, now)) {
             Map<String, String> own = inventory.snapshotsOf(backup).get(0).annotations();
-            String id = requireNonNullElse(backup.id(), backup.ref().name());
+            String id = requireNonNullElse(backup.id(), backup.name());
             annotations.add(own);
             snapshots.putIfAbsent(
                     id, new Snapshot(id, backup.endedAt(), own.get(Cnpg.BACKUP_START_WAL), backup.walNeededUntil()));

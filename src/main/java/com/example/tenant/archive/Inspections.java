@@ -98,7 +98,7 @@ public final class Inspections {
 
     /** What a restore must wait for before it can rely on the inspection. {@code occasion} identifies the restore. */
     public Optional<String> reasonToWait(TenantArchive archive, String occasion) {
-        String name = archive.getMetadata().getName();
+        String name = archive.name();
         LastInspection seen = LastInspection.of(archive);
         if (!archive.getSpec().inspects() || !archive.getSpec().mayHaveData()) {
             return Optional.empty();
@@ -127,7 +127,7 @@ public final class Inspections {
     }
 
     private void ask(TenantArchive archive, Requests more) {
-        String name = archive.getMetadata().getName();
+        String name = archive.name();
         Requests before = pendingRequests.get(name);
         if (!pendingRequests.merge(name, more, Requests::and).equals(before)) {
             wakeArchive.accept(name);
@@ -139,19 +139,14 @@ public final class Inspections {
      * Calls for the same archive must not overlap.
      */
     public Optional<Instant> advance(TenantArchive seen) {
-        String name = seen.getMetadata().getName();
+        String name = seen.name();
         if (!seen.getSpec().inspects()) {
             forget(name);
             kube.writer().change(seen, Archives.inspected(seen, null, true));
             return Optional.empty();
         }
         RunningInspection look = running.get(name);
-        if (look != null
-                && !look.job()
-                        .archive()
-                        .getMetadata()
-                        .getUid()
-                        .equals(seen.getMetadata().getUid())) {
+        if (look != null && !look.job().archive().uid().equals(seen.uid())) {
             forget(name);
             look = null;
         }
@@ -205,7 +200,7 @@ public final class Inspections {
 
     /** If the write fails with a conflict, the result is kept for the next attempt. */
     private TenantArchive record(TenantArchive seen, RunningInspection look) {
-        String name = seen.getMetadata().getName();
+        String name = seen.name();
         Inspection found =
                 look.work().result().orElseThrow().orElse(cause -> look.job().failed(cause, Instant.now()));
         TenantArchive written = kube.writer()

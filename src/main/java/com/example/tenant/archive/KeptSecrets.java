@@ -139,7 +139,7 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
                 (name, entry) -> data.put(name, Base64.getEncoder().encodeToString(Json.bytes(Json.sorted(entry)))));
         return new SecretBuilder()
                 .withNewMetadata()
-                .withName(Names.keptSecrets(archive.getMetadata().getName()))
+                .withName(Names.keptSecrets(archive.name()))
                 .withNamespace(operatorNamespace)
                 .addToLabels(MetadataKeys.RETAINED_DATA, "true")
                 .addToLabels(MetadataKeys.TENANT, archive.getSpec().tenant())

@@ -17,11 +17,7 @@ import org.jspecify.annotations.Nullable;
 @Shell
 public record SecretKeeper(Kube kube, String operatorNamespace) {
     public @Nullable Secret packed(TenantArchive archive) {
-        Secret secret = kube.live()
-                .get(
-                        Secret.class,
-                        operatorNamespace,
-                        Names.keptSecrets(archive.getMetadata().getName()));
+        Secret secret = kube.live().get(Secret.class, operatorNamespace, Names.keptSecrets(archive.name()));
         return secret == null || MetadataKeys.label(secret, MetadataKeys.RETAINED_DATA) == null ? null : secret;
     }
 

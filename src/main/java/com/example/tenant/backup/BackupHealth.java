@@ -51,22 +51,22 @@ public record BackupHealth(
                 judge.lineage().from(),
                 cluster.tablespacesSince().equals(Instant.MAX) ? now.plus(firstRetry) : cluster.tablespacesSince()));
         boolean edited = judge.locationSince().isAfter(began);
-        Instant since = good != null ? good.ref().createdAt() : edited ? judge.locationSince() : began;
+        Instant since = good != null ? good.createdAt() : edited ? judge.locationSince() : began;
         Finding awaited = Finding.pending(
                 ConditionType.BACKUP,
                 Reason.FIRST_BACKUP_PENDING,
                 edited
                         ? "the store's settings were edited, so earlier backups are no longer valid, and a new one has not completed yet"
                         : "the first backup has not completed yet");
-        List<BackupFacts> later = inventory.backupsOf(cluster.ref().name()).stream()
+        List<BackupFacts> later = inventory.backupsOf(cluster.name()).stream()
                 .filter(backup -> good == null
-                        ? !backup.ref().createdAt().isBefore(since)
+                        ? !backup.createdAt().isBefore(since)
                         : BackupFacts.OLDEST_FIRST.compare(backup, good) > 0)
                 .toList();
         List<BackupFacts> failed = later.stream()
                 .filter(backup -> backup.failed() || (backup.completed() && !backup.hasKnownAge(now)))
                 .toList();
-        boolean queued = inventory.backupsOf(cluster.ref().name()).stream().anyMatch(BackupFacts::unfinished);
+        boolean queued = inventory.backupsOf(cluster.name()).stream().anyMatch(BackupFacts::unfinished);
         Instant due = good == null ? since : schedule.next(since, ZoneOffset.UTC);
         Duration running = good != null
                 ? Duration.between(since, good.endedAt()).abs()
@@ -85,33 +85,31 @@ public record BackupHealth(
             findings.add(Finding.failed(
                     ConditionType.BACKUP,
                     Reason.BACKUP_FAILED,
-                    "the Backup " + last.ref().name()
+                    "the Backup " + last.name()
                             + (last.failed()
                                     ? " failed: " + last.error()
                                     : " is not valid: it is dated " + last.stoppedAt()
                                             + "; check the clock of its node")));
             if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
                 // Wait as long as the database has been without a backup, which doubles the wait each time.
-                Duration withoutBackup = Duration.between(since, last.ref().createdAt());
-                recheckAt = last.ref()
-                        .createdAt()
-                        .plus(Collections.min(List.of(LONGEST_RETRY, withoutBackup.plus(firstRetry))));
+                Duration withoutBackup = Duration.between(since, last.createdAt());
+                recheckAt =
+                        last.createdAt().plus(Collections.min(List.of(LONGEST_RETRY, withoutBackup.plus(firstRetry))));
                 return new BackupHealth(findings, null, recheckAt, !now.isBefore(recheckAt));
             }
         } else if (good == null && !queued && later.isEmpty() && cluster.phase() == ClusterPhase.HEALTHY) {
             // CNPG skips a schedule's immediate Backup if an earlier Cluster has left a Backup in the namespace.
-            Instant takeAt = inventory.backupsOf(cluster.ref().name()).isEmpty() ? since.plus(IMMEDIATE_BACKUP) : since;
+            Instant takeAt = inventory.backupsOf(cluster.name()).isEmpty() ? since.plus(IMMEDIATE_BACKUP) : since;
             findings.add(awaited);
             return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
         } else if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
             // Backups have completed but none is valid, for example because the volume of their snapshots was deleted.
             BackupFacts last = later.get(later.size() - 1);
-            Duration withoutBackup = Duration.between(since, last.ref().createdAt());
-            Instant takeAt = last.ref()
-                    .createdAt()
+            Duration withoutBackup = Duration.between(since, last.createdAt());
+            Instant takeAt = last.createdAt()
                     .plus(Collections.min(List.of(LONGEST_RETRY, withoutBackup.plus(IMMEDIATE_BACKUP))));
-            findings.add(awaited.withMessage("no backup is valid, so a new one is taken; the newest is "
-                            + last.ref().name() + ", and " + judge.flawOf(last))
+            findings.add(awaited.withMessage("no backup is valid, so a new one is taken; the newest is " + last.name()
+                            + ", and " + judge.flawOf(last))
                     .withTimeLimit(LONGEST_RETRY));
             return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
         } else if (good == null && now.isBefore(overdueAt)) {
@@ -124,8 +122,8 @@ public record BackupHealth(
                             + later.stream()
                                     .filter(BackupFacts::unfinished)
                                     .findFirst()
-                                    .map(backup -> "; the Backup "
-                                            + backup.ref().name() + " is in phase \"" + backup.phase() + "\"")
+                                    .map(backup ->
+                                            "; the Backup " + backup.name() + " is in phase \"" + backup.phase() + "\"")
                                     .orElse("")));
         }
         return new BackupHealth(findings, good, recheckAt.isAfter(now) ? recheckAt : null, false);

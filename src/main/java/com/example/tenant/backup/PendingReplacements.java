@@ -27,7 +27,7 @@ public record PendingReplacements(Caches caches) {
     public boolean anyRestoresFrom(TenantArchive archive) {
         return Stream.concat(
                         Stream.of(archive.getSpec().tenant()),
-                        caches.of(RestoreDrill.class, archive.getMetadata().getName()).stream()
+                        caches.of(RestoreDrill.class, archive.name()).stream()
                                 .flatMap(drill -> Stream.ofNullable(MetadataKeys.label(drill, MetadataKeys.TENANT))))
                 .distinct()
                 .flatMap(name -> Stream.ofNullable(caches.get(Tenant.class, null, name)))
@@ -42,7 +42,7 @@ public record PendingReplacements(Caches caches) {
                 && request != null
                 && request.replaces() != null
                 && request.targetTime() != null
-                && (archive.getMetadata().getName().equals(request.archive())
+                && (archive.name().equals(request.archive())
                         || (spec.tenant().equals(environment.id().tenant())
                                 && spec.environment().equals(request.environment())));
     }

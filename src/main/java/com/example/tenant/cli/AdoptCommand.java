@@ -64,7 +64,7 @@ final class AdoptCommand extends ClusterCommand {
                 .orElseThrow(() -> new Problem("there is no namespace " + namespace));
         AdoptionDraft draft =
                 AdoptionDraft.of(cluster, place, new AdoptionDraft.Choices(tenant, environment, database, className));
-        String name = draft.tenant().getMetadata().getName();
+        String name = draft.tenant().name();
         AdoptionNotes notes = AdoptionNotes.of(cluster, place, draft);
 
         // As comments, so that the output is a manifest for Git.

@@ -126,9 +126,9 @@ record AdoptionDraft(
             ObjectNode spec, @Nullable Tenant before, String namespace, @Nullable String chosen) {
         Optional<ObjectNode> present = Stream.ofNullable(before)
                 .flatMap(tenant -> EnvironmentSettings.of(tenant).stream())
-                .filter(one -> one.id().namespace().equals(namespace))
+                .filter(one -> one.namespace().equals(namespace))
                 .findFirst()
-                .flatMap(one -> TenantEdits.environment(spec, one.id().environment()));
+                .flatMap(one -> TenantEdits.environment(spec, one.name()));
         if (present.isPresent()) {
             return present.get();
         }
@@ -168,7 +168,7 @@ record AdoptionDraft(
                 before,
                 tenant,
                 EnvironmentSettings.of(tenant).stream()
-                        .filter(one -> one.id().namespace().equals(namespace))
+                        .filter(one -> one.namespace().equals(namespace))
                         .findFirst()
                         .orElseThrow(),
                 running,
@@ -176,7 +176,7 @@ record AdoptionDraft(
     }
 
     ObjectNode manifest() {
-        return manifest(tenant.getMetadata().getName(), Json.sorted(tenant.getSpec()));
+        return manifest(tenant.name(), Json.sorted(tenant.getSpec()));
     }
 
     private static ObjectNode manifest(String name, JsonNode spec) {

@@ -53,13 +53,10 @@ final class ArchiveArgument {
     /** Retries on a write conflict. Never edits an archive that has the same name but another UID. */
     static TenantArchive edit(LiveView cluster, TenantArchive seen, UnaryOperator<TenantArchive> change) {
         for (int attempt = 1; ; attempt++) {
-            TenantArchive archive = Optional.ofNullable(cluster.get(
-                            TenantArchive.class, null, seen.getMetadata().getName()))
-                    .filter(found -> found.getMetadata()
-                            .getUid()
-                            .equals(seen.getMetadata().getUid()))
-                    .orElseThrow(() -> new Problem(
-                            "the archive " + seen.getMetadata().getName() + " was deleted while this command ran"));
+            TenantArchive archive = Optional.ofNullable(cluster.get(TenantArchive.class, null, seen.name()))
+                    .filter(found -> found.uid().equals(seen.uid()))
+                    .orElseThrow(
+                            () -> new Problem("the archive " + seen.name() + " was deleted while this command ran"));
             ObjectNode patch = MergePatch.between(archive, change.apply(archive));
             patch.withObjectProperty("metadata")
                     .put("resourceVersion", archive.getMetadata().getResourceVersion());

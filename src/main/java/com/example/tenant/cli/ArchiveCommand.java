@@ -70,7 +70,7 @@ final class ArchiveCommand {
                         spec.createdAt(), requireNonNullElse(spec.lostAt(), seal == null ? "-" : until(spec, seal)))));
         return (times.isEmpty() || spec.erasingOrErased() ? Stream.of(List.of("-", "-")) : times.stream())
                 .map(range -> List.of(
-                        archive.getMetadata().getName(),
+                        archive.name(),
                         spec.tenant(),
                         spec.environment(),
                         Json.as(spec.phase(), String.class),
@@ -90,7 +90,7 @@ final class ArchiveCommand {
     static TenantArchive portable(TenantArchive archive) {
         return Archives.of(
                 new ObjectMetaBuilder()
-                        .withName(archive.getMetadata().getName())
+                        .withName(archive.name())
                         .withLabels(MetadataKeys.of(archive.getSpec().tenant()))
                         .withAnnotations(
                                 MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) == null

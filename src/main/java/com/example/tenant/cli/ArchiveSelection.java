@@ -65,7 +65,7 @@ final class ArchiveSelection {
                         && (environment == null
                                 || environment.equals(archive.getSpec().environment())))
                 .filter(archive -> named != null
-                        ? named.equals(archive.getMetadata().getName())
+                        ? named.equals(archive.name())
                         : !OffsetDateTime.parse(archive.getSpec().createdAt())
                                 .toInstant()
                                 .isAfter(at))
@@ -101,12 +101,7 @@ final class ArchiveSelection {
         InspectionRequest.refresh(cluster, sources, terminal);
         for (TenantArchive source : sources) {
             RestorableRange.require(
-                    requireNonNullElse(
-                            cluster.get(
-                                    TenantArchive.class,
-                                    null,
-                                    source.getMetadata().getName()),
-                            source),
+                    requireNonNullElse(cluster.get(TenantArchive.class, null, source.name()), source),
                     time,
                     Instant.now());
         }

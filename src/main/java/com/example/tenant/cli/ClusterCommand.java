@@ -48,7 +48,7 @@ abstract class ClusterCommand implements Callable<Integer> {
                 .stream()
                 .filter(database -> database.archive() != null)
                 .toList();
-        String name = tenant.getMetadata().getName();
+        String name = tenant.name();
         if (all.isEmpty()) {
             throw new Problem(name + " has no database with backups");
         }

@@ -43,8 +43,7 @@ final class DeleteCommand extends ClusterCommand {
         }
         return waiting.followIfWanted(terminal, () -> {
             Tenant now = cluster.get(Tenant.class, null, name);
-            if (now == null
-                    || !now.getMetadata().getUid().equals(tenant.getMetadata().getUid())) {
+            if (now == null || !now.uid().equals(tenant.uid())) {
                 return outcome.poll(cluster);
             }
             return new Waiting.ProgressUpdate(

@@ -45,7 +45,7 @@ record DeletionAftermath(
                 .filter(archive -> archive.getSpec().phase() == TenantArchive.Phase.SEALED
                         || archive.getSpec().phase() == TenantArchive.Phase.LOST)
                 .forEach(archive -> earlier.put(
-                        archive.getMetadata().getName(),
+                        archive.name(),
                         history.withoutEraseAfter().contains(archive)
                                 ? "kept "
                                         + ArchiveDescription.retentionIfRemoved(

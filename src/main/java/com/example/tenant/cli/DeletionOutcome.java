@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  */
 record DeletionOutcome(String tenant, Set<String> leaving) {
     static DeletionOutcome expectedFor(LiveView cluster, Tenant tenant) {
-        String name = tenant.getMetadata().getName();
+        String name = tenant.name();
         List<Namespace> namespaces = cluster.of(Namespace.class, name);
         RemovalPlan plan = DeletionPreview.plan(cluster, tenant, namespaces, Instant.now());
         return new DeletionOutcome(

@@ -94,14 +94,10 @@ record DeletionPreview(
         LiveView cluster = live.allowingStale(TenantArchive.class);
         Instant now = Instant.now();
         LiveEvidence.EveryonesArchives everyones = archivesOfAllTenants(cluster);
-        RemovalPlan plan = plan(
-                cluster,
-                tenant,
-                cluster.of(Namespace.class, tenant.getMetadata().getName()),
-                now);
+        RemovalPlan plan = plan(cluster, tenant, cluster.of(Namespace.class, tenant.name()), now);
         InspectionRequest.refresh(
                 live,
-                cluster.of(TenantArchive.class, tenant.getMetadata().getName()).stream()
+                cluster.of(TenantArchive.class, tenant.name()).stream()
                         .filter(archive -> archive.getSpec().lostAt() == null
                                 && archive.getSpec().seal() == null
                                 && plan.removesFrom(archive.getSpec().namespace()))
@@ -132,7 +128,7 @@ record DeletionPreview(
             next.add((now.isBefore(removal.startsAt()) ? Gate.gracePeriod(removal) + ", then " : "") + decision.step());
         }
         return new DeletionPreview(
-                tenant.getMetadata().getName(),
+                tenant.name(),
                 blocks.isEmpty() && databases.stream().allMatch(Verdict::counts),
                 databases,
                 plan.retained().stream().map(target -> target.namespace()).toList(),
@@ -165,16 +161,16 @@ record DeletionPreview(
                 ? null
                 : inventory.backupsOf(cluster.name()).stream()
                         .max(BackupFacts.OLDEST_FIRST)
-                        .map(newest -> "the newest is " + newest.ref().name() + ", and "
+                        .map(newest -> "the newest is " + newest.name() + ", and "
                                 + verdict.objection(database, newest).orElse(""))
                         .orElse(
                                 database.neverStarted()
                                         ? "the database never started, so it needs none"
                                         : "there is no Backup");
         return new Verdict(
-                database.target().id().namespace(),
+                database.target().namespace(),
                 best.isPresent(),
-                best.map(backup -> backup.ref().name()).orElse(null),
+                best.map(backup -> backup.name()).orElse(null),
                 best.map(backup -> Times.stamp(backup.endedAt())).orElse(null),
                 whyNot,
                 Json.as(database.target().rules().mode(), String.class),

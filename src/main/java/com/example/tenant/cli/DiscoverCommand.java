@@ -146,8 +146,7 @@ final class DiscoverCommand extends ClusterCommand {
     private List<String> importIfNew(LiveView cluster, Discovery.Entry entry, Terminal terminal) {
         FoundArchive found = entry.found();
         ArchiveSpec spec = found.archive().getSpec();
-        String name =
-                requireNonNullElse(entry.known(), found.archive().getMetadata().getName());
+        String name = requireNonNullElse(entry.known(), found.archive().name());
         if (entry.known() == null && !dryRun) {
             cluster.client().resource(found.archive()).create();
         }

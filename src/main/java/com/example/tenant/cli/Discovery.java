@@ -57,7 +57,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                 String known = present.stream()
                         .filter(archive -> archive.getSpec().environment().equals(environment)
                                 && archive.getSpec().serverName().equals(name))
-                        .map(archive -> archive.getMetadata().getName())
+                        .map(archive -> archive.name())
                         .findFirst()
                         .orElse(null);
                 FoundArchive.in(
@@ -80,8 +80,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                 Map.of(
                         "displayName", name,
                         "namespacePrefix", Names.prefixFor(name),
-                        "postgres",
-                                Map.of("className", postgresClass.getMetadata().getName()),
+                        "postgres", Map.of("className", postgresClass.name()),
                         "environments",
                                 environments.stream()
                                         .map(one -> Map.of("name", one))
@@ -109,7 +108,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
 
     private Optional<ArchiveSpec> archiveFor(Tenant tenant, String environment) {
         return EnvironmentSettings.of(tenant).stream()
-                .filter(one -> one.id().environment().equals(environment) && one.hasDatabase() && !one.ephemeral())
+                .filter(one -> one.name().equals(environment) && one.hasDatabase() && !one.ephemeral())
                 .findFirst()
                 .map(one -> DatabaseSettings.resolve(one, postgresClass))
                 .map(settings -> ArchiveSpecs.next(
@@ -144,7 +143,6 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                 .filter(other -> Objects.equals(other.getSpec().clusterUID(), spec.clusterUID())
                         && !other.getSpec().serverName().equals(spec.serverName()))
                 .findFirst()
-                .map(other -> "claims the Cluster of the archive "
-                        + other.getMetadata().getName());
+                .map(other -> "claims the Cluster of the archive " + other.name());
     }
 }

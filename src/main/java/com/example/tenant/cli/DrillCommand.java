@@ -56,7 +56,7 @@ final class DrillCommand extends ClusterCommand {
         Terminal terminal = output.forProgress(whole);
         List<RestoreDrill> started = new ArrayList<>();
         for (TenantArchive source : ArchiveSelection.of(cluster, name, environment, archive, time)) {
-            String archiveName = source.getMetadata().getName();
+            String archiveName = source.name();
             started.add(cluster.client()
                     .resource(Drills.of(
                             Names.backup(archiveName, "manual", Instant.now()),

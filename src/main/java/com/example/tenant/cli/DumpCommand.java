@@ -100,7 +100,7 @@ final class DumpCommand extends ClusterCommand {
             cleanup.add(target::close);
             var waiting = new Waiting(timeout);
             archiveLatestCommits(cluster, source, waiting, terminal.toStandardError());
-            String archiveName = source.getMetadata().getName();
+            String archiveName = source.name();
             RestoreDrill copy = cluster.client()
                     .resource(Drills.of(
                             Names.backup(archiveName, "dump", Instant.now()),

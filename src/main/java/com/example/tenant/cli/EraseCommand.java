@@ -67,12 +67,12 @@ final class EraseCommand extends ClusterCommand {
         List<TenantArchive> held =
                 going.stream().filter(archive -> archive.getSpec().onHold()).toList();
         if (!held.isEmpty()) {
-            held.forEach(archive -> terminal.line(archive.getMetadata().getName() + " is "
-                    + ArchiveDescription.retention(archive) + ", so nothing is erased"));
+            held.forEach(archive -> terminal.line(
+                    archive.name() + " is " + ArchiveDescription.retention(archive) + ", so nothing is erased"));
             return TenantCommand.NO;
         }
         for (TenantArchive archive : all) {
-            terminal.line(archive.getMetadata().getName()
+            terminal.line(archive.name()
                     + (going.contains(archive)
                             ? " loses, for good:"
                             : " stays as it is: " + ArchiveDescription.retention(archive)));
@@ -115,13 +115,11 @@ final class EraseCommand extends ClusterCommand {
         due = Archives.annotated(due, MetadataKeys.ERASE_NOW, ExpirySchedule.eraseNowValue(due));
         List<String> grounds = new ArrayList<>(Stream.ofNullable(reason).toList());
         if (takeOver) {
-            due = Archives.annotated(
-                    due, MetadataKeys.TAKE_OVER, archive.getMetadata().getUid());
+            due = Archives.annotated(due, MetadataKeys.TAKE_OVER, archive.uid());
             grounds.add("taken over from another cluster");
         }
         if (filesGone) {
-            due = Archives.annotated(
-                    due, MetadataKeys.FILES_GONE, archive.getMetadata().getUid());
+            due = Archives.annotated(due, MetadataKeys.FILES_GONE, archive.uid());
             grounds.add("its files were said to have gone already");
         }
         return signature.addEntry(
@@ -130,7 +128,7 @@ final class EraseCommand extends ClusterCommand {
 
     private static Waiting.ProgressUpdate progress(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
-        String name = archive.getMetadata().getName() + ": ";
+        String name = archive.name() + ": ";
         Expiry expiry = Archives.state(archive).expiry();
         if (spec.phase() == TenantArchive.Phase.ERASED || spec.eraseAfter() == null) {
             return new Waiting.ProgressUpdate(

@@ -55,7 +55,7 @@ final class HoldCommand extends ClusterCommand {
                     : ArchiveArgument.edit(cluster, seen, current -> hold(current, signature));
             ArchiveSpec spec = archive.getSpec();
             boolean partly = spec.erasure() != null && spec.phase() != TenantArchive.Phase.ERASED;
-            terminal.line(archive.getMetadata().getName() + ": " + ArchiveDescription.retention(archive)
+            terminal.line(archive.name() + ": " + ArchiveDescription.retention(archive)
                     + (partly ? "; its erasure had begun, so some of it may have gone" : ""));
             if (spec.phase() != TenantArchive.Phase.ERASED) {
                 held.add(archive);

@@ -61,7 +61,7 @@ final class ImportCommand extends ClusterCommand {
 
     private static int importOrMerge(
             LiveView cluster, TenantArchive exported, AuditSigner signature, Terminal terminal) {
-        String name = exported.getMetadata().getName();
+        String name = exported.name();
         TenantArchive present = Optional.ofNullable(cluster.get(TenantArchive.class, null, name))
                 .or(() -> cluster.of(TenantArchive.class, exported.getSpec().tenant()).stream()
                         .filter(other -> Stores.isSameFolder(other.getSpec(), exported.getSpec()))
@@ -92,7 +92,7 @@ final class ImportCommand extends ClusterCommand {
                     : signature.addEntry(wanted, AuditEntry.Action.IMPORT, name, ArchiveDescription.retention(wanted));
         });
         List<String> differences = differences(merged.getSpec(), exported.getSpec());
-        terminal.line(merged.getMetadata().getName() + " exists"
+        terminal.line(merged.name() + " exists"
                 + (merged(present, exported.getSpec()).getSpec().equals(present.getSpec())
                         ? ""
                         : ", and is now " + ArchiveDescription.retention(merged))

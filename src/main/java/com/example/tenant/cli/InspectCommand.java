@@ -68,7 +68,7 @@ final class InspectCommand extends ClusterCommand {
 
     private static void print(TenantArchive archive, Terminal terminal) {
         LastInspection inspected = LastInspection.of(archive);
-        terminal.line(archive.getMetadata().getName() + ": " + Terminal.inspection(archive));
+        terminal.line(archive.name() + ": " + Terminal.inspection(archive));
         terminal.line("  folder:     "
                 + StoreLocation.folderOf(archive.getSpec()).orElseThrow().url());
         terminal.line("  restorable: " + inspected.restorable());

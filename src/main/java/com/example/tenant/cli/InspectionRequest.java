@@ -31,10 +31,7 @@ record InspectionRequest(LiveView cluster, List<String> archives) {
         archives.forEach(archive ->
                 cluster.client().resource(archive).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString()));
         return new InspectionRequest(
-                cluster,
-                archives.stream()
-                        .map(archive -> archive.getMetadata().getName())
-                        .toList());
+                cluster, archives.stream().map(archive -> archive.name()).toList());
     }
 
     /** Requests an inspection and waits briefly. If none arrives, it warns that the previous one is used. */
@@ -64,15 +61,13 @@ record InspectionRequest(LiveView cluster, List<String> archives) {
         refresh(cluster, archives, terminal);
         new InspectionRequest(
                         cluster,
-                        archives.stream()
-                                .map(archive -> archive.getMetadata().getName())
-                                .toList())
+                        archives.stream().map(archive -> archive.name()).toList())
                 .current().stream()
                         .filter(archive -> archive.getSpec().objectStore() != null
                                 && archive.getSpec().mayHaveData()
                                 && !Holds.areMarked(archive))
                         .forEach(archive -> terminal.note("warning: the store of "
-                                + archive.getMetadata().getName() + " does not show this yet: "
+                                + archive.name() + " does not show this yet: "
                                 + LastInspection.of(archive)
                                         .fault()
                                         .or(() -> Optional.ofNullable(LastInspection.of(archive)

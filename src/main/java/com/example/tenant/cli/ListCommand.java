@@ -57,8 +57,7 @@ final class ListCommand extends ClusterCommand {
             terminal.objects(
                     output.format,
                     cluster.client().resources(Tenant.class).list().getItems().stream()
-                            .filter(tenant ->
-                                    names.contains(tenant.getMetadata().getName()))
+                            .filter(tenant -> names.contains(tenant.name()))
                             .toList());
         } else {
             terminal.table(Stream.concat(

@@ -56,7 +56,7 @@ record NamespaceStatus(
                         .filter(backup -> backup.cluster().equals(database.name()))
                         .sorted(BackupFacts.OLDEST_FIRST.reversed())
                         .map(backup -> new BackupRow(
-                                backup.ref().name(),
+                                backup.name(),
                                 BackupCommand.phaseText(backup),
                                 backup.stoppedAt() == null ? null : Times.stamp(backup.stoppedAt())))
                         .toList(),
@@ -118,7 +118,7 @@ record NamespaceStatus(
                 List.of("COPY", "SECRET", "EXPIRES", "STATE"), copies.stream().map(copy -> {
                     DatabaseCopy.State state = DatabaseCopy.State.of(copy);
                     return List.of(
-                            copy.getMetadata().getName(),
+                            copy.name(),
                             requireNonNullElse(state.secret(), "-"),
                             requireNonNullElse(state.expiresAt(), "-"),
                             CopyCommand.stateText(state));

@@ -60,7 +60,7 @@ final class ReleaseCommand extends ClusterCommand {
                             name,
                             reason));
             Instant date = Times.instant(released.getSpec().eraseAfter());
-            terminal.line(released.getMetadata().getName() + ": released; "
+            terminal.line(released.name() + ": released; "
                     + (date != null
                                     && date.isBefore(Instant.now())
                                     && !released.getSpec().onHold()

@@ -21,26 +21,22 @@ final class RemainingData {
 
     /** One description per place. {@code others} are the archives of the tenants that may restore these archives. */
     static List<String> of(List<TenantArchive> archives, List<TenantArchive> others, List<RestoreDrill> drills) {
-        List<String> names = archives.stream()
-                .map(archive -> archive.getMetadata().getName())
-                .toList();
+        List<String> names = archives.stream().map(archive -> archive.name()).toList();
         return Stream.of(
                         archives.stream().sorted(Lineage.OLDEST_FIRST).flatMap(archive -> of(archive).stream()),
                         drills.stream()
                                 .filter(drill -> names.contains(drill.getSpec().archive())
                                         && drill.getStatus() != null
                                         && drill.getStatus().namespace() != null)
-                                .map(drill -> "the copy of the drill "
-                                        + drill.getMetadata().getName()),
+                                .map(drill -> "the copy of the drill " + drill.name()),
                         others.stream()
                                 .filter(other -> other.getSpec().phase() != TenantArchive.Phase.ERASED
                                         && other.getSpec().mayHaveData()
                                         && other.getSpec().restoredFrom() != null
                                         && names.contains(String.valueOf(
                                                 other.getSpec().restoredFrom().archive())))
-                                .map(other ->
-                                        "what the tenant " + other.getSpec().tenant() + " has restored into "
-                                                + other.getMetadata().getName()))
+                                .map(other -> "what the tenant "
+                                        + other.getSpec().tenant() + " has restored into " + other.name()))
                 .flatMap(parts -> parts)
                 .toList();
     }
@@ -63,7 +59,7 @@ final class RemainingData {
 
     private static List<String> of(TenantArchive archive) {
         ArchiveSpec spec = archive.getSpec();
-        String name = archive.getMetadata().getName();
+        String name = archive.name();
         List<String> parts = new ArrayList<>();
         if (spec.phase() == TenantArchive.Phase.LIVE && spec.mayHaveData()) {
             parts.add("the database in " + spec.namespace());

@@ -102,7 +102,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
             TenantArchive archive, List<TenantArchive> archives, List<RestoreDrill> drills, Instant now) {
         RetainedData retained = archive.getSpec().retained();
         ArchiveSpec spec = archive.getSpec();
-        String name = archive.getMetadata().getName();
+        String name = archive.name();
         Seal seal = spec.seal();
 
         return new Life(
@@ -120,7 +120,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                         .filter(drill -> drill.getSpec().archive().equals(name) && drill.getStatus() != null)
                         .sorted(Comparator.comparing(Times::created))
                         .map(drill -> new Drill(
-                                drill.getMetadata().getName(),
+                                drill.name(),
                                 Drills.phase(drill),
                                 drill.getStatus().backupID(),
                                 drill.getSpec().targetTime(),
@@ -169,7 +169,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
         }
         if (ArchiveSpecs.isForChangeover(spec, archives)) {
             boolean moved = archives.stream()
-                    .anyMatch(source -> source.getMetadata().getName().equals(origin.archive())
+                    .anyMatch(source -> source.name().equals(origin.archive())
                             && !StoreLocation.same(source.getSpec().objectStore(), spec.objectStore()));
             String change = (moved ? "a move to another bucket" : "a major upgrade") + " of the database in "
                     + origin.archive();

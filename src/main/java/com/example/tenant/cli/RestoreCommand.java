@@ -64,8 +64,7 @@ final class RestoreCommand extends ClusterCommand {
         Tenant existing = cluster.get(Tenant.class, null, name);
         Map<String, String> running = new TreeMap<>();
         newest.forEach(life -> ArchiveSelection.running(cluster, life)
-                .ifPresent(facts ->
-                        running.put(life.getSpec().environment(), facts.ref().uid())));
+                .ifPresent(facts -> running.put(life.getSpec().environment(), facts.uid())));
         ObjectNode spec = existing == null ? lastSpec(newest) : Json.tree(existing.getSpec());
         List<TenantArchive> chosen = existing == null
                 ? sources.stream()
@@ -90,8 +89,8 @@ final class RestoreCommand extends ClusterCommand {
                 terminal);
         chosen.forEach(source -> terminal.line(source.getSpec().environment()
                 + (restored.contains(source)
-                        ? " from " + (onVolumes.contains(source) ? "the retained volumes of " : "")
-                                + source.getMetadata().getName() + (time == null ? "" : " at " + time)
+                        ? " from " + (onVolumes.contains(source) ? "the retained volumes of " : "") + source.name()
+                                + (time == null ? "" : " at " + time)
                         : " is still running, and stays as it is")));
         Consumer<ObjectNode> change = edited -> {
             chosen.forEach(source -> TenantEdits.ensureEnvironmentWithDatabase(edited, source.getSpec()));
@@ -224,7 +223,7 @@ final class RestoreCommand extends ClusterCommand {
                 .putPOJO(
                         "restoreFrom",
                         RestoreFromBuilder.builder()
-                                .archive(source.getMetadata().getName())
+                                .archive(source.name())
                                 .targetTime(time)
                                 .replaces(last)
                                 .build());

@@ -39,7 +39,7 @@ record RestoreProgress(
         Set<String> restoredEarlier) {
 
     Waiting.ProgressUpdate poll() {
-        String name = written.getMetadata().getName();
+        String name = written.name();
         TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, name));
         StatusCondition ready = status.condition(ConditionType.DATABASE.condition())
                 .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
@@ -64,8 +64,7 @@ record RestoreProgress(
     }
 
     Waiting.ProgressUpdate pollWithoutDatabase() {
-        TenantStatus status = TenantStatus.of(
-                ClusterCommand.tenant(cluster, written.getMetadata().getName()));
+        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, written.name()));
         return status.condition(ConditionType.NAMESPACE.condition())
                 .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
                         >= written.getMetadata().getGeneration())
@@ -77,14 +76,14 @@ record RestoreProgress(
 
     /** The command fails if a volume, a Secret or the rows of unlogged tables were not restored. */
     private Waiting.ProgressUpdate restored(TenantStatus status, String besides) {
-        String name = written.getMetadata().getName();
+        String name = written.name();
         List<String> gaps = new ArrayList<>();
         Optionals.orEmpty(status.causes()).stream()
                 .filter(cause -> cause.reason().equals(Reason.VOLUME_NOT_RESTORED.word()))
                 .forEach(cause -> gaps.add(cause.message()));
         for (TenantArchive archive : cluster.of(TenantArchive.class, name)) {
             ArchiveSpec spec = archive.getSpec();
-            if (!restoredEarlier.contains(archive.getMetadata().getName())) {
+            if (!restoredEarlier.contains(archive.name())) {
                 gaps.addAll(Undeletes.applicationGaps(archive));
             }
             if (sources.stream().anyMatch(source -> source.serverName().equals(spec.serverName()))
@@ -113,13 +112,13 @@ record RestoreProgress(
         return cluster.of(TenantArchive.class, tenant).stream()
                 .filter(archive -> archive.getSpec().retained() != null
                         && archive.getSpec().retained().restoredInto() != null)
-                .map(archive -> archive.getMetadata().getName())
+                .map(archive -> archive.name())
                 .collect(Collectors.toSet());
     }
 
     private boolean isRestored(ArchiveSpec source) {
         return EnvironmentSettings.of(written).stream()
-                .filter(environment -> environment.id().environment().equals(source.environment()))
+                .filter(environment -> environment.name().equals(source.environment()))
                 .flatMap(environment -> Stream.ofNullable(
                         cluster.get(Cluster.class, environment.namespace(), environment.clusterName())))
                 .anyMatch(database -> !replaced.contains(database.getMetadata().getUid())

@@ -79,8 +79,7 @@ final class StatusCommand extends ClusterCommand {
                 archives.stream()
                         .filter(archive -> LastInspection.of(archive).contents().isPresent()
                                 && Optionals.orEmpty(status.postgres()).stream()
-                                        .anyMatch(database ->
-                                                archive.getMetadata().getName().equals(database.archive())))
+                                        .anyMatch(database -> archive.name().equals(database.archive())))
                         .map(archive -> List.of(
                                 archive.getSpec().environment(),
                                 Terminal.inspection(archive),
@@ -89,8 +88,7 @@ final class StatusCommand extends ClusterCommand {
                 List.of("ARCHIVE", "NOTE"),
                 archives.stream()
                         .sorted(Lineage.OLDEST_FIRST)
-                        .flatMap(archive -> notes(archive, archives)
-                                .map(note -> List.of(archive.getMetadata().getName(), note))));
+                        .flatMap(archive -> notes(archive, archives).map(note -> List.of(archive.name(), note))));
         terminal.section(
                 List.of("ENVIRONMENT", "TARGET", "CONTAINER", "ADVISED CPU", "ADVISED MEMORY"),
                 Optionals.orEmpty(status.recommendations()).stream()

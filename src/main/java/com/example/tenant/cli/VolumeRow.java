@@ -34,7 +34,7 @@ record VolumeRow(
                 volume.name(),
                 archive.getSpec().tenant(),
                 archive.getSpec().environment(),
-                archive.getMetadata().getName(),
+                archive.name(),
                 volume.claim().name(),
                 volume.use(),
                 volume.size(),

@@ -147,4 +147,12 @@ public record BackupFacts(
     public boolean isOverdue(Duration toStart, Duration toRun, Instant now) {
         return unfinished() && now.isAfter(ref.createdAt().plus(running() ? toRun : toStart));
     }
+
+    public String name() {
+        return ref.name();
+    }
+
+    public Instant createdAt() {
+        return ref.createdAt();
+    }
 }

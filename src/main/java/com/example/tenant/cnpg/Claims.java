@@ -102,7 +102,7 @@ public final class Claims {
     /** Rebuilds the claim with the name and metadata by which CNPG recognises it as a new Cluster's primary. */
     public static PersistentVolumeClaim ofPrimary(
             RetainedVolume volume, TenantArchive archive, String namespace, String cluster) {
-        PersistentVolumeClaim claim = of(volume, archive.getMetadata().getName(), namespace);
+        PersistentVolumeClaim claim = of(volume, archive.name(), namespace);
         ObjectMeta metadata = claim.getMetadata();
         String ending =
                 metadata.getName().substring(archive.getSpec().clusterName().length());

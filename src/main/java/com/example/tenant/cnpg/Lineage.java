@@ -32,8 +32,8 @@ public record Lineage(String folder, @Nullable String clusterUid, Instant from, 
     /** The lineage that the Cluster backs up to. A Cluster that no archive describes has only one. */
     public static Lineage current(List<TenantArchive> archives, ClusterFacts cluster) {
         return archiveOf(archives, cluster)
-                .map(archive -> of(archive, cluster.ref().uid(), archives))
-                .orElseGet(() -> new Lineage("", cluster.ref().uid(), Instant.MIN, Instant.MAX));
+                .map(archive -> of(archive, cluster.uid(), archives))
+                .orElseGet(() -> new Lineage("", cluster.uid(), Instant.MIN, Instant.MAX));
     }
 
     private static Lineage of(TenantArchive archive, @Nullable String clusterUid, List<TenantArchive> archives) {
@@ -60,8 +60,8 @@ public record Lineage(String folder, @Nullable String clusterUid, Instant from, 
     public static Optional<TenantArchive> archiveOf(List<TenantArchive> archives, ClusterFacts cluster) {
         return archives.stream()
                 .filter(archive -> isOf(archive, cluster))
-                .max(Comparator.comparing((TenantArchive archive) ->
-                                archive.getMetadata().getName().equals(cluster.archive()))
+                .max(Comparator.comparing(
+                                (TenantArchive archive) -> archive.name().equals(cluster.archive()))
                         .thenComparing(OLDEST_FIRST));
     }
 
@@ -69,15 +69,15 @@ public record Lineage(String folder, @Nullable String clusterUid, Instant from, 
     public static boolean isOf(TenantArchive archive, ClusterFacts cluster) {
         ArchiveSpec spec = archive.getSpec();
         if (spec.clusterUID() != null) {
-            return spec.clusterUID().equals(cluster.ref().uid());
+            return spec.clusterUID().equals(cluster.uid());
         }
-        return archive.getMetadata().getName().equals(cluster.archive())
-                && spec.namespace().equals(cluster.ref().namespace())
-                && spec.clusterName().equals(cluster.ref().name());
+        return archive.name().equals(cluster.archive())
+                && spec.namespace().equals(cluster.namespace())
+                && spec.clusterName().equals(cluster.name());
     }
 
     public boolean includes(BackupFacts backup) {
-        Instant began = backup.ref().createdAt();
+        Instant began = backup.createdAt();
         return clusterUid != null
                 && clusterUid.equals(backup.clusterUid())
                 && !began.isBefore(from)

@@ -71,8 +71,8 @@ public record NamespaceInventory(
     public List<BackupFacts> snapshotBackups(Lineage lineage, Instant now) {
         Stream<BackupFacts> left = snapshots.stream()
                 .filter(snapshot -> backups.stream()
-                        .noneMatch(backup ->
-                                backup.ref().name().equals(snapshot.labels().get(Cnpg.BACKUP_NAME))))
+                        .noneMatch(
+                                backup -> backup.name().equals(snapshot.labels().get(Cnpg.BACKUP_NAME))))
                 .filter(snapshot -> SnapshotFacts.extraVolume(snapshot.labels(), snapshot.annotations())
                         .isEmpty())
                 .flatMap(data -> Stream.of(takenWith(data))

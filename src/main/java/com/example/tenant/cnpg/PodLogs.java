@@ -1,6 +1,5 @@
 package com.example.tenant.cnpg;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.k8s.Caches;
@@ -35,7 +34,7 @@ public record PodLogs(LiveView live, Caches caches) {
 
     /** The latest error of the Barman sidecar in the primary's pod. */
     public Optional<String> latestStoreError(ClusterFacts cluster) {
-        String namespace = requireNonNull(cluster.ref().namespace());
+        String namespace = cluster.namespace();
         return Optional.ofNullable(cluster.primary())
                 .flatMap(pod -> LogCauses.latest(log(namespace, pod, Cnpg.SIDECAR), secrets(namespace, List.of())));
     }

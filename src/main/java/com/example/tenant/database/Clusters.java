@@ -97,9 +97,7 @@ public final class Clusters {
         HealthQueries.addTo(spec, settings.clusterName(), immutable.overlay());
         cluster.getMetadata().getAnnotations().put(Cnpg.HIBERNATION, settings.hibernated() ? "on" : "off");
         if (archive != null) {
-            cluster.getMetadata()
-                    .getAnnotations()
-                    .put(MetadataKeys.ARCHIVE, archive.getMetadata().getName());
+            cluster.getMetadata().getAnnotations().put(MetadataKeys.ARCHIVE, archive.name());
             configureBackups(spec, settings, archive.getSpec());
         }
         return cluster;

@@ -46,7 +46,7 @@ public final class DatabaseHealth {
 
     public static List<Finding> of(Cluster cluster, List<? extends HasMetadata> children, Instant now) {
         ClusterFacts facts = ClusterFacts.of(cluster);
-        String name = "the Cluster " + facts.ref().name();
+        String name = "the Cluster " + facts.name();
         if (facts.ref().deleting()) {
             return List.of(Finding.failed(
                     ConditionType.DATABASE,
@@ -80,7 +80,7 @@ public final class DatabaseHealth {
     }
 
     private static Finding unhealthy(Cluster cluster, ClusterFacts facts, Instant now) {
-        String name = "the Cluster " + facts.ref().name();
+        String name = "the Cluster " + facts.name();
         if (facts.phase() == ClusterPhase.DISK_FULL) {
             return Finding.failed(
                     ConditionType.DATABASE,

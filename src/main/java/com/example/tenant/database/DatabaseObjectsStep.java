@@ -66,17 +66,14 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
             String password = LoginSecrets.passwordIn(kube.caches()
                     .get(
                             Secret.class,
-                            publisher.id().namespace(),
+                            publisher.namespace(),
                             Names.roleSecret(publisher.clusterName(), Sql.REPLICATOR)));
             if (password == null) {
                 context.recheckIn(SIBLING_POLL);
             } else {
                 desired.add(LoginSecrets.password(
                         settings.id()
-                                .metadata(
-                                        Replication.passwordCopy(
-                                                settings, publisher.id().environment()),
-                                        Component.DATABASE),
+                                .metadata(Replication.passwordCopy(settings, publisher.name()), Component.DATABASE),
                         Sql.REPLICATOR,
                         password));
             }

@@ -27,7 +27,7 @@ public record EndReader(Kube kube, Duration timeout) {
                         .caches()
                         .in(PersistentVolumeClaim.class, stopped.getMetadata().getNamespace())
                         .stream()
-                        .filter(claim -> facts.ref().name().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))
+                        .filter(claim -> facts.name().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))
                                 && facts.isPrimaryClaim(claim.getMetadata().getName()))
                         .toList();
         return read(stopped, ScriptJobs.imageOf(stopped), claims, facts.shutdownId());

@@ -40,7 +40,7 @@ public final class LockedRoles {
                                 .login(true)
                                 .build()));
         EnvironmentSettings.of(tenant).stream()
-                .filter(environment -> environment.id().environment().equals(source.environment()))
+                .filter(environment -> environment.name().equals(source.environment()))
                 .flatMap(environment ->
                         DatabaseSettings.rolesOf(environment, classes.apply(environment.className())).stream())
                 .forEach(role -> roles.put(role.name(), role));

@@ -86,9 +86,7 @@ public final class Replication {
                     var external = new ExternalClusters();
                     if (source.environment() != null) {
                         EnvironmentSettings sibling = publisher(settings, source.environment(), siblings);
-                        connection.put(
-                                "host",
-                                sibling.clusterName() + "-rw." + sibling.id().namespace() + ".svc");
+                        connection.put("host", sibling.clusterName() + "-rw." + sibling.namespace() + ".svc");
                         connection.put("user", Sql.REPLICATOR);
                         external.setPassword(
                                 new SecretKeySelector("password", passwordCopy(settings, source.environment()), null));
@@ -133,8 +131,7 @@ public final class Replication {
     private static EnvironmentSettings publisher(
             DatabaseSettings settings, String name, List<EnvironmentSettings> siblings) {
         return siblings.stream()
-                .filter(sibling ->
-                        sibling.id().environment().equals(name) && !sibling.id().equals(settings.id()))
+                .filter(sibling -> sibling.name().equals(name) && !sibling.id().equals(settings.id()))
                 .filter(sibling -> sibling.hasDatabase()
                         && !Optionals.orEmpty(sibling.postgres().publications()).isEmpty())
                 .findFirst()

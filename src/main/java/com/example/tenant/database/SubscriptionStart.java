@@ -80,9 +80,9 @@ public record SubscriptionStart(Kube kube, QueryJobs queryJobs) {
     private boolean isUp(ReconcileContext context, Sql.Publisher source) {
         return source.environment() == null
                 || context.environments().stream()
-                        .filter(sibling -> sibling.id().environment().equals(source.environment()))
+                        .filter(sibling -> sibling.name().equals(source.environment()))
                         .flatMap(sibling -> Stream.ofNullable(
-                                kube.caches().get(Cluster.class, sibling.id().namespace(), sibling.clusterName())))
+                                kube.caches().get(Cluster.class, sibling.namespace(), sibling.clusterName())))
                         .map(ClusterFacts::of)
                         .anyMatch(publisher -> publisher.everHadPrimary() && !publisher.hibernated());
     }

@@ -44,11 +44,7 @@ public record DrillObjects(RestoreDrill drill) {
     /** The namespace that was assigned when the drill left the queue, or else one that is unique to the drill. */
     public String namespace() {
         String given = drill.getStatus() == null ? null : drill.getStatus().namespace();
-        return given != null
-                ? given
-                : SCRATCH
-                        + Hashes.of(drill.getMetadata().getUid())
-                        + Hashes.of(drill.getMetadata().getName());
+        return given != null ? given : SCRATCH + Hashes.of(drill.uid()) + Hashes.of(drill.name());
     }
 
     /**
@@ -75,20 +71,20 @@ public record DrillObjects(RestoreDrill drill) {
                 .withNamespace(namespace())
                 .addToLabels(MetadataKeys.MANAGED_BY, MetadataKeys.OPERATOR)
                 .addToLabels(MetadataKeys.COMPONENT, Component.RESTORE.label())
-                .addToLabels(MetadataKeys.DRILL_UID, drill.getMetadata().getUid())
-                .addToAnnotations(MetadataKeys.DRILL, drill.getMetadata().getName())
+                .addToLabels(MetadataKeys.DRILL_UID, drill.uid())
+                .addToAnnotations(MetadataKeys.DRILL, drill.name())
                 .build();
     }
 
     /** Whether this drill created the namespace and no tenant owns it. */
     public boolean owns(Namespace namespace) {
-        return drill.getMetadata().getUid().equals(MetadataKeys.label(namespace, MetadataKeys.DRILL_UID))
+        return drill.uid().equals(MetadataKeys.label(namespace, MetadataKeys.DRILL_UID))
                 && MetadataKeys.label(namespace, MetadataKeys.TENANT) == null;
     }
 
     /** Refuses a copy or check Job that an earlier drill left in a shared namespace, because it proves nothing. */
     public void requireOwn(HasMetadata found) {
-        if (!drill.getMetadata().getUid().equals(MetadataKeys.label(found, MetadataKeys.DRILL_UID))) {
+        if (!drill.uid().equals(MetadataKeys.label(found, MetadataKeys.DRILL_UID))) {
             throw nameTakenProblem();
         }
     }

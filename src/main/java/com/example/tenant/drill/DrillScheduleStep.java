@@ -33,7 +33,7 @@ public record DrillScheduleStep(Kube kube) {
         if (due.isAfter(context.now())) {
             context.recheckAt(due);
         } else if (restorable) {
-            String name = archive.getMetadata().getName();
+            String name = archive.name();
             kube.writer()
                     .create(Drills.of(
                             name + "-" + due.getEpochSecond(),

@@ -76,8 +76,7 @@ public record DrillSteps(
                     Optional.ofNullable(status.backupID())
                             .orElse(drill.getSpec().backupID()),
                     drill.getSpec().end());
-            ClusterRestore.Lookup found =
-                    restore.source(request, drill.getMetadata().getUid(), kube.live());
+            ClusterRestore.Lookup found = restore.source(request, drill.uid(), kube.live());
             RestoreSource source = found.source();
             if (source == null) {
                 return status.withMessage(requireNonNull(found.awaited()));
@@ -194,7 +193,7 @@ public record DrillSteps(
         tenant.getMetadata().setName(archive.tenant());
         tenant.setSpec(Json.as(archive.tenantSpec(), TenantSpec.class));
         return EnvironmentSettings.of(tenant).stream()
-                .filter(environment -> environment.id().environment().equals(archive.environment()))
+                .filter(environment -> environment.name().equals(archive.environment()))
                 .map(environment -> OverlaySettings.resolve(
                         environment.id(),
                         trusted ? environment.postgres().clusterOverlay() : null,

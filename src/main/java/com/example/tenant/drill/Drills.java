@@ -113,11 +113,10 @@ public final class Drills {
                         phase(other) == RestoreDrill.Phase.QUEUED && !other.isMarkedForDeletion() && !skipsQueue(other))
                 .sorted(Comparator.<RestoreDrill, Boolean>comparing(other -> !isUrgent(other))
                         .thenComparing(Times::created)
-                        .thenComparing(other -> other.getMetadata().getName()))
+                        .thenComparing(other -> other.name()))
                 .filter(other -> taken.add(namespace.apply(other)))
                 .limit(Math.max(0, limit - running))
-                .anyMatch(next ->
-                        next.getMetadata().getName().equals(drill.getMetadata().getName()));
+                .anyMatch(next -> next.name().equals(drill.name()));
     }
 
     public static boolean isVerification(RestoreDrill drill) {
@@ -185,7 +184,7 @@ public final class Drills {
                         && (phase(drill) == RestoreDrill.Phase.PASSED
                                 || !UPGRADE.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE))))
                 .map(drill -> new TenantStatus.LastDrill(
-                        drill.getMetadata().getName(),
+                        drill.name(),
                         phase(drill) == RestoreDrill.Phase.PASSED,
                         requireNonNullElse(drill.getStatus().finishedAt(), ""),
                         drill.getStatus().restoreSeconds()))

@@ -19,12 +19,12 @@ public record Rehearsal(
     public static Optional<RestoreDrill> find(
             List<RestoreDrill> drills, ClusterFacts replaced, @Nullable String targetTime) {
         return drills.stream()
-                .filter(drill -> drill.getMetadata().getName().startsWith(prefix(replaced))
+                .filter(drill -> drill.name().startsWith(prefix(replaced))
                         && Objects.equals(drill.getSpec().targetTime(), targetTime))
                 .findFirst();
     }
 
     private static String prefix(ClusterFacts replaced) {
-        return "rehearsal-" + Hashes.of(replaced.ref().uid());
+        return "rehearsal-" + Hashes.of(replaced.uid());
     }
 }

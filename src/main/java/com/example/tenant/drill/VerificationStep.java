@@ -31,7 +31,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
 
     /** Returns when to run again. */
     public Optional<Instant> run(TenantArchive seen) {
-        String name = seen.getMetadata().getName();
+        String name = seen.name();
         Instant now = Instant.now();
         List<RestoreDrill> own = seen.getSpec().retained() == null
                 ? List.of()
@@ -94,7 +94,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
     }
 
     private static boolean isSame(RestoreDrill one, RestoreDrill other) {
-        return one.getMetadata().getName().equals(other.getMetadata().getName());
+        return one.name().equals(other.name());
     }
 
     /** False while a volume is bound to a claim: the removal has not finished, or an undelete has begun. */
@@ -121,10 +121,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
         return DrillObjects.sharedNamespace(archive).isPresent()
                 && kube.caches().of(TenantArchive.class, archive.tenant()).stream()
                         .filter(other -> other.getSpec().environment().equals(archive.environment()))
-                        .flatMap(other -> kube
-                                .caches()
-                                .of(RestoreDrill.class, other.getMetadata().getName())
-                                .stream())
+                        .flatMap(other -> kube.caches().of(RestoreDrill.class, other.name()).stream())
                         .anyMatch(drill -> !Drills.isVerification(drill)
                                 && !Drills.phase(drill).ended());
     }

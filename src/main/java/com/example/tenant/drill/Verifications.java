@@ -28,12 +28,12 @@ public record Verifications(Duration retry) {
                 .mapToLong(size -> Quantities.value(size).longValue())
                 .sum();
         RestoreDrill drill = Drills.of(
-                "verification-" + Hashes.of(state.subject())
-                        + Hashes.of(archive.getMetadata().getName(), state.subject()) + "-" + (state.failures() + 1),
+                "verification-" + Hashes.of(state.subject()) + Hashes.of(archive.name(), state.subject()) + "-"
+                        + (state.failures() + 1),
                 archive.getSpec().tenant(),
                 Drills.VERIFICATION,
                 RestoreDrillSpecBuilder.builder()
-                        .archive(archive.getMetadata().getName())
+                        .archive(archive.name())
                         .timeout((1 + bytes / BYTES_AN_HOUR) + "h")
                         .build());
         drill.addOwnerReference(archive);
@@ -70,7 +70,7 @@ public record Verifications(Duration retry) {
     /** The state after a drill has ended. A drill that passed but did not restore everything is a failure. */
     static Verification after(RestoreDrill drill, TenantArchive archive, Verification state, Instant now) {
         RestoreDrill.Outcome outcome = drill.getStatus();
-        boolean whole = drill.getSpec().archive().equals(archive.getMetadata().getName())
+        boolean whole = drill.getSpec().archive().equals(archive.name())
                 && drill.getSpec().targetTime() == null
                 && (outcome.reached() != null
                         || requireNonNull(archive.getSpec().seal()).end() == null);

@@ -121,7 +121,7 @@ public record ChangeoverRequest(
                 tenant,
                 settings,
                 ImmutableSettings.forNew(settings),
-                new ArchiveSpec.Origin(current.getMetadata().getName(), null, null, true),
+                new ArchiveSpec.Origin(current.name(), null, null, true),
                 archives,
                 now);
         ArchiveSpec.Adoption adoption = was.adoption();

@@ -232,7 +232,7 @@ public record ChangeoverStart(
                             name,
                             context.name(),
                             Drills.UPGRADE,
-                            Drills.spec(archive.getMetadata().getName(), settings.drill(), request.upgrade(settings))));
+                            Drills.spec(archive.name(), settings.drill(), request.upgrade(settings))));
         } else if (Drills.phase(drill) == RestoreDrill.Phase.FAILED) {
             throw new Problem(
                     Reason.REHEARSAL_FAILED,
@@ -302,7 +302,7 @@ public record ChangeoverStart(
             write(
                     context,
                     running,
-                    record.failing("the final Backup " + backup.ref().name() + " is not valid: " + judge.flawOf(backup))
+                    record.failing("the final Backup " + backup.name() + " is not valid: " + judge.flawOf(backup))
                             .at(Changeover.Step.FAILED, context.now()),
                     Json.object());
             return;
@@ -314,14 +314,14 @@ public record ChangeoverStart(
                 .orElseGet(() -> kube.writer().create(planned));
 
         var plan = new Changeover.Plan(
-                archive.getMetadata().getName(),
-                next.getMetadata().getName(),
-                backup.ref().name(),
+                archive.name(),
+                next.name(),
+                backup.name(),
                 keepBackupsFor(context, environment),
                 request.image(),
                 null,
                 null,
-                Duration.between(backup.ref().createdAt(), backup.endedAt()).toSeconds());
+                Duration.between(backup.createdAt(), backup.endedAt()).toSeconds());
         write(
                 context,
                 running,

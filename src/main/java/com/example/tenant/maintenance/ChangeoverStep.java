@@ -189,8 +189,7 @@ public record ChangeoverStep(
 
         /** A write whose response was lost may have switched the lineage after all. */
         private boolean isUnchanged() {
-            return Optional.ofNullable(kube.live()
-                            .get(Cluster.class, namespace, facts.ref().name()))
+            return Optional.ofNullable(kube.live().get(Cluster.class, namespace, facts.name()))
                     .flatMap(Changeover::on)
                     .filter(record::equals)
                     .isPresent();
@@ -223,7 +222,7 @@ public record ChangeoverStep(
             // A Backup belongs to the lineage in which it began, so the new one must begin after the newest Backup.
             TenantArchive to = archive(plan().to());
             Instant newest = end.flaws().inventory().backups().stream()
-                    .map(backup -> backup.ref().createdAt().plusSeconds(1))
+                    .map(backup -> backup.createdAt().plusSeconds(1))
                     .max(Comparator.naturalOrder())
                     .orElse(Instant.MIN);
             // Use the seal's time, not the clock, so that a retry has nothing to write.
@@ -272,7 +271,7 @@ public record ChangeoverStep(
 
         /** pg_upgrade disables the old data directory once it links. The seal stays: the archive is complete. */
         private void reportRollbackFailed() {
-            String uid = facts.ref().uid();
+            String uid = facts.uid();
             context.failure(
                     ConditionType.DATABASE,
                     namespace,
@@ -366,10 +365,7 @@ public record ChangeoverStep(
             if (record.failure() != null) {
                 return fail(record.failure(), ChangeoverPatches.allowClients(record));
             }
-            kube.writer()
-                    .change(
-                            archive,
-                            Archives.withClusterUid(archive, facts.ref().uid()));
+            kube.writer().change(archive, Archives.withClusterUid(archive, facts.uid()));
             if (record.kind() == Changeover.Kind.UPGRADE) {
                 moveTo(Changeover.Step.ANALYZING, ChangeoverPatches.allowClients(record));
             } else {

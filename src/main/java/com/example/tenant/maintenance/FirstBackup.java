@@ -40,14 +40,14 @@ record FirstBackup(
         }
         if (last != null && last.running()) {
             return last.isOverdue(timeouts.queue(), timeAllowed(), now)
-                    ? Optional.of("the Backup " + last.ref().name() + " hangs")
+                    ? Optional.of("the Backup " + last.name() + " hangs")
                     : Optional.empty();
         }
         if (now.isAfter(record.began().plus(timeouts.restart()))) {
             return Optional.of("no valid base backup was taken in time");
         }
         return last != null && hasFailed(last) && progress.attempts().size() >= MAX_ATTEMPTS
-                ? Optional.of("the Backup " + last.ref().name() + " is not valid: " + judge.flawOf(last))
+                ? Optional.of("the Backup " + last.name() + " is not valid: " + judge.flawOf(last))
                 : Optional.empty();
     }
 
@@ -55,8 +55,7 @@ record FirstBackup(
         BackupFacts last = request().progress(judge.inventory()).latest().orElse(null);
         return Stream.of(judge.locationSince(), judge.lineage().from()).allMatch(now::isAfter)
                 && (last == null
-                        || (hasFailed(last)
-                                && now.isAfter(last.ref().createdAt().plus(timeouts.retry()))));
+                        || (hasFailed(last) && now.isAfter(last.createdAt().plus(timeouts.retry()))));
     }
 
     private boolean hasFailed(BackupFacts backup) {

@@ -40,7 +40,7 @@ public final class Rollouts {
     }
 
     public RolloutScheduler schedulerFor(PostgresClass postgresClass) {
-        String name = postgresClass.getMetadata().getName();
+        String name = postgresClass.name();
         return new RolloutScheduler(
                 kube.caches().summaries(Cluster.class, RolloutMember.class).stream()
                         .filter(member -> member.className().equals(name))
@@ -87,7 +87,7 @@ public final class Rollouts {
     /** Wakes the Tenants that are next, and writes the class's status. Returns whether the roll-out is unfinished. */
     public boolean advance(PostgresClass postgresClass) {
         RolloutScheduler turns = schedulerFor(postgresClass);
-        takeNext(postgresClass.getMetadata().getName(), turns).forEach(member -> wakeTenant.accept(member.tenant()));
+        takeNext(postgresClass.name(), turns).forEach(member -> wakeTenant.accept(member.tenant()));
         Rollout.Progress progress = turns.progress();
         Rollout.Progress before = postgresClass.getStatus() == null
                 ? null

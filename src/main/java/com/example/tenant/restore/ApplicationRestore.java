@@ -131,7 +131,7 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
                     || !namespaceUid(id).equals(retained.restoredInto())) {
                 continue;
             }
-            String name = archive.getMetadata().getName();
+            String name = archive.name();
             unboundVolumes(retained)
                     .forEach(volume -> context.attempt(
                             ConditionType.NAMESPACE,

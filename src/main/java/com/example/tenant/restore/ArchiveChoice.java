@@ -46,8 +46,7 @@ public final class ArchiveChoice {
                     && id.environment().equals(request.environment());
             // The database that is being rewound is sealed by this point, so the environment has no live archive.
             return rewindsItself
-                    ? new ArchiveSpec.Origin(
-                            requireNonNull(newest).getMetadata().getName(), request.targetTime(), request, null)
+                    ? new ArchiveSpec.Origin(requireNonNull(newest).name(), request.targetTime(), request, null)
                     : requested(id, request, archives, byName);
         }
         if (newest == null) {
@@ -59,11 +58,11 @@ public final class ArchiveChoice {
         if (newest.getSpec().erasingOrErased() && settings.onExistingArchive() != OnExistingArchive.START_EMPTY) {
             throw new Problem(
                     Reason.ARCHIVE_EXISTS,
-                    "the archive " + newest.getMetadata().getName()
+                    "the archive " + newest.name()
                             + " is being erased. Wait for that, or under this environment's postgres write restoreFrom: {empty: true, replaces: "
                             + newest.getSpec().clusterUID() + "}");
         }
-        String name = newest.getMetadata().getName();
+        String name = newest.name();
         // A Cluster that vanished is an accident, so StartEmpty is ignored: it would hide the loss.
         boolean lost = newest.getSpec().phase() == TenantArchive.Phase.LOST;
         if (settings.onExistingArchive() == OnExistingArchive.RESTORE) {
@@ -90,7 +89,7 @@ public final class ArchiveChoice {
     private static ArchiveSpec.Origin afterErasure(DatabaseSettings settings, List<TenantArchive> full) {
         Optional<String> older = full.stream()
                 .filter(archive -> archive.getSpec().phase() != TenantArchive.Phase.ERASED)
-                .map(archive -> archive.getMetadata().getName())
+                .map(archive -> archive.name())
                 .reduce((earlier, later) -> later);
         if (older.isEmpty() || settings.onExistingArchive() == OnExistingArchive.START_EMPTY) {
             return new ArchiveSpec.Origin(null, null, null, null);
@@ -112,8 +111,8 @@ public final class ArchiveChoice {
                 .flatMap(last -> Optional.ofNullable(last.getSpec().erasure())
                         .map(Erasure::erasedAt)
                         .filter(erasedAt -> erasedAt.compareTo(spec.createdAt()) <= 0)
-                        .map(erasedAt -> "it started empty, because the archive "
-                                + last.getMetadata().getName() + " was erased at " + erasedAt));
+                        .map(erasedAt ->
+                                "it started empty, because the archive " + last.name() + " was erased at " + erasedAt));
     }
 
     private static List<TenantArchive> archivesWithData(EnvironmentId id, List<TenantArchive> archives) {
@@ -134,7 +133,7 @@ public final class ArchiveChoice {
         if (request.replaces() != null) {
             return request.replaces().equals(newest.getSpec().clusterUID());
         }
-        if (newest.getMetadata().getName().equals(request.archive()) && request.targetTime() == null) {
+        if (newest.name().equals(request.archive()) && request.targetTime() == null) {
             return true;
         }
         return full.stream()
@@ -188,7 +187,7 @@ public final class ArchiveChoice {
                             Reason.RESTORE_SOURCE_MISSING,
                             "the environment " + request.environment()
                                     + " has no live database with backups; name an archive instead"));
-            return new ArchiveSpec.Origin(live.getMetadata().getName(), request.targetTime(), request, null);
+            return new ArchiveSpec.Origin(live.name(), request.targetTime(), request, null);
         }
         if (request.archive() != null) {
             readable(id.tenant(), request.archive(), byName);

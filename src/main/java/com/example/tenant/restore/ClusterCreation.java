@@ -146,7 +146,7 @@ public record ClusterCreation(
             ArchiveSpec.Origin origin,
             TenantArchive retained,
             String occasion) {
-        String name = retained.getMetadata().getName();
+        String name = retained.name();
         ImmutableSettings immutable = RestoreBootstrap.forRetainedVolumes(settings, retained);
         requirePossible(environment, settings, immutable, null);
         BootstrapPlan plan = BootstrapPlan.fromRetainedVolumes(settings.clusterName(), immutable.first(), name);
@@ -300,15 +300,13 @@ public record ClusterCreation(
     }
 
     private TenantArchive record(TenantArchive archive, List<TenantArchive> known) {
-        if (archive.getMetadata().getUid() == null) {
+        if (archive.uid() == null) {
             return kube.writer().create(archive);
         }
         return kube.writer()
                 .change(
                         known.stream()
-                                .filter(stored -> stored.getMetadata()
-                                        .getUid()
-                                        .equals(archive.getMetadata().getUid()))
+                                .filter(stored -> stored.uid().equals(archive.uid()))
                                 .findFirst()
                                 .orElseThrow(),
                         archive);

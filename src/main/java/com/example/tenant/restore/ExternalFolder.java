@@ -71,8 +71,8 @@ final class ExternalFolder {
                     && !ownSnapshotArchive) {
                 throw new Problem(
                         Reason.RESTORE_NOT_ALLOWED,
-                        folder.getMetadata().getName() + " is the folder of an archive; write restoreFrom: {archive: "
-                                + archive.getMetadata().getName() + "}");
+                        folder.name() + " is the folder of an archive; write restoreFrom: {archive: " + archive.name()
+                                + "}");
             }
         }
     }
@@ -81,8 +81,8 @@ final class ExternalFolder {
         if (major != null && image.major() != null && !major.equals(image.major())) {
             throw new Problem(
                     Reason.RESTORE_FAILED,
-                    folder.getMetadata().getName() + " has backups of PostgreSQL " + major
-                            + ", but the image is PostgreSQL " + image.major() + "; write an image of that version");
+                    folder.name() + " has backups of PostgreSQL " + major + ", but the image is PostgreSQL "
+                            + image.major() + "; write an image of that version");
         }
     }
 }

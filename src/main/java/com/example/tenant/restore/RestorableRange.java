@@ -122,7 +122,7 @@ public final class RestorableRange {
                         .collect(Collectors.joining());
         return new Problem(
                 Reason.RESTORE_FAILED,
-                "the archive " + archive.getMetadata().getName()
+                "the archive " + archive.name()
                         + (target == null ? " cannot be restored completely" : " cannot reach " + target) + cause
                         + hint(archive) + (found.ranges().isEmpty() ? "" : ". Write a time within that range"));
     }

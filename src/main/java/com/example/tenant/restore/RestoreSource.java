@@ -47,7 +47,7 @@ public record RestoreSource(
     }
 
     public String name() {
-        return archive.getMetadata().getName();
+        return archive.name();
     }
 
     /** At least the original volume's size, which the data may fill, and the snapshot's, which Kubernetes requires. */

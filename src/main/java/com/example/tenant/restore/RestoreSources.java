@@ -41,7 +41,7 @@ public final class RestoreSources {
         TenantArchive archive = request.archive();
         String targetTime = request.targetTime();
         ArchiveSpec spec = archive.getSpec();
-        String name = archive.getMetadata().getName();
+        String name = archive.name();
         requireUnerased(archive);
         if (!spec.mayHaveData()) {
             throw new Problem(
@@ -98,8 +98,7 @@ public final class RestoreSources {
         }
         BackupFacts backup = base.orElseThrow(() -> new Problem(
                 Reason.RESTORE_FAILED,
-                "the archive " + archive.getMetadata().getName() + " has no snapshot"
-                        + (time == null ? "" : " from before " + time)));
+                "the archive " + archive.name() + " has no snapshot" + (time == null ? "" : " from before " + time)));
         return new RestoreSource(
                 archive,
                 time,
@@ -116,7 +115,7 @@ public final class RestoreSources {
             String erasedAt = requireNonNull(spec.erasure()).erasedAt();
             throw new Problem(
                     Reason.RESTORE_SOURCE_MISSING,
-                    "the archive " + archive.getMetadata().getName()
+                    "the archive " + archive.name()
                             + (erasedAt == null
                                     ? " is being erased; a legal hold stops the erasure, and what is left can then be inspected"
                                     : " was erased at " + erasedAt + "; restore another, or take restoreFrom out"));
@@ -131,7 +130,7 @@ public final class RestoreSources {
             throw new Problem(
                     Reason.RESTORE_FAILED, "the targetTime " + targetTime + " does not exist; " + Form.TIME.advice());
         }
-        String start = "the archive " + archive.getMetadata().getName() + " cannot reach " + targetTime + ": ";
+        String start = "the archive " + archive.name() + " cannot reach " + targetTime + ": ";
         if (spec.objectStore() == null) {
             throw new Problem(Reason.RESTORE_FAILED, start + "it has snapshots and no WAL; leave targetTime out");
         }

@@ -91,7 +91,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
         return Optional.ofNullable(request)
                 .map(RestoreFrom::folder)
                 .map(folder -> ExternalFolder.archive(folder, settings))
-                .filter(folder -> folder.getMetadata().getName().equals(url))
+                .filter(folder -> folder.name().equals(url))
                 .map(folder -> ofArchive(folder, settings))
                 .orElse(new SourceCredentials(() -> {}, Set.of()));
     }

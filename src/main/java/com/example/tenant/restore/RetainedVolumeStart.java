@@ -81,8 +81,7 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
         for (RetainedVolume volume : Undeletes.databaseVolumes(archive.getSpec())) {
             PersistentVolumeClaim claim = Claims.ofPrimary(
                     volume, archive, namespace, planned.getMetadata().getName());
-            Optional<String> obstacle =
-                    new ClaimBinder(kube).bind(archive.getMetadata().getName(), volume, claim);
+            Optional<String> obstacle = new ClaimBinder(kube).bind(archive.name(), volume, claim);
             if (obstacle.isPresent()) {
                 giveUp(context, archive, restore, about(volume, obstacle.get()));
                 return false;
@@ -105,8 +104,7 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
                 .filter(claim -> settings.clusterName().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))
                         && claim.getMetadata().getOwnerReferences().isEmpty())
                 .flatMap(claim -> Stream.ofNullable(MetadataKeys.annotation(claim, MetadataKeys.RESTORED_FROM)))
-                .anyMatch(archive ->
-                        wanted == null || !archive.equals(wanted.getMetadata().getName()));
+                .anyMatch(archive -> wanted == null || !archive.equals(wanted.name()));
         if (left) {
             ends.deleteJobs(namespace);
             takeBackClaims.accept(namespace, settings.clusterName());

@@ -77,7 +77,7 @@ public record SourceLookup(
             DatabaseSettings settings, TenantArchive uninspected, @Nullable String targetTime, String occasion) {
         ArchiveSpec spec = uninspected.getSpec();
         StoreConfig store = requireNonNull(spec.objectStore());
-        String name = uninspected.getMetadata().getName();
+        String name = uninspected.name();
         ExternalFolder.requireNoArchiveOwnsIt(uninspected, kube.caches().allOrFail(TenantArchive.class));
         ObjectStores.credentials(store, shared.secrets(spec.tenant()), secret -> new ObjectMeta());
         TenantArchive folder = uninspected;

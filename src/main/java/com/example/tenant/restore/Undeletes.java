@@ -51,10 +51,7 @@ public final class Undeletes {
             }
         }
         RetainedData own = source == null
-                        || records.stream()
-                                .anyMatch(record -> record.getMetadata()
-                                        .getName()
-                                        .equals(source.getMetadata().getName()))
+                        || records.stream().anyMatch(record -> record.name().equals(source.name()))
                 ? null
                 : source.getSpec().retained();
         return own != null
@@ -79,8 +76,7 @@ public final class Undeletes {
                         Stream.ofNullable(retained.secretsPassedOver())
                                 .map(names -> "the namespace already had Secrets named " + String.join(", ", names)
                                         + ", which were not overwritten; the earlier ones are in the Secret "
-                                        + Names.keptSecrets(
-                                                archive.getMetadata().getName()) + " of the operator's namespace"))
+                                        + Names.keptSecrets(archive.name()) + " of the operator's namespace"))
                 .toList();
     }
 
@@ -88,7 +84,7 @@ public final class Undeletes {
     static Optional<TenantArchive> ownSource(
             EnvironmentId id, ArchiveSpec.Origin origin, List<TenantArchive> archives) {
         return archives.stream()
-                .filter(archive -> archive.getMetadata().getName().equals(origin.archive())
+                .filter(archive -> archive.name().equals(origin.archive())
                         && archive.getSpec().environment().equals(id.environment()))
                 .findFirst();
     }

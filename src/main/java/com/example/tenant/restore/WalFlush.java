@@ -84,8 +84,7 @@ public record WalFlush(
             return Optional.empty();
         }
         context.recheckIn(POLL);
-        return Optional.of(
-                "waiting for a fresh backup of " + archive.getMetadata().getName() + progress.waitingFor());
+        return Optional.of("waiting for a fresh backup of " + archive.name() + progress.waitingFor());
     }
 
     /** Waits instead, because a restore must never stop its source. An operator restart begins the wait again. */

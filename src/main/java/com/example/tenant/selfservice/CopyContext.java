@@ -111,8 +111,7 @@ record CopyContext(
             return Optional.empty();
         }
         ClusterFacts facts = ClusterFacts.of(original);
-        List<TenantArchive> archives =
-                kube.caches().of(TenantArchive.class, tenant.getMetadata().getName());
+        List<TenantArchive> archives = kube.caches().of(TenantArchive.class, tenant.name());
         return Lineage.archiveOf(archives, facts)
                 .filter(archive -> facts.gate().shutOut() == null
                         && archive.getSpec().seal() == null

@@ -59,7 +59,7 @@ record CopyObjects(DatabaseCopy request) {
             Map.of("enablePDB", false, "smartShutdownTimeout", 1, "stopDelay", 15);
 
     String uid() {
-        return request.getMetadata().getUid();
+        return request.uid();
     }
 
     String namespace() {
@@ -71,7 +71,7 @@ record CopyObjects(DatabaseCopy request) {
     }
 
     String secretName() {
-        return request.getMetadata().getName() + "-copy";
+        return request.name() + "-copy";
     }
 
     @Nullable

@@ -51,7 +51,7 @@ record CopySource(
         }
         Instant asked = copy.targetTime() == null ? Times.created(copy.request()) : moment;
         return inventory.goodBackups(lineage, now).stream()
-                        .anyMatch(backup -> !backup.ref().createdAt().isBefore(asked))
+                        .anyMatch(backup -> !backup.createdAt().isBefore(asked))
                 || LastInspection.of(archive)
                         .contents()
                         .map(found -> found.ranges().stream()

@@ -87,8 +87,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                         Audit.entry(
                                 Times.created(copy.request()),
                                 AuditEntry.Action.COPY,
-                                copy.namespace() + "/"
-                                        + copy.request().getMetadata().getName(),
+                                copy.namespace() + "/" + copy.request().name(),
                                 null,
                                 copy.targetTime() == null ? null : "as at " + copy.targetTime()));
         ensureSecret(source.settings().id(), copy, cluster);

@@ -86,8 +86,7 @@ public final class NamespaceCopies {
             // Started copies keep their slots. The others follow in order of creation.
             copies = kube.caches().in(DatabaseCopy.class, namespace).stream()
                     .filter(copy -> !copy.isMarkedForDeletion())
-                    .sorted(Comparator.comparing((DatabaseCopy copy) ->
-                                    !started.contains(copy.getMetadata().getUid()))
+                    .sorted(Comparator.comparing((DatabaseCopy copy) -> !started.contains(copy.uid()))
                             .thenComparing(copy -> copy.getMetadata().getCreationTimestamp()))
                     .map(CopyObjects::new)
                     .toList();

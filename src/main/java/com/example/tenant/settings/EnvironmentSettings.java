@@ -60,7 +60,7 @@ public record EnvironmentSettings(
                         shared,
                         environment,
                         new EnvironmentId(
-                                tenant.getMetadata().getName(),
+                                tenant.name(),
                                 environment.name(),
                                 requireNonNullElse(
                                         environment.namespace(),
@@ -153,5 +153,9 @@ public record EnvironmentSettings(
 
     public String namespace() {
         return id.namespace();
+    }
+
+    public String name() {
+        return id.environment();
     }
 }

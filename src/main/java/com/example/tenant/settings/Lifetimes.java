@@ -43,7 +43,7 @@ public final class Lifetimes {
                 .map(TenantStatus.Lifetime::environment)
                 .toList();
         return EnvironmentSettings.of(tenant).stream()
-                .filter(environment -> !expired.contains(environment.id().environment()))
+                .filter(environment -> !expired.contains(environment.name()))
                 .toList();
     }
 

@@ -1,7 +1,5 @@
 package com.example.tenant.status;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.PodLogs;
@@ -38,10 +36,9 @@ public final class PodDiagnostics {
         }
         context.recheckIn(POLL);
         storeFaults.values().removeIf(reading -> reading.at().plus(POLL).isBefore(context.now()));
-        Optional<Reading> reading = Optional.ofNullable(
-                        storeFaults.get(cluster.ref().uid()))
+        Optional<Reading> reading = Optional.ofNullable(storeFaults.get(cluster.uid()))
                 .or(() -> logs.latestStoreError(cluster).map(cause -> new Reading(context.now(), cause)));
-        reading.ifPresent(found -> storeFaults.put(cluster.ref().uid(), found));
+        reading.ifPresent(found -> storeFaults.put(cluster.uid(), found));
         return message
                 + reading.map(found -> "; the backup sidecar says: " + found.cause())
                         .orElse("; see the log of the container " + Cnpg.SIDECAR);
@@ -53,9 +50,8 @@ public final class PodDiagnostics {
                 || cluster.phaseText().equals(ClusterFacts.NO_STATUS)) {
             return finding;
         }
-        Instant from = context.waits()
-                .since(requireNonNull(cluster.ref().namespace()), finding.reason())
-                .plus(usualWait);
+        Instant from =
+                context.waits().since(cluster.namespace(), finding.reason()).plus(usualWait);
         if (context.now().isBefore(from)) {
             context.recheckAt(from);
             return finding;

@@ -75,7 +75,7 @@ public final class ReconcileContext {
     }
 
     public String name() {
-        return tenant.getMetadata().getName();
+        return tenant.name();
     }
 
     public void continueWith(Tenant written) {

@@ -165,7 +165,7 @@ public final class DatabasePolicy {
     }
 
     private static NetworkPolicyPeer databaseOf(EnvironmentSettings sibling) {
-        return Peers.podsIn(sibling.id().namespace(), Peers.labelled(Cnpg.CLUSTER, sibling.clusterName()));
+        return Peers.podsIn(sibling.namespace(), Peers.labelled(Cnpg.CLUSTER, sibling.clusterName()));
     }
 
     private static boolean subscribes(EnvironmentSettings subscriber, EnvironmentId publisher) {

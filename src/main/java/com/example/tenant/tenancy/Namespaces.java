@@ -92,9 +92,7 @@ public final class Namespaces {
                     "the namespace exists and is not this Tenant's; it is left alone, so give the environment another name, or see kubectl tenant adopt");
         }
         String own = MetadataKeys.label(existing, MetadataKeys.ENVIRONMENT);
-        if (environment.adoptsNamespace()
-                && own != null
-                && !own.equals(environment.id().environment())) {
+        if (environment.adoptsNamespace() && own != null && !own.equals(environment.name())) {
             throw new Problem(
                     Reason.NAMESPACE_CONFLICT, "the namespace belongs to the environment " + own + "; use that name");
         }

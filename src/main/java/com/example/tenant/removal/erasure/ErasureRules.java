@@ -47,7 +47,7 @@ record ErasureRules(ErasureEvidence evidence) {
             return objectionOf(
                     Expiry.Reason.OTHER_INSTALLATION,
                     "its database may still run on another Kubernetes cluster; once you know that it does not, run kubectl tenant archive erase "
-                            + name(evidence.archive()) + " --take-over");
+                            + evidence.archive().name() + " --take-over");
         }
         return readers()
                 .findFirst()
@@ -58,7 +58,7 @@ record ErasureRules(ErasureEvidence evidence) {
                         .findFirst()
                         .flatMap(successor -> objectionOf(
                                 Expiry.Reason.SUCCESSOR_UNPROVEN,
-                                "it waits until " + name(successor)
+                                "it waits until " + successor.name()
                                         + ", which came after it, has an intact backup or is erased itself")))
                 .or(
                         () -> others().filter(other -> other.getSpec().phase() != TenantArchive.Phase.ERASED
@@ -67,7 +67,7 @@ record ErasureRules(ErasureEvidence evidence) {
                                 .flatMap(
                                         other -> objectionOf(
                                                 Expiry.Reason.SHARED_BACKUPS,
-                                                "the archive " + name(other)
+                                                "the archive " + other.name()
                                                         + " names the same files or snapshots; only one record may describe what is erased")));
     }
 
@@ -87,10 +87,7 @@ record ErasureRules(ErasureEvidence evidence) {
     }
 
     private boolean confirmed(String annotation) {
-        return evidence.archive()
-                .getMetadata()
-                .getUid()
-                .equals(MetadataKeys.annotation(evidence.archive(), annotation));
+        return evidence.archive().uid().equals(MetadataKeys.annotation(evidence.archive(), annotation));
     }
 
     /** Guards against a wrong path, which shows an empty folder or another server's. */
@@ -111,7 +108,7 @@ record ErasureRules(ErasureEvidence evidence) {
                                 ? " has no base backup and no WAL"
                                 : " does not have its base backup " + backup)
                         + "; correct spec.objectStore, or if the files have gone already, run kubectl tenant archive erase "
-                        + name(evidence.archive()) + " --files-gone");
+                        + evidence.archive().name() + " --files-gone");
     }
 
     private Stream<String> readers() {
@@ -127,7 +124,8 @@ record ErasureRules(ErasureEvidence evidence) {
     }
 
     private Stream<TenantArchive> others() {
-        return evidence.related().stream().filter(other -> !name(other).equals(name(evidence.archive())));
+        return evidence.related().stream()
+                .filter(other -> !other.name().equals(evidence.archive().name()));
     }
 
     /** Its environment's current archive, and those restored from it. Leaves out any that is erased or had no data. */
@@ -150,7 +148,7 @@ record ErasureRules(ErasureEvidence evidence) {
                                 .stream(),
                         remaining.stream()
                                 .filter(other -> other.getSpec().restoredFrom() != null
-                                        && name(archive)
+                                        && archive.name()
                                                 .equals(other.getSpec()
                                                         .restoredFrom()
                                                         .archive())))
@@ -164,7 +162,7 @@ record ErasureRules(ErasureEvidence evidence) {
             return inspected.restoresEverything();
         }
         Seal seal = successor.getSpec().seal();
-        return seal == null ? evidence.backedUp().contains(name(successor)) : seal.backupID() != null;
+        return seal == null ? evidence.backedUp().contains(successor.name()) : seal.backupID() != null;
     }
 
     /** An exported or discovered archive is marked lost on import, though its database may run on another cluster. */
@@ -186,9 +184,5 @@ record ErasureRules(ErasureEvidence evidence) {
 
     private static Optional<Objection> objectionOf(Expiry.Reason reason, String message) {
         return Optional.of(new Objection(reason, message));
-    }
-
-    private static String name(TenantArchive archive) {
-        return archive.getMetadata().getName();
     }
 }

@@ -42,7 +42,7 @@ public record ExpirySchedule(Duration warning) {
 
     /** The value of the erase-now annotation, which skips the warning. It is valid only for this archive and date. */
     public static String eraseNowValue(TenantArchive archive) {
-        return archive.getMetadata().getUid() + "/" + archive.getSpec().eraseAfter();
+        return archive.uid() + "/" + archive.getSpec().eraseAfter();
     }
 
     static boolean erasesNow(TenantArchive archive) {
@@ -58,7 +58,7 @@ public record ExpirySchedule(Duration warning) {
         }
         var unwarned = ExpiryBuilder.builder()
                 .eraseAfter(spec.eraseAfter())
-                .uid(archive.getMetadata().getUid())
+                .uid(archive.uid())
                 .build();
         Instant date = Times.instant(spec.eraseAfter());
         if (spec.onHold()) {
@@ -111,7 +111,7 @@ public record ExpirySchedule(Duration warning) {
         return new Notice(
                 true,
                 reason,
-                "its backups are erased for good at " + erasesAt + "; kubectl tenant archive hold "
-                        + archive.getMetadata().getName() + " keeps them");
+                "its backups are erased for good at " + erasesAt + "; kubectl tenant archive hold " + archive.name()
+                        + " keeps them");
     }
 }

@@ -44,7 +44,7 @@ public final class Readers {
             List<TenantArchive> archives,
             List<RestoreDrill> drills,
             Instant now) {
-        String name = archive.getMetadata().getName();
+        String name = archive.name();
         List<String> readers = new ArrayList<>();
 
         clusters.stream()
@@ -61,10 +61,8 @@ public final class Readers {
                         && (Drills.isVerification(drill)
                                 || !Drills.phase(drill).ended()
                                 || drill.getStatus().namespace() != null))
-                .forEach(drill -> readers.add(
-                        Drills.isVerification(drill)
-                                ? VERIFICATION
-                                : "the drill " + drill.getMetadata().getName()));
+                .forEach(drill ->
+                        readers.add(Drills.isVerification(drill) ? VERIFICATION : "the drill " + drill.name()));
         for (Tenant tenant : tenants) {
             Optionals.orEmpty(TenantStatus.of(tenant).operations()).stream()
                     .filter(operation -> operation.restoreFrom() != null
@@ -86,7 +84,7 @@ public final class Readers {
             List<Cluster> clusters,
             List<TenantArchive> archives) {
         RestoreFrom request = environment.postgres().restoreFrom();
-        boolean named = request != null && archive.getMetadata().getName().equals(request.archive());
+        boolean named = request != null && archive.name().equals(request.archive());
         List<String> running = CopyClusters.withoutCopies(clusters).stream()
                 .filter(cluster -> cluster.getMetadata().getNamespace().equals(environment.namespace()))
                 .map(cluster -> cluster.getMetadata().getUid())
@@ -105,7 +103,7 @@ public final class Readers {
 
     private static boolean isOf(TenantArchive archive, EnvironmentSettings environment) {
         return archive.getSpec().tenant().equals(environment.id().tenant())
-                && archive.getSpec().environment().equals(environment.id().environment());
+                && archive.getSpec().environment().equals(environment.name());
     }
 
     /** Until a removal has ended, it can be cancelled, or the gate can find its backup invalid. */
@@ -122,6 +120,6 @@ public final class Readers {
     private static boolean isInLaterLineage(ClusterFacts cluster, TenantArchive archive) {
         return archive.getSpec().seal() != null
                 && cluster.archive() != null
-                && !cluster.archive().equals(archive.getMetadata().getName());
+                && !cluster.archive().equals(archive.name());
     }
 }

@@ -33,7 +33,7 @@ public final class WalExpiry {
             TenantArchive archive, Lineage lineage, NamespaceInventory inventory, List<String> readers) {
         List<String> failed = inventory.backups().stream()
                 .filter(BackupFacts::failed)
-                .map(backup -> backup.ref().name())
+                .map(backup -> backup.name())
                 .toList();
         List<String> starts = inventory.snapshotsOf(lineage).stream()
                 .filter(snapshot -> !failed.contains(snapshot.labels().getOrDefault(Cnpg.BACKUP_NAME, "")))

@@ -1,7 +1,5 @@
 package com.example.tenant.removal.execute;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.InventoryReader;
@@ -21,11 +19,10 @@ public record BackupExpiry(Kube kube) {
                 cached, cluster, kube.caches().of(TenantArchive.class, context.name()), policy, context.now())) {
             return;
         }
-        NamespaceInventory live =
-                InventoryReader.read(kube.live(), requireNonNull(cluster.ref().namespace()));
+        NamespaceInventory live = InventoryReader.read(kube.live(), cluster.namespace());
         List<TenantArchive> archives = kube.live().of(TenantArchive.class, context.name());
         live.clusters().stream()
-                .filter(same -> same.ref().uid().equals(cluster.ref().uid()))
+                .filter(same -> same.uid().equals(cluster.uid()))
                 .flatMap(same -> BackupRetention.expired(live, same, archives, policy, context.now()).stream())
                 .forEach(kube.remover()::remove);
     }

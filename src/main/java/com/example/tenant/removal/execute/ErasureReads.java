@@ -59,10 +59,7 @@ record ErasureReads(Kube kube) {
         tenants.forEach(tenant -> Unreadable.problem(tenant).ifPresent(problem -> {
             throw problem;
         }));
-        List<RestoreDrill> drills = kube
-                .caches()
-                .namesOf(RestoreDrill.class, archive.getMetadata().getName())
-                .stream()
+        List<RestoreDrill> drills = kube.caches().namesOf(RestoreDrill.class, archive.name()).stream()
                 .flatMap(name -> Stream.ofNullable(live.get(RestoreDrill.class, null, name)))
                 .toList();
         List<Cluster> clusters = names.stream()
@@ -89,7 +86,7 @@ record ErasureReads(Kube kube) {
                         .toList(),
                 circle.archives().stream()
                         .filter(other -> isBackedUp(other, circle, now))
-                        .map(other -> other.getMetadata().getName())
+                        .map(other -> other.name())
                         .collect(Collectors.toSet()),
                 Readers.databaseRemains(archive, circle.tenants(), inventory.clusters()),
                 circle.readers(),

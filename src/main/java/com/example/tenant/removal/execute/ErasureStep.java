@@ -81,7 +81,7 @@ public final class ErasureStep {
 
     /** Returns when to run again. An archive that only waits for its date causes no API request. */
     public Optional<Instant> run(TenantArchive cached) {
-        String name = cached.getMetadata().getName();
+        String name = cached.name();
         if (WalExpiry.applies(cached)) {
             return expireWal(cached);
         }
@@ -166,7 +166,7 @@ public final class ErasureStep {
         try {
             evidence = reads.evidence(
                     archive,
-                    stores.outcome(archive.getMetadata().getName(), subject(archive, null)),
+                    stores.outcome(archive.name(), subject(archive, null)),
                     installation.get(),
                     clocks.later());
         } catch (Problem | KubernetesClientException e) {
@@ -179,7 +179,7 @@ public final class ErasureStep {
     private static String subject(TenantArchive archive, @Nullable String walBefore) {
         return String.join(
                 " ",
-                archive.getMetadata().getUid(),
+                archive.uid(),
                 Json.write(Json.tree(archive.getSpec().objectStore())),
                 String.valueOf(archive.getSpec().eraseAfter()),
                 String.valueOf(walBefore));
@@ -207,7 +207,7 @@ public final class ErasureStep {
     }
 
     private void register(TenantArchive archive, Seal.Snapshot snapshot) {
-        String name = "erasure-" + Hashes.of(archive.getMetadata().getUid()) + Hashes.of(snapshot.handle());
+        String name = "erasure-" + Hashes.of(archive.uid()) + Hashes.of(snapshot.handle());
         boolean classExists = snapshot.className() != null
                 && kube.live().get(VolumeSnapshotClass.class, null, snapshot.className()) != null;
         kube.writer()
@@ -244,7 +244,7 @@ public final class ErasureStep {
 
     /** The caches only say whether it is worth asking the API server. */
     private Optional<Instant> expireWal(TenantArchive cached) {
-        String name = cached.getMetadata().getName();
+        String name = cached.name();
         ArchiveSpec spec = cached.getSpec();
         if (WalExpiry.clearance(
                         cached,

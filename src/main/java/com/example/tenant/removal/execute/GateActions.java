@@ -71,7 +71,7 @@ public record GateActions(
                             drill.name(),
                             context.name(),
                             Drills.FINAL,
-                            Drills.spec(drill.archive().getMetadata().getName(), drill.backupId(), null, drill.check())
+                            Drills.spec(drill.archive().name(), drill.backupId(), null, drill.check())
                                     .withEnd(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
             inspections.requestForGate(inspect.archive(), inspect.request());
@@ -110,11 +110,10 @@ public record GateActions(
     }
 
     private void readEnd(ReconcileContext context, ClusterFacts seen) {
-        Cluster cluster = kube.live()
-                .get(Cluster.class, seen.ref().namespace(), seen.ref().name());
+        Cluster cluster = kube.live().get(Cluster.class, seen.namespace(), seen.name());
         Optional.ofNullable(cluster).flatMap(ends::read).ifPresent(end -> {
             kube.writer().patchIfUnchanged(seen.ref(), GatePatches.recordEnd(seen.gate(), end));
-            ends.deleteJobs(requireNonNull(seen.ref().namespace()));
+            ends.deleteJobs(seen.namespace());
             context.recheckIn(Duration.ZERO);
         });
     }
@@ -143,8 +142,7 @@ public record GateActions(
     }
 
     private void patch(ClusterFacts seen, Function<Cluster, ObjectNode> change) {
-        Cluster cluster = kube.live()
-                .get(Cluster.class, seen.ref().namespace(), seen.ref().name());
+        Cluster cluster = kube.live().get(Cluster.class, seen.namespace(), seen.name());
         if (cluster != null) {
             kube.writer().patchIfUnchanged(seen.ref(), change.apply(cluster));
         }
@@ -152,7 +150,7 @@ public record GateActions(
 
     private void announceClientsLetIn(ReconcileContext context, ClusterFacts cluster) {
         if (cluster.gate().shutOut() != null) {
-            ends.deleteJobs(requireNonNull(cluster.ref().namespace()));
+            ends.deleteJobs(cluster.namespace());
             kube.inform(context.tenant(), Reason.WRITERS_LET_IN, cluster.ref() + " accepts clients again");
         }
     }
@@ -163,7 +161,7 @@ public record GateActions(
             kube.inform(
                     context.tenant(),
                     Reason.ARCHIVE_SEALED,
-                    "the archive " + archive.getMetadata().getName() + " is sealed"
+                    "the archive " + archive.name() + " is sealed"
                             + (seal.backupName() == null
                                     ? " without a backup"
                                     : " with the Backup " + seal.backupName())

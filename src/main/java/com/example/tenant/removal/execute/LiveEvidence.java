@@ -175,9 +175,7 @@ public final class LiveEvidence {
                 .map(NamespaceCondition::getMessage)
                 .collect(Collectors.joining("; "));
         NamespaceInventory inventory = InventoryReader.read(live, name, clusters, backups);
-        boolean dataHasGone = inventory.clusters().stream()
-                        .noneMatch(
-                                cluster -> target.removesCluster(cluster.ref().name()))
+        boolean dataHasGone = inventory.clusters().stream().noneMatch(cluster -> target.removesCluster(cluster.name()))
                 && inventory.volumes().stream().noneMatch(volume -> target.removesCluster(volume.cluster()));
         return new Evidence.NamespaceEvidence(
                 ObjectRef.of(namespace),

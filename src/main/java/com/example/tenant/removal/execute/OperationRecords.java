@@ -47,7 +47,7 @@ final class OperationRecords {
                 .map(record -> Operations.committed(
                         record,
                         evidence.clustersOf(Operations.target(context.name(), record)).stream()
-                                .map(cluster -> cluster.ref().uid())
+                                .map(cluster -> cluster.uid())
                                 .toList(),
                         Instant.now()))
                 .toList();

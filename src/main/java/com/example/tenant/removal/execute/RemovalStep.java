@@ -81,7 +81,7 @@ public final class RemovalStep {
         boolean needsSlot = false;
         Map<String, Instant> earlier = requireNonNullElse(faults.remove(context.name()), Map.of());
         for (Removal removal : plan.removals()) {
-            String key = removal.targets().get(0).id().namespace();
+            String key = removal.targets().get(0).namespace();
             var run = new Run(
                     context,
                     removal,
@@ -166,7 +166,7 @@ public final class RemovalStep {
         /** Keeps the removal's status and, since clients may be shut out, its slot and its fault's start time. */
         void defer(boolean wasFaulty) {
             step = Operations.progress(
-                            context.tenant(), removal.targets().get(0).id().namespace())
+                            context.tenant(), removal.targets().get(0).namespace())
                     .map(TenantStatus.Progress::step)
                     .orElse("waiting for other work on the environment to end");
             context.report().carryOverBlockers(TenantStatus.of(context.tenant()));
@@ -225,7 +225,7 @@ public final class RemovalStep {
             if (context.now().isAfter(faultSince.plus(faultTimeout))) {
                 context.attempt(
                         ConditionType.DATABASE,
-                        removal.targets().get(0).id().namespace(),
+                        removal.targets().get(0).namespace(),
                         () -> gate.letClientsInAfterFault(removal, evidence(), fault, Instant.now())
                                 .forEach(action -> actions.perform(context, action)));
             }

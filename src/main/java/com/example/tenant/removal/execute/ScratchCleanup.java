@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public record ScratchCleanup(Kube kube) {
     /** Returns whether everything that the drill created is gone. */
     public boolean afterDrill(RestoreDrill drill) {
-        deleteRestoreSnapshots(drill.getMetadata().getUid(), namespace -> false);
+        deleteRestoreSnapshots(drill.uid(), namespace -> false);
         Optional<Clearance> scratch = Optional.ofNullable(
                         kube.live().get(Namespace.class, null, new DrillObjects(drill).namespace()))
                 .flatMap(namespace -> ScratchClearances.namespace(drill, namespace));
@@ -27,8 +27,7 @@ public record ScratchCleanup(Kube kube) {
         // The next drill in a shared namespace gives its snapshots the same names.
         return scratch.isEmpty()
                 && kube.caches()
-                        .namesOf(
-                                VolumeSnapshotContent.class, drill.getMetadata().getUid())
+                        .namesOf(VolumeSnapshotContent.class, drill.uid())
                         .isEmpty();
     }
 

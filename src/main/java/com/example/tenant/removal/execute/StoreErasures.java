@@ -93,7 +93,7 @@ public final class StoreErasures {
     }
 
     private boolean start(TenantArchive owner, String subject, Function<Bucket, Eraser.Outcome> work) {
-        String archive = owner.getMetadata().getName();
+        String archive = owner.name();
         Job job = jobs.getOrDefault(archive, new Job(subject, null, null, 0, Instant.MIN));
         if (job.running() != null || Instant.now().isBefore(job.notBefore())) {
             return false;

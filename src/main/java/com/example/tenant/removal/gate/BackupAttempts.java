@@ -66,18 +66,16 @@ final class BackupAttempts {
             boolean own = progress.attempts().contains(head);
             if (own && stuck(head)) {
                 return fail(
-                        Reason.BACKUP_FAILED,
-                        "the Backup " + head.ref().name() + " hung in phase \"" + head.phase() + "\"");
+                        Reason.BACKUP_FAILED, "the Backup " + head.name() + " hung in phase \"" + head.phase() + "\"");
             }
             // Clients must not stay shut out to wait for a Backup that the final one supersedes.
             if (!own && (shutOut() || takenByGate(head) || stuck(head))) {
                 return DatabaseProgress.at(
                         stage,
-                        "deleting the unfinished Backup " + head.ref().name(),
+                        "deleting the unfinished Backup " + head.name(),
                         new Action.DeleteUnfinishedBackup(head.ref()));
             }
-            return DatabaseProgress.at(
-                    stage, "waiting for the Backup " + head.ref().name());
+            return DatabaseProgress.at(stage, "waiting for the Backup " + head.name());
         });
     }
 
@@ -103,7 +101,7 @@ final class BackupAttempts {
     private Duration runTimeout() {
         Duration last = database.inventory().goodBackups(database.lineage(), now).stream()
                 .findFirst()
-                .map(good -> Duration.between(good.ref().createdAt(), good.endedAt()))
+                .map(good -> Duration.between(good.createdAt(), good.endedAt()))
                 .orElse(Duration.ZERO);
         Duration floor = shutOut()
                 ? timeouts.restart()

@@ -50,7 +50,7 @@ public record BackupFlaws(
         if (!backup.completed()) {
             return backup.failed() ? "it failed: " + backup.error() : "its phase is \"" + backup.phase() + "\"";
         }
-        if (!cluster.ref().uid().equals(backup.clusterUid())) {
+        if (!cluster.uid().equals(backup.clusterUid())) {
             return "it is not known to be of this Cluster, rather than an earlier one of the same name";
         }
         if (backup.id() == null
@@ -58,10 +58,10 @@ public record BackupFlaws(
                 || !backup.method().equals(Cnpg.method(archive.method()))) {
             return "it is not where the archive says";
         }
-        if (backup.ref().createdAt().isBefore(cluster.tablespacesSince())) {
+        if (backup.createdAt().isBefore(cluster.tablespacesSince())) {
             return "a tablespace was added after it began, and no restore can replay that";
         }
-        return backup.ref().createdAt().isBefore(locationSince)
+        return backup.createdAt().isBefore(locationSince)
                 ? "the store's settings were edited after it began, so it or later WAL may have gone elsewhere"
                 : null;
     }

@@ -52,7 +52,7 @@ public final class BackupRetention {
             List<TenantArchive> archives,
             @Nullable String policy,
             Instant now) {
-        List<BackupFacts> backups = inventory.backupsOf(cluster.ref().name());
+        List<BackupFacts> backups = inventory.backupsOf(cluster.name());
         Lineage current = Lineage.current(archives, cluster);
         List<BackupFacts> good = restorable(inventory, current, now);
         List<BackupFacts> expired = new ArrayList<>(
@@ -88,12 +88,11 @@ public final class BackupRetention {
                 .flatMap(seal -> Stream.ofNullable(seal.backupName()))
                 .collect(Collectors.toSet());
         return expired.stream()
-                .filter(backup -> !named.contains(backup.ref().name()) && good.indexOf(backup) != 0)
+                .filter(backup -> !named.contains(backup.name()) && good.indexOf(backup) != 0)
                 .flatMap(backup -> Stream.concat(
                         inventory.snapshots().stream()
-                                .filter(snapshot -> backup.ref()
-                                        .name()
-                                        .equals(snapshot.labels().get(Cnpg.BACKUP_NAME)))
+                                .filter(snapshot ->
+                                        backup.name().equals(snapshot.labels().get(Cnpg.BACKUP_NAME)))
                                 .map(SnapshotFacts::ref),
                         Stream.of(backup.ref())))
                 .filter(object -> !object.deleting())

@@ -29,16 +29,16 @@ public record DatabaseEvidence(
     }
 
     List<BackupFacts> backups() {
-        return inventory().backupsOf(cluster.ref().name());
+        return inventory().backupsOf(cluster.name());
     }
 
     List<VolumeFacts> volumes() {
-        return inventory().volumesOf(cluster.ref().name());
+        return inventory().volumesOf(cluster.name());
     }
 
     List<InstanceFacts> instances() {
         return namespaceEvidence.instances().stream()
-                .filter(pod -> pod.cluster().equals(cluster.ref().name()))
+                .filter(pod -> pod.cluster().equals(cluster.name()))
                 .toList();
     }
 

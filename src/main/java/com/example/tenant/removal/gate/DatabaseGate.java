@@ -49,7 +49,7 @@ final class DatabaseGate {
     }
 
     DatabaseProgress progress() {
-        if (removal.waived().contains(cluster.ref().uid())) {
+        if (removal.waived().contains(cluster.uid())) {
             return Sealing.waived(database, verdict, now);
         }
         if (database.neverStarted()) {
@@ -167,7 +167,7 @@ final class DatabaseGate {
         return Stream.concat(
                         attempts.current().stream(),
                         database.backups().stream()
-                                .filter(backup -> backup.ref().createdAt().isAfter(since)))
+                                .filter(backup -> backup.createdAt().isAfter(since)))
                 .anyMatch(backup -> verdict.objection(database, backup).isEmpty());
     }
 
@@ -198,7 +198,7 @@ final class DatabaseGate {
         if (ended.isPresent()) {
             return attempts.fail(
                     Reason.BACKUP_FAILED,
-                    "the Backup " + ended.get().ref().name() + " is not valid: "
+                    "the Backup " + ended.get().name() + " is not valid: "
                             + verdict.objection(database, ended.get()).orElse(""));
         }
         GateState.Failure failure = cluster.gate().failure();

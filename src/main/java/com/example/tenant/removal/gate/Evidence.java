@@ -81,7 +81,7 @@ public record Evidence(
 
     public List<ClusterFacts> clustersOf(Removal.Target target) {
         return at(target).inventory().clusters().stream()
-                .filter(cluster -> target.removesCluster(cluster.ref().name()))
+                .filter(cluster -> target.removesCluster(cluster.name()))
                 .toList();
     }
 

@@ -92,8 +92,7 @@ final class FinalBackup {
     private Optional<DatabaseProgress> flaw(BackupFacts backup) {
         return verdict.objection(database, backup)
                 .map(objection -> attempts.fail(
-                        Reason.BACKUP_FAILED,
-                        "the final Backup " + backup.ref().name() + " is not valid: " + objection));
+                        Reason.BACKUP_FAILED, "the final Backup " + backup.name() + " is not valid: " + objection));
     }
 
     private Optional<DatabaseProgress> primaryChanged(BackupFacts backup) {
@@ -103,9 +102,7 @@ final class FinalBackup {
                         && backup.timeline().equals(cluster.timeline())
                 ? Optional.empty()
                 : Optional.of(attempts.fail(
-                        Reason.BACKUP_FAILED,
-                        "the primary changed during the final Backup "
-                                + backup.ref().name()));
+                        Reason.BACKUP_FAILED, "the primary changed during the final Backup " + backup.name()));
     }
 
     private DatabaseProgress pass(BackupFacts backup, List<RestoreDrill> drills) {
@@ -134,12 +131,12 @@ final class FinalBackup {
 
     private DatabaseProgress verify(BackupFacts backup, List<RestoreDrill> drills) {
         WalPosition end = database.end().map(DatabaseEnd::position).orElse(null);
-        String name = "verify-" + Hashes.of(database.cluster().ref().uid())
+        String name = "verify-" + Hashes.of(database.cluster().uid())
                 + Hashes.ofJson(backup.ref().uid(), end);
         String id = requireNonNull(backup.id());
         String step = "restoring the final backup in the drill " + name;
         RestoreDrill drill = drills.stream()
-                .filter(candidate -> candidate.getMetadata().getName().equals(name))
+                .filter(candidate -> candidate.name().equals(name))
                 .findFirst()
                 .orElse(null);
         if (drill == null) {
@@ -160,9 +157,7 @@ final class FinalBackup {
         if (outcome.phase() == RestoreDrill.Phase.PASSED
                 && id.equals(outcome.backupID())
                 && Objects.equals(end, drill.getSpec().end())
-                && drill.getSpec()
-                        .archive()
-                        .equals(database.archive().getMetadata().getName())) {
+                && drill.getSpec().archive().equals(database.archive().name())) {
             return Sealing.with(database, Seal.Basis.VERIFIED, backup, now);
         }
         return attempts.fail(

@@ -214,9 +214,7 @@ public final class Gate {
                 actions.add(new Action.WriteArchive(
                         database.archive(),
                         Archives.sealed(
-                                database.archive(),
-                                seal,
-                                database.cluster().ref().uid())));
+                                database.archive(), seal, database.cluster().uid())));
             }
         });
         for (Removal.Target target : removal.targets()) {

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 public record LineageEnd(BackupFlaws flaws, TenantArchive archive, String backupName, DatabaseEnd end) {
 
     private Optional<BackupFacts> backup() {
-        return flaws.inventory().backupsOf(flaws.cluster().ref().name()).stream()
-                .filter(backup -> backup.ref().name().equals(backupName))
+        return flaws.inventory().backupsOf(flaws.cluster().name()).stream()
+                .filter(backup -> backup.name().equals(backupName))
                 .findFirst();
     }
 
@@ -82,8 +82,7 @@ public record LineageEnd(BackupFlaws flaws, TenantArchive archive, String backup
                 .withStoreInspected(LastInspection.of(archive).authoritative());
         if (!Sealing.matches(archive.getSpec().seal(), seal)) {
             securing.add(new Action.WriteArchive(
-                    archive,
-                    Archives.sealed(archive, seal, flaws.cluster().ref().uid())));
+                    archive, Archives.sealed(archive, seal, flaws.cluster().uid())));
         }
         return securing;
     }

@@ -51,7 +51,7 @@ public final class RemovalImpact {
         if (archive != null) {
             ArchiveSpec spec = archive.getSpec();
             removes.add("Backup objects");
-            keeps.add("TenantArchive " + archive.getMetadata().getName());
+            keeps.add("TenantArchive " + archive.name());
             if (spec.objectStore() != null) {
                 keeps.add(
                         "files in " + StoreLocation.folderOf(spec).orElseThrow().url());

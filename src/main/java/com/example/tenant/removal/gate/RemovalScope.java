@@ -36,7 +36,7 @@ public final class RemovalScope {
             clusters.forEach(cluster -> classify(cluster, target, evidence, cleared));
             if (!target.ephemeral()) {
                 Set<String> present =
-                        clusters.stream().map(cluster -> cluster.ref().name()).collect(Collectors.toSet());
+                        clusters.stream().map(cluster -> cluster.name()).collect(Collectors.toSet());
                 evidence.at(target).inventory().volumes().stream()
                         .filter(volume -> target.removesCluster(volume.cluster())
                                 && !present.contains(volume.cluster())
@@ -56,13 +56,13 @@ public final class RemovalScope {
     }
 
     private void classify(ClusterFacts cluster, Removal.Target target, Evidence evidence, Set<String> cleared) {
-        boolean wasCleared = cleared.contains(cluster.ref().uid());
+        boolean wasCleared = cleared.contains(cluster.uid());
         if (cluster.ref().deleting() && wasCleared) {
             return;
         }
         Optional<TenantArchive> archive = Lineage.archiveOf(evidence.archives(), cluster);
         if (target.clusterUids() != null
-                && !target.clusterUids().contains(cluster.ref().uid())
+                && !target.clusterUids().contains(cluster.uid())
                 && !wasCleared
                 && !target.ephemeral()) {
             blocks.add(Block.of(
@@ -88,11 +88,7 @@ public final class RemovalScope {
     private void checkStoreOfOtherArchive(TenantArchive archive, Removal removal, BackupVerdict verdict) {
         ArchiveSpec spec = archive.getSpec();
         boolean judgedItself = candidates.stream()
-                .anyMatch(candidate -> candidate
-                        .archive()
-                        .getMetadata()
-                        .getName()
-                        .equals(archive.getMetadata().getName()));
+                .anyMatch(candidate -> candidate.archive().name().equals(archive.name()));
         boolean givenUp = removal.waived().contains(requireNonNullElse(spec.clusterUID(), ""))
                 || (spec.seal() != null
                         && spec.seal().basis() == Seal.Basis.WAIVED
@@ -101,8 +97,7 @@ public final class RemovalScope {
             verdict.storeAtRisk(archive)
                     .ifPresent(cause -> blocks.add(new Block(
                             Reason.STORE_WOULD_BE_REMOVED,
-                            "TenantArchive " + archive.getMetadata().getName() + " (Cluster UID " + spec.clusterUID()
-                                    + ")",
+                            "TenantArchive " + archive.name() + " (Cluster UID " + spec.clusterUID() + ")",
                             cause)));
         }
     }

@@ -270,7 +270,7 @@ final class Sealing {
         return SealBuilder.builder()
                 .basis(basis)
                 .sealedAt(Times.stamp(now))
-                .backupName(backup.ref().name())
+                .backupName(backup.name())
                 .backupID(backup.id())
                 .backupTime(Times.stamp(backup.endedAt()))
                 .snapshots(Optionals.nullIfEmpty(inventory.snapshotsOf(backup).stream()

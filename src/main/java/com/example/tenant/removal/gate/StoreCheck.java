@@ -119,7 +119,7 @@ record StoreCheck(
         ClusterFacts cluster = database.cluster();
         GateState.ShutOut shutOut = cluster.gate().shutOut();
         return Hashes.ofJson(
-                cluster.ref().uid(),
+                cluster.uid(),
                 removal.startsAt().getEpochSecond(),
                 removal.committed(),
                 cluster.gate().failures(),

@@ -51,7 +51,7 @@ public final class VolumeRetention {
                 && (volume.cluster() == null
                         ? rules.application() == DeletionSpec.Policy.RETAIN
                         : inventory.clusters().stream()
-                                .noneMatch(cluster -> cluster.ref().name().equals(volume.cluster())
+                                .noneMatch(cluster -> cluster.name().equals(volume.cluster())
                                         && !cluster.isPrimaryClaim(volume.ref().name())));
     }
 
@@ -101,9 +101,8 @@ public final class VolumeRetention {
         for (VolumeFacts volume : namespaceEvidence.inventory().volumes()) {
             entryFor(volume).ifPresent(entry -> {
                 wanted.put(entry.uid(), entry);
-                if (archive != null && !archive.getMetadata().getName().equals(volume.retainedFor())) {
-                    marks.add(new Action.RetainVolume(
-                            volume, archive.getMetadata().getName()));
+                if (archive != null && !archive.name().equals(volume.retainedFor())) {
+                    marks.add(new Action.RetainVolume(volume, archive.name()));
                 }
             });
         }
@@ -164,7 +163,7 @@ public final class VolumeRetention {
         ClusterFacts cluster = clusterOf(volume.cluster()).orElse(null);
         boolean waived = removal.waived().contains(volume.ref().uid())
                 || !Collections.disjoint(volume.ref().owners(), removal.waived())
-                || (cluster != null && removal.waived().contains(cluster.ref().uid()));
+                || (cluster != null && removal.waived().contains(cluster.uid()));
         if (known != null && cluster == null) {
             return Optional.of(known);
         }
@@ -207,7 +206,7 @@ public final class VolumeRetention {
 
     private Optional<ClusterFacts> clusterOf(@Nullable String name) {
         return namespaceEvidence.inventory().clusters().stream()
-                .filter(cluster -> cluster.ref().name().equals(name))
+                .filter(cluster -> cluster.name().equals(name))
                 .findFirst();
     }
 }

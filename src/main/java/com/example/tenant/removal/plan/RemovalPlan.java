@@ -80,8 +80,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
             String committedAt = progress == null ? null : progress.committedAt();
             boolean committed = committedAt != null;
             Optional<Operation> frozen = stored.filter(record -> committed);
-            Removal.Target target = frozen.map(
-                            record -> Operations.target(tenant.getMetadata().getName(), record))
+            Removal.Target target = frozen.map(record -> Operations.target(tenant.name(), record))
                     .orElseGet(() -> target(tenant, owned, progress, now));
             if (target == null) {
                 continue;
@@ -107,7 +106,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                                 targets,
                                 Removal.waivedOn(tenant),
                                 leaving,
-                                requireNonNull(records.get(targets.get(0).id().namespace()))
+                                requireNonNull(records.get(targets.get(0).namespace()))
                                                 .committedAt()
                                         != null))
                         .toList(),
@@ -135,10 +134,9 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                         .map(target -> target.id().environment())
                         .toList());
         environments.stream()
-                .filter(environment -> environment.ownDeletion() != null
-                        || before.containsKey(environment.id().environment()))
+                .filter(environment -> environment.ownDeletion() != null || before.containsKey(environment.name()))
                 .forEach(environment -> kept.put(
-                        environment.id().environment(),
+                        environment.name(),
                         requireNonNullElse(
                                 environment.ownDeletion(),
                                 DeletionSpecBuilder.builder().build())));
@@ -163,9 +161,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
         }
         EnvironmentSettings environment = owned.environment();
         var id = new EnvironmentId(
-                tenant.getMetadata().getName(),
-                requireNonNullElse(MetadataKeys.label(namespace, MetadataKeys.ENVIRONMENT), name),
-                name);
+                tenant.name(), requireNonNullElse(MetadataKeys.label(namespace, MetadataKeys.ENVIRONMENT), name), name);
         DeletionRules.SavedDeletionRules remembered = DeletionRules.SavedDeletionRules.on(namespace);
         DeletionRules rules = DeletionRules.resolve(
                 tenant.getSpec(),

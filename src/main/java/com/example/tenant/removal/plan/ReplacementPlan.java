@@ -76,7 +76,7 @@ record ReplacementPlan(
         EnvironmentId id = environment.id();
         List<TenantArchive> archives = inputs.archives();
         Optional<TenantArchive> own = Lineage.archiveOf(archives, cluster);
-        if (!cluster.ref().uid().equals(request.replaces())) {
+        if (!cluster.uid().equals(request.replaces())) {
             boolean retries = !rules.retain()
                     && own.filter(archive -> retriesFailedRestore(cluster, archive.getSpec(), request, inputs))
                             .isPresent();
@@ -93,7 +93,7 @@ record ReplacementPlan(
         DatabaseSettings settings = successorSettings(environment, cluster, inputs);
         // The gate seals the archive that is being rewound. The request must still resolve to it afterwards.
         String source = own.filter(archive -> id.environment().equals(request.environment()))
-                .map(archive -> archive.getMetadata().getName())
+                .map(archive -> archive.name())
                 .orElseGet(() -> ArchiveChoice.requested(id, request, archives, inputs.archiveByName())
                         .archive());
         boolean rewind = own.filter(archive -> ArchiveSpecs.isSelfOrAncestor(archive, source, archives))
@@ -110,9 +110,7 @@ record ReplacementPlan(
             RestoreDrill drill = Rehearsal.find(inputs.drills().apply(source), cluster, request.targetTime())
                     .orElse(null);
             if (!hasPassed(drill)) {
-                String name = drill == null
-                        ? Rehearsal.nameFor(cluster, source, request.targetTime())
-                        : drill.getMetadata().getName();
+                String name = drill == null ? Rehearsal.nameFor(cluster, source, request.targetTime()) : drill.name();
                 return new ReplacementPlan(
                         RemovalPlan.Replacement.NONE, new Rehearsal(name, source, request.targetTime()));
             }
@@ -141,9 +139,7 @@ record ReplacementPlan(
         LoginSecrets.supplied(settings).forEach((role, source) -> {
             Secret secret = inputs.ownSecrets().apply(source.name());
             LoginSecrets.suppliedPassword(role, source, secret);
-            if (ObjectRef.of(requireNonNull(secret))
-                    .owners()
-                    .contains(cluster.ref().uid())) {
+            if (ObjectRef.of(requireNonNull(secret)).owners().contains(cluster.uid())) {
                 throw refused("the Secret " + source.name()
                         + " would go with the Cluster; name a copy of it in passwordSecret");
             }
@@ -182,11 +178,7 @@ record ReplacementPlan(
                 && (origin.archive() != null || isFolderOrImport(origin.request()))
                 && !cluster.everHadPrimary()
                 && !request.equals(origin.request())
-                && ArchiveChoice.wouldApply(
-                        request,
-                        EnvironmentId.of(archive),
-                        inputs.archives(),
-                        cluster.ref().uid());
+                && ArchiveChoice.wouldApply(request, EnvironmentId.of(archive), inputs.archives(), cluster.uid());
     }
 
     private static boolean hasPassed(@Nullable RestoreDrill drill) {
@@ -194,7 +186,7 @@ record ReplacementPlan(
             throw new Problem(
                     Reason.REHEARSAL_FAILED,
                     "the running database is untouched, because the drill "
-                            + drill.getMetadata().getName() + " failed: "
+                            + drill.name() + " failed: "
                             + drill.getStatus().message()
                             + "; change restoreFrom, or delete the RestoreDrill to try again");
         }

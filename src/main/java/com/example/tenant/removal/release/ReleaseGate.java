@@ -93,7 +93,7 @@ public record ReleaseGate(ReleaseRules rules) {
 
         Run(TenantArchive archive, Clocks clocks) {
             this.archive = archive;
-            this.name = archive.getMetadata().getName();
+            this.name = archive.name();
             this.clocks = clocks;
         }
 
