@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 record BackupSteps(
         Kube kube,
         BackupStep backups,
+        PendingReplacements replacements,
         BackupExpiry expiry,
         DrillScheduleStep drillSchedule,
         Installation.GateTimeouts timeouts) {
@@ -89,7 +90,7 @@ record BackupSteps(
         List<RestoreDrill> drills = kube.caches().of(RestoreDrill.class, archive.name());
         // Expiry also runs during a removal, because a blocked one adds Backups and drills with each attempt.
         // No snapshot expires between a rewind's rehearsal and the end of the rewind.
-        boolean keepsAll = leaving || new PendingReplacements(kube.caches()).anyRestoresFrom(archive);
+        boolean keepsAll = leaving || replacements.anyRestoresFrom(archive);
         context.attempt(ConditionType.BACKUP, namespace, () -> {
             expiry.run(context, inventory, cluster, backup == null || keepsAll ? null : backup.retentionPolicy());
             Drills.outdated(drills).forEach(kube.remover()::discard);

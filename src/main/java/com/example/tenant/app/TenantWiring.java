@@ -6,9 +6,11 @@ import com.example.tenant.archive.SecretKeeper;
 import com.example.tenant.autoscaling.AutoscalingStep;
 import com.example.tenant.backup.BackupStep;
 import com.example.tenant.backup.LocationWatch;
+import com.example.tenant.backup.PendingReplacements;
 import com.example.tenant.backup.SecretOwners;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.PodLogs;
+import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.DatabaseObjectsStep;
 import com.example.tenant.database.EndReader;
 import com.example.tenant.database.HealthStep;
@@ -39,6 +41,7 @@ import com.example.tenant.restore.ApplicationRestore;
 import com.example.tenant.restore.ClusterCreation;
 import com.example.tenant.restore.ClusterRestore;
 import com.example.tenant.restore.EmptyFolderCheck;
+import com.example.tenant.restore.RestoreFailures;
 import com.example.tenant.restore.RestoreWatch;
 import com.example.tenant.restore.RetainedVolumeStart;
 import com.example.tenant.restore.SourceAccess;
@@ -78,7 +81,8 @@ record TenantWiring(
         Inspections inspections = services.inspections();
         var queryJobs = new QueryJobs(kube);
         var diagnostics = new PodDiagnostics(new PodLogs(kube), installation.timeouts());
-        var stores = new StoreAccess(kube, shared);
+        var replacements = new PendingReplacements(kube.caches());
+        var stores = new StoreAccess(kube, shared, replacements);
         var flush = new WalFlush(kube, inspections, installation.timeouts());
         var ends = new EndReader(kube, installation.timeouts().restart());
         var keeper = new SecretKeeper(kube, installation.namespace());
@@ -124,6 +128,7 @@ record TenantWiring(
         var backups = new BackupSteps(
                 kube,
                 new BackupStep(kube, installation, diagnostics),
+                replacements,
                 new BackupExpiry(kube),
                 new DrillScheduleStep(kube),
                 installation.timeouts());
@@ -154,7 +159,13 @@ record TenantWiring(
                 application);
         return new TenantSteps(
                 kube.caches(),
-                new RemovalPlanner(kube.caches(), kube.live(), shared),
+                new RemovalPlanner(
+                        kube.caches(),
+                        kube.live(),
+                        shared,
+                        owners,
+                        new RestoreFailures(new RestoreJobs(kube), shared),
+                        replacements),
                 environments,
                 removal,
                 scratch,

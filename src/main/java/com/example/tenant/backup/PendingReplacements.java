@@ -7,21 +7,35 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Finds pending replacements with a targetTime, since retention must not delete the backups that they need. */
 @Shell
-public record PendingReplacements(Caches caches) {
-    private static final Set<String> GIVEN_UP = Set.of("RehearsalFailed", "ReplacementRefused");
+public final class PendingReplacements {
+    private final Caches caches;
+
+    /** The namespaces whose last plan refused the request. Any other counts as pending, as all do after a restart. */
+    private final Set<String> refused = ConcurrentHashMap.newKeySet();
+
+    public PendingReplacements(Caches caches) {
+        this.caches = caches;
+    }
+
+    public void setRefused(String namespace, boolean value) {
+        if (value) {
+            refused.add(namespace);
+        } else {
+            refused.remove(namespace);
+        }
+    }
 
     /** Whether one restores from this archive. Another tenant's is included once its rehearsal shows it has access. */
     public boolean anyRestoresFrom(TenantArchive archive) {
@@ -32,7 +46,7 @@ public record PendingReplacements(Caches caches) {
                 .distinct()
                 .flatMap(name -> Stream.ofNullable(caches.get(Tenant.class, null, name)))
                 .anyMatch(tenant -> EnvironmentSettings.of(tenant).stream()
-                        .anyMatch(environment -> asksFor(environment, archive) && isPending(tenant, environment)));
+                        .anyMatch(environment -> asksFor(environment, archive) && isPending(environment)));
     }
 
     private static boolean asksFor(EnvironmentSettings environment, TenantArchive archive) {
@@ -47,7 +61,7 @@ public record PendingReplacements(Caches caches) {
                                 && spec.environment().equals(request.environment())));
     }
 
-    private boolean isPending(Tenant tenant, EnvironmentSettings environment) {
+    private boolean isPending(EnvironmentSettings environment) {
         String namespace = environment.namespace();
         Cluster cluster = caches.get(Cluster.class, namespace, environment.clusterName());
         if (cluster == null || !ClusterFacts.of(cluster).everHadPrimary()) {
@@ -57,7 +71,6 @@ public record PendingReplacements(Caches caches) {
                         .getUid()
                         .equals(requireNonNull(environment.postgres().restoreFrom())
                                 .replaces())
-                && Optionals.orEmpty(TenantStatus.of(tenant).causes()).stream()
-                        .noneMatch(cause -> namespace.equals(cause.namespace()) && GIVEN_UP.contains(cause.reason()));
+                && !refused.contains(namespace);
     }
 }

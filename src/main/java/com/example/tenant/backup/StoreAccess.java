@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a namespace the ObjectStore and the credentials for its own backups. */
 @Shell
-public record StoreAccess(Kube kube, SharedObjects shared) {
+public record StoreAccess(Kube kube, SharedObjects shared, PendingReplacements replacements) {
 
     public void applyOwnStore(DatabaseSettings settings, @Nullable StoreConfig store, @Nullable TenantArchive archive) {
         applyOwnStore(settings, store, archive, false);
@@ -56,8 +56,7 @@ public record StoreAccess(Kube kube, SharedObjects shared) {
             desired.getSpec()
                     .setRetentionPolicy(requireNonNull(settings.backup()).ownRetentionPolicy());
         }
-        if (archive != null
-                && (archive.getSpec().onHold() || new PendingReplacements(kube.caches()).anyRestoresFrom(archive))) {
+        if (archive != null && (archive.getSpec().onHold() || replacements.anyRestoresFrom(archive))) {
             desired.getSpec().setRetentionPolicy(null);
         }
         apply(desired, before, archive != null && archive.getSpec().adoption() != null);

@@ -57,16 +57,18 @@ public record ClusterUpdate(Kube kube) {
             Map<String, String> refused = kube.applier()
                     .applyAccepted(
                             fields,
-                            taken -> withoutDeferredChanges(
-                                    deferred,
-                                    Overlays.mergeInto(
-                                            own,
-                                            overlay.withFieldsFrom(
-                                                    stored,
-                                                    fields.stream()
-                                                            .filter(path -> !taken.contains(path))
-                                                            .toList())),
-                                    running),
+                            taken -> {
+                                List<String> left = fields.stream()
+                                        .filter(path -> !taken.contains(path))
+                                        .toList();
+                                Cluster desired = Overlays.mergeInto(own, overlay.withFieldsFrom(stored, left));
+                                desired.getMetadata()
+                                        .getAnnotations()
+                                        .compute(
+                                                MetadataKeys.OVERLAY_REFUSED,
+                                                (key, any) -> left.isEmpty() ? null : "true");
+                                return withoutDeferredChanges(deferred, desired, running);
+                            },
                             desired -> written.set(kube.applier().update(desired, running)),
                             desired -> running);
             RefusedEntries.report(Reason.OVERLAY_REFUSED, refused, path -> "clusterOverlay." + path);

@@ -99,6 +99,9 @@ public final class MetadataKeys {
     /** On a TenantArchive, as its UID: confirms that the database no longer runs on its original Kubernetes cluster. */
     public static final String TAKE_OVER = PREFIX + "take-over";
 
+    /** On a Cluster, while the API server or CNPG refuses a part of its clusterOverlay. */
+    public static final String OVERLAY_REFUSED = PREFIX + "overlay-refused";
+
     /** On a TenantArchive, as its UID: confirms that the files that an erasure cannot find are already deleted. */
     public static final String FILES_GONE = PREFIX + "files-gone";
 

@@ -5,21 +5,23 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.api.Operation;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.api.TenantStatus;
+import com.example.tenant.backup.PendingReplacements;
+import com.example.tenant.backup.SecretOwners;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.drill.Rehearsal;
 import com.example.tenant.k8s.View;
 import com.example.tenant.removal.gate.Evidence;
 import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.RestoreFailures;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
-import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
@@ -30,7 +32,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -38,7 +39,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the inputs of a {@link RemovalPlan}. It cannot write. */
 @Shell
-public record RemovalPlanner(View caches, View live, SharedObjects shared) {
+public record RemovalPlanner(
+        View caches,
+        View live,
+        SharedObjects shared,
+        SecretOwners owners,
+        RestoreFailures restores,
+        PendingReplacements pending) {
     /** The plan, and by namespace the rehearsals that a replacement still waits for. */
     public record Planned(RemovalPlan plan, Map<String, Rehearsal> rehearsals) {}
 
@@ -128,18 +135,31 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
                 || environment.ephemeral()
                 || context.tenant().isMarkedForDeletion()
                 || Operations.isCommitted(context.tenant(), namespace)) {
+            pending.setRefused(namespace, false);
             return ReplacementPlan.NONE;
         }
         DeletionRules rules = DeletionRules.resolve(
                 context.tenant().getSpec(),
                 new DeletionRules.SavedDeletionRules(null, environment.ownDeletion(), null));
         var plan = new AtomicReference<>(ReplacementPlan.NONE);
+        var refused = new AtomicBoolean();
         context.attempt(
-                ConditionType.DATABASE,
-                namespace,
-                () -> Stream.ofNullable(caches.get(Cluster.class, namespace, environment.clusterName()))
-                        .forEach(cluster -> plan.set(ReplacementPlan.of(
-                                environment, request, ClusterFacts.of(cluster), rules, inputs(context, environment)))));
+                () -> {
+                    Cluster cluster = caches.get(Cluster.class, namespace, environment.clusterName());
+                    if (cluster != null) {
+                        plan.set(ReplacementPlan.of(
+                                environment,
+                                request,
+                                ClusterFacts.of(cluster),
+                                rules,
+                                inputs(context.tenant(), environment, cluster)));
+                    }
+                },
+                problem -> {
+                    refused.set(problem.reason().has(Reason.Trait.STOPS_RESTORE));
+                    context.failure(ConditionType.DATABASE, namespace, problem.reason(), problem.getMessage());
+                });
+        pending.setRefused(namespace, refused.get());
         ReplacementPlan found = requireNonNull(plan.get());
         if (found.due() != RemovalPlan.Replacement.NONE) {
             context.pending(ConditionType.DATABASE, namespace, Reason.REPLACING, "the database is being replaced");
@@ -147,27 +167,21 @@ public record RemovalPlanner(View caches, View live, SharedObjects shared) {
         return found;
     }
 
-    private ReplacementPlan.Inputs inputs(ReconcileContext context, EnvironmentSettings environment) {
+    private ReplacementPlan.Inputs inputs(Tenant tenant, EnvironmentSettings environment, Cluster cluster) {
         String namespace = environment.namespace();
-        // Once the failed restore is being removed, its failure is no longer reported.
-        boolean restoreFailed = Operations.removing(context.tenant(), namespace)
-                        .filter(record -> record.restoreFrom() != null)
-                        .isPresent()
-                || Optionals.orEmpty(TenantStatus.of(context.tenant()).causes()).stream()
-                        .anyMatch(cause -> namespace.equals(cause.namespace())
-                                && Reason.has(cause.reason(), Reason.Trait.RESTORE_IMPOSSIBLE));
-        String tenant = environment.id().tenant();
+        // Once the failed restore is being removed, its pods may have gone.
+        boolean begun = Operations.removing(tenant, namespace)
+                .filter(record -> record.restoreFrom() != null)
+                .isPresent();
         return new ReplacementPlan.Inputs(
-                caches.of(TenantArchive.class, tenant),
+                caches.of(TenantArchive.class, tenant.name()),
                 () -> shared.postgresClass(environment),
-                shared.archives(tenant),
-                shared.secrets(tenant),
+                shared.archives(tenant.name()),
+                shared.secrets(tenant.name()),
                 archive -> caches.of(RestoreDrill.class, archive),
                 name -> live.get(Secret.class, namespace, name),
-                Optionals.orEmpty(TenantStatus.of(context.tenant()).causes()).stream()
-                        .anyMatch(cause -> namespace.equals(cause.namespace())
-                                && Set.of(Reason.OVERLAY_REFUSED.word(), "SharedCredentials")
-                                        .contains(cause.reason())),
-                restoreFailed);
+                owners::requireOwn,
+                MetadataKeys.annotation(cluster, MetadataKeys.OVERLAY_REFUSED) != null,
+                () -> begun || restores.hasFailed(tenant.name(), cluster));
     }
 }

@@ -31,6 +31,8 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -53,8 +55,9 @@ record ReplacementPlan(
      * @param secrets finds a Secret of the operator's namespace
      * @param drills finds the drills of an archive
      * @param ownSecrets finds a Secret of the environment's namespace
-     * @param settingsRefused whether the last pass refused a part of the overlay, or another tenant's Secret
-     * @param restoreFailed whether the Cluster's own restore was seen to fail
+     * @param requireOwnSecrets throws if the settings name another tenant's Secret
+     * @param overlayRefused whether the running Cluster could not be given a part of the overlay
+     * @param restoreFailed whether the Cluster's own restore has failed
      */
     record Inputs(
             List<TenantArchive> archives,
@@ -63,8 +66,9 @@ record ReplacementPlan(
             Function<String, @Nullable Secret> secrets,
             Function<String, List<RestoreDrill>> drills,
             Function<String, @Nullable Secret> ownSecrets,
-            boolean settingsRefused,
-            boolean restoreFailed) {}
+            Consumer<DatabaseSettings> requireOwnSecrets,
+            boolean overlayRefused,
+            BooleanSupplier restoreFailed) {}
 
     /** Throws a {@link Problem} if the request is refused. */
     static ReplacementPlan of(
@@ -132,9 +136,14 @@ record ReplacementPlan(
             EnvironmentSettings environment, ClusterFacts cluster, Inputs inputs) {
         DatabaseSettings settings =
                 DatabaseSettings.resolve(environment, inputs.postgresClass().get());
-        if (!settings.overlay().refused().isEmpty() || inputs.settingsRefused()) {
+        if (!settings.overlay().refused().isEmpty() || inputs.overlayRefused()) {
             throw refused(
-                    "the next database could not be made while a Secret or a part of clusterOverlay is refused; fix that first");
+                    "the next database could not be made while a part of clusterOverlay is refused; fix that first");
+        }
+        try {
+            inputs.requireOwnSecrets().accept(settings);
+        } catch (Problem foreign) {
+            throw refused("the next database could not be made: " + foreign.getMessage());
         }
         LoginSecrets.supplied(settings).forEach((role, source) -> {
             Secret secret = inputs.ownSecrets().apply(source.name());
@@ -174,11 +183,11 @@ record ReplacementPlan(
         boolean completesReplacement =
                 origin != null && origin.request() != null && origin.request().replaces() != null;
         return origin != null
-                && (!completesReplacement || inputs.restoreFailed())
                 && (origin.archive() != null || isFolderOrImport(origin.request()))
                 && !cluster.everHadPrimary()
                 && !request.equals(origin.request())
-                && ArchiveChoice.wouldApply(request, EnvironmentId.of(archive), inputs.archives(), cluster.uid());
+                && ArchiveChoice.wouldApply(request, EnvironmentId.of(archive), inputs.archives(), cluster.uid())
+                && (!completesReplacement || inputs.restoreFailed().getAsBoolean());
     }
 
     private static boolean hasPassed(@Nullable RestoreDrill drill) {
