@@ -54,6 +54,7 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
             "app",
             "cli",
+            "migration",
             "maintenance",
             "selfservice",
             "removal.execute",

@@ -9,6 +9,7 @@ import io.fabric8.generator.annotation.ValidationRule;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription(
@@ -196,6 +197,11 @@ public record ArchiveSpec(
     /** Whether an erasure is under way or done, so that nothing can be restored from it. */
     public boolean erasingOrErased() {
         return erasure != null && (erasure.stoppedAt() == null || erasure.erasedAt() != null);
+    }
+
+    /** Whether it was created for an upgrade or a move. */
+    public boolean madeForChangeover() {
+        return restoredFrom != null && Objects.equals(restoredFrom.sameCluster(), true);
     }
 
     public boolean onHold() {

@@ -96,8 +96,12 @@ public record Operation(
             @JsonPropertyDescription("What becomes of the application's volumes; Retain if unset.")
             DeletionSpec.@Nullable Policy applicationVolumes) {}
 
-    /** This operation's entry in {@code status.removals}. */
-    public TenantStatus.Progress progress() {
-        return new TenantStatus.Progress(subject.namespace(), subject.extent(), requestedAt, committedAt, step);
+    /** The entries of {@code status.removals}, which only repeats the removals that have not ended. */
+    public static List<TenantStatus.Progress> progressOf(List<Operation> operations) {
+        return operations.stream()
+                .filter(one -> one.removedAt == null)
+                .map(one -> new TenantStatus.Progress(
+                        one.subject.namespace(), one.subject.extent(), one.requestedAt, one.committedAt, one.step))
+                .toList();
     }
 }

@@ -3,6 +3,7 @@ package com.example.tenant.app;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveUpkeep;
 import com.example.tenant.k8s.Caches;
+import com.example.tenant.migration.Migration;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
@@ -30,20 +31,21 @@ final class ArchiveReconciler implements Reconciler<TenantArchive> {
     private static final Logger LOG = LoggerFactory.getLogger(ArchiveReconciler.class);
 
     private final Caches caches;
+    private final Migration migration;
     private final ArchiveUpkeep upkeep;
-    /** Each step returns when it must run again. */
     private final List<Function<TenantArchive, Optional<Instant>>> steps;
-
     private final ReconcileTrigger<TenantArchive> trigger;
     private final Consumer<String> wakeTenant;
 
     ArchiveReconciler(
             Caches caches,
+            Migration migration,
             ArchiveUpkeep upkeep,
             List<Function<TenantArchive, Optional<Instant>>> steps,
             ReconcileTrigger<TenantArchive> trigger,
             Consumer<String> wakeTenant) {
         this.caches = caches;
+        this.migration = migration;
         this.upkeep = upkeep;
         this.steps = steps;
         this.trigger = trigger;
@@ -68,7 +70,7 @@ final class ArchiveReconciler implements Reconciler<TenantArchive> {
         try {
             // If the shared cache lacks the archive, it triggers another reconcile when the archive arrives.
             TenantArchive archive = caches.get(TenantArchive.class, null, name);
-            if (archive != null && upkeep.run(archive)) {
+            if (archive != null && upkeep.run(migration.run(archive))) {
                 wakeTenant.accept(archive.getSpec().tenant());
             }
             // The archive is read again for each step, so that the step sees what the previous one wrote.

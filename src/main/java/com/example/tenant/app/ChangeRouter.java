@@ -127,7 +127,7 @@ final class ChangeRouter {
             return namespace != null
                     && concernedByMetadata(object).stream()
                             .flatMap(name -> Stream.ofNullable(caches.get(Tenant.class, null, name)))
-                            .flatMap(tenant -> Operations.progress(tenant, namespace).stream())
+                            .flatMap(tenant -> Operations.removing(tenant, namespace).stream())
                             .anyMatch(progress -> Gate.DELETING_NAMESPACES.equals(progress.step()));
         } catch (Problem unreadable) {
             return false;

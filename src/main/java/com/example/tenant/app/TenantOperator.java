@@ -18,6 +18,7 @@ import com.example.tenant.k8s.Caches;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.maintenance.Rollouts;
 import com.example.tenant.maintenance.VolumeGauges;
+import com.example.tenant.migration.Migration;
 import com.example.tenant.removal.erasure.ExpirySchedule;
 import com.example.tenant.removal.execute.ErasureStep;
 import com.example.tenant.removal.execute.ReleaseStep;
@@ -72,6 +73,7 @@ public final class TenantOperator implements AutoCloseable {
     private final VolumeGauges gauges;
     private final HealthWatch health;
     private final SecretOwners secretOwners;
+    private final Migration migration;
     private final ReconcileTrigger<PostgresClass> classes = new ReconcileTrigger<>();
     private final Operator sdk;
     private final ReconcileTrigger<Tenant> tenants = new ReconcileTrigger<>();
@@ -108,6 +110,7 @@ public final class TenantOperator implements AutoCloseable {
         this.secretOwners = new SecretOwners(caches);
         this.stores =
                 StoreServices.of(kube, installation, identity, this::wakeForChange, archives::wake, router::inspected);
+        this.migration = new Migration(kube, shared, stores.installation());
         this.endpoints = new Endpoints(
                 new InetSocketAddress(installation.httpHost(), installation.httpPort()),
                 probes,
@@ -150,6 +153,7 @@ public final class TenantOperator implements AutoCloseable {
                         gauges,
                         health,
                         secretOwners,
+                        migration,
                         telemetry::waived,
                         copies::wake)
                 .steps(sources, passwords, scratch, restore);
@@ -175,6 +179,7 @@ public final class TenantOperator implements AutoCloseable {
         sdk.register(
                 new ArchiveReconciler(
                         caches,
+                        migration,
                         new ArchiveUpkeep(kube, stores.installation()),
                         List.of(
                                 stores.inspections()::advance,
@@ -237,6 +242,7 @@ public final class TenantOperator implements AutoCloseable {
             queues.forget(name);
             shared.forget(name);
             secretOwners.forget(name);
+            migration.forget(name);
             stores.forgetTenant(name);
             // A new Tenant of the same name may exist already, and must register again for the objects that it uses.
             tenants.wake(name);

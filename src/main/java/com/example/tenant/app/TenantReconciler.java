@@ -4,12 +4,12 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.Unreadable;
+import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.StatusEvents;
 import com.example.tenant.status.StatusReport;
 import com.example.tenant.util.Messages;
-import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
@@ -143,8 +143,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
     private Optional<Tenant> newest(Tenant primary) {
         String name = primary.name();
         Tenant cached = Newest.of(primary, kube.caches().get(Tenant.class, null, name));
-        boolean committed = Optionals.orEmpty(TenantStatus.of(cached).removals()).stream()
-                .anyMatch(removal -> removal.committedAt() != null);
+        boolean committed = Operations.removing(cached).stream().anyMatch(removal -> removal.committedAt() != null);
         if (!committed && !cached.isMarkedForDeletion()) {
             return Optional.of(cached);
         }

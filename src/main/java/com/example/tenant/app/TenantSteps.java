@@ -6,6 +6,7 @@ import com.example.tenant.cnpg.CopyClusters;
 import com.example.tenant.database.BootstrapPlan;
 import com.example.tenant.drill.Rehearsal;
 import com.example.tenant.k8s.Caches;
+import com.example.tenant.migration.Migration;
 import com.example.tenant.removal.execute.GuardCheck;
 import com.example.tenant.removal.execute.RemovalStep;
 import com.example.tenant.removal.execute.ScratchCleanup;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 /** The steps of one pass over a Tenant, in order. */
 record TenantSteps(
         Caches caches,
+        Migration migration,
         RemovalPlanner planner,
         EnvironmentSteps environments,
         RemovalStep removal,
@@ -37,6 +39,7 @@ record TenantSteps(
     boolean run(ReconcileContext context, EnvironmentQueues.OfTenant queues) {
         EnvironmentQueue queue = queues.environments();
         queues.revocations().run(context, revocations(context));
+        migration.run(context);
         RemovalPlanner.Planned planned = planner.plan(context);
         queue.run(
                         context,

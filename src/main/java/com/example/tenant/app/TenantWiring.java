@@ -30,6 +30,7 @@ import com.example.tenant.maintenance.RolloutStep;
 import com.example.tenant.maintenance.Rollouts;
 import com.example.tenant.maintenance.VolumeGauges;
 import com.example.tenant.maintenance.VolumeStep;
+import com.example.tenant.migration.Migration;
 import com.example.tenant.removal.execute.BackupExpiry;
 import com.example.tenant.removal.execute.GateActions;
 import com.example.tenant.removal.execute.GuardCheck;
@@ -74,6 +75,7 @@ record TenantWiring(
         VolumeGauges gauges,
         HealthWatch health,
         SecretOwners owners,
+        Migration migration,
         Runnable onWaiver,
         Consumer<String> wakeCopies) {
 
@@ -159,6 +161,7 @@ record TenantWiring(
                 application);
         return new TenantSteps(
                 kube.caches(),
+                migration,
                 new RemovalPlanner(
                         kube.caches(),
                         kube.live(),

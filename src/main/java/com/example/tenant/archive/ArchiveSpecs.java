@@ -1,7 +1,6 @@
 package com.example.tenant.archive;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.ArchiveSpecBuilder;
@@ -60,32 +59,6 @@ public final class ArchiveSpecs {
                                         .equals(life.getSpec().environment())
                                 && Lineage.OLDEST_FIRST.compare(earlier, life) < 0)
                         .anyMatch(earlier -> isSelfOrAncestor(earlier, name, archives));
-    }
-
-    /**
-     * Whether the archive was created for an upgrade or a move. Release 0.2.0 did not record that, so it is inferred:
-     * the source archive has the same Cluster, or was still live when this archive was created.
-     */
-    public static boolean isForChangeover(ArchiveSpec spec, List<TenantArchive> archives) {
-        ArchiveSpec.Origin origin = spec.restoredFrom();
-        if (origin != null && Optionals.isTrue(origin.sameCluster())) {
-            return true;
-        }
-        return origin != null
-                && origin.request() == null
-                && archives.stream()
-                        .filter(source -> source.name().equals(origin.archive()))
-                        .map(TenantArchive::getSpec)
-                        .anyMatch(source -> spec.unused()
-                                || (spec.clusterUID() == null
-                                        ? wasLiveAt(source, spec.createdAt())
-                                        : spec.clusterUID().equals(source.clusterUID())));
-    }
-
-    private static boolean wasLiveAt(ArchiveSpec archive, String time) {
-        Instant end = Times.instant(
-                archive.seal() == null ? archive.lostAt() : archive.seal().sealedAt());
-        return end == null || end.isAfter(requireNonNullElse(Times.instant(time), Instant.MAX));
     }
 
     /** The newest unsealed archive of this database whose Cluster has not been created yet. */

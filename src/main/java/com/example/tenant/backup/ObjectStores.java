@@ -107,7 +107,7 @@ public final class ObjectStores {
 
     /** The location does not change, so this edit invalidates no backup. */
     public static ObjectStore withoutRetention(ObjectStore store) {
-        ObjectStore changed = Json.as(Json.tree(store), ObjectStore.class);
+        ObjectStore changed = Json.copy(store);
         changed.getSpec().setRetentionPolicy(null);
         LocationRecord record = LocationRecord.on(store);
         if (record.covers(store)) {
@@ -118,7 +118,7 @@ public final class ObjectStores {
 
     /** Changes the location, which invalidates all earlier backups. */
     static ObjectStore withLocation(ObjectStore store, StoreConfig config) {
-        ObjectStore changed = Json.as(Json.tree(store), ObjectStore.class);
+        ObjectStore changed = Json.copy(store);
         boolean fast = MetadataKeys.annotation(store, MetadataKeys.FAST_DEFAULTS) != null;
         changed.getSpec()
                 .setConfiguration(

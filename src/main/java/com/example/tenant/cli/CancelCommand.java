@@ -1,14 +1,14 @@
 package com.example.tenant.cli;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Operation;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.k8s.LiveView;
+import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
-import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -42,7 +42,7 @@ final class CancelCommand extends ClusterCommand {
         terminal.note("If " + name + " is applied from Git, put it back there too.");
         return waiting.followIfWanted(
                 terminal,
-                () -> TenantStatus.of(tenant(cluster, name)).removals() == null
+                () -> Operations.removing(tenant(cluster, name)).isEmpty()
                         ? new Waiting.ProgressUpdate("the removal is called off", 0)
                         : new Waiting.ProgressUpdate("calling off", null));
     }
@@ -82,13 +82,14 @@ final class CancelCommand extends ClusterCommand {
     private void revertRemovals(LiveView cluster) {
         List<TenantArchive> archives = cluster.of(TenantArchive.class, name);
         TenantEdits.edit(cluster, name, (current, spec) -> {
-            for (TenantStatus.Progress removal : requireReversible(current)) {
-                ArchiveHistory history = ArchiveHistory.inNamespace(removal.namespace(), archives);
+            for (Operation removal : requireReversible(current)) {
+                ArchiveHistory history =
+                        ArchiveHistory.inNamespace(removal.subject().namespace(), archives);
                 ArchiveSpec archive = history.current()
                         .or(() -> history.archives().stream().reduce((older, newer) -> newer))
                         .map(TenantArchive::getSpec)
-                        .orElseThrow(() -> new Problem("no archive records the environment of " + removal.namespace()
-                                + "; put it back into the Tenant's manifest"));
+                        .orElseThrow(() -> new Problem("no archive records the environment of "
+                                + removal.subject().namespace() + "; put it back into the Tenant's manifest"));
                 ObjectNode environment = TenantEdits.ensureEnvironmentWithDatabase(spec, archive);
                 if (environment.at("/postgres/restoreFrom/replaces").asText().equals(archive.clusterUID())) {
                     environment.withObjectProperty("postgres").remove("restoreFrom");
@@ -97,9 +98,8 @@ final class CancelCommand extends ClusterCommand {
         });
     }
 
-    private List<TenantStatus.Progress> requireReversible(Tenant tenant) {
-        List<TenantStatus.Progress> removals =
-                Optionals.orEmpty(TenantStatus.of(tenant).removals());
+    private List<Operation> requireReversible(Tenant tenant) {
+        List<Operation> removals = Operations.removing(tenant);
         if (removals.isEmpty() && !tenant.isMarkedForDeletion()) {
             throw new Problem("nothing of " + name + " is being removed");
         }

@@ -63,7 +63,7 @@ record DeletionPreview(
             String backupsStay) {}
 
     static RemovalPlan plan(LiveView cluster, Tenant tenant, List<Namespace> namespaces, Instant now) {
-        Tenant deleted = Json.as(Json.tree(tenant), Tenant.class);
+        Tenant deleted = Json.copy(tenant);
         deleted.getMetadata().setDeletionTimestamp(Times.stamp(now));
         List<EnvironmentSettings> environments = EnvironmentSettings.of(tenant);
         return RemovalPlan.of(

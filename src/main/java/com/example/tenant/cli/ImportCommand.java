@@ -115,6 +115,10 @@ final class ImportCommand extends ClusterCommand {
     private static List<String> differences(ArchiveSpec present, ArchiveSpec exported) {
         ObjectNode own = Json.tree(present);
         ObjectNode other = Json.tree(exported);
+        // The operator fills this in where it is missing.
+        Stream.of(own, other)
+                .flatMap(spec -> spec.findParents("sameCluster").stream())
+                .forEach(origin -> ((ObjectNode) origin).remove("sameCluster"));
         Set<String> fields = new TreeSet<>();
         Stream.of(own, other).forEach(spec -> spec.fieldNames().forEachRemaining(fields::add));
         return fields.stream()

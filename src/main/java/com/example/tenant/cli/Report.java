@@ -14,7 +14,6 @@ import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Verification;
-import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Audit;
@@ -167,7 +166,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
         if (spec.databases().isEmpty()) {
             return "it had no database";
         }
-        if (ArchiveSpecs.isForChangeover(spec, archives)) {
+        if (spec.madeForChangeover()) {
             boolean moved = archives.stream()
                     .anyMatch(source -> source.name().equals(origin.archive())
                             && !StoreLocation.same(source.getSpec().objectStore(), spec.objectStore()));

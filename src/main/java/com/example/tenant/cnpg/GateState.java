@@ -24,7 +24,7 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
      * @param formerPods the UIDs of the pods that may still have client sessions
      * @param undo the merge patch that lets clients back in
      * @param stopped whether clients are kept out by hibernation, rather than by a restart that rejects them
-     * @param generation the Cluster's generation after this was written; null if release 0.1.0 wrote it
+     * @param generation the Cluster's generation after this was written
      * @param stoppingSince when the database was hibernated after its final backup
      * @param end what was read from the stopped database
      */
@@ -35,7 +35,7 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
             List<String> formerPods,
             JsonNode undo,
             boolean stopped,
-            @Nullable Long generation,
+            long generation,
             @Nullable String stoppingSince,
             @Nullable DatabaseEnd end)
             implements GateStateShutOutBuilder.With {
@@ -51,7 +51,7 @@ public record GateState(@Nullable Failure failure, @Nullable ShutOut shutOut, bo
 
         /** Even an edit that was reverted may have let clients in, or sent WAL elsewhere, for a while. */
         public boolean editedSince(ClusterFacts cluster) {
-            return generation != null && generation != cluster.generation();
+            return generation != cluster.generation();
         }
     }
 

@@ -37,7 +37,7 @@ public record RolloutRecord(
                 .build();
     }
 
-    /** Empty if missing or unparsable. The database is then treated as up to date, like one from release 0.1.0. */
+    /** Empty if missing or unparsable. The database is then treated as up to date. */
     public static Optional<RolloutRecord> on(Cluster cluster) {
         try {
             return Optional.ofNullable(MetadataKeys.annotation(cluster, MetadataKeys.ROLLOUT))

@@ -23,9 +23,8 @@ public final class MergePatch {
     }
 
     /** The patch for what the edit changes. The edit is applied to a copy. */
-    @SuppressWarnings("unchecked")
     public static <T extends HasMetadata> ObjectNode of(T object, Consumer<T> edit) {
-        T copy = (T) Json.as(Json.tree(object), object.getClass());
+        T copy = Json.copy(object);
         edit.accept(copy);
         return between(object, copy);
     }

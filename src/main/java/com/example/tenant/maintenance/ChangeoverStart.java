@@ -124,7 +124,7 @@ public record ChangeoverStart(
     private void sealUnused(ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
         ArchiveSpecs.withoutCluster(archives, settings)
-                .filter(unused -> ArchiveSpecs.isForChangeover(unused.getSpec(), archives))
+                .filter(unused -> unused.getSpec().madeForChangeover())
                 .ifPresent(unused -> kube.writer()
                         .change(
                                 unused,

@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
 public final class RetainedAnnotation {
     private RetainedAnnotation() {}
 
-    /** 0.1.0 wrote the value in capitals. An unknown value means Database, which is then never removed alone. */
+    /** An unknown value means Environment, so that nothing in the namespace is removed. */
     public static TenantStatus.@Nullable Extent extentOf(Namespace namespace) {
         String word = MetadataKeys.annotation(namespace, MetadataKeys.RETAINED);
         if (word == null) {
             return null;
         }
-        return word.equalsIgnoreCase(valueFor(TenantStatus.Extent.ENVIRONMENT))
-                ? TenantStatus.Extent.ENVIRONMENT
-                : TenantStatus.Extent.DATABASE;
+        return word.equals(valueFor(TenantStatus.Extent.DATABASE))
+                ? TenantStatus.Extent.DATABASE
+                : TenantStatus.Extent.ENVIRONMENT;
     }
 
     public static String valueFor(TenantStatus.Extent extent) {

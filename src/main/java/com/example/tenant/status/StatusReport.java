@@ -132,10 +132,7 @@ public final class StatusReport {
                     List.of(Finding.failed(ConditionType.NAMESPACE, Reason.TERMINATING, "the Tenant is being deleted"));
         }
         conditions.summarize(READY, unready);
-        List<TenantStatus.Progress> removals = operations.stream()
-                .filter(operation -> operation.removedAt() == null)
-                .map(Operation::progress)
-                .toList();
+        List<TenantStatus.Progress> removals = Operation.progressOf(operations);
         if (!blockers.isEmpty()) {
             List<Blocker> ordered = blockers.stream()
                     .sorted(Comparator.comparing(block -> !block.needsAttention()))

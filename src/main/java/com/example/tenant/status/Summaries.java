@@ -42,14 +42,10 @@ public final class Summaries {
                 hibernated == 0 ? null : hibernated);
     }
 
-    /** A status written by 0.1.0 has no causes, so the condition's whole message is taken as one cause. */
     public static List<TenantStatus.Cause> causesOf(StatusCondition condition, TenantStatus status) {
-        List<TenantStatus.Cause> listed = Optionals.orEmpty(status.causes()).stream()
+        return Optionals.orEmpty(status.causes()).stream()
                 .filter(cause -> cause.condition().equals(condition.type()))
                 .toList();
-        return listed.isEmpty()
-                ? List.of(new TenantStatus.Cause(condition.type(), condition.reason(), null, condition.message()))
-                : listed;
     }
 
     /** Worst first. */

@@ -116,4 +116,10 @@ public final class Json {
             }
         }
     }
+
+    /** A deep copy. */
+    @SuppressWarnings("unchecked")
+    public static <T> T copy(T value) {
+        return (T) as(tree(value), value.getClass());
+    }
 }

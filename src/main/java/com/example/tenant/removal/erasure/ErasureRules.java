@@ -75,10 +75,6 @@ record ErasureRules(ErasureEvidence evidence) {
     private boolean mayRunElsewhere() {
         TenantArchive archive = evidence.archive();
         Inspection last = LastInspection.of(archive).last();
-        // An erasure that an earlier release began goes on.
-        if (archive.getSpec().erasure() != null && archive.getSpec().installation() == null) {
-            return false;
-        }
         return !confirmed(MetadataKeys.TAKE_OVER)
                 && ((archive.getSpec().seal() == null
                                 && !evidence.installation()

@@ -113,7 +113,7 @@ public final class Readers {
                         .anyMatch(cluster -> Lineage.isOf(archive, cluster) && !isInLaterLineage(cluster, archive))
                 || tenants.stream()
                         .anyMatch(tenant ->
-                                Operations.progress(tenant, spec.namespace()).isPresent());
+                                Operations.removing(tenant, spec.namespace()).isPresent());
     }
 
     /** Whether the Cluster continues in a later lineage. The erasure then waits for that lineage's backup. */

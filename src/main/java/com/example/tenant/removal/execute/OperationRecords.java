@@ -27,18 +27,13 @@ final class OperationRecords {
     /** Stores requestedAt before the gate starts, since the names of its attempts derive from it. */
     void begin(String step) {
         boolean stored = records.stream()
-                .allMatch(record -> Operations.progress(
+                .allMatch(record -> Operations.removing(
                                 context.tenant(), record.subject().namespace())
                         .filter(known -> known.requestedAt().equals(record.requestedAt()))
                         .isPresent());
         if (!stored) {
             save(records, step);
         }
-    }
-
-    /** False for a removal that 0.1.0 took past its point of no return. */
-    boolean haveClusterUids() {
-        return records.stream().allMatch(record -> record.subject().clusterUIDs() != null);
     }
 
     /** Records the point of no return, and returns the removal as the records then describe it. */
@@ -59,7 +54,7 @@ final class OperationRecords {
     }
 
     private void save(List<Operation> changed, String step) {
-        Tenant tenant = Json.as(Json.tree(context.tenant()), Tenant.class);
+        Tenant tenant = Json.copy(context.tenant());
         tenant.setStatus(Operations.withRecords(
                 TenantStatus.of(tenant),
                 changed.stream()

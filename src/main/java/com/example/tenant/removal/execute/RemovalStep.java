@@ -2,6 +2,7 @@ package com.example.tenant.removal.execute;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.Operation;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantDatabase;
 import com.example.tenant.api.TenantStatus;
@@ -165,9 +166,9 @@ public final class RemovalStep {
 
         /** Keeps the removal's status and, since clients may be shut out, its slot and its fault's start time. */
         void defer(boolean wasFaulty) {
-            step = Operations.progress(
+            step = Operations.removing(
                             context.tenant(), removal.targets().get(0).namespace())
-                    .map(TenantStatus.Progress::step)
+                    .map(Operation::step)
                     .orElse("waiting for other work on the environment to end");
             context.report().carryOverBlockers(TenantStatus.of(context.tenant()));
             faulty = wasFaulty;
@@ -187,9 +188,7 @@ public final class RemovalStep {
                     stores.renewCredentials(context, clusters);
                 }
                 faulty = !evidence.readFailures().isEmpty();
-                if (removal.committed() && !faulty && !records.haveClusterUids()) {
-                    removal = records.commit(removal, evidence, step);
-                }
+
                 Decision decision = gate.decide(removal, evidence, faultSince, Instant.now());
                 step = decision.step();
                 blocks = decision.blocks().stream()

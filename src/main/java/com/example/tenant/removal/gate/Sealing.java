@@ -7,7 +7,6 @@ import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
@@ -134,9 +133,7 @@ final class Sealing {
                     Archives.sealed(
                             archive,
                             seal(
-                                    ArchiveSpecs.isForChangeover(spec, archives)
-                                            ? Seal.Basis.UNUSED
-                                            : Seal.Basis.NEVER_STARTED,
+                                    spec.madeForChangeover() ? Seal.Basis.UNUSED : Seal.Basis.NEVER_STARTED,
                                     List.of(),
                                     inventory,
                                     List.of(),

@@ -26,26 +26,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The record of each operation, in the Tenant's status. Release 0.1.0 wrote only {@code status.removals}; such a
- * removal gets its record in the first pass.
- */
+/** The record of each operation, in the Tenant's {@code status.operations}. */
 public final class Operations {
     private Operations() {}
 
     public static boolean isCommitted(Tenant tenant, String namespace) {
-        return progress(tenant, namespace)
-                .filter(progress -> progress.committedAt() != null)
-                .isPresent();
-    }
-
-    /** The progress of the namespace's removal, whichever operator version began it. */
-    public static Optional<TenantStatus.Progress> progress(Tenant tenant, String namespace) {
         return removing(tenant, namespace)
-                .map(Operation::progress)
-                .or(() -> Optionals.orEmpty(TenantStatus.of(tenant).removals()).stream()
-                        .filter(progress -> progress.namespace().equals(namespace))
-                        .findFirst());
+                .filter(record -> record.committedAt() != null)
+                .isPresent();
     }
 
     /** The operation that is removing the namespace or its database. */
@@ -72,8 +60,7 @@ public final class Operations {
                 operation.subject().namespaceUID(), namespace.getMetadata().getUid());
     }
 
-    static Operation of(
-            Removal.Target target, Namespace namespace, @Nullable RestoreFrom request, @Nullable String committedAt) {
+    public static Operation of(Removal.Target target, Namespace namespace, @Nullable RestoreFrom request) {
         DeletionRules rules = target.rules();
         return new Operation(
                 target.hasSuccessor() ? Operation.Kind.REPLACEMENT : Operation.Kind.REMOVAL,
@@ -95,7 +82,7 @@ public final class Operations {
                         rules.volumes().application()),
                 target.hasSuccessor() ? request : null,
                 target.requestedAt().toString(),
-                committedAt,
+                null,
                 null,
                 null);
     }
@@ -189,11 +176,14 @@ public final class Operations {
         Stream<Operation> otherRecords = Optionals.orEmpty(status.operations()).stream()
                 .filter(other -> other.removedAt() != null
                         || !namespaces.contains(other.subject().namespace()));
-        Stream<TenantStatus.Progress> otherRemovals =
-                Optionals.orEmpty(status.removals()).stream().filter(other -> !namespaces.contains(other.namespace()));
-        return status.withOperations(
-                        Stream.concat(otherRecords, records.stream()).toList())
-                .withRemovals(Stream.concat(otherRemovals, records.stream().map(Operation::progress))
-                        .toList());
+        List<Operation> all = Stream.concat(otherRecords, records.stream()).toList();
+        return status.withOperations(all).withRemovals(Operation.progressOf(all));
+    }
+
+    /** Those that are still taking something out of a namespace. */
+    public static List<Operation> removing(Tenant tenant) {
+        return Optionals.orEmpty(TenantStatus.of(tenant).operations()).stream()
+                .filter(operation -> operation.removedAt() == null)
+                .toList();
     }
 }

@@ -72,16 +72,15 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
         Map<String, Operation> records = new HashMap<>();
         for (OwnedNamespace owned : namespaces) {
             String namespace = owned.namespace().getMetadata().getName();
-            Optional<Operation> stored = Operations.removing(tenant, namespace);
             // A record of an earlier namespace of this name says nothing about this one.
-            TenantStatus.Progress progress = Operations.progress(tenant, namespace)
-                    .filter(known -> stored.stream().allMatch(record -> Operations.isAbout(record, owned.namespace())))
-                    .orElse(null);
-            String committedAt = progress == null ? null : progress.committedAt();
-            boolean committed = committedAt != null;
-            Optional<Operation> frozen = stored.filter(record -> committed);
+            Optional<Operation> stored = Operations.removing(tenant, namespace)
+                    .filter(record -> Operations.isAbout(record, owned.namespace()));
+            Optional<Operation> frozen = stored.filter(record -> record.committedAt() != null);
+            boolean committed = frozen.isPresent();
             Removal.Target target = frozen.map(record -> Operations.target(tenant.name(), record))
-                    .orElseGet(() -> target(tenant, owned, progress, now));
+                    .or(() -> Optional.ofNullable(wanted(tenant, owned))
+                            .map(extent -> target(tenant, owned, extent, requestedAt(stored, extent, now))))
+                    .orElse(null);
             if (target == null) {
                 continue;
             }
@@ -89,9 +88,7 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                 retained.add(target);
                 continue;
             }
-            records.put(
-                    namespace,
-                    frozen.orElseGet(() -> Operations.of(target, owned.namespace(), owned.request(), committedAt)));
+            records.put(namespace, frozen.orElseGet(() -> Operations.of(target, owned.namespace(), owned.request())));
             groups.computeIfAbsent(
                             tenant.isMarkedForDeletion() ? String.valueOf(committed) : namespace,
                             key -> new ArrayList<>())
@@ -150,15 +147,11 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
     }
 
     /** Builds the target from the spec, for a removal that has no committed record. */
-    private static Removal.@Nullable Target target(
-            Tenant tenant, OwnedNamespace owned, TenantStatus.@Nullable Progress progress, Instant now) {
+    public static Removal.Target target(
+            Tenant tenant, OwnedNamespace owned, TenantStatus.Extent extent, Instant requestedAt) {
         Namespace namespace = owned.namespace();
         String name = namespace.getMetadata().getName();
-        TenantStatus.Extent extent =
-                progress != null && progress.committedAt() != null ? progress.extent() : wanted(tenant, owned);
-        if (extent == null) {
-            return null;
-        }
+
         EnvironmentSettings environment = owned.environment();
         var id = new EnvironmentId(
                 tenant.name(), requireNonNullElse(MetadataKeys.label(namespace, MetadataKeys.ENVIRONMENT), name), name);
@@ -170,10 +163,6 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                         : remembered.updated(environment, owned.postgresClass()));
         boolean ephemeral = "true".equals(MetadataKeys.label(namespace, MetadataKeys.EPHEMERAL));
         boolean rewound = extent == TenantStatus.Extent.DATABASE && owned.replacement() == Replacement.REWIND;
-        Instant requestedAt = Optional.ofNullable(progress)
-                .filter(known -> known.extent() == extent)
-                .map(known -> Times.instant(known.requestedAt()))
-                .orElse(now.truncatedTo(ChronoUnit.MILLIS));
 
         return new Removal.Target(
                 id,
@@ -198,5 +187,12 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
         return owned.replacement() != Replacement.NONE || (owned.hasDisabledDatabase() && retained == null)
                 ? TenantStatus.Extent.DATABASE
                 : null;
+    }
+
+    /** A removal of another extent starts its grace period anew. */
+    private static Instant requestedAt(Optional<Operation> stored, TenantStatus.Extent extent, Instant now) {
+        return stored.filter(record -> record.subject().extent() == extent)
+                .map(record -> Times.instant(record.requestedAt()))
+                .orElse(now.truncatedTo(ChronoUnit.MILLIS));
     }
 }

@@ -9,12 +9,10 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.backup.PendingReplacements;
 import com.example.tenant.backup.SecretOwners;
-import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.drill.Rehearsal;
 import com.example.tenant.k8s.View;
 import com.example.tenant.removal.gate.Evidence;
-import com.example.tenant.restore.ArchiveChoice;
 import com.example.tenant.restore.RestoreFailures;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
@@ -31,11 +29,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the inputs of a {@link RemovalPlan}. It cannot write. */
 @Shell
@@ -73,7 +69,7 @@ public record RemovalPlanner(
                         !environment.hasDatabase() && containsDatabase(context, environment),
                         replacement.due(),
                         replacement.due() == RemovalPlan.Replacement.NONE
-                                ? unrecordedRequest(context, name)
+                                ? null
                                 : environment.postgres().restoreFrom()));
             }
             Operations.restoring(context.tenant(), name)
@@ -97,21 +93,6 @@ public record RemovalPlanner(
                 record.subject().namespace(),
                 () -> found.set(Operations.hasSuccessor(record, caches.of(TenantArchive.class, context.name()))));
         return found.get();
-    }
-
-    /** 0.1.0 kept no record of a replacement, but the archive that it sealed has the spec that asked for it. */
-    private @Nullable RestoreFrom unrecordedRequest(ReconcileContext context, String namespace) {
-        if (!Operations.isCommitted(context.tenant(), namespace)
-                || Operations.removing(context.tenant(), namespace).isPresent()) {
-            return null;
-        }
-        return ArchiveHistory.inNamespace(namespace, caches.of(TenantArchive.class, context.name()))
-                .current()
-                .map(TenantArchive::getSpec)
-                .flatMap(last -> Optional.ofNullable(ArchiveChoice.recordedRestoreFrom(last))
-                        .filter(request ->
-                                request.replaces() != null && request.replaces().equals(last.clusterUID())))
-                .orElse(null);
     }
 
     private boolean containsDatabase(ReconcileContext context, EnvironmentSettings environment) {

@@ -156,10 +156,13 @@ class RemovalPlanTest {
     void pastThePointOfNoReturnNeitherTheSpecNorRetainCallsItOff() {
         provision("environments: [{name: x}, {name: y}]");
         Tenant tenant = tenant("deletion: {policy: Retain}, environments: [{name: x}, {name: y}]");
-        tenant.setStatus(TenantStatus.NONE.withRemovals(List.of(
-                new TenantStatus.Progress(
-                        "a-x", TenantStatus.Extent.DATABASE, "2026-01-01T00:00:00Z", "2026-01-02T00:00:00Z", null),
-                new TenantStatus.Progress("a-y", TenantStatus.Extent.DATABASE, "2026-01-01T00:00:00Z", null, null))));
+        disabled.addAll(List.of("a-x", "a-y"));
+        Map<String, Operation> asked =
+                plan(tenant("environments: [{name: x}, {name: y}]")).records();
+        disabled.clear();
+        tenant.setStatus(TenantStatus.NONE.withOperations(List.of(
+                Operations.committed(asked.get("a-x").withRequestedAt("2026-01-01T00:00:00Z"), List.of(), NOW),
+                asked.get("a-y").withRequestedAt("2026-01-01T00:00:00Z"))));
 
         Removal removal = plan(tenant).removals().get(0);
         assertThat(plan(tenant).removals()).hasSize(1);

@@ -1,0 +1,123 @@
+package com.example.tenant.migration;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Operation;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.InstallationId;
+import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.removal.plan.Operations;
+import com.example.tenant.removal.plan.RemovalPlan;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.settings.SharedObjects;
+import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Shell;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/** Rewrites what 0.1.0 and 0.2.0 stored, before any other step reads it. An object in today's form costs no request. */
+@Shell
+public final class Migration {
+    private final Kube kube;
+    private final SharedObjects shared;
+    private final InstallationId installation;
+
+    /** By name, the UID of each Tenant whose objects have been migrated since the operator started. */
+    private final Map<String, String> done = new ConcurrentHashMap<>();
+
+    public Migration(Kube kube, SharedObjects shared, InstallationId installation) {
+        this.kube = kube;
+        this.shared = shared;
+        this.installation = installation;
+    }
+
+    /** Throws if a removal cannot be migrated, because the pass would otherwise drop it from the status. */
+    public void run(ReconcileContext context) {
+        Tenant tenant = context.tenant();
+        if (tenant.uid().equals(done.get(tenant.name()))) {
+            return;
+        }
+        var complete = new AtomicBoolean(true);
+        Consumer<Problem> tryAgain = problem -> complete.set(false);
+        for (Namespace namespace : kube.caches().of(Namespace.class, tenant.name())) {
+            context.attempt(() -> migrate(namespace), tryAgain);
+        }
+        context.attempt(
+                () -> kube.caches().of(TenantArchive.class, tenant.name()).forEach(this::run), tryAgain);
+        List<Operation> records = OldRemovals.in(tenant).stream()
+                .flatMap(removal -> recordOf(context, removal).stream())
+                .toList();
+        if (!records.isEmpty()) {
+            Tenant changed = Json.copy(tenant);
+            changed.setStatus(Operations.withRecords(TenantStatus.of(tenant), records));
+            context.continueWith(kube.writer().updateStatus(changed));
+        }
+        if (complete.get()) {
+            done.put(tenant.name(), tenant.uid());
+        }
+    }
+
+    /** An archive can outlive its Tenant, or be imported later, so its own reconciler calls this too. */
+    public TenantArchive run(TenantArchive archive) {
+        ArchiveSpec spec = OldObjects.archive(
+                archive.getSpec(), name -> kube.caches().get(TenantArchive.class, null, name), installation::get);
+        return spec.equals(archive.getSpec())
+                ? archive
+                : kube.writer().change(archive, Archives.withSpec(archive, spec));
+    }
+
+    private void migrate(Namespace namespace) {
+        OldObjects.retainedAnnotation(namespace)
+                .ifPresent(value -> kube.writer().annotate(namespace, MetadataKeys.RETAINED, value));
+        for (Cluster cluster :
+                kube.caches().in(Cluster.class, namespace.getMetadata().getName())) {
+            OldObjects.gateAnnotation(cluster)
+                    .ifPresent(value -> kube.writer()
+                            .patchIfUnchanged(ObjectRef.of(cluster), MergePatch.annotation(MetadataKeys.GATE, value)));
+        }
+    }
+
+    /** Empty if the namespace has gone, and with it all that was left to remove. */
+    private Optional<Operation> recordOf(ReconcileContext context, TenantStatus.Progress removal) {
+        Namespace namespace = kube.live().get(Namespace.class, null, removal.namespace());
+        if (namespace == null || !context.name().equals(MetadataKeys.owner(namespace))) {
+            return Optional.empty();
+        }
+        EnvironmentSettings environment = context.environments().stream()
+                .filter(candidate -> candidate.namespace().equals(removal.namespace()))
+                .findFirst()
+                .orElse(null);
+        return Optional.of(OldRemovals.recordOf(
+                context.tenant(),
+                removal,
+                new RemovalPlan.OwnedNamespace(
+                        namespace,
+                        environment,
+                        environment == null ? null : shared.readableClass(environment),
+                        false,
+                        RemovalPlan.Replacement.NONE,
+                        null),
+                kube.live().of(TenantArchive.class, context.name()),
+                LiveView.ifInstalled(() -> kube.live().in(Cluster.class, removal.namespace())).stream()
+                        .map(ObjectRef::of)
+                        .toList()));
+    }
+
+    public void forget(String tenant) {
+        done.remove(tenant);
+    }
+}
