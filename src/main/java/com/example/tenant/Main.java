@@ -9,6 +9,8 @@ import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.store.CloudIdentity;
 import com.example.tenant.util.Messages;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** With no arguments this is the operator; with any, it is {@code kubectl tenant}. */
@@ -41,28 +43,26 @@ public final class Main {
         try {
             Installation installation = Installation.from(System.getenv());
             Config config = Config.autoConfigure(null);
-            if (installation.leaderElection()) {
-                // Halt, not exit: the shutdown hook would wait for reconciles, which must stop once the lease is lost.
-                var lease = new Leadership(
-                        config,
-                        installation.namespace(),
-                        () -> Runtime.getRuntime().halt(1));
-                var operator = new TenantOperator(
-                        Clients.forOperator(config, MetadataKeys.OPERATOR, lease),
-                        installation,
-                        new CloudIdentity.Ambient());
-                Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-                    try (lease) {
-                        operator.close();
-                    }
-                }));
-                operator.start(lease::acquire);
-            } else {
-                var operator = new TenantOperator(
-                        Clients.forOperator(config, MetadataKeys.OPERATOR), installation, new CloudIdentity.Ambient());
-                Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
-                operator.start(() -> {});
-            }
+            // Halt, not exit: the shutdown hook would wait for reconciles, which must stop once the lease is lost.
+            Leadership lease = installation.leaderElection()
+                    ? new Leadership(
+                            config,
+                            installation.namespace(),
+                            () -> Runtime.getRuntime().halt(1))
+                    : null;
+            var operator = new TenantOperator(
+                    Clients.forOperator(
+                            config,
+                            MetadataKeys.OPERATOR,
+                            Stream.ofNullable(lease).toArray(Interceptor[]::new)),
+                    installation,
+                    new CloudIdentity.Ambient());
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                try (lease) {
+                    operator.close();
+                }
+            }));
+            operator.start(lease == null ? () -> {} : lease::acquire);
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(Main.class).error("The operator cannot start: {}", Messages.cause(e));
             System.exit(2);

@@ -86,7 +86,7 @@ public final class TenantCommand {
     }
 
     public static int run(String[] args) {
-        WarmUp.begin();
+
         return run(
                 new Terminal(System.in, System.out, System.err, onTerminal(), System.getenv("NO_COLOR") == null), args);
     }

@@ -28,7 +28,7 @@ public final class Clients {
     private Clients() {}
 
     public static KubernetesClient connect(Config config) {
-        return connect(config, SHARED, List.of());
+        return connect(config, List.of());
     }
 
     /** The client retries only twice, because the reconcilers retry from fresh state with their own backoff. */
@@ -41,15 +41,13 @@ public final class Clients {
                         // For many small requests, HTTP/2 costs both sides about a sixth more CPU.
                         .withHttp2Disable(true)
                         .build(),
-                OperatorSerialization.SHARED,
                 List.of(interceptors));
     }
 
-    private static KubernetesClient connect(
-            Config config, KubernetesSerialization serialization, List<Interceptor> interceptors) {
+    private static KubernetesClient connect(Config config, List<Interceptor> interceptors) {
         return new KubernetesClientBuilder()
                 .withConfig(config)
-                .withKubernetesSerialization(serialization)
+                .withKubernetesSerialization(SHARED)
                 .withHttpClientFactory(new ApiConnections())
                 .withHttpClientBuilderConsumer(http -> Stream.concat(Stream.of(Tables.ACCEPT), interceptors.stream())
                         .forEach(interceptor -> http.addOrReplaceInterceptor(

@@ -15,7 +15,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /** Marks an object that cannot be parsed as {@link Unreadable}, so that it cannot fail a list or end a watch. */
-class TolerantSerialization extends KubernetesSerialization {
+final class TolerantSerialization extends KubernetesSerialization {
     private final ObjectMapper mapper;
 
     TolerantSerialization(ObjectMapper mapper) {

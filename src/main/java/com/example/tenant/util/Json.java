@@ -3,10 +3,8 @@ package com.example.tenant.util;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.fabric8.kubernetes.model.jackson.UnmatchedFieldTypeModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -16,22 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Conversions between typed values and JSON trees. */
 public final class Json {
-    public static final ObjectMapper MAPPER = newMapper();
+    /** A newer release may have stored fields that this one does not know, and they must not stop it. */
+    public static final ObjectMapper MAPPER =
+            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     public static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization(MAPPER, false);
 
     private Json() {}
-
-    public static ObjectMapper newMapper() {
-        var lazily = new SimpleModule();
-        lazily.setDeserializers(new LazyModels());
-        return new ObjectMapper()
-                .registerModule(lazily)
-                // A newer release may have stored fields that this release does not know. They must not fail a read.
-                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                // An empty module of the same name disables the client's OpenShift module, which wraps every property.
-                .registerModule(new SimpleModule(UnmatchedFieldTypeModule.class.getName()));
-    }
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
