@@ -46,7 +46,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -96,9 +95,8 @@ public final class TenantOperator implements AutoCloseable {
                 TenantConventions.INSTANCE,
                 // Exclude retained Secrets: no Tenant or class may refer to those of another tenant.
                 new CachedKind.Selection(installation.namespace(), "!" + MetadataKeys.RETAINED_DATA, Map.of()),
-                Stream.concat(CustomKinds.own().stream(), KubernetesKinds.all().stream())
-                        .toList(),
-                CustomKinds.thirdParty(),
+                CachedKinds.REQUIRED,
+                CachedKinds.OPTIONAL,
                 this::changed);
         this.kube = Kube.of(client, caches, TenantConventions.INSTANCE);
         this.cnpg = new CnpgLocator(kube, installation.network());

@@ -23,10 +23,8 @@ public final class Caches implements View, AutoCloseable {
     /** An object was created, changed or deleted. {@code own} is true if the operator's own write caused the event. */
     public record Change(HasMetadata object, boolean deleted, boolean own) {}
 
-    private static final CachedKind<CrdSummary> CRDS = new CachedKind<>(
-            CrdSummary.class,
-            CachedKind.Selection.ALL,
-            Projection.of(CrdSummary::new).keep(CrdSummary::getStatus, CrdSummary::setStatus));
+    private static final CachedKind<CrdSummary> CRDS =
+            new CachedKind<>(CrdSummary.class, CachedKind.Selection.ALL, "status");
 
     private final KubernetesClient client;
     private final Conventions conventions;
@@ -57,12 +55,8 @@ public final class Caches implements View, AutoCloseable {
         this.client = client;
         this.operatorNamespace = requireNonNull(ownSecrets.namespace());
         this.listener = listener;
-        this.sourceSecrets = new KindCache<>(
-                new CachedKind<>(
-                        Secret.class, ownSecrets, Projection.of(Secret::new).keep(Secret::getData, Secret::setData)),
-                client,
-                conventions,
-                listener);
+        this.sourceSecrets =
+                new KindCache<>(new CachedKind<>(Secret.class, ownSecrets, "data"), client, conventions, listener);
     }
 
     /** Returns once every kind that is served has been listed. */

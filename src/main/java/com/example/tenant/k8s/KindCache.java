@@ -3,6 +3,7 @@ package com.example.tenant.k8s;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
@@ -36,6 +37,9 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
     private static final Logger LOG = LoggerFactory.getLogger(KindCache.class);
     private static final long PAGE = 250;
 
+    /** It repeats the whole object, so it is not cached. */
+    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
     @SuppressWarnings("ArrayRecordComponent") // Entries are compared by identity, and the bytes are never changed.
     private record Entry(
             byte[] json,
@@ -45,6 +49,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
 
     private final Class<T> type;
     private final CachedKind<T> kind;
+    private final Projection projection;
     private final Conventions conventions;
     private final Consumer<Caches.Change> listener;
     private final ConcurrentSkipListMap<String, Entry> watched = new ConcurrentSkipListMap<>();
@@ -58,6 +63,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
     KindCache(CachedKind<T> kind, KubernetesClient client, Conventions conventions, Consumer<Caches.Change> listener) {
         this.type = kind.type();
         this.kind = kind;
+        this.projection = kind.projection();
         this.conventions = conventions;
         this.listener = change -> {
             try {
@@ -228,8 +234,12 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
 
     private Entry entry(HasMetadata stored) {
         T object = type.cast(stored);
+        if (Optionals.orEmpty(object.getMetadata().getAnnotations()).containsKey(LAST_APPLIED)) {
+            object = Json.copy(object);
+            object.getMetadata().getAnnotations().remove(LAST_APPLIED);
+        }
         return new Entry(
-                kind.encode(object),
+                projection.write(object),
                 versionOf(object),
                 kind.owner().apply(object),
                 kind.summary().apply(object));

@@ -1,48 +1,61 @@
 package com.example.tenant.k8s;
 
+import com.example.tenant.util.Json;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.filter.FilteringGeneratorDelegate;
+import com.fasterxml.jackson.core.filter.TokenFilter;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Copies some fields of a model into a fresh one, and leaves the rest out. The copy shares the values. */
-public final class Projection<T> {
-    private final Supplier<T> fresh;
-    private final BiConsumer<T, T> copy;
+/** Writes only some fields of an object as JSON. A path such as {@code status.conditions.type} passes through lists. */
+final class Projection extends TokenFilter {
+    private final Map<String, TokenFilter> fields = new HashMap<>();
 
-    private Projection(Supplier<T> fresh, BiConsumer<T, T> copy) {
-        this.fresh = fresh;
-        this.copy = copy;
+    /** Each text is a path, or a path followed by several fields below it: {@code "status: phase, image"}. */
+    Projection(List<String> texts) {
+        paths(texts).forEach(this::add);
     }
 
-    public static <T> Projection<T> of(Supplier<T> fresh) {
-        return new Projection<>(fresh, (from, to) -> {});
+    static Stream<List<String>> paths(List<String> texts) {
+        return texts.stream()
+                .flatMap(text -> {
+                    int colon = text.indexOf(": ");
+                    return colon < 0
+                            ? Stream.of(text)
+                            : Stream.of(text.substring(colon + 2).split(", "))
+                                    .map(field -> text.substring(0, colon) + "." + field);
+                })
+                .map(path -> List.of(path.split("\\.")));
     }
 
-    public <V> Projection<T> keep(Function<T, V> get, BiConsumer<T, V> set) {
-        return keep(get, set, UnaryOperator.identity());
+    private void add(List<String> path) {
+        if (path.size() == 1) {
+            fields.put(path.get(0), INCLUDE_ALL);
+        } else {
+            ((Projection) fields.computeIfAbsent(path.get(0), name -> new Projection(List.of())))
+                    .add(path.subList(1, path.size()));
+        }
     }
 
-    public <V> Projection<T> keepPart(Function<T, V> get, BiConsumer<T, V> set, Projection<V> part) {
-        return keep(get, set, part::apply);
+    byte[] write(Object value) {
+        var bytes = new ByteArrayOutputStream();
+        try (JsonGenerator out = new FilteringGeneratorDelegate(
+                Json.MAPPER.createGenerator(bytes), this, Inclusion.INCLUDE_NON_NULL, true)) {
+            Json.MAPPER.writeValue(out, value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
     }
 
-    public <V> Projection<T> keepEach(Function<T, List<V>> get, BiConsumer<T, List<V>> set, Projection<V> element) {
-        return keep(get, set, list -> list.stream().map(element::apply).toList());
-    }
-
-    private <V> Projection<T> keep(Function<T, V> get, BiConsumer<T, V> set, UnaryOperator<V> reduce) {
-        return new Projection<>(
-                fresh,
-                copy.andThen((from, to) ->
-                        Optional.ofNullable(get.apply(from)).map(reduce).ifPresent(value -> set.accept(to, value))));
-    }
-
-    T apply(T original) {
-        T reduced = fresh.get();
-        copy.accept(original, reduced);
-        return reduced;
+    @Override
+    public @Nullable TokenFilter includeProperty(String name) {
+        return fields.get(name);
     }
 }

@@ -53,12 +53,8 @@ class ApplierTest {
                 }
             }
         });
-        var secrets = new CachedKind<>(
-                Secret.class,
-                CachedKind.Selection.labelled(MetadataKeys.MANAGED_BY),
-                Projection.of(Secret::new)
-                        .keep(Secret::getType, Secret::setType)
-                        .keep(Secret::getData, Secret::setData));
+        var secrets =
+                new CachedKind<>(Secret.class, CachedKind.Selection.labelled(MetadataKeys.MANAGED_BY), "type", "data");
         caches = new Caches(
                 client,
                 TenantConventions.INSTANCE,

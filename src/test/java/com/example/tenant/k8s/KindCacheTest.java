@@ -26,10 +26,7 @@ class KindCacheTest {
 
     private final List<String> changes = new ArrayList<>();
     private final KindCache<Secret> cache = new KindCache<>(
-            new CachedKind<>(
-                            Secret.class,
-                            CachedKind.Selection.ALL,
-                            Projection.of(Secret::new).keep(Secret::getData, Secret::setData))
+            new CachedKind<>(Secret.class, CachedKind.Selection.ALL, "data")
                     .ownedBy(secret -> MetadataKeys.label(secret, "owner"))
                     .summarizedBy(Secret::getType),
             UNUSED,
