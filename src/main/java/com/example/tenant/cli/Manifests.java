@@ -6,10 +6,11 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads users' files as kubectl does: YAML 1.1 or JSON, several documents or a List, in UTF-8 or UTF-16. */
 final class Manifests {
@@ -57,14 +59,11 @@ final class Manifests {
         }
     }
 
-    private static String decode(byte[] bytes) throws CharacterCodingException {
-        boolean wide = bytes.length > 1 && (bytes[0] & bytes[1] & 0xfe) == 0xfe;
-        // Concatenated files can have a byte order mark before each part.
-        return (wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
-                .newDecoder()
-                .decode(java.nio.ByteBuffer.wrap(bytes))
-                .toString()
-                .replaceAll("(?m)^\\uFEFF", "");
+    private static String decode(byte[] bytes) throws IOException {
+        var text = new StringWriter();
+        new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+        // Files that were joined can have a byte order mark before each part.
+        return text.toString().replace("\n\uFEFF", "\n");
     }
 
     private static List<Object> documents(String text) {

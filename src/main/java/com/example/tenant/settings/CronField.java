@@ -6,8 +6,12 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** The fields of a cron schedule, and the values that a term of each selects. */
+/**
+ * Expands a field of a cron schedule for Quartz. Quartz cannot be given the text itself: it refuses a step of 60 minutes,
+ * ignores a step after a name, and accepts forms that CloudNativePG refuses.
+ */
 enum CronField {
     SECOND(0, 59, ""),
     MINUTE(0, 59, ""),
@@ -30,7 +34,8 @@ enum CronField {
         this.names = names;
     }
 
-    SortedSet<Integer> parse(String text) {
+    /** The values that the text selects, each raised by {@code shift}, as a list with commas. */
+    String expand(String text, int shift) {
         SortedSet<Integer> selected = new TreeSet<>();
         for (String term : text.split(",", -1)) {
             Matcher parts = TERM.matcher(term);
@@ -53,7 +58,7 @@ enum CronField {
                 selected.add(this == WEEKDAY ? value % 7 : value);
             }
         }
-        return selected;
+        return selected.stream().map(value -> String.valueOf(value + shift)).collect(Collectors.joining(","));
     }
 
     private int value(String text) {

@@ -6,7 +6,6 @@ import static com.example.tenant.settings.CronField.MINUTE;
 import static com.example.tenant.settings.CronField.MONTH;
 import static com.example.tenant.settings.CronField.SECOND;
 import static com.example.tenant.settings.CronField.WEEKDAY;
-import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Problem;
@@ -15,21 +14,17 @@ import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Date;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TimeZone;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.quartz.CronExpression;
 
@@ -55,34 +50,37 @@ public final class Schedule {
             "0 * * * *");
     private static final int MINUTES_A_DAY = 24 * 60;
 
-    private final Map<CronField, SortedSet<Integer>> values = new EnumMap<>(CronField.class);
+    private final CronExpression byDay;
+    private final CronExpression byWeekday;
     private final boolean bothDaysMustMatch;
     private final String forCnpg;
 
-    private Schedule(List<String> texts, boolean crontab) {
-        Map<CronField, String> fields = new EnumMap<>(CronField.class);
-        for (CronField field : CronField.values()) {
-            String text = texts.get(fields.size());
-            fields.put(field, text);
-            values.put(field, field.parse(text));
-        }
-        bothDaysMustMatch =
-                Stream.of(DAY, WEEKDAY).anyMatch(day -> isWildcard(requireNonNull(fields.get(day)), crontab));
-        fields.replaceAll((field, text) -> field == DAY || field == WEEKDAY ? translated(field, text, crontab) : text);
-        forCnpg = String.join(" ", fields.values());
+    /** The fields are second, minute, hour, day, month and weekday. */
+    private Schedule(String[] fields, boolean crontab) throws ParseException {
+        String time =
+                String.join(" ", SECOND.expand(fields[0], 0), MINUTE.expand(fields[1], 0), HOUR.expand(fields[2], 0));
+        String months = MONTH.expand(fields[4], 0);
+        byDay = new CronExpression(String.join(" ", time, DAY.expand(fields[3], 0), months, "?"));
+        byWeekday = new CronExpression(String.join(" ", time, "?", months, WEEKDAY.expand(fields[5], 1)));
+        Stream.of(byDay, byWeekday).forEach(cron -> cron.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC)));
+        bothDaysMustMatch = isWildcard(fields[3], crontab) || isWildcard(fields[5], crontab);
+        forCnpg = String.join(
+                " ",
+                fields[0],
+                fields[1],
+                fields[2],
+                translated(DAY, fields[3], crontab),
+                fields[4],
+                translated(WEEKDAY, fields[5], crontab));
     }
 
-    private String translated(CronField day, String text, boolean crontab) {
+    private static String translated(CronField day, String text, boolean crontab) {
         boolean wildcard = isWildcard(text, crontab);
         if (wildcard == isWildcard(text, false) && !(day == WEEKDAY && text.contains("7"))) {
             return text;
         }
         // The step of 99 keeps the field a wildcard for CNPG, and selects only the first value, as any wildcard does.
-        return (wildcard ? "*/99," : "") + listed(day, 0);
-    }
-
-    private SortedSet<Integer> selected(CronField field) {
-        return requireNonNull(values.get(field));
+        return (wildcard ? "*/99," : "") + day.expand(text, 0);
     }
 
     /** A crontab looks only at a field's first character; CNPG looks at each term. */
@@ -99,12 +97,12 @@ public final class Schedule {
                         "write five fields (0 2 * * * is 02:00 daily), six with seconds first, or one of "
                                 + String.join(", ", new TreeSet<>(DESCRIPTORS.keySet())));
             }
-            var schedule = new Schedule(List.of((count == 5 ? "0 " + cron : cron).split("\\s+", -1)), count == 5);
-            if (!schedule.everFires()) {
+            var schedule = new Schedule((count == 5 ? "0 " + cron : cron).split("\\s+", -1), count == 5);
+            if (schedule.nextInUtc(Instant.EPOCH).equals(Instant.MAX)) {
                 throw new IllegalArgumentException("it never fires; write a day that exists in that month");
             }
             return schedule;
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException | ParseException e) {
             throw new Problem(
                     Reason.INVALID_SCHEDULE, "the schedule \"" + text + "\" cannot be used: " + e.getMessage());
         }
@@ -114,13 +112,6 @@ public final class Schedule {
     public static Schedule dailyFor(String namespace) {
         int minute = (int) (Long.parseLong(Hashes.of(namespace), 16) % MINUTES_A_DAY);
         return parse(minute % 60 + " " + minute / 60 + " * * *");
-    }
-
-    private boolean everFires() {
-        return !bothDaysMustMatch
-                || selected(MONTH).stream()
-                        .anyMatch(month ->
-                                selected(DAY).first() <= Month.of(month).maxLength());
     }
 
     /** Six fields, seconds first. */
@@ -149,41 +140,18 @@ public final class Schedule {
     }
 
     private Instant nextInUtc(Instant after) {
-        CronExpression byDay = quartz(listed(DAY, 0), "?");
         Instant next = fire(byDay, after);
-        if (!bothDaysMustMatch) {
-            return Collections.min(List.of(next, fire(quartz("?", listed(WEEKDAY, 1)), after)));
-        }
-        while (!next.equals(Instant.MAX)
-                && !selected(WEEKDAY)
-                        .contains(next.atOffset(ZoneOffset.UTC).getDayOfWeek().getValue() % 7)) {
+        while (bothDaysMustMatch && !next.equals(Instant.MAX) && !byWeekday.isSatisfiedBy(Date.from(next))) {
             next = fire(
                     byDay,
                     next.truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1)).minusSeconds(1));
         }
-        return next;
+        return bothDaysMustMatch ? next : Collections.min(List.of(next, fire(byWeekday, after)));
     }
 
     private static Instant fire(CronExpression cron, Instant after) {
         return Optional.ofNullable(cron.getTimeAfter(Date.from(after)))
                 .map(Date::toInstant)
                 .orElse(Instant.MAX);
-    }
-
-    private CronExpression quartz(String days, String weekdays) {
-        try {
-            var cron = new CronExpression(String.join(
-                    " ", listed(SECOND, 0), listed(MINUTE, 0), listed(HOUR, 0), days, listed(MONTH, 0), weekdays));
-            cron.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
-            return cron;
-        } catch (ParseException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    private String listed(CronField field, int shift) {
-        return selected(field).stream()
-                .map(value -> String.valueOf(value + shift))
-                .collect(Collectors.joining(","));
     }
 }
