@@ -22,17 +22,15 @@ import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Quantities;
 import com.example.tenant.util.Times;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
-import io.prometheus.metrics.model.snapshots.Labels;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -117,9 +115,12 @@ final class Telemetry {
             List<PostgresClass> classes,
             Map<EnvironmentId, Map<String, Double>> volumes,
             Instant now) {
-        Map<Series, Map<Tags, Long>> rows = new EnumMap<>(Series.class);
-        Sink sink = (series, tags, value) ->
-                rows.computeIfAbsent(series, key -> new HashMap<>()).put(tags, value);
+        var gauges = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        Sink sink =
+                (series, tags, value) -> Gauge.builder("tenant_" + series.name().toLowerCase(Locale.ROOT), () -> value)
+                        .description(series.help)
+                        .tags(tags)
+                        .register(gauges);
         Map<TenantStatus.Phase, Long> phases = new EnumMap<>(TenantStatus.Phase.class);
         tenants.forEach(tenant -> {
             phases.merge(
@@ -135,22 +136,8 @@ final class Telemetry {
                 Series.VOLUME_USED_PERCENT,
                 Tags.of("tenant", id.tenant(), "environment", id.environment(), "volume", volume),
                 Math.round(share * 100))));
-        var gauges = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        rows.forEach((series, values) -> gauges.getPrometheusRegistry().register(() -> snapshot(series, values)));
-        return registry.scrape() + gauges.scrape();
-    }
 
-    private static GaugeSnapshot snapshot(Series series, Map<Tags, Long> values) {
-        GaugeSnapshot.Builder gauge = GaugeSnapshot.builder()
-                .name("tenant_" + series.name().toLowerCase(Locale.ROOT))
-                .help(series.help);
-        values.forEach((tags, value) -> gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
-                .labels(Labels.of(tags.stream()
-                        .flatMap(tag -> Stream.of(tag.getKey(), tag.getValue()))
-                        .toArray(String[]::new)))
-                .value(value.doubleValue())
-                .build()));
-        return gauge.build();
+        return registry.scrape() + gauges.scrape();
     }
 
     private static void describe(Tenant tenant, Sink sink, Instant now) {
