@@ -22,6 +22,7 @@ import com.example.tenant.database.ReplicationSlotStep;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.maintenance.ChangeoverStart;
 import com.example.tenant.maintenance.RolloutStep;
+import com.example.tenant.maintenance.StagedWrite;
 import com.example.tenant.maintenance.VolumeStep;
 import com.example.tenant.restore.RestoreWatch;
 import com.example.tenant.restore.SourceAccess;
@@ -156,7 +157,7 @@ record DatabaseUpkeep(
             Cluster running,
             ImmutableSettings immutable,
             @Nullable TenantArchive archive,
-            RolloutStep.StagedWrite stage) {
+            StagedWrite stage) {
         Cluster desired = Clusters.desiredForExisting(
                 running,
                 settings,

@@ -1,13 +1,18 @@
 package com.example.tenant.database;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.settings.ClassRevision;
 import com.example.tenant.settings.MaintenanceSettings;
 import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -52,5 +57,21 @@ public record RolloutRecord(
 
     public String text() {
         return Json.write(Json.sorted(this));
+    }
+
+    /** For a database whose instances are all ready again. Its restart is over once they have stayed so for the soak time. */
+    public RolloutRecord back(Duration soak, Instant now) {
+        RolloutRecord ready =
+                withBackAt(requireNonNullElse(backAt, now.toString())).withMends(null);
+        Instant soaked = ready.soakedAt(soak);
+        return soaked != null && now.isBefore(soaked)
+                ? ready
+                : ready.withChangedAt(null).withBackAt(null);
+    }
+
+    public @Nullable Instant soakedAt(Duration soak) {
+        return Optional.ofNullable(Times.instant(backAt))
+                .map(time -> time.plus(soak))
+                .orElse(null);
     }
 }

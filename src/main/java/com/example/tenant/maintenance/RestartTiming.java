@@ -1,14 +1,27 @@
 package com.example.tenant.maintenance;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
+import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.database.RolloutRecord;
 import com.example.tenant.database.SpecChange;
+import com.example.tenant.settings.MaintenanceSettings;
+import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Finding;
 import com.example.tenant.util.Reason;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +46,66 @@ record RestartTiming(
     /** Why a change waits. */
     record Wait(Reason reason, String what) {}
 
+    /** {@code restarts} is true if the write restarts the database for its class. */
+    record Decision(StagedWrite write, List<Finding> waits, boolean restarts) {}
+
+    /** {@code admit} takes a slot in the roll-out. It is asked last, and only if nothing else makes the class's changes wait. */
+    Decision decide(MaintenanceSettings wanted, boolean leaving, BooleanSupplier admit, Instant now) {
+        Optional<Wait> classWait = ofClass.isEmpty() || mayRestartAtOnce()
+                ? Optional.empty()
+                : leaving
+                        ? Optional.of(new Wait(Reason.LEAVING, "the database's removal to be cancelled"))
+                        : classWait()
+                                .or(() -> admit.getAsBoolean()
+                                        ? Optional.empty()
+                                        : Optional.of(waitForTurn(wanted.className())));
+        List<SpecChange> tenants = mayRestartAtOnce() || tenantWait().isEmpty()
+                ? List.of()
+                : ofTenant.stream().filter(change -> !mayFixBackups(change)).toList();
+        List<Finding> waits = new ArrayList<>();
+        tenantWait().filter(wait -> !tenants.isEmpty()).ifPresent(wait -> waits.add(finding(tenants, wait)));
+        classWait.ifPresent(wait -> waits.add(finding(ofClass, wait)));
+        Map<Boolean, List<SpecChange>> deferred = Stream.concat(
+                        tenants.stream(), classWait.stream().flatMap(wait -> ofClass.stream()))
+                .collect(Collectors.partitioningBy(RestartingChanges::isOfSidecar));
+
+        // The roll-out does not wait for a database that is hibernated or has never started.
+        boolean restarts =
+                classWait.isEmpty() && !ofClass.isEmpty() && cluster.everHadPrimary() && !cluster.hibernated();
+        RolloutRecord next = classWait.isPresent() ? record : record.withRevision(wanted.revision());
+        if (restarts) {
+            next = next.withChangedAt(now.toString())
+                    .withBackAt(null)
+                    .withMends(record.backAt() == null ? record.changedAt() : null);
+        }
+        Map<String, String> annotations = new TreeMap<>(Map.of(MetadataKeys.ROLLOUT, next.text()));
+        String token = restarts ? next.changedAt() : cluster.restartToken();
+        if (next.changedAt() != null && token != null) {
+            // CNPG copies this to each new pod. Nothing in the Cluster's status shows which pods have the change.
+            annotations.put(Cnpg.RESTARTED_AT, token);
+        }
+        return new Decision(
+                new StagedWrite(
+                        requireNonNull(deferred.get(false)),
+                        !requireNonNull(deferred.get(true)).isEmpty(),
+                        annotations),
+                waits,
+                restarts);
+    }
+
+    private static Finding finding(List<SpecChange> changes, Wait wait) {
+        return Finding.pending(
+                ConditionType.MAINTENANCE,
+                wait.reason(),
+                "a restart (" + RestartingChanges.text(changes) + ") waits for " + wait.what());
+    }
+
     private boolean allInstancesReady() {
         return cluster.phase() == ClusterPhase.HEALTHY && cluster.readyInstances() >= cluster.instances();
     }
 
     /** The database is not serving anyway, so a restart costs nothing, and the change may be what fixes it. */
-    boolean mayRestartAtOnce() {
+    private boolean mayRestartAtOnce() {
         return !cluster.everHadPrimary()
                 || cluster.hibernated()
                 || down
@@ -46,17 +113,17 @@ record RestartTiming(
     }
 
     /** Such a change must not wait for a backup, since no backup may succeed without it. */
-    boolean mayFixBackups(SpecChange change) {
+    private boolean mayFixBackups(SpecChange change) {
         return RestartingChanges.isOfSidecar(change) && (!backedUp || Objects.equals(cluster.archiving(), false));
     }
 
     /** Nothing waits while an instance is not ready: the Tenant's last edit may be the cause, and this one the fix. */
-    Optional<Wait> tenantWait() {
+    private Optional<Wait> tenantWait() {
         return hasWindow && allInstancesReady() ? windowOrBackup(ofTenant) : Optional.empty();
     }
 
     /** What the class's changes wait for, other than a slot in the roll-out. */
-    Optional<Wait> classWait() {
+    private Optional<Wait> classWait() {
         return windowOrBackup(ofClass)
                 .or(() -> Optional.of(new Wait(Reason.AWAITING_INSTANCES, "all instances to be ready"))
                         .filter(wait -> !allInstancesReady()));

@@ -36,12 +36,9 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.DatabaseRole;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -52,21 +49,6 @@ import org.jspecify.annotations.Nullable;
 public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, Installation.GateTimeouts timeouts) {
     /** Changes of pods trigger no reconcile. */
     private static final Duration POLL = Duration.ofSeconds(3);
-
-    /**
-     * What the next write of the Cluster leaves out and adds.
-     *
-     * @param held the changes to the Cluster that must wait
-     * @param annotations the roll-out's annotations to set on the Cluster
-     */
-    public record StagedWrite(List<SpecChange> deferred, boolean defersSidecar, Map<String, String> annotations) {
-        public boolean isRecordedOn(Cluster cluster) {
-            return !annotations.containsKey(MetadataKeys.ROLLOUT)
-                    || Objects.equals(
-                            annotations.get(MetadataKeys.ROLLOUT),
-                            MetadataKeys.annotation(cluster, MetadataKeys.ROLLOUT));
-        }
-    }
 
     /** Calls {@code write}. A class change does not restart a serving database that is {@code leaving}. */
     public Cluster run(
@@ -88,8 +70,11 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
             return write.apply(new StagedWrite(List.of(), false, Map.of()));
         }
         PostgresClass postgresClass = requireNonNull(shared.postgresClass(environment));
-        RolloutRecord record =
-                trackRestart(context, stored, wanted.wave(), running, RolloutScheduler.rulesOf(postgresClass));
+        RolloutRecord record = trackRestart(
+                context,
+                stored.withWave(wanted.wave()),
+                ClusterFacts.of(running),
+                RolloutScheduler.rulesOf(postgresClass));
         var restarts = new RestartingChanges(
                 running,
                 kube.caches().get(ObjectStore.class, settings.namespace(), settings.clusterName()),
@@ -109,93 +94,19 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                 all.isEmpty() || archive == null || isBackedUp(context, running, archive),
                 isDown(context, running));
         try {
-            return write.apply(stage(context, settings, postgresClass, staging, running, leaving));
+            RestartTiming.Decision decision = staging.decide(
+                    wanted,
+                    leaving,
+                    () -> rollouts.admit(postgresClass, requireNonNull(RolloutMember.of(running))),
+                    context.now());
+            context.add(settings.namespace(), decision.waits());
+            context.recheckAt(
+                    decision.restarts()
+                            ? context.now().plus(POLL)
+                            : decision.waits().isEmpty() ? null : staging.closedUntil());
+            return write.apply(decision.write());
         } finally {
             rollouts.release(wanted.className(), settings.namespace());
-        }
-    }
-
-    private StagedWrite stage(
-            ReconcileContext context,
-            DatabaseSettings settings,
-            PostgresClass postgresClass,
-            RestartTiming staging,
-            Cluster running,
-            boolean leaving) {
-        MaintenanceSettings wanted = settings.maintenance();
-        RolloutRecord record = staging.record();
-        List<SpecChange> held = new ArrayList<>();
-        if (!staging.mayRestartAtOnce()) {
-            staging.tenantWait()
-                    .ifPresent(wait -> defer(
-                            context,
-                            settings,
-                            staging,
-                            staging.ofTenant().stream()
-                                    .filter(change -> !staging.mayFixBackups(change))
-                                    .toList(),
-                            wait,
-                            held));
-        }
-        Optional<RestartTiming.Wait> wait = Optional.empty();
-        if (!staging.ofClass().isEmpty() && !staging.mayRestartAtOnce()) {
-            RolloutMember member = requireNonNull(RolloutMember.of(running));
-            wait = leaving
-                    ? Optional.of(new RestartTiming.Wait(Reason.LEAVING, "the database's removal to be cancelled"))
-                    : staging.classWait()
-                            .or(() -> rollouts.admit(postgresClass, member)
-                                    ? Optional.empty()
-                                    : Optional.of(RestartTiming.waitForTurn(wanted.className())));
-            wait.ifPresent(why -> defer(context, settings, staging, staging.ofClass(), why, held));
-        }
-        String token = staging.cluster().restartToken();
-        if (wait.isEmpty()) {
-            // The roll-out does not wait for a database that is hibernated or has never started.
-            boolean restarts = !staging.ofClass().isEmpty()
-                    && staging.cluster().everHadPrimary()
-                    && !staging.cluster().hibernated();
-            token = restarts ? context.now().toString() : token;
-            record = restarts
-                    ? new RolloutRecord(
-                            wanted.className(),
-                            wanted.revision(),
-                            wanted.wave(),
-                            token,
-                            null,
-                            record.backAt() == null ? record.changedAt() : null)
-                    : record.withClassName(wanted.className())
-                            .withRevision(wanted.revision())
-                            .withWave(wanted.wave());
-            context.recheckAt(restarts ? context.now().plus(POLL) : null);
-        }
-        Map<String, String> annotations = new TreeMap<>(Map.of(MetadataKeys.ROLLOUT, record.text()));
-        if (record.changedAt() != null && token != null) {
-            // CNPG copies this to each new pod. Nothing in the Cluster's status shows which pods have the change.
-            annotations.put(Cnpg.RESTARTED_AT, token);
-        }
-        return new StagedWrite(
-                held.stream()
-                        .filter(change -> !RestartingChanges.isOfSidecar(change))
-                        .toList(),
-                held.stream().anyMatch(RestartingChanges::isOfSidecar),
-                annotations);
-    }
-
-    private static void defer(
-            ReconcileContext context,
-            DatabaseSettings settings,
-            RestartTiming staging,
-            List<SpecChange> waiting,
-            RestartTiming.Wait wait,
-            List<SpecChange> held) {
-        if (!waiting.isEmpty()) {
-            held.addAll(waiting);
-            context.pending(
-                    ConditionType.MAINTENANCE,
-                    settings.namespace(),
-                    wait.reason(),
-                    "a restart (" + RestartingChanges.text(waiting) + ") waits for " + wait.what());
-            context.recheckAt(staging.closedUntil());
         }
     }
 
@@ -228,38 +139,26 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                                 .anyMatch(since -> context.now().isAfter(since.plus(timeouts.queue()))));
     }
 
-    /** Updates the record: sets backAt when the database is ready again, and clears changedAt after the soak time. */
     private RolloutRecord trackRestart(
-            ReconcileContext context, RolloutRecord record, int wave, Cluster running, Rollout rules) {
-        String changedAt = record.changedAt();
-        String backAt = null;
-        if (changedAt != null) {
-            ClusterFacts facts = ClusterFacts.of(running);
-            if (facts.hibernated() || hasRestarted(facts, record)) {
-                backAt = requireNonNullElse(record.backAt(), context.now().toString());
-                Instant soaked = requireNonNullElse(Times.instant(backAt), Instant.EPOCH)
-                        .plus(Times.duration(requireNonNullElse(rules.soak(), "1m")));
-                changedAt = context.now().isBefore(soaked) ? changedAt : null;
-                context.recheckAt(changedAt == null ? null : soaked);
-            } else {
-                context.report()
-                        .add(Finding.pending(
-                                        ConditionType.MAINTENANCE,
-                                        Reason.RESTARTING,
-                                        "the database is restarting to apply a change of the class "
-                                                + record.className())
-                                .withTimeLimit(timeouts.restart().multipliedBy(facts.instances()))
-                                .in(running.getMetadata().getNamespace()));
-                context.recheckIn(POLL);
-            }
+            ReconcileContext context, RolloutRecord record, ClusterFacts cluster, Rollout rules) {
+        if (record.changedAt() == null) {
+            return record;
         }
-        return new RolloutRecord(
-                record.className(),
-                record.revision(),
-                wave,
-                changedAt,
-                changedAt == null ? null : backAt,
-                backAt == null ? record.mends() : null);
+        if (cluster.hibernated() || hasRestarted(cluster, record)) {
+            Duration soak = Times.duration(requireNonNullElse(rules.soak(), "1m"));
+            RolloutRecord next = record.back(soak, context.now());
+            context.recheckAt(next.soakedAt(soak));
+            return next;
+        }
+        context.report()
+                .add(Finding.pending(
+                                ConditionType.MAINTENANCE,
+                                Reason.RESTARTING,
+                                "the database is restarting to apply a change of the class " + record.className())
+                        .withTimeLimit(timeouts.restart().multipliedBy(cluster.instances()))
+                        .in(cluster.namespace()));
+        context.recheckIn(POLL);
+        return record.withBackAt(null);
     }
 
     private boolean hasRestarted(ClusterFacts cluster, RolloutRecord record) {

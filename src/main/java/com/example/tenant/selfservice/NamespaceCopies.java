@@ -1,6 +1,5 @@
 package com.example.tenant.selfservice;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.DatabaseCopy;
@@ -9,8 +8,6 @@ import com.example.tenant.cnpg.CopyClusters;
 import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.removal.execute.ScratchCleanup;
-import com.example.tenant.settings.Component;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.settings.SelfServiceSettings;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
@@ -25,17 +22,15 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reconciles all DatabaseCopies of a namespace together: assigns slots, expires copies and deletes leftovers. */
 @Shell
@@ -74,7 +69,7 @@ public final class NamespaceCopies {
         private final Instant now = Instant.now();
         private final List<Instant> rechecks = new ArrayList<>();
         private final Map<String, Cluster> clusters = new TreeMap<>();
-        private final List<CopyObjects> copies;
+        private final CopyRoster roster;
         private int writes;
 
         NamespaceRun(String namespace) {
@@ -82,20 +77,7 @@ public final class NamespaceCopies {
             kube.caches().in(Cluster.class, namespace).stream()
                     .filter(CopyClusters::isCopy)
                     .forEach(cluster -> clusters.put(cluster.getMetadata().getName(), cluster));
-            Set<String> started = uidsOf(clusters.values());
-            // Started copies keep their slots. The others follow in order of creation.
-            copies = kube.caches().in(DatabaseCopy.class, namespace).stream()
-                    .filter(copy -> !copy.isMarkedForDeletion())
-                    .sorted(Comparator.comparing((DatabaseCopy copy) -> !started.contains(copy.uid()))
-                            .thenComparing(copy -> copy.getMetadata().getCreationTimestamp()))
-                    .map(CopyObjects::new)
-                    .toList();
-        }
-
-        private static Set<String> uidsOf(Collection<Cluster> clusters) {
-            return clusters.stream()
-                    .map(cluster -> requireNonNull(MetadataKeys.label(cluster, MetadataKeys.COPY_UID)))
-                    .collect(Collectors.toSet());
+            roster = CopyRoster.of(kube.caches().in(DatabaseCopy.class, namespace), clusters.values());
         }
 
         void run() {
@@ -106,13 +88,14 @@ public final class NamespaceCopies {
                 withoutSettings();
                 return;
             }
-            deleteLeftovers(copy -> home.maxCopies() > 0 && now.isBefore(copy.expiry(home.maxAge())));
-            evictIfQuotaIsShort(home);
+            Predicate<CopyObjects> mayRun = copy -> home.maxCopies() > 0 && now.isBefore(copy.expiry(home.maxAge()));
+            deleteLeftovers(mayRun);
+            evictIfQuotaIsShort(home, roster.firstToEvict(mayRun).orElse(null));
             int taken = 0;
-            for (CopyObjects copy : copies) {
+            for (CopyObjects copy : roster.copies()) {
                 Instant expiry = copy.expiry(home.maxAge());
                 if (mayWrite() && !expire(copy, expiry)) {
-                    boolean placed = clusters.containsKey(copy.clusterName()) || taken < home.maxCopies();
+                    boolean placed = roster.hasSlot(copy, taken, home.maxCopies());
                     CopyState state = CopyState.finalState(copy.request())
                             .orElseGet(() -> placed ? advance(home, copy) : home.noSlotState());
                     write(copy, state, expiry);
@@ -130,7 +113,7 @@ public final class NamespaceCopies {
         /** The Tenant's status reports the invalid settings. Running copies stay until their recorded expiry. */
         private void withoutSettings() {
             deleteLeftovers(copy -> true);
-            for (CopyObjects copy : copies) {
+            for (CopyObjects copy : roster.copies()) {
                 Instant expiry = requireNonNullElse(
                         Times.instant(DatabaseCopy.State.of(copy.request()).expiresAt()),
                         copy.expiry(SelfServiceSettings.NOTHING.maxAge()));
@@ -151,15 +134,8 @@ public final class NamespaceCopies {
             return writes < MAX_WRITES_PER_RUN;
         }
 
-        /** Copies use no owner references and no finalizer, so no edit of a DatabaseCopy can keep its Cluster alive. */
         private void deleteLeftovers(Predicate<CopyObjects> mayRun) {
-            Set<String> kept = copies.stream()
-                    .filter(copy -> mayRun.test(copy)
-                            && CopyState.finalState(copy.request()).isEmpty())
-                    .map(CopyObjects::uid)
-                    .collect(Collectors.toSet());
-            Predicate<HasMetadata> leftOver = object ->
-                    Component.COPY.has(object) && !kept.contains(MetadataKeys.label(object, MetadataKeys.COPY_UID));
+            Predicate<HasMetadata> leftOver = roster.leftovers(mayRun);
             // Secrets first: after a crash, only a remaining Cluster triggers this cleanup again.
             kube.applier().prune(namespace, leftOver, List.of(), List.of(Secret.class, Job.class));
             for (Cluster cluster : clusters.values().stream().filter(leftOver).toList()) {
@@ -179,14 +155,11 @@ public final class NamespaceCopies {
         }
 
         /** Evicts the newest copy if the original lacks quota. */
-        private void evictIfQuotaIsShort(CopyContext home) {
+        private void evictIfQuotaIsShort(CopyContext home, @Nullable CopyObjects newest) {
             Instant since = requireNonNullElse(shortageSince.remove(namespace), now);
             ClusterFacts original =
                     Optional.ofNullable(home.original()).map(ClusterFacts::of).orElse(null);
-            CopyObjects newest = copies.stream()
-                    .filter(copy -> clusters.containsKey(copy.clusterName()))
-                    .reduce((older, newer) -> newer)
-                    .orElse(null);
+
             if (newest == null || original == null || original.hibernated()) {
                 return;
             }
