@@ -10,6 +10,7 @@ import com.example.tenant.store.CloudIdentity;
 import com.example.tenant.util.Messages;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.Interceptor;
+import java.time.InstantSource;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -56,7 +57,8 @@ public final class Main {
                             MetadataKeys.OPERATOR,
                             Stream.ofNullable(lease).toArray(Interceptor[]::new)),
                     installation,
-                    new CloudIdentity.Ambient());
+                    new CloudIdentity.Ambient(),
+                    InstantSource.system());
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 try (lease) {
                     operator.close();

@@ -2,7 +2,7 @@ package com.example.tenant.app;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveUpkeep;
-import com.example.tenant.k8s.Caches;
+import com.example.tenant.k8s.Kube;
 import com.example.tenant.migration.Migration;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 final class ArchiveReconciler implements Reconciler<TenantArchive> {
     private static final Logger LOG = LoggerFactory.getLogger(ArchiveReconciler.class);
 
-    private final Caches caches;
+    private final Kube kube;
     private final Migration migration;
     private final ArchiveUpkeep upkeep;
     private final List<Function<TenantArchive, Optional<Instant>>> steps;
@@ -38,13 +38,13 @@ final class ArchiveReconciler implements Reconciler<TenantArchive> {
     private final Consumer<String> wakeTenant;
 
     ArchiveReconciler(
-            Caches caches,
+            Kube kube,
             Migration migration,
             ArchiveUpkeep upkeep,
             List<Function<TenantArchive, Optional<Instant>>> steps,
             ReconcileTrigger<TenantArchive> trigger,
             Consumer<String> wakeTenant) {
-        this.caches = caches;
+        this.kube = kube;
         this.migration = migration;
         this.upkeep = upkeep;
         this.steps = steps;
@@ -69,17 +69,19 @@ final class ArchiveReconciler implements Reconciler<TenantArchive> {
         UpdateControl<TenantArchive> control = UpdateControl.noUpdate();
         try {
             // If the shared cache lacks the archive, it triggers another reconcile when the archive arrives.
-            TenantArchive archive = caches.get(TenantArchive.class, null, name);
+            TenantArchive archive = kube.caches().get(TenantArchive.class, null, name);
             if (archive != null && upkeep.run(migration.run(archive))) {
                 wakeTenant.accept(archive.getSpec().tenant());
             }
             // The archive is read again for each step, so that the step sees what the previous one wrote.
             steps.stream()
                     .flatMap(step ->
-                            Optional.ofNullable(caches.get(TenantArchive.class, null, name)).flatMap(step).stream())
+                            Optional.ofNullable(kube.caches().get(TenantArchive.class, null, name))
+                                    .flatMap(step)
+                                    .stream())
                     .min(Comparator.naturalOrder())
                     .ifPresent(due -> control.rescheduleAfter(
-                            Math.max(0, Duration.between(Instant.now(), due).toMillis())));
+                            Math.max(0, Duration.between(kube.now(), due).toMillis())));
         } catch (Problem unreadable) {
             LOG.warn("TenantArchive {}: {}", name, Messages.printable(unreadable.getMessage()));
         }

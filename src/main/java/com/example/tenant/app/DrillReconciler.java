@@ -65,7 +65,7 @@ final class DrillReconciler implements Reconciler<RestoreDrill>, Cleaner<Restore
     @Override
     public UpdateControl<RestoreDrill> reconcile(RestoreDrill primary, Context<RestoreDrill> context) {
         RestoreDrill drill = newest(primary);
-        Instant now = Instant.now();
+        Instant now = kube.now();
         RestoreDrill.Phase phase = Drills.phase(drill);
         Optional<Duration> next = phase == RestoreDrill.Phase.QUEUED
                 ? admit(drill, now)

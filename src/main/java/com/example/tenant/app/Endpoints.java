@@ -8,7 +8,7 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -19,14 +19,14 @@ final class Endpoints implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads = Executors.newFixedThreadPool(2);
 
-    Endpoints(InetSocketAddress address, Probes probes, Supplier<String> metrics) {
+    Endpoints(InetSocketAddress address, Probes probes, InstantSource clock, Supplier<String> metrics) {
         try {
             server = HttpServer.create(address, 0);
         } catch (IOException e) {
             throw new Problem("HTTP_PORT=" + address.getPort() + " cannot be used: " + e.getMessage());
         }
-        server.createContext("/healthz", exchange -> probe(exchange, probes.unhealthy(Instant.now())));
-        server.createContext("/readyz", exchange -> probe(exchange, probes.unready(Instant.now())));
+        server.createContext("/healthz", exchange -> probe(exchange, probes.unhealthy(clock.instant())));
+        server.createContext("/readyz", exchange -> probe(exchange, probes.unready(clock.instant())));
         server.createContext("/metrics", exchange -> answer(exchange, true, metrics.get()));
         server.setExecutor(threads);
         server.start();

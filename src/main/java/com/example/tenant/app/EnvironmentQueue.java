@@ -49,10 +49,10 @@ final class EnvironmentQueue {
         }
     }
 
-    private record Result(List<?> inputs, ReconcileContext.Outcome outcome, Instant endedAt) {
+    private record Result(List<?> inputs, ReconcileContext.Outcome outcome) {
         boolean isDue(Instant now) {
             return (outcome.nextCheck() != null && !now.isBefore(outcome.nextCheck()))
-                    || (outcome.failed() && now.isAfter(endedAt.plus(Retries.LONGEST)));
+                    || (outcome.failed() && now.isAfter(outcome.endedAt().plus(Retries.LONGEST)));
         }
     }
 
@@ -101,12 +101,12 @@ final class EnvironmentQueue {
                 .forEach(work -> due.add(work.namespace()));
         allDue = false;
         due.retainAll(byNamespace.keySet());
-        Instant end = Instant.now().plus(passTimeBudget);
+        long start = System.nanoTime();
         for (String namespace : List.copyOf(due)) {
             if (!running.containsKey(namespace) && !reserved.contains(namespace)) {
                 due.remove(namespace);
                 start(context, requireNonNull(byNamespace.get(namespace)));
-                if (!Instant.now().isBefore(end)) {
+                if (System.nanoTime() - start >= passTimeBudget.toNanos()) {
                     break;
                 }
             }
@@ -137,7 +137,7 @@ final class EnvironmentQueue {
                                     ConditionType.NAMESPACE,
                                     work.namespace(),
                                     () -> work.steps().accept(own));
-                            return new Result(work.inputs(), own.outcome(), Instant.now());
+                            return new Result(work.inputs(), own.outcome());
                         },
                         wake));
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.util.Messages;
 import io.fabric8.kubernetes.client.utils.Utils;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,10 +36,10 @@ final class NamespaceQueue implements AutoCloseable {
     private final Map<String, ScheduledFuture<?>> waiting = new HashMap<>();
     private final Set<String> running = new HashSet<>();
     private final Set<String> wokenMeanwhile = new HashSet<>();
-    private @Nullable Function<String, Optional<Instant>> turn;
+    private @Nullable Function<String, Optional<Duration>> turn;
 
     /** {@code work} returns when it must run again. Namespaces that were triggered before the start are queued. */
-    synchronized void start(Function<String, Optional<Instant>> work) {
+    synchronized void start(Function<String, Optional<Duration>> work) {
         threads.setRemoveOnCancelPolicy(true);
         turn = work;
         List.copyOf(wokenMeanwhile).forEach(this::wake);
@@ -64,7 +63,7 @@ final class NamespaceQueue implements AutoCloseable {
     }
 
     private void run(String namespace) {
-        Function<String, Optional<Instant>> work;
+        Function<String, Optional<Duration>> work;
         synchronized (this) {
             waiting.remove(namespace);
             wokenMeanwhile.remove(namespace);
@@ -73,7 +72,7 @@ final class NamespaceQueue implements AutoCloseable {
         }
         Optional<Duration> next;
         try {
-            next = work.apply(namespace).map(time -> Duration.between(Instant.now(), time));
+            next = work.apply(namespace);
             retries.reset(namespace);
         } catch (RuntimeException e) {
             LOG.info("The copies in {} will be tried again: {}", namespace, Messages.printable(Messages.cause(e)));

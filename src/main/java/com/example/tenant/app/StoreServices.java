@@ -39,7 +39,8 @@ record StoreServices(
         var workers = new StoreWorkers(
                 new CloudBuckets(identity, installation.inspectionTiming().timeout()),
                 new StoreSecrets(kube.caches()::sourceSecret),
-                retry);
+                retry,
+                kube.clock());
         var id = new InstallationId(kube.live());
         return new StoreServices(
                 id,

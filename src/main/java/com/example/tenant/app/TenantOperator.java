@@ -41,7 +41,7 @@ import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +84,8 @@ public final class TenantOperator implements AutoCloseable {
     private final Telemetry telemetry = new Telemetry();
     private final Probes probes = new Probes(this::deadWatches);
 
-    public TenantOperator(KubernetesClient client, Installation installation, CloudIdentity identity) {
+    public TenantOperator(
+            KubernetesClient client, Installation installation, CloudIdentity identity, InstantSource clock) {
         this.client = client;
         this.installation = installation;
         this.capacity = new CapacityLedger(installation.capacity());
@@ -98,12 +99,12 @@ public final class TenantOperator implements AutoCloseable {
                 CachedKinds.REQUIRED,
                 CachedKinds.OPTIONAL,
                 this::changed);
-        this.kube = Kube.of(client, caches, TenantConventions.INSTANCE);
+        this.kube = Kube.of(client, caches, TenantConventions.INSTANCE, clock);
         this.cnpg = new CnpgLocator(kube, installation.network());
         this.shared = new SharedObjects(caches);
         this.router = new ChangeRouter(caches, shared, this::wakeForChange, drills, archives, classes, copies::wake);
         this.rollouts = new Rollouts(kube, installation.timeouts().restart(), this::wakeForChange, classes::wake);
-        this.gauges = new VolumeGauges(installation.volumeCheckInterval());
+        this.gauges = new VolumeGauges(installation.volumeCheckInterval(), clock);
         this.health = new HealthWatch(caches, installation.volumeCheckInterval(), this::wakeForChange);
         this.secretOwners = new SecretOwners(caches);
         this.stores =
@@ -112,12 +113,13 @@ public final class TenantOperator implements AutoCloseable {
         this.endpoints = new Endpoints(
                 new InetSocketAddress(installation.httpHost(), installation.httpPort()),
                 probes,
+                clock,
                 () -> telemetry.scrape(
                         caches.each(Tenant.class),
                         caches.each(TenantArchive.class),
                         caches.all(PostgresClass.class),
                         gauges.shares(),
-                        Instant.now()));
+                        kube.now()));
         this.sdk = new Operator(this::configure);
     }
 
@@ -176,7 +178,7 @@ public final class TenantOperator implements AutoCloseable {
                 settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));
         sdk.register(
                 new ArchiveReconciler(
-                        caches,
+                        kube,
                         migration,
                         new ArchiveUpkeep(kube, stores.installation()),
                         List.of(

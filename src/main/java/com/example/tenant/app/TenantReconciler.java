@@ -21,7 +21,6 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -111,7 +110,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
 
     private Optional<Duration> pass(Tenant tenant) {
         long start = System.nanoTime();
-        var context = new ReconcileContext(tenant);
+        var context = new ReconcileContext(tenant, kube.clock());
         context.attempt(
                 () -> {
                     boolean done = queues.withQueues(context, own -> steps.run(context, own));
@@ -133,7 +132,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
         return Optional.ofNullable(context.nextCheck())
                 .map(time -> Collections.max(List.of(
                         context.failed() ? Retries.FIRST : Duration.ZERO,
-                        Collections.min(List.of(Duration.ofDays(1), Duration.between(Instant.now(), time))))));
+                        Collections.min(List.of(Duration.ofDays(1), Duration.between(kube.now(), time))))));
     }
 
     /**
@@ -156,7 +155,7 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
     private void reportUnreadable(Tenant tenant) {
         Problem problem = Unreadable.problem(tenant).orElseThrow();
         LOG.warn("{}", Messages.printable(problem.getMessage()));
-        TenantStatus after = StatusReport.halted(tenant, problem, Instant.now());
+        TenantStatus after = StatusReport.halted(tenant, problem, kube.now());
         if (!Unreadable.STATUS.marks(tenant) && !after.equals(tenant.getStatus())) {
             kube.writer().updateStatus(withStatus(tenant, after));
         }

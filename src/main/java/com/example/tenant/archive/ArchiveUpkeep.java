@@ -15,7 +15,6 @@ import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.time.Instant;
 import java.util.List;
 
 /** Records in an archive that its Cluster was lost, and applies its holds. Works without a Tenant. */
@@ -30,9 +29,9 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
                 && kube.caches().serves(Cluster.class)
                 && !clusterExists(kube.caches(), spec)
                 && !clusterExists(kube.live(), spec);
-        List<Hold.Period> holds = Holds.history(archive, Instant.now());
+        List<Hold.Period> holds = Holds.history(archive, kube.now());
         TenantArchive wanted = lost
-                ? Archives.lost(archive, Instant.now())
+                ? Archives.lost(archive, kube.now())
                 : !installation.get().equals(spec.installation())
                                 && spec.phase() == TenantArchive.Phase.LIVE
                                 && clusterExists(kube.caches(), spec)

@@ -17,7 +17,6 @@ import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -111,7 +110,7 @@ public final class Inspections {
                         .allMatch(Inspection.Range::endWasRead);
         boolean blocked = seen.authoritative() && seen.fault().isPresent();
         if (!answered
-                || (blocked && Duration.between(seen.at(), Instant.now()).abs().compareTo(schedule.retry()) > 0)) {
+                || (blocked && Duration.between(seen.at(), kube.now()).abs().compareTo(schedule.retry()) > 0)) {
             ask(archive, new Requests(null, Set.of(digest)));
         }
         if (!answered) {
@@ -162,8 +161,8 @@ public final class Inspections {
             return Optional.empty();
         }
         ExpectedContents expected = expectation(archive, urgent);
-        Optional<Instant> due = schedule.next(archive, expected, Instant.now());
-        if (!urgent && due.filter(time -> !time.isAfter(Instant.now())).isEmpty()) {
+        Optional<Instant> due = schedule.next(archive, expected, kube.now());
+        if (!urgent && due.filter(time -> !time.isAfter(kube.now())).isEmpty()) {
             return due;
         }
         if (look != null) {
@@ -178,7 +177,7 @@ public final class Inspections {
                 annotation != null
                         || requests.ofGate() != null
                         || (urgent && LastInspection.of(archive).authoritative()),
-                bucket -> job.run(bucket, InstantSource.system()),
+                bucket -> job.run(bucket, kube.clock()),
                 () -> wakeArchive.accept(name));
         running.put(name, new RunningInspection(job, requests, annotation, result));
 
@@ -194,7 +193,7 @@ public final class Inspections {
                         spec,
                         Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant())),
                         InventoryReader.readIfInstalled(view, spec.namespace()),
-                        Instant.now())
+                        kube.now())
                 .underRetentionPolicy(store == null ? null : store.getSpec().getRetentionPolicy());
     }
 
@@ -202,7 +201,7 @@ public final class Inspections {
     private TenantArchive record(TenantArchive seen, RunningInspection look) {
         String name = seen.name();
         Inspection found =
-                look.work().result().orElseThrow().orElse(cause -> look.job().failed(cause, Instant.now()));
+                look.work().result().orElseThrow().orElse(cause -> look.job().failed(cause, kube.now()));
         TenantArchive written = kube.writer()
                 .change(
                         seen,

@@ -47,7 +47,7 @@ public record BackupStep(Kube kube, Installation installation, PodDiagnostics di
     }
 
     public void take(ArchiveSpec archive, ClusterFacts cluster, String purpose) {
-        kube.writer().create(new BackupRequest(archive, cluster, purpose, purpose).toBackup(Instant.now()));
+        kube.writer().create(new BackupRequest(archive, cluster, purpose, purpose).toBackup(kube.now()));
     }
 
     /** Ignores edits from before the LocationRecord, or an operator upgrade would back up every database at once. */

@@ -7,7 +7,6 @@ import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 
 /** Reads why pg_upgrade failed. It names the objects at fault only in files, which stay on the volume. */
@@ -39,7 +38,7 @@ public record UpgradeReport(Kube kube) {
                         true));
         return result.succeeded()
                         || result.failed()
-                        || Instant.now().isAfter(result.createdAt().plus(TIMEOUT))
+                        || kube.now().isAfter(result.createdAt().plus(TIMEOUT))
                 ? Optional.of(result.output().replaceAll("\\s+", " ").replaceFirst("^fatal ", ""))
                 : Optional.empty();
     }

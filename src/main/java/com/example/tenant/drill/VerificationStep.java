@@ -32,7 +32,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
     /** Returns when to run again. */
     public Optional<Instant> run(TenantArchive seen) {
         String name = seen.name();
-        Instant now = Instant.now();
+        Instant now = kube.now();
         List<RestoreDrill> own = seen.getSpec().retained() == null
                 ? List.of()
                 : kube.caches().of(RestoreDrill.class, name).stream()

@@ -7,19 +7,19 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.time.Instant;
+import java.time.InstantSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Records Events. A failure to record one is only logged. */
-public record Events(KubernetesClient client, String source) {
+public record Events(KubernetesClient client, String source, InstantSource clock) {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
     private static final int MAX_MESSAGE = 1024;
 
     public void record(HasMetadata about, Notice notice) {
         ObjectMeta meta = about.getMetadata();
         String message = Messages.shortened(Messages.printable(notice.message()), MAX_MESSAGE);
-        String now = Times.stamp(Instant.now());
+        String now = Times.stamp(clock.instant());
         LOG.info(
                 "{} {}: {}: {}",
                 about.getKind(),

@@ -3,10 +3,19 @@ package com.example.tenant.k8s;
 import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Instant;
+import java.time.InstantSource;
 
 /** Everything that reads from or writes to the cluster, wired together. */
-public record Kube(Caches caches, LiveView live, Writer writer, Applier applier, Remover remover, Events events) {
-    public static Kube of(KubernetesClient client, Caches caches, Conventions conventions) {
+public record Kube(
+        Caches caches,
+        LiveView live,
+        Writer writer,
+        Applier applier,
+        Remover remover,
+        Events events,
+        InstantSource clock) {
+    public static Kube of(KubernetesClient client, Caches caches, Conventions conventions, InstantSource clock) {
         var writer = new Writer(client, caches);
         var remover = new Remover(writer, conventions);
         return new Kube(
@@ -15,7 +24,8 @@ public record Kube(Caches caches, LiveView live, Writer writer, Applier applier,
                 writer,
                 new Applier(writer, remover, conventions),
                 remover,
-                new Events(client, conventions.manager()));
+                new Events(client, conventions.manager(), clock),
+                clock);
     }
 
     public void warn(HasMetadata about, Reason reason, String message) {
@@ -24,5 +34,10 @@ public record Kube(Caches caches, LiveView live, Writer writer, Applier applier,
 
     public void inform(HasMetadata about, Reason reason, String message) {
         events.record(about, new Notice(false, reason, message));
+    }
+
+    /** The operator reads the time only here, so that a test can set it. */
+    public Instant now() {
+        return clock.instant();
     }
 }

@@ -284,7 +284,7 @@ public record ChangeoverStart(
         var wanted = new BackupRequest(archive.getSpec(), judge.cluster(), "final", record.purpose());
         BackupProgress progress = wanted.progress(judge.inventory());
         if (progress.attempts().isEmpty()) {
-            kube.writer().create(wanted.toBackup(Instant.now()));
+            kube.writer().create(wanted.toBackup(kube.now()));
         }
         BackupFacts backup = progress.ended().orElse(null);
         if (backup == null || (backup.completed() && !backup.snapshots().isEmpty() && backup.clusterUid() == null)) {

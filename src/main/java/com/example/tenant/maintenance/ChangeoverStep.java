@@ -318,7 +318,7 @@ public record ChangeoverStep(
             String cause = backup.terminalFailure().orElse(null);
             if (cause == null) {
                 if (backup.isDue() && primaryIsReady()) {
-                    kube.writer().create(backup.request().toBackup(Instant.now()));
+                    kube.writer().create(backup.request().toBackup(kube.now()));
                 }
                 return "takes a base backup";
             }

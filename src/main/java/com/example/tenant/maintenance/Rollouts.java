@@ -11,7 +11,6 @@ import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -49,7 +48,7 @@ public final class Rollouts {
                 RolloutScheduler.rulesOf(postgresClass),
                 this::isManaged,
                 restartTimeout,
-                Instant.now());
+                kube.now());
     }
 
     private boolean isManaged(RolloutMember member) {
@@ -57,7 +56,7 @@ public final class Rollouts {
             Tenant tenant = kube.caches().get(Tenant.class, null, member.tenant());
             return tenant != null
                     && !tenant.isMarkedForDeletion()
-                    && Lifetimes.unexpired(tenant, Instant.now()).stream()
+                    && Lifetimes.unexpired(tenant, kube.now()).stream()
                             .anyMatch(environment -> environment.namespace().equals(member.namespace())
                                     && environment.hasDatabase()
                                     && environment.className().equals(member.className()));

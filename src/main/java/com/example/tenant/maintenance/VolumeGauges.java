@@ -8,6 +8,7 @@ import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -25,9 +26,11 @@ public final class VolumeGauges {
             Map<String, Double> shares) {}
 
     private final Duration interval;
+    private final InstantSource clock;
     private final Map<EnvironmentId, Reading> readings = new ConcurrentHashMap<>();
 
-    public VolumeGauges(Duration interval) {
+    public VolumeGauges(Duration interval, InstantSource clock) {
+        this.clock = clock;
         this.interval = interval;
     }
 
@@ -38,11 +41,12 @@ public final class VolumeGauges {
     /** Throws a {@link Problem} if the metrics cannot be read. {@code shares} computes how full each volume is. */
     VolumeUsage read(EnvironmentId id, String address, Function<VolumeUsage, Map<String, Double>> shares) {
         Reading reading = readings.get(id);
-        if (reading == null || !Instant.now().isBefore(reading.at().plus(interval))) {
+        if (reading == null || !clock.instant().isBefore(reading.at().plus(interval))) {
             try {
-                reading = new Reading(Instant.now(), VolumeUsage.parse(InstanceMetrics.fetch(address)), null, Map.of());
+                reading =
+                        new Reading(clock.instant(), VolumeUsage.parse(InstanceMetrics.fetch(address)), null, Map.of());
             } catch (Problem fault) {
-                reading = new Reading(Instant.now(), null, fault, Map.of());
+                reading = new Reading(clock.instant(), null, fault, Map.of());
             }
         }
         VolumeUsage usage = reading.usage();
@@ -56,7 +60,7 @@ public final class VolumeGauges {
 
     /** How full each volume is, from 0 to 1. Databases that are no longer measured are dropped. */
     public Map<EnvironmentId, Map<String, Double>> shares() {
-        Instant oldest = Instant.now().minus(interval.multipliedBy(5));
+        Instant oldest = clock.instant().minus(interval.multipliedBy(5));
         readings.values().removeIf(reading -> reading.at().isBefore(oldest));
         return readings.entrySet().stream()
                 .collect(Collectors.toMap(

@@ -17,7 +17,6 @@ import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Secret;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +55,7 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
                                                         TenantArchive.class,
                                                         archive.getSpec().tenant())),
                                 InventoryReader.read(view, archive.getSpec().namespace()),
-                                Instant.now()),
+                                kube.now()),
                         null));
     }
 

@@ -30,7 +30,6 @@ import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -116,7 +115,7 @@ public record SourceLookup(
                         RestoreRequest.of(folder, targetTime),
                         Lineage.of(folder, List.of()),
                         NamespaceInventory.NONE,
-                        Instant.now()),
+                        kube.now()),
                 null);
     }
 
@@ -124,7 +123,7 @@ public record SourceLookup(
         FolderListing listing = folder.read(null, WalSegment.DEFAULT_SIZE);
         return new FolderContents(
                 RangeEnds.read(
-                        Inspector.inspect(listing, ExpectedContents.NOTHING, null, walGrace, Instant.now()),
+                        Inspector.inspect(listing, ExpectedContents.NOTHING, null, walGrace, kube.now()),
                         folder,
                         listing.segmentSize()),
                 listing.major());

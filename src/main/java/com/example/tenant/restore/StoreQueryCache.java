@@ -6,7 +6,6 @@ import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Shell;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -62,7 +61,7 @@ public final class StoreQueryCache<T> {
                     StoreJob.Result<T> given = last.job().result().orElse(null);
                     return given != null
                                     && provisional.test(given)
-                                    && Instant.now().isAfter(given.at().plus(retry))
+                                    && workers.now().isAfter(given.at().plus(retry))
                             ? new CachedQuery<>(occasion, start.get(), given)
                             : last;
                 });

@@ -75,7 +75,7 @@ public record WalFlush(
                     return unseen;
                 }
             }
-            kube.writer().create(backup.toBackup(Instant.now()));
+            kube.writer().create(backup.toBackup(kube.now()));
         } else if (!flush.unfinished() || flush.isOverdue(timeouts.backup(), timeouts.backup(), context.now())) {
             return Optional.empty();
         }

@@ -184,7 +184,7 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
     /** Empty once the copy may serve. A check that fails is only noted, since pg_hba or the quota may be the cause. */
     private Optional<CopyState> check(DatabaseSettings settings, CopyObjects copy, Cluster cluster) {
         JobResult check = JobResult.of(kube, copy.checkJob(settings.id(), cluster, settings.databasesAndOwners()));
-        boolean overdue = Instant.now().isAfter(check.createdAt().plus(CHECK_TIMEOUT));
+        boolean overdue = kube.now().isAfter(check.createdAt().plus(CHECK_TIMEOUT));
         String failure = check.succeeded()
                 ? ""
                 : check.failure()

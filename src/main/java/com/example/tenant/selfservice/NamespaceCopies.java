@@ -58,15 +58,15 @@ public final class NamespaceCopies {
     }
 
     /** Returns when to run again. Calls for the same namespace must not overlap. */
-    public Optional<Instant> run(String namespace) {
+    public Optional<Duration> run(String namespace) {
         var turn = new NamespaceRun(namespace);
         turn.run();
-        return turn.rechecks.stream().min(Comparator.naturalOrder());
+        return turn.rechecks.stream().min(Comparator.naturalOrder()).map(time -> Duration.between(kube.now(), time));
     }
 
     private final class NamespaceRun {
         private final String namespace;
-        private final Instant now = Instant.now();
+        private final Instant now = kube.now();
         private final List<Instant> rechecks = new ArrayList<>();
         private final Map<String, Cluster> clusters = new TreeMap<>();
         private final CopyRoster roster;

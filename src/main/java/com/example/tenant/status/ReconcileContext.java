@@ -12,6 +12,7 @@ import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class ReconcileContext {
     private static final Logger LOG = LoggerFactory.getLogger(ReconcileContext.class);
 
+    private final InstantSource clock;
     private final Instant now;
     private final Waits waits;
     private final StatusReport report;
@@ -35,18 +37,20 @@ public final class ReconcileContext {
     private boolean statusWithheld;
 
     /** The result of reconciling one environment. */
-    public record Outcome(StatusReport report, @Nullable Instant nextCheck, boolean failed, boolean stale) {}
+    public record Outcome(
+            StatusReport report, @Nullable Instant nextCheck, boolean failed, boolean stale, Instant endedAt) {}
 
-    public ReconcileContext(Tenant tenant) {
-        this(tenant, Instant.now());
+    public ReconcileContext(Tenant tenant, InstantSource clock) {
+        this(tenant, clock, clock.instant());
     }
 
-    private ReconcileContext(Tenant tenant, Instant now) {
-        this(tenant, Lifetimes.unexpired(tenant, now), now);
+    private ReconcileContext(Tenant tenant, InstantSource clock, Instant now) {
+        this(tenant, Lifetimes.unexpired(tenant, now), clock, now);
         recheckAt = Lifetimes.nextExpiry(tenant, now).orElse(null);
     }
 
-    private ReconcileContext(Tenant tenant, List<EnvironmentSettings> environments, Instant now) {
+    private ReconcileContext(Tenant tenant, List<EnvironmentSettings> environments, InstantSource clock, Instant now) {
+        this.clock = clock;
         this.now = now;
         this.tenant = tenant;
         this.environments = environments;
@@ -116,7 +120,7 @@ public final class ReconcileContext {
     }
 
     public void recheckIn(Duration wait) {
-        recheckAt(Instant.now().plus(wait));
+        recheckAt(clock.instant().plus(wait));
     }
 
     @Nullable
@@ -135,12 +139,12 @@ public final class ReconcileContext {
 
     /** A context that shares no mutable state with this one, so that it can be used on another thread. */
     public ReconcileContext forEnvironment() {
-        return new ReconcileContext(tenant, environments, Instant.now());
+        return new ReconcileContext(tenant, environments, clock, clock.instant());
     }
 
     public Outcome outcome() {
         recheckAt(waits.nextDeadline());
-        return new Outcome(report, recheckAt, failed, stale);
+        return new Outcome(report, recheckAt, failed, stale, clock.instant());
     }
 
     /** Adds an environment's findings. Unless they are its latest, it reruns soon, so its recheck time is ignored. */

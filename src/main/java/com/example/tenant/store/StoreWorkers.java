@@ -13,6 +13,7 @@ import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -57,12 +58,14 @@ public final class StoreWorkers implements AutoCloseable {
     private final Buckets buckets;
     private final StoreSecrets secrets;
     private final Duration pause;
+    private final InstantSource clock;
     private final Map<Lane, FairPool> lanes = new ConcurrentHashMap<>();
     private final Set<String> reachedStores = ConcurrentHashMap.newKeySet();
     private final Map<String, Outage> outages = new ConcurrentHashMap<>();
 
     /** {@code pause} is how long work without {@code insist} skips a store that has never answered, after a failure. */
-    public StoreWorkers(Buckets buckets, StoreSecrets secrets, Duration pause) {
+    public StoreWorkers(Buckets buckets, StoreSecrets secrets, Duration pause, InstantSource clock) {
+        this.clock = clock;
         this.secrets = secrets;
         this.buckets = buckets;
         this.pause = pause;
@@ -98,7 +101,7 @@ public final class StoreWorkers implements AutoCloseable {
                 value,
                 failure == null ? null : describe(failure),
                 failure != null && isTransient(store, failure),
-                Instant.now()));
+                now()));
         ended.thenRun(wake);
         return new StoreJob<>(result, ended);
     }
@@ -114,7 +117,7 @@ public final class StoreWorkers implements AutoCloseable {
             if (!reachedStores.contains(store)
                     && e instanceof StoreFault fault
                     && (fault.kind() == StoreFault.Kind.UNREACHABLE || fault.kind() == StoreFault.Kind.TIMED_OUT)) {
-                outages.put(store, new Outage(fault, Instant.now().plus(pause)));
+                outages.put(store, new Outage(fault, now().plus(pause)));
             }
             result.completeExceptionally(e);
         }
@@ -122,7 +125,7 @@ public final class StoreWorkers implements AutoCloseable {
 
     private boolean failedByOutage(String store, CompletableFuture<?> result) {
         Outage outage = outages.get(store);
-        return outage != null && Instant.now().isBefore(outage.until()) && result.completeExceptionally(outage.fault());
+        return outage != null && now().isBefore(outage.until()) && result.completeExceptionally(outage.fault());
     }
 
     /** Whether the failure is transient, and the store is known to be reachable from the operator. */
@@ -194,5 +197,9 @@ public final class StoreWorkers implements AutoCloseable {
         public void delete(StoredVersion version) {
             wanted().delete(version);
         }
+    }
+
+    public Instant now() {
+        return clock.instant();
     }
 }

@@ -52,14 +52,14 @@ public final class CnpgLocator {
 
     /** Returns the previous result if the lookup fails, so that a policy's other rules are still applied. */
     public synchronized Installation.Network network() {
-        if (outdated.getAndSet(false) || Instant.now().isAfter(retryAt)) {
+        if (outdated.getAndSet(false) || kube.now().isAfter(retryAt)) {
             retryAt = Instant.MAX;
             failure = null;
             try {
                 found = lookUp();
             } catch (KubernetesClientException e) {
                 failure = e;
-                retryAt = Instant.now().plus(RETRY);
+                retryAt = kube.now().plus(RETRY);
             }
         }
         return found;
@@ -85,7 +85,7 @@ public final class CnpgLocator {
                     .map(service -> service.getSpec().getSelector())
                     .findFirst();
             if (selector.isEmpty()) {
-                retryAt = Instant.now().plus(RETRY);
+                retryAt = kube.now().plus(RETRY);
             } else if (!selector.get().isEmpty()) {
                 network = network.withCnpg(new Installation.Pods(reference.getNamespace(), selector.get()));
             }

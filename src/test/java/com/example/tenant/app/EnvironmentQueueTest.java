@@ -11,6 +11,7 @@ import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Reason;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -37,7 +38,7 @@ class EnvironmentQueueTest {
     /** Each reports a failure with its name. The one called slow waits for the answer first. */
     private ReconcileContext pass(long generation, String... namespaces) {
         tenant.getMetadata().setGeneration(generation);
-        var context = new ReconcileContext(tenant);
+        var context = new ReconcileContext(tenant, InstantSource.system());
         queue.beginPass(context.now());
         queue.run(
                         context,

@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.server.mock.EnableKubernetesMockClient;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -63,7 +64,8 @@ class ApplierTest {
                 List.of(),
                 change -> {});
         caches.start();
-        applier = Kube.of(client, caches, TenantConventions.INSTANCE).applier();
+        applier = Kube.of(client, caches, TenantConventions.INSTANCE, InstantSource.system())
+                .applier();
     }
 
     @AfterEach

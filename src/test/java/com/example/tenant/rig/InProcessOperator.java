@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 public final class InProcessOperator {
     private final Supplier<Kubectl> account;
     private final Map<String, String> defaults;
+    private final TestClock clock = new TestClock();
     private TenantOperator running;
 
     public InProcessOperator(Supplier<Kubectl> account, Map<String, String> defaults) {
@@ -33,7 +34,8 @@ public final class InProcessOperator {
         running = new TenantOperator(
                 Clients.forOperator(config, MetadataKeys.OPERATOR, interceptors),
                 Installation.from(all),
-                new FixedIdentity());
+                new FixedIdentity(),
+                clock);
         running.start(() -> {});
     }
 
@@ -50,5 +52,9 @@ public final class InProcessOperator {
 
     int httpPort() {
         return running.httpPort();
+    }
+
+    public TestClock clock() {
+        return clock;
     }
 }

@@ -6,6 +6,7 @@ import com.example.tenant.api.StoreConfig;
 import com.example.tenant.rig.LocalStore;
 import com.example.tenant.rig.MemoryBucket;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -21,7 +22,10 @@ class StoreWorkersTest {
     private static final StoreConfig OTHER = LocalStore.s3("http://other.test", "s3://backups");
 
     private final StoreWorkers workers = new StoreWorkers(
-            (config, variables, secrets) -> new MemoryBucket(), new StoreSecrets(name -> null), Duration.ofHours(1));
+            (config, variables, secrets) -> new MemoryBucket(),
+            new StoreSecrets(name -> null),
+            Duration.ofHours(1),
+            InstantSource.system());
 
     @AfterEach
     void stop() {

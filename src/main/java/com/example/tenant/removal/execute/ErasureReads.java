@@ -69,7 +69,7 @@ record ErasureReads(Kube kube) {
                 .flatMap(name -> live.of(TenantArchive.class, name).stream())
                 .toList();
         return new TenantsWithAccess(
-                tenants, archives, Readers.of(archive, tenants, clusters, archives, drills, Instant.now()));
+                tenants, archives, Readers.of(archive, tenants, clusters, archives, drills, kube.now()));
     }
 
     ErasureEvidence evidence(TenantArchive archive, Eraser.@Nullable Outcome store, String installation, Instant now) {

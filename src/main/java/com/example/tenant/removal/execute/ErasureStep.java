@@ -86,7 +86,7 @@ public final class ErasureStep {
             return expireWal(cached);
         }
         discardCopiedKeys(cached.getSpec());
-        Clocks own = Clocks.of(Instant.now(), Instant.now());
+        Clocks own = Clocks.of(kube.now(), kube.now());
         ExpirySchedule.ExpiryStatus status = gate.schedule().of(cached, own);
         if (!status.due()) {
             stores.forget(name);
@@ -131,7 +131,7 @@ public final class ErasureStep {
         if (archive == null) {
             return Optional.empty();
         }
-        Clocks clocks = Clocks.of(Instant.now(), new ServerClock(kube.live().client()).now());
+        Clocks clocks = Clocks.of(kube.now(), new ServerClock(kube.live().client()).now());
         ExpirySchedule.ExpiryStatus status = gate.schedule().of(archive, clocks);
         ErasureGate.Decision decision =
                 status.due() ? decide(archive, status, clocks) : ErasureGate.notDue(archive, status, clocks);
@@ -143,12 +143,12 @@ public final class ErasureStep {
         decision.actions().forEach(action -> perform(written, action));
         if (!written.getSpec().equals(archive.getSpec())) {
             wakeTenant.accept(archive.getSpec().tenant());
-            return Optional.of(Instant.now());
+            return Optional.of(kube.now());
         }
         return status.due()
-                ? Optional.of(Instant.now().plus(poll(requireNonNull(status.expiry()), clocks)))
+                ? Optional.of(kube.now().plus(poll(requireNonNull(status.expiry()), clocks)))
                 : Optional.ofNullable(status.next())
-                        .map(next -> Instant.now()
+                        .map(next -> kube.now()
                                 .plus(Collections.max(
                                         List.of(Duration.between(clocks.earlier(), next), Duration.ofSeconds(1)))));
     }
@@ -266,7 +266,7 @@ public final class ErasureStep {
                 .orElse(null);
         if (clearance == null) {
             stores.forget(name);
-            return Optional.of(Instant.now().plus(LONGEST_POLL));
+            return Optional.of(kube.now().plus(LONGEST_POLL));
         }
         String subject = subject(archive, clearance.walBefore());
         Eraser.Outcome outcome = stores.outcome(name, subject);

@@ -24,7 +24,6 @@ import io.cnpg.postgresql.v1.Cluster;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContentSpec;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -40,13 +39,13 @@ public record GateActions(
         } else if (action instanceof Action.Unfence unfence) {
             kube.writer().patchIfUnchanged(unfence.cluster().ref(), GatePatches.unfence());
         } else if (action instanceof Action.ShutOut shutOut) {
-            patch(shutOut.cluster(), cluster -> GatePatches.shutOut(cluster, shutOut.formerPods(), Instant.now()));
+            patch(shutOut.cluster(), cluster -> GatePatches.shutOut(cluster, shutOut.formerPods(), kube.now()));
             kube.inform(
                     context.tenant(),
                     Reason.WRITERS_SHUT_OUT,
                     shutOut.cluster().ref() + " refuses clients for its final backup");
         } else if (action instanceof Action.Stop stop) {
-            patch(stop.cluster(), cluster -> GatePatches.stop(cluster, Instant.now()));
+            patch(stop.cluster(), cluster -> GatePatches.stop(cluster, kube.now()));
             if (stop.cluster().gate().shutOut() == null) {
                 kube.inform(
                         context.tenant(),
@@ -62,7 +61,7 @@ public record GateActions(
             patch(callOff.cluster(), GatePatches::callOff);
             announceClientsLetIn(context, callOff.cluster());
         } else if (action instanceof Action.TakeBackup take) {
-            kube.writer().create(take.request().toBackup(Instant.now()));
+            kube.writer().create(take.request().toBackup(kube.now()));
         } else if (action instanceof Action.DeleteUnfinishedBackup clear) {
             kube.remover().remove(clear.clearance());
         } else if (action instanceof Action.Drill drill) {

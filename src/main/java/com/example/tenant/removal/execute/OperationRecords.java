@@ -3,23 +3,22 @@ package com.example.tenant.removal.execute;
 import com.example.tenant.api.Operation;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.k8s.Writer;
+import com.example.tenant.k8s.Kube;
 import com.example.tenant.removal.gate.Evidence;
 import com.example.tenant.removal.gate.Removal;
 import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Json;
-import java.time.Instant;
 import java.util.List;
 
 /** The records of one removal. Each write fails if the Tenant has changed, so an earlier cancellation wins. */
 final class OperationRecords {
-    private final Writer writer;
+    private final Kube kube;
     private final ReconcileContext context;
     private List<Operation> records;
 
-    OperationRecords(Writer writer, ReconcileContext context, List<Operation> planned) {
-        this.writer = writer;
+    OperationRecords(Kube kube, ReconcileContext context, List<Operation> planned) {
+        this.kube = kube;
         this.context = context;
         this.records = planned;
     }
@@ -44,7 +43,7 @@ final class OperationRecords {
                         evidence.clustersOf(Operations.target(context.name(), record)).stream()
                                 .map(cluster -> cluster.uid())
                                 .toList(),
-                        Instant.now()))
+                        kube.now()))
                 .toList();
         save(frozen, step);
         return removal.withTargets(frozen.stream()
@@ -60,7 +59,7 @@ final class OperationRecords {
                 changed.stream()
                         .map(record -> Operations.withStep(record, step))
                         .toList()));
-        context.continueWith(writer.updateStatus(tenant));
+        context.continueWith(kube.writer().updateStatus(tenant));
         records = changed;
     }
 

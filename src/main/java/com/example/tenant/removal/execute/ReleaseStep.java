@@ -31,7 +31,7 @@ public record ReleaseStep(Kube kube, SecretKeeper keeper) {
             return Optional.empty();
         }
         ReleaseGate.Decision expected =
-                GATE.decide(cached, disks(kube.caches(), cached), null, Clocks.of(Instant.now(), Instant.now()));
+                GATE.decide(cached, disks(kube.caches(), cached), null, Clocks.of(kube.now(), kube.now()));
         if (expected.steps().isEmpty()
                 && expected.retained().equals(cached.getSpec().retained())) {
             return Optional.ofNullable(expected.next());
@@ -45,12 +45,12 @@ public record ReleaseStep(Kube kube, SecretKeeper keeper) {
                 archive,
                 disks(kube.live(), archive),
                 secrets == null ? null : ObjectRef.of(secrets),
-                Clocks.of(Instant.now(), new ServerClock(kube.live().client()).now()));
+                Clocks.of(kube.now(), new ServerClock(kube.live().client()).now()));
         TenantArchive written = kube.writer().change(archive, Archives.withRetained(archive, decision.retained()));
         decision.notices().forEach(notice -> kube.events().record(written, notice));
         decision.steps().forEach(step -> perform(written, step));
         // The caches or this machine's clock may be ahead of what was just read, or behind it.
-        return Optional.of(Instant.now().plusSeconds(1));
+        return Optional.of(kube.now().plusSeconds(1));
     }
 
     private static Map<String, RetainedDisk> disks(View view, TenantArchive archive) {

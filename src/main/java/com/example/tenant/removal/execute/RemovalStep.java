@@ -86,7 +86,7 @@ public final class RemovalStep {
             var run = new Run(
                     context,
                     removal,
-                    new OperationRecords(kube.writer(), context, plan.recordsOf(removal)),
+                    new OperationRecords(kube, context, plan.recordsOf(removal)),
                     earlier.getOrDefault(key, context.now()));
             if (!reserve.test(
                     removal.targets().stream().map(target -> target.namespace()).toList())) {
@@ -189,7 +189,7 @@ public final class RemovalStep {
                 }
                 faulty = !evidence.readFailures().isEmpty();
 
-                Decision decision = gate.decide(removal, evidence, faultSince, Instant.now());
+                Decision decision = gate.decide(removal, evidence, faultSince, kube.now());
                 step = decision.step();
                 blocks = decision.blocks().stream()
                         .map(block -> clusters.stream()
@@ -225,7 +225,7 @@ public final class RemovalStep {
                 context.attempt(
                         ConditionType.DATABASE,
                         removal.targets().get(0).namespace(),
-                        () -> gate.letClientsInAfterFault(removal, evidence(), fault, Instant.now())
+                        () -> gate.letClientsInAfterFault(removal, evidence(), fault, kube.now())
                                 .forEach(action -> actions.perform(context, action)));
             }
         }

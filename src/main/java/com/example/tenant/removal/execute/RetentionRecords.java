@@ -13,7 +13,6 @@ import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.Secret;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Writes into an archive what a removal keeps, and copies the Secrets. */
@@ -72,7 +71,7 @@ public record RetentionRecords(Kube kube, SecretKeeper keeper) {
                                 target.clusterName(),
                                 target.rules().keepBackupsFor(),
                                 kube.live().of(TenantArchive.class, context.name()),
-                                Instant.now()),
+                                kube.now()),
                         retained));
     }
 }

@@ -64,7 +64,7 @@ public final class StoreErasures {
                         failures,
                         failures == 0
                                 ? Instant.MIN
-                                : Instant.now().plus(Times.backoff(firstWait, failures, LONGEST_WAIT))));
+                                : workers.now().plus(Times.backoff(firstWait, failures, LONGEST_WAIT))));
         return outcome;
     }
 
@@ -73,7 +73,7 @@ public final class StoreErasures {
         return Optional.ofNullable(jobs.get(archive))
                 .filter(job -> job.subject().equals(subject))
                 .map(Job::notBefore)
-                .filter(Instant.now()::isBefore);
+                .filter(workers.now()::isBefore);
     }
 
     void survey(TenantArchive archive, String subject) {
@@ -85,17 +85,17 @@ public final class StoreErasures {
 
     /** Returns whether a job started. One that queues for over a minute deletes nothing: the gate is asked again. */
     boolean erase(TenantArchive archive, String subject, FolderClearance clearance) {
-        Instant expires = Instant.now().plus(Duration.ofMinutes(1));
+        Instant expires = workers.now().plus(Duration.ofMinutes(1));
         return start(
                 archive,
                 subject,
-                bucket -> Instant.now().isAfter(expires) ? Eraser.Outcome.POSTPONED : Eraser.erase(bucket, clearance));
+                bucket -> workers.now().isAfter(expires) ? Eraser.Outcome.POSTPONED : Eraser.erase(bucket, clearance));
     }
 
     private boolean start(TenantArchive owner, String subject, Function<Bucket, Eraser.Outcome> work) {
         String archive = owner.name();
         Job job = jobs.getOrDefault(archive, new Job(subject, null, null, 0, Instant.MIN));
-        if (job.running() != null || Instant.now().isBefore(job.notBefore())) {
+        if (job.running() != null || workers.now().isBefore(job.notBefore())) {
             return false;
         }
         StoreJob<Eraser.Outcome> running = workers.start(
