@@ -11,10 +11,7 @@ import io.fabric8.kubernetes.client.informers.cache.ItemStore;
 import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -27,40 +24,20 @@ import org.slf4j.LoggerFactory;
 
 /** Reconciles each TenantArchive, whether or not its Tenant still exists. */
 @ControllerConfiguration(name = "archive")
-final class ArchiveReconciler implements Reconciler<TenantArchive> {
+record ArchiveReconciler(
+        Kube kube,
+        Migration migration,
+        ArchiveUpkeep upkeep,
+        List<Function<TenantArchive, Optional<Instant>>> steps,
+        ReconcileTrigger<TenantArchive> trigger,
+        Consumer<String> wakeTenant)
+        implements TriggeredReconciler<TenantArchive> {
     private static final Logger LOG = LoggerFactory.getLogger(ArchiveReconciler.class);
-
-    private final Kube kube;
-    private final Migration migration;
-    private final ArchiveUpkeep upkeep;
-    private final List<Function<TenantArchive, Optional<Instant>>> steps;
-    private final ReconcileTrigger<TenantArchive> trigger;
-    private final Consumer<String> wakeTenant;
-
-    ArchiveReconciler(
-            Kube kube,
-            Migration migration,
-            ArchiveUpkeep upkeep,
-            List<Function<TenantArchive, Optional<Instant>>> steps,
-            ReconcileTrigger<TenantArchive> trigger,
-            Consumer<String> wakeTenant) {
-        this.kube = kube;
-        this.migration = migration;
-        this.upkeep = upkeep;
-        this.steps = steps;
-        this.trigger = trigger;
-        this.wakeTenant = wakeTenant;
-    }
 
     /** The shared cache has every archive already, so the SDK's cache stores only their names. */
     static ItemStore<TenantArchive> namesOnly() {
         return new ReducedStateItemStore<>(
                 ReducedStateItemStore.NAME_KEY_STATE, TenantArchive.class, Json.SERIALIZATION);
-    }
-
-    @Override
-    public List<EventSource<?, TenantArchive>> prepareEventSources(EventSourceContext<TenantArchive> context) {
-        return List.of(trigger);
     }
 
     @Override

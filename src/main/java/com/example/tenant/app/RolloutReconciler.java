@@ -6,35 +6,17 @@ import com.example.tenant.maintenance.Rollouts;
 import com.example.tenant.util.Problem;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.time.Duration;
-import java.util.List;
 
 /** Advances each class's rollout, and updates its status. */
 @ControllerConfiguration(name = "class")
 @RateLimited(maxReconciliations = 2, within = 1)
-final class RolloutReconciler implements Reconciler<PostgresClass> {
+record RolloutReconciler(Caches caches, Rollouts rollouts, ReconcileTrigger<PostgresClass> trigger)
+        implements TriggeredReconciler<PostgresClass> {
     /** No watch event says that a database is overdue or has left the class, so a rollout is polled. */
     private static final Duration POLL = Duration.ofSeconds(5);
-
-    private final Caches caches;
-    private final Rollouts rollouts;
-    private final ReconcileTrigger<PostgresClass> trigger;
-
-    RolloutReconciler(Caches caches, Rollouts rollouts, ReconcileTrigger<PostgresClass> trigger) {
-        this.caches = caches;
-        this.rollouts = rollouts;
-        this.trigger = trigger;
-    }
-
-    @Override
-    public List<EventSource<?, PostgresClass>> prepareEventSources(EventSourceContext<PostgresClass> context) {
-        return List.of(trigger);
-    }
 
     @Override
     public UpdateControl<PostgresClass> reconcile(PostgresClass named, Context<PostgresClass> context) {

@@ -10,6 +10,7 @@ import com.example.tenant.archive.SecretKeeper;
 import com.example.tenant.backup.SecretOwners;
 import com.example.tenant.database.HealthWatch;
 import com.example.tenant.database.Passwords;
+import com.example.tenant.drill.DrillLifecycle;
 import com.example.tenant.drill.DrillSteps;
 import com.example.tenant.drill.VerificationStep;
 import com.example.tenant.drill.Verifications;
@@ -170,11 +171,14 @@ public final class TenantOperator implements AutoCloseable {
                         .withInformerListLimit(100L));
         sdk.register(
                 new DrillReconciler(
-                        kube,
-                        new DrillSteps(kube, sources, passwords, cnpg, restore, installation.namespace()),
-                        scratch,
-                        drills,
-                        installation.concurrentDrills()),
+                        caches,
+                        new DrillLifecycle(
+                                kube,
+                                new DrillSteps(kube, sources, passwords, cnpg, restore, installation.namespace()),
+                                scratch::afterDrill,
+                                drills::wake,
+                                installation.concurrentDrills()),
+                        drills),
                 settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));
         sdk.register(
                 new ArchiveReconciler(

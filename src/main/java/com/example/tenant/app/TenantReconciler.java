@@ -16,10 +16,7 @@ import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -34,32 +31,17 @@ import org.slf4j.LoggerFactory;
         name = "tenant",
         finalizerName = MetadataKeys.FINALIZER,
         generationAwareEventProcessing = false)
-final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
+record TenantReconciler(
+        Kube kube,
+        TenantSteps steps,
+        EnvironmentQueues queues,
+        ReconcileTrigger<Tenant> trigger,
+        Retries retries,
+        Telemetry telemetry)
+        implements TriggeredReconciler<Tenant>, Cleaner<Tenant> {
     private static final Logger LOG = LoggerFactory.getLogger(TenantReconciler.class);
     /** After this many failed passes in a row, a conflict is reported: cache lag does not explain it. */
     private static final int MAX_UNREPORTED_CONFLICTS = 3;
-
-    private final Kube kube;
-    private final TenantSteps steps;
-    private final EnvironmentQueues queues;
-    private final ReconcileTrigger<Tenant> trigger;
-    private final Retries retries;
-    private final Telemetry telemetry;
-
-    TenantReconciler(
-            Kube kube,
-            TenantSteps steps,
-            EnvironmentQueues queues,
-            ReconcileTrigger<Tenant> trigger,
-            Retries retries,
-            Telemetry telemetry) {
-        this.kube = kube;
-        this.steps = steps;
-        this.queues = queues;
-        this.trigger = trigger;
-        this.retries = retries;
-        this.telemetry = telemetry;
-    }
 
     /** A waiver is an annotation, so comparing the generation alone would miss it. */
     static boolean worthReconciling(Tenant after, Tenant before) {
@@ -73,14 +55,8 @@ final class TenantReconciler implements Reconciler<Tenant>, Cleaner<Tenant> {
     }
 
     @Override
-    public List<EventSource<?, Tenant>> prepareEventSources(EventSourceContext<Tenant> context) {
-        return List.of(trigger);
-    }
-
-    @Override
     public UpdateControl<Tenant> reconcile(Tenant tenant, Context<Tenant> context) {
-        UpdateControl<Tenant> control = UpdateControl.noUpdate();
-        return run(tenant).map(control::rescheduleAfter).orElse(control);
+        return again(run(tenant));
     }
 
     @Override
