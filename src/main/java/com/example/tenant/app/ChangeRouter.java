@@ -44,7 +44,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which objects to reconcile after a change in the caches. */
-final class ChangeRouter {
+record ChangeRouter(
+        Caches caches,
+        SharedObjects shared,
+        Consumer<String> wakeTenant,
+        ReconcileTrigger<RestoreDrill> drills,
+        ReconcileTrigger<TenantArchive> archives,
+        ReconcileTrigger<PostgresClass> classes,
+        Consumer<String> wakeCopies) {
     private static final Set<Class<?>> CONCERN_EVERYONE =
             Set.of(CrdSummary.class, ValidatingAdmissionPolicy.class, ValidatingAdmissionPolicyBinding.class);
     private static final Set<Class<?>> WORKLOADS = Set.of(
@@ -54,31 +61,6 @@ final class ChangeRouter {
             PodDisruptionBudget.class,
             HorizontalPodAutoscaler.class,
             VerticalPodAutoscaler.class);
-
-    private final Caches caches;
-    private final SharedObjects shared;
-    private final Consumer<String> wakeTenant;
-    private final ReconcileTrigger<RestoreDrill> drills;
-    private final ReconcileTrigger<TenantArchive> archives;
-    private final ReconcileTrigger<PostgresClass> classes;
-    private final Consumer<String> wakeCopies;
-
-    ChangeRouter(
-            Caches caches,
-            SharedObjects shared,
-            Consumer<String> wakeTenant,
-            ReconcileTrigger<RestoreDrill> drills,
-            ReconcileTrigger<TenantArchive> archives,
-            ReconcileTrigger<PostgresClass> classes,
-            Consumer<String> wakeCopies) {
-        this.wakeCopies = wakeCopies;
-        this.classes = classes;
-        this.archives = archives;
-        this.caches = caches;
-        this.shared = shared;
-        this.wakeTenant = wakeTenant;
-        this.drills = drills;
-    }
 
     void route(Caches.Change change) {
         HasMetadata object = change.object();

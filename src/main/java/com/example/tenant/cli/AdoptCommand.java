@@ -72,7 +72,7 @@ final class AdoptCommand extends ClusterCommand {
         notes.lines().forEach(line -> terminal.line("# " + line));
         if (!notes.obstacles().isEmpty()) {
             terminal.note("It cannot be adopted as it is, so nothing was changed.");
-            return TenantCommand.NO;
+            return Terminal.FAILURE;
         }
         if (dryRun) {
             return 0;
@@ -117,6 +117,6 @@ final class AdoptCommand extends ClusterCommand {
         if (ready.hasStatusTrue()) {
             return new Waiting.ProgressUpdate(namespace + " is adopted", 0);
         }
-        return new Waiting.ProgressUpdate(ready.message(), refused ? TenantCommand.NO : null);
+        return new Waiting.ProgressUpdate(ready.message(), refused ? Terminal.FAILURE : null);
     }
 }

@@ -54,7 +54,7 @@ final class ArchiveCommand {
                 .flatMap(archive -> Unreadable.problem(archive).stream())
                 .toList();
         unreadable.forEach(problem -> terminal.error(problem.getMessage()));
-        return unreadable.isEmpty() ? 0 : TenantCommand.ERROR;
+        return unreadable.isEmpty() ? 0 : Terminal.ERROR;
     }
 
     /** One row per restorable range. Without an inspection, one row shows when the database began and ended. */

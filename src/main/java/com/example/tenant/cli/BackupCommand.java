@@ -69,7 +69,7 @@ final class BackupCommand extends ClusterCommand {
             TenantArchive archive = cluster.get(TenantArchive.class, null, requireNonNull(database.archive()));
             if (running == null || archive == null || ClusterFacts.of(running).hibernated()) {
                 terminal.line(database.namespace() + ": not backed up, because it is not running");
-                status = TenantCommand.NO;
+                status = Terminal.FAILURE;
             } else {
                 started.add(create(
                         cluster,
@@ -96,6 +96,6 @@ final class BackupCommand extends ClusterCommand {
         BackupFacts now = BackupFacts.of(cluster.client().resource(backup).require(), List.of());
         return new Waiting.ProgressUpdate(
                 now.ref() + " " + phaseText(now),
-                now.unfinished() ? null : Integer.valueOf(now.failed() ? TenantCommand.NO : 0));
+                now.unfinished() ? null : Integer.valueOf(now.failed() ? Terminal.FAILURE : 0));
     }
 }

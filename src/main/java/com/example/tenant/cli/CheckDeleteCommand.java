@@ -24,6 +24,6 @@ final class CheckDeleteCommand extends ClusterCommand {
         } else {
             preview.print(terminal);
         }
-        return preview.safe() ? 0 : TenantCommand.NO;
+        return preview.safe() ? 0 : Terminal.FAILURE;
     }
 }

@@ -26,7 +26,7 @@ abstract class ClusterCommand implements Callable<Integer> {
     @Override
     public final Integer call() {
         checkArguments();
-        var root = (TenantCommand) requireNonNull(spec).root().userObject();
+        var root = (GlobalOptions) requireNonNull(spec).root().userObject();
         try (KubernetesClient client = root.connect()) {
             return run(TenantConventions.live(client), root.terminal());
         }

@@ -31,7 +31,7 @@ final class CompleteCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         CommandLine.Model.CommandSpec command = requireNonNull(spec).root();
-        var root = (TenantCommand) command.userObject();
+        var root = (GlobalOptions) command.userObject();
         String partial = words.isEmpty() ? "" : words.get(words.size() - 1);
         List<String> complete = words.subList(0, Math.max(0, words.size() - 1));
         for (String word : complete) {
@@ -52,7 +52,7 @@ final class CompleteCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static Stream<String> tenants(TenantCommand root) {
+    private static Stream<String> tenants(GlobalOptions root) {
         try (KubernetesClient client = root.connect()) {
             return new Tables(client)
                     .columns(Tenant.class, "", List.of("Name")).stream().map(row -> requireNonNull(row.get(0)));

@@ -94,7 +94,7 @@ final class CopyCommand extends ClusterCommand {
                 stateText(state),
                 state.ready()
                         .filter(StatusCondition::hasStatusFalse)
-                        .map(failed -> TenantCommand.NO)
+                        .map(failed -> Terminal.FAILURE)
                         .orElse(null));
     }
 

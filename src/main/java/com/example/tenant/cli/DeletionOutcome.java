@@ -44,7 +44,7 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
                 staying.stream().map(namespace -> namespace.name() + " stays").toList());
         if (staying.stream().anyMatch(namespace -> leaving.contains(namespace.uid()))) {
             return new Waiting.ProgressUpdate(
-                    "the deletion of " + tenant + " was called off; " + String.join("; ", parts), TenantCommand.NO);
+                    "the deletion of " + tenant + " was called off; " + String.join("; ", parts), Terminal.FAILURE);
         }
         List<TenantArchive> archives = cluster.of(TenantArchive.class, tenant);
         Map<String, ArchiveSpec> newest = new TreeMap<>();

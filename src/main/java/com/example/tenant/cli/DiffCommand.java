@@ -103,7 +103,7 @@ final class DiffCommand extends ClusterCommand {
                                     .map(row -> List.of(row.tenant(), row.environment(), row.change(), row.when())))
                     .toList());
         }
-        return rows.isEmpty() ? 0 : TenantCommand.NO;
+        return rows.isEmpty() ? 0 : Terminal.FAILURE;
     }
 
     private static List<Row> rows(

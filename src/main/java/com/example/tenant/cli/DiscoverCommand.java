@@ -114,7 +114,7 @@ final class DiscoverCommand extends ClusterCommand {
             terminal.table(rows);
         }
         faults.forEach(terminal::error);
-        return faults.isEmpty() ? 0 : TenantCommand.ERROR;
+        return faults.isEmpty() ? 0 : Terminal.ERROR;
     }
 
     private static void searchStore(

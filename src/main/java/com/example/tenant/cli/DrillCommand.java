@@ -95,6 +95,6 @@ final class DrillCommand extends ClusterCommand {
         return new Waiting.ProgressUpdate(
                 text + ": " + (passed ? "restored in " + outcome.restoreSeconds() + " s" : outcome.message())
                         + (drill.getSpec().keepFor() == null ? "" : "; the copy is in " + outcome.namespace()),
-                passed ? 0 : TenantCommand.NO);
+                passed ? 0 : Terminal.FAILURE);
     }
 }

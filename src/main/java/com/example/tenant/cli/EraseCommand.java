@@ -69,7 +69,7 @@ final class EraseCommand extends ClusterCommand {
         if (!held.isEmpty()) {
             held.forEach(archive -> terminal.line(
                     archive.name() + " is " + ArchiveDescription.retention(archive) + ", so nothing is erased"));
-            return TenantCommand.NO;
+            return Terminal.FAILURE;
         }
         for (TenantArchive archive : all) {
             terminal.line(archive.name()
@@ -132,7 +132,7 @@ final class EraseCommand extends ClusterCommand {
         Expiry expiry = Archives.state(archive).expiry();
         if (spec.phase() == TenantArchive.Phase.ERASED || spec.eraseAfter() == null) {
             return new Waiting.ProgressUpdate(
-                    name + ArchiveDescription.retention(archive), spec.eraseAfter() == null ? TenantCommand.NO : 0);
+                    name + ArchiveDescription.retention(archive), spec.eraseAfter() == null ? Terminal.FAILURE : 0);
         }
         if (expiry != null && expiry.reason() == Expiry.Reason.SOFT_DELETED) {
             return new Waiting.ProgressUpdate(name + expiry.message(), 0);
@@ -142,6 +142,6 @@ final class EraseCommand extends ClusterCommand {
         }
         return TRANSIENT_REASONS.contains(expiry.reason())
                 ? new Waiting.ProgressUpdate(name + expiry.message(), null)
-                : new Waiting.ProgressUpdate(name + "not erased: " + expiry.message(), TenantCommand.NO);
+                : new Waiting.ProgressUpdate(name + "not erased: " + expiry.message(), Terminal.FAILURE);
     }
 }

@@ -60,7 +60,7 @@ final class HoldCommand extends ClusterCommand {
             if (spec.phase() != TenantArchive.Phase.ERASED) {
                 held.add(archive);
             }
-            status = partly ? TenantCommand.NO : status;
+            status = partly ? Terminal.FAILURE : status;
         }
         InspectionRequest.awaitHoldMarks(cluster, held, terminal);
         return !held.isEmpty() ? status : terminal.error("nothing of " + argument.name + " is left to hold");

@@ -83,7 +83,7 @@ final class ImportCommand extends ClusterCommand {
         }
         if (present.getSpec().phase() == TenantArchive.Phase.ERASED) {
             terminal.line(name + " exists, and was " + ArchiveDescription.retention(present));
-            return exported.getSpec().phase() == TenantArchive.Phase.ERASED ? 0 : TenantCommand.NO;
+            return exported.getSpec().phase() == TenantArchive.Phase.ERASED ? 0 : Terminal.FAILURE;
         }
         TenantArchive merged = ArchiveArgument.edit(cluster, present, current -> {
             TenantArchive wanted = merged(current, exported.getSpec());
@@ -99,7 +99,7 @@ final class ImportCommand extends ClusterCommand {
                 + (differences.isEmpty()
                         ? ""
                         : "; it keeps its own " + String.join(", ", differences) + ", where the export differs"));
-        return differences.isEmpty() ? 0 : TenantCommand.NO;
+        return differences.isEmpty() ? 0 : Terminal.FAILURE;
     }
 
     /** Takes only what keeps data longer: holds and a later eraseAfter. Without eraseAfter, it is kept for ever. */

@@ -48,10 +48,10 @@ final class InspectCommand extends ClusterCommand {
         return archives.stream()
                 .mapToInt(archive -> LastInspection.of(archive)
                         .contents()
-                        .map(found -> found.problems().isEmpty() ? 0 : TenantCommand.NO)
-                        .orElse(TenantCommand.ERROR))
+                        .map(found -> found.problems().isEmpty() ? 0 : Terminal.FAILURE)
+                        .orElse(Terminal.ERROR))
                 .max()
-                .orElse(TenantCommand.ERROR);
+                .orElse(Terminal.ERROR);
     }
 
     private List<TenantArchive> chosen(LiveView cluster) {

@@ -65,7 +65,7 @@ final class ListCommand extends ClusterCommand {
                             rows.stream())
                     .toList());
         }
-        return unhealthy && !rows.isEmpty() ? TenantCommand.NO : 0;
+        return unhealthy && !rows.isEmpty() ? Terminal.FAILURE : 0;
     }
 
     private static List<String> row(List<@Nullable String> tenant) {

@@ -56,7 +56,7 @@ import picocli.CommandLine.Option;
                 "Prints what a Tenant would create, or what is wrong with it. Needs no cluster. Secrets are left out.")
 final class RenderCommand implements Callable<Integer> {
     @CommandLine.ParentCommand
-    private @Nullable TenantCommand root;
+    private @Nullable GlobalOptions root;
 
     @Option(
             names = {"-f", "--filename"},

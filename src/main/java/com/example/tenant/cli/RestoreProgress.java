@@ -60,7 +60,7 @@ record RestoreProgress(
                                         .anyMatch(source -> source.namespace().equals(cause.namespace()))));
         return new Waiting.ProgressUpdate(
                 ready.hasStatusTrue() ? "waiting for the operator" : ready.message(),
-                failed ? Integer.valueOf(TenantCommand.NO) : null);
+                failed ? Integer.valueOf(Terminal.FAILURE) : null);
     }
 
     Waiting.ProgressUpdate pollWithoutDatabase() {
@@ -99,7 +99,7 @@ record RestoreProgress(
                 ? new Waiting.ProgressUpdate(name + " is restored" + besides, 0)
                 : new Waiting.ProgressUpdate(
                         name + " is restored, but not all of it: " + String.join("; ", gaps) + besides,
-                        TenantCommand.NO);
+                        Terminal.FAILURE);
     }
 
     private static boolean isUsedAgain(ArchiveSpec archive) {

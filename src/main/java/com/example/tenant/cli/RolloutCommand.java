@@ -81,7 +81,7 @@ final class RolloutCommand {
                 terminal.line("");
                 terminal.table(rows);
             }
-            return progress.phase() == Rollout.Phase.HALTED ? TenantCommand.NO : 0;
+            return progress.phase() == Rollout.Phase.HALTED ? Terminal.FAILURE : 0;
         }
     }
 

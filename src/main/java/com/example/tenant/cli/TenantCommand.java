@@ -2,21 +2,12 @@ package com.example.tenant.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.k8s.Clients;
 import com.example.tenant.util.Messages;
-import com.example.tenant.util.Problem;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.Console;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** The root of {@code kubectl tenant}. */
 @Command(
@@ -25,7 +16,7 @@ import picocli.CommandLine.Option;
         mixinStandardHelpOptions = true,
         versionProvider = TenantCommand.VersionProvider.class,
         scope = CommandLine.ScopeType.INHERIT)
-public final class TenantCommand {
+public final class TenantCommand extends GlobalOptions {
     private static final List<Class<?>> SUBCOMMANDS = List.of(
             ListCommand.class,
             StatusCommand.class,
@@ -48,41 +39,9 @@ public final class TenantCommand {
             RenderCommand.class,
             CompleteCommand.class,
             picocli.AutoComplete.GenerateCompletion.class);
-    static final int NO = 1;
-    static final int ERROR = 2;
-
-    private final Terminal terminal;
-
-    @Option(
-            names = "--kubeconfig",
-            paramLabel = "FILE",
-            scope = CommandLine.ScopeType.INHERIT,
-            description = "The kubeconfig file, in place of KUBECONFIG.")
-    private @Nullable Path kubeconfig;
-
-    @Option(
-            names = "--context",
-            paramLabel = "NAME",
-            scope = CommandLine.ScopeType.INHERIT,
-            description = "The context, in place of the current one.")
-    private @Nullable String context;
-
-    @Option(
-            names = "--as",
-            paramLabel = "USER",
-            scope = CommandLine.ScopeType.INHERIT,
-            description = "The user to act as.")
-    private @Nullable String asUser;
-
-    @Option(
-            names = "--as-group",
-            paramLabel = "GROUP",
-            scope = CommandLine.ScopeType.INHERIT,
-            description = "A group of that user. May be repeated.")
-    private List<String> asGroups = new ArrayList<>();
 
     private TenantCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     public static int run(String[] args) {
@@ -136,45 +95,6 @@ public final class TenantCommand {
                         && type.getAnnotation(Command.class).name().equals(args[0]))
                 .toList();
         return named.isEmpty() ? SUBCOMMANDS : named;
-    }
-
-    Terminal terminal() {
-        return terminal;
-    }
-
-    KubernetesClient connect() {
-        Config config;
-        if (kubeconfig == null) {
-            config = Config.autoConfigure(context);
-        } else if (Files.isRegularFile(kubeconfig)) {
-            config = Config.empty();
-            io.fabric8.kubernetes.client.internal.KubeConfigUtils.merge(
-                    config,
-                    context,
-                    io.fabric8.kubernetes.client.internal.KubeConfigUtils.parseConfig(kubeconfig.toFile()));
-        } else {
-            throw new Problem("there is no kubeconfig file " + kubeconfig);
-        }
-        // The client would fall back on another context, and a delete must never reach the wrong cluster.
-        if (context != null
-                && (config.getCurrentContext() == null
-                        || !context.equals(config.getCurrentContext().getName()))) {
-            throw new Problem("the kubeconfig has no context " + context);
-        }
-        if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
-            throw new Problem("no cluster is configured; set KUBECONFIG, or pass --kubeconfig");
-        }
-        if (asUser != null) {
-            config.setImpersonateUsername(asUser);
-            config.setImpersonateGroups(asGroups.toArray(String[]::new));
-        } else if (!asGroups.isEmpty()) {
-            throw new Problem("--as-group needs a user; pass --as too");
-        }
-        config.setUserAgent("kubectl-tenant");
-        config.setRequestRetryBackoffLimit(1);
-        // The timeout covers the whole response, which for an export can contain every archive.
-        config.setRequestTimeout(60_000);
-        return Clients.connect(config);
     }
 
     static final class VersionProvider implements CommandLine.IVersionProvider {

@@ -29,6 +29,12 @@ import org.jspecify.annotations.Nullable;
 
 /** All that the plugin prints goes through here, so that no control character in users' text reaches the screen. */
 final class Terminal {
+    /** The exit status for an answer of no, or an operation that failed. */
+    static final int FAILURE = 1;
+
+    /** The exit status for a command that could not be run. */
+    static final int ERROR = 2;
+
     enum Format {
         JSON,
         YAML
@@ -83,7 +89,7 @@ final class Terminal {
 
     int error(String cause) {
         note("error: " + cause);
-        return TenantCommand.ERROR;
+        return ERROR;
     }
 
     void table(List<List<String>> rows) {

@@ -98,7 +98,7 @@ final class UpgradeCommand extends ClusterCommand {
                         && Reason.has(cause.reason(), Reason.Trait.STOPS_UPGRADE))
                 .findFirst();
         if (failure.isPresent()) {
-            return new Waiting.ProgressUpdate(failure.get().message(), TenantCommand.NO);
+            return new Waiting.ProgressUpdate(failure.get().message(), Terminal.FAILURE);
         }
         Cluster running = running(cluster, database);
         Optional<String> step = RolloutCommand.maintenanceOf(tenant)

@@ -76,7 +76,7 @@ final class VolumeReleaseCommand extends ClusterCommand {
                         AuditEntry.Action.RELEASE_VOLUME,
                         one.volume().name(),
                         null)));
-        int status = going.size() < found ? TenantCommand.NO : 0;
+        int status = going.size() < found ? Terminal.FAILURE : 0;
         for (PlannedRelease one : going) {
             status = Math.max(
                     status,
@@ -136,6 +136,6 @@ final class VolumeReleaseCommand extends ClusterCommand {
                         && willBeReleased(releaseStatus(archive, volume)))) {
             return new Waiting.ProgressUpdate(text, null);
         }
-        return new Waiting.ProgressUpdate(text, volume.state() == RetainedVolume.State.RELEASED ? 0 : TenantCommand.NO);
+        return new Waiting.ProgressUpdate(text, volume.state() == RetainedVolume.State.RELEASED ? 0 : Terminal.FAILURE);
     }
 }

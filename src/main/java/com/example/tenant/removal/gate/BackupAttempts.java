@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Gets one Backup through CNPG's queue, and records failed attempts. */
-final class BackupAttempts {
+record BackupAttempts(DatabaseEvidence database, Installation.GateTimeouts timeouts, Instant now) {
 
     private static final Set<String> STUCK_PHASES = Set.of("walArchivingFailing", "invalid backup definition");
     private static final Duration LONGEST_RETRY = Duration.ofMinutes(5);
@@ -27,16 +27,6 @@ final class BackupAttempts {
     private static final int OUTAGE_FACTOR = 6;
 
     private static final int LAST_DURATION_FACTOR = 3;
-
-    private final DatabaseEvidence database;
-    private final Installation.GateTimeouts timeouts;
-    private final Instant now;
-
-    BackupAttempts(DatabaseEvidence database, Installation.GateTimeouts timeouts, Instant now) {
-        this.database = database;
-        this.timeouts = timeouts;
-        this.now = now;
-    }
 
     private boolean shutOut() {
         return database.cluster().gate().shutOut() != null;

@@ -19,19 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says whether a Backup is valid for a removal, and if not, why. */
-public final class BackupVerdict {
-
-    private final Set<BackupRule> rules;
-    private final Removal removal;
-    private final Evidence evidence;
-    private final Instant now;
-
-    BackupVerdict(Set<BackupRule> rules, Removal removal, Evidence evidence, Instant now) {
-        this.rules = rules;
-        this.removal = removal;
-        this.evidence = evidence;
-        this.now = now;
-    }
+public record BackupVerdict(Set<BackupRule> rules, Removal removal, Evidence evidence, Instant now) {
 
     public static BackupVerdict of(Removal removal, Evidence evidence, Instant now) {
         return new BackupVerdict(EnumSet.allOf(BackupRule.class), removal, evidence, now);

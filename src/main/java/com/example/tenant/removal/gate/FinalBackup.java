@@ -20,30 +20,13 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** The gate's steps while clients are shut out. Either the database passes, or a failure lets clients back in. */
-final class FinalBackup {
-    private final DatabaseEvidence database;
-    private final GateState.ShutOut shutOut;
-    private final BackupAttempts attempts;
-    private final BackupVerdict verdict;
-
-    private final Installation.GateTimeouts timeouts;
-    private final Instant now;
-
-    FinalBackup(
-            DatabaseEvidence database,
-            GateState.ShutOut shutOut,
-            BackupAttempts attempts,
-            BackupVerdict verdict,
-            Installation.GateTimeouts timeouts,
-            Instant now) {
-        this.database = database;
-        this.shutOut = shutOut;
-        this.attempts = attempts;
-        this.verdict = verdict;
-
-        this.timeouts = timeouts;
-        this.now = now;
-    }
+record FinalBackup(
+        DatabaseEvidence database,
+        GateState.ShutOut shutOut,
+        BackupAttempts attempts,
+        BackupVerdict verdict,
+        Installation.GateTimeouts timeouts,
+        Instant now) {
 
     DatabaseProgress progress(CleanStop stop, List<RestoreDrill> drills) {
         ClusterFacts cluster = database.cluster();
