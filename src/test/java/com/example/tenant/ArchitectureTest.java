@@ -17,12 +17,12 @@ import com.example.tenant.k8s.Remover;
 import com.example.tenant.k8s.Tables;
 import com.example.tenant.k8s.View;
 import com.example.tenant.k8s.Writer;
+import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.removal.erasure.FolderClearance;
 import com.example.tenant.removal.erasure.ObjectClearance;
 import com.example.tenant.removal.gate.Clearance;
 import com.example.tenant.removal.release.ReleaseClearance;
-import com.example.tenant.settings.SharedObjects;
-import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.status.SharedObjects;
 import com.example.tenant.store.Bucket;
 import com.example.tenant.store.ErasePermit;
 import com.example.tenant.store.Eraser;
@@ -54,6 +54,13 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
             "app",
             "cli",
+            "cli.status",
+            "cli.change",
+            "cli.removal",
+            "cli.backup",
+            "cli.archive",
+            "cli.common",
+            "reconcile",
             "migration",
             "maintenance",
             "selfservice",
@@ -74,6 +81,7 @@ class ArchitectureTest {
             "cnpg",
             "store",
             "settings",
+            "naming",
             "k8s",
             "util",
             "api");
@@ -134,7 +142,7 @@ class ArchitectureTest {
     void decisionsNeitherTalkToKubernetesNorReadTheClock() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("com.example.tenant", "..app", "..cli", "..execute", "..k8s")
+                .resideOutsideOfPackages("com.example.tenant", "..app", "..reconcile", "..cli..", "..execute", "..k8s")
                 .and(DescribedPredicate.describe("are no shell", type -> !isShell(type)))
                 .should()
                 .dependOnClassesThat(anyOf(READ).or(anyOf(WRITE)))
@@ -194,7 +202,7 @@ class ArchitectureTest {
     void onlyThePluginReadsWhatCanLag() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..tenant.cli")
+                .resideOutsideOfPackage("..tenant.cli..")
                 .and()
                 .doNotBelongToAnyOf(LiveView.class)
                 .should()

@@ -11,7 +11,7 @@ import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.cnpg.TablespaceRecord;
 import com.example.tenant.k8s.CachedKind;
 import com.example.tenant.maintenance.RolloutMember;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.StoreAddress;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Backup;

@@ -3,7 +3,7 @@ package com.example.tenant.app;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.drill.DrillLifecycle;
 import com.example.tenant.k8s.Caches;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;

@@ -3,7 +3,7 @@ package com.example.tenant.app;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.k8s.Clients;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -2,6 +2,7 @@ package com.example.tenant.app;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.reconcile.Retries;
 import com.example.tenant.util.Messages;
 import io.fabric8.kubernetes.client.utils.Utils;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-/** Wiring, the reconcilers as lists of steps, health and metrics. */
+/** Wiring, the reconcilers, leader election and health probes. */
 @NullMarked
 package com.example.tenant.app;
 

@@ -13,7 +13,7 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantArchiveStateBuilder;
 import com.example.tenant.api.Verification;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.DurationFormat;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;

@@ -4,7 +4,7 @@ import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.FolderListing;
 import com.example.tenant.store.HoldMarks;

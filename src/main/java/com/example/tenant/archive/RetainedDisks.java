@@ -6,7 +6,7 @@ import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.VolumeMarks;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.k8s.View;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.PersistentVolume;

@@ -2,8 +2,8 @@ package com.example.tenant.archive;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.Names;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.naming.Names;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Autoscaler;
 import com.example.tenant.k8s.Selectors;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.util.Reason;

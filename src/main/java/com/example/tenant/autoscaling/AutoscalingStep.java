@@ -2,14 +2,14 @@ package com.example.tenant.autoscaling;
 
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.settings.Component;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.naming.Names;
 import com.example.tenant.settings.DatabaseSettings;
-import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
-import com.example.tenant.settings.Names;
-import com.example.tenant.settings.SharedObjects;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
+import com.example.tenant.status.SharedObjects;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.APIService;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Autoscaler;
 import com.example.tenant.api.Scaling;
-import com.example.tenant.settings.Component;
+import com.example.tenant.naming.Component;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;

@@ -8,7 +8,7 @@ import com.example.tenant.cnpg.LocationRecord;
 import com.example.tenant.cnpg.StoreFacts;
 import com.example.tenant.cnpg.TablespaceRecord;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Json;

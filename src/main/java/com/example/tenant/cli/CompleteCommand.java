@@ -3,6 +3,7 @@ package com.example.tenant.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Tenant;
+import com.example.tenant.cli.common.GlobalOptions;
 import com.example.tenant.k8s.Tables;
 import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -2,6 +2,28 @@ package com.example.tenant.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.cli.archive.ArchiveCommand;
+import com.example.tenant.cli.archive.ReportCommand;
+import com.example.tenant.cli.archive.VolumeCommand;
+import com.example.tenant.cli.backup.BackupCommand;
+import com.example.tenant.cli.backup.CopyCommand;
+import com.example.tenant.cli.backup.DrillCommand;
+import com.example.tenant.cli.backup.DumpCommand;
+import com.example.tenant.cli.backup.RestoreCommand;
+import com.example.tenant.cli.change.AdoptCommand;
+import com.example.tenant.cli.change.DiffCommand;
+import com.example.tenant.cli.change.RenderCommand;
+import com.example.tenant.cli.change.RolloutCommand;
+import com.example.tenant.cli.change.UpgradeCommand;
+import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.GlobalOptions;
+import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.removal.CancelCommand;
+import com.example.tenant.cli.removal.CheckDeleteCommand;
+import com.example.tenant.cli.removal.DeleteCommand;
+import com.example.tenant.cli.removal.TreeCommand;
+import com.example.tenant.cli.status.ListCommand;
+import com.example.tenant.cli.status.StatusCommand;
 import com.example.tenant.util.Messages;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.Console;

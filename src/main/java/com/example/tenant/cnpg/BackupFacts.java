@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.k8s.ObjectRef;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Backup;

@@ -3,8 +3,8 @@ package com.example.tenant.cnpg;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.Image;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;

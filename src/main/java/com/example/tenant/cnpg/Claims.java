@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.RetainedVolumeBuilder;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolume;

@@ -1,7 +1,7 @@
 package com.example.tenant.cnpg;
 
-import com.example.tenant.settings.Component;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Hashes;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;

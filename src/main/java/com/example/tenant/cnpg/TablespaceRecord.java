@@ -2,7 +2,7 @@ package com.example.tenant.cnpg;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;

@@ -2,7 +2,7 @@ package com.example.tenant.cnpg;
 
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.k8s.ObjectRef;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package com.example.tenant.cnpg;
 
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.k8s.MergePatch;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

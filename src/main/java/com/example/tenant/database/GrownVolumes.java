@@ -1,6 +1,7 @@
 package com.example.tenant.database;
 
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.settings.ExtraVolumes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;

@@ -1,8 +1,8 @@
 package com.example.tenant.database;
 
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.naming.Component;
 import com.example.tenant.settings.ClusterOverlay;
-import com.example.tenant.settings.Component;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;

@@ -2,8 +2,8 @@ package com.example.tenant.database;
 
 import com.example.tenant.api.Sql;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.DatabaseSettings;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Reason;

@@ -4,7 +4,7 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.InstanceMetrics;
 import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.k8s.Caches;
-import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;

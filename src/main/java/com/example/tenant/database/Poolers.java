@@ -1,8 +1,8 @@
 package com.example.tenant.database;
 
-import com.example.tenant.settings.Component;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.Names;
 import com.example.tenant.settings.DatabaseSettings;
-import com.example.tenant.settings.Names;
 import com.example.tenant.util.Json;
 import io.cnpg.postgresql.v1.Pooler;
 import io.cnpg.postgresql.v1.PoolerSpec;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Sql;
 import com.example.tenant.cnpg.Cnpg;
-import com.example.tenant.settings.Component;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.Names;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
-import com.example.tenant.settings.Names;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;

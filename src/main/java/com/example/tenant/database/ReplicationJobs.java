@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Sql;
 import com.example.tenant.cnpg.Cnpg;
-import com.example.tenant.settings.Component;
-import com.example.tenant.settings.EnvironmentId;
-import com.example.tenant.settings.Names;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.naming.Names;
 import com.example.tenant.util.Hashes;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.clusterspec.ExternalClusters;

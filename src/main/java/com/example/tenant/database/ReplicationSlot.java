@@ -3,8 +3,8 @@ package com.example.tenant.database;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Sql;
-import com.example.tenant.settings.EnvironmentId;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Quantities;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Sql;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.DatabaseSettings;
-import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.ExtraVolumes;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Json;

@@ -2,9 +2,9 @@ package com.example.tenant.database;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.ClassRevision;
 import com.example.tenant.settings.MaintenanceSettings;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;

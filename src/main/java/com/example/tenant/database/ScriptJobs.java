@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.example.tenant.cnpg.Cnpg;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.Defaults;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;

@@ -8,7 +8,7 @@ import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RestoreDrillSpecBuilder;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.Schedule;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;

@@ -8,7 +8,7 @@ import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.database.Writers;
 import com.example.tenant.k8s.MergePatch;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;

@@ -1,7 +1,7 @@
 package com.example.tenant.maintenance;
 
 import com.example.tenant.database.SpecChange;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import io.cnpg.postgresql.v1.Cluster;
 import java.util.List;
 import java.util.Map;

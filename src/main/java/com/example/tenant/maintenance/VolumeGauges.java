@@ -3,7 +3,7 @@ package com.example.tenant.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.cnpg.InstanceMetrics;
-import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import java.time.Duration;

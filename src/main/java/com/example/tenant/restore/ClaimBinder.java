@@ -5,7 +5,7 @@ import com.example.tenant.archive.RetainedDisk;
 import com.example.tenant.archive.RetainedDisks;
 import com.example.tenant.cnpg.VolumeMarks;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Shell;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

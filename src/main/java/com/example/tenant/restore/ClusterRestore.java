@@ -11,7 +11,7 @@ import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.FailedTryCleanup;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.View;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;

@@ -1,7 +1,7 @@
 package com.example.tenant.restore;
 
 import com.example.tenant.api.ArchiveSpec;
-import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.StoreJob;

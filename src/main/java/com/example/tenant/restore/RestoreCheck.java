@@ -3,7 +3,7 @@ package com.example.tenant.restore;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.database.PsqlJobs;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

@@ -13,7 +13,7 @@ import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.cnpg.SnapshotFacts;
-import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;

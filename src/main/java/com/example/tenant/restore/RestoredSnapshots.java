@@ -1,7 +1,7 @@
 package com.example.tenant.restore;
 
 import com.example.tenant.api.Seal;
-import com.example.tenant.settings.Names;
+import com.example.tenant.naming.Names;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -1,6 +1,6 @@
 package com.example.tenant.restore;
 
-import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.store.Bucket;
 import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;

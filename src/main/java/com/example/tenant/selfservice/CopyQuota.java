@@ -2,8 +2,8 @@ package com.example.tenant.selfservice;
 
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.database.QuotaUsage;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.DatabaseSettings;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Quantities;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;

@@ -3,8 +3,8 @@ package com.example.tenant.selfservice;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.DatabaseCopy;
-import com.example.tenant.settings.Component;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.MetadataKeys;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Collection;

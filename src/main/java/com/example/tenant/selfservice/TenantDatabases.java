@@ -5,7 +5,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantDatabase;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.archive.LastInspection;
-import com.example.tenant.settings.Component;
+import com.example.tenant.naming.Component;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.status.ConditionType;

@@ -6,6 +6,7 @@ import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Variable;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;

@@ -15,6 +15,7 @@ import com.example.tenant.api.Sizing;
 import com.example.tenant.api.Sql;
 import com.example.tenant.api.SqlDatabaseEntryBuilder;
 import com.example.tenant.api.SqlRoleEntryBuilder;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;

@@ -14,6 +14,7 @@ import com.example.tenant.api.PostgresSpec;
 import com.example.tenant.api.PostgresSpecBuilder;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantSpec;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -8,6 +8,7 @@ import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.PostgresSpec;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.naming.EnvironmentId;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Quantity;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package com.example.tenant.settings;
 
 import com.example.tenant.api.Variable;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.ClusterSpec;

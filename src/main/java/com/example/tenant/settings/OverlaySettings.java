@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.AccountTemplate;
 import com.example.tenant.api.Placement;
 import com.example.tenant.api.PostgresClass;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.fasterxml.jackson.databind.JsonNode;

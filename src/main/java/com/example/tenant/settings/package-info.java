@@ -1,4 +1,4 @@
-/** What a Tenant, its class and the installation ask for, with defaults applied; names, labels and schedules. */
+/** What a Tenant, its class and the installation ask for, with defaults applied, and schedules. */
 @NullMarked
 package com.example.tenant.settings;
 

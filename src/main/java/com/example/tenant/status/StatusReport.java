@@ -6,7 +6,7 @@ import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.api.TenantStatusBuilder;
-import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.settings.Lifetimes;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;

@@ -1,7 +1,7 @@
 package com.example.tenant.store;
 
 import com.example.tenant.api.StoreConfig;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Optionals;
 import com.google.api.client.googleapis.json.GoogleJsonResponseException;
 import com.google.api.client.http.ByteArrayContent;

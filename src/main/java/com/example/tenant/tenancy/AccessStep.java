@@ -2,9 +2,9 @@ package com.example.tenant.tenancy;
 
 import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.settings.Component;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.EnvironmentSettings;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.RefusedEntries;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.NetworkSpec;
 import com.example.tenant.cnpg.Cnpg;
-import com.example.tenant.settings.Component;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.naming.Names;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
-import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.Names;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import io.cnpg.postgresql.v1.Cluster;

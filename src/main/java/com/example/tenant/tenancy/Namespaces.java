@@ -1,11 +1,11 @@
 package com.example.tenant.tenancy;
 
 import com.example.tenant.api.PostgresClass;
+import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.naming.Names;
 import com.example.tenant.settings.DeletionRules;
-import com.example.tenant.settings.EnvironmentId;
 import com.example.tenant.settings.EnvironmentSettings;
-import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.Names;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.util.Json;

@@ -1,9 +1,9 @@
 package com.example.tenant.tenancy;
 
 import com.example.tenant.api.LimitsSpec;
-import com.example.tenant.settings.Component;
-import com.example.tenant.settings.EnvironmentId;
-import com.example.tenant.settings.Names;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.naming.Names;
 import com.example.tenant.util.Json;
 import io.fabric8.kubernetes.api.model.LimitRange;
 import io.fabric8.kubernetes.api.model.LimitRangeItem;

@@ -3,10 +3,10 @@ package com.example.tenant.tenancy;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Access;
-import com.example.tenant.settings.Component;
-import com.example.tenant.settings.EnvironmentId;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.naming.Names;
 import com.example.tenant.settings.EnvironmentSettings;
-import com.example.tenant.settings.Names;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.util.Reason;

@@ -2,6 +2,7 @@ package com.example.tenant.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.reconcile.Retries;
 import com.example.tenant.rig.Unchecked;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.tenancy.CapacityLedger;

@@ -2,8 +2,8 @@ package com.example.tenant.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.naming.Names;
 import com.example.tenant.rig.Programs;
-import com.example.tenant.settings.Names;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;

@@ -2,8 +2,8 @@ package com.example.tenant.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.naming.Names;
 import com.example.tenant.rig.Unchecked;
-import com.example.tenant.settings.Names;
 import io.fabric8.kubernetes.api.model.LimitRange;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.Watch;

@@ -2,6 +2,7 @@ package com.example.tenant.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.rig.Kubectl;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

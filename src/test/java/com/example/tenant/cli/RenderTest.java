@@ -2,6 +2,7 @@ package com.example.tenant.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Unchecked;
 import com.example.tenant.util.Json;

@@ -2,9 +2,9 @@ package com.example.tenant.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.rig.Specs;
 import com.example.tenant.settings.DatabaseSettings;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;

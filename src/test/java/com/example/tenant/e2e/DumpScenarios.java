@@ -3,10 +3,10 @@ package com.example.tenant.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.scenario.Scenario;
-import com.example.tenant.settings.TenantConventions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,11 +2,11 @@ package com.example.tenant.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.naming.Component;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.scenario.Scenario;
-import com.example.tenant.settings.Component;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Map;

@@ -3,12 +3,12 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.rig.ControlPlane;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Wiretap;
-import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.standin.Storage;
 import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.api.model.Namespace;

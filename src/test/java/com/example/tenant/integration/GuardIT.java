@@ -3,13 +3,13 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.naming.Names;
 import com.example.tenant.rig.ControlPlane;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
-import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.Names;
 import com.example.tenant.standin.Fault;
 import com.example.tenant.tenancy.Peers;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;

@@ -3,12 +3,12 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.naming.Names;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Refusal;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
-import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.Names;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.LimitRange;
 import io.fabric8.kubernetes.api.model.Quantity;

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.Plugin;
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
-import com.example.tenant.settings.Component;
-import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.standin.Fault;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Backup;

@@ -3,11 +3,11 @@ package com.example.tenant.k8s;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.example.tenant.naming.Component;
+import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.rig.Specs;
-import com.example.tenant.settings.Component;
-import com.example.tenant.settings.EnvironmentId;
-import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.TenantConventions;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;

@@ -2,10 +2,10 @@ package com.example.tenant.k8s;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Specs;
-import com.example.tenant.settings.MetadataKeys;
-import com.example.tenant.settings.TenantConventions;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;

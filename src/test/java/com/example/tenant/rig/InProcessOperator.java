@@ -2,8 +2,8 @@ package com.example.tenant.rig;
 
 import com.example.tenant.app.TenantOperator;
 import com.example.tenant.k8s.Clients;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.Installation;
-import com.example.tenant.settings.MetadataKeys;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.http.Interceptor;

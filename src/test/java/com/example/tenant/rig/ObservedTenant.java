@@ -13,7 +13,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.api.Verification;
 import com.example.tenant.cnpg.Lineage;
-import com.example.tenant.settings.TenantConventions;
+import com.example.tenant.naming.TenantConventions;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;

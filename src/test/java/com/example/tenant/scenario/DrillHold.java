@@ -2,10 +2,10 @@ package com.example.tenant.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Kubectl;
 import com.example.tenant.rig.Sample;
-import com.example.tenant.settings.MetadataKeys;
 import com.example.tenant.util.Hashes;
 
 /** Keeps a tenant's verifying drill from starting, by refusing its namespace, so that its backup can be damaged first. */

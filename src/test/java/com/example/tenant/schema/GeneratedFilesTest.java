@@ -2,10 +2,10 @@ package com.example.tenant.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.gate.Block;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.rig.Unchecked;
-import com.example.tenant.settings.MetadataKeys;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -10,6 +10,7 @@ import com.example.tenant.database.Clusters;
 import com.example.tenant.database.ImmutableSettings;
 import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.database.Poolers;
+import com.example.tenant.naming.Names;
 import com.example.tenant.rig.Specs;
 import com.example.tenant.util.Quantities;
 import io.cnpg.postgresql.v1.ClusterSpec;

@@ -16,7 +16,7 @@ import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.Holds;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.k8s.Notice;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.store.Eraser;

@@ -12,7 +12,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.Lineage;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.store.Eraser;
 import com.example.tenant.util.Times;

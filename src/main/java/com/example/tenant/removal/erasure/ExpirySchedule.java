@@ -10,7 +10,7 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Holds;
 import com.example.tenant.k8s.Notice;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;

@@ -9,7 +9,7 @@ import com.example.tenant.cnpg.GateState;
 import com.example.tenant.database.Clusters;
 import com.example.tenant.database.Writers;
 import com.example.tenant.k8s.MergePatch;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

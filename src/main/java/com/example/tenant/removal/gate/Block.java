@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.GateState;
 import com.example.tenant.k8s.ObjectRef;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.status.Blocker;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;

@@ -2,9 +2,9 @@ package com.example.tenant.removal.gate;
 
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.naming.EnvironmentId;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.DeletionRules;
-import com.example.tenant.settings.EnvironmentId;
-import com.example.tenant.settings.MetadataKeys;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Comparator;

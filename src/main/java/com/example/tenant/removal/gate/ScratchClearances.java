@@ -5,7 +5,7 @@ import com.example.tenant.cnpg.CopyClusters;
 import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.drill.DrillObjects;
 import com.example.tenant.k8s.ObjectRef;
-import com.example.tenant.settings.Component;
+import com.example.tenant.naming.Component;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;

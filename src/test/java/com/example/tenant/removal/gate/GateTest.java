@@ -11,7 +11,7 @@ import com.example.tenant.archive.Archives;
 import com.example.tenant.cnpg.InstanceFacts;
 import com.example.tenant.cnpg.VolumeFacts;
 import com.example.tenant.k8s.ObjectRef;
-import com.example.tenant.settings.MetadataKeys;
+import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;

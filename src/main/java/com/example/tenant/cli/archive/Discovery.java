@@ -1,0 +1,149 @@
+package com.example.tenant.cli.archive;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Form;
+import com.example.tenant.api.PostgresClass;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantSpec;
+import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.archive.FoundArchive;
+import com.example.tenant.cli.common.Schemas;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.naming.Names;
+import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.store.Bucket;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Messages;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.Namespace;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Builds TenantArchives from the folders in one class's object store. It writes nothing. */
+record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas, Instant now) {
+
+    /** {@code known} names the existing TenantArchive for the folder, if there is one. */
+    record Entry(FoundArchive found, @Nullable String known) {}
+
+    /** All {@code environments} belong to {@code tenant}. */
+    List<Entry> of(Bucket bucket, String tenant, List<String> environments) {
+        Map<String, List<String>> folders = new TreeMap<>();
+        environments.forEach(environment ->
+                folders.put(environment, BarmanFolder.namesIn(bucket, tenant + "/" + environment + "/")));
+        folders.values().removeIf(List::isEmpty);
+        List<TenantArchive> present = cluster.of(TenantArchive.class, tenant);
+        List<Entry> entries = new ArrayList<>();
+        folders.forEach((environment, names) -> {
+            for (String name : names) {
+                ArchiveSpec guess = guess(tenant, folders.keySet(), environment, name, names.indexOf(name) + 1);
+                String known = present.stream()
+                        .filter(archive -> archive.getSpec().environment().equals(environment)
+                                && archive.getSpec().serverName().equals(name))
+                        .map(archive -> archive.name())
+                        .findFirst()
+                        .orElse(null);
+                FoundArchive.in(
+                                new BarmanFolder(bucket, tenant + "/" + environment + "/" + name),
+                                name,
+                                guess,
+                                archive -> rejectionReason(archive, present),
+                                now)
+                        .ifPresent(found -> entries.add(new Entry(found, known)));
+            }
+        });
+        return entries;
+    }
+
+    /** Guesses the archive's spec from the class, and from the Tenant if it exists and has that environment. */
+    private ArchiveSpec guess(String name, Set<String> environments, String environment, String folder, int life) {
+        var plain = new Tenant();
+        plain.getMetadata().setName(name);
+        plain.setSpec(Json.as(
+                Map.of(
+                        "displayName", name,
+                        "namespacePrefix", Names.prefixFor(name),
+                        "postgres", Map.of("className", postgresClass.name()),
+                        "environments",
+                                environments.stream()
+                                        .map(one -> Map.of("name", one))
+                                        .toList()),
+                TenantSpec.class));
+        ArchiveSpec ofClass = archiveFor(plain, environment).orElseThrow();
+        ArchiveSpec guess = Optional.ofNullable(cluster.get(Tenant.class, null, name))
+                .flatMap(tenant -> archiveFor(tenant, environment))
+                .orElse(ofClass);
+        String uid = LiveView.ifInstalled(() -> cluster.in(Cluster.class, guess.namespace())).stream()
+                .filter(running -> name.equals(MetadataKeys.owner(running))
+                        && folder.equals(ClusterFacts.of(running).serverName()))
+                .map(running -> running.getMetadata().getUid())
+                .findFirst()
+                .orElseGet(() -> UUID.nameUUIDFromBytes(
+                                (name + "/" + environment + "/" + folder).getBytes(StandardCharsets.UTF_8))
+                        .toString());
+        return Json.as(
+                Json.tree(guess)
+                        .put("life", life)
+                        .put("clusterUID", uid)
+                        .set("objectStore", Json.tree(ofClass.objectStore())),
+                ArchiveSpec.class);
+    }
+
+    private Optional<ArchiveSpec> archiveFor(Tenant tenant, String environment) {
+        return EnvironmentSettings.of(tenant).stream()
+                .filter(one -> one.name().equals(environment) && one.hasDatabase() && !one.ephemeral())
+                .findFirst()
+                .map(one -> DatabaseSettings.resolve(one, postgresClass))
+                .map(settings -> ArchiveSpecs.next(
+                                tenant,
+                                settings,
+                                ImmutableSettings.forNew(settings),
+                                new ArchiveSpec.Origin(null, null, null, null),
+                                List.of(),
+                                now)
+                        .getSpec());
+    }
+
+    private Optional<String> rejectionReason(TenantArchive recorded, List<TenantArchive> present) {
+        ArchiveSpec spec = recorded.getSpec();
+        try {
+            schemas.read(Json.tree(recorded), TenantArchive.class);
+            ObjectNode tenant = Json.tree(new Tenant());
+            tenant.putObject("metadata").put("name", spec.tenant());
+            schemas.read(tenant.set("spec", spec.tenantSpec().deepCopy()), Tenant.class);
+        } catch (Problem invalid) {
+            return Optional.of("is not valid (" + Messages.shortened(invalid.getMessage(), 200) + ")");
+        }
+        if (!spec.namespace().matches(requireNonNull(Form.DNS_LABEL.pattern()))
+                || !spec.clusterName().matches(requireNonNull(Form.CLUSTER_NAME.pattern()))) {
+            return Optional.of("names no valid namespace or Cluster");
+        }
+        Namespace namespace = cluster.get(Namespace.class, null, spec.namespace());
+        if (namespace != null && !spec.tenant().equals(MetadataKeys.owner(namespace))) {
+            return Optional.of("claims the namespace " + spec.namespace() + ", which is not this tenant's");
+        }
+        return present.stream()
+                .filter(other -> Objects.equals(other.getSpec().clusterUID(), spec.clusterUID())
+                        && !other.getSpec().serverName().equals(spec.serverName()))
+                .findFirst()
+                .map(other -> "claims the Cluster of the archive " + other.name());
+    }
+}

@@ -1,0 +1,201 @@
+package com.example.tenant.cli.archive;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.AuditEntry;
+import com.example.tenant.api.Erasure;
+import com.example.tenant.api.Expiry;
+import com.example.tenant.api.Hold;
+import com.example.tenant.api.Inspection;
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.RetainedData;
+import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.Verification;
+import com.example.tenant.archive.ArchiveVerification;
+import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Audit;
+import com.example.tenant.archive.LastInspection;
+import com.example.tenant.cli.common.ArchiveDescription;
+import com.example.tenant.cli.common.VolumeRow;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.settings.StoreLocation;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Times;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that is on record about a tenant's data. Its fields are the format of {@code kubectl tenant report -o json}. */
+record Report(String tenant, String at, boolean deleted, List<Life> lives, List<String> remains) {
+
+    record Life(
+            String archive,
+            String environment,
+            int life,
+            TenantArchive.Phase phase,
+            String createdAt,
+            String start,
+            @Nullable String folder,
+            @Nullable Inspection inspection,
+            List<Drill> drills,
+            @Nullable Sealed seal,
+            @Nullable String lostAt,
+            List<Hold.Period> holds,
+            @Nullable String eraseAfter,
+            @Nullable Expiry expiry,
+            @Nullable Erasure erasure,
+            String end,
+            @Nullable Verification verification,
+            List<VolumeRow> volumes,
+            List<String> secrets,
+            List<String> secretsLeftOut,
+            @Nullable String secretsErasedAt,
+            List<AuditEntry> audit,
+            List<String> notFound) {}
+
+    record Drill(
+            String name,
+            RestoreDrill.Phase phase,
+            @Nullable String backupID,
+            @Nullable String targetTime,
+            @Nullable String finishedAt,
+            @Nullable String message) {}
+
+    record Sealed(
+            Seal.Basis basis,
+            String sealedAt,
+            @Nullable String backupID,
+            @Nullable String backupTime,
+            boolean storeInspected,
+            List<String> snapshots,
+            List<String> otherSnapshots,
+            List<String> retainedVolumes,
+            List<String> waivedUIDs,
+            @Nullable String keepBackupsFor) {}
+
+    /** {@code others} are the archives of the tenants that may restore this one's. */
+    static Report of(
+            String tenant,
+            boolean deleted,
+            List<TenantArchive> archives,
+            List<TenantArchive> others,
+            List<RestoreDrill> drills,
+            Instant now) {
+        return new Report(
+                tenant,
+                Times.stamp(now),
+                deleted,
+                archives.stream()
+                        .sorted(Lineage.OLDEST_FIRST)
+                        .map(archive -> life(archive, archives, drills, now))
+                        .toList(),
+                RemainingData.of(archives, others, drills));
+    }
+
+    private static Life life(
+            TenantArchive archive, List<TenantArchive> archives, List<RestoreDrill> drills, Instant now) {
+        RetainedData retained = archive.getSpec().retained();
+        ArchiveSpec spec = archive.getSpec();
+        String name = archive.name();
+        Seal seal = spec.seal();
+
+        return new Life(
+                name,
+                spec.environment(),
+                spec.life(),
+                spec.phase(),
+                spec.createdAt(),
+                start(archive, archives),
+                spec.objectStore() == null
+                        ? null
+                        : StoreLocation.folderOf(spec).orElseThrow().url(),
+                LastInspection.of(archive).last(),
+                drills.stream()
+                        .filter(drill -> drill.getSpec().archive().equals(name) && drill.getStatus() != null)
+                        .sorted(Comparator.comparing(Times::created))
+                        .map(drill -> new Drill(
+                                drill.name(),
+                                Drills.phase(drill),
+                                drill.getStatus().backupID(),
+                                drill.getSpec().targetTime(),
+                                drill.getStatus().finishedAt(),
+                                drill.getStatus().message()))
+                        .toList(),
+                seal == null
+                        ? null
+                        : new Sealed(
+                                seal.basis(),
+                                seal.sealedAt(),
+                                seal.backupID(),
+                                seal.backupTime(),
+                                Optionals.isTrue(seal.storeInspected()),
+                                Optionals.orEmpty(seal.snapshots()).stream()
+                                        .map(Seal.Snapshot::handle)
+                                        .toList(),
+                                Optionals.orEmpty(seal.otherSnapshots()),
+                                Optionals.orEmpty(seal.retainedVolumes()),
+                                Optionals.orEmpty(seal.waivedUIDs()),
+                                seal.keepBackupsFor()),
+                spec.lostAt(),
+                Optionals.orEmpty(Archives.state(archive).holds()),
+                spec.eraseAfter(),
+                Archives.state(archive).expiry(),
+                spec.erasure(),
+                ArchiveDescription.retention(archive),
+                ArchiveVerification.of(archive).orElse(null),
+                VolumeRow.of(archive, now),
+                retained == null ? List.of() : Optionals.orEmpty(retained.secrets()),
+                retained == null ? List.of() : Optionals.orEmpty(retained.secretsLeftOut()),
+                retained == null ? null : retained.secretsErasedAt(),
+                Audit.of(archive),
+                RemainingData.notFound(spec));
+    }
+
+    private static String start(TenantArchive archive, List<TenantArchive> archives) {
+        ArchiveSpec spec = archive.getSpec();
+        ArchiveSpec.Origin origin =
+                requireNonNullElse(spec.restoredFrom(), new ArchiveSpec.Origin(null, null, null, null));
+        RestoreFrom request = origin.request();
+        String at = origin.targetTime() == null ? "" : " at " + origin.targetTime();
+        String was = spec.mayHaveData() ? "it was " : "it was to be ";
+        if (spec.databases().isEmpty()) {
+            return "it had no database";
+        }
+        if (spec.madeForChangeover()) {
+            boolean moved = archives.stream()
+                    .anyMatch(source -> source.name().equals(origin.archive())
+                            && !StoreLocation.same(source.getSpec().objectStore(), spec.objectStore()));
+            String change = (moved ? "a move to another bucket" : "a major upgrade") + " of the database in "
+                    + origin.archive();
+            return spec.mayHaveData()
+                    ? "it began with " + change
+                    : "it was made for " + change + ", which " + (spec.unused() ? "failed" : "has not ended");
+        }
+        if (origin.archive() != null) {
+            return was + "restored from " + origin.archive() + at;
+        }
+        if (request != null && request.folder() != null) {
+            return was + "restored from the folder "
+                    + StoreLocation.of(request.folder().objectStore())
+                            .child(request.folder().serverName())
+                            .url() + at;
+        }
+        if (request != null && request.importFrom() != null) {
+            return was + "imported from the server " + request.importFrom().host();
+        }
+        if (spec.adoption() != null) {
+            return "it was already running, and was adopted at "
+                    + spec.adoption().at();
+        }
+        return MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) != null
+                ? "it was discovered in the store, and how it began is not on record"
+                : ArchiveChoice.whyEmpty(archive, archives).orElse("it started empty");
+    }
+}

@@ -1,0 +1,5 @@
+/** The commands archive, volume and report. */
+@NullMarked
+package com.example.tenant.cli.archive;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,112 @@
+package com.example.tenant.cli.backup;
+
+import com.example.tenant.api.DatabaseCopy;
+import com.example.tenant.api.Form;
+import com.example.tenant.api.StatusCondition;
+import com.example.tenant.backup.BackupRequest;
+import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.NamespaceDatabase;
+import com.example.tenant.cli.common.Output;
+import com.example.tenant.cli.common.TenantOrNamespace;
+import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.common.Waiting;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Times;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "copy", description = "Makes a disposable copy of a namespace's database, as it is now or as it was.")
+public final class CopyCommand extends ClusterCommand {
+    @Parameters(
+            paramLabel = "NAME",
+            arity = "0..1",
+            description = "The DatabaseCopy's name. By default, a name is generated.")
+    private @Nullable String name;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            required = true,
+            paramLabel = "NAMESPACE",
+            description = TenantOrNamespace.NAMESPACE)
+    private String namespace = "";
+
+    @Option(
+            names = "--time",
+            paramLabel = "TIME",
+            description = "The point in time, such as 2026-03-01T14:30:00Z. By default, now.")
+    private @Nullable String time;
+
+    @Option(
+            names = "--ttl",
+            paramLabel = "DURATION",
+            converter = Waiting.AsDuration.class,
+            description = "How long until the copy is deleted. By default, the maximum that is allowed.")
+    private @Nullable Duration ttl;
+
+    @Option(names = "--backup", description = "Also takes a backup, so that the latest commits are archived at once.")
+    private boolean backUp;
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Override
+    protected int run(LiveView cluster, Terminal whole) {
+        Terminal terminal = output.forProgress(whole);
+        if (time != null && Times.instant(time) == null) {
+            throw new Problem("\"" + time + "\" is not a valid time: " + Form.TIME.advice());
+        }
+        NamespaceDatabase database = NamespaceDatabase.in(cluster, namespace);
+        var request = new DatabaseCopy();
+        request.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(namespace)
+                .withName(name)
+                .withGenerateName(name == null ? database.name() + "-" : null)
+                .build());
+        request.setSpec(new DatabaseCopy.Spec(time, ttl == null ? null : Times.text(ttl)));
+        Optional<BackupRequest> backup = backUp ? Optional.of(database.backup()) : Optional.empty();
+
+        DatabaseCopy copy = cluster.client().resource(request).create();
+        terminal.line(ObjectRef.of(copy) + " created");
+        backup.ifPresent(wanted -> BackupCommand.create(cluster, terminal, wanted));
+        int status = waiting.followIfWanted(terminal, () -> poll(cluster, copy));
+        output.printCurrent(whole, cluster, List.of(copy));
+        return status;
+    }
+
+    private static Waiting.ProgressUpdate poll(LiveView cluster, DatabaseCopy copy) {
+        DatabaseCopy current = cluster.client().resource(copy).get();
+        if (current == null) {
+            throw new Problem(ObjectRef.of(copy) + " was deleted, or reached its ttl, before it was ready");
+        }
+        DatabaseCopy.State state = DatabaseCopy.State.of(current);
+        if (state.ready().filter(StatusCondition::hasStatusTrue).isPresent()) {
+            return new Waiting.ProgressUpdate(
+                    stateText(state) + "; connect with the Secret " + state.secret() + ", until " + state.expiresAt(),
+                    0);
+        }
+        return new Waiting.ProgressUpdate(
+                stateText(state),
+                state.ready()
+                        .filter(StatusCondition::hasStatusFalse)
+                        .map(failed -> Terminal.FAILURE)
+                        .orElse(null));
+    }
+
+    public static String stateText(DatabaseCopy.State state) {
+        return state.ready()
+                .map(ready -> ready.reason() + ": " + ready.message())
+                .orElse("waiting for the operator");
+    }
+}

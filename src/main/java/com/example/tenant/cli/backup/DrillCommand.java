@@ -1,0 +1,104 @@
+package com.example.tenant.cli.backup;
+
+import com.example.tenant.api.RestoreDrill;
+import com.example.tenant.api.RestoreDrillSpecBuilder;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.Output;
+import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.common.Waiting;
+import com.example.tenant.drill.Drills;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.ObjectRef;
+import com.example.tenant.naming.Names;
+import com.example.tenant.util.Json;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "drill",
+        description = "Rehearses a restore of each of a tenant's databases. Exits with 1 if one fails.")
+public final class DrillCommand extends ClusterCommand {
+    @Parameters(paramLabel = "NAME", description = "The tenant, living or deleted.")
+    private String name = "";
+
+    @Option(
+            names = {"-e", "--environment"},
+            paramLabel = "NAME",
+            description = "Only this environment.")
+    private @Nullable String environment;
+
+    @Option(names = "--archive", paramLabel = "NAME", description = "This archive, in place of the newest.")
+    private @Nullable String archive;
+
+    @Option(names = "--to-time", paramLabel = "TIME", description = "The point in time, such as 2026-03-01T14:30:00Z.")
+    private @Nullable String time;
+
+    @Option(names = "--database", paramLabel = "NAME", description = "The database that the query runs in.")
+    private @Nullable String database;
+
+    @Option(names = "--query", paramLabel = "SQL", description = "One statement that must return true.")
+    private @Nullable String query;
+
+    @Option(names = "--keep-for", paramLabel = "DURATION", description = "Leaves the copy up for inspection.")
+    private @Nullable String keepFor;
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Override
+    protected int run(LiveView cluster, Terminal whole) {
+        Terminal terminal = output.forProgress(whole);
+        List<RestoreDrill> started = new ArrayList<>();
+        for (TenantArchive source : ArchiveSelection.of(cluster, name, environment, archive, time)) {
+            String archiveName = source.name();
+            started.add(cluster.client()
+                    .resource(Drills.of(
+                            Names.backup(archiveName, "manual", Instant.now()),
+                            name,
+                            "manual",
+                            RestoreDrillSpecBuilder.builder()
+                                    .archive(archiveName)
+                                    .targetTime(time)
+                                    .database(database)
+                                    .query(query)
+                                    .keepFor(keepFor)
+                                    .build()))
+                    .create());
+            terminal.line(ObjectRef.of(started.get(started.size() - 1)) + " created");
+        }
+        int status = 0;
+        for (RestoreDrill drill : started) {
+            status = Math.max(
+                    status,
+                    waiting.followIfWanted(
+                            terminal,
+                            () -> progress(cluster.client().resource(drill).require())));
+        }
+        output.printCurrent(whole, cluster, started);
+        return status;
+    }
+
+    static Waiting.ProgressUpdate progress(RestoreDrill drill) {
+        RestoreDrill.Phase phase = Drills.phase(drill);
+        String text = drill.getSpec().archive() + ": " + Json.as(phase, String.class);
+        if (!phase.ended()) {
+            return new Waiting.ProgressUpdate(text, null);
+        }
+        boolean passed = phase == RestoreDrill.Phase.PASSED;
+        RestoreDrill.Outcome outcome = drill.getStatus();
+        return new Waiting.ProgressUpdate(
+                text + ": " + (passed ? "restored in " + outcome.restoreSeconds() + " s" : outcome.message())
+                        + (drill.getSpec().keepFor() == null ? "" : "; the copy is in " + outcome.namespace()),
+                passed ? 0 : Terminal.FAILURE);
+    }
+}

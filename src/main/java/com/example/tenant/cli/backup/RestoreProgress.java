@@ -1,0 +1,131 @@
+package com.example.tenant.cli.backup;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.StatusCondition;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.common.Waiting;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.database.BootstrapPlan;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.restore.Undeletes;
+import com.example.tenant.settings.EnvironmentSettings;
+import com.example.tenant.status.ConditionType;
+import com.example.tenant.status.Summaries;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Reason;
+import io.cnpg.postgresql.v1.Cluster;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The progress of restoring some of a Tenant's databases. Problems of its other databases are ignored.
+ *
+ * @param replaced the UIDs of the Clusters that the restore must replace
+ */
+record RestoreProgress(
+        LiveView cluster,
+        Tenant written,
+        List<ArchiveSpec> sources,
+        Collection<String> replaced,
+        Set<String> restoredEarlier) {
+
+    Waiting.ProgressUpdate poll() {
+        String name = written.name();
+        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, name));
+        StatusCondition ready = status.condition(ConditionType.DATABASE.condition())
+                .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
+                        >= written.getMetadata().getGeneration())
+                .orElse(null);
+        if (ready == null) {
+            return new Waiting.ProgressUpdate("waiting for the operator", null);
+        }
+        if ((ready.hasStatusTrue() || Reason.has(ready.reason(), Reason.Trait.AWAITS_CHOICE))
+                && sources.stream().allMatch(this::isRestored)) {
+            return restored(status, ready.hasStatusTrue() ? "" : "; besides: " + ready.message());
+        }
+        boolean failed = Summaries.causesOf(ready, status).stream()
+                .anyMatch(cause -> (Reason.has(cause.reason(), Reason.Trait.RESTORE_IMPOSSIBLE)
+                                || Reason.has(cause.reason(), Reason.Trait.STOPS_RESTORE))
+                        && (cause.namespace() == null
+                                || sources.stream()
+                                        .anyMatch(source -> source.namespace().equals(cause.namespace()))));
+        return new Waiting.ProgressUpdate(
+                ready.hasStatusTrue() ? "waiting for the operator" : ready.message(),
+                failed ? Integer.valueOf(Terminal.FAILURE) : null);
+    }
+
+    Waiting.ProgressUpdate pollWithoutDatabase() {
+        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, written.name()));
+        return status.condition(ConditionType.NAMESPACE.condition())
+                .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
+                        >= written.getMetadata().getGeneration())
+                .map(ready -> ready.hasStatusTrue() || ready.reason().equals(Reason.VOLUME_NOT_RESTORED.word())
+                        ? restored(status, "")
+                        : new Waiting.ProgressUpdate(ready.message(), null))
+                .orElse(new Waiting.ProgressUpdate("waiting for the operator", null));
+    }
+
+    /** The command fails if a volume, a Secret or the rows of unlogged tables were not restored. */
+    private Waiting.ProgressUpdate restored(TenantStatus status, String besides) {
+        String name = written.name();
+        List<String> gaps = new ArrayList<>();
+        Optionals.orEmpty(status.causes()).stream()
+                .filter(cause -> cause.reason().equals(Reason.VOLUME_NOT_RESTORED.word()))
+                .forEach(cause -> gaps.add(cause.message()));
+        for (TenantArchive archive : cluster.of(TenantArchive.class, name)) {
+            ArchiveSpec spec = archive.getSpec();
+            if (!restoredEarlier.contains(archive.name())) {
+                gaps.addAll(Undeletes.applicationGaps(archive));
+            }
+            if (sources.stream().anyMatch(source -> source.serverName().equals(spec.serverName()))
+                    && spec.retained() != null
+                    && spec.retained().unusable() != null
+                    && !isUsedAgain(spec)
+                    && Optionals.isTrue(requireNonNull(spec.seal()).unloggedTables())) {
+                gaps.add("the unlogged tables of " + spec.environment() + " are empty, because "
+                        + spec.retained().unusable().cause());
+            }
+        }
+        return gaps.isEmpty()
+                ? new Waiting.ProgressUpdate(name + " is restored" + besides, 0)
+                : new Waiting.ProgressUpdate(
+                        name + " is restored, but not all of it: " + String.join("; ", gaps) + besides,
+                        Terminal.FAILURE);
+    }
+
+    private static boolean isUsedAgain(ArchiveSpec archive) {
+        return Undeletes.databaseVolumes(archive).stream()
+                .anyMatch(volume -> volume.state() == RetainedVolume.State.RESTORED);
+    }
+
+    /** Call this before the restore begins, so that what an earlier restore missed is not reported for this one. */
+    static Set<String> alreadyRestoredArchives(LiveView cluster, String tenant) {
+        return cluster.of(TenantArchive.class, tenant).stream()
+                .filter(archive -> archive.getSpec().retained() != null
+                        && archive.getSpec().retained().restoredInto() != null)
+                .map(archive -> archive.name())
+                .collect(Collectors.toSet());
+    }
+
+    private boolean isRestored(ArchiveSpec source) {
+        return EnvironmentSettings.of(written).stream()
+                .filter(environment -> environment.name().equals(source.environment()))
+                .flatMap(environment -> Stream.ofNullable(
+                        cluster.get(Cluster.class, environment.namespace(), environment.clusterName())))
+                .anyMatch(database -> !replaced.contains(database.getMetadata().getUid())
+                        && ClusterFacts.of(database).everHadPrimary()
+                        && !BootstrapPlan.hasRestoreSource(database));
+    }
+}

@@ -1,0 +1,120 @@
+package com.example.tenant.cli.change;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.TenantEdits;
+import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.common.Waiting;
+import com.example.tenant.cnpg.Changeover;
+import com.example.tenant.cnpg.ClusterFacts;
+import com.example.tenant.database.ImmutableSettings;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.settings.Image;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import com.example.tenant.util.Reason;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cnpg.postgresql.v1.Cluster;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "upgrade",
+        description =
+                "Follows a database's major upgrade, or its move to another bucket. With --image it first asks for and approves an upgrade.")
+public final class UpgradeCommand extends ClusterCommand {
+
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    @Option(
+            names = {"-e", "--environment"},
+            paramLabel = "NAME",
+            description = "The environment, where there are several.")
+    private @Nullable String environment;
+
+    @Option(names = "--image", paramLabel = "IMAGE", description = "The image of the new major version.")
+    private @Nullable String image;
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Does not ask for confirmation.")
+    private boolean yes;
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Override
+    protected int run(LiveView cluster, Terminal terminal) {
+        Tenant tenant = tenant(cluster, name);
+        List<TenantStatus.DatabaseInfo> databases = databases(tenant, environment);
+        if (databases.size() > 1) {
+            throw new Problem(name + " has several databases; name one with --environment");
+        }
+        TenantStatus.DatabaseInfo database = databases.get(0);
+        long generation = (image == null ? tenant : approve(cluster, terminal, database, new Image(image, null)))
+                .getMetadata()
+                .getGeneration();
+        return waiting.followIfWanted(terminal, () -> progress(cluster, generation, database));
+    }
+
+    private static Cluster running(LiveView cluster, TenantStatus.DatabaseInfo database) {
+        return Optional.ofNullable(cluster.get(Cluster.class, database.namespace(), database.cluster()))
+                .orElseThrow(() -> new Problem("the Cluster in " + database.namespace() + " no longer exists"));
+    }
+
+    private Tenant approve(LiveView cluster, Terminal terminal, TenantStatus.DatabaseInfo database, Image target) {
+        Image current = ImmutableSettings.imageOf(running(cluster, database));
+        if (!target.isLaterThan(current)) {
+            throw new Problem(target.text() + " is not a later major version than " + current.text()
+                    + "; its tag must begin with the version");
+        }
+        if (!yes) {
+            terminal.line("After a rehearsal, this shuts clients out until PostgreSQL " + target.major()
+                    + " runs and has a backup.");
+            terminal.confirm(name);
+        }
+        return TenantEdits.edit(cluster, name, (tenant, spec) -> {
+            ObjectNode postgres = TenantEdits.environment(spec, database.environment())
+                    .orElseThrow(() -> new Problem("the environment " + database.environment() + " is being removed"))
+                    .withObjectProperty("postgres");
+            postgres.put("imageName", target.name()).remove("imageCatalogRef");
+            postgres.withObjectProperty("approve").put("major", target.major());
+        });
+    }
+
+    private Waiting.ProgressUpdate progress(LiveView cluster, long generation, TenantStatus.DatabaseInfo database) {
+        Tenant tenant = tenant(cluster, name);
+        TenantStatus status = TenantStatus.of(tenant);
+        if (requireNonNullElse(status.observedGeneration(), 0L) < generation) {
+            return new Waiting.ProgressUpdate("waiting for the operator", null);
+        }
+        Optional<TenantStatus.Cause> failure = Optionals.orEmpty(status.causes()).stream()
+                .filter(cause -> database.namespace().equals(cause.namespace())
+                        && Reason.has(cause.reason(), Reason.Trait.STOPS_UPGRADE))
+                .findFirst();
+        if (failure.isPresent()) {
+            return new Waiting.ProgressUpdate(failure.get().message(), Terminal.FAILURE);
+        }
+        Cluster running = running(cluster, database);
+        Optional<String> step = RolloutCommand.maintenanceOf(tenant)
+                .filter(cause -> database.namespace().equals(cause.namespace()))
+                .map(TenantStatus.Cause::message)
+                .findFirst();
+        return step.or(() -> Changeover.on(running).map(Changeover::title))
+                .map(text -> new Waiting.ProgressUpdate(text, null))
+                .orElseGet(() -> new Waiting.ProgressUpdate(
+                        database.namespace() + " runs "
+                                + ImmutableSettings.imageOf(running).text() + ", and backs up to the archive "
+                                + ClusterFacts.of(running).archive(),
+                        0));
+    }
+}

@@ -1,0 +1,74 @@
+package com.example.tenant.cli.common;
+
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.k8s.Clients;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.MergePatch;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The argument that names a tenant's archives or a single one. */
+public final class ArchiveArgument {
+    private static final int TRIES = 10;
+
+    @Parameters(paramLabel = "NAME", description = "A tenant, living or deleted, for all its archives; or one archive.")
+    public String name = "";
+
+    @Option(
+            names = {"-e", "--environment"},
+            paramLabel = "NAME",
+            description = "Only this environment.")
+    private @Nullable String environment;
+
+    /** Returns the archives oldest first. Throws if there are none. */
+    public List<TenantArchive> find(LiveView cluster) {
+        List<TenantArchive> all = Optional.ofNullable(cluster.get(TenantArchive.class, null, name))
+                .map(List::of)
+                .orElseGet(() -> cluster.of(TenantArchive.class, name));
+        if (all.isEmpty()) {
+            throw new Problem("there is no archive or tenant with archives named " + name
+                    + "; kubectl tenant archive discover looks in the store");
+        }
+        ClusterCommand.requireEnvironment(
+                name,
+                environment,
+                all.stream().map(archive -> archive.getSpec().environment()).toList());
+        return all.stream()
+                .filter(archive -> environment == null
+                        || environment.equals(archive.getSpec().environment()))
+                .sorted(Lineage.OLDEST_FIRST)
+                .toList();
+    }
+
+    /** Retries on a write conflict. Never edits an archive that has the same name but another UID. */
+    public static TenantArchive edit(LiveView cluster, TenantArchive seen, UnaryOperator<TenantArchive> change) {
+        for (int attempt = 1; ; attempt++) {
+            TenantArchive archive = Optional.ofNullable(cluster.get(TenantArchive.class, null, seen.name()))
+                    .filter(found -> found.uid().equals(seen.uid()))
+                    .orElseThrow(
+                            () -> new Problem("the archive " + seen.name() + " was deleted while this command ran"));
+            ObjectNode patch = MergePatch.between(archive, change.apply(archive));
+            patch.withObjectProperty("metadata")
+                    .put("resourceVersion", archive.getMetadata().getResourceVersion());
+            try {
+                return cluster.client()
+                        .resource(archive)
+                        .patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
+            } catch (KubernetesClientException e) {
+                if (!Clients.isConflict(e) || attempt == TRIES) {
+                    throw e;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package com.example.tenant.cli.common;
+
+import static java.util.Objects.requireNonNull;
+
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.naming.TenantConventions;
+import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Problem;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** A subcommand that talks to a cluster. */
+public abstract class ClusterCommand implements Callable<Integer> {
+    @CommandLine.Spec
+    private CommandLine.Model.@Nullable CommandSpec spec;
+
+    protected abstract int run(LiveView cluster, Terminal terminal);
+
+    @Override
+    public final Integer call() {
+        checkArguments();
+        var root = (GlobalOptions) requireNonNull(spec).root().userObject();
+        try (KubernetesClient client = root.connect()) {
+            return run(TenantConventions.live(client), root.terminal());
+        }
+    }
+
+    /** Checks what the parser cannot. It runs before connecting, so a usage error is reported without a cluster. */
+    protected void checkArguments() {}
+
+    public static Tenant tenant(LiveView cluster, String name) {
+        return Optional.ofNullable(cluster.get(Tenant.class, null, name))
+                .orElseThrow(() ->
+                        new Problem("there is no Tenant " + name + "; kubectl tenant archive list shows deleted ones"));
+    }
+
+    /** The databases that have backups: of the one environment, or of all. */
+    public static List<TenantStatus.DatabaseInfo> databases(Tenant tenant, @Nullable String environment) {
+        List<TenantStatus.DatabaseInfo> all = Optionals.orEmpty(
+                        TenantStatus.of(tenant).postgres())
+                .stream()
+                .filter(database -> database.archive() != null)
+                .toList();
+        String name = tenant.name();
+        if (all.isEmpty()) {
+            throw new Problem(name + " has no database with backups");
+        }
+        requireEnvironment(
+                name,
+                environment,
+                all.stream().map(TenantStatus.DatabaseInfo::environment).toList());
+        return all.stream()
+                .filter(database -> environment == null || environment.equals(database.environment()))
+                .toList();
+    }
+
+    public static void requireEnvironment(String tenant, @Nullable String environment, List<String> withBackups) {
+        if (environment != null && !withBackups.isEmpty() && !withBackups.contains(environment)) {
+            throw new Problem(tenant + " has no backups of an environment " + environment + "; write one of "
+                    + String.join(", ", new TreeSet<>(withBackups)));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package com.example.tenant.cli.removal;
+
+import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Operation;
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantArchive;
+import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.TenantEdits;
+import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.common.Waiting;
+import com.example.tenant.cnpg.ArchiveHistory;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.removal.plan.Operations;
+import com.example.tenant.util.Json;
+import com.example.tenant.util.Problem;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "cancel",
+        description =
+                "Cancels a tenant's removals that have not passed the point of no return. A deleted Tenant is recreated; the command waits for that even with --wait=false.")
+public final class CancelCommand extends ClusterCommand {
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Override
+    protected int run(LiveView cluster, Terminal terminal) {
+        Tenant tenant = tenant(cluster, name);
+        if (tenant.isMarkedForDeletion()) {
+            recreateTenant(cluster, terminal, tenant);
+        } else {
+            revertRemovals(cluster);
+        }
+        terminal.note("If " + name + " is applied from Git, put it back there too.");
+        return waiting.followIfWanted(
+                terminal,
+                () -> Operations.removing(tenant(cluster, name)).isEmpty()
+                        ? new Waiting.ProgressUpdate("the removal is called off", 0)
+                        : new Waiting.ProgressUpdate("calling off", null));
+    }
+
+    /** Kubernetes cannot undo a deletion, so the Tenant goes with policy Retain, and a new one takes its namespaces. */
+    private void recreateTenant(LiveView cluster, Terminal terminal, Tenant original) {
+        TenantEdits.edit(cluster, name, (current, spec) -> {
+            requireReversible(current);
+            spec.withObjectProperty("deletion").put("policy", "Retain");
+            spec.path("environments")
+                    .findParents("policy")
+                    .forEach(deletion -> ((ObjectNode) deletion).put("policy", "Retain"));
+        });
+        waiting.follow(
+                terminal,
+                () -> new Waiting.ProgressUpdate(
+                        "removing the old Tenant object in order to recreate it; if this is interrupted, apply its manifest again",
+                        cluster.get(Tenant.class, null, name) == null ? 0 : null));
+        var again = new Tenant();
+        again.setMetadata(new ObjectMetaBuilder()
+                .withName(name)
+                .withLabels(original.getMetadata().getLabels())
+                .withAnnotations(original.getMetadata().getAnnotations())
+                .removeFromAnnotations(MetadataKeys.WAIVE_BACKUP)
+                .build());
+        again.setSpec(original.getSpec());
+        // Restore the field managers, or a later server-side apply could not remove fields from the Tenant.
+        cluster.client()
+                .resource(cluster.client().resource(again).create())
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        Json.write(Map.of(
+                                "metadata",
+                                Map.of("managedFields", original.getMetadata().getManagedFields()))));
+    }
+
+    private void revertRemovals(LiveView cluster) {
+        List<TenantArchive> archives = cluster.of(TenantArchive.class, name);
+        TenantEdits.edit(cluster, name, (current, spec) -> {
+            for (Operation removal : requireReversible(current)) {
+                ArchiveHistory history =
+                        ArchiveHistory.inNamespace(removal.subject().namespace(), archives);
+                ArchiveSpec archive = history.current()
+                        .or(() -> history.archives().stream().reduce((older, newer) -> newer))
+                        .map(TenantArchive::getSpec)
+                        .orElseThrow(() -> new Problem("no archive records the environment of "
+                                + removal.subject().namespace() + "; put it back into the Tenant's manifest"));
+                ObjectNode environment = TenantEdits.ensureEnvironmentWithDatabase(spec, archive);
+                if (environment.at("/postgres/restoreFrom/replaces").asText().equals(archive.clusterUID())) {
+                    environment.withObjectProperty("postgres").remove("restoreFrom");
+                }
+            }
+        });
+    }
+
+    private List<Operation> requireReversible(Tenant tenant) {
+        List<Operation> removals = Operations.removing(tenant);
+        if (removals.isEmpty() && !tenant.isMarkedForDeletion()) {
+            throw new Problem("nothing of " + name + " is being removed");
+        }
+        if (removals.stream().anyMatch(removal -> removal.committedAt() != null)) {
+            throw new Problem("the removal is past the point of no return; once it ends, kubectl tenant restore " + name
+                    + " restores the data from its archives");
+        }
+        return removals;
+    }
+}

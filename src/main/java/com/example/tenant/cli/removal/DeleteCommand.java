@@ -1,0 +1,60 @@
+package com.example.tenant.cli.removal;
+
+import com.example.tenant.api.Tenant;
+import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.Terminal;
+import com.example.tenant.cli.common.Waiting;
+import com.example.tenant.k8s.LiveView;
+import com.example.tenant.k8s.Remover;
+import com.example.tenant.status.StatusReport;
+import com.example.tenant.util.Optionals;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "delete",
+        description =
+                "Shows what deleting a tenant does, asks, deletes it and follows the gate's steps. Exits with 1 if the deletion is called off.")
+public final class DeleteCommand extends ClusterCommand {
+    @Parameters(paramLabel = "NAME")
+    private String name = "";
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Does not ask for confirmation.")
+    private boolean yes;
+
+    @Mixin
+    private Waiting waiting = new Waiting();
+
+    @Override
+    protected int run(LiveView cluster, Terminal terminal) {
+        Tenant tenant = tenant(cluster, name);
+        DeletionOutcome outcome = DeletionOutcome.expectedFor(cluster, tenant);
+        if (!tenant.isMarkedForDeletion()) {
+            terminal.line("Namespaces: "
+                    + String.join(
+                            ", ", Optionals.orEmpty(TenantStatus.of(tenant).namespaces())));
+            DeletionPreview.of(cluster, tenant, terminal).print(terminal);
+            if (!yes) {
+                terminal.confirm(name);
+            }
+            Remover.requestDeletion(cluster.client(), tenant);
+        }
+        return waiting.followIfWanted(terminal, () -> {
+            Tenant now = cluster.get(Tenant.class, null, name);
+            if (now == null || !now.uid().equals(tenant.uid())) {
+                return outcome.poll(cluster);
+            }
+            return new Waiting.ProgressUpdate(
+                    TenantStatus.of(now)
+                            .condition(StatusReport.DELETION_BLOCKED)
+                            .map(condition -> (condition.hasStatusTrue() ? "waiting: " : "") + condition.message())
+                            .orElse("waiting for the operator"),
+                    null);
+        });
+    }
+}
