@@ -1,9 +1,11 @@
 package com.example.tenant.api;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 
 /** The name and UID of one of this project's resources. */
-public interface Named extends HasMetadata {
+public interface Named {
+    ObjectMeta getMetadata();
+
     default String name() {
         return getMetadata().getName();
     }

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.informers.cache.ItemStore;
 import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +32,7 @@ record ArchiveReconciler(
         List<Function<TenantArchive, Optional<Instant>>> steps,
         ReconcileTrigger<TenantArchive> trigger,
         Consumer<String> wakeTenant)
-        implements TriggeredReconciler<TenantArchive> {
+        implements Reconciler<TenantArchive>, TriggeredReconciler<TenantArchive> {
     private static final Logger LOG = LoggerFactory.getLogger(ArchiveReconciler.class);
 
     /** The shared cache has every archive already, so the SDK's cache stores only their names. */

@@ -8,12 +8,13 @@ import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 
 /** Runs the lifecycle of each RestoreDrill. */
 @ControllerConfiguration(name = "drill", finalizerName = MetadataKeys.DRILL_FINALIZER)
 record DrillReconciler(Caches caches, DrillLifecycle lifecycle, ReconcileTrigger<RestoreDrill> trigger)
-        implements TriggeredReconciler<RestoreDrill>, Cleaner<RestoreDrill> {
+        implements Reconciler<RestoreDrill>, TriggeredReconciler<RestoreDrill>, Cleaner<RestoreDrill> {
     @Override
     public UpdateControl<RestoreDrill> reconcile(RestoreDrill primary, Context<RestoreDrill> context) {
         return again(lifecycle.run(newest(primary)));

@@ -6,6 +6,7 @@ import com.example.tenant.maintenance.Rollouts;
 import com.example.tenant.util.Problem;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 import java.time.Duration;
@@ -14,7 +15,7 @@ import java.time.Duration;
 @ControllerConfiguration(name = "class")
 @RateLimited(maxReconciliations = 2, within = 1)
 record RolloutReconciler(Caches caches, Rollouts rollouts, ReconcileTrigger<PostgresClass> trigger)
-        implements TriggeredReconciler<PostgresClass> {
+        implements Reconciler<PostgresClass>, TriggeredReconciler<PostgresClass> {
     /** No watch event says that a database is overdue or has left the class, so a rollout is polled. */
     private static final Duration POLL = Duration.ofSeconds(5);
 

@@ -20,6 +20,7 @@ import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import java.time.Duration;
 import java.util.Arrays;
@@ -42,7 +43,7 @@ record TenantReconciler(
         ReconcileTrigger<Tenant> trigger,
         Retries retries,
         Telemetry telemetry)
-        implements TriggeredReconciler<Tenant>, Cleaner<Tenant> {
+        implements Reconciler<Tenant>, TriggeredReconciler<Tenant>, Cleaner<Tenant> {
     private static final Logger LOG = LoggerFactory.getLogger(TenantReconciler.class);
     /** After this many failed passes in a row, a conflict is reported: cache lag does not explain it. */
     private static final int MAX_UNREPORTED_CONFLICTS = 3;

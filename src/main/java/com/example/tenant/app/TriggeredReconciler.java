@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** A reconciler that the shared caches can wake. */
+/** A reconciler that the shared caches can wake. The SDK needs each to name Reconciler itself, too. */
 interface TriggeredReconciler<P extends HasMetadata> extends Reconciler<P> {
     ReconcileTrigger<P> trigger();
 

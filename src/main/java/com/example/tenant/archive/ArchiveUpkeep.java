@@ -62,7 +62,7 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
         }
     }
 
-    private static boolean clusterExists(View view, ArchiveSpec spec) {
+    public static boolean clusterExists(View view, ArchiveSpec spec) {
         Cluster cluster = view.get(Cluster.class, spec.namespace(), spec.clusterName());
         return cluster != null && cluster.getMetadata().getUid().equals(spec.clusterUID());
     }

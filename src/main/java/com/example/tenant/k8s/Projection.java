@@ -46,7 +46,7 @@ final class Projection extends TokenFilter {
     byte[] write(Object value) {
         var bytes = new ByteArrayOutputStream();
         try (JsonGenerator out = new FilteringGeneratorDelegate(
-                Json.MAPPER.createGenerator(bytes), this, Inclusion.INCLUDE_NON_NULL, true)) {
+                Json.MAPPER.createGenerator(bytes), this, Inclusion.INCLUDE_ALL_AND_PATH, true)) {
             Json.MAPPER.writeValue(out, value);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -57,5 +57,11 @@ final class Projection extends TokenFilter {
     @Override
     public @Nullable TokenFilter includeProperty(String name) {
         return fields.get(name);
+    }
+
+    /** A status that has none of the named fields is still a status. */
+    @Override
+    public boolean includeEmptyObject(boolean contentsFiltered) {
+        return true;
     }
 }

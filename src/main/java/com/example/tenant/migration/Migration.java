@@ -5,6 +5,7 @@ import com.example.tenant.api.Operation;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.archive.ArchiveUpkeep;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.InstallationId;
 import com.example.tenant.k8s.Kube;
@@ -74,7 +75,10 @@ public final class Migration {
     /** An archive can outlive its Tenant, or be imported later, so its own reconciler calls this too. */
     public TenantArchive run(TenantArchive archive) {
         ArchiveSpec spec = OldObjects.archive(
-                archive.getSpec(), name -> kube.caches().get(TenantArchive.class, null, name), installation::get);
+                archive.getSpec(),
+                name -> kube.caches().get(TenantArchive.class, null, name),
+                source -> ArchiveUpkeep.clusterExists(kube.caches(), source),
+                installation::get);
         return spec.equals(archive.getSpec())
                 ? archive
                 : kube.writer().change(archive, Archives.withSpec(archive, spec));

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,11 +59,14 @@ final class OldObjects {
 
     /** 0.2.0 recorded neither that an archive was made for an upgrade or a move, nor which installation erases it. */
     static ArchiveSpec archive(
-            ArchiveSpec spec, Function<String, @Nullable TenantArchive> archives, Supplier<String> installation) {
+            ArchiveSpec spec,
+            Function<String, @Nullable TenantArchive> archives,
+            Predicate<ArchiveSpec> hasCluster,
+            Supplier<String> installation) {
         ArchiveSpec.Origin origin = spec.restoredFrom();
         if (origin != null && origin.archive() != null && origin.request() == null && origin.sameCluster() == null) {
             TenantArchive source = archives.apply(origin.archive());
-            if (source != null && continues(spec, source.getSpec())) {
+            if (source != null && (hasCluster.test(source.getSpec()) || continues(spec, source.getSpec()))) {
                 spec = spec.withRestoredFrom(new ArchiveSpec.Origin(origin.archive(), origin.targetTime(), null, true));
             }
         }

@@ -61,7 +61,7 @@ public final class RestoreSources {
                 : withBase(archive, time, wanted, target, lineage, inventory, now);
         return time != null
                 ? source
-                : source.withEnd(ReplayEnd.of(
+                : source.endingAt(ReplayEnd.of(
                         name, start.map(RestorableRange.Start::range).orElse(null), request.recordedEnd()));
     }
 

@@ -197,7 +197,7 @@ class AdoptionPlanTest {
         serviceAccountName: shared                                  | spec.serviceAccountName must be removed first
         nodeMaintenanceWindow: {inProgress: true, reusePVC: false}                   | spec.nodeMaintenanceWindow must be removed first
         plugins: [{name: pgbackrest, isWALArchiver: true}]          | spec.plugins must be removed first
-        inheritedMetadata: {annotations: {tenant.example.com/allow-delete: 'true'}} | go by tenant.example.com/allow-delete
+        inheritedMetadata: {annotations: {tenant.example.com/allow-delete: 'true'}} | rely on tenant.example.com/allow-delete
         backup: {barmanObjectStore: {destinationPath: 's3://old', s3Credentials: {inheritFromIAMRole: true}}} | its store is keyless
         backup: {barmanObjectStore: {destinationPath: 's3://old', s3Credentials: {accessKeyId: {name: a, key: b}}, data: {additionalCommandArgs: [--x]}}} | data.additionalCommandArgs, which no archive can record
         """)

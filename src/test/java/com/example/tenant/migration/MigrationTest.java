@@ -117,12 +117,19 @@ class MigrationTest {
         "rewind-5-restoring, false"
     })
     void onlyTheArchiveOfAnUpgradeOrAMoveIsMarkedAsOne(String state, boolean marked) {
+        List<String> running = stored("0.2.0/states/" + state, Cluster.class).stream()
+                .map(cluster -> cluster.getMetadata().getUid())
+                .toList();
         Map<String, TenantArchive> archives = stored("0.2.0/states/" + state, TenantArchive.class).stream()
                 .collect(Collectors.toMap(TenantArchive::name, archive -> archive));
         assertThat(archives.values().stream()
                         .map(TenantArchive::getSpec)
                         .sorted(Comparator.comparing(ArchiveSpec::life))
-                        .map(spec -> OldObjects.archive(spec, archives::get, () -> "here")
+                        .map(spec -> OldObjects.archive(
+                                        spec,
+                                        archives::get,
+                                        source -> running.contains(source.clusterUID()),
+                                        () -> "here")
                                 .madeForChangeover()))
                 .containsExactly(false, marked);
     }
@@ -136,7 +143,7 @@ class MigrationTest {
         ArchiveSpec erasing = lost.withErasure(
                 ErasureBuilder.builder().startedAt("2026-02-01T00:00:00Z").build());
         assertThat(Stream.of(lost, erasing, erasing.withInstallation("other"))
-                        .map(spec -> OldObjects.archive(spec, name -> null, () -> "here")
+                        .map(spec -> OldObjects.archive(spec, name -> null, source -> false, () -> "here")
                                 .installation()))
                 .containsExactly(null, "here", "other");
     }

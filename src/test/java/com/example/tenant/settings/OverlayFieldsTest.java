@@ -61,7 +61,7 @@ class OverlayFieldsTest {
         postgresql: {enableAlterSystem: true}                           | undo a shut-out
         replica: {enabled: true}                                        | no primary of its own
         nodeMaintenanceWindow: {inProgress: true, reusePVC: false}      | give up volumes
-        inheritedMetadata: {annotations: {tenant.example.com/allow-delete: 'true'}} | go by tenant.example.com/allow-delete
+        inheritedMetadata: {annotations: {tenant.example.com/allow-delete: 'true'}} | rely on tenant.example.com/allow-delete
         inheritedMetadata: {labels: {cnpg.io/instanceRole: replica}}    | go by cnpg.io/instanceRole
         inheritedMetadata: {annotations: {kubectl.kubernetes.io/restartedAt: x}} | go by kubectl.kubernetes.io/restartedAt
         backup: {volumeSnapshot: {annotations: {cnpg.io/clusterManifest: '{}'}}} | go by cnpg.io/clusterManifest

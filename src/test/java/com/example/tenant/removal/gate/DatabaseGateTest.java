@@ -393,8 +393,8 @@ class DatabaseGateTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"SHUT_OUT_FAILED, ShutOutFailed", "ShutOutFailed, ShutOutFailed", "FromANewerRelease, BackupFailed"})
-    void aFailureIsReadWhicheverReleaseStoredIt(String stored, String reason) {
+    @CsvSource({"ShutOutFailed, ShutOutFailed", "FromANewerRelease, BackupFailed"})
+    void aStoredFailureKeepsItsReasonAndAnUnknownOneStillBlocks(String stored, String reason) {
         var own = new World();
         own.add().gate = new GateState(
                 new GateState.Failure(
