@@ -97,16 +97,9 @@ public record ArchiveRecord(int format, ObjectNode spec) {
         }
     }
 
-    /** Empty if the folder has no record. Throws an {@link IllegalArgumentException} if the file is invalid. */
-    public static Optional<ArchiveRecord> in(BarmanFolder folder) {
-        return folder.bucket()
-                .read(folder.serverName() + "/" + FILE, MAX_BYTES + 1)
-                .map(bytes -> {
-                    if (bytes.length > MAX_BYTES) {
-                        throw new IllegalArgumentException("is larger than " + (MAX_BYTES >> 20) + " MiB");
-                    }
-                    return parse(new String(bytes, StandardCharsets.UTF_8));
-                });
+    /** Changes whenever this file or the hold marks need to be updated. */
+    static String digest(ArchiveSpec spec) {
+        return Hashes.of(of(spec).text(), Holds.names(spec));
     }
 
     static ArchiveRecord parse(String text) {
@@ -114,12 +107,11 @@ public record ArchiveRecord(int format, ObjectNode spec) {
         if (format > FORMAT) {
             throw new IllegalArgumentException("has the format " + format + ", which a newer release wrote");
         }
-        if (format < FORMAT || !Json.read(text, JsonNode.class).path("spec").isObject()) {
+        if (format < FORMAT || !(Json.read(text, JsonNode.class).path("spec") instanceof ObjectNode stored)) {
             throw new IllegalArgumentException("is truncated, or is not an archive record");
         }
         try {
-            return new ArchiveRecord(
-                    format, Json.tree(Json.as(Json.read(text, JsonNode.class).path("spec"), Portable.class)));
+            return new ArchiveRecord(format, Json.tree(Json.as(stored, Portable.class)));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("has a field of the wrong type", e);
         }

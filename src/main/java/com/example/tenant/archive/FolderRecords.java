@@ -1,5 +1,6 @@
 package com.example.tenant.archive;
 
+import com.example.tenant.util.Shell;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.Hold;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param installation the ID of this installation
  */
+@Shell
 record FolderRecords(TenantArchive archive, BarmanFolder folder, String installation) {
     /**
      * The state of those files after the update.
@@ -38,11 +40,6 @@ record FolderRecords(TenantArchive archive, BarmanFolder folder, String installa
             @Nullable String problem,
             @Nullable List<Hold> holds,
             @Nullable String otherInstallation) {}
-
-    /** Changes whenever the files need to be updated. */
-    static String digest(ArchiveSpec spec) {
-        return Hashes.of(ArchiveRecord.of(spec).text(), Holds.names(spec));
-    }
 
     /** Throws a {@link StoreFault} if the marks cannot be read, since a hold could be missed. */
     State update(FolderListing listing) {

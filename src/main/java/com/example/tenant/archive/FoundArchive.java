@@ -1,5 +1,7 @@
 package com.example.tenant.archive;
 
+import java.nio.charset.StandardCharsets;
+import com.example.tenant.util.Shell;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -36,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param remark why its archive.json was not used; null if it was used
  */
+@Shell
 public record FoundArchive(
         TenantArchive archive,
         Inspection.Contents contents,
@@ -57,7 +60,7 @@ public record FoundArchive(
         ArchiveRecord record = null;
         String flaw = null;
         try {
-            record = ArchiveRecord.in(folder).orElse(null);
+            record = recordIn(folder).orElse(null);
         } catch (IllegalArgumentException e) {
             flaw = e.getMessage();
         }
@@ -88,6 +91,17 @@ public record FoundArchive(
                     + ", so set the archive's spec.imageName to an image of that version";
         }
         return Optional.of(new FoundArchive(archive(guessed), contents, remark));
+    }
+
+    /** Empty if the folder has no record. Throws an {@link IllegalArgumentException} if the file is invalid. */
+    public static Optional<ArchiveRecord> recordIn(BarmanFolder folder) {
+        String key = folder.serverName() + "/" + ArchiveRecord.FILE;
+        return folder.bucket().read(key, ArchiveRecord.MAX_BYTES + 1).map(bytes -> {
+            if (bytes.length > ArchiveRecord.MAX_BYTES) {
+                throw new IllegalArgumentException("is larger than " + (ArchiveRecord.MAX_BYTES >> 20) + " MiB");
+            }
+            return ArchiveRecord.parse(new String(bytes, StandardCharsets.UTF_8));
+        });
     }
 
     private static Optional<String> pathMismatch(ObjectNode record, ObjectNode guessed) {

@@ -1,5 +1,6 @@
 package com.example.tenant.archive;
 
+import com.example.tenant.util.Shell;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.InspectionBuilder;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param occasions hashes that identify the restores and drills which wait for this inspection
  * @param installation the ID of this installation
  */
+@Shell
 public record InspectionJob(
         TenantArchive archive,
         ExpectedContents expected,
@@ -124,7 +126,7 @@ public record InspectionJob(
                         .distinct()
                         .limit(MAX_ANSWERED)
                         .toList()))
-                .recordDigest(FolderRecords.digest(archive.getSpec()))
+                .recordDigest(ArchiveRecord.digest(archive.getSpec()))
                 .recordProblem(records.problem())
                 .database(expected.running() == null ? null : expected.running().text())
                 .holdMarks(records.holds())

@@ -28,7 +28,7 @@ record InspectionSchedule(Duration interval, Duration retry) {
         }
         if (last == null
                 || (expected.backupId() != null && !expected.backupId().equals(last.expectedBackupID()))
-                || !FolderRecords.digest(spec).equals(last.recordDigest())
+                || !ArchiveRecord.digest(spec).equals(last.recordDigest())
                 // The last inspection was stamped by a clock that ran ahead.
                 || inspected.at().isAfter(now.plus(retry))) {
             return Optional.of(Instant.EPOCH);

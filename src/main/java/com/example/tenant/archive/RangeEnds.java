@@ -1,5 +1,6 @@
 package com.example.tenant.archive;
 
+import com.example.tenant.util.Shell;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.WalSegment;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Reads the last WAL segment of each restorable range to find its end position, which a listing does not show. */
+@Shell
 public final class RangeEnds {
     private RangeEnds() {}
 
