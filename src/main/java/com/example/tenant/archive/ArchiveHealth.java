@@ -77,13 +77,11 @@ public record ArchiveHealth(
                 && REPAIR.equals(backups.get(backups.size() - 1 - tries).purpose())) {
             tries++;
         }
-        return new ArchiveHealth(
-                findings,
-                tries == 0
-                        ? Instant.EPOCH
-                        : backups.get(backups.size() - 1)
-                                .createdAt()
-                                .plus(Times.backoff(firstRetry, tries, LONGEST_RETRY)));
+        if (tries == 0) {
+            return new ArchiveHealth(findings, Instant.EPOCH);
+        }
+        Instant lastTry = backups.get(backups.size() - 1).createdAt();
+        return new ArchiveHealth(findings, lastTry.plus(Times.backoff(firstRetry, tries, LONGEST_RETRY)));
     }
 
     /** Without an inspection, a WAL gap that a failover has left would go unnoticed. */
@@ -126,14 +124,12 @@ public record ArchiveHealth(
                 .map(Inspection::contents)
                 .map(Inspection.Contents::problems)
                 .orElse(List.of());
-        return LastInspection.of(after)
+        LastInspection inspected = LastInspection.of(after);
+        return inspected
                 .contents()
                 .filter(found -> !known.containsAll(found.problems()))
                 .map(found -> new Notice(
-                        true,
-                        Reason.ARCHIVE_DAMAGED,
-                        damage(after, found) + "; restorable: "
-                                + LastInspection.of(after).restorable()));
+                        true, Reason.ARCHIVE_DAMAGED, damage(after, found) + "; restorable: " + inspected.restorable()));
     }
 
     private static String damage(TenantArchive archive, Inspection.Contents found) {

@@ -51,12 +51,11 @@ public final class ArchiveSpecs {
             return true;
         }
         ArchiveSpec.Origin origin = life.getSpec().restoredFrom();
+        String environment = life.getSpec().environment();
         return origin != null
                 && archives.stream()
                         .filter(earlier -> earlier.name().equals(origin.archive())
-                                && earlier.getSpec()
-                                        .environment()
-                                        .equals(life.getSpec().environment())
+                                && earlier.getSpec().environment().equals(environment)
                                 && Lineage.OLDEST_FIRST.compare(earlier, life) < 0)
                         .anyMatch(earlier -> isSelfOrAncestor(earlier, name, archives));
     }
@@ -81,46 +80,45 @@ public final class ArchiveSpecs {
             Instant now) {
         EnvironmentId id = settings.id();
         TenantArchive withoutCluster = withoutCluster(archives, settings).orElse(null);
-        int life = withoutCluster != null ? withoutCluster.getSpec().life() : nextLife(id, archives);
+        ArchiveSpec reused = withoutCluster == null ? null : withoutCluster.getSpec();
+        int life = reused != null ? reused.life() : nextLife(id, archives);
         // The Tenant's UID keeps names apart when archives are imported from another cluster.
         String hash = Hashes.of(tenant.uid(), id.environment(), Integer.toString(life));
         ObjectMeta metadata = withoutCluster != null ? withoutCluster.getMetadata() : metadata(id, life, hash);
+        String newFolder = settings.clusterName() + "-" + COMPACT.format(now) + "-" + hash;
+        boolean expiresWal = immutable.method() == BackupConfig.Method.VOLUME_SNAPSHOT && immutable.store() != null;
+        var backup = requireNonNull(settings.backup());
         return Archives.of(
                 metadata,
-                ArchiveSpecBuilder.builder()
-                        .tenant(id.tenant())
-                        .environment(id.environment())
-                        .life(life)
-                        .createdAt(
-                                withoutCluster != null
-                                        ? withoutCluster.getSpec().createdAt()
-                                        : Times.stamp(now))
-                        .namespace(id.namespace())
+                specOf(tenant, id, life)
+                        .createdAt(reused != null ? reused.createdAt() : Times.stamp(now))
                         .clusterName(settings.clusterName())
-                        .tenantSpec(Json.tree(tenant.getSpec()))
                         .imageName(immutable.image().name())
                         .storage(new Sizing.Storage(immutable.size(), immutable.storageClass(), null))
-                        .databases(databases(List.of(immutable.first()), settings))
+                        .databases(databases(immutable.first(), settings))
                         .method(requireNonNull(immutable.method()))
                         .objectStore(immutable.store())
-                        .serverName(
-                                withoutCluster != null
-                                        ? withoutCluster.getSpec().serverName()
-                                        : settings.clusterName() + "-" + COMPACT.format(now) + "-" + hash)
+                        .serverName(reused != null ? reused.serverName() : newFolder)
                         .serviceAccountTemplate(settings.account())
                         .restoredFrom(origin.archive() == null && origin.request() == null ? null : origin)
-                        .independentSnapshots(independentSnapshots(settings))
-                        .inspection(requireNonNull(settings.backup()).inspection())
+                        .independentSnapshots(backup.snapshots().independent())
+                        .inspection(backup.inspection())
                         .holds(Optionals.nullIfEmpty(Holds.inheritedIn(id.environment(), archives)))
-                        .expireWAL(
-                                (immutable.method() == BackupConfig.Method.VOLUME_SNAPSHOT && immutable.store() != null)
-                                        ? Boolean.TRUE
-                                        : null)
+                        .expireWAL(expiresWal ? Boolean.TRUE : null)
                         .clusterOverlay(
                                 RestoreRequirements.recorded(immutable.overlay().tree()))
                         .sidecarEnv(Optionals.nullIfEmpty(
-                                requireNonNull(settings.backup()).sidecarEnv()))
+                                backup.sidecarEnv()))
                         .build());
+    }
+
+    private static ArchiveSpecBuilder specOf(Tenant tenant, EnvironmentId id, int life) {
+        return ArchiveSpecBuilder.builder()
+                .tenant(id.tenant())
+                .environment(id.environment())
+                .life(life)
+                .namespace(id.namespace())
+                .tenantSpec(Json.tree(tenant.getSpec()));
     }
 
     private static int nextLife(EnvironmentId id, List<TenantArchive> archives) {
@@ -151,14 +149,9 @@ public final class ArchiveSpecs {
         int life = nextLife(id, archives);
         TenantArchive open = Archives.of(
                 metadata(id, life, Hashes.of(tenant.uid(), id.environment(), Integer.toString(life))),
-                ArchiveSpecBuilder.builder()
-                        .tenant(id.tenant())
-                        .environment(id.environment())
-                        .life(life)
+                specOf(tenant, id, life)
                         .createdAt(Times.stamp(now))
-                        .namespace(id.namespace())
                         .clusterName(clusterName)
-                        .tenantSpec(Json.tree(tenant.getSpec()))
                         .storage(new Sizing.Storage(null, null, null))
                         .databases(List.of())
                         .method(BackupConfig.Method.PLUGIN)
@@ -185,6 +178,7 @@ public final class ArchiveSpecs {
         String running =
                 cluster.getStatus() == null ? null : cluster.getStatus().getImage();
         ArchiveSpec was = archive.getSpec();
+        var backup = requireNonNull(settings.backup());
         // Not the image of the settings, which may still be waiting for its rollout.
         String image = Stream.of(cluster.getSpec().getImageName(), running, was.imageName())
                 .filter(Objects::nonNull)
@@ -195,7 +189,7 @@ public final class ArchiveSpecs {
         // If a change of store was refused, the new service account may have no access to the current store.
         boolean sameStore = was.keepsAdoptedFolder()
                 || Objects.equals(
-                        immutable.store(), requireNonNull(settings.backup()).store());
+                        immutable.store(), backup.store());
         // The operator writes the spec itself here, so the archive loses its "discovered" annotation.
         return Archives.withSpec(
                 Archives.withoutAnnotation(archive, MetadataKeys.DISCOVERED),
@@ -203,29 +197,25 @@ public final class ArchiveSpecs {
                         .withTenantSpec(Json.tree(tenant.getSpec()))
                         .withImageName(image)
                         .withStorage(new Sizing.Storage(immutable.size(), immutable.storageClass(), null))
-                        .withDatabases(databases(List.of(immutable.first()), settings))
+                        .withDatabases(databases(immutable.first(), settings))
                         .withObjectStore(immutable.store())
                         .withServiceAccountTemplate(sameStore ? settings.account() : was.serviceAccountTemplate())
                         .withRecoveryParameters(highest.isEmpty() ? null : highest)
-                        .withIndependentSnapshots(independentSnapshots(settings))
+                        .withIndependentSnapshots(backup.snapshots().independent())
                         .withSystemID(
                                 was.systemID() != null || cluster.getStatus() == null
                                         ? was.systemID()
                                         : cluster.getStatus().getSystemID())
-                        .withInspection(requireNonNull(settings.backup()).inspection())
+                        .withInspection(backup.inspection())
                         // Taken from the Cluster, since CNPG may have refused the overlay in the settings.
                         .withClusterOverlay(RestoreRequirements.recorded(cluster.getSpec()))
                         .withSidecarEnv(Optionals.nullIfEmpty(
-                                requireNonNull(settings.backup()).sidecarEnv())));
+                                backup.sidecarEnv())));
     }
 
-    private static @Nullable Boolean independentSnapshots(DatabaseSettings settings) {
-        return requireNonNull(settings.backup()).snapshots().independent();
-    }
-
-    private static List<ArchiveSpec.Held> databases(List<ArchiveSpec.Held> first, DatabaseSettings settings) {
+    private static List<ArchiveSpec.Held> databases(ArchiveSpec.Held first, DatabaseSettings settings) {
         Map<String, ArchiveSpec.Held> byName = new LinkedHashMap<>();
-        Stream.concat(first.stream(), settings.databasesAndOwners().stream())
+        Stream.concat(Stream.of(first), settings.databasesAndOwners().stream())
                 .forEach(database -> byName.put(database.name(), database));
         return byName.values().stream().limit(MAX_DATABASES).toList();
     }

@@ -110,16 +110,13 @@ public final class Archives {
     /** Drops the Tenant's spec, which names its admins. Keeps only restoreFrom, so that it is not applied again. */
     public static TenantArchive withoutTenantSpec(TenantArchive archive) {
         ObjectNode rest = Json.object();
+        String name = archive.getSpec().environment();
         for (JsonNode environment : Json.tree(archive.getSpec().tenantSpec()).path("environments")) {
             JsonNode request = environment.at("/postgres/restoreFrom");
-            if (request.isObject()
-                    && environment
-                            .path("name")
-                            .asText()
-                            .equals(archive.getSpec().environment())) {
+            if (request.isObject() && environment.path("name").asText().equals(name)) {
                 rest.putArray("environments")
                         .addObject()
-                        .put("name", archive.getSpec().environment())
+                        .put("name", name)
                         .putObject("postgres")
                         .set("restoreFrom", request);
             }

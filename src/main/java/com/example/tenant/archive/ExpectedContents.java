@@ -88,29 +88,17 @@ public record ExpectedContents(
         if (archive.method() != BackupConfig.Method.VOLUME_SNAPSHOT) {
             Optional<String> newest =
                     inventory.goodBackups(lineage, now).stream().findFirst().map(BackupFacts::id);
+            String backupId = sealed != null ? sealed : newest.orElse(null);
             return new ExpectedContents(
-                    archive.systemID(),
-                    sealed != null ? sealed : newest.orElse(null),
-                    List.of(),
-                    WalSegment.DEFAULT_SIZE,
-                    lastWal,
-                    running,
-                    null);
+                    archive.systemID(), backupId, List.of(), WalSegment.DEFAULT_SIZE, lastWal, running, null);
         }
         Map<String, Snapshot> snapshots = new HashMap<>();
         List<Map<String, String>> annotations = new ArrayList<>();
-        if (seal != null
-                && sealed != null
-                && seal.snapshots() != null
-                && !seal.snapshots().isEmpty()) {
-            annotations.add(seal.snapshots().get(0).annotations());
-            snapshots.put(
-                    sealed,
-                    new Snapshot(
-                            sealed,
-                            requireNonNullElse(Times.instant(seal.backupTime()), now),
-                            annotations.get(0).get(Cnpg.BACKUP_START_WAL),
-                            seal.backupEndLSN()));
+        if (seal != null && sealed != null && seal.snapshots() != null && !seal.snapshots().isEmpty()) {
+            Map<String, String> own = seal.snapshots().get(0).annotations();
+            Instant endedAt = requireNonNullElse(Times.instant(seal.backupTime()), now);
+            annotations.add(own);
+            snapshots.put(sealed, new Snapshot(sealed, endedAt, own.get(Cnpg.BACKUP_START_WAL), seal.backupEndLSN()));
         }
         for (BackupFacts backup : inventory.snapshotBackups(lineage, now)) {
             Map<String, String> own = inventory.snapshotsOf(backup).get(0).annotations();
@@ -122,23 +110,14 @@ public record ExpectedContents(
         List<Snapshot> ordered = snapshots.values().stream()
                 .sorted(Comparator.comparing(Snapshot::endedAt).thenComparing(Snapshot::id))
                 .toList();
-        return new ExpectedContents(
-                archive.systemID(),
-                sealed != null || ordered.isEmpty()
-                        ? sealed
-                        : ordered.get(ordered.size() - 1).id(),
-                ordered,
-                annotations.stream()
-                        .flatMap(own -> SEGMENT_SIZE
-                                .matcher(own.getOrDefault(Cnpg.CONTROL_DATA, ""))
-                                .results())
-                        .map(size -> Long.valueOf(size.group(1)))
-                        .filter(WalSegment::isSize)
-                        .findFirst()
-                        .map(Long::intValue)
-                        .orElse(WalSegment.DEFAULT_SIZE),
-                lastWal,
-                running,
-                null);
+        String backupId = sealed != null || ordered.isEmpty() ? sealed : ordered.get(ordered.size() - 1).id();
+        int segmentSize = annotations.stream()
+                .flatMap(own -> SEGMENT_SIZE.matcher(own.getOrDefault(Cnpg.CONTROL_DATA, "")).results())
+                .map(size -> Long.valueOf(size.group(1)))
+                .filter(WalSegment::isSize)
+                .findFirst()
+                .map(Long::intValue)
+                .orElse(WalSegment.DEFAULT_SIZE);
+        return new ExpectedContents(archive.systemID(), backupId, ordered, segmentSize, lastWal, running, null);
     }
 }

@@ -48,18 +48,9 @@ public record InspectionJob(
             }
             // The store itself has answered, so record contents: that makes inspections authoritative from here on.
             Instant now = clock.instant();
-            return unreadable(
-                    fault.getMessage(),
-                    now,
-                    new Inspection.Contents(
-                            now.toString(),
-                            List.of(),
-                            List.of(),
-                            0,
-                            missing ? List.of(fault.getMessage()) : List.of(),
-                            missing,
-                            null,
-                            null));
+            List<String> problems = missing ? List.of(fault.getMessage()) : List.of();
+            var empty = new Inspection.Contents(now.toString(), List.of(), List.of(), 0, problems, missing, null, null);
+            return unreadable(fault.getMessage(), now, empty);
         }
         Inspection.Contents found = inspect(folder, listing, clock.instant());
         List<String> known = earlier().map(Inspection.Contents::problems).orElse(List.of());
@@ -70,15 +61,10 @@ public record InspectionJob(
         }
         FolderRecords.State records = new FolderRecords(archive, folder, installation).update(listing);
         Instant now = clock.instant();
-        return result(
-                now,
-                null,
-                found,
-                records,
-                Optionals.orEmpty(records.holds()).isEmpty()
-                        ? OverdueBackups.in(listing, expected.retentionPolicy(), now)
-                                .orElse(null)
-                        : null);
+        String retentionProblem = Optionals.orEmpty(records.holds()).isEmpty()
+                ? OverdueBackups.in(listing, expected.retentionPolicy(), now)
+                : null;
+        return result(now, null, found, records, retentionProblem);
     }
 
     /** Keeps the earlier contents, so that the inspection stays authoritative. */
@@ -87,15 +73,9 @@ public record InspectionJob(
     }
 
     private Inspection unreadable(String cause, Instant now, Inspection.@Nullable Contents found) {
-        return result(
-                now,
-                cause,
-                found,
-                new FolderRecords.State(
-                        null,
-                        last().map(Inspection::holdMarks).orElse(null),
-                        last().map(Inspection::otherInstallation).orElse(null)),
-                null);
+        List<Hold> marks = last().map(Inspection::holdMarks).orElse(null);
+        String elsewhere = last().map(Inspection::otherInstallation).orElse(null);
+        return result(now, cause, found, new FolderRecords.State(null, marks, elsewhere), null);
     }
 
     private Inspection result(
@@ -104,6 +84,8 @@ public record InspectionJob(
             Inspection.@Nullable Contents found,
             FolderRecords.State records,
             @Nullable String retentionProblem) {
+        String failingSince = last().map(Inspection::unreadableSince).orElse(at.toString());
+        String earlierRequest = last().map(Inspection::request).orElse(null);
         return InspectionBuilder.builder()
                 .at(at.toString())
                 .verdict(
@@ -111,16 +93,10 @@ public record InspectionJob(
                                 ? Inspection.Verdict.UNREADABLE
                                 : found.problems().isEmpty() ? Inspection.Verdict.INTACT : Inspection.Verdict.DAMAGED)
                 .cause(cause)
-                .unreadableSince(
-                        cause == null
-                                ? null
-                                : last().map(Inspection::unreadableSince).orElse(at.toString()))
+                .unreadableSince(cause == null ? null : failingSince)
                 .contents(found)
                 .expectedBackupID(expected.backupId())
-                .request(
-                        request != null
-                                ? request
-                                : last().map(Inspection::request).orElse(null))
+                .request(request != null ? request : earlierRequest)
                 .answered(Optionals.nullIfEmpty(Stream.concat(
                                 occasions.stream().sorted(), LastInspection.of(archive).answeredOccasions().stream())
                         .distinct()
@@ -156,12 +132,8 @@ public record InspectionJob(
         // A newer backup overrides the recorded lastWAL. That also clears a false lastWAL caused by planted files.
         boolean superseded = expected.backupId() != null
                 && !last().map(Inspection::expectedBackupID).equals(Optional.of(expected.backupId()));
-        Inspection.Contents found = Inspector.inspect(
-                listing,
-                expected,
-                superseded ? null : earlier().map(Inspection.Contents::lastWAL).orElse(null),
-                grace,
-                now);
+        String lastWal = superseded ? null : earlier().map(Inspection.Contents::lastWAL).orElse(null);
+        Inspection.Contents found = Inspector.inspect(listing, expected, lastWal, grace, now);
         return occasions.isEmpty()
                 ? RangeEnds.carriedOver(
                         found, earlier().map(Inspection.Contents::ranges).orElse(List.of()))

@@ -144,20 +144,20 @@ public final class Inspections {
             kube.writer().change(seen, Archives.inspected(seen, null, true));
             return Optional.empty();
         }
-        RunningInspection look = running.get(name);
-        if (look != null && !look.job().archive().uid().equals(seen.uid())) {
+        RunningInspection run = running.get(name);
+        if (run != null && !run.job().archive().uid().equals(seen.uid())) {
             forget(name);
-            look = null;
+            run = null;
         }
         TenantArchive archive = seen;
-        if (look != null && look.work().result().isPresent()) {
-            archive = record(seen, look);
-            look = null;
+        if (run != null && run.work().result().isPresent()) {
+            archive = record(seen, run);
+            run = null;
         }
         Requests requests = pendingRequests.getOrDefault(name, Requests.NONE);
         String annotation = MetadataKeys.annotation(archive, MetadataKeys.INSPECT);
         boolean urgent = annotation != null || !requests.equals(Requests.NONE);
-        if (look != null && (look.urgent() || !urgent)) {
+        if (run != null && (run.urgent() || !urgent)) {
             return Optional.empty();
         }
         ExpectedContents expected = expectation(archive, urgent);
@@ -165,9 +165,9 @@ public final class Inspections {
         if (!urgent && due.filter(time -> !time.isAfter(kube.now())).isEmpty()) {
             return due;
         }
-        if (look != null) {
+        if (run != null) {
             // Replace the routine inspection, which may be far back in its queue.
-            look.work().cancel();
+            run.work().cancel();
         }
         var job = new InspectionJob(
                 archive, expected, requests.ofGate(), requests.occasions(), settings.walGrace(), identity.get());
@@ -198,24 +198,18 @@ public final class Inspections {
     }
 
     /** If the write fails with a conflict, the result is kept for the next attempt. */
-    private TenantArchive record(TenantArchive seen, RunningInspection look) {
+    private TenantArchive record(TenantArchive seen, RunningInspection run) {
         String name = seen.name();
         Inspection found =
-                look.work().result().orElseThrow().orElse(cause -> look.job().failed(cause, kube.now()));
-        TenantArchive written = kube.writer()
-                .change(
-                        seen,
-                        Archives.inspected(
-                                Holds.add(seen, look.job().newHolds(found)),
-                                found,
-                                Objects.equals(
-                                        look.annotation(), MetadataKeys.annotation(seen, MetadataKeys.INSPECT))));
+                run.work().result().orElseThrow().orElse(cause -> run.job().failed(cause, kube.now()));
+        TenantArchive withHolds = Holds.add(seen, run.job().newHolds(found));
+        boolean answersRequest = Objects.equals(run.annotation(), MetadataKeys.annotation(seen, MetadataKeys.INSPECT));
+        TenantArchive written = kube.writer().change(seen, Archives.inspected(withHolds, found, answersRequest));
         running.remove(name);
-        pendingRequests.computeIfPresent(
-                name,
-                (same, requests) -> Optional.of(requests.without(look.requests()))
-                        .filter(rest -> !rest.equals(Requests.NONE))
-                        .orElse(null));
+        pendingRequests.computeIfPresent(name, (same, requests) -> {
+            Requests rest = requests.without(run.requests());
+            return rest.equals(Requests.NONE) ? null : rest;
+        });
         ArchiveHealth.newDamageEvent(seen, written)
                 .ifPresent(notice -> kube.events().record(written, notice));
         onResult.accept(written);
@@ -225,6 +219,6 @@ public final class Inspections {
     public void forget(String archive) {
         pendingRequests.remove(archive);
 
-        Stream.ofNullable(running.remove(archive)).forEach(look -> look.work().cancel());
+        Stream.ofNullable(running.remove(archive)).forEach(run -> run.work().cancel());
     }
 }

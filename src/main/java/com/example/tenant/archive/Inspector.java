@@ -162,18 +162,12 @@ public final class Inspector {
                 || (replay.last() != null
                         && replay.last().number() >= base.end().number());
         List<WalReplay.Gap> gaps = new ArrayList<>(replay.gaps());
-        if (gaps.isEmpty()
-                && (!starts
-                        || (isKnownArchived(replay.next())
-                                && requireNonNull(knownArchived).timeline() == replay.timeline()))) {
+        boolean moreWasArchived =
+                isKnownArchived(replay.next()) && requireNonNull(knownArchived).timeline() == replay.timeline();
+        if (gaps.isEmpty() && (!starts || moreWasArchived)) {
             // No later segment reveals this gap, but more WAL is known to have been written.
-            gaps.add(new WalReplay.Gap(
-                    replay.next(),
-                    isKnownArchived(replay.next())
-                                    && requireNonNull(knownArchived).timeline() == replay.timeline()
-                            ? knownArchived
-                            : replay.next(),
-                    endedAt));
+            WalSegment lastMissing = moreWasArchived ? requireNonNull(knownArchived) : replay.next();
+            gaps.add(new WalReplay.Gap(replay.next(), lastMissing, endedAt));
         }
         // Retention deletes the WAL after a standalone backup. A gap that matters also shows for a later backup.
         gaps.stream()
@@ -257,12 +251,9 @@ public final class Inspector {
 
     private static Inspection.BaseBackup entry(CheckedBackup one) {
         StartingPoint base = one.base();
-        return new Inspection.BaseBackup(
-                base.id(),
-                Objects.toString(base.endedAt(), null),
-                one.until() == null ? null : Times.stamp(one.until()),
-                base.bytes(),
-                one.problem());
+        String endedAt = Objects.toString(base.endedAt(), null);
+        String until = one.until() == null ? null : Times.stamp(one.until());
+        return new Inspection.BaseBackup(base.id(), endedAt, until, base.bytes(), one.problem());
     }
 
     private static <T> List<T> newestOf(List<T> oldestFirst) {

@@ -1,5 +1,6 @@
 package com.example.tenant.archive;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.RetainedData;
@@ -60,21 +61,15 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
     public KeptSecrets with(List<Secret> present, EnvironmentId id, String cluster, boolean wholeNamespace) {
         Map<String, Entry> wanted = new TreeMap<>(entries);
         for (Secret secret : present) {
+            ObjectMeta metadata = secret.getMetadata();
             if (isOfDatabase(secret, cluster)) {
-                wanted.put(secret.getMetadata().getName(), databaseEntry(secret, id, cluster));
+                wanted.put(metadata.getName(), databaseEntry(secret, id, cluster));
             } else if (wholeNamespace && isOfApplication(secret)) {
-                Map<String, String> annotations =
-                        new TreeMap<>(secret.getMetadata().getAnnotations());
+                Map<String, String> annotations = new TreeMap<>(metadata.getAnnotations());
                 annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
-                wanted.put(
-                        secret.getMetadata().getName(),
-                        new Entry(
-                                false,
-                                secret.getType(),
-                                secret.getMetadata().getLabels(),
-                                annotations,
-                                secret.getData(),
-                                secret.getImmutable()));
+                var entry = new Entry(
+                        false, secret.getType(), metadata.getLabels(), annotations, secret.getData(), secret.getImmutable());
+                wanted.put(metadata.getName(), entry);
             }
         }
         Map<String, Integer> sizes = new HashMap<>();

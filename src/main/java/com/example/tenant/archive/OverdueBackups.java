@@ -15,11 +15,11 @@ final class OverdueBackups {
 
     private OverdueBackups() {}
 
-    /** Returns a message. The newest backup before the window is not overdue: a restore to its start needs that one. */
-    static Optional<String> in(FolderListing listing, @Nullable String policy, Instant now) {
+    /** A message, or null. The newest backup before the window is not overdue: a restore to its start needs it. */
+    static @Nullable String in(FolderListing listing, @Nullable String policy, Instant now) {
         Duration window = DurationFormat.BARMAN.parse(policy).orElse(null);
         if (window == null) {
-            return Optional.empty();
+            return null;
         }
         Instant windowStart = now.minus(SLACK).minus(window);
         List<FolderListing.Base> old = listing.bases().stream()
@@ -30,12 +30,12 @@ final class OverdueBackups {
                 .filter(base -> base.keep() == FolderListing.Keep.NONE)
                 .map(FolderListing.Base::id)
                 .toList();
-        return overdue.stream()
-                .findFirst()
-                .map(
-                        oldest -> "retentionPolicy " + policy + " has expired the base backup " + oldest
-                                + (overdue.size() > 1 ? " and " + (overdue.size() - 1) + " more" : "")
-                                + ", and the store still has " + (overdue.size() > 1 ? "them" : "it")
-                                + "; if that lasts over half an hour, check that the store's keys may delete, and read the log of the container plugin-barman-cloud");
+        if (overdue.isEmpty()) {
+            return null;
+        }
+        return "retentionPolicy " + policy + " has expired the base backup " + overdue.get(0)
+                + (overdue.size() > 1 ? " and " + (overdue.size() - 1) + " more" : "")
+                + ", and the store still has " + (overdue.size() > 1 ? "them" : "it")
+                + "; if that lasts over half an hour, check that the store's keys may delete, and read the log of the container plugin-barman-cloud";
     }
 }

@@ -20,11 +20,8 @@ public final class RangeEnds {
 
     private static Inspection.Range read(Inspection.Range range, BarmanFolder folder, int segmentSize) {
         try {
-            return range.withEnd(
-                    WalSegment.parse(range.lastWAL(), segmentSize)
-                            .map(last -> folder.lastRecordUpTo(last, segmentSize))
-                            .orElse(null),
-                    null);
+            WalSegment last = WalSegment.parse(range.lastWAL(), segmentSize).orElse(null);
+            return range.withEnd(last == null ? null : folder.lastRecordUpTo(last, segmentSize), null);
         } catch (IllegalArgumentException damaged) {
             return range.withEnd(null, damaged.getMessage());
         }

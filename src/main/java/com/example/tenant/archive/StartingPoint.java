@@ -57,15 +57,8 @@ record StartingPoint(
         int segmentSize = folder.segmentSize();
         BackupInfo info = base.info();
         if (info == null || folder.wal().hasColdFrom(info.begin())) {
-            return new StartingPoint(
-                    base.id(),
-                    null,
-                    base.bytes(),
-                    base.flaw() == null ? COLD : "its backup.info " + base.flaw(),
-                    null,
-                    null,
-                    0,
-                    false);
+            String unusable = base.flaw() == null ? COLD : "its backup.info " + base.flaw();
+            return new StartingPoint(base.id(), null, base.bytes(), unusable, null, null, 0, false);
         }
         // A standby's backup that ends on a segment boundary names the next segment, but does not need it.
         WalSegment end = info.endLsn() == info.end().number() * segmentSize
@@ -101,16 +94,10 @@ record StartingPoint(
     private static StartingPoint of(ExpectedContents.Snapshot snapshot, int segmentSize) {
         WalSegment begin = WalSegment.parse(snapshot.beginWal(), segmentSize).orElse(null);
         long endLsn = WalSegment.lsn(requireNonNullElse(snapshot.endLsn(), "")).orElse(0);
-        return new StartingPoint(
-                snapshot.id(),
-                snapshot.endedAt(),
-                0,
-                begin == null ? "its snapshot does not say where its WAL begins" : null,
-                begin,
-                begin == null || endLsn == 0
-                        ? null
-                        : new WalSegment(begin.timeline(), Long.divideUnsigned(endLsn - 1, segmentSize)),
-                endLsn,
-                false);
+        String flaw = begin == null ? "its snapshot does not say where its WAL begins" : null;
+        WalSegment end = begin == null || endLsn == 0
+                ? null
+                : new WalSegment(begin.timeline(), Long.divideUnsigned(endLsn - 1, segmentSize));
+        return new StartingPoint(snapshot.id(), snapshot.endedAt(), 0, flaw, begin, end, endLsn, false);
     }
 }
