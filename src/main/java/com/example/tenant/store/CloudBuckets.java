@@ -29,16 +29,12 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
     @Override
     public Bucket open(StoreConfig config, List<Variable> variables, Function<StoreConfig.SecretKey, String> secrets) {
         List<String> used = new ArrayList<>();
-        var connection = new Connection(
-                config,
-                variables,
-                key -> {
-                    String value = secrets.apply(key);
-                    used.add(value.strip());
-                    return value;
-                },
-                identity,
-                timeout);
+        Function<StoreConfig.SecretKey, String> recordingSecrets = key -> {
+            String value = secrets.apply(key);
+            used.add(value.strip());
+            return value;
+        };
+        var connection = new Connection(config, variables, recordingSecrets, identity, timeout);
         try {
             return new ErrorTranslatingBucket(ofProvider(connection), used);
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
@@ -138,11 +134,8 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
                         new StoreFault(StoreFault.Kind.TIMED_OUT, "tried " + Connection.ATTEMPTS + " times"));
             }
             if (link instanceof UnknownHostException || link instanceof java.net.SocketException) {
-                return Optional.of(new StoreFault(
-                        StoreFault.Kind.UNREACHABLE,
-                        link instanceof UnknownHostException
-                                ? "its host name cannot be resolved"
-                                : redacted(link, secrets)));
+                String detail = link instanceof UnknownHostException ? "its host name cannot be resolved" : redacted(link, secrets);
+                return Optional.of(new StoreFault(StoreFault.Kind.UNREACHABLE, detail));
             }
             if (link instanceof java.security.cert.CertificateException
                     || link instanceof java.security.cert.CertPathBuilderException) {

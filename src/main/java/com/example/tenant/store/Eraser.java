@@ -64,13 +64,8 @@ public final class Eraser {
         }
 
         private static Outcome blockedByHolds(List<String> holds) {
-            return new Outcome(
-                    0,
-                    0,
-                    new Seen(holds, Set.of(), Instant.EPOCH, null),
-                    null,
-                    "it is held by " + String.join(", ", holds),
-                    true);
+            var seen = new Seen(holds, Set.of(), Instant.EPOCH, null);
+            return new Outcome(0, 0, seen, null, "it is held by " + String.join(", ", holds), true);
         }
 
         public boolean empty() {
@@ -146,13 +141,8 @@ public final class Eraser {
             }
             return true;
         });
-        return new Outcome(
-                sizes.getCount(),
-                sizes.getSum(),
-                new Seen(List.of(), backups, Instant.ofEpochSecond(newestWal.get()), others.get()),
-                null,
-                null,
-                false);
+        var seen = new Seen(List.of(), backups, Instant.ofEpochSecond(newestWal.get()), others.get());
+        return new Outcome(sizes.getCount(), sizes.getSum(), seen, null, null, false);
     }
 
     /** Deletes one batch, unless a hold is marked in the folder. If nothing is left to erase, returns a survey. */
@@ -178,11 +168,8 @@ public final class Eraser {
                     .ifPresentOrElse(cause -> kept.add(version.key() + ": " + cause), () -> deleted.add(version));
         }
         if (!deleted.isEmpty()) {
-            LOG.info(
-                    "Deleted {} files from {}/{}",
-                    deleted.size(),
-                    Messages.printable(StoreLocation.of(permit.store()).url()),
-                    folder);
+            String store = Messages.printable(StoreLocation.of(permit.store()).url());
+            LOG.info("Deleted {} files from {}/{}", deleted.size(), store, folder);
         }
         return new Outcome(
                 batch.size(),

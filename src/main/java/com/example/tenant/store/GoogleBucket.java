@@ -84,15 +84,15 @@ final class GoogleBucket implements Bucket {
     }
 
     static Optional<StoreFault> httpFaultOf(Throwable failure) {
-        return failure instanceof HttpResponseException answer
-                ? Optional.of(StoreFault.ofHttpResponse(
-                        answer.getStatusCode(),
-                        answer.getStatusCode() == 404
-                                        && answer instanceof GoogleJsonResponseException json
-                                        && json.getDetails() != null
-                                ? "notFound"
-                                : null))
-                : Optional.empty();
+        if (!(failure instanceof HttpResponseException answer)) {
+            return Optional.empty();
+        }
+        boolean notFound = hasStatus(answer, 404) && answer instanceof GoogleJsonResponseException json && json.getDetails() != null;
+        return Optional.of(StoreFault.ofHttpResponse(answer.getStatusCode(), notFound ? "notFound" : null));
+    }
+
+    private static boolean hasStatus(IOException failure, int status) {
+        return failure instanceof HttpResponseException answer && answer.getStatusCode() == status;
     }
 
     @Override
@@ -194,7 +194,7 @@ final class GoogleBucket implements Bucket {
                     .setGeneration(version.id() == null ? null : Long.valueOf(version.id()))
                     .execute();
         } catch (IOException e) {
-            if (!(e instanceof HttpResponseException answer && answer.getStatusCode() == 404)) {
+            if (!hasStatus(e, 404)) {
                 throw new UncheckedIOException(e);
             }
         }
@@ -212,11 +212,10 @@ final class GoogleBucket implements Bucket {
                 answer.disconnect();
             }
         } catch (IOException e) {
-            if (e instanceof HttpResponseException answer && answer.getStatusCode() == 404) {
+            if (hasStatus(e, 404)) {
                 return Optional.empty();
             }
-            if (e instanceof HttpResponseException answer
-                    && answer.getStatusCode() == StoreFault.RANGE_NOT_SATISFIABLE) {
+            if (hasStatus(e, StoreFault.RANGE_NOT_SATISFIABLE)) {
                 return Optional.of(new byte[0]);
             }
             throw new UncheckedIOException(e);

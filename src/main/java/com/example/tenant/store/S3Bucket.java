@@ -100,13 +100,11 @@ final class S3Bucket implements Bucket {
     }
 
     static Optional<StoreFault> httpFaultOf(Throwable failure) {
-        return failure instanceof S3Exception answer
-                ? Optional.of(StoreFault.ofHttpResponse(
-                        answer.statusCode(),
-                        answer.awsErrorDetails() == null
-                                ? null
-                                : answer.awsErrorDetails().errorCode()))
-                : Optional.empty();
+        if (!(failure instanceof S3Exception answer)) {
+            return Optional.empty();
+        }
+        var details = answer.awsErrorDetails();
+        return Optional.of(StoreFault.ofHttpResponse(answer.statusCode(), details == null ? null : details.errorCode()));
     }
 
     @Override
@@ -164,22 +162,11 @@ final class S3Bucket implements Bucket {
             for (var page : client.listObjectVersionsPaginator(request ->
                     request.bucket(path.bucket()).prefix(path.root() + folder).encodingType("url"))) {
                 requireListing(folder, page.name(), page.prefix(), page.isTruncated(), page.nextKeyMarker());
-                if (!Stream.concat(
-                                page.versions().stream()
-                                        .map(file -> new StoredVersion(
-                                                path.relative(file.key()),
-                                                file.versionId(),
-                                                file.size(),
-                                                file.lastModified(),
-                                                false)),
-                                page.deleteMarkers().stream()
-                                        .map(marker -> new StoredVersion(
-                                                path.relative(marker.key()),
-                                                marker.versionId(),
-                                                0,
-                                                marker.lastModified(),
-                                                false)))
-                        .allMatch(each)) {
+                Stream<StoredVersion> versions = page.versions().stream()
+                        .map(file -> version(file.key(), file.versionId(), file.size(), file.lastModified()));
+                Stream<StoredVersion> markers = page.deleteMarkers().stream()
+                        .map(marker -> version(marker.key(), marker.versionId(), 0, marker.lastModified()));
+                if (!Stream.concat(versions, markers).allMatch(each)) {
                     return;
                 }
                 if (!page.isTruncated() && (page.hasVersions() || page.hasDeleteMarkers())) {
@@ -198,6 +185,10 @@ final class S3Bucket implements Bucket {
                 return;
             }
         }
+    }
+
+    private StoredVersion version(String key, @Nullable String id, long size, Instant modified) {
+        return new StoredVersion(path.relative(key), id, size, modified, false);
     }
 
     private void requireUnversioned() {
