@@ -81,8 +81,7 @@ record ChangeRouter(
         } else if (object instanceof RestoreDrill drill) {
             drillChanged(drill, change.deleted());
         } else if (object instanceof TenantArchive archive) {
-            shared.followers(TenantArchive.class, object.getMetadata().getName())
-                    .forEach(wakeTenant);
+            shared.followers(TenantArchive.class, archive.name()).forEach(wakeTenant);
             if (!change.own()) {
                 wakeTenant.accept(archive.getSpec().tenant());
             }
@@ -190,9 +189,8 @@ record ChangeRouter(
             return Set.of(owner);
         }
         if (namespace == null) {
-            return shared.followers(
-                    object.getClass(),
-                    object instanceof APIService ? "" : object.getMetadata().getName());
+            String name = object instanceof APIService ? "" : object.getMetadata().getName();
+            return shared.followers(object.getClass(), name);
         }
         if (object instanceof Secret) {
             return shared.followers(Secret.class, object.getMetadata().getName());

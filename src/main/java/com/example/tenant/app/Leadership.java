@@ -71,28 +71,17 @@ public final class Leadership implements Interceptor, AutoCloseable {
                 () -> acquired.complete(true),
                 this::onLeaseLost,
                 leader -> LOG.info("The lease is held by {}", requireNonNullElse(leader, "no one")));
-        election = new LeaderElector(
-                        client,
-                        new LeaderElectionConfig(
-                                new TimedLock(identity),
-                                LEASE,
-                                RENEW_WITHIN,
-                                RENEW_EVERY,
-                                callbacks,
-                                true,
-                                MetadataKeys.OPERATOR),
-                        threads)
-                .start();
+        var config = new LeaderElectionConfig(
+                new TimedLock(identity), LEASE, RENEW_WITHIN, RENEW_EVERY, callbacks, true, MetadataKeys.OPERATOR);
+        election = new LeaderElector(client, config, threads).start();
         acquired.join();
-        threads.scheduleWithFixedDelay(
-                () -> {
-                    if (!hasLease()) {
-                        onLeaseLost();
-                    }
-                },
-                1,
-                1,
-                TimeUnit.SECONDS);
+        threads.scheduleWithFixedDelay(this::checkLease, 1, 1, TimeUnit.SECONDS);
+    }
+
+    private void checkLease() {
+        if (!hasLease()) {
+            onLeaseLost();
+        }
     }
 
     private boolean hasLease() {

@@ -37,17 +37,17 @@ final class NamespaceQueue implements AutoCloseable {
     private final Map<String, ScheduledFuture<?>> waiting = new HashMap<>();
     private final Set<String> running = new HashSet<>();
     private final Set<String> wokenMeanwhile = new HashSet<>();
-    private @Nullable Function<String, Optional<Duration>> turn;
+    private @Nullable Function<String, Optional<Duration>> work;
 
     /** {@code work} returns when it must run again. Namespaces that were triggered before the start are queued. */
     synchronized void start(Function<String, Optional<Duration>> work) {
         threads.setRemoveOnCancelPolicy(true);
-        turn = work;
+        this.work = work;
         List.copyOf(wokenMeanwhile).forEach(this::wake);
     }
 
     synchronized void wake(String namespace) {
-        if (turn == null || running.contains(namespace)) {
+        if (work == null || running.contains(namespace)) {
             wokenMeanwhile.add(namespace);
         } else {
             schedule(namespace, PAUSE);
@@ -64,16 +64,16 @@ final class NamespaceQueue implements AutoCloseable {
     }
 
     private void run(String namespace) {
-        Function<String, Optional<Duration>> work;
+        Function<String, Optional<Duration>> task;
         synchronized (this) {
             waiting.remove(namespace);
             wokenMeanwhile.remove(namespace);
             running.add(namespace);
-            work = requireNonNull(turn);
+            task = requireNonNull(work);
         }
         Optional<Duration> next;
         try {
-            next = work.apply(namespace);
+            next = task.apply(namespace);
             retries.reset(namespace);
         } catch (RuntimeException e) {
             LOG.info("The copies in {} will be tried again: {}", namespace, Messages.printable(Messages.cause(e)));

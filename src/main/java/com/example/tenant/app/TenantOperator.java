@@ -64,20 +64,12 @@ public final class TenantOperator implements AutoCloseable {
     private final KubernetesClient client;
     private final Installation installation;
     private final Caches caches;
-    private final SharedObjects shared;
     private final Kube kube;
-    private final CnpgLocator cnpg;
     private final ChangeRouter router;
-    private final CapacityLedger capacity;
-    private final FairLimiter slots;
     private final FairLimiter verifying;
     private final Endpoints endpoints;
     private final StoreServices stores;
-    private final Rollouts rollouts;
-    private final VolumeGauges gauges;
-    private final HealthWatch health;
-    private final SecretOwners secretOwners;
-    private final Migration migration;
+    private final TenantWiring wiring;
     private final ReconcileTrigger<PostgresClass> classes = new ReconcileTrigger<>();
     private final Operator sdk;
     private final ReconcileTrigger<Tenant> tenants = new ReconcileTrigger<>();
@@ -93,8 +85,6 @@ public final class TenantOperator implements AutoCloseable {
             KubernetesClient client, Installation installation, CloudIdentity identity, InstantSource clock) {
         this.client = client;
         this.installation = installation;
-        this.capacity = new CapacityLedger(installation.capacity());
-        this.slots = new FairLimiter(installation.concurrentRemovals(), tenants::wake);
         this.verifying = new FairLimiter(Math.max(1, installation.concurrentDrills() / 2), archives::wake);
         this.caches = new Caches(
                 client,
@@ -105,16 +95,25 @@ public final class TenantOperator implements AutoCloseable {
                 CachedKinds.OPTIONAL,
                 this::changed);
         this.kube = Kube.of(client, caches, TenantConventions.INSTANCE, clock);
-        this.cnpg = new CnpgLocator(kube, installation.network());
-        this.shared = new SharedObjects(caches);
+        var shared = new SharedObjects(caches);
         this.router = new ChangeRouter(caches, shared, this::wakeForChange, drills, archives, classes, copies::wake);
-        this.rollouts = new Rollouts(kube, installation.timeouts().restart(), this::wakeForChange, classes::wake);
-        this.gauges = new VolumeGauges(installation.volumeCheckInterval(), clock);
-        this.health = new HealthWatch(caches, installation.volumeCheckInterval(), this::wakeForChange);
-        this.secretOwners = new SecretOwners(caches);
         this.stores =
                 StoreServices.of(kube, installation, identity, this::wakeForChange, archives::wake, router::inspected);
-        this.migration = new Migration(kube, shared, stores.installation());
+        this.wiring = new TenantWiring(
+                kube,
+                installation,
+                shared,
+                stores,
+                new CnpgLocator(kube, installation.network()),
+                new CapacityLedger(installation.capacity()),
+                new FairLimiter(installation.concurrentRemovals(), tenants::wake),
+                new Rollouts(kube, installation.timeouts().restart(), this::wakeForChange, classes::wake),
+                new VolumeGauges(installation.volumeCheckInterval(), clock),
+                new HealthWatch(caches, installation.volumeCheckInterval(), this::wakeForChange),
+                new SecretOwners(caches),
+                new Migration(kube, shared, stores.installation()),
+                telemetry::waived,
+                copies::wake);
         this.endpoints = new Endpoints(
                 new InetSocketAddress(installation.httpHost(), installation.httpPort()),
                 probes,
@@ -123,7 +122,7 @@ public final class TenantOperator implements AutoCloseable {
                         caches.each(Tenant.class),
                         caches.each(TenantArchive.class),
                         caches.all(PostgresClass.class),
-                        gauges.shares(),
+                        wiring.gauges().shares(),
                         kube.now()));
         this.sdk = new Operator(this::configure);
     }
@@ -142,26 +141,11 @@ public final class TenantOperator implements AutoCloseable {
     public void start(Runnable awaitLeadership) {
         LOG.info("Filling the caches from {}", client.getMasterUrl());
         caches.start();
-        var sources = new SourceAccess(kube, shared);
+        var sources = new SourceAccess(kube, wiring.shared());
         var passwords = new Passwords(kube);
         var scratch = new ScratchCleanup(kube);
         var restore = new ClusterRestore(kube, stores.inspections());
-        TenantSteps steps = new TenantWiring(
-                        kube,
-                        installation,
-                        shared,
-                        stores,
-                        cnpg,
-                        capacity,
-                        slots,
-                        rollouts,
-                        gauges,
-                        health,
-                        secretOwners,
-                        migration,
-                        telemetry::waived,
-                        copies::wake)
-                .steps(sources, passwords, scratch, restore);
+        TenantSteps steps = wiring.steps(sources, passwords, scratch, restore);
         GenericRetry retry = new GenericRetry()
                 .withoutMaxAttempts()
                 .setInitialInterval(Retries.FIRST.toMillis())
@@ -173,36 +157,24 @@ public final class TenantOperator implements AutoCloseable {
                         .withReconciliationMaxInterval(RESYNC)
                         .withOnUpdateFilter(TenantReconciler::worthReconciling)
                         .withInformerListLimit(100L));
+        var drillSteps = new DrillSteps(kube, sources, passwords, wiring.cnpg(), restore, installation.namespace());
+        var lifecycle = new DrillLifecycle(kube, drillSteps, scratch::afterDrill, drills::wake, installation.concurrentDrills());
         sdk.register(
-                new DrillReconciler(
-                        caches,
-                        new DrillLifecycle(
-                                kube,
-                                new DrillSteps(kube, sources, passwords, cnpg, restore, installation.namespace()),
-                                scratch::afterDrill,
-                                drills::wake,
-                                installation.concurrentDrills()),
-                        drills),
+                new DrillReconciler(caches, lifecycle, drills),
                 settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));
+        var verifications = new Verifications(installation.timeouts().retry().multipliedBy(6));
+        var expiry = new ExpirySchedule(installation.erasureWarning());
+        var erasure = new ErasureStep(
+                kube, expiry, stores.erasures(), stores.installation(), installation.namespace(), this::wakeForChange);
         sdk.register(
                 new ArchiveReconciler(
                         kube,
-                        migration,
+                        wiring.migration(),
                         new ArchiveUpkeep(kube, stores.installation()),
                         List.of(
                                 stores.inspections()::advance,
-                                new VerificationStep(
-                                        kube,
-                                        new Verifications(
-                                                installation.timeouts().retry().multipliedBy(6)),
-                                        verifying)::run,
-                                new ErasureStep(
-                                        kube,
-                                        new ExpirySchedule(installation.erasureWarning()),
-                                        stores.erasures(),
-                                        stores.installation(),
-                                        installation.namespace(),
-                                        this::wakeForChange)::run,
+                                new VerificationStep(kube, verifications, verifying)::run,
+ erasure::run,
                                 new ReleaseStep(kube, new SecretKeeper(kube, installation.namespace()))::run),
                         archives,
                         this::wakeForChange),
@@ -213,7 +185,7 @@ public final class TenantOperator implements AutoCloseable {
                         .withOnUpdateFilter((after, before) -> false)
                         .withInformerListLimit(100L));
         sdk.register(
-                new RolloutReconciler(caches, rollouts, classes),
+                new RolloutReconciler(caches, wiring.rollouts(), classes),
                 settings -> settings.withRetry(retry)
                         .withReconciliationMaxInterval(RESYNC)
                         .withOnUpdateFilter((after, before) -> false));
@@ -239,18 +211,18 @@ public final class TenantOperator implements AutoCloseable {
     }
 
     private void changed(Caches.Change change) {
-        capacity.observe(change);
+        wiring.capacity().observe(change);
         if (CnpgLocator.isCnpgWebhook(change.object())) {
-            cnpg.invalidate();
+            wiring.cnpg().invalidate();
         }
         if (change.deleted() && change.object() instanceof Tenant tenant) {
             String name = tenant.name();
-            slots.release(name);
+            wiring.slots().release(name);
             retries.reset(name);
             queues.forget(name);
-            shared.forget(name);
-            secretOwners.forget(name);
-            migration.forget(name);
+            wiring.shared().forget(name);
+            wiring.secretOwners().forget(name);
+            wiring.migration().forget(name);
             stores.forgetTenant(name);
             // A new Tenant of the same name may exist already, and must register again for the objects that it uses.
             tenants.wake(name);
@@ -279,7 +251,7 @@ public final class TenantOperator implements AutoCloseable {
                 .shutdownNow();
         queues.close();
         copies.close();
-        health.close();
+        wiring.health().close();
         stores.close();
         caches.close();
         endpoints.close();

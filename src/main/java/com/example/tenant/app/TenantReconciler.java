@@ -50,13 +50,13 @@ record TenantReconciler(
 
     /** A waiver is an annotation, so comparing the generation alone would miss it. */
     static boolean worthReconciling(Tenant after, Tenant before) {
-        Function<Tenant, List<?>> essence = tenant -> Arrays.asList(
+        Function<Tenant, List<?>> relevantFields = tenant -> Arrays.asList(
                 tenant.uid(),
                 tenant.getMetadata().getGeneration(),
                 tenant.getMetadata().getAnnotations(),
                 tenant.getFinalizers(),
                 tenant.isMarkedForDeletion());
-        return !essence.apply(after).equals(essence.apply(before));
+        return !relevantFields.apply(after).equals(relevantFields.apply(before));
     }
 
     @Override

@@ -65,9 +65,10 @@ import com.example.tenant.tenancy.NamespaceStep;
 import com.example.tenant.tenancy.NetworkStep;
 import com.example.tenant.tenancy.QuotaStep;
 import com.example.tenant.util.FairLimiter;
+import java.time.Duration;
 import java.util.function.Consumer;
 
-/** Builds the steps of a Tenant's pass from the operator's shared services. */
+/** Holds the operator's shared services, and builds the steps of a Tenant's pass from them. */
 record TenantWiring(
         Kube kube,
         Installation installation,
@@ -79,24 +80,26 @@ record TenantWiring(
         Rollouts rollouts,
         VolumeGauges gauges,
         HealthWatch health,
-        SecretOwners owners,
+        SecretOwners secretOwners,
         Migration migration,
         Runnable onWaiver,
         Consumer<String> wakeCopies) {
 
     TenantSteps steps(SourceAccess sources, Passwords passwords, ScratchCleanup scratch, ClusterRestore restore) {
+        Installation.GateTimeouts timeouts = installation.timeouts();
         Inspections inspections = services.inspections();
         var queryJobs = new QueryJobs(kube);
-        var diagnostics = new PodDiagnostics(new PodLogs(kube), installation.timeouts());
+        var diagnostics = new PodDiagnostics(new PodLogs(kube), timeouts);
         var replacements = new PendingReplacements(kube.caches());
         var stores = new StoreAccess(kube, shared, replacements);
-        var flush = new WalFlush(kube, inspections, installation.timeouts());
-        var ends = new EndReader(kube, installation.timeouts().restart());
+        var flush = new WalFlush(kube, inspections, timeouts);
+        var ends = new EndReader(kube, timeouts.restart());
         var keeper = new SecretKeeper(kube, installation.namespace());
         var application = new ApplicationRestore(kube, shared, keeper);
         var actions = new GateActions(kube, inspections, ends, new RetentionRecords(kube, keeper), onWaiver);
         var adoption = new AdoptionStep(kube, shared, passwords, installation.namespace());
-        var removal = new RemovalStep(kube, installation.timeouts(), actions, slots, stores, diagnostics);
+        var removal = new RemovalStep(kube, timeouts, actions, slots, stores, diagnostics);
+        Duration walGrace = installation.inspectionTiming().walGrace();
         var database = new DatabaseSteps(
                 kube,
                 new ClusterCreation(
@@ -105,13 +108,7 @@ record TenantWiring(
                         stores,
                         sources,
                         passwords,
-                        new SourceLookup(
-                                kube,
-                                shared,
-                                flush,
-                                restore,
-                                services.folders(),
-                                installation.inspectionTiming().walGrace()),
+                        new SourceLookup(kube, shared, flush, restore, services.folders(), walGrace),
                         new UnknownBackups(services.unknownBackups()),
                         new EmptyFolderCheck(services.emptyFolders()),
                         application,
@@ -126,19 +123,20 @@ record TenantWiring(
                         new DatabaseObjectsStep(kube, shared, new SubscriptionStart(kube, queryJobs)),
                         new ReplicationSlotStep(kube, queryJobs),
                         adoption,
-                        new RolloutStep(kube, shared, rollouts, installation.timeouts()),
+                        new RolloutStep(kube, shared, rollouts, timeouts),
                         new VolumeStep(kube, gauges),
                         new ChangeoverStart(kube, shared, rollouts, flush, services.probes()),
                         new HealthStep(kube, health),
                         diagnostics),
-                owners);
+ secretOwners);
         var backups = new BackupSteps(
                 kube,
                 new BackupStep(kube, installation, diagnostics),
                 replacements,
                 new BackupExpiry(kube),
                 new DrillScheduleStep(kube),
-                installation.timeouts());
+                timeouts);
+        var postUpgrade = new PostUpgradeTasks(kube, new Statistics(queryJobs), timeouts);
         var environments = new EnvironmentSteps(
                 kube,
                 shared,
@@ -152,31 +150,12 @@ record TenantWiring(
                 stores,
                 new LocationWatch(kube),
                 new RehearsalStep(kube, shared, flush),
-                new ChangeoverStep(
-                        kube,
-                        stores,
-                        inspections,
-                        ends,
-                        actions,
-                        new PostUpgradeTasks(kube, new Statistics(queryJobs), installation.timeouts()),
-                        rollouts,
-                        installation.timeouts()),
+                new ChangeoverStep(kube, stores, inspections, ends, actions, postUpgrade, rollouts, timeouts),
                 removal,
                 new SelfServiceStep(kube, wakeCopies),
                 application);
-        return new TenantSteps(
-                kube.caches(),
-                migration,
-                new RemovalPlanner(
-                        kube.caches(),
-                        kube.live(),
-                        shared,
-                        owners,
-                        new RestoreFailures(new RestoreJobs(kube), shared),
-                        replacements),
-                environments,
-                removal,
-                scratch,
-                new GuardCheck(kube));
+        var failures = new RestoreFailures(new RestoreJobs(kube), shared);
+        var planner = new RemovalPlanner(kube.caches(), kube.live(), shared, secretOwners, failures, replacements);
+        return new TenantSteps(kube.caches(), migration, planner, environments, removal, scratch, new GuardCheck(kube));
     }
 }
