@@ -73,17 +73,14 @@ public record BackupSteps(
             return;
         }
         BackupSettings backup = settings == null ? null : settings.backup();
-        BackupHealth health = backups.report(
-                context,
-                environment,
-                backup,
-                new BackupFlaws(
-                        cluster,
-                        archive.getSpec(),
-                        Lineage.current(archives, cluster),
-                        inventory,
-                        backups.locationSince(context, archive.getSpec()),
-                        context.now()));
+        var flaws = new BackupFlaws(
+                cluster,
+                archive.getSpec(),
+                Lineage.current(archives, cluster),
+                inventory,
+                backups.locationSince(context, archive.getSpec()),
+                context.now());
+        BackupHealth health = backups.report(context, environment, backup, flaws);
         ArchiveHealth store = ArchiveHealth.of(
                 archive, cluster, inventory.backupsOf(cluster.name()), health.lastGood(), timeouts.storeRetry());
         context.add(namespace, store.findings());
@@ -115,23 +112,15 @@ public record BackupSteps(
                 }
             });
         }
-        context.report()
-                .add(DatabaseInfos.of(
-                        environment,
-                        settings,
-                        cluster,
-                        inventory,
-                        archive,
-                        health.lastGood(),
-                        Drills.last(drillsOf(ArchiveHistory.of(environment.name(), archives))),
-                        drillDue.get(),
-                        kept));
+        var lastDrill = Drills.last(drillsOf(ArchiveHistory.of(environment.name(), archives)));
+        TenantStatus.DatabaseInfo info = DatabaseInfos.of(
+                environment, settings, cluster, inventory, archive, health.lastGood(), lastDrill, drillDue.get(), kept);
+        context.report().add(info);
     }
 
     private List<RestoreDrill> drillsOf(ArchiveHistory history) {
         return history.archives().stream()
-                .map(archive -> archive.name())
-                .flatMap(name -> kube.caches().of(RestoreDrill.class, name).stream())
+                .flatMap(archive -> kube.caches().of(RestoreDrill.class, archive.name()).stream())
                 .toList();
     }
 }

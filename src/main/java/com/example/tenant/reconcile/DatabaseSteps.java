@@ -52,10 +52,9 @@ public record DatabaseSteps(
             parameters.remove(name);
             context.failure(ConditionType.DATABASE, namespace, Reason.ENTRY_REFUSED, FixedParameters.advice(name));
         });
-        asked.overlay()
-                .refused()
-                .forEach(
-                        refusal -> context.failure(ConditionType.DATABASE, namespace, Reason.OVERLAY_REFUSED, refusal));
+        for (String refusal : asked.overlay().refused()) {
+            context.failure(ConditionType.DATABASE, namespace, Reason.OVERLAY_REFUSED, refusal);
+        }
         DatabaseSettings settings = asked.withParameters(parameters);
         owners.requireOwn(settings);
         ResourceQuota quota = kube.caches().get(ResourceQuota.class, namespace, Names.QUOTA);
@@ -75,12 +74,8 @@ public record DatabaseSteps(
             cluster = create(context, environment, settings);
         }
         if (cluster != null && !Changeover.blocksOtherWrites(cluster)) {
-            maintainOrAdopt(
-                    context,
-                    environment,
-                    ClusterFacts.of(cluster).gate().woken() ? settings.withoutHibernation() : settings,
-                    cluster,
-                    leaving);
+            boolean woken = ClusterFacts.of(cluster).gate().woken();
+            maintainOrAdopt(context, environment, woken ? settings.withoutHibernation() : settings, cluster, leaving);
         }
     }
 

@@ -78,13 +78,10 @@ public record DatabaseUpkeep(
             stores.applyOwnStore(settings, immutable.store(), before);
             adoption.suspendSchedules(running, before.getSpec().method());
         }
-        Map<String, Secret> logins = passwords.ensureAll(
-                context,
-                settings,
-                immutable.first(),
-                adopted
-                        ? LoginSecrets.suppliedForAdopted(running, settings, immutable.first())
-                        : LoginSecrets.supplied(settings));
+        var supplied = adopted
+                ? LoginSecrets.suppliedForAdopted(running, settings, immutable.first())
+                : LoginSecrets.supplied(settings);
+        Map<String, Secret> logins = passwords.ensureAll(context, settings, immutable.first(), supplied);
 
         Cluster cluster = rollout.run(context, environment, settings, running, before, leaving, stage -> {
             // A sidecar change restarts the instances, so it is applied only after the rollout record is written.
@@ -167,13 +164,7 @@ public record DatabaseUpkeep(
                 !kube.caches().serves(DatabaseRole.class));
         desired.getMetadata().getAnnotations().putAll(stage.annotations());
         slots.run(context, settings, running, desired);
-        return new ClusterUpdate(kube)
-                .run(
-                        context,
-                        desired,
-                        immutable.overlay(),
-                        settings.overlay().reasons().keySet(),
-                        stage.deferred(),
-                        running);
+        var overlayKeys = settings.overlay().reasons().keySet();
+        return new ClusterUpdate(kube).run(context, desired, immutable.overlay(), overlayKeys, stage.deferred(), running);
     }
 }

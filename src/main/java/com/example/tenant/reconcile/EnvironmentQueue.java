@@ -70,9 +70,9 @@ final class EnvironmentQueue {
     private @Nullable Instant keepStatusUntil;
 
     /** {@code wake} triggers another pass. */
-    EnvironmentQueue(EnvironmentWorkers workers, Duration timeOfAPass, Runnable wake) {
+    EnvironmentQueue(EnvironmentWorkers workers, Duration passTimeBudget, Runnable wake) {
         this.workers = workers;
-        this.passTimeBudget = timeOfAPass;
+        this.passTimeBudget = passTimeBudget;
         this.wake = wake;
     }
 
@@ -129,17 +129,11 @@ final class EnvironmentQueue {
 
     private void start(ReconcileContext context, Work work) {
         ReconcileContext own = context.forEnvironment();
-        running.put(
-                work.namespace(),
-                workers.run(
-                        () -> {
-                            own.attempt(
-                                    ConditionType.NAMESPACE,
-                                    work.namespace(),
-                                    () -> work.steps().accept(own));
-                            return new Result(work.inputs(), own.outcome());
-                        },
-                        wake));
+        Supplier<Result> task = () -> {
+            own.attempt(ConditionType.NAMESPACE, work.namespace(), () -> work.steps().accept(own));
+            return new Result(work.inputs(), own.outcome());
+        };
+        running.put(work.namespace(), workers.run(task, wake));
     }
 
     private void collect(ReconcileContext context) {

@@ -89,17 +89,8 @@ public record EnvironmentSteps(
         var usable = new AtomicBoolean();
         context.attempt(ConditionType.NAMESPACE, namespace, () -> usable.set(namespaces.run(context, guarded)));
         if (!usable.get()) {
-            context.add(
-                    namespace,
-                    Stream.of(
-                                    ConditionType.QUOTA,
-                                    ConditionType.NETWORK,
-                                    ConditionType.ACCESS,
-                                    ConditionType.DATABASE,
-                                    ConditionType.BACKUP)
-                            .map(conditionType ->
-                                    Finding.pending(conditionType, Reason.NO_NAMESPACE, "waiting for the namespace"))
-                            .toList());
+            Stream.of(ConditionType.QUOTA, ConditionType.NETWORK, ConditionType.ACCESS, ConditionType.DATABASE, ConditionType.BACKUP).forEach(
+                    type -> context.pending(type, namespace, Reason.NO_NAMESPACE, "waiting for the namespace"));
             return;
         }
         DatabaseSettings settings = resolve(context, environment);
@@ -124,14 +115,10 @@ public record EnvironmentSteps(
                         ConditionType.DATABASE,
                         namespace,
                         () -> database.apply(context, environment, settings, leaving, isolated))) {
-            context.attempt(
-                    ConditionType.BACKUP,
-                    namespace,
-                    () -> stores.renewCredentials(
-                            context,
-                            kube.caches().in(Cluster.class, namespace).stream()
-                                    .map(ClusterFacts::of)
-                                    .toList()));
+            context.attempt(ConditionType.BACKUP, namespace, () -> {
+                List<Cluster> clusters = kube.caches().in(Cluster.class, namespace);
+                stores.renewCredentials(context, clusters.stream().map(ClusterFacts::of).toList());
+            });
         }
         context.attempt(ConditionType.BACKUP, namespace, () -> backups.run(context, environment, settings, leaving));
         if (rehearsal != null) {

@@ -159,30 +159,21 @@ public final class Telemetry {
     }
 
     private static void describe(TenantArchive archive, Sink sink, Instant now) {
-        Tags tags = Tags.of(
-                "tenant",
-                archive.getSpec().tenant(),
-                "environment",
-                archive.getSpec().environment(),
-                "archive",
-                archive.name());
-        if (!ArchiveVerification.volumesAwaitingVerification(archive.getSpec()).isEmpty()) {
-            sink.add(
-                    Series.ARCHIVE_VERIFICATION_FAILED,
-                    tags,
-                    ArchiveVerification.of(archive)
-                                    .filter(found -> found.phase() == Verification.Phase.FAILED)
-                                    .isPresent()
-                            ? 1
-                            : 0);
+        ArchiveSpec spec = archive.getSpec();
+        Tags tags = Tags.of("tenant", spec.tenant(), "environment", spec.environment(), "archive", archive.name());
+        if (!ArchiveVerification.volumesAwaitingVerification(spec).isEmpty()) {
+            boolean failed = ArchiveVerification.of(archive)
+                    .filter(found -> found.phase() == Verification.Phase.FAILED)
+                    .isPresent();
+            sink.add(Series.ARCHIVE_VERIFICATION_FAILED, tags, failed ? 1 : 0);
         }
-        archive.getSpec().retainedVolumes().stream()
+        spec.retainedVolumes().stream()
                 .filter(RetainedVolume::retainedOrReleasing)
                 .flatMap(volume -> Stream.ofNullable(volume.size()))
                 .map(size -> Quantities.value(size).longValue())
                 .reduce(Long::sum)
                 .ifPresent(bytes -> sink.add(Series.ARCHIVE_RETAINED_BYTES, tags, bytes));
-        if (archive.getSpec().onHold()) {
+        if (spec.onHold()) {
             sink.add(Series.ARCHIVE_HELD, tags, 1);
         }
         Optional.ofNullable(Archives.state(archive).expiry())
@@ -208,21 +199,15 @@ public final class Telemetry {
     }
 
     private static void describe(TenantStatus.DatabaseInfo database, Tags tags, Sink sink, Instant now) {
-        ToLongFunction<String> since = time -> Math.max(
-                0,
-                Duration.between(requireNonNullElse(Times.instant(time), now), now)
-                        .toSeconds());
         if (database.lastGoodBackup() != null) {
-            sink.add(
-                    Series.BACKUP_AGE_SECONDS,
-                    tags,
-                    since.applyAsLong(database.lastGoodBackup().stoppedAt()));
+            long age = secondsSince(database.lastGoodBackup().stoppedAt(), now);
+            sink.add(Series.BACKUP_AGE_SECONDS, tags, Math.max(0, age));
         }
         if (database.walArchiving() != null) {
             sink.add(Series.WAL_ARCHIVING, tags, database.walArchiving() ? 1 : 0);
         }
         if (database.drillDueAt() != null) {
-            sink.add(Series.DRILL_OVERDUE_SECONDS, tags, since.applyAsLong(database.drillDueAt()));
+            sink.add(Series.DRILL_OVERDUE_SECONDS, tags, Math.max(0, secondsSince(database.drillDueAt(), now)));
         }
         if (database.lastDrill() != null) {
             sink.add(Series.DRILL_PASSED, tags, database.lastDrill().passed() ? 1 : 0);
@@ -237,12 +222,13 @@ public final class Telemetry {
         if (condition != null && condition.hasStatusFalse()) {
             sink.add(Series.MAINTENANCE_FAILING, tags.and("reason", condition.reason()), 1);
         } else if (condition != null && !condition.hasStatusTrue()) {
-            sink.add(
-                    Series.MAINTENANCE_WAITING_SECONDS,
-                    tags.and("reason", condition.reason()),
-                    Duration.between(requireNonNullElse(Times.instant(condition.lastTransitionTime()), now), now)
-                            .toSeconds());
+            long waited = secondsSince(condition.lastTransitionTime(), now);
+            sink.add(Series.MAINTENANCE_WAITING_SECONDS, tags.and("reason", condition.reason()), waited);
         }
+    }
+
+    private static long secondsSince(@Nullable String time, Instant now) {
+        return Duration.between(requireNonNullElse(Times.instant(time), now), now).toSeconds();
     }
 
     private static void describe(PostgresClass postgresClass, Sink sink) {
@@ -253,10 +239,8 @@ public final class Telemetry {
         sink.add(Series.ROLLOUT_HALTED, tags, progress != null && progress.phase() == Rollout.Phase.HALTED ? 1 : 0);
         if (progress != null && progress.waiting() != null) {
             sink.add(Series.ROLLOUT_DATABASES, tags.and("state", "waiting"), progress.waiting());
-            sink.add(
-                    Series.ROLLOUT_DATABASES,
-                    tags.and("state", "changing"),
-                    requireNonNullElse(progress.changing(), 0));
+            int changing = requireNonNullElse(progress.changing(), 0);
+            sink.add(Series.ROLLOUT_DATABASES, tags.and("state", "changing"), changing);
             sink.add(Series.ROLLOUT_DATABASES, tags.and("state", "updated"), requireNonNullElse(progress.updated(), 0));
         }
     }

@@ -41,24 +41,21 @@ public record TenantSteps(
         queues.revocations().run(context, revocations(context));
         migration.run(context);
         RemovalPlanner.Planned planned = planner.plan(context);
-        queue.run(
-                        context,
-                        Stream.of(
-                                        inSpec(context, planned),
-                                        dropped(context, planned.plan()),
-                                        retained(context, planned.plan()))
-                                .flatMap(work -> work)
-                                .toList())
+        RemovalPlan plan = planned.plan();
+        List<EnvironmentQueue.Work> all = Stream.of(inSpec(context, planned), dropped(context, plan), retained(context, plan))
+                .flatMap(work -> work)
+                .toList();
+        queue.run(context, all)
                 .forEach(unknown -> context.report().carryOver(TenantStatus.of(context.tenant()), unknown));
         removal.run(
                 context,
-                planned.plan(),
-                namespaces -> namespaces.stream().noneMatch(namespace -> isInChangeover(context, namespace))
+ plan,
+ namespaces -> namespaces.stream().noneMatch(namespace -> isInChangeover(context, namespace))
                         && queue.reserve(namespaces));
         takeBackSnapshots(context, queue);
         guard.run(context);
-        return planned.plan().removals().isEmpty()
-                && planned.plan().retained().stream().noneMatch(target -> isInChangeover(context, target.namespace()))
+        return plan.removals().isEmpty()
+                && plan.retained().stream().noneMatch(target -> isInChangeover(context, target.namespace()))
                 && queues.both().allMatch(EnvironmentQueue::isSettled);
     }
 
