@@ -23,10 +23,8 @@ public final class StatusEvents {
         }
         for (Blocker block : report.blockers()) {
             if (isNew(before, after, StatusReport.DELETION_BLOCKED, block.message())) {
-                notices.add(new Notice(
-                        block.needsAttention(),
-                        block.needsAttention() ? Reason.DELETION_BLOCKED : block.reason(),
-                        block.message()));
+                Reason reason = block.needsAttention() ? Reason.DELETION_BLOCKED : block.reason();
+                notices.add(new Notice(block.needsAttention(), reason, block.message()));
             }
         }
         Optionals.orEmpty(after.lifetimes()).stream()

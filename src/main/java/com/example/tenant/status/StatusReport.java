@@ -124,35 +124,23 @@ public final class StatusReport {
                             .filter(finding -> finding.conditionType() == conditionType)
                             .toList());
         }
-        List<Finding> unready = new ArrayList<>(findings.stream()
-                .filter(finding -> finding.conditionType().partOfReady())
-                .toList());
-        if (tenant.isMarkedForDeletion()) {
-            unready =
-                    List.of(Finding.failed(ConditionType.NAMESPACE, Reason.TERMINATING, "the Tenant is being deleted"));
-        }
+        List<Finding> unready = tenant.isMarkedForDeletion()
+                ? List.of(Finding.failed(ConditionType.NAMESPACE, Reason.TERMINATING, "the Tenant is being deleted"))
+                : findings.stream().filter(finding -> finding.conditionType().partOfReady()).toList();
         conditions.summarize(READY, unready);
         List<TenantStatus.Progress> removals = Operation.progressOf(operations);
         if (!blockers.isEmpty()) {
-            List<Blocker> ordered = blockers.stream()
+            List<TenantStatus.Cause> causes = blockers.stream()
                     .sorted(Comparator.comparing(block -> !block.needsAttention()))
+                    .map(block -> new TenantStatus.Cause(DELETION_BLOCKED, block.reason().word(), null, block.message()))
                     .toList();
-            conditions.explain(
-                    DELETION_BLOCKED,
-                    "True",
-                    ordered.stream()
-                            .map(block -> new TenantStatus.Cause(
-                                    DELETION_BLOCKED, block.reason().word(), null, block.message()))
-                            .toList());
+            conditions.explain(DELETION_BLOCKED, "True", causes);
         } else if (!removals.isEmpty()) {
-            conditions.set(
-                    DELETION_BLOCKED,
-                    "False",
-                    Reason.IN_PROGRESS.word(),
-                    removals.stream()
-                            .map(removal -> String.valueOf(removal.step()))
-                            .distinct()
-                            .collect(Collectors.joining(" | ")));
+            String steps = removals.stream()
+                    .map(removal -> String.valueOf(removal.step()))
+                    .distinct()
+                    .collect(Collectors.joining(" | "));
+            conditions.set(DELETION_BLOCKED, "False", Reason.IN_PROGRESS.word(), steps);
         }
         TenantStatus.Phase phase = phase(tenant, unready, before);
         String firstActiveAt = before.firstActiveAt() == null && phase == TenantStatus.Phase.ACTIVE
@@ -224,26 +212,20 @@ public final class StatusReport {
             if (ordered.isEmpty()) {
                 set(type, "True", Reason.AS_DESIRED.word(), "");
             } else {
-                explain(
-                        type,
-                        ordered.get(0).failure() ? "False" : "Unknown",
-                        ordered.stream()
-                                .map(finding -> new TenantStatus.Cause(
-                                        type, finding.reason().word(), finding.namespace(), finding.message()))
-                                .toList());
+                List<TenantStatus.Cause> worstFirst = ordered.stream()
+                        .map(finding -> new TenantStatus.Cause(type, finding.reason().word(), finding.namespace(), finding.message()))
+                        .toList();
+                explain(type, ordered.get(0).failure() ? "False" : "Unknown", worstFirst);
             }
         }
 
         /** Ready only repeats the other conditions, so its causes are not listed again. */
         void explain(String type, String status, List<TenantStatus.Cause> worstFirst) {
-            set(
-                    type,
-                    status,
-                    worstFirst.get(0).reason(),
-                    worstFirst.stream()
-                            .map(TenantStatus.Cause::message)
-                            .distinct()
-                            .collect(Collectors.joining(" | ")));
+            String message = worstFirst.stream()
+                    .map(TenantStatus.Cause::message)
+                    .distinct()
+                    .collect(Collectors.joining(" | "));
+            set(type, status, worstFirst.get(0).reason(), message);
             if (!type.equals(READY)) {
                 causes.addAll(StatusSize.firstOf(worstFirst));
             }
