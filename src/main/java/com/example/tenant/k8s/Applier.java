@@ -61,11 +61,8 @@ public final class Applier {
                 ? update(desired, cached)
                 : createOr(desired, sameName -> {
                     ObjectNode patch = diff.patch(desired, sameName);
-                    patch.set(
-                            "spec",
-                            MergePatch.between(
-                                    Json.tree(sameName).path("spec"),
-                                    Json.tree(desired).path("spec")));
+                    JsonNode storedSpec = Json.tree(sameName).path("spec");
+                    patch.set("spec", MergePatch.between(storedSpec, Json.tree(desired).path("spec")));
                     return writer.patch(sameName, patch);
                 });
     }
@@ -149,20 +146,14 @@ public final class Applier {
     public Optional<String> refusal(HasMetadata desired, @Nullable HasMetadata stored) {
         diff.annotateAppliedFields(desired);
         try {
+            var dryRun = writer.client()
+                    .resource(stored == null ? desired : stored)
+                    .dryRun()
+                    .fieldValidation(validation(desired));
             if (stored == null) {
-                writer.client()
-                        .resource(desired)
-                        .dryRun()
-                        .fieldValidation(validation(desired))
-                        .create();
+                dryRun.create();
             } else {
-                writer.client()
-                        .resource(stored)
-                        .dryRun()
-                        .fieldValidation(validation(desired))
-                        .patch(
-                                PatchContext.of(PatchType.JSON_MERGE),
-                                diff.patch(desired, stored).toString());
+                dryRun.patch(PatchContext.of(PatchType.JSON_MERGE), diff.patch(desired, stored).toString());
             }
             return Optional.empty();
         } catch (KubernetesClientException e) {

@@ -88,4 +88,14 @@ public final class Clients {
         return failure instanceof KubernetesClientException refusal
                 && refusal.getCode() == HttpURLConnection.HTTP_NOT_FOUND;
     }
+
+    static void ignoringNotFound(Runnable request) {
+        try {
+            request.run();
+        } catch (KubernetesClientException e) {
+            if (!isNotFound(e)) {
+                throw e;
+            }
+        }
+    }
 }

@@ -20,12 +20,8 @@ public record Events(KubernetesClient client, String source, InstantSource clock
         ObjectMeta meta = about.getMetadata();
         String message = Messages.shortened(Messages.printable(notice.message()), MAX_MESSAGE);
         String now = Times.stamp(clock.instant());
-        LOG.info(
-                "{} {}: {}: {}",
-                about.getKind(),
-                meta.getName(),
-                notice.reason().word(),
-                message);
+        String reason = notice.reason().word();
+        LOG.info("{} {}: {}: {}", about.getKind(), meta.getName(), reason, message);
         try {
             // Events about cluster-scoped objects live in the namespace default.
             client.resource(new EventBuilder()
@@ -40,7 +36,7 @@ public record Events(KubernetesClient client, String source, InstantSource clock
                             .withUid(meta.getUid())
                             .endInvolvedObject()
                             .withType(notice.warning() ? "Warning" : "Normal")
-                            .withReason(notice.reason().word())
+                            .withReason(reason)
                             .withMessage(message)
                             .withFirstTimestamp(now)
                             .withLastTimestamp(now)

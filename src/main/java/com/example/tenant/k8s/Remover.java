@@ -11,16 +11,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The only class that deletes. An object with data needs a {@link DeletePermit}. Every delete checks the UID. */
-public final class Remover {
+public record Remover(Writer writer, Conventions conventions) {
     private static final Logger LOG = LoggerFactory.getLogger(Remover.class);
-
-    private final Writer writer;
-    private final Conventions conventions;
-
-    public Remover(Writer writer, Conventions conventions) {
-        this.writer = writer;
-        this.conventions = conventions;
-    }
 
     public void remove(DeletePermit permit) {
         delete(permit.object(), permit.onlyIfUnchanged(), permit.ground());
@@ -28,7 +20,7 @@ public final class Remover {
 
     /** Sends the patch that lets the object's controller destroy the underlying data. */
     public void allowDataDeletion(DeletePermit permit, ObjectNode patch) {
-        ignoringNotFound(() -> {
+        Clients.ignoringNotFound(() -> {
             writer.patchIfUnchanged(permit.object(), patch);
             LOG.info(
                     "Allowed the deletion of the data of {} with UID {}: {}",
@@ -45,7 +37,7 @@ public final class Remover {
         }
         ObjectNode patch = conventions.beforeDiscarding(object);
         if (!patch.isEmpty()) {
-            ignoringNotFound(() -> writer.patch(object, patch));
+            Clients.ignoringNotFound(() -> writer.patch(object, patch));
         }
         delete(ObjectRef.of(object), false, "it holds no data");
     }
@@ -75,19 +67,9 @@ public final class Remover {
                 .withPropagationPolicy(propagation)
                 .withPreconditions(new Preconditions(resourceVersion, object.uid()))
                 .build();
-        ignoringNotFound(() -> {
+        Clients.ignoringNotFound(() -> {
             client.raw(Clients.path(object.type(), object.namespace()) + "/" + object.name(), "DELETE", options);
             LOG.info("Deleted {} with UID {}: {}", object, object.uid(), ground);
         });
-    }
-
-    private static void ignoringNotFound(Runnable request) {
-        try {
-            request.run();
-        } catch (KubernetesClientException e) {
-            if (!Clients.isNotFound(e)) {
-                throw e;
-            }
-        }
     }
 }

@@ -28,19 +28,14 @@ import java.util.stream.Stream;
  * Computes the merge patch from a stored object to a desired one. Others fill in defaults, so only the fields that the
  * operator sets are compared. An annotation lists those fields, so that a field is removed once it is not desired.
  */
-public final class ResourceDiff {
+public record ResourceDiff(Conventions conventions) {
     /** Fields that only the operator may set, by kind. Anything extra in them is drift too. */
-    private static final Map<Class<?>, List<String>> EXCLUSIVE = Map.of(
-            RoleBinding.class,
-            List.of("subjects"),
-            NetworkPolicy.class,
-            List.of("spec"),
-            ResourceQuota.class,
-            List.of("spec"),
-            LimitRange.class,
-            List.of("spec"),
-            Secret.class,
-            List.of("data"));
+    private static final Map<Class<?>, List<String>> EXCLUSIVE = Map.ofEntries(
+            Map.entry(RoleBinding.class, List.of("subjects")),
+            Map.entry(NetworkPolicy.class, List.of("spec")),
+            Map.entry(ResourceQuota.class, List.of("spec")),
+            Map.entry(LimitRange.class, List.of("spec")),
+            Map.entry(Secret.class, List.of("data")));
 
     private static final Set<String> QUANTITIES = Set.of(
             "requests",
@@ -57,11 +52,6 @@ public final class ResourceDiff {
             "value",
             "averageValue",
             "tolerance");
-    private final Conventions conventions;
-
-    public ResourceDiff(Conventions conventions) {
-        this.conventions = conventions;
-    }
 
     /** What applying the desired object would send. */
     public ObjectNode preview(HasMetadata desired, HasMetadata stored) {
@@ -98,27 +88,17 @@ public final class ResourceDiff {
                 earlierOutline(stored, conventions.appliedAnnotation()), conventions.conflictingDefaults(desired));
         ObjectNode patch = Json.object();
         for (String field : EXCLUSIVE.getOrDefault(desired.getClass(), List.of())) {
-            JsonNode value = wanted.remove(field);
-            ObjectNode part = difference(
-                    Json.object().set(field, value),
-                    Json.object().set(field, actual.get(field)),
-                    Json.object().set(field, actual.get(field)),
-                    true,
-                    false);
-            patch.setAll(part);
+            ObjectNode wantedPart = Json.object().set(field, wanted.remove(field));
+            ObjectNode actualPart = Json.object().set(field, actual.get(field));
+            patch.setAll(difference(wantedPart, actualPart, actualPart, true, false));
         }
         return patch.setAll(difference(wanted, actual, earlier, false, false));
     }
 
     private static ObjectNode earlierOutline(HasMetadata stored, String annotation) {
+        String text = Optionals.orEmpty(stored.getMetadata().getAnnotations()).getOrDefault(annotation, "{}");
         try {
-            return Json.read(
-                                    Optionals.orEmpty(stored.getMetadata().getAnnotations())
-                                            .getOrDefault(annotation, "{}"),
-                                    JsonNode.class)
-                            instanceof ObjectNode outline
-                    ? outline
-                    : Json.object();
+            return Json.read(text, JsonNode.class) instanceof ObjectNode outline ? outline : Json.object();
         } catch (UncheckedIOException garbled) {
             return Json.object();
         }

@@ -39,10 +39,8 @@ public record Tables(KubernetesClient client) {
     public List<List<@Nullable String>> columns(
             Class<? extends HasMetadata> type, String selector, List<String> names) {
         String crd = HasMetadata.getFullResourceName(type);
-        JsonNode table = read(
-                        type,
-                        null,
-                        "None&resourceVersion=0&labelSelector=" + URLEncoder.encode(selector, StandardCharsets.UTF_8))
+        String query = "None&resourceVersion=0&labelSelector=" + URLEncoder.encode(selector, StandardCharsets.UTF_8);
+        JsonNode table = read(type, null, query)
                 .orElseThrow(() -> new Problem("the CRD " + crd + " is not installed"));
         List<String> served = table.path("columnDefinitions").findValuesAsText("name");
         if (!served.containsAll(names)) {

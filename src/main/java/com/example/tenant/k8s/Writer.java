@@ -63,16 +63,13 @@ public record Writer(KubernetesClient client, Caches caches) {
     /** Fails with a conflict if the object has changed since it was seen. */
     public void patchIfUnchanged(ObjectRef object, ObjectNode mergePatch) {
         mergePatch.withObjectProperty("metadata").put("resourceVersion", object.resourceVersion());
-        HasMetadata name = Json.as(
-                Map.of(
-                        "metadata",
-                        new ObjectMetaBuilder()
-                                .withName(object.name())
-                                .withNamespace(object.namespace())
-                                .withUid(object.uid())
-                                .withResourceVersion(object.resourceVersion())
-                                .build()),
-                object.type());
+        ObjectMeta meta = new ObjectMetaBuilder()
+                .withName(object.name())
+                .withNamespace(object.namespace())
+                .withUid(object.uid())
+                .withResourceVersion(object.resourceVersion())
+                .build();
+        HasMetadata name = Json.as(Map.of("metadata", meta), object.type());
         patch(name, mergePatch);
     }
 
@@ -99,22 +96,16 @@ public record Writer(KubernetesClient client, Caches caches) {
                         meta.getFinalizers().stream()
                                 .filter(other -> !other.equals(finalizer))
                                 .toList());
-        try {
-            // Bypass the caches, which would otherwise keep an object that this patch has just let be deleted.
-            client.resource(seen).patch(PatchContext.of(PatchType.JSON_MERGE), Json.write(Map.of("metadata", patch)));
-        } catch (KubernetesClientException e) {
-            if (!Clients.isNotFound(e)) {
-                throw e;
-            }
-        }
+        String body = Json.write(Map.of("metadata", patch));
+        // Bypass the caches, which would otherwise keep an object that this patch has just let be deleted.
+        Clients.ignoringNotFound(() -> client.resource(seen).patch(PatchContext.of(PatchType.JSON_MERGE), body));
     }
 
     /** A null value removes the annotation. */
     public void annotate(HasMetadata object, String key, @Nullable String value) {
         if (!Objects.equals(
                 Optionals.orEmpty(object.getMetadata().getAnnotations()).get(key), value)) {
-            ObjectNode patch = MergePatch.annotation(key, value);
-            patch(object, patch);
+            patch(object, MergePatch.annotation(key, value));
         }
     }
 }
