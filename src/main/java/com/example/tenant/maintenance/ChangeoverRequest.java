@@ -101,11 +101,8 @@ public record ChangeoverRequest(
     /** Omits the sizing parameters: the rehearsal's copy is small, and already has the limits that a restore needs. */
     RestoreDrill.Upgrade upgrade(DatabaseSettings settings) {
         Map<String, String> parameters = new TreeMap<>(settings.parameters());
-        parameters
-                .keySet()
-                .removeIf(
-                        name -> name.matches(
-                                ".*_(buffers|mem)|huge_page.*|max_.*_(workers|processes|senders|transactions?)|max_connections"));
+        String sizing = ".*_(buffers|mem)|huge_page.*|max_.*_(workers|processes|senders|transactions?)|max_connections";
+parameters.keySet().removeIf(name -> name.matches(sizing));
         return new RestoreDrill.Upgrade(requireNonNull(image).name(), image.catalog(), parameters);
     }
 
@@ -117,14 +114,12 @@ public record ChangeoverRequest(
             List<TenantArchive> archives,
             Instant now) {
         ArchiveSpec was = current.getSpec();
-        TenantArchive next = ArchiveSpecs.next(
-                tenant,
-                settings,
-                ImmutableSettings.forNew(settings),
-                new ArchiveSpec.Origin(current.name(), null, null, true),
-                archives,
-                now);
+        var origin = new ArchiveSpec.Origin(current.name(), null, null, true);
+TenantArchive next = ArchiveSpecs.next(tenant, settings, ImmutableSettings.forNew(settings), origin, archives, now);
         ArchiveSpec.Adoption adoption = was.adoption();
+if (adoption != null) {
+adoption = new ArchiveSpec.Adoption(adoption.at(), adoption.keptFolder() && image != null, null, null, null);
+}
         return Archives.withSpec(
                 next,
                 next.getSpec()
@@ -136,14 +131,6 @@ public record ChangeoverRequest(
                         .withClusterOverlay(was.clusterOverlay())
                         .withRestorableBy(was.restorableBy())
                         .withObjectStore(store)
-                        .withAdoption(
-                                adoption == null
-                                        ? null
-                                        : new ArchiveSpec.Adoption(
-                                                adoption.at(),
-                                                adoption.keptFolder() && image != null,
-                                                null,
-                                                null,
-                                                null)));
+                        .withAdoption(adoption));
     }
 }

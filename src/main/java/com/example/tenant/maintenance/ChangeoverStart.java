@@ -123,20 +123,11 @@ public record ChangeoverStart(
     /** Seals the unused archive of a failed attempt and sets its retention. The next attempt gets a new folder. */
     private void sealUnused(ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
-        ArchiveSpecs.withoutCluster(archives, settings)
-                .filter(unused -> unused.getSpec().madeForChangeover())
-                .ifPresent(unused -> kube.writer()
-                        .change(
-                                unused,
-                                Archives.sealed(
-                                        unused,
-                                        SealBuilder.builder()
-                                                .basis(Seal.Basis.UNUSED)
-                                                .sealedAt(Times.stamp(context.now()))
-                                                .clearedUIDs(List.of())
-                                                .build()
-                                                .forErasure(keepBackupsFor(context, environment), null),
-                                        null)));
+        TenantArchive unused = ArchiveSpecs.withoutCluster(archives, settings).orElse(null);
+if (unused != null && unused.getSpec().madeForChangeover()) {
+Seal seal = SealBuilder.builder().basis(Seal.Basis.UNUSED).sealedAt(Times.stamp(context.now())).clearedUIDs(List.of()).build().forErasure(keepBackupsFor(context, environment), null);
+kube.writer().change(unused, Archives.sealed(unused, seal, null));
+}
     }
 
     private @Nullable String keepBackupsFor(ReconcileContext context, EnvironmentSettings environment) {
@@ -177,13 +168,8 @@ public record ChangeoverStart(
         } else if (request.staged()
                 && !rollouts.admit(
                         requireNonNull(shared.postgresClass(environment)), requireNonNull(RolloutMember.of(running)))) {
-            report(
-                    context,
-                    running,
-                    record,
-                    Reason.AWAITING_TURN,
-                    "waits for "
-                            + RestartTiming.waitForTurn(environment.className()).what());
+            RestartTiming.Wait turn = RestartTiming.waitForTurn(environment.className());
+report(context, running, record, Reason.AWAITING_TURN, "waits for " + turn.what());
         } else {
             try {
                 write(context, running, record.at(Changeover.Step.BACKING_UP, context.now()), Json.object());
@@ -227,12 +213,8 @@ public record ChangeoverStart(
                     .isEmpty()) {
                 return Optional.of("waiting for a valid backup");
             }
-            kube.writer()
-                    .create(Drills.of(
-                            name,
-                            context.name(),
-                            Drills.UPGRADE,
-                            Drills.spec(archive.name(), settings.drill(), request.upgrade(settings))));
+            var spec = Drills.spec(archive.name(), settings.drill(), request.upgrade(settings));
+kube.writer().create(Drills.of(name, context.name(), Drills.UPGRADE, spec));
         } else if (Drills.phase(drill) == RestoreDrill.Phase.FAILED) {
             throw new Problem(
                     Reason.REHEARSAL_FAILED,
@@ -252,17 +234,9 @@ public record ChangeoverStart(
             return Optional.empty();
         }
         StoreConfig store = requireNonNull(request.store());
-        StoreJob.Result<Boolean> answer = probes.ask(
-                        settings.id(),
-                        Hashes.ofJson(store, record.since()),
-                        new StoreWorkers.Target(
-                                settings.id().tenant(),
-                                store,
-                                requireNonNull(settings.backup()).sidecarEnv()),
-                        true,
-                        Eraser::canWrite,
-                        given -> !Optionals.isTrue(given.value()))
-                .orElse(null);
+        var target = new StoreWorkers.Target(settings.id().tenant(), store, requireNonNull(settings.backup()).sidecarEnv());
+String question = Hashes.ofJson(store, record.since());
+StoreJob.Result<Boolean> answer = probes.ask(settings.id(), question, target, true, Eraser::canWrite, given -> !Optionals.isTrue(given.value())).orElse(null);
         if (answer != null && !Optionals.isTrue(answer.value())) {
             throw new Problem(
                     Reason.REHEARSAL_FAILED,
@@ -288,23 +262,14 @@ public record ChangeoverStart(
         }
         BackupFacts backup = progress.ended().orElse(null);
         if (backup == null || (backup.completed() && !backup.snapshots().isEmpty() && backup.clusterUid() == null)) {
-            context.report()
-                    .add(Finding.pending(
-                                    ConditionType.MAINTENANCE,
-                                    Reason.BACKING_UP,
-                                    record.title() + " takes a final backup")
-                            .withTimeLimit(BACKUP_DEGRADED_AFTER)
-                            .in(settings.namespace()));
+            Finding backingUp = Finding.pending(ConditionType.MAINTENANCE, Reason.BACKING_UP, record.title() + " takes a final backup");
+context.report().add(backingUp.withTimeLimit(BACKUP_DEGRADED_AFTER).in(settings.namespace()));
             context.recheckIn(POLL);
             return;
         }
         if (!judge.isSound(backup)) {
-            write(
-                    context,
-                    running,
-                    record.failing("the final Backup " + backup.name() + " is not valid: " + judge.flawOf(backup))
-                            .at(Changeover.Step.FAILED, context.now()),
-                    Json.object());
+            String cause = "the final Backup " + backup.name() + " is not valid: " + judge.flawOf(backup);
+write(context, running, record.failing(cause).at(Changeover.Step.FAILED, context.now()), Json.object());
             return;
         }
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
@@ -322,11 +287,8 @@ public record ChangeoverStart(
                 null,
                 null,
                 Duration.between(backup.createdAt(), backup.endedAt()).toSeconds());
-        write(
-                context,
-                running,
-                record.withPlan(plan).at(Changeover.Step.STOPPING, context.now()),
-                Writers.hibernate(true));
+        Changeover stopping = record.withPlan(plan).at(Changeover.Step.STOPPING, context.now());
+write(context, running, stopping, Writers.hibernate(true));
         report(context, running, record, Reason.STOPPING, "stops the database");
         kube.inform(
                 context.tenant(),

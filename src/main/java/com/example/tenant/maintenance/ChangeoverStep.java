@@ -74,15 +74,11 @@ public record ChangeoverStep(
                 boolean analyzing = Changeover.on(cached)
                         .filter(record -> record.step() == Changeover.Step.ANALYZING)
                         .isPresent();
-                Cluster cluster = analyzing
-                        ? cached
-                        : Changeover.blocksOtherWrites(cached)
-                                ? kube.live()
-                                        .get(
-                                                Cluster.class,
-                                                namespace,
-                                                cached.getMetadata().getName())
-                                : null;
+                if (!analyzing && !Changeover.blocksOtherWrites(cached)) {
+ continue;
+}
+String name = cached.getMetadata().getName();
+Cluster cluster = analyzing ? cached : kube.live().get(Cluster.class, namespace, name);
                 // The gate can shut clients out during a changeover only with a waiver. The changeover then stops.
                 if (cluster != null
                         && !cluster.isMarkedForDeletion()
@@ -122,13 +118,8 @@ public record ChangeoverStep(
             Reason reason = Reason.of(Json.as(record.step(), String.class)).orElseThrow();
             context.pending(ConditionType.MAINTENANCE, namespace, reason, message);
             if (record.step() != Changeover.Step.ANALYZING) {
-                context.report()
-                        .add(Finding.pending(
-                                        ConditionType.DATABASE,
-                                        Reason.CHANGEOVER,
-                                        "clients cannot connect while " + message)
-                                .withTimeLimit(DEGRADED_AFTER)
-                                .in(namespace));
+                Finding closed = Finding.pending(ConditionType.DATABASE, Reason.CHANGEOVER, "clients cannot connect while " + message);
+context.report().add(closed.withTimeLimit(DEGRADED_AFTER).in(namespace));
                 context.recheckIn(POLL);
             }
         }
@@ -229,9 +220,8 @@ public record ChangeoverStep(
             Seal seal = requireNonNull(archive(plan().from()).getSpec().seal());
             Instant sealed = requireNonNull(Times.instant(seal.sealedAt())).plusSeconds(1);
             kube.writer().change(to, Archives.withCreatedAt(to, Collections.max(List.of(newest, sealed))));
-            kube.writer()
-                    .patchIfUnchanged(
-                            facts.ref(), ChangeoverPatches.switchLineage(cluster, record, to.getSpec(), context.now()));
+            ObjectNode patch = ChangeoverPatches.switchLineage(cluster, record, to.getSpec(), context.now());
+kube.writer().patchIfUnchanged(facts.ref(), patch);
             ends.deleteJobs(namespace);
             return "stops the database";
         }
@@ -256,13 +246,10 @@ public record ChangeoverStep(
             // Roll back only when pg_upgrade can no longer succeed: it has failed, or has not started in time.
             List<Pod> runs =
                     new ClusterObjects(kube.live(), cluster).list(Pod.class, Cnpg.JOB_ROLE + "=" + Cnpg.UPGRADE_JOB);
-            Optional<String> cause = new RestoreJobs(kube)
-                    .failure(cluster, Cnpg.UPGRADE_JOB)
-                    .or(() -> Optional.of("pg_upgrade did not start (" + facts.phaseText() + ")")
-                            .filter(text -> isOverdue()
-                                    && runs.stream()
-                                            .allMatch(pod -> "Pending"
-                                                    .equals(pod.getStatus().getPhase()))));
+            Optional<String> cause = new RestoreJobs(kube).failure(cluster, Cnpg.UPGRADE_JOB);
+if (cause.isEmpty() && isOverdue() && runs.stream().allMatch(pod -> "Pending".equals(pod.getStatus().getPhase()))) {
+cause = Optional.of("pg_upgrade did not start (" + facts.phaseText() + ")");
+}
             cause.ifPresent(text -> write(
                     record.failing(text).at(Changeover.Step.STARTING, context.now()),
                     ChangeoverPatches.rollBack(record)));
@@ -286,10 +273,8 @@ public record ChangeoverStep(
 
         private String moving() {
             if (facts.hibernated()) {
-                if (!context.attempt(
-                        ConditionType.MAINTENANCE,
-                        namespace,
-                        () -> stores.repoint(destination().getSpec()))) {
+                Runnable repoint = () -> stores.repoint(destination().getSpec());
+if (!context.attempt(ConditionType.MAINTENANCE, namespace, repoint)) {
                     return isOverdue() && record.failure() == null
                             ? startRollback("its ObjectStore could not be written")
                             : "updates the ObjectStore";
@@ -351,13 +336,8 @@ public record ChangeoverStep(
             ends.deleteJobs(namespace);
             unsealOldArchive();
             write(record.failing(cause).at(Changeover.Step.FAILED, context.now()), patch);
-            recordEvent(
-                    true,
-                    record.kind().failed,
-                    (primaryIsReady()
-                                    ? "failed, and the database is unchanged: "
-                                    : "failed, and the database is being started again: ")
-                            + cause);
+            String state = primaryIsReady() ? "is unchanged" : "is being started again";
+recordEvent(true, record.kind().failed, "failed, and the database " + state + ": " + cause);
             return "is being rolled back";
         }
 
@@ -380,13 +360,13 @@ public record ChangeoverStep(
         }
 
         private String analyzing(boolean leaving) {
-            Optional<List<PostUpgradeTasks.Remark>> remarks = leaving || facts.hibernated()
+            Optional<List<Notice>> remarks = leaving || facts.hibernated()
                     ? Optional.of(List.of())
                     : aftercare.advance(context, cluster, record);
             if (remarks.isPresent()) {
                 removeRecord(Json.object());
                 aftercare.statistics().deleteJobs(namespace);
-                remarks.get().forEach(remark -> recordEvent(remark.warning(), remark.reason(), remark.text()));
+                remarks.get().forEach(remark -> recordEvent(remark.warning(), remark.reason(), remark.message()));
                 context.recheckIn(Duration.ZERO);
             }
             return record.updating() == null ? "gathers statistics" : "updates extensions";
@@ -398,10 +378,8 @@ public record ChangeoverStep(
         }
 
         private void recordEvent(boolean warning, Reason reason, String what) {
-            kube.events()
-                    .record(
-                            context.tenant(),
-                            new Notice(warning, reason, namespace + ": " + record.title() + " " + what));
+            var notice = new Notice(warning, reason, namespace + ": " + record.title() + " " + what);
+kube.events().record(context.tenant(), notice);
             RolloutRecord.on(cluster).ifPresent(rollout -> rollouts.release(rollout.className(), namespace));
         }
     }

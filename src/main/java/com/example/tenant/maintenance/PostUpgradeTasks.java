@@ -1,5 +1,6 @@
 package com.example.tenant.maintenance;
 
+import com.example.tenant.k8s.Notice;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -34,17 +35,10 @@ import org.jspecify.annotations.Nullable;
 public record PostUpgradeTasks(Kube kube, Statistics statistics, Installation.GateTimeouts timeouts) {
     private static final Duration POLL = Duration.ofSeconds(2);
 
-    /** The content of an Event. */
-    record Remark(boolean warning, Reason reason, String text) {}
-
-    /** Empty until all is done. */
-    Optional<List<Remark>> advance(ReconcileContext context, Cluster cluster, Changeover record) {
-        ArchiveSpec archive = requireNonNull(kube.caches()
-                        .get(
-                                TenantArchive.class,
-                                null,
-                                requireNonNull(record.plan()).to()))
-                .getSpec();
+    /** Empty until all is done, and then the Events to record. Their messages follow the upgrade's title. */
+    Optional<List<Notice>> advance(ReconcileContext context, Cluster cluster, Changeover record) {
+        String name = requireNonNull(record.plan()).to();
+ArchiveSpec archive = requireNonNull(kube.caches().get(TenantArchive.class, null, name)).getSpec();
         Statistics.Result result = statistics.gather(context, archive, cluster).orElse(null);
         if (result == null) {
             return Optional.empty();
@@ -55,10 +49,8 @@ public record PostUpgradeTasks(Kube kube, Statistics statistics, Installation.Ga
                     .filter(extension -> requestedVersion(archive, extension).isEmpty())
                     .toList();
             if (!updating.isEmpty()) {
-                kube.writer()
-                        .patchIfUnchanged(
-                                ObjectRef.of(cluster),
-                                record.updating(updating, context.now()).addToPatch(Json.object()));
+                Changeover next = record.updating(updating, context.now());
+kube.writer().patchIfUnchanged(ObjectRef.of(cluster), next.addToPatch(Json.object()));
                 context.recheckIn(Duration.ZERO);
                 return Optional.empty();
             }
@@ -71,18 +63,18 @@ public record PostUpgradeTasks(Kube kube, Statistics statistics, Installation.Ga
             context.recheckIn(POLL);
             return Optional.empty();
         }
-        List<Remark> remarks = new ArrayList<>();
+        List<Notice> remarks = new ArrayList<>();
         result.failures()
-                .forEach(cause -> remarks.add(new Remark(
+                .forEach(cause -> remarks.add(new Notice(
                         true, Reason.UPGRADE_UNANALYZED, "is done, but ANALYZE failed, so run it by hand: " + cause)));
         if (!updated.isEmpty()) {
-            remarks.add(new Remark(false, Reason.UPGRADE_EXTENSIONS_UPDATED, "has updated " + text(updated)));
+            remarks.add(new Notice(false, Reason.UPGRADE_EXTENSIONS_UPDATED, "has updated " + text(updated)));
         }
         List<Changeover.Extension> left = result.outdated().stream()
                 .filter(extension -> !updated.contains(extension))
                 .toList();
         if (!left.isEmpty()) {
-            remarks.add(new Remark(
+            remarks.add(new Notice(
                     true,
                     Reason.UPGRADE_EXTENSIONS_OUTDATED,
                     "has not updated these, since their version is pinned or the update failed: " + text(left)));

@@ -1,5 +1,6 @@
 package com.example.tenant.maintenance;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.backup.ObjectStores;
@@ -41,8 +42,8 @@ public record RestartingChanges(
     private static final int MAX_LISTED = 3;
 
     public List<SpecChange> neededFor(DatabaseSettings settings) {
-        ImmutableSettings immutable =
-                ImmutableSettings.forExisting(running, archive == null ? null : archive.getSpec(), settings);
+        ArchiveSpec archived = archive == null ? null : archive.getSpec();
+ImmutableSettings immutable = ImmutableSettings.forExisting(running, archived, settings);
         ObjectNode spec = Json.tree(running.getSpec());
         Cluster desired = Overlays.mergeInto(
                 Clusters.desiredForExisting(running, settings, immutable, archive, siblings, inlineRoles),
@@ -52,17 +53,8 @@ public record RestartingChanges(
                 new ArrayList<>(SpecChange.in(diff.preview(desired, running).path("spec"), spec));
         changes.removeIf(change -> !change.restarts(spec));
         if (store != null && immutable.store() != null) {
-            SpecChange.in(
-                            diff.preview(
-                                            ObjectStores.own(
-                                                    settings,
-                                                    immutable.store(),
-                                                    store,
-                                                    archive == null ? null : archive.getSpec()),
-                                            store)
-                                    .path("spec"),
-                            Json.tree(store.getSpec()))
-                    .stream()
+            ObjectStore wanted = ObjectStores.own(settings, immutable.store(), store, archived);
+SpecChange.in(diff.preview(wanted, store).path("spec"), Json.tree(store.getSpec())).stream()
                     .filter(RestartingChanges::isOfSidecar)
                     .forEach(changes::add);
         }

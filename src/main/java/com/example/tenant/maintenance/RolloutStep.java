@@ -70,11 +70,8 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
             return write.apply(new StagedWrite(List.of(), false, Map.of()));
         }
         PostgresClass postgresClass = requireNonNull(shared.postgresClass(environment));
-        RolloutRecord record = trackRestart(
-                context,
-                stored.withWave(wanted.wave()),
-                ClusterFacts.of(running),
-                RolloutScheduler.rulesOf(postgresClass));
+        ClusterFacts facts = ClusterFacts.of(running);
+RolloutRecord record = trackRestart(context, stored.withWave(wanted.wave()), facts, RolloutScheduler.rulesOf(postgresClass));
         var restarts = new RestartingChanges(
                 running,
                 kube.caches().get(ObjectStore.class, settings.namespace(), settings.clusterName()),
@@ -87,12 +84,11 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         var staging = new RestartTiming(
                 own,
                 all.stream().filter(change -> !own.contains(change)).toList(),
-                ClusterFacts.of(running),
-                record,
+                facts, record,
                 hasWindow,
                 closedUntil(context, settings),
                 all.isEmpty() || archive == null || isBackedUp(context, running, archive),
-                isDown(context, running));
+                isDown(context, facts));
         try {
             RestartTiming.Decision decision = staging.decide(
                     wanted,
@@ -129,13 +125,12 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
                 && !Objects.equals(ClusterFacts.of(running).archiving(), false);
     }
 
-    private boolean isDown(ReconcileContext context, Cluster running) {
-        ClusterFacts facts = ClusterFacts.of(running);
+    private boolean isDown(ReconcileContext context, ClusterFacts facts) {
         return facts.phase() == ClusterPhase.DISK_FULL
                 || (facts.readyInstances() == 0
                         && Stream.of(Reason.CLUSTER_NOT_READY, Reason.INSTANCES_NOT_READY)
                                 .map(reason -> context.waits()
-                                        .since(running.getMetadata().getNamespace(), reason))
+                                        .since(facts.namespace(), reason))
                                 .anyMatch(since -> context.now().isAfter(since.plus(timeouts.queue()))));
     }
 
@@ -150,13 +145,9 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
             context.recheckAt(next.soakedAt(soak));
             return next;
         }
-        context.report()
-                .add(Finding.pending(
-                                ConditionType.MAINTENANCE,
-                                Reason.RESTARTING,
-                                "the database is restarting to apply a change of the class " + record.className())
-                        .withTimeLimit(timeouts.restart().multipliedBy(cluster.instances()))
-                        .in(cluster.namespace()));
+        String message = "the database is restarting to apply a change of the class " + record.className();
+Finding restarting = Finding.pending(ConditionType.MAINTENANCE, Reason.RESTARTING, message).withTimeLimit(timeouts.restart().multipliedBy(cluster.instances()));
+context.report().add(restarting.in(cluster.namespace()));
         context.recheckIn(POLL);
         return record.withBackAt(null);
     }

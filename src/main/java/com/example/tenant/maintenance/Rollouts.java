@@ -31,9 +31,9 @@ public final class Rollouts {
     /** By class, then by namespace, in order of arrival. */
     private final Map<String, Map<String, RolloutMember>> waiting = new HashMap<>();
 
-    public Rollouts(Kube kube, Duration patience, Consumer<String> wakeTenant, Consumer<String> wakeClass) {
+    public Rollouts(Kube kube, Duration restartTimeout, Consumer<String> wakeTenant, Consumer<String> wakeClass) {
         this.kube = kube;
-        this.restartTimeout = patience;
+        this.restartTimeout = restartTimeout;
         this.wakeTenant = wakeTenant;
         this.wakeClass = wakeClass;
     }
@@ -85,9 +85,9 @@ public final class Rollouts {
 
     /** Wakes the Tenants that are next, and writes the class's status. Returns whether the roll-out is unfinished. */
     public boolean advance(PostgresClass postgresClass) {
-        RolloutScheduler turns = schedulerFor(postgresClass);
-        takeNext(postgresClass.name(), turns).forEach(member -> wakeTenant.accept(member.tenant()));
-        Rollout.Progress progress = turns.progress();
+        RolloutScheduler scheduler = schedulerFor(postgresClass);
+        takeNext(postgresClass.name(), scheduler).forEach(member -> wakeTenant.accept(member.tenant()));
+        Rollout.Progress progress = scheduler.progress();
         Rollout.Progress before = postgresClass.getStatus() == null
                 ? null
                 : postgresClass.getStatus().rollout();
@@ -105,9 +105,9 @@ public final class Rollouts {
         return progress.waiting() != null;
     }
 
-    private synchronized List<RolloutMember> takeNext(String className, RolloutScheduler turns) {
+    private synchronized List<RolloutMember> takeNext(String className, RolloutScheduler scheduler) {
         Map<String, RolloutMember> queue = waiting.getOrDefault(className, new HashMap<>());
-        List<RolloutMember> next = turns.next(List.copyOf(queue.values()), reserved);
+        List<RolloutMember> next = scheduler.next(List.copyOf(queue.values()), reserved);
         next.forEach(member -> queue.remove(member.namespace()));
         return next;
     }

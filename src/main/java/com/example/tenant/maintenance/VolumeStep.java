@@ -115,12 +115,8 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
         for (String volume : filling) {
             Quantity size = requireNonNull(sizes.get(volume));
             List<PersistentVolumeClaim> claims = claims(running, volume);
-            VolumeGrowth.Bound bound = VolumeGrowth.bound(
-                    size,
-                    limit,
-                    claims.size(),
-                    environment.limits(),
-                    kube.live().in(ResourceQuota.class, namespace));
+            List<ResourceQuota> quotas = kube.live().in(ResourceQuota.class, namespace);
+VolumeGrowth.Bound bound = VolumeGrowth.bound(size, limit, claims.size(), environment.limits(), quotas);
             bounded = bound.name();
             // Claims that an earlier attempt enlarged are already charged to the quota.
             Stream.concat(
@@ -140,16 +136,9 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
         }
         ObjectNode patch = MergePatch.annotation(MetadataKeys.GROWN, Json.write(grown.with(larger, context.now())));
         Cluster recorded = kube.writer().patch(running, patch);
-        kube.events()
-                .record(
-                        context.tenant(),
-                        new Notice(
-                                !cause.isEmpty(),
-                                Reason.VOLUME_GROWN,
-                                namespace + ": " + finding + "; it grows to "
-                                        + larger.values().stream()
-                                                .map(Quantity::toString)
-                                                .collect(Collectors.joining(" and "))));
+        String newSizes = larger.values().stream().map(Quantity::toString).collect(Collectors.joining(" and "));
+String message = namespace + ": " + finding + "; it grows to " + newSizes;
+kube.events().record(context.tenant(), new Notice(!cause.isEmpty(), Reason.VOLUME_GROWN, message));
         return recorded;
     }
 
@@ -180,21 +169,20 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
                         .toList();
     }
 
-    private static Quantity request(PersistentVolumeClaim claim) {
-        return requireNonNull(claim.getSpec().getResources().getRequests().get("storage"));
-    }
+    private static Map<String, Quantity> requests(PersistentVolumeClaim claim) {
+return claim.getSpec().getResources().getRequests();
+}
+
+private static Quantity request(PersistentVolumeClaim claim) {
+return requireNonNull(requests(claim).get("storage"));
+}
 
     private void enlarge(List<PersistentVolumeClaim> claims, Quantity size) {
-        claims.stream()
-                .filter(claim -> Quantities.exceeds(size, request(claim)))
-                .forEach(claim -> kube.writer()
-                        .patch(
-                                claim,
-                                MergePatch.of(
-                                        claim,
-                                        edited -> edited.getSpec()
-                                                .getResources()
-                                                .getRequests()
-                                                .put("storage", size))));
+        for (PersistentVolumeClaim claim : claims) {
+if (Quantities.exceeds(size, request(claim))) {
+ObjectNode patch = MergePatch.of(claim, edited -> requests(edited).put("storage", size));
+kube.writer().patch(claim, patch);
+}
+}
     }
 }
