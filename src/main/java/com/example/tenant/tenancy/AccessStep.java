@@ -1,5 +1,6 @@
 package com.example.tenant.tenancy;
 
+import java.util.Map;
 import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.Component;
@@ -36,11 +37,8 @@ public record AccessStep(Kube kube, Set<String> allowedRoles) {
     }
 
     private void removeUnwantedSubjects(RoleBinding stored, List<RoleBinding> wanted) {
-        RoleBinding kept = wanted.stream()
-                .filter(binding -> binding.getMetadata()
-                        .getName()
-                        .equals(stored.getMetadata().getName()))
-                .map(binding -> withSubjects(
+        String name = stored.getMetadata().getName();
+RoleBinding kept = wanted.stream().filter(binding -> binding.getMetadata().getName().equals(name)).map(binding -> withSubjects(
                         binding,
                         binding.getSubjects().stream()
                                 .filter(stored.getSubjects()::contains)
@@ -57,16 +55,10 @@ public record AccessStep(Kube kube, Set<String> allowedRoles) {
     public void grant(ReconcileContext context, EnvironmentSettings environment) {
         String namespace = environment.namespace();
         for (RoleBinding binding : RoleBindings.desired(environment, allowedRoles)) {
-            context.attempt(
-                    ConditionType.ACCESS,
-                    namespace,
-                    () -> RefusedEntries.report(
-                            kube.applier()
-                                    .applyAccepted(
-                                            binding.getSubjects(),
-                                            subjects -> withSubjects(binding, subjects),
-                                            this::write),
-                            subject -> "the " + subject.getKind() + " " + subject.getName()));
+            context.attempt(ConditionType.ACCESS, namespace, () -> {
+Map<Subject, String> refused = kube.applier().applyAccepted(binding.getSubjects(), subjects -> withSubjects(binding, subjects), this::write);
+RefusedEntries.report(refused, subject -> "the " + subject.getKind() + " " + subject.getName());
+});
         }
         context.add(namespace, RoleBindings.refusedRoles(environment, allowedRoles));
     }

@@ -1,5 +1,8 @@
 package com.example.tenant.tenancy;
 
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.Map;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.TenantArchive;
@@ -58,32 +61,22 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
         Namespace stored = cached == null && environment.adoptsNamespace() ? toAdopt(environment) : cached;
         context.add(name, Namespaces.invalidLabels(environment));
         var usable = new AtomicBoolean(cached != null);
-        boolean written = context.attempt(
-                ConditionType.NAMESPACE,
-                name,
-                () -> RefusedEntries.report(
-                        Reason.INVALID_LABEL,
-                        kube.applier()
-                                .applyAccepted(
-                                        environment.labels().keySet(),
-                                        keys -> Namespaces.desired(
-                                                environment.withLabels(RefusedEntries.overlaid(
-                                                        Namespaces.fallbackLabels(environment, stored),
-                                                        environment.labels(),
-                                                        keys)),
-                                                cached,
-                                                shared.readableClass(environment)),
-                                        desired -> {
-                                            if (stored != null) {
-                                                kube.applier().update(desired, stored);
-                                            } else {
-                                                kube.applier()
-                                                        .createOr(desired, namesake -> takeOver(namesake, environment));
-                                            }
-                                            usable.set(true);
-                                        },
-                                        desired -> stored),
-                        key -> "the label " + key));
+        Function<List<String>, Namespace> withLabels = keys -> {
+Map<String, String> labels = RefusedEntries.overlaid(Namespaces.fallbackLabels(environment, stored), environment.labels(), keys);
+return Namespaces.desired(environment.withLabels(labels), cached, shared.readableClass(environment));
+};
+Consumer<Namespace> write = desired -> {
+if (stored != null) {
+kube.applier().update(desired, stored);
+} else {
+kube.applier().createOr(desired, namesake -> takeOver(namesake, environment));
+}
+usable.set(true);
+};
+boolean written = context.attempt(ConditionType.NAMESPACE, name, () -> {
+Map<String, String> refused = kube.applier().applyAccepted(environment.labels().keySet(), withLabels, write, desired -> stored);
+RefusedEntries.report(Reason.INVALID_LABEL, refused, key -> "the label " + key);
+});
         if (!written && cached != null) {
             // The refused change may be a label's removal. The deletion rules must be written regardless.
             Namespace desired = Namespaces.desired(environment, cached, shared.readableClass(environment));
@@ -99,16 +92,8 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
                 && !context.tenant().isMarkedForDeletion()
                 && MetadataKeys.annotation(cached, MetadataKeys.RETAINED) != null) {
             // The environment is back in the Tenant. Its database stays marked as retained until it is enabled too.
-            context.attempt(
-                    ConditionType.NAMESPACE,
-                    name,
-                    () -> kube.writer()
-                            .annotate(
-                                    cached,
-                                    MetadataKeys.RETAINED,
-                                    environment.hasDatabase()
-                                            ? null
-                                            : RetainedAnnotation.valueFor(TenantStatus.Extent.DATABASE)));
+            String retained = environment.hasDatabase() ? null : RetainedAnnotation.valueFor(TenantStatus.Extent.DATABASE);
+context.attempt(ConditionType.NAMESPACE, name, () -> kube.writer().annotate(cached, MetadataKeys.RETAINED, retained));
         }
         return usable.get();
     }

@@ -68,26 +68,14 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
                         null)),
                 covered ? environment.clusterName() : null,
                 cnpg.configured()));
-        boolean applied = context.attempt(
-                ConditionType.NETWORK,
-                namespace,
-                () -> RefusedEntries.report(
-                        kube.applier()
-                                .applyAccepted(
-                                        Stream.<Record>concat(from.stream(), to.stream())
-                                                .toList(),
-                                        with,
-                                        kube.applier()::apply),
+        List<Record> allRules = Stream.<Record>concat(from.stream(), to.stream()).toList();
+boolean applied = context.attempt(ConditionType.NETWORK, namespace, () -> RefusedEntries.report(kube.applier().applyAccepted(allRules, with, kube.applier()::apply),
                         rule -> rule instanceof NetworkSpec.Inbound inbound
                                 ? "allowFrom[" + from.indexOf(inbound) + "]"
                                 : "allowTo[" + to.indexOf((NetworkSpec.Outbound) rule) + "]"));
         if (!covered) {
-            kube.applier()
-                    .prune(
-                            namespace,
-                            Component.TENANCY::has,
-                            List.of(with.apply(List.of())),
-                            List.of(NetworkPolicy.class));
+            List<NetworkPolicy> own = List.of(with.apply(List.of()));
+kube.applier().prune(namespace, Component.TENANCY::has, own, List.of(NetworkPolicy.class));
         } else if (applied && !copying && ofCopies != null) {
             kube.remover().discard(ofCopies);
         }
@@ -132,16 +120,9 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
                                 cnpg.network()),
                         kube.applier()::apply);
         if (copying) {
-            kube.applier()
-                    .apply(DatabasePolicy.ofCopies(
-                            environment,
-                            peers.stream()
-                                    .filter(peer -> !refused.containsKey(peer))
-                                    .toList(),
-                            stores.stream()
-                                    .filter(store -> !refused.containsKey(store))
-                                    .toList(),
-                            cnpg.network()));
+            List<NetworkSpec.Peer> clients = peers.stream().filter(peer -> !refused.containsKey(peer)).toList();
+List<StoreConfig> reachable = stores.stream().filter(store -> !refused.containsKey(store)).toList();
+kube.applier().apply(DatabasePolicy.ofCopies(environment, clients, reachable, cnpg.network()));
         }
         RefusedEntries.report(
                 refused,
@@ -155,11 +136,7 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
 
         Stream<StoreConfig> present = kube.caches().in(ObjectStore.class, environment.namespace()).stream()
                 .map(store -> Json.as(store.getSpec().getConfiguration(), StoreConfig.class));
-        return Stream.concat(
-                        Stream.ofNullable(database)
-                                .flatMap(settings -> Stream.ofNullable(settings.backup()))
-                                .flatMap(backup -> Stream.ofNullable(backup.store())),
-                        present)
-                .toList();
+        StoreConfig wanted = database == null || database.backup() == null ? null : database.backup().store();
+return Stream.concat(Stream.ofNullable(wanted), present).toList();
     }
 }

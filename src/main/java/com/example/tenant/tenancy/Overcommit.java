@@ -42,9 +42,8 @@ public final class Overcommit {
         for (String resource : RESOURCES) {
             String key = "requests." + resource;
             BigDecimal requested = Quantities.value(wanted.get(key));
-            boolean raised = requested.compareTo(
-                            Quantities.value(Optionals.orEmpty(earlier).get(key)))
-                    > 0;
+            BigDecimal before = Quantities.value(Optionals.orEmpty(earlier).get(key));
+boolean raised = requested.compareTo(before) > 0;
             if (settings.mode() == Installation.Enforcement.OFF || !raised) {
                 continue;
             }

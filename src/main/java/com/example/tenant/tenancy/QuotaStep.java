@@ -1,5 +1,8 @@
 package com.example.tenant.tenancy;
 
+import io.fabric8.kubernetes.api.model.LimitRange;
+import java.util.function.Function;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.api.LimitsSpec;
 import com.example.tenant.database.QuotaUsage;
 import com.example.tenant.k8s.Kube;
@@ -36,20 +39,14 @@ public record QuotaStep(Kube kube, CapacityLedger capacity) {
             QuotaUsage.requireFit(database, environment.quota(), environment.limits());
         }
         context.attempt(ConditionType.QUOTA, id.namespace(), () -> limits(environment));
-        Overcommit.Verdict verdict = capacity.admit(
-                id.namespace(),
-                environment.quota(),
-                stored == null ? null : stored.getSpec().getHard());
+        Map<String, Quantity> inForce = stored == null ? null : stored.getSpec().getHard();
+Overcommit.Verdict verdict = capacity.admit(id.namespace(), environment.quota(), inForce);
         Map<String, Quantity> fallback = new TreeMap<>(Defaults.QUOTA);
-        fallback.putAll(stored == null ? Map.of() : stored.getSpec().getHard());
+        fallback.putAll(Optionals.orEmpty(inForce));
         fallback.keySet().retainAll(verdict.hard().keySet());
-        RefusedEntries.report(
-                kube.applier()
-                        .applyAccepted(
-                                verdict.hard().keySet(),
-                                keys -> Quotas.quota(id, RefusedEntries.overlaid(fallback, verdict.hard(), keys)),
-                                kube.applier()::apply),
-                key -> "the quota " + key);
+        Function<List<String>, ResourceQuota> with = keys -> Quotas.quota(id, RefusedEntries.overlaid(fallback, verdict.hard(), keys));
+Map<String, String> refused = kube.applier().applyAccepted(verdict.hard().keySet(), with, kube.applier()::apply);
+RefusedEntries.report(refused, key -> "the quota " + key);
         if (verdict.refused()) {
             throw new Problem(
                     Reason.INSUFFICIENT_CAPACITY,
@@ -62,16 +59,9 @@ public record QuotaStep(Kube kube, CapacityLedger capacity) {
 
     private void limits(EnvironmentSettings environment) {
         Map<String, LimitsSpec.Limit> wanted = byType(environment.limits());
-        RefusedEntries.report(
-                kube.applier()
-                        .applyAccepted(
-                                wanted.keySet(),
-                                types -> Quotas.limits(
-                                        environment.id(),
-                                        RefusedEntries.overlaid(byType(Defaults.LIMITS), wanted, types)
-                                                .values()),
-                                kube.applier()::apply),
-                type -> "the limit of type " + type);
+        Function<List<String>, LimitRange> with = types -> Quotas.limits(environment.id(), RefusedEntries.overlaid(byType(Defaults.LIMITS), wanted, types).values());
+Map<String, String> refused = kube.applier().applyAccepted(wanted.keySet(), with, kube.applier()::apply);
+RefusedEntries.report(refused, type -> "the limit of type " + type);
     }
 
     private static Map<String, LimitsSpec.Limit> byType(List<LimitsSpec.Limit> limits) {
