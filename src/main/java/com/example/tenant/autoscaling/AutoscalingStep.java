@@ -1,5 +1,6 @@
 package com.example.tenant.autoscaling;
 
+import io.fabric8.kubernetes.api.model.Quantity;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.Component;
@@ -67,18 +68,10 @@ public record AutoscalingStep(Kube kube, SharedObjects shared, boolean nodePools
         Workloads workloads = workloads(id);
         environment.autoscaling().forEach(entry -> context.add(namespace, AutoscalerWarnings.of(entry, workloads)));
         ResourceQuota quota = kube.caches().get(ResourceQuota.class, namespace, Names.QUOTA);
-        context.add(
-                namespace,
-                AutoscalerBudgets.quota(
-                        environment,
-                        quota == null ? environment.quota() : quota.getSpec().getHard(),
-                        database,
-                        workloads));
+        Map<String, Quantity> hard = quota == null ? environment.quota() : quota.getSpec().getHard();
+context.add(namespace, AutoscalerBudgets.quota(environment, hard, database, workloads));
         if (database != null) {
-            context.add(
-                    namespace,
-                    AutoscalerBudgets.connections(environment, database).stream()
-                            .toList());
+            AutoscalerBudgets.connections(environment, database).ifPresent(finding -> context.add(namespace, List.of(finding)));
         }
     }
 

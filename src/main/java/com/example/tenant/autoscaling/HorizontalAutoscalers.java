@@ -69,12 +69,7 @@ public final class HorizontalAutoscalers {
     }
 
     private static Scaling.Metric utilization(String resource, int percent) {
-        return new Scaling.Metric(
-                "Resource",
-                new Scaling.ResourceMetric(resource, null, new Scaling.Aim("Utilization", percent, null, null)),
-                null,
-                null,
-                null,
-                null);
+        var metric = new Scaling.ResourceMetric(resource, null, new Scaling.Aim("Utilization", percent, null, null));
+return new Scaling.Metric("Resource", metric, null, null, null, null);
     }
 }

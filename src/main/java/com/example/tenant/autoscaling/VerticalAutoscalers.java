@@ -32,12 +32,8 @@ public final class VerticalAutoscalers {
         List<VerticalPodAutoscaler> autoscalers = new ArrayList<>();
         for (Autoscaler entry : environment.autoscaling()) {
             if (entry.vertical() != null) {
-                autoscalers.add(autoscaler(
-                        environment,
-                        "apps/v1",
-                        entry.target().kind(),
-                        entry.target().name(),
-                        entry.vertical()));
+                var target = entry.target();
+autoscalers.add(autoscaler(environment, "apps/v1", target.kind(), target.name(), entry.vertical()));
             }
         }
         if (environment.hasDatabase() && environment.postgres().vertical() != null) {
