@@ -26,12 +26,7 @@ public final class ClassRevision {
         });
         if (spec.clusterOverlay() != null) {
             ClusterOverlay overlay = ClusterOverlay.of(spec.clusterOverlay());
-            revision.set(
-                    "clusterOverlay",
-                    overlay.only(overlay.paths().stream()
-                                    .filter(RestartingFields::isField)
-                                    .toList())
-                            .tree());
+            revision.set("clusterOverlay", overlay.only(restartingPaths(overlay)).tree());
         }
         if (all.path("backup").has("sidecarEnv")) {
             revision.putObject("backup").set("sidecarEnv", all.at("/backup/sidecarEnv"));
@@ -51,12 +46,7 @@ public final class ClassRevision {
                 .properties()
                 .removeIf(parameter -> RestartingFields.isParameter(parameter.getKey()));
         ClusterOverlay overlay = ClusterOverlay.of(spec.get("clusterOverlay"));
-        spec.set(
-                "clusterOverlay",
-                overlay.without(overlay.paths().stream()
-                                .filter(RestartingFields::isField)
-                                .toList())
-                        .tree());
+        spec.set("clusterOverlay", overlay.without(restartingPaths(overlay)).tree());
         if (spec.get("backup") instanceof ObjectNode backup) {
             backup.remove("sidecarEnv");
         }
@@ -64,5 +54,9 @@ public final class ClassRevision {
         earlier.setMetadata(current.getMetadata());
         earlier.setSpec(Json.as(Json.merge(spec, revision), PostgresClass.Spec.class));
         return earlier;
-    }
+}
+
+private static List<String> restartingPaths(ClusterOverlay overlay) {
+return overlay.paths().stream().filter(RestartingFields::isField).toList();
+}
 }

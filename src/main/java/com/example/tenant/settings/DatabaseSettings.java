@@ -74,8 +74,9 @@ public record DatabaseSettings(
                             + "; create it, name another in postgres.className, or set postgres.enabled to false");
         }
         PostgresClass.Spec base = postgresClass.getSpec();
-        ObjectNode tree = Json.merge(base, environment.postgres());
-        EnvironmentSettings.keepOneImage(tree, environment.postgres());
+        PostgresSpec own = environment.postgres();
+ObjectNode tree = Json.merge(base, own);
+EnvironmentSettings.keepOneImage(tree, own);
         PostgresSpec spec = Json.as(tree, PostgresSpec.class);
         EnvironmentId id = environment.id();
         Sizing.Storage storage = requireNonNullElse(spec.storage(), new Sizing.Storage(null, null, null));
@@ -94,18 +95,12 @@ public record DatabaseSettings(
                 .sidecar(Defaults.resources(base.sidecarResources(), Defaults.SIDECAR))
                 .parameters(Optionals.orEmpty(spec.parameters()))
                 .pooler(pooling(spec.pooler()))
-                .overlay(OverlaySettings.resolve(id, environment.postgres().clusterOverlay(), base))
+                .overlay(OverlaySettings.resolve(id, own.clusterOverlay(), base))
                 .databases(databases)
                 .roles(roles(spec, databases))
                 .publications(Optionals.orEmpty(spec.publications()))
                 .subscriptions(Optionals.orEmpty(spec.subscriptions()))
-                .backup(
-                        environment.ephemeral()
-                                ? null
-                                : BackupSettings.resolve(
-                                        id,
-                                        spec.backup(),
-                                        environment.postgres().backup()))
+                .backup(environment.ephemeral() ? null : BackupSettings.resolve(id, spec.backup(), own.backup()))
                 .drill(spec.drill())
                 .hibernated(Optionals.isTrue(spec.hibernated()))
                 .onExistingArchive(requireNonNullElse(spec.onExistingArchive(), OnExistingArchive.HOLD))
@@ -135,16 +130,14 @@ public record DatabaseSettings(
 
     /** Throws a {@link Problem} if a database or owner is named postgres, unless the adopted Cluster came with it. */
     public void requireNoNewSuperuser(ArchiveSpec.@Nullable Held cameWith) {
-        databasesAndOwners().stream()
-                .filter(database -> List.of(database.name(), database.owner()).contains(Sql.SUPERUSER)
-                        && !database.equals(cameWith))
-                .findFirst()
-                .ifPresent(database -> {
+        for (ArchiveSpec.Held database : databasesAndOwners()) {
+if (List.of(database.name(), database.owner()).contains(Sql.SUPERUSER) && !database.equals(cameWith)) {
                     throw new Problem(
                             Reason.INVALID_OWNER,
                             "the database " + database.name() + " with the owner " + database.owner()
                                     + " cannot be created: postgres is only for the first database of an adopted Cluster; write another name and owner");
-                });
+}
+}
     }
 
     private static @Nullable Pooling pooling(Sizing.@Nullable Pool pool) {
@@ -174,15 +167,8 @@ public record DatabaseSettings(
                         Reason.INVALID_OWNER,
                         "the database " + database.name() + " would be owned by a reserved role; write another owner");
             }
-            Sql.RoleEntry role = Json.as(
-                    Json.merge(
-                            SqlRoleEntryBuilder.builder()
-                                    .name(owner)
-                                    .login(true)
-                                    .passwordSecret(database.passwordSecret())
-                                    .build(),
-                            roles.get(owner)),
-                    Sql.RoleEntry.class);
+            Sql.RoleEntry implied = SqlRoleEntryBuilder.builder().name(owner).login(true).passwordSecret(database.passwordSecret()).build();
+Sql.RoleEntry role = Json.as(Json.merge(implied, roles.get(owner)), Sql.RoleEntry.class);
             if (database.passwordSecret() != null && !database.passwordSecret().equals(role.passwordSecret())) {
                 throw new Problem(
                         Reason.INVALID_OWNER,

@@ -55,11 +55,8 @@ public record DeletionRules(
         /** Throws a {@link Problem} if the annotation cannot be parsed. */
         public static SavedDeletionRules require(Namespace namespace) {
             try {
-                return requireNonNullElse(
-                        Json.read(
-                                requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.DELETION), "{}"),
-                                SavedDeletionRules.class),
-                        NOTHING);
+                String saved = requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.DELETION), "{}");
+return requireNonNullElse(Json.read(saved, SavedDeletionRules.class), NOTHING);
             } catch (UncheckedIOException garbled) {
                 throw new Problem(
                         Reason.UNREADABLE,

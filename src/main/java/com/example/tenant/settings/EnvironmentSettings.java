@@ -56,16 +56,11 @@ public record EnvironmentSettings(
         List<Environment> environments = requireNonNullElse(tenant.getSpec().environments(), List.of(named("default")));
         ObjectNode shared = shared(tenant);
         return environments.stream()
-                .map(environment -> resolve(
-                        tenant,
-                        shared,
-                        environment,
-                        new EnvironmentId(
-                                tenant.name(),
-                                environment.name(),
-                                requireNonNullElse(
-                                        environment.namespace(),
-                                        tenant.getSpec().namespacePrefix() + "-" + environment.name()))))
+                .map(environment -> {
+String namespace = requireNonNullElse(environment.namespace(), tenant.getSpec().namespacePrefix() + "-" + environment.name());
+var id = new EnvironmentId(tenant.name(), environment.name(), namespace);
+return resolve(tenant, shared, environment, id);
+})
                 .toList();
     }
 

@@ -104,7 +104,7 @@ public final class OverlayFields {
 
     private OverlayFields() {}
 
-    private static List<String> words(String text) {
+    static List<String> words(String text) {
         return List.of(text.strip().split("\\s+", -1));
     }
 

@@ -7,34 +7,13 @@ import java.util.regex.Pattern;
 /** Which changes restart PostgreSQL. A field that is not known to be harmless is assumed to cause a restart. */
 public final class RestartingFields {
     /** CNPG applies these parts of a Cluster's spec without a restart. */
-    private static final List<String> APPLIED_WITHOUT_RESTART = List.of(
-            "backup",
-            "bootstrap",
-            "description",
-            "enablePDB",
-            "enableSuperuserAccess",
-            "externalClusters",
-            "failoverDelay",
-            "inheritedMetadata",
-            "instances",
-            "managed",
-            "maxSyncReplicas",
-            "minSyncReplicas",
-            "monitoring.customQueriesConfigMap",
-            "monitoring.customQueriesSecret",
-            "monitoring.enablePodMonitor",
-            "plugins",
-            "podSelectorRefs",
-            "postgresql.pg_hba",
-            "postgresql.pg_ident",
-            "postgresql.synchronous",
-            "primaryUpdateMethod",
-            "primaryUpdateStrategy",
-            "serviceAccountTemplate",
-            "smartShutdownTimeout",
-            "storage",
-            "superuserSecret",
-            "switchoverDelay");
+    private static final List<String> APPLIED_WITHOUT_RESTART = OverlayFields.words("""
+            backup bootstrap description enablePDB enableSuperuserAccess externalClusters failoverDelay
+            inheritedMetadata instances managed maxSyncReplicas minSyncReplicas monitoring.customQueriesConfigMap
+            monitoring.customQueriesSecret monitoring.enablePodMonitor plugins podSelectorRefs postgresql.pg_hba
+            postgresql.pg_ident postgresql.synchronous primaryUpdateMethod primaryUpdateStrategy
+            serviceAccountTemplate smartShutdownTimeout storage superuserSecret switchoverDelay
+            """);
 
     /** PostgreSQL reads these only at startup. A name with a dot belongs to a library, which may need preloading. */
     private static final Pattern AT_START =
