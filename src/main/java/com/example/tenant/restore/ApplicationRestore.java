@@ -56,27 +56,23 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
 
     /** Runs in every pass. With a database, {@link #beforeDatabase} starts the restore: a user may have to choose. */
     public void run(ReconcileContext context, EnvironmentSettings environment) {
+        EnvironmentId id = environment.id();
         RestoreFrom request = environment.postgres().restoreFrom();
         if (!environment.hasDatabase()
                 && !environment.ephemeral()
                 && (request == null || !Optionals.isTrue(request.empty()))) {
-            List<TenantArchive> records = Undeletes.archivesToRestore(
-                    environment.id(),
-                    namespaceUid(environment.id()),
+            List<TenantArchive> records = Undeletes.archivesToRestore(id, namespaceUid(id),
                     kube.caches().of(TenantArchive.class, context.name()),
                     null);
             OnExistingArchive rule = records.isEmpty() ? OnExistingArchive.HOLD : onExistingArchive(environment);
             // Under onExistingArchive: Hold, data that was removed with a database waits until a user decides about it.
-            begin(
-                    context,
-                    environment.id(),
-                    records.stream()
-                            .filter(archive -> rule == OnExistingArchive.RESTORE
-                                    || (rule == OnExistingArchive.HOLD
-                                            && !archive.getSpec().mayHaveData()))
-                            .toList());
+            List<TenantArchive> allowed = records.stream()
+                    .filter(archive -> rule == OnExistingArchive.RESTORE
+                            || (rule == OnExistingArchive.HOLD && !archive.getSpec().mayHaveData()))
+                    .toList();
+            begin(context, id, allowed);
         }
-        bindClaims(context, environment.id());
+        bindClaims(context, id);
     }
 
     private OnExistingArchive onExistingArchive(EnvironmentSettings environment) {
@@ -86,7 +82,7 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
                 .orElse(OnExistingArchive.HOLD);
     }
 
-    private String namespaceUid(EnvironmentId id) {
+    String namespaceUid(EnvironmentId id) {
         return requireNonNull(kube.caches().get(Namespace.class, null, id.namespace()))
                 .getMetadata()
                 .getUid();
@@ -105,11 +101,8 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
             boolean first = retained.restoredInto() == null;
             List<String> passedOver = first ? keeper.putBack(archive, false, id.namespace()) : List.of();
             if (first || !unboundVolumes(retained).isEmpty()) {
-                TenantArchive written = kube.writer()
-                        .change(
-                                archive,
-                                Archives.withRetained(
-                                        archive, retained.withRestoredInto(into, Optionals.nullIfEmpty(passedOver))));
+                RetainedData restored = retained.withRestoredInto(into, Optionals.nullIfEmpty(passedOver));
+                TenantArchive written = kube.writer().change(archive, Archives.withRetained(archive, restored));
                 Undeletes.applicationGaps(written)
                         .forEach(gap -> kube.warn(context.tenant(), Reason.NOT_RESTORED, id.namespace() + ": " + gap));
             }
@@ -131,20 +124,19 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
                     || !namespaceUid(id).equals(retained.restoredInto())) {
                 continue;
             }
-            String name = archive.name();
-            unboundVolumes(retained)
-                    .forEach(volume -> context.attempt(
-                            ConditionType.NAMESPACE,
-                            id.namespace(),
-                            () -> new ClaimBinder(kube)
-                                    .bind(name, volume, Claims.of(volume, name, id.namespace()))
-                                    .ifPresent(cause -> {
-                                        throw new Problem(
-                                                Reason.VOLUME_NOT_RESTORED,
-                                                "the claim " + volume.claim().name()
-                                                        + " cannot get its retained volume " + volume.name() + " back: "
-                                                        + cause + "; see VolumeNotRestored in the manual");
-                                    })));
+            for (RetainedVolume volume : unboundVolumes(retained)) {
+                context.attempt(ConditionType.NAMESPACE, id.namespace(), () -> bind(archive.name(), volume, id));
+            }
+        }
+    }
+
+    private void bind(String archive, RetainedVolume volume, EnvironmentId id) {
+        Optional<String> cause = new ClaimBinder(kube).bind(archive, volume, Claims.of(volume, archive, id.namespace()));
+        if (cause.isPresent()) {
+            throw new Problem(
+                    Reason.VOLUME_NOT_RESTORED,
+                    "the claim " + volume.claim().name() + " cannot get its retained volume " + volume.name()
+                            + " back: " + cause.get() + "; see VolumeNotRestored in the manual");
         }
     }
 }

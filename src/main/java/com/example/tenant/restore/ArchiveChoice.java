@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what a new Cluster starts from. A database with data is never silently followed by an empty one. */
 public final class ArchiveChoice {
+    private static final ArchiveSpec.Origin EMPTY_START = new ArchiveSpec.Origin(null, null, null, null);
+
     private ArchiveChoice() {}
 
     /**
@@ -50,7 +52,7 @@ public final class ArchiveChoice {
                     : requested(id, request, archives, byName);
         }
         if (newest == null) {
-            return new ArchiveSpec.Origin(null, null, null, null);
+            return EMPTY_START;
         }
         if (newest.getSpec().phase() == TenantArchive.Phase.ERASED) {
             return afterErasure(settings, full);
@@ -69,7 +71,7 @@ public final class ArchiveChoice {
             return new ArchiveSpec.Origin(name, null, null, null);
         }
         if (settings.onExistingArchive() == OnExistingArchive.START_EMPTY && !lost) {
-            return new ArchiveSpec.Origin(null, null, null, null);
+            return EMPTY_START;
         }
         throw new Problem(
                 lost ? Reason.CLUSTER_LOST : Reason.ARCHIVE_EXISTS,
@@ -92,7 +94,7 @@ public final class ArchiveChoice {
                 .map(archive -> archive.name())
                 .reduce((earlier, later) -> later);
         if (older.isEmpty() || settings.onExistingArchive() == OnExistingArchive.START_EMPTY) {
-            return new ArchiveSpec.Origin(null, null, null, null);
+            return EMPTY_START;
         }
         throw new Problem(
                 Reason.ARCHIVE_EXISTS,
@@ -145,14 +147,13 @@ public final class ArchiveChoice {
 
     /** Whether {@code replaces} names a Cluster that came after the newest one with data and never had data itself. */
     private static boolean replacesFailedTry(RestoreFrom request, TenantArchive newest, List<TenantArchive> archives) {
-        return request.replaces() != null
+        String replaces = request.replaces();
+        String environment = newest.getSpec().environment();
+        return replaces != null
                 && archives.stream()
-                        .anyMatch(
-                                life -> request.replaces().equals(life.getSpec().clusterUID())
-                                        && life.getSpec()
-                                                .environment()
-                                                .equals(newest.getSpec().environment())
-                                        && Lineage.OLDEST_FIRST.compare(life, newest) > 0);
+                        .anyMatch(life -> replaces.equals(life.getSpec().clusterUID())
+                                && life.getSpec().environment().equals(environment)
+                                && Lineage.OLDEST_FIRST.compare(life, newest) > 0);
     }
 
     /** The environment's restoreFrom at the time when the archive was last updated. */

@@ -86,9 +86,7 @@ public record ClusterCreation(
         }
         CreationChecks.requireAllEnded(earlier);
         ArchiveSpec.Origin origin = ArchiveChoice.choose(settings, archives, shared.archives(id.tenant()));
-        String namespaceUid = requireNonNull(kube.caches().get(Namespace.class, null, id.namespace()))
-                .getMetadata()
-                .getUid();
+        String namespaceUid = application.namespaceUid(id);
         String occasion = Hashes.ofJson(namespaceUid, earlier.size(), origin);
         CreationChecks.requireNoVolumes(settings, earlier.isEmpty() ? kube.caches() : kube.live());
         new CreationChecks(kube).requireGuard(settings);
@@ -175,12 +173,12 @@ public record ClusterCreation(
             ArchiveSpec.Origin origin,
             ImmutableSettings immutable,
             Supplier<BootstrapPlan> bootstrap) {
+        EnvironmentId id = settings.id();
         if (!new CreationChecks(kube).isOfCurrentClass(environment, settings)) {
             context.recheckIn(POLL);
-            return waiting(context, settings.id(), Reason.CLASS_CHANGED, "its PostgresClass has just changed");
+            return waiting(context, id, Reason.CLASS_CHANGED, "its PostgresClass has just changed");
         }
-        List<TenantArchive> archives =
-                kube.caches().of(TenantArchive.class, settings.id().tenant());
+        List<TenantArchive> archives = kube.caches().of(TenantArchive.class, id.tenant());
         TenantArchive archive = settings.backup() == null
                 ? null
                 : record(
@@ -190,13 +188,13 @@ public record ClusterCreation(
                 archive == null ? EmptyFolderCheck.Result.UNKNOWN : emptyFolder.of(archive.getSpec());
         if (folder == EmptyFolderCheck.Result.LOOKING) {
             context.recheckIn(POLL);
-            return checkingStore(context, settings.id());
+            return checkingStore(context, id);
         }
         stores.applyOwnStore(settings, immutable.store(), archive);
         passwords.ensureAll(context, settings, immutable.first(), LoginSecrets.supplied(settings));
         ArchiveSpec source = origin.archive() == null
                 ? null
-                : requireNonNull(shared.archives(settings.id().tenant()).apply(origin.archive()))
+                : requireNonNull(shared.archives(id.tenant()).apply(origin.archive()))
                         .getSpec();
         List<Sql.RoleEntry> locked = source == null
                 ? List.of()
@@ -209,10 +207,14 @@ public record ClusterCreation(
             wanted.getMetadata().getAnnotations().put(Cnpg.SKIP_EMPTY_ARCHIVE_CHECK, "enabled");
         }
         Cluster created = kube.applier().createOr(wanted, kube.applier()::requireOurs);
-        emptyFolder.queries().forget(settings.id());
-        unknownBackups.queries().forget(settings.id());
-        lookup.folders().forget(settings.id());
-        announceEmptyStart(context, archive, archives);
+        emptyFolder.queries().forget(id);
+        unknownBackups.queries().forget(id);
+        lookup.folders().forget(id);
+        if (archive != null) {
+            String namespace = archive.getSpec().namespace();
+            ArchiveChoice.whyEmpty(archive, archives)
+                    .ifPresent(why -> kube.warn(context.tenant(), Reason.STARTED_EMPTY, namespace + ": " + why));
+        }
         new ClusterUpdate(kube).warnOfFewerStandbys(context, immutable.overlay(), created);
         return created;
     }
@@ -224,17 +226,12 @@ public record ClusterCreation(
             BootstrapPlan bootstrap,
             @Nullable TenantArchive archive,
             List<Sql.RoleEntry> locked) {
-        return Overlays.mergeInto(
-                Clusters.desired(
-                        settings,
-                        immutable,
-                        bootstrap,
-                        archive,
-                        Replication.publishers(settings, context.environments()),
-                        kube.caches().serves(DatabaseRole.class)
-                                ? null
-                                : DatabaseRoles.entries(settings, immutable.first(), locked, false)),
-                immutable.overlay());
+        var publishers = Replication.publishers(settings, context.environments());
+        var inlineRoles = kube.caches().serves(DatabaseRole.class)
+                ? null
+                : DatabaseRoles.entries(settings, immutable.first(), locked, false);
+        Cluster cluster = Clusters.desired(settings, immutable, bootstrap, archive, publishers, inlineRoles);
+        return Overlays.mergeInto(cluster, immutable.overlay());
     }
 
     /** Throws before an archive is recorded if the database cannot be created as specified, or cannot be backed up. */
@@ -263,12 +260,8 @@ public record ClusterCreation(
             RestoreFrom.@Nullable Import outside) {
         if (source != null) {
             sources.grant(source, settings);
-            return RestoreBootstrap.of(
-                    settings.namespace(),
-                    settings.clusterName(),
-                    source,
-                    first,
-                    RestoreSources.isCopy(source, settings.id()));
+            boolean copy = RestoreSources.isCopy(source, settings.id());
+            return RestoreBootstrap.of(settings.namespace(), settings.clusterName(), source, first, copy);
         }
         if (outside != null) {
             sources.copyPassword(outside, settings);
@@ -277,16 +270,7 @@ public record ClusterCreation(
         return BootstrapPlan.empty(settings.clusterName(), first);
     }
 
-    private void announceEmptyStart(
-            ReconcileContext context, @Nullable TenantArchive life, List<TenantArchive> archives) {
-        if (life != null) {
-            ArchiveChoice.whyEmpty(life, archives)
-                    .ifPresent(why -> kube.warn(
-                            context.tenant(),
-                            Reason.STARTED_EMPTY,
-                            life.getSpec().namespace() + ": " + why));
-        }
-    }
+    
 
     /** Both store queries share one message. An operator restart repeats them, and the status would otherwise flap. */
     private static @Nullable Cluster checkingStore(ReconcileContext context, EnvironmentId id) {
@@ -303,12 +287,10 @@ public record ClusterCreation(
         if (archive.uid() == null) {
             return kube.writer().create(archive);
         }
-        return kube.writer()
-                .change(
-                        known.stream()
-                                .filter(stored -> stored.uid().equals(archive.uid()))
-                                .findFirst()
-                                .orElseThrow(),
-                        archive);
+        TenantArchive stored = known.stream()
+                .filter(other -> other.uid().equals(archive.uid()))
+                .findFirst()
+                .orElseThrow();
+        return kube.writer().change(stored, archive);
     }
 }

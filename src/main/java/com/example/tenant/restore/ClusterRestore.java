@@ -42,39 +42,31 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
      */
     public Lookup source(RestoreRequest request, String occasion, View view) {
         TenantArchive archive = request.archive();
-        return inspections
-                .reasonToWait(archive, occasion)
-                .map(Lookup::awaiting)
-                .orElseGet(() -> new Lookup(
-                        RestoreSources.resolve(
-                                request,
-                                Lineage.of(
-                                        archive,
-                                        kube.caches()
-                                                .of(
-                                                        TenantArchive.class,
-                                                        archive.getSpec().tenant())),
-                                InventoryReader.read(view, archive.getSpec().namespace()),
-                                kube.now()),
-                        null));
+        Optional<String> awaited = inspections.reasonToWait(archive, occasion);
+        if (awaited.isPresent()) {
+            return Lookup.awaiting(awaited.get());
+        }
+        ArchiveSpec spec = archive.getSpec();
+        Lineage lineage = Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant()));
+        NamespaceInventory inventory = InventoryReader.read(view, spec.namespace());
+        return new Lookup(RestoreSources.resolve(request, lineage, inventory, kube.now()), null);
     }
 
     /** The values of the Secrets in {@code lent}, and of the namespace's own, are redacted from failure messages. */
     public RestoreState state(Cluster cluster, List<Secret> lent) {
         ClusterFacts facts = ClusterFacts.of(cluster);
+        var jobs = new RestoreJobs(kube);
         if (Json.tree(cluster.getSpec().getBootstrap())
                         .at("/recovery/recoveryTarget/targetTime")
                         .isTextual()
                 && MetadataKeys.annotation(cluster, MetadataKeys.LAST_COMMIT) == null
                 && MetadataKeys.annotation(cluster, MetadataKeys.ARCHIVE) == null) {
-            new RestoreJobs(kube)
-                    .lastCommit(cluster)
+            jobs.lastCommit(cluster)
                     .ifPresent(time -> kube.writer().annotate(cluster, MetadataKeys.LAST_COMMIT, time.toString()));
         }
         if (facts.everHadPrimary() || facts.phase() == ClusterPhase.HEALTHY) {
             return RestoreState.afterReplay(facts, RestoreJobs.targetLsn(cluster));
         }
-        var jobs = new RestoreJobs(kube);
         List<FailedTry> tries = jobs.failedTries(cluster, lent);
         if (!tries.isEmpty()) {
             jobs.currentTry(cluster).ifPresent(pod -> new FailedTryCleanup(kube).startCleanupJob(cluster, pod));

@@ -48,13 +48,10 @@ public final class Imports {
                         .map(ArchiveSpec.Held::name)
                         .toList());
         boolean single = databases.size() == 1 && !databases.contains("*") && source.roles() == null;
-        Map<String, Object> how = new TreeMap<>(Map.of(
-                "type",
-                single ? "microservice" : "monolith",
-                "databases",
-                databases,
-                "source",
-                Map.of("externalCluster", BootstrapPlan.ORIGIN)));
+        Map<String, Object> how = new TreeMap<>();
+        how.put("type", single ? "microservice" : "monolith");
+        how.put("databases", databases);
+        how.put("source", Map.of("externalCluster", BootstrapPlan.ORIGIN));
         if (!single) {
             how.put("roles", requireNonNullElse(source.roles(), List.of("*")));
         }

@@ -72,14 +72,10 @@ public final class RestorableRange {
         Instant target = targetTime == null ? null : RestoreSources.reachable(archive, targetTime, now);
         boolean stillToCome = target != null
                 && archive.getSpec().phase() == TenantArchive.Phase.LIVE
-                && LastInspection.of(archive).contents().stream()
-                        .flatMap(found -> found.ranges().stream())
+                && ranges(archive)
                         .anyMatch(range -> range.latest() && target.isAfter(Instant.parse(range.until())));
-        if (!stillToCome
-                && LastInspection.of(archive)
-                        .contents()
-                        .map(Inspection.Contents::lateWAL)
-                        .isEmpty()) {
+        Optional<Inspection.Contents> found = LastInspection.of(archive).contents();
+        if (!stillToCome && found.map(Inspection.Contents::lateWAL).isEmpty()) {
             startFor(archive, target, null);
         }
     }
@@ -87,17 +83,18 @@ public final class RestorableRange {
     /** Throws a {@link Problem} if no base backup from before that time is left, for example because it expired. */
     public static void requireBaseBackupBefore(TenantArchive archive, String targetTime) {
         Instant target = Times.instant(targetTime);
-        LastInspection.of(archive)
-                .contents()
-                .filter(found -> target != null
-                        && found.ranges().stream()
-                                .allMatch(range -> Instant.parse(range.from()).isAfter(target)))
-                .ifPresent(found -> {
-                    throw new Problem(
-                            Reason.REPLACEMENT_REFUSED,
-                            "the running database is untouched, because "
-                                    + refusal(archive, found, target, null).getMessage());
-                });
+        Inspection.Contents found = LastInspection.of(archive).contents().orElse(null);
+        if (found == null || target == null) {
+            return;
+        }
+        if (found.ranges().stream().allMatch(range -> Instant.parse(range.from()).isAfter(target))) {
+            String cause = refusal(archive, found, target, null).getMessage();
+            throw new Problem(Reason.REPLACEMENT_REFUSED, "the running database is untouched, because " + cause);
+        }
+    }
+
+    static Stream<Inspection.Range> ranges(TenantArchive archive) {
+        return LastInspection.of(archive).contents().stream().flatMap(found -> found.ranges().stream());
     }
 
     private static boolean reaches(Inspection.BaseBackup base, @Nullable Instant target) {

@@ -83,13 +83,8 @@ public final class RestoreBootstrap {
         if (target.getTargetTime() != null || end != null || target.getBackupID() != null) {
             recovery.setRecoveryTarget(target);
         }
-        return new BootstrapPlan(
-                bootstrap,
-                origin,
-                source.name(),
-                copy,
-                Optionals.orEmpty(source.spec().recoveryParameters()),
-                copy);
+        Map<String, Integer> parameters = Optionals.orEmpty(source.spec().recoveryParameters());
+        return new BootstrapPlan(bootstrap, origin, source.name(), copy, parameters, copy);
     }
 
     private static VolumeSnapshots snapshots(RestoreSource source, Function<Seal.Snapshot, String> names) {

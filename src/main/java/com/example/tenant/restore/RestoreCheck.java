@@ -52,21 +52,12 @@ public final class RestoreCheck {
             @Nullable String query,
             String owner,
             String secret) {
-        return PsqlJobs.of(
-                metadata,
-                copy,
-                SCRIPT,
-                databases,
-                Map.of(
-                        "PGHOST",
-                        copy.getMetadata().getName() + "-rw",
-                        "PGUSER",
-                        owner,
-                        "QUERY",
-                        requireNonNullElse(query, ""),
-                        "MAY_LACK",
-                        mayLack ? "yes" : "no"),
-                new SecretKeySelector("password", secret, null));
+        Map<String, String> variables = Map.of(
+                "PGHOST", copy.getMetadata().getName() + "-rw",
+                "PGUSER", owner,
+                "QUERY", requireNonNullElse(query, ""),
+                "MAY_LACK", mayLack ? "yes" : "no");
+        return PsqlJobs.of(metadata, copy, SCRIPT, databases, variables, new SecretKeySelector("password", secret, null));
     }
 
     /** Replay stops only at a commit, and DROP DATABASE removes the database's files before it commits. */

@@ -36,10 +36,7 @@ public record RestoreSource(
 
     /** A source for the archive as a whole, with no base backup chosen. */
     public static RestoreSource of(TenantArchive archive) {
-        return RestoreSourceBuilder.builder()
-                .archive(archive)
-                .snapshots(List.of())
-                .build();
+        return new RestoreSource(archive, null, null, List.of(), null);
     }
 
     RestoreSource endingAt(@Nullable ReplayEnd position) {

@@ -86,10 +86,8 @@ public final class RestoreSources {
             return new RestoreSource(archive, time, seal.backupID(), Optionals.orEmpty(seal.snapshots()), null);
         }
         boolean snapshots = spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT;
-        Optional<BackupFacts> base = (snapshots
-                        ? inventory.snapshotBackups(lineage, now)
-                        : inventory.goodBackups(lineage, now))
-                .stream()
+        List<BackupFacts> candidates = snapshots ? inventory.snapshotBackups(lineage, now) : inventory.goodBackups(lineage, now);
+        Optional<BackupFacts> base = candidates.stream()
                         .filter(backup ->
                                 !backup.endedAt().isAfter(target) && (wanted == null || wanted.equals(backup.id())))
                         .findFirst();
@@ -99,14 +97,8 @@ public final class RestoreSources {
         BackupFacts backup = base.orElseThrow(() -> new Problem(
                 Reason.RESTORE_FAILED,
                 "the archive " + archive.name() + " has no snapshot" + (time == null ? "" : " from before " + time)));
-        return new RestoreSource(
-                archive,
-                time,
-                backup.id(),
-                inventory.snapshotsOf(backup).stream()
-                        .map(SnapshotFacts::record)
-                        .toList(),
-                null);
+        List<Seal.Snapshot> recorded = inventory.snapshotsOf(backup).stream().map(SnapshotFacts::record).toList();
+        return new RestoreSource(archive, time, backup.id(), recorded, null);
     }
 
     public static void requireUnerased(TenantArchive archive) {
@@ -144,8 +136,7 @@ public final class RestoreSources {
         // The last WAL is stored a moment after the seal.
         Instant latest = Stream.concat(
                         Stream.of(requireNonNullElse(Times.instant(end), now)),
-                        LastInspection.of(archive).contents().stream()
-                                .flatMap(found -> found.ranges().stream())
+                        RestorableRange.ranges(archive)
                                 .map(range -> Instant.parse(range.until())))
                 .max(Comparator.naturalOrder())
                 .orElseThrow();

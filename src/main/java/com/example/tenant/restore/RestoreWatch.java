@@ -33,18 +33,17 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
         String name = requireNonNull(MetadataKeys.annotation(cluster, MetadataKeys.RESTORED_FROM));
         String namespace = settings.namespace();
         context.attempt(ConditionType.DATABASE, namespace, () -> {
-            SourceCredentials loan = BootstrapPlan.isFromOutside(cluster)
+            SourceCredentials credentials = BootstrapPlan.isFromOutside(cluster)
                     ? fromOutside(context, settings, name)
                     : ofArchive(readable(settings.id(), name), settings);
-            RestoreState state = restore.state(
-                    cluster,
-                    loan.secrets().stream()
-                            .flatMap(secret -> Stream.ofNullable(kube.caches().sourceSecret(secret)))
-                            .toList());
+            List<Secret> originals = credentials.secrets().stream()
+                    .flatMap(secret -> Stream.ofNullable(kube.caches().sourceSecret(secret)))
+                    .toList();
+            RestoreState state = restore.state(cluster, originals);
             if (state.phase() == RestoreState.Phase.GAVE_UP) {
                 sources.revokeCredentials(namespace);
             } else {
-                loan.renew().run();
+                credentials.renew().run();
             }
             if (state.failed()) {
                 throw new Problem(

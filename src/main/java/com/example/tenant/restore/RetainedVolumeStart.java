@@ -46,26 +46,24 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
             ArchiveSpec.Origin origin,
             List<String> replaced,
             String restore) {
-        TenantArchive archive = Undeletes.ownSource(
-                        settings.id(),
-                        origin,
-                        kube.caches().of(TenantArchive.class, settings.id().tenant()))
-                .orElse(null);
+        EnvironmentId id = settings.id();
+        List<TenantArchive> archives = kube.caches().of(TenantArchive.class, id.tenant());
+        TenantArchive archive = Undeletes.ownSource(id, origin, archives).orElse(null);
         RetainedData retained = archive == null ? null : archive.getSpec().retained();
         if (archive == null
                 || retained == null
                 || origin.targetTime() != null
                 || settings.backup() == null
                 || replaced.contains(String.valueOf(archive.getSpec().clusterUID()))
-                || (retained.unusable() != null
-                        && retained.unusable().restore().equals(restore)
-                        && context.now()
-                                .isBefore(requireNonNullElse(
-                                                Times.instant(
-                                                        retained.unusable().at()),
-                                                Instant.EPOCH)
-                                        .plus(ends.timeout())))) {
+                ) {
             return Optional.empty();
+        }
+        RetainedData.Unusable unusable = retained.unusable();
+        if (unusable != null && unusable.restore().equals(restore)) {
+            Instant gaveUpAt = requireNonNullElse(Times.instant(unusable.at()), Instant.EPOCH);
+            if (context.now().isBefore(gaveUpAt.plus(ends.timeout()))) {
+                return Optional.empty();
+            }
         }
         Optional<RetainedVolume> lost = Undeletes.databaseVolumes(archive.getSpec()).stream()
                 .filter(volume -> volume.state() == RetainedVolume.State.LOST)
@@ -117,24 +115,16 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
     }
 
     private void giveUp(ReconcileContext context, TenantArchive archive, String restore, String cause) {
-        RetainedData retained = requireNonNull(archive.getSpec().retained());
-        kube.writer()
-                .change(
-                        archive,
-                        Archives.withRetained(
-                                archive,
-                                retained.withUnusable(new RetainedData.Unusable(
-                                        restore, Times.stamp(context.now()), Messages.message(cause)))));
+        ArchiveSpec spec = archive.getSpec();
+        RetainedData retained = requireNonNull(spec.retained());
+        var unusable = new RetainedData.Unusable(restore, Times.stamp(context.now()), Messages.message(cause));
+        kube.writer().change(archive, Archives.withRetained(archive, retained.withUnusable(unusable)));
+        boolean unlogged = Optionals.isTrue(requireNonNull(spec.seal()).unloggedTables());
         kube.warn(
                 context.tenant(),
                 Reason.VOLUMES_UNUSABLE,
-                archive.getSpec().namespace()
-                        + ": the database is restored from its backups and not from its retained volumes"
-                        + (Optionals.isTrue(
-                                        requireNonNull(archive.getSpec().seal()).unloggedTables())
-                                ? ", so its unlogged tables are empty: "
-                                : ": ")
-                        + cause);
+                spec.namespace() + ": the database is restored from its backups and not from its retained volumes"
+                        + (unlogged ? ", so its unlogged tables are empty: " : ": ") + cause);
         context.recheckIn(Duration.ZERO);
     }
 }

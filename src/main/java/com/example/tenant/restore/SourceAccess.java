@@ -30,14 +30,8 @@ public record SourceAccess(Kube kube, SharedObjects shared) {
             Function<String, ObjectMeta> metadata) {
         StoreConfig store = source.spec().objectStore();
         if (store != null) {
-            kube.applier()
-                    .applyAll(ObjectStores.forRestoreSource(
-                            cluster,
-                            store,
-                            sidecar,
-                            Optionals.orEmpty(source.spec().sidecarEnv()),
-                            originals,
-                            metadata));
+            List<Variable> variables = Optionals.orEmpty(source.spec().sidecarEnv());
+            kube.applier().applyAll(ObjectStores.forRestoreSource(cluster, store, sidecar, variables, originals, metadata));
         }
         source.snapshots()
                 .forEach(snapshot -> kube.applier()

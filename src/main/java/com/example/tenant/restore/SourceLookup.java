@@ -52,11 +52,11 @@ public record SourceLookup(
             ReconcileContext context, DatabaseSettings settings, ArchiveSpec.Origin origin, String occasion) {
         if (origin.archive() != null) {
             String tenant = settings.id().tenant();
-            return ofArchive(
-                    context,
-                    ArchiveChoice.readable(tenant, origin.archive(), shared.archives(tenant)),
-                    origin.targetTime(),
-                    occasion);
+            TenantArchive from = ArchiveChoice.readable(tenant, origin.archive(), shared.archives(tenant));
+            RestoreRequest request = RestoreRequest.of(from, origin.targetTime());
+            return flush.awaited(context, from, origin.targetTime(), occasion)
+                    .map(ClusterRestore.Lookup::awaiting)
+                    .orElseGet(() -> restore.source(request, occasion, kube.caches()));
         }
         RestoreFrom.Folder folder =
                 origin.request() == null ? null : origin.request().folder();
@@ -65,12 +65,7 @@ public record SourceLookup(
                 : ofFolder(settings, ExternalFolder.archive(folder, settings), origin.targetTime(), occasion);
     }
 
-    private ClusterRestore.Lookup ofArchive(
-            ReconcileContext context, TenantArchive from, @Nullable String targetTime, String occasion) {
-        return flush.awaited(context, from, targetTime, occasion)
-                .map(ClusterRestore.Lookup::awaiting)
-                .orElseGet(() -> restore.source(RestoreRequest.of(from, targetTime), occasion, kube.caches()));
-    }
+    
 
     private ClusterRestore.Lookup ofFolder(
             DatabaseSettings settings, TenantArchive uninspected, @Nullable String targetTime, String occasion) {
@@ -110,22 +105,14 @@ public record SourceLookup(
                                 + "; fix that, or set backup.inspection to \"Off\"");
             }
         }
-        return new ClusterRestore.Lookup(
-                RestoreSources.resolve(
-                        RestoreRequest.of(folder, targetTime),
-                        Lineage.of(folder, List.of()),
-                        NamespaceInventory.NONE,
-                        kube.now()),
-                null);
+        RestoreSource source = RestoreSources.resolve(
+                RestoreRequest.of(folder, targetTime), Lineage.of(folder, List.of()), NamespaceInventory.NONE, kube.now());
+        return new ClusterRestore.Lookup(source, null);
     }
 
     private FolderContents read(BarmanFolder folder) {
         FolderListing listing = folder.read(null, WalSegment.DEFAULT_SIZE);
-        return new FolderContents(
-                RangeEnds.read(
-                        Inspector.inspect(listing, ExpectedContents.NOTHING, null, walGrace, kube.now()),
-                        folder,
-                        listing.segmentSize()),
-                listing.major());
+        Inspection.Contents contents = Inspector.inspect(listing, ExpectedContents.NOTHING, null, walGrace, kube.now());
+        return new FolderContents(RangeEnds.read(contents, folder, listing.segmentSize()), listing.major());
     }
 }

@@ -53,7 +53,7 @@ public final class StoreQueryCache<T> {
             Predicate<StoreJob.Result<T>> provisional) {
         Supplier<StoreJob<T>> start = () ->
                 workers.start(store, StoreWorkers.Priority.URGENT, insist, work, () -> wakeTenant.accept(id.tenant()));
-        CachedQuery<T> look = queries.computeIfAbsent(id.tenant(), tenant -> new ConcurrentHashMap<>())
+        CachedQuery<T> query = queries.computeIfAbsent(id.tenant(), tenant -> new ConcurrentHashMap<>())
                 .compute(id.environment(), (same, last) -> {
                     if (last == null || !last.occasion().equals(occasion)) {
                         return new CachedQuery<>(occasion, start.get(), null);
@@ -65,7 +65,7 @@ public final class StoreQueryCache<T> {
                             ? new CachedQuery<>(occasion, start.get(), given)
                             : last;
                 });
-        return look.job().result().or(() -> Optional.ofNullable(look.earlier()));
+        return query.job().result().or(() -> Optional.ofNullable(query.earlier()));
     }
 
     public void forget(EnvironmentId id) {

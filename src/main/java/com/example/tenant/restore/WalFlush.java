@@ -97,10 +97,8 @@ public record WalFlush(
                 || WalArrival.isSurelyArchived(source, moment, context.now())) {
             return Optional.empty();
         }
-        inspections.reasonToWait(
-                archive,
-                "flush at "
-                        + context.now().getEpochSecond() / POLL.multipliedBy(2).toSeconds());
+        long period = context.now().getEpochSecond() / POLL.multipliedBy(2).toSeconds();
+        inspections.reasonToWait(archive, "flush at " + period);
         context.recheckIn(POLL);
         return Optional.of(WalArrival.WAITING);
     }
@@ -114,8 +112,7 @@ public record WalFlush(
     }
 
     private static boolean isArchived(TenantArchive archive, Instant target) {
-        return LastInspection.of(archive).contents().stream()
-                .flatMap(found -> found.ranges().stream())
+        return RestorableRange.ranges(archive)
                 .anyMatch(range -> target.isBefore(Instant.parse(range.until())));
     }
 }
