@@ -102,14 +102,9 @@ public record AdoptionPlan(
                 + Hashes.of(cluster.getMetadata().getUid(), name);
         TenantArchive archive = archive(running, kept.orElse(null), copyName, inputs);
         ImmutableSettings immutable = ImmutableSettings.forExisting(cluster, archive.getSpec(), settings);
+        var environments = EnvironmentSettings.of(inputs.tenant());
         Cluster desired = Overlays.mergeInto(
-                Clusters.desiredForExisting(
-                        cluster,
-                        settings,
-                        immutable,
-                        archive,
-                        EnvironmentSettings.of(inputs.tenant()),
-                        inputs.inlineRoles()),
+                Clusters.desiredForExisting(cluster, settings, immutable, archive, environments, inputs.inlineRoles()),
                 immutable.overlay());
         List<SpecChange> edits =
                 SpecChange.in(inputs.diff().preview(desired, cluster).path("spec"), running.spec());
@@ -124,15 +119,11 @@ public record AdoptionPlan(
         List<SpecChange> told =
                 edits.stream().filter(edit -> !edit.isUnder(UNREPORTED_FIELDS)).toList();
         Optional<String> ofSidecar = sidecarChange(running, archive.getSpec(), settings);
-        ObjectNode recorded = Json.tree(archive.getSpec());
         // Changes under spec.postgresql are excluded: they restart PostgreSQL without replacing the pod.
-        recorded.withObjectProperty("adoption")
-                .put(
-                        "restarts",
-                        ofSidecar.isPresent()
-                                || told.stream()
-                                        .anyMatch(edit ->
-                                                edit.restarts(running.spec()) && !edit.isUnder(List.of("postgresql"))));
+        boolean replacesPods = ofSidecar.isPresent()
+                || told.stream().anyMatch(edit -> edit.restarts(running.spec()) && !edit.isUnder(List.of("postgresql")));
+        ObjectNode recorded = Json.tree(archive.getSpec());
+        recorded.withObjectProperty("adoption").put("restarts", replacesPods);
         return new AdoptionPlan(
                 Archives.withSpec(archive, Json.as(recorded, ArchiveSpec.class)),
                 kept.stream()
@@ -184,54 +175,40 @@ public record AdoptionPlan(
                 new ArchiveSpec.Origin(null, null, null, null),
                 own,
                 inputs.now());
-        ObjectNode spec = Json.tree(next.getSpec());
         Optional<JsonNode> sidecar =
                 running.archiver().filter(archiver -> archiver.store() != null).map(RunningCluster.Archiver::sidecar);
-        spec.set(
-                "adoption",
-                Json.tree(new ArchiveSpec.Adoption(
-                        Times.stamp(inputs.now()),
-                        kept != null,
-                        null,
-                        sidecar.map(working -> Json.as(Json.tree(working.get("resources")), Sizing.Resources.class))
-                                .orElse(null),
-                        sidecar.map(working -> ObjectStores.digest(settings.sidecar()))
-                                .orElse(null))));
+        var adoption = new ArchiveSpec.Adoption(
+                Times.stamp(inputs.now()),
+                kept != null,
+                null,
+                sidecar.isEmpty() ? null : Json.as(Json.tree(sidecar.get().get("resources")), Sizing.Resources.class),
+                sidecar.isEmpty() ? null : ObjectStores.digest(settings.sidecar()));
+        ArchiveSpec spec = next.getSpec().withAdoption(adoption);
         if (kept != null) {
             // Backdate the archive to cover the earlier backups, unless that could sort it before another archive.
             boolean first = own.stream()
                     .noneMatch(other ->
                             other.getSpec().environment().equals(settings.id().environment()));
-            spec.put("serverName", kept.serverName())
-                    .put(
-                            "createdAt",
-                            first
-                                    ? cluster.getMetadata().getCreationTimestamp()
-                                    : next.getSpec().createdAt())
-                    .<ObjectNode>without("expireWAL")
-                    .set("objectStore", Json.tree(Stores.renameSecrets(kept.config(), copyName)));
+            spec = spec.withServerName(kept.serverName())
+                    .withCreatedAt(first ? cluster.getMetadata().getCreationTimestamp() : spec.createdAt())
+                    .withExpireWAL(null)
+                    .withObjectStore(Stores.renameSecrets(kept.config(), copyName));
         }
-        TenantArchive archive = Archives.withSpec(next, Json.as(spec, ArchiveSpec.class));
-        return ArchiveSpecs.current(
-                archive,
-                inputs.tenant(),
-                settings,
-                ImmutableSettings.forExisting(cluster, archive.getSpec(), settings),
-                cluster);
+        ImmutableSettings immutable = ImmutableSettings.forExisting(cluster, spec, settings);
+        return ArchiveSpecs.current(Archives.withSpec(next, spec), inputs.tenant(), settings, immutable, cluster);
     }
 
     /** Lists the Cluster's settings that adoption would change. A default must not undo what someone chose for it. */
     private static List<String> overwritten(
             List<SpecChange> edits, ImmutableSettings immutable, Cluster cluster, DatabaseSettings settings) {
-        List<String> differences = Stream.of(
-                        edits.stream()
-                                .filter(edit -> !edit.from().isMissingNode() && !edit.isUnder(MANAGED_FIELDS))
-                                .map(SpecChange::text),
-                        immutable.unapplied().stream().map(ImmutableSettings.Unapplied::what),
-                        Stream.of("hibernated differs")
-                                .filter(text -> ClusterFacts.of(cluster).hibernated() != settings.hibernated()))
-                .flatMap(texts -> texts)
-                .toList();
+        List<String> differences = new ArrayList<>();
+        edits.stream()
+                .filter(edit -> !edit.from().isMissingNode() && !edit.isUnder(MANAGED_FIELDS))
+                .forEach(edit -> differences.add(edit.text()));
+        immutable.unapplied().forEach(unapplied -> differences.add(unapplied.what()));
+        if (ClusterFacts.of(cluster).hibernated() != settings.hibernated()) {
+            differences.add("hibernated differs");
+        }
         return differences.isEmpty()
                 ? List.of()
                 : List.of("the Tenant and its class differ from the Cluster: " + String.join(", ", differences)

@@ -144,16 +144,9 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
             }
             Map<String, String> data = new TreeMap<>(original.getData());
             data.keySet().retainAll(keys);
-            kube.applier()
-                    .createOr(
-                            new SecretBuilder()
-                                    .withNewMetadata()
-                                    .withName(name)
-                                    .withNamespace(operatorNamespace)
-                                    .endMetadata()
-                                    .withData(data)
-                                    .build(),
-                            earlierTry -> earlierTry);
+            ObjectMeta metadata = new ObjectMetaBuilder().withName(name).withNamespace(operatorNamespace).build();
+            Secret copy = new SecretBuilder().withMetadata(metadata).withData(data).build();
+            kube.applier().createOr(copy, earlierTry -> earlierTry);
         });
         return missing.isEmpty();
     }
@@ -183,13 +176,9 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         if (kube.caches().get(ScheduledBackup.class, namespace, facts.name()) == null
                 && facts.store() != null
                 && !hasSidecars(facts, restartAhead ? adopted : Instant.MIN)) {
-            context.report()
-                    .add(Finding.pending(
-                                    ConditionType.DATABASE,
-                                    Reason.ADOPTING,
-                                    "the instances restart to get the backup sidecar")
-                            .withTimeLimit(RESTART_TIMEOUT)
-                            .in(namespace));
+            Finding restarting = Finding.pending(
+                    ConditionType.DATABASE, Reason.ADOPTING, "the instances restart to get the backup sidecar");
+            context.report().add(restarting.withTimeLimit(RESTART_TIMEOUT).in(namespace));
             context.recheckIn(POLL);
         } else {
             kube.applier().takeOver(desired);

@@ -53,12 +53,8 @@ public record MatchingSettings(
     }
 
     public static ObjectNode adoptOnly(Cluster cluster) {
-        return Json.object()
-                .set(
-                        "adopt",
-                        Json.tree(new Adopt(
-                                cluster.getMetadata().getName(),
-                                cluster.getMetadata().getUid())));
+        var adopt = new Adopt(cluster.getMetadata().getName(), cluster.getMetadata().getUid());
+        return Json.object().set("adopt", Json.tree(adopt));
     }
 
     private Sizing.Storage storage(JsonNode storage) {
@@ -97,15 +93,10 @@ public record MatchingSettings(
         ObjectNode backup = Json.object();
         running.handMadeSchedules().stream().findFirst().ifPresent(schedule -> {
             backup.put("schedule", schedule.getSpec().getSchedule());
-            backup.putPOJO(
-                    "method",
-                    RunningCluster.takesSnapshots(schedule)
-                            ? BackupConfig.Method.VOLUME_SNAPSHOT
-                            : BackupConfig.Method.PLUGIN);
-            if (RunningCluster.takesSnapshots(schedule)
-                    && spec.at("/backup/volumeSnapshot").isObject()) {
-                backup.putPOJO(
-                        "volumeSnapshot", Json.as(spec.at("/backup/volumeSnapshot"), BackupConfig.Snapshots.class));
+            boolean snapshots = RunningCluster.takesSnapshots(schedule);
+            backup.putPOJO("method", snapshots ? BackupConfig.Method.VOLUME_SNAPSHOT : BackupConfig.Method.PLUGIN);
+            if (snapshots && spec.at("/backup/volumeSnapshot") instanceof ObjectNode config) {
+                backup.putPOJO("volumeSnapshot", Json.as(config, BackupConfig.Snapshots.class));
             }
         });
         running.archiver().ifPresent(archiver -> {

@@ -75,11 +75,8 @@ public record RunningCluster(
         JsonNode backup = spec().path("backup");
         if (backup.path(IN_TREE) instanceof ObjectNode inTree) {
             String serverName = inTree.path("serverName").asText(name());
-            return Optional.of(new Archiver(
-                    inTree.without("serverName"),
-                    serverName,
-                    backup.path("retentionPolicy").textValue(),
-                    null));
+            String retention = backup.path("retentionPolicy").textValue();
+            return Optional.of(new Archiver(inTree.without("serverName"), serverName, retention, null));
         }
         ClusterFacts facts = ClusterFacts.of(cluster);
         return stores.stream()
