@@ -67,6 +67,7 @@ public record BackupHealth(
                 .filter(backup -> backup.failed() || (backup.completed() && !backup.hasKnownAge(now)))
                 .toList();
         boolean queued = inventory.backupsOf(cluster.name()).stream().anyMatch(BackupFacts::unfinished);
+        boolean needsBackup = good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY;
         Instant due = good == null ? since : schedule.next(since, ZoneOffset.UTC);
         Duration running = good != null
                 ? Duration.between(since, good.endedAt()).abs()
@@ -79,35 +80,25 @@ public record BackupHealth(
                     Reason.ARCHIVING_FAILING,
                     "WAL archiving fails: " + cluster.archivingMessage()));
         }
-        Instant recheckAt = overdueAt;
         if (!failed.isEmpty()) {
             BackupFacts last = failed.get(failed.size() - 1);
-            findings.add(Finding.failed(
-                    ConditionType.BACKUP,
-                    Reason.BACKUP_FAILED,
-                    "the Backup " + last.name()
-                            + (last.failed()
-                                    ? " failed: " + last.error()
-                                    : " is not valid: it is dated " + last.stoppedAt()
-                                            + "; check the clock of its node")));
-            if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
-                // Wait as long as the database has been without a backup, which doubles the wait each time.
-                Duration withoutBackup = Duration.between(since, last.createdAt());
-                recheckAt =
-                        last.createdAt().plus(Collections.min(List.of(LONGEST_RETRY, withoutBackup.plus(firstRetry))));
-                return new BackupHealth(findings, null, recheckAt, !now.isBefore(recheckAt));
+            String flaw = last.failed()
+                    ? " failed: " + last.error()
+                    : " is not valid: it is dated " + last.stoppedAt() + "; check the clock of its node";
+            findings.add(Finding.failed(ConditionType.BACKUP, Reason.BACKUP_FAILED, "the Backup " + last.name() + flaw));
+            if (needsBackup) {
+                Instant takeAt = retryAt(last, since, firstRetry);
+                return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
             }
-        } else if (good == null && !queued && later.isEmpty() && cluster.phase() == ClusterPhase.HEALTHY) {
+        } else if (needsBackup && later.isEmpty()) {
             // CNPG skips a schedule's immediate Backup if an earlier Cluster has left a Backup in the namespace.
             Instant takeAt = inventory.backupsOf(cluster.name()).isEmpty() ? since.plus(IMMEDIATE_BACKUP) : since;
             findings.add(awaited);
             return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));
-        } else if (good == null && !queued && cluster.phase() == ClusterPhase.HEALTHY) {
+        } else if (needsBackup) {
             // Backups have completed but none is valid, for example because the volume of their snapshots was deleted.
             BackupFacts last = later.get(later.size() - 1);
-            Duration withoutBackup = Duration.between(since, last.createdAt());
-            Instant takeAt = last.createdAt()
-                    .plus(Collections.min(List.of(LONGEST_RETRY, withoutBackup.plus(IMMEDIATE_BACKUP))));
+            Instant takeAt = retryAt(last, since, IMMEDIATE_BACKUP);
             findings.add(awaited.withMessage("no backup is valid, so a new one is taken; the newest is " + last.name()
                             + ", and " + judge.flawOf(last))
                     .withTimeLimit(LONGEST_RETRY));
@@ -126,6 +117,12 @@ public record BackupHealth(
                                             "; the Backup " + backup.name() + " is in phase \"" + backup.phase() + "\"")
                                     .orElse("")));
         }
-        return new BackupHealth(findings, good, recheckAt.isAfter(now) ? recheckAt : null, false);
+        return new BackupHealth(findings, good, overdueAt.isAfter(now) ? overdueAt : null, false);
+    }
+
+    /** Waits as long as the database has been without a backup, which doubles the wait each time. */
+    private static Instant retryAt(BackupFacts last, Instant since, Duration firstWait) {
+        Duration withoutBackup = Duration.between(since, last.createdAt());
+        return last.createdAt().plus(Collections.min(List.of(LONGEST_RETRY, withoutBackup.plus(firstWait))));
     }
 }

@@ -56,17 +56,12 @@ public final class ObjectStores {
         spec.getInstanceSidecarConfiguration().setResources(sidecar);
         if (!variables.isEmpty()) {
             // The kubelet would expand $(NAME).
-            spec.getInstanceSidecarConfiguration()
-                    .setAdditionalProperty(
-                            "env",
-                            variables.stream()
-                                    .map(variable -> new EnvVar(
-                                            variable.name(),
-                                            Utils.isNullOrEmpty(variable.value())
-                                                    ? null
-                                                    : variable.value().replace("$", "$$"),
-                                            null))
-                                    .toList());
+            List<EnvVar> env = new ArrayList<>();
+            for (Variable variable : variables) {
+                String value = requireNonNullElse(variable.value(), "").replace("$", "$$");
+                env.add(new EnvVar(variable.name(), value.isEmpty() ? null : value, null));
+            }
+            spec.getInstanceSidecarConfiguration().setAdditionalProperty("env", env);
         }
         var store = new ObjectStore();
         store.setMetadata(metadata);
@@ -83,7 +78,7 @@ public final class ObjectStores {
         boolean fast = existing == null || MetadataKeys.annotation(existing, MetadataKeys.FAST_DEFAULTS) != null;
         ObjectStore store = desired(
                 settings.id().metadata(settings.clusterName(), Component.BACKUP),
-                fast ? Json.as(Json.merge(FAST_DEFAULTS, config), StoreConfig.class) : config,
+                fast ? withFastDefaults(config) : config,
                 requireNonNull(settings.backup()).retentionPolicy(),
                 sidecar(settings, archive),
                 settings.backup().sidecarEnv());
@@ -120,19 +115,17 @@ public final class ObjectStores {
     static ObjectStore withLocation(ObjectStore store, StoreConfig config) {
         ObjectStore changed = Json.copy(store);
         boolean fast = MetadataKeys.annotation(store, MetadataKeys.FAST_DEFAULTS) != null;
-        changed.getSpec()
-                .setConfiguration(
-                        configuration(fast ? Json.as(Json.merge(FAST_DEFAULTS, config), StoreConfig.class) : config));
+        changed.getSpec().setConfiguration(configuration(fast ? withFastDefaults(config) : config));
         changed.getMetadata().getAnnotations().put(MetadataKeys.LOCATION, Json.write(LocationRecord.UNVERIFIED));
         return changed;
     }
 
-    private static io.cnpg.barmancloud.v1.objectstorespec.Configuration configuration(StoreConfig config) {
-        return Json.as(forPlugin(config), io.cnpg.barmancloud.v1.objectstorespec.Configuration.class);
+    private static StoreConfig withFastDefaults(StoreConfig config) {
+        return Json.as(Json.merge(FAST_DEFAULTS, config), StoreConfig.class);
     }
 
     /** The plugin has no value for "none", so the field is left out instead. */
-    private static ObjectNode forPlugin(StoreConfig config) {
+    private static io.cnpg.barmancloud.v1.objectstorespec.Configuration configuration(StoreConfig config) {
         ObjectNode tree = Json.tree(config);
         for (String part : List.of("wal", "data")) {
             if (tree.get(part) instanceof ObjectNode settings
@@ -140,7 +133,7 @@ public final class ObjectStores {
                 settings.remove("compression");
             }
         }
-        return tree;
+        return Json.as(tree, io.cnpg.barmancloud.v1.objectstorespec.Configuration.class);
     }
 
     /**

@@ -67,10 +67,7 @@ public final class PendingReplacements {
         if (cluster == null || !ClusterFacts.of(cluster).everHadPrimary()) {
             return true;
         }
-        return cluster.getMetadata()
-                        .getUid()
-                        .equals(requireNonNull(environment.postgres().restoreFrom())
-                                .replaces())
-                && !refused.contains(namespace);
+        RestoreFrom request = requireNonNull(environment.postgres().restoreFrom());
+        return cluster.getMetadata().getUid().equals(request.replaces()) && !refused.contains(namespace);
     }
 }
