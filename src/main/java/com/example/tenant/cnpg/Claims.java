@@ -32,7 +32,8 @@ public final class Claims {
         boolean database = MetadataKeys.label(claim, Cnpg.CLUSTER) != null;
         // Only CNPG's own keys are kept for a database: its Cluster sets the other labels and annotations again.
         Predicate<String> ofCnpg = key -> key.startsWith("cnpg.io/");
-        PersistentVolumeClaimSpec spec = claim.getSpec();
+        Predicate<String> notOfBinding = BINDING_ANNOTATIONS.asMatchPredicate().negate();
+PersistentVolumeClaimSpec spec = claim.getSpec();
         RetainedVolume.Use use = !database
                 ? RetainedVolume.Use.APPLICATION
                 : "replica".equals(MetadataKeys.label(claim, Cnpg.INSTANCE_ROLE))
@@ -48,11 +49,7 @@ public final class Claims {
                         claim.getMetadata().getName(),
                         claim.getMetadata().getUid(),
                         marks(claim.getMetadata().getLabels(), database ? ofCnpg : key -> true),
-                        marks(
-                                claim.getMetadata().getAnnotations(),
-                                database
-                                        ? ofCnpg
-                                        : BINDING_ANNOTATIONS.asMatchPredicate().negate()),
+                        marks(claim.getMetadata().getAnnotations(), database ? ofCnpg : notOfBinding),
                         Optionals.nullIfEmpty(spec.getAccessModes()),
                         spec.getStorageClassName(),
                         spec.getVolumeMode(),
@@ -66,12 +63,11 @@ public final class Claims {
     /** The wanted labels or annotations, as many as fit in an archive. */
     private static @Nullable Map<String, String> marks(Map<String, String> all, Predicate<String> wanted) {
         Map<String, String> kept = new TreeMap<>();
-        new TreeMap<>(all)
-                .entrySet().stream()
-                        .filter(mark ->
-                                wanted.test(mark.getKey()) && mark.getValue().length() <= MAX_LENGTH)
-                        .limit(MAX_MARKS)
-                        .forEach(mark -> kept.put(mark.getKey(), mark.getValue()));
+new TreeMap<>(all).forEach((key, value) -> {
+if (kept.size() < MAX_MARKS && wanted.test(key) && value.length() <= MAX_LENGTH) {
+kept.put(key, value);
+}
+});
         return kept.isEmpty() ? null : kept;
     }
 
@@ -108,14 +104,9 @@ public final class Claims {
                 metadata.getName().substring(archive.getSpec().clusterName().length());
         String serial = ending.split("-", -1)[1];
         metadata.setName(cluster + ending);
-        metadata.getLabels()
-                .putAll(Map.of(
-                        Cnpg.CLUSTER,
-                        cluster,
-                        Cnpg.INSTANCE_NAME,
-                        cluster + "-" + serial,
-                        Cnpg.INSTANCE_ROLE,
-                        Cnpg.PRIMARY));
+        metadata.getLabels().put(Cnpg.CLUSTER, cluster);
+metadata.getLabels().put(Cnpg.INSTANCE_NAME, cluster + "-" + serial);
+metadata.getLabels().put(Cnpg.INSTANCE_ROLE, Cnpg.PRIMARY);
         metadata.getAnnotations().put(Cnpg.NODE_SERIAL, serial);
         return claim;
     }

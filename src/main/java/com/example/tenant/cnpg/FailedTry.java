@@ -24,13 +24,13 @@ public record FailedTry(String cause, boolean retryable) {
     /** {@code toLsn} says that the recovery target is an LSN, so that every segment up to it must exist. */
     static FailedTry of(String pod, String log, Collection<String> secrets, boolean toLsn) {
         String causes = LogCauses.first(log, secrets);
-        boolean mayPass = STORE_FAULT.matcher(causes).find();
+        boolean retryable = STORE_FAULT.matcher(causes).find();
         String said = causes.isEmpty() ? "no cause is logged" : causes;
         // Once the segment is known, the later errors only repeat the first.
-        String cause = faultySegment(log, toLsn || mayPass)
+        String cause = faultySegment(log, toLsn || retryable)
                 .map(segment -> segment + ": " + said.split("; ", -1)[0])
                 .orElse(said);
-        return new FailedTry(cause + " (see the log of the pod " + pod + ")", mayPass);
+        return new FailedTry(cause + " (see the log of the pod " + pod + ")", retryable);
     }
 
     public static String withoutPod(String cause) {
@@ -49,11 +49,10 @@ public record FailedTry(String cause, boolean retryable) {
         if (BAD_RECORD.matcher(log).find(last.end())) {
             return Optional.of("the WAL segment " + last.group(1) + " is corrupt");
         }
-        if (log.contains("did not match calculated checksum")) {
-            return Optional.of("the WAL segment " + WalSegment.nameAfter(last.group(1)) + " is corrupt");
-        }
-        return Optional.of(
-                        "the WAL segment " + WalSegment.nameAfter(last.group(1)) + " could not be read from the store")
-                .filter(text -> moreExpected);
+        String next = "the WAL segment " + WalSegment.nameAfter(last.group(1));
+if (log.contains("did not match calculated checksum")) {
+return Optional.of(next + " is corrupt");
+}
+return moreExpected ? Optional.of(next + " could not be read from the store") : Optional.empty();
     }
 }

@@ -25,11 +25,8 @@ public record JobResult(LiveView live, Job job) {
     }
 
     public static JobResult of(Kube kube, Job desired) {
-        return of(
-                kube,
-                desired.getMetadata().getNamespace(),
-                desired.getMetadata().getName(),
-                () -> desired);
+        var metadata = desired.getMetadata();
+return of(kube, metadata.getNamespace(), metadata.getName(), () -> desired);
     }
 
     public boolean succeeded() {
@@ -54,12 +51,8 @@ public record JobResult(LiveView live, Job job) {
 
     /** Leaves out the pods of an earlier Job of the same name. */
     public String output() {
-        return live
-                .labelled(
-                        Pod.class,
-                        job.getMetadata().getNamespace(),
-                        "job-name=" + job.getMetadata().getName())
-                .stream()
+        String selector = "job-name=" + job.getMetadata().getName();
+return live.labelled(Pod.class, job.getMetadata().getNamespace(), selector).stream()
                 .filter(pod -> !Times.created(pod).isBefore(createdAt()))
                 .map(JobResult::terminationMessages)
                 .collect(Collectors.joining(" "))
@@ -73,12 +66,9 @@ public record JobResult(LiveView live, Job job) {
         }
         boolean late = job.getStatus().getConditions().stream()
                 .anyMatch(condition -> "DeadlineExceeded".equals(condition.getReason()));
-        return Optional.of(output())
-                .filter(text -> !text.isEmpty())
-                .or(() -> Optional.of(
-                        late
-                                ? "its pod did not run in time; the namespace's Events say why"
-                                : "its pod gave no cause"));
+        String fallback = late ? "its pod did not run in time; the namespace's Events say why" : "its pod gave no cause";
+String output = output();
+return Optional.of(output.isEmpty() ? fallback : output);
     }
 
     private boolean hasCondition(String type) {

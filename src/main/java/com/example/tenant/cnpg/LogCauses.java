@@ -57,10 +57,8 @@ public final class LogCauses {
     }
 
     private static Optional<String> errorIn(String line) {
-        JsonNode entry;
-        try {
-            entry = Json.read(line, JsonNode.class);
-        } catch (UncheckedIOException notJson) {
+        JsonNode entry = LenientJson.read(line, JsonNode.class).orElse(null);
+if (entry == null) {
             return Optional.of(line.strip()).filter(text -> text.matches("(?i).*(error|fatal):.*"));
         }
         String postgres = entry.at("/record/message").asText();

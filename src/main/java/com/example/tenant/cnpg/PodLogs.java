@@ -51,10 +51,7 @@ public record PodLogs(LiveView live, Caches caches) {
                         || InstanceFacts.of(pod)
                                 .filter(instance -> !instance.ready())
                                 .isPresent())
-                .flatMap(pod ->
-                        whyNotReady(pod)
-                                .map(cause -> "the pod " + pod.getMetadata().getName() + " says: " + cause)
-                                .stream())
+                .flatMap(pod -> whyNotReady(pod).stream())
                 .findFirst();
     }
 
@@ -66,8 +63,8 @@ public record PodLogs(LiveView live, Caches caches) {
         return LogCauses.latest(logs(pod), secrets(pod.getMetadata().getNamespace(), List.of()))
                 .or(() -> Stream.concat(unscheduled, status.findValues("waiting").stream())
                         .filter(state -> state.has("message"))
-                        .map(state -> state.path("message").asText())
-                        .findFirst());
+                        .map(state -> state.path("message").asText()).findFirst())
+.map(cause -> "the pod " + pod.getMetadata().getName() + " says: " + cause);
     }
 
     List<String> secrets(String namespace, List<Secret> others) {
@@ -88,13 +85,10 @@ public record PodLogs(LiveView live, Caches caches) {
     }
 
     private String log(String namespace, String pod, String container) {
-        try {
-            return requireNonNullElse(
-                    live.client()
-                            .raw(Clients.path(Pod.class, namespace) + "/"
-                                    + URLEncoder.encode(pod, StandardCharsets.UTF_8) + "/log?container=" + container
-                                    + "&tailLines=" + LOG_LINES + "&limitBytes=" + LOG_BYTES),
-                    "");
+        String path = Clients.path(Pod.class, namespace) + "/" + URLEncoder.encode(pod, StandardCharsets.UTF_8)
++ "/log?container=" + container + "&tailLines=" + LOG_LINES + "&limitBytes=" + LOG_BYTES;
+try {
+return requireNonNullElse(live.client().raw(path), "");
         } catch (KubernetesClientException e) {
             return "";
         }

@@ -75,11 +75,7 @@ public record SnapshotFacts(
     }
 
     private JsonNode clusterManifest() {
-        try {
-            return Json.read(annotations.getOrDefault(Cnpg.CLUSTER_MANIFEST, "{}"), JsonNode.class);
-        } catch (UncheckedIOException garbled) {
-            return Json.object();
-        }
+        return LenientJson.read(annotations.get(Cnpg.CLUSTER_MANIFEST), JsonNode.class).orElseGet(Json::object);
     }
 
     /** Which of {@link ExtraVolumes} a snapshot with this metadata was taken of. Empty for the data volume. */

@@ -18,13 +18,9 @@ public record StoreFacts(StoreLocation location, Instant unchangedSince) {
     public static StoreFacts of(ObjectStore store) {
         var configuration = store.getSpec().getConfiguration();
         LocationRecord record = LocationRecord.on(store);
-        return new StoreFacts(
-                StoreLocation.of(configuration.getDestinationPath(), configuration.getEndpointURL()),
-                !record.covers(store)
-                        ? Instant.MAX
-                        : record.since() == null
-                                ? Instant.MIN
-                                : requireNonNullElse(Times.instant(record.since()), Instant.MAX));
+        var location = StoreLocation.of(configuration.getDestinationPath(), configuration.getEndpointURL());
+Instant since = record.since() == null ? Instant.MIN : Times.instant(record.since());
+return new StoreFacts(location, record.covers(store) && since != null ? since : Instant.MAX);
     }
 
     public boolean isAt(@Nullable StoreConfig store) {

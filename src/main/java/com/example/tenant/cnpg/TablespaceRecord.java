@@ -36,18 +36,10 @@ public record TablespaceRecord(List<String> names, String since) {
         if (json == null) {
             return present(cluster).isEmpty() ? Instant.MIN : Instant.MAX;
         }
-        try {
-            JsonNode record = Json.read(json, JsonNode.class);
-            return record.path("names")
-                            .valueStream()
-                            .map(JsonNode::asText)
-                            .toList()
-                            .containsAll(present(cluster))
-                    ? requireNonNullElse(Times.instant(record.path("since").textValue()), Instant.MAX)
-                    : Instant.MAX;
-        } catch (UncheckedIOException garbled) {
-            return Instant.MAX;
-        }
+        JsonNode record = LenientJson.read(json, JsonNode.class).orElseGet(Json::object);
+List<String> names = record.path("names").valueStream().map(JsonNode::asText).toList();
+Instant since = Times.instant(record.path("since").textValue());
+return since != null && names.containsAll(present(cluster)) ? since : Instant.MAX;
     }
 
     /** The record to write, if one is missing. */
