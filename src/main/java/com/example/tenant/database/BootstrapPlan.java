@@ -71,50 +71,30 @@ public record BootstrapPlan(
     /** {@code archive} is the running Cluster's own archive. */
     public static BootstrapPlan forExisting(
             Cluster running, @Nullable ArchiveSpec archive, DatabaseSettings settings, ArchiveSpec.Held first) {
-        return archive != null && archive.adoption() != null
-                ? ofAdopted(
-                        running,
-                        first,
-                        first.owner().equals(Sql.SUPERUSER)
-                                || !LoginSecrets.supplied(settings).containsKey(first.owner()))
-                : of(running, first);
+        if (archive == null || archive.adoption() == null) {
+return of(running, first);
+}
+return ofAdopted(running, first, first.owner().equals(Sql.SUPERUSER) || !LoginSecrets.supplied(settings).containsKey(first.owner()));
     }
 
     /** Drops the source once a restore has ended, because the plugin stalls a Cluster that names a missing store. */
     private static BootstrapPlan of(Cluster running, ArchiveSpec.Held first) {
         String cluster = running.getMetadata().getName();
-        String restoredFrom = MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM);
-        if (restoredFrom == null) {
+        if (MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM) == null) {
             return empty(cluster, first);
         }
-        boolean copy = MetadataKeys.annotation(running, MetadataKeys.COPY) != null;
         if (!isRestoring(running)) {
             boolean imported = running.getSpec().getBootstrap() != null
                     && running.getSpec().getBootstrap().getInitdb() != null;
-            return new BootstrapPlan(
-                    imported ? empty(cluster, first).bootstrap() : recovery(cluster, first),
-                    null,
-                    restoredFrom,
-                    copy,
-                    Map.of(),
-                    hasJobsOff(running));
+            return ofRunning(running, imported ? empty(cluster, first).bootstrap() : recovery(cluster, first), null, Map.of());
         }
         ExternalClusters origin = Optionals.orEmpty(running.getSpec().getExternalClusters()).stream()
                 .filter(external -> ORIGIN.equals(external.getName()))
                 .findFirst()
                 .orElse(null);
-        return new BootstrapPlan(
-                running.getSpec().getBootstrap(),
-                origin,
-                restoredFrom,
-                copy,
-                RecoveryParameters.highest(
-                        Map.of(),
-                        Optionals.orEmpty(
-                                running.getSpec().getPostgresql() == null
-                                        ? null
-                                        : running.getSpec().getPostgresql().getParameters())),
-                hasJobsOff(running));
+        var postgresql = running.getSpec().getPostgresql();
+Map<String, String> parameters = Optionals.orEmpty(postgresql == null ? null : postgresql.getParameters());
+return ofRunning(running, running.getSpec().getBootstrap(), origin, RecoveryParameters.highest(Map.of(), parameters));
     }
 
     /** Drops the adopted Cluster's source. Its owner keeps its Secret, unless the Tenant names one. */
@@ -130,14 +110,14 @@ public record BootstrapPlan(
         } else {
             bootstrap.setRecovery(Json.as(how, Recovery.class));
         }
-        return new BootstrapPlan(
-                bootstrap,
-                null,
-                MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM),
-                MetadataKeys.annotation(running, MetadataKeys.COPY) != null,
-                Map.of(),
-                hasJobsOff(running));
-    }
+        return ofRunning(running, bootstrap, null, Map.of());
+}
+
+private static BootstrapPlan ofRunning(Cluster running, Bootstrap bootstrap, @Nullable ExternalClusters origin, Map<String, Integer> minimums) {
+String restoredFrom = MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM);
+boolean copy = MetadataKeys.annotation(running, MetadataKeys.COPY) != null;
+return new BootstrapPlan(bootstrap, origin, restoredFrom, copy, minimums, copy && hasJobsOff(running));
+}
 
     /** The first database, its owner and the owner's Secret, whichever bootstrap method the Cluster used. */
     public static Initdb firstDatabase(ClusterSpec spec) {
@@ -185,8 +165,7 @@ public record BootstrapPlan(
 
     /** A clone that was made with its jobs on keeps them. */
     private static boolean hasJobsOff(Cluster running) {
-        return MetadataKeys.annotation(running, MetadataKeys.COPY) != null
-                && Clusters.NO_SCHEDULED_JOBS.keySet().stream()
+        return Clusters.NO_SCHEDULED_JOBS.keySet().stream()
                         .allMatch(Json.tree(running.getSpec()).at("/postgresql/parameters")::has);
     }
 }

@@ -62,11 +62,8 @@ public record ClusterUpdate(Kube kube) {
                                         .filter(path -> !taken.contains(path))
                                         .toList();
                                 Cluster desired = Overlays.mergeInto(own, overlay.withFieldsFrom(stored, left));
-                                desired.getMetadata()
-                                        .getAnnotations()
-                                        .compute(
-                                                MetadataKeys.OVERLAY_REFUSED,
-                                                (key, any) -> left.isEmpty() ? null : "true");
+                                var annotations = desired.getMetadata().getAnnotations();
+annotations.compute(MetadataKeys.OVERLAY_REFUSED, (key, any) -> left.isEmpty() ? null : "true");
                                 return withoutDeferredChanges(deferred, desired, running);
                             },
                             desired -> written.set(kube.applier().update(desired, running)),

@@ -85,19 +85,17 @@ public final class Clusters {
         spec.setTopologySpreadConstraints(Optionals.nullIfEmpty(Placements.spread(
                 settings.placement(), Map.of(Cnpg.CLUSTER, settings.clusterName(), Cnpg.POD_ROLE, "instance"))));
         configureDisruptions(spec, settings.maintenance(), immutable.overlay().paths());
-        cluster.getMetadata()
-                .getAnnotations()
-                .put(
-                        MetadataKeys.ROLLOUT,
+        Map<String, String> annotations = cluster.getMetadata().getAnnotations();
+annotations.put(MetadataKeys.ROLLOUT,
                         RolloutRecord.upToDate(settings.maintenance()).text());
         if (inlineRoles != null) {
             spec.setManaged(new Managed());
             spec.getManaged().setRoles(Optionals.nullIfEmpty(inlineRoles));
         }
         HealthQueries.addTo(spec, settings.clusterName(), immutable.overlay());
-        cluster.getMetadata().getAnnotations().put(Cnpg.HIBERNATION, settings.hibernated() ? "on" : "off");
+        annotations.put(Cnpg.HIBERNATION, settings.hibernated() ? "on" : "off");
         if (archive != null) {
-            cluster.getMetadata().getAnnotations().put(MetadataKeys.ARCHIVE, archive.name());
+            annotations.put(MetadataKeys.ARCHIVE, archive.name());
             configureBackups(spec, settings, archive.getSpec());
         }
         return cluster;
@@ -110,21 +108,11 @@ public final class Clusters {
             @Nullable TenantArchive archive,
             List<EnvironmentSettings> siblings,
             boolean inlineRoles) {
-        Cluster cluster = desired(
-                settings,
-                immutable,
-                BootstrapPlan.forExisting(
-                        running, archive == null ? null : archive.getSpec(), settings, immutable.first()),
-                archive,
-                Replication.publishers(settings, siblings),
-                inlineRoles
-                        ? DatabaseRoles.entries(
-                                settings,
-                                immutable.first(),
-                                LockedRoles.on(running),
-                                DatabaseRoles.isInline(
-                                        running, immutable.first().owner()))
-                        : null);
+        ArchiveSpec.Held first = immutable.first();
+Cluster cluster = desired(settings, immutable,
+BootstrapPlan.forExisting(running, archive == null ? null : archive.getSpec(), settings, first), archive,
+Replication.publishers(settings, siblings),
+inlineRoles ? DatabaseRoles.entries(settings, first, LockedRoles.on(running), DatabaseRoles.isInline(running, first.owner())) : null);
         HealthQueries.keepOthers(cluster.getSpec(), running);
         KEPT_ANNOTATIONS.forEach(key -> Stream.ofNullable(MetadataKeys.annotation(running, key))
                 .forEach(value -> cluster.getMetadata().getAnnotations().put(key, value)));
@@ -197,10 +185,8 @@ public final class Clusters {
             metadata.getAnnotations().put(MetadataKeys.RESTORED_SIZE, immutable.restoredSize());
         }
         if (!immutable.inherited().paths().isEmpty()) {
-            metadata.getAnnotations()
-                    .put(
-                            MetadataKeys.RESTORED_OVERLAY,
-                            Json.write(Json.sorted(immutable.inherited().tree())));
+            String inherited = Json.write(Json.sorted(immutable.inherited().tree()));
+metadata.getAnnotations().put(MetadataKeys.RESTORED_OVERLAY, inherited);
         }
         if (bootstrapPlan.restoredFrom() != null) {
             metadata.getAnnotations().put(MetadataKeys.RESTORED_FROM, bootstrapPlan.restoredFrom());

@@ -48,9 +48,7 @@ public final class DatabaseHealth {
         ClusterFacts facts = ClusterFacts.of(cluster);
         String name = "the Cluster " + facts.name();
         if (facts.ref().deleting()) {
-            return List.of(Finding.failed(
-                    ConditionType.DATABASE,
-                    Reason.CLUSTER_DELETING,
+            return List.of(failed(Reason.CLUSTER_DELETING,
                     name + " is being deleted, and CloudNativePG no longer manages it"));
         }
         if (facts.hibernated() && facts.everHadPrimary()) {
@@ -62,17 +60,12 @@ public final class DatabaseHealth {
         List<Finding> findings = new ArrayList<>();
         if (facts.readyInstances() < facts.instances()) {
             // The phase can stay healthy while instances are not ready. A cold snapshot fences the primary on purpose.
-            findings.add(Finding.pending(
-                            ConditionType.DATABASE,
-                            Reason.INSTANCES_NOT_READY,
-                            name + " has " + facts.readyInstances() + " of " + facts.instances() + " instances ready")
-                    .withTimeLimit(facts.fenced() ? NEW_INSTANCE : RETRY));
+            findings.add(pending(Reason.INSTANCES_NOT_READY,
+                            name + " has " + facts.readyInstances() + " of " + facts.instances() + " instances ready", facts.fenced() ? NEW_INSTANCE : RETRY));
         }
         if (cluster.getStatus().getManagedRolesStatus() != null) {
             Optionals.orEmpty(cluster.getStatus().getManagedRolesStatus().getCannotReconcile())
-                    .forEach((role, errors) -> findings.add(Finding.failed(
-                            ConditionType.DATABASE,
-                            Reason.NOT_APPLIED,
+                    .forEach((role, errors) -> findings.add(failed(Reason.NOT_APPLIED,
                             "the role " + role + ": " + String.join(", ", errors))));
         }
         children.forEach(child -> ofChild(child).ifPresent(findings::add));
@@ -82,9 +75,7 @@ public final class DatabaseHealth {
     private static Finding unhealthy(Cluster cluster, ClusterFacts facts, Instant now) {
         String name = "the Cluster " + facts.name();
         if (facts.phase() == ClusterPhase.DISK_FULL) {
-            return Finding.failed(
-                    ConditionType.DATABASE,
-                    Reason.DISK_FULL,
+            return failed(Reason.DISK_FULL,
                     name + " has stopped for lack of disk space" + whyWalPilesUp(cluster) + "; "
                             + Cnpg.DISK_FULL_ADVICE);
         }
@@ -92,14 +83,12 @@ public final class DatabaseHealth {
         boolean settling = facts.phaseText().contains("error while interacting with plugins")
                 && now.isBefore(facts.ref().createdAt().plus(PLUGIN_STARTUP_GRACE));
         if (facts.phase() != ClusterPhase.CHANGING && !settling) {
-            return Finding.failed(ConditionType.DATABASE, Reason.CLUSTER_UNHEALTHY, message);
+            return failed(Reason.CLUSTER_UNHEALTHY, message);
         }
         if (BootstrapPlan.isRestoring(cluster)) {
-            return Finding.pending(ConditionType.DATABASE, Reason.RESTORING, message)
-                    .withTimeLimit(RESTORE);
+            return pending(Reason.RESTORING, message, RESTORE);
         }
-        return Finding.pending(ConditionType.DATABASE, Reason.CLUSTER_NOT_READY, message)
-                .withTimeLimit(facts.everHadPrimary() && facts.readyInstances() > 0 ? NEW_INSTANCE : RESTART);
+        return pending(Reason.CLUSTER_NOT_READY, message, facts.everHadPrimary() && facts.readyInstances() > 0 ? NEW_INSTANCE : RESTART);
     }
 
     /** Returns a clause to append to a sentence, or an empty string. */
@@ -137,12 +126,11 @@ public final class DatabaseHealth {
             String phase = requireNonNullElse(status.getPhase(), "");
             String message =
                     name + " is " + phase + ": " + requireNonNullElse(status.getPhaseReason(), "no cause given");
-            return Optional.of(
-                            phase.equals("failed")
-                                    ? Finding.failed(ConditionType.DATABASE, Reason.POOLER_NOT_READY, message)
-                                    : Finding.pending(ConditionType.DATABASE, Reason.POOLER_NOT_READY, message)
-                                            .withTimeLimit(RESTART))
-                    .filter(finding -> phase.matches("failed|inactive"));
+            return switch (phase) {
+case "failed" -> Optional.of(failed(Reason.POOLER_NOT_READY, message));
+case "inactive" -> Optional.of(pending(Reason.POOLER_NOT_READY, message, RESTART));
+default -> Optional.empty();
+};
         }
         if (child instanceof Deployment pooler) {
             // A Pooler's phase is active whether or not its pods run.
@@ -150,9 +138,7 @@ public final class DatabaseHealth {
                     && requireNonNullElse(pooler.getStatus().getAvailableReplicas(), 0) > 0;
             return serving
                     ? Optional.empty()
-                    : Optional.of(Finding.pending(
-                                    ConditionType.DATABASE, Reason.POOLER_NOT_READY, name + " has no available pod")
-                            .withTimeLimit(RESTART));
+                    : Optional.of(pending(Reason.POOLER_NOT_READY, name + " has no available pod", RESTART));
         }
         ChildStatus status = Json.as(Json.tree(((CustomResource<?, ?>) child).getStatus()), ChildStatus.class);
         if (status.applied()
@@ -166,13 +152,17 @@ public final class DatabaseHealth {
                 .flatMap(part -> Stream.ofNullable(part.message()))
                 .filter(message -> !message.isEmpty())
                 .collect(Collectors.joining(", "));
-        return Optional.of(
-                errors.isEmpty()
-                        ? Finding.pending(ConditionType.DATABASE, Reason.APPLYING, name + " is not applied yet")
-                                .withTimeLimit(RESTART)
-                        : OUT_OF_ORDER.matcher(errors).find()
-                                ? Finding.pending(ConditionType.DATABASE, Reason.NOT_APPLIED, name + ": " + errors)
-                                        .withTimeLimit(RETRY)
-                                : Finding.failed(ConditionType.DATABASE, Reason.NOT_APPLIED, name + ": " + errors));
-    }
+        if (errors.isEmpty()) {
+return Optional.of(pending(Reason.APPLYING, name + " is not applied yet", RESTART));
+}
+return Optional.of(OUT_OF_ORDER.matcher(errors).find() ? pending(Reason.NOT_APPLIED, name + ": " + errors, RETRY) : failed(Reason.NOT_APPLIED, name + ": " + errors));
+}
+
+private static Finding failed(Reason reason, String message) {
+return Finding.failed(ConditionType.DATABASE, reason, message);
+}
+
+private static Finding pending(Reason reason, String message, Duration timeLimit) {
+return Finding.pending(ConditionType.DATABASE, reason, message).withTimeLimit(timeLimit);
+}
 }

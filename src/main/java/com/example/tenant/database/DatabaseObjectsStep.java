@@ -63,57 +63,33 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
         String namespace = settings.namespace();
         List<HasMetadata> desired = new ArrayList<>(connections(settings, logins, adopted));
         for (EnvironmentSettings publisher : Replication.publishingSiblings(settings, context.environments())) {
-            String password = LoginSecrets.passwordIn(kube.caches()
-                    .get(
-                            Secret.class,
-                            publisher.namespace(),
-                            Names.roleSecret(publisher.clusterName(), Sql.REPLICATOR)));
+            String password = LoginSecrets.passwordIn(replicatorSecret(publisher.namespace(), publisher.clusterName()));
             if (password == null) {
                 context.recheckIn(SIBLING_POLL);
             } else {
-                desired.add(LoginSecrets.password(
-                        settings.id()
-                                .metadata(Replication.passwordCopy(settings, publisher.name()), Component.DATABASE),
-                        Sql.REPLICATOR,
-                        password));
+                var metadata = settings.id().metadata(Replication.passwordCopy(settings, publisher.name()), Component.DATABASE);
+desired.add(LoginSecrets.password(metadata, Sql.REPLICATOR, password));
             }
         }
         if (kube.caches().serves(DatabaseRole.class)) {
-            boolean ownerManaged = kube.caches()
-                            .get(
-                                    DatabaseRole.class,
-                                    namespace,
-                                    Names.child(
-                                            settings.clusterName(),
-                                            immutable.first().owner()))
-                    != null;
+            String ownerRole = Names.child(settings.clusterName(), immutable.first().owner());
+boolean ownerManaged = kube.caches().get(DatabaseRole.class, namespace, ownerRole) != null;
             desired.addAll(DatabaseRoles.desired(
                     settings,
                     DatabaseRoles.entries(settings, immutable.first(), LockedRoles.on(cluster), ownerManaged)));
         }
-        Stream.of(
-                        Databases.desired(
-                                        settings,
-                                        Changeover.on(cluster)
-                                                .map(Changeover::updating)
-                                                .orElse(List.of()))
-                                .stream()
-                                .filter(database -> !adopted || needsMoreThanBootstrap(database, immutable.first()))
-                                .toList(),
-                        Poolers.desired(settings),
-                        Poolers.budget(settings).stream()
-                                .filter(budget -> !hasOtherDisruptionBudget(budget, settings))
-                                .toList(),
-                        List.of(HealthQueries.secret(settings)),
-                        Replication.publications(settings),
-                        subscriptions.startable(context, settings, cluster))
-                .forEach(desired::addAll);
+        List<Changeover.Extension> updating = Changeover.on(cluster).map(Changeover::updating).orElse(List.of());
+Databases.desired(settings, updating).stream().filter(database -> !adopted || needsMoreThanBootstrap(database, immutable.first())).forEach(desired::add);
+desired.addAll(Poolers.desired(settings));
+Poolers.budget(settings).stream().filter(budget -> !hasOtherDisruptionBudget(budget, settings)).forEach(desired::add);
+desired.add(HealthQueries.secret(settings));
+desired.addAll(Replication.publications(settings));
+desired.addAll(subscriptions.startable(context, settings, cluster));
         List<HasMetadata> kept = new ArrayList<>(desired);
         kept.addAll(logins.values());
         if (!ReplicationSlot.recordedOn(cluster).isEmpty()) {
             // Dropping a slot needs the replicator's login, even after the last publication has been removed.
-            Stream.ofNullable(kube.caches()
-                            .get(Secret.class, namespace, Names.roleSecret(settings.clusterName(), Sql.REPLICATOR)))
+            Stream.ofNullable(replicatorSecret(namespace, settings.clusterName()))
                     .forEach(kept::add);
         }
         context.attempt(
@@ -135,7 +111,11 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
                 .toList();
     }
 
-    /** Skips a connection Secret whose name is taken by someone else's Secret that supplies the password. */
+    private @Nullable Secret replicatorSecret(String namespace, String cluster) {
+return kube.caches().get(Secret.class, namespace, Names.roleSecret(cluster, Sql.REPLICATOR));
+}
+
+/** Skips a connection Secret whose name is taken by someone else's Secret that supplies the password. */
     private List<Secret> connections(DatabaseSettings settings, Map<String, Secret> logins, boolean adopted) {
         Function<String, @Nullable Secret> cached = name -> kube.caches().get(Secret.class, settings.namespace(), name);
         String ofCnpg = Cnpg.applicationSecret(settings.clusterName());

@@ -1,5 +1,7 @@
 package com.example.tenant.database;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.function.Predicate;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.DatabaseEnd;
@@ -23,9 +25,7 @@ public record EndReader(Kube kube, Duration timeout) {
     public Optional<DatabaseEnd> read(Cluster stopped) {
         ClusterFacts facts = ClusterFacts.of(stopped);
         List<PersistentVolumeClaim> claims =
-                kube
-                        .caches()
-                        .in(PersistentVolumeClaim.class, stopped.getMetadata().getNamespace())
+                kube.caches().in(PersistentVolumeClaim.class, facts.namespace())
                         .stream()
                         .filter(claim -> facts.name().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))
                                 && facts.isPrimaryClaim(claim.getMetadata().getName()))
@@ -50,12 +50,8 @@ public record EndReader(Kube kube, Duration timeout) {
 
     /** Deletes the Jobs, because even a finished pod blocks the deletion of the claims that it mounted. */
     public void deleteJobs(String namespace) {
-        kube.applier()
-                .prune(
-                        namespace,
-                        job -> PURPOSE.equals(MetadataKeys.annotation(job, MetadataKeys.PURPOSE)),
-                        List.of(),
-                        List.of(Job.class));
+        Predicate<HasMetadata> readsEnd = job -> PURPOSE.equals(MetadataKeys.annotation(job, MetadataKeys.PURPOSE));
+kube.applier().prune(namespace, readsEnd, List.of(), List.of(Job.class));
     }
 
     private Job job(String name, Cluster cluster, String image, List<PersistentVolumeClaim> claims) {

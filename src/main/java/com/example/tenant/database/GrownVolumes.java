@@ -1,5 +1,6 @@
 package com.example.tenant.database;
 
+import com.example.tenant.cnpg.LenientJson;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.ExtraVolumes;
 import com.example.tenant.util.Json;
@@ -23,14 +24,8 @@ public record GrownVolumes(Map<String, Quantity> sizes, String at) {
     private static final GrownVolumes NEVER = new GrownVolumes(Map.of(), Instant.EPOCH.toString());
 
     public static GrownVolumes on(Cluster cluster) {
-        try {
-            return Optional.ofNullable(MetadataKeys.annotation(cluster, MetadataKeys.GROWN))
-                    .map(json -> Json.read(json, GrownVolumes.class))
-                    .filter(grown -> grown.sizes() != null && Times.instant(grown.at()) != null)
-                    .orElse(NEVER);
-        } catch (UncheckedIOException garbled) {
-            return NEVER;
-        }
+        return LenientJson.read(MetadataKeys.annotation(cluster, MetadataKeys.GROWN), GrownVolumes.class)
+.filter(grown -> grown.sizes() != null && Times.instant(grown.at()) != null).orElse(NEVER);
     }
 
     public GrownVolumes with(Map<String, Quantity> larger, Instant now) {

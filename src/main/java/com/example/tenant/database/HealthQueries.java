@@ -68,10 +68,8 @@ final class HealthQueries {
     /** Adds the operator's entry to customQueriesSecret, after the overlay's entries. */
     static void addTo(ClusterSpec spec, String cluster, ClusterOverlay overlay) {
         JsonNode own = Json.object().put("name", name(cluster)).put("key", KEY);
-        set(
-                spec,
-                Stream.concat(
-                        overlay.tree().at(POINTER).valueStream().filter(entry -> !entry.equals(own)), Stream.of(own)));
+        Stream<JsonNode> ofOverlay = overlay.tree().at(POINTER).valueStream().filter(entry -> !entry.equals(own));
+set(spec, Stream.concat(ofOverlay, Stream.of(own)));
     }
 
     /** Keeps entries that someone else added. They follow the operator's, which tells them from the overlay's. */
@@ -79,10 +77,8 @@ final class HealthQueries {
         List<JsonNode> present =
                 Json.tree(running.getSpec()).at(POINTER).valueStream().toList();
         List<JsonNode> wanted = Json.tree(spec).at(POINTER).valueStream().toList();
-        set(
-                spec,
-                Stream.concat(
-                        wanted.stream(), present.stream().skip(present.indexOf(wanted.get(wanted.size() - 1)) + 1L)));
+        int own = present.indexOf(wanted.get(wanted.size() - 1));
+set(spec, Stream.concat(wanted.stream(), present.stream().skip(own + 1L)));
     }
 
     private static void set(ClusterSpec spec, Stream<JsonNode> entries) {

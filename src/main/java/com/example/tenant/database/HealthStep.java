@@ -1,5 +1,6 @@
 package com.example.tenant.database;
 
+import com.example.tenant.database.SqlState.ExpectedObject;
 import com.example.tenant.api.Sql;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.MetadataKeys;
@@ -26,20 +27,20 @@ import java.util.stream.Stream;
 public record HealthStep(Kube kube, HealthWatch watch) {
     /** {@code children} are the objects that have a status. Nothing is expected before CNPG has applied it. */
     public void run(ReconcileContext context, DatabaseSettings settings, Cluster cluster, List<HasMetadata> children) {
-        Set<SqlState.ExpectedObject> expected = new HashSet<>();
+        Set<ExpectedObject> expected = new HashSet<>();
         if (children.stream()
                 .filter(child -> child instanceof Database || child instanceof DatabaseRole)
                 .allMatch(DatabaseHealth::isApplied)) {
             settings.databases()
                     .forEach(database ->
-                            expected.add(new SqlState.ExpectedObject(SqlState.Kind.DATABASE, database.name())));
+                            expected.add(new ExpectedObject(SqlState.Kind.DATABASE, database.name())));
             settings.roles().stream()
                     .filter(role -> Optionals.isTrue(role.login()) && !Objects.equals(role.connectionLimit(), 0))
-                    .forEach(role -> expected.add(new SqlState.ExpectedObject(SqlState.Kind.ROLE, role.name())));
+                    .forEach(role -> expected.add(new ExpectedObject(SqlState.Kind.ROLE, role.name())));
         }
         children.stream()
                 .filter(child -> child instanceof Subscription && DatabaseHealth.isApplied(child))
-                .forEach(child -> expected.add(new SqlState.ExpectedObject(
+                .forEach(child -> expected.add(new ExpectedObject(
                         SqlState.Kind.SUBSCRIPTION,
                         ((Subscription) child).getSpec().getName())));
         HealthWatch.Reading reading = watch.watch(settings.id(), cluster, expected);
@@ -47,9 +48,9 @@ public record HealthStep(Kube kube, HealthWatch watch) {
                 settings.namespace(),
                 reading.missing().stream()
                         .filter(expected::contains)
-                        .sorted(Comparator.comparing(SqlState.ExpectedObject::kind)
-                                .thenComparing(SqlState.ExpectedObject::name))
-                        .map(SqlState.ExpectedObject::finding)
+                        .sorted(Comparator.comparing(ExpectedObject::kind)
+                                .thenComparing(ExpectedObject::name))
+                        .map(ExpectedObject::finding)
                         .toList());
         SqlState state = reading.state();
         if (state != null

@@ -1,5 +1,6 @@
 package com.example.tenant.database;
 
+import com.example.tenant.database.SqlState.ExpectedObject;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.InstanceMetrics;
 import com.example.tenant.cnpg.InstanceStatus;
@@ -31,11 +32,11 @@ public final class HealthWatch implements AutoCloseable {
 
     /** {@code state} is null until the metrics could be read. */
     public record Reading(
-            @Nullable SqlState state, Set<SqlState.ExpectedObject> absentNow, Set<SqlState.ExpectedObject> missing) {
+            @Nullable SqlState state, Set<ExpectedObject> absentNow, Set<ExpectedObject> missing) {
         static final Reading NONE = new Reading(null, Set.of(), Set.of());
     }
 
-    private record Watched(String clusterUid, Set<SqlState.ExpectedObject> expected, Reading last) {}
+    private record Watched(String clusterUid, Set<ExpectedObject> expected, Reading last) {}
 
     private final Caches caches;
     private final Duration interval;
@@ -54,20 +55,19 @@ public final class HealthWatch implements AutoCloseable {
     }
 
     /** Returns the last reading, and keeps polling for as long as the Cluster runs. */
-    public Reading watch(EnvironmentId id, Cluster cluster, Set<SqlState.ExpectedObject> expected) {
+    public Reading watch(EnvironmentId id, Cluster cluster, Set<ExpectedObject> expected) {
         String uid = cluster.getMetadata().getUid();
-        return address(cluster).isEmpty()
-                ? Reading.NONE
-                : watched.compute(id, (same, before) -> {
-                            if (before == null) {
-                                schedule(id, cluster.getMetadata().getName());
-                            }
-                            return new Watched(
-                                    uid,
-                                    expected,
-                                    before == null || !before.clusterUid().equals(uid) ? Reading.NONE : before.last());
-                        })
-                        .last();
+        if (address(cluster).isEmpty()) {
+return Reading.NONE;
+}
+Watched current = watched.compute(id, (same, before) -> {
+if (before == null) {
+schedule(id, cluster.getMetadata().getName());
+}
+Reading last = before == null || !before.clusterUid().equals(uid) ? Reading.NONE : before.last();
+return new Watched(uid, expected, last);
+});
+return current.last();
     }
 
     private static Optional<String> address(@Nullable Cluster cluster) {
@@ -101,10 +101,10 @@ public final class HealthWatch implements AutoCloseable {
         var changed = new AtomicBoolean();
         watched.computeIfPresent(id, (same, before) -> {
             Reading last = before.last();
-            Set<SqlState.ExpectedObject> lacking = before.expected().stream()
+            Set<ExpectedObject> lacking = before.expected().stream()
                     .filter(subject -> state.lacks(subject, last.state()))
                     .collect(Collectors.toSet());
-            Set<SqlState.ExpectedObject> missing =
+            Set<ExpectedObject> missing =
                     lacking.stream().filter(last.absentNow()::contains).collect(Collectors.toSet());
             changed.set(last.state() == null || !missing.equals(last.missing()));
             return new Watched(before.clusterUid(), before.expected(), new Reading(state, lacking, missing));

@@ -156,16 +156,12 @@ public record ImmutableSettings(
         ClusterOverlay inherited = RestoreRequirements.inheritedBy(running);
         ClusterOverlay overlay = ExtraVolumes.atLeast(
                 RestoreRequirements.withInherited(settings.overlay().accepted(), inherited), grown.sizes());
-        var applied = new ImmutableSettings(
-                image,
+        List<String> initdbFields = OverlayFields.INITDB_FIELDS.stream().filter(overlay.paths()::contains).toList();
+var applied = new ImmutableSettings(image,
                 Quantities.larger(size, wanted),
                 restoredSize,
                 storageClass,
-                overlay.withFieldsFrom(
-                        stored,
-                        OverlayFields.INITDB_FIELDS.stream()
-                                .filter(overlay.paths()::contains)
-                                .toList()),
+                overlay.withFieldsFrom(stored, initdbFields),
                 inherited,
                 first(spec, settings),
                 archive == null ? null : archive.method(),

@@ -32,13 +32,10 @@ public final class LockedRoles {
         tenant.getMetadata().setName(source.tenant());
         tenant.setSpec(Json.as(source.tenantSpec(), TenantSpec.class));
         Map<String, Sql.RoleEntry> roles = new TreeMap<>();
-        source.databases()
-                .forEach(database -> roles.put(
-                        database.owner(),
-                        SqlRoleEntryBuilder.builder()
-                                .name(database.owner())
-                                .login(true)
-                                .build()));
+        for (var database : source.databases()) {
+String owner = database.owner();
+roles.put(owner, SqlRoleEntryBuilder.builder().name(owner).login(true).build());
+}
         EnvironmentSettings.of(tenant).stream()
                 .filter(environment -> environment.name().equals(source.environment()))
                 .flatMap(environment ->

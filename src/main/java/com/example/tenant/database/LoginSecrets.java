@@ -74,8 +74,7 @@ public final class LoginSecrets {
     }
 
     public static Secret password(ObjectMeta metadata, String role, String password) {
-        metadata.getLabels().put(Cnpg.RELOAD, "true");
-        return secret(metadata, BASIC_AUTH, Map.of("username", role, "password", password));
+        return basicAuth(metadata, Map.of("username", role, "password", password));
     }
 
     /** A role's password and connection details. A replication role connects directly, not through the pooler. */
@@ -88,8 +87,7 @@ public final class LoginSecrets {
                 .orElse(settings.databases().get(0));
         ObjectMeta metadata =
                 settings.id().metadata(Names.roleSecret(settings.clusterName(), role), Component.DATABASE);
-        metadata.getLabels().put(Cnpg.RELOAD, "true");
-        return secret(metadata, BASIC_AUTH, connectionKeys(settings, direct, database.name(), role, password));
+        return basicAuth(metadata, connectionKeys(settings, direct, database.name(), role, password));
     }
 
     public static @Nullable String passwordIn(@Nullable Secret secret) {
@@ -114,10 +112,7 @@ public final class LoginSecrets {
 
     /** The owner's password and connection details in one Secret, for a Cluster with no pooler. */
     public static Secret owner(ObjectMeta metadata, String cluster, ArchiveSpec.Held database, String password) {
-        metadata.getLabels().put(Cnpg.RELOAD, "true");
-        return secret(
-                metadata,
-                BASIC_AUTH,
+        return basicAuth(metadata,
                 connectionKeys(cluster + "-rw", metadata.getNamespace(), database.name(), database.owner(), password));
     }
 
@@ -133,32 +128,21 @@ public final class LoginSecrets {
             String service, String namespace, String database, String user, String password) {
         String host = service + "." + namespace + ".svc";
         String address = host + ":" + Cnpg.PORT + "/" + escaped(database);
-        return Map.of(
-                "host",
-                host,
-                "port",
-                String.valueOf(Cnpg.PORT),
-                "database",
-                database,
-                "dbname",
-                database,
-                "user",
-                user,
-                "username",
-                user,
-                "password",
-                password,
-                "uri",
-                "postgresql://" + escaped(user) + ":" + escaped(password) + "@" + address,
-                "jdbc-uri",
-                "jdbc:postgresql://" + address + "?user=" + escaped(user) + "&password=" + escaped(password));
+        return Map.ofEntries(Map.entry("host", host), Map.entry("port", String.valueOf(Cnpg.PORT)), Map.entry("database", database), Map.entry("dbname", database), Map.entry("user", user), Map.entry("username", user), Map.entry("password", password),
+Map.entry("uri", "postgresql://" + escaped(user) + ":" + escaped(password) + "@" + address),
+Map.entry("jdbc-uri", "jdbc:postgresql://" + address + "?user=" + escaped(user) + "&password=" + escaped(password)));
     }
 
     private static String escaped(String text) {
         return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
     }
 
-    private static Secret secret(ObjectMeta metadata, String type, Map<String, String> values) {
+    private static Secret basicAuth(ObjectMeta metadata, Map<String, String> values) {
+metadata.getLabels().put(Cnpg.RELOAD, "true");
+return secret(metadata, BASIC_AUTH, values);
+}
+
+private static Secret secret(ObjectMeta metadata, String type, Map<String, String> values) {
         Map<String, String> data = new TreeMap<>(values);
         data.replaceAll((key, value) -> Base64.getEncoder().encodeToString(value.getBytes(StandardCharsets.UTF_8)));
         var secret = new Secret();

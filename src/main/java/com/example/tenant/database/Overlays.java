@@ -33,15 +33,9 @@ public final class Overlays {
         JsonNode snapshots = spec.at("/bootstrap/recovery/volumeSnapshots");
         if (snapshots.isObject()) {
             // CNPG needs a snapshot for each volume, so volumes without one are added after the restore has ended.
-            fitted = ExtraVolumes.only(
-                    fitted,
-                    Stream.concat(
-                                    Stream.of(ExtraVolumes.WAL).filter(snapshots::has),
-                                    snapshots
-                                            .path("tablespaceStorage")
-                                            .propertyStream()
-                                            .map(entry -> ExtraVolumes.tablespace(entry.getKey())))
-                            .collect(Collectors.toSet()));
+            Stream<String> wal = Stream.of(ExtraVolumes.WAL).filter(snapshots::has);
+Stream<String> tablespaces = snapshots.path("tablespaceStorage").propertyStream().map(entry -> ExtraVolumes.tablespace(entry.getKey()));
+fitted = ExtraVolumes.only(fitted, Stream.concat(wal, tablespaces).collect(Collectors.toSet()));
         }
         // A list that was taken from the stored Cluster has the operator's entries too.
         fitted.get(EXTERNALS)

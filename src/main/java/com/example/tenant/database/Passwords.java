@@ -31,17 +31,13 @@ public record Passwords(Kube kube) {
 
     /** Returns the stored Secret. If someone has changed its password, that is kept as a rotation. */
     public Secret ensure(Function<String, Secret> withPassword) {
-        UnaryOperator<Secret> repair = stored -> kube.applier()
-                .update(
-                        withPassword.apply(Optional.ofNullable(LoginSecrets.passwordIn(stored))
-                                .orElseGet(Passwords::generate)),
-                        stored);
-        Secret fresh = withPassword.apply(generate());
-        Secret cached = kube.caches()
-                .get(
-                        Secret.class,
-                        fresh.getMetadata().getNamespace(),
-                        fresh.getMetadata().getName());
+        UnaryOperator<Secret> repair = stored -> {
+String password = LoginSecrets.passwordIn(stored);
+return kube.applier().update(withPassword.apply(password != null ? password : generate()), stored);
+};
+Secret fresh = withPassword.apply(generate());
+        var metadata = fresh.getMetadata();
+Secret cached = kube.caches().get(Secret.class, metadata.getNamespace(), metadata.getName());
         return cached != null
                 ? repair.apply(cached)
                 : kube.applier()
@@ -66,12 +62,10 @@ public record Passwords(Kube kube) {
                             kube.caches().get(Secret.class, namespace, Names.roleSecret(settings.clusterName(), role)))
                     .filter(earlier -> LoginSecrets.passwordIn(earlier) != null)
                     .forEach(earlier -> secrets.put(role, earlier));
-            context.attempt(
-                    ConditionType.DATABASE,
-                    namespace,
-                    () -> secrets.put(
-                            role,
-                            kube.applier().apply(LoginSecrets.role(settings, role, read(namespace, role, source)))));
+            context.attempt(ConditionType.DATABASE, namespace, () -> {
+Secret desired = LoginSecrets.role(settings, role, read(namespace, role, source));
+secrets.put(role, kube.applier().apply(desired));
+});
             context.recheckIn(POLL);
         }
         return secrets;

@@ -46,13 +46,8 @@ public record QueryJobs(Kube kube) {
 
     /** Deletes the Jobs with that name prefix that are not in {@code asked}. */
     void prune(String namespace, String prefix, List<Job> asked) {
-        kube.caches().in(Job.class, namespace).stream()
-                .filter(job -> job.getMetadata().getName().startsWith(prefix)
-                        && !job.isMarkedForDeletion()
-                        && asked.stream()
-                                .noneMatch(wanted -> wanted.getMetadata()
-                                        .getName()
-                                        .equals(job.getMetadata().getName())))
+        List<String> wanted = asked.stream().map(job -> job.getMetadata().getName()).toList();
+kube.caches().in(Job.class, namespace).stream().filter(job -> job.getMetadata().getName().startsWith(prefix) && !job.isMarkedForDeletion() && !wanted.contains(job.getMetadata().getName()))
                 .forEach(kube.remover()::discard);
     }
 }

@@ -62,14 +62,10 @@ public final class QuotaUsage {
     private static Map<String, BigDecimal> ofPods(List<Part> parts, int pods) {
         Map<String, BigDecimal> used = new TreeMap<>(Map.of("pods", BigDecimal.valueOf(pods)));
         for (Part part : parts) {
-            part.resources()
-                    .getRequests()
-                    .forEach((key, amount) ->
-                            used.merge("requests." + key, times(amount, part.count()), BigDecimal::add));
-            part.resources()
-                    .getLimits()
-                    .forEach(
-                            (key, amount) -> used.merge("limits." + key, times(amount, part.count()), BigDecimal::add));
+            var requests = part.resources().getRequests();
+var limits = part.resources().getLimits();
+requests.forEach((key, each) -> used.merge("requests." + key, times(each, part.count()), BigDecimal::add));
+limits.forEach((key, each) -> used.merge("limits." + key, times(each, part.count()), BigDecimal::add));
         }
         for (String resource : List.of("cpu", "memory")) {
             used.put(resource, used.getOrDefault("requests." + resource, BigDecimal.ZERO));

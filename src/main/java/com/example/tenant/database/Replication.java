@@ -36,11 +36,8 @@ public final class Replication {
         return settings.publications().stream()
                 .map(entry -> {
                     var publication = new Publication();
-                    publication.setMetadata(metadata(
-                            settings,
-                            entry.name(),
-                            entry.dbname(),
-                            entry.target().objects() == null));
+                    boolean allTables = entry.target().objects() == null;
+publication.setMetadata(metadata(settings, entry.name(), entry.dbname(), allTables));
                     publication.setSpec(Json.as(entry, PublicationSpec.class));
                     publication.getSpec().setCluster(new LocalObjectReference(settings.clusterName()));
                     publication.getSpec().setPublicationReclaimPolicy(Cnpg.RETAIN);
@@ -65,24 +62,18 @@ public final class Replication {
 
     /** The name has a hash of the database and allTables, because CNPG makes both fields immutable. */
     private static ObjectMeta metadata(DatabaseSettings settings, String name, String database, boolean allTables) {
-        return settings.id()
-                .metadata(
-                        Names.child(settings.clusterName(), name) + "-"
-                                + Hashes.of(database, Boolean.toString(allTables)),
-                        Component.DATABASE);
+        String hash = Hashes.of(database, Boolean.toString(allTables));
+return settings.id().metadata(Names.child(settings.clusterName(), name) + "-" + hash, Component.DATABASE);
     }
 
     public static List<ExternalClusters> publishers(DatabaseSettings settings, List<EnvironmentSettings> siblings) {
         return settings.subscriptions().stream()
                 .map(entry -> {
                     Sql.Publisher source = entry.source();
-                    Map<String, String> connection = new TreeMap<>(Map.of(
-                            "dbname",
-                            requireNonNullElse(entry.publicationDBName(), entry.dbname()),
-                            "port",
-                            String.valueOf(requireNonNullElse(source.port(), Cnpg.PORT)),
-                            "sslmode",
-                            requireNonNullElse(source.sslmode(), "require")));
+                    Map<String, String> connection = new TreeMap<>();
+connection.put("dbname", requireNonNullElse(entry.publicationDBName(), entry.dbname()));
+connection.put("port", String.valueOf(requireNonNullElse(source.port(), Cnpg.PORT)));
+connection.put("sslmode", requireNonNullElse(source.sslmode(), "require"));
                     var external = new ExternalClusters();
                     if (source.environment() != null) {
                         EnvironmentSettings sibling = publisher(settings, source.environment(), siblings);

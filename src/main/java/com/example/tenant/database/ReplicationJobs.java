@@ -57,28 +57,14 @@ public final class ReplicationJobs {
     public static Job awaitTables(
             EnvironmentId id, Cluster subscriber, ExternalClusters publisher, String publication) {
         Map<String, String> connection = publisher.getConnectionParameters();
-        Job job = PsqlJobs.of(
-                metadata(
-                        id, subscriber, AWAIT_TABLES + Hashes.ofJson(connection, publisher.getPassword(), publication)),
-                subscriber,
-                TABLES,
-                List.of(publication),
-                Map.of(
-                                "PGHOST",
-                                "host",
-                                "PGPORT",
-                                "port",
-                                "PGUSER",
-                                "user",
-                                "PGDATABASE",
-                                "dbname",
-                                "PGSSLMODE",
-                                "sslmode")
-                        .entrySet()
-                        .stream()
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, variable -> requireNonNull(connection.get(variable.getValue())))),
-                publisher.getPassword());
+        String name = AWAIT_TABLES + Hashes.ofJson(connection, publisher.getPassword(), publication);
+Map<String, String> variables = Map.of(
+"PGHOST", requireNonNull(connection.get("host")),
+"PGPORT", requireNonNull(connection.get("port")),
+"PGUSER", requireNonNull(connection.get("user")),
+"PGDATABASE", requireNonNull(connection.get("dbname")),
+"PGSSLMODE", requireNonNull(connection.get("sslmode")));
+Job job = PsqlJobs.of(metadata(id, subscriber, name), subscriber, TABLES, List.of(publication), variables, publisher.getPassword());
         // The network policies let only the database's pods through to a publisher.
         job.getSpec()
                 .getTemplate()

@@ -48,14 +48,9 @@ public final class RestoreRequirements {
                 .valueStream()
                 .filter(variable -> !variable.has("valueFrom"))
                 .toList();
-        return needs.with(
-                        "env",
-                        plain.isEmpty()
-                                ? MissingNode.getInstance()
-                                : Json.MAPPER.createArrayNode().addAll(plain))
-                .without(USER.stream()
-                        .filter(id -> needs.get(id).asInt() == DEFAULT_POSTGRES_ID)
-                        .toList());
+        JsonNode env = plain.isEmpty() ? MissingNode.getInstance() : Json.MAPPER.createArrayNode().addAll(plain);
+List<String> defaultIds = USER.stream().filter(id -> needs.get(id).asInt() == DEFAULT_POSTGRES_ID).toList();
+return needs.with("env", env).without(defaultIds);
     }
 
     /** The value to store in an archive's clusterOverlay. */
@@ -78,14 +73,8 @@ public final class RestoreRequirements {
     }
 
     public static ClusterOverlay withInherited(ClusterOverlay settings, ClusterOverlay inherited) {
-        return ExtraVolumes.including(
-                settings.withFieldsFrom(
-                        inherited.tree(),
-                        inherited.paths().stream()
-                                .filter(path ->
-                                        USER.contains(path) || !settings.paths().contains(path))
-                                .toList()),
-                inherited);
+        List<String> taken = inherited.paths().stream().filter(path -> USER.contains(path) || !settings.paths().contains(path)).toList();
+return ExtraVolumes.including(settings.withFieldsFrom(inherited.tree(), taken), inherited);
     }
 
     static ClusterOverlay inheritedBy(Cluster running) {

@@ -1,5 +1,6 @@
 package com.example.tenant.database;
 
+import com.example.tenant.cnpg.LenientJson;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.naming.MetadataKeys;
@@ -44,15 +45,8 @@ public record RolloutRecord(
 
     /** Empty if missing or unparsable. The database is then treated as up to date. */
     public static Optional<RolloutRecord> on(Cluster cluster) {
-        try {
-            return Optional.ofNullable(MetadataKeys.annotation(cluster, MetadataKeys.ROLLOUT))
-                    .map(json -> Json.read(json, RolloutRecord.class))
-                    .filter(record -> record.className() != null
-                            && record.revision() != null
-                            && record.revision().isObject());
-        } catch (UncheckedIOException garbled) {
-            return Optional.empty();
-        }
+        return LenientJson.read(MetadataKeys.annotation(cluster, MetadataKeys.ROLLOUT), RolloutRecord.class)
+.filter(record -> record.className() != null && record.revision() != null && record.revision().isObject());
     }
 
     public String text() {
@@ -70,8 +64,7 @@ public record RolloutRecord(
     }
 
     public @Nullable Instant soakedAt(Duration soak) {
-        return Optional.ofNullable(Times.instant(backAt))
-                .map(time -> time.plus(soak))
-                .orElse(null);
+        Instant back = Times.instant(backAt);
+return back == null ? null : back.plus(soak);
     }
 }

@@ -68,7 +68,8 @@ final class ScriptJobs {
 
     static Job of(ObjectMeta metadata, Cluster cluster, Container container) {
         Affinity affinity = requireNonNullElseGet(cluster.getSpec().getAffinity(), Affinity::new);
-        return new JobBuilder()
+        JsonNode pullSecrets = Json.tree(cluster.getSpec()).path("imagePullSecrets");
+return new JobBuilder()
                 .withMetadata(metadata)
                 .withNewSpec()
                 .withBackoffLimit(0)
@@ -77,12 +78,7 @@ final class ScriptJobs {
                 .withRestartPolicy("Never")
                 .withTerminationGracePeriodSeconds(1L)
                 .withAutomountServiceAccountToken(false)
-                .withImagePullSecrets(Json.each(
-                        Json.tree(cluster.getSpec())
-                                .path("imagePullSecrets")
-                                .valueStream()
-                                .toList(),
-                        LocalObjectReference.class))
+                .withImagePullSecrets(Json.each(pullSecrets.valueStream().toList(), LocalObjectReference.class))
                 .withNodeSelector(affinity.getNodeSelector())
                 .withTolerations(affinity.getTolerations())
                 .withContainers(container)
@@ -126,11 +122,10 @@ final class ScriptJobs {
                     .endVolumeMount();
         }
         Job job = of(metadata, cluster, container.build());
-        job.getSpec().getTemplate().getSpec().setVolumes(volumes);
+        var pod = job.getSpec().getTemplate();
+pod.getSpec().setVolumes(volumes);
         // The inherited labels and annotations may be needed to pass admission, or to keep a mesh's sidecar out.
-        job.getSpec()
-                .getTemplate()
-                .setMetadata(Json.as(Json.tree(cluster.getSpec().getInheritedMetadata()), ObjectMeta.class));
+        pod.setMetadata(Json.as(Json.tree(cluster.getSpec().getInheritedMetadata()), ObjectMeta.class));
         if (cluster.getMetadata().getUid() != null) {
             job.addOwnerReference(cluster);
         }

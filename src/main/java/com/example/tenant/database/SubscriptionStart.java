@@ -32,12 +32,8 @@ public record SubscriptionStart(Kube kube, QueryJobs queryJobs) {
             Subscription subscription = desired.get(i);
             Sql.SubscriptionEntry entry = settings.subscriptions().get(i);
             ExternalClusters publisher = publishers.get(i);
-            if (kube.caches()
-                            .get(
-                                    Subscription.class,
-                                    namespace,
-                                    subscription.getMetadata().getName())
-                    != null) {
+            String name = subscription.getMetadata().getName();
+if (kube.caches().get(Subscription.class, namespace, name) != null) {
                 startable.add(subscription);
             } else if (!settings.hibernated()) {
                 context.attempt(ConditionType.REPLICATION, namespace, () -> {
