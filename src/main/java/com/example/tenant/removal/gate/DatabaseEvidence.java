@@ -61,14 +61,13 @@ public record DatabaseEvidence(
 
     /** An empty status does not prove that there is no data: a new Cluster may be about to adopt existing volumes. */
     public boolean neverStarted() {
+        Instant created = cluster.ref().createdAt();
         return !cluster.everHadPrimary()
                 && instances().isEmpty()
                 && volumes().stream()
                         .allMatch(volume -> volume.borrowedFromArchive()
                                 || (volume.initializing()
-                                        && !volume.ref()
-                                                .createdAt()
-                                                .isBefore(cluster.ref().createdAt())));
+                                        && !volume.ref().createdAt().isBefore(created)));
     }
 
     /** Whether the Cluster's backups go where its archive says. */

@@ -140,12 +140,10 @@ final class DatabaseGate {
             return blocked(Reason.DATABASE_UNAVAILABLE, "its phase is unfamiliar (" + cluster.phaseText() + ")");
         }
         if (!database.atArchivedLocation()) {
+            ArchiveSpec spec = database.archive().getSpec();
             return blocked(
                     Reason.LOCATION_CHANGED,
-                    "it does not archive to "
-                            + StoreLocation.describe(
-                                    database.archive().getSpec().objectStore()) + " as "
-                            + database.archive().getSpec().serverName());
+                    "it does not archive to " + StoreLocation.describe(spec.objectStore()) + " as " + spec.serverName());
         }
         return verdict.storeAtRisk(database.archive())
                 .map(cause -> database.block(Reason.STORE_WOULD_BE_REMOVED, cause));
@@ -176,12 +174,8 @@ final class DatabaseGate {
         if (!database.allReady()) {
             return unavailable();
         }
-        return DatabaseProgress.at(
-                DatabaseProgress.Stage.PROVEN,
-                "shutting out writers",
-                new Action.ShutOut(
-                        cluster,
-                        database.instances().stream().map(InstanceFacts::uid).toList()));
+        List<String> pods = database.instances().stream().map(InstanceFacts::uid).toList();
+        return DatabaseProgress.at(DatabaseProgress.Stage.PROVEN, "shutting out writers", new Action.ShutOut(cluster, pods));
     }
 
     private DatabaseProgress proveBackupsWork() {

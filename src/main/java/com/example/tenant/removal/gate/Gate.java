@@ -85,18 +85,11 @@ public final class Gate {
                     Decision.State.IDLE, gracePeriod(removal), unsealAndLetClientsIn(scope.candidates()), List.of());
         }
         Map<DatabaseEvidence, DatabaseProgress> progressOfEach = new LinkedHashMap<>();
-        scope.candidates()
-                .forEach(database -> progressOfEach.put(
-                        database,
-                        new DatabaseGate(
-                                        database,
-                                        removal,
-                                        evidence,
-                                        verdict,
-                                        new StoreCheck(database, removal, preview, timeouts, now),
-                                        timeouts,
-                                        now)
-                                .progress()));
+        for (DatabaseEvidence database : scope.candidates()) {
+            var store = new StoreCheck(database, removal, preview, timeouts, now);
+            var gate = new DatabaseGate(database, removal, evidence, verdict, store, timeouts, now);
+            progressOfEach.put(database, gate.progress());
+        }
         return backUp(progressOfEach)
                 .or(() -> seal(removal, evidence, progressOfEach, now))
                 .orElseGet(() -> removal.committed()
@@ -175,11 +168,12 @@ public final class Gate {
             List<Action> own = ahead ? List.of() : progress.actions();
             if (!allProven) {
                 // Unseal the archive before clients return, so that no commit is newer than a seal.
-                boolean liftsItself = own.stream().anyMatch(Action.LetClientsIn.class::isInstance);
-                actions.addAll(
-                        liftsItself
-                                ? unseal(database.archive()).stream().toList()
-                                : unsealAndLetClientsIn(List.of(database)));
+                boolean letsClientsIn = own.stream().anyMatch(Action.LetClientsIn.class::isInstance);
+                if (letsClientsIn) {
+                    unseal(database.archive()).ifPresent(actions::add);
+                } else {
+                    actions.addAll(unsealAndLetClientsIn(List.of(database)));
+                }
             }
             actions.addAll(own);
         });
@@ -210,11 +204,10 @@ public final class Gate {
         }
         progressOfEach.forEach((database, progress) -> {
             Seal seal = requireNonNull(progress.seal());
-            if (!Sealing.matches(database.archive().getSpec().seal(), seal)) {
-                actions.add(new Action.WriteArchive(
-                        database.archive(),
-                        Archives.sealed(
-                                database.archive(), seal, database.cluster().uid())));
+            TenantArchive archive = database.archive();
+            if (!Sealing.matches(archive.getSpec().seal(), seal)) {
+                TenantArchive sealed = Archives.sealed(archive, seal, database.cluster().uid());
+                actions.add(new Action.WriteArchive(archive, sealed));
             }
         });
         for (Removal.Target target : removal.targets()) {

@@ -64,21 +64,10 @@ public record LineageEnd(BackupFlaws flaws, TenantArchive archive, String backup
     /** The actions that make the backup outlive its namespace and seal the archive. They clear nothing for deletion. */
     public List<Action> actions(@Nullable String keepBackupsFor) {
         BackupFacts backup = backup().orElseThrow();
-        List<Action> securing = Sealing.retain(flaws.inventory().snapshotsOf(backup), List.of());
-        Seal seal = Sealing.forErasure(
-                        Sealing.withEnd(
-                                Sealing.seal(
-                                        Seal.Basis.FINAL,
-                                        List.of(backup),
-                                        flaws.inventory(),
-                                        List.of(),
-                                        List.of(),
-                                        null,
-                                        flaws.now()),
-                                end),
-                        keepBackupsFor,
-                        flaws.inventory(),
-                        flaws.lineage())
+        NamespaceInventory inventory = flaws.inventory();
+        List<Action> securing = Sealing.retain(inventory.snapshotsOf(backup), List.of());
+        Seal base = Sealing.seal(Seal.Basis.FINAL, List.of(backup), inventory, List.of(), List.of(), null, flaws.now());
+        Seal seal = Sealing.forErasure(Sealing.withEnd(base, end), keepBackupsFor, inventory, flaws.lineage())
                 .withStoreInspected(LastInspection.of(archive).authoritative());
         if (!Sealing.matches(archive.getSpec().seal(), seal)) {
             securing.add(new Action.WriteArchive(

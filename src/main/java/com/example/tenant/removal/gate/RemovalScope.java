@@ -70,12 +70,8 @@ public final class RemovalScope {
                     cluster.ref(),
                     "it appeared after the point of no return, so it is not part of the requested removal"));
         } else if (archive.isPresent()) {
-            candidates.add(new DatabaseEvidence(
-                    target,
-                    cluster,
-                    archive.get(),
-                    Lineage.current(evidence.archives(), cluster),
-                    evidence.at(target)));
+            Lineage lineage = Lineage.current(evidence.archives(), cluster);
+            candidates.add(new DatabaseEvidence(target, cluster, archive.get(), lineage, evidence.at(target)));
         } else if (!wasCleared && !target.ephemeral()) {
             blocks.add(Block.of(
                     Reason.FOREIGN_CLUSTER,

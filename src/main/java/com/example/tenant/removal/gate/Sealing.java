@@ -68,20 +68,12 @@ final class Sealing {
                 database.target().rules().keepBackupsFor(),
                 inventory,
                 database.lineage());
-        return new DatabaseProgress(
-                DatabaseProgress.Stage.PASSED,
-                "securing the backup",
-                securing,
-                null,
-                database.archive().getSpec().objectStore() == null
-                        ? seal
-                        : withEnd(
-                                        seal,
-                                        database.end()
-                                                .filter(end -> basis != Seal.Basis.WAIVED)
-                                                .orElse(null))
-                                .withStoreInspected(basis != Seal.Basis.WAIVED
-                                        && LastInspection.of(database.archive()).authoritative()));
+        if (database.archive().getSpec().objectStore() != null) {
+            boolean checked = basis != Seal.Basis.WAIVED;
+            seal = withEnd(seal, database.end().filter(end -> checked).orElse(null))
+                    .withStoreInspected(checked && LastInspection.of(database.archive()).authoritative());
+        }
+        return new DatabaseProgress(DatabaseProgress.Stage.PASSED, "securing the backup", securing, null, seal);
     }
 
     static Seal withEnd(Seal seal, @Nullable DatabaseEnd end) {
@@ -93,15 +85,11 @@ final class Sealing {
         Optional<BackupFacts> sound = database.flaws(now).newestValid();
         ArchiveSpec spec = database.archive().getSpec();
         if (spec.method() != BackupConfig.Method.VOLUME_SNAPSHOT) {
-            return with(
-                    database,
-                    Seal.Basis.WAIVED,
-                    sound.or(() -> database.inventory().goodBackups(database.lineage(), now).stream()
-                                    .findFirst())
-                            .filter(backup ->
-                                    verdict.storeAtRisk(database.archive()).isEmpty())
-                            .orElse(null),
-                    now);
+            BackupFacts newest = sound.or(() -> database.inventory().goodBackups(database.lineage(), now).stream()
+                            .findFirst())
+                    .filter(backup -> verdict.storeAtRisk(database.archive()).isEmpty())
+                    .orElse(null);
+            return with(database, Seal.Basis.WAIVED, newest, now);
         }
         List<BackupFacts> kept = sound.map(List::of)
                 .orElseGet(() -> fallbackSnapshotBackups(database.inventory(), spec, database.lineage(), now));
@@ -109,13 +97,9 @@ final class Sealing {
     }
 
     static DatabaseProgress neverStarted(DatabaseEvidence database, Instant now) {
-        return new DatabaseProgress(
-                DatabaseProgress.Stage.PASSED,
-                "sealing the archive",
-                List.of(),
-                null,
-                seal(Seal.Basis.NEVER_STARTED, List.of(), database.inventory(), List.of(), cleared(database), null, now)
-                        .forErasure(database.target().rules().keepBackupsFor(), null));
+        Seal seal = seal(Seal.Basis.NEVER_STARTED, List.of(), database.inventory(), List.of(), cleared(database), null, now)
+                .forErasure(database.target().rules().keepBackupsFor(), null);
+        return new DatabaseProgress(DatabaseProgress.Stage.PASSED, "sealing the archive", List.of(), null, seal);
     }
 
     /** For an archive whose Cluster has vanished: keeps its last snapshots, and records the waived volumes. */
@@ -128,19 +112,9 @@ final class Sealing {
         Lineage lineage = Lineage.of(archive, archives);
         ArchiveSpec spec = archive.getSpec();
         if (spec.clusterUID() == null) {
-            return List.of(new Action.WriteArchive(
-                    archive,
-                    Archives.sealed(
-                            archive,
-                            seal(
-                                    spec.madeForChangeover() ? Seal.Basis.UNUSED : Seal.Basis.NEVER_STARTED,
-                                    List.of(),
-                                    inventory,
-                                    List.of(),
-                                    List.of(),
-                                    null,
-                                    now),
-                            null)));
+            Seal.Basis basis = spec.madeForChangeover() ? Seal.Basis.UNUSED : Seal.Basis.NEVER_STARTED;
+            Seal seal = seal(basis, List.of(), inventory, List.of(), List.of(), null, now);
+            return List.of(new Action.WriteArchive(archive, Archives.sealed(archive, seal, null)));
         }
         List<String> givenUp = inventory.volumesOf(spec.clusterName()).stream()
                 .map(volume -> volume.ref().uid())
@@ -154,21 +128,9 @@ final class Sealing {
         List<Action> actions = retain(snapshots, sourceVolumes);
         TenantArchive lost = spec.lostAt() == null ? Archives.lost(archive, now) : archive;
         if (!kept.isEmpty() || !givenUp.isEmpty()) {
-            lost = Archives.sealed(
-                    lost,
-                    forErasure(
-                            seal(
-                                    kept.isEmpty() ? Seal.Basis.WAIVED : Seal.Basis.SALVAGED,
-                                    kept,
-                                    inventory,
-                                    sourceVolumes,
-                                    givenUp,
-                                    Optionals.nullIfEmpty(givenUp),
-                                    now),
-                            null,
-                            inventory,
-                            lineage),
-                    spec.clusterUID());
+            Seal.Basis basis = kept.isEmpty() ? Seal.Basis.WAIVED : Seal.Basis.SALVAGED;
+            Seal seal = seal(basis, kept, inventory, sourceVolumes, givenUp, Optionals.nullIfEmpty(givenUp), now);
+            lost = Archives.sealed(lost, forErasure(seal, null, inventory, lineage), spec.clusterUID());
         }
         if (!lost.getSpec().equals(spec)) {
             actions.add(new Action.WriteArchive(archive, lost));
@@ -254,29 +216,23 @@ final class Sealing {
         List<String> retained = Optionals.nullIfEmpty(sourceVolumes.stream()
                 .map(volume -> requireNonNull(volume.disk()).name())
                 .toList());
-        if (kept.isEmpty()) {
-            return SealBuilder.builder()
-                    .basis(basis)
-                    .sealedAt(Times.stamp(now))
-                    .clearedUIDs(cleared)
-                    .waivedUIDs(waived)
-                    .retainedVolumes(retained)
-                    .build();
-        }
-        BackupFacts backup = kept.get(0);
-        return SealBuilder.builder()
+        var seal = SealBuilder.builder()
                 .basis(basis)
                 .sealedAt(Times.stamp(now))
-                .backupName(backup.name())
+                .clearedUIDs(cleared)
+                .waivedUIDs(waived)
+                .retainedVolumes(retained);
+        if (kept.isEmpty()) {
+            return seal.build();
+        }
+        BackupFacts backup = kept.get(0);
+        return seal.backupName(backup.name())
                 .backupID(backup.id())
                 .backupTime(Times.stamp(backup.endedAt()))
                 .snapshots(Optionals.nullIfEmpty(inventory.snapshotsOf(backup).stream()
                         .filter(SnapshotFacts::usable)
                         .map(SnapshotFacts::record)
                         .toList()))
-                .clearedUIDs(cleared)
-                .waivedUIDs(waived)
-                .retainedVolumes(retained)
                 .backupEndLSN(backup.walNeededUntil())
                 .build();
     }

@@ -65,31 +65,26 @@ final class Teardown {
                 new Wave("deleting volumes", volumes),
                 new Wave("deleting the database's other objects", databaseObjects),
                 new Wave(Gate.DELETING_NAMESPACES, namespaces));
-        return waves.stream()
-                .filter(wave -> !wave.clearances().isEmpty())
-                .findFirst()
-                .map(wave -> {
-                    List<Action> deletes = wave.clearances().stream()
-                            .filter(clearance -> !clearance.object().deleting())
-                            .<Action>map(Action.Delete::new)
-                            .toList();
-                    List<Block> stuck = wave.clearances().stream()
-                            .map(Clearance::object)
-                            .filter(object -> object.deletingSince() != null
-                                    && now.isAfter(object.deletingSince().plus(timeouts.queue())))
-                            .map(object -> stuck(object, evidence))
-                            .toList();
-                    Stream<Action> secrets =
-                            deletes.isEmpty() || wave.clearances().equals(volumes)
-                                    ? Stream.empty()
-                                    : retentions.stream().flatMap(VolumeRetention::keepSecrets);
-                    return new Decision(
-                            Decision.State.DELETING,
-                            wave.step(),
-                            Stream.concat(secrets, deletes.stream()).toList(),
-                            stuck);
-                })
-                .orElseGet(() -> new Decision(Decision.State.FINISHED, "finished", List.of(), List.of()));
+        for (Wave wave : waves) {
+            if (!wave.clearances().isEmpty()) {
+                List<Action> deletes = wave.clearances().stream()
+                        .filter(clearance -> !clearance.object().deleting())
+                        .<Action>map(Action.Delete::new)
+                        .toList();
+                List<Block> stuck = wave.clearances().stream()
+                        .map(Clearance::object)
+                        .filter(object -> object.deletingSince() != null
+                                && now.isAfter(object.deletingSince().plus(timeouts.queue())))
+                        .map(object -> stuck(object, evidence))
+                        .toList();
+                Stream<Action> secrets = deletes.isEmpty() || wave.clearances().equals(volumes)
+                        ? Stream.empty()
+                        : retentions.stream().flatMap(VolumeRetention::keepSecrets);
+                List<Action> actions = Stream.concat(secrets, deletes.stream()).toList();
+                return new Decision(Decision.State.DELETING, wave.step(), actions, stuck);
+            }
+        }
+        return new Decision(Decision.State.FINISHED, "finished", List.of(), List.of());
     }
 
     /** keepBackupsFor covers the whole environment, so archives of earlier rewinds, upgrades and moves get it too. */
@@ -100,12 +95,8 @@ final class Teardown {
             return Stream.empty();
         }
         String date = Times.stamp(end);
-        AuditEntry entry = Audit.entry(
-                now,
-                AuditEntry.Action.SET_DATE,
-                date,
-                null,
-                "its environment was removed with keepBackupsFor: " + rule);
+        String why = "its environment was removed with keepBackupsFor: " + rule;
+        AuditEntry entry = Audit.entry(now, AuditEntry.Action.SET_DATE, date, null, why);
         List<TenantArchive> own = evidence.archives().stream()
                 .filter(archive -> archive.getSpec().tenant().equals(target.id().tenant()))
                 .toList();
@@ -121,12 +112,10 @@ final class Teardown {
         if (removal.waived().contains(object.uid())) {
             return new Clearance(object, Clearance.Rule.WAIVED);
         }
-        boolean ownerWaived = !Collections.disjoint(object.owners(), removal.waived());
-        return new Clearance(
-                object,
-                ownerWaived
-                        ? Clearance.Rule.OWNER_WAIVED
-                        : target.ephemeral() ? Clearance.Rule.EPHEMERAL : Clearance.Rule.SEALED);
+        if (!Collections.disjoint(object.owners(), removal.waived())) {
+            return new Clearance(object, Clearance.Rule.OWNER_WAIVED);
+        }
+        return new Clearance(object, target.ephemeral() ? Clearance.Rule.EPHEMERAL : Clearance.Rule.SEALED);
     }
 
     private static Block stuck(ObjectRef object, Evidence evidence) {

@@ -97,23 +97,21 @@ public final class VolumeRetention {
                 .forEach(entry -> wanted.put(
                         entry.uid(),
                         isOfFormerPrimary(entry) ? entry.withUse(RetainedVolume.Use.STANDBY, false) : entry));
-        List<Action> marks = new ArrayList<>();
+        List<Action> actions = new ArrayList<>();
         for (VolumeFacts volume : namespaceEvidence.inventory().volumes()) {
             entryFor(volume).ifPresent(entry -> {
                 wanted.put(entry.uid(), entry);
                 if (archive != null && !archive.name().equals(volume.retainedFor())) {
-                    marks.add(new Action.RetainVolume(volume, archive.name()));
+                    actions.add(new Action.RetainVolume(volume, archive.name()));
                 }
             });
         }
         List<RetainedVolume> volumes = List.copyOf(wanted.values());
-        boolean changed = !volumes.equals(recorded());
-        return Stream.concat(
-                        changed
-                                ? Stream.of(new Action.RecordVolumes(target, archive, record(volumes)))
-                                : Stream.empty(),
-                        marks.stream())
-                .toList();
+        if (!volumes.equals(recorded())) {
+            // The record comes first, so that the archive lists every volume that is marked for it.
+            actions.add(0, new Action.RecordVolumes(target, archive, record(volumes)));
+        }
+        return List.copyOf(actions);
     }
 
     /** Must run before each deletion that also deletes Secrets. */
@@ -145,13 +143,9 @@ public final class VolumeRetention {
             return Optional.empty();
         }
         if (volume.cluster() == null) {
-
-            return Optional.of(entry)
-                    .filter(kept -> target.removesNamespace()
-                            && wouldKeep(
-                                    volume,
-                                    namespaceEvidence.inventory(),
-                                    target.rules().volumes()));
+            DeletionRules.Volumes rules = target.rules().volumes();
+            boolean kept = target.removesNamespace() && wouldKeep(volume, namespaceEvidence.inventory(), rules);
+            return kept ? Optional.of(entry) : Optional.empty();
         }
         if (!target.removesCluster(volume.cluster())) {
             return Optional.empty();
