@@ -119,18 +119,14 @@ public final class Operations {
     }
 
     public static Operation withStep(Operation operation, String step) {
-        return advanced(operation, operation.removedAt(), Messages.message(step));
+        return operation.withStep(Messages.message(step));
     }
 
     /** What is left of an operation once the gate has finished: nothing, unless a restore is to follow. */
     public static Optional<Operation> afterRemoval(Operation operation, Instant now) {
         return operation.restoreFrom() == null
                 ? Optional.empty()
-                : Optional.of(advanced(operation, Times.stamp(now), "creating the new database"));
-    }
-
-    private static Operation advanced(Operation was, @Nullable String removedAt, String step) {
-        return was.withRemovedAt(removedAt).withStep(step);
+                : Optional.of(operation.withRemovedAt(Times.stamp(now)).withStep("creating the new database"));
     }
 
     /** Whether the environment has had a new Cluster since the operation deleted the old one. */
@@ -158,15 +154,13 @@ public final class Operations {
     /** Whether the spec's request may be used if the recorded one fails: it must name the same replaced Cluster. */
     public static boolean mayReplaceRecordedRequest(Tenant tenant, String namespace, @Nullable RestoreFrom inSpec) {
         String replaces = inSpec == null ? null : inSpec.replaces();
-        return replaces != null
-                && restoring(tenant, namespace)
-                        .filter(operation ->
-                                Optionals.orEmpty(operation.subject().clusterUIDs())
-                                                .contains(replaces)
-                                        || (operation.restoreFrom() != null
-                                                && replaces.equals(
-                                                        operation.restoreFrom().replaces())))
-                        .isPresent();
+        Operation recorded = restoring(tenant, namespace).orElse(null);
+        if (replaces == null || recorded == null) {
+            return false;
+        }
+        RestoreFrom request = recorded.restoreFrom();
+        return Optionals.orEmpty(recorded.subject().clusterUIDs()).contains(replaces)
+                || (request != null && replaces.equals(request.replaces()));
     }
 
     /** The status with these records in place of the earlier ones of their namespaces. */

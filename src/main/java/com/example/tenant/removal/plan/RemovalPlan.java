@@ -97,18 +97,12 @@ public record RemovalPlan(List<Removal> removals, List<Removal.Target> retained,
                 leaving.add(namespace);
             }
         }
-        return new RemovalPlan(
-                groups.values().stream()
-                        .map(targets -> new Removal(
-                                targets,
-                                Removal.waivedOn(tenant),
-                                leaving,
-                                requireNonNull(records.get(targets.get(0).namespace()))
-                                                .committedAt()
-                                        != null))
-                        .toList(),
-                retained,
-                records);
+        List<Removal> removals = new ArrayList<>();
+        for (List<Removal.Target> targets : groups.values()) {
+            Operation first = requireNonNull(records.get(targets.get(0).namespace()));
+            removals.add(new Removal(targets, Removal.waivedOn(tenant), leaving, first.committedAt() != null));
+        }
+        return new RemovalPlan(List.copyOf(removals), retained, records);
     }
 
     public List<Operation> recordsOf(Removal removal) {

@@ -128,12 +128,9 @@ public record RemovalPlanner(
                 () -> {
                     Cluster cluster = caches.get(Cluster.class, namespace, environment.clusterName());
                     if (cluster != null) {
-                        plan.set(ReplacementPlan.of(
-                                environment,
-                                request,
-                                ClusterFacts.of(cluster),
-                                rules,
-                                inputs(context.tenant(), environment, cluster)));
+                        ClusterFacts facts = ClusterFacts.of(cluster);
+                        ReplacementPlan.Inputs inputs = inputs(context.tenant(), environment, cluster);
+                        plan.set(ReplacementPlan.of(environment, request, facts, rules, inputs));
                     }
                 },
                 problem -> {

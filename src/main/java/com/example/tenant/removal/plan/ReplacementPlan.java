@@ -164,10 +164,8 @@ record ReplacementPlan(
         ImmutableSettings restored = RestoreBootstrap.immutableSettings(settings, RestoreSource.of(source));
         settings.requireNoNewSuperuser(restored.first());
         try {
-            QuotaUsage.requireFit(
-                    settings.withVolumes(restored.size(), restored.overlay()),
-                    environment.quota(),
-                    environment.limits());
+            DatabaseSettings sized = settings.withVolumes(restored.size(), restored.overlay());
+            QuotaUsage.requireFit(sized, environment.quota(), environment.limits());
         } catch (Problem tooLarge) {
             throw refused("with volumes as large as the source's, " + tooLarge.getMessage());
         }
