@@ -46,7 +46,6 @@ record CopyContext(
         Kube kube,
         String namespace,
         @Nullable Tenant tenant,
-        @Nullable EnvironmentSettings environment,
         @Nullable DatabaseSettings settings) {
     /** Throws a {@link Problem} if the settings cannot be resolved. */
     static CopyContext of(Kube kube, String namespace) {
@@ -60,15 +59,11 @@ record CopyContext(
                 .filter(candidate -> candidate.namespace().equals(namespace) && candidate.hasDatabase())
                 .findFirst()
                 .orElse(null);
-        return new CopyContext(
-                kube,
-                namespace,
-                tenant,
-                environment,
-                environment == null
-                        ? null
-                        : DatabaseSettings.resolve(
-                                environment, kube.caches().get(PostgresClass.class, null, environment.className())));
+        if (environment == null) {
+            return new CopyContext(kube, namespace, tenant, null);
+        }
+        PostgresClass postgresClass = kube.caches().get(PostgresClass.class, null, environment.className());
+        return new CopyContext(kube, namespace, tenant, DatabaseSettings.resolve(environment, postgresClass));
     }
 
     int maxCopies() {

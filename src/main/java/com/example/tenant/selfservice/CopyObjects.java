@@ -129,17 +129,12 @@ record CopyObjects(DatabaseCopy request) {
     /** The Job's pod has the copy's label, so that the copies' NetworkPolicy admits it. */
     Job checkJob(EnvironmentId id, Cluster cluster, List<ArchiveSpec.Held> databases) {
         ArchiveSpec.Held first = firstDatabase(cluster);
-        Job job = RestoreCheck.of(
-                metadata(id, clusterName() + "-check"),
-                cluster,
-                Stream.concat(Stream.of(first), databases.stream())
-                        .map(ArchiveSpec.Held::name)
-                        .distinct()
-                        .toList(),
-                true,
-                null,
-                first.owner(),
-                secretName());
+        List<String> names = Stream.concat(Stream.of(first), databases.stream())
+                .map(ArchiveSpec.Held::name)
+                .distinct()
+                .toList();
+        ObjectMeta metadata = metadata(id, clusterName() + "-check");
+        Job job = RestoreCheck.of(metadata, cluster, names, true, null, first.owner(), secretName());
         job.getSpec()
                 .getTemplate()
                 .setMetadata(new ObjectMetaBuilder()

@@ -57,14 +57,12 @@ record CopyQuota(
         long poolers = pods.stream()
                 .filter(pod -> isActive(pod) && "pooler".equals(MetadataKeys.label(pod, Cnpg.POD_ROLE)))
                 .count();
-        Map<String, BigDecimal> held = Map.of(
-                "persistentvolumeclaims",
-                BigDecimal.valueOf(claims.size()),
-                "requests.storage",
-                claims.stream()
-                        .map(claim -> Quantities.value(
-                                claim.getSpec().getResources().getRequests().get("storage")))
-                        .reduce(BigDecimal.ZERO, BigDecimal::add));
+        BigDecimal storage = claims.stream()
+                .map(claim -> Quantities.value(
+                        claim.getSpec().getResources().getRequests().get("storage")))
+                .reduce(BigDecimal.ZERO, BigDecimal::add);
+        Map<String, BigDecimal> held =
+                Map.of("persistentvolumeclaims", BigDecimal.valueOf(claims.size()), "requests.storage", storage);
         Map<String, BigDecimal> volumes = new TreeMap<>(QuotaUsage.ofVolumes(original, original.instances()));
         volumes.replaceAll((key, wanted) ->
                 wanted.subtract(held.getOrDefault(key, BigDecimal.ZERO)).max(BigDecimal.ZERO));

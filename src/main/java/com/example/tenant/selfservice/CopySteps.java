@@ -81,15 +81,13 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                             : "inspecting the backups in the store");
         }
         Cluster cluster = copy.cluster(source.settings(), chosen);
-        new AuditWriter(kube)
-                .note(
-                        chosen.name(),
-                        Audit.entry(
-                                Times.created(copy.request()),
-                                AuditEntry.Action.COPY,
-                                copy.namespace() + "/" + copy.request().name(),
-                                null,
-                                copy.targetTime() == null ? null : "as at " + copy.targetTime()));
+        AuditEntry entry = Audit.entry(
+                Times.created(copy.request()),
+                AuditEntry.Action.COPY,
+                copy.namespace() + "/" + copy.request().name(),
+                null,
+                copy.targetTime() == null ? null : "as at " + copy.targetTime());
+        new AuditWriter(kube).note(chosen.name(), entry);
         ensureSecret(source.settings().id(), copy, cluster);
         kube.applier().createOr(cluster, existing -> existing);
         return restoring(copy);
@@ -116,12 +114,9 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
 
     private static Optional<CopyState> quotaExceeded(CopyContext home, CopySource source, List<String> others) {
         var whole = RestoreSource.of(source.archive());
+        DatabaseSettings settings = source.settings();
         return home.quota()
-                .shortageForCopy(
-                        source.settings()
-                                .withVolumes(
-                                        whole.volumeOfAtLeast(source.settings().size()), whole.needs()),
-                        others)
+                .shortageForCopy(settings.withVolumes(whole.volumeOfAtLeast(settings.size()), whole.needs()), others)
                 .map(lack -> new CopyState(
                         Reason.QUOTA_EXCEEDED,
                         "a copy needs " + lack
@@ -159,13 +154,12 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
             String doubt = MetadataKeys.annotation(
                     requireNonNullElse(kube.caches().get(Cluster.class, copy.namespace(), copy.clusterName()), cluster),
                     MetadataKeys.UNCHECKED);
+            boolean capped = copy.ttl().filter(ttl -> ttl.compareTo(home.maxAge()) > 0).isPresent();
             return new CopyState(
                     Reason.READY,
                     "the copy has the data as it was " + moment(copy, settings)
                             + (doubt == null ? "" : "; it could not be checked: " + doubt)
-                            + (copy.ttl()
-                                            .filter(ttl -> ttl.compareTo(home.maxAge()) > 0)
-                                            .isPresent()
+                            + (capped
                                     ? "; its ttl is limited to " + Times.text(home.maxAge())
                                             + ", the most that is allowed here"
                                     : ""));

@@ -118,11 +118,8 @@ public final class NamespaceCopies {
                         Times.instant(DatabaseCopy.State.of(copy.request()).expiresAt()),
                         copy.expiry(SelfServiceSettings.NOTHING.maxAge()));
                 if (mayWrite() && !expire(copy, expiry) && copy.request().getStatus() == null) {
-                    write(
-                            copy,
-                            new CopyState(
-                                    Reason.WAITING, "the database's settings cannot be used; tell the platform team"),
-                            expiry);
+                    String message = "the database's settings cannot be used; tell the platform team";
+                    write(copy, new CopyState(Reason.WAITING, message), expiry);
                 }
             }
         }
@@ -170,13 +167,9 @@ public final class NamespaceCopies {
                     rechecks.add(now.plus(POLL));
                 } else {
                     clusters.remove(newest.clusterName());
-                    write(
-                            newest,
-                            new CopyState(
-                                    Reason.GAVE_WAY,
-                                    "the copy was removed because the original database needed " + lack
-                                            + "; create another when enough quota is free"),
-                            newest.expiry(home.maxAge()));
+                    String message = "the copy was removed because the original database needed " + lack
+                            + "; create another when enough quota is free";
+                    write(newest, new CopyState(Reason.GAVE_WAY, message), newest.expiry(home.maxAge()));
                     rechecks.add(now);
                 }
             });

@@ -56,15 +56,11 @@ public record SelfServiceStep(Kube kube, Consumer<String> wakeCopies) {
             ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings settings) {
         TenantStatus.DatabaseInfo info =
                 context.report().databases().stream().findFirst().orElse(null);
-        return TenantDatabases.desired(
-                environment,
-                settings,
-                context.report().findings(),
-                info,
-                info == null || info.archive() == null
-                        ? null
-                        : kube.caches().get(TenantArchive.class, null, info.archive()),
-                settings == null ? null : nextMaintenance(context, settings));
+        TenantArchive archive = info == null || info.archive() == null
+                ? null
+                : kube.caches().get(TenantArchive.class, null, info.archive());
+        Instant maintenance = settings == null ? null : nextMaintenance(context, settings);
+        return TenantDatabases.desired(environment, settings, context.report().findings(), info, archive, maintenance);
     }
 
     private static @Nullable Instant nextMaintenance(ReconcileContext context, DatabaseSettings settings) {
