@@ -91,16 +91,10 @@ public final class ArchiveCommand {
 
     /** Drops the status, and the metadata that only has meaning in this Kubernetes cluster. */
     static TenantArchive portable(TenantArchive archive) {
-        return Archives.of(
-                new ObjectMetaBuilder()
-                        .withName(archive.name())
-                        .withLabels(MetadataKeys.of(archive.getSpec().tenant()))
-                        .withAnnotations(
-                                MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) == null
-                                        ? Map.of()
-                                        : Map.of(MetadataKeys.DISCOVERED, "true"))
-                        .build(),
-                archive.getSpec());
+        boolean discovered = MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) != null;
+var metadata = new ObjectMetaBuilder().withName(archive.name()).withLabels(MetadataKeys.of(archive.getSpec().tenant()))
+.withAnnotations(discovered ? Map.of(MetadataKeys.DISCOVERED, "true") : Map.of()).build();
+return Archives.of(metadata, archive.getSpec());
     }
 
     @Command(name = "list", description = "Lists the archives of one tenant or of all, deleted ones too.")
@@ -113,20 +107,14 @@ public final class ArchiveCommand {
 
         @Override
         protected int run(LiveView cluster, Terminal terminal) {
-            return show(cluster, tenant, terminal, archives -> print(archives, terminal));
-        }
-
-        private void print(List<TenantArchive> archives, Terminal terminal) {
-            if (output.format != null) {
-                terminal.objects(output.format, archives);
-                return;
-            }
-            terminal.table(Stream.concat(
-                            Stream.of(List.of(
-                                    "NAME", "TENANT", "ENVIRONMENT", "PHASE", "FROM", "UNTIL", "BASIS", "STORE")),
-                            archives.stream().flatMap(ArchiveCommand::rows))
-                    .toList());
-        }
+            return show(cluster, tenant, terminal, archives -> {
+if (output.format != null) {
+terminal.objects(output.format, archives);
+return;
+}
+terminal.table(List.of("NAME", "TENANT", "ENVIRONMENT", "PHASE", "FROM", "UNTIL", "BASIS", "STORE"), archives.stream().flatMap(ArchiveCommand::rows));
+});
+}
     }
 
     @Command(
@@ -141,16 +129,14 @@ public final class ArchiveCommand {
 
         @Override
         protected int run(LiveView cluster, Terminal terminal) {
-            return show(cluster, tenant, terminal, archives -> print(archives, terminal));
-        }
-
-        private void print(List<TenantArchive> archives, Terminal terminal) {
+            return show(cluster, tenant, terminal, archives -> {
             if (archives.isEmpty() && tenant != null) {
                 throw new Problem("there is no archive of " + tenant);
             }
             terminal.objects(
                     requireNonNullElse(output.format, Terminal.Format.YAML),
                     archives.stream().map(ArchiveCommand::portable).toList());
+});
         }
     }
 }

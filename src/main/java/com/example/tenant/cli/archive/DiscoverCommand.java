@@ -70,16 +70,15 @@ final class DiscoverCommand extends ClusterCommand {
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
         PostgresClass postgresClass = cluster.get(PostgresClass.class, null, className);
-        if (postgresClass == null
-                || postgresClass.getSpec().backup() == null
-                || postgresClass.getSpec().backup().objectStore() == null) {
+        var backup = postgresClass == null ? null : postgresClass.getSpec().backup();
+if (postgresClass == null || backup == null || backup.objectStore() == null) {
             throw new Problem(
                     "there is no PostgresClass " + className + " with a backup.objectStore; name one with --class");
         }
-        StoreConfig store = postgresClass.getSpec().backup().objectStore();
+        StoreConfig store = backup.objectStore();
         var search = new StoreSearch(
                 endpoint == null ? store : Json.as(Json.tree(store).put("endpointURL", endpoint), StoreConfig.class),
-                Optionals.orEmpty(postgresClass.getSpec().backup().sidecarEnv()),
+                Optionals.orEmpty(backup.sidecarEnv()),
                 cluster.in(Secret.class, operatorNamespace).stream()
                         .collect(Collectors.toMap(secret -> secret.getMetadata().getName(), secret -> secret)),
                 new CloudBuckets(

@@ -61,8 +61,8 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                         .map(archive -> archive.name())
                         .findFirst()
                         .orElse(null);
-                FoundArchive.in(
-                                new BarmanFolder(bucket, tenant + "/" + environment + "/" + name),
+                var folder = new BarmanFolder(bucket, tenant + "/" + environment + "/" + name);
+FoundArchive.in(folder,
                                 name,
                                 guess,
                                 archive -> rejectionReason(archive, present),
@@ -99,27 +99,19 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                 .orElseGet(() -> UUID.nameUUIDFromBytes(
                                 (name + "/" + environment + "/" + folder).getBytes(StandardCharsets.UTF_8))
                         .toString());
-        return Json.as(
-                Json.tree(guess)
-                        .put("life", life)
-                        .put("clusterUID", uid)
-                        .set("objectStore", Json.tree(ofClass.objectStore())),
-                ArchiveSpec.class);
+        ObjectNode spec = Json.tree(guess).put("life", life).put("clusterUID", uid);
+spec.set("objectStore", Json.tree(ofClass.objectStore()));
+return Json.as(spec, ArchiveSpec.class);
     }
 
     private Optional<ArchiveSpec> archiveFor(Tenant tenant, String environment) {
-        return EnvironmentSettings.of(tenant).stream()
+        var origin = new ArchiveSpec.Origin(null, null, null, null);
+return EnvironmentSettings.of(tenant).stream()
                 .filter(one -> one.name().equals(environment) && one.hasDatabase() && !one.ephemeral())
                 .findFirst()
                 .map(one -> DatabaseSettings.resolve(one, postgresClass))
-                .map(settings -> ArchiveSpecs.next(
-                                tenant,
-                                settings,
-                                ImmutableSettings.forNew(settings),
-                                new ArchiveSpec.Origin(null, null, null, null),
-                                List.of(),
-                                now)
-                        .getSpec());
+                .map(settings -> ArchiveSpecs.next(tenant, settings, ImmutableSettings.forNew(settings), origin, List.of(), now))
+.map(TenantArchive::getSpec);
     }
 
     private Optional<String> rejectionReason(TenantArchive recorded, List<TenantArchive> present) {

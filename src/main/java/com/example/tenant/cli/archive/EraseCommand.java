@@ -100,15 +100,7 @@ final class EraseCommand extends ClusterCommand {
                 .map(archive ->
                         ArchiveArgument.edit(cluster, archive, current -> withErasureRequested(current, signature)))
                 .toList();
-        int status = 0;
-        for (TenantArchive archive : asked) {
-            status = Math.max(
-                    status,
-                    waiting.followIfWanted(
-                            terminal,
-                            () -> progress(cluster.client().resource(archive).require())));
-        }
-        return status;
+        return waiting.followEachIfWanted(terminal, asked, archive -> progress(cluster.client().resource(archive).require()));
     }
 
     /** Leaves the archive unchanged if it has been put on hold, or has become Live again, since it was read. */
@@ -144,10 +136,10 @@ final class EraseCommand extends ClusterCommand {
             return new Waiting.ProgressUpdate(name + expiry.message(), 0);
         }
         if (expiry == null || expiry.reason() == null || !expiry.eraseAfter().equals(spec.eraseAfter())) {
-            return new Waiting.ProgressUpdate(name + "waiting for the operator", null);
+            return Waiting.pending(name + "waiting for the operator");
         }
         return TRANSIENT_REASONS.contains(expiry.reason())
-                ? new Waiting.ProgressUpdate(name + expiry.message(), null)
+                ? Waiting.pending(name + expiry.message())
                 : new Waiting.ProgressUpdate(name + "not erased: " + expiry.message(), Terminal.FAILURE);
     }
 }

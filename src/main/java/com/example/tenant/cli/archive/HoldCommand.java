@@ -74,16 +74,11 @@ final class HoldCommand extends ClusterCommand {
 
     /** Leaves the archive unchanged if it already has a hold of this name. */
     private TenantArchive hold(TenantArchive archive, AuditSigner signature) {
-        List<Hold> holds = Optionals.orEmpty(archive.getSpec().holds());
-        return Holds.namesOf(holds).contains(name)
-                ? archive
-                : signature.addEntry(
-                        Archives.withHolds(
-                                archive,
-                                Stream.concat(holds.stream(), Stream.of(new Hold(name, reason)))
-                                        .toList()),
-                        AuditEntry.Action.HOLD,
-                        name,
-                        reason);
-    }
+        List<Hold> holds = new ArrayList<>(Optionals.orEmpty(archive.getSpec().holds()));
+if (Holds.namesOf(holds).contains(name)) {
+return archive;
+}
+holds.add(new Hold(name, reason));
+return signature.addEntry(Archives.withHolds(archive, holds), AuditEntry.Action.HOLD, name, reason);
+}
 }

@@ -75,13 +75,9 @@ final class ImportCommand extends ClusterCommand {
                         .findFirst())
                 .orElse(null);
         if (present == null) {
-            cluster.client()
-                    .resource(signature.addEntry(
-                            exported,
-                            AuditEntry.Action.IMPORT,
-                            name,
-                            "an export does not say who did what before this"))
-                    .create();
+            String detail = "an export does not say who did what before this";
+TenantArchive signed = signature.addEntry(exported, AuditEntry.Action.IMPORT, name, detail);
+cluster.client().resource(signed).create();
             terminal.line(name + " imported");
             return 0;
         }

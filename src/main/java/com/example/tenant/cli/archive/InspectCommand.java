@@ -39,11 +39,7 @@ final class InspectCommand extends ClusterCommand {
         List<TenantArchive> archives = chosen(cluster);
         if (waiting.wanted) {
             InspectionRequest request = InspectionRequest.send(cluster, archives);
-            waiting.follow(
-                    terminal.toStandardError(),
-                    () -> new Waiting.ProgressUpdate(
-                            "waiting for the operator to read the store",
-                            request.answered() ? Integer.valueOf(0) : null));
+            waiting.await(terminal.toStandardError(), "waiting for the operator to read the store", request::answered);
             archives = request.current();
         }
         if (output.format != null) {
@@ -81,18 +77,11 @@ final class InspectCommand extends ClusterCommand {
         inspected.contents().ifPresent(found -> {
             terminal.line("  size:       " + Terminal.mebibytes(found.bytes()));
             found.problems().forEach(problem -> terminal.line("  problem:    " + problem));
-            terminal.table(Stream.concat(
-                            Stream.of(List.of("  BASE BACKUP", "ENDED", "RESTORES UNTIL", "SIZE", "PROBLEM")),
-                            found.baseBackups().stream()
-                                    .map(base -> List.of(
-                                            "  " + base.id(),
-                                            base.endedAt() == null
-                                                    ? "-"
-                                                    : Times.stamp(Times.roundedUp(Instant.parse(base.endedAt()))),
-                                            requireNonNullElse(base.until(), "-"),
-                                            Terminal.mebibytes(base.bytes()),
-                                            requireNonNullElse(base.problem(), "-"))))
-                    .toList());
+            Stream<List<String>> rows = found.baseBackups().stream().map(base -> List.of(
+"  " + base.id(),
+base.endedAt() == null ? "-" : Times.stamp(Times.roundedUp(Instant.parse(base.endedAt()))),
+requireNonNullElse(base.until(), "-"), Terminal.mebibytes(base.bytes()), requireNonNullElse(base.problem(), "-")));
+terminal.table(List.of("  BASE BACKUP", "ENDED", "RESTORES UNTIL", "SIZE", "PROBLEM"), rows);
         });
     }
 }

@@ -48,11 +48,7 @@ public final class ReportCommand extends ClusterCommand {
                 .flatMap(other -> cluster.of(TenantArchive.class, other).stream())
                 .toList();
         Report report = Report.of(name, deleted, cluster.of(TenantArchive.class, name), others, drills, Instant.now());
-        if (output.format == null) {
-            ReportText.print(report, terminal);
-        } else {
-            terminal.data(output.format, report);
-        }
+        output.print(terminal, report, () -> ReportText.print(report, terminal));
         return 0;
     }
 }

@@ -31,18 +31,15 @@ final class ReportText {
             List<List<String>> rows = new ArrayList<>();
             rows.add(row("began", life.createdAt(), life.start()));
             rows.addAll(store(life));
-            life.drills()
-                    .forEach(drill -> rows.add(row(
-                            "drill",
-                            drill.finishedAt(),
-                            drill.name() + " " + word(drill.phase())
-                                    + (drill.backupID() == null ? "" : " from " + drill.backupID())
-                                    + (drill.message() == null ? "" : ": " + drill.message()))));
-            Stream.ofNullable(life.lostAt())
-                    .forEach(time -> rows.add(row(
-                            "lost",
-                            time,
-                            "its Cluster was not on this Kubernetes cluster, and had not passed the gate")));
+            for (Report.Drill drill : life.drills()) {
+String from = drill.backupID() == null ? "" : " from " + drill.backupID();
+String text = drill.name() + " " + word(drill.phase()) + from + detail(drill.message());
+rows.add(row("drill", drill.finishedAt(), text));
+}
+            if (life.lostAt() != null) {
+String text = "its Cluster was not on this Kubernetes cluster, and had not passed the gate";
+rows.add(row("lost", life.lostAt(), text));
+}
             Stream.ofNullable(life.seal()).forEach(seal -> rows.addAll(seal(seal)));
             rows.addAll(retained(life));
             rows.addAll(actions(life));
@@ -91,8 +88,7 @@ final class ReportText {
                             case COPY -> "copy";
                         },
                         entry.at(),
-                        entry.subject()
-                                + (entry.detail() == null ? "" : ": " + entry.detail())
+                        entry.subject() + detail(entry.detail())
                                 + (entry.by() == null ? "" : " (by " + entry.by() + ")"))));
         rows.sort(Comparator.comparing(row -> row.get(1)));
         return rows;
@@ -110,15 +106,13 @@ final class ReportText {
         rows.add(row(
                 "store",
                 look.at(),
-                life.folder() + " is " + word(look.verdict()) + (look.cause() == null ? "" : ": " + look.cause())));
+                life.folder() + " is " + word(look.verdict()) + detail(look.cause())));
         new LastInspection(look, false).contents().ifPresent(found -> {
             rows.add(row("restorable", null, LastInspection.ranges(found)));
-            found.baseBackups()
-                    .forEach(base -> rows.add(row(
-                            "backup",
-                            base.endedAt(),
-                            base.id() + ", " + Terminal.mebibytes(base.bytes())
-                                    + (base.problem() == null ? "" : ": " + base.problem()))));
+            for (var base : found.baseBackups()) {
+String text = base.id() + ", " + Terminal.mebibytes(base.bytes()) + detail(base.problem());
+rows.add(row("backup", base.endedAt(), text));
+}
             found.problems().forEach(problem -> rows.add(row("problem", null, problem)));
         });
         return rows;
@@ -143,17 +137,14 @@ final class ReportText {
 
     private static List<List<String>> retained(Report.Life life) {
         List<List<String>> rows = new ArrayList<>();
-        Stream.ofNullable(life.verification())
-                .forEach(found -> rows.add(row(
-                        "verification",
-                        found.at(),
-                        word(found.phase()) + ": " + found.condition().message())));
-        life.volumes()
-                .forEach(volume -> rows.add(row(
-                        "volume",
-                        volume.endedAt(),
-                        volume.volume() + " of the claim " + volume.claim() + ", " + volume.sizeText() + ", "
-                                + volume.fate())));
+        var found = life.verification();
+if (found != null) {
+rows.add(row("verification", found.at(), word(found.phase()) + ": " + found.condition().message()));
+}
+for (var volume : life.volumes()) {
+String text = volume.volume() + " of the claim " + volume.claim() + ", " + volume.sizeText();
+rows.add(row("volume", volume.endedAt(), text + ", " + volume.fate()));
+}
         if (!life.secrets().isEmpty() || !life.secretsLeftOut().isEmpty()) {
             rows.add(row(
                     "Secrets",
@@ -167,13 +158,8 @@ final class ReportText {
 
     private static List<List<String>> erasure(Report.Life life, Erasure erasure) {
         List<List<String>> rows = new ArrayList<>();
-        rows.add(row(
-                "due",
-                life.eraseAfter(),
-                "reason: " + word(erasure.ground())
-                        + (erasure.warnedAt() == null
-                                ? ", without warning"
-                                : "; warning was given at " + erasure.warnedAt())));
+        String warning = erasure.warnedAt() == null ? ", without warning" : "; warning was given at " + erasure.warnedAt();
+rows.add(row("due", life.eraseAfter(), "reason: " + word(erasure.ground()) + warning));
         rows.add(row(
                 "erasing",
                 erasure.startedAt(),
@@ -183,19 +169,19 @@ final class ReportText {
         Stream.ofNullable(erasure.stoppedAt())
                 .forEach(time -> rows.add(row("stopped", time, "part of it may have gone")));
 
-        Stream.ofNullable(erasure.erasedAt())
-                .forEach(time -> rows.add(row(
-                        "erased",
-                        time,
-                        "nothing of that is left"
-                                + (erasure.otherFiles() == null
-                                        ? ""
-                                        : "; " + erasure.otherFiles().text())
-                                + listed("gone before, or on another cluster and not erased:", life.notFound()))));
+        if (erasure.erasedAt() != null) {
+String otherFiles = erasure.otherFiles() == null ? "" : "; " + erasure.otherFiles().text();
+String notFound = listed("gone before, or on another cluster and not erased:", life.notFound());
+rows.add(row("erased", erasure.erasedAt(), "nothing of that is left" + otherFiles + notFound));
+}
         return rows;
     }
 
-    private static String listed(String what, @Nullable List<String> names) {
+    private static String detail(@Nullable String text) {
+return text == null ? "" : ": " + text;
+}
+
+private static String listed(String what, @Nullable List<String> names) {
         return Optionals.orEmpty(names).isEmpty()
                 ? ""
                 : "; " + what + " " + String.join(", ", Optionals.orEmpty(names));

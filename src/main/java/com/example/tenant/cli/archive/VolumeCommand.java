@@ -44,22 +44,13 @@ public final class VolumeCommand {
                             .filter(VolumeRow::hasDataOrIsLost)
                             .map(volume -> VolumeRow.of(archive, volume, now)))
                     .toList();
-            if (output.format != null) {
-                terminal.data(output.format, rows);
-                return;
-            }
-            terminal.table(Stream.concat(
-                            Stream.of(List.of("VOLUME", "TENANT", "ENVIRONMENT", "CLAIM", "USE", "SIZE", "FATE")),
-                            rows.stream()
-                                    .map(row -> List.of(
-                                            row.volume(),
-                                            row.tenant(),
-                                            row.environment(),
-                                            row.claim(),
-                                            Json.as(row.use(), String.class),
-                                            row.sizeText(),
-                                            row.fate())))
-                    .toList());
+            List<String> header = List.of("VOLUME", "TENANT", "ENVIRONMENT", "CLAIM", "USE", "SIZE", "FATE");
+output.print(terminal, rows, () -> terminal.table(header, rows.stream().map(Listing::cells)));
+}
+
+private static List<String> cells(VolumeRow row) {
+String use = Json.as(row.use(), String.class);
+return List.of(row.volume(), row.tenant(), row.environment(), row.claim(), use, row.sizeText(), row.fate());
         }
     }
 }

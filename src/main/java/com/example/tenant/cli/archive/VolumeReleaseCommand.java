@@ -82,17 +82,8 @@ final class VolumeReleaseCommand extends ClusterCommand {
                         AuditEntry.Action.RELEASE_VOLUME,
                         one.volume().name(),
                         null)));
-        int status = going.size() < found ? Terminal.FAILURE : 0;
-        for (PlannedRelease one : going) {
-            status = Math.max(
-                    status,
-                    waiting.followIfWanted(
-                            terminal,
-                            () -> progress(
-                                    cluster.client().resource(one.archive()).require(),
-                                    one.volume().uid())));
-        }
-        return status;
+        int status = waiting.followEachIfWanted(terminal, going, one -> poll(cluster, one));
+return Math.max(status, going.size() < found ? Terminal.FAILURE : 0);
     }
 
     private Optional<PlannedRelease> choose(TenantArchive archive, RetainedVolume volume, Terminal terminal) {
@@ -120,8 +111,8 @@ final class VolumeReleaseCommand extends ClusterCommand {
         return new ReleaseRules().of(archive, volume, Clocks.of(Instant.now(), Instant.now()));
     }
 
-    private static boolean willBeReleased(ReleaseRules.ReleaseStatus standing) {
-        return standing.ground() != null || standing.awaitsInspection();
+    private static boolean willBeReleased(ReleaseRules.ReleaseStatus status) {
+        return status.ground() != null || status.awaitsInspection();
     }
 
     private static TenantArchive withVolumeListed(TenantArchive archive, String annotation, RetainedVolume volume) {
@@ -130,9 +121,10 @@ final class VolumeReleaseCommand extends ClusterCommand {
         return Archives.annotated(archive, annotation, String.join(",", uids));
     }
 
-    private static Waiting.ProgressUpdate progress(TenantArchive archive, String uid) {
+    private static Waiting.ProgressUpdate poll(LiveView cluster, PlannedRelease release) {
+TenantArchive archive = cluster.client().resource(release.archive()).require();
         RetainedVolume volume = archive.getSpec().retainedVolumes().stream()
-                .filter(entry -> entry.uid().equals(uid))
+                .filter(entry -> entry.uid().equals(release.volume().uid()))
                 .findFirst()
                 .orElseThrow();
         String text = volume.name() + " "
@@ -140,7 +132,7 @@ final class VolumeReleaseCommand extends ClusterCommand {
         if (volume.state() == RetainedVolume.State.RELEASING
                 || (volume.state() == RetainedVolume.State.RETAINED
                         && willBeReleased(releaseStatus(archive, volume)))) {
-            return new Waiting.ProgressUpdate(text, null);
+            return Waiting.pending(text);
         }
         return new Waiting.ProgressUpdate(text, volume.state() == RetainedVolume.State.RELEASED ? 0 : Terminal.FAILURE);
     }

@@ -103,10 +103,8 @@ final class ArchiveSelection {
             LiveView cluster, List<TenantArchive> sources, @Nullable String time, Terminal terminal) {
         InspectionRequest.refresh(cluster, sources, terminal);
         for (TenantArchive source : sources) {
-            RestorableRange.require(
-                    requireNonNullElse(cluster.get(TenantArchive.class, null, source.name()), source),
-                    time,
-                    Instant.now());
+            TenantArchive current = cluster.get(TenantArchive.class, null, source.name());
+RestorableRange.require(requireNonNullElse(current, source), time, Instant.now());
         }
     }
 

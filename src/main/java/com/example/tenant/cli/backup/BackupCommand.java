@@ -61,9 +61,7 @@ public final class BackupCommand extends ClusterCommand {
                     cluster, terminal, NamespaceDatabase.in(cluster, namespace).backup()));
         }
         int status = namespace == null ? startAll(cluster, terminal, started) : 0;
-        for (Backup backup : started) {
-            status = Math.max(status, waiting.followIfWanted(terminal, () -> poll(cluster, backup)));
-        }
+        status = Math.max(status, waiting.followEachIfWanted(terminal, started, backup -> poll(cluster, backup)));
         output.printCurrent(whole, cluster, started);
         return status;
     }
@@ -77,10 +75,8 @@ public final class BackupCommand extends ClusterCommand {
                 terminal.line(database.namespace() + ": not backed up, because it is not running");
                 status = Terminal.FAILURE;
             } else {
-                started.add(create(
-                        cluster,
-                        terminal,
-                        new BackupRequest(archive.getSpec(), ClusterFacts.of(running), "manual", "manual")));
+                var request = new BackupRequest(archive.getSpec(), ClusterFacts.of(running), "manual", "manual");
+started.add(create(cluster, terminal, request));
             }
         }
         return status;

@@ -96,12 +96,8 @@ public final class CopyCommand extends ClusterCommand {
                     stateText(state) + "; connect with the Secret " + state.secret() + ", until " + state.expiresAt(),
                     0);
         }
-        return new Waiting.ProgressUpdate(
-                stateText(state),
-                state.ready()
-                        .filter(StatusCondition::hasStatusFalse)
-                        .map(failed -> Terminal.FAILURE)
-                        .orElse(null));
+        boolean failed = state.ready().filter(StatusCondition::hasStatusFalse).isPresent();
+return new Waiting.ProgressUpdate(stateText(state), failed ? Integer.valueOf(Terminal.FAILURE) : null);
     }
 
     public static String stateText(DatabaseCopy.State state) {

@@ -60,39 +60,23 @@ public final class DrillCommand extends ClusterCommand {
         Terminal terminal = output.forProgress(whole);
         List<RestoreDrill> started = new ArrayList<>();
         for (TenantArchive source : ArchiveSelection.of(cluster, name, environment, archive, time)) {
-            String archiveName = source.name();
-            started.add(cluster.client()
-                    .resource(Drills.of(
-                            Names.backup(archiveName, "manual", Instant.now()),
-                            name,
-                            "manual",
-                            RestoreDrillSpecBuilder.builder()
-                                    .archive(archiveName)
-                                    .targetTime(time)
-                                    .database(database)
-                                    .query(query)
-                                    .keepFor(keepFor)
-                                    .build()))
-                    .create());
-            terminal.line(ObjectRef.of(started.get(started.size() - 1)) + " created");
+            var spec = RestoreDrillSpecBuilder.builder().archive(source.name()).targetTime(time).database(database).query(query).keepFor(keepFor).build();
+RestoreDrill request = Drills.of(Names.backup(source.name(), "manual", Instant.now()), name, "manual", spec);
+RestoreDrill drill = cluster.client().resource(request).create();
+started.add(drill);
+terminal.line(ObjectRef.of(drill) + " created");
         }
-        int status = 0;
-        for (RestoreDrill drill : started) {
-            status = Math.max(
-                    status,
-                    waiting.followIfWanted(
-                            terminal,
-                            () -> progress(cluster.client().resource(drill).require())));
-        }
+        int status = waiting.followEachIfWanted(terminal, started, drill -> poll(cluster, drill));
         output.printCurrent(whole, cluster, started);
         return status;
     }
 
-    static Waiting.ProgressUpdate progress(RestoreDrill drill) {
+    static Waiting.ProgressUpdate poll(LiveView cluster, RestoreDrill started) {
+RestoreDrill drill = cluster.client().resource(started).require();
         RestoreDrill.Phase phase = Drills.phase(drill);
         String text = drill.getSpec().archive() + ": " + Json.as(phase, String.class);
         if (!phase.ended()) {
-            return new Waiting.ProgressUpdate(text, null);
+            return Waiting.pending(text);
         }
         boolean passed = phase == RestoreDrill.Phase.PASSED;
         RestoreDrill.Outcome outcome = drill.getStatus();

@@ -106,20 +106,11 @@ public final class DumpCommand extends ClusterCommand {
             var waiting = new Waiting(timeout);
             archiveLatestCommits(cluster, source, waiting, terminal.toStandardError());
             String archiveName = source.name();
-            RestoreDrill copy = cluster.client()
-                    .resource(Drills.of(
-                            Names.backup(archiveName, "dump", Instant.now()),
-                            name,
-                            "dump",
-                            RestoreDrillSpecBuilder.builder()
-                                    .archive(archiveName)
-                                    .targetTime(time)
-                                    .database(declared.contains(String.valueOf(database)) ? database : null)
-                                    .query("select true")
-                                    .timeout(Times.text(timeout))
-                                    .keepFor(KEEP_COPY_FOR)
-                                    .build()))
-                    .create();
+            var spec = RestoreDrillSpecBuilder.builder().archive(archiveName).targetTime(time)
+.database(declared.contains(String.valueOf(database)) ? database : null)
+.query("select true").timeout(Times.text(timeout)).keepFor(KEEP_COPY_FOR).build();
+RestoreDrill request = Drills.of(Names.backup(archiveName, "dump", Instant.now()), name, "dump", spec);
+RestoreDrill copy = cluster.client().resource(request).create();
             cleanup.add(() -> Remover.requestDeletion(cluster.client(), copy));
             String namespace = awaitRestoredCopy(cluster, copy, waiting, terminal.toStandardError());
             Cluster server = cluster.client()
@@ -131,12 +122,8 @@ public final class DumpCommand extends ClusterCommand {
             var dump = new PgDump(choose(PgDump.databases(cluster.client(), namespace, pod)), format);
             long size = dump.run(cluster.client(), namespace, pod, target, terminal);
             String checksum = target.sha256();
-            recordInAudit(
-                    cluster,
-                    source,
-                    dump.database(),
-                    (time == null ? "" : "as at " + time + ", ") + size + " bytes, SHA-256 " + checksum,
-                    terminal);
+            String detail = (time == null ? "" : "as at " + time + ", ") + size + " bytes, SHA-256 " + checksum;
+recordInAudit(cluster, source, dump.database(), detail, terminal);
             terminal.line(file + ": the database " + dump.database() + " of " + archiveName
                     + (time == null ? "" : " at " + time) + ", " + Terminal.mebibytes(size) + ", SHA-256 " + checksum);
             return 0;
@@ -203,19 +190,14 @@ public final class DumpCommand extends ClusterCommand {
         Instant since = Instant.now();
         Supplier<Cluster> database =
                 () -> requireNonNull(cluster.get(Cluster.class, spec.namespace(), spec.clusterName()));
-        waiting.follow(
-                terminal,
-                () -> new Waiting.ProgressUpdate(
-                        WalArrival.WAITING,
-                        WalArrival.isSurelyArchived(database.get(), since, Instant.now()) ? Integer.valueOf(0) : null));
+        waiting.await(terminal, WalArrival.WAITING, () -> WalArrival.isSurelyArchived(database.get(), since, Instant.now()));
     }
 
     /** Waits until the copy is restored, and returns its namespace. */
     private static String awaitRestoredCopy(LiveView cluster, RestoreDrill copy, Waiting waiting, Terminal terminal) {
         if (waiting.follow(
                         terminal,
-                        () -> DrillCommand.progress(
-                                cluster.client().resource(copy).require()))
+                        () -> DrillCommand.poll(cluster, copy))
                 != 0) {
             throw new Problem("no copy could be restored, so nothing was dumped");
         }

@@ -110,17 +110,8 @@ public final class RestoreCommand extends ClusterCommand {
             ObjectNode shown = spec.deepCopy();
             change.accept(shown);
             terminal.line("This comes from the store, where the tenant's admins could have changed it:");
-            terminal.data(
-                    Terminal.Format.YAML,
-                    Json.sorted(Map.of(
-                            "spec",
-                            shown,
-                            "images",
-                            chosen.stream()
-                                    .flatMap(source ->
-                                            Stream.ofNullable(source.getSpec().imageName()))
-                                    .distinct()
-                                    .toList())));
+            List<String> images = chosen.stream().flatMap(source -> Stream.ofNullable(source.getSpec().imageName())).distinct().toList();
+terminal.data(Terminal.Format.YAML, Json.sorted(Map.of("spec", shown, "images", images)));
         }
         boolean replaces = restored.stream()
                 .anyMatch(source -> running.containsKey(source.getSpec().environment()));
@@ -222,14 +213,8 @@ public final class RestoreCommand extends ClusterCommand {
                 .findFirst()
                 .orElseThrow()
                 .clusterUID();
-        TenantEdits.ensureEnvironmentWithDatabase(spec, source.getSpec())
-                .withObjectProperty("postgres")
-                .putPOJO(
-                        "restoreFrom",
-                        RestoreFromBuilder.builder()
-                                .archive(source.name())
-                                .targetTime(time)
-                                .replaces(last)
-                                .build());
+        var request = RestoreFromBuilder.builder().archive(source.name()).targetTime(time).replaces(last).build();
+ObjectNode entry = TenantEdits.ensureEnvironmentWithDatabase(spec, source.getSpec());
+entry.withObjectProperty("postgres").putPOJO("restoreFrom", request);
     }
 }

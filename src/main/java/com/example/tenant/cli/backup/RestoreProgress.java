@@ -42,14 +42,10 @@ record RestoreProgress(
         Set<String> restoredEarlier) {
 
     Waiting.ProgressUpdate poll() {
-        String name = written.name();
-        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, name));
-        StatusCondition ready = status.condition(ConditionType.DATABASE.condition())
-                .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
-                        >= written.getMetadata().getGeneration())
-                .orElse(null);
+        TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, written.name()));
+StatusCondition ready = sinceWritten(status, ConditionType.DATABASE).orElse(null);
         if (ready == null) {
-            return new Waiting.ProgressUpdate("waiting for the operator", null);
+            return Waiting.FOR_OPERATOR;
         }
         if ((ready.hasStatusTrue() || Reason.has(ready.reason(), Reason.Trait.AWAITS_CHOICE))
                 && sources.stream().allMatch(this::isRestored)) {
@@ -68,16 +64,19 @@ record RestoreProgress(
 
     Waiting.ProgressUpdate pollWithoutDatabase() {
         TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, written.name()));
-        return status.condition(ConditionType.NAMESPACE.condition())
-                .filter(condition -> requireNonNullElse(status.observedGeneration(), 0L)
-                        >= written.getMetadata().getGeneration())
+        return sinceWritten(status, ConditionType.NAMESPACE)
                 .map(ready -> ready.hasStatusTrue() || ready.reason().equals(Reason.VOLUME_NOT_RESTORED.word())
                         ? restored(status, "")
-                        : new Waiting.ProgressUpdate(ready.message(), null))
-                .orElse(new Waiting.ProgressUpdate("waiting for the operator", null));
+                        : Waiting.pending(ready.message()))
+                .orElse(Waiting.FOR_OPERATOR);
     }
 
-    /** The command fails if a volume, a Secret or the rows of unlogged tables were not restored. */
+    private Optional<StatusCondition> sinceWritten(TenantStatus status, ConditionType type) {
+long observed = requireNonNullElse(status.observedGeneration(), 0L);
+return status.condition(type.condition()).filter(condition -> observed >= written.getMetadata().getGeneration());
+}
+
+/** The command fails if a volume, a Secret or the rows of unlogged tables were not restored. */
     private Waiting.ProgressUpdate restored(TenantStatus status, String besides) {
         String name = written.name();
         List<String> gaps = new ArrayList<>();

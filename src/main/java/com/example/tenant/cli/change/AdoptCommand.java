@@ -113,7 +113,7 @@ public final class AdoptCommand extends ClusterCommand {
         if (ready == null
                 || requireNonNullElse(status.observedGeneration(), 0L)
                         < written.getMetadata().getGeneration()) {
-            return new Waiting.ProgressUpdate("waiting for the operator", null);
+            return Waiting.FOR_OPERATOR;
         }
         boolean refused = Optionals.orEmpty(status.causes()).stream()
                 .anyMatch(cause ->

@@ -74,15 +74,13 @@ record AdoptionDraft(
         PostgresClass postgresClass = Optional.ofNullable(live.get(PostgresClass.class, null, className))
                 .orElseThrow(() -> new Problem("there is no PostgresClass " + className + "; name one with --class"));
         RunningCluster running = RunningClusters.read(live, cluster);
-        postgres.setAll(
-                name.equals(MetadataKeys.owner(cluster))
-                        ? MatchingSettings.adoptOnly(cluster)
-                        : new MatchingSettings(
-                                        running,
-                                        defaults(live, cluster),
-                                        postgresClass.getSpec(),
-                                        Json.merge(postgresClass.getSpec(), spec.get("postgres")))
-                                .postgres());
+        if (name.equals(MetadataKeys.owner(cluster))) {
+postgres.setAll(MatchingSettings.adoptOnly(cluster));
+} else {
+JsonNode defaults = defaults(live, cluster);
+var inherited = Json.merge(postgresClass.getSpec(), spec.get("postgres"));
+postgres.setAll(new MatchingSettings(running, defaults, postgresClass.getSpec(), inherited).postgres());
+}
         return validated(before, name, spec, namespace, running, postgresClass);
     }
 
@@ -166,15 +164,8 @@ record AdoptionDraft(
             @Nullable RunningCluster running,
             @Nullable PostgresClass postgresClass) {
         Tenant tenant = new Schemas().read(manifest(name, spec), Tenant.class);
-        return new AdoptionDraft(
-                before,
-                tenant,
-                EnvironmentSettings.of(tenant).stream()
-                        .filter(one -> one.namespace().equals(namespace))
-                        .findFirst()
-                        .orElseThrow(),
-                running,
-                postgresClass);
+        EnvironmentSettings environment = EnvironmentSettings.of(tenant).stream().filter(one -> one.namespace().equals(namespace)).findFirst().orElseThrow();
+return new AdoptionDraft(before, tenant, environment, running, postgresClass);
     }
 
     ObjectNode manifest() {

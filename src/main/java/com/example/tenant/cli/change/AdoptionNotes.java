@@ -53,14 +53,12 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
             }
         });
         environment.quota().forEach((key, amount) -> changes.add("the Tenant's quota allows " + key + " " + amount));
-        environment
-                .limits()
-                .forEach(limit -> changes.add(
-                        "the Tenant's limits of type " + limit.type() + " apply to new objects in the namespace"));
-        environment
-                .access()
-                .forEach(
-                        access -> changes.add(access.kind() + " " + access.name() + " gets the role " + access.role()));
+        for (var limit : environment.limits()) {
+changes.add("the Tenant's limits of type " + limit.type() + " apply to new objects in the namespace");
+}
+for (var access : environment.access()) {
+changes.add(access.kind() + " " + access.name() + " gets the role " + access.role());
+}
         if (Utils.isNotNullOrEmpty(environment.nodePool())) {
             changes.add("new pods go to the node pool " + environment.nodePool());
         }
@@ -87,15 +85,9 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
         DatabaseSettings settings = DatabaseSettings.resolve(draft.environment(), draft.postgresClass());
         QuotaUsage.requireFit(
                 settings, draft.environment().quota(), draft.environment().limits());
-        AdoptionPlan plan = AdoptionPlan.of(
-                running,
-                new AdoptionPlan.Inputs(
-                        draft.tenant(),
-                        settings,
-                        archives,
-                        false,
-                        new ResourceDiff(TenantConventions.INSTANCE),
-                        Instant.now()));
+        var diff = new ResourceDiff(TenantConventions.INSTANCE);
+var inputs = new AdoptionPlan.Inputs(draft.tenant(), settings, archives, false, diff, Instant.now());
+AdoptionPlan plan = AdoptionPlan.of(running, inputs);
         plan.changes().forEach(change -> changes.add("Cluster " + name + ": " + change));
         obstacles.addAll(plan.obstacles());
         if (!plan.restarts().isEmpty()) {

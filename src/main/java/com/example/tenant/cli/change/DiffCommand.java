@@ -77,18 +77,11 @@ public final class DiffCommand extends ClusterCommand {
                         && (drafted != null || drafts.tenants().containsKey(name))) {
                     TenantArchive archive =
                             archives.get(String.valueOf(ClusterFacts.of(running).archive()));
-                    var restarts = new RestartingChanges(
-                            running,
-                            stores.get(key),
-                            archive,
-                            siblings,
-                            false,
-                            new ResourceDiff(TenantConventions.INSTANCE));
+                    var diff = new ResourceDiff(TenantConventions.INSTANCE);
+var restarts = new RestartingChanges(running, stores.get(key), archive, siblings, false, diff);
+PostgresClass postgresClass = drafted != null ? drafted : stored.get(environment.className());
                     try {
-                        rows.addAll(rows(
-                                environment,
-                                drafted != null ? drafted : stored.get(environment.className()),
-                                restarts));
+                        rows.addAll(rows(environment, postgresClass, restarts));
                     } catch (Problem problem) {
                         throw new Problem(problem.reason(), environment.namespace() + ": " + problem.getMessage());
                     }
@@ -100,11 +93,7 @@ public final class DiffCommand extends ClusterCommand {
         } else if (rows.isEmpty()) {
             terminal.line("No database restarts.");
         } else {
-            terminal.table(Stream.concat(
-                            Stream.of(List.of("TENANT", "ENVIRONMENT", "CHANGE", "WHEN")),
-                            rows.stream()
-                                    .map(row -> List.of(row.tenant(), row.environment(), row.change(), row.when())))
-                    .toList());
+            terminal.table(List.of("TENANT", "ENVIRONMENT", "CHANGE", "WHEN"), rows.stream().map(row -> List.of(row.tenant(), row.environment(), row.change(), row.when())));
         }
         return rows.isEmpty() ? 0 : Terminal.FAILURE;
     }
@@ -124,26 +113,15 @@ public final class DiffCommand extends ClusterCommand {
         List<Row> rows = new ArrayList<>();
         List<SpecChange> all = ClusterFacts.of(running).hibernated() ? List.of() : restarts.neededFor(settings);
         List<SpecChange> own = restarts.ofTenant(all, environment, requireNonNull(postgresClass));
-        all.forEach(change -> rows.add(new Row(
-                id.tenant(),
-                id.environment(),
-                RestartingChanges.text(change),
-                own.contains(change) ? window.orElse("at once") : staged)));
-        if (archive != null) {
-            ChangeoverRequest.of(settings, running, archive.getSpec())
-                    .ifPresent(request -> rows.add(new Row(
-                            id.tenant(),
-                            id.environment(),
-                            request.waiting(Instant.EPOCH).title(),
-                            "after its rehearsal, " + (request.staged() ? staged : window.orElse("at once")))));
-        }
-        ImmutableSettings.forExisting(running, archive == null ? null : archive.getSpec(), settings)
-                .unapplied()
-                .forEach(change -> rows.add(new Row(
-                        id.tenant(),
-                        id.environment(),
-                        change.what(),
-                        "never; write the earlier value, or " + change.remedy())));
+        BiConsumer<String, String> add = (change, when) -> rows.add(new Row(id.tenant(), id.environment(), change, when));
+String unstaged = window.orElse("at once");
+all.forEach(change -> add.accept(RestartingChanges.text(change), own.contains(change) ? unstaged : staged));
+if (archive != null) {
+ChangeoverRequest.of(settings, running, archive.getSpec())
+.ifPresent(request -> add.accept(request.waiting(Instant.EPOCH).title(), "after its rehearsal, " + (request.staged() ? staged : unstaged)));
+}
+ImmutableSettings.forExisting(running, archive == null ? null : archive.getSpec(), settings).unapplied()
+.forEach(change -> add.accept(change.what(), "never; write the earlier value, or " + change.remedy()));
         return rows;
     }
 

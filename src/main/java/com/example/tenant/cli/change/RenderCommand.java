@@ -142,13 +142,8 @@ public final class RenderCommand implements Callable<Integer> {
         TenantArchive archive = null;
         if (settings.backup() != null) {
             // Use the epoch as the creation time, so that the output is the same on every run.
-            archive = ArchiveSpecs.next(
-                    tenant,
-                    settings,
-                    immutable,
-                    new ArchiveSpec.Origin(null, null, null, null),
-                    List.of(),
-                    Instant.EPOCH);
+            var origin = new ArchiveSpec.Origin(null, null, null, null);
+archive = ArchiveSpecs.next(tenant, settings, immutable, origin, List.of(), Instant.EPOCH);
             objects.addAll(List.of(archive, Backups.scheduled(settings, archive.getSpec())));
             if (immutable.store() != null) {
                 objects.add(ObjectStores.own(settings, immutable.store(), null, null));

@@ -69,7 +69,7 @@ public final class RolloutCommand {
             if (progress.message() != null) {
                 terminal.line(progress.message() + "; revert the class, or fix that database");
             }
-            List<List<String>> rows = new ArrayList<>(List.of(List.of("STATE", "DATABASE")));
+            List<List<String>> rows = new ArrayList<>();
             for (Tenant tenant : cluster.inAllNamespaces(Tenant.class)) {
                 Set<String> namespaces = EnvironmentSettings.of(tenant).stream()
                         .filter(environment -> environment.className().equals(name))
@@ -79,10 +79,7 @@ public final class RolloutCommand {
                         .filter(cause -> namespaces.contains(cause.namespace()))
                         .forEach(cause -> rows.add(List.of(cause.reason(), cause.message())));
             }
-            if (rows.size() > 1) {
-                terminal.line("");
-                terminal.table(rows);
-            }
+            terminal.section(List.of("STATE", "DATABASE"), rows.stream());
             return progress.phase() == Rollout.Phase.HALTED ? Terminal.FAILURE : 0;
         }
     }

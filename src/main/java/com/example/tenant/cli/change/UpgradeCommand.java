@@ -60,9 +60,8 @@ public final class UpgradeCommand extends ClusterCommand {
             throw new Problem(name + " has several databases; name one with --environment");
         }
         TenantStatus.DatabaseInfo database = databases.get(0);
-        long generation = (image == null ? tenant : approve(cluster, terminal, database, new Image(image, null)))
-                .getMetadata()
-                .getGeneration();
+        Tenant written = image == null ? tenant : approve(cluster, terminal, database, new Image(image, null));
+long generation = written.getMetadata().getGeneration();
         return waiting.followIfWanted(terminal, () -> progress(cluster, generation, database));
     }
 
@@ -95,7 +94,7 @@ public final class UpgradeCommand extends ClusterCommand {
         Tenant tenant = tenant(cluster, name);
         TenantStatus status = TenantStatus.of(tenant);
         if (requireNonNullElse(status.observedGeneration(), 0L) < generation) {
-            return new Waiting.ProgressUpdate("waiting for the operator", null);
+            return Waiting.FOR_OPERATOR;
         }
         Optional<TenantStatus.Cause> failure = Optionals.orEmpty(status.causes()).stream()
                 .filter(cause -> database.namespace().equals(cause.namespace())
@@ -110,7 +109,7 @@ public final class UpgradeCommand extends ClusterCommand {
                 .map(TenantStatus.Cause::message)
                 .findFirst();
         return step.or(() -> Changeover.on(running).map(Changeover::title))
-                .map(text -> new Waiting.ProgressUpdate(text, null))
+                .map(Waiting::pending)
                 .orElseGet(() -> new Waiting.ProgressUpdate(
                         database.namespace() + " runs "
                                 + ImmutableSettings.imageOf(running).text() + ", and backs up to the archive "

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 
 /** The argument that names a tenant's archives or a single one. */
 public final class ArchiveArgument {
-    private static final int TRIES = 10;
+    
 
     @Parameters(paramLabel = "NAME", description = "A tenant, living or deleted, for all its archives; or one archive.")
     public String name = "";
@@ -52,7 +52,7 @@ public final class ArchiveArgument {
 
     /** Retries on a write conflict. Never edits an archive that has the same name but another UID. */
     public static TenantArchive edit(LiveView cluster, TenantArchive seen, UnaryOperator<TenantArchive> change) {
-        for (int attempt = 1; ; attempt++) {
+        return ClusterCommand.retryOnConflict(() -> {
             TenantArchive archive = Optional.ofNullable(cluster.get(TenantArchive.class, null, seen.name()))
                     .filter(found -> found.uid().equals(seen.uid()))
                     .orElseThrow(
@@ -60,15 +60,9 @@ public final class ArchiveArgument {
             ObjectNode patch = MergePatch.between(archive, change.apply(archive));
             patch.withObjectProperty("metadata")
                     .put("resourceVersion", archive.getMetadata().getResourceVersion());
-            try {
-                return cluster.client()
+            return cluster.client()
                         .resource(archive)
                         .patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
-            } catch (KubernetesClientException e) {
-                if (!Clients.isConflict(e) || attempt == TRIES) {
-                    throw e;
-                }
-            }
-        }
+            });
     }
 }

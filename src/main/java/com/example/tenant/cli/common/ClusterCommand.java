@@ -18,7 +18,9 @@ import picocli.CommandLine;
 
 /** A subcommand that talks to a cluster. */
 public abstract class ClusterCommand implements Callable<Integer> {
-    @CommandLine.Spec
+    private static final int TRIES = 10;
+
+@CommandLine.Spec
     private CommandLine.Model.@Nullable CommandSpec spec;
 
     protected abstract int run(LiveView cluster, Terminal terminal);
@@ -35,7 +37,19 @@ public abstract class ClusterCommand implements Callable<Integer> {
     /** Checks what the parser cannot. It runs before connecting, so a usage error is reported without a cluster. */
     protected void checkArguments() {}
 
-    public static Tenant tenant(LiveView cluster, String name) {
+    static <T> T retryOnConflict(Supplier<T> readAndWrite) {
+for (int attempt = 1; ; attempt++) {
+try {
+return readAndWrite.get();
+} catch (KubernetesClientException e) {
+if (!Clients.isConflict(e) || attempt == TRIES) {
+throw e;
+}
+}
+}
+}
+
+public static Tenant tenant(LiveView cluster, String name) {
         return Optional.ofNullable(cluster.get(Tenant.class, null, name))
                 .orElseThrow(() ->
                         new Problem("there is no Tenant " + name + "; kubectl tenant archive list shows deleted ones"));
@@ -43,9 +57,8 @@ public abstract class ClusterCommand implements Callable<Integer> {
 
     /** The databases that have backups: of the one environment, or of all. */
     public static List<TenantStatus.DatabaseInfo> databases(Tenant tenant, @Nullable String environment) {
-        List<TenantStatus.DatabaseInfo> all = Optionals.orEmpty(
-                        TenantStatus.of(tenant).postgres())
-                .stream()
+        TenantStatus status = TenantStatus.of(tenant);
+List<TenantStatus.DatabaseInfo> all = Optionals.orEmpty(status.postgres()).stream()
                 .filter(database -> database.archive() != null)
                 .toList();
         String name = tenant.name();

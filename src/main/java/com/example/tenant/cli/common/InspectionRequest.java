@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Asks the operator to inspect archives now. The operator reads the store, so the user needs no access to it. */
-public record InspectionRequest(LiveView cluster, List<String> archives) {
+public record InspectionRequest(LiveView cluster, List<TenantArchive> archives) {
     /** After this time, a command that can work without a fresh inspection uses the previous one. */
     private static final Duration WAIT_LIMIT = Duration.ofSeconds(20);
 
@@ -30,20 +30,16 @@ public record InspectionRequest(LiveView cluster, List<String> archives) {
         MergePatch.annotations(patch).put(MetadataKeys.INSPECT, Instant.now().toString());
         archives.forEach(archive ->
                 cluster.client().resource(archive).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString()));
-        return new InspectionRequest(
-                cluster, archives.stream().map(archive -> archive.name()).toList());
+        return new InspectionRequest(cluster, archives);
     }
 
     /** Requests an inspection and waits briefly. If none arrives, it warns that the previous one is used. */
     public static void refresh(LiveView cluster, List<TenantArchive> archives, Terminal terminal) {
-        try {
-            InspectionRequest request = send(
-                    cluster,
-                    archives.stream()
-                            .filter(archive -> archive.getSpec().inspects()
-                                    && archive.getSpec().mayHaveData()
-                                    && !LastInspection.of(archive).neverReachable())
-                            .toList());
+        List<TenantArchive> inspectable = archives.stream()
+.filter(archive -> archive.getSpec().inspects() && archive.getSpec().mayHaveData() && !LastInspection.of(archive).neverReachable())
+.toList();
+try {
+InspectionRequest request = send(cluster, inspectable);
             if (!Waiting.until(WAIT_LIMIT, request::answered)) {
                 terminal.note("warning: the operator has not inspected the store within " + Times.text(WAIT_LIMIT)
                         + ", so the last inspection is used");
@@ -59,29 +55,22 @@ public record InspectionRequest(LiveView cluster, List<String> archives) {
     /** Warns if a change of holds has not reached the store. Until it has, it is lost if the TenantArchive is lost. */
     public static void awaitHoldMarks(LiveView cluster, List<TenantArchive> archives, Terminal terminal) {
         refresh(cluster, archives, terminal);
-        new InspectionRequest(
-                        cluster,
-                        archives.stream().map(archive -> archive.name()).toList())
-                .current().stream()
-                        .filter(archive -> archive.getSpec().objectStore() != null
-                                && archive.getSpec().mayHaveData()
-                                && !Holds.areMarked(archive))
-                        .forEach(archive -> terminal.note("warning: the store of "
-                                + archive.name() + " does not show this yet: "
-                                + LastInspection.of(archive)
-                                        .fault()
-                                        .or(() -> Optional.ofNullable(LastInspection.of(archive)
-                                                        .last())
-                                                .map(Inspection::recordProblem))
-                                        .orElse(
-                                                archive.getSpec().inspects()
-                                                        ? "the operator has not written it to the store yet"
-                                                        : "its inspection is Off")));
+for (TenantArchive archive : new InspectionRequest(cluster, archives).current()) {
+ArchiveSpec spec = archive.getSpec();
+if (spec.objectStore() != null && spec.mayHaveData() && !Holds.areMarked(archive)) {
+LastInspection inspected = LastInspection.of(archive);
+String otherwise = spec.inspects() ? "the operator has not written it to the store yet" : "its inspection is Off";
+String cause = inspected.fault()
+.or(() -> Optional.ofNullable(inspected.last()).map(Inspection::recordProblem))
+.orElse(otherwise);
+terminal.note("warning: the store of " + archive.name() + " does not show this yet: " + cause);
+}
+}
     }
 
     public List<TenantArchive> current() {
         return archives.stream()
-                .flatMap(name -> Stream.ofNullable(cluster.get(TenantArchive.class, null, name)))
+                .flatMap(archive -> Stream.ofNullable(cluster.get(TenantArchive.class, null, archive.name())))
                 .toList();
     }
 

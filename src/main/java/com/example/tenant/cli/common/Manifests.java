@@ -83,13 +83,11 @@ public final class Manifests {
 
     private static List<Object> yaml(String text) {
         int[] lengths = text.lines().mapToInt(String::length).toArray();
-        IntStream.range(0, lengths.length)
-                .filter(line -> lengths[line] > MAX_LINE)
-                .findFirst()
-                .ifPresent(line -> {
-                    throw new IllegalArgumentException(
-                            "line " + (line + 1) + " is longer than the limit of " + MAX_LINE + " characters");
-                });
+        for (int line = 0; line < lengths.length; line++) {
+if (lengths[line] > MAX_LINE) {
+throw new IllegalArgumentException("line " + (line + 1) + " is longer than the limit of " + MAX_LINE + " characters");
+}
+}
         var options = new LoaderOptions();
         options.setNestingDepthLimit(MAX_DEPTH);
         options.setCodePointLimit(MAX_MEBIBYTES << 20);

@@ -15,12 +15,12 @@ import java.util.function.BiConsumer;
 
 /** Edits a Tenant's spec as a JSON tree, and retries on a conflict with the operator's status writes. */
 public final class TenantEdits {
-    private static final int TRIES = 10;
+    
 
     private TenantEdits() {}
 
     public static Tenant edit(LiveView cluster, String name, BiConsumer<Tenant, ObjectNode> change) {
-        for (int attempt = 1; ; attempt++) {
+        return ClusterCommand.retryOnConflict(() -> {
             Tenant tenant = ClusterCommand.tenant(cluster, name);
             Unreadable.problem(tenant).ifPresent(problem -> {
                 throw problem;
@@ -28,14 +28,8 @@ public final class TenantEdits {
             ObjectNode spec = Json.tree(tenant.getSpec());
             change.accept(tenant, spec);
             tenant.setSpec(Json.as(spec, TenantSpec.class));
-            try {
-                return cluster.client().resource(tenant).update();
-            } catch (KubernetesClientException e) {
-                if (!Clients.isConflict(e) || attempt == TRIES) {
-                    throw e;
-                }
-            }
-        }
+            return cluster.client().resource(tenant).update();
+            });
     }
 
     public static Optional<ObjectNode> environment(JsonNode spec, String name) {

@@ -101,11 +101,9 @@ public final class Terminal {
             var line = new StringBuilder();
             for (int i = 0; i < row.size(); i++) {
                 String cell = Messages.printable(row.get(i));
-                line.append(
-                                colour && COLOURS.containsKey(cell)
-                                        ? "\u001b[" + COLOURS.get(cell) + "m" + cell + "\u001b[0m"
-                                        : cell)
-                        .append(" ".repeat(widths[i] - cell.length() + 3));
+                String code = colour ? COLOURS.get(cell) : null;
+line.append(code == null ? cell : "\u001b[" + code + "m" + cell + "\u001b[0m");
+line.append(" ".repeat(widths[i] - cell.length() + 3));
             }
             text.append(line.toString().stripTrailing()).append('\n');
         }
@@ -113,7 +111,11 @@ public final class Terminal {
         out.flush();
     }
 
-    /** A table after an empty line, or nothing if it has no rows. */
+    public void table(List<String> header, Stream<List<String>> rows) {
+table(Stream.concat(Stream.of(header), rows).toList());
+}
+
+/** A table after an empty line, or nothing if it has no rows. */
     public void section(List<String> header, Stream<List<String>> rows) {
         List<List<String>> table = Stream.concat(Stream.of(header), rows).toList();
         if (table.size() > 1) {

@@ -41,13 +41,11 @@ final class ValidationRules {
     /** The value must match the schema's structure. A node's rules run only if all its children are valid. */
     List<String> faults(String path, JsonNode value, JsonNode schema) {
         List<String> faults = new ArrayList<>();
-        value.properties()
-                .forEach(field -> faults.addAll(faults(
-                        path + "." + field.getKey(),
-                        field.getValue(),
-                        schema.path("additionalProperties").isObject()
-                                ? schema.path("additionalProperties")
-                                : schema.path("properties").path(field.getKey()))));
+        JsonNode mapValues = schema.path("additionalProperties");
+value.forEachEntry((name, field) -> {
+JsonNode fieldSchema = mapValues.isObject() ? mapValues : schema.path("properties").path(name);
+faults.addAll(faults(path + "." + name, field, fieldSchema));
+});
         for (int i = 0; value.isArray() && i < value.size(); i++) {
             faults.addAll(faults(path + "[" + i + "]", value.path(i), schema.path("items")));
         }
@@ -56,22 +54,17 @@ final class ValidationRules {
                 && value.valueStream().map(entry -> entry.path(key)).distinct().count() < value.size()) {
             faults.add(Schemas.fault(path, "two entries have the same " + key));
         }
-        return !faults.isEmpty()
-                ? faults
-                : schema.path("x-kubernetes-validations")
-                        .valueStream()
-                        .filter(rule -> !rule.path("rule").asText().contains("oldSelf")
-                                && !Objects.equals(evaluate(rule.path("rule").asText(), value), true))
-                        .map(rule -> Schemas.fault(
-                                path,
-                                rule.has("messageExpression")
-                                        ? evaluate(
-                                                        rule.path("messageExpression")
-                                                                .asText(),
-                                                        value)
-                                                .toString()
-                                        : rule.path("message").asText()))
-                        .toList();
+        if (!faults.isEmpty()) {
+return faults;
+}
+for (JsonNode rule : schema.path("x-kubernetes-validations")) {
+String test = rule.path("rule").asText();
+if (!test.contains("oldSelf") && !Objects.equals(evaluate(test, value), true)) {
+Object message = rule.has("messageExpression") ? evaluate(rule.path("messageExpression").asText(), value) : rule.path("message").asText();
+faults.add(Schemas.fault(path, message.toString()));
+}
+}
+return faults;
     }
 
     private Object evaluate(String rule, JsonNode value) {

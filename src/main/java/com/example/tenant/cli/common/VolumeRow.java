@@ -54,8 +54,8 @@ public record VolumeRow(
         String ground = volume.ground() == null ? "" : " (" + Json.as(volume.ground(), String.class) + ")";
         return switch (volume.state()) {
             case RETAINED -> {
-                ReleaseRules.ReleaseStatus standing = new ReleaseRules().of(archive, volume, Clocks.of(now, now));
-                yield standing.ground() == null ? "stays " + standing.stays() : "is due";
+                ReleaseRules.ReleaseStatus status = new ReleaseRules().of(archive, volume, Clocks.of(now, now));
+                yield status.ground() == null ? "stays " + status.stays() : "is due";
             }
             case RELEASING -> "is released" + ground + ", and waits for its driver to delete it";
             case RELEASED ->

@@ -4,7 +4,9 @@ import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.Stack;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -15,7 +17,9 @@ import picocli.CommandLine.Option;
 
 /** The options --wait and --timeout, and the polling of an operation until it ends. */
 public final class Waiting {
-    private static final Duration POLL = Duration.ofMillis(500);
+    public static final ProgressUpdate FOR_OPERATOR = pending("waiting for the operator");
+
+private static final Duration POLL = Duration.ofMillis(500);
 
     @Option(
             names = "--wait",
@@ -42,7 +46,16 @@ public final class Waiting {
     /** A progress message, and the exit status once the operation has ended. */
     public record ProgressUpdate(String text, @Nullable Integer status) {}
 
-    /** Prints each change, and returns the exit status. */
+    public static ProgressUpdate pending(String text) {
+return new ProgressUpdate(text, null);
+}
+
+/** Prints the text once, and waits until the condition holds. */
+public void await(Terminal terminal, String text, BooleanSupplier done) {
+follow(terminal, () -> done.getAsBoolean() ? new ProgressUpdate(text, 0) : pending(text));
+}
+
+/** Prints each change, and returns the exit status. */
     public int follow(Terminal terminal, Supplier<ProgressUpdate> look) {
         Instant deadline = Instant.now().plus(timeout);
         String shown = "";
@@ -78,7 +91,16 @@ public final class Waiting {
         return wanted ? follow(terminal, look) : 0;
     }
 
-    public static final class AsDuration implements CommandLine.ITypeConverter<Duration> {
+    /** Follows one operation after the other, and returns the worst exit status. */
+public <T> int followEachIfWanted(Terminal terminal, List<T> operations, Function<T, ProgressUpdate> poll) {
+int status = 0;
+for (T operation : operations) {
+status = Math.max(status, followIfWanted(terminal, () -> poll.apply(operation)));
+}
+return status;
+}
+
+public static final class AsDuration implements CommandLine.ITypeConverter<Duration> {
         @Override
         public Duration convert(String text) {
             try {

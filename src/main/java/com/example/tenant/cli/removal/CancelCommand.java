@@ -48,7 +48,7 @@ public final class CancelCommand extends ClusterCommand {
                 terminal,
                 () -> Operations.removing(tenant(cluster, name)).isEmpty()
                         ? new Waiting.ProgressUpdate("the removal is called off", 0)
-                        : new Waiting.ProgressUpdate("calling off", null));
+                        : Waiting.pending("calling off"));
     }
 
     /** Kubernetes cannot undo a deletion, so the Tenant goes with policy Retain, and a new one takes its namespaces. */
@@ -60,11 +60,8 @@ public final class CancelCommand extends ClusterCommand {
                     .findParents("policy")
                     .forEach(deletion -> ((ObjectNode) deletion).put("policy", "Retain"));
         });
-        waiting.follow(
-                terminal,
-                () -> new Waiting.ProgressUpdate(
-                        "removing the old Tenant object in order to recreate it; if this is interrupted, apply its manifest again",
-                        cluster.get(Tenant.class, null, name) == null ? 0 : null));
+        waiting.await(terminal, "removing the old Tenant object in order to recreate it; if this is interrupted, apply its manifest again",
+                        () -> cluster.get(Tenant.class, null, name) == null);
         var again = new Tenant();
         again.setMetadata(new ObjectMetaBuilder()
                 .withName(name)
@@ -74,13 +71,10 @@ public final class CancelCommand extends ClusterCommand {
                 .build());
         again.setSpec(original.getSpec());
         // Restore the field managers, or a later server-side apply could not remove fields from the Tenant.
-        cluster.client()
-                .resource(cluster.client().resource(again).create())
-                .patch(
-                        PatchContext.of(PatchType.JSON_MERGE),
-                        Json.write(Map.of(
-                                "metadata",
-                                Map.of("managedFields", original.getMetadata().getManagedFields()))));
+        Tenant created = cluster.client().resource(again).create();
+var managers = Map.of("managedFields", original.getMetadata().getManagedFields());
+String patch = Json.write(Map.of("metadata", managers));
+cluster.client().resource(created).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
     }
 
     private void revertRemovals(LiveView cluster) {

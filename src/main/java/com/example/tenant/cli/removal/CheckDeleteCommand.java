@@ -22,11 +22,7 @@ public final class CheckDeleteCommand extends ClusterCommand {
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
         DeletionPreview preview = DeletionPreview.of(cluster, tenant(cluster, name), terminal);
-        if (output.format != null) {
-            terminal.data(output.format, preview);
-        } else {
-            preview.print(terminal);
-        }
+        output.print(terminal, preview, () -> preview.print(terminal));
         return preview.safe() ? 0 : Terminal.FAILURE;
     }
 }

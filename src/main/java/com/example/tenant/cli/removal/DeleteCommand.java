@@ -49,12 +49,9 @@ public final class DeleteCommand extends ClusterCommand {
             if (now == null || !now.uid().equals(tenant.uid())) {
                 return outcome.poll(cluster);
             }
-            return new Waiting.ProgressUpdate(
-                    TenantStatus.of(now)
-                            .condition(StatusReport.DELETION_BLOCKED)
-                            .map(condition -> (condition.hasStatusTrue() ? "waiting: " : "") + condition.message())
-                            .orElse("waiting for the operator"),
-                    null);
+            return TenantStatus.of(now).condition(StatusReport.DELETION_BLOCKED)
+.map(blocked -> Waiting.pending((blocked.hasStatusTrue() ? "waiting: " : "") + blocked.message()))
+.orElse(Waiting.FOR_OPERATOR);
         });
     }
 }

@@ -37,12 +37,8 @@ record DeletionAftermath(
     static DeletionAftermath of(
             LiveView cluster, Removal.Target target, NamespaceInventory inventory, List<TenantArchive> archives) {
         Map<String, String> earlier = new LinkedHashMap<>();
-        ArchiveHistory history = ArchiveHistory.of(
-                target.id().environment(),
-                archives.stream()
-                        .filter(archive ->
-                                archive.getSpec().tenant().equals(target.id().tenant()))
-                        .toList());
+        List<TenantArchive> own = archives.stream().filter(archive -> archive.getSpec().tenant().equals(target.id().tenant())).toList();
+ArchiveHistory history = ArchiveHistory.of(target.id().environment(), own);
         history.archives().stream()
                 .filter(archive -> archive.getSpec().phase() == TenantArchive.Phase.SEALED
                         || archive.getSpec().phase() == TenantArchive.Phase.LOST)

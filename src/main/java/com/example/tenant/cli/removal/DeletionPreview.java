@@ -69,28 +69,14 @@ record DeletionPreview(
         Tenant deleted = Json.copy(tenant);
         deleted.getMetadata().setDeletionTimestamp(Times.stamp(now));
         List<EnvironmentSettings> environments = EnvironmentSettings.of(tenant);
-        return RemovalPlan.of(
-                deleted,
-                namespaces.stream()
-                        .map(namespace -> {
-                            EnvironmentSettings environment = environments.stream()
-                                    .filter(candidate -> candidate
-                                            .namespace()
-                                            .equals(namespace.getMetadata().getName()))
-                                    .findFirst()
-                                    .orElse(null);
-                            return new RemovalPlan.OwnedNamespace(
-                                    namespace,
-                                    environment,
-                                    environment == null || !environment.hasDatabase()
-                                            ? null
-                                            : cluster.get(PostgresClass.class, null, environment.className()),
-                                    false,
-                                    RemovalPlan.Replacement.NONE,
-                                    null);
-                        })
-                        .toList(),
-                now);
+        List<RemovalPlan.OwnedNamespace> owned = new ArrayList<>();
+for (Namespace namespace : namespaces) {
+String name = namespace.getMetadata().getName();
+EnvironmentSettings environment = environments.stream().filter(candidate -> candidate.namespace().equals(name)).findFirst().orElse(null);
+PostgresClass postgresClass = environment == null || !environment.hasDatabase() ? null : cluster.get(PostgresClass.class, null, environment.className());
+owned.add(new RemovalPlan.OwnedNamespace(namespace, environment, postgresClass, false, RemovalPlan.Replacement.NONE, null));
+}
+return RemovalPlan.of(deleted, owned, now);
     }
 
     static DeletionPreview of(LiveView live, Tenant tenant, Terminal terminal) {
@@ -159,7 +145,9 @@ record DeletionPreview(
     private static Verdict judge(DatabaseEvidence database, BackupVerdict verdict, Instant now) {
         ObjectRef cluster = database.cluster().ref();
         NamespaceInventory inventory = database.namespaceEvidence().inventory();
-        Optional<BackupFacts> best = verdict.newestValid(database);
+        TenantArchive archive = database.archive();
+DeletionRules rules = database.target().rules();
+Optional<BackupFacts> best = verdict.newestValid(database);
         String whyNot = best.isPresent()
                 ? null
                 : inventory.backupsOf(cluster.name()).stream()
@@ -176,18 +164,11 @@ record DeletionPreview(
                 best.map(backup -> backup.name()).orElse(null),
                 best.map(backup -> Times.stamp(backup.endedAt())).orElse(null),
                 whyNot,
-                Json.as(database.target().rules().mode(), String.class),
-                RemovalImpact.of(
-                        inventory,
-                        cluster.name(),
-                        database.archive(),
-                        database.target().rules().volumes()),
-                Terminal.inspection(database.archive()),
-                database.archive().getSpec().inspects()
-                        ? LastInspection.of(database.archive()).restorable()
-                        : null,
-                ArchiveDescription.retentionIfRemoved(
-                        database.target().rules(), database.archive().getSpec(), now));
+                Json.as(rules.mode(), String.class),
+RemovalImpact.of(inventory, cluster.name(), archive, rules.volumes()),
+Terminal.inspection(archive),
+archive.getSpec().inspects() ? LastInspection.of(archive).restorable() : null,
+ArchiveDescription.retentionIfRemoved(rules, archive.getSpec(), now));
     }
 
     void print(Terminal terminal) {

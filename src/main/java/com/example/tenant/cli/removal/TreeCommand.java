@@ -93,31 +93,7 @@ public final class TreeCommand extends ClusterCommand {
         List<Branch> children = new ArrayList<>(
                 ParallelReads.readEach(namespaces.get(), namespace -> namespace(cluster, namespace, plan))
                         .get());
-        for (TenantArchive archive : archives.get()) {
-            ArchiveSpec spec = archive.getSpec();
-            children.add(new Branch(
-                    ObjectRef.of(archive),
-                    "labelled",
-                    false,
-                    Stream.concat(
-                                    Stream.ofNullable(spec.objectStore())
-                                            .filter(store -> spec.phase() != TenantArchive.Phase.ERASED)
-                                            .map(store -> new Branch(
-                                                    StoreLocation.of(store)
-                                                            .child(spec.serverName())
-                                                            .url(),
-                                                    "named by it",
-                                                    false,
-                                                    List.<Branch>of())),
-                                    VolumeRow.of(archive, Instant.now()).stream()
-                                            .filter(volume -> volume.state() == RetainedVolume.State.RETAINED)
-                                            .map(volume -> new Branch(
-                                                    "PersistentVolume/" + volume.volume(),
-                                                    "retained with it; " + volume.fate(),
-                                                    false,
-                                                    List.<Branch>of())))
-                            .toList()));
-        }
+        archives.get().forEach(archive -> children.add(archive(archive)));
         var root = new Branch(ObjectRef.of(tenant), "", true, children);
         if (output.format != null) {
             terminal.data(output.format, root);
@@ -129,7 +105,23 @@ public final class TreeCommand extends ClusterCommand {
         return 0;
     }
 
-    private static Branch namespace(LiveView cluster, Namespace namespace, RemovalPlan plan) {
+    private static Branch archive(TenantArchive archive) {
+ArchiveSpec spec = archive.getSpec();
+List<Branch> parts = new ArrayList<>();
+if (spec.objectStore() != null && spec.phase() != TenantArchive.Phase.ERASED) {
+String url = StoreLocation.of(spec.objectStore()).child(spec.serverName()).url();
+parts.add(new Branch(url, "named by it", false, List.of()));
+}
+for (VolumeRow volume : VolumeRow.of(archive, Instant.now())) {
+if (volume.state() == RetainedVolume.State.RETAINED) {
+String tie = "retained with it; " + volume.fate();
+parts.add(new Branch("PersistentVolume/" + volume.volume(), tie, false, List.of()));
+}
+}
+return new Branch(ObjectRef.of(archive), "labelled", false, parts);
+}
+
+private static Branch namespace(LiveView cluster, Namespace namespace, RemovalPlan plan) {
         String name = namespace.getMetadata().getName();
         boolean removed = plan.removesFrom(name);
         Supplier<List<List<ObjectRef>>> byKind = ParallelReads.readEach(
@@ -185,40 +177,29 @@ public final class TreeCommand extends ClusterCommand {
             VolumeFacts volume, String tie, NamespaceInventory inventory, boolean removed, Set<String> going) {
         boolean snapshotted = inventory.snapshots().stream()
                 .anyMatch(snapshot -> inventory.sourceOf(snapshot).equals(Optional.of(volume)));
-        return new Branch(
-                volume.ref(),
-                tie,
-                removed,
-                Stream.ofNullable(volume.disk())
-                        .map(disk -> new Branch(
-                                disk,
-                                snapshotted && going.contains(disk.uid())
-                                        ? "bound to it; retained unless its snapshots are independent"
-                                        : "bound to it",
-                                going.contains(disk.uid()),
-                                List.<Branch>of()))
-                        .toList());
+        List<Branch> parts = new ArrayList<>();
+ObjectRef disk = volume.disk();
+if (disk != null) {
+boolean goes = going.contains(disk.uid());
+String proviso = snapshotted && goes ? "; retained unless its snapshots are independent" : "";
+parts.add(new Branch(disk, "bound to it" + proviso, goes, List.of()));
+}
+return new Branch(volume.ref(), tie, removed, parts);
     }
 
     private static Branch backup(
             BackupFacts backup, ObjectRef cluster, NamespaceInventory inventory, boolean removed, Set<String> going) {
-        return new Branch(
-                backup.ref(),
-                tie(backup.ref(), cluster),
-                removed,
-                inventory.snapshotsOf(backup).stream()
-                        .map(snapshot -> new Branch(
-                                snapshot.ref(),
-                                tie(snapshot.ref(), backup.ref()),
-                                removed,
-                                Stream.ofNullable(snapshot.content())
-                                        .map(content -> new Branch(
-                                                content.ref(),
-                                                "bound to it; retained if the gate relies on it",
-                                                going.contains(content.ref().uid()),
-                                                List.<Branch>of()))
-                                        .toList()))
-                        .toList());
+        List<Branch> snapshots = new ArrayList<>();
+for (var snapshot : inventory.snapshotsOf(backup)) {
+List<Branch> parts = new ArrayList<>();
+if (snapshot.content() != null) {
+ObjectRef content = snapshot.content().ref();
+boolean goes = going.contains(content.uid());
+parts.add(new Branch(content, "bound to it; retained if the gate relies on it", goes, List.of()));
+}
+snapshots.add(new Branch(snapshot.ref(), tie(snapshot.ref(), backup.ref()), removed, parts));
+}
+return new Branch(backup.ref(), tie(backup.ref(), cluster), removed, snapshots);
     }
 
     private static void draw(Branch branch, String lead, String indent, List<List<String>> rows) {

@@ -19,8 +19,9 @@ import picocli.CommandLine.Option;
 
 @Command(name = "list", description = "Lists the tenants, each with its oldest good backup and its worst problem.")
 public final class ListCommand extends ClusterCommand {
-    @Option(
-            names = {"-l", "--selector"},
+    private static final List<String> COLUMNS = List.of("Name", "Phase", "Databases", "Last backup", "Drill passed", "Last drill", "Problem", "Hibernated");
+
+@Option(names = {"-l", "--selector"},
             paramLabel = "SELECTOR",
             description = "Only those with these labels, such as tier=gold.")
     private String selector = "";
@@ -39,16 +40,7 @@ public final class ListCommand extends ClusterCommand {
                 .tables()
                 .columns(
                         Tenant.class,
-                        selector,
-                        List.of(
-                                "Name",
-                                "Phase",
-                                "Databases",
-                                "Last backup",
-                                "Drill passed",
-                                "Last drill",
-                                "Problem",
-                                "Hibernated"))
+                        selector, COLUMNS)
                 .stream()
                 .map(ListCommand::row)
                 .filter(row -> !unhealthy
@@ -63,10 +55,7 @@ public final class ListCommand extends ClusterCommand {
                             .filter(tenant -> names.contains(tenant.name()))
                             .toList());
         } else {
-            terminal.table(Stream.concat(
-                            Stream.of(List.of("NAME", "PHASE", "DATABASES", "LAST BACKUP", "LAST DRILL", "PROBLEM")),
-                            rows.stream())
-                    .toList());
+            terminal.table(List.of("NAME", "PHASE", "DATABASES", "LAST BACKUP", "LAST DRILL", "PROBLEM"), rows.stream());
         }
         return unhealthy && !rows.isEmpty() ? Terminal.FAILURE : 0;
     }

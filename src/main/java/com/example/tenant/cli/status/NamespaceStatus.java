@@ -67,7 +67,14 @@ record NamespaceStatus(
                 LiveView.ifInstalled(() -> live.in(DatabaseCopy.class, namespace)));
     }
 
-    void print(Terminal terminal) {
+    private static String restorable(@Nullable List<TenantDatabase.Range> ranges) {
+if (ranges == null) {
+return "unknown";
+}
+return ranges.isEmpty() ? "nothing" : ranges.stream().map(TenantDatabase.Range::text).collect(Collectors.joining(", "));
+}
+
+void print(Terminal terminal) {
         List<List<String>> facts =
                 new ArrayList<>(List.of(List.of("Database:", cluster + " in " + namespace), List.of("Phase:", phase)));
         BiConsumer<String, @Nullable String> add =
@@ -75,38 +82,18 @@ record NamespaceStatus(
         add.accept("Backup schedule:", schedule == null ? "none" : schedule + " (seconds first)");
         add.accept("WAL archiving:", walArchiving == null ? null : walArchiving ? "works" : "fails");
         if (overview == null) {
-            add.accept(
-                    "Restorable:",
-                    schedule == null
-                            ? "nothing"
-                            : "not shown here, since selfService is off; the platform team can tell");
+            String hidden = "not shown here, since selfService is off; the platform team can tell";
+add.accept("Restorable:", schedule == null ? "nothing" : hidden);
         } else {
             add.accept("Secret:", overview.connectionSecret());
             add.accept("Problems:", overview.reasons() == null ? null : String.join(", ", overview.reasons()));
-            add.accept(
-                    "Restorable:",
-                    overview.restorable() == null
-                            ? "unknown"
-                            : overview.restorable().isEmpty()
-                                    ? "nothing"
-                                    : overview.restorable().stream()
-                                            .map(TenantDatabase.Range::text)
-                                            .collect(Collectors.joining(", ")));
-            add.accept(
-                    "Last drill:",
-                    overview.lastDrill() == null
-                            ? "none"
-                            : Terminal.drill(
-                                    overview.lastDrill().passed(),
-                                    overview.lastDrill().finishedAt()));
+            add.accept("Restorable:", restorable(overview.restorable()));
+var drill = overview.lastDrill();
+add.accept("Last drill:", drill == null ? "none" : Terminal.drill(drill.passed(), drill.finishedAt()));
             add.accept("Next maintenance:", overview.nextMaintenance());
             add.accept("Restart:", overview.changePending() ? "a change is waiting or under way" : null);
-            add.accept(
-                    "Copies:",
-                    overview.selfService() == null
-                            ? null
-                            : overview.selfService().copies() + " at a time, for up to "
-                                    + overview.selfService().maxAge());
+            var limits = overview.selfService();
+add.accept("Copies:", limits == null ? null : limits.copies() + " at a time, for up to " + limits.maxAge());
         }
         terminal.table(facts);
         terminal.section(

@@ -46,11 +46,7 @@ public final class StatusCommand extends ClusterCommand {
             return ofTenant(cluster, terminal, subject.tenant());
         }
         NamespaceStatus status = NamespaceStatus.read(cluster, namespace);
-        if (output.format == null) {
-            status.print(terminal);
-        } else {
-            terminal.data(output.format, status);
-        }
+        output.print(terminal, status, () -> status.print(terminal));
         return 0;
     }
 
@@ -62,11 +58,10 @@ public final class StatusCommand extends ClusterCommand {
         }
         TenantStatus status = TenantStatus.of(tenant);
         List<TenantArchive> archives = archives(cluster, name);
-        terminal.table(List.of(
+        TenantStatus.Phase phase = requireNonNullElse(status.phase(), TenantStatus.Phase.PENDING);
+terminal.table(List.of(
                 List.of("Tenant:", name + " (" + tenant.getSpec().displayName() + ")"),
-                List.of(
-                        "Phase:",
-                        Json.as(requireNonNullElse(status.phase(), TenantStatus.Phase.PENDING), String.class)),
+                List.of("Phase:", Json.as(phase, String.class)),
                 List.of("Namespaces:", String.join(", ", Optionals.orEmpty(status.namespaces())))));
         terminal.section(
                 List.of("ENVIRONMENT", "SECRET", "LAST BACKUP", "LAST DRILL", "ARCHIVE", "CLUSTER UID"),
