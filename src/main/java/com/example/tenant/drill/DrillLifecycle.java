@@ -115,20 +115,13 @@ public record DrillLifecycle(
             next = status.withMessage(Messages.message(Messages.cause(e)));
         }
         write(drill, next);
-        if (next.phase().ended()) {
-            boolean failed = next.phase() == RestoreDrill.Phase.FAILED;
-            kube.events()
-                    .record(
-                            drill,
-                            new Notice(
-                                    failed,
-                                    failed ? Reason.DRILL_FAILED : Reason.DRILL_PASSED,
-                                    requireNonNullElse(next.message(), "")));
+        if (next.phase() == RestoreDrill.Phase.FAILED) {
+            kube.warn(drill, Reason.DRILL_FAILED, requireNonNullElse(next.message(), ""));
+        } else if (next.phase() == RestoreDrill.Phase.PASSED) {
+            kube.inform(drill, Reason.DRILL_PASSED, requireNonNullElse(next.message(), ""));
         }
-        return Optional.of(
-                next.phase() == status.phase() && Objects.equals(next.backupID(), status.backupID())
-                        ? POLL
-                        : Duration.ZERO);
+        boolean sameStep = next.phase() == status.phase() && Objects.equals(next.backupID(), status.backupID());
+        return Optional.of(sameStep ? POLL : Duration.ZERO);
     }
 
     private Optional<Duration> cleanUpFinished(RestoreDrill drill, Instant now) {

@@ -24,7 +24,7 @@ public record DrillScheduleStep(Kube kube) {
             boolean restorable) {
         Instant due = Drills.due(config, archive, drills);
         Optional<RestoreDrill> open = drills.stream()
-                .filter(drill -> Drills.SCHEDULED.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE))
+                .filter(drill -> Drills.hasPurpose(drill, Drills.SCHEDULED)
                         && !Drills.phase(drill).ended())
                 .findFirst();
         if (open.isPresent()) {
@@ -34,12 +34,8 @@ public record DrillScheduleStep(Kube kube) {
             context.recheckAt(due);
         } else if (restorable) {
             String name = archive.name();
-            kube.writer()
-                    .create(Drills.of(
-                            name + "-" + due.getEpochSecond(),
-                            context.name(),
-                            Drills.SCHEDULED,
-                            Drills.spec(name, null, null, config)));
+            RestoreDrill.Spec spec = Drills.spec(name, null, null, config);
+            kube.writer().create(Drills.of(name + "-" + due.getEpochSecond(), context.name(), Drills.SCHEDULED, spec));
         }
         return due;
     }

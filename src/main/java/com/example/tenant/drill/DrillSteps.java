@@ -70,12 +70,9 @@ public record DrillSteps(
         Cluster copy = kube.caches()
                 .get(Cluster.class, objects.namespace(), archive.getSpec().clusterName());
         if (copy == null) {
-            var request = new RestoreRequest(
-                    archive,
-                    drill.getSpec().targetTime(),
-                    Optional.ofNullable(status.backupID())
-                            .orElse(drill.getSpec().backupID()),
-                    drill.getSpec().end());
+            RestoreDrill.Spec spec = drill.getSpec();
+            String backupId = status.backupID() != null ? status.backupID() : spec.backupID();
+            var request = new RestoreRequest(archive, spec.targetTime(), backupId, spec.end());
             ClusterRestore.Lookup found = restore.source(request, drill.uid(), kube.live());
             RestoreSource source = found.source();
             if (source == null) {
@@ -218,26 +215,18 @@ public record DrillSteps(
                         copy.orElseThrow(() -> new Problem(Reason.RESTORE_FAILED, "the restored copy was deleted"))));
         objects.requireOwn(check.job());
         check.failure().ifPresent(cause -> {
-            throw new Problem(
-                    Reason.CHECK_FAILED,
-                    "the check failed: "
-                            + copy.map(cluster -> RestoreCheck.explained(cause, cluster))
-                                    .orElse(cause));
+            String explained = copy.map(cluster -> RestoreCheck.explained(cause, cluster)).orElse(cause);
+            throw new Problem(Reason.CHECK_FAILED, "the check failed: " + explained);
         });
-        return check.succeeded()
-                ? drill.getStatus()
-                        .ended(
-                                RestoreDrill.Phase.PASSED,
-                                "restored"
-                                        + (drill.getStatus().reached() == null
-                                                ? ""
-                                                : " to " + drill.getStatus().reached())
-                                        + " and checked"
-                                        + (hasUnknownEnd(drill)
-                                                ? "; the store is not inspected, so it is not known whether that was all of its WAL"
-                                                : ""),
-                                now)
-                : drill.getStatus();
+        RestoreDrill.Outcome status = drill.getStatus();
+        if (!check.succeeded()) {
+            return status;
+        }
+        String message = "restored" + (status.reached() == null ? "" : " to " + status.reached()) + " and checked";
+        if (hasUnknownEnd(drill)) {
+            message += "; the store is not inspected, so it is not known whether that was all of its WAL";
+        }
+        return status.ended(RestoreDrill.Phase.PASSED, message, now);
     }
 
     private boolean hasUnknownEnd(RestoreDrill drill) {

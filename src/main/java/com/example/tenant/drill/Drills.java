@@ -69,14 +69,7 @@ public final class Drills {
     }
 
     public static RestoreDrill.Spec spec(String archive, @Nullable DrillConfig check, RestoreDrill.Upgrade upgrade) {
-        RestoreDrill.Spec plain = spec(archive, null, null, check);
-        return RestoreDrillSpecBuilder.builder()
-                .archive(archive)
-                .database(plain.database())
-                .query(plain.query())
-                .timeout(plain.timeout())
-                .upgrade(upgrade)
-                .build();
+        return spec(archive, null, null, check).withUpgrade(upgrade);
     }
 
     public static RestoreDrill.Phase phase(RestoreDrill drill) {
@@ -111,7 +104,7 @@ public final class Drills {
         return all.stream()
                 .filter(other ->
                         phase(other) == RestoreDrill.Phase.QUEUED && !other.isMarkedForDeletion() && !skipsQueue(other))
-                .sorted(Comparator.<RestoreDrill, Boolean>comparing(other -> !isUrgent(other))
+                .sorted(Comparator.<RestoreDrill, Boolean>comparing(other -> !hasPurpose(other, URGENT))
                         .thenComparing(Times::created)
                         .thenComparing(other -> other.name()))
                 .filter(other -> taken.add(namespace.apply(other)))
@@ -120,7 +113,7 @@ public final class Drills {
     }
 
     public static boolean isVerification(RestoreDrill drill) {
-        return VERIFICATION.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
+        return hasPurpose(drill, VERIFICATION);
     }
 
     private static boolean skipsQueue(RestoreDrill drill) {
@@ -128,30 +121,28 @@ public final class Drills {
     }
 
     private static boolean isFinal(RestoreDrill drill) {
-        return FINAL.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
+        return hasPurpose(drill, FINAL);
     }
 
-    private static boolean isUrgent(RestoreDrill drill) {
-        return URGENT.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
+    static boolean hasPurpose(RestoreDrill drill, String purpose) {
+        return purpose.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE));
     }
 
     /** Whether the drill must free its namespace: always for a final drill, and for an urgent one once it has ended. */
     public static boolean mustFreeNamespace(
             RestoreDrill drill, List<RestoreDrill> all, Function<RestoreDrill, String> namespace) {
-        return drill.getStatus() != null
+        RestoreDrill.Outcome status = drill.getStatus();
+        return status != null
                 && all.stream()
-                        .anyMatch(other -> (isFinal(other)
-                                        || (isUrgent(other) && phase(drill).ended()))
-                                && phase(other) == RestoreDrill.Phase.QUEUED
-                                && namespace
-                                        .apply(other)
-                                        .equals(drill.getStatus().namespace()));
+                        .filter(other -> isFinal(other) || (hasPurpose(other, URGENT) && phase(drill).ended()))
+                        .filter(other -> phase(other) == RestoreDrill.Phase.QUEUED)
+                        .anyMatch(other -> namespace.apply(other).equals(status.namespace()));
     }
 
     /** When the next scheduled drill is due. It is computed from the last one, so missed times cause only one drill. */
     public static Instant due(DrillConfig config, TenantArchive archive, List<RestoreDrill> ofArchive) {
         Instant last = ofArchive.stream()
-                .filter(drill -> SCHEDULED.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE)))
+                .filter(drill -> hasPurpose(drill, SCHEDULED))
                 .map(Times::created)
                 .max(Comparator.naturalOrder())
                 .orElse(OffsetDateTime.parse(archive.getSpec().createdAt()).toInstant());
@@ -169,7 +160,7 @@ public final class Drills {
     public static List<RestoreDrill> outdated(List<RestoreDrill> ofArchive) {
         return Stream.of(URGENT, FINAL, SCHEDULED, UPGRADE)
                 .flatMap(purpose -> ofArchive.stream()
-                        .filter(drill -> purpose.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE))
+                        .filter(drill -> hasPurpose(drill, purpose)
                                 && phase(drill).ended())
                         .sorted(Comparator.comparing(Times::created).reversed())
                         .skip(HISTORY))
@@ -182,7 +173,7 @@ public final class Drills {
         return ofEnvironment.stream()
                 .filter(drill -> phase(drill).ended()
                         && (phase(drill) == RestoreDrill.Phase.PASSED
-                                || !UPGRADE.equals(MetadataKeys.annotation(drill, MetadataKeys.PURPOSE))))
+                                || !hasPurpose(drill, UPGRADE)))
                 .map(drill -> new TenantStatus.LastDrill(
                         drill.name(),
                         phase(drill) == RestoreDrill.Phase.PASSED,

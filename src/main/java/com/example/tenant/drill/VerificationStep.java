@@ -78,17 +78,15 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
                 .orElse(before);
         TenantArchive written = kube.writer().change(seen, Archives.withVerification(seen, state));
         if (!state.equals(before)) {
-            boolean failed = state.phase() == Verification.Phase.FAILED;
-            kube.events()
-                    .record(
-                            written,
-                            new Notice(
-                                    failed,
-                                    failed ? Reason.VERIFICATION_FAILED : Reason.VERIFICATION_PASSED,
-                                    (failed
-                                                    ? "the test restore of its backups failed, so its volumes stay retained: "
-                                                    : "")
-                                            + state.condition().message()));
+            String result = state.condition().message();
+            if (state.phase() == Verification.Phase.FAILED) {
+                kube.warn(
+                        written,
+                        Reason.VERIFICATION_FAILED,
+                        "the test restore of its backups failed, so its volumes stay retained: " + result);
+            } else {
+                kube.inform(written, Reason.VERIFICATION_PASSED, result);
+            }
         }
         return state;
     }

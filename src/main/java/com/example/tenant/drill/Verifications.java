@@ -43,21 +43,12 @@ public record Verifications(Duration retry) {
     /** The state before any verification drill has ended. With the basis Verified, the gate's own drill has passed. */
     static Verification first(TenantArchive archive, Instant now) {
         Seal seal = requireNonNull(archive.getSpec().seal());
-        return seal.basis() == Seal.Basis.VERIFIED
-                ? new Verification(
-                        Verification.Phase.PASSED,
-                        ArchiveVerification.subject(archive),
-                        seal.sealedAt(),
-                        seal.end() == null ? null : seal.end().lsn(),
-                        null,
-                        0)
-                : new Verification(
-                        Verification.Phase.PENDING,
-                        ArchiveVerification.subject(archive),
-                        Times.stamp(now),
-                        null,
-                        null,
-                        0);
+        String subject = ArchiveVerification.subject(archive);
+        if (seal.basis() != Seal.Basis.VERIFIED) {
+            return new Verification(Verification.Phase.PENDING, subject, Times.stamp(now), null, null, 0);
+        }
+        String reached = seal.end() == null ? null : seal.end().lsn();
+        return new Verification(Verification.Phase.PASSED, subject, seal.sealedAt(), reached, null, 0);
     }
 
     Instant nextTry(Verification state) {
@@ -74,23 +65,14 @@ public record Verifications(Duration retry) {
                 && drill.getSpec().targetTime() == null
                 && (outcome.reached() != null
                         || requireNonNull(archive.getSpec().seal()).end() == null);
+        String at = Times.stamp(now);
         if (outcome.phase() == RestoreDrill.Phase.PASSED && whole) {
             return new Verification(
-                    Verification.Phase.PASSED,
-                    state.subject(),
-                    Times.stamp(now),
-                    outcome.reached(),
-                    null,
-                    state.failures());
+                    Verification.Phase.PASSED, state.subject(), at, outcome.reached(), null, state.failures());
         }
-        return new Verification(
-                Verification.Phase.FAILED,
-                state.subject(),
-                Times.stamp(now),
-                null,
-                outcome.phase() == RestoreDrill.Phase.FAILED
-                        ? outcome.message()
-                        : "the drill did not restore up to the end of the database",
-                state.failures() + 1);
+        String cause = outcome.phase() == RestoreDrill.Phase.FAILED
+                ? outcome.message()
+                : "the drill did not restore up to the end of the database";
+        return new Verification(Verification.Phase.FAILED, state.subject(), at, null, cause, state.failures() + 1);
     }
 }
