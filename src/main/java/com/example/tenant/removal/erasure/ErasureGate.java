@@ -73,8 +73,7 @@ public record ErasureGate(ExpirySchedule schedule) {
         if (!status.due()) {
             return notDue(archive, status, clocks);
         }
-        List<Notice> notices =
-                new ArrayList<>(Stream.ofNullable(status.notice()).toList());
+        List<Notice> notices = Stream.ofNullable(status.notice()).toList();
         if (evidence.readers().contains(Readers.VERIFICATION)) {
             return working(archive, status, null, "cancelling its verification", List.of(), notices);
         }
@@ -119,24 +118,17 @@ public record ErasureGate(ExpirySchedule schedule) {
             Eraser.Outcome store,
             List<Notice> notices,
             Clocks clocks) {
-        Decision stopped = refuse(
-                archive,
-                status,
-                new ErasureRules.Objection(Expiry.Reason.HELD, store.refusal() + ", as its folder shows"),
-                notices,
-                clocks);
+        var held = new ErasureRules.Objection(Expiry.Reason.HELD, store.refusal() + ", as its folder shows");
+        Decision stopped = refuse(archive, status, held, notices, clocks);
         Inspection last = LastInspection.of(archive).last();
         boolean tried = last != null
                 && (last.cause() != null
                         || Holds.namesOf(last.holdMarks())
                                 .containsAll(store.seen().holds()));
-        return new Decision(
-                stopped.wanted(),
-                tried
-                        ? List.of(new ErasureAction.Survey())
-                        : List.of(new ErasureAction.Inspect(archive), new ErasureAction.Survey()),
-                stopped.notices(),
-                true);
+        List<ErasureAction> checks = tried
+                ? List.of(new ErasureAction.Survey())
+                : List.of(new ErasureAction.Inspect(archive), new ErasureAction.Survey());
+        return new Decision(stopped.wanted(), checks, stopped.notices(), true);
     }
 
     private static Decision refuse(
@@ -146,12 +138,7 @@ public record ErasureGate(ExpirySchedule schedule) {
             List<Notice> notices,
             Clocks clocks) {
         Expiry expiry = waiting(status, objection.reason(), objection.message());
-        return stop(
-                archive,
-                expiry,
-                Stream.concat(notices.stream(), blocked(archive, expiry).stream())
-                        .toList(),
-                clocks);
+        return stop(archive, expiry, withBlockedNotice(notices, archive, expiry), clocks);
     }
 
     /** Keeps the store's last blocking reason in the status, so that its Event is not repeated after each check. */
@@ -177,20 +164,13 @@ public record ErasureGate(ExpirySchedule schedule) {
         if (!spec.erasingOrErased() || spec.phase() == TenantArchive.Phase.ERASED) {
             return new Decision(Archives.withExpiry(archive, expiry), List.of(), notices, false);
         }
-        return new Decision(
-                Archives.withExpiry(
-                        Archives.withErasure(
-                                archive,
-                                requireNonNull(spec.erasure()).withEndTimes(Times.stamp(clocks.later()), null)),
-                        expiry),
-                List.of(),
-                and(
-                        notices,
-                        new Notice(
-                                true,
-                                Reason.ERASURE_STOPPED,
-                                "its erasure was stopped part of the way; kubectl tenant archive inspect shows what is left")),
-                false);
+        TenantArchive stopped = Archives.withErasure(
+                archive, requireNonNull(spec.erasure()).withEndTimes(Times.stamp(clocks.later()), null));
+        var notice = new Notice(
+                true,
+                Reason.ERASURE_STOPPED,
+                "its erasure was stopped part of the way; kubectl tenant archive inspect shows what is left");
+        return new Decision(Archives.withExpiry(stopped, expiry), List.of(), and(notices, notice), false);
     }
 
     /** If the store cannot be listed, the erasure does not begin. */
@@ -234,18 +214,11 @@ public record ErasureGate(ExpirySchedule schedule) {
                         .volumes(spec.erasure() == null ? null : spec.erasure().volumes())
                         .folder(folder(spec))
                         .build();
-        return working(
-                Archives.withErasure(archive, erasure),
-                status,
-                null,
-                "beginning",
-                List.of(),
-                and(
-                        notices,
-                        new Notice(
-                                true,
-                                Reason.ERASURE_STARTED,
-                                "its backups are being erased, as eraseAfter " + spec.eraseAfter() + " asks")));
+        var notice = new Notice(
+                true,
+                Reason.ERASURE_STARTED,
+                "its backups are being erased, as eraseAfter " + spec.eraseAfter() + " asks");
+        return working(Archives.withErasure(archive, erasure), status, null, "beginning", List.of(), and(notices, notice));
     }
 
     private static Erasure.Ground ground(TenantArchive archive) {
@@ -267,13 +240,8 @@ public record ErasureGate(ExpirySchedule schedule) {
         Erasure erasure = requireNonNull(archive.getSpec().erasure());
         var snapshots = new SnapshotErasure(evidence);
         if (!snapshots.updatedRecord().equals(erasure)) {
-            return working(
-                    Archives.withErasure(archive, snapshots.updatedRecord()),
-                    status,
-                    null,
-                    "recording its snapshots and volumes",
-                    List.of(),
-                    notices);
+            TenantArchive recorded = Archives.withErasure(archive, snapshots.updatedRecord());
+            return working(recorded, status, null, "recording its snapshots and volumes", List.of(), notices);
         }
         List<ErasureAction> actions = new ArrayList<>(snapshots.actions());
         Optional<String> left = snapshots.remaining();
@@ -285,13 +253,8 @@ public record ErasureGate(ExpirySchedule schedule) {
         if (left.isPresent()) {
             return working(archive, status, null, left.get(), actions, notices);
         }
-        return end(
-                archive,
-                erasure.withEmptiedAt(
-                        erasure.emptiedAt(), store == null ? null : store.seen().others()),
-                status,
-                notices,
-                clocks);
+        Erasure.OtherFiles others = store == null ? null : store.seen().others();
+        return end(archive, erasure.withEmptiedAt(erasure.emptiedAt(), others), status, notices, clocks);
     }
 
     private static Decision end(
@@ -305,36 +268,25 @@ public record ErasureGate(ExpirySchedule schedule) {
             Instant emptied = requireNonNullElse(Times.instant(erasure.emptiedAt()), Times.roundedUp(clocks.later()));
             Instant gone = emptied.plus(SOFT_DELETE);
             if (clocks.earlier().isBefore(gone)) {
-                return new Decision(
-                        Archives.withExpiry(
-                                Archives.withErasure(
-                                        archive, erasure.withEmptiedAt(Times.stamp(emptied), erasure.otherFiles())),
-                                waiting(
-                                        status,
-                                        Expiry.Reason.SOFT_DELETED,
-                                        "its files are deleted, and Google's soft delete can bring them back until "
-                                                + gone)),
-                        List.of(),
-                        notices,
-                        true);
+                TenantArchive recorded = Archives.withErasure(
+                        archive, erasure.withEmptiedAt(Times.stamp(emptied), erasure.otherFiles()));
+                Expiry expiry = waiting(
+                        status,
+                        Expiry.Reason.SOFT_DELETED,
+                        "its files are deleted, and Google's soft delete can bring them back until " + gone);
+                return new Decision(Archives.withExpiry(recorded, expiry), List.of(), notices, true);
             }
         }
         Erasure.OtherFiles others = erasure.otherFiles();
         TenantArchive erased = Archives.withoutTenantSpec(
                 Archives.withErasure(archive, erasure.withEndTimes(null, Times.stamp(clocks.later()))));
-        return new Decision(
-                Archives.withoutAnnotation(Archives.withExpiry(erased, null), MetadataKeys.ERASE_NOW),
-                List.of(),
-                and(
-                        notices,
-                        new Notice(
-                                others != null,
-                                Reason.ARCHIVE_ERASED,
-                                erasure.files() + " files of " + erasure.bytes() + " bytes, "
-                                        + Optionals.orEmpty(erasure.snapshots()).size() + " snapshots and "
-                                        + Optionals.orEmpty(erasure.volumes()).size() + " volumes are erased"
-                                        + (others == null ? "" : "; " + others.text()))),
-                false);
+        TenantArchive wanted = Archives.withoutAnnotation(Archives.withExpiry(erased, null), MetadataKeys.ERASE_NOW);
+        String summary = erasure.files() + " files of " + erasure.bytes() + " bytes, "
+                + Optionals.orEmpty(erasure.snapshots()).size() + " snapshots and "
+                + Optionals.orEmpty(erasure.volumes()).size() + " volumes are erased"
+                + (others == null ? "" : "; " + others.text());
+        var notice = new Notice(others != null, Reason.ARCHIVE_ERASED, summary);
+        return new Decision(wanted, List.of(), and(notices, notice), false);
     }
 
     private static Decision working(
@@ -350,18 +302,14 @@ public record ErasureGate(ExpirySchedule schedule) {
         }
         Expiry expiry = waiting(status, Expiry.Reason.STORE_REFUSED, store.refusal() + "; it is tried again");
         return new Decision(
-                Archives.withExpiry(archive, expiry),
-                actions,
-                Stream.concat(notices.stream(), blocked(archive, expiry).stream())
-                        .toList(),
-                true);
+                Archives.withExpiry(archive, expiry), actions, withBlockedNotice(notices, archive, expiry), true);
     }
 
-    private static Optional<Notice> blocked(TenantArchive archive, Expiry expiry) {
+    private static List<Notice> withBlockedNotice(List<Notice> notices, TenantArchive archive, Expiry expiry) {
         Expiry stored = Archives.state(archive).expiry();
         return stored != null && stored.reason() == expiry.reason()
-                ? Optional.empty()
-                : Optional.of(new Notice(true, Reason.ERASURE_BLOCKED, requireNonNull(expiry.message())));
+                ? notices
+                : and(notices, new Notice(true, Reason.ERASURE_BLOCKED, requireNonNull(expiry.message())));
     }
 
     private static Expiry waiting(ExpirySchedule.ExpiryStatus status, Expiry.Reason reason, String message) {

@@ -131,24 +131,17 @@ record ErasureRules(ErasureEvidence evidence) {
                                 .erasingOrErased()
                         && (other.getSpec().seal() == null || other.getSpec().mayHaveData()))
                 .toList();
-        return Stream.concat(
-                        ArchiveHistory.of(
-                                archive.getSpec().environment(),
-                                remaining.stream()
-                                        .filter(other -> other.getSpec()
-                                                .tenant()
-                                                .equals(archive.getSpec().tenant()))
-                                        .toList())
-                                .current()
-                                .filter(current -> Lineage.OLDEST_FIRST.compare(current, archive) > 0)
-                                .stream(),
-                        remaining.stream()
-                                .filter(other -> other.getSpec().restoredFrom() != null
-                                        && archive.name()
-                                                .equals(other.getSpec()
-                                                        .restoredFrom()
-                                                        .archive())))
-                .distinct();
+        ArchiveSpec spec = archive.getSpec();
+        List<TenantArchive> ofTenant = remaining.stream()
+                .filter(other -> other.getSpec().tenant().equals(spec.tenant()))
+                .toList();
+        Optional<TenantArchive> current = ArchiveHistory.of(spec.environment(), ofTenant)
+                .current()
+                .filter(other -> Lineage.OLDEST_FIRST.compare(other, archive) > 0);
+        Stream<TenantArchive> restoredFromIt = remaining.stream()
+                .filter(other -> other.getSpec().restoredFrom() != null
+                        && archive.name().equals(other.getSpec().restoredFrom().archive()));
+        return Stream.concat(current.stream(), restoredFromIt).distinct();
     }
 
     /** As in the removal gate, CloudNativePG's status is used only if the inspection is not authoritative. */

@@ -62,20 +62,12 @@ public record ExpirySchedule(Duration warning) {
                 .build();
         Instant date = Times.instant(spec.eraseAfter());
         if (spec.onHold()) {
-            return new ExpiryStatus(
-                    unwarned.withReason(Expiry.Reason.HELD, Messages.message("it is held by " + Holds.names(spec))),
-                    false,
-                    null,
-                    null);
+            String message = Messages.message("it is held by " + Holds.names(spec));
+            return new ExpiryStatus(unwarned.withReason(Expiry.Reason.HELD, message), false, null, null);
         }
         if (date == null) {
-            return new ExpiryStatus(
-                    unwarned.withReason(
-                            Expiry.Reason.INVALID_DATE,
-                            "eraseAfter is a time that does not exist; " + Form.TIME.advice()),
-                    false,
-                    null,
-                    null);
+            String message = "eraseAfter is a time that does not exist; " + Form.TIME.advice();
+            return new ExpiryStatus(unwarned.withReason(Expiry.Reason.INVALID_DATE, message), false, null, null);
         }
         Expiry stored = Archives.state(archive).expiry();
         boolean known = stored != null
@@ -86,20 +78,14 @@ public record ExpirySchedule(Duration warning) {
         // Ignore a warning time from a clock that was far ahead: it would delay the erasure by as much.
         boolean warned = warnedAt != null && !warnedAt.isAfter(clocks.later().plus(warning));
         if (!warned && clocks.earlier().isBefore(date.minus(warning))) {
-            return new ExpiryStatus(
-                    at(unwarned, null, date),
-                    false,
-                    date.minus(warning),
-                    known ? null : notice(archive, Reason.ERASURE_SCHEDULED, date));
+            Notice scheduled = known ? null : notice(archive, Reason.ERASURE_SCHEDULED, date);
+            return new ExpiryStatus(at(unwarned, null, date), false, date.minus(warning), scheduled);
         }
         Instant since = warned ? requireNonNull(warnedAt) : Times.roundedUp(clocks.later());
         Instant erasesAt = erasesNow(archive) ? date : Collections.max(List.of(date, since.plus(warning)));
         boolean due = !clocks.earlier().isBefore(erasesAt);
-        return new ExpiryStatus(
-                at(unwarned, since, erasesAt),
-                due,
-                due ? null : erasesAt,
-                warned ? null : notice(archive, Reason.ERASURE_IMMINENT, erasesAt));
+        Notice imminent = warned ? null : notice(archive, Reason.ERASURE_IMMINENT, erasesAt);
+        return new ExpiryStatus(at(unwarned, since, erasesAt), due, due ? null : erasesAt, imminent);
     }
 
     private static Expiry at(Expiry date, @Nullable Instant warnedAt, Instant erasesAt) {
