@@ -74,22 +74,22 @@ record ErasureReads(Kube kube) {
 
     ErasureEvidence evidence(TenantArchive archive, Eraser.@Nullable Outcome store, String installation, Instant now) {
         ArchiveSpec spec = archive.getSpec();
-        TenantsWithAccess circle = tenantsWithAccess(archive);
+        TenantsWithAccess access = tenantsWithAccess(archive);
         NamespaceInventory inventory = InventoryReader.read(kube.live(), spec.namespace());
-        List<SnapshotFacts> snapshots = inventory.snapshotsOf(Lineage.of(archive, circle.archives()));
+        List<SnapshotFacts> snapshots = inventory.snapshotsOf(Lineage.of(archive, access.archives()));
         return new ErasureEvidence(
                 archive,
                 Stream.concat(
-                                circle.archives().stream(),
+                                access.archives().stream(),
                                 kube.caches().allOrFail(TenantArchive.class).stream()
                                         .filter(other -> ErasureEvidence.overlap(spec, other.getSpec())))
                         .toList(),
-                circle.archives().stream()
-                        .filter(other -> isBackedUp(other, circle, now))
+                access.archives().stream()
+                        .filter(other -> isBackedUp(other, access, now))
                         .map(other -> other.name())
                         .collect(Collectors.toSet()),
-                Readers.databaseRemains(archive, circle.tenants(), inventory.clusters()),
-                circle.readers(),
+                Readers.databaseRemains(archive, access.tenants(), inventory.clusters()),
+                access.readers(),
                 snapshots,
                 contents(ErasureEvidence.handles(spec, snapshots)),
                 Stream.ofNullable(spec.seal())
@@ -103,13 +103,13 @@ record ErasureReads(Kube kube) {
                 installation);
     }
 
-    private boolean isBackedUp(TenantArchive other, TenantsWithAccess circle, Instant now) {
+    private boolean isBackedUp(TenantArchive other, TenantsWithAccess access, Instant now) {
         if (other.getSpec().seal() != null || LastInspection.of(other).authoritative()) {
             return false;
         }
         NamespaceInventory inventory =
                 InventoryReader.read(kube.live(), other.getSpec().namespace());
-        return inventory.goodBackups(Lineage.of(other, circle.archives()), now).stream()
+        return inventory.goodBackups(Lineage.of(other, access.archives()), now).stream()
                 .anyMatch(backup -> backup.snapshots().isEmpty() || inventory.hasSnapshotsOf(backup));
     }
 
@@ -120,11 +120,8 @@ record ErasureReads(Kube kube) {
         kube.caches().require(VolumeSnapshotContent.class);
         return kube.caches().allOrFail(VolumeSnapshotContent.class).stream()
                 .filter(cached -> handles.contains(handle(cached)))
-                .flatMap(cached -> Stream.ofNullable(kube.live()
-                        .get(
-                                VolumeSnapshotContent.class,
-                                null,
-                                cached.getMetadata().getName())))
+                .map(cached -> cached.getMetadata().getName())
+                .flatMap(name -> Stream.ofNullable(kube.live().get(VolumeSnapshotContent.class, null, name)))
                 .map(this::content)
                 .toList();
     }

@@ -51,33 +51,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one step of an archive's erasure: read the evidence, decide, write the record, and only then act. */
-public final class ErasureStep {
+public record ErasureStep(
+        Kube kube,
+        ExpirySchedule schedule,
+        StoreErasures stores,
+        InstallationId installation,
+        String operatorNamespace,
+        Consumer<String> wakeTenant) {
     private static final Duration BUSY_POLL = Duration.ofSeconds(2);
     private static final Duration LONGEST_POLL = Duration.ofMinutes(10);
-
-    private final Kube kube;
-    private final ErasureGate gate;
-    private final ErasureReads reads;
-    private final StoreErasures stores;
-    private final InstallationId installation;
-    private final String operatorNamespace;
-    private final Consumer<String> wakeTenant;
-
-    public ErasureStep(
-            Kube kube,
-            ExpirySchedule schedule,
-            StoreErasures stores,
-            InstallationId installation,
-            String operatorNamespace,
-            Consumer<String> wakeTenant) {
-        this.installation = installation;
-        this.operatorNamespace = operatorNamespace;
-        this.kube = kube;
-        this.gate = new ErasureGate(schedule);
-        this.reads = new ErasureReads(kube);
-        this.stores = stores;
-        this.wakeTenant = wakeTenant;
-    }
 
     /** Returns when to run again. An archive that only waits for its date causes no API request. */
     public Optional<Instant> run(TenantArchive cached) {
@@ -87,7 +69,7 @@ public final class ErasureStep {
         }
         discardCopiedKeys(cached.getSpec());
         Clocks own = Clocks.of(kube.now(), kube.now());
-        ExpirySchedule.ExpiryStatus status = gate.schedule().of(cached, own);
+        ExpirySchedule.ExpiryStatus status = schedule.of(cached, own);
         if (!status.due()) {
             stores.forget(name);
             if (MergePatch.between(
@@ -132,7 +114,7 @@ public final class ErasureStep {
             return Optional.empty();
         }
         Clocks clocks = Clocks.of(kube.now(), new ServerClock(kube.live().client()).now());
-        ExpirySchedule.ExpiryStatus status = gate.schedule().of(archive, clocks);
+        ExpirySchedule.ExpiryStatus status = schedule.of(archive, clocks);
         ErasureGate.Decision decision =
                 status.due() ? decide(archive, status, clocks) : ErasureGate.notDue(archive, status, clocks);
         if (!decision.cleared()) {
@@ -164,16 +146,13 @@ public final class ErasureStep {
     private ErasureGate.Decision decide(TenantArchive archive, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
         ErasureEvidence evidence;
         try {
-            evidence = reads.evidence(
-                    archive,
-                    stores.outcome(archive.name(), subject(archive, null)),
-                    installation.get(),
-                    clocks.later());
+            Eraser.Outcome store = stores.outcome(archive.name(), subject(archive, null));
+            evidence = new ErasureReads(kube).evidence(archive, store, installation.get(), clocks.later());
         } catch (Problem | KubernetesClientException e) {
             return ErasureGate.evidenceUnavailable(
                     archive, status, "resources could not be read: " + Messages.cause(e));
         }
-        return gate.decide(evidence, clocks);
+        return new ErasureGate(schedule).decide(evidence, clocks);
     }
 
     private static String subject(TenantArchive archive, @Nullable String walBefore) {
@@ -196,11 +175,8 @@ public final class ErasureStep {
             stores.erase(archive, subject(archive, null), files.clearance());
         } else if (action instanceof ErasureAction.CreateSnapshotContent register) {
             register(archive, register.snapshot());
-        } else if (action instanceof ErasureAction.SetReclaimPolicyDelete abandon) {
-            kube.remover()
-                    .allowDataDeletion(
-                            abandon.clearance(),
-                            deletePolicyPatch(abandon.clearance().object()));
+        } else if (action instanceof ErasureAction.SetReclaimPolicyDelete change) {
+            kube.remover().allowDataDeletion(change.clearance(), deletePolicyPatch(change.clearance().object()));
         } else if (action instanceof ErasureAction.Delete delete) {
             kube.remover().remove(delete.clearance());
         }
@@ -210,16 +186,10 @@ public final class ErasureStep {
         String name = "erasure-" + Hashes.of(archive.uid()) + Hashes.of(snapshot.handle());
         boolean classExists = snapshot.className() != null
                 && kube.live().get(VolumeSnapshotClass.class, null, snapshot.className()) != null;
-        kube.writer()
-                .create(RestoredSnapshots.content(
-                        new ObjectMetaBuilder()
-                                .withName(name)
-                                .withLabels(MetadataKeys.of(archive.getSpec().tenant()))
-                                .build(),
-                        snapshot,
-                        classExists ? snapshot.className() : null,
-                        archive.getSpec().namespace(),
-                        name));
+        ArchiveSpec spec = archive.getSpec();
+        var metadata = new ObjectMetaBuilder().withName(name).withLabels(MetadataKeys.of(spec.tenant())).build();
+        String className = classExists ? snapshot.className() : null;
+        kube.writer().create(RestoredSnapshots.content(metadata, snapshot, className, spec.namespace(), name));
     }
 
     private static ObjectNode deletePolicyPatch(ObjectRef object) {
@@ -260,9 +230,9 @@ public final class ErasureStep {
             return Optional.empty();
         }
         NamespaceInventory inventory = InventoryReader.read(kube.live(), spec.namespace());
-        ErasureReads.TenantsWithAccess circle = reads.tenantsWithAccess(archive);
+        ErasureReads.TenantsWithAccess access = new ErasureReads(kube).tenantsWithAccess(archive);
         FolderClearance clearance = WalExpiry.clearance(
-                        archive, Lineage.of(archive, circle.archives()), inventory, circle.readers())
+                        archive, Lineage.of(archive, access.archives()), inventory, access.readers())
                 .orElse(null);
         if (clearance == null) {
             stores.forget(name);

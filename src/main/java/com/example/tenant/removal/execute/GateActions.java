@@ -65,13 +65,8 @@ public record GateActions(
         } else if (action instanceof Action.DeleteUnfinishedBackup clear) {
             kube.remover().remove(clear.clearance());
         } else if (action instanceof Action.Drill drill) {
-            kube.writer()
-                    .create(Drills.of(
-                            drill.name(),
-                            context.name(),
-                            Drills.FINAL,
-                            Drills.spec(drill.archive().name(), drill.backupId(), null, drill.check())
-                                    .withEnd(drill.end())));
+            var spec = Drills.spec(drill.archive().name(), drill.backupId(), null, drill.check());
+            kube.writer().create(Drills.of(drill.name(), context.name(), Drills.FINAL, spec.withEnd(drill.end())));
         } else if (action instanceof Action.Inspect inspect) {
             inspections.requestForGate(inspect.archive(), inspect.request());
         } else if (action instanceof Action.RemoveOwnerReferences detach) {
@@ -79,10 +74,8 @@ public record GateActions(
         } else if (action instanceof Action.RetainContent retain) {
             var spec = new VolumeSnapshotContentSpec();
             spec.setDeletionPolicy("Retain");
-            kube.writer()
-                    .patchIfUnchanged(
-                            retain.content(),
-                            MergePatch.of(new VolumeSnapshotContent(), content -> content.setSpec(spec)));
+            ObjectNode patch = MergePatch.of(new VolumeSnapshotContent(), content -> content.setSpec(spec));
+            kube.writer().patchIfUnchanged(retain.content(), patch);
         } else if (action instanceof Action.RetainVolume retain) {
             RetainedVolume entry = requireNonNull(retain.volume().entry());
             kube.writer()
@@ -156,19 +149,15 @@ public record GateActions(
 
     private void announceSeal(ReconcileContext context, TenantArchive archive) {
         Seal seal = archive.getSpec().seal();
+        String eraseAfter = archive.getSpec().eraseAfter();
         if (seal != null) {
+            String backup = seal.backupName() == null ? "without a backup" : "with the Backup " + seal.backupName();
             kube.inform(
                     context.tenant(),
                     Reason.ARCHIVE_SEALED,
-                    "the archive " + archive.name() + " is sealed"
-                            + (seal.backupName() == null
-                                    ? " without a backup"
-                                    : " with the Backup " + seal.backupName())
+                    "the archive " + archive.name() + " is sealed " + backup
                             + (Objects.equals(seal.storeInspected(), false) ? "; the store was not inspected" : "")
-                            + (archive.getSpec().eraseAfter() == null
-                                    ? ""
-                                    : "; it is erased after "
-                                            + archive.getSpec().eraseAfter()));
+                            + (eraseAfter == null ? "" : "; it is erased after " + eraseAfter));
         }
     }
 }

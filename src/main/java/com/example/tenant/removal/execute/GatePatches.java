@@ -37,13 +37,8 @@ final class GatePatches {
     }
 
     static ObjectNode shutOut(Cluster cluster, List<String> formerPods, Instant now) {
-        return withUndoRecord(
-                Writers.reject(cluster, true),
-                Map.of(Cnpg.RESTARTED_AT, now.toString()),
-                cluster,
-                formerPods,
-                false,
-                now);
+        ObjectNode patch = Writers.reject(cluster, true);
+        return withUndoRecord(patch, Map.of(Cnpg.RESTARTED_AT, now.toString()), cluster, formerPods, false, now);
     }
 
     /** At a clean stop PostgreSQL closes its last WAL segment, and waits until that is archived. */
@@ -75,15 +70,9 @@ final class GatePatches {
         ClusterFacts facts = ClusterFacts.of(cluster);
         long generation = facts.generation() + (patch.isEmpty() ? 0 : 1);
         annotations.forEach(MergePatch.annotations(patch)::put);
-        var shutOut = new GateState.ShutOut(
-                now.toString(),
-                now.toString(),
-                formerPods,
-                Writers.undo(patch, cluster),
-                stopped,
-                generation,
-                null,
-                null);
+        JsonNode undo = Writers.undo(patch, cluster);
+        String at = now.toString();
+        var shutOut = new GateState.ShutOut(at, at, formerPods, undo, stopped, generation, null, null);
         return withState(patch, facts.gate().with(shutOut));
     }
 

@@ -115,20 +115,11 @@ public final class LiveEvidence {
                         name,
                         places.getOrDefault(name, Evidence.NamespaceEvidence.GONE)
                                 .withAddresses(addresses.getOrDefault(name, Set.of()))));
-        return new Evidence(
-                places,
-                Stream.concat(
-                                archives.stream(),
-                                others.stream()
-                                        .filter(archive ->
-                                                !archive.getSpec().tenant().equals(tenant)
-                                                        && !removal.leavingNamespaces()
-                                                                .contains(archive.getSpec()
-                                                                        .namespace())))
-                        .toList(),
-                archivesRead,
-                drills,
-                List.copyOf(readFailures));
+        Stream<TenantArchive> ofOtherTenants = others.stream()
+                .filter(archive -> !archive.getSpec().tenant().equals(tenant)
+                        && !removal.leavingNamespaces().contains(archive.getSpec().namespace()));
+        List<TenantArchive> all = Stream.concat(archives.stream(), ofOtherTenants).toList();
+        return new Evidence(places, all, archivesRead, drills, List.copyOf(readFailures));
     }
 
     private Evidence.NamespaceEvidence readNamespace(Removal.Target target, List<TenantArchive> archives) {

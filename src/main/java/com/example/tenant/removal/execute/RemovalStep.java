@@ -83,11 +83,8 @@ public final class RemovalStep {
         Map<String, Instant> earlier = requireNonNullElse(faults.remove(context.name()), Map.of());
         for (Removal removal : plan.removals()) {
             String key = removal.targets().get(0).namespace();
-            var run = new Run(
-                    context,
-                    removal,
-                    new OperationRecords(kube, context, plan.recordsOf(removal)),
-                    earlier.getOrDefault(key, context.now()));
+            var records = new OperationRecords(kube, context, plan.recordsOf(removal));
+            var run = new Run(context, removal, records, earlier.getOrDefault(key, context.now()));
             if (!reserve.test(
                     removal.targets().stream().map(target -> target.namespace()).toList())) {
                 run.defer(earlier.containsKey(key));

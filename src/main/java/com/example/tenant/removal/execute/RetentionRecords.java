@@ -38,15 +38,9 @@ public record RetentionRecords(Kube kube, SecretKeeper keeper) {
             return;
         }
         // Write the record first, so that an erasure knows of every copy.
-        TenantArchive archive = write(
-                context,
-                target,
-                seen,
-                action.retained()
-                        .withSecrets(
-                                Optionals.nullIfEmpty(secrets.names()),
-                                Optionals.nullIfEmpty(secrets.leftOut()),
-                                null));
+        RetainedData retained = action.retained()
+                .withSecrets(Optionals.nullIfEmpty(secrets.names()), Optionals.nullIfEmpty(secrets.leftOut()), null);
+        TenantArchive archive = write(context, target, seen, retained);
         keeper.keep(secrets, archive, before);
         if (!secrets.leftOut().isEmpty()
                 && !secrets.leftOut().equals(action.retained().secretsLeftOut())) {
@@ -63,15 +57,8 @@ public record RetentionRecords(Kube kube, SecretKeeper keeper) {
         if (seen != null) {
             return kube.writer().change(seen, Archives.withRetained(seen, retained));
         }
-        return kube.writer()
-                .create(Archives.withRetained(
-                        ArchiveSpecs.withoutDatabase(
-                                context.tenant(),
-                                target.id(),
-                                target.clusterName(),
-                                target.rules().keepBackupsFor(),
-                                kube.live().of(TenantArchive.class, context.name()),
-                                kube.now()),
-                        retained));
+        TenantArchive archive = ArchiveSpecs.withoutDatabase(
+                context.tenant(), target.id(), target.clusterName(), target.rules().keepBackupsFor(), kube.live().of(TenantArchive.class, context.name()), kube.now());
+        return kube.writer().create(Archives.withRetained(archive, retained));
     }
 }

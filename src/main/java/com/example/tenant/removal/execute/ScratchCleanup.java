@@ -43,11 +43,8 @@ public record ScratchCleanup(Kube kube) {
             if (Component.RESTORE.has(cached)
                     && !namespaceStillRestores.test(
                             cached.getSpec().getVolumeSnapshotRef().getNamespace())) {
-                Stream.ofNullable(kube.live()
-                                .get(
-                                        VolumeSnapshotContent.class,
-                                        null,
-                                        cached.getMetadata().getName()))
+                String name = cached.getMetadata().getName();
+                Stream.ofNullable(kube.live().get(VolumeSnapshotContent.class, null, name))
                         .forEach(this::deleteRestoreSnapshot);
             }
         }

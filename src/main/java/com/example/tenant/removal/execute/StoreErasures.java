@@ -55,16 +55,9 @@ public final class StoreErasures {
         }
         Eraser.Outcome outcome = result.get().orElse(Eraser.Outcome::failed).after(job.last());
         int failures = outcome.stuck() ? job.failures() + 1 : 0;
-        jobs.put(
-                archive,
-                new Job(
-                        subject,
-                        null,
-                        outcome,
-                        failures,
-                        failures == 0
-                                ? Instant.MIN
-                                : workers.now().plus(Times.backoff(firstWait, failures, LONGEST_WAIT))));
+        Instant notBefore =
+                failures == 0 ? Instant.MIN : workers.now().plus(Times.backoff(firstWait, failures, LONGEST_WAIT));
+        jobs.put(archive, new Job(subject, null, outcome, failures, notBefore));
         return outcome;
     }
 
