@@ -121,7 +121,8 @@ public record AdoptionPlan(
         Optional<String> ofSidecar = sidecarChange(running, archive.getSpec(), settings);
         // Changes under spec.postgresql are excluded: they restart PostgreSQL without replacing the pod.
         boolean replacesPods = ofSidecar.isPresent()
-                || told.stream().anyMatch(edit -> edit.restarts(running.spec()) && !edit.isUnder(List.of("postgresql")));
+                || told.stream()
+                        .anyMatch(edit -> edit.restarts(running.spec()) && !edit.isUnder(List.of("postgresql")));
         ObjectNode recorded = Json.tree(archive.getSpec());
         recorded.withObjectProperty("adoption").put("restarts", replacesPods);
         return new AdoptionPlan(

@@ -36,6 +36,7 @@ import io.cnpg.postgresql.v1.DatabaseRole;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.time.Duration;
@@ -144,8 +145,12 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
             }
             Map<String, String> data = new TreeMap<>(original.getData());
             data.keySet().retainAll(keys);
-            ObjectMeta metadata = new ObjectMetaBuilder().withName(name).withNamespace(operatorNamespace).build();
-            Secret copy = new SecretBuilder().withMetadata(metadata).withData(data).build();
+            ObjectMeta metadata = new ObjectMetaBuilder()
+                    .withName(name)
+                    .withNamespace(operatorNamespace)
+                    .build();
+            Secret copy =
+                    new SecretBuilder().withMetadata(metadata).withData(data).build();
             kube.applier().createOr(copy, earlierTry -> earlierTry);
         });
         return missing.isEmpty();

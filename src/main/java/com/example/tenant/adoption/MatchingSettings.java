@@ -53,7 +53,8 @@ public record MatchingSettings(
     }
 
     public static ObjectNode adoptOnly(Cluster cluster) {
-        var adopt = new Adopt(cluster.getMetadata().getName(), cluster.getMetadata().getUid());
+        var adopt =
+                new Adopt(cluster.getMetadata().getName(), cluster.getMetadata().getUid());
         return Json.object().set("adopt", Json.tree(adopt));
     }
 

@@ -189,7 +189,8 @@ record ChangeRouter(
             return Set.of(owner);
         }
         if (namespace == null) {
-            String name = object instanceof APIService ? "" : object.getMetadata().getName();
+            String name =
+                    object instanceof APIService ? "" : object.getMetadata().getName();
             return shared.followers(object.getClass(), name);
         }
         if (object instanceof Secret) {

@@ -158,7 +158,8 @@ public final class TenantOperator implements AutoCloseable {
                         .withOnUpdateFilter(TenantReconciler::worthReconciling)
                         .withInformerListLimit(100L));
         var drillSteps = new DrillSteps(kube, sources, passwords, wiring.cnpg(), restore, installation.namespace());
-        var lifecycle = new DrillLifecycle(kube, drillSteps, scratch::afterDrill, drills::wake, installation.concurrentDrills());
+        var lifecycle = new DrillLifecycle(
+                kube, drillSteps, scratch::afterDrill, drills::wake, installation.concurrentDrills());
         sdk.register(
                 new DrillReconciler(caches, lifecycle, drills),
                 settings -> settings.withRetry(retry).withReconciliationMaxInterval(RESYNC));
@@ -174,7 +175,7 @@ public final class TenantOperator implements AutoCloseable {
                         List.of(
                                 stores.inspections()::advance,
                                 new VerificationStep(kube, verifications, verifying)::run,
- erasure::run,
+                                erasure::run,
                                 new ReleaseStep(kube, new SecretKeeper(kube, installation.namespace()))::run),
                         archives,
                         this::wakeForChange),

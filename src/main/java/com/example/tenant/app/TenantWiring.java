@@ -128,7 +128,7 @@ record TenantWiring(
                         new ChangeoverStart(kube, shared, rollouts, flush, services.probes()),
                         new HealthStep(kube, health),
                         diagnostics),
- secretOwners);
+                secretOwners);
         var backups = new BackupSteps(
                 kube,
                 new BackupStep(kube, installation, diagnostics),

@@ -129,7 +129,9 @@ public record ArchiveHealth(
                 .contents()
                 .filter(found -> !known.containsAll(found.problems()))
                 .map(found -> new Notice(
-                        true, Reason.ARCHIVE_DAMAGED, damage(after, found) + "; restorable: " + inspected.restorable()));
+                        true,
+                        Reason.ARCHIVE_DAMAGED,
+                        damage(after, found) + "; restorable: " + inspected.restorable()));
     }
 
     private static String damage(TenantArchive archive, Inspection.Contents found) {

@@ -8,16 +8,14 @@ import com.example.tenant.api.Form;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.Sizing;
 import com.example.tenant.api.WalPosition;
-import com.example.tenant.store.BarmanFolder;
+import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -107,8 +107,7 @@ public final class ArchiveSpecs {
                         .expireWAL(expiresWal ? Boolean.TRUE : null)
                         .clusterOverlay(
                                 RestoreRequirements.recorded(immutable.overlay().tree()))
-                        .sidecarEnv(Optionals.nullIfEmpty(
-                                backup.sidecarEnv()))
+                        .sidecarEnv(Optionals.nullIfEmpty(backup.sidecarEnv()))
                         .build());
     }
 
@@ -187,9 +186,7 @@ public final class ArchiveSpecs {
         Map<String, Integer> highest =
                 RecoveryParameters.highest(Optionals.orEmpty(was.recoveryParameters()), settings.parameters());
         // If a change of store was refused, the new service account may have no access to the current store.
-        boolean sameStore = was.keepsAdoptedFolder()
-                || Objects.equals(
-                        immutable.store(), backup.store());
+        boolean sameStore = was.keepsAdoptedFolder() || Objects.equals(immutable.store(), backup.store());
         // The operator writes the spec itself here, so the archive loses its "discovered" annotation.
         return Archives.withSpec(
                 Archives.withoutAnnotation(archive, MetadataKeys.DISCOVERED),
@@ -209,8 +206,7 @@ public final class ArchiveSpecs {
                         .withInspection(backup.inspection())
                         // Taken from the Cluster, since CNPG may have refused the overlay in the settings.
                         .withClusterOverlay(RestoreRequirements.recorded(cluster.getSpec()))
-                        .withSidecarEnv(Optionals.nullIfEmpty(
-                                backup.sidecarEnv())));
+                        .withSidecarEnv(Optionals.nullIfEmpty(backup.sidecarEnv())));
     }
 
     private static List<ArchiveSpec.Held> databases(ArchiveSpec.Held first, DatabaseSettings settings) {

@@ -94,7 +94,10 @@ public record ExpectedContents(
         }
         Map<String, Snapshot> snapshots = new HashMap<>();
         List<Map<String, String>> annotations = new ArrayList<>();
-        if (seal != null && sealed != null && seal.snapshots() != null && !seal.snapshots().isEmpty()) {
+        if (seal != null
+                && sealed != null
+                && seal.snapshots() != null
+                && !seal.snapshots().isEmpty()) {
             Map<String, String> own = seal.snapshots().get(0).annotations();
             Instant endedAt = requireNonNullElse(Times.instant(seal.backupTime()), now);
             annotations.add(own);
@@ -110,9 +113,13 @@ public record ExpectedContents(
         List<Snapshot> ordered = snapshots.values().stream()
                 .sorted(Comparator.comparing(Snapshot::endedAt).thenComparing(Snapshot::id))
                 .toList();
-        String backupId = sealed != null || ordered.isEmpty() ? sealed : ordered.get(ordered.size() - 1).id();
+        String backupId = sealed != null || ordered.isEmpty()
+                ? sealed
+                : ordered.get(ordered.size() - 1).id();
         int segmentSize = annotations.stream()
-                .flatMap(own -> SEGMENT_SIZE.matcher(own.getOrDefault(Cnpg.CONTROL_DATA, "")).results())
+                .flatMap(own -> SEGMENT_SIZE
+                        .matcher(own.getOrDefault(Cnpg.CONTROL_DATA, ""))
+                        .results())
                 .map(size -> Long.valueOf(size.group(1)))
                 .filter(WalSegment::isSize)
                 .findFirst()

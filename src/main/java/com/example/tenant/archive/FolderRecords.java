@@ -1,6 +1,5 @@
 package com.example.tenant.archive;
 
-import com.example.tenant.util.Shell;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.Hold;
@@ -10,10 +9,10 @@ import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.FolderListing;
 import com.example.tenant.store.HoldMarks;
 import com.example.tenant.store.StoreFault;
-import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Shell;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

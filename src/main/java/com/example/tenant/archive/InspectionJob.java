@@ -1,6 +1,5 @@
 package com.example.tenant.archive;
 
-import com.example.tenant.util.Shell;
 import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.InspectionBuilder;
@@ -10,6 +9,7 @@ import com.example.tenant.store.Bucket;
 import com.example.tenant.store.FolderListing;
 import com.example.tenant.store.StoreFault;
 import com.example.tenant.util.Optionals;
+import com.example.tenant.util.Shell;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -132,7 +132,8 @@ public record InspectionJob(
         // A newer backup overrides the recorded lastWAL. That also clears a false lastWAL caused by planted files.
         boolean superseded = expected.backupId() != null
                 && !last().map(Inspection::expectedBackupID).equals(Optional.of(expected.backupId()));
-        String lastWal = superseded ? null : earlier().map(Inspection.Contents::lastWAL).orElse(null);
+        String lastWal =
+                superseded ? null : earlier().map(Inspection.Contents::lastWAL).orElse(null);
         Inspection.Contents found = Inspector.inspect(listing, expected, lastWal, grace, now);
         return occasions.isEmpty()
                 ? RangeEnds.carriedOver(

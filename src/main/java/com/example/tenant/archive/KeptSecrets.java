@@ -1,6 +1,5 @@
 package com.example.tenant.archive;
 
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.RetainedData;
@@ -11,6 +10,7 @@ import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.naming.Names;
 import com.example.tenant.util.Json;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.util.ArrayList;
@@ -68,7 +68,12 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
                 Map<String, String> annotations = new TreeMap<>(metadata.getAnnotations());
                 annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
                 var entry = new Entry(
-                        false, secret.getType(), metadata.getLabels(), annotations, secret.getData(), secret.getImmutable());
+                        false,
+                        secret.getType(),
+                        metadata.getLabels(),
+                        annotations,
+                        secret.getData(),
+                        secret.getImmutable());
                 wanted.put(metadata.getName(), entry);
             }
         }

@@ -5,7 +5,6 @@ import com.example.tenant.util.DurationFormat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds base backups that Barman's retention should have deleted. Only the sidecar's log shows its failures. */

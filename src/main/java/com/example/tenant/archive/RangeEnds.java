@@ -1,9 +1,9 @@
 package com.example.tenant.archive;
 
-import com.example.tenant.util.Shell;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.WalSegment;
+import com.example.tenant.util.Shell;
 import java.util.List;
 import java.util.Objects;
 

@@ -67,11 +67,14 @@ record WalReplay(
                     break;
                 }
                 number = later == null ? leg.end() : later.first();
-                Instant since = later == null ? requireNonNull(folder.histories().get(timeline)).stored() : later.firstStored();
+                Instant since = later == null
+                        ? requireNonNull(folder.histories().get(timeline)).stored()
+                        : later.firstStored();
                 gaps.add(new Gap(wanted, new WalSegment(leg.timeline(), number - 1), since));
             }
         }
-        WalSegment next = gaps.isEmpty() ? new WalSegment(timeline, number) : gaps.get(0).first();
+        WalSegment next =
+                gaps.isEmpty() ? new WalSegment(timeline, number) : gaps.get(0).first();
         return new WalReplay(last, lastStored, next, gaps, timeline);
     }
 }

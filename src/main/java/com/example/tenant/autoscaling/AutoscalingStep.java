@@ -1,6 +1,5 @@
 package com.example.tenant.autoscaling;
 
-import io.fabric8.kubernetes.api.model.Quantity;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.Component;
@@ -17,6 +16,7 @@ import io.fabric8.kubernetes.api.model.APIService;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -68,10 +68,12 @@ public record AutoscalingStep(Kube kube, SharedObjects shared, boolean nodePools
         Workloads workloads = workloads(id);
         environment.autoscaling().forEach(entry -> context.add(namespace, AutoscalerWarnings.of(entry, workloads)));
         ResourceQuota quota = kube.caches().get(ResourceQuota.class, namespace, Names.QUOTA);
-        Map<String, Quantity> hard = quota == null ? environment.quota() : quota.getSpec().getHard();
-context.add(namespace, AutoscalerBudgets.quota(environment, hard, database, workloads));
+        Map<String, Quantity> hard =
+                quota == null ? environment.quota() : quota.getSpec().getHard();
+        context.add(namespace, AutoscalerBudgets.quota(environment, hard, database, workloads));
         if (database != null) {
-            AutoscalerBudgets.connections(environment, database).ifPresent(finding -> context.add(namespace, List.of(finding)));
+            AutoscalerBudgets.connections(environment, database)
+                    .ifPresent(finding -> context.add(namespace, List.of(finding)));
         }
     }
 

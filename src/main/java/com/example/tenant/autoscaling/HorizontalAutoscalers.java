@@ -70,6 +70,6 @@ public final class HorizontalAutoscalers {
 
     private static Scaling.Metric utilization(String resource, int percent) {
         var metric = new Scaling.ResourceMetric(resource, null, new Scaling.Aim("Utilization", percent, null, null));
-return new Scaling.Metric("Resource", metric, null, null, null, null);
+        return new Scaling.Metric("Resource", metric, null, null, null, null);
     }
 }

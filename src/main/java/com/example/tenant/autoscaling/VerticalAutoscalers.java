@@ -33,7 +33,7 @@ public final class VerticalAutoscalers {
         for (Autoscaler entry : environment.autoscaling()) {
             if (entry.vertical() != null) {
                 var target = entry.target();
-autoscalers.add(autoscaler(environment, "apps/v1", target.kind(), target.name(), entry.vertical()));
+                autoscalers.add(autoscaler(environment, "apps/v1", target.kind(), target.name(), entry.vertical()));
             }
         }
         if (environment.hasDatabase() && environment.postgres().vertical() != null) {

@@ -85,7 +85,8 @@ public record BackupHealth(
             String flaw = last.failed()
                     ? " failed: " + last.error()
                     : " is not valid: it is dated " + last.stoppedAt() + "; check the clock of its node";
-            findings.add(Finding.failed(ConditionType.BACKUP, Reason.BACKUP_FAILED, "the Backup " + last.name() + flaw));
+            findings.add(
+                    Finding.failed(ConditionType.BACKUP, Reason.BACKUP_FAILED, "the Backup " + last.name() + flaw));
             if (needsBackup) {
                 Instant takeAt = retryAt(last, since, firstRetry);
                 return new BackupHealth(findings, null, takeAt, !now.isBefore(takeAt));

@@ -33,7 +33,7 @@ public final class Claims {
         // Only CNPG's own keys are kept for a database: its Cluster sets the other labels and annotations again.
         Predicate<String> ofCnpg = key -> key.startsWith("cnpg.io/");
         Predicate<String> notOfBinding = BINDING_ANNOTATIONS.asMatchPredicate().negate();
-PersistentVolumeClaimSpec spec = claim.getSpec();
+        PersistentVolumeClaimSpec spec = claim.getSpec();
         RetainedVolume.Use use = !database
                 ? RetainedVolume.Use.APPLICATION
                 : "replica".equals(MetadataKeys.label(claim, Cnpg.INSTANCE_ROLE))
@@ -63,11 +63,11 @@ PersistentVolumeClaimSpec spec = claim.getSpec();
     /** The wanted labels or annotations, as many as fit in an archive. */
     private static @Nullable Map<String, String> marks(Map<String, String> all, Predicate<String> wanted) {
         Map<String, String> kept = new TreeMap<>();
-new TreeMap<>(all).forEach((key, value) -> {
-if (kept.size() < MAX_MARKS && wanted.test(key) && value.length() <= MAX_LENGTH) {
-kept.put(key, value);
-}
-});
+        new TreeMap<>(all).forEach((key, value) -> {
+            if (kept.size() < MAX_MARKS && wanted.test(key) && value.length() <= MAX_LENGTH) {
+                kept.put(key, value);
+            }
+        });
         return kept.isEmpty() ? null : kept;
     }
 
@@ -105,8 +105,8 @@ kept.put(key, value);
         String serial = ending.split("-", -1)[1];
         metadata.setName(cluster + ending);
         metadata.getLabels().put(Cnpg.CLUSTER, cluster);
-metadata.getLabels().put(Cnpg.INSTANCE_NAME, cluster + "-" + serial);
-metadata.getLabels().put(Cnpg.INSTANCE_ROLE, Cnpg.PRIMARY);
+        metadata.getLabels().put(Cnpg.INSTANCE_NAME, cluster + "-" + serial);
+        metadata.getLabels().put(Cnpg.INSTANCE_ROLE, Cnpg.PRIMARY);
         metadata.getAnnotations().put(Cnpg.NODE_SERIAL, serial);
         return claim;
     }

@@ -50,9 +50,9 @@ public record FailedTry(String cause, boolean retryable) {
             return Optional.of("the WAL segment " + last.group(1) + " is corrupt");
         }
         String next = "the WAL segment " + WalSegment.nameAfter(last.group(1));
-if (log.contains("did not match calculated checksum")) {
-return Optional.of(next + " is corrupt");
-}
-return moreExpected ? Optional.of(next + " could not be read from the store") : Optional.empty();
+        if (log.contains("did not match calculated checksum")) {
+            return Optional.of(next + " is corrupt");
+        }
+        return moreExpected ? Optional.of(next + " could not be read from the store") : Optional.empty();
     }
 }

@@ -49,8 +49,13 @@ public final class InventoryReader {
                             bound == null || bound.isEmpty() ? null : view.get(PersistentVolume.class, null, bound));
                 })
                 .toList();
-        List<ClusterFacts> databases = CopyClusters.withoutCopies(clusters).stream().map(ClusterFacts::of).toList();
-List<BackupFacts> oldestFirst = backups.stream().map(backup -> BackupFacts.of(backup, snapshots)).sorted(BackupFacts.OLDEST_FIRST).toList();
-return new NamespaceInventory(databases, volumes, oldestFirst, snapshots);
-}
+        List<ClusterFacts> databases = CopyClusters.withoutCopies(clusters).stream()
+                .map(ClusterFacts::of)
+                .toList();
+        List<BackupFacts> oldestFirst = backups.stream()
+                .map(backup -> BackupFacts.of(backup, snapshots))
+                .sorted(BackupFacts.OLDEST_FIRST)
+                .toList();
+        return new NamespaceInventory(databases, volumes, oldestFirst, snapshots);
+    }
 }

@@ -26,7 +26,7 @@ public record JobResult(LiveView live, Job job) {
 
     public static JobResult of(Kube kube, Job desired) {
         var metadata = desired.getMetadata();
-return of(kube, metadata.getNamespace(), metadata.getName(), () -> desired);
+        return of(kube, metadata.getNamespace(), metadata.getName(), () -> desired);
     }
 
     public boolean succeeded() {
@@ -52,7 +52,7 @@ return of(kube, metadata.getNamespace(), metadata.getName(), () -> desired);
     /** Leaves out the pods of an earlier Job of the same name. */
     public String output() {
         String selector = "job-name=" + job.getMetadata().getName();
-return live.labelled(Pod.class, job.getMetadata().getNamespace(), selector).stream()
+        return live.labelled(Pod.class, job.getMetadata().getNamespace(), selector).stream()
                 .filter(pod -> !Times.created(pod).isBefore(createdAt()))
                 .map(JobResult::terminationMessages)
                 .collect(Collectors.joining(" "))
@@ -66,9 +66,10 @@ return live.labelled(Pod.class, job.getMetadata().getNamespace(), selector).stre
         }
         boolean late = job.getStatus().getConditions().stream()
                 .anyMatch(condition -> "DeadlineExceeded".equals(condition.getReason()));
-        String fallback = late ? "its pod did not run in time; the namespace's Events say why" : "its pod gave no cause";
-String output = output();
-return Optional.of(output.isEmpty() ? fallback : output);
+        String fallback =
+                late ? "its pod did not run in time; the namespace's Events say why" : "its pod gave no cause";
+        String output = output();
+        return Optional.of(output.isEmpty() ? fallback : output);
     }
 
     private boolean hasCondition(String type) {

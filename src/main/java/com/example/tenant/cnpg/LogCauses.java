@@ -2,11 +2,9 @@ package com.example.tenant.cnpg;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
@@ -58,7 +56,7 @@ public final class LogCauses {
 
     private static Optional<String> errorIn(String line) {
         JsonNode entry = LenientJson.read(line, JsonNode.class).orElse(null);
-if (entry == null) {
+        if (entry == null) {
             return Optional.of(line.strip()).filter(text -> text.matches("(?i).*(error|fatal):.*"));
         }
         String postgres = entry.at("/record/message").asText();

@@ -63,8 +63,9 @@ public record PodLogs(LiveView live, Caches caches) {
         return LogCauses.latest(logs(pod), secrets(pod.getMetadata().getNamespace(), List.of()))
                 .or(() -> Stream.concat(unscheduled, status.findValues("waiting").stream())
                         .filter(state -> state.has("message"))
-                        .map(state -> state.path("message").asText()).findFirst())
-.map(cause -> "the pod " + pod.getMetadata().getName() + " says: " + cause);
+                        .map(state -> state.path("message").asText())
+                        .findFirst())
+                .map(cause -> "the pod " + pod.getMetadata().getName() + " says: " + cause);
     }
 
     List<String> secrets(String namespace, List<Secret> others) {
@@ -86,9 +87,9 @@ public record PodLogs(LiveView live, Caches caches) {
 
     private String log(String namespace, String pod, String container) {
         String path = Clients.path(Pod.class, namespace) + "/" + URLEncoder.encode(pod, StandardCharsets.UTF_8)
-+ "/log?container=" + container + "&tailLines=" + LOG_LINES + "&limitBytes=" + LOG_BYTES;
-try {
-return requireNonNullElse(live.client().raw(path), "");
+                + "/log?container=" + container + "&tailLines=" + LOG_LINES + "&limitBytes=" + LOG_BYTES;
+        try {
+            return requireNonNullElse(live.client().raw(path), "");
         } catch (KubernetesClientException e) {
             return "";
         }

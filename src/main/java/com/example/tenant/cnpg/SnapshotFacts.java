@@ -10,7 +10,6 @@ import com.example.tenant.util.Optionals;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -75,7 +74,8 @@ public record SnapshotFacts(
     }
 
     private JsonNode clusterManifest() {
-        return LenientJson.read(annotations.get(Cnpg.CLUSTER_MANIFEST), JsonNode.class).orElseGet(Json::object);
+        return LenientJson.read(annotations.get(Cnpg.CLUSTER_MANIFEST), JsonNode.class)
+                .orElseGet(Json::object);
     }
 
     /** Which of {@link ExtraVolumes} a snapshot with this metadata was taken of. Empty for the data volume. */

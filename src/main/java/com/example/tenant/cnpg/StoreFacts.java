@@ -1,7 +1,5 @@
 package com.example.tenant.cnpg;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Times;
@@ -19,8 +17,8 @@ public record StoreFacts(StoreLocation location, Instant unchangedSince) {
         var configuration = store.getSpec().getConfiguration();
         LocationRecord record = LocationRecord.on(store);
         var location = StoreLocation.of(configuration.getDestinationPath(), configuration.getEndpointURL());
-Instant since = record.since() == null ? Instant.MIN : Times.instant(record.since());
-return new StoreFacts(location, record.covers(store) && since != null ? since : Instant.MAX);
+        Instant since = record.since() == null ? Instant.MIN : Times.instant(record.since());
+        return new StoreFacts(location, record.covers(store) && since != null ? since : Instant.MAX);
     }
 
     public boolean isAt(@Nullable StoreConfig store) {

@@ -1,13 +1,10 @@
 package com.example.tenant.cnpg;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -37,9 +34,10 @@ public record TablespaceRecord(List<String> names, String since) {
             return present(cluster).isEmpty() ? Instant.MIN : Instant.MAX;
         }
         JsonNode record = LenientJson.read(json, JsonNode.class).orElseGet(Json::object);
-List<String> names = record.path("names").valueStream().map(JsonNode::asText).toList();
-Instant since = Times.instant(record.path("since").textValue());
-return since != null && names.containsAll(present(cluster)) ? since : Instant.MAX;
+        List<String> names =
+                record.path("names").valueStream().map(JsonNode::asText).toList();
+        Instant since = Times.instant(record.path("since").textValue());
+        return since != null && names.containsAll(present(cluster)) ? since : Instant.MAX;
     }
 
     /** The record to write, if one is missing. */

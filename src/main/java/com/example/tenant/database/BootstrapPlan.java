@@ -72,9 +72,13 @@ public record BootstrapPlan(
     public static BootstrapPlan forExisting(
             Cluster running, @Nullable ArchiveSpec archive, DatabaseSettings settings, ArchiveSpec.Held first) {
         if (archive == null || archive.adoption() == null) {
-return of(running, first);
-}
-return ofAdopted(running, first, first.owner().equals(Sql.SUPERUSER) || !LoginSecrets.supplied(settings).containsKey(first.owner()));
+            return of(running, first);
+        }
+        return ofAdopted(
+                running,
+                first,
+                first.owner().equals(Sql.SUPERUSER)
+                        || !LoginSecrets.supplied(settings).containsKey(first.owner()));
     }
 
     /** Drops the source once a restore has ended, because the plugin stalls a Cluster that names a missing store. */
@@ -86,15 +90,17 @@ return ofAdopted(running, first, first.owner().equals(Sql.SUPERUSER) || !LoginSe
         if (!isRestoring(running)) {
             boolean imported = running.getSpec().getBootstrap() != null
                     && running.getSpec().getBootstrap().getInitdb() != null;
-            return ofRunning(running, imported ? empty(cluster, first).bootstrap() : recovery(cluster, first), null, Map.of());
+            return ofRunning(
+                    running, imported ? empty(cluster, first).bootstrap() : recovery(cluster, first), null, Map.of());
         }
         ExternalClusters origin = Optionals.orEmpty(running.getSpec().getExternalClusters()).stream()
                 .filter(external -> ORIGIN.equals(external.getName()))
                 .findFirst()
                 .orElse(null);
         var postgresql = running.getSpec().getPostgresql();
-Map<String, String> parameters = Optionals.orEmpty(postgresql == null ? null : postgresql.getParameters());
-return ofRunning(running, running.getSpec().getBootstrap(), origin, RecoveryParameters.highest(Map.of(), parameters));
+        Map<String, String> parameters = Optionals.orEmpty(postgresql == null ? null : postgresql.getParameters());
+        return ofRunning(
+                running, running.getSpec().getBootstrap(), origin, RecoveryParameters.highest(Map.of(), parameters));
     }
 
     /** Drops the adopted Cluster's source. Its owner keeps its Secret, unless the Tenant names one. */
@@ -111,13 +117,14 @@ return ofRunning(running, running.getSpec().getBootstrap(), origin, RecoveryPara
             bootstrap.setRecovery(Json.as(how, Recovery.class));
         }
         return ofRunning(running, bootstrap, null, Map.of());
-}
+    }
 
-private static BootstrapPlan ofRunning(Cluster running, Bootstrap bootstrap, @Nullable ExternalClusters origin, Map<String, Integer> minimums) {
-String restoredFrom = MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM);
-boolean copy = MetadataKeys.annotation(running, MetadataKeys.COPY) != null;
-return new BootstrapPlan(bootstrap, origin, restoredFrom, copy, minimums, copy && hasJobsOff(running));
-}
+    private static BootstrapPlan ofRunning(
+            Cluster running, Bootstrap bootstrap, @Nullable ExternalClusters origin, Map<String, Integer> minimums) {
+        String restoredFrom = MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM);
+        boolean copy = MetadataKeys.annotation(running, MetadataKeys.COPY) != null;
+        return new BootstrapPlan(bootstrap, origin, restoredFrom, copy, minimums, copy && hasJobsOff(running));
+    }
 
     /** The first database, its owner and the owner's Secret, whichever bootstrap method the Cluster used. */
     public static Initdb firstDatabase(ClusterSpec spec) {
@@ -166,6 +173,6 @@ return new BootstrapPlan(bootstrap, origin, restoredFrom, copy, minimums, copy &
     /** A clone that was made with its jobs on keeps them. */
     private static boolean hasJobsOff(Cluster running) {
         return Clusters.NO_SCHEDULED_JOBS.keySet().stream()
-                        .allMatch(Json.tree(running.getSpec()).at("/postgresql/parameters")::has);
+                .allMatch(Json.tree(running.getSpec()).at("/postgresql/parameters")::has);
     }
 }

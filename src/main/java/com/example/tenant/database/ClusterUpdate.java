@@ -63,7 +63,8 @@ public record ClusterUpdate(Kube kube) {
                                         .toList();
                                 Cluster desired = Overlays.mergeInto(own, overlay.withFieldsFrom(stored, left));
                                 var annotations = desired.getMetadata().getAnnotations();
-annotations.compute(MetadataKeys.OVERLAY_REFUSED, (key, any) -> left.isEmpty() ? null : "true");
+                                annotations.compute(
+                                        MetadataKeys.OVERLAY_REFUSED, (key, any) -> left.isEmpty() ? null : "true");
                                 return withoutDeferredChanges(deferred, desired, running);
                             },
                             desired -> written.set(kube.applier().update(desired, running)),

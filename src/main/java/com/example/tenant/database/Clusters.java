@@ -86,8 +86,9 @@ public final class Clusters {
                 settings.placement(), Map.of(Cnpg.CLUSTER, settings.clusterName(), Cnpg.POD_ROLE, "instance"))));
         configureDisruptions(spec, settings.maintenance(), immutable.overlay().paths());
         Map<String, String> annotations = cluster.getMetadata().getAnnotations();
-annotations.put(MetadataKeys.ROLLOUT,
-                        RolloutRecord.upToDate(settings.maintenance()).text());
+        annotations.put(
+                MetadataKeys.ROLLOUT,
+                RolloutRecord.upToDate(settings.maintenance()).text());
         if (inlineRoles != null) {
             spec.setManaged(new Managed());
             spec.getManaged().setRoles(Optionals.nullIfEmpty(inlineRoles));
@@ -109,10 +110,19 @@ annotations.put(MetadataKeys.ROLLOUT,
             List<EnvironmentSettings> siblings,
             boolean inlineRoles) {
         ArchiveSpec.Held first = immutable.first();
-Cluster cluster = desired(settings, immutable,
-BootstrapPlan.forExisting(running, archive == null ? null : archive.getSpec(), settings, first), archive,
-Replication.publishers(settings, siblings),
-inlineRoles ? DatabaseRoles.entries(settings, first, LockedRoles.on(running), DatabaseRoles.isInline(running, first.owner())) : null);
+        Cluster cluster = desired(
+                settings,
+                immutable,
+                BootstrapPlan.forExisting(running, archive == null ? null : archive.getSpec(), settings, first),
+                archive,
+                Replication.publishers(settings, siblings),
+                inlineRoles
+                        ? DatabaseRoles.entries(
+                                settings,
+                                first,
+                                LockedRoles.on(running),
+                                DatabaseRoles.isInline(running, first.owner()))
+                        : null);
         HealthQueries.keepOthers(cluster.getSpec(), running);
         KEPT_ANNOTATIONS.forEach(key -> Stream.ofNullable(MetadataKeys.annotation(running, key))
                 .forEach(value -> cluster.getMetadata().getAnnotations().put(key, value)));
@@ -186,7 +196,7 @@ inlineRoles ? DatabaseRoles.entries(settings, first, LockedRoles.on(running), Da
         }
         if (!immutable.inherited().paths().isEmpty()) {
             String inherited = Json.write(Json.sorted(immutable.inherited().tree()));
-metadata.getAnnotations().put(MetadataKeys.RESTORED_OVERLAY, inherited);
+            metadata.getAnnotations().put(MetadataKeys.RESTORED_OVERLAY, inherited);
         }
         if (bootstrapPlan.restoredFrom() != null) {
             metadata.getAnnotations().put(MetadataKeys.RESTORED_FROM, bootstrapPlan.restoredFrom());

@@ -48,8 +48,8 @@ public final class DatabaseHealth {
         ClusterFacts facts = ClusterFacts.of(cluster);
         String name = "the Cluster " + facts.name();
         if (facts.ref().deleting()) {
-            return List.of(failed(Reason.CLUSTER_DELETING,
-                    name + " is being deleted, and CloudNativePG no longer manages it"));
+            return List.of(failed(
+                    Reason.CLUSTER_DELETING, name + " is being deleted, and CloudNativePG no longer manages it"));
         }
         if (facts.hibernated() && facts.everHadPrimary()) {
             return List.of();
@@ -60,13 +60,15 @@ public final class DatabaseHealth {
         List<Finding> findings = new ArrayList<>();
         if (facts.readyInstances() < facts.instances()) {
             // The phase can stay healthy while instances are not ready. A cold snapshot fences the primary on purpose.
-            findings.add(pending(Reason.INSTANCES_NOT_READY,
-                            name + " has " + facts.readyInstances() + " of " + facts.instances() + " instances ready", facts.fenced() ? NEW_INSTANCE : RETRY));
+            findings.add(pending(
+                    Reason.INSTANCES_NOT_READY,
+                    name + " has " + facts.readyInstances() + " of " + facts.instances() + " instances ready",
+                    facts.fenced() ? NEW_INSTANCE : RETRY));
         }
         if (cluster.getStatus().getManagedRolesStatus() != null) {
             Optionals.orEmpty(cluster.getStatus().getManagedRolesStatus().getCannotReconcile())
-                    .forEach((role, errors) -> findings.add(failed(Reason.NOT_APPLIED,
-                            "the role " + role + ": " + String.join(", ", errors))));
+                    .forEach((role, errors) -> findings.add(
+                            failed(Reason.NOT_APPLIED, "the role " + role + ": " + String.join(", ", errors))));
         }
         children.forEach(child -> ofChild(child).ifPresent(findings::add));
         return findings;
@@ -75,7 +77,8 @@ public final class DatabaseHealth {
     private static Finding unhealthy(Cluster cluster, ClusterFacts facts, Instant now) {
         String name = "the Cluster " + facts.name();
         if (facts.phase() == ClusterPhase.DISK_FULL) {
-            return failed(Reason.DISK_FULL,
+            return failed(
+                    Reason.DISK_FULL,
                     name + " has stopped for lack of disk space" + whyWalPilesUp(cluster) + "; "
                             + Cnpg.DISK_FULL_ADVICE);
         }
@@ -88,7 +91,10 @@ public final class DatabaseHealth {
         if (BootstrapPlan.isRestoring(cluster)) {
             return pending(Reason.RESTORING, message, RESTORE);
         }
-        return pending(Reason.CLUSTER_NOT_READY, message, facts.everHadPrimary() && facts.readyInstances() > 0 ? NEW_INSTANCE : RESTART);
+        return pending(
+                Reason.CLUSTER_NOT_READY,
+                message,
+                facts.everHadPrimary() && facts.readyInstances() > 0 ? NEW_INSTANCE : RESTART);
     }
 
     /** Returns a clause to append to a sentence, or an empty string. */
@@ -127,10 +133,10 @@ public final class DatabaseHealth {
             String message =
                     name + " is " + phase + ": " + requireNonNullElse(status.getPhaseReason(), "no cause given");
             return switch (phase) {
-case "failed" -> Optional.of(failed(Reason.POOLER_NOT_READY, message));
-case "inactive" -> Optional.of(pending(Reason.POOLER_NOT_READY, message, RESTART));
-default -> Optional.empty();
-};
+                case "failed" -> Optional.of(failed(Reason.POOLER_NOT_READY, message));
+                case "inactive" -> Optional.of(pending(Reason.POOLER_NOT_READY, message, RESTART));
+                default -> Optional.empty();
+            };
         }
         if (child instanceof Deployment pooler) {
             // A Pooler's phase is active whether or not its pods run.
@@ -153,16 +159,19 @@ default -> Optional.empty();
                 .filter(message -> !message.isEmpty())
                 .collect(Collectors.joining(", "));
         if (errors.isEmpty()) {
-return Optional.of(pending(Reason.APPLYING, name + " is not applied yet", RESTART));
-}
-return Optional.of(OUT_OF_ORDER.matcher(errors).find() ? pending(Reason.NOT_APPLIED, name + ": " + errors, RETRY) : failed(Reason.NOT_APPLIED, name + ": " + errors));
-}
+            return Optional.of(pending(Reason.APPLYING, name + " is not applied yet", RESTART));
+        }
+        return Optional.of(
+                OUT_OF_ORDER.matcher(errors).find()
+                        ? pending(Reason.NOT_APPLIED, name + ": " + errors, RETRY)
+                        : failed(Reason.NOT_APPLIED, name + ": " + errors));
+    }
 
-private static Finding failed(Reason reason, String message) {
-return Finding.failed(ConditionType.DATABASE, reason, message);
-}
+    private static Finding failed(Reason reason, String message) {
+        return Finding.failed(ConditionType.DATABASE, reason, message);
+    }
 
-private static Finding pending(Reason reason, String message, Duration timeLimit) {
-return Finding.pending(ConditionType.DATABASE, reason, message).withTimeLimit(timeLimit);
-}
+    private static Finding pending(Reason reason, String message, Duration timeLimit) {
+        return Finding.pending(ConditionType.DATABASE, reason, message).withTimeLimit(timeLimit);
+    }
 }

@@ -67,24 +67,31 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
             if (password == null) {
                 context.recheckIn(SIBLING_POLL);
             } else {
-                var metadata = settings.id().metadata(Replication.passwordCopy(settings, publisher.name()), Component.DATABASE);
-desired.add(LoginSecrets.password(metadata, Sql.REPLICATOR, password));
+                var metadata = settings.id()
+                        .metadata(Replication.passwordCopy(settings, publisher.name()), Component.DATABASE);
+                desired.add(LoginSecrets.password(metadata, Sql.REPLICATOR, password));
             }
         }
         if (kube.caches().serves(DatabaseRole.class)) {
-            String ownerRole = Names.child(settings.clusterName(), immutable.first().owner());
-boolean ownerManaged = kube.caches().get(DatabaseRole.class, namespace, ownerRole) != null;
+            String ownerRole =
+                    Names.child(settings.clusterName(), immutable.first().owner());
+            boolean ownerManaged = kube.caches().get(DatabaseRole.class, namespace, ownerRole) != null;
             desired.addAll(DatabaseRoles.desired(
                     settings,
                     DatabaseRoles.entries(settings, immutable.first(), LockedRoles.on(cluster), ownerManaged)));
         }
-        List<Changeover.Extension> updating = Changeover.on(cluster).map(Changeover::updating).orElse(List.of());
-Databases.desired(settings, updating).stream().filter(database -> !adopted || needsMoreThanBootstrap(database, immutable.first())).forEach(desired::add);
-desired.addAll(Poolers.desired(settings));
-Poolers.budget(settings).stream().filter(budget -> !hasOtherDisruptionBudget(budget, settings)).forEach(desired::add);
-desired.add(HealthQueries.secret(settings));
-desired.addAll(Replication.publications(settings));
-desired.addAll(subscriptions.startable(context, settings, cluster));
+        List<Changeover.Extension> updating =
+                Changeover.on(cluster).map(Changeover::updating).orElse(List.of());
+        Databases.desired(settings, updating).stream()
+                .filter(database -> !adopted || needsMoreThanBootstrap(database, immutable.first()))
+                .forEach(desired::add);
+        desired.addAll(Poolers.desired(settings));
+        Poolers.budget(settings).stream()
+                .filter(budget -> !hasOtherDisruptionBudget(budget, settings))
+                .forEach(desired::add);
+        desired.add(HealthQueries.secret(settings));
+        desired.addAll(Replication.publications(settings));
+        desired.addAll(subscriptions.startable(context, settings, cluster));
         List<HasMetadata> kept = new ArrayList<>(desired);
         kept.addAll(logins.values());
         if (!ReplicationSlot.recordedOn(cluster).isEmpty()) {
@@ -112,10 +119,10 @@ desired.addAll(subscriptions.startable(context, settings, cluster));
     }
 
     private @Nullable Secret replicatorSecret(String namespace, String cluster) {
-return kube.caches().get(Secret.class, namespace, Names.roleSecret(cluster, Sql.REPLICATOR));
-}
+        return kube.caches().get(Secret.class, namespace, Names.roleSecret(cluster, Sql.REPLICATOR));
+    }
 
-/** Skips a connection Secret whose name is taken by someone else's Secret that supplies the password. */
+    /** Skips a connection Secret whose name is taken by someone else's Secret that supplies the password. */
     private List<Secret> connections(DatabaseSettings settings, Map<String, Secret> logins, boolean adopted) {
         Function<String, @Nullable Secret> cached = name -> kube.caches().get(Secret.class, settings.namespace(), name);
         String ofCnpg = Cnpg.applicationSecret(settings.clusterName());

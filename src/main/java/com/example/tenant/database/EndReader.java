@@ -1,7 +1,5 @@
 package com.example.tenant.database;
 
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.function.Predicate;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.DatabaseEnd;
@@ -10,11 +8,13 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Reads a stopped database's last WAL position from its volumes, in a Job that mounts them read-only. */
 @Shell
@@ -24,12 +24,10 @@ public record EndReader(Kube kube, Duration timeout) {
     /** Reads the primary's claims of a hibernated Cluster. Returns empty until the Job has ended. */
     public Optional<DatabaseEnd> read(Cluster stopped) {
         ClusterFacts facts = ClusterFacts.of(stopped);
-        List<PersistentVolumeClaim> claims =
-                kube.caches().in(PersistentVolumeClaim.class, facts.namespace())
-                        .stream()
-                        .filter(claim -> facts.name().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))
-                                && facts.isPrimaryClaim(claim.getMetadata().getName()))
-                        .toList();
+        List<PersistentVolumeClaim> claims = kube.caches().in(PersistentVolumeClaim.class, facts.namespace()).stream()
+                .filter(claim -> facts.name().equals(MetadataKeys.label(claim, Cnpg.CLUSTER))
+                        && facts.isPrimaryClaim(claim.getMetadata().getName()))
+                .toList();
         return read(stopped, ScriptJobs.imageOf(stopped), claims, facts.shutdownId());
     }
 
@@ -51,7 +49,7 @@ public record EndReader(Kube kube, Duration timeout) {
     /** Deletes the Jobs, because even a finished pod blocks the deletion of the claims that it mounted. */
     public void deleteJobs(String namespace) {
         Predicate<HasMetadata> readsEnd = job -> PURPOSE.equals(MetadataKeys.annotation(job, MetadataKeys.PURPOSE));
-kube.applier().prune(namespace, readsEnd, List.of(), List.of(Job.class));
+        kube.applier().prune(namespace, readsEnd, List.of(), List.of(Job.class));
     }
 
     private Job job(String name, Cluster cluster, String image, List<PersistentVolumeClaim> claims) {

@@ -3,14 +3,11 @@ package com.example.tenant.database;
 import com.example.tenant.cnpg.LenientJson;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.ExtraVolumes;
-import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Quantity;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -25,7 +22,8 @@ public record GrownVolumes(Map<String, Quantity> sizes, String at) {
 
     public static GrownVolumes on(Cluster cluster) {
         return LenientJson.read(MetadataKeys.annotation(cluster, MetadataKeys.GROWN), GrownVolumes.class)
-.filter(grown -> grown.sizes() != null && Times.instant(grown.at()) != null).orElse(NEVER);
+                .filter(grown -> grown.sizes() != null && Times.instant(grown.at()) != null)
+                .orElse(NEVER);
     }
 
     public GrownVolumes with(Map<String, Quantity> larger, Instant now) {

@@ -69,7 +69,7 @@ final class HealthQueries {
     static void addTo(ClusterSpec spec, String cluster, ClusterOverlay overlay) {
         JsonNode own = Json.object().put("name", name(cluster)).put("key", KEY);
         Stream<JsonNode> ofOverlay = overlay.tree().at(POINTER).valueStream().filter(entry -> !entry.equals(own));
-set(spec, Stream.concat(ofOverlay, Stream.of(own)));
+        set(spec, Stream.concat(ofOverlay, Stream.of(own)));
     }
 
     /** Keeps entries that someone else added. They follow the operator's, which tells them from the overlay's. */
@@ -78,7 +78,7 @@ set(spec, Stream.concat(ofOverlay, Stream.of(own)));
                 Json.tree(running.getSpec()).at(POINTER).valueStream().toList();
         List<JsonNode> wanted = Json.tree(spec).at(POINTER).valueStream().toList();
         int own = present.indexOf(wanted.get(wanted.size() - 1));
-set(spec, Stream.concat(wanted.stream(), present.stream().skip(own + 1L)));
+        set(spec, Stream.concat(wanted.stream(), present.stream().skip(own + 1L)));
     }
 
     private static void set(ClusterSpec spec, Stream<JsonNode> entries) {

@@ -1,7 +1,7 @@
 package com.example.tenant.database;
 
-import com.example.tenant.database.SqlState.ExpectedObject;
 import com.example.tenant.api.Sql;
+import com.example.tenant.database.SqlState.ExpectedObject;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.DatabaseSettings;
@@ -32,8 +32,7 @@ public record HealthStep(Kube kube, HealthWatch watch) {
                 .filter(child -> child instanceof Database || child instanceof DatabaseRole)
                 .allMatch(DatabaseHealth::isApplied)) {
             settings.databases()
-                    .forEach(database ->
-                            expected.add(new ExpectedObject(SqlState.Kind.DATABASE, database.name())));
+                    .forEach(database -> expected.add(new ExpectedObject(SqlState.Kind.DATABASE, database.name())));
             settings.roles().stream()
                     .filter(role -> Optionals.isTrue(role.login()) && !Objects.equals(role.connectionLimit(), 0))
                     .forEach(role -> expected.add(new ExpectedObject(SqlState.Kind.ROLE, role.name())));
@@ -48,8 +47,7 @@ public record HealthStep(Kube kube, HealthWatch watch) {
                 settings.namespace(),
                 reading.missing().stream()
                         .filter(expected::contains)
-                        .sorted(Comparator.comparing(ExpectedObject::kind)
-                                .thenComparing(ExpectedObject::name))
+                        .sorted(Comparator.comparing(ExpectedObject::kind).thenComparing(ExpectedObject::name))
                         .map(ExpectedObject::finding)
                         .toList());
         SqlState state = reading.state();

@@ -1,9 +1,9 @@
 package com.example.tenant.database;
 
-import com.example.tenant.database.SqlState.ExpectedObject;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.InstanceMetrics;
 import com.example.tenant.cnpg.InstanceStatus;
+import com.example.tenant.database.SqlState.ExpectedObject;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Problem;
@@ -31,8 +31,7 @@ public final class HealthWatch implements AutoCloseable {
     private static final int THREADS = 4;
 
     /** {@code state} is null until the metrics could be read. */
-    public record Reading(
-            @Nullable SqlState state, Set<ExpectedObject> absentNow, Set<ExpectedObject> missing) {
+    public record Reading(@Nullable SqlState state, Set<ExpectedObject> absentNow, Set<ExpectedObject> missing) {
         static final Reading NONE = new Reading(null, Set.of(), Set.of());
     }
 
@@ -58,16 +57,16 @@ public final class HealthWatch implements AutoCloseable {
     public Reading watch(EnvironmentId id, Cluster cluster, Set<ExpectedObject> expected) {
         String uid = cluster.getMetadata().getUid();
         if (address(cluster).isEmpty()) {
-return Reading.NONE;
-}
-Watched current = watched.compute(id, (same, before) -> {
-if (before == null) {
-schedule(id, cluster.getMetadata().getName());
-}
-Reading last = before == null || !before.clusterUid().equals(uid) ? Reading.NONE : before.last();
-return new Watched(uid, expected, last);
-});
-return current.last();
+            return Reading.NONE;
+        }
+        Watched current = watched.compute(id, (same, before) -> {
+            if (before == null) {
+                schedule(id, cluster.getMetadata().getName());
+            }
+            Reading last = before == null || !before.clusterUid().equals(uid) ? Reading.NONE : before.last();
+            return new Watched(uid, expected, last);
+        });
+        return current.last();
     }
 
     private static Optional<String> address(@Nullable Cluster cluster) {

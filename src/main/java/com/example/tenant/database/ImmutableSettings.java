@@ -156,8 +156,11 @@ public record ImmutableSettings(
         ClusterOverlay inherited = RestoreRequirements.inheritedBy(running);
         ClusterOverlay overlay = ExtraVolumes.atLeast(
                 RestoreRequirements.withInherited(settings.overlay().accepted(), inherited), grown.sizes());
-        List<String> initdbFields = OverlayFields.INITDB_FIELDS.stream().filter(overlay.paths()::contains).toList();
-var applied = new ImmutableSettings(image,
+        List<String> initdbFields = OverlayFields.INITDB_FIELDS.stream()
+                .filter(overlay.paths()::contains)
+                .toList();
+        var applied = new ImmutableSettings(
+                image,
                 Quantities.larger(size, wanted),
                 restoredSize,
                 storageClass,

@@ -33,9 +33,10 @@ public final class LockedRoles {
         tenant.setSpec(Json.as(source.tenantSpec(), TenantSpec.class));
         Map<String, Sql.RoleEntry> roles = new TreeMap<>();
         for (var database : source.databases()) {
-String owner = database.owner();
-roles.put(owner, SqlRoleEntryBuilder.builder().name(owner).login(true).build());
-}
+            String owner = database.owner();
+            roles.put(
+                    owner, SqlRoleEntryBuilder.builder().name(owner).login(true).build());
+        }
         EnvironmentSettings.of(tenant).stream()
                 .filter(environment -> environment.name().equals(source.environment()))
                 .flatMap(environment ->

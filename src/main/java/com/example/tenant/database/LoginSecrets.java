@@ -112,7 +112,8 @@ public final class LoginSecrets {
 
     /** The owner's password and connection details in one Secret, for a Cluster with no pooler. */
     public static Secret owner(ObjectMeta metadata, String cluster, ArchiveSpec.Held database, String password) {
-        return basicAuth(metadata,
+        return basicAuth(
+                metadata,
                 connectionKeys(cluster + "-rw", metadata.getNamespace(), database.name(), database.owner(), password));
     }
 
@@ -128,9 +129,18 @@ public final class LoginSecrets {
             String service, String namespace, String database, String user, String password) {
         String host = service + "." + namespace + ".svc";
         String address = host + ":" + Cnpg.PORT + "/" + escaped(database);
-        return Map.ofEntries(Map.entry("host", host), Map.entry("port", String.valueOf(Cnpg.PORT)), Map.entry("database", database), Map.entry("dbname", database), Map.entry("user", user), Map.entry("username", user), Map.entry("password", password),
-Map.entry("uri", "postgresql://" + escaped(user) + ":" + escaped(password) + "@" + address),
-Map.entry("jdbc-uri", "jdbc:postgresql://" + address + "?user=" + escaped(user) + "&password=" + escaped(password)));
+        return Map.ofEntries(
+                Map.entry("host", host),
+                Map.entry("port", String.valueOf(Cnpg.PORT)),
+                Map.entry("database", database),
+                Map.entry("dbname", database),
+                Map.entry("user", user),
+                Map.entry("username", user),
+                Map.entry("password", password),
+                Map.entry("uri", "postgresql://" + escaped(user) + ":" + escaped(password) + "@" + address),
+                Map.entry(
+                        "jdbc-uri",
+                        "jdbc:postgresql://" + address + "?user=" + escaped(user) + "&password=" + escaped(password)));
     }
 
     private static String escaped(String text) {
@@ -138,11 +148,11 @@ Map.entry("jdbc-uri", "jdbc:postgresql://" + address + "?user=" + escaped(user) 
     }
 
     private static Secret basicAuth(ObjectMeta metadata, Map<String, String> values) {
-metadata.getLabels().put(Cnpg.RELOAD, "true");
-return secret(metadata, BASIC_AUTH, values);
-}
+        metadata.getLabels().put(Cnpg.RELOAD, "true");
+        return secret(metadata, BASIC_AUTH, values);
+    }
 
-private static Secret secret(ObjectMeta metadata, String type, Map<String, String> values) {
+    private static Secret secret(ObjectMeta metadata, String type, Map<String, String> values) {
         Map<String, String> data = new TreeMap<>(values);
         data.replaceAll((key, value) -> Base64.getEncoder().encodeToString(value.getBytes(StandardCharsets.UTF_8)));
         var secret = new Secret();

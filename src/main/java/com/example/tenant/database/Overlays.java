@@ -34,8 +34,11 @@ public final class Overlays {
         if (snapshots.isObject()) {
             // CNPG needs a snapshot for each volume, so volumes without one are added after the restore has ended.
             Stream<String> wal = Stream.of(ExtraVolumes.WAL).filter(snapshots::has);
-Stream<String> tablespaces = snapshots.path("tablespaceStorage").propertyStream().map(entry -> ExtraVolumes.tablespace(entry.getKey()));
-fitted = ExtraVolumes.only(fitted, Stream.concat(wal, tablespaces).collect(Collectors.toSet()));
+            Stream<String> tablespaces = snapshots
+                    .path("tablespaceStorage")
+                    .propertyStream()
+                    .map(entry -> ExtraVolumes.tablespace(entry.getKey()));
+            fitted = ExtraVolumes.only(fitted, Stream.concat(wal, tablespaces).collect(Collectors.toSet()));
         }
         // A list that was taken from the stored Cluster has the operator's entries too.
         fitted.get(EXTERNALS)

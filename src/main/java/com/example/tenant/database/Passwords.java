@@ -14,7 +14,6 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -32,12 +31,12 @@ public record Passwords(Kube kube) {
     /** Returns the stored Secret. If someone has changed its password, that is kept as a rotation. */
     public Secret ensure(Function<String, Secret> withPassword) {
         UnaryOperator<Secret> repair = stored -> {
-String password = LoginSecrets.passwordIn(stored);
-return kube.applier().update(withPassword.apply(password != null ? password : generate()), stored);
-};
-Secret fresh = withPassword.apply(generate());
+            String password = LoginSecrets.passwordIn(stored);
+            return kube.applier().update(withPassword.apply(password != null ? password : generate()), stored);
+        };
+        Secret fresh = withPassword.apply(generate());
         var metadata = fresh.getMetadata();
-Secret cached = kube.caches().get(Secret.class, metadata.getNamespace(), metadata.getName());
+        Secret cached = kube.caches().get(Secret.class, metadata.getNamespace(), metadata.getName());
         return cached != null
                 ? repair.apply(cached)
                 : kube.applier()
@@ -63,9 +62,9 @@ Secret cached = kube.caches().get(Secret.class, metadata.getNamespace(), metadat
                     .filter(earlier -> LoginSecrets.passwordIn(earlier) != null)
                     .forEach(earlier -> secrets.put(role, earlier));
             context.attempt(ConditionType.DATABASE, namespace, () -> {
-Secret desired = LoginSecrets.role(settings, role, read(namespace, role, source));
-secrets.put(role, kube.applier().apply(desired));
-});
+                Secret desired = LoginSecrets.role(settings, role, read(namespace, role, source));
+                secrets.put(role, kube.applier().apply(desired));
+            });
             context.recheckIn(POLL);
         }
         return secrets;

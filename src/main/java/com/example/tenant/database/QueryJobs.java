@@ -46,8 +46,12 @@ public record QueryJobs(Kube kube) {
 
     /** Deletes the Jobs with that name prefix that are not in {@code asked}. */
     void prune(String namespace, String prefix, List<Job> asked) {
-        List<String> wanted = asked.stream().map(job -> job.getMetadata().getName()).toList();
-kube.caches().in(Job.class, namespace).stream().filter(job -> job.getMetadata().getName().startsWith(prefix) && !job.isMarkedForDeletion() && !wanted.contains(job.getMetadata().getName()))
+        List<String> wanted =
+                asked.stream().map(job -> job.getMetadata().getName()).toList();
+        kube.caches().in(Job.class, namespace).stream()
+                .filter(job -> job.getMetadata().getName().startsWith(prefix)
+                        && !job.isMarkedForDeletion()
+                        && !wanted.contains(job.getMetadata().getName()))
                 .forEach(kube.remover()::discard);
     }
 }

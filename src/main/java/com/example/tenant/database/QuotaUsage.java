@@ -63,9 +63,9 @@ public final class QuotaUsage {
         Map<String, BigDecimal> used = new TreeMap<>(Map.of("pods", BigDecimal.valueOf(pods)));
         for (Part part : parts) {
             var requests = part.resources().getRequests();
-var limits = part.resources().getLimits();
-requests.forEach((key, each) -> used.merge("requests." + key, times(each, part.count()), BigDecimal::add));
-limits.forEach((key, each) -> used.merge("limits." + key, times(each, part.count()), BigDecimal::add));
+            var limits = part.resources().getLimits();
+            requests.forEach((key, each) -> used.merge("requests." + key, times(each, part.count()), BigDecimal::add));
+            limits.forEach((key, each) -> used.merge("limits." + key, times(each, part.count()), BigDecimal::add));
         }
         for (String resource : List.of("cpu", "memory")) {
             used.put(resource, used.getOrDefault("requests." + resource, BigDecimal.ZERO));

@@ -37,7 +37,7 @@ public final class Replication {
                 .map(entry -> {
                     var publication = new Publication();
                     boolean allTables = entry.target().objects() == null;
-publication.setMetadata(metadata(settings, entry.name(), entry.dbname(), allTables));
+                    publication.setMetadata(metadata(settings, entry.name(), entry.dbname(), allTables));
                     publication.setSpec(Json.as(entry, PublicationSpec.class));
                     publication.getSpec().setCluster(new LocalObjectReference(settings.clusterName()));
                     publication.getSpec().setPublicationReclaimPolicy(Cnpg.RETAIN);
@@ -63,7 +63,7 @@ publication.setMetadata(metadata(settings, entry.name(), entry.dbname(), allTabl
     /** The name has a hash of the database and allTables, because CNPG makes both fields immutable. */
     private static ObjectMeta metadata(DatabaseSettings settings, String name, String database, boolean allTables) {
         String hash = Hashes.of(database, Boolean.toString(allTables));
-return settings.id().metadata(Names.child(settings.clusterName(), name) + "-" + hash, Component.DATABASE);
+        return settings.id().metadata(Names.child(settings.clusterName(), name) + "-" + hash, Component.DATABASE);
     }
 
     public static List<ExternalClusters> publishers(DatabaseSettings settings, List<EnvironmentSettings> siblings) {
@@ -71,9 +71,9 @@ return settings.id().metadata(Names.child(settings.clusterName(), name) + "-" + 
                 .map(entry -> {
                     Sql.Publisher source = entry.source();
                     Map<String, String> connection = new TreeMap<>();
-connection.put("dbname", requireNonNullElse(entry.publicationDBName(), entry.dbname()));
-connection.put("port", String.valueOf(requireNonNullElse(source.port(), Cnpg.PORT)));
-connection.put("sslmode", requireNonNullElse(source.sslmode(), "require"));
+                    connection.put("dbname", requireNonNullElse(entry.publicationDBName(), entry.dbname()));
+                    connection.put("port", String.valueOf(requireNonNullElse(source.port(), Cnpg.PORT)));
+                    connection.put("sslmode", requireNonNullElse(source.sslmode(), "require"));
                     var external = new ExternalClusters();
                     if (source.environment() != null) {
                         EnvironmentSettings sibling = publisher(settings, source.environment(), siblings);

@@ -17,7 +17,6 @@ import io.fabric8.kubernetes.api.model.SecretKeySelector;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Two checks of logical replication that no CNPG status covers. Each Job succeeds once its condition is true. */
 public final class ReplicationJobs {
@@ -58,13 +57,19 @@ public final class ReplicationJobs {
             EnvironmentId id, Cluster subscriber, ExternalClusters publisher, String publication) {
         Map<String, String> connection = publisher.getConnectionParameters();
         String name = AWAIT_TABLES + Hashes.ofJson(connection, publisher.getPassword(), publication);
-Map<String, String> variables = Map.of(
-"PGHOST", requireNonNull(connection.get("host")),
-"PGPORT", requireNonNull(connection.get("port")),
-"PGUSER", requireNonNull(connection.get("user")),
-"PGDATABASE", requireNonNull(connection.get("dbname")),
-"PGSSLMODE", requireNonNull(connection.get("sslmode")));
-Job job = PsqlJobs.of(metadata(id, subscriber, name), subscriber, TABLES, List.of(publication), variables, publisher.getPassword());
+        Map<String, String> variables = Map.of(
+                "PGHOST", requireNonNull(connection.get("host")),
+                "PGPORT", requireNonNull(connection.get("port")),
+                "PGUSER", requireNonNull(connection.get("user")),
+                "PGDATABASE", requireNonNull(connection.get("dbname")),
+                "PGSSLMODE", requireNonNull(connection.get("sslmode")));
+        Job job = PsqlJobs.of(
+                metadata(id, subscriber, name),
+                subscriber,
+                TABLES,
+                List.of(publication),
+                variables,
+                publisher.getPassword());
         // The network policies let only the database's pods through to a publisher.
         job.getSpec()
                 .getTemplate()

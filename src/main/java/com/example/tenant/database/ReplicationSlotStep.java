@@ -70,8 +70,10 @@ public record ReplicationSlotStep(Kube kube, QueryJobs queryJobs) {
         Map<String, String> parameters = desired.getSpec().getPostgresql().getParameters();
         if (idle.keySet().stream()
                 .anyMatch(name -> requireNonNull(slots.get(name)).seenInUse())) {
-            Quantity walVolume = ExtraVolumes.sizeOf(Json.tree(running.getSpec()).path(ExtraVolumes.WAL)).orElseGet(() -> new Quantity(desired.getSpec().getStorage().getSize()));
-parameters.putIfAbsent(ReplicationSlot.CAP, ReplicationSlot.capFor(walVolume));
+            Quantity walVolume = ExtraVolumes.sizeOf(
+                            Json.tree(running.getSpec()).path(ExtraVolumes.WAL))
+                    .orElseGet(() -> new Quantity(desired.getSpec().getStorage().getSize()));
+            parameters.putIfAbsent(ReplicationSlot.CAP, ReplicationSlot.capFor(walVolume));
         }
         if (!slots.isEmpty()) {
             desired.getMetadata().getAnnotations().put(MetadataKeys.SLOTS, Json.write(slots.values()));
@@ -115,20 +117,24 @@ parameters.putIfAbsent(ReplicationSlot.CAP, ReplicationSlot.capFor(walVolume));
         Cluster cluster = kube.caches().get(Cluster.class, id.namespace(), subscriber.clusterName());
         boolean inUse = applied && !hibernated && cluster != null;
         ReplicationSlot slot = ReplicationSlot.of(id, cluster, entry, inUse).orElse(null);
-if (slot == null) {
-return Optional.empty();
-}
-if (inUse) {
-slots.put(slot.name(), slot);
-return Optional.of(slot.name());
-}
-boolean isItsOwn = Optional.ofNullable(slots.get(slot.name())).map(noted -> cluster == null ? noted.namespace().equals(id.namespace()) : noted.isUsableBy(cluster)).orElse(applied);
-if (!isItsOwn) {
-return Optional.empty();
-}
-slots.putIfAbsent(slot.name(), slot);
-idle.put(slot.name(), "its subscriber " + id.environment() + (hibernated ? " is hibernated" : " is not using it"));
-return Optional.of(slot.name());
+        if (slot == null) {
+            return Optional.empty();
+        }
+        if (inUse) {
+            slots.put(slot.name(), slot);
+            return Optional.of(slot.name());
+        }
+        boolean isItsOwn = Optional.ofNullable(slots.get(slot.name()))
+                .map(noted -> cluster == null ? noted.namespace().equals(id.namespace()) : noted.isUsableBy(cluster))
+                .orElse(applied);
+        if (!isItsOwn) {
+            return Optional.empty();
+        }
+        slots.putIfAbsent(slot.name(), slot);
+        idle.put(
+                slot.name(),
+                "its subscriber " + id.environment() + (hibernated ? " is hibernated" : " is not using it"));
+        return Optional.of(slot.name());
     }
 
     /** Returns why the slot still exists. It is dropped only once the database that subscribed has been removed. */
@@ -151,8 +157,10 @@ return Optional.of(slot.name());
             asked.add(job);
         }
         if (orphaned) {
-return Optional.of("its subscriber " + slot.environment() + " has gone; " + (answer.failure() == null ? "it is being dropped" : "dropping it failed: " + answer.failure()));
-}
-return Optional.of("its subscription in " + slot.environment() + " was removed from the Tenant; add it again, or call pg_drop_replication_slot on this database");
+            return Optional.of("its subscriber " + slot.environment() + " has gone; "
+                    + (answer.failure() == null ? "it is being dropped" : "dropping it failed: " + answer.failure()));
+        }
+        return Optional.of("its subscription in " + slot.environment()
+                + " was removed from the Tenant; add it again, or call pg_drop_replication_slot on this database");
     }
 }

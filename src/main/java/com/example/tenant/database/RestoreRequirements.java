@@ -48,9 +48,13 @@ public final class RestoreRequirements {
                 .valueStream()
                 .filter(variable -> !variable.has("valueFrom"))
                 .toList();
-        JsonNode env = plain.isEmpty() ? MissingNode.getInstance() : Json.MAPPER.createArrayNode().addAll(plain);
-List<String> defaultIds = USER.stream().filter(id -> needs.get(id).asInt() == DEFAULT_POSTGRES_ID).toList();
-return needs.with("env", env).without(defaultIds);
+        JsonNode env = plain.isEmpty()
+                ? MissingNode.getInstance()
+                : Json.MAPPER.createArrayNode().addAll(plain);
+        List<String> defaultIds = USER.stream()
+                .filter(id -> needs.get(id).asInt() == DEFAULT_POSTGRES_ID)
+                .toList();
+        return needs.with("env", env).without(defaultIds);
     }
 
     /** The value to store in an archive's clusterOverlay. */
@@ -73,8 +77,10 @@ return needs.with("env", env).without(defaultIds);
     }
 
     public static ClusterOverlay withInherited(ClusterOverlay settings, ClusterOverlay inherited) {
-        List<String> taken = inherited.paths().stream().filter(path -> USER.contains(path) || !settings.paths().contains(path)).toList();
-return ExtraVolumes.including(settings.withFieldsFrom(inherited.tree(), taken), inherited);
+        List<String> taken = inherited.paths().stream()
+                .filter(path -> USER.contains(path) || !settings.paths().contains(path))
+                .toList();
+        return ExtraVolumes.including(settings.withFieldsFrom(inherited.tree(), taken), inherited);
     }
 
     static ClusterOverlay inheritedBy(Cluster running) {

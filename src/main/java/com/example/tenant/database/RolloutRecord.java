@@ -1,8 +1,8 @@
 package com.example.tenant.database;
 
-import com.example.tenant.cnpg.LenientJson;
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.cnpg.LenientJson;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.ClassRevision;
 import com.example.tenant.settings.MaintenanceSettings;
@@ -11,7 +11,6 @@ import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.soabase.recordbuilder.core.RecordBuilder;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -46,7 +45,9 @@ public record RolloutRecord(
     /** Empty if missing or unparsable. The database is then treated as up to date. */
     public static Optional<RolloutRecord> on(Cluster cluster) {
         return LenientJson.read(MetadataKeys.annotation(cluster, MetadataKeys.ROLLOUT), RolloutRecord.class)
-.filter(record -> record.className() != null && record.revision() != null && record.revision().isObject());
+                .filter(record -> record.className() != null
+                        && record.revision() != null
+                        && record.revision().isObject());
     }
 
     public String text() {
@@ -65,6 +66,6 @@ public record RolloutRecord(
 
     public @Nullable Instant soakedAt(Duration soak) {
         Instant back = Times.instant(backAt);
-return back == null ? null : back.plus(soak);
+        return back == null ? null : back.plus(soak);
     }
 }

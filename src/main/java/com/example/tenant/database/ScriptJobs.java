@@ -69,7 +69,7 @@ final class ScriptJobs {
     static Job of(ObjectMeta metadata, Cluster cluster, Container container) {
         Affinity affinity = requireNonNullElseGet(cluster.getSpec().getAffinity(), Affinity::new);
         JsonNode pullSecrets = Json.tree(cluster.getSpec()).path("imagePullSecrets");
-return new JobBuilder()
+        return new JobBuilder()
                 .withMetadata(metadata)
                 .withNewSpec()
                 .withBackoffLimit(0)
@@ -123,7 +123,7 @@ return new JobBuilder()
         }
         Job job = of(metadata, cluster, container.build());
         var pod = job.getSpec().getTemplate();
-pod.getSpec().setVolumes(volumes);
+        pod.getSpec().setVolumes(volumes);
         // The inherited labels and annotations may be needed to pass admission, or to keep a mesh's sidecar out.
         pod.setMetadata(Json.as(Json.tree(cluster.getSpec().getInheritedMetadata()), ObjectMeta.class));
         if (cluster.getMetadata().getUid() != null) {

@@ -55,7 +55,10 @@ public record SqlState(
     /** Empty if the queries have not run. */
     static Optional<SqlState> parse(String metrics) {
         var state = new SqlState(new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), new TreeMap<>());
-        Map<String, Set<String>> sets = Map.ofEntries(Map.entry("database_open", state.databases()), Map.entry("role_login", state.logins()), Map.entry("subscription_running", state.runningSubscriptions()));
+        Map<String, Set<String>> sets = Map.ofEntries(
+                Map.entry("database_open", state.databases()),
+                Map.entry("role_login", state.logins()),
+                Map.entry("subscription_running", state.runningSubscriptions()));
         metrics.lines().map(SAMPLE::matcher).filter(Matcher::matches).forEach(sample -> {
             double value = Double.parseDouble(sample.group(3));
             if (sample.group(1).equals("subscription_stats_errors")) {

@@ -62,10 +62,15 @@ public record Statistics(QueryJobs queryJobs) {
         if (!answers.stream().allMatch(answer -> answer.succeeded() || answer.failure() != null)) {
             return Optional.empty();
         }
-        List<String> failures = answers.stream().flatMap(answer -> Stream.ofNullable(answer.failure())).toList();
-List<Changeover.Extension> outdated = jobs.stream().map(job -> JobResult.of(queryJobs.kube(), job).output()).flatMap(output -> OUTDATED.matcher(output).results())
-.map(line -> new Changeover.Extension(line.group(1), line.group(2), line.group(3), line.group(4))).toList();
-return Optional.of(new Result(failures, outdated));
+        List<String> failures = answers.stream()
+                .flatMap(answer -> Stream.ofNullable(answer.failure()))
+                .toList();
+        List<Changeover.Extension> outdated = jobs.stream()
+                .map(job -> JobResult.of(queryJobs.kube(), job).output())
+                .flatMap(output -> OUTDATED.matcher(output).results())
+                .map(line -> new Changeover.Extension(line.group(1), line.group(2), line.group(3), line.group(4)))
+                .toList();
+        return Optional.of(new Result(failures, outdated));
     }
 
     public void deleteJobs(String namespace) {

@@ -33,7 +33,7 @@ public record SubscriptionStart(Kube kube, QueryJobs queryJobs) {
             Sql.SubscriptionEntry entry = settings.subscriptions().get(i);
             ExternalClusters publisher = publishers.get(i);
             String name = subscription.getMetadata().getName();
-if (kube.caches().get(Subscription.class, namespace, name) != null) {
+            if (kube.caches().get(Subscription.class, namespace, name) != null) {
                 startable.add(subscription);
             } else if (!settings.hibernated()) {
                 context.attempt(ConditionType.REPLICATION, namespace, () -> {

@@ -25,10 +25,10 @@ public record UpgradeReport(Kube kube) {
     /** Returns empty while the Job runs, and an empty string if there is no report. */
     public Optional<String> read(Cluster failed) {
         JobResult result = JobResult.of(kube, failed.getMetadata().getNamespace(), JOB, () -> {
-String image = ScriptJobs.imageOf(failed);
-var claims = new ClusterObjects(kube.live(), failed).list(PersistentVolumeClaim.class);
-return ScriptJobs.onVolumes(JOB, JOB, failed, image, SCRIPT, claims, true);
-});
+            String image = ScriptJobs.imageOf(failed);
+            var claims = new ClusterObjects(kube.live(), failed).list(PersistentVolumeClaim.class);
+            return ScriptJobs.onVolumes(JOB, JOB, failed, image, SCRIPT, claims, true);
+        });
         return result.succeeded()
                         || result.failed()
                         || kube.now().isAfter(result.createdAt().plus(TIMEOUT))

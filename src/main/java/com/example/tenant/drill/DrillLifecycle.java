@@ -10,7 +10,6 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.AuditWriter;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;

@@ -4,7 +4,6 @@ import com.example.tenant.api.DrillConfig;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.util.Shell;
 import com.example.tenant.util.Times;

@@ -215,7 +215,8 @@ public record DrillSteps(
                         copy.orElseThrow(() -> new Problem(Reason.RESTORE_FAILED, "the restored copy was deleted"))));
         objects.requireOwn(check.job());
         check.failure().ifPresent(cause -> {
-            String explained = copy.map(cluster -> RestoreCheck.explained(cause, cluster)).orElse(cause);
+            String explained =
+                    copy.map(cluster -> RestoreCheck.explained(cause, cluster)).orElse(cause);
             throw new Problem(Reason.CHECK_FAILED, "the check failed: " + explained);
         });
         RestoreDrill.Outcome status = drill.getStatus();

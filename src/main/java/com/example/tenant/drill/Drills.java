@@ -134,7 +134,8 @@ public final class Drills {
         RestoreDrill.Outcome status = drill.getStatus();
         return status != null
                 && all.stream()
-                        .filter(other -> isFinal(other) || (hasPurpose(other, URGENT) && phase(drill).ended()))
+                        .filter(other -> isFinal(other)
+                                || (hasPurpose(other, URGENT) && phase(drill).ended()))
                         .filter(other -> phase(other) == RestoreDrill.Phase.QUEUED)
                         .anyMatch(other -> namespace.apply(other).equals(status.namespace()));
     }
@@ -160,8 +161,8 @@ public final class Drills {
     public static List<RestoreDrill> outdated(List<RestoreDrill> ofArchive) {
         return Stream.of(URGENT, FINAL, SCHEDULED, UPGRADE)
                 .flatMap(purpose -> ofArchive.stream()
-                        .filter(drill -> hasPurpose(drill, purpose)
-                                && phase(drill).ended())
+                        .filter(drill ->
+                                hasPurpose(drill, purpose) && phase(drill).ended())
                         .sorted(Comparator.comparing(Times::created).reversed())
                         .skip(HISTORY))
                 .filter(drill -> !drill.isMarkedForDeletion())
@@ -172,8 +173,7 @@ public final class Drills {
         // A failed upgrade drill is ignored, because it says nothing about the backups.
         return ofEnvironment.stream()
                 .filter(drill -> phase(drill).ended()
-                        && (phase(drill) == RestoreDrill.Phase.PASSED
-                                || !hasPurpose(drill, UPGRADE)))
+                        && (phase(drill) == RestoreDrill.Phase.PASSED || !hasPurpose(drill, UPGRADE)))
                 .map(drill -> new TenantStatus.LastDrill(
                         drill.name(),
                         phase(drill) == RestoreDrill.Phase.PASSED,

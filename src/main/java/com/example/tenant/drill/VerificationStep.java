@@ -12,7 +12,6 @@ import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.RetainedDisks;
 import com.example.tenant.k8s.Kube;
-import com.example.tenant.k8s.Notice;
 import com.example.tenant.util.FairLimiter;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;

@@ -4,6 +4,7 @@ import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -62,7 +63,9 @@ public final class Applier {
                 : createOr(desired, sameName -> {
                     ObjectNode patch = diff.patch(desired, sameName);
                     JsonNode storedSpec = Json.tree(sameName).path("spec");
-                    patch.set("spec", MergePatch.between(storedSpec, Json.tree(desired).path("spec")));
+                    patch.set(
+                            "spec",
+                            MergePatch.between(storedSpec, Json.tree(desired).path("spec")));
                     return writer.patch(sameName, patch);
                 });
     }
@@ -153,7 +156,9 @@ public final class Applier {
             if (stored == null) {
                 dryRun.create();
             } else {
-                dryRun.patch(PatchContext.of(PatchType.JSON_MERGE), diff.patch(desired, stored).toString());
+                dryRun.patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        diff.patch(desired, stored).toString());
             }
             return Optional.empty();
         } catch (KubernetesClientException e) {

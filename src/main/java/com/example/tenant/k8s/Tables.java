@@ -40,8 +40,7 @@ public record Tables(KubernetesClient client) {
             Class<? extends HasMetadata> type, String selector, List<String> names) {
         String crd = HasMetadata.getFullResourceName(type);
         String query = "None&resourceVersion=0&labelSelector=" + URLEncoder.encode(selector, StandardCharsets.UTF_8);
-        JsonNode table = read(type, null, query)
-                .orElseThrow(() -> new Problem("the CRD " + crd + " is not installed"));
+        JsonNode table = read(type, null, query).orElseThrow(() -> new Problem("the CRD " + crd + " is not installed"));
         List<String> served = table.path("columnDefinitions").findValuesAsText("name");
         if (!served.containsAll(names)) {
             throw new Problem("the CRD " + crd + " is older than this plugin; upgrade the operator");

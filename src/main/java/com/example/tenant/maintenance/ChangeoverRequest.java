@@ -102,7 +102,7 @@ public record ChangeoverRequest(
     RestoreDrill.Upgrade upgrade(DatabaseSettings settings) {
         Map<String, String> parameters = new TreeMap<>(settings.parameters());
         String sizing = ".*_(buffers|mem)|huge_page.*|max_.*_(workers|processes|senders|transactions?)|max_connections";
-parameters.keySet().removeIf(name -> name.matches(sizing));
+        parameters.keySet().removeIf(name -> name.matches(sizing));
         return new RestoreDrill.Upgrade(requireNonNull(image).name(), image.catalog(), parameters);
     }
 
@@ -115,11 +115,13 @@ parameters.keySet().removeIf(name -> name.matches(sizing));
             Instant now) {
         ArchiveSpec was = current.getSpec();
         var origin = new ArchiveSpec.Origin(current.name(), null, null, true);
-TenantArchive next = ArchiveSpecs.next(tenant, settings, ImmutableSettings.forNew(settings), origin, archives, now);
+        TenantArchive next =
+                ArchiveSpecs.next(tenant, settings, ImmutableSettings.forNew(settings), origin, archives, now);
         ArchiveSpec.Adoption adoption = was.adoption();
-if (adoption != null) {
-adoption = new ArchiveSpec.Adoption(adoption.at(), adoption.keptFolder() && image != null, null, null, null);
-}
+        if (adoption != null) {
+            adoption =
+                    new ArchiveSpec.Adoption(adoption.at(), adoption.keptFolder() && image != null, null, null, null);
+        }
         return Archives.withSpec(
                 next,
                 next.getSpec()

@@ -124,10 +124,15 @@ public record ChangeoverStart(
     private void sealUnused(ReconcileContext context, EnvironmentSettings environment, DatabaseSettings settings) {
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
         TenantArchive unused = ArchiveSpecs.withoutCluster(archives, settings).orElse(null);
-if (unused != null && unused.getSpec().madeForChangeover()) {
-Seal seal = SealBuilder.builder().basis(Seal.Basis.UNUSED).sealedAt(Times.stamp(context.now())).clearedUIDs(List.of()).build().forErasure(keepBackupsFor(context, environment), null);
-kube.writer().change(unused, Archives.sealed(unused, seal, null));
-}
+        if (unused != null && unused.getSpec().madeForChangeover()) {
+            Seal seal = SealBuilder.builder()
+                    .basis(Seal.Basis.UNUSED)
+                    .sealedAt(Times.stamp(context.now()))
+                    .clearedUIDs(List.of())
+                    .build()
+                    .forErasure(keepBackupsFor(context, environment), null);
+            kube.writer().change(unused, Archives.sealed(unused, seal, null));
+        }
     }
 
     private @Nullable String keepBackupsFor(ReconcileContext context, EnvironmentSettings environment) {
@@ -169,7 +174,7 @@ kube.writer().change(unused, Archives.sealed(unused, seal, null));
                 && !rollouts.admit(
                         requireNonNull(shared.postgresClass(environment)), requireNonNull(RolloutMember.of(running)))) {
             RestartTiming.Wait turn = RestartTiming.waitForTurn(environment.className());
-report(context, running, record, Reason.AWAITING_TURN, "waits for " + turn.what());
+            report(context, running, record, Reason.AWAITING_TURN, "waits for " + turn.what());
         } else {
             try {
                 write(context, running, record.at(Changeover.Step.BACKING_UP, context.now()), Json.object());
@@ -214,7 +219,7 @@ report(context, running, record, Reason.AWAITING_TURN, "waits for " + turn.what(
                 return Optional.of("waiting for a valid backup");
             }
             var spec = Drills.spec(archive.name(), settings.drill(), request.upgrade(settings));
-kube.writer().create(Drills.of(name, context.name(), Drills.UPGRADE, spec));
+            kube.writer().create(Drills.of(name, context.name(), Drills.UPGRADE, spec));
         } else if (Drills.phase(drill) == RestoreDrill.Phase.FAILED) {
             throw new Problem(
                     Reason.REHEARSAL_FAILED,
@@ -234,9 +239,17 @@ kube.writer().create(Drills.of(name, context.name(), Drills.UPGRADE, spec));
             return Optional.empty();
         }
         StoreConfig store = requireNonNull(request.store());
-        var target = new StoreWorkers.Target(settings.id().tenant(), store, requireNonNull(settings.backup()).sidecarEnv());
-String question = Hashes.ofJson(store, record.since());
-StoreJob.Result<Boolean> answer = probes.ask(settings.id(), question, target, true, Eraser::canWrite, given -> !Optionals.isTrue(given.value())).orElse(null);
+        var target = new StoreWorkers.Target(
+                settings.id().tenant(), store, requireNonNull(settings.backup()).sidecarEnv());
+        String question = Hashes.ofJson(store, record.since());
+        StoreJob.Result<Boolean> answer = probes.ask(
+                        settings.id(),
+                        question,
+                        target,
+                        true,
+                        Eraser::canWrite,
+                        given -> !Optionals.isTrue(given.value()))
+                .orElse(null);
         if (answer != null && !Optionals.isTrue(answer.value())) {
             throw new Problem(
                     Reason.REHEARSAL_FAILED,
@@ -262,14 +275,15 @@ StoreJob.Result<Boolean> answer = probes.ask(settings.id(), question, target, tr
         }
         BackupFacts backup = progress.ended().orElse(null);
         if (backup == null || (backup.completed() && !backup.snapshots().isEmpty() && backup.clusterUid() == null)) {
-            Finding backingUp = Finding.pending(ConditionType.MAINTENANCE, Reason.BACKING_UP, record.title() + " takes a final backup");
-context.report().add(backingUp.withTimeLimit(BACKUP_DEGRADED_AFTER).in(settings.namespace()));
+            Finding backingUp = Finding.pending(
+                    ConditionType.MAINTENANCE, Reason.BACKING_UP, record.title() + " takes a final backup");
+            context.report().add(backingUp.withTimeLimit(BACKUP_DEGRADED_AFTER).in(settings.namespace()));
             context.recheckIn(POLL);
             return;
         }
         if (!judge.isSound(backup)) {
             String cause = "the final Backup " + backup.name() + " is not valid: " + judge.flawOf(backup);
-write(context, running, record.failing(cause).at(Changeover.Step.FAILED, context.now()), Json.object());
+            write(context, running, record.failing(cause).at(Changeover.Step.FAILED, context.now()), Json.object());
             return;
         }
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, context.name());
@@ -288,7 +302,7 @@ write(context, running, record.failing(cause).at(Changeover.Step.FAILED, context
                 null,
                 Duration.between(backup.createdAt(), backup.endedAt()).toSeconds());
         Changeover stopping = record.withPlan(plan).at(Changeover.Step.STOPPING, context.now());
-write(context, running, stopping, Writers.hibernate(true));
+        write(context, running, stopping, Writers.hibernate(true));
         report(context, running, record, Reason.STOPPING, "stops the database");
         kube.inform(
                 context.tenant(),

@@ -75,10 +75,10 @@ public record ChangeoverStep(
                         .filter(record -> record.step() == Changeover.Step.ANALYZING)
                         .isPresent();
                 if (!analyzing && !Changeover.blocksOtherWrites(cached)) {
- continue;
-}
-String name = cached.getMetadata().getName();
-Cluster cluster = analyzing ? cached : kube.live().get(Cluster.class, namespace, name);
+                    continue;
+                }
+                String name = cached.getMetadata().getName();
+                Cluster cluster = analyzing ? cached : kube.live().get(Cluster.class, namespace, name);
                 // The gate can shut clients out during a changeover only with a waiver. The changeover then stops.
                 if (cluster != null
                         && !cluster.isMarkedForDeletion()
@@ -118,8 +118,9 @@ Cluster cluster = analyzing ? cached : kube.live().get(Cluster.class, namespace,
             Reason reason = Reason.of(Json.as(record.step(), String.class)).orElseThrow();
             context.pending(ConditionType.MAINTENANCE, namespace, reason, message);
             if (record.step() != Changeover.Step.ANALYZING) {
-                Finding closed = Finding.pending(ConditionType.DATABASE, Reason.CHANGEOVER, "clients cannot connect while " + message);
-context.report().add(closed.withTimeLimit(DEGRADED_AFTER).in(namespace));
+                Finding closed = Finding.pending(
+                        ConditionType.DATABASE, Reason.CHANGEOVER, "clients cannot connect while " + message);
+                context.report().add(closed.withTimeLimit(DEGRADED_AFTER).in(namespace));
                 context.recheckIn(POLL);
             }
         }
@@ -221,7 +222,7 @@ context.report().add(closed.withTimeLimit(DEGRADED_AFTER).in(namespace));
             Instant sealed = requireNonNull(Times.instant(seal.sealedAt())).plusSeconds(1);
             kube.writer().change(to, Archives.withCreatedAt(to, Collections.max(List.of(newest, sealed))));
             ObjectNode patch = ChangeoverPatches.switchLineage(cluster, record, to.getSpec(), context.now());
-kube.writer().patchIfUnchanged(facts.ref(), patch);
+            kube.writer().patchIfUnchanged(facts.ref(), patch);
             ends.deleteJobs(namespace);
             return "stops the database";
         }
@@ -247,9 +248,12 @@ kube.writer().patchIfUnchanged(facts.ref(), patch);
             List<Pod> runs =
                     new ClusterObjects(kube.live(), cluster).list(Pod.class, Cnpg.JOB_ROLE + "=" + Cnpg.UPGRADE_JOB);
             Optional<String> cause = new RestoreJobs(kube).failure(cluster, Cnpg.UPGRADE_JOB);
-if (cause.isEmpty() && isOverdue() && runs.stream().allMatch(pod -> "Pending".equals(pod.getStatus().getPhase()))) {
-cause = Optional.of("pg_upgrade did not start (" + facts.phaseText() + ")");
-}
+            if (cause.isEmpty()
+                    && isOverdue()
+                    && runs.stream()
+                            .allMatch(pod -> "Pending".equals(pod.getStatus().getPhase()))) {
+                cause = Optional.of("pg_upgrade did not start (" + facts.phaseText() + ")");
+            }
             cause.ifPresent(text -> write(
                     record.failing(text).at(Changeover.Step.STARTING, context.now()),
                     ChangeoverPatches.rollBack(record)));
@@ -274,7 +278,7 @@ cause = Optional.of("pg_upgrade did not start (" + facts.phaseText() + ")");
         private String moving() {
             if (facts.hibernated()) {
                 Runnable repoint = () -> stores.repoint(destination().getSpec());
-if (!context.attempt(ConditionType.MAINTENANCE, namespace, repoint)) {
+                if (!context.attempt(ConditionType.MAINTENANCE, namespace, repoint)) {
                     return isOverdue() && record.failure() == null
                             ? startRollback("its ObjectStore could not be written")
                             : "updates the ObjectStore";
@@ -337,7 +341,7 @@ if (!context.attempt(ConditionType.MAINTENANCE, namespace, repoint)) {
             unsealOldArchive();
             write(record.failing(cause).at(Changeover.Step.FAILED, context.now()), patch);
             String state = primaryIsReady() ? "is unchanged" : "is being started again";
-recordEvent(true, record.kind().failed, "failed, and the database " + state + ": " + cause);
+            recordEvent(true, record.kind().failed, "failed, and the database " + state + ": " + cause);
             return "is being rolled back";
         }
 
@@ -379,7 +383,7 @@ recordEvent(true, record.kind().failed, "failed, and the database " + state + ":
 
         private void recordEvent(boolean warning, Reason reason, String what) {
             var notice = new Notice(warning, reason, namespace + ": " + record.title() + " " + what);
-kube.events().record(context.tenant(), notice);
+            kube.events().record(context.tenant(), notice);
             RolloutRecord.on(cluster).ifPresent(rollout -> rollouts.release(rollout.className(), namespace));
         }
     }

@@ -1,6 +1,5 @@
 package com.example.tenant.maintenance;
 
-import com.example.tenant.k8s.Notice;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -9,6 +8,7 @@ import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.database.DatabaseHealth;
 import com.example.tenant.database.Statistics;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.naming.Names;
 import com.example.tenant.settings.Installation;
@@ -38,7 +38,8 @@ public record PostUpgradeTasks(Kube kube, Statistics statistics, Installation.Ga
     /** Empty until all is done, and then the Events to record. Their messages follow the upgrade's title. */
     Optional<List<Notice>> advance(ReconcileContext context, Cluster cluster, Changeover record) {
         String name = requireNonNull(record.plan()).to();
-ArchiveSpec archive = requireNonNull(kube.caches().get(TenantArchive.class, null, name)).getSpec();
+        ArchiveSpec archive = requireNonNull(kube.caches().get(TenantArchive.class, null, name))
+                .getSpec();
         Statistics.Result result = statistics.gather(context, archive, cluster).orElse(null);
         if (result == null) {
             return Optional.empty();
@@ -50,7 +51,7 @@ ArchiveSpec archive = requireNonNull(kube.caches().get(TenantArchive.class, null
                     .toList();
             if (!updating.isEmpty()) {
                 Changeover next = record.updating(updating, context.now());
-kube.writer().patchIfUnchanged(ObjectRef.of(cluster), next.addToPatch(Json.object()));
+                kube.writer().patchIfUnchanged(ObjectRef.of(cluster), next.addToPatch(Json.object()));
                 context.recheckIn(Duration.ZERO);
                 return Optional.empty();
             }

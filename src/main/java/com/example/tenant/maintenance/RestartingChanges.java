@@ -43,7 +43,7 @@ public record RestartingChanges(
 
     public List<SpecChange> neededFor(DatabaseSettings settings) {
         ArchiveSpec archived = archive == null ? null : archive.getSpec();
-ImmutableSettings immutable = ImmutableSettings.forExisting(running, archived, settings);
+        ImmutableSettings immutable = ImmutableSettings.forExisting(running, archived, settings);
         ObjectNode spec = Json.tree(running.getSpec());
         Cluster desired = Overlays.mergeInto(
                 Clusters.desiredForExisting(running, settings, immutable, archive, siblings, inlineRoles),
@@ -54,7 +54,7 @@ ImmutableSettings immutable = ImmutableSettings.forExisting(running, archived, s
         changes.removeIf(change -> !change.restarts(spec));
         if (store != null && immutable.store() != null) {
             ObjectStore wanted = ObjectStores.own(settings, immutable.store(), store, archived);
-SpecChange.in(diff.preview(wanted, store).path("spec"), Json.tree(store.getSpec())).stream()
+            SpecChange.in(diff.preview(wanted, store).path("spec"), Json.tree(store.getSpec())).stream()
                     .filter(RestartingChanges::isOfSidecar)
                     .forEach(changes::add);
         }

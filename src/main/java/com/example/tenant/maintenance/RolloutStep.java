@@ -71,7 +71,8 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         }
         PostgresClass postgresClass = requireNonNull(shared.postgresClass(environment));
         ClusterFacts facts = ClusterFacts.of(running);
-RolloutRecord record = trackRestart(context, stored.withWave(wanted.wave()), facts, RolloutScheduler.rulesOf(postgresClass));
+        RolloutRecord record =
+                trackRestart(context, stored.withWave(wanted.wave()), facts, RolloutScheduler.rulesOf(postgresClass));
         var restarts = new RestartingChanges(
                 running,
                 kube.caches().get(ObjectStore.class, settings.namespace(), settings.clusterName()),
@@ -84,7 +85,8 @@ RolloutRecord record = trackRestart(context, stored.withWave(wanted.wave()), fac
         var staging = new RestartTiming(
                 own,
                 all.stream().filter(change -> !own.contains(change)).toList(),
-                facts, record,
+                facts,
+                record,
                 hasWindow,
                 closedUntil(context, settings),
                 all.isEmpty() || archive == null || isBackedUp(context, running, archive),
@@ -129,8 +131,7 @@ RolloutRecord record = trackRestart(context, stored.withWave(wanted.wave()), fac
         return facts.phase() == ClusterPhase.DISK_FULL
                 || (facts.readyInstances() == 0
                         && Stream.of(Reason.CLUSTER_NOT_READY, Reason.INSTANCES_NOT_READY)
-                                .map(reason -> context.waits()
-                                        .since(facts.namespace(), reason))
+                                .map(reason -> context.waits().since(facts.namespace(), reason))
                                 .anyMatch(since -> context.now().isAfter(since.plus(timeouts.queue()))));
     }
 
@@ -146,8 +147,9 @@ RolloutRecord record = trackRestart(context, stored.withWave(wanted.wave()), fac
             return next;
         }
         String message = "the database is restarting to apply a change of the class " + record.className();
-Finding restarting = Finding.pending(ConditionType.MAINTENANCE, Reason.RESTARTING, message).withTimeLimit(timeouts.restart().multipliedBy(cluster.instances()));
-context.report().add(restarting.in(cluster.namespace()));
+        Finding restarting = Finding.pending(ConditionType.MAINTENANCE, Reason.RESTARTING, message)
+                .withTimeLimit(timeouts.restart().multipliedBy(cluster.instances()));
+        context.report().add(restarting.in(cluster.namespace()));
         context.recheckIn(POLL);
         return record.withBackAt(null);
     }

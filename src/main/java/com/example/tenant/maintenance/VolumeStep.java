@@ -116,7 +116,7 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
             Quantity size = requireNonNull(sizes.get(volume));
             List<PersistentVolumeClaim> claims = claims(running, volume);
             List<ResourceQuota> quotas = kube.live().in(ResourceQuota.class, namespace);
-VolumeGrowth.Bound bound = VolumeGrowth.bound(size, limit, claims.size(), environment.limits(), quotas);
+            VolumeGrowth.Bound bound = VolumeGrowth.bound(size, limit, claims.size(), environment.limits(), quotas);
             bounded = bound.name();
             // Claims that an earlier attempt enlarged are already charged to the quota.
             Stream.concat(
@@ -137,8 +137,8 @@ VolumeGrowth.Bound bound = VolumeGrowth.bound(size, limit, claims.size(), enviro
         ObjectNode patch = MergePatch.annotation(MetadataKeys.GROWN, Json.write(grown.with(larger, context.now())));
         Cluster recorded = kube.writer().patch(running, patch);
         String newSizes = larger.values().stream().map(Quantity::toString).collect(Collectors.joining(" and "));
-String message = namespace + ": " + finding + "; it grows to " + newSizes;
-kube.events().record(context.tenant(), new Notice(!cause.isEmpty(), Reason.VOLUME_GROWN, message));
+        String message = namespace + ": " + finding + "; it grows to " + newSizes;
+        kube.events().record(context.tenant(), new Notice(!cause.isEmpty(), Reason.VOLUME_GROWN, message));
         return recorded;
     }
 
@@ -170,19 +170,20 @@ kube.events().record(context.tenant(), new Notice(!cause.isEmpty(), Reason.VOLUM
     }
 
     private static Map<String, Quantity> requests(PersistentVolumeClaim claim) {
-return claim.getSpec().getResources().getRequests();
-}
+        return claim.getSpec().getResources().getRequests();
+    }
 
-private static Quantity request(PersistentVolumeClaim claim) {
-return requireNonNull(requests(claim).get("storage"));
-}
+    private static Quantity request(PersistentVolumeClaim claim) {
+        return requireNonNull(requests(claim).get("storage"));
+    }
 
     private void enlarge(List<PersistentVolumeClaim> claims, Quantity size) {
         for (PersistentVolumeClaim claim : claims) {
-if (Quantities.exceeds(size, request(claim))) {
-ObjectNode patch = MergePatch.of(claim, edited -> requests(edited).put("storage", size));
-kube.writer().patch(claim, patch);
-}
-}
+            if (Quantities.exceeds(size, request(claim))) {
+                ObjectNode patch =
+                        MergePatch.of(claim, edited -> requests(edited).put("storage", size));
+                kube.writer().patch(claim, patch);
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@ package com.example.tenant.reconcile;
 
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.api.TenantStatus;
 import com.example.tenant.archive.ArchiveHealth;
 import com.example.tenant.backup.BackupHealth;
 import com.example.tenant.backup.BackupStep;

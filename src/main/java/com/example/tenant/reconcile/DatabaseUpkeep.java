@@ -165,6 +165,7 @@ public record DatabaseUpkeep(
         desired.getMetadata().getAnnotations().putAll(stage.annotations());
         slots.run(context, settings, running, desired);
         var overlayKeys = settings.overlay().reasons().keySet();
-        return new ClusterUpdate(kube).run(context, desired, immutable.overlay(), overlayKeys, stage.deferred(), running);
+        return new ClusterUpdate(kube)
+                .run(context, desired, immutable.overlay(), overlayKeys, stage.deferred(), running);
     }
 }

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +131,10 @@ final class EnvironmentQueue {
     private void start(ReconcileContext context, Work work) {
         ReconcileContext own = context.forEnvironment();
         Supplier<Result> task = () -> {
-            own.attempt(ConditionType.NAMESPACE, work.namespace(), () -> work.steps().accept(own));
+            own.attempt(
+                    ConditionType.NAMESPACE,
+                    work.namespace(),
+                    () -> work.steps().accept(own));
             return new Result(work.inputs(), own.outcome());
         };
         running.put(work.namespace(), workers.run(task, wake));

@@ -16,7 +16,6 @@ import com.example.tenant.selfservice.SelfServiceStep;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.status.ConditionType;
-import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.SharedObjects;
 import com.example.tenant.tenancy.AccessStep;
@@ -89,8 +88,14 @@ public record EnvironmentSteps(
         var usable = new AtomicBoolean();
         context.attempt(ConditionType.NAMESPACE, namespace, () -> usable.set(namespaces.run(context, guarded)));
         if (!usable.get()) {
-            Stream.of(ConditionType.QUOTA, ConditionType.NETWORK, ConditionType.ACCESS, ConditionType.DATABASE, ConditionType.BACKUP).forEach(
-                    type -> context.pending(type, namespace, Reason.NO_NAMESPACE, "waiting for the namespace"));
+            Stream.of(
+                            ConditionType.QUOTA,
+                            ConditionType.NETWORK,
+                            ConditionType.ACCESS,
+                            ConditionType.DATABASE,
+                            ConditionType.BACKUP)
+                    .forEach(
+                            type -> context.pending(type, namespace, Reason.NO_NAMESPACE, "waiting for the namespace"));
             return;
         }
         DatabaseSettings settings = resolve(context, environment);
@@ -117,7 +122,8 @@ public record EnvironmentSteps(
                         () -> database.apply(context, environment, settings, leaving, isolated))) {
             context.attempt(ConditionType.BACKUP, namespace, () -> {
                 List<Cluster> clusters = kube.caches().in(Cluster.class, namespace);
-                stores.renewCredentials(context, clusters.stream().map(ClusterFacts::of).toList());
+                stores.renewCredentials(
+                        context, clusters.stream().map(ClusterFacts::of).toList());
             });
         }
         context.attempt(ConditionType.BACKUP, namespace, () -> backups.run(context, environment, settings, leaving));

@@ -2,6 +2,7 @@ package com.example.tenant.reconcile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.RetainedVolume;
@@ -35,8 +36,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The metrics. Tenant metrics are read from the statuses at each scrape, so a removed tenant's series disappear. */
 public final class Telemetry {
@@ -228,7 +229,8 @@ public final class Telemetry {
     }
 
     private static long secondsSince(@Nullable String time, Instant now) {
-        return Duration.between(requireNonNullElse(Times.instant(time), now), now).toSeconds();
+        return Duration.between(requireNonNullElse(Times.instant(time), now), now)
+                .toSeconds();
     }
 
     private static void describe(PostgresClass postgresClass, Sink sink) {

@@ -42,15 +42,16 @@ public record TenantSteps(
         migration.run(context);
         RemovalPlanner.Planned planned = planner.plan(context);
         RemovalPlan plan = planned.plan();
-        List<EnvironmentQueue.Work> all = Stream.of(inSpec(context, planned), dropped(context, plan), retained(context, plan))
+        List<EnvironmentQueue.Work> all = Stream.of(
+                        inSpec(context, planned), dropped(context, plan), retained(context, plan))
                 .flatMap(work -> work)
                 .toList();
         queue.run(context, all)
                 .forEach(unknown -> context.report().carryOver(TenantStatus.of(context.tenant()), unknown));
         removal.run(
                 context,
- plan,
- namespaces -> namespaces.stream().noneMatch(namespace -> isInChangeover(context, namespace))
+                plan,
+                namespaces -> namespaces.stream().noneMatch(namespace -> isInChangeover(context, namespace))
                         && queue.reserve(namespaces));
         takeBackSnapshots(context, queue);
         guard.run(context);

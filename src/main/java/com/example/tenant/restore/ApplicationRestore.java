@@ -61,14 +61,14 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
         if (!environment.hasDatabase()
                 && !environment.ephemeral()
                 && (request == null || !Optionals.isTrue(request.empty()))) {
-            List<TenantArchive> records = Undeletes.archivesToRestore(id, namespaceUid(id),
-                    kube.caches().of(TenantArchive.class, context.name()),
-                    null);
+            List<TenantArchive> records = Undeletes.archivesToRestore(
+                    id, namespaceUid(id), kube.caches().of(TenantArchive.class, context.name()), null);
             OnExistingArchive rule = records.isEmpty() ? OnExistingArchive.HOLD : onExistingArchive(environment);
             // Under onExistingArchive: Hold, data that was removed with a database waits until a user decides about it.
             List<TenantArchive> allowed = records.stream()
                     .filter(archive -> rule == OnExistingArchive.RESTORE
-                            || (rule == OnExistingArchive.HOLD && !archive.getSpec().mayHaveData()))
+                            || (rule == OnExistingArchive.HOLD
+                                    && !archive.getSpec().mayHaveData()))
                     .toList();
             begin(context, id, allowed);
         }
@@ -131,7 +131,8 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
     }
 
     private void bind(String archive, RetainedVolume volume, EnvironmentId id) {
-        Optional<String> cause = new ClaimBinder(kube).bind(archive, volume, Claims.of(volume, archive, id.namespace()));
+        Optional<String> cause =
+                new ClaimBinder(kube).bind(archive, volume, Claims.of(volume, archive, id.namespace()));
         if (cause.isPresent()) {
             throw new Problem(
                     Reason.VOLUME_NOT_RESTORED,

@@ -37,7 +37,6 @@ import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
 import io.cnpg.postgresql.v1.DatabaseRole;
-import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.util.List;
@@ -269,8 +268,6 @@ public record ClusterCreation(
         }
         return BootstrapPlan.empty(settings.clusterName(), first);
     }
-
-    
 
     /** Both store queries share one message. An operator restart repeats them, and the status would otherwise flap. */
     private static @Nullable Cluster checkingStore(ReconcileContext context, EnvironmentId id) {

@@ -1,5 +1,6 @@
 package com.example.tenant.restore;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspections;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -7,6 +8,7 @@ import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.FailedTry;
 import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.cnpg.RestoreJobs;
 import com.example.tenant.database.FailedTryCleanup;
 import com.example.tenant.k8s.Kube;
@@ -18,6 +20,7 @@ import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -46,8 +46,11 @@ final class ExternalFolder {
                                 settings.id(), folder.objectStore(), backup != null && backup.sharedCredentials()))
                 .putPOJO("inspection", backup == null ? null : backup.inspection())
                 .putPOJO("sidecarEnv", backup == null ? null : backup.sidecarEnv());
-        String url = StoreLocation.of(folder.objectStore()).child(folder.serverName()).url();
-        return Archives.of(new ObjectMetaBuilder().withName(url).build(), Json.read(Json.write(spec), ArchiveSpec.class));
+        String url = StoreLocation.of(folder.objectStore())
+                .child(folder.serverName())
+                .url();
+        return Archives.of(
+                new ObjectMetaBuilder().withName(url).build(), Json.read(Json.write(spec), ArchiveSpec.class));
     }
 
     /**

@@ -72,8 +72,7 @@ public final class RestorableRange {
         Instant target = targetTime == null ? null : RestoreSources.reachable(archive, targetTime, now);
         boolean stillToCome = target != null
                 && archive.getSpec().phase() == TenantArchive.Phase.LIVE
-                && ranges(archive)
-                        .anyMatch(range -> range.latest() && target.isAfter(Instant.parse(range.until())));
+                && ranges(archive).anyMatch(range -> range.latest() && target.isAfter(Instant.parse(range.until())));
         Optional<Inspection.Contents> found = LastInspection.of(archive).contents();
         if (!stillToCome && found.map(Inspection.Contents::lateWAL).isEmpty()) {
             startFor(archive, target, null);
@@ -87,7 +86,8 @@ public final class RestorableRange {
         if (found == null || target == null) {
             return;
         }
-        if (found.ranges().stream().allMatch(range -> Instant.parse(range.from()).isAfter(target))) {
+        if (found.ranges().stream()
+                .allMatch(range -> Instant.parse(range.from()).isAfter(target))) {
             String cause = refusal(archive, found, target, null).getMessage();
             throw new Problem(Reason.REPLACEMENT_REFUSED, "the running database is untouched, because " + cause);
         }

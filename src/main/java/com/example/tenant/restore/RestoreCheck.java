@@ -53,11 +53,16 @@ public final class RestoreCheck {
             String owner,
             String secret) {
         Map<String, String> variables = Map.of(
-                "PGHOST", copy.getMetadata().getName() + "-rw",
-                "PGUSER", owner,
-                "QUERY", requireNonNullElse(query, ""),
-                "MAY_LACK", mayLack ? "yes" : "no");
-        return PsqlJobs.of(metadata, copy, SCRIPT, databases, variables, new SecretKeySelector("password", secret, null));
+                "PGHOST",
+                copy.getMetadata().getName() + "-rw",
+                "PGUSER",
+                owner,
+                "QUERY",
+                requireNonNullElse(query, ""),
+                "MAY_LACK",
+                mayLack ? "yes" : "no");
+        return PsqlJobs.of(
+                metadata, copy, SCRIPT, databases, variables, new SecretKeySelector("password", secret, null));
     }
 
     /** Replay stops only at a commit, and DROP DATABASE removes the database's files before it commits. */

@@ -8,7 +8,6 @@ import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Form;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -86,18 +85,20 @@ public final class RestoreSources {
             return new RestoreSource(archive, time, seal.backupID(), Optionals.orEmpty(seal.snapshots()), null);
         }
         boolean snapshots = spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT;
-        List<BackupFacts> candidates = snapshots ? inventory.snapshotBackups(lineage, now) : inventory.goodBackups(lineage, now);
+        List<BackupFacts> candidates =
+                snapshots ? inventory.snapshotBackups(lineage, now) : inventory.goodBackups(lineage, now);
         Optional<BackupFacts> base = candidates.stream()
-                        .filter(backup ->
-                                !backup.endedAt().isAfter(target) && (wanted == null || wanted.equals(backup.id())))
-                        .findFirst();
+                .filter(backup -> !backup.endedAt().isAfter(target) && (wanted == null || wanted.equals(backup.id())))
+                .findFirst();
         if (!snapshots) {
             return new RestoreSource(archive, time, base.map(BackupFacts::id).orElse(wanted), List.of(), null);
         }
         BackupFacts backup = base.orElseThrow(() -> new Problem(
                 Reason.RESTORE_FAILED,
                 "the archive " + archive.name() + " has no snapshot" + (time == null ? "" : " from before " + time)));
-        List<Seal.Snapshot> recorded = inventory.snapshotsOf(backup).stream().map(SnapshotFacts::record).toList();
+        List<Seal.Snapshot> recorded = inventory.snapshotsOf(backup).stream()
+                .map(SnapshotFacts::record)
+                .toList();
         return new RestoreSource(archive, time, backup.id(), recorded, null);
     }
 
@@ -136,8 +137,7 @@ public final class RestoreSources {
         // The last WAL is stored a moment after the seal.
         Instant latest = Stream.concat(
                         Stream.of(requireNonNullElse(Times.instant(end), now)),
-                        RestorableRange.ranges(archive)
-                                .map(range -> Instant.parse(range.until())))
+                        RestorableRange.ranges(archive).map(range -> Instant.parse(range.until())))
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
         if (target.isAfter(latest)) {

@@ -13,6 +13,7 @@ import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.DatabaseEnd;
 import com.example.tenant.database.EndReader;
 import com.example.tenant.k8s.Kube;
+import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.status.ReconcileContext;
@@ -54,8 +55,7 @@ public record RetainedVolumeStart(Kube kube, EndReader ends, BiConsumer<String, 
                 || retained == null
                 || origin.targetTime() != null
                 || settings.backup() == null
-                || replaced.contains(String.valueOf(archive.getSpec().clusterUID()))
-                ) {
+                || replaced.contains(String.valueOf(archive.getSpec().clusterUID()))) {
             return Optional.empty();
         }
         RetainedData.Unusable unusable = retained.unusable();

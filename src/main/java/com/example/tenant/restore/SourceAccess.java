@@ -3,6 +3,7 @@ package com.example.tenant.restore;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.api.Variable;
 import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.Component;
@@ -31,7 +32,8 @@ public record SourceAccess(Kube kube, SharedObjects shared) {
         StoreConfig store = source.spec().objectStore();
         if (store != null) {
             List<Variable> variables = Optionals.orEmpty(source.spec().sidecarEnv());
-            kube.applier().applyAll(ObjectStores.forRestoreSource(cluster, store, sidecar, variables, originals, metadata));
+            kube.applier()
+                    .applyAll(ObjectStores.forRestoreSource(cluster, store, sidecar, variables, originals, metadata));
         }
         source.snapshots()
                 .forEach(snapshot -> kube.applier()

@@ -65,8 +65,6 @@ public record SourceLookup(
                 : ofFolder(settings, ExternalFolder.archive(folder, settings), origin.targetTime(), occasion);
     }
 
-    
-
     private ClusterRestore.Lookup ofFolder(
             DatabaseSettings settings, TenantArchive uninspected, @Nullable String targetTime, String occasion) {
         ArchiveSpec spec = uninspected.getSpec();
@@ -106,7 +104,10 @@ public record SourceLookup(
             }
         }
         RestoreSource source = RestoreSources.resolve(
-                RestoreRequest.of(folder, targetTime), Lineage.of(folder, List.of()), NamespaceInventory.NONE, kube.now());
+                RestoreRequest.of(folder, targetTime),
+                Lineage.of(folder, List.of()),
+                NamespaceInventory.NONE,
+                kube.now());
         return new ClusterRestore.Lookup(source, null);
     }
 

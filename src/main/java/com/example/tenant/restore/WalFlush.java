@@ -7,7 +7,6 @@ import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.Inspections;
-import com.example.tenant.archive.LastInspection;
 import com.example.tenant.backup.BackupProgress;
 import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.cnpg.BackupFacts;
@@ -112,7 +111,6 @@ public record WalFlush(
     }
 
     private static boolean isArchived(TenantArchive archive, Instant target) {
-        return RestorableRange.ranges(archive)
-                .anyMatch(range -> target.isBefore(Instant.parse(range.until())));
+        return RestorableRange.ranges(archive).anyMatch(range -> target.isBefore(Instant.parse(range.until())));
     }
 }

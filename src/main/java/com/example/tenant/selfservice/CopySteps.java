@@ -154,7 +154,8 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
             String doubt = MetadataKeys.annotation(
                     requireNonNullElse(kube.caches().get(Cluster.class, copy.namespace(), copy.clusterName()), cluster),
                     MetadataKeys.UNCHECKED);
-            boolean capped = copy.ttl().filter(ttl -> ttl.compareTo(home.maxAge()) > 0).isPresent();
+            boolean capped =
+                    copy.ttl().filter(ttl -> ttl.compareTo(home.maxAge()) > 0).isPresent();
             return new CopyState(
                     Reason.READY,
                     "the copy has the data as it was " + moment(copy, settings)

@@ -26,7 +26,8 @@ public final class ClassRevision {
         });
         if (spec.clusterOverlay() != null) {
             ClusterOverlay overlay = ClusterOverlay.of(spec.clusterOverlay());
-            revision.set("clusterOverlay", overlay.only(restartingPaths(overlay)).tree());
+            revision.set(
+                    "clusterOverlay", overlay.only(restartingPaths(overlay)).tree());
         }
         if (all.path("backup").has("sidecarEnv")) {
             revision.putObject("backup").set("sidecarEnv", all.at("/backup/sidecarEnv"));
@@ -54,9 +55,9 @@ public final class ClassRevision {
         earlier.setMetadata(current.getMetadata());
         earlier.setSpec(Json.as(Json.merge(spec, revision), PostgresClass.Spec.class));
         return earlier;
-}
+    }
 
-private static List<String> restartingPaths(ClusterOverlay overlay) {
-return overlay.paths().stream().filter(RestartingFields::isField).toList();
-}
+    private static List<String> restartingPaths(ClusterOverlay overlay) {
+        return overlay.paths().stream().filter(RestartingFields::isField).toList();
+    }
 }

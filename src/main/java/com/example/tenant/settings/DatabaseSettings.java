@@ -75,8 +75,8 @@ public record DatabaseSettings(
         }
         PostgresClass.Spec base = postgresClass.getSpec();
         PostgresSpec own = environment.postgres();
-ObjectNode tree = Json.merge(base, own);
-EnvironmentSettings.keepOneImage(tree, own);
+        ObjectNode tree = Json.merge(base, own);
+        EnvironmentSettings.keepOneImage(tree, own);
         PostgresSpec spec = Json.as(tree, PostgresSpec.class);
         EnvironmentId id = environment.id();
         Sizing.Storage storage = requireNonNullElse(spec.storage(), new Sizing.Storage(null, null, null));
@@ -131,13 +131,13 @@ EnvironmentSettings.keepOneImage(tree, own);
     /** Throws a {@link Problem} if a database or owner is named postgres, unless the adopted Cluster came with it. */
     public void requireNoNewSuperuser(ArchiveSpec.@Nullable Held cameWith) {
         for (ArchiveSpec.Held database : databasesAndOwners()) {
-if (List.of(database.name(), database.owner()).contains(Sql.SUPERUSER) && !database.equals(cameWith)) {
-                    throw new Problem(
-                            Reason.INVALID_OWNER,
-                            "the database " + database.name() + " with the owner " + database.owner()
-                                    + " cannot be created: postgres is only for the first database of an adopted Cluster; write another name and owner");
-}
-}
+            if (List.of(database.name(), database.owner()).contains(Sql.SUPERUSER) && !database.equals(cameWith)) {
+                throw new Problem(
+                        Reason.INVALID_OWNER,
+                        "the database " + database.name() + " with the owner " + database.owner()
+                                + " cannot be created: postgres is only for the first database of an adopted Cluster; write another name and owner");
+            }
+        }
     }
 
     private static @Nullable Pooling pooling(Sizing.@Nullable Pool pool) {
@@ -167,8 +167,12 @@ if (List.of(database.name(), database.owner()).contains(Sql.SUPERUSER) && !datab
                         Reason.INVALID_OWNER,
                         "the database " + database.name() + " would be owned by a reserved role; write another owner");
             }
-            Sql.RoleEntry implied = SqlRoleEntryBuilder.builder().name(owner).login(true).passwordSecret(database.passwordSecret()).build();
-Sql.RoleEntry role = Json.as(Json.merge(implied, roles.get(owner)), Sql.RoleEntry.class);
+            Sql.RoleEntry implied = SqlRoleEntryBuilder.builder()
+                    .name(owner)
+                    .login(true)
+                    .passwordSecret(database.passwordSecret())
+                    .build();
+            Sql.RoleEntry role = Json.as(Json.merge(implied, roles.get(owner)), Sql.RoleEntry.class);
             if (database.passwordSecret() != null && !database.passwordSecret().equals(role.passwordSecret())) {
                 throw new Problem(
                         Reason.INVALID_OWNER,

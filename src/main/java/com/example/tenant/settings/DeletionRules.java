@@ -56,7 +56,7 @@ public record DeletionRules(
         public static SavedDeletionRules require(Namespace namespace) {
             try {
                 String saved = requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.DELETION), "{}");
-return requireNonNullElse(Json.read(saved, SavedDeletionRules.class), NOTHING);
+                return requireNonNullElse(Json.read(saved, SavedDeletionRules.class), NOTHING);
             } catch (UncheckedIOException garbled) {
                 throw new Problem(
                         Reason.UNREADABLE,

@@ -57,10 +57,11 @@ public record EnvironmentSettings(
         ObjectNode shared = shared(tenant);
         return environments.stream()
                 .map(environment -> {
-String namespace = requireNonNullElse(environment.namespace(), tenant.getSpec().namespacePrefix() + "-" + environment.name());
-var id = new EnvironmentId(tenant.name(), environment.name(), namespace);
-return resolve(tenant, shared, environment, id);
-})
+                    String namespace = requireNonNullElse(
+                            environment.namespace(), tenant.getSpec().namespacePrefix() + "-" + environment.name());
+                    var id = new EnvironmentId(tenant.name(), environment.name(), namespace);
+                    return resolve(tenant, shared, environment, id);
+                })
                 .toList();
     }
 

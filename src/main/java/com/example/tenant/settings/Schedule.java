@@ -33,7 +33,14 @@ import org.quartz.CronExpression;
  * day fields, so each gets a translation of its own.
  */
 public final class Schedule {
-    private static final Map<String, String> DESCRIPTORS = Map.ofEntries(Map.entry("@yearly", "0 0 1 1 *"), Map.entry("@annually", "0 0 1 1 *"), Map.entry("@monthly", "0 0 1 * *"), Map.entry("@weekly", "0 0 * * 0"), Map.entry("@daily", "0 0 * * *"), Map.entry("@midnight", "0 0 * * *"), Map.entry("@hourly", "0 * * * *"));
+    private static final Map<String, String> DESCRIPTORS = Map.ofEntries(
+            Map.entry("@yearly", "0 0 1 1 *"),
+            Map.entry("@annually", "0 0 1 1 *"),
+            Map.entry("@monthly", "0 0 1 * *"),
+            Map.entry("@weekly", "0 0 * * 0"),
+            Map.entry("@daily", "0 0 * * *"),
+            Map.entry("@midnight", "0 0 * * *"),
+            Map.entry("@hourly", "0 * * * *"));
     private static final int MINUTES_A_DAY = 24 * 60;
 
     private final CronExpression byDay;
@@ -51,8 +58,8 @@ public final class Schedule {
         Stream.of(byDay, byWeekday).forEach(cron -> cron.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC)));
         bothDaysMustMatch = isWildcard(fields[3], crontab) || isWildcard(fields[5], crontab);
         String days = translated(DAY, fields[3], crontab);
-String weekdays = translated(WEEKDAY, fields[5], crontab);
-forCnpg = String.join(" ", fields[0], fields[1], fields[2], days, fields[4], weekdays);
+        String weekdays = translated(WEEKDAY, fields[5], crontab);
+        forCnpg = String.join(" ", fields[0], fields[1], fields[2], days, fields[4], weekdays);
     }
 
     private static String translated(CronField day, String text, boolean crontab) {

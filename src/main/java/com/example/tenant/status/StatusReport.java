@@ -126,13 +126,16 @@ public final class StatusReport {
         }
         List<Finding> unready = tenant.isMarkedForDeletion()
                 ? List.of(Finding.failed(ConditionType.NAMESPACE, Reason.TERMINATING, "the Tenant is being deleted"))
-                : findings.stream().filter(finding -> finding.conditionType().partOfReady()).toList();
+                : findings.stream()
+                        .filter(finding -> finding.conditionType().partOfReady())
+                        .toList();
         conditions.summarize(READY, unready);
         List<TenantStatus.Progress> removals = Operation.progressOf(operations);
         if (!blockers.isEmpty()) {
             List<TenantStatus.Cause> causes = blockers.stream()
                     .sorted(Comparator.comparing(block -> !block.needsAttention()))
-                    .map(block -> new TenantStatus.Cause(DELETION_BLOCKED, block.reason().word(), null, block.message()))
+                    .map(block -> new TenantStatus.Cause(
+                            DELETION_BLOCKED, block.reason().word(), null, block.message()))
                     .toList();
             conditions.explain(DELETION_BLOCKED, "True", causes);
         } else if (!removals.isEmpty()) {
@@ -213,7 +216,8 @@ public final class StatusReport {
                 set(type, "True", Reason.AS_DESIRED.word(), "");
             } else {
                 List<TenantStatus.Cause> worstFirst = ordered.stream()
-                        .map(finding -> new TenantStatus.Cause(type, finding.reason().word(), finding.namespace(), finding.message()))
+                        .map(finding -> new TenantStatus.Cause(
+                                type, finding.reason().word(), finding.namespace(), finding.message()))
                         .toList();
                 explain(type, ordered.get(0).failure() ? "False" : "Unknown", worstFirst);
             }

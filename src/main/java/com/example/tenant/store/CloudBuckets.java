@@ -134,7 +134,9 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
                         new StoreFault(StoreFault.Kind.TIMED_OUT, "tried " + Connection.ATTEMPTS + " times"));
             }
             if (link instanceof UnknownHostException || link instanceof java.net.SocketException) {
-                String detail = link instanceof UnknownHostException ? "its host name cannot be resolved" : redacted(link, secrets);
+                String detail = link instanceof UnknownHostException
+                        ? "its host name cannot be resolved"
+                        : redacted(link, secrets);
                 return Optional.of(new StoreFault(StoreFault.Kind.UNREACHABLE, detail));
             }
             if (link instanceof java.security.cert.CertificateException

@@ -87,7 +87,9 @@ final class GoogleBucket implements Bucket {
         if (!(failure instanceof HttpResponseException answer)) {
             return Optional.empty();
         }
-        boolean notFound = hasStatus(answer, 404) && answer instanceof GoogleJsonResponseException json && json.getDetails() != null;
+        boolean notFound = hasStatus(answer, 404)
+                && answer instanceof GoogleJsonResponseException json
+                && json.getDetails() != null;
         return Optional.of(StoreFault.ofHttpResponse(answer.getStatusCode(), notFound ? "notFound" : null));
     }
 

@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.security.GeneralSecurityException;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -104,7 +105,8 @@ final class S3Bucket implements Bucket {
             return Optional.empty();
         }
         var details = answer.awsErrorDetails();
-        return Optional.of(StoreFault.ofHttpResponse(answer.statusCode(), details == null ? null : details.errorCode()));
+        return Optional.of(
+                StoreFault.ofHttpResponse(answer.statusCode(), details == null ? null : details.errorCode()));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package com.example.tenant.tenancy;
 
-import java.util.Map;
 import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.Component;
@@ -16,6 +15,7 @@ import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Applies an environment's RoleBindings. Revoking access is a separate step, so that no other failure blocks it. */
@@ -38,7 +38,9 @@ public record AccessStep(Kube kube, Set<String> allowedRoles) {
 
     private void removeUnwantedSubjects(RoleBinding stored, List<RoleBinding> wanted) {
         String name = stored.getMetadata().getName();
-RoleBinding kept = wanted.stream().filter(binding -> binding.getMetadata().getName().equals(name)).map(binding -> withSubjects(
+        RoleBinding kept = wanted.stream()
+                .filter(binding -> binding.getMetadata().getName().equals(name))
+                .map(binding -> withSubjects(
                         binding,
                         binding.getSubjects().stream()
                                 .filter(stored.getSubjects()::contains)
@@ -56,9 +58,10 @@ RoleBinding kept = wanted.stream().filter(binding -> binding.getMetadata().getNa
         String namespace = environment.namespace();
         for (RoleBinding binding : RoleBindings.desired(environment, allowedRoles)) {
             context.attempt(ConditionType.ACCESS, namespace, () -> {
-Map<Subject, String> refused = kube.applier().applyAccepted(binding.getSubjects(), subjects -> withSubjects(binding, subjects), this::write);
-RefusedEntries.report(refused, subject -> "the " + subject.getKind() + " " + subject.getName());
-});
+                Map<Subject, String> refused = kube.applier()
+                        .applyAccepted(binding.getSubjects(), subjects -> withSubjects(binding, subjects), this::write);
+                RefusedEntries.report(refused, subject -> "the " + subject.getKind() + " " + subject.getName());
+            });
         }
         context.add(namespace, RoleBindings.refusedRoles(environment, allowedRoles));
     }

@@ -1,8 +1,5 @@
 package com.example.tenant.tenancy;
 
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.Map;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.TenantArchive;
@@ -29,7 +26,10 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Applies an environment's namespace. A label that the API server refuses is left out. */
@@ -62,21 +62,23 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
         context.add(name, Namespaces.invalidLabels(environment));
         var usable = new AtomicBoolean(cached != null);
         Function<List<String>, Namespace> withLabels = keys -> {
-Map<String, String> labels = RefusedEntries.overlaid(Namespaces.fallbackLabels(environment, stored), environment.labels(), keys);
-return Namespaces.desired(environment.withLabels(labels), cached, shared.readableClass(environment));
-};
-Consumer<Namespace> write = desired -> {
-if (stored != null) {
-kube.applier().update(desired, stored);
-} else {
-kube.applier().createOr(desired, namesake -> takeOver(namesake, environment));
-}
-usable.set(true);
-};
-boolean written = context.attempt(ConditionType.NAMESPACE, name, () -> {
-Map<String, String> refused = kube.applier().applyAccepted(environment.labels().keySet(), withLabels, write, desired -> stored);
-RefusedEntries.report(Reason.INVALID_LABEL, refused, key -> "the label " + key);
-});
+            Map<String, String> labels =
+                    RefusedEntries.overlaid(Namespaces.fallbackLabels(environment, stored), environment.labels(), keys);
+            return Namespaces.desired(environment.withLabels(labels), cached, shared.readableClass(environment));
+        };
+        Consumer<Namespace> write = desired -> {
+            if (stored != null) {
+                kube.applier().update(desired, stored);
+            } else {
+                kube.applier().createOr(desired, namesake -> takeOver(namesake, environment));
+            }
+            usable.set(true);
+        };
+        boolean written = context.attempt(ConditionType.NAMESPACE, name, () -> {
+            Map<String, String> refused =
+                    kube.applier().applyAccepted(environment.labels().keySet(), withLabels, write, desired -> stored);
+            RefusedEntries.report(Reason.INVALID_LABEL, refused, key -> "the label " + key);
+        });
         if (!written && cached != null) {
             // The refused change may be a label's removal. The deletion rules must be written regardless.
             Namespace desired = Namespaces.desired(environment, cached, shared.readableClass(environment));
@@ -92,8 +94,12 @@ RefusedEntries.report(Reason.INVALID_LABEL, refused, key -> "the label " + key);
                 && !context.tenant().isMarkedForDeletion()
                 && MetadataKeys.annotation(cached, MetadataKeys.RETAINED) != null) {
             // The environment is back in the Tenant. Its database stays marked as retained until it is enabled too.
-            String retained = environment.hasDatabase() ? null : RetainedAnnotation.valueFor(TenantStatus.Extent.DATABASE);
-context.attempt(ConditionType.NAMESPACE, name, () -> kube.writer().annotate(cached, MetadataKeys.RETAINED, retained));
+            String retained =
+                    environment.hasDatabase() ? null : RetainedAnnotation.valueFor(TenantStatus.Extent.DATABASE);
+            context.attempt(
+                    ConditionType.NAMESPACE,
+                    name,
+                    () -> kube.writer().annotate(cached, MetadataKeys.RETAINED, retained));
         }
         return usable.get();
     }

@@ -68,14 +68,19 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
                         null)),
                 covered ? environment.clusterName() : null,
                 cnpg.configured()));
-        List<Record> allRules = Stream.<Record>concat(from.stream(), to.stream()).toList();
-boolean applied = context.attempt(ConditionType.NETWORK, namespace, () -> RefusedEntries.report(kube.applier().applyAccepted(allRules, with, kube.applier()::apply),
+        List<Record> allRules =
+                Stream.<Record>concat(from.stream(), to.stream()).toList();
+        boolean applied = context.attempt(
+                ConditionType.NETWORK,
+                namespace,
+                () -> RefusedEntries.report(
+                        kube.applier().applyAccepted(allRules, with, kube.applier()::apply),
                         rule -> rule instanceof NetworkSpec.Inbound inbound
                                 ? "allowFrom[" + from.indexOf(inbound) + "]"
                                 : "allowTo[" + to.indexOf((NetworkSpec.Outbound) rule) + "]"));
         if (!covered) {
             List<NetworkPolicy> own = List.of(with.apply(List.of()));
-kube.applier().prune(namespace, Component.TENANCY::has, own, List.of(NetworkPolicy.class));
+            kube.applier().prune(namespace, Component.TENANCY::has, own, List.of(NetworkPolicy.class));
         } else if (applied && !copying && ofCopies != null) {
             kube.remover().discard(ofCopies);
         }
@@ -120,9 +125,11 @@ kube.applier().prune(namespace, Component.TENANCY::has, own, List.of(NetworkPoli
                                 cnpg.network()),
                         kube.applier()::apply);
         if (copying) {
-            List<NetworkSpec.Peer> clients = peers.stream().filter(peer -> !refused.containsKey(peer)).toList();
-List<StoreConfig> reachable = stores.stream().filter(store -> !refused.containsKey(store)).toList();
-kube.applier().apply(DatabasePolicy.ofCopies(environment, clients, reachable, cnpg.network()));
+            List<NetworkSpec.Peer> clients =
+                    peers.stream().filter(peer -> !refused.containsKey(peer)).toList();
+            List<StoreConfig> reachable =
+                    stores.stream().filter(store -> !refused.containsKey(store)).toList();
+            kube.applier().apply(DatabasePolicy.ofCopies(environment, clients, reachable, cnpg.network()));
         }
         RefusedEntries.report(
                 refused,
@@ -136,7 +143,9 @@ kube.applier().apply(DatabasePolicy.ofCopies(environment, clients, reachable, cn
 
         Stream<StoreConfig> present = kube.caches().in(ObjectStore.class, environment.namespace()).stream()
                 .map(store -> Json.as(store.getSpec().getConfiguration(), StoreConfig.class));
-        StoreConfig wanted = database == null || database.backup() == null ? null : database.backup().store();
-return Stream.concat(Stream.ofNullable(wanted), present).toList();
+        StoreConfig wanted = database == null || database.backup() == null
+                ? null
+                : database.backup().store();
+        return Stream.concat(Stream.ofNullable(wanted), present).toList();
     }
 }

@@ -43,7 +43,7 @@ public final class Overcommit {
             String key = "requests." + resource;
             BigDecimal requested = Quantities.value(wanted.get(key));
             BigDecimal before = Quantities.value(Optionals.orEmpty(earlier).get(key));
-boolean raised = requested.compareTo(before) > 0;
+            boolean raised = requested.compareTo(before) > 0;
             if (settings.mode() == Installation.Enforcement.OFF || !raised) {
                 continue;
             }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.Api;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveRecord;
+import com.example.tenant.archive.FoundArchive;
 import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.ControlPlane;
 import com.example.tenant.rig.MemoryBucket;
@@ -118,7 +119,7 @@ class CompatibilityIT {
                 .require();
 
         assertThat(Json.sorted(imported.getSpec())).isEqualTo(Json.sorted(exported.path("spec")));
-        assertThat(ArchiveRecord.in(new BarmanFolder(bucket, "db"))
+        assertThat(FoundArchive.recordIn(new BarmanFolder(bucket, "db"))
                         .orElseThrow()
                         .text())
                 .isEqualTo(record);

@@ -92,9 +92,12 @@ public final class ArchiveCommand {
     /** Drops the status, and the metadata that only has meaning in this Kubernetes cluster. */
     static TenantArchive portable(TenantArchive archive) {
         boolean discovered = MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) != null;
-var metadata = new ObjectMetaBuilder().withName(archive.name()).withLabels(MetadataKeys.of(archive.getSpec().tenant()))
-.withAnnotations(discovered ? Map.of(MetadataKeys.DISCOVERED, "true") : Map.of()).build();
-return Archives.of(metadata, archive.getSpec());
+        var metadata = new ObjectMetaBuilder()
+                .withName(archive.name())
+                .withLabels(MetadataKeys.of(archive.getSpec().tenant()))
+                .withAnnotations(discovered ? Map.of(MetadataKeys.DISCOVERED, "true") : Map.of())
+                .build();
+        return Archives.of(metadata, archive.getSpec());
     }
 
     @Command(name = "list", description = "Lists the archives of one tenant or of all, deleted ones too.")
@@ -108,13 +111,15 @@ return Archives.of(metadata, archive.getSpec());
         @Override
         protected int run(LiveView cluster, Terminal terminal) {
             return show(cluster, tenant, terminal, archives -> {
-if (output.format != null) {
-terminal.objects(output.format, archives);
-return;
-}
-terminal.table(List.of("NAME", "TENANT", "ENVIRONMENT", "PHASE", "FROM", "UNTIL", "BASIS", "STORE"), archives.stream().flatMap(ArchiveCommand::rows));
-});
-}
+                if (output.format != null) {
+                    terminal.objects(output.format, archives);
+                    return;
+                }
+                terminal.table(
+                        List.of("NAME", "TENANT", "ENVIRONMENT", "PHASE", "FROM", "UNTIL", "BASIS", "STORE"),
+                        archives.stream().flatMap(ArchiveCommand::rows));
+            });
+        }
     }
 
     @Command(
@@ -130,13 +135,13 @@ terminal.table(List.of("NAME", "TENANT", "ENVIRONMENT", "PHASE", "FROM", "UNTIL"
         @Override
         protected int run(LiveView cluster, Terminal terminal) {
             return show(cluster, tenant, terminal, archives -> {
-            if (archives.isEmpty() && tenant != null) {
-                throw new Problem("there is no archive of " + tenant);
-            }
-            terminal.objects(
-                    requireNonNullElse(output.format, Terminal.Format.YAML),
-                    archives.stream().map(ArchiveCommand::portable).toList());
-});
+                if (archives.isEmpty() && tenant != null) {
+                    throw new Problem("there is no archive of " + tenant);
+                }
+                terminal.objects(
+                        requireNonNullElse(output.format, Terminal.Format.YAML),
+                        archives.stream().map(ArchiveCommand::portable).toList());
+            });
         }
     }
 }

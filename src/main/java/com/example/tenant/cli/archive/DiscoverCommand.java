@@ -71,7 +71,7 @@ final class DiscoverCommand extends ClusterCommand {
     protected int run(LiveView cluster, Terminal terminal) {
         PostgresClass postgresClass = cluster.get(PostgresClass.class, null, className);
         var backup = postgresClass == null ? null : postgresClass.getSpec().backup();
-if (postgresClass == null || backup == null || backup.objectStore() == null) {
+        if (postgresClass == null || backup == null || backup.objectStore() == null) {
             throw new Problem(
                     "there is no PostgresClass " + className + " with a backup.objectStore; name one with --class");
         }

@@ -62,11 +62,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                         .findFirst()
                         .orElse(null);
                 var folder = new BarmanFolder(bucket, tenant + "/" + environment + "/" + name);
-FoundArchive.in(folder,
-                                name,
-                                guess,
-                                archive -> rejectionReason(archive, present),
-                                now)
+                FoundArchive.in(folder, name, guess, archive -> rejectionReason(archive, present), now)
                         .ifPresent(found -> entries.add(new Entry(found, known)));
             }
         });
@@ -100,18 +96,19 @@ FoundArchive.in(folder,
                                 (name + "/" + environment + "/" + folder).getBytes(StandardCharsets.UTF_8))
                         .toString());
         ObjectNode spec = Json.tree(guess).put("life", life).put("clusterUID", uid);
-spec.set("objectStore", Json.tree(ofClass.objectStore()));
-return Json.as(spec, ArchiveSpec.class);
+        spec.set("objectStore", Json.tree(ofClass.objectStore()));
+        return Json.as(spec, ArchiveSpec.class);
     }
 
     private Optional<ArchiveSpec> archiveFor(Tenant tenant, String environment) {
         var origin = new ArchiveSpec.Origin(null, null, null, null);
-return EnvironmentSettings.of(tenant).stream()
+        return EnvironmentSettings.of(tenant).stream()
                 .filter(one -> one.name().equals(environment) && one.hasDatabase() && !one.ephemeral())
                 .findFirst()
                 .map(one -> DatabaseSettings.resolve(one, postgresClass))
-                .map(settings -> ArchiveSpecs.next(tenant, settings, ImmutableSettings.forNew(settings), origin, List.of(), now))
-.map(TenantArchive::getSpec);
+                .map(settings ->
+                        ArchiveSpecs.next(tenant, settings, ImmutableSettings.forNew(settings), origin, List.of(), now))
+                .map(TenantArchive::getSpec);
     }
 
     private Optional<String> rejectionReason(TenantArchive recorded, List<TenantArchive> present) {

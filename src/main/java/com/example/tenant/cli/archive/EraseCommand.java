@@ -100,7 +100,10 @@ final class EraseCommand extends ClusterCommand {
                 .map(archive ->
                         ArchiveArgument.edit(cluster, archive, current -> withErasureRequested(current, signature)))
                 .toList();
-        return waiting.followEachIfWanted(terminal, asked, archive -> progress(cluster.client().resource(archive).require()));
+        return waiting.followEachIfWanted(
+                terminal,
+                asked,
+                archive -> progress(cluster.client().resource(archive).require()));
     }
 
     /** Leaves the archive unchanged if it has been put on hold, or has become Live again, since it was read. */

@@ -20,7 +20,6 @@ import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -75,10 +74,10 @@ final class HoldCommand extends ClusterCommand {
     /** Leaves the archive unchanged if it already has a hold of this name. */
     private TenantArchive hold(TenantArchive archive, AuditSigner signature) {
         List<Hold> holds = new ArrayList<>(Optionals.orEmpty(archive.getSpec().holds()));
-if (Holds.namesOf(holds).contains(name)) {
-return archive;
-}
-holds.add(new Hold(name, reason));
-return signature.addEntry(Archives.withHolds(archive, holds), AuditEntry.Action.HOLD, name, reason);
-}
+        if (Holds.namesOf(holds).contains(name)) {
+            return archive;
+        }
+        holds.add(new Hold(name, reason));
+        return signature.addEntry(Archives.withHolds(archive, holds), AuditEntry.Action.HOLD, name, reason);
+    }
 }

@@ -76,8 +76,8 @@ final class ImportCommand extends ClusterCommand {
                 .orElse(null);
         if (present == null) {
             String detail = "an export does not say who did what before this";
-TenantArchive signed = signature.addEntry(exported, AuditEntry.Action.IMPORT, name, detail);
-cluster.client().resource(signed).create();
+            TenantArchive signed = signature.addEntry(exported, AuditEntry.Action.IMPORT, name, detail);
+            cluster.client().resource(signed).create();
             terminal.line(name + " imported");
             return 0;
         }

@@ -77,11 +77,14 @@ final class InspectCommand extends ClusterCommand {
         inspected.contents().ifPresent(found -> {
             terminal.line("  size:       " + Terminal.mebibytes(found.bytes()));
             found.problems().forEach(problem -> terminal.line("  problem:    " + problem));
-            Stream<List<String>> rows = found.baseBackups().stream().map(base -> List.of(
-"  " + base.id(),
-base.endedAt() == null ? "-" : Times.stamp(Times.roundedUp(Instant.parse(base.endedAt()))),
-requireNonNullElse(base.until(), "-"), Terminal.mebibytes(base.bytes()), requireNonNullElse(base.problem(), "-")));
-terminal.table(List.of("  BASE BACKUP", "ENDED", "RESTORES UNTIL", "SIZE", "PROBLEM"), rows);
+            Stream<List<String>> rows = found.baseBackups().stream()
+                    .map(base -> List.of(
+                            "  " + base.id(),
+                            base.endedAt() == null ? "-" : Times.stamp(Times.roundedUp(Instant.parse(base.endedAt()))),
+                            requireNonNullElse(base.until(), "-"),
+                            Terminal.mebibytes(base.bytes()),
+                            requireNonNullElse(base.problem(), "-")));
+            terminal.table(List.of("  BASE BACKUP", "ENDED", "RESTORES UNTIL", "SIZE", "PROBLEM"), rows);
         });
     }
 }

@@ -54,12 +54,17 @@ final class ReleaseCommand extends ClusterCommand {
         AuditSigner signature = AuditSigner.of(cluster);
         for (TenantArchive seen : held) {
             TenantArchive released = ArchiveArgument.edit(cluster, seen, archive -> {
-List<Hold> others = holds(archive).filter(hold -> !hold.name().equals(name)).toList();
-return signature.addEntry(Archives.withHolds(archive, others), AuditEntry.Action.RELEASE, name, reason);
-});
+                List<Hold> others =
+                        holds(archive).filter(hold -> !hold.name().equals(name)).toList();
+                return signature.addEntry(Archives.withHolds(archive, others), AuditEntry.Action.RELEASE, name, reason);
+            });
             Instant date = Times.instant(released.getSpec().eraseAfter());
-            boolean due = date != null && date.isBefore(Instant.now()) && !released.getSpec().onHold();
-terminal.line(released.name() + ": released; " + (due ? "its eraseAfter has passed, so it will be erased after a warning"
+            boolean due = date != null
+                    && date.isBefore(Instant.now())
+                    && !released.getSpec().onHold();
+            terminal.line(released.name() + ": released; "
+                    + (due
+                            ? "its eraseAfter has passed, so it will be erased after a warning"
                             : ArchiveDescription.retention(released)));
         }
         InspectionRequest.awaitHoldMarks(cluster, held, terminal);

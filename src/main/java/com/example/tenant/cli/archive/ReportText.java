@@ -32,14 +32,14 @@ final class ReportText {
             rows.add(row("began", life.createdAt(), life.start()));
             rows.addAll(store(life));
             for (Report.Drill drill : life.drills()) {
-String from = drill.backupID() == null ? "" : " from " + drill.backupID();
-String text = drill.name() + " " + word(drill.phase()) + from + detail(drill.message());
-rows.add(row("drill", drill.finishedAt(), text));
-}
+                String from = drill.backupID() == null ? "" : " from " + drill.backupID();
+                String text = drill.name() + " " + word(drill.phase()) + from + detail(drill.message());
+                rows.add(row("drill", drill.finishedAt(), text));
+            }
             if (life.lostAt() != null) {
-String text = "its Cluster was not on this Kubernetes cluster, and had not passed the gate";
-rows.add(row("lost", life.lostAt(), text));
-}
+                String text = "its Cluster was not on this Kubernetes cluster, and had not passed the gate";
+                rows.add(row("lost", life.lostAt(), text));
+            }
             Stream.ofNullable(life.seal()).forEach(seal -> rows.addAll(seal(seal)));
             rows.addAll(retained(life));
             rows.addAll(actions(life));
@@ -88,7 +88,8 @@ rows.add(row("lost", life.lostAt(), text));
                             case COPY -> "copy";
                         },
                         entry.at(),
-                        entry.subject() + detail(entry.detail())
+                        entry.subject()
+                                + detail(entry.detail())
                                 + (entry.by() == null ? "" : " (by " + entry.by() + ")"))));
         rows.sort(Comparator.comparing(row -> row.get(1)));
         return rows;
@@ -103,16 +104,13 @@ rows.add(row("lost", life.lostAt(), text));
                     : List.of(row("store", null, life.folder() + (life.erasure() == null ? " is not inspected" : "")));
         }
         List<List<String>> rows = new ArrayList<>();
-        rows.add(row(
-                "store",
-                look.at(),
-                life.folder() + " is " + word(look.verdict()) + detail(look.cause())));
+        rows.add(row("store", look.at(), life.folder() + " is " + word(look.verdict()) + detail(look.cause())));
         new LastInspection(look, false).contents().ifPresent(found -> {
             rows.add(row("restorable", null, LastInspection.ranges(found)));
             for (var base : found.baseBackups()) {
-String text = base.id() + ", " + Terminal.mebibytes(base.bytes()) + detail(base.problem());
-rows.add(row("backup", base.endedAt(), text));
-}
+                String text = base.id() + ", " + Terminal.mebibytes(base.bytes()) + detail(base.problem());
+                rows.add(row("backup", base.endedAt(), text));
+            }
             found.problems().forEach(problem -> rows.add(row("problem", null, problem)));
         });
         return rows;
@@ -138,13 +136,16 @@ rows.add(row("backup", base.endedAt(), text));
     private static List<List<String>> retained(Report.Life life) {
         List<List<String>> rows = new ArrayList<>();
         var found = life.verification();
-if (found != null) {
-rows.add(row("verification", found.at(), word(found.phase()) + ": " + found.condition().message()));
-}
-for (var volume : life.volumes()) {
-String text = volume.volume() + " of the claim " + volume.claim() + ", " + volume.sizeText();
-rows.add(row("volume", volume.endedAt(), text + ", " + volume.fate()));
-}
+        if (found != null) {
+            rows.add(row(
+                    "verification",
+                    found.at(),
+                    word(found.phase()) + ": " + found.condition().message()));
+        }
+        for (var volume : life.volumes()) {
+            String text = volume.volume() + " of the claim " + volume.claim() + ", " + volume.sizeText();
+            rows.add(row("volume", volume.endedAt(), text + ", " + volume.fate()));
+        }
         if (!life.secrets().isEmpty() || !life.secretsLeftOut().isEmpty()) {
             rows.add(row(
                     "Secrets",
@@ -158,8 +159,9 @@ rows.add(row("volume", volume.endedAt(), text + ", " + volume.fate()));
 
     private static List<List<String>> erasure(Report.Life life, Erasure erasure) {
         List<List<String>> rows = new ArrayList<>();
-        String warning = erasure.warnedAt() == null ? ", without warning" : "; warning was given at " + erasure.warnedAt();
-rows.add(row("due", life.eraseAfter(), "reason: " + word(erasure.ground()) + warning));
+        String warning =
+                erasure.warnedAt() == null ? ", without warning" : "; warning was given at " + erasure.warnedAt();
+        rows.add(row("due", life.eraseAfter(), "reason: " + word(erasure.ground()) + warning));
         rows.add(row(
                 "erasing",
                 erasure.startedAt(),
@@ -170,18 +172,20 @@ rows.add(row("due", life.eraseAfter(), "reason: " + word(erasure.ground()) + war
                 .forEach(time -> rows.add(row("stopped", time, "part of it may have gone")));
 
         if (erasure.erasedAt() != null) {
-String otherFiles = erasure.otherFiles() == null ? "" : "; " + erasure.otherFiles().text();
-String notFound = listed("gone before, or on another cluster and not erased:", life.notFound());
-rows.add(row("erased", erasure.erasedAt(), "nothing of that is left" + otherFiles + notFound));
-}
+            String otherFiles = erasure.otherFiles() == null
+                    ? ""
+                    : "; " + erasure.otherFiles().text();
+            String notFound = listed("gone before, or on another cluster and not erased:", life.notFound());
+            rows.add(row("erased", erasure.erasedAt(), "nothing of that is left" + otherFiles + notFound));
+        }
         return rows;
     }
 
     private static String detail(@Nullable String text) {
-return text == null ? "" : ": " + text;
-}
+        return text == null ? "" : ": " + text;
+    }
 
-private static String listed(String what, @Nullable List<String> names) {
+    private static String listed(String what, @Nullable List<String> names) {
         return Optionals.orEmpty(names).isEmpty()
                 ? ""
                 : "; " + what + " " + String.join(", ", Optionals.orEmpty(names));

@@ -9,7 +9,6 @@ import com.example.tenant.k8s.LiveView;
 import com.example.tenant.util.Json;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,12 +44,13 @@ public final class VolumeCommand {
                             .map(volume -> VolumeRow.of(archive, volume, now)))
                     .toList();
             List<String> header = List.of("VOLUME", "TENANT", "ENVIRONMENT", "CLAIM", "USE", "SIZE", "FATE");
-output.print(terminal, rows, () -> terminal.table(header, rows.stream().map(Listing::cells)));
-}
+            output.print(
+                    terminal, rows, () -> terminal.table(header, rows.stream().map(Listing::cells)));
+        }
 
-private static List<String> cells(VolumeRow row) {
-String use = Json.as(row.use(), String.class);
-return List.of(row.volume(), row.tenant(), row.environment(), row.claim(), use, row.sizeText(), row.fate());
+        private static List<String> cells(VolumeRow row) {
+            String use = Json.as(row.use(), String.class);
+            return List.of(row.volume(), row.tenant(), row.environment(), row.claim(), use, row.sizeText(), row.fate());
         }
     }
 }

@@ -83,7 +83,7 @@ final class VolumeReleaseCommand extends ClusterCommand {
                         one.volume().name(),
                         null)));
         int status = waiting.followEachIfWanted(terminal, going, one -> poll(cluster, one));
-return Math.max(status, going.size() < found ? Terminal.FAILURE : 0);
+        return Math.max(status, going.size() < found ? Terminal.FAILURE : 0);
     }
 
     private Optional<PlannedRelease> choose(TenantArchive archive, RetainedVolume volume, Terminal terminal) {
@@ -122,7 +122,7 @@ return Math.max(status, going.size() < found ? Terminal.FAILURE : 0);
     }
 
     private static Waiting.ProgressUpdate poll(LiveView cluster, PlannedRelease release) {
-TenantArchive archive = cluster.client().resource(release.archive()).require();
+        TenantArchive archive = cluster.client().resource(release.archive()).require();
         RetainedVolume volume = archive.getSpec().retainedVolumes().stream()
                 .filter(entry -> entry.uid().equals(release.volume().uid()))
                 .findFirst()

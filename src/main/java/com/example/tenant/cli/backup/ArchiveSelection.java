@@ -104,7 +104,7 @@ final class ArchiveSelection {
         InspectionRequest.refresh(cluster, sources, terminal);
         for (TenantArchive source : sources) {
             TenantArchive current = cluster.get(TenantArchive.class, null, source.name());
-RestorableRange.require(requireNonNullElse(current, source), time, Instant.now());
+            RestorableRange.require(requireNonNullElse(current, source), time, Instant.now());
         }
     }
 

@@ -76,7 +76,7 @@ public final class BackupCommand extends ClusterCommand {
                 status = Terminal.FAILURE;
             } else {
                 var request = new BackupRequest(archive.getSpec(), ClusterFacts.of(running), "manual", "manual");
-started.add(create(cluster, terminal, request));
+                started.add(create(cluster, terminal, request));
             }
         }
         return status;

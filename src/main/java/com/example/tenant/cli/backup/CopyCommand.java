@@ -97,7 +97,7 @@ public final class CopyCommand extends ClusterCommand {
                     0);
         }
         boolean failed = state.ready().filter(StatusCondition::hasStatusFalse).isPresent();
-return new Waiting.ProgressUpdate(stateText(state), failed ? Integer.valueOf(Terminal.FAILURE) : null);
+        return new Waiting.ProgressUpdate(stateText(state), failed ? Integer.valueOf(Terminal.FAILURE) : null);
     }
 
     public static String stateText(DatabaseCopy.State state) {

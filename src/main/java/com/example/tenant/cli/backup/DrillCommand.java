@@ -60,11 +60,18 @@ public final class DrillCommand extends ClusterCommand {
         Terminal terminal = output.forProgress(whole);
         List<RestoreDrill> started = new ArrayList<>();
         for (TenantArchive source : ArchiveSelection.of(cluster, name, environment, archive, time)) {
-            var spec = RestoreDrillSpecBuilder.builder().archive(source.name()).targetTime(time).database(database).query(query).keepFor(keepFor).build();
-RestoreDrill request = Drills.of(Names.backup(source.name(), "manual", Instant.now()), name, "manual", spec);
-RestoreDrill drill = cluster.client().resource(request).create();
-started.add(drill);
-terminal.line(ObjectRef.of(drill) + " created");
+            var spec = RestoreDrillSpecBuilder.builder()
+                    .archive(source.name())
+                    .targetTime(time)
+                    .database(database)
+                    .query(query)
+                    .keepFor(keepFor)
+                    .build();
+            RestoreDrill request =
+                    Drills.of(Names.backup(source.name(), "manual", Instant.now()), name, "manual", spec);
+            RestoreDrill drill = cluster.client().resource(request).create();
+            started.add(drill);
+            terminal.line(ObjectRef.of(drill) + " created");
         }
         int status = waiting.followEachIfWanted(terminal, started, drill -> poll(cluster, drill));
         output.printCurrent(whole, cluster, started);
@@ -72,7 +79,7 @@ terminal.line(ObjectRef.of(drill) + " created");
     }
 
     static Waiting.ProgressUpdate poll(LiveView cluster, RestoreDrill started) {
-RestoreDrill drill = cluster.client().resource(started).require();
+        RestoreDrill drill = cluster.client().resource(started).require();
         RestoreDrill.Phase phase = Drills.phase(drill);
         String text = drill.getSpec().archive() + ": " + Json.as(phase, String.class);
         if (!phase.ended()) {

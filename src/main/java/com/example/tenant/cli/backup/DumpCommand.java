@@ -106,11 +106,16 @@ public final class DumpCommand extends ClusterCommand {
             var waiting = new Waiting(timeout);
             archiveLatestCommits(cluster, source, waiting, terminal.toStandardError());
             String archiveName = source.name();
-            var spec = RestoreDrillSpecBuilder.builder().archive(archiveName).targetTime(time)
-.database(declared.contains(String.valueOf(database)) ? database : null)
-.query("select true").timeout(Times.text(timeout)).keepFor(KEEP_COPY_FOR).build();
-RestoreDrill request = Drills.of(Names.backup(archiveName, "dump", Instant.now()), name, "dump", spec);
-RestoreDrill copy = cluster.client().resource(request).create();
+            var spec = RestoreDrillSpecBuilder.builder()
+                    .archive(archiveName)
+                    .targetTime(time)
+                    .database(declared.contains(String.valueOf(database)) ? database : null)
+                    .query("select true")
+                    .timeout(Times.text(timeout))
+                    .keepFor(KEEP_COPY_FOR)
+                    .build();
+            RestoreDrill request = Drills.of(Names.backup(archiveName, "dump", Instant.now()), name, "dump", spec);
+            RestoreDrill copy = cluster.client().resource(request).create();
             cleanup.add(() -> Remover.requestDeletion(cluster.client(), copy));
             String namespace = awaitRestoredCopy(cluster, copy, waiting, terminal.toStandardError());
             Cluster server = cluster.client()
@@ -123,7 +128,7 @@ RestoreDrill copy = cluster.client().resource(request).create();
             long size = dump.run(cluster.client(), namespace, pod, target, terminal);
             String checksum = target.sha256();
             String detail = (time == null ? "" : "as at " + time + ", ") + size + " bytes, SHA-256 " + checksum;
-recordInAudit(cluster, source, dump.database(), detail, terminal);
+            recordInAudit(cluster, source, dump.database(), detail, terminal);
             terminal.line(file + ": the database " + dump.database() + " of " + archiveName
                     + (time == null ? "" : " at " + time) + ", " + Terminal.mebibytes(size) + ", SHA-256 " + checksum);
             return 0;
@@ -190,15 +195,13 @@ recordInAudit(cluster, source, dump.database(), detail, terminal);
         Instant since = Instant.now();
         Supplier<Cluster> database =
                 () -> requireNonNull(cluster.get(Cluster.class, spec.namespace(), spec.clusterName()));
-        waiting.await(terminal, WalArrival.WAITING, () -> WalArrival.isSurelyArchived(database.get(), since, Instant.now()));
+        waiting.await(
+                terminal, WalArrival.WAITING, () -> WalArrival.isSurelyArchived(database.get(), since, Instant.now()));
     }
 
     /** Waits until the copy is restored, and returns its namespace. */
     private static String awaitRestoredCopy(LiveView cluster, RestoreDrill copy, Waiting waiting, Terminal terminal) {
-        if (waiting.follow(
-                        terminal,
-                        () -> DrillCommand.poll(cluster, copy))
-                != 0) {
+        if (waiting.follow(terminal, () -> DrillCommand.poll(cluster, copy)) != 0) {
             throw new Problem("no copy could be restored, so nothing was dumped");
         }
         return new DrillObjects(cluster.client().resource(copy).require()).namespace();

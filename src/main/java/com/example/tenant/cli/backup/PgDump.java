@@ -40,7 +40,11 @@ record PgDump(String database, Format format) {
     /** The databases that exist in the restored copy, whether or not the Tenant declared them. */
     static List<String> databases(KubernetesClient client, String namespace, String pod) {
         var output = new ByteArrayOutputStream();
-        try (ExecWatch exec = client.pods().inNamespace(namespace).withName(pod).inContainer("postgres").writingOutput(output)
+        try (ExecWatch exec = client.pods()
+                .inNamespace(namespace)
+                .withName(pod)
+                .inContainer("postgres")
+                .writingOutput(output)
                 .writingError(new ByteArrayOutputStream())
                 .exec("psql", "-XAtq", "--dbname=postgres", "--command=" + CATALOGUE)) {
             if (!Objects.equals(exec.exitCode().orTimeout(1, TimeUnit.MINUTES).join(), 0)) {
@@ -82,7 +86,8 @@ record PgDump(String database, Format format) {
             Integer status = exec.exitCode().join();
             if (!Objects.equals(status, 0)) {
                 String stderr = errors.toString(StandardCharsets.UTF_8).strip();
-throw dumpFailed(status == null ? "the connection was closed" : "pg_dump ended with " + status + ": " + stderr);
+                throw dumpFailed(
+                        status == null ? "the connection was closed" : "pg_dump ended with " + status + ": " + stderr);
             }
             long size = file.size();
             file.finish();

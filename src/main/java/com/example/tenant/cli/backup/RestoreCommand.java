@@ -110,8 +110,11 @@ public final class RestoreCommand extends ClusterCommand {
             ObjectNode shown = spec.deepCopy();
             change.accept(shown);
             terminal.line("This comes from the store, where the tenant's admins could have changed it:");
-            List<String> images = chosen.stream().flatMap(source -> Stream.ofNullable(source.getSpec().imageName())).distinct().toList();
-terminal.data(Terminal.Format.YAML, Json.sorted(Map.of("spec", shown, "images", images)));
+            List<String> images = chosen.stream()
+                    .flatMap(source -> Stream.ofNullable(source.getSpec().imageName()))
+                    .distinct()
+                    .toList();
+            terminal.data(Terminal.Format.YAML, Json.sorted(Map.of("spec", shown, "images", images)));
         }
         boolean replaces = restored.stream()
                 .anyMatch(source -> running.containsKey(source.getSpec().environment()));
@@ -213,8 +216,12 @@ terminal.data(Terminal.Format.YAML, Json.sorted(Map.of("spec", shown, "images", 
                 .findFirst()
                 .orElseThrow()
                 .clusterUID();
-        var request = RestoreFromBuilder.builder().archive(source.name()).targetTime(time).replaces(last).build();
-ObjectNode entry = TenantEdits.ensureEnvironmentWithDatabase(spec, source.getSpec());
-entry.withObjectProperty("postgres").putPOJO("restoreFrom", request);
+        var request = RestoreFromBuilder.builder()
+                .archive(source.name())
+                .targetTime(time)
+                .replaces(last)
+                .build();
+        ObjectNode entry = TenantEdits.ensureEnvironmentWithDatabase(spec, source.getSpec());
+        entry.withObjectProperty("postgres").putPOJO("restoreFrom", request);
     }
 }

@@ -25,6 +25,7 @@ import io.cnpg.postgresql.v1.Cluster;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,7 +44,7 @@ record RestoreProgress(
 
     Waiting.ProgressUpdate poll() {
         TenantStatus status = TenantStatus.of(ClusterCommand.tenant(cluster, written.name()));
-StatusCondition ready = sinceWritten(status, ConditionType.DATABASE).orElse(null);
+        StatusCondition ready = sinceWritten(status, ConditionType.DATABASE).orElse(null);
         if (ready == null) {
             return Waiting.FOR_OPERATOR;
         }
@@ -72,11 +73,12 @@ StatusCondition ready = sinceWritten(status, ConditionType.DATABASE).orElse(null
     }
 
     private Optional<StatusCondition> sinceWritten(TenantStatus status, ConditionType type) {
-long observed = requireNonNullElse(status.observedGeneration(), 0L);
-return status.condition(type.condition()).filter(condition -> observed >= written.getMetadata().getGeneration());
-}
+        long observed = requireNonNullElse(status.observedGeneration(), 0L);
+        return status.condition(type.condition())
+                .filter(condition -> observed >= written.getMetadata().getGeneration());
+    }
 
-/** The command fails if a volume, a Secret or the rows of unlogged tables were not restored. */
+    /** The command fails if a volume, a Secret or the rows of unlogged tables were not restored. */
     private Waiting.ProgressUpdate restored(TenantStatus status, String besides) {
         String name = written.name();
         List<String> gaps = new ArrayList<>();

@@ -75,12 +75,12 @@ record AdoptionDraft(
                 .orElseThrow(() -> new Problem("there is no PostgresClass " + className + "; name one with --class"));
         RunningCluster running = RunningClusters.read(live, cluster);
         if (name.equals(MetadataKeys.owner(cluster))) {
-postgres.setAll(MatchingSettings.adoptOnly(cluster));
-} else {
-JsonNode defaults = defaults(live, cluster);
-var inherited = Json.merge(postgresClass.getSpec(), spec.get("postgres"));
-postgres.setAll(new MatchingSettings(running, defaults, postgresClass.getSpec(), inherited).postgres());
-}
+            postgres.setAll(MatchingSettings.adoptOnly(cluster));
+        } else {
+            JsonNode defaults = defaults(live, cluster);
+            var inherited = Json.merge(postgresClass.getSpec(), spec.get("postgres"));
+            postgres.setAll(new MatchingSettings(running, defaults, postgresClass.getSpec(), inherited).postgres());
+        }
         return validated(before, name, spec, namespace, running, postgresClass);
     }
 
@@ -164,8 +164,11 @@ postgres.setAll(new MatchingSettings(running, defaults, postgresClass.getSpec(),
             @Nullable RunningCluster running,
             @Nullable PostgresClass postgresClass) {
         Tenant tenant = new Schemas().read(manifest(name, spec), Tenant.class);
-        EnvironmentSettings environment = EnvironmentSettings.of(tenant).stream().filter(one -> one.namespace().equals(namespace)).findFirst().orElseThrow();
-return new AdoptionDraft(before, tenant, environment, running, postgresClass);
+        EnvironmentSettings environment = EnvironmentSettings.of(tenant).stream()
+                .filter(one -> one.namespace().equals(namespace))
+                .findFirst()
+                .orElseThrow();
+        return new AdoptionDraft(before, tenant, environment, running, postgresClass);
     }
 
     ObjectNode manifest() {

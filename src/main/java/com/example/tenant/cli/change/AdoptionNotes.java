@@ -54,11 +54,11 @@ record AdoptionNotes(List<String> changes, List<String> restarts, List<String> o
         });
         environment.quota().forEach((key, amount) -> changes.add("the Tenant's quota allows " + key + " " + amount));
         for (var limit : environment.limits()) {
-changes.add("the Tenant's limits of type " + limit.type() + " apply to new objects in the namespace");
-}
-for (var access : environment.access()) {
-changes.add(access.kind() + " " + access.name() + " gets the role " + access.role());
-}
+            changes.add("the Tenant's limits of type " + limit.type() + " apply to new objects in the namespace");
+        }
+        for (var access : environment.access()) {
+            changes.add(access.kind() + " " + access.name() + " gets the role " + access.role());
+        }
         if (Utils.isNotNullOrEmpty(environment.nodePool())) {
             changes.add("new pods go to the node pool " + environment.nodePool());
         }
@@ -86,8 +86,8 @@ changes.add(access.kind() + " " + access.name() + " gets the role " + access.rol
         QuotaUsage.requireFit(
                 settings, draft.environment().quota(), draft.environment().limits());
         var diff = new ResourceDiff(TenantConventions.INSTANCE);
-var inputs = new AdoptionPlan.Inputs(draft.tenant(), settings, archives, false, diff, Instant.now());
-AdoptionPlan plan = AdoptionPlan.of(running, inputs);
+        var inputs = new AdoptionPlan.Inputs(draft.tenant(), settings, archives, false, diff, Instant.now());
+        AdoptionPlan plan = AdoptionPlan.of(running, inputs);
         plan.changes().forEach(change -> changes.add("Cluster " + name + ": " + change));
         obstacles.addAll(plan.obstacles());
         if (!plan.restarts().isEmpty()) {

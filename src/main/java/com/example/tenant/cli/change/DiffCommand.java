@@ -30,7 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -78,8 +78,8 @@ public final class DiffCommand extends ClusterCommand {
                     TenantArchive archive =
                             archives.get(String.valueOf(ClusterFacts.of(running).archive()));
                     var diff = new ResourceDiff(TenantConventions.INSTANCE);
-var restarts = new RestartingChanges(running, stores.get(key), archive, siblings, false, diff);
-PostgresClass postgresClass = drafted != null ? drafted : stored.get(environment.className());
+                    var restarts = new RestartingChanges(running, stores.get(key), archive, siblings, false, diff);
+                    PostgresClass postgresClass = drafted != null ? drafted : stored.get(environment.className());
                     try {
                         rows.addAll(rows(environment, postgresClass, restarts));
                     } catch (Problem problem) {
@@ -93,7 +93,9 @@ PostgresClass postgresClass = drafted != null ? drafted : stored.get(environment
         } else if (rows.isEmpty()) {
             terminal.line("No database restarts.");
         } else {
-            terminal.table(List.of("TENANT", "ENVIRONMENT", "CHANGE", "WHEN"), rows.stream().map(row -> List.of(row.tenant(), row.environment(), row.change(), row.when())));
+            terminal.table(
+                    List.of("TENANT", "ENVIRONMENT", "CHANGE", "WHEN"),
+                    rows.stream().map(row -> List.of(row.tenant(), row.environment(), row.change(), row.when())));
         }
         return rows.isEmpty() ? 0 : Terminal.FAILURE;
     }
@@ -113,15 +115,19 @@ PostgresClass postgresClass = drafted != null ? drafted : stored.get(environment
         List<Row> rows = new ArrayList<>();
         List<SpecChange> all = ClusterFacts.of(running).hibernated() ? List.of() : restarts.neededFor(settings);
         List<SpecChange> own = restarts.ofTenant(all, environment, requireNonNull(postgresClass));
-        BiConsumer<String, String> add = (change, when) -> rows.add(new Row(id.tenant(), id.environment(), change, when));
-String unstaged = window.orElse("at once");
-all.forEach(change -> add.accept(RestartingChanges.text(change), own.contains(change) ? unstaged : staged));
-if (archive != null) {
-ChangeoverRequest.of(settings, running, archive.getSpec())
-.ifPresent(request -> add.accept(request.waiting(Instant.EPOCH).title(), "after its rehearsal, " + (request.staged() ? staged : unstaged)));
-}
-ImmutableSettings.forExisting(running, archive == null ? null : archive.getSpec(), settings).unapplied()
-.forEach(change -> add.accept(change.what(), "never; write the earlier value, or " + change.remedy()));
+        BiConsumer<String, String> add =
+                (change, when) -> rows.add(new Row(id.tenant(), id.environment(), change, when));
+        String unstaged = window.orElse("at once");
+        all.forEach(change -> add.accept(RestartingChanges.text(change), own.contains(change) ? unstaged : staged));
+        if (archive != null) {
+            ChangeoverRequest.of(settings, running, archive.getSpec())
+                    .ifPresent(request -> add.accept(
+                            request.waiting(Instant.EPOCH).title(),
+                            "after its rehearsal, " + (request.staged() ? staged : unstaged)));
+        }
+        ImmutableSettings.forExisting(running, archive == null ? null : archive.getSpec(), settings)
+                .unapplied()
+                .forEach(change -> add.accept(change.what(), "never; write the earlier value, or " + change.remedy()));
         return rows;
     }
 

@@ -143,7 +143,7 @@ public final class RenderCommand implements Callable<Integer> {
         if (settings.backup() != null) {
             // Use the epoch as the creation time, so that the output is the same on every run.
             var origin = new ArchiveSpec.Origin(null, null, null, null);
-archive = ArchiveSpecs.next(tenant, settings, immutable, origin, List.of(), Instant.EPOCH);
+            archive = ArchiveSpecs.next(tenant, settings, immutable, origin, List.of(), Instant.EPOCH);
             objects.addAll(List.of(archive, Backups.scheduled(settings, archive.getSpec())));
             if (immutable.store() != null) {
                 objects.add(ObjectStores.own(settings, immutable.store(), null, null));

@@ -61,7 +61,7 @@ public final class UpgradeCommand extends ClusterCommand {
         }
         TenantStatus.DatabaseInfo database = databases.get(0);
         Tenant written = image == null ? tenant : approve(cluster, terminal, database, new Image(image, null));
-long generation = written.getMetadata().getGeneration();
+        long generation = written.getMetadata().getGeneration();
         return waiting.followIfWanted(terminal, () -> progress(cluster, generation, database));
     }
 

@@ -2,12 +2,10 @@ package com.example.tenant.cli.common;
 
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.Lineage;
-import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.util.Problem;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
@@ -19,7 +17,6 @@ import picocli.CommandLine.Parameters;
 
 /** The argument that names a tenant's archives or a single one. */
 public final class ArchiveArgument {
-    
 
     @Parameters(paramLabel = "NAME", description = "A tenant, living or deleted, for all its archives; or one archive.")
     public String name = "";
@@ -60,9 +57,7 @@ public final class ArchiveArgument {
             ObjectNode patch = MergePatch.between(archive, change.apply(archive));
             patch.withObjectProperty("metadata")
                     .put("resourceVersion", archive.getMetadata().getResourceVersion());
-            return cluster.client()
-                        .resource(archive)
-                        .patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
-            });
+            return cluster.client().resource(archive).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
+        });
     }
 }

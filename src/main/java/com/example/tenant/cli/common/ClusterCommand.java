@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.naming.TenantConventions;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
@@ -20,7 +23,7 @@ import picocli.CommandLine;
 public abstract class ClusterCommand implements Callable<Integer> {
     private static final int TRIES = 10;
 
-@CommandLine.Spec
+    @CommandLine.Spec
     private CommandLine.Model.@Nullable CommandSpec spec;
 
     protected abstract int run(LiveView cluster, Terminal terminal);
@@ -38,18 +41,18 @@ public abstract class ClusterCommand implements Callable<Integer> {
     protected void checkArguments() {}
 
     static <T> T retryOnConflict(Supplier<T> readAndWrite) {
-for (int attempt = 1; ; attempt++) {
-try {
-return readAndWrite.get();
-} catch (KubernetesClientException e) {
-if (!Clients.isConflict(e) || attempt == TRIES) {
-throw e;
-}
-}
-}
-}
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return readAndWrite.get();
+            } catch (KubernetesClientException e) {
+                if (!Clients.isConflict(e) || attempt == TRIES) {
+                    throw e;
+                }
+            }
+        }
+    }
 
-public static Tenant tenant(LiveView cluster, String name) {
+    public static Tenant tenant(LiveView cluster, String name) {
         return Optional.ofNullable(cluster.get(Tenant.class, null, name))
                 .orElseThrow(() ->
                         new Problem("there is no Tenant " + name + "; kubectl tenant archive list shows deleted ones"));
@@ -58,7 +61,7 @@ public static Tenant tenant(LiveView cluster, String name) {
     /** The databases that have backups: of the one environment, or of all. */
     public static List<TenantStatus.DatabaseInfo> databases(Tenant tenant, @Nullable String environment) {
         TenantStatus status = TenantStatus.of(tenant);
-List<TenantStatus.DatabaseInfo> all = Optionals.orEmpty(status.postgres()).stream()
+        List<TenantStatus.DatabaseInfo> all = Optionals.orEmpty(status.postgres()).stream()
                 .filter(database -> database.archive() != null)
                 .toList();
         String name = tenant.name();

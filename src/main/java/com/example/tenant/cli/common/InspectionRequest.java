@@ -1,5 +1,6 @@
 package com.example.tenant.cli.common;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Holds;
@@ -36,10 +37,12 @@ public record InspectionRequest(LiveView cluster, List<TenantArchive> archives) 
     /** Requests an inspection and waits briefly. If none arrives, it warns that the previous one is used. */
     public static void refresh(LiveView cluster, List<TenantArchive> archives, Terminal terminal) {
         List<TenantArchive> inspectable = archives.stream()
-.filter(archive -> archive.getSpec().inspects() && archive.getSpec().mayHaveData() && !LastInspection.of(archive).neverReachable())
-.toList();
-try {
-InspectionRequest request = send(cluster, inspectable);
+                .filter(archive -> archive.getSpec().inspects()
+                        && archive.getSpec().mayHaveData()
+                        && !LastInspection.of(archive).neverReachable())
+                .toList();
+        try {
+            InspectionRequest request = send(cluster, inspectable);
             if (!Waiting.until(WAIT_LIMIT, request::answered)) {
                 terminal.note("warning: the operator has not inspected the store within " + Times.text(WAIT_LIMIT)
                         + ", so the last inspection is used");
@@ -55,17 +58,19 @@ InspectionRequest request = send(cluster, inspectable);
     /** Warns if a change of holds has not reached the store. Until it has, it is lost if the TenantArchive is lost. */
     public static void awaitHoldMarks(LiveView cluster, List<TenantArchive> archives, Terminal terminal) {
         refresh(cluster, archives, terminal);
-for (TenantArchive archive : new InspectionRequest(cluster, archives).current()) {
-ArchiveSpec spec = archive.getSpec();
-if (spec.objectStore() != null && spec.mayHaveData() && !Holds.areMarked(archive)) {
-LastInspection inspected = LastInspection.of(archive);
-String otherwise = spec.inspects() ? "the operator has not written it to the store yet" : "its inspection is Off";
-String cause = inspected.fault()
-.or(() -> Optional.ofNullable(inspected.last()).map(Inspection::recordProblem))
-.orElse(otherwise);
-terminal.note("warning: the store of " + archive.name() + " does not show this yet: " + cause);
-}
-}
+        for (TenantArchive archive : new InspectionRequest(cluster, archives).current()) {
+            ArchiveSpec spec = archive.getSpec();
+            if (spec.objectStore() != null && spec.mayHaveData() && !Holds.areMarked(archive)) {
+                LastInspection inspected = LastInspection.of(archive);
+                String otherwise =
+                        spec.inspects() ? "the operator has not written it to the store yet" : "its inspection is Off";
+                String cause = inspected
+                        .fault()
+                        .or(() -> Optional.ofNullable(inspected.last()).map(Inspection::recordProblem))
+                        .orElse(otherwise);
+                terminal.note("warning: the store of " + archive.name() + " does not show this yet: " + cause);
+            }
+        }
     }
 
     public List<TenantArchive> current() {

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -84,10 +83,11 @@ public final class Manifests {
     private static List<Object> yaml(String text) {
         int[] lengths = text.lines().mapToInt(String::length).toArray();
         for (int line = 0; line < lengths.length; line++) {
-if (lengths[line] > MAX_LINE) {
-throw new IllegalArgumentException("line " + (line + 1) + " is longer than the limit of " + MAX_LINE + " characters");
-}
-}
+            if (lengths[line] > MAX_LINE) {
+                throw new IllegalArgumentException(
+                        "line " + (line + 1) + " is longer than the limit of " + MAX_LINE + " characters");
+            }
+        }
         var options = new LoaderOptions();
         options.setNestingDepthLimit(MAX_DEPTH);
         options.setCodePointLimit(MAX_MEBIBYTES << 20);

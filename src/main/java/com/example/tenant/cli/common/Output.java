@@ -20,15 +20,15 @@ public final class Output {
     }
 
     /** Prints the data with -o, and the text without. */
-public void print(Terminal terminal, Object data, Runnable printText) {
-if (format == null) {
-printText.run();
-} else {
-terminal.data(format, data);
-}
-}
+    public void print(Terminal terminal, Object data, Runnable printText) {
+        if (format == null) {
+            printText.run();
+        } else {
+            terminal.data(format, data);
+        }
+    }
 
-/** With -o, reads the objects again and prints them. */
+    /** With -o, reads the objects again and prints them. */
     public void printCurrent(Terminal terminal, LiveView cluster, List<? extends HasMetadata> objects) {
         if (format != null) {
             terminal.objects(

@@ -3,19 +3,16 @@ package com.example.tenant.cli.common;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantSpec;
-import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.Unreadable;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** Edits a Tenant's spec as a JSON tree, and retries on a conflict with the operator's status writes. */
 public final class TenantEdits {
-    
 
     private TenantEdits() {}
 
@@ -29,7 +26,7 @@ public final class TenantEdits {
             change.accept(tenant, spec);
             tenant.setSpec(Json.as(spec, TenantSpec.class));
             return cluster.client().resource(tenant).update();
-            });
+        });
     }
 
     public static Optional<ObjectNode> environment(JsonNode spec, String name) {

@@ -102,8 +102,8 @@ public final class Terminal {
             for (int i = 0; i < row.size(); i++) {
                 String cell = Messages.printable(row.get(i));
                 String code = colour ? COLOURS.get(cell) : null;
-line.append(code == null ? cell : "\u001b[" + code + "m" + cell + "\u001b[0m");
-line.append(" ".repeat(widths[i] - cell.length() + 3));
+                line.append(code == null ? cell : "\u001b[" + code + "m" + cell + "\u001b[0m");
+                line.append(" ".repeat(widths[i] - cell.length() + 3));
             }
             text.append(line.toString().stripTrailing()).append('\n');
         }
@@ -112,10 +112,10 @@ line.append(" ".repeat(widths[i] - cell.length() + 3));
     }
 
     public void table(List<String> header, Stream<List<String>> rows) {
-table(Stream.concat(Stream.of(header), rows).toList());
-}
+        table(Stream.concat(Stream.of(header), rows).toList());
+    }
 
-/** A table after an empty line, or nothing if it has no rows. */
+    /** A table after an empty line, or nothing if it has no rows. */
     public void section(List<String> header, Stream<List<String>> rows) {
         List<List<String>> table = Stream.concat(Stream.of(header), rows).toList();
         if (table.size() > 1) {

@@ -42,10 +42,11 @@ final class ValidationRules {
     List<String> faults(String path, JsonNode value, JsonNode schema) {
         List<String> faults = new ArrayList<>();
         JsonNode mapValues = schema.path("additionalProperties");
-value.forEachEntry((name, field) -> {
-JsonNode fieldSchema = mapValues.isObject() ? mapValues : schema.path("properties").path(name);
-faults.addAll(faults(path + "." + name, field, fieldSchema));
-});
+        value.forEachEntry((name, field) -> {
+            JsonNode fieldSchema =
+                    mapValues.isObject() ? mapValues : schema.path("properties").path(name);
+            faults.addAll(faults(path + "." + name, field, fieldSchema));
+        });
         for (int i = 0; value.isArray() && i < value.size(); i++) {
             faults.addAll(faults(path + "[" + i + "]", value.path(i), schema.path("items")));
         }
@@ -55,16 +56,18 @@ faults.addAll(faults(path + "." + name, field, fieldSchema));
             faults.add(Schemas.fault(path, "two entries have the same " + key));
         }
         if (!faults.isEmpty()) {
-return faults;
-}
-for (JsonNode rule : schema.path("x-kubernetes-validations")) {
-String test = rule.path("rule").asText();
-if (!test.contains("oldSelf") && !Objects.equals(evaluate(test, value), true)) {
-Object message = rule.has("messageExpression") ? evaluate(rule.path("messageExpression").asText(), value) : rule.path("message").asText();
-faults.add(Schemas.fault(path, message.toString()));
-}
-}
-return faults;
+            return faults;
+        }
+        for (JsonNode rule : schema.path("x-kubernetes-validations")) {
+            String test = rule.path("rule").asText();
+            if (!test.contains("oldSelf") && !Objects.equals(evaluate(test, value), true)) {
+                Object message = rule.has("messageExpression")
+                        ? evaluate(rule.path("messageExpression").asText(), value)
+                        : rule.path("message").asText();
+                faults.add(Schemas.fault(path, message.toString()));
+            }
+        }
+        return faults;
     }
 
     private Object evaluate(String rule, JsonNode value) {

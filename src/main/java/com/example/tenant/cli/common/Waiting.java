@@ -6,10 +6,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.Stack;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 public final class Waiting {
     public static final ProgressUpdate FOR_OPERATOR = pending("waiting for the operator");
 
-private static final Duration POLL = Duration.ofMillis(500);
+    private static final Duration POLL = Duration.ofMillis(500);
 
     @Option(
             names = "--wait",
@@ -47,15 +47,15 @@ private static final Duration POLL = Duration.ofMillis(500);
     public record ProgressUpdate(String text, @Nullable Integer status) {}
 
     public static ProgressUpdate pending(String text) {
-return new ProgressUpdate(text, null);
-}
+        return new ProgressUpdate(text, null);
+    }
 
-/** Prints the text once, and waits until the condition holds. */
-public void await(Terminal terminal, String text, BooleanSupplier done) {
-follow(terminal, () -> done.getAsBoolean() ? new ProgressUpdate(text, 0) : pending(text));
-}
+    /** Prints the text once, and waits until the condition holds. */
+    public void await(Terminal terminal, String text, BooleanSupplier done) {
+        follow(terminal, () -> done.getAsBoolean() ? new ProgressUpdate(text, 0) : pending(text));
+    }
 
-/** Prints each change, and returns the exit status. */
+    /** Prints each change, and returns the exit status. */
     public int follow(Terminal terminal, Supplier<ProgressUpdate> look) {
         Instant deadline = Instant.now().plus(timeout);
         String shown = "";
@@ -92,15 +92,15 @@ follow(terminal, () -> done.getAsBoolean() ? new ProgressUpdate(text, 0) : pendi
     }
 
     /** Follows one operation after the other, and returns the worst exit status. */
-public <T> int followEachIfWanted(Terminal terminal, List<T> operations, Function<T, ProgressUpdate> poll) {
-int status = 0;
-for (T operation : operations) {
-status = Math.max(status, followIfWanted(terminal, () -> poll.apply(operation)));
-}
-return status;
-}
+    public <T> int followEachIfWanted(Terminal terminal, List<T> operations, Function<T, ProgressUpdate> poll) {
+        int status = 0;
+        for (T operation : operations) {
+            status = Math.max(status, followIfWanted(terminal, () -> poll.apply(operation)));
+        }
+        return status;
+    }
 
-public static final class AsDuration implements CommandLine.ITypeConverter<Duration> {
+    public static final class AsDuration implements CommandLine.ITypeConverter<Duration> {
         @Override
         public Duration convert(String text) {
             try {

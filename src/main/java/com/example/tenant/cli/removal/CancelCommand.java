@@ -60,8 +60,10 @@ public final class CancelCommand extends ClusterCommand {
                     .findParents("policy")
                     .forEach(deletion -> ((ObjectNode) deletion).put("policy", "Retain"));
         });
-        waiting.await(terminal, "removing the old Tenant object in order to recreate it; if this is interrupted, apply its manifest again",
-                        () -> cluster.get(Tenant.class, null, name) == null);
+        waiting.await(
+                terminal,
+                "removing the old Tenant object in order to recreate it; if this is interrupted, apply its manifest again",
+                () -> cluster.get(Tenant.class, null, name) == null);
         var again = new Tenant();
         again.setMetadata(new ObjectMetaBuilder()
                 .withName(name)
@@ -72,9 +74,9 @@ public final class CancelCommand extends ClusterCommand {
         again.setSpec(original.getSpec());
         // Restore the field managers, or a later server-side apply could not remove fields from the Tenant.
         Tenant created = cluster.client().resource(again).create();
-var managers = Map.of("managedFields", original.getMetadata().getManagedFields());
-String patch = Json.write(Map.of("metadata", managers));
-cluster.client().resource(created).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
+        var managers = Map.of("managedFields", original.getMetadata().getManagedFields());
+        String patch = Json.write(Map.of("metadata", managers));
+        cluster.client().resource(created).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
     }
 
     private void revertRemovals(LiveView cluster) {

@@ -49,9 +49,10 @@ public final class DeleteCommand extends ClusterCommand {
             if (now == null || !now.uid().equals(tenant.uid())) {
                 return outcome.poll(cluster);
             }
-            return TenantStatus.of(now).condition(StatusReport.DELETION_BLOCKED)
-.map(blocked -> Waiting.pending((blocked.hasStatusTrue() ? "waiting: " : "") + blocked.message()))
-.orElse(Waiting.FOR_OPERATOR);
+            return TenantStatus.of(now)
+                    .condition(StatusReport.DELETION_BLOCKED)
+                    .map(blocked -> Waiting.pending((blocked.hasStatusTrue() ? "waiting: " : "") + blocked.message()))
+                    .orElse(Waiting.FOR_OPERATOR);
         });
     }
 }

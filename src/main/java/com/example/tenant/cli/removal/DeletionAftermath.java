@@ -37,8 +37,10 @@ record DeletionAftermath(
     static DeletionAftermath of(
             LiveView cluster, Removal.Target target, NamespaceInventory inventory, List<TenantArchive> archives) {
         Map<String, String> earlier = new LinkedHashMap<>();
-        List<TenantArchive> own = archives.stream().filter(archive -> archive.getSpec().tenant().equals(target.id().tenant())).toList();
-ArchiveHistory history = ArchiveHistory.of(target.id().environment(), own);
+        List<TenantArchive> own = archives.stream()
+                .filter(archive -> archive.getSpec().tenant().equals(target.id().tenant()))
+                .toList();
+        ArchiveHistory history = ArchiveHistory.of(target.id().environment(), own);
         history.archives().stream()
                 .filter(archive -> archive.getSpec().phase() == TenantArchive.Phase.SEALED
                         || archive.getSpec().phase() == TenantArchive.Phase.LOST)

@@ -26,6 +26,7 @@ import com.example.tenant.removal.gate.Removal;
 import com.example.tenant.removal.gate.RemovalImpact;
 import com.example.tenant.removal.gate.RemovalScope;
 import com.example.tenant.removal.plan.RemovalPlan;
+import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.StoreAddress;
@@ -70,13 +71,19 @@ record DeletionPreview(
         deleted.getMetadata().setDeletionTimestamp(Times.stamp(now));
         List<EnvironmentSettings> environments = EnvironmentSettings.of(tenant);
         List<RemovalPlan.OwnedNamespace> owned = new ArrayList<>();
-for (Namespace namespace : namespaces) {
-String name = namespace.getMetadata().getName();
-EnvironmentSettings environment = environments.stream().filter(candidate -> candidate.namespace().equals(name)).findFirst().orElse(null);
-PostgresClass postgresClass = environment == null || !environment.hasDatabase() ? null : cluster.get(PostgresClass.class, null, environment.className());
-owned.add(new RemovalPlan.OwnedNamespace(namespace, environment, postgresClass, false, RemovalPlan.Replacement.NONE, null));
-}
-return RemovalPlan.of(deleted, owned, now);
+        for (Namespace namespace : namespaces) {
+            String name = namespace.getMetadata().getName();
+            EnvironmentSettings environment = environments.stream()
+                    .filter(candidate -> candidate.namespace().equals(name))
+                    .findFirst()
+                    .orElse(null);
+            PostgresClass postgresClass = environment == null || !environment.hasDatabase()
+                    ? null
+                    : cluster.get(PostgresClass.class, null, environment.className());
+            owned.add(new RemovalPlan.OwnedNamespace(
+                    namespace, environment, postgresClass, false, RemovalPlan.Replacement.NONE, null));
+        }
+        return RemovalPlan.of(deleted, owned, now);
     }
 
     static DeletionPreview of(LiveView live, Tenant tenant, Terminal terminal) {
@@ -146,8 +153,8 @@ return RemovalPlan.of(deleted, owned, now);
         ObjectRef cluster = database.cluster().ref();
         NamespaceInventory inventory = database.namespaceEvidence().inventory();
         TenantArchive archive = database.archive();
-DeletionRules rules = database.target().rules();
-Optional<BackupFacts> best = verdict.newestValid(database);
+        DeletionRules rules = database.target().rules();
+        Optional<BackupFacts> best = verdict.newestValid(database);
         String whyNot = best.isPresent()
                 ? null
                 : inventory.backupsOf(cluster.name()).stream()
@@ -165,10 +172,10 @@ Optional<BackupFacts> best = verdict.newestValid(database);
                 best.map(backup -> Times.stamp(backup.endedAt())).orElse(null),
                 whyNot,
                 Json.as(rules.mode(), String.class),
-RemovalImpact.of(inventory, cluster.name(), archive, rules.volumes()),
-Terminal.inspection(archive),
-archive.getSpec().inspects() ? LastInspection.of(archive).restorable() : null,
-ArchiveDescription.retentionIfRemoved(rules, archive.getSpec(), now));
+                RemovalImpact.of(inventory, cluster.name(), archive, rules.volumes()),
+                Terminal.inspection(archive),
+                archive.getSpec().inspects() ? LastInspection.of(archive).restorable() : null,
+                ArchiveDescription.retentionIfRemoved(rules, archive.getSpec(), now));
     }
 
     void print(Terminal terminal) {

@@ -106,22 +106,24 @@ public final class TreeCommand extends ClusterCommand {
     }
 
     private static Branch archive(TenantArchive archive) {
-ArchiveSpec spec = archive.getSpec();
-List<Branch> parts = new ArrayList<>();
-if (spec.objectStore() != null && spec.phase() != TenantArchive.Phase.ERASED) {
-String url = StoreLocation.of(spec.objectStore()).child(spec.serverName()).url();
-parts.add(new Branch(url, "named by it", false, List.of()));
-}
-for (VolumeRow volume : VolumeRow.of(archive, Instant.now())) {
-if (volume.state() == RetainedVolume.State.RETAINED) {
-String tie = "retained with it; " + volume.fate();
-parts.add(new Branch("PersistentVolume/" + volume.volume(), tie, false, List.of()));
-}
-}
-return new Branch(ObjectRef.of(archive), "labelled", false, parts);
-}
+        ArchiveSpec spec = archive.getSpec();
+        List<Branch> parts = new ArrayList<>();
+        if (spec.objectStore() != null && spec.phase() != TenantArchive.Phase.ERASED) {
+            String url = StoreLocation.of(spec.objectStore())
+                    .child(spec.serverName())
+                    .url();
+            parts.add(new Branch(url, "named by it", false, List.of()));
+        }
+        for (VolumeRow volume : VolumeRow.of(archive, Instant.now())) {
+            if (volume.state() == RetainedVolume.State.RETAINED) {
+                String tie = "retained with it; " + volume.fate();
+                parts.add(new Branch("PersistentVolume/" + volume.volume(), tie, false, List.of()));
+            }
+        }
+        return new Branch(ObjectRef.of(archive), "labelled", false, parts);
+    }
 
-private static Branch namespace(LiveView cluster, Namespace namespace, RemovalPlan plan) {
+    private static Branch namespace(LiveView cluster, Namespace namespace, RemovalPlan plan) {
         String name = namespace.getMetadata().getName();
         boolean removed = plan.removesFrom(name);
         Supplier<List<List<ObjectRef>>> byKind = ParallelReads.readEach(
@@ -178,28 +180,28 @@ private static Branch namespace(LiveView cluster, Namespace namespace, RemovalPl
         boolean snapshotted = inventory.snapshots().stream()
                 .anyMatch(snapshot -> inventory.sourceOf(snapshot).equals(Optional.of(volume)));
         List<Branch> parts = new ArrayList<>();
-ObjectRef disk = volume.disk();
-if (disk != null) {
-boolean goes = going.contains(disk.uid());
-String proviso = snapshotted && goes ? "; retained unless its snapshots are independent" : "";
-parts.add(new Branch(disk, "bound to it" + proviso, goes, List.of()));
-}
-return new Branch(volume.ref(), tie, removed, parts);
+        ObjectRef disk = volume.disk();
+        if (disk != null) {
+            boolean goes = going.contains(disk.uid());
+            String proviso = snapshotted && goes ? "; retained unless its snapshots are independent" : "";
+            parts.add(new Branch(disk, "bound to it" + proviso, goes, List.of()));
+        }
+        return new Branch(volume.ref(), tie, removed, parts);
     }
 
     private static Branch backup(
             BackupFacts backup, ObjectRef cluster, NamespaceInventory inventory, boolean removed, Set<String> going) {
         List<Branch> snapshots = new ArrayList<>();
-for (var snapshot : inventory.snapshotsOf(backup)) {
-List<Branch> parts = new ArrayList<>();
-if (snapshot.content() != null) {
-ObjectRef content = snapshot.content().ref();
-boolean goes = going.contains(content.uid());
-parts.add(new Branch(content, "bound to it; retained if the gate relies on it", goes, List.of()));
-}
-snapshots.add(new Branch(snapshot.ref(), tie(snapshot.ref(), backup.ref()), removed, parts));
-}
-return new Branch(backup.ref(), tie(backup.ref(), cluster), removed, snapshots);
+        for (var snapshot : inventory.snapshotsOf(backup)) {
+            List<Branch> parts = new ArrayList<>();
+            if (snapshot.content() != null) {
+                ObjectRef content = snapshot.content().ref();
+                boolean goes = going.contains(content.uid());
+                parts.add(new Branch(content, "bound to it; retained if the gate relies on it", goes, List.of()));
+            }
+            snapshots.add(new Branch(snapshot.ref(), tie(snapshot.ref(), backup.ref()), removed, parts));
+        }
+        return new Branch(backup.ref(), tie(backup.ref(), cluster), removed, snapshots);
     }
 
     private static void draw(Branch branch, String lead, String indent, List<List<String>> rows) {

@@ -11,7 +11,6 @@ import com.example.tenant.k8s.LiveView;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,9 +18,11 @@ import picocli.CommandLine.Option;
 
 @Command(name = "list", description = "Lists the tenants, each with its oldest good backup and its worst problem.")
 public final class ListCommand extends ClusterCommand {
-    private static final List<String> COLUMNS = List.of("Name", "Phase", "Databases", "Last backup", "Drill passed", "Last drill", "Problem", "Hibernated");
+    private static final List<String> COLUMNS =
+            List.of("Name", "Phase", "Databases", "Last backup", "Drill passed", "Last drill", "Problem", "Hibernated");
 
-@Option(names = {"-l", "--selector"},
+    @Option(
+            names = {"-l", "--selector"},
             paramLabel = "SELECTOR",
             description = "Only those with these labels, such as tier=gold.")
     private String selector = "";
@@ -36,12 +37,7 @@ public final class ListCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        List<List<String>> rows = cluster
-                .tables()
-                .columns(
-                        Tenant.class,
-                        selector, COLUMNS)
-                .stream()
+        List<List<String>> rows = cluster.tables().columns(Tenant.class, selector, COLUMNS).stream()
                 .map(ListCommand::row)
                 .filter(row -> !unhealthy
                         || !row.get(1).equals("Active")
@@ -55,7 +51,8 @@ public final class ListCommand extends ClusterCommand {
                             .filter(tenant -> names.contains(tenant.name()))
                             .toList());
         } else {
-            terminal.table(List.of("NAME", "PHASE", "DATABASES", "LAST BACKUP", "LAST DRILL", "PROBLEM"), rows.stream());
+            terminal.table(
+                    List.of("NAME", "PHASE", "DATABASES", "LAST BACKUP", "LAST DRILL", "PROBLEM"), rows.stream());
         }
         return unhealthy && !rows.isEmpty() ? Terminal.FAILURE : 0;
     }

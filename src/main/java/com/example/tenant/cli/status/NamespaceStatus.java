@@ -68,13 +68,15 @@ record NamespaceStatus(
     }
 
     private static String restorable(@Nullable List<TenantDatabase.Range> ranges) {
-if (ranges == null) {
-return "unknown";
-}
-return ranges.isEmpty() ? "nothing" : ranges.stream().map(TenantDatabase.Range::text).collect(Collectors.joining(", "));
-}
+        if (ranges == null) {
+            return "unknown";
+        }
+        return ranges.isEmpty()
+                ? "nothing"
+                : ranges.stream().map(TenantDatabase.Range::text).collect(Collectors.joining(", "));
+    }
 
-void print(Terminal terminal) {
+    void print(Terminal terminal) {
         List<List<String>> facts =
                 new ArrayList<>(List.of(List.of("Database:", cluster + " in " + namespace), List.of("Phase:", phase)));
         BiConsumer<String, @Nullable String> add =
@@ -83,17 +85,17 @@ void print(Terminal terminal) {
         add.accept("WAL archiving:", walArchiving == null ? null : walArchiving ? "works" : "fails");
         if (overview == null) {
             String hidden = "not shown here, since selfService is off; the platform team can tell";
-add.accept("Restorable:", schedule == null ? "nothing" : hidden);
+            add.accept("Restorable:", schedule == null ? "nothing" : hidden);
         } else {
             add.accept("Secret:", overview.connectionSecret());
             add.accept("Problems:", overview.reasons() == null ? null : String.join(", ", overview.reasons()));
             add.accept("Restorable:", restorable(overview.restorable()));
-var drill = overview.lastDrill();
-add.accept("Last drill:", drill == null ? "none" : Terminal.drill(drill.passed(), drill.finishedAt()));
+            var drill = overview.lastDrill();
+            add.accept("Last drill:", drill == null ? "none" : Terminal.drill(drill.passed(), drill.finishedAt()));
             add.accept("Next maintenance:", overview.nextMaintenance());
             add.accept("Restart:", overview.changePending() ? "a change is waiting or under way" : null);
             var limits = overview.selfService();
-add.accept("Copies:", limits == null ? null : limits.copies() + " at a time, for up to " + limits.maxAge());
+            add.accept("Copies:", limits == null ? null : limits.copies() + " at a time, for up to " + limits.maxAge());
         }
         terminal.table(facts);
         terminal.section(

@@ -59,7 +59,7 @@ public final class StatusCommand extends ClusterCommand {
         TenantStatus status = TenantStatus.of(tenant);
         List<TenantArchive> archives = archives(cluster, name);
         TenantStatus.Phase phase = requireNonNullElse(status.phase(), TenantStatus.Phase.PENDING);
-terminal.table(List.of(
+        terminal.table(List.of(
                 List.of("Tenant:", name + " (" + tenant.getSpec().displayName() + ")"),
                 List.of("Phase:", Json.as(phase, String.class)),
                 List.of("Namespaces:", String.join(", ", Optionals.orEmpty(status.namespaces())))));

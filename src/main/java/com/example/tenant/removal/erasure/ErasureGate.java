@@ -218,7 +218,8 @@ public record ErasureGate(ExpirySchedule schedule) {
                 true,
                 Reason.ERASURE_STARTED,
                 "its backups are being erased, as eraseAfter " + spec.eraseAfter() + " asks");
-        return working(Archives.withErasure(archive, erasure), status, null, "beginning", List.of(), and(notices, notice));
+        return working(
+                Archives.withErasure(archive, erasure), status, null, "beginning", List.of(), and(notices, notice));
     }
 
     private static Erasure.Ground ground(TenantArchive archive) {

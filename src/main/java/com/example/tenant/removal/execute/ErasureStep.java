@@ -176,7 +176,10 @@ public record ErasureStep(
         } else if (action instanceof ErasureAction.CreateSnapshotContent register) {
             register(archive, register.snapshot());
         } else if (action instanceof ErasureAction.SetReclaimPolicyDelete change) {
-            kube.remover().allowDataDeletion(change.clearance(), deletePolicyPatch(change.clearance().object()));
+            kube.remover()
+                    .allowDataDeletion(
+                            change.clearance(),
+                            deletePolicyPatch(change.clearance().object()));
         } else if (action instanceof ErasureAction.Delete delete) {
             kube.remover().remove(delete.clearance());
         }
@@ -187,7 +190,10 @@ public record ErasureStep(
         boolean classExists = snapshot.className() != null
                 && kube.live().get(VolumeSnapshotClass.class, null, snapshot.className()) != null;
         ArchiveSpec spec = archive.getSpec();
-        var metadata = new ObjectMetaBuilder().withName(name).withLabels(MetadataKeys.of(spec.tenant())).build();
+        var metadata = new ObjectMetaBuilder()
+                .withName(name)
+                .withLabels(MetadataKeys.of(spec.tenant()))
+                .build();
         String className = classExists ? snapshot.className() : null;
         kube.writer().create(RestoredSnapshots.content(metadata, snapshot, className, spec.namespace(), name));
     }

@@ -117,8 +117,10 @@ public final class LiveEvidence {
                                 .withAddresses(addresses.getOrDefault(name, Set.of()))));
         Stream<TenantArchive> ofOtherTenants = others.stream()
                 .filter(archive -> !archive.getSpec().tenant().equals(tenant)
-                        && !removal.leavingNamespaces().contains(archive.getSpec().namespace()));
-        List<TenantArchive> all = Stream.concat(archives.stream(), ofOtherTenants).toList();
+                        && !removal.leavingNamespaces()
+                                .contains(archive.getSpec().namespace()));
+        List<TenantArchive> all =
+                Stream.concat(archives.stream(), ofOtherTenants).toList();
         return new Evidence(places, all, archivesRead, drills, List.copyOf(readFailures));
     }
 

@@ -58,7 +58,12 @@ public record RetentionRecords(Kube kube, SecretKeeper keeper) {
             return kube.writer().change(seen, Archives.withRetained(seen, retained));
         }
         TenantArchive archive = ArchiveSpecs.withoutDatabase(
-                context.tenant(), target.id(), target.clusterName(), target.rules().keepBackupsFor(), kube.live().of(TenantArchive.class, context.name()), kube.now());
+                context.tenant(),
+                target.id(),
+                target.clusterName(),
+                target.rules().keepBackupsFor(),
+                kube.live().of(TenantArchive.class, context.name()),
+                kube.now());
         return kube.writer().create(Archives.withRetained(archive, retained));
     }
 }

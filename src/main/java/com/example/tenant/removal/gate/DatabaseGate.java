@@ -1,5 +1,6 @@
 package com.example.tenant.removal.gate;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.Seal;
@@ -12,6 +13,7 @@ import com.example.tenant.settings.Installation;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Reason;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -143,7 +145,8 @@ final class DatabaseGate {
             ArchiveSpec spec = database.archive().getSpec();
             return blocked(
                     Reason.LOCATION_CHANGED,
-                    "it does not archive to " + StoreLocation.describe(spec.objectStore()) + " as " + spec.serverName());
+                    "it does not archive to " + StoreLocation.describe(spec.objectStore()) + " as "
+                            + spec.serverName());
         }
         return verdict.storeAtRisk(database.archive())
                 .map(cause -> database.block(Reason.STORE_WOULD_BE_REMOVED, cause));
@@ -174,8 +177,10 @@ final class DatabaseGate {
         if (!database.allReady()) {
             return unavailable();
         }
-        List<String> pods = database.instances().stream().map(InstanceFacts::uid).toList();
-        return DatabaseProgress.at(DatabaseProgress.Stage.PROVEN, "shutting out writers", new Action.ShutOut(cluster, pods));
+        List<String> pods =
+                database.instances().stream().map(InstanceFacts::uid).toList();
+        return DatabaseProgress.at(
+                DatabaseProgress.Stage.PROVEN, "shutting out writers", new Action.ShutOut(cluster, pods));
     }
 
     private DatabaseProgress proveBackupsWork() {

@@ -123,7 +123,8 @@ record FinalBackup(
                 .findFirst()
                 .orElse(null);
         if (drill == null) {
-            var start = new Action.Drill(name, database.archive(), id, end, database.target().rules().drill());
+            var start = new Action.Drill(
+                    name, database.archive(), id, end, database.target().rules().drill());
             return DatabaseProgress.at(DatabaseProgress.Stage.CLOSING, step, start);
         }
         RestoreDrill.Outcome outcome = drill.getStatus();

@@ -206,7 +206,8 @@ public final class Gate {
             Seal seal = requireNonNull(progress.seal());
             TenantArchive archive = database.archive();
             if (!Sealing.matches(archive.getSpec().seal(), seal)) {
-                TenantArchive sealed = Archives.sealed(archive, seal, database.cluster().uid());
+                TenantArchive sealed =
+                        Archives.sealed(archive, seal, database.cluster().uid());
                 actions.add(new Action.WriteArchive(archive, sealed));
             }
         });

@@ -8,6 +8,7 @@ import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.DatabaseEnd;
+import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.util.Optionals;
 import java.util.List;
 import java.util.Optional;

@@ -71,7 +71,8 @@ final class Sealing {
         if (database.archive().getSpec().objectStore() != null) {
             boolean checked = basis != Seal.Basis.WAIVED;
             seal = withEnd(seal, database.end().filter(end -> checked).orElse(null))
-                    .withStoreInspected(checked && LastInspection.of(database.archive()).authoritative());
+                    .withStoreInspected(
+                            checked && LastInspection.of(database.archive()).authoritative());
         }
         return new DatabaseProgress(DatabaseProgress.Stage.PASSED, "securing the backup", securing, null, seal);
     }
@@ -97,7 +98,14 @@ final class Sealing {
     }
 
     static DatabaseProgress neverStarted(DatabaseEvidence database, Instant now) {
-        Seal seal = seal(Seal.Basis.NEVER_STARTED, List.of(), database.inventory(), List.of(), cleared(database), null, now)
+        Seal seal = seal(
+                        Seal.Basis.NEVER_STARTED,
+                        List.of(),
+                        database.inventory(),
+                        List.of(),
+                        cleared(database),
+                        null,
+                        now)
                 .forErasure(database.target().rules().keepBackupsFor(), null);
         return new DatabaseProgress(DatabaseProgress.Stage.PASSED, "sealing the archive", List.of(), null, seal);
     }
