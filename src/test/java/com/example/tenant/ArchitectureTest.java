@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.app.Leadership;
 import com.example.tenant.k8s.Applier;
 import com.example.tenant.k8s.Conventions;
 import com.example.tenant.k8s.DeletePermit;
@@ -23,9 +24,12 @@ import com.example.tenant.removal.erasure.ObjectClearance;
 import com.example.tenant.removal.gate.Clearance;
 import com.example.tenant.removal.release.ReleaseClearance;
 import com.example.tenant.status.SharedObjects;
+import com.example.tenant.store.BarmanFolder;
 import com.example.tenant.store.Bucket;
+import com.example.tenant.store.Buckets;
 import com.example.tenant.store.ErasePermit;
 import com.example.tenant.store.Eraser;
+import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Shell;
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -43,6 +47,7 @@ import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.lang.reflect.Modifier;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -145,7 +150,7 @@ class ArchitectureTest {
                 .resideOutsideOfPackages("com.example.tenant", "..app", "..reconcile", "..cli..", "..execute", "..k8s")
                 .and(DescribedPredicate.describe("are no shell", type -> !isShell(type)))
                 .should()
-                .dependOnClassesThat(anyOf(READ).or(anyOf(WRITE)))
+                .dependOnClassesThat(anyOf(READ).or(anyOf(WRITE)).or(anyOf(List.of(InstantSource.class))))
                 .orShould()
                 .dependOnClassesThat()
                 .areAnnotatedWith(Shell.class)
@@ -157,6 +162,35 @@ class ArchitectureTest {
                 .resideInAnyPackage("..removal.gate", "..removal.erasure", "..removal.release")
                 .should()
                 .beAnnotatedWith(Shell.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void decisionsDoNotReadStores() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..app", "..reconcile", "..cli..", "..execute", "..tenant.store")
+                .and(DescribedPredicate.describe("are no shell", type -> !isShell(type)))
+                .should()
+                .dependOnClassesThat(
+                        anyOf(List.of(Bucket.class, Buckets.class, BarmanFolder.class, StoreWorkers.class)))
+                .check(CLASSES);
+    }
+
+    /** The lease is timed against other replicas, so it goes by the real time. */
+    @Test
+    void theOperatorReadsOnlyTheClockThatItIsGiven() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..cli..")
+                .and()
+                .doNotBelongToAnyOf(Main.class, Leadership.class)
+                .should()
+                .accessTargetWhere(DescribedPredicate.describe(
+                        "it reads the system's time",
+                        access -> access.getName().equals("currentTimeMillis")
+                                || (access.getTargetOwner().getPackageName().equals("java.time")
+                                        && access.getName().matches("now|system.*"))))
                 .check(CLASSES);
     }
 
