@@ -27,7 +27,6 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -197,7 +196,14 @@ class GateIT {
 
         assertThat(tenant.delete().awaitBlocked("StoreWouldBeRemoved")).contains(uid, MetadataKeys.WAIVE_BACKUP);
         tenant.waive("00000000-0000-0000-0000-000000000000");
-        Eventually.keepsHolding(Duration.ofSeconds(1), tenant::assertVolumeSurvives);
+        // Two, since a pass that finds the environment busy puts the removal off to the next.
+        tenant.awaitAnotherPass();
+        tenant.awaitAnotherPass();
+        assertThat(tenant.status().condition("DeletionBlocked"))
+                .hasValueSatisfying(blocked -> assertThat(blocked.reason()).isEqualTo("StoreWouldBeRemoved"));
+        assertThat(tenant.newestArchive().seal()).isNull();
+        assertThat(ClusterFacts.of(tenant.cluster()).gate().shutOut()).isNull();
+        tenant.assertVolumeSurvives();
         tenant.waive("00000000-0000-0000-0000-000000000000", uid);
 
         assertThat(tenant.awaitGone().newestArchive().seal().waivedUIDs()).contains(uid);

@@ -12,9 +12,12 @@ import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
 import com.example.tenant.standin.Fault;
 import com.example.tenant.tenancy.Peers;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,10 +137,31 @@ class GuardIT {
         Eventually.holds(() -> assertThat(tenant.tenant().getFinalizers()).containsExactly(MetadataKeys.FINALIZER));
         tenant.assertVolumeSurvives();
 
+        // It goes when the garbage collector has dealt with all that the Tenant owned.
+        ConfigMap owned = new ConfigMapBuilder()
+                .withNewMetadata()
+                .withNamespace("default")
+                .withName(tenant.name)
+                .endMetadata()
+                .build();
+        owned.getMetadata()
+                .setOwnerReferences(List.of(new OwnerReference(
+                        "tenant.example.com/v1",
+                        null,
+                        null,
+                        "Tenant",
+                        tenant.name,
+                        tenant.tenant().uid())));
+        rig.admin().resource(owned).create();
         kubectl(tenant, "patch tenant TENANT --type merge -p {\"metadata\":{\"finalizers\":null}}")
                 .orThrow();
         tenant.awaitGone();
-        Eventually.keepsHolding(Duration.ofSeconds(1), tenant::assertVolumeSurvives);
+        Eventually.holds(() -> assertThat(rig.admin().resource(owned).get()).isNull());
+        assertThat(List.<HasMetadata>of(
+                        rig.admin().namespaces().withName(tenant.namespace()).require(), tenant.cluster()))
+                .allMatch(object -> !object.isMarkedForDeletion()
+                        && object.getMetadata().getOwnerReferences().isEmpty());
+        tenant.assertVolumeSurvives();
         assertThat(tenant.clusterUid()).isEqualTo(uid);
     }
 

@@ -14,7 +14,6 @@ import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.fabric8.kubernetes.api.model.Event;
-import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -27,9 +26,8 @@ class RemovalPolicyIT {
     void aRetainedDatabaseStaysWhenItsTenantComesBackWithoutIt() {
         tenant.with("deletion: {policy: Retain}").active().delete().awaitGone();
         tenant.with("{deletion: null, postgres: {enabled: false}}").active();
-        Eventually.keepsHolding(
-                Duration.ofSeconds(3),
-                () -> assertThat(tenant.status().removals()).isNull());
+        tenant.awaitAnotherPass();
+        assertThat(tenant.status().removals()).isNull();
         tenant.assertVolumeSurvives();
     }
 

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The counts of requests that do not depend on the clock. */
@@ -47,16 +48,24 @@ class RequestsIT {
             ObjectNode full = (ObjectNode)
                     Sample.yaml(Unchecked.get(() -> Files.readString(Path.of("examples/tenant-full.yaml"))))
                             .path("spec");
-            Sample.on(rig)
+            Sample large = Sample.on(rig)
                     .with("%s", full.without("namespacePrefix"))
                     .with(
                             "{resourceQuota: {hard: {limits.cpu: 20000m, requests.memory: 20480Mi}}, limitRange: {limits: [{type: Container, max: {cpu: 4000m, memory: 8Gi}}]}}")
                     .active();
-            Eventually.holds(() -> {
-                requests.clear();
-                Eventually.keepsHolding(
-                        Duration.ofSeconds(6), () -> assertThat(requests).isEmpty());
-            });
+            Stream.of(plain, large).forEach(RequestsIT::awaitFirstBackupsAndInspections);
+            requests.clear();
+            // Each pass does all that has come due, so these stand for nine minutes at rest.
+            for (int i = 0; i < 3; i++) {
+                rig.operator().clock().advance(Duration.ofMinutes(3));
+                for (Sample tenant : List.of(plain, large)) {
+                    double before = Double.parseDouble(reconciles(rig));
+                    rig.kubectl().run("annotate", "--overwrite", "tenant", tenant.name, "pass=" + i);
+                    Eventually.holds(() ->
+                            assertThat(Double.parseDouble(reconciles(rig))).isGreaterThan(before));
+                }
+            }
+            assertThat(requests).isEmpty();
             String reconciles = reconciles(rig);
             for (int i = 0; i < 5; i++) {
                 rig.kubectl().run("create", "configmap", "churn" + i, "-n", plain.namespace());
@@ -111,5 +120,14 @@ class RequestsIT {
                 .findFirst()
                 .orElseThrow()
                 .split(" ")[1];
+    }
+
+    private static void awaitFirstBackupsAndInspections(Sample tenant) {
+        Eventually.holds(() -> assertThat(tenant.status().postgres())
+                .allMatch(database -> database.archive() == null || database.lastGoodBackup() != null));
+        Eventually.holds(() -> assertThat(tenant.archives())
+                .allMatch(archive -> archive.getStatus().inspection() != null
+                        && archive.getStatus().inspection().expectedBackupID() != null));
+        tenant.awaitAnotherPass();
     }
 }

@@ -14,6 +14,7 @@ import com.example.tenant.rig.Sample;
 import com.example.tenant.standin.Storage;
 import com.example.tenant.util.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -111,7 +112,10 @@ class UnreadableObjectsIT {
             assertThat(rig.get("/readyz")).isEqualTo("ok\n");
             rig.kubectl().run("delete", "clusterrolebinding", "tenant-operator");
             rig.plane().restartApiServer();
-            Eventually.holds(() -> assertThatThrownBy(() -> rig.get("/readyz")).hasMessageContaining("503"));
+            Eventually.holds(() -> {
+                rig.operator().clock().advance(Duration.ofSeconds(5));
+                assertThatThrownBy(() -> rig.get("/readyz")).hasMessageContaining("503");
+            });
             rig.kubectl().installWithoutDeployment();
             Eventually.holds(() -> assertThat(rig.get("/readyz")).isEqualTo("ok\n"));
         }

@@ -23,6 +23,8 @@ import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -272,5 +274,18 @@ public class ObservedTenant {
 
     public List<String> sql(String statement) {
         return sql("default", statement);
+    }
+
+    /** Returns once a pass that began after this call has reported. It edits the display name to tell. */
+    public void awaitAnotherPass() {
+        long generation = admin.resources(Tenant.class)
+                .withName(name)
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        "{\"spec\": {\"displayName\": \"%d\"}}"
+                                .formatted(tenant().getMetadata().getGeneration()))
+                .getMetadata()
+                .getGeneration();
+        Eventually.holds(() -> assertThat(status().observedGeneration()).isGreaterThanOrEqualTo(generation));
     }
 }

@@ -111,8 +111,9 @@ public interface ChangeoverScenarios extends Scenario {
         upgraded(tenant).with(NEVER).apply().await("UpToDate", "AwaitingWindow");
         tenant.sql(OBSTACLE);
 
-        assertThat(tenant.with("postgres: {maintenance: null}").apply().await("UpToDate", "UpgradeFailed"))
-                .contains("as it was", "reg*");
+        tenant.with("postgres: {maintenance: null}").apply();
+        Eventually.holds(
+                () -> assertThat(tenant.await("UpToDate", "UpgradeFailed")).contains("as it was", "reg*"));
 
         tenant.sql("insert into rows values (2)");
         assertThat(tenant.cluster().getSpec().getImageName())
