@@ -2,11 +2,9 @@ package com.example.tenant.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.example.tenant.rig.ControlPlane;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
-import com.example.tenant.standin.Storage;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +21,7 @@ class ShutdownIT {
 
     @Test
     void aStoppedOperatorLeavesNoThreadRunning() {
-        try (var rig = new Rig(new ControlPlane(), new Storage())) {
+        try (var rig = Rig.withoutOperator()) {
             // The threads that the operator starts inherit the group.
             var group = new ThreadGroup("operator");
             CompletableFuture.runAsync(() -> rig.startOperator(Map.of()), start -> new Thread(group, start).start())

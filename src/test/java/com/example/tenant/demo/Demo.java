@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.rig.ClaimHold;
+import com.example.tenant.rig.ControlPlane;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
+import com.example.tenant.standin.Storage;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +28,7 @@ public final class Demo {
         System.out.println("Starting etcd, kube-apiserver, kube-controller-manager and the operator on loopback.");
         System.out.println(
                 "CloudNativePG is a stand-in here. PostgreSQL, its backups, its WAL and the S3 server are real.");
-        Rig rig = Rig.withoutOperator();
+        Rig rig = new Rig(new ControlPlane(), new Storage()).withCnpg();
         Process operator = rig.launchOperator(Map.of("BACKUP_RETRY", "1s"), "-XX:TieredStopAtLevel=1");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             Programs.kill(operator);

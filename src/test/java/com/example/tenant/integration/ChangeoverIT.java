@@ -56,7 +56,7 @@ class ChangeoverIT {
     }
 
     @Test
-    void theOperatorIsStoppedAfterEachWriteOfAnUpgradeAndAMove() {
+    void theOperatorIsStoppedAgainAndAgainDuringAnUpgradeAndAMove() {
         try (var rig = Rig.withoutOperator()) {
             rig.startOperator(Map.of());
             Sample tenant = withRow(rig);
@@ -66,7 +66,7 @@ class ChangeoverIT {
             for (Changeover.Kind kind : Changeover.Kind.values()) {
                 int lineages = tenant.archives().size() + 1;
                 ask(rig, tenant, kind);
-                crashes.afterEachWriteUntil(() -> tenant.archives().size() == lineages
+                crashes.repeatedlyUntil(() -> tenant.archives().size() == lineages
                         && tenant.condition("UpToDate").equals("True")
                         && step(tenant) == null);
                 tenant.sql("insert into rows values (" + lineages + ")");
@@ -138,8 +138,10 @@ class ChangeoverIT {
         Unchecked.get(
                 () -> Files.createFile(((Storage.FolderBucket) rig.bucket(tenant.name + "-new")).offlineMarker()));
 
-        assertThat(tenant.with("postgres: {maintenance: null}").apply().await("UpToDate", "MoveFailed"))
-                .contains("as it was");
+        tenant.with("postgres: {maintenance: null}").apply();
+        // It does not serve for a moment, while it restarts to let clients in.
+        Eventually.holds(
+                () -> assertThat(tenant.await("UpToDate", "MoveFailed")).contains("as it was"));
 
         tenant.sql("insert into rows values (2)");
         tenant.delete().awaitGone().with("postgres: {backup: null, approve: null}");

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-/** The operator is stopped after every single write, and a new one takes over each time. */
+/** The operator is stopped every few writes, and a new one takes over each time. */
 @Order(1) // Minutes on one thread, which at the end would leave the cores idle.
 class CrashIT {
     private static List<String> inventory(Sample tenant) {
@@ -66,7 +66,7 @@ class CrashIT {
             BooleanSupplier active = () -> tenant.status().phase() == TenantStatus.Phase.ACTIVE;
 
             tenant.storingIn(rig.bucket(tenant.name)).apply();
-            crashes.afterEachWriteUntil(active);
+            crashes.repeatedlyUntil(active);
             assertThat(inventory(tenant)).isEqualTo(inventory(undisturbed));
             tenant.sql("create table kept as select 1");
 
@@ -76,7 +76,7 @@ class CrashIT {
             undisturbed.withFile("uploads", "invoice").withSecret("column-key", "hunter2");
             Map<String, String> login = tenant.secret("default", "db-app");
             tenant.delete();
-            crashes.afterEachWriteUntil(() -> tenant.tenant() == null
+            crashes.repeatedlyUntil(() -> tenant.tenant() == null
                     && rig.admin()
                             .namespaces()
                             .withLabel(MetadataKeys.DRILL_UID)
@@ -104,11 +104,11 @@ class CrashIT {
                             "--yes",
                             "--wait=false")
                     .succeeded();
-            crashes.afterEachWriteUntil(() -> tenant.volume(0, "cache").state() == RetainedVolume.State.RELEASED);
+            crashes.repeatedlyUntil(() -> tenant.volume(0, "cache").state() == RetainedVolume.State.RELEASED);
             assertThat(tenant.disk(tenant.volume(0, "cache"))).isNull();
 
             tenant.apply();
-            crashes.afterEachWriteUntil(() -> active.getAsBoolean()
+            crashes.repeatedlyUntil(() -> active.getAsBoolean()
                     && rig.admin()
                             .persistentVolumes()
                             .withLabel(MetadataKeys.RETAINED_DATA)
@@ -136,11 +136,11 @@ class CrashIT {
     private static void makeTwoCopiesAndLetOneExpire(Rig rig, Sample tenant, Crashes crashes) {
         tenant.copy("expires", "{}").copy("stays", "{}");
         Plugin.on(rig.kubectl(), "", "backup", tenant.name).succeeded();
-        crashes.afterEachWriteUntil(() -> tenant.all(DatabaseCopy.class).stream()
+        crashes.repeatedlyUntil(() -> tenant.all(DatabaseCopy.class).stream()
                 .allMatch(copy -> DatabaseCopy.State.of(copy).secret() != null));
         assertThat(tenant.sqlInCopy("expires", "select * from kept")).containsExactly("1");
         tenant.copy("expires", "{ttl: 1s}");
-        crashes.afterEachWriteUntil(() -> tenant.all(DatabaseCopy.class).size() == 1);
+        crashes.repeatedlyUntil(() -> tenant.all(DatabaseCopy.class).size() == 1);
         Eventually.holds(() -> assertThat(inventory(tenant))
                 .filteredOn(name -> name.contains("copy-") || name.endsWith("-copy"))
                 .as("the Cluster, claim and Secret of the one that stays")

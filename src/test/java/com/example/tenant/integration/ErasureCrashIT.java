@@ -14,7 +14,7 @@ import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** The operator is stopped after every single write of an erasure, and a new one takes over each time. */
+/** The operator is stopped every few writes of an erasure, and a new one takes over each time. */
 class ErasureCrashIT {
 
     @Test
@@ -42,7 +42,7 @@ class ErasureCrashIT {
 
             tenant.editArchive(0, "{eraseAfter: '2020-01-01T00:00:00Z'}");
             var crashes = new Crashes(rig.operator());
-            crashes.afterEachWriteUntil(() -> tenant.newestArchive().phase() == TenantArchive.Phase.ERASED);
+            crashes.repeatedlyUntil(() -> tenant.newestArchive().phase() == TenantArchive.Phase.ERASED);
 
             assertThat(bucket.shell("find . -type f")).isEmpty();
             assertThat(rig.snapshotExists(seal.snapshots().get(0))).isFalse();

@@ -3,12 +3,10 @@ package com.example.tenant.integration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.tenant.naming.Names;
-import com.example.tenant.rig.ControlPlane;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Programs;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
-import com.example.tenant.standin.Storage;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import java.time.Duration;
 import java.util.Map;
@@ -31,7 +29,7 @@ class LeadershipIT {
 
     @Test
     void aLeaderThatWasPausedWritesNothingMoreAndOneThatIsEndedHandsOverAtOnce() {
-        try (var rig = new Rig(new ControlPlane(), new Storage())) {
+        try (var rig = Rig.withoutOperator()) {
             Process paused = rig.launchOperator(SETTINGS, "-XX:TieredStopAtLevel=1");
             Sample tenant = Sample.on(rig).with("postgres: {enabled: false}").active();
             String first = holder(rig);

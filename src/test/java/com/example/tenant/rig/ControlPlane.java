@@ -123,6 +123,7 @@ public final class ControlPlane implements AutoCloseable {
                 "--service-account-issuer=https://kubernetes.default.svc",
                 // On loopback, so that a request to a Service's address never leaves the machine.
                 "--service-cluster-ip-range=127.96.0.0/16",
+                "--enable-priority-and-fairness=false",
                 "--disable-admission-plugins=ServiceAccount"));
         flags.addAll(extraFlags);
         apiServer = start("kube-apiserver", flags);
@@ -198,14 +199,43 @@ public final class ControlPlane implements AutoCloseable {
                         "range_end", (prefix + ".").getBytes(StandardCharsets.UTF_8)));
     }
 
-    private void askEtcd(String verb, Map<String, byte[]> body) {
+    /** The revision at which each object was last written, by its key. */
+    Map<String, String> revisions() {
+        return askEtcd(
+                        "range",
+                        Map.of(
+                                "key",
+                                "/registry/".getBytes(StandardCharsets.UTF_8),
+                                "range_end",
+                                "/registry0".getBytes(StandardCharsets.UTF_8),
+                                "keys_only",
+                                true))
+                .path("kvs")
+                .valueStream()
+                .collect(Collectors.toMap(
+                        entry -> new String(
+                                Base64.getDecoder().decode(entry.path("key").asText()), StandardCharsets.UTF_8),
+                        entry -> entry.path("mod_revision").asText()));
+    }
+
+    /** Past finalizers and the guard. */
+    void drop(String key) {
+        askEtcd("deleterange", Map.of("key", key.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    private JsonNode askEtcd(String verb, Map<String, Object> body) {
         var request = java.net.http.HttpRequest.newBuilder(
                         URI.create("http://127.0.0.1:" + etcdPort + "/v3/kv/" + verb))
                 .POST(java.net.http.HttpRequest.BodyPublishers.ofString(Json.write(body)))
                 .build();
-        assertThat(Unchecked.get(() -> HTTP.send(request, HttpResponse.BodyHandlers.ofString()))
-                        .body())
-                .contains("revision");
+        JsonNode answer = Json.read(
+                Unchecked.get(() -> HTTP.send(request, HttpResponse.BodyHandlers.ofString()))
+                        .body(),
+                JsonNode.class);
+        assertThat(answer.at("/header/revision").isMissingNode())
+                .as("%s", answer)
+                .isFalse();
+        return answer;
     }
 
     public Kubectl kubectl() {
@@ -239,7 +269,7 @@ public final class ControlPlane implements AutoCloseable {
     private Process start(String program, List<String> flags) {
         return Programs.start(
                 Stream.concat(Stream.of(program), flags.stream()).toList(),
-                Map.of("GOGC", "200"),
+                Map.of("GOGC", "400"),
                 folder.resolve(program + ".log"));
     }
 

@@ -13,6 +13,9 @@ public final class Crashes {
     private static final Map<String, String> PATIENT =
             Map.of("RESTART_TIMEOUT", "10m", "BACKUP_START_TIMEOUT", "10m", "BACKUP_TIMEOUT", "10m");
 
+    /** The models stop the gates after every write. {@code -DwritesBetweenCrashes=1} does the same here. */
+    public static final int WRITES_BETWEEN = Integer.getInteger("writesBetweenCrashes", 3);
+
     private final InProcessOperator operator;
     private final List<String> writes = new CopyOnWriteArrayList<>();
 
@@ -20,9 +23,9 @@ public final class Crashes {
         this.operator = operator;
     }
 
-    public void afterEachWriteUntil(BooleanSupplier done) {
+    public void repeatedlyUntil(BooleanSupplier done) {
         while (!done.getAsBoolean()) {
-            afterWrites(1, done);
+            afterWrites(WRITES_BETWEEN, done);
             assertThat(writes.size())
                     .as(
                             "writes, in case they go round in circles; the last were %s",

@@ -47,6 +47,7 @@ public final class Rig implements Platform, AutoCloseable {
     private Kubectl asOperator;
     private final Storage storage;
     private StandIn cnpg;
+    private boolean pooled;
     private final InProcessOperator operator = new InProcessOperator(this::asOperator, SETTINGS);
 
     public Rig(ControlPlane plane, Storage storage) {
@@ -67,9 +68,16 @@ public final class Rig implements Platform, AutoCloseable {
                 .as("tenant-system", "tenant-operator", plane.folder().resolve("operator.kubeconfig"));
     }
 
-    /** All but the operator. */
-    public static Rig withoutOperator(String... apiServerFlags) {
-        return new Rig(new ControlPlane(apiServerFlags), new Storage()).withCnpg();
+    /** All but the operator, on a control plane that no other test uses meanwhile. */
+    public static Rig withoutOperator() {
+        return pooled(new Storage());
+    }
+
+    private static Rig pooled(Storage storage) {
+        var rig = new Rig(ControlPlanePool.take(), storage, false);
+        rig.pooled = true;
+        rig.startCnpg();
+        return rig;
     }
 
     /** For tests that keep to tenants of their own. It runs until the JVM ends. */
@@ -217,7 +225,7 @@ public final class Rig implements Platform, AutoCloseable {
 
     @Override
     public Elsewhere elsewhere(List<TenantArchive> exported) {
-        Rig other = new Rig(new ControlPlane(), storage).withCnpg();
+        Rig other = pooled(storage);
         other.startOperator(Map.of());
         return new Elsewhere(other, other::stop);
     }
@@ -227,7 +235,11 @@ public final class Rig implements Platform, AutoCloseable {
         if (cnpg != null) {
             cnpg.close();
         }
-        plane.close();
+        if (pooled) {
+            ControlPlanePool.giveBack(plane);
+        } else {
+            plane.close();
+        }
     }
 
     @Override

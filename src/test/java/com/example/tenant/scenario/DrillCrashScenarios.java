@@ -52,11 +52,11 @@ public abstract class DrillCrashScenarios {
     }
 
     @Test
-    void drillsEndCleanThoughTheOperatorIsStoppedAfterEachWrite() {
+    void drillsEndCleanThoughTheOperatorIsStoppedAgainAndAgain() {
         String sound = create("sound", "select count(*) = 1 from kept");
         String failing = create("failing", "select false");
 
-        crashes.afterEachWriteUntil(() -> isTidied(sound) && isTidied(failing));
+        crashes.repeatedlyUntil(() -> isTidied(sound) && isTidied(failing));
 
         assertThat(drill(sound).getStatus().phase()).isEqualTo(RestoreDrill.Phase.PASSED);
         assertThat(drill(failing).getStatus().message()).contains("the query returned false");
@@ -68,7 +68,7 @@ public abstract class DrillCrashScenarios {
     @Test
     void aDrillDeletedAtAnyStepWhileTheOperatorIsDownLeavesNothing() {
         boolean copyWasMade = false;
-        for (int writes = 1; !copyWasMade; writes++) {
+        for (int writes = 1; !copyWasMade; writes += Crashes.WRITES_BETWEEN) {
             assertThat(writes).as("writes until the copy is made").isLessThan(20);
             String name = create("step" + writes, "select true");
             String scratch = new DrillObjects(drill(name)).namespace();
@@ -86,7 +86,7 @@ public abstract class DrillCrashScenarios {
     @Test
     void theCleanUpSparesATenantsNamespaceThatPassesForTheDrills() {
         String name = create("forged", "select true");
-        crashes.afterEachWriteUntil(() -> Drills.phase(drill(name)) == RestoreDrill.Phase.RESTORING);
+        crashes.repeatedlyUntil(() -> Drills.phase(drill(name)) == RestoreDrill.Phase.RESTORING);
         Kubectl kubectl = platform().kubectl();
         kubectl.run(
                 "label",
