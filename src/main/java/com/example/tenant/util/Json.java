@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** Conversions between typed values and JSON trees. */
 public final class Json {
     /** A newer release may have stored fields that this one does not know, and they must not stop it. */
-    public static final ObjectMapper MAPPER =
-            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    public static final ObjectMapper MAPPER = new ObjectMapper()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .registerModule(LazyModels.module());
 
     public static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization(MAPPER, false);
 
