@@ -57,8 +57,8 @@ spec:
                 - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                   rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               ttl:
-                description: "How long after its creation it goes. By default and\
-                  \ at most, selfService.maxAge."
+                description: "How long after its creation the copy is deleted. By\
+                  \ default and at most, selfService.maxAge."
                 maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
@@ -69,15 +69,15 @@ spec:
                   rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
             type: "object"
           status:
-            description: "Whether the copy serves, and where."
+            description: "Whether the copy is ready, and how to connect to it."
             properties:
               cluster:
                 description: "Its Cluster, while there is one."
                 maxLength: 253
                 type: "string"
               conditions:
-                description: "Ready: true once it serves, unknown on the way there,\
-                  \ false if something is in the way."
+                description: "Ready: True once the copy accepts connections, Unknown\
+                  \ while it is restored, False if it is blocked."
                 items:
                   properties:
                     lastTransitionTime:
@@ -85,7 +85,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     message:
-                      description: "The cause and the way out, for people."
+                      description: "The cause and what to do about it, for people."
                       maxLength: 4096
                       type: "string"
                     observedGeneration:
@@ -97,7 +97,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     status:
-                      description: "Whether it holds. Unknown while planned work is\
+                      description: "True or False, or Unknown while planned work is\
                         \ under way."
                       enum:
                       - "True"
@@ -126,7 +126,7 @@ spec:
                 maxLength: 253
                 type: "string"
               secret:
-                description: "Its connection Secret, once it serves."
+                description: "The copy's connection Secret, once it is ready."
                 maxLength: 253
                 type: "string"
             type: "object"

@@ -49,8 +49,8 @@ spec:
               \ overrides its Tenant."
             properties:
               approve:
-                description: "Consent to a change that stops a running database and\
-                  \ begins a new archive."
+                description: "Approves a major upgrade or a move to another bucket.\
+                  \ Both stop the database and begin a new archive."
                 properties:
                   destinationPath:
                     description: "The backup.objectStore.destinationPath that a running\
@@ -80,9 +80,10 @@ spec:
                     maxLength: 7
                     type: "string"
                   inspection:
-                    description: "Auto (the default): once the operator has read the\
-                      \ store, what it finds there binds, and not being able to read\
-                      \ it blocks. Required: it always binds. \"Off\", in quotes:\
+                    description: "Whether removals, restores and drills depend on\
+                      \ what the operator finds in the store. Auto (the default):\
+                      \ they do once it has read the store, and from then on an unreadable\
+                      \ store blocks them. Required: they always do. \"Off\", in quotes:\
                       \ the store is never read."
                     enum:
                     - "Auto"
@@ -405,7 +406,8 @@ spec:
                             maxLength: 7
                             type: "string"
                           maxParallel:
-                            description: "How many segments are moved at once."
+                            description: "How many WAL segments are archived or restored\
+                              \ in parallel."
                             maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
@@ -429,12 +431,12 @@ spec:
                     maxLength: 253
                     type: "string"
                   sharedCredentials:
-                    description: "True allows Secret names without {tenant}, although\
-                      \ each tenant's admins can read the copies."
+                    description: "True allows Secret names without {tenant}. Every\
+                      \ tenant's admins can then read the shared credentials."
                     type: "boolean"
                   sidecarEnv:
-                    description: "Variables for the backup sidecar, in restores and\
-                      \ drills too."
+                    description: "Environment variables for the backup sidecar, in\
+                      \ restores and drills too."
                     items:
                       properties:
                         name:
@@ -444,11 +446,11 @@ spec:
                           type: "string"
                           x-kubernetes-validations:
                           - message: "this variable would change where backups go,\
-                              \ or as whom: write that in objectStore"
+                              \ or which credentials they use: write that in objectStore"
                             rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
                         value:
-                          description: "Its value. It is stored in the clear, so write\
-                            \ no secret."
+                          description: "Its value. It is stored in plain text, so\
+                            \ do not put a secret here."
                           maxLength: 4096
                           type: "string"
                       required:
@@ -474,9 +476,9 @@ spec:
                           \ since some drivers keep snapshots inside it."
                         type: "boolean"
                       online:
-                        description: "True snapshots a running server, which needs\
-                          \ objectStore for its WAL; false stops it meanwhile. By\
-                          \ default, true if there is an objectStore."
+                        description: "True snapshots a running server, and needs objectStore\
+                          \ for the WAL. False stops the server for the snapshot.\
+                          \ By default, true if there is an objectStore."
                         type: "boolean"
                       snapshotOwnerReference:
                         description: "What owns the snapshots: none (the default),\
@@ -490,8 +492,9 @@ spec:
                     type: "object"
                 type: "object"
               clusterOverlay:
-                description: "Any other part of CloudNativePG's Cluster spec. What\
-                  \ the deletion gate or another field owns is refused by name."
+                description: "Any other part of CloudNativePG's Cluster spec. Fields\
+                  \ that the deletion gate relies on, or that another setting controls,\
+                  \ are refused."
                 type: "object"
                 x-kubernetes-preserve-unknown-fields: true
               deletion:
@@ -499,24 +502,26 @@ spec:
                 properties:
                   applicationVolumes:
                     description: "Retain (the default): the application's volumes\
-                      \ stay until the archive is erased, and a restore brings their\
-                      \ claims back. Delete: they go with the namespace, with no backup."
+                      \ are kept until the archive is erased, and a restore recreates\
+                      \ their claims. Delete: they are deleted with the namespace,\
+                      \ with no backup."
                     enum:
                     - "Delete"
                     - "Retain"
                     type: "string"
                   backup:
-                    description: "Final (the default): shut out writers, then back\
-                      \ up. Recent: accept a backup no older than maxBackupAge, and\
-                      \ stop the database so that its last WAL is archived. Verified:\
-                      \ Final, and a drill must restore it."
+                    description: "The backup that a removal needs. Final (the default):\
+                      \ shut out clients, then back up. Recent: accept a backup no\
+                      \ older than maxBackupAge, and stop the database so that its\
+                      \ last WAL is archived. Verified: as Final, and a drill must\
+                      \ restore the backup."
                     enum:
                     - "Final"
                     - "Recent"
                     - "Verified"
                     type: "string"
                   gracePeriod:
-                    description: "How long everything keeps serving before teardown\
+                    description: "How long everything keeps running before the removal\
                       \ starts. 0s by default."
                     maxLength: 64
                     type: "string"
@@ -535,9 +540,9 @@ spec:
                         \ such as 30d, 6m or 7y, or forever"
                       rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                   keepVolumesFor:
-                    description: "How long a removed database's volumes stay at least,\
-                      \ such as 0s, 12h or 7d. They go once that has passed and a\
-                      \ restore has verified the backup. 7d by default."
+                    description: "The minimum time that a removed database's volumes\
+                      \ are kept, such as 0s, 12h or 7d. They are deleted once it\
+                      \ has passed and a restore has verified the backup. 7d by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -545,7 +550,7 @@ spec:
                         \ as 0s, 12h or 7d"
                       rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                   maxBackupAge:
-                    description: "The age up to which a backup counts. 24h by default."
+                    description: "The maximum age of a valid backup. 24h by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -571,7 +576,7 @@ spec:
                     maxLength: 4096
                     type: "string"
                   schedule:
-                    description: "When to rehearse a restore, in the forms of backup.schedule.\
+                    description: "When to run a restore drill, in the format of backup.schedule.\
                       \ Without it there are no scheduled drills."
                     maxLength: 253
                     type: "string"
@@ -591,8 +596,8 @@ spec:
                       rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                 type: "object"
               evictable:
-                description: "True lets a drain evict a lone instance. By default,\
-                  \ true only in an ephemeral environment."
+                description: "True lets a node drain evict a database's only instance.\
+                  \ By default, true only in an ephemeral environment."
                 type: "boolean"
               imageCatalogRef:
                 description: "The catalog to take the image from, in place of imageName."
@@ -640,8 +645,8 @@ spec:
                 description: "When a change may restart a database."
                 properties:
                   duration:
-                    description: "For how long a restart may begin after that. 1h\
-                      \ by default."
+                    description: "How long the window stays open for restarts to begin.\
+                      \ 1h by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -656,21 +661,22 @@ spec:
                     maxLength: 253
                     type: "string"
                   wave:
-                    description: "A class's change reaches the lower waves first.\
-                      \ 0 by default."
+                    description: "A change of the class is rolled out to lower waves\
+                      \ first. 0 by default."
                     maximum: 1000.0
                     minimum: -1000.0
                     type: "integer"
                   window:
-                    description: "When a window opens, in the forms of backup.schedule.\
-                      \ Without it, a restart may come at any time."
+                    description: "When the window opens, in the format of backup.schedule.\
+                      \ Without it, a restart may begin at any time."
                     maxLength: 253
                     type: "string"
                 type: "object"
               onExistingArchive:
-                description: "What to do when an environment has no database but had\
-                  \ one that held data: Hold (the default) waits, Restore brings back\
-                  \ the newest, StartEmpty starts afresh."
+                description: "What to do when an environment has no database, but\
+                  \ an archive of an earlier one with data. Hold (the default) waits\
+                  \ for you to choose, Restore restores the newest archive, StartEmpty\
+                  \ creates an empty database."
                 enum:
                 - "Hold"
                 - "Restore"
@@ -776,8 +782,8 @@ spec:
                         maxProperties: 64
                         type: "object"
                       poolMode:
-                        description: "When a server connection is handed on. session\
-                          \ by default."
+                        description: "PgBouncer's pool_mode: when a server connection\
+                          \ is reused. session by default."
                         enum:
                         - "session"
                         - "transaction"
@@ -796,7 +802,7 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What may not be exceeded."
+                        description: "Resource limits."
                         maxProperties: 64
                         type: "object"
                       requests:
@@ -808,7 +814,7 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What is reserved."
+                        description: "Resource requests."
                         maxProperties: 64
                         type: "object"
                     type: "object"
@@ -825,7 +831,7 @@ spec:
                       minimum: 0.0
                       pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                       x-kubernetes-int-or-string: true
-                    description: "What may not be exceeded."
+                    description: "Resource limits."
                     maxProperties: 64
                     type: "object"
                   requests:
@@ -837,20 +843,20 @@ spec:
                       minimum: 0.0
                       pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                       x-kubernetes-int-or-string: true
-                    description: "What is reserved."
+                    description: "Resource requests."
                     maxProperties: 64
                     type: "object"
                 type: "object"
               rollout:
-                description: "How a change of this class that restarts databases spreads\
-                  \ over them."
+                description: "How a change of this class that restarts databases is\
+                  \ rolled out."
                 properties:
                   maxConcurrent:
                     anyOf:
                     - type: "integer"
                     - type: "string"
-                    description: "How many databases change at a time: a number, or\
-                      \ a share such as 10%, which is the default. At least one does."
+                    description: "How many databases are updated at a time: a number,\
+                      \ or a percentage. 10% by default, and always at least one."
                     maxLength: 32
                     maximum: 2.147483647E9
                     minimum: 0.0
@@ -859,11 +865,12 @@ spec:
                     - message: "write a number above 0, or a share such as 10%"
                       rule: "type(self) == int ? self > 0 : self.matches('^([1-9][0-9]?|100)%$')"
                   paused:
-                    description: "True lets no further database begin."
+                    description: "True pauses the rollout: no further database starts\
+                      \ its update."
                     type: "boolean"
                   soak:
-                    description: "How long a database must serve again before the\
-                      \ next takes its place. 1m by default."
+                    description: "How long an updated database must be ready before\
+                      \ the next one starts. 1m by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -873,7 +880,7 @@ spec:
                 type: "object"
               selfService:
                 description: "If set, each namespace gets a TenantDatabase, and its\
-                  \ admins may get copies."
+                  \ admins may create DatabaseCopies up to the limit in copies."
                 properties:
                   copies:
                     description: "How many DatabaseCopies an environment may have\
@@ -882,7 +889,7 @@ spec:
                     minimum: 0.0
                     type: "integer"
                   maxAge:
-                    description: "The longest that a copy stays. 24h by default."
+                    description: "The maximum lifetime of a copy. 24h by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -930,7 +937,7 @@ spec:
                       minimum: 0.0
                       pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                       x-kubernetes-int-or-string: true
-                    description: "What may not be exceeded."
+                    description: "Resource limits."
                     maxProperties: 64
                     type: "object"
                   requests:
@@ -942,7 +949,7 @@ spec:
                       minimum: 0.0
                       pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                       x-kubernetes-int-or-string: true
-                    description: "What is reserved."
+                    description: "Resource requests."
                     maxProperties: 64
                     type: "object"
                 type: "object"
@@ -956,8 +963,8 @@ spec:
                         anyOf:
                         - type: "integer"
                         - type: "string"
-                        description: "The size that the data's volume, and that of\
-                          \ the WAL, may each grow to."
+                        description: "The maximum size of the data volume, and of\
+                          \ the WAL volume."
                         maxLength: 32
                         minimum: 0.0
                         pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
@@ -986,24 +993,24 @@ spec:
             - message: "write imageName or imageCatalogRef, not both"
               rule: "!(has(self.imageName) && has(self.imageCatalogRef))"
           status:
-            description: "What the operator has seen of its databases."
+            description: "The observed state of the databases that use this class."
             properties:
               rollout:
-                description: "How far its last change that restarts databases has\
-                  \ got."
+                description: "The progress of the last change that restarts databases."
                 properties:
                   changing:
-                    description: "How many are restarting, or soaking."
+                    description: "How many databases are restarting, or in their soak\
+                      \ time."
                     maximum: 2.147483647E9
                     minimum: -2.147483648E9
                     type: "integer"
                   message:
-                    description: "Why it has halted."
+                    description: "Why the rollout has halted."
                     maxLength: 4096
                     type: "string"
                   phase:
                     description: "Complete, Progressing, Paused, or Halted while a\
-                      \ database has not come back."
+                      \ database has not recovered from its update."
                     enum:
                     - "Complete"
                     - "Halted"
@@ -1011,12 +1018,12 @@ spec:
                     - "Progressing"
                     type: "string"
                   updated:
-                    description: "How many are done."
+                    description: "How many databases are updated."
                     maximum: 2.147483647E9
                     minimum: -2.147483648E9
                     type: "integer"
                   waiting:
-                    description: "How many databases have yet to begin."
+                    description: "How many databases have not started their update."
                     maximum: 2.147483647E9
                     minimum: -2.147483648E9
                     type: "integer"

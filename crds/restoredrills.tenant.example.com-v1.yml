@@ -37,8 +37,8 @@ spec:
     name: "v1"
     schema:
       openAPIV3Schema:
-        description: "One rehearsed restore of an archive into a scratch namespace,\
-          \ and its result."
+        description: "One test restore of an archive into a scratch namespace, and\
+          \ its result."
         properties:
           spec:
             description: "What to restore and check. Immutable."
@@ -50,7 +50,7 @@ spec:
                 type: "string"
               backupID:
                 description: "The base backup to start from. By default, the newest\
-                  \ that fits."
+                  \ suitable one."
                 maxLength: 253
                 pattern: "^[-._a-zA-Z0-9]+$"
                 type: "string"
@@ -61,17 +61,17 @@ spec:
                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                 type: "string"
               end:
-                description: "Where the database ended, for an archive whose seal\
-                  \ does not say so yet. The restore must reach it."
+                description: "The database's last WAL record, if the archive's seal\
+                  \ does not have it yet. The restore must reach it."
                 properties:
                   lsn:
-                    description: "Where its record begins, such as 0/5000110."
+                    description: "The LSN at which the record begins, such as 0/5000110."
                     maxLength: 17
                     pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
                     type: "string"
                   segment:
-                    description: "The WAL segment that holds it, whose name begins\
-                      \ with the timeline."
+                    description: "The WAL segment that contains the record. Its name\
+                      \ begins with the timeline."
                     maxLength: 24
                     pattern: "^[0-9A-F]{24}$"
                     type: "string"
@@ -80,7 +80,8 @@ spec:
                 - "segment"
                 type: "object"
               keepFor:
-                description: "How long the copy stays up for inspection. 0s by default."
+                description: "How long the restored copy is kept for you to examine.\
+                  \ 0s by default."
                 maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
@@ -148,14 +149,15 @@ spec:
                     - "name"
                     type: "object"
                   imageName:
-                    description: "Its image."
+                    description: "The image to upgrade to."
                     maxLength: 253
                     type: "string"
                   parameters:
                     additionalProperties:
                       maxLength: 4096
                       type: "string"
-                    description: "Parameters that it must start with."
+                    description: "PostgreSQL parameters that the new version must\
+                      \ start with."
                     maxProperties: 128
                     type: "object"
                 type: "object"
@@ -169,7 +171,7 @@ spec:
             - message: "a drill's spec is immutable: create another drill"
               rule: "self == oldSelf"
           status:
-            description: "How far the drill is, and how it ended."
+            description: "The drill's progress and result."
             properties:
               backupID:
                 description: "The base backup that was restored."
@@ -197,12 +199,13 @@ spec:
                 - "Restoring"
                 type: "string"
               reached:
-                description: "The WAL position that replay had to reach, and did.\
-                  \ Unset for a targetTime, and where no end was known."
+                description: "The WAL position that the restore had to reach, and\
+                  \ reached. Unset with a targetTime, or if the database's last WAL\
+                  \ record is unknown."
                 maxLength: 253
                 type: "string"
               restoreSeconds:
-                description: "Seconds from the start until the copy served."
+                description: "Seconds from the start until the restored copy was ready."
                 format: "int64"
                 type: "integer"
               startedAt:

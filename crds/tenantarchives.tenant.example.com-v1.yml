@@ -69,41 +69,41 @@ spec:
     name: "v1"
     schema:
       openAPIV3Schema:
-        description: "Where the backups of one life of one database are. It outlives\
-          \ the database, and works on another cluster."
+        description: "Records where one database's backups are. It outlives the database,\
+          \ and can be restored on another Kubernetes cluster."
         properties:
           spec:
-            description: "Everything that a restore needs. You may write restorableBy,\
+            description: "Everything that a restore needs. You may edit restorableBy,\
               \ holds, eraseAfter and expireWAL, and inspection once the environment\
-              \ has gone; the operator writes the rest."
+              \ has been removed. The operator writes the rest."
             properties:
               adoption:
-                description: "Set if the Cluster was running already, and was taken\
-                  \ over."
+                description: "Set if the operator adopted a Cluster that was already\
+                  \ running."
                 properties:
                   at:
-                    description: "When it was taken over."
+                    description: "When the Cluster was adopted."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                       rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                   classSidecar:
-                    description: "A digest of the class's sidecarResources. Once those\
-                      \ change, the sidecar gets them."
+                    description: "A digest of the class's sidecarResources at adoption.\
+                      \ Once they change, they are applied."
                     maxLength: 253
                     type: "string"
                   keptFolder:
-                    description: "True if its backups go on in the folder that they\
-                      \ were in, whatever the class says."
+                    description: "True if backups continue in the Cluster's original\
+                      \ folder, whatever the class says."
                     type: "boolean"
                   restarts:
-                    description: "True if its pods are made anew for it, which its\
-                      \ first backup waits for."
+                    description: "True if adoption recreates the pods. The first backup\
+                      \ waits for that."
                     type: "boolean"
                   sidecarResources:
-                    description: "The resources that its backup sidecar had, and keeps\
-                      \ so that nothing restarts."
+                    description: "The backup sidecar's resources at adoption. They\
+                      \ are kept to avoid a restart."
                     properties:
                       limits:
                         additionalProperties:
@@ -114,7 +114,7 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What may not be exceeded."
+                        description: "Resource limits."
                         maxProperties: 64
                         type: "object"
                       requests:
@@ -126,7 +126,7 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What is reserved."
+                        description: "Resource requests."
                         maxProperties: 64
                         type: "object"
                     type: "object"
@@ -139,8 +139,8 @@ spec:
                 maxLength: 253
                 type: "string"
               clusterOverlay:
-                description: "What a restore needs of the Cluster's clusterOverlay:\
-                  \ its other volumes, user, libraries and images."
+                description: "The parts of clusterOverlay that a restore needs: extra\
+                  \ volumes, user, libraries and images."
                 type: "object"
                 x-kubernetes-preserve-unknown-fields: true
               clusterUID:
@@ -148,7 +148,7 @@ spec:
                 maxLength: 253
                 type: "string"
               createdAt:
-                description: "When this life began."
+                description: "When the archive was created."
                 maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
@@ -156,8 +156,7 @@ spec:
                   rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               databases:
                 description: "The databases and their owners. The first is the one\
-                  \ that the server was created with. None in the record of an environment\
-                  \ that had no database."
+                  \ that initdb created. Empty if the environment had no database."
                 items:
                   properties:
                     name:
@@ -179,56 +178,58 @@ spec:
                 maxLength: 253
                 type: "string"
               eraseAfter:
-                description: "When its files and snapshots go. The seal sets it from\
-                  \ deletion.keepBackupsFor."
+                description: "When the backups and snapshots are erased. Sealing sets\
+                  \ it from deletion.keepBackupsFor."
                 maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                   rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               erasure:
-                description: "What was erased, when, and on what ground."
+                description: "What was erased, when, and why."
                 properties:
                   baseBackups:
-                    description: "The newest base backups among them."
+                    description: "The newest base backups that were in the folder."
                     items:
                       maxLength: 253
                       type: "string"
                     maxItems: 64
                     type: "array"
                   bytes:
-                    description: "Their size."
+                    description: "The size of those files, in bytes."
                     format: "int64"
                     type: "integer"
                   emptiedAt:
-                    description: "When that was first found empty, where the store\
-                      \ can bring deleted files back for a while."
+                    description: "When the folder was first found empty, in a store\
+                      \ with soft delete."
                     maxLength: 253
                     type: "string"
                   erasedAt:
-                    description: "When nothing was found to be left."
+                    description: "When the operator confirmed that nothing was left."
                     maxLength: 253
                     type: "string"
                   files:
-                    description: "The files that the folder had, each version counted."
+                    description: "The number of files in the folder, including every\
+                      \ version."
                     format: "int64"
                     type: "integer"
                   folder:
-                    description: "The folder in which its files were found."
+                    description: "The folder in which the files were found."
                     maxLength: 4096
                     type: "string"
                   ground:
-                    description: "Why it was erased."
+                    description: "Why the archive was erased."
                     enum:
                     - "EraseAfter"
                     - "EraseNow"
                     - "KeepBackupsFor"
                     type: "string"
                   otherFiles:
-                    description: "What else was in the folder, and stays."
+                    description: "Other files in the folder, which are not erased."
                     properties:
                       count:
-                        description: "How many files that are not this server's."
+                        description: "The number of files that do not belong to this\
+                          \ archive."
                         format: "int64"
                         type: "integer"
                       example:
@@ -247,24 +248,23 @@ spec:
                     maxItems: 8192
                     type: "array"
                   startedAt:
-                    description: "When it began."
+                    description: "When the erasure began."
                     maxLength: 253
                     type: "string"
                   stoppedAt:
-                    description: "When it was stopped part of the way, as by a hold.\
-                      \ It goes on once nothing is in the way."
+                    description: "When the erasure was interrupted, such as by a hold.\
+                      \ It resumes once nothing blocks it."
                     maxLength: 253
                     type: "string"
                   volumes:
-                    description: "The retained PersistentVolumes that were destroyed\
-                      \ with it."
+                    description: "The retained PersistentVolumes that were destroyed."
                     items:
                       maxLength: 253
                       type: "string"
                     maxItems: 2048
                     type: "array"
                   warnedAt:
-                    description: "When warning was given."
+                    description: "When the operator warned of the erasure."
                     maxLength: 253
                     type: "string"
                 required:
@@ -274,16 +274,17 @@ spec:
                 - "startedAt"
                 type: "object"
               expireWAL:
-                description: "Under volumeSnapshot, WAL older than the oldest snapshot\
-                  \ is deleted. True in new archives; unset in those of release 0.1.0."
+                description: "With the method volumeSnapshot, true deletes WAL older\
+                  \ than the oldest snapshot. True in new archives; unset in those\
+                  \ of release 0.1.0."
                 type: "boolean"
               holds:
-                description: "While there is one, nothing of it is erased or expires.\
-                  \ Its successor inherits them."
+                description: "Legal holds. While there is one, nothing is erased or\
+                  \ expires. The next archive inherits them."
                 items:
                   properties:
                     name:
-                      description: "Names the hold, such as after its case."
+                      description: "The hold's name, such as a case number."
                       maxLength: 253
                       pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                       type: "string"
@@ -309,28 +310,30 @@ spec:
                   \ volume."
                 type: "boolean"
               inspection:
-                description: "Auto (the default): once the operator has read the store,\
-                  \ what it finds there binds, and not being able to read it blocks.\
-                  \ Required: it always binds. \"Off\", in quotes: the store is never\
-                  \ read."
+                description: "Whether removals, restores and drills depend on what\
+                  \ the operator finds in the store. Auto (the default): they do once\
+                  \ it has read the store, and from then on an unreadable store blocks\
+                  \ them. Required: they always do. \"Off\", in quotes: the store\
+                  \ is never read."
                 enum:
                 - "Auto"
                 - "Off"
                 - "Required"
                 type: "string"
               installation:
-                description: "The Kubernetes cluster on which its database ran, by\
-                  \ the UID of the namespace kube-system."
+                description: "The Kubernetes cluster that the database ran on, as\
+                  \ the UID of its namespace kube-system."
                 maxLength: 253
                 type: "string"
               life:
-                description: "Counts this environment's databases, from 1."
+                description: "The archive's sequence number in its environment, from\
+                  \ 1."
                 maximum: 2.147483647E9
                 minimum: -2.147483648E9
                 type: "integer"
               lostAt:
-                description: "When the Cluster was found gone without having passed\
-                  \ the gate."
+                description: "When the operator found that the Cluster was deleted\
+                  \ without passing the gate."
                 maxLength: 253
                 type: "string"
               method:
@@ -649,7 +652,8 @@ spec:
                         maxLength: 7
                         type: "string"
                       maxParallel:
-                        description: "How many segments are moved at once."
+                        description: "How many WAL segments are archived or restored\
+                          \ in parallel."
                         maximum: 2.147483647E9
                         minimum: 1.0
                         type: "integer"
@@ -662,8 +666,9 @@ spec:
                   maximum: 2.147483647E9
                   minimum: -2.147483648E9
                   type: "integer"
-                description: "The highest values that this life gave the parameters\
-                  \ which a server must match to replay its WAL, such as max_connections."
+                description: "The highest values that the database had for parameters\
+                  \ that limit WAL replay, such as max_connections. A restore needs\
+                  \ at least these."
                 maxProperties: 16
                 type: "object"
               restorableBy:
@@ -674,7 +679,7 @@ spec:
                 maxItems: 64
                 type: "array"
               restoredFrom:
-                description: "What this life started from."
+                description: "Where the database's initial data came from."
                 properties:
                   archive:
                     description: "The archive that was restored; none for an empty\
@@ -682,8 +687,8 @@ spec:
                     maxLength: 253
                     type: "string"
                   request:
-                    description: "The restoreFrom that asked for it, which does not\
-                      \ count again."
+                    description: "The restoreFrom that requested the restore. It is\
+                      \ not applied again."
                     properties:
                       archive:
                         description: "The TenantArchive to restore."
@@ -1027,7 +1032,8 @@ spec:
                                     maxLength: 7
                                     type: "string"
                                   maxParallel:
-                                    description: "How many segments are moved at once."
+                                    description: "How many WAL segments are archived\
+                                      \ or restored in parallel."
                                     maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
@@ -1046,14 +1052,15 @@ spec:
                         - "serverName"
                         type: "object"
                       import:
-                        description: "An outside PostgreSQL, by dump and restore.\
-                          \ What is written there after the dump begins is not copied."
+                        description: "An external PostgreSQL server to copy by dump\
+                          \ and restore. What is written there after the dump begins\
+                          \ is not copied."
                         properties:
                           databases:
-                            description: "The databases to copy, or *. By default,\
-                              \ those of postgres.databases. A single one without\
-                              \ roles becomes the first of these, whatever its name,\
-                              \ and its owner's."
+                            description: "The databases to copy, or * for all. By\
+                              \ default, those of postgres.databases. A single database\
+                              \ without roles is imported into the first of postgres.databases,\
+                              \ whose owner then owns its objects."
                             items:
                               maxLength: 63
                               pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -1062,7 +1069,7 @@ spec:
                             minItems: 1
                             type: "array"
                           host:
-                            description: "The server."
+                            description: "The source server's host name or address."
                             maxLength: 253
                             pattern: "^[-A-Za-z0-9.:]+$"
                             type: "string"
@@ -1092,9 +1099,9 @@ spec:
                             minimum: 1.0
                             type: "integer"
                           roles:
-                            description: "The roles to copy, or *, which takes a superuser.\
-                              \ By default all with several databases, and none with\
-                              \ one."
+                            description: "The roles to copy, or * for all. Copying\
+                              \ roles needs a superuser at the source. By default\
+                              \ all if several databases are copied, otherwise none."
                             items:
                               maxLength: 63
                               pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -1122,8 +1129,9 @@ spec:
                         - "user"
                         type: "object"
                       replaces:
-                        description: "The UID of the Cluster to replace. The restore\
-                          \ is rehearsed, then that Cluster passes the deletion gate."
+                        description: "The UID of the Cluster to replace. A drill tests\
+                          \ the restore first; then the deletion gate removes that\
+                          \ Cluster."
                         maxLength: 36
                         pattern: "^[-0-9a-f]{36}$"
                         type: "string"
@@ -1157,22 +1165,22 @@ spec:
                     type: "string"
                 type: "object"
               retained:
-                description: "The volumes and Secrets that its removal has kept on\
-                  \ this cluster."
+                description: "The volumes and Secrets that were retained when the\
+                  \ database was removed."
                 properties:
                   keepVolumesFor:
-                    description: "The deletion rule that says how long the database's\
-                      \ volumes stay at least."
+                    description: "The minimum time that the database's volumes are\
+                      \ kept."
                     maxLength: 253
                     type: "string"
                   namespaceUID:
-                    description: "The namespace's UID, if all of it was removed and\
-                      \ not only its database."
+                    description: "The namespace's UID, if the whole namespace was\
+                      \ removed."
                     maxLength: 253
                     type: "string"
                   restoredInto:
                     description: "The UID of the namespace that the application's\
-                      \ claims and Secrets were put back into."
+                      \ claims and Secrets were restored into."
                     maxLength: 253
                     type: "string"
                   secrets:
@@ -1188,22 +1196,23 @@ spec:
                     maxLength: 253
                     type: "string"
                   secretsLeftOut:
-                    description: "Those that there was no room for."
+                    description: "The Secrets that were not kept, because they did\
+                      \ not fit."
                     items:
                       maxLength: 253
                       type: "string"
                     maxItems: 4096
                     type: "array"
                   secretsPassedOver:
-                    description: "The kept Secrets that were not put back, because\
-                      \ others had their names by then."
+                    description: "The kept Secrets that were not restored, because\
+                      \ Secrets with their names already existed."
                     items:
                       maxLength: 253
                       type: "string"
                     maxItems: 4096
                     type: "array"
                   since:
-                    description: "When they were retained. keepVolumesFor runs from\
+                    description: "When the data was retained. keepVolumesFor starts\
                       \ here."
                     maxLength: 64
                     type: "string"
@@ -1215,8 +1224,8 @@ spec:
                       \ volumes, and used the backups."
                     properties:
                       at:
-                        description: "When it gave up on them. If the backups fail\
-                          \ too, it tries them again later."
+                        description: "When it gave up on the volumes. If the backups\
+                          \ fail too, it retries the volumes later."
                         maxLength: 253
                         type: "string"
                       cause:
@@ -1224,8 +1233,8 @@ spec:
                         maxLength: 4096
                         type: "string"
                       restore:
-                        description: "Names that restore. A later one tries the volumes\
-                          \ again."
+                        description: "Identifies that restore. A later restore tries\
+                          \ the volumes again."
                         maxLength: 253
                         type: "string"
                     required:
@@ -1238,7 +1247,7 @@ spec:
                     items:
                       properties:
                         claim:
-                          description: "The claim that had it."
+                          description: "The claim that it was bound to."
                           properties:
                             accessModes:
                               description: "Its access modes."
@@ -1251,8 +1260,8 @@ spec:
                               additionalProperties:
                                 maxLength: 253
                                 type: "string"
-                              description: "Its annotations, without those that bound\
-                                \ it."
+                              description: "Its annotations, except those of volume\
+                                \ binding."
                               maxProperties: 64
                               type: "object"
                             labels:
@@ -1270,7 +1279,7 @@ spec:
                               anyOf:
                               - type: "integer"
                               - type: "string"
-                              description: "The size that it asked for."
+                              description: "The size that it requested."
                               maxLength: 32
                               minimum: 0.0
                               pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
@@ -1292,11 +1301,11 @@ spec:
                           - "uid"
                           type: "object"
                         endedAt:
-                          description: "Since when it has not been Retained."
+                          description: "When it left the state Retained."
                           maxLength: 253
                           type: "string"
                         ground:
-                          description: "On what ground it was released."
+                          description: "Why it was released."
                           enum:
                           - "Erasure"
                           - "GivenUp"
@@ -1314,8 +1323,8 @@ spec:
                           maxLength: 4096
                           type: "string"
                         reclaimPolicy:
-                          description: "The reclaim policy that it had, and gets back\
-                            \ when it is released."
+                          description: "The volume's original reclaim policy, which\
+                            \ it gets back when it is released."
                           maxLength: 253
                           type: "string"
                         size:
@@ -1350,8 +1359,8 @@ spec:
                           - "Standby"
                           type: "string"
                         waived:
-                          description: "True if a waiver gave up its backup, so that\
-                            \ no verification is waited for."
+                          description: "True if its backup was waived, so that its\
+                            \ release does not wait for a verification."
                           type: "boolean"
                       required:
                       - "claim"
@@ -1369,11 +1378,12 @@ spec:
                 - "volumes"
                 type: "object"
               seal:
-                description: "What the deletion gate relied on."
+                description: "Set by the deletion gate: the backup that it relied\
+                  \ on, and what it cleared for deletion."
                 properties:
                   backupEndLSN:
-                    description: "For snapshots of a running server, the position\
-                      \ up to which they need WAL to start."
+                    description: "For online snapshots, the WAL position that a restore\
+                      \ must replay to before it can start."
                     maxLength: 253
                     type: "string"
                   backupID:
@@ -1381,15 +1391,15 @@ spec:
                     maxLength: 253
                     type: "string"
                   backupName:
-                    description: "The Backup that counted."
+                    description: "The Backup that the gate relied on."
                     maxLength: 253
                     type: "string"
                   backupTime:
-                    description: "When it ended."
+                    description: "When that backup ended."
                     maxLength: 253
                     type: "string"
                   basis:
-                    description: "Why the gate let go."
+                    description: "Why the deletion gate allowed the removal."
                     enum:
                     - "Final"
                     - "NeverStarted"
@@ -1401,7 +1411,8 @@ spec:
                     - "Waived"
                     type: "string"
                   clearedUIDs:
-                    description: "The Cluster and volumes cleared for deletion."
+                    description: "The Cluster and volumes cleared for deletion, by\
+                      \ UID."
                     items:
                       maxLength: 253
                       type: "string"
@@ -1413,13 +1424,14 @@ spec:
                       \ it."
                     properties:
                       lsn:
-                        description: "Where its record begins, such as 0/5000110."
+                        description: "The LSN at which the record begins, such as\
+                          \ 0/5000110."
                         maxLength: 17
                         pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
                         type: "string"
                       segment:
-                        description: "The WAL segment that holds it, whose name begins\
-                          \ with the timeline."
+                        description: "The WAL segment that contains the record. Its\
+                          \ name begins with the timeline."
                         maxLength: 24
                         pattern: "^[0-9A-F]{24}$"
                         type: "string"
@@ -1428,12 +1440,13 @@ spec:
                     - "segment"
                     type: "object"
                   keepBackupsFor:
-                    description: "The deletion rule that gave the archive its date."
+                    description: "The deletion.keepBackupsFor from which eraseAfter\
+                      \ was computed."
                     maxLength: 253
                     type: "string"
                   otherSnapshots:
-                    description: "The storage system's IDs of this life's other snapshots.\
-                      \ Those that still exist are erased with it."
+                    description: "The storage system's IDs of the database's other\
+                      \ snapshots. Those that still exist are erased with the archive."
                     items:
                       maxLength: 4096
                       type: "string"
@@ -1448,7 +1461,7 @@ spec:
                     maxItems: 64
                     type: "array"
                   sealedAt:
-                    description: "When it did."
+                    description: "When the archive was sealed."
                     maxLength: 253
                     type: "string"
                   snapshots:
@@ -1487,7 +1500,7 @@ spec:
                           maxLength: 253
                           type: "string"
                         restoreSize:
-                          description: "The least size of a volume that it is restored\
+                          description: "The minimum size of a volume to restore it\
                             \ to, in bytes."
                           format: "int64"
                           type: "integer"
@@ -1501,15 +1514,16 @@ spec:
                     maxItems: 64
                     type: "array"
                   storeInspected:
-                    description: "True if the gate saw the backup and its WAL in the\
-                      \ store; false if it went by CloudNativePG's word."
+                    description: "True if the gate found the backup and its WAL in\
+                      \ the store; false if it relied on CloudNativePG's status."
                     type: "boolean"
                   unloggedTables:
-                    description: "True if it had unlogged tables, whose rows are on\
-                      \ its volume and in no backup."
+                    description: "True if the database had unlogged tables, whose\
+                      \ rows are on its volume and in no backup."
                     type: "boolean"
                   waivedUIDs:
-                    description: "Those given up by the annotation tenant.example.com/waive-backup."
+                    description: "The UIDs whose backup was waived by the annotation\
+                      \ tenant.example.com/waive-backup."
                     items:
                       maxLength: 253
                       type: "string"
@@ -1521,7 +1535,7 @@ spec:
                 - "sealedAt"
                 type: "object"
               serverName:
-                description: "The folder under destinationPath. No other life uses\
+                description: "The folder under destinationPath. No other archive uses\
                   \ it."
                 maxLength: 253
                 type: "string"
@@ -1551,7 +1565,7 @@ spec:
                 - "metadata"
                 type: "object"
               sidecarEnv:
-                description: "The variables of the backup sidecar."
+                description: "The backup sidecar's environment variables."
                 items:
                   properties:
                     name:
@@ -1561,11 +1575,11 @@ spec:
                       type: "string"
                       x-kubernetes-validations:
                       - message: "this variable would change where backups go, or\
-                          \ as whom: write that in objectStore"
+                          \ which credentials they use: write that in objectStore"
                         rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
                     value:
-                      description: "Its value. It is stored in the clear, so write\
-                        \ no secret."
+                      description: "Its value. It is stored in plain text, so do not\
+                        \ put a secret here."
                       maxLength: 4096
                       type: "string"
                   required:
@@ -1587,8 +1601,8 @@ spec:
                         anyOf:
                         - type: "integer"
                         - type: "string"
-                        description: "The size that the data's volume, and that of\
-                          \ the WAL, may each grow to."
+                        description: "The maximum size of the data volume, and of\
+                          \ the WAL volume."
                         maxLength: 32
                         minimum: 0.0
                         pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
@@ -1622,8 +1636,8 @@ spec:
                 maxLength: 253
                 type: "string"
               tenantSpec:
-                description: "The Tenant's spec, as it last stood while this database\
-                  \ was wanted."
+                description: "The last spec of the Tenant that still included this\
+                  \ database."
                 type: "object"
                 x-kubernetes-preserve-unknown-fields: true
             required:
@@ -1643,12 +1657,12 @@ spec:
             - message: "a Live archive cannot have eraseAfter: set deletion.keepBackupsFor\
                 \ in the Tenant or its class"
               rule: "!has(self.eraseAfter) || has(self.seal) || has(self.lostAt)"
-            - message: "tenant, environment and serverName are immutable: they say\
-                \ whose backups these are"
+            - message: "tenant, environment and serverName are immutable: they identify\
+                \ the backups"
               rule: "self.tenant == oldSelf.tenant && self.environment == oldSelf.environment\
                 \ && self.serverName == oldSelf.serverName"
             - message: "clusterUID is immutable once set: an archive belongs to one\
-                \ life of a Cluster"
+                \ Cluster"
               rule: "!has(oldSelf.clusterUID) || (has(self.clusterUID) && self.clusterUID\
                 \ == oldSelf.clusterUID)"
             - message: "an archive of a Cluster names at least one database"
@@ -1657,12 +1671,12 @@ spec:
             description: "What the operator last saw."
             properties:
               audit:
-                description: "Who did what with it, oldest first. Entries can only\
-                  \ be added."
+                description: "The audit log of this archive, oldest first. Entries\
+                  \ can only be added."
                 items:
                   properties:
                     action:
-                      description: "What."
+                      description: "What was done."
                       enum:
                       - "Copy"
                       - "Drill"
@@ -1675,15 +1689,15 @@ spec:
                       - "SetDate"
                       type: "string"
                     at:
-                      description: "When."
+                      description: "When it was done."
                       maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
                       - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                         rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                     by:
-                      description: "Who, as the guard has checked. Unset where the\
-                        \ operator wrote the entry."
+                      description: "The user, verified by the admission policy. Unset\
+                        \ if the operator wrote the entry."
                       maxLength: 1024
                       type: "string"
                     detail:
@@ -1703,7 +1717,7 @@ spec:
                 maxItems: 400
                 type: "array"
               conditions:
-                description: "Verified, which follows from verification."
+                description: "The condition Verified, derived from verification."
                 items:
                   properties:
                     lastTransitionTime:
@@ -1711,7 +1725,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     message:
-                      description: "The cause and the way out, for people."
+                      description: "The cause and what to do about it, for people."
                       maxLength: 4096
                       type: "string"
                     observedGeneration:
@@ -1723,7 +1737,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     status:
-                      description: "Whether it holds. Unknown while planned work is\
+                      description: "True or False, or Unknown while planned work is\
                         \ under way."
                       enum:
                       - "True"
@@ -1748,19 +1762,20 @@ spec:
                 - "type"
                 x-kubernetes-list-type: "map"
               expiry:
-                description: "Where its erasure stands, while it has a date."
+                description: "The state of the scheduled erasure, while spec.eraseAfter\
+                  \ is set."
                 properties:
                   eraseAfter:
-                    description: "The date that this is about."
+                    description: "The spec.eraseAfter that this status describes."
                     maxLength: 253
                     type: "string"
                   erasesAt:
-                    description: "When the erasure begins: at the date, and no sooner\
-                      \ than the warning allows."
+                    description: "When the erasure begins: at eraseAfter, or at the\
+                      \ end of the warning period if that is later."
                     maxLength: 253
                     type: "string"
                   message:
-                    description: "The same in words, with the way out."
+                    description: "The reason in words, and what to do about it."
                     maxLength: 4096
                     type: "string"
                   reason:
@@ -1782,7 +1797,8 @@ spec:
                     - "SuccessorUnproven"
                     type: "string"
                   uid:
-                    description: "The archive's UID. A copy of it gives warning anew."
+                    description: "The archive's UID. A recreated archive gets a new\
+                      \ warning."
                     maxLength: 253
                     type: "string"
                   warnedAt:
@@ -1794,7 +1810,8 @@ spec:
                 - "uid"
                 type: "object"
               holds:
-                description: "Its newest holds, lifted ones too, oldest first."
+                description: "The most recent legal holds, including released ones,\
+                  \ oldest first."
                 items:
                   properties:
                     name:
@@ -1802,7 +1819,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     placedAt:
-                      description: "When the operator first saw it."
+                      description: "When the operator first saw the hold."
                       maxLength: 253
                       type: "string"
                     reason:
@@ -1810,7 +1827,7 @@ spec:
                       maxLength: 4096
                       type: "string"
                     releasedAt:
-                      description: "When it first saw it lifted."
+                      description: "When the operator saw that it was released."
                       maxLength: 253
                       type: "string"
                   required:
@@ -1821,18 +1838,18 @@ spec:
                 maxItems: 64
                 type: "array"
               inspection:
-                description: "What the store holds."
+                description: "What the operator found in the object store."
                 properties:
                   answered:
                     description: "Digests of the restores and drills that have had\
-                      \ their look, newest first."
+                      \ their inspection, newest first."
                     items:
                       maxLength: 253
                       type: "string"
                     maxItems: 64
                     type: "array"
                   at:
-                    description: "When its last look ended."
+                    description: "When the last inspection ended."
                     maxLength: 253
                     type: "string"
                   cause:
@@ -1840,8 +1857,8 @@ spec:
                     maxLength: 4096
                     type: "string"
                   contents:
-                    description: "What the last look that succeeded found. Once it\
-                      \ is set, the verdict binds."
+                    description: "What the last successful inspection found. Once\
+                      \ this is set, the verdict is authoritative."
                     properties:
                       baseBackups:
                         description: "The newest base backups, oldest first."
@@ -1865,8 +1882,8 @@ spec:
                               maxLength: 4096
                               type: "string"
                             until:
-                              description: "How far it can be restored; unset if not\
-                                \ at all."
+                              description: "The latest time that it can be restored\
+                                \ to. Unset if it cannot be restored."
                               maxLength: 253
                               type: "string"
                           required:
@@ -1880,13 +1897,13 @@ spec:
                         format: "int64"
                         type: "integer"
                       lastWAL:
-                        description: "The newest segment that was ever seen at the\
-                          \ end of unbroken WAL. None before it can be late."
+                        description: "The newest segment ever seen at the end of gapless\
+                          \ WAL. An earlier segment that is missing is lost, not late."
                         maxLength: 253
                         type: "string"
                       lateWAL:
                         description: "A segment that has not arrived although later\
-                          \ ones have. It is no gap yet."
+                          \ ones have. It is not yet treated as a gap."
                         maxLength: 253
                         type: "string"
                       needsBackup:
@@ -1901,11 +1918,12 @@ spec:
                         maxItems: 64
                         type: "array"
                       ranges:
-                        description: "The times that can be restored, oldest first."
+                        description: "The time ranges that can be restored, oldest\
+                          \ first."
                         items:
                           properties:
                             backupID:
-                              description: "That base backup."
+                              description: "The ID of that base backup."
                               maxLength: 253
                               type: "string"
                             end:
@@ -1914,13 +1932,14 @@ spec:
                                 \ asks for it."
                               properties:
                                 lsn:
-                                  description: "Where its record begins, such as 0/5000110."
+                                  description: "The LSN at which the record begins,\
+                                    \ such as 0/5000110."
                                   maxLength: 17
                                   pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
                                   type: "string"
                                 segment:
-                                  description: "The WAL segment that holds it, whose\
-                                    \ name begins with the timeline."
+                                  description: "The WAL segment that contains the\
+                                    \ record. Its name begins with the timeline."
                                   maxLength: 24
                                   pattern: "^[0-9A-F]{24}$"
                                   type: "string"
@@ -1933,7 +1952,7 @@ spec:
                               maxLength: 4096
                               type: "string"
                             from:
-                              description: "When its first base backup ended."
+                              description: "When the range's first base backup ended."
                               maxLength: 253
                               type: "string"
                             historyStored:
@@ -1962,7 +1981,7 @@ spec:
                         maxItems: 64
                         type: "array"
                       readAt:
-                        description: "When the reading began."
+                        description: "When the operator began to read the store."
                         maxLength: 253
                         type: "string"
                     required:
@@ -1974,8 +1993,8 @@ spec:
                     - "readAt"
                     type: "object"
                   database:
-                    description: "The running database's primary, timeline and archiving\
-                      \ when the look began. A change brings another look."
+                    description: "The database's primary, timeline and archiving state\
+                      \ when the inspection began. A change triggers another inspection."
                     maxLength: 253
                     type: "string"
                   expectedBackupID:
@@ -1983,12 +2002,12 @@ spec:
                     maxLength: 253
                     type: "string"
                   holdMarks:
-                    description: "The holds that are marked in the store. Unset until\
-                      \ it has been read."
+                    description: "The legal holds that are recorded in the store.\
+                      \ Unset until the store has been read."
                     items:
                       properties:
                         name:
-                          description: "Names the hold, such as after its case."
+                          description: "The hold's name, such as a case number."
                           maxLength: 253
                           pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                           type: "string"
@@ -2003,20 +2022,22 @@ spec:
                     maxItems: 64
                     type: "array"
                   otherInstallation:
-                    description: "Set if the record in the store says that the database\
-                      \ runs on that other Kubernetes cluster."
+                    description: "The other Kubernetes cluster that the database runs\
+                      \ on, if archive.json names one."
                     maxLength: 253
                     type: "string"
                   recordDigest:
-                    description: "A digest of the record that was to be in the store."
+                    description: "A digest of the archive.json that should be in the\
+                      \ store."
                     maxLength: 253
                     type: "string"
                   recordProblem:
-                    description: "Why that record could not be written."
+                    description: "Why archive.json could not be written."
                     maxLength: 4096
                     type: "string"
                   request:
-                    description: "The deletion gate's last request that this answers."
+                    description: "The deletion gate's last request that this inspection\
+                      \ answers."
                     maxLength: 253
                     type: "string"
                   retentionProblem:
@@ -2025,7 +2046,7 @@ spec:
                     maxLength: 4096
                     type: "string"
                   unreadableSince:
-                    description: "Since when it could not."
+                    description: "Since when the store has been unreadable."
                     maxLength: 253
                     type: "string"
                   verdict:
@@ -2050,8 +2071,8 @@ spec:
                 - "Sealed"
                 type: "string"
               verification:
-                description: "Whether its backups have been restored since it was\
-                  \ sealed. The database's retained volumes wait for that."
+                description: "Whether a test restore has passed since the archive\
+                  \ was sealed. The database's retained volumes are kept until then."
                 properties:
                   at:
                     description: "When it passed or last failed, or since when it\
@@ -2063,13 +2084,13 @@ spec:
                     maxLength: 4096
                     type: "string"
                   failures:
-                    description: "How many tries have failed."
+                    description: "How many attempts have failed."
                     maximum: 2.147483647E9
                     minimum: -2.147483648E9
                     type: "integer"
                   phase:
-                    description: "Pending, Passed or Failed. One that has failed is\
-                      \ tried again."
+                    description: "Pending, Passed or Failed. A failed verification\
+                      \ is retried."
                     enum:
                     - "Failed"
                     - "Passed"
@@ -2080,8 +2101,8 @@ spec:
                     maxLength: 253
                     type: "string"
                   subject:
-                    description: "The archive's UID and the time of its seal. It says\
-                      \ nothing of any other."
+                    description: "The archive's UID and the time of its seal. The\
+                      \ result is valid only for these."
                     maxLength: 253
                     type: "string"
                 required:

@@ -45,8 +45,8 @@ spec:
     name: "v1"
     schema:
       openAPIV3Schema:
-        description: "What a tenant's own people may know of their database. Namespaced.\
-          \ Only the operator writes it."
+        description: "The status of a namespace's database, for the tenant's own users.\
+          \ Namespaced. Only the operator writes it."
         properties:
           status:
             description: "The database and its backups."
@@ -120,25 +120,25 @@ spec:
                 maxLength: 253
                 type: "string"
               reasons:
-                description: "Why either is not healthy, in the words of the Tenant's\
-                  \ conditions."
+                description: "Why the database or its backups are not healthy, as\
+                  \ reasons of the Tenant's conditions."
                 items:
                   maxLength: 253
                   type: "string"
                 maxItems: 64
                 type: "array"
               restorable:
-                description: "The times that can be restored, oldest first. Unset\
-                  \ until the store has been inspected."
+                description: "The time ranges that can be restored, oldest first.\
+                  \ Unset until the store has been inspected."
                 items:
                   properties:
                     from:
-                      description: "Its first moment."
+                      description: "The earliest time that can be restored."
                       maxLength: 253
                       type: "string"
                     until:
-                      description: "Its last moment. Unset while it grows with each\
-                        \ commit."
+                      description: "The latest time that can be restored. Unset while\
+                        \ the range grows with each commit."
                       maxLength: 253
                       type: "string"
                   required:
@@ -147,7 +147,7 @@ spec:
                 maxItems: 64
                 type: "array"
               selfService:
-                description: "How many copies may be asked for, and for how long."
+                description: "How many copies may be created, and for how long."
                 properties:
                   copies:
                     description: "How many DatabaseCopies an environment may have\
@@ -156,7 +156,7 @@ spec:
                     minimum: 0.0
                     type: "integer"
                   maxAge:
-                    description: "The longest that a copy stays. 24h by default."
+                    description: "The maximum lifetime of a copy. 24h by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:

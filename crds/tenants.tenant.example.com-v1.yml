@@ -71,8 +71,8 @@ spec:
           \ and databases."
         properties:
           spec:
-            description: "What the tenant gets. An environment may override all but\
-              \ its names and adminUsers."
+            description: "What the tenant gets. An environment may override everything\
+              \ except displayName, namespacePrefix and adminUsers."
             properties:
               access:
                 description: "Who may do what in the namespaces."
@@ -179,8 +179,8 @@ spec:
                               maxLength: 8
                               type: "string"
                             stabilizationWindowSeconds:
-                              description: "How long earlier recommendations hold\
-                                \ a change back."
+                              description: "How long earlier recommendations are considered\
+                                \ before scaling."
                               maximum: 3600.0
                               minimum: 0.0
                               type: "integer"
@@ -236,8 +236,8 @@ spec:
                               maxLength: 8
                               type: "string"
                             stabilizationWindowSeconds:
-                              description: "How long earlier recommendations hold\
-                                \ a change back."
+                              description: "How long earlier recommendations are considered\
+                                \ before scaling."
                               maximum: 3600.0
                               minimum: 0.0
                               type: "integer"
@@ -254,14 +254,14 @@ spec:
                           type: "object"
                       type: "object"
                     connectionsPerReplica:
-                      description: "Database connections that one replica holds. maxReplicas\
+                      description: "Database connections per replica. maxReplicas\
                         \ times this must fit the database."
                       maximum: 100000.0
                       minimum: 1.0
                       type: "integer"
                     cpuUtilization:
-                      description: "The CPU use to aim at, in percent of requests.\
-                        \ 60 if no metric is named."
+                      description: "The target CPU use, in percent of requests. 60\
+                        \ if no metric is named."
                       maximum: 2.147483647E9
                       minimum: 1.0
                       type: "integer"
@@ -271,7 +271,7 @@ spec:
                       minimum: 1.0
                       type: "integer"
                     memoryUtilization:
-                      description: "The memory use to aim at, in percent of requests."
+                      description: "The target memory use, in percent of requests."
                       maximum: 2.147483647E9
                       minimum: 1.0
                       type: "integer"
@@ -291,7 +291,7 @@ spec:
                                 maxLength: 253
                                 type: "string"
                               target:
-                                description: "The value to aim at."
+                                description: "The target value."
                                 properties:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
@@ -365,7 +365,8 @@ spec:
                                     description: "Narrows it by labels."
                                     properties:
                                       matchExpressions:
-                                        description: "Requirements that must all hold."
+                                        description: "Requirements that must all be\
+                                          \ met."
                                         items:
                                           properties:
                                             key:
@@ -410,7 +411,7 @@ spec:
                                 - "name"
                                 type: "object"
                               target:
-                                description: "The value to aim at."
+                                description: "The target value."
                                 properties:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
@@ -484,7 +485,8 @@ spec:
                                     description: "Narrows it by labels."
                                     properties:
                                       matchExpressions:
-                                        description: "Requirements that must all hold."
+                                        description: "Requirements that must all be\
+                                          \ met."
                                         items:
                                           properties:
                                             key:
@@ -529,7 +531,7 @@ spec:
                                 - "name"
                                 type: "object"
                               target:
-                                description: "The value to aim at."
+                                description: "The target value."
                                 properties:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
@@ -603,7 +605,8 @@ spec:
                                     description: "Narrows it by labels."
                                     properties:
                                       matchExpressions:
-                                        description: "Requirements that must all hold."
+                                        description: "Requirements that must all be\
+                                          \ met."
                                         items:
                                           properties:
                                             key:
@@ -648,7 +651,7 @@ spec:
                                 - "name"
                                 type: "object"
                               target:
-                                description: "The value to aim at."
+                                description: "The target value."
                                 properties:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
@@ -701,7 +704,7 @@ spec:
                                 maxLength: 253
                                 type: "string"
                               target:
-                                description: "The value to aim at."
+                                description: "The target value."
                                 properties:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
@@ -810,7 +813,7 @@ spec:
                       \ || has(self.memoryUtilization) || has(self.metrics) || has(self.behavior)\
                       \ || has(self.connectionsPerReplica))"
                   - message: "minReplicas (2 by default) is above maxReplicas: lower\
-                      \ the one or raise the other"
+                      \ minReplicas or raise maxReplicas"
                     rule: "!has(self.maxReplicas) || self.?minReplicas.orValue(2)\
                       \ <= self.maxReplicas"
                   - message: "a VPA that changes requests fights an HPA on CPU or\
@@ -832,24 +835,26 @@ spec:
                 properties:
                   applicationVolumes:
                     description: "Retain (the default): the application's volumes\
-                      \ stay until the archive is erased, and a restore brings their\
-                      \ claims back. Delete: they go with the namespace, with no backup."
+                      \ are kept until the archive is erased, and a restore recreates\
+                      \ their claims. Delete: they are deleted with the namespace,\
+                      \ with no backup."
                     enum:
                     - "Delete"
                     - "Retain"
                     type: "string"
                   backup:
-                    description: "Final (the default): shut out writers, then back\
-                      \ up. Recent: accept a backup no older than maxBackupAge, and\
-                      \ stop the database so that its last WAL is archived. Verified:\
-                      \ Final, and a drill must restore it."
+                    description: "The backup that a removal needs. Final (the default):\
+                      \ shut out clients, then back up. Recent: accept a backup no\
+                      \ older than maxBackupAge, and stop the database so that its\
+                      \ last WAL is archived. Verified: as Final, and a drill must\
+                      \ restore the backup."
                     enum:
                     - "Final"
                     - "Recent"
                     - "Verified"
                     type: "string"
                   gracePeriod:
-                    description: "How long everything keeps serving before teardown\
+                    description: "How long everything keeps running before the removal\
                       \ starts. 0s by default."
                     maxLength: 64
                     type: "string"
@@ -868,9 +873,9 @@ spec:
                         \ such as 30d, 6m or 7y, or forever"
                       rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                   keepVolumesFor:
-                    description: "How long a removed database's volumes stay at least,\
-                      \ such as 0s, 12h or 7d. They go once that has passed and a\
-                      \ restore has verified the backup. 7d by default."
+                    description: "The minimum time that a removed database's volumes\
+                      \ are kept, such as 0s, 12h or 7d. They are deleted once it\
+                      \ has passed and a restore has verified the backup. 7d by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -878,7 +883,7 @@ spec:
                         \ as 0s, 12h or 7d"
                       rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                   maxBackupAge:
-                    description: "The age up to which a backup counts. 24h by default."
+                    description: "The maximum age of a valid backup. 24h by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -888,8 +893,8 @@ spec:
                         \ as 0s, 90m or 24h"
                       rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                   policy:
-                    description: "Delete (the default), or Retain: the operator lets\
-                      \ go and everything stays."
+                    description: "Delete (the default), or Retain: the operator stops\
+                      \ managing it and deletes nothing."
                     enum:
                     - "Delete"
                     - "Retain"
@@ -1007,7 +1012,7 @@ spec:
                                     type: "string"
                                   stabilizationWindowSeconds:
                                     description: "How long earlier recommendations\
-                                      \ hold a change back."
+                                      \ are considered before scaling."
                                     maximum: 3600.0
                                     minimum: 0.0
                                     type: "integer"
@@ -1066,7 +1071,7 @@ spec:
                                     type: "string"
                                   stabilizationWindowSeconds:
                                     description: "How long earlier recommendations\
-                                      \ hold a change back."
+                                      \ are considered before scaling."
                                     maximum: 3600.0
                                     minimum: 0.0
                                     type: "integer"
@@ -1083,13 +1088,13 @@ spec:
                                 type: "object"
                             type: "object"
                           connectionsPerReplica:
-                            description: "Database connections that one replica holds.\
-                              \ maxReplicas times this must fit the database."
+                            description: "Database connections per replica. maxReplicas\
+                              \ times this must fit the database."
                             maximum: 100000.0
                             minimum: 1.0
                             type: "integer"
                           cpuUtilization:
-                            description: "The CPU use to aim at, in percent of requests.\
+                            description: "The target CPU use, in percent of requests.\
                               \ 60 if no metric is named."
                             maximum: 2.147483647E9
                             minimum: 1.0
@@ -1101,8 +1106,7 @@ spec:
                             minimum: 1.0
                             type: "integer"
                           memoryUtilization:
-                            description: "The memory use to aim at, in percent of\
-                              \ requests."
+                            description: "The target memory use, in percent of requests."
                             maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
@@ -1122,7 +1126,7 @@ spec:
                                       maxLength: 253
                                       type: "string"
                                     target:
-                                      description: "The value to aim at."
+                                      description: "The target value."
                                       properties:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
@@ -1199,7 +1203,7 @@ spec:
                                           properties:
                                             matchExpressions:
                                               description: "Requirements that must\
-                                                \ all hold."
+                                                \ all be met."
                                               items:
                                                 properties:
                                                   key:
@@ -1244,7 +1248,7 @@ spec:
                                       - "name"
                                       type: "object"
                                     target:
-                                      description: "The value to aim at."
+                                      description: "The target value."
                                       properties:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
@@ -1321,7 +1325,7 @@ spec:
                                           properties:
                                             matchExpressions:
                                               description: "Requirements that must\
-                                                \ all hold."
+                                                \ all be met."
                                               items:
                                                 properties:
                                                   key:
@@ -1366,7 +1370,7 @@ spec:
                                       - "name"
                                       type: "object"
                                     target:
-                                      description: "The value to aim at."
+                                      description: "The target value."
                                       properties:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
@@ -1443,7 +1447,7 @@ spec:
                                           properties:
                                             matchExpressions:
                                               description: "Requirements that must\
-                                                \ all hold."
+                                                \ all be met."
                                               items:
                                                 properties:
                                                   key:
@@ -1488,7 +1492,7 @@ spec:
                                       - "name"
                                       type: "object"
                                     target:
-                                      description: "The value to aim at."
+                                      description: "The target value."
                                       properties:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
@@ -1542,7 +1546,7 @@ spec:
                                       maxLength: 253
                                       type: "string"
                                     target:
-                                      description: "The value to aim at."
+                                      description: "The target value."
                                       properties:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
@@ -1652,7 +1656,7 @@ spec:
                             \ || has(self.cpuUtilization) || has(self.memoryUtilization)\
                             \ || has(self.metrics) || has(self.behavior) || has(self.connectionsPerReplica))"
                         - message: "minReplicas (2 by default) is above maxReplicas:\
-                            \ lower the one or raise the other"
+                            \ lower minReplicas or raise maxReplicas"
                           rule: "!has(self.maxReplicas) || self.?minReplicas.orValue(2)\
                             \ <= self.maxReplicas"
                         - message: "a VPA that changes requests fights an HPA on CPU\
@@ -1673,26 +1677,27 @@ spec:
                       properties:
                         applicationVolumes:
                           description: "Retain (the default): the application's volumes\
-                            \ stay until the archive is erased, and a restore brings\
-                            \ their claims back. Delete: they go with the namespace,\
-                            \ with no backup."
+                            \ are kept until the archive is erased, and a restore\
+                            \ recreates their claims. Delete: they are deleted with\
+                            \ the namespace, with no backup."
                           enum:
                           - "Delete"
                           - "Retain"
                           type: "string"
                         backup:
-                          description: "Final (the default): shut out writers, then\
-                            \ back up. Recent: accept a backup no older than maxBackupAge,\
-                            \ and stop the database so that its last WAL is archived.\
-                            \ Verified: Final, and a drill must restore it."
+                          description: "The backup that a removal needs. Final (the\
+                            \ default): shut out clients, then back up. Recent: accept\
+                            \ a backup no older than maxBackupAge, and stop the database\
+                            \ so that its last WAL is archived. Verified: as Final,\
+                            \ and a drill must restore the backup."
                           enum:
                           - "Final"
                           - "Recent"
                           - "Verified"
                           type: "string"
                         gracePeriod:
-                          description: "How long everything keeps serving before teardown\
-                            \ starts. 0s by default."
+                          description: "How long everything keeps running before the\
+                            \ removal starts. 0s by default."
                           maxLength: 64
                           type: "string"
                           x-kubernetes-validations:
@@ -1710,10 +1715,10 @@ spec:
                               \ or years, such as 30d, 6m or 7y, or forever"
                             rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                         keepVolumesFor:
-                          description: "How long a removed database's volumes stay\
-                            \ at least, such as 0s, 12h or 7d. They go once that has\
-                            \ passed and a restore has verified the backup. 7d by\
-                            \ default."
+                          description: "The minimum time that a removed database's\
+                            \ volumes are kept, such as 0s, 12h or 7d. They are deleted\
+                            \ once it has passed and a restore has verified the backup.\
+                            \ 7d by default."
                           maxLength: 64
                           type: "string"
                           x-kubernetes-validations:
@@ -1721,7 +1726,7 @@ spec:
                               \ such as 0s, 12h or 7d"
                             rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                         maxBackupAge:
-                          description: "The age up to which a backup counts. 24h by\
+                          description: "The maximum age of a valid backup. 24h by\
                             \ default."
                           maxLength: 64
                           type: "string"
@@ -1733,7 +1738,7 @@ spec:
                             rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                         policy:
                           description: "Delete (the default), or Retain: the operator\
-                            \ lets go and everything stays."
+                            \ stops managing it and deletes nothing."
                           enum:
                           - "Delete"
                           - "Retain"
@@ -1772,7 +1777,7 @@ spec:
                                   minimum: 0.0
                                   pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                   x-kubernetes-int-or-string: true
-                                description: "Limits of a container that states none."
+                                description: "Limits of a container that sets none."
                                 maxProperties: 64
                                 type: "object"
                               defaultRequest:
@@ -1784,8 +1789,7 @@ spec:
                                   minimum: 0.0
                                   pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                   x-kubernetes-int-or-string: true
-                                description: "Requests of a container that states\
-                                  \ none."
+                                description: "Requests of a container that sets none."
                                 maxProperties: 64
                                 type: "object"
                               max:
@@ -1843,7 +1847,8 @@ spec:
                           x-kubernetes-list-type: "map"
                       type: "object"
                     name:
-                      description: "The end of the namespace's name."
+                      description: "The environment's name, which is the suffix of\
+                        \ its namespace's name."
                       maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
@@ -1859,14 +1864,14 @@ spec:
                       type: "string"
                       x-kubernetes-validations:
                       - message: "this namespace cannot be a tenant's, since it would\
-                          \ go with the Tenant"
+                          \ be deleted with the Tenant"
                         rule: "self != 'default' && !self.startsWith('kube-') && !self.startsWith('tenantdrillscratchspace')"
                     networkPolicy:
                       description: "Merged over the Tenant's network rules."
                       properties:
                         allowFrom:
-                          description: "NetworkPolicy ingress rules that open the\
-                            \ isolation. Only databaseFrom opens the database."
+                          description: "NetworkPolicy ingress rules for exceptions\
+                            \ to the isolation. For the database, use databaseFrom."
                           items:
                             properties:
                               from:
@@ -1900,7 +1905,7 @@ spec:
                                       properties:
                                         matchExpressions:
                                           description: "Requirements that must all\
-                                            \ hold."
+                                            \ be met."
                                           items:
                                             properties:
                                               key:
@@ -1947,7 +1952,7 @@ spec:
                                       properties:
                                         matchExpressions:
                                           description: "Requirements that must all\
-                                            \ hold."
+                                            \ be met."
                                           items:
                                             properties:
                                               key:
@@ -2024,7 +2029,8 @@ spec:
                           maxItems: 32
                           type: "array"
                         allowTo:
-                          description: "NetworkPolicy egress rules that open the isolation."
+                          description: "NetworkPolicy egress rules for exceptions\
+                            \ to the isolation."
                           items:
                             properties:
                               ports:
@@ -2087,7 +2093,7 @@ spec:
                                       properties:
                                         matchExpressions:
                                           description: "Requirements that must all\
-                                            \ hold."
+                                            \ be met."
                                           items:
                                             properties:
                                               key:
@@ -2134,7 +2140,7 @@ spec:
                                       properties:
                                         matchExpressions:
                                           description: "Requirements that must all\
-                                            \ hold."
+                                            \ be met."
                                           items:
                                             properties:
                                               key:
@@ -2211,7 +2217,7 @@ spec:
                                 description: "Selects namespaces."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -2256,7 +2262,7 @@ spec:
                                   \ or else of this one."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -2317,12 +2323,12 @@ spec:
                       description: "Merged over the Tenant's database settings."
                       properties:
                         adopt:
-                          description: "A running Cluster to take over. For one environment\
-                            \ only; it counts once."
+                          description: "A running Cluster to adopt. Set it on an environment.\
+                            \ It is applied once."
                           properties:
                             name:
-                              description: "The Cluster's name, which this environment's\
-                                \ database keeps."
+                              description: "The name of the Cluster to adopt. It keeps\
+                                \ this name."
                               maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
@@ -2330,8 +2336,8 @@ spec:
                                   \ and hyphens, starting with a letter, such as db"
                                 rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                             uid:
-                              description: "Its UID, so that no later Cluster of that\
-                                \ name is taken over."
+                              description: "The Cluster's UID, so that a later Cluster\
+                                \ of the same name is not adopted."
                               maxLength: 36
                               pattern: "^[-0-9a-f]{36}$"
                               type: "string"
@@ -2340,8 +2346,8 @@ spec:
                           - "uid"
                           type: "object"
                         approve:
-                          description: "Consent to a change that stops a running database\
-                            \ and begins a new archive."
+                          description: "Approves a major upgrade or a move to another\
+                            \ bucket. Both stop the database and begin a new archive."
                           properties:
                             destinationPath:
                               description: "The backup.objectStore.destinationPath\
@@ -2372,10 +2378,12 @@ spec:
                               maxLength: 7
                               type: "string"
                             inspection:
-                              description: "Auto (the default): once the operator\
-                                \ has read the store, what it finds there binds, and\
-                                \ not being able to read it blocks. Required: it always\
-                                \ binds. \"Off\", in quotes: the store is never read."
+                              description: "Whether removals, restores and drills\
+                                \ depend on what the operator finds in the store.\
+                                \ Auto (the default): they do once it has read the\
+                                \ store, and from then on an unreadable store blocks\
+                                \ them. Required: they always do. \"Off\", in quotes:\
+                                \ the store is never read."
                               enum:
                               - "Auto"
                               - "Off"
@@ -2680,8 +2688,8 @@ spec:
                                       maxLength: 7
                                       type: "string"
                                     maxParallel:
-                                      description: "How many segments are moved at\
-                                        \ once."
+                                      description: "How many WAL segments are archived\
+                                        \ or restored in parallel."
                                       maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
@@ -2704,12 +2712,12 @@ spec:
                               maxLength: 253
                               type: "string"
                             sharedCredentials:
-                              description: "True allows Secret names without {tenant},\
-                                \ although each tenant's admins can read the copies."
+                              description: "True allows Secret names without {tenant}.\
+                                \ Every tenant's admins can then read the shared credentials."
                               type: "boolean"
                             sidecarEnv:
-                              description: "Variables for the backup sidecar, in restores\
-                                \ and drills too."
+                              description: "Environment variables for the backup sidecar,\
+                                \ in restores and drills too."
                               items:
                                 properties:
                                   name:
@@ -2719,11 +2727,12 @@ spec:
                                     type: "string"
                                     x-kubernetes-validations:
                                     - message: "this variable would change where backups\
-                                        \ go, or as whom: write that in objectStore"
+                                        \ go, or which credentials they use: write\
+                                        \ that in objectStore"
                                       rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
                                   value:
-                                    description: "Its value. It is stored in the clear,\
-                                      \ so write no secret."
+                                    description: "Its value. It is stored in plain\
+                                      \ text, so do not put a secret here."
                                     maxLength: 4096
                                     type: "string"
                                 required:
@@ -2750,9 +2759,10 @@ spec:
                                     \ keep snapshots inside it."
                                   type: "boolean"
                                 online:
-                                  description: "True snapshots a running server, which\
-                                    \ needs objectStore for its WAL; false stops it\
-                                    \ meanwhile. By default, true if there is an objectStore."
+                                  description: "True snapshots a running server, and\
+                                    \ needs objectStore for the WAL. False stops the\
+                                    \ server for the snapshot. By default, true if\
+                                    \ there is an objectStore."
                                   type: "boolean"
                                 snapshotOwnerReference:
                                   description: "What owns the snapshots: none (the\
@@ -2767,7 +2777,7 @@ spec:
                           type: "object"
                         className:
                           description: "The PostgresClass that gives the defaults.\
-                            \ default by default."
+                            \ If unset, the one named default."
                           maxLength: 253
                           pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                           type: "string"
@@ -2782,13 +2792,13 @@ spec:
                             rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                         clusterOverlay:
                           description: "Any other part of CloudNativePG's Cluster\
-                            \ spec. What the deletion gate or another field owns is\
-                            \ refused by name."
+                            \ spec. Fields that the deletion gate relies on, or that\
+                            \ another setting controls, are refused."
                           type: "object"
                           x-kubernetes-preserve-unknown-fields: true
                         databases:
                           description: "The databases. By default one, app, owned\
-                            \ by app. Taking one out never drops it."
+                            \ by app. Removing an entry never drops it."
                           items:
                             properties:
                               extensions:
@@ -2819,8 +2829,8 @@ spec:
                                 - "name"
                                 x-kubernetes-list-type: "map"
                               name:
-                                description: "The database's name. postgres only for\
-                                  \ the first database of an adopted Cluster."
+                                description: "The database's name. postgres is allowed\
+                                  \ only for the first database of an adopted Cluster."
                                 maxLength: 63
                                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                                 type: "string"
@@ -2831,7 +2841,8 @@ spec:
                               owner:
                                 description: "The role that owns it, created as needed.\
                                   \ By default, a role named like the database. postgres\
-                                  \ only for the first database of an adopted Cluster."
+                                  \ is allowed only for the first database of an adopted\
+                                  \ Cluster."
                                 maxLength: 63
                                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                                 type: "string"
@@ -2906,7 +2917,7 @@ spec:
                               maxLength: 4096
                               type: "string"
                             schedule:
-                              description: "When to rehearse a restore, in the forms\
+                              description: "When to run a restore drill, in the format\
                                 \ of backup.schedule. Without it there are no scheduled\
                                 \ drills."
                               maxLength: 253
@@ -2931,8 +2942,9 @@ spec:
                             \ through the deletion gate."
                           type: "boolean"
                         evictable:
-                          description: "True lets a drain evict a lone instance. By\
-                            \ default, true only in an ephemeral environment."
+                          description: "True lets a node drain evict a database's\
+                            \ only instance. By default, true only in an ephemeral\
+                            \ environment."
                           type: "boolean"
                         hibernated:
                           description: "True stops the instances and keeps their volumes."
@@ -2985,8 +2997,8 @@ spec:
                           description: "When a change may restart a database."
                           properties:
                             duration:
-                              description: "For how long a restart may begin after\
-                                \ that. 1h by default."
+                              description: "How long the window stays open for restarts\
+                                \ to begin. 1h by default."
                               maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
@@ -3001,21 +3013,23 @@ spec:
                               maxLength: 253
                               type: "string"
                             wave:
-                              description: "A class's change reaches the lower waves\
-                                \ first. 0 by default."
+                              description: "A change of the class is rolled out to\
+                                \ lower waves first. 0 by default."
                               maximum: 1000.0
                               minimum: -1000.0
                               type: "integer"
                             window:
-                              description: "When a window opens, in the forms of backup.schedule.\
-                                \ Without it, a restart may come at any time."
+                              description: "When the window opens, in the format of\
+                                \ backup.schedule. Without it, a restart may begin\
+                                \ at any time."
                               maxLength: 253
                               type: "string"
                           type: "object"
                         onExistingArchive:
-                          description: "What to do when an environment has no database\
-                            \ but had one that held data: Hold (the default) waits,\
-                            \ Restore brings back the newest, StartEmpty starts afresh."
+                          description: "What to do when an environment has no database,\
+                            \ but an archive of an earlier one with data. Hold (the\
+                            \ default) waits for you to choose, Restore restores the\
+                            \ newest archive, StartEmpty creates an empty database."
                           enum:
                           - "Hold"
                           - "Restore"
@@ -3074,8 +3088,8 @@ spec:
                                   maxProperties: 64
                                   type: "object"
                                 poolMode:
-                                  description: "When a server connection is handed\
-                                    \ on. session by default."
+                                  description: "PgBouncer's pool_mode: when a server\
+                                    \ connection is reused. session by default."
                                   enum:
                                   - "session"
                                   - "transaction"
@@ -3094,7 +3108,7 @@ spec:
                                     minimum: 0.0
                                     pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                     x-kubernetes-int-or-string: true
-                                  description: "What may not be exceeded."
+                                  description: "Resource limits."
                                   maxProperties: 64
                                   type: "object"
                                 requests:
@@ -3106,7 +3120,7 @@ spec:
                                     minimum: 0.0
                                     pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                     x-kubernetes-int-or-string: true
-                                  description: "What is reserved."
+                                  description: "Resource requests."
                                   maxProperties: 64
                                   type: "object"
                               type: "object"
@@ -3195,7 +3209,7 @@ spec:
                                 minimum: 0.0
                                 pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                 x-kubernetes-int-or-string: true
-                              description: "What may not be exceeded."
+                              description: "Resource limits."
                               maxProperties: 64
                               type: "object"
                             requests:
@@ -3207,13 +3221,14 @@ spec:
                                 minimum: 0.0
                                 pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                 x-kubernetes-int-or-string: true
-                              description: "What is reserved."
+                              description: "Resource requests."
                               maxProperties: 64
                               type: "object"
                           type: "object"
                         restoreFrom:
-                          description: "What a new database starts from. For one environment\
-                            \ only; it counts once."
+                          description: "What a new database starts from. Set it on\
+                            \ an environment. It is applied once: leaving it in the\
+                            \ manifest does not repeat the restore."
                           properties:
                             archive:
                               description: "The TenantArchive to restore."
@@ -3570,8 +3585,8 @@ spec:
                                           maxLength: 7
                                           type: "string"
                                         maxParallel:
-                                          description: "How many segments are moved\
-                                            \ at once."
+                                          description: "How many WAL segments are\
+                                            \ archived or restored in parallel."
                                           maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
@@ -3590,15 +3605,16 @@ spec:
                               - "serverName"
                               type: "object"
                             import:
-                              description: "An outside PostgreSQL, by dump and restore.\
-                                \ What is written there after the dump begins is not\
-                                \ copied."
+                              description: "An external PostgreSQL server to copy\
+                                \ by dump and restore. What is written there after\
+                                \ the dump begins is not copied."
                               properties:
                                 databases:
-                                  description: "The databases to copy, or *. By default,\
-                                    \ those of postgres.databases. A single one without\
-                                    \ roles becomes the first of these, whatever its\
-                                    \ name, and its owner's."
+                                  description: "The databases to copy, or * for all.\
+                                    \ By default, those of postgres.databases. A single\
+                                    \ database without roles is imported into the\
+                                    \ first of postgres.databases, whose owner then\
+                                    \ owns its objects."
                                   items:
                                     maxLength: 63
                                     pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -3607,7 +3623,7 @@ spec:
                                   minItems: 1
                                   type: "array"
                                 host:
-                                  description: "The server."
+                                  description: "The source server's host name or address."
                                   maxLength: 253
                                   pattern: "^[-A-Za-z0-9.:]+$"
                                   type: "string"
@@ -3638,9 +3654,10 @@ spec:
                                   minimum: 1.0
                                   type: "integer"
                                 roles:
-                                  description: "The roles to copy, or *, which takes\
-                                    \ a superuser. By default all with several databases,\
-                                    \ and none with one."
+                                  description: "The roles to copy, or * for all. Copying\
+                                    \ roles needs a superuser at the source. By default\
+                                    \ all if several databases are copied, otherwise\
+                                    \ none."
                                   items:
                                     maxLength: 63
                                     pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -3668,9 +3685,9 @@ spec:
                               - "user"
                               type: "object"
                             replaces:
-                              description: "The UID of the Cluster to replace. The\
-                                \ restore is rehearsed, then that Cluster passes the\
-                                \ deletion gate."
+                              description: "The UID of the Cluster to replace. A drill\
+                                \ tests the restore first; then the deletion gate\
+                                \ removes that Cluster."
                               maxLength: 36
                               pattern: "^[-0-9a-f]{36}$"
                               type: "string"
@@ -3696,8 +3713,8 @@ spec:
                               \ out"
                             rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                         roles:
-                          description: "Roles besides the databases' owners. Taking\
-                            \ one out never drops it."
+                          description: "Roles besides the databases' owners. Removing\
+                            \ an entry never drops the role."
                           items:
                             properties:
                               comment:
@@ -3705,8 +3722,8 @@ spec:
                                 maxLength: 253
                                 type: "string"
                               connectionLimit:
-                                description: "How many connections it may hold. -1,\
-                                  \ the default, is no limit."
+                                description: "How many connections it may have open.\
+                                  \ -1, the default, is no limit."
                                 maximum: 2.147483647E9
                                 minimum: -1.0
                                 type: "integer"
@@ -3778,7 +3795,8 @@ spec:
                           x-kubernetes-list-type: "map"
                         selfService:
                           description: "If set, each namespace gets a TenantDatabase,\
-                            \ and its admins may get copies."
+                            \ and its admins may create DatabaseCopies up to the limit\
+                            \ in copies."
                           properties:
                             copies:
                               description: "How many DatabaseCopies an environment\
@@ -3787,7 +3805,7 @@ spec:
                               minimum: 0.0
                               type: "integer"
                             maxAge:
-                              description: "The longest that a copy stays. 24h by\
+                              description: "The maximum lifetime of a copy. 24h by\
                                 \ default."
                               maxLength: 64
                               type: "string"
@@ -3808,8 +3826,8 @@ spec:
                                   anyOf:
                                   - type: "integer"
                                   - type: "string"
-                                  description: "The size that the data's volume, and\
-                                    \ that of the WAL, may each grow to."
+                                  description: "The maximum size of the data volume,\
+                                    \ and of the WAL volume."
                                   maxLength: 32
                                   minimum: 0.0
                                   pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
@@ -3883,7 +3901,7 @@ spec:
                                         \ at each end, such as staging"
                                       rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                                   host:
-                                    description: "A server elsewhere."
+                                    description: "The host of an external server."
                                     maxLength: 253
                                     pattern: "^[-A-Za-z0-9.:]+$"
                                     type: "string"
@@ -3970,7 +3988,7 @@ spec:
                           maxProperties: 64
                           type: "object"
                           x-kubernetes-validations:
-                          - message: "a key is no resource that a quota can limit:\
+                          - message: "a key is not a resource that a quota can limit:\
                               \ write one such as requests.cpu, pods or count/jobs.batch"
                             rule: "self.all(k, k.contains('/') || k.contains('hugepages-')\
                               \ || k in ['cpu', 'memory', 'ephemeral-storage', 'storage',\
@@ -3982,8 +4000,8 @@ spec:
                       type: "object"
                     ttl:
                       description: "For an ephemeral environment: how long it lives,\
-                        \ from when it first had a ttl. It then goes, and is not made\
-                        \ again."
+                        \ from when the operator first saw a ttl. It is then removed,\
+                        \ and not recreated."
                       maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
@@ -4005,8 +4023,8 @@ spec:
                   - message: "ephemeral is immutable: write the earlier value, or\
                       \ add another environment"
                     rule: "self.?ephemeral.orValue(false) == oldSelf.?ephemeral.orValue(false)"
-                  - message: "an ephemeral environment goes with no backup, so it\
-                      \ can adopt nothing: leave ephemeral out"
+                  - message: "an ephemeral environment is deleted with no backup,\
+                      \ so it can adopt nothing: leave ephemeral out"
                     rule: "!self.?ephemeral.orValue(false) || !(has(self.__namespace__)\
                       \ || self.?postgres.?adopt.hasValue())"
                   - message: "namespace is immutable: write the earlier value, or\
@@ -4047,7 +4065,7 @@ spec:
                             minimum: 0.0
                             pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                             x-kubernetes-int-or-string: true
-                          description: "Limits of a container that states none."
+                          description: "Limits of a container that sets none."
                           maxProperties: 64
                           type: "object"
                         defaultRequest:
@@ -4059,7 +4077,7 @@ spec:
                             minimum: 0.0
                             pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                             x-kubernetes-int-or-string: true
-                          description: "Requests of a container that states none."
+                          description: "Requests of a container that sets none."
                           maxProperties: 64
                           type: "object"
                         max:
@@ -4129,8 +4147,8 @@ spec:
                 description: "Network isolation of the tenant's applications."
                 properties:
                   allowFrom:
-                    description: "NetworkPolicy ingress rules that open the isolation.\
-                      \ Only databaseFrom opens the database."
+                    description: "NetworkPolicy ingress rules for exceptions to the\
+                      \ isolation. For the database, use databaseFrom."
                     items:
                       properties:
                         from:
@@ -4162,7 +4180,7 @@ spec:
                                 description: "Selects namespaces."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -4207,7 +4225,7 @@ spec:
                                   \ or else of this one."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -4283,7 +4301,8 @@ spec:
                     maxItems: 32
                     type: "array"
                   allowTo:
-                    description: "NetworkPolicy egress rules that open the isolation."
+                    description: "NetworkPolicy egress rules for exceptions to the\
+                      \ isolation."
                     items:
                       properties:
                         ports:
@@ -4344,7 +4363,7 @@ spec:
                                 description: "Selects namespaces."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -4389,7 +4408,7 @@ spec:
                                   \ or else of this one."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -4465,7 +4484,7 @@ spec:
                           description: "Selects namespaces."
                           properties:
                             matchExpressions:
-                              description: "Requirements that must all hold."
+                              description: "Requirements that must all be met."
                               items:
                                 properties:
                                   key:
@@ -4509,7 +4528,7 @@ spec:
                             \ or else of this one."
                           properties:
                             matchExpressions:
-                              description: "Requirements that must all hold."
+                              description: "Requirements that must all be met."
                               items:
                                 properties:
                                   key:
@@ -4569,12 +4588,12 @@ spec:
                 description: "The database of each environment."
                 properties:
                   adopt:
-                    description: "A running Cluster to take over. For one environment\
-                      \ only; it counts once."
+                    description: "A running Cluster to adopt. Set it on an environment.\
+                      \ It is applied once."
                     properties:
                       name:
-                        description: "The Cluster's name, which this environment's\
-                          \ database keeps."
+                        description: "The name of the Cluster to adopt. It keeps this\
+                          \ name."
                         maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
@@ -4582,8 +4601,8 @@ spec:
                             \ hyphens, starting with a letter, such as db"
                           rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                       uid:
-                        description: "Its UID, so that no later Cluster of that name\
-                          \ is taken over."
+                        description: "The Cluster's UID, so that a later Cluster of\
+                          \ the same name is not adopted."
                         maxLength: 36
                         pattern: "^[-0-9a-f]{36}$"
                         type: "string"
@@ -4592,8 +4611,8 @@ spec:
                     - "uid"
                     type: "object"
                   approve:
-                    description: "Consent to a change that stops a running database\
-                      \ and begins a new archive."
+                    description: "Approves a major upgrade or a move to another bucket.\
+                      \ Both stop the database and begin a new archive."
                     properties:
                       destinationPath:
                         description: "The backup.objectStore.destinationPath that\
@@ -4623,10 +4642,11 @@ spec:
                         maxLength: 7
                         type: "string"
                       inspection:
-                        description: "Auto (the default): once the operator has read\
-                          \ the store, what it finds there binds, and not being able\
-                          \ to read it blocks. Required: it always binds. \"Off\"\
-                          , in quotes: the store is never read."
+                        description: "Whether removals, restores and drills depend\
+                          \ on what the operator finds in the store. Auto (the default):\
+                          \ they do once it has read the store, and from then on an\
+                          \ unreadable store blocks them. Required: they always do.\
+                          \ \"Off\", in quotes: the store is never read."
                         enum:
                         - "Auto"
                         - "Off"
@@ -4928,7 +4948,8 @@ spec:
                                 maxLength: 7
                                 type: "string"
                               maxParallel:
-                                description: "How many segments are moved at once."
+                                description: "How many WAL segments are archived or\
+                                  \ restored in parallel."
                                 maximum: 2.147483647E9
                                 minimum: 1.0
                                 type: "integer"
@@ -4950,12 +4971,12 @@ spec:
                         maxLength: 253
                         type: "string"
                       sharedCredentials:
-                        description: "True allows Secret names without {tenant}, although\
-                          \ each tenant's admins can read the copies."
+                        description: "True allows Secret names without {tenant}. Every\
+                          \ tenant's admins can then read the shared credentials."
                         type: "boolean"
                       sidecarEnv:
-                        description: "Variables for the backup sidecar, in restores\
-                          \ and drills too."
+                        description: "Environment variables for the backup sidecar,\
+                          \ in restores and drills too."
                         items:
                           properties:
                             name:
@@ -4965,11 +4986,12 @@ spec:
                               type: "string"
                               x-kubernetes-validations:
                               - message: "this variable would change where backups\
-                                  \ go, or as whom: write that in objectStore"
+                                  \ go, or which credentials they use: write that\
+                                  \ in objectStore"
                                 rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
                             value:
-                              description: "Its value. It is stored in the clear,\
-                                \ so write no secret."
+                              description: "Its value. It is stored in plain text,\
+                                \ so do not put a secret here."
                               maxLength: 4096
                               type: "string"
                           required:
@@ -4995,9 +5017,9 @@ spec:
                               \ since some drivers keep snapshots inside it."
                             type: "boolean"
                           online:
-                            description: "True snapshots a running server, which needs\
-                              \ objectStore for its WAL; false stops it meanwhile.\
-                              \ By default, true if there is an objectStore."
+                            description: "True snapshots a running server, and needs\
+                              \ objectStore for the WAL. False stops the server for\
+                              \ the snapshot. By default, true if there is an objectStore."
                             type: "boolean"
                           snapshotOwnerReference:
                             description: "What owns the snapshots: none (the default),\
@@ -5011,8 +5033,8 @@ spec:
                         type: "object"
                     type: "object"
                   className:
-                    description: "The PostgresClass that gives the defaults. default\
-                      \ by default."
+                    description: "The PostgresClass that gives the defaults. If unset,\
+                      \ the one named default."
                     maxLength: 253
                     pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                     type: "string"
@@ -5027,13 +5049,13 @@ spec:
                       rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                   clusterOverlay:
                     description: "Any other part of CloudNativePG's Cluster spec.\
-                      \ What the deletion gate or another field owns is refused by\
-                      \ name."
+                      \ Fields that the deletion gate relies on, or that another setting\
+                      \ controls, are refused."
                     type: "object"
                     x-kubernetes-preserve-unknown-fields: true
                   databases:
                     description: "The databases. By default one, app, owned by app.\
-                      \ Taking one out never drops it."
+                      \ Removing an entry never drops it."
                     items:
                       properties:
                         extensions:
@@ -5064,8 +5086,8 @@ spec:
                           - "name"
                           x-kubernetes-list-type: "map"
                         name:
-                          description: "The database's name. postgres only for the\
-                            \ first database of an adopted Cluster."
+                          description: "The database's name. postgres is allowed only\
+                            \ for the first database of an adopted Cluster."
                           maxLength: 63
                           pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                           type: "string"
@@ -5076,7 +5098,8 @@ spec:
                         owner:
                           description: "The role that owns it, created as needed.\
                             \ By default, a role named like the database. postgres\
-                            \ only for the first database of an adopted Cluster."
+                            \ is allowed only for the first database of an adopted\
+                            \ Cluster."
                           maxLength: 63
                           pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                           type: "string"
@@ -5151,7 +5174,7 @@ spec:
                         maxLength: 4096
                         type: "string"
                       schedule:
-                        description: "When to rehearse a restore, in the forms of\
+                        description: "When to run a restore drill, in the format of\
                           \ backup.schedule. Without it there are no scheduled drills."
                         maxLength: 253
                         type: "string"
@@ -5175,8 +5198,8 @@ spec:
                       \ through the deletion gate."
                     type: "boolean"
                   evictable:
-                    description: "True lets a drain evict a lone instance. By default,\
-                      \ true only in an ephemeral environment."
+                    description: "True lets a node drain evict a database's only instance.\
+                      \ By default, true only in an ephemeral environment."
                     type: "boolean"
                   hibernated:
                     description: "True stops the instances and keeps their volumes."
@@ -5228,8 +5251,8 @@ spec:
                     description: "When a change may restart a database."
                     properties:
                       duration:
-                        description: "For how long a restart may begin after that.\
-                          \ 1h by default."
+                        description: "How long the window stays open for restarts\
+                          \ to begin. 1h by default."
                         maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
@@ -5244,21 +5267,22 @@ spec:
                         maxLength: 253
                         type: "string"
                       wave:
-                        description: "A class's change reaches the lower waves first.\
-                          \ 0 by default."
+                        description: "A change of the class is rolled out to lower\
+                          \ waves first. 0 by default."
                         maximum: 1000.0
                         minimum: -1000.0
                         type: "integer"
                       window:
-                        description: "When a window opens, in the forms of backup.schedule.\
-                          \ Without it, a restart may come at any time."
+                        description: "When the window opens, in the format of backup.schedule.\
+                          \ Without it, a restart may begin at any time."
                         maxLength: 253
                         type: "string"
                     type: "object"
                   onExistingArchive:
-                    description: "What to do when an environment has no database but\
-                      \ had one that held data: Hold (the default) waits, Restore\
-                      \ brings back the newest, StartEmpty starts afresh."
+                    description: "What to do when an environment has no database,\
+                      \ but an archive of an earlier one with data. Hold (the default)\
+                      \ waits for you to choose, Restore restores the newest archive,\
+                      \ StartEmpty creates an empty database."
                     enum:
                     - "Hold"
                     - "Restore"
@@ -5314,8 +5338,8 @@ spec:
                             maxProperties: 64
                             type: "object"
                           poolMode:
-                            description: "When a server connection is handed on. session\
-                              \ by default."
+                            description: "PgBouncer's pool_mode: when a server connection\
+                              \ is reused. session by default."
                             enum:
                             - "session"
                             - "transaction"
@@ -5334,7 +5358,7 @@ spec:
                               minimum: 0.0
                               pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                               x-kubernetes-int-or-string: true
-                            description: "What may not be exceeded."
+                            description: "Resource limits."
                             maxProperties: 64
                             type: "object"
                           requests:
@@ -5346,7 +5370,7 @@ spec:
                               minimum: 0.0
                               pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                               x-kubernetes-int-or-string: true
-                            description: "What is reserved."
+                            description: "Resource requests."
                             maxProperties: 64
                             type: "object"
                         type: "object"
@@ -5434,7 +5458,7 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What may not be exceeded."
+                        description: "Resource limits."
                         maxProperties: 64
                         type: "object"
                       requests:
@@ -5446,13 +5470,14 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What is reserved."
+                        description: "Resource requests."
                         maxProperties: 64
                         type: "object"
                     type: "object"
                   restoreFrom:
-                    description: "What a new database starts from. For one environment\
-                      \ only; it counts once."
+                    description: "What a new database starts from. Set it on an environment.\
+                      \ It is applied once: leaving it in the manifest does not repeat\
+                      \ the restore."
                     properties:
                       archive:
                         description: "The TenantArchive to restore."
@@ -5796,7 +5821,8 @@ spec:
                                     maxLength: 7
                                     type: "string"
                                   maxParallel:
-                                    description: "How many segments are moved at once."
+                                    description: "How many WAL segments are archived\
+                                      \ or restored in parallel."
                                     maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
@@ -5815,14 +5841,15 @@ spec:
                         - "serverName"
                         type: "object"
                       import:
-                        description: "An outside PostgreSQL, by dump and restore.\
-                          \ What is written there after the dump begins is not copied."
+                        description: "An external PostgreSQL server to copy by dump\
+                          \ and restore. What is written there after the dump begins\
+                          \ is not copied."
                         properties:
                           databases:
-                            description: "The databases to copy, or *. By default,\
-                              \ those of postgres.databases. A single one without\
-                              \ roles becomes the first of these, whatever its name,\
-                              \ and its owner's."
+                            description: "The databases to copy, or * for all. By\
+                              \ default, those of postgres.databases. A single database\
+                              \ without roles is imported into the first of postgres.databases,\
+                              \ whose owner then owns its objects."
                             items:
                               maxLength: 63
                               pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -5831,7 +5858,7 @@ spec:
                             minItems: 1
                             type: "array"
                           host:
-                            description: "The server."
+                            description: "The source server's host name or address."
                             maxLength: 253
                             pattern: "^[-A-Za-z0-9.:]+$"
                             type: "string"
@@ -5861,9 +5888,9 @@ spec:
                             minimum: 1.0
                             type: "integer"
                           roles:
-                            description: "The roles to copy, or *, which takes a superuser.\
-                              \ By default all with several databases, and none with\
-                              \ one."
+                            description: "The roles to copy, or * for all. Copying\
+                              \ roles needs a superuser at the source. By default\
+                              \ all if several databases are copied, otherwise none."
                             items:
                               maxLength: 63
                               pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -5891,8 +5918,9 @@ spec:
                         - "user"
                         type: "object"
                       replaces:
-                        description: "The UID of the Cluster to replace. The restore\
-                          \ is rehearsed, then that Cluster passes the deletion gate."
+                        description: "The UID of the Cluster to replace. A drill tests\
+                          \ the restore first; then the deletion gate removes that\
+                          \ Cluster."
                         maxLength: 36
                         pattern: "^[-0-9a-f]{36}$"
                         type: "string"
@@ -5917,8 +5945,8 @@ spec:
                     - message: "an empty database has no targetTime: leave it out"
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                   roles:
-                    description: "Roles besides the databases' owners. Taking one\
-                      \ out never drops it."
+                    description: "Roles besides the databases' owners. Removing an\
+                      \ entry never drops the role."
                     items:
                       properties:
                         comment:
@@ -5926,8 +5954,8 @@ spec:
                           maxLength: 253
                           type: "string"
                         connectionLimit:
-                          description: "How many connections it may hold. -1, the\
-                            \ default, is no limit."
+                          description: "How many connections it may have open. -1,\
+                            \ the default, is no limit."
                           maximum: 2.147483647E9
                           minimum: -1.0
                           type: "integer"
@@ -5997,7 +6025,7 @@ spec:
                     x-kubernetes-list-type: "map"
                   selfService:
                     description: "If set, each namespace gets a TenantDatabase, and\
-                      \ its admins may get copies."
+                      \ its admins may create DatabaseCopies up to the limit in copies."
                     properties:
                       copies:
                         description: "How many DatabaseCopies an environment may have\
@@ -6006,7 +6034,7 @@ spec:
                         minimum: 0.0
                         type: "integer"
                       maxAge:
-                        description: "The longest that a copy stays. 24h by default."
+                        description: "The maximum lifetime of a copy. 24h by default."
                         maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
@@ -6026,8 +6054,8 @@ spec:
                             anyOf:
                             - type: "integer"
                             - type: "string"
-                            description: "The size that the data's volume, and that\
-                              \ of the WAL, may each grow to."
+                            description: "The maximum size of the data volume, and\
+                              \ of the WAL volume."
                             maxLength: 32
                             minimum: 0.0
                             pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
@@ -6099,7 +6127,7 @@ spec:
                                   \ such as staging"
                                 rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                             host:
-                              description: "A server elsewhere."
+                              description: "The host of an external server."
                               maxLength: 253
                               pattern: "^[-A-Za-z0-9.:]+$"
                               type: "string"
@@ -6184,7 +6212,7 @@ spec:
                     maxProperties: 64
                     type: "object"
                     x-kubernetes-validations:
-                    - message: "a key is no resource that a quota can limit: write\
+                    - message: "a key is not a resource that a quota can limit: write\
                         \ one such as requests.cpu, pods or count/jobs.batch"
                       rule: "self.all(k, k.contains('/') || k.contains('hugepages-')\
                         \ || k in ['cpu', 'memory', 'ephemeral-storage', 'storage',\
@@ -6238,8 +6266,8 @@ spec:
             description: "What the operator last saw."
             properties:
               causes:
-                description: "The parts of the conditions' messages, one by one and\
-                  \ worst first, for programs."
+                description: "The individual causes behind the conditions, worst first,\
+                  \ for programs."
                 items:
                   properties:
                     condition:
@@ -6274,7 +6302,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     message:
-                      description: "The cause and the way out, for people."
+                      description: "The cause and what to do about it, for people."
                       maxLength: 4096
                       type: "string"
                     observedGeneration:
@@ -6286,7 +6314,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     status:
-                      description: "Whether it holds. Unknown while planned work is\
+                      description: "True or False, or Unknown while planned work is\
                         \ under way."
                       enum:
                       - "True"
@@ -6315,25 +6343,26 @@ spec:
                   properties:
                     applicationVolumes:
                       description: "Retain (the default): the application's volumes\
-                        \ stay until the archive is erased, and a restore brings their\
-                        \ claims back. Delete: they go with the namespace, with no\
-                        \ backup."
+                        \ are kept until the archive is erased, and a restore recreates\
+                        \ their claims. Delete: they are deleted with the namespace,\
+                        \ with no backup."
                       enum:
                       - "Delete"
                       - "Retain"
                       type: "string"
                     backup:
-                      description: "Final (the default): shut out writers, then back\
-                        \ up. Recent: accept a backup no older than maxBackupAge,\
-                        \ and stop the database so that its last WAL is archived.\
-                        \ Verified: Final, and a drill must restore it."
+                      description: "The backup that a removal needs. Final (the default):\
+                        \ shut out clients, then back up. Recent: accept a backup\
+                        \ no older than maxBackupAge, and stop the database so that\
+                        \ its last WAL is archived. Verified: as Final, and a drill\
+                        \ must restore the backup."
                       enum:
                       - "Final"
                       - "Recent"
                       - "Verified"
                       type: "string"
                     gracePeriod:
-                      description: "How long everything keeps serving before teardown\
+                      description: "How long everything keeps running before the removal\
                         \ starts. 0s by default."
                       maxLength: 64
                       type: "string"
@@ -6352,9 +6381,10 @@ spec:
                           \ years, such as 30d, 6m or 7y, or forever"
                         rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                     keepVolumesFor:
-                      description: "How long a removed database's volumes stay at\
-                        \ least, such as 0s, 12h or 7d. They go once that has passed\
-                        \ and a restore has verified the backup. 7d by default."
+                      description: "The minimum time that a removed database's volumes\
+                        \ are kept, such as 0s, 12h or 7d. They are deleted once it\
+                        \ has passed and a restore has verified the backup. 7d by\
+                        \ default."
                       maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
@@ -6362,7 +6392,7 @@ spec:
                           \ such as 0s, 12h or 7d"
                         rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                     maxBackupAge:
-                      description: "The age up to which a backup counts. 24h by default."
+                      description: "The maximum age of a valid backup. 24h by default."
                       maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
@@ -6373,7 +6403,7 @@ spec:
                         rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                     policy:
                       description: "Delete (the default), or Retain: the operator\
-                        \ lets go and everything stays."
+                        \ stops managing it and deletes nothing."
                       enum:
                       - "Delete"
                       - "Retain"
@@ -6383,8 +6413,8 @@ spec:
                         \ drop the environment or disable its database."
                       type: "boolean"
                   type: "object"
-                description: "By environment, its own deletion rules. They still hold\
-                  \ once it has been dropped."
+                description: "Each environment's own deletion rules, by its name.\
+                  \ They still apply after it has been dropped."
                 maxProperties: 1024
                 type: "object"
               firstActiveAt:
@@ -6392,7 +6422,7 @@ spec:
                 maxLength: 253
                 type: "string"
               lifetimes:
-                description: "Each environment that has a ttl."
+                description: "When each environment with a ttl expires."
                 items:
                   properties:
                     environment:
@@ -6400,14 +6430,14 @@ spec:
                       maxLength: 253
                       type: "string"
                     expired:
-                      description: "Whether that time has come."
+                      description: "Whether it has expired."
                       type: "boolean"
                     expiresAt:
-                      description: "When it goes."
+                      description: "When it expires and is removed."
                       maxLength: 253
                       type: "string"
                     since:
-                      description: "When it first had a ttl."
+                      description: "When the operator first saw its ttl."
                       maxLength: 253
                       type: "string"
                   required:
@@ -6435,8 +6465,8 @@ spec:
                 items:
                   properties:
                     committedAt:
-                      description: "The point of no return. From here the Tenant's\
-                        \ spec no longer changes it."
+                      description: "The point of no return. After it, changes to the\
+                        \ Tenant's spec do not affect the operation."
                       maxLength: 253
                       type: "string"
                     kind:
@@ -6447,12 +6477,12 @@ spec:
                       - "Replacement"
                       type: "string"
                     removedAt:
-                      description: "When the replaced database had gone. The record\
-                        \ stays until the next one exists."
+                      description: "When the old database was deleted. This entry\
+                        \ stays until its replacement exists."
                       maxLength: 253
                       type: "string"
                     requestedAt:
-                      description: "When it was asked for. The grace period runs from\
+                      description: "When it was requested. The grace period starts\
                         \ here."
                       maxLength: 253
                       type: "string"
@@ -6803,8 +6833,8 @@ spec:
                                       maxLength: 7
                                       type: "string"
                                     maxParallel:
-                                      description: "How many segments are moved at\
-                                        \ once."
+                                      description: "How many WAL segments are archived\
+                                        \ or restored in parallel."
                                       maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
@@ -6823,14 +6853,15 @@ spec:
                           - "serverName"
                           type: "object"
                         import:
-                          description: "An outside PostgreSQL, by dump and restore.\
-                            \ What is written there after the dump begins is not copied."
+                          description: "An external PostgreSQL server to copy by dump\
+                            \ and restore. What is written there after the dump begins\
+                            \ is not copied."
                           properties:
                             databases:
-                              description: "The databases to copy, or *. By default,\
-                                \ those of postgres.databases. A single one without\
-                                \ roles becomes the first of these, whatever its name,\
-                                \ and its owner's."
+                              description: "The databases to copy, or * for all. By\
+                                \ default, those of postgres.databases. A single database\
+                                \ without roles is imported into the first of postgres.databases,\
+                                \ whose owner then owns its objects."
                               items:
                                 maxLength: 63
                                 pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -6839,7 +6870,7 @@ spec:
                               minItems: 1
                               type: "array"
                             host:
-                              description: "The server."
+                              description: "The source server's host name or address."
                               maxLength: 253
                               pattern: "^[-A-Za-z0-9.:]+$"
                               type: "string"
@@ -6869,9 +6900,9 @@ spec:
                               minimum: 1.0
                               type: "integer"
                             roles:
-                              description: "The roles to copy, or *, which takes a\
-                                \ superuser. By default all with several databases,\
-                                \ and none with one."
+                              description: "The roles to copy, or * for all. Copying\
+                                \ roles needs a superuser at the source. By default\
+                                \ all if several databases are copied, otherwise none."
                               items:
                                 maxLength: 63
                                 pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -6899,9 +6930,9 @@ spec:
                           - "user"
                           type: "object"
                         replaces:
-                          description: "The UID of the Cluster to replace. The restore\
-                            \ is rehearsed, then that Cluster passes the deletion\
-                            \ gate."
+                          description: "The UID of the Cluster to replace. A drill\
+                            \ tests the restore first; then the deletion gate removes\
+                            \ that Cluster."
                           maxLength: 36
                           pattern: "^[-0-9a-f]{36}$"
                           type: "string"
@@ -6926,7 +6957,7 @@ spec:
                       - message: "an empty database has no targetTime: leave it out"
                         rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                     rules:
-                      description: "The deletion rules that it goes by."
+                      description: "The deletion rules that apply to it."
                       properties:
                         applicationVolumes:
                           description: "What becomes of the application's volumes;\
@@ -6943,7 +6974,8 @@ spec:
                           - "Verified"
                           type: "string"
                         drill:
-                          description: "Under Verified, the check that the drill runs."
+                          description: "With backup: Verified, the check that the\
+                            \ drill runs."
                           properties:
                             database:
                               description: "The database that the query runs in. By\
@@ -6958,7 +6990,7 @@ spec:
                               maxLength: 4096
                               type: "string"
                             schedule:
-                              description: "When to rehearse a restore, in the forms\
+                              description: "When to run a restore drill, in the format\
                                 \ of backup.schedule. Without it there are no scheduled\
                                 \ drills."
                               maxLength: 253
@@ -6983,17 +7015,17 @@ spec:
                           format: "int64"
                           type: "integer"
                         keepBackupsFor:
-                          description: "How long the backups stay afterwards; unset\
-                            \ for ever."
+                          description: "How long the backups are kept afterwards;\
+                            \ forever if unset."
                           maxLength: 253
                           type: "string"
                         keepVolumesFor:
-                          description: "How long the database's volumes stay at least;\
-                            \ 7d if unset."
+                          description: "The minimum time that the database's volumes\
+                            \ are kept; 7d if unset."
                           maxLength: 253
                           type: "string"
                         maxBackupAgeSeconds:
-                          description: "The age up to which a backup counts, in seconds."
+                          description: "The maximum age of a valid backup, in seconds."
                           format: "int64"
                           type: "integer"
                       required:
@@ -7006,15 +7038,15 @@ spec:
                       maxLength: 4096
                       type: "string"
                     subject:
-                      description: "What it acts on."
+                      description: "What is removed or replaced."
                       properties:
                         clusterName:
                           description: "The name of the environment's Cluster."
                           maxLength: 253
                           type: "string"
                         clusterUIDs:
-                          description: "The Clusters that there were at the point\
-                            \ of no return. No other is deleted."
+                          description: "The Clusters that existed at the point of\
+                            \ no return. No other is deleted."
                           items:
                             maxLength: 253
                             type: "string"
@@ -7028,8 +7060,8 @@ spec:
                           description: "Whether the environment is ephemeral."
                           type: "boolean"
                         extent:
-                          description: "Whether the whole environment goes, or only\
-                            \ its database."
+                          description: "Whether the whole environment is removed,\
+                            \ or only its database."
                           enum:
                           - "Database"
                           - "Environment"
@@ -7039,8 +7071,8 @@ spec:
                           maxLength: 253
                           type: "string"
                         namespaceUID:
-                          description: "That namespace's UID. A later one of the same\
-                            \ name is not meant."
+                          description: "The namespace's UID, so that a later one of\
+                            \ the same name is not affected."
                           maxLength: 253
                           type: "string"
                       required:
@@ -7153,18 +7185,18 @@ spec:
                       maxLength: 253
                       type: "string"
                     onDeletion:
-                      description: "What removing the environment would take along,\
-                        \ and what would stay."
+                      description: "What removing the environment would delete, and\
+                        \ what it would keep."
                       properties:
                         keeps:
-                          description: "What stays."
+                          description: "What would be kept."
                           items:
                             maxLength: 4096
                             type: "string"
                           maxItems: 64
                           type: "array"
                         removes:
-                          description: "What goes."
+                          description: "What would be deleted."
                           items:
                             maxLength: 4096
                             type: "string"
@@ -7224,17 +7256,17 @@ spec:
                 maxItems: 1024
                 type: "array"
               removals:
-                description: "Removals under way: a short view of operations."
+                description: "Removals under way: a summary of status.operations."
                 items:
                   properties:
                     committedAt:
-                      description: "The point of no return. From here the removal\
-                        \ cannot be called off."
+                      description: "The point of no return. After it, the removal\
+                        \ cannot be cancelled."
                       maxLength: 253
                       type: "string"
                     extent:
-                      description: "Whether the whole environment goes, or only its\
-                        \ database."
+                      description: "Whether the whole environment is removed, or only\
+                        \ its database."
                       enum:
                       - "Database"
                       - "Environment"
@@ -7244,8 +7276,8 @@ spec:
                       maxLength: 253
                       type: "string"
                     requestedAt:
-                      description: "When the removal was asked for. The grace period\
-                        \ runs from here."
+                      description: "When the removal was requested. The grace period\
+                        \ starts here."
                       maxLength: 253
                       type: "string"
                     step:
@@ -7260,7 +7292,8 @@ spec:
                 maxItems: 1024
                 type: "array"
               summary:
-                description: "The worst of all databases and conditions, for lists."
+                description: "A summary of all databases and conditions, for kubectl\
+                  \ get."
                 properties:
                   databases:
                     description: "How many environments have a database."
@@ -7282,8 +7315,8 @@ spec:
                     maxLength: 253
                     type: "string"
                   lastDrillAt:
-                    description: "When the oldest of those drills ended, or the oldest\
-                      \ of those that failed."
+                    description: "When the oldest failed last drill ended, or the\
+                      \ oldest last drill if none failed."
                     maxLength: 253
                     type: "string"
                   problem:
@@ -7325,7 +7358,8 @@ spec:
           rule: "has(self.spec)"
         - fieldPath: ".spec.environments"
           message: "an environment cannot be dropped until status.deletionRules shows\
-            \ its own deletion rules: see that the operator runs, then try again"
+            \ its own deletion rules: check that the operator is running, then try\
+            \ again"
           rule: "!has(self.spec) || !has(oldSelf.spec) || oldSelf.spec.environments.all(old,\
             \ self.spec.environments.exists(e, e.name == old.name) || [oldSelf.?status.?deletionRules[?old.name]].all(kept,\
             \ (old.?deletion.?policy.hasValue() ? old.deletion.policy == kept.?policy.orValue('')\

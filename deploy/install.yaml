@@ -89,8 +89,8 @@ spec:
                 - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                   rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               ttl:
-                description: "How long after its creation it goes. By default and\
-                  \ at most, selfService.maxAge."
+                description: "How long after its creation the copy is deleted. By\
+                  \ default and at most, selfService.maxAge."
                 maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
@@ -101,15 +101,15 @@ spec:
                   rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
             type: "object"
           status:
-            description: "Whether the copy serves, and where."
+            description: "Whether the copy is ready, and how to connect to it."
             properties:
               cluster:
                 description: "Its Cluster, while there is one."
                 maxLength: 253
                 type: "string"
               conditions:
-                description: "Ready: true once it serves, unknown on the way there,\
-                  \ false if something is in the way."
+                description: "Ready: True once the copy accepts connections, Unknown\
+                  \ while it is restored, False if it is blocked."
                 items:
                   properties:
                     lastTransitionTime:
@@ -117,7 +117,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     message:
-                      description: "The cause and the way out, for people."
+                      description: "The cause and what to do about it, for people."
                       maxLength: 4096
                       type: "string"
                     observedGeneration:
@@ -129,7 +129,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     status:
-                      description: "Whether it holds. Unknown while planned work is\
+                      description: "True or False, or Unknown while planned work is\
                         \ under way."
                       enum:
                       - "True"
@@ -158,7 +158,7 @@ spec:
                 maxLength: 253
                 type: "string"
               secret:
-                description: "Its connection Secret, once it serves."
+                description: "The copy's connection Secret, once it is ready."
                 maxLength: 253
                 type: "string"
             type: "object"
@@ -223,8 +223,8 @@ spec:
               \ overrides its Tenant."
             properties:
               approve:
-                description: "Consent to a change that stops a running database and\
-                  \ begins a new archive."
+                description: "Approves a major upgrade or a move to another bucket.\
+                  \ Both stop the database and begin a new archive."
                 properties:
                   destinationPath:
                     description: "The backup.objectStore.destinationPath that a running\
@@ -254,9 +254,10 @@ spec:
                     maxLength: 7
                     type: "string"
                   inspection:
-                    description: "Auto (the default): once the operator has read the\
-                      \ store, what it finds there binds, and not being able to read\
-                      \ it blocks. Required: it always binds. \"Off\", in quotes:\
+                    description: "Whether removals, restores and drills depend on\
+                      \ what the operator finds in the store. Auto (the default):\
+                      \ they do once it has read the store, and from then on an unreadable\
+                      \ store blocks them. Required: they always do. \"Off\", in quotes:\
                       \ the store is never read."
                     enum:
                     - "Auto"
@@ -579,7 +580,8 @@ spec:
                             maxLength: 7
                             type: "string"
                           maxParallel:
-                            description: "How many segments are moved at once."
+                            description: "How many WAL segments are archived or restored\
+                              \ in parallel."
                             maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
@@ -603,12 +605,12 @@ spec:
                     maxLength: 253
                     type: "string"
                   sharedCredentials:
-                    description: "True allows Secret names without {tenant}, although\
-                      \ each tenant's admins can read the copies."
+                    description: "True allows Secret names without {tenant}. Every\
+                      \ tenant's admins can then read the shared credentials."
                     type: "boolean"
                   sidecarEnv:
-                    description: "Variables for the backup sidecar, in restores and\
-                      \ drills too."
+                    description: "Environment variables for the backup sidecar, in\
+                      \ restores and drills too."
                     items:
                       properties:
                         name:
@@ -618,11 +620,11 @@ spec:
                           type: "string"
                           x-kubernetes-validations:
                           - message: "this variable would change where backups go,\
-                              \ or as whom: write that in objectStore"
+                              \ or which credentials they use: write that in objectStore"
                             rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
                         value:
-                          description: "Its value. It is stored in the clear, so write\
-                            \ no secret."
+                          description: "Its value. It is stored in plain text, so\
+                            \ do not put a secret here."
                           maxLength: 4096
                           type: "string"
                       required:
@@ -648,9 +650,9 @@ spec:
                           \ since some drivers keep snapshots inside it."
                         type: "boolean"
                       online:
-                        description: "True snapshots a running server, which needs\
-                          \ objectStore for its WAL; false stops it meanwhile. By\
-                          \ default, true if there is an objectStore."
+                        description: "True snapshots a running server, and needs objectStore\
+                          \ for the WAL. False stops the server for the snapshot.\
+                          \ By default, true if there is an objectStore."
                         type: "boolean"
                       snapshotOwnerReference:
                         description: "What owns the snapshots: none (the default),\
@@ -664,8 +666,9 @@ spec:
                     type: "object"
                 type: "object"
               clusterOverlay:
-                description: "Any other part of CloudNativePG's Cluster spec. What\
-                  \ the deletion gate or another field owns is refused by name."
+                description: "Any other part of CloudNativePG's Cluster spec. Fields\
+                  \ that the deletion gate relies on, or that another setting controls,\
+                  \ are refused."
                 type: "object"
                 x-kubernetes-preserve-unknown-fields: true
               deletion:
@@ -673,24 +676,26 @@ spec:
                 properties:
                   applicationVolumes:
                     description: "Retain (the default): the application's volumes\
-                      \ stay until the archive is erased, and a restore brings their\
-                      \ claims back. Delete: they go with the namespace, with no backup."
+                      \ are kept until the archive is erased, and a restore recreates\
+                      \ their claims. Delete: they are deleted with the namespace,\
+                      \ with no backup."
                     enum:
                     - "Delete"
                     - "Retain"
                     type: "string"
                   backup:
-                    description: "Final (the default): shut out writers, then back\
-                      \ up. Recent: accept a backup no older than maxBackupAge, and\
-                      \ stop the database so that its last WAL is archived. Verified:\
-                      \ Final, and a drill must restore it."
+                    description: "The backup that a removal needs. Final (the default):\
+                      \ shut out clients, then back up. Recent: accept a backup no\
+                      \ older than maxBackupAge, and stop the database so that its\
+                      \ last WAL is archived. Verified: as Final, and a drill must\
+                      \ restore the backup."
                     enum:
                     - "Final"
                     - "Recent"
                     - "Verified"
                     type: "string"
                   gracePeriod:
-                    description: "How long everything keeps serving before teardown\
+                    description: "How long everything keeps running before the removal\
                       \ starts. 0s by default."
                     maxLength: 64
                     type: "string"
@@ -709,9 +714,9 @@ spec:
                         \ such as 30d, 6m or 7y, or forever"
                       rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                   keepVolumesFor:
-                    description: "How long a removed database's volumes stay at least,\
-                      \ such as 0s, 12h or 7d. They go once that has passed and a\
-                      \ restore has verified the backup. 7d by default."
+                    description: "The minimum time that a removed database's volumes\
+                      \ are kept, such as 0s, 12h or 7d. They are deleted once it\
+                      \ has passed and a restore has verified the backup. 7d by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -719,7 +724,7 @@ spec:
                         \ as 0s, 12h or 7d"
                       rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                   maxBackupAge:
-                    description: "The age up to which a backup counts. 24h by default."
+                    description: "The maximum age of a valid backup. 24h by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -745,7 +750,7 @@ spec:
                     maxLength: 4096
                     type: "string"
                   schedule:
-                    description: "When to rehearse a restore, in the forms of backup.schedule.\
+                    description: "When to run a restore drill, in the format of backup.schedule.\
                       \ Without it there are no scheduled drills."
                     maxLength: 253
                     type: "string"
@@ -765,8 +770,8 @@ spec:
                       rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                 type: "object"
               evictable:
-                description: "True lets a drain evict a lone instance. By default,\
-                  \ true only in an ephemeral environment."
+                description: "True lets a node drain evict a database's only instance.\
+                  \ By default, true only in an ephemeral environment."
                 type: "boolean"
               imageCatalogRef:
                 description: "The catalog to take the image from, in place of imageName."
@@ -814,8 +819,8 @@ spec:
                 description: "When a change may restart a database."
                 properties:
                   duration:
-                    description: "For how long a restart may begin after that. 1h\
-                      \ by default."
+                    description: "How long the window stays open for restarts to begin.\
+                      \ 1h by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -830,21 +835,22 @@ spec:
                     maxLength: 253
                     type: "string"
                   wave:
-                    description: "A class's change reaches the lower waves first.\
-                      \ 0 by default."
+                    description: "A change of the class is rolled out to lower waves\
+                      \ first. 0 by default."
                     maximum: 1000.0
                     minimum: -1000.0
                     type: "integer"
                   window:
-                    description: "When a window opens, in the forms of backup.schedule.\
-                      \ Without it, a restart may come at any time."
+                    description: "When the window opens, in the format of backup.schedule.\
+                      \ Without it, a restart may begin at any time."
                     maxLength: 253
                     type: "string"
                 type: "object"
               onExistingArchive:
-                description: "What to do when an environment has no database but had\
-                  \ one that held data: Hold (the default) waits, Restore brings back\
-                  \ the newest, StartEmpty starts afresh."
+                description: "What to do when an environment has no database, but\
+                  \ an archive of an earlier one with data. Hold (the default) waits\
+                  \ for you to choose, Restore restores the newest archive, StartEmpty\
+                  \ creates an empty database."
                 enum:
                 - "Hold"
                 - "Restore"
@@ -950,8 +956,8 @@ spec:
                         maxProperties: 64
                         type: "object"
                       poolMode:
-                        description: "When a server connection is handed on. session\
-                          \ by default."
+                        description: "PgBouncer's pool_mode: when a server connection\
+                          \ is reused. session by default."
                         enum:
                         - "session"
                         - "transaction"
@@ -970,7 +976,7 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What may not be exceeded."
+                        description: "Resource limits."
                         maxProperties: 64
                         type: "object"
                       requests:
@@ -982,7 +988,7 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What is reserved."
+                        description: "Resource requests."
                         maxProperties: 64
                         type: "object"
                     type: "object"
@@ -999,7 +1005,7 @@ spec:
                       minimum: 0.0
                       pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                       x-kubernetes-int-or-string: true
-                    description: "What may not be exceeded."
+                    description: "Resource limits."
                     maxProperties: 64
                     type: "object"
                   requests:
@@ -1011,20 +1017,20 @@ spec:
                       minimum: 0.0
                       pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                       x-kubernetes-int-or-string: true
-                    description: "What is reserved."
+                    description: "Resource requests."
                     maxProperties: 64
                     type: "object"
                 type: "object"
               rollout:
-                description: "How a change of this class that restarts databases spreads\
-                  \ over them."
+                description: "How a change of this class that restarts databases is\
+                  \ rolled out."
                 properties:
                   maxConcurrent:
                     anyOf:
                     - type: "integer"
                     - type: "string"
-                    description: "How many databases change at a time: a number, or\
-                      \ a share such as 10%, which is the default. At least one does."
+                    description: "How many databases are updated at a time: a number,\
+                      \ or a percentage. 10% by default, and always at least one."
                     maxLength: 32
                     maximum: 2.147483647E9
                     minimum: 0.0
@@ -1033,11 +1039,12 @@ spec:
                     - message: "write a number above 0, or a share such as 10%"
                       rule: "type(self) == int ? self > 0 : self.matches('^([1-9][0-9]?|100)%$')"
                   paused:
-                    description: "True lets no further database begin."
+                    description: "True pauses the rollout: no further database starts\
+                      \ its update."
                     type: "boolean"
                   soak:
-                    description: "How long a database must serve again before the\
-                      \ next takes its place. 1m by default."
+                    description: "How long an updated database must be ready before\
+                      \ the next one starts. 1m by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -1047,7 +1054,7 @@ spec:
                 type: "object"
               selfService:
                 description: "If set, each namespace gets a TenantDatabase, and its\
-                  \ admins may get copies."
+                  \ admins may create DatabaseCopies up to the limit in copies."
                 properties:
                   copies:
                     description: "How many DatabaseCopies an environment may have\
@@ -1056,7 +1063,7 @@ spec:
                     minimum: 0.0
                     type: "integer"
                   maxAge:
-                    description: "The longest that a copy stays. 24h by default."
+                    description: "The maximum lifetime of a copy. 24h by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -1104,7 +1111,7 @@ spec:
                       minimum: 0.0
                       pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                       x-kubernetes-int-or-string: true
-                    description: "What may not be exceeded."
+                    description: "Resource limits."
                     maxProperties: 64
                     type: "object"
                   requests:
@@ -1116,7 +1123,7 @@ spec:
                       minimum: 0.0
                       pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                       x-kubernetes-int-or-string: true
-                    description: "What is reserved."
+                    description: "Resource requests."
                     maxProperties: 64
                     type: "object"
                 type: "object"
@@ -1130,8 +1137,8 @@ spec:
                         anyOf:
                         - type: "integer"
                         - type: "string"
-                        description: "The size that the data's volume, and that of\
-                          \ the WAL, may each grow to."
+                        description: "The maximum size of the data volume, and of\
+                          \ the WAL volume."
                         maxLength: 32
                         minimum: 0.0
                         pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
@@ -1160,24 +1167,24 @@ spec:
             - message: "write imageName or imageCatalogRef, not both"
               rule: "!(has(self.imageName) && has(self.imageCatalogRef))"
           status:
-            description: "What the operator has seen of its databases."
+            description: "The observed state of the databases that use this class."
             properties:
               rollout:
-                description: "How far its last change that restarts databases has\
-                  \ got."
+                description: "The progress of the last change that restarts databases."
                 properties:
                   changing:
-                    description: "How many are restarting, or soaking."
+                    description: "How many databases are restarting, or in their soak\
+                      \ time."
                     maximum: 2.147483647E9
                     minimum: -2.147483648E9
                     type: "integer"
                   message:
-                    description: "Why it has halted."
+                    description: "Why the rollout has halted."
                     maxLength: 4096
                     type: "string"
                   phase:
                     description: "Complete, Progressing, Paused, or Halted while a\
-                      \ database has not come back."
+                      \ database has not recovered from its update."
                     enum:
                     - "Complete"
                     - "Halted"
@@ -1185,12 +1192,12 @@ spec:
                     - "Progressing"
                     type: "string"
                   updated:
-                    description: "How many are done."
+                    description: "How many databases are updated."
                     maximum: 2.147483647E9
                     minimum: -2.147483648E9
                     type: "integer"
                   waiting:
-                    description: "How many databases have yet to begin."
+                    description: "How many databases have not started their update."
                     maximum: 2.147483647E9
                     minimum: -2.147483648E9
                     type: "integer"
@@ -1245,8 +1252,8 @@ spec:
     name: "v1"
     schema:
       openAPIV3Schema:
-        description: "One rehearsed restore of an archive into a scratch namespace,\
-          \ and its result."
+        description: "One test restore of an archive into a scratch namespace, and\
+          \ its result."
         properties:
           spec:
             description: "What to restore and check. Immutable."
@@ -1258,7 +1265,7 @@ spec:
                 type: "string"
               backupID:
                 description: "The base backup to start from. By default, the newest\
-                  \ that fits."
+                  \ suitable one."
                 maxLength: 253
                 pattern: "^[-._a-zA-Z0-9]+$"
                 type: "string"
@@ -1269,17 +1276,17 @@ spec:
                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                 type: "string"
               end:
-                description: "Where the database ended, for an archive whose seal\
-                  \ does not say so yet. The restore must reach it."
+                description: "The database's last WAL record, if the archive's seal\
+                  \ does not have it yet. The restore must reach it."
                 properties:
                   lsn:
-                    description: "Where its record begins, such as 0/5000110."
+                    description: "The LSN at which the record begins, such as 0/5000110."
                     maxLength: 17
                     pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
                     type: "string"
                   segment:
-                    description: "The WAL segment that holds it, whose name begins\
-                      \ with the timeline."
+                    description: "The WAL segment that contains the record. Its name\
+                      \ begins with the timeline."
                     maxLength: 24
                     pattern: "^[0-9A-F]{24}$"
                     type: "string"
@@ -1288,7 +1295,8 @@ spec:
                 - "segment"
                 type: "object"
               keepFor:
-                description: "How long the copy stays up for inspection. 0s by default."
+                description: "How long the restored copy is kept for you to examine.\
+                  \ 0s by default."
                 maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
@@ -1356,14 +1364,15 @@ spec:
                     - "name"
                     type: "object"
                   imageName:
-                    description: "Its image."
+                    description: "The image to upgrade to."
                     maxLength: 253
                     type: "string"
                   parameters:
                     additionalProperties:
                       maxLength: 4096
                       type: "string"
-                    description: "Parameters that it must start with."
+                    description: "PostgreSQL parameters that the new version must\
+                      \ start with."
                     maxProperties: 128
                     type: "object"
                 type: "object"
@@ -1377,7 +1386,7 @@ spec:
             - message: "a drill's spec is immutable: create another drill"
               rule: "self == oldSelf"
           status:
-            description: "How far the drill is, and how it ended."
+            description: "The drill's progress and result."
             properties:
               backupID:
                 description: "The base backup that was restored."
@@ -1405,12 +1414,13 @@ spec:
                 - "Restoring"
                 type: "string"
               reached:
-                description: "The WAL position that replay had to reach, and did.\
-                  \ Unset for a targetTime, and where no end was known."
+                description: "The WAL position that the restore had to reach, and\
+                  \ reached. Unset with a targetTime, or if the database's last WAL\
+                  \ record is unknown."
                 maxLength: 253
                 type: "string"
               restoreSeconds:
-                description: "Seconds from the start until the copy served."
+                description: "Seconds from the start until the restored copy was ready."
                 format: "int64"
                 type: "integer"
               startedAt:
@@ -1499,41 +1509,41 @@ spec:
     name: "v1"
     schema:
       openAPIV3Schema:
-        description: "Where the backups of one life of one database are. It outlives\
-          \ the database, and works on another cluster."
+        description: "Records where one database's backups are. It outlives the database,\
+          \ and can be restored on another Kubernetes cluster."
         properties:
           spec:
-            description: "Everything that a restore needs. You may write restorableBy,\
+            description: "Everything that a restore needs. You may edit restorableBy,\
               \ holds, eraseAfter and expireWAL, and inspection once the environment\
-              \ has gone; the operator writes the rest."
+              \ has been removed. The operator writes the rest."
             properties:
               adoption:
-                description: "Set if the Cluster was running already, and was taken\
-                  \ over."
+                description: "Set if the operator adopted a Cluster that was already\
+                  \ running."
                 properties:
                   at:
-                    description: "When it was taken over."
+                    description: "When the Cluster was adopted."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
                     - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                       rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                   classSidecar:
-                    description: "A digest of the class's sidecarResources. Once those\
-                      \ change, the sidecar gets them."
+                    description: "A digest of the class's sidecarResources at adoption.\
+                      \ Once they change, they are applied."
                     maxLength: 253
                     type: "string"
                   keptFolder:
-                    description: "True if its backups go on in the folder that they\
-                      \ were in, whatever the class says."
+                    description: "True if backups continue in the Cluster's original\
+                      \ folder, whatever the class says."
                     type: "boolean"
                   restarts:
-                    description: "True if its pods are made anew for it, which its\
-                      \ first backup waits for."
+                    description: "True if adoption recreates the pods. The first backup\
+                      \ waits for that."
                     type: "boolean"
                   sidecarResources:
-                    description: "The resources that its backup sidecar had, and keeps\
-                      \ so that nothing restarts."
+                    description: "The backup sidecar's resources at adoption. They\
+                      \ are kept to avoid a restart."
                     properties:
                       limits:
                         additionalProperties:
@@ -1544,7 +1554,7 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What may not be exceeded."
+                        description: "Resource limits."
                         maxProperties: 64
                         type: "object"
                       requests:
@@ -1556,7 +1566,7 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What is reserved."
+                        description: "Resource requests."
                         maxProperties: 64
                         type: "object"
                     type: "object"
@@ -1569,8 +1579,8 @@ spec:
                 maxLength: 253
                 type: "string"
               clusterOverlay:
-                description: "What a restore needs of the Cluster's clusterOverlay:\
-                  \ its other volumes, user, libraries and images."
+                description: "The parts of clusterOverlay that a restore needs: extra\
+                  \ volumes, user, libraries and images."
                 type: "object"
                 x-kubernetes-preserve-unknown-fields: true
               clusterUID:
@@ -1578,7 +1588,7 @@ spec:
                 maxLength: 253
                 type: "string"
               createdAt:
-                description: "When this life began."
+                description: "When the archive was created."
                 maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
@@ -1586,8 +1596,7 @@ spec:
                   rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               databases:
                 description: "The databases and their owners. The first is the one\
-                  \ that the server was created with. None in the record of an environment\
-                  \ that had no database."
+                  \ that initdb created. Empty if the environment had no database."
                 items:
                   properties:
                     name:
@@ -1609,56 +1618,58 @@ spec:
                 maxLength: 253
                 type: "string"
               eraseAfter:
-                description: "When its files and snapshots go. The seal sets it from\
-                  \ deletion.keepBackupsFor."
+                description: "When the backups and snapshots are erased. Sealing sets\
+                  \ it from deletion.keepBackupsFor."
                 maxLength: 64
                 type: "string"
                 x-kubernetes-validations:
                 - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                   rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
               erasure:
-                description: "What was erased, when, and on what ground."
+                description: "What was erased, when, and why."
                 properties:
                   baseBackups:
-                    description: "The newest base backups among them."
+                    description: "The newest base backups that were in the folder."
                     items:
                       maxLength: 253
                       type: "string"
                     maxItems: 64
                     type: "array"
                   bytes:
-                    description: "Their size."
+                    description: "The size of those files, in bytes."
                     format: "int64"
                     type: "integer"
                   emptiedAt:
-                    description: "When that was first found empty, where the store\
-                      \ can bring deleted files back for a while."
+                    description: "When the folder was first found empty, in a store\
+                      \ with soft delete."
                     maxLength: 253
                     type: "string"
                   erasedAt:
-                    description: "When nothing was found to be left."
+                    description: "When the operator confirmed that nothing was left."
                     maxLength: 253
                     type: "string"
                   files:
-                    description: "The files that the folder had, each version counted."
+                    description: "The number of files in the folder, including every\
+                      \ version."
                     format: "int64"
                     type: "integer"
                   folder:
-                    description: "The folder in which its files were found."
+                    description: "The folder in which the files were found."
                     maxLength: 4096
                     type: "string"
                   ground:
-                    description: "Why it was erased."
+                    description: "Why the archive was erased."
                     enum:
                     - "EraseAfter"
                     - "EraseNow"
                     - "KeepBackupsFor"
                     type: "string"
                   otherFiles:
-                    description: "What else was in the folder, and stays."
+                    description: "Other files in the folder, which are not erased."
                     properties:
                       count:
-                        description: "How many files that are not this server's."
+                        description: "The number of files that do not belong to this\
+                          \ archive."
                         format: "int64"
                         type: "integer"
                       example:
@@ -1677,24 +1688,23 @@ spec:
                     maxItems: 8192
                     type: "array"
                   startedAt:
-                    description: "When it began."
+                    description: "When the erasure began."
                     maxLength: 253
                     type: "string"
                   stoppedAt:
-                    description: "When it was stopped part of the way, as by a hold.\
-                      \ It goes on once nothing is in the way."
+                    description: "When the erasure was interrupted, such as by a hold.\
+                      \ It resumes once nothing blocks it."
                     maxLength: 253
                     type: "string"
                   volumes:
-                    description: "The retained PersistentVolumes that were destroyed\
-                      \ with it."
+                    description: "The retained PersistentVolumes that were destroyed."
                     items:
                       maxLength: 253
                       type: "string"
                     maxItems: 2048
                     type: "array"
                   warnedAt:
-                    description: "When warning was given."
+                    description: "When the operator warned of the erasure."
                     maxLength: 253
                     type: "string"
                 required:
@@ -1704,16 +1714,17 @@ spec:
                 - "startedAt"
                 type: "object"
               expireWAL:
-                description: "Under volumeSnapshot, WAL older than the oldest snapshot\
-                  \ is deleted. True in new archives; unset in those of release 0.1.0."
+                description: "With the method volumeSnapshot, true deletes WAL older\
+                  \ than the oldest snapshot. True in new archives; unset in those\
+                  \ of release 0.1.0."
                 type: "boolean"
               holds:
-                description: "While there is one, nothing of it is erased or expires.\
-                  \ Its successor inherits them."
+                description: "Legal holds. While there is one, nothing is erased or\
+                  \ expires. The next archive inherits them."
                 items:
                   properties:
                     name:
-                      description: "Names the hold, such as after its case."
+                      description: "The hold's name, such as a case number."
                       maxLength: 253
                       pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                       type: "string"
@@ -1739,28 +1750,30 @@ spec:
                   \ volume."
                 type: "boolean"
               inspection:
-                description: "Auto (the default): once the operator has read the store,\
-                  \ what it finds there binds, and not being able to read it blocks.\
-                  \ Required: it always binds. \"Off\", in quotes: the store is never\
-                  \ read."
+                description: "Whether removals, restores and drills depend on what\
+                  \ the operator finds in the store. Auto (the default): they do once\
+                  \ it has read the store, and from then on an unreadable store blocks\
+                  \ them. Required: they always do. \"Off\", in quotes: the store\
+                  \ is never read."
                 enum:
                 - "Auto"
                 - "Off"
                 - "Required"
                 type: "string"
               installation:
-                description: "The Kubernetes cluster on which its database ran, by\
-                  \ the UID of the namespace kube-system."
+                description: "The Kubernetes cluster that the database ran on, as\
+                  \ the UID of its namespace kube-system."
                 maxLength: 253
                 type: "string"
               life:
-                description: "Counts this environment's databases, from 1."
+                description: "The archive's sequence number in its environment, from\
+                  \ 1."
                 maximum: 2.147483647E9
                 minimum: -2.147483648E9
                 type: "integer"
               lostAt:
-                description: "When the Cluster was found gone without having passed\
-                  \ the gate."
+                description: "When the operator found that the Cluster was deleted\
+                  \ without passing the gate."
                 maxLength: 253
                 type: "string"
               method:
@@ -2079,7 +2092,8 @@ spec:
                         maxLength: 7
                         type: "string"
                       maxParallel:
-                        description: "How many segments are moved at once."
+                        description: "How many WAL segments are archived or restored\
+                          \ in parallel."
                         maximum: 2.147483647E9
                         minimum: 1.0
                         type: "integer"
@@ -2092,8 +2106,9 @@ spec:
                   maximum: 2.147483647E9
                   minimum: -2.147483648E9
                   type: "integer"
-                description: "The highest values that this life gave the parameters\
-                  \ which a server must match to replay its WAL, such as max_connections."
+                description: "The highest values that the database had for parameters\
+                  \ that limit WAL replay, such as max_connections. A restore needs\
+                  \ at least these."
                 maxProperties: 16
                 type: "object"
               restorableBy:
@@ -2104,7 +2119,7 @@ spec:
                 maxItems: 64
                 type: "array"
               restoredFrom:
-                description: "What this life started from."
+                description: "Where the database's initial data came from."
                 properties:
                   archive:
                     description: "The archive that was restored; none for an empty\
@@ -2112,8 +2127,8 @@ spec:
                     maxLength: 253
                     type: "string"
                   request:
-                    description: "The restoreFrom that asked for it, which does not\
-                      \ count again."
+                    description: "The restoreFrom that requested the restore. It is\
+                      \ not applied again."
                     properties:
                       archive:
                         description: "The TenantArchive to restore."
@@ -2457,7 +2472,8 @@ spec:
                                     maxLength: 7
                                     type: "string"
                                   maxParallel:
-                                    description: "How many segments are moved at once."
+                                    description: "How many WAL segments are archived\
+                                      \ or restored in parallel."
                                     maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
@@ -2476,14 +2492,15 @@ spec:
                         - "serverName"
                         type: "object"
                       import:
-                        description: "An outside PostgreSQL, by dump and restore.\
-                          \ What is written there after the dump begins is not copied."
+                        description: "An external PostgreSQL server to copy by dump\
+                          \ and restore. What is written there after the dump begins\
+                          \ is not copied."
                         properties:
                           databases:
-                            description: "The databases to copy, or *. By default,\
-                              \ those of postgres.databases. A single one without\
-                              \ roles becomes the first of these, whatever its name,\
-                              \ and its owner's."
+                            description: "The databases to copy, or * for all. By\
+                              \ default, those of postgres.databases. A single database\
+                              \ without roles is imported into the first of postgres.databases,\
+                              \ whose owner then owns its objects."
                             items:
                               maxLength: 63
                               pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -2492,7 +2509,7 @@ spec:
                             minItems: 1
                             type: "array"
                           host:
-                            description: "The server."
+                            description: "The source server's host name or address."
                             maxLength: 253
                             pattern: "^[-A-Za-z0-9.:]+$"
                             type: "string"
@@ -2522,9 +2539,9 @@ spec:
                             minimum: 1.0
                             type: "integer"
                           roles:
-                            description: "The roles to copy, or *, which takes a superuser.\
-                              \ By default all with several databases, and none with\
-                              \ one."
+                            description: "The roles to copy, or * for all. Copying\
+                              \ roles needs a superuser at the source. By default\
+                              \ all if several databases are copied, otherwise none."
                             items:
                               maxLength: 63
                               pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -2552,8 +2569,9 @@ spec:
                         - "user"
                         type: "object"
                       replaces:
-                        description: "The UID of the Cluster to replace. The restore\
-                          \ is rehearsed, then that Cluster passes the deletion gate."
+                        description: "The UID of the Cluster to replace. A drill tests\
+                          \ the restore first; then the deletion gate removes that\
+                          \ Cluster."
                         maxLength: 36
                         pattern: "^[-0-9a-f]{36}$"
                         type: "string"
@@ -2587,22 +2605,22 @@ spec:
                     type: "string"
                 type: "object"
               retained:
-                description: "The volumes and Secrets that its removal has kept on\
-                  \ this cluster."
+                description: "The volumes and Secrets that were retained when the\
+                  \ database was removed."
                 properties:
                   keepVolumesFor:
-                    description: "The deletion rule that says how long the database's\
-                      \ volumes stay at least."
+                    description: "The minimum time that the database's volumes are\
+                      \ kept."
                     maxLength: 253
                     type: "string"
                   namespaceUID:
-                    description: "The namespace's UID, if all of it was removed and\
-                      \ not only its database."
+                    description: "The namespace's UID, if the whole namespace was\
+                      \ removed."
                     maxLength: 253
                     type: "string"
                   restoredInto:
                     description: "The UID of the namespace that the application's\
-                      \ claims and Secrets were put back into."
+                      \ claims and Secrets were restored into."
                     maxLength: 253
                     type: "string"
                   secrets:
@@ -2618,22 +2636,23 @@ spec:
                     maxLength: 253
                     type: "string"
                   secretsLeftOut:
-                    description: "Those that there was no room for."
+                    description: "The Secrets that were not kept, because they did\
+                      \ not fit."
                     items:
                       maxLength: 253
                       type: "string"
                     maxItems: 4096
                     type: "array"
                   secretsPassedOver:
-                    description: "The kept Secrets that were not put back, because\
-                      \ others had their names by then."
+                    description: "The kept Secrets that were not restored, because\
+                      \ Secrets with their names already existed."
                     items:
                       maxLength: 253
                       type: "string"
                     maxItems: 4096
                     type: "array"
                   since:
-                    description: "When they were retained. keepVolumesFor runs from\
+                    description: "When the data was retained. keepVolumesFor starts\
                       \ here."
                     maxLength: 64
                     type: "string"
@@ -2645,8 +2664,8 @@ spec:
                       \ volumes, and used the backups."
                     properties:
                       at:
-                        description: "When it gave up on them. If the backups fail\
-                          \ too, it tries them again later."
+                        description: "When it gave up on the volumes. If the backups\
+                          \ fail too, it retries the volumes later."
                         maxLength: 253
                         type: "string"
                       cause:
@@ -2654,8 +2673,8 @@ spec:
                         maxLength: 4096
                         type: "string"
                       restore:
-                        description: "Names that restore. A later one tries the volumes\
-                          \ again."
+                        description: "Identifies that restore. A later restore tries\
+                          \ the volumes again."
                         maxLength: 253
                         type: "string"
                     required:
@@ -2668,7 +2687,7 @@ spec:
                     items:
                       properties:
                         claim:
-                          description: "The claim that had it."
+                          description: "The claim that it was bound to."
                           properties:
                             accessModes:
                               description: "Its access modes."
@@ -2681,8 +2700,8 @@ spec:
                               additionalProperties:
                                 maxLength: 253
                                 type: "string"
-                              description: "Its annotations, without those that bound\
-                                \ it."
+                              description: "Its annotations, except those of volume\
+                                \ binding."
                               maxProperties: 64
                               type: "object"
                             labels:
@@ -2700,7 +2719,7 @@ spec:
                               anyOf:
                               - type: "integer"
                               - type: "string"
-                              description: "The size that it asked for."
+                              description: "The size that it requested."
                               maxLength: 32
                               minimum: 0.0
                               pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
@@ -2722,11 +2741,11 @@ spec:
                           - "uid"
                           type: "object"
                         endedAt:
-                          description: "Since when it has not been Retained."
+                          description: "When it left the state Retained."
                           maxLength: 253
                           type: "string"
                         ground:
-                          description: "On what ground it was released."
+                          description: "Why it was released."
                           enum:
                           - "Erasure"
                           - "GivenUp"
@@ -2744,8 +2763,8 @@ spec:
                           maxLength: 4096
                           type: "string"
                         reclaimPolicy:
-                          description: "The reclaim policy that it had, and gets back\
-                            \ when it is released."
+                          description: "The volume's original reclaim policy, which\
+                            \ it gets back when it is released."
                           maxLength: 253
                           type: "string"
                         size:
@@ -2780,8 +2799,8 @@ spec:
                           - "Standby"
                           type: "string"
                         waived:
-                          description: "True if a waiver gave up its backup, so that\
-                            \ no verification is waited for."
+                          description: "True if its backup was waived, so that its\
+                            \ release does not wait for a verification."
                           type: "boolean"
                       required:
                       - "claim"
@@ -2799,11 +2818,12 @@ spec:
                 - "volumes"
                 type: "object"
               seal:
-                description: "What the deletion gate relied on."
+                description: "Set by the deletion gate: the backup that it relied\
+                  \ on, and what it cleared for deletion."
                 properties:
                   backupEndLSN:
-                    description: "For snapshots of a running server, the position\
-                      \ up to which they need WAL to start."
+                    description: "For online snapshots, the WAL position that a restore\
+                      \ must replay to before it can start."
                     maxLength: 253
                     type: "string"
                   backupID:
@@ -2811,15 +2831,15 @@ spec:
                     maxLength: 253
                     type: "string"
                   backupName:
-                    description: "The Backup that counted."
+                    description: "The Backup that the gate relied on."
                     maxLength: 253
                     type: "string"
                   backupTime:
-                    description: "When it ended."
+                    description: "When that backup ended."
                     maxLength: 253
                     type: "string"
                   basis:
-                    description: "Why the gate let go."
+                    description: "Why the deletion gate allowed the removal."
                     enum:
                     - "Final"
                     - "NeverStarted"
@@ -2831,7 +2851,8 @@ spec:
                     - "Waived"
                     type: "string"
                   clearedUIDs:
-                    description: "The Cluster and volumes cleared for deletion."
+                    description: "The Cluster and volumes cleared for deletion, by\
+                      \ UID."
                     items:
                       maxLength: 253
                       type: "string"
@@ -2843,13 +2864,14 @@ spec:
                       \ it."
                     properties:
                       lsn:
-                        description: "Where its record begins, such as 0/5000110."
+                        description: "The LSN at which the record begins, such as\
+                          \ 0/5000110."
                         maxLength: 17
                         pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
                         type: "string"
                       segment:
-                        description: "The WAL segment that holds it, whose name begins\
-                          \ with the timeline."
+                        description: "The WAL segment that contains the record. Its\
+                          \ name begins with the timeline."
                         maxLength: 24
                         pattern: "^[0-9A-F]{24}$"
                         type: "string"
@@ -2858,12 +2880,13 @@ spec:
                     - "segment"
                     type: "object"
                   keepBackupsFor:
-                    description: "The deletion rule that gave the archive its date."
+                    description: "The deletion.keepBackupsFor from which eraseAfter\
+                      \ was computed."
                     maxLength: 253
                     type: "string"
                   otherSnapshots:
-                    description: "The storage system's IDs of this life's other snapshots.\
-                      \ Those that still exist are erased with it."
+                    description: "The storage system's IDs of the database's other\
+                      \ snapshots. Those that still exist are erased with the archive."
                     items:
                       maxLength: 4096
                       type: "string"
@@ -2878,7 +2901,7 @@ spec:
                     maxItems: 64
                     type: "array"
                   sealedAt:
-                    description: "When it did."
+                    description: "When the archive was sealed."
                     maxLength: 253
                     type: "string"
                   snapshots:
@@ -2917,7 +2940,7 @@ spec:
                           maxLength: 253
                           type: "string"
                         restoreSize:
-                          description: "The least size of a volume that it is restored\
+                          description: "The minimum size of a volume to restore it\
                             \ to, in bytes."
                           format: "int64"
                           type: "integer"
@@ -2931,15 +2954,16 @@ spec:
                     maxItems: 64
                     type: "array"
                   storeInspected:
-                    description: "True if the gate saw the backup and its WAL in the\
-                      \ store; false if it went by CloudNativePG's word."
+                    description: "True if the gate found the backup and its WAL in\
+                      \ the store; false if it relied on CloudNativePG's status."
                     type: "boolean"
                   unloggedTables:
-                    description: "True if it had unlogged tables, whose rows are on\
-                      \ its volume and in no backup."
+                    description: "True if the database had unlogged tables, whose\
+                      \ rows are on its volume and in no backup."
                     type: "boolean"
                   waivedUIDs:
-                    description: "Those given up by the annotation tenant.example.com/waive-backup."
+                    description: "The UIDs whose backup was waived by the annotation\
+                      \ tenant.example.com/waive-backup."
                     items:
                       maxLength: 253
                       type: "string"
@@ -2951,7 +2975,7 @@ spec:
                 - "sealedAt"
                 type: "object"
               serverName:
-                description: "The folder under destinationPath. No other life uses\
+                description: "The folder under destinationPath. No other archive uses\
                   \ it."
                 maxLength: 253
                 type: "string"
@@ -2981,7 +3005,7 @@ spec:
                 - "metadata"
                 type: "object"
               sidecarEnv:
-                description: "The variables of the backup sidecar."
+                description: "The backup sidecar's environment variables."
                 items:
                   properties:
                     name:
@@ -2991,11 +3015,11 @@ spec:
                       type: "string"
                       x-kubernetes-validations:
                       - message: "this variable would change where backups go, or\
-                          \ as whom: write that in objectStore"
+                          \ which credentials they use: write that in objectStore"
                         rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
                     value:
-                      description: "Its value. It is stored in the clear, so write\
-                        \ no secret."
+                      description: "Its value. It is stored in plain text, so do not\
+                        \ put a secret here."
                       maxLength: 4096
                       type: "string"
                   required:
@@ -3017,8 +3041,8 @@ spec:
                         anyOf:
                         - type: "integer"
                         - type: "string"
-                        description: "The size that the data's volume, and that of\
-                          \ the WAL, may each grow to."
+                        description: "The maximum size of the data volume, and of\
+                          \ the WAL volume."
                         maxLength: 32
                         minimum: 0.0
                         pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
@@ -3052,8 +3076,8 @@ spec:
                 maxLength: 253
                 type: "string"
               tenantSpec:
-                description: "The Tenant's spec, as it last stood while this database\
-                  \ was wanted."
+                description: "The last spec of the Tenant that still included this\
+                  \ database."
                 type: "object"
                 x-kubernetes-preserve-unknown-fields: true
             required:
@@ -3073,12 +3097,12 @@ spec:
             - message: "a Live archive cannot have eraseAfter: set deletion.keepBackupsFor\
                 \ in the Tenant or its class"
               rule: "!has(self.eraseAfter) || has(self.seal) || has(self.lostAt)"
-            - message: "tenant, environment and serverName are immutable: they say\
-                \ whose backups these are"
+            - message: "tenant, environment and serverName are immutable: they identify\
+                \ the backups"
               rule: "self.tenant == oldSelf.tenant && self.environment == oldSelf.environment\
                 \ && self.serverName == oldSelf.serverName"
             - message: "clusterUID is immutable once set: an archive belongs to one\
-                \ life of a Cluster"
+                \ Cluster"
               rule: "!has(oldSelf.clusterUID) || (has(self.clusterUID) && self.clusterUID\
                 \ == oldSelf.clusterUID)"
             - message: "an archive of a Cluster names at least one database"
@@ -3087,12 +3111,12 @@ spec:
             description: "What the operator last saw."
             properties:
               audit:
-                description: "Who did what with it, oldest first. Entries can only\
-                  \ be added."
+                description: "The audit log of this archive, oldest first. Entries\
+                  \ can only be added."
                 items:
                   properties:
                     action:
-                      description: "What."
+                      description: "What was done."
                       enum:
                       - "Copy"
                       - "Drill"
@@ -3105,15 +3129,15 @@ spec:
                       - "SetDate"
                       type: "string"
                     at:
-                      description: "When."
+                      description: "When it was done."
                       maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
                       - message: "write a time with its zone, such as 2026-03-01T14:30:00Z"
                         rule: "size(self) <= 35 && self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}:[0-9]{2})$')"
                     by:
-                      description: "Who, as the guard has checked. Unset where the\
-                        \ operator wrote the entry."
+                      description: "The user, verified by the admission policy. Unset\
+                        \ if the operator wrote the entry."
                       maxLength: 1024
                       type: "string"
                     detail:
@@ -3133,7 +3157,7 @@ spec:
                 maxItems: 400
                 type: "array"
               conditions:
-                description: "Verified, which follows from verification."
+                description: "The condition Verified, derived from verification."
                 items:
                   properties:
                     lastTransitionTime:
@@ -3141,7 +3165,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     message:
-                      description: "The cause and the way out, for people."
+                      description: "The cause and what to do about it, for people."
                       maxLength: 4096
                       type: "string"
                     observedGeneration:
@@ -3153,7 +3177,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     status:
-                      description: "Whether it holds. Unknown while planned work is\
+                      description: "True or False, or Unknown while planned work is\
                         \ under way."
                       enum:
                       - "True"
@@ -3178,19 +3202,20 @@ spec:
                 - "type"
                 x-kubernetes-list-type: "map"
               expiry:
-                description: "Where its erasure stands, while it has a date."
+                description: "The state of the scheduled erasure, while spec.eraseAfter\
+                  \ is set."
                 properties:
                   eraseAfter:
-                    description: "The date that this is about."
+                    description: "The spec.eraseAfter that this status describes."
                     maxLength: 253
                     type: "string"
                   erasesAt:
-                    description: "When the erasure begins: at the date, and no sooner\
-                      \ than the warning allows."
+                    description: "When the erasure begins: at eraseAfter, or at the\
+                      \ end of the warning period if that is later."
                     maxLength: 253
                     type: "string"
                   message:
-                    description: "The same in words, with the way out."
+                    description: "The reason in words, and what to do about it."
                     maxLength: 4096
                     type: "string"
                   reason:
@@ -3212,7 +3237,8 @@ spec:
                     - "SuccessorUnproven"
                     type: "string"
                   uid:
-                    description: "The archive's UID. A copy of it gives warning anew."
+                    description: "The archive's UID. A recreated archive gets a new\
+                      \ warning."
                     maxLength: 253
                     type: "string"
                   warnedAt:
@@ -3224,7 +3250,8 @@ spec:
                 - "uid"
                 type: "object"
               holds:
-                description: "Its newest holds, lifted ones too, oldest first."
+                description: "The most recent legal holds, including released ones,\
+                  \ oldest first."
                 items:
                   properties:
                     name:
@@ -3232,7 +3259,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     placedAt:
-                      description: "When the operator first saw it."
+                      description: "When the operator first saw the hold."
                       maxLength: 253
                       type: "string"
                     reason:
@@ -3240,7 +3267,7 @@ spec:
                       maxLength: 4096
                       type: "string"
                     releasedAt:
-                      description: "When it first saw it lifted."
+                      description: "When the operator saw that it was released."
                       maxLength: 253
                       type: "string"
                   required:
@@ -3251,18 +3278,18 @@ spec:
                 maxItems: 64
                 type: "array"
               inspection:
-                description: "What the store holds."
+                description: "What the operator found in the object store."
                 properties:
                   answered:
                     description: "Digests of the restores and drills that have had\
-                      \ their look, newest first."
+                      \ their inspection, newest first."
                     items:
                       maxLength: 253
                       type: "string"
                     maxItems: 64
                     type: "array"
                   at:
-                    description: "When its last look ended."
+                    description: "When the last inspection ended."
                     maxLength: 253
                     type: "string"
                   cause:
@@ -3270,8 +3297,8 @@ spec:
                     maxLength: 4096
                     type: "string"
                   contents:
-                    description: "What the last look that succeeded found. Once it\
-                      \ is set, the verdict binds."
+                    description: "What the last successful inspection found. Once\
+                      \ this is set, the verdict is authoritative."
                     properties:
                       baseBackups:
                         description: "The newest base backups, oldest first."
@@ -3295,8 +3322,8 @@ spec:
                               maxLength: 4096
                               type: "string"
                             until:
-                              description: "How far it can be restored; unset if not\
-                                \ at all."
+                              description: "The latest time that it can be restored\
+                                \ to. Unset if it cannot be restored."
                               maxLength: 253
                               type: "string"
                           required:
@@ -3310,13 +3337,13 @@ spec:
                         format: "int64"
                         type: "integer"
                       lastWAL:
-                        description: "The newest segment that was ever seen at the\
-                          \ end of unbroken WAL. None before it can be late."
+                        description: "The newest segment ever seen at the end of gapless\
+                          \ WAL. An earlier segment that is missing is lost, not late."
                         maxLength: 253
                         type: "string"
                       lateWAL:
                         description: "A segment that has not arrived although later\
-                          \ ones have. It is no gap yet."
+                          \ ones have. It is not yet treated as a gap."
                         maxLength: 253
                         type: "string"
                       needsBackup:
@@ -3331,11 +3358,12 @@ spec:
                         maxItems: 64
                         type: "array"
                       ranges:
-                        description: "The times that can be restored, oldest first."
+                        description: "The time ranges that can be restored, oldest\
+                          \ first."
                         items:
                           properties:
                             backupID:
-                              description: "That base backup."
+                              description: "The ID of that base backup."
                               maxLength: 253
                               type: "string"
                             end:
@@ -3344,13 +3372,14 @@ spec:
                                 \ asks for it."
                               properties:
                                 lsn:
-                                  description: "Where its record begins, such as 0/5000110."
+                                  description: "The LSN at which the record begins,\
+                                    \ such as 0/5000110."
                                   maxLength: 17
                                   pattern: "^[0-9A-F]{1,8}/[0-9A-F]{1,8}$"
                                   type: "string"
                                 segment:
-                                  description: "The WAL segment that holds it, whose\
-                                    \ name begins with the timeline."
+                                  description: "The WAL segment that contains the\
+                                    \ record. Its name begins with the timeline."
                                   maxLength: 24
                                   pattern: "^[0-9A-F]{24}$"
                                   type: "string"
@@ -3363,7 +3392,7 @@ spec:
                               maxLength: 4096
                               type: "string"
                             from:
-                              description: "When its first base backup ended."
+                              description: "When the range's first base backup ended."
                               maxLength: 253
                               type: "string"
                             historyStored:
@@ -3392,7 +3421,7 @@ spec:
                         maxItems: 64
                         type: "array"
                       readAt:
-                        description: "When the reading began."
+                        description: "When the operator began to read the store."
                         maxLength: 253
                         type: "string"
                     required:
@@ -3404,8 +3433,8 @@ spec:
                     - "readAt"
                     type: "object"
                   database:
-                    description: "The running database's primary, timeline and archiving\
-                      \ when the look began. A change brings another look."
+                    description: "The database's primary, timeline and archiving state\
+                      \ when the inspection began. A change triggers another inspection."
                     maxLength: 253
                     type: "string"
                   expectedBackupID:
@@ -3413,12 +3442,12 @@ spec:
                     maxLength: 253
                     type: "string"
                   holdMarks:
-                    description: "The holds that are marked in the store. Unset until\
-                      \ it has been read."
+                    description: "The legal holds that are recorded in the store.\
+                      \ Unset until the store has been read."
                     items:
                       properties:
                         name:
-                          description: "Names the hold, such as after its case."
+                          description: "The hold's name, such as a case number."
                           maxLength: 253
                           pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                           type: "string"
@@ -3433,20 +3462,22 @@ spec:
                     maxItems: 64
                     type: "array"
                   otherInstallation:
-                    description: "Set if the record in the store says that the database\
-                      \ runs on that other Kubernetes cluster."
+                    description: "The other Kubernetes cluster that the database runs\
+                      \ on, if archive.json names one."
                     maxLength: 253
                     type: "string"
                   recordDigest:
-                    description: "A digest of the record that was to be in the store."
+                    description: "A digest of the archive.json that should be in the\
+                      \ store."
                     maxLength: 253
                     type: "string"
                   recordProblem:
-                    description: "Why that record could not be written."
+                    description: "Why archive.json could not be written."
                     maxLength: 4096
                     type: "string"
                   request:
-                    description: "The deletion gate's last request that this answers."
+                    description: "The deletion gate's last request that this inspection\
+                      \ answers."
                     maxLength: 253
                     type: "string"
                   retentionProblem:
@@ -3455,7 +3486,7 @@ spec:
                     maxLength: 4096
                     type: "string"
                   unreadableSince:
-                    description: "Since when it could not."
+                    description: "Since when the store has been unreadable."
                     maxLength: 253
                     type: "string"
                   verdict:
@@ -3480,8 +3511,8 @@ spec:
                 - "Sealed"
                 type: "string"
               verification:
-                description: "Whether its backups have been restored since it was\
-                  \ sealed. The database's retained volumes wait for that."
+                description: "Whether a test restore has passed since the archive\
+                  \ was sealed. The database's retained volumes are kept until then."
                 properties:
                   at:
                     description: "When it passed or last failed, or since when it\
@@ -3493,13 +3524,13 @@ spec:
                     maxLength: 4096
                     type: "string"
                   failures:
-                    description: "How many tries have failed."
+                    description: "How many attempts have failed."
                     maximum: 2.147483647E9
                     minimum: -2.147483648E9
                     type: "integer"
                   phase:
-                    description: "Pending, Passed or Failed. One that has failed is\
-                      \ tried again."
+                    description: "Pending, Passed or Failed. A failed verification\
+                      \ is retried."
                     enum:
                     - "Failed"
                     - "Passed"
@@ -3510,8 +3541,8 @@ spec:
                     maxLength: 253
                     type: "string"
                   subject:
-                    description: "The archive's UID and the time of its seal. It says\
-                      \ nothing of any other."
+                    description: "The archive's UID and the time of its seal. The\
+                      \ result is valid only for these."
                     maxLength: 253
                     type: "string"
                 required:
@@ -3582,8 +3613,8 @@ spec:
     name: "v1"
     schema:
       openAPIV3Schema:
-        description: "What a tenant's own people may know of their database. Namespaced.\
-          \ Only the operator writes it."
+        description: "The status of a namespace's database, for the tenant's own users.\
+          \ Namespaced. Only the operator writes it."
         properties:
           status:
             description: "The database and its backups."
@@ -3657,25 +3688,25 @@ spec:
                 maxLength: 253
                 type: "string"
               reasons:
-                description: "Why either is not healthy, in the words of the Tenant's\
-                  \ conditions."
+                description: "Why the database or its backups are not healthy, as\
+                  \ reasons of the Tenant's conditions."
                 items:
                   maxLength: 253
                   type: "string"
                 maxItems: 64
                 type: "array"
               restorable:
-                description: "The times that can be restored, oldest first. Unset\
-                  \ until the store has been inspected."
+                description: "The time ranges that can be restored, oldest first.\
+                  \ Unset until the store has been inspected."
                 items:
                   properties:
                     from:
-                      description: "Its first moment."
+                      description: "The earliest time that can be restored."
                       maxLength: 253
                       type: "string"
                     until:
-                      description: "Its last moment. Unset while it grows with each\
-                        \ commit."
+                      description: "The latest time that can be restored. Unset while\
+                        \ the range grows with each commit."
                       maxLength: 253
                       type: "string"
                   required:
@@ -3684,7 +3715,7 @@ spec:
                 maxItems: 64
                 type: "array"
               selfService:
-                description: "How many copies may be asked for, and for how long."
+                description: "How many copies may be created, and for how long."
                 properties:
                   copies:
                     description: "How many DatabaseCopies an environment may have\
@@ -3693,7 +3724,7 @@ spec:
                     minimum: 0.0
                     type: "integer"
                   maxAge:
-                    description: "The longest that a copy stays. 24h by default."
+                    description: "The maximum lifetime of a copy. 24h by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -3783,8 +3814,8 @@ spec:
           \ and databases."
         properties:
           spec:
-            description: "What the tenant gets. An environment may override all but\
-              \ its names and adminUsers."
+            description: "What the tenant gets. An environment may override everything\
+              \ except displayName, namespacePrefix and adminUsers."
             properties:
               access:
                 description: "Who may do what in the namespaces."
@@ -3891,8 +3922,8 @@ spec:
                               maxLength: 8
                               type: "string"
                             stabilizationWindowSeconds:
-                              description: "How long earlier recommendations hold\
-                                \ a change back."
+                              description: "How long earlier recommendations are considered\
+                                \ before scaling."
                               maximum: 3600.0
                               minimum: 0.0
                               type: "integer"
@@ -3948,8 +3979,8 @@ spec:
                               maxLength: 8
                               type: "string"
                             stabilizationWindowSeconds:
-                              description: "How long earlier recommendations hold\
-                                \ a change back."
+                              description: "How long earlier recommendations are considered\
+                                \ before scaling."
                               maximum: 3600.0
                               minimum: 0.0
                               type: "integer"
@@ -3966,14 +3997,14 @@ spec:
                           type: "object"
                       type: "object"
                     connectionsPerReplica:
-                      description: "Database connections that one replica holds. maxReplicas\
+                      description: "Database connections per replica. maxReplicas\
                         \ times this must fit the database."
                       maximum: 100000.0
                       minimum: 1.0
                       type: "integer"
                     cpuUtilization:
-                      description: "The CPU use to aim at, in percent of requests.\
-                        \ 60 if no metric is named."
+                      description: "The target CPU use, in percent of requests. 60\
+                        \ if no metric is named."
                       maximum: 2.147483647E9
                       minimum: 1.0
                       type: "integer"
@@ -3983,7 +4014,7 @@ spec:
                       minimum: 1.0
                       type: "integer"
                     memoryUtilization:
-                      description: "The memory use to aim at, in percent of requests."
+                      description: "The target memory use, in percent of requests."
                       maximum: 2.147483647E9
                       minimum: 1.0
                       type: "integer"
@@ -4003,7 +4034,7 @@ spec:
                                 maxLength: 253
                                 type: "string"
                               target:
-                                description: "The value to aim at."
+                                description: "The target value."
                                 properties:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
@@ -4077,7 +4108,8 @@ spec:
                                     description: "Narrows it by labels."
                                     properties:
                                       matchExpressions:
-                                        description: "Requirements that must all hold."
+                                        description: "Requirements that must all be\
+                                          \ met."
                                         items:
                                           properties:
                                             key:
@@ -4122,7 +4154,7 @@ spec:
                                 - "name"
                                 type: "object"
                               target:
-                                description: "The value to aim at."
+                                description: "The target value."
                                 properties:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
@@ -4196,7 +4228,8 @@ spec:
                                     description: "Narrows it by labels."
                                     properties:
                                       matchExpressions:
-                                        description: "Requirements that must all hold."
+                                        description: "Requirements that must all be\
+                                          \ met."
                                         items:
                                           properties:
                                             key:
@@ -4241,7 +4274,7 @@ spec:
                                 - "name"
                                 type: "object"
                               target:
-                                description: "The value to aim at."
+                                description: "The target value."
                                 properties:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
@@ -4315,7 +4348,8 @@ spec:
                                     description: "Narrows it by labels."
                                     properties:
                                       matchExpressions:
-                                        description: "Requirements that must all hold."
+                                        description: "Requirements that must all be\
+                                          \ met."
                                         items:
                                           properties:
                                             key:
@@ -4360,7 +4394,7 @@ spec:
                                 - "name"
                                 type: "object"
                               target:
-                                description: "The value to aim at."
+                                description: "The target value."
                                 properties:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
@@ -4413,7 +4447,7 @@ spec:
                                 maxLength: 253
                                 type: "string"
                               target:
-                                description: "The value to aim at."
+                                description: "The target value."
                                 properties:
                                   averageUtilization:
                                     description: "Percent of requests, averaged over\
@@ -4522,7 +4556,7 @@ spec:
                       \ || has(self.memoryUtilization) || has(self.metrics) || has(self.behavior)\
                       \ || has(self.connectionsPerReplica))"
                   - message: "minReplicas (2 by default) is above maxReplicas: lower\
-                      \ the one or raise the other"
+                      \ minReplicas or raise maxReplicas"
                     rule: "!has(self.maxReplicas) || self.?minReplicas.orValue(2)\
                       \ <= self.maxReplicas"
                   - message: "a VPA that changes requests fights an HPA on CPU or\
@@ -4544,24 +4578,26 @@ spec:
                 properties:
                   applicationVolumes:
                     description: "Retain (the default): the application's volumes\
-                      \ stay until the archive is erased, and a restore brings their\
-                      \ claims back. Delete: they go with the namespace, with no backup."
+                      \ are kept until the archive is erased, and a restore recreates\
+                      \ their claims. Delete: they are deleted with the namespace,\
+                      \ with no backup."
                     enum:
                     - "Delete"
                     - "Retain"
                     type: "string"
                   backup:
-                    description: "Final (the default): shut out writers, then back\
-                      \ up. Recent: accept a backup no older than maxBackupAge, and\
-                      \ stop the database so that its last WAL is archived. Verified:\
-                      \ Final, and a drill must restore it."
+                    description: "The backup that a removal needs. Final (the default):\
+                      \ shut out clients, then back up. Recent: accept a backup no\
+                      \ older than maxBackupAge, and stop the database so that its\
+                      \ last WAL is archived. Verified: as Final, and a drill must\
+                      \ restore the backup."
                     enum:
                     - "Final"
                     - "Recent"
                     - "Verified"
                     type: "string"
                   gracePeriod:
-                    description: "How long everything keeps serving before teardown\
+                    description: "How long everything keeps running before the removal\
                       \ starts. 0s by default."
                     maxLength: 64
                     type: "string"
@@ -4580,9 +4616,9 @@ spec:
                         \ such as 30d, 6m or 7y, or forever"
                       rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                   keepVolumesFor:
-                    description: "How long a removed database's volumes stay at least,\
-                      \ such as 0s, 12h or 7d. They go once that has passed and a\
-                      \ restore has verified the backup. 7d by default."
+                    description: "The minimum time that a removed database's volumes\
+                      \ are kept, such as 0s, 12h or 7d. They are deleted once it\
+                      \ has passed and a restore has verified the backup. 7d by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -4590,7 +4626,7 @@ spec:
                         \ as 0s, 12h or 7d"
                       rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                   maxBackupAge:
-                    description: "The age up to which a backup counts. 24h by default."
+                    description: "The maximum age of a valid backup. 24h by default."
                     maxLength: 64
                     type: "string"
                     x-kubernetes-validations:
@@ -4600,8 +4636,8 @@ spec:
                         \ as 0s, 90m or 24h"
                       rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                   policy:
-                    description: "Delete (the default), or Retain: the operator lets\
-                      \ go and everything stays."
+                    description: "Delete (the default), or Retain: the operator stops\
+                      \ managing it and deletes nothing."
                     enum:
                     - "Delete"
                     - "Retain"
@@ -4719,7 +4755,7 @@ spec:
                                     type: "string"
                                   stabilizationWindowSeconds:
                                     description: "How long earlier recommendations\
-                                      \ hold a change back."
+                                      \ are considered before scaling."
                                     maximum: 3600.0
                                     minimum: 0.0
                                     type: "integer"
@@ -4778,7 +4814,7 @@ spec:
                                     type: "string"
                                   stabilizationWindowSeconds:
                                     description: "How long earlier recommendations\
-                                      \ hold a change back."
+                                      \ are considered before scaling."
                                     maximum: 3600.0
                                     minimum: 0.0
                                     type: "integer"
@@ -4795,13 +4831,13 @@ spec:
                                 type: "object"
                             type: "object"
                           connectionsPerReplica:
-                            description: "Database connections that one replica holds.\
-                              \ maxReplicas times this must fit the database."
+                            description: "Database connections per replica. maxReplicas\
+                              \ times this must fit the database."
                             maximum: 100000.0
                             minimum: 1.0
                             type: "integer"
                           cpuUtilization:
-                            description: "The CPU use to aim at, in percent of requests.\
+                            description: "The target CPU use, in percent of requests.\
                               \ 60 if no metric is named."
                             maximum: 2.147483647E9
                             minimum: 1.0
@@ -4813,8 +4849,7 @@ spec:
                             minimum: 1.0
                             type: "integer"
                           memoryUtilization:
-                            description: "The memory use to aim at, in percent of\
-                              \ requests."
+                            description: "The target memory use, in percent of requests."
                             maximum: 2.147483647E9
                             minimum: 1.0
                             type: "integer"
@@ -4834,7 +4869,7 @@ spec:
                                       maxLength: 253
                                       type: "string"
                                     target:
-                                      description: "The value to aim at."
+                                      description: "The target value."
                                       properties:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
@@ -4911,7 +4946,7 @@ spec:
                                           properties:
                                             matchExpressions:
                                               description: "Requirements that must\
-                                                \ all hold."
+                                                \ all be met."
                                               items:
                                                 properties:
                                                   key:
@@ -4956,7 +4991,7 @@ spec:
                                       - "name"
                                       type: "object"
                                     target:
-                                      description: "The value to aim at."
+                                      description: "The target value."
                                       properties:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
@@ -5033,7 +5068,7 @@ spec:
                                           properties:
                                             matchExpressions:
                                               description: "Requirements that must\
-                                                \ all hold."
+                                                \ all be met."
                                               items:
                                                 properties:
                                                   key:
@@ -5078,7 +5113,7 @@ spec:
                                       - "name"
                                       type: "object"
                                     target:
-                                      description: "The value to aim at."
+                                      description: "The target value."
                                       properties:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
@@ -5155,7 +5190,7 @@ spec:
                                           properties:
                                             matchExpressions:
                                               description: "Requirements that must\
-                                                \ all hold."
+                                                \ all be met."
                                               items:
                                                 properties:
                                                   key:
@@ -5200,7 +5235,7 @@ spec:
                                       - "name"
                                       type: "object"
                                     target:
-                                      description: "The value to aim at."
+                                      description: "The target value."
                                       properties:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
@@ -5254,7 +5289,7 @@ spec:
                                       maxLength: 253
                                       type: "string"
                                     target:
-                                      description: "The value to aim at."
+                                      description: "The target value."
                                       properties:
                                         averageUtilization:
                                           description: "Percent of requests, averaged\
@@ -5364,7 +5399,7 @@ spec:
                             \ || has(self.cpuUtilization) || has(self.memoryUtilization)\
                             \ || has(self.metrics) || has(self.behavior) || has(self.connectionsPerReplica))"
                         - message: "minReplicas (2 by default) is above maxReplicas:\
-                            \ lower the one or raise the other"
+                            \ lower minReplicas or raise maxReplicas"
                           rule: "!has(self.maxReplicas) || self.?minReplicas.orValue(2)\
                             \ <= self.maxReplicas"
                         - message: "a VPA that changes requests fights an HPA on CPU\
@@ -5385,26 +5420,27 @@ spec:
                       properties:
                         applicationVolumes:
                           description: "Retain (the default): the application's volumes\
-                            \ stay until the archive is erased, and a restore brings\
-                            \ their claims back. Delete: they go with the namespace,\
-                            \ with no backup."
+                            \ are kept until the archive is erased, and a restore\
+                            \ recreates their claims. Delete: they are deleted with\
+                            \ the namespace, with no backup."
                           enum:
                           - "Delete"
                           - "Retain"
                           type: "string"
                         backup:
-                          description: "Final (the default): shut out writers, then\
-                            \ back up. Recent: accept a backup no older than maxBackupAge,\
-                            \ and stop the database so that its last WAL is archived.\
-                            \ Verified: Final, and a drill must restore it."
+                          description: "The backup that a removal needs. Final (the\
+                            \ default): shut out clients, then back up. Recent: accept\
+                            \ a backup no older than maxBackupAge, and stop the database\
+                            \ so that its last WAL is archived. Verified: as Final,\
+                            \ and a drill must restore the backup."
                           enum:
                           - "Final"
                           - "Recent"
                           - "Verified"
                           type: "string"
                         gracePeriod:
-                          description: "How long everything keeps serving before teardown\
-                            \ starts. 0s by default."
+                          description: "How long everything keeps running before the\
+                            \ removal starts. 0s by default."
                           maxLength: 64
                           type: "string"
                           x-kubernetes-validations:
@@ -5422,10 +5458,10 @@ spec:
                               \ or years, such as 30d, 6m or 7y, or forever"
                             rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                         keepVolumesFor:
-                          description: "How long a removed database's volumes stay\
-                            \ at least, such as 0s, 12h or 7d. They go once that has\
-                            \ passed and a restore has verified the backup. 7d by\
-                            \ default."
+                          description: "The minimum time that a removed database's\
+                            \ volumes are kept, such as 0s, 12h or 7d. They are deleted\
+                            \ once it has passed and a restore has verified the backup.\
+                            \ 7d by default."
                           maxLength: 64
                           type: "string"
                           x-kubernetes-validations:
@@ -5433,7 +5469,7 @@ spec:
                               \ such as 0s, 12h or 7d"
                             rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                         maxBackupAge:
-                          description: "The age up to which a backup counts. 24h by\
+                          description: "The maximum age of a valid backup. 24h by\
                             \ default."
                           maxLength: 64
                           type: "string"
@@ -5445,7 +5481,7 @@ spec:
                             rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                         policy:
                           description: "Delete (the default), or Retain: the operator\
-                            \ lets go and everything stays."
+                            \ stops managing it and deletes nothing."
                           enum:
                           - "Delete"
                           - "Retain"
@@ -5484,7 +5520,7 @@ spec:
                                   minimum: 0.0
                                   pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                   x-kubernetes-int-or-string: true
-                                description: "Limits of a container that states none."
+                                description: "Limits of a container that sets none."
                                 maxProperties: 64
                                 type: "object"
                               defaultRequest:
@@ -5496,8 +5532,7 @@ spec:
                                   minimum: 0.0
                                   pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                   x-kubernetes-int-or-string: true
-                                description: "Requests of a container that states\
-                                  \ none."
+                                description: "Requests of a container that sets none."
                                 maxProperties: 64
                                 type: "object"
                               max:
@@ -5555,7 +5590,8 @@ spec:
                           x-kubernetes-list-type: "map"
                       type: "object"
                     name:
-                      description: "The end of the namespace's name."
+                      description: "The environment's name, which is the suffix of\
+                        \ its namespace's name."
                       maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
@@ -5571,14 +5607,14 @@ spec:
                       type: "string"
                       x-kubernetes-validations:
                       - message: "this namespace cannot be a tenant's, since it would\
-                          \ go with the Tenant"
+                          \ be deleted with the Tenant"
                         rule: "self != 'default' && !self.startsWith('kube-') && !self.startsWith('tenantdrillscratchspace')"
                     networkPolicy:
                       description: "Merged over the Tenant's network rules."
                       properties:
                         allowFrom:
-                          description: "NetworkPolicy ingress rules that open the\
-                            \ isolation. Only databaseFrom opens the database."
+                          description: "NetworkPolicy ingress rules for exceptions\
+                            \ to the isolation. For the database, use databaseFrom."
                           items:
                             properties:
                               from:
@@ -5612,7 +5648,7 @@ spec:
                                       properties:
                                         matchExpressions:
                                           description: "Requirements that must all\
-                                            \ hold."
+                                            \ be met."
                                           items:
                                             properties:
                                               key:
@@ -5659,7 +5695,7 @@ spec:
                                       properties:
                                         matchExpressions:
                                           description: "Requirements that must all\
-                                            \ hold."
+                                            \ be met."
                                           items:
                                             properties:
                                               key:
@@ -5736,7 +5772,8 @@ spec:
                           maxItems: 32
                           type: "array"
                         allowTo:
-                          description: "NetworkPolicy egress rules that open the isolation."
+                          description: "NetworkPolicy egress rules for exceptions\
+                            \ to the isolation."
                           items:
                             properties:
                               ports:
@@ -5799,7 +5836,7 @@ spec:
                                       properties:
                                         matchExpressions:
                                           description: "Requirements that must all\
-                                            \ hold."
+                                            \ be met."
                                           items:
                                             properties:
                                               key:
@@ -5846,7 +5883,7 @@ spec:
                                       properties:
                                         matchExpressions:
                                           description: "Requirements that must all\
-                                            \ hold."
+                                            \ be met."
                                           items:
                                             properties:
                                               key:
@@ -5923,7 +5960,7 @@ spec:
                                 description: "Selects namespaces."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -5968,7 +6005,7 @@ spec:
                                   \ or else of this one."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -6029,12 +6066,12 @@ spec:
                       description: "Merged over the Tenant's database settings."
                       properties:
                         adopt:
-                          description: "A running Cluster to take over. For one environment\
-                            \ only; it counts once."
+                          description: "A running Cluster to adopt. Set it on an environment.\
+                            \ It is applied once."
                           properties:
                             name:
-                              description: "The Cluster's name, which this environment's\
-                                \ database keeps."
+                              description: "The name of the Cluster to adopt. It keeps\
+                                \ this name."
                               maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
@@ -6042,8 +6079,8 @@ spec:
                                   \ and hyphens, starting with a letter, such as db"
                                 rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                             uid:
-                              description: "Its UID, so that no later Cluster of that\
-                                \ name is taken over."
+                              description: "The Cluster's UID, so that a later Cluster\
+                                \ of the same name is not adopted."
                               maxLength: 36
                               pattern: "^[-0-9a-f]{36}$"
                               type: "string"
@@ -6052,8 +6089,8 @@ spec:
                           - "uid"
                           type: "object"
                         approve:
-                          description: "Consent to a change that stops a running database\
-                            \ and begins a new archive."
+                          description: "Approves a major upgrade or a move to another\
+                            \ bucket. Both stop the database and begin a new archive."
                           properties:
                             destinationPath:
                               description: "The backup.objectStore.destinationPath\
@@ -6084,10 +6121,12 @@ spec:
                               maxLength: 7
                               type: "string"
                             inspection:
-                              description: "Auto (the default): once the operator\
-                                \ has read the store, what it finds there binds, and\
-                                \ not being able to read it blocks. Required: it always\
-                                \ binds. \"Off\", in quotes: the store is never read."
+                              description: "Whether removals, restores and drills\
+                                \ depend on what the operator finds in the store.\
+                                \ Auto (the default): they do once it has read the\
+                                \ store, and from then on an unreadable store blocks\
+                                \ them. Required: they always do. \"Off\", in quotes:\
+                                \ the store is never read."
                               enum:
                               - "Auto"
                               - "Off"
@@ -6392,8 +6431,8 @@ spec:
                                       maxLength: 7
                                       type: "string"
                                     maxParallel:
-                                      description: "How many segments are moved at\
-                                        \ once."
+                                      description: "How many WAL segments are archived\
+                                        \ or restored in parallel."
                                       maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
@@ -6416,12 +6455,12 @@ spec:
                               maxLength: 253
                               type: "string"
                             sharedCredentials:
-                              description: "True allows Secret names without {tenant},\
-                                \ although each tenant's admins can read the copies."
+                              description: "True allows Secret names without {tenant}.\
+                                \ Every tenant's admins can then read the shared credentials."
                               type: "boolean"
                             sidecarEnv:
-                              description: "Variables for the backup sidecar, in restores\
-                                \ and drills too."
+                              description: "Environment variables for the backup sidecar,\
+                                \ in restores and drills too."
                               items:
                                 properties:
                                   name:
@@ -6431,11 +6470,12 @@ spec:
                                     type: "string"
                                     x-kubernetes-validations:
                                     - message: "this variable would change where backups\
-                                        \ go, or as whom: write that in objectStore"
+                                        \ go, or which credentials they use: write\
+                                        \ that in objectStore"
                                       rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
                                   value:
-                                    description: "Its value. It is stored in the clear,\
-                                      \ so write no secret."
+                                    description: "Its value. It is stored in plain\
+                                      \ text, so do not put a secret here."
                                     maxLength: 4096
                                     type: "string"
                                 required:
@@ -6462,9 +6502,10 @@ spec:
                                     \ keep snapshots inside it."
                                   type: "boolean"
                                 online:
-                                  description: "True snapshots a running server, which\
-                                    \ needs objectStore for its WAL; false stops it\
-                                    \ meanwhile. By default, true if there is an objectStore."
+                                  description: "True snapshots a running server, and\
+                                    \ needs objectStore for the WAL. False stops the\
+                                    \ server for the snapshot. By default, true if\
+                                    \ there is an objectStore."
                                   type: "boolean"
                                 snapshotOwnerReference:
                                   description: "What owns the snapshots: none (the\
@@ -6479,7 +6520,7 @@ spec:
                           type: "object"
                         className:
                           description: "The PostgresClass that gives the defaults.\
-                            \ default by default."
+                            \ If unset, the one named default."
                           maxLength: 253
                           pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                           type: "string"
@@ -6494,13 +6535,13 @@ spec:
                             rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                         clusterOverlay:
                           description: "Any other part of CloudNativePG's Cluster\
-                            \ spec. What the deletion gate or another field owns is\
-                            \ refused by name."
+                            \ spec. Fields that the deletion gate relies on, or that\
+                            \ another setting controls, are refused."
                           type: "object"
                           x-kubernetes-preserve-unknown-fields: true
                         databases:
                           description: "The databases. By default one, app, owned\
-                            \ by app. Taking one out never drops it."
+                            \ by app. Removing an entry never drops it."
                           items:
                             properties:
                               extensions:
@@ -6531,8 +6572,8 @@ spec:
                                 - "name"
                                 x-kubernetes-list-type: "map"
                               name:
-                                description: "The database's name. postgres only for\
-                                  \ the first database of an adopted Cluster."
+                                description: "The database's name. postgres is allowed\
+                                  \ only for the first database of an adopted Cluster."
                                 maxLength: 63
                                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                                 type: "string"
@@ -6543,7 +6584,8 @@ spec:
                               owner:
                                 description: "The role that owns it, created as needed.\
                                   \ By default, a role named like the database. postgres\
-                                  \ only for the first database of an adopted Cluster."
+                                  \ is allowed only for the first database of an adopted\
+                                  \ Cluster."
                                 maxLength: 63
                                 pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                                 type: "string"
@@ -6618,7 +6660,7 @@ spec:
                               maxLength: 4096
                               type: "string"
                             schedule:
-                              description: "When to rehearse a restore, in the forms\
+                              description: "When to run a restore drill, in the format\
                                 \ of backup.schedule. Without it there are no scheduled\
                                 \ drills."
                               maxLength: 253
@@ -6643,8 +6685,9 @@ spec:
                             \ through the deletion gate."
                           type: "boolean"
                         evictable:
-                          description: "True lets a drain evict a lone instance. By\
-                            \ default, true only in an ephemeral environment."
+                          description: "True lets a node drain evict a database's\
+                            \ only instance. By default, true only in an ephemeral\
+                            \ environment."
                           type: "boolean"
                         hibernated:
                           description: "True stops the instances and keeps their volumes."
@@ -6697,8 +6740,8 @@ spec:
                           description: "When a change may restart a database."
                           properties:
                             duration:
-                              description: "For how long a restart may begin after\
-                                \ that. 1h by default."
+                              description: "How long the window stays open for restarts\
+                                \ to begin. 1h by default."
                               maxLength: 64
                               type: "string"
                               x-kubernetes-validations:
@@ -6713,21 +6756,23 @@ spec:
                               maxLength: 253
                               type: "string"
                             wave:
-                              description: "A class's change reaches the lower waves\
-                                \ first. 0 by default."
+                              description: "A change of the class is rolled out to\
+                                \ lower waves first. 0 by default."
                               maximum: 1000.0
                               minimum: -1000.0
                               type: "integer"
                             window:
-                              description: "When a window opens, in the forms of backup.schedule.\
-                                \ Without it, a restart may come at any time."
+                              description: "When the window opens, in the format of\
+                                \ backup.schedule. Without it, a restart may begin\
+                                \ at any time."
                               maxLength: 253
                               type: "string"
                           type: "object"
                         onExistingArchive:
-                          description: "What to do when an environment has no database\
-                            \ but had one that held data: Hold (the default) waits,\
-                            \ Restore brings back the newest, StartEmpty starts afresh."
+                          description: "What to do when an environment has no database,\
+                            \ but an archive of an earlier one with data. Hold (the\
+                            \ default) waits for you to choose, Restore restores the\
+                            \ newest archive, StartEmpty creates an empty database."
                           enum:
                           - "Hold"
                           - "Restore"
@@ -6786,8 +6831,8 @@ spec:
                                   maxProperties: 64
                                   type: "object"
                                 poolMode:
-                                  description: "When a server connection is handed\
-                                    \ on. session by default."
+                                  description: "PgBouncer's pool_mode: when a server\
+                                    \ connection is reused. session by default."
                                   enum:
                                   - "session"
                                   - "transaction"
@@ -6806,7 +6851,7 @@ spec:
                                     minimum: 0.0
                                     pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                     x-kubernetes-int-or-string: true
-                                  description: "What may not be exceeded."
+                                  description: "Resource limits."
                                   maxProperties: 64
                                   type: "object"
                                 requests:
@@ -6818,7 +6863,7 @@ spec:
                                     minimum: 0.0
                                     pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                     x-kubernetes-int-or-string: true
-                                  description: "What is reserved."
+                                  description: "Resource requests."
                                   maxProperties: 64
                                   type: "object"
                               type: "object"
@@ -6907,7 +6952,7 @@ spec:
                                 minimum: 0.0
                                 pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                 x-kubernetes-int-or-string: true
-                              description: "What may not be exceeded."
+                              description: "Resource limits."
                               maxProperties: 64
                               type: "object"
                             requests:
@@ -6919,13 +6964,14 @@ spec:
                                 minimum: 0.0
                                 pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                                 x-kubernetes-int-or-string: true
-                              description: "What is reserved."
+                              description: "Resource requests."
                               maxProperties: 64
                               type: "object"
                           type: "object"
                         restoreFrom:
-                          description: "What a new database starts from. For one environment\
-                            \ only; it counts once."
+                          description: "What a new database starts from. Set it on\
+                            \ an environment. It is applied once: leaving it in the\
+                            \ manifest does not repeat the restore."
                           properties:
                             archive:
                               description: "The TenantArchive to restore."
@@ -7282,8 +7328,8 @@ spec:
                                           maxLength: 7
                                           type: "string"
                                         maxParallel:
-                                          description: "How many segments are moved\
-                                            \ at once."
+                                          description: "How many WAL segments are\
+                                            \ archived or restored in parallel."
                                           maximum: 2.147483647E9
                                           minimum: 1.0
                                           type: "integer"
@@ -7302,15 +7348,16 @@ spec:
                               - "serverName"
                               type: "object"
                             import:
-                              description: "An outside PostgreSQL, by dump and restore.\
-                                \ What is written there after the dump begins is not\
-                                \ copied."
+                              description: "An external PostgreSQL server to copy\
+                                \ by dump and restore. What is written there after\
+                                \ the dump begins is not copied."
                               properties:
                                 databases:
-                                  description: "The databases to copy, or *. By default,\
-                                    \ those of postgres.databases. A single one without\
-                                    \ roles becomes the first of these, whatever its\
-                                    \ name, and its owner's."
+                                  description: "The databases to copy, or * for all.\
+                                    \ By default, those of postgres.databases. A single\
+                                    \ database without roles is imported into the\
+                                    \ first of postgres.databases, whose owner then\
+                                    \ owns its objects."
                                   items:
                                     maxLength: 63
                                     pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -7319,7 +7366,7 @@ spec:
                                   minItems: 1
                                   type: "array"
                                 host:
-                                  description: "The server."
+                                  description: "The source server's host name or address."
                                   maxLength: 253
                                   pattern: "^[-A-Za-z0-9.:]+$"
                                   type: "string"
@@ -7350,9 +7397,10 @@ spec:
                                   minimum: 1.0
                                   type: "integer"
                                 roles:
-                                  description: "The roles to copy, or *, which takes\
-                                    \ a superuser. By default all with several databases,\
-                                    \ and none with one."
+                                  description: "The roles to copy, or * for all. Copying\
+                                    \ roles needs a superuser at the source. By default\
+                                    \ all if several databases are copied, otherwise\
+                                    \ none."
                                   items:
                                     maxLength: 63
                                     pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -7380,9 +7428,9 @@ spec:
                               - "user"
                               type: "object"
                             replaces:
-                              description: "The UID of the Cluster to replace. The\
-                                \ restore is rehearsed, then that Cluster passes the\
-                                \ deletion gate."
+                              description: "The UID of the Cluster to replace. A drill\
+                                \ tests the restore first; then the deletion gate\
+                                \ removes that Cluster."
                               maxLength: 36
                               pattern: "^[-0-9a-f]{36}$"
                               type: "string"
@@ -7408,8 +7456,8 @@ spec:
                               \ out"
                             rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                         roles:
-                          description: "Roles besides the databases' owners. Taking\
-                            \ one out never drops it."
+                          description: "Roles besides the databases' owners. Removing\
+                            \ an entry never drops the role."
                           items:
                             properties:
                               comment:
@@ -7417,8 +7465,8 @@ spec:
                                 maxLength: 253
                                 type: "string"
                               connectionLimit:
-                                description: "How many connections it may hold. -1,\
-                                  \ the default, is no limit."
+                                description: "How many connections it may have open.\
+                                  \ -1, the default, is no limit."
                                 maximum: 2.147483647E9
                                 minimum: -1.0
                                 type: "integer"
@@ -7490,7 +7538,8 @@ spec:
                           x-kubernetes-list-type: "map"
                         selfService:
                           description: "If set, each namespace gets a TenantDatabase,\
-                            \ and its admins may get copies."
+                            \ and its admins may create DatabaseCopies up to the limit\
+                            \ in copies."
                           properties:
                             copies:
                               description: "How many DatabaseCopies an environment\
@@ -7499,7 +7548,7 @@ spec:
                               minimum: 0.0
                               type: "integer"
                             maxAge:
-                              description: "The longest that a copy stays. 24h by\
+                              description: "The maximum lifetime of a copy. 24h by\
                                 \ default."
                               maxLength: 64
                               type: "string"
@@ -7520,8 +7569,8 @@ spec:
                                   anyOf:
                                   - type: "integer"
                                   - type: "string"
-                                  description: "The size that the data's volume, and\
-                                    \ that of the WAL, may each grow to."
+                                  description: "The maximum size of the data volume,\
+                                    \ and of the WAL volume."
                                   maxLength: 32
                                   minimum: 0.0
                                   pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
@@ -7595,7 +7644,7 @@ spec:
                                         \ at each end, such as staging"
                                       rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                                   host:
-                                    description: "A server elsewhere."
+                                    description: "The host of an external server."
                                     maxLength: 253
                                     pattern: "^[-A-Za-z0-9.:]+$"
                                     type: "string"
@@ -7682,7 +7731,7 @@ spec:
                           maxProperties: 64
                           type: "object"
                           x-kubernetes-validations:
-                          - message: "a key is no resource that a quota can limit:\
+                          - message: "a key is not a resource that a quota can limit:\
                               \ write one such as requests.cpu, pods or count/jobs.batch"
                             rule: "self.all(k, k.contains('/') || k.contains('hugepages-')\
                               \ || k in ['cpu', 'memory', 'ephemeral-storage', 'storage',\
@@ -7694,8 +7743,8 @@ spec:
                       type: "object"
                     ttl:
                       description: "For an ephemeral environment: how long it lives,\
-                        \ from when it first had a ttl. It then goes, and is not made\
-                        \ again."
+                        \ from when the operator first saw a ttl. It is then removed,\
+                        \ and not recreated."
                       maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
@@ -7717,8 +7766,8 @@ spec:
                   - message: "ephemeral is immutable: write the earlier value, or\
                       \ add another environment"
                     rule: "self.?ephemeral.orValue(false) == oldSelf.?ephemeral.orValue(false)"
-                  - message: "an ephemeral environment goes with no backup, so it\
-                      \ can adopt nothing: leave ephemeral out"
+                  - message: "an ephemeral environment is deleted with no backup,\
+                      \ so it can adopt nothing: leave ephemeral out"
                     rule: "!self.?ephemeral.orValue(false) || !(has(self.__namespace__)\
                       \ || self.?postgres.?adopt.hasValue())"
                   - message: "namespace is immutable: write the earlier value, or\
@@ -7759,7 +7808,7 @@ spec:
                             minimum: 0.0
                             pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                             x-kubernetes-int-or-string: true
-                          description: "Limits of a container that states none."
+                          description: "Limits of a container that sets none."
                           maxProperties: 64
                           type: "object"
                         defaultRequest:
@@ -7771,7 +7820,7 @@ spec:
                             minimum: 0.0
                             pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                             x-kubernetes-int-or-string: true
-                          description: "Requests of a container that states none."
+                          description: "Requests of a container that sets none."
                           maxProperties: 64
                           type: "object"
                         max:
@@ -7841,8 +7890,8 @@ spec:
                 description: "Network isolation of the tenant's applications."
                 properties:
                   allowFrom:
-                    description: "NetworkPolicy ingress rules that open the isolation.\
-                      \ Only databaseFrom opens the database."
+                    description: "NetworkPolicy ingress rules for exceptions to the\
+                      \ isolation. For the database, use databaseFrom."
                     items:
                       properties:
                         from:
@@ -7874,7 +7923,7 @@ spec:
                                 description: "Selects namespaces."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -7919,7 +7968,7 @@ spec:
                                   \ or else of this one."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -7995,7 +8044,8 @@ spec:
                     maxItems: 32
                     type: "array"
                   allowTo:
-                    description: "NetworkPolicy egress rules that open the isolation."
+                    description: "NetworkPolicy egress rules for exceptions to the\
+                      \ isolation."
                     items:
                       properties:
                         ports:
@@ -8056,7 +8106,7 @@ spec:
                                 description: "Selects namespaces."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -8101,7 +8151,7 @@ spec:
                                   \ or else of this one."
                                 properties:
                                   matchExpressions:
-                                    description: "Requirements that must all hold."
+                                    description: "Requirements that must all be met."
                                     items:
                                       properties:
                                         key:
@@ -8177,7 +8227,7 @@ spec:
                           description: "Selects namespaces."
                           properties:
                             matchExpressions:
-                              description: "Requirements that must all hold."
+                              description: "Requirements that must all be met."
                               items:
                                 properties:
                                   key:
@@ -8221,7 +8271,7 @@ spec:
                             \ or else of this one."
                           properties:
                             matchExpressions:
-                              description: "Requirements that must all hold."
+                              description: "Requirements that must all be met."
                               items:
                                 properties:
                                   key:
@@ -8281,12 +8331,12 @@ spec:
                 description: "The database of each environment."
                 properties:
                   adopt:
-                    description: "A running Cluster to take over. For one environment\
-                      \ only; it counts once."
+                    description: "A running Cluster to adopt. Set it on an environment.\
+                      \ It is applied once."
                     properties:
                       name:
-                        description: "The Cluster's name, which this environment's\
-                          \ database keeps."
+                        description: "The name of the Cluster to adopt. It keeps this\
+                          \ name."
                         maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
@@ -8294,8 +8344,8 @@ spec:
                             \ hyphens, starting with a letter, such as db"
                           rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                       uid:
-                        description: "Its UID, so that no later Cluster of that name\
-                          \ is taken over."
+                        description: "The Cluster's UID, so that a later Cluster of\
+                          \ the same name is not adopted."
                         maxLength: 36
                         pattern: "^[-0-9a-f]{36}$"
                         type: "string"
@@ -8304,8 +8354,8 @@ spec:
                     - "uid"
                     type: "object"
                   approve:
-                    description: "Consent to a change that stops a running database\
-                      \ and begins a new archive."
+                    description: "Approves a major upgrade or a move to another bucket.\
+                      \ Both stop the database and begin a new archive."
                     properties:
                       destinationPath:
                         description: "The backup.objectStore.destinationPath that\
@@ -8335,10 +8385,11 @@ spec:
                         maxLength: 7
                         type: "string"
                       inspection:
-                        description: "Auto (the default): once the operator has read\
-                          \ the store, what it finds there binds, and not being able\
-                          \ to read it blocks. Required: it always binds. \"Off\"\
-                          , in quotes: the store is never read."
+                        description: "Whether removals, restores and drills depend\
+                          \ on what the operator finds in the store. Auto (the default):\
+                          \ they do once it has read the store, and from then on an\
+                          \ unreadable store blocks them. Required: they always do.\
+                          \ \"Off\", in quotes: the store is never read."
                         enum:
                         - "Auto"
                         - "Off"
@@ -8640,7 +8691,8 @@ spec:
                                 maxLength: 7
                                 type: "string"
                               maxParallel:
-                                description: "How many segments are moved at once."
+                                description: "How many WAL segments are archived or\
+                                  \ restored in parallel."
                                 maximum: 2.147483647E9
                                 minimum: 1.0
                                 type: "integer"
@@ -8662,12 +8714,12 @@ spec:
                         maxLength: 253
                         type: "string"
                       sharedCredentials:
-                        description: "True allows Secret names without {tenant}, although\
-                          \ each tenant's admins can read the copies."
+                        description: "True allows Secret names without {tenant}. Every\
+                          \ tenant's admins can then read the shared credentials."
                         type: "boolean"
                       sidecarEnv:
-                        description: "Variables for the backup sidecar, in restores\
-                          \ and drills too."
+                        description: "Environment variables for the backup sidecar,\
+                          \ in restores and drills too."
                         items:
                           properties:
                             name:
@@ -8677,11 +8729,12 @@ spec:
                               type: "string"
                               x-kubernetes-validations:
                               - message: "this variable would change where backups\
-                                  \ go, or as whom: write that in objectStore"
+                                  \ go, or which credentials they use: write that\
+                                  \ in objectStore"
                                 rule: "!self.matches('^(AWS_ENDPOINT_URL.*|AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|AWS_(CONFIG_FILE|PROFILE)|AZURE_STORAGE_.*|GOOGLE_APPLICATION_CREDENTIALS|STORAGE_EMULATOR_HOST|CUSTOM_CNPG_.*|NAMESPACE|CLUSTER_NAME|POD_NAME|PGDATA|SPOOL_DIRECTORY)$')"
                             value:
-                              description: "Its value. It is stored in the clear,\
-                                \ so write no secret."
+                              description: "Its value. It is stored in plain text,\
+                                \ so do not put a secret here."
                               maxLength: 4096
                               type: "string"
                           required:
@@ -8707,9 +8760,9 @@ spec:
                               \ since some drivers keep snapshots inside it."
                             type: "boolean"
                           online:
-                            description: "True snapshots a running server, which needs\
-                              \ objectStore for its WAL; false stops it meanwhile.\
-                              \ By default, true if there is an objectStore."
+                            description: "True snapshots a running server, and needs\
+                              \ objectStore for the WAL. False stops the server for\
+                              \ the snapshot. By default, true if there is an objectStore."
                             type: "boolean"
                           snapshotOwnerReference:
                             description: "What owns the snapshots: none (the default),\
@@ -8723,8 +8776,8 @@ spec:
                         type: "object"
                     type: "object"
                   className:
-                    description: "The PostgresClass that gives the defaults. default\
-                      \ by default."
+                    description: "The PostgresClass that gives the defaults. If unset,\
+                      \ the one named default."
                     maxLength: 253
                     pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                     type: "string"
@@ -8739,13 +8792,13 @@ spec:
                       rule: "size(self) <= 43 && self.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')"
                   clusterOverlay:
                     description: "Any other part of CloudNativePG's Cluster spec.\
-                      \ What the deletion gate or another field owns is refused by\
-                      \ name."
+                      \ Fields that the deletion gate relies on, or that another setting\
+                      \ controls, are refused."
                     type: "object"
                     x-kubernetes-preserve-unknown-fields: true
                   databases:
                     description: "The databases. By default one, app, owned by app.\
-                      \ Taking one out never drops it."
+                      \ Removing an entry never drops it."
                     items:
                       properties:
                         extensions:
@@ -8776,8 +8829,8 @@ spec:
                           - "name"
                           x-kubernetes-list-type: "map"
                         name:
-                          description: "The database's name. postgres only for the\
-                            \ first database of an adopted Cluster."
+                          description: "The database's name. postgres is allowed only\
+                            \ for the first database of an adopted Cluster."
                           maxLength: 63
                           pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                           type: "string"
@@ -8788,7 +8841,8 @@ spec:
                         owner:
                           description: "The role that owns it, created as needed.\
                             \ By default, a role named like the database. postgres\
-                            \ only for the first database of an adopted Cluster."
+                            \ is allowed only for the first database of an adopted\
+                            \ Cluster."
                           maxLength: 63
                           pattern: "^[A-Za-z0-9_][-A-Za-z0-9_.$@]*$"
                           type: "string"
@@ -8863,7 +8917,7 @@ spec:
                         maxLength: 4096
                         type: "string"
                       schedule:
-                        description: "When to rehearse a restore, in the forms of\
+                        description: "When to run a restore drill, in the format of\
                           \ backup.schedule. Without it there are no scheduled drills."
                         maxLength: 253
                         type: "string"
@@ -8887,8 +8941,8 @@ spec:
                       \ through the deletion gate."
                     type: "boolean"
                   evictable:
-                    description: "True lets a drain evict a lone instance. By default,\
-                      \ true only in an ephemeral environment."
+                    description: "True lets a node drain evict a database's only instance.\
+                      \ By default, true only in an ephemeral environment."
                     type: "boolean"
                   hibernated:
                     description: "True stops the instances and keeps their volumes."
@@ -8940,8 +8994,8 @@ spec:
                     description: "When a change may restart a database."
                     properties:
                       duration:
-                        description: "For how long a restart may begin after that.\
-                          \ 1h by default."
+                        description: "How long the window stays open for restarts\
+                          \ to begin. 1h by default."
                         maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
@@ -8956,21 +9010,22 @@ spec:
                         maxLength: 253
                         type: "string"
                       wave:
-                        description: "A class's change reaches the lower waves first.\
-                          \ 0 by default."
+                        description: "A change of the class is rolled out to lower\
+                          \ waves first. 0 by default."
                         maximum: 1000.0
                         minimum: -1000.0
                         type: "integer"
                       window:
-                        description: "When a window opens, in the forms of backup.schedule.\
-                          \ Without it, a restart may come at any time."
+                        description: "When the window opens, in the format of backup.schedule.\
+                          \ Without it, a restart may begin at any time."
                         maxLength: 253
                         type: "string"
                     type: "object"
                   onExistingArchive:
-                    description: "What to do when an environment has no database but\
-                      \ had one that held data: Hold (the default) waits, Restore\
-                      \ brings back the newest, StartEmpty starts afresh."
+                    description: "What to do when an environment has no database,\
+                      \ but an archive of an earlier one with data. Hold (the default)\
+                      \ waits for you to choose, Restore restores the newest archive,\
+                      \ StartEmpty creates an empty database."
                     enum:
                     - "Hold"
                     - "Restore"
@@ -9026,8 +9081,8 @@ spec:
                             maxProperties: 64
                             type: "object"
                           poolMode:
-                            description: "When a server connection is handed on. session\
-                              \ by default."
+                            description: "PgBouncer's pool_mode: when a server connection\
+                              \ is reused. session by default."
                             enum:
                             - "session"
                             - "transaction"
@@ -9046,7 +9101,7 @@ spec:
                               minimum: 0.0
                               pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                               x-kubernetes-int-or-string: true
-                            description: "What may not be exceeded."
+                            description: "Resource limits."
                             maxProperties: 64
                             type: "object"
                           requests:
@@ -9058,7 +9113,7 @@ spec:
                               minimum: 0.0
                               pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                               x-kubernetes-int-or-string: true
-                            description: "What is reserved."
+                            description: "Resource requests."
                             maxProperties: 64
                             type: "object"
                         type: "object"
@@ -9146,7 +9201,7 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What may not be exceeded."
+                        description: "Resource limits."
                         maxProperties: 64
                         type: "object"
                       requests:
@@ -9158,13 +9213,14 @@ spec:
                           minimum: 0.0
                           pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
                           x-kubernetes-int-or-string: true
-                        description: "What is reserved."
+                        description: "Resource requests."
                         maxProperties: 64
                         type: "object"
                     type: "object"
                   restoreFrom:
-                    description: "What a new database starts from. For one environment\
-                      \ only; it counts once."
+                    description: "What a new database starts from. Set it on an environment.\
+                      \ It is applied once: leaving it in the manifest does not repeat\
+                      \ the restore."
                     properties:
                       archive:
                         description: "The TenantArchive to restore."
@@ -9508,7 +9564,8 @@ spec:
                                     maxLength: 7
                                     type: "string"
                                   maxParallel:
-                                    description: "How many segments are moved at once."
+                                    description: "How many WAL segments are archived\
+                                      \ or restored in parallel."
                                     maximum: 2.147483647E9
                                     minimum: 1.0
                                     type: "integer"
@@ -9527,14 +9584,15 @@ spec:
                         - "serverName"
                         type: "object"
                       import:
-                        description: "An outside PostgreSQL, by dump and restore.\
-                          \ What is written there after the dump begins is not copied."
+                        description: "An external PostgreSQL server to copy by dump\
+                          \ and restore. What is written there after the dump begins\
+                          \ is not copied."
                         properties:
                           databases:
-                            description: "The databases to copy, or *. By default,\
-                              \ those of postgres.databases. A single one without\
-                              \ roles becomes the first of these, whatever its name,\
-                              \ and its owner's."
+                            description: "The databases to copy, or * for all. By\
+                              \ default, those of postgres.databases. A single database\
+                              \ without roles is imported into the first of postgres.databases,\
+                              \ whose owner then owns its objects."
                             items:
                               maxLength: 63
                               pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -9543,7 +9601,7 @@ spec:
                             minItems: 1
                             type: "array"
                           host:
-                            description: "The server."
+                            description: "The source server's host name or address."
                             maxLength: 253
                             pattern: "^[-A-Za-z0-9.:]+$"
                             type: "string"
@@ -9573,9 +9631,9 @@ spec:
                             minimum: 1.0
                             type: "integer"
                           roles:
-                            description: "The roles to copy, or *, which takes a superuser.\
-                              \ By default all with several databases, and none with\
-                              \ one."
+                            description: "The roles to copy, or * for all. Copying\
+                              \ roles needs a superuser at the source. By default\
+                              \ all if several databases are copied, otherwise none."
                             items:
                               maxLength: 63
                               pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -9603,8 +9661,9 @@ spec:
                         - "user"
                         type: "object"
                       replaces:
-                        description: "The UID of the Cluster to replace. The restore\
-                          \ is rehearsed, then that Cluster passes the deletion gate."
+                        description: "The UID of the Cluster to replace. A drill tests\
+                          \ the restore first; then the deletion gate removes that\
+                          \ Cluster."
                         maxLength: 36
                         pattern: "^[-0-9a-f]{36}$"
                         type: "string"
@@ -9629,8 +9688,8 @@ spec:
                     - message: "an empty database has no targetTime: leave it out"
                       rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                   roles:
-                    description: "Roles besides the databases' owners. Taking one\
-                      \ out never drops it."
+                    description: "Roles besides the databases' owners. Removing an\
+                      \ entry never drops the role."
                     items:
                       properties:
                         comment:
@@ -9638,8 +9697,8 @@ spec:
                           maxLength: 253
                           type: "string"
                         connectionLimit:
-                          description: "How many connections it may hold. -1, the\
-                            \ default, is no limit."
+                          description: "How many connections it may have open. -1,\
+                            \ the default, is no limit."
                           maximum: 2.147483647E9
                           minimum: -1.0
                           type: "integer"
@@ -9709,7 +9768,7 @@ spec:
                     x-kubernetes-list-type: "map"
                   selfService:
                     description: "If set, each namespace gets a TenantDatabase, and\
-                      \ its admins may get copies."
+                      \ its admins may create DatabaseCopies up to the limit in copies."
                     properties:
                       copies:
                         description: "How many DatabaseCopies an environment may have\
@@ -9718,7 +9777,7 @@ spec:
                         minimum: 0.0
                         type: "integer"
                       maxAge:
-                        description: "The longest that a copy stays. 24h by default."
+                        description: "The maximum lifetime of a copy. 24h by default."
                         maxLength: 64
                         type: "string"
                         x-kubernetes-validations:
@@ -9738,8 +9797,8 @@ spec:
                             anyOf:
                             - type: "integer"
                             - type: "string"
-                            description: "The size that the data's volume, and that\
-                              \ of the WAL, may each grow to."
+                            description: "The maximum size of the data volume, and\
+                              \ of the WAL volume."
                             maxLength: 32
                             minimum: 0.0
                             pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
@@ -9811,7 +9870,7 @@ spec:
                                   \ such as staging"
                                 rule: "size(self) <= 42 && self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')"
                             host:
-                              description: "A server elsewhere."
+                              description: "The host of an external server."
                               maxLength: 253
                               pattern: "^[-A-Za-z0-9.:]+$"
                               type: "string"
@@ -9896,7 +9955,7 @@ spec:
                     maxProperties: 64
                     type: "object"
                     x-kubernetes-validations:
-                    - message: "a key is no resource that a quota can limit: write\
+                    - message: "a key is not a resource that a quota can limit: write\
                         \ one such as requests.cpu, pods or count/jobs.batch"
                       rule: "self.all(k, k.contains('/') || k.contains('hugepages-')\
                         \ || k in ['cpu', 'memory', 'ephemeral-storage', 'storage',\
@@ -9950,8 +10009,8 @@ spec:
             description: "What the operator last saw."
             properties:
               causes:
-                description: "The parts of the conditions' messages, one by one and\
-                  \ worst first, for programs."
+                description: "The individual causes behind the conditions, worst first,\
+                  \ for programs."
                 items:
                   properties:
                     condition:
@@ -9986,7 +10045,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     message:
-                      description: "The cause and the way out, for people."
+                      description: "The cause and what to do about it, for people."
                       maxLength: 4096
                       type: "string"
                     observedGeneration:
@@ -9998,7 +10057,7 @@ spec:
                       maxLength: 253
                       type: "string"
                     status:
-                      description: "Whether it holds. Unknown while planned work is\
+                      description: "True or False, or Unknown while planned work is\
                         \ under way."
                       enum:
                       - "True"
@@ -10027,25 +10086,26 @@ spec:
                   properties:
                     applicationVolumes:
                       description: "Retain (the default): the application's volumes\
-                        \ stay until the archive is erased, and a restore brings their\
-                        \ claims back. Delete: they go with the namespace, with no\
-                        \ backup."
+                        \ are kept until the archive is erased, and a restore recreates\
+                        \ their claims. Delete: they are deleted with the namespace,\
+                        \ with no backup."
                       enum:
                       - "Delete"
                       - "Retain"
                       type: "string"
                     backup:
-                      description: "Final (the default): shut out writers, then back\
-                        \ up. Recent: accept a backup no older than maxBackupAge,\
-                        \ and stop the database so that its last WAL is archived.\
-                        \ Verified: Final, and a drill must restore it."
+                      description: "The backup that a removal needs. Final (the default):\
+                        \ shut out clients, then back up. Recent: accept a backup\
+                        \ no older than maxBackupAge, and stop the database so that\
+                        \ its last WAL is archived. Verified: as Final, and a drill\
+                        \ must restore the backup."
                       enum:
                       - "Final"
                       - "Recent"
                       - "Verified"
                       type: "string"
                     gracePeriod:
-                      description: "How long everything keeps serving before teardown\
+                      description: "How long everything keeps running before the removal\
                         \ starts. 0s by default."
                       maxLength: 64
                       type: "string"
@@ -10064,9 +10124,10 @@ spec:
                           \ years, such as 30d, 6m or 7y, or forever"
                         rule: "size(self) <= 7 && self.matches('^([1-9][0-9]{0,3}[hdwmy]|forever)$')"
                     keepVolumesFor:
-                      description: "How long a removed database's volumes stay at\
-                        \ least, such as 0s, 12h or 7d. They go once that has passed\
-                        \ and a restore has verified the backup. 7d by default."
+                      description: "The minimum time that a removed database's volumes\
+                        \ are kept, such as 0s, 12h or 7d. They are deleted once it\
+                        \ has passed and a restore has verified the backup. 7d by\
+                        \ default."
                       maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
@@ -10074,7 +10135,7 @@ spec:
                           \ such as 0s, 12h or 7d"
                         rule: "size(self) <= 5 && self.matches('^[0-9]{1,4}[shdw]$')"
                     maxBackupAge:
-                      description: "The age up to which a backup counts. 24h by default."
+                      description: "The maximum age of a valid backup. 24h by default."
                       maxLength: 64
                       type: "string"
                       x-kubernetes-validations:
@@ -10085,7 +10146,7 @@ spec:
                         rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
                     policy:
                       description: "Delete (the default), or Retain: the operator\
-                        \ lets go and everything stays."
+                        \ stops managing it and deletes nothing."
                       enum:
                       - "Delete"
                       - "Retain"
@@ -10095,8 +10156,8 @@ spec:
                         \ drop the environment or disable its database."
                       type: "boolean"
                   type: "object"
-                description: "By environment, its own deletion rules. They still hold\
-                  \ once it has been dropped."
+                description: "Each environment's own deletion rules, by its name.\
+                  \ They still apply after it has been dropped."
                 maxProperties: 1024
                 type: "object"
               firstActiveAt:
@@ -10104,7 +10165,7 @@ spec:
                 maxLength: 253
                 type: "string"
               lifetimes:
-                description: "Each environment that has a ttl."
+                description: "When each environment with a ttl expires."
                 items:
                   properties:
                     environment:
@@ -10112,14 +10173,14 @@ spec:
                       maxLength: 253
                       type: "string"
                     expired:
-                      description: "Whether that time has come."
+                      description: "Whether it has expired."
                       type: "boolean"
                     expiresAt:
-                      description: "When it goes."
+                      description: "When it expires and is removed."
                       maxLength: 253
                       type: "string"
                     since:
-                      description: "When it first had a ttl."
+                      description: "When the operator first saw its ttl."
                       maxLength: 253
                       type: "string"
                   required:
@@ -10147,8 +10208,8 @@ spec:
                 items:
                   properties:
                     committedAt:
-                      description: "The point of no return. From here the Tenant's\
-                        \ spec no longer changes it."
+                      description: "The point of no return. After it, changes to the\
+                        \ Tenant's spec do not affect the operation."
                       maxLength: 253
                       type: "string"
                     kind:
@@ -10159,12 +10220,12 @@ spec:
                       - "Replacement"
                       type: "string"
                     removedAt:
-                      description: "When the replaced database had gone. The record\
-                        \ stays until the next one exists."
+                      description: "When the old database was deleted. This entry\
+                        \ stays until its replacement exists."
                       maxLength: 253
                       type: "string"
                     requestedAt:
-                      description: "When it was asked for. The grace period runs from\
+                      description: "When it was requested. The grace period starts\
                         \ here."
                       maxLength: 253
                       type: "string"
@@ -10515,8 +10576,8 @@ spec:
                                       maxLength: 7
                                       type: "string"
                                     maxParallel:
-                                      description: "How many segments are moved at\
-                                        \ once."
+                                      description: "How many WAL segments are archived\
+                                        \ or restored in parallel."
                                       maximum: 2.147483647E9
                                       minimum: 1.0
                                       type: "integer"
@@ -10535,14 +10596,15 @@ spec:
                           - "serverName"
                           type: "object"
                         import:
-                          description: "An outside PostgreSQL, by dump and restore.\
-                            \ What is written there after the dump begins is not copied."
+                          description: "An external PostgreSQL server to copy by dump\
+                            \ and restore. What is written there after the dump begins\
+                            \ is not copied."
                           properties:
                             databases:
-                              description: "The databases to copy, or *. By default,\
-                                \ those of postgres.databases. A single one without\
-                                \ roles becomes the first of these, whatever its name,\
-                                \ and its owner's."
+                              description: "The databases to copy, or * for all. By\
+                                \ default, those of postgres.databases. A single database\
+                                \ without roles is imported into the first of postgres.databases,\
+                                \ whose owner then owns its objects."
                               items:
                                 maxLength: 63
                                 pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -10551,7 +10613,7 @@ spec:
                               minItems: 1
                               type: "array"
                             host:
-                              description: "The server."
+                              description: "The source server's host name or address."
                               maxLength: 253
                               pattern: "^[-A-Za-z0-9.:]+$"
                               type: "string"
@@ -10581,9 +10643,9 @@ spec:
                               minimum: 1.0
                               type: "integer"
                             roles:
-                              description: "The roles to copy, or *, which takes a\
-                                \ superuser. By default all with several databases,\
-                                \ and none with one."
+                              description: "The roles to copy, or * for all. Copying\
+                                \ roles needs a superuser at the source. By default\
+                                \ all if several databases are copied, otherwise none."
                               items:
                                 maxLength: 63
                                 pattern: "^([A-Za-z0-9_][-A-Za-z0-9_.$@]*|[*])$"
@@ -10611,9 +10673,9 @@ spec:
                           - "user"
                           type: "object"
                         replaces:
-                          description: "The UID of the Cluster to replace. The restore\
-                            \ is rehearsed, then that Cluster passes the deletion\
-                            \ gate."
+                          description: "The UID of the Cluster to replace. A drill\
+                            \ tests the restore first; then the deletion gate removes\
+                            \ that Cluster."
                           maxLength: 36
                           pattern: "^[-0-9a-f]{36}$"
                           type: "string"
@@ -10638,7 +10700,7 @@ spec:
                       - message: "an empty database has no targetTime: leave it out"
                         rule: "!(self.?empty.orValue(false) && has(self.targetTime))"
                     rules:
-                      description: "The deletion rules that it goes by."
+                      description: "The deletion rules that apply to it."
                       properties:
                         applicationVolumes:
                           description: "What becomes of the application's volumes;\
@@ -10655,7 +10717,8 @@ spec:
                           - "Verified"
                           type: "string"
                         drill:
-                          description: "Under Verified, the check that the drill runs."
+                          description: "With backup: Verified, the check that the\
+                            \ drill runs."
                           properties:
                             database:
                               description: "The database that the query runs in. By\
@@ -10670,7 +10733,7 @@ spec:
                               maxLength: 4096
                               type: "string"
                             schedule:
-                              description: "When to rehearse a restore, in the forms\
+                              description: "When to run a restore drill, in the format\
                                 \ of backup.schedule. Without it there are no scheduled\
                                 \ drills."
                               maxLength: 253
@@ -10695,17 +10758,17 @@ spec:
                           format: "int64"
                           type: "integer"
                         keepBackupsFor:
-                          description: "How long the backups stay afterwards; unset\
-                            \ for ever."
+                          description: "How long the backups are kept afterwards;\
+                            \ forever if unset."
                           maxLength: 253
                           type: "string"
                         keepVolumesFor:
-                          description: "How long the database's volumes stay at least;\
-                            \ 7d if unset."
+                          description: "The minimum time that the database's volumes\
+                            \ are kept; 7d if unset."
                           maxLength: 253
                           type: "string"
                         maxBackupAgeSeconds:
-                          description: "The age up to which a backup counts, in seconds."
+                          description: "The maximum age of a valid backup, in seconds."
                           format: "int64"
                           type: "integer"
                       required:
@@ -10718,15 +10781,15 @@ spec:
                       maxLength: 4096
                       type: "string"
                     subject:
-                      description: "What it acts on."
+                      description: "What is removed or replaced."
                       properties:
                         clusterName:
                           description: "The name of the environment's Cluster."
                           maxLength: 253
                           type: "string"
                         clusterUIDs:
-                          description: "The Clusters that there were at the point\
-                            \ of no return. No other is deleted."
+                          description: "The Clusters that existed at the point of\
+                            \ no return. No other is deleted."
                           items:
                             maxLength: 253
                             type: "string"
@@ -10740,8 +10803,8 @@ spec:
                           description: "Whether the environment is ephemeral."
                           type: "boolean"
                         extent:
-                          description: "Whether the whole environment goes, or only\
-                            \ its database."
+                          description: "Whether the whole environment is removed,\
+                            \ or only its database."
                           enum:
                           - "Database"
                           - "Environment"
@@ -10751,8 +10814,8 @@ spec:
                           maxLength: 253
                           type: "string"
                         namespaceUID:
-                          description: "That namespace's UID. A later one of the same\
-                            \ name is not meant."
+                          description: "The namespace's UID, so that a later one of\
+                            \ the same name is not affected."
                           maxLength: 253
                           type: "string"
                       required:
@@ -10865,18 +10928,18 @@ spec:
                       maxLength: 253
                       type: "string"
                     onDeletion:
-                      description: "What removing the environment would take along,\
-                        \ and what would stay."
+                      description: "What removing the environment would delete, and\
+                        \ what it would keep."
                       properties:
                         keeps:
-                          description: "What stays."
+                          description: "What would be kept."
                           items:
                             maxLength: 4096
                             type: "string"
                           maxItems: 64
                           type: "array"
                         removes:
-                          description: "What goes."
+                          description: "What would be deleted."
                           items:
                             maxLength: 4096
                             type: "string"
@@ -10936,17 +10999,17 @@ spec:
                 maxItems: 1024
                 type: "array"
               removals:
-                description: "Removals under way: a short view of operations."
+                description: "Removals under way: a summary of status.operations."
                 items:
                   properties:
                     committedAt:
-                      description: "The point of no return. From here the removal\
-                        \ cannot be called off."
+                      description: "The point of no return. After it, the removal\
+                        \ cannot be cancelled."
                       maxLength: 253
                       type: "string"
                     extent:
-                      description: "Whether the whole environment goes, or only its\
-                        \ database."
+                      description: "Whether the whole environment is removed, or only\
+                        \ its database."
                       enum:
                       - "Database"
                       - "Environment"
@@ -10956,8 +11019,8 @@ spec:
                       maxLength: 253
                       type: "string"
                     requestedAt:
-                      description: "When the removal was asked for. The grace period\
-                        \ runs from here."
+                      description: "When the removal was requested. The grace period\
+                        \ starts here."
                       maxLength: 253
                       type: "string"
                     step:
@@ -10972,7 +11035,8 @@ spec:
                 maxItems: 1024
                 type: "array"
               summary:
-                description: "The worst of all databases and conditions, for lists."
+                description: "A summary of all databases and conditions, for kubectl\
+                  \ get."
                 properties:
                   databases:
                     description: "How many environments have a database."
@@ -10994,8 +11058,8 @@ spec:
                     maxLength: 253
                     type: "string"
                   lastDrillAt:
-                    description: "When the oldest of those drills ended, or the oldest\
-                      \ of those that failed."
+                    description: "When the oldest failed last drill ended, or the\
+                      \ oldest last drill if none failed."
                     maxLength: 253
                     type: "string"
                   problem:
@@ -11037,7 +11101,8 @@ spec:
           rule: "has(self.spec)"
         - fieldPath: ".spec.environments"
           message: "an environment cannot be dropped until status.deletionRules shows\
-            \ its own deletion rules: see that the operator runs, then try again"
+            \ its own deletion rules: check that the operator is running, then try\
+            \ again"
           rule: "!has(self.spec) || !has(oldSelf.spec) || oldSelf.spec.environments.all(old,\
             \ self.spec.environments.exists(e, e.name == old.name) || [oldSelf.?status.?deletionRules[?old.name]].all(kept,\
             \ (old.?deletion.?policy.hasValue() ? old.deletion.policy == kept.?policy.orValue('')\
