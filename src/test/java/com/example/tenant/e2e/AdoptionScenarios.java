@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,6 +46,7 @@ interface AdoptionScenarios extends Scenario {
     }
 
     @Test
+    @Tag("smoke")
     default void aHandMadeClusterIsAdoptedUnderAWriterThenDeletedAndRestored() {
         Sample tenant = sample().withClass("{instances: 1, parameters: {work_mem: 2MB}, backup: {retentionPolicy: 1d}}")
                 .applyClass();

@@ -13,12 +13,14 @@ import io.fabric8.kubernetes.api.model.Event;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a tenant's admin can do with no right outside the namespace. */
 public interface CopyScenarios extends Scenario {
     @Test
+    @Tag("smoke")
     default void anAdminGetsRowsBackFromACopyUnderAWriterAndTheTenantStillPassesTheGate(@TempDir Path folder) {
         Sample tenant = sample().with(
                         "{access: [{kind: ServiceAccount, name: lead, role: admin}], networkPolicy: {egressIsolation: true}, postgres: {selfService: {copies: 1}}}");

@@ -23,6 +23,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -87,6 +88,7 @@ public abstract class DataScenarios
     }
 
     @Test
+    @Tag("smoke")
     void oneRowOfAnIdleDatabaseComesBackWithItsRoles() throws SQLException {
         Sample tenant = withRow(
                 sample().with(
@@ -176,6 +178,7 @@ public abstract class DataScenarios
     }
 
     @Test
+    @Tag("smoke")
     void anUnreachableBucketBlocksDeletionWhileTheDatabaseServes() {
         Sample tenant = sample().withClass(UNINSPECTED).withClass("onExistingArchive: Restore");
         withRow(tenant);
@@ -297,6 +300,7 @@ public abstract class DataScenarios
     }
 
     @Test
+    @Tag("smoke")
     void aDrillPassesASoundArchiveAndChangesNoFile() {
         Sample tenant = withRow(sample().with("deletion: {backup: Verified}"));
         ArchiveSpec sealed = tenant.delete().awaitGone().newestArchive();
@@ -351,6 +355,7 @@ public abstract class DataScenarios
     }
 
     @Test
+    @Tag("smoke")
     void aRewindUndoesABadDeleteAndAnUnreachableOneTouchesNothing() {
         // A time is unreachable only while no commit follows it, and an automatic ANALYZE is one.
         Sample tenant = withRow(sample().withClass("parameters: {autovacuum: 'off'}"));

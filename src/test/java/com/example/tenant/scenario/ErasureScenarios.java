@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.Event;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The end of a tenant's data. */
@@ -27,6 +28,7 @@ public interface ErasureScenarios extends Scenario {
     }
 
     @Test
+    @Tag("smoke")
     default void aHoldOutlastsTheDateAndAfterItsReleaseOnlyTheNeighbourIsLeft() {
         Sample tenant = withRow(sample().withClass("{onExistingArchive: Restore, deletion: {keepBackupsFor: 30d}}"));
         assertThat(plugin("check-delete", tenant.name).out())

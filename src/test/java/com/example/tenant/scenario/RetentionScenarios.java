@@ -13,6 +13,7 @@ import io.cnpg.postgresql.v1.Backup;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Volumes and Secrets outlive a deletion, until a restore has shown that they are not needed. */
@@ -75,6 +76,7 @@ public interface RetentionScenarios extends Scenario {
     }
 
     @Test
+    @Tag("smoke")
     default void aVolumeGoesAfterItsVerificationAndNotBeforeAndTheStoreThenHasEverything() {
         Sample tenant = withRow(sample().withClass("{onExistingArchive: Restore, deletion: {keepVolumesFor: 0s}}"));
         Map<String, String> login = tenant.secret("default", "db-app");
