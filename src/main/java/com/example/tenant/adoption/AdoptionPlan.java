@@ -167,7 +167,7 @@ public record AdoptionPlan(
         DatabaseSettings settings = inputs.settings();
         Cluster cluster = running.cluster();
         List<TenantArchive> own = inputs.archives().stream()
-                .filter(other -> other.getSpec().tenant().equals(settings.id().tenant()))
+                .filter(other -> other.tenant().equals(settings.id().tenant()))
                 .toList();
         TenantArchive next = ArchiveSpecs.next(
                 inputs.tenant(),
@@ -188,8 +188,7 @@ public record AdoptionPlan(
         if (kept != null) {
             // Backdate the archive to cover the earlier backups, unless that could sort it before another archive.
             boolean first = own.stream()
-                    .noneMatch(other ->
-                            other.getSpec().environment().equals(settings.id().environment()));
+                    .noneMatch(other -> other.environment().equals(settings.id().environment()));
             spec = spec.withServerName(kept.serverName())
                     .withCreatedAt(first ? cluster.getMetadata().getCreationTimestamp() : spec.createdAt())
                     .withExpireWAL(null)

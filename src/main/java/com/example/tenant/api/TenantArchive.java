@@ -79,4 +79,21 @@ public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchi
             @Nullable
             List<AuditEntry> audit)
             implements TenantArchiveStateBuilder.With {}
+
+    public String tenant() {
+        return getSpec().tenant();
+    }
+
+    public String environment() {
+        return getSpec().environment();
+    }
+
+    /** From the spec, since an archive that was imported has no status yet. */
+    public Phase phase() {
+        return getSpec().phase();
+    }
+
+    public @Nullable Seal seal() {
+        return getSpec().seal();
+    }
 }

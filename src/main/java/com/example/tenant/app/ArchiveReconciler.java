@@ -47,16 +47,13 @@ record ArchiveReconciler(
         UpdateControl<TenantArchive> control = UpdateControl.noUpdate();
         try {
             // If the shared cache lacks the archive, it triggers another reconcile when the archive arrives.
-            TenantArchive archive = kube.caches().get(TenantArchive.class, null, name);
+            TenantArchive archive = kube.caches().get(TenantArchive.class, name);
             if (archive != null && upkeep.run(migration.run(archive))) {
-                wakeTenant.accept(archive.getSpec().tenant());
+                wakeTenant.accept(archive.tenant());
             }
             // The archive is read again for each step, so that the step sees what the previous one wrote.
             steps.stream()
-                    .flatMap(step ->
-                            Optional.ofNullable(kube.caches().get(TenantArchive.class, null, name))
-                                    .flatMap(step)
-                                    .stream())
+                    .flatMap(step -> kube.caches().find(TenantArchive.class, name).flatMap(step).stream())
                     .min(Comparator.naturalOrder())
                     .ifPresent(due -> control.rescheduleAfter(
                             Math.max(0, Duration.between(kube.now(), due).toMillis())));

@@ -73,9 +73,7 @@ public final class CachedKinds {
             new CachedKind<>(DatabaseCopy.class, ALL, "spec", "status")
                     .summarizedBy(copy -> copy.getMetadata().getNamespace()),
             new CachedKind<>(TenantArchive.class, ALL, "spec", "status")
-                    .ownedBy(archive -> archive.getSpec() == null
-                            ? MetadataKeys.owner(archive)
-                            : archive.getSpec().tenant())
+                    .ownedBy(archive -> archive.getSpec() == null ? MetadataKeys.owner(archive) : archive.tenant())
                     .summarizedBy(archive -> archive.getSpec() == null ? null : StoreAddress.of(archive.getSpec())),
             new CachedKind<>(RestoreDrill.class, ALL, "spec", "status")
                     .ownedBy(drill ->

@@ -83,7 +83,7 @@ record ChangeRouter(
         } else if (object instanceof TenantArchive archive) {
             shared.followers(TenantArchive.class, archive.name()).forEach(wakeTenant);
             if (!change.own()) {
-                wakeTenant.accept(archive.getSpec().tenant());
+                wakeTenant.accept(archive.tenant());
             }
         } else if (CONCERN_EVERYONE.contains(object.getClass()) || CnpgLocator.isCnpgWebhook(object)) {
             caches.names(Tenant.class).forEach(wakeTenant);
@@ -107,7 +107,7 @@ record ChangeRouter(
         try {
             return namespace != null
                     && concernedByMetadata(object).stream()
-                            .flatMap(name -> Stream.ofNullable(caches.get(Tenant.class, null, name)))
+                            .flatMap(name -> caches.find(Tenant.class, name).stream())
                             .flatMap(tenant -> Operations.removing(tenant, namespace).stream())
                             .anyMatch(progress -> Gate.DELETING_NAMESPACES.equals(progress.step()));
         } catch (Problem unreadable) {
@@ -128,10 +128,10 @@ record ChangeRouter(
     /** Triggers a reconcile of everything that may be waiting for this archive's inspection. */
     void inspected(TenantArchive archive) {
         String name = archive.name();
-        wakeTenant.accept(archive.getSpec().tenant());
+        wakeTenant.accept(archive.tenant());
         shared.followers(TenantArchive.class, name).forEach(wakeTenant);
         caches.namesOf(RestoreDrill.class, name).forEach(drills::wake);
-        caches.namesOf(TenantArchive.class, archive.getSpec().tenant()).forEach(archives::wake);
+        caches.namesOf(TenantArchive.class, archive.tenant()).forEach(archives::wake);
     }
 
     private List<String> archivesConcerned(Caches.Change change) {
@@ -145,7 +145,7 @@ record ChangeRouter(
         }
         if (object instanceof PersistentVolumeClaim claim && claim.getSpec() != null) {
             return Stream.ofNullable(claim.getSpec().getVolumeName())
-                    .flatMap(name -> Stream.ofNullable(caches.get(PersistentVolume.class, null, name)))
+                    .flatMap(name -> caches.find(PersistentVolume.class, name).stream())
                     .flatMap(volume -> Stream.ofNullable(MetadataKeys.annotation(volume, MetadataKeys.ARCHIVE)))
                     .toList();
         }
@@ -199,20 +199,18 @@ record ChangeRouter(
         if (WORKLOADS.contains(object.getClass())) {
             return shared.followers(SharedObjects.WORKLOADS, namespace);
         }
-        return Stream.ofNullable(caches.get(Namespace.class, null, namespace))
+        return caches.find(Namespace.class, namespace).stream()
                 .flatMap(home -> Stream.ofNullable(MetadataKeys.owner(home)))
                 .collect(Collectors.toSet());
     }
 
     private void drillChanged(RestoreDrill drill, boolean deleted) {
         Stream.ofNullable(MetadataKeys.owner(drill)).forEach(wakeTenant);
-        Stream.ofNullable(caches.get(TenantArchive.class, null, drill.getSpec().archive()))
-                .forEach(archive -> {
-                    wakeTenant.accept(archive.getSpec().tenant());
-                    // The drill may be this archive's verification, or another verification may have to yield to it.
-                    caches.namesOf(TenantArchive.class, archive.getSpec().tenant())
-                            .forEach(archives::wake);
-                });
+        caches.find(TenantArchive.class, drill.getSpec().archive()).stream().forEach(archive -> {
+            wakeTenant.accept(archive.tenant());
+            // The drill may be this archive's verification, or another verification may have to yield to it.
+            caches.namesOf(TenantArchive.class, archive.tenant()).forEach(archives::wake);
+        });
         if (deleted || Drills.phase(drill).ended()) {
             caches.all(RestoreDrill.class).stream()
                     .filter(other -> Drills.phase(other) == RestoreDrill.Phase.QUEUED)

@@ -28,6 +28,6 @@ record DrillReconciler(Caches caches, DrillLifecycle lifecycle, ReconcileTrigger
 
     /** Only the newest status says which scratch namespace the drill was given. */
     private RestoreDrill newest(RestoreDrill primary) {
-        return Newest.of(primary, caches.get(RestoreDrill.class, null, primary.name()));
+        return Newest.of(primary, caches.get(RestoreDrill.class, primary.name()));
     }
 }

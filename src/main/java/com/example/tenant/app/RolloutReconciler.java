@@ -24,7 +24,7 @@ record RolloutReconciler(Caches caches, Rollouts rollouts, ReconcileTrigger<Post
         UpdateControl<PostgresClass> control = UpdateControl.noUpdate();
         try {
             // If the shared cache lacks the class, it triggers another reconcile when the class arrives.
-            PostgresClass postgresClass = caches.get(PostgresClass.class, null, named.name());
+            PostgresClass postgresClass = caches.get(PostgresClass.class, named.name());
             return postgresClass != null && rollouts.advance(postgresClass) ? control.rescheduleAfter(POLL) : control;
         } catch (Problem unreadable) {
             // Each Tenant that uses the class reports that it is unreadable.

@@ -122,12 +122,13 @@ record TenantReconciler(
      */
     private Optional<Tenant> newest(Tenant primary) {
         String name = primary.name();
-        Tenant cached = Newest.of(primary, kube.caches().get(Tenant.class, null, name));
+        Tenant cached = Newest.of(primary, kube.caches().get(Tenant.class, name));
         boolean committed = Operations.removing(cached).stream().anyMatch(removal -> removal.committedAt() != null);
         if (!committed && !cached.isMarkedForDeletion()) {
             return Optional.of(cached);
         }
-        return Optional.ofNullable(kube.live().get(Tenant.class, null, name))
+        return kube.live()
+                .find(Tenant.class, name)
                 .filter(live -> live.uid().equals(cached.uid()))
                 .map(live -> Newest.of(cached, live));
     }

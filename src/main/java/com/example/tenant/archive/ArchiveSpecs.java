@@ -51,11 +51,11 @@ public final class ArchiveSpecs {
             return true;
         }
         ArchiveSpec.Origin origin = life.getSpec().restoredFrom();
-        String environment = life.getSpec().environment();
+        String environment = life.environment();
         return origin != null
                 && archives.stream()
                         .filter(earlier -> earlier.name().equals(origin.archive())
-                                && earlier.getSpec().environment().equals(environment)
+                                && earlier.environment().equals(environment)
                                 && Lineage.OLDEST_FIRST.compare(earlier, life) < 0)
                         .anyMatch(earlier -> isSelfOrAncestor(earlier, name, archives));
     }
@@ -66,7 +66,7 @@ public final class ArchiveSpecs {
                 .filter(archive -> EnvironmentId.of(archive.getSpec()).equals(settings.id())
                         && archive.getSpec().clusterName().equals(settings.clusterName())
                         && archive.getSpec().clusterUID() == null
-                        && archive.getSpec().seal() == null)
+                        && archive.seal() == null)
                 .max(Lineage.OLDEST_FIRST);
     }
 

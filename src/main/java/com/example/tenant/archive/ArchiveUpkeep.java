@@ -69,8 +69,7 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
 
     private HasMetadata tenantOrArchive(TenantArchive archive) {
         try {
-            return requireNonNullElse(
-                    kube.caches().get(Tenant.class, null, archive.getSpec().tenant()), archive);
+            return requireNonNullElse(kube.caches().get(Tenant.class, archive.tenant()), archive);
         } catch (Problem unreadable) {
             return archive;
         }

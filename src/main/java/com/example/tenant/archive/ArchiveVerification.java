@@ -14,7 +14,7 @@ public final class ArchiveVerification {
     private ArchiveVerification() {}
 
     public static String subject(TenantArchive archive) {
-        Seal seal = archive.getSpec().seal();
+        Seal seal = archive.seal();
         return archive.uid() + "/" + (seal == null ? "" : seal.sealedAt());
     }
 

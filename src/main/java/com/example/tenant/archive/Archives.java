@@ -44,9 +44,7 @@ public final class Archives {
     public static TenantArchive.State state(TenantArchive archive) {
         return requireNonNullElse(
                 archive.getStatus(),
-                TenantArchiveStateBuilder.builder()
-                        .phase(archive.getSpec().phase())
-                        .build());
+                TenantArchiveStateBuilder.builder().phase(archive.phase()).build());
     }
 
     /** Keeps the metadata, and all of the status except the phase. */
@@ -110,7 +108,7 @@ public final class Archives {
     /** Drops the Tenant's spec, which names its admins. Keeps only restoreFrom, so that it is not applied again. */
     public static TenantArchive withoutTenantSpec(TenantArchive archive) {
         ObjectNode rest = Json.object();
-        String name = archive.getSpec().environment();
+        String name = archive.environment();
         for (JsonNode environment : Json.tree(archive.getSpec().tenantSpec()).path("environments")) {
             JsonNode request = environment.at("/postgres/restoreFrom");
             if (request.isObject() && environment.path("name").asText().equals(name)) {

@@ -10,8 +10,8 @@ import com.example.tenant.util.Shell;
 public record AuditWriter(Kube kube) {
     /** Fails with a conflict if the archive is changed meanwhile. */
     public void note(String archive, AuditEntry entry) {
-        TenantArchive seen = kube.live().get(TenantArchive.class, null, archive);
-        if (seen != null && seen.getSpec().phase() != TenantArchive.Phase.ERASED) {
+        TenantArchive seen = kube.live().get(TenantArchive.class, archive);
+        if (seen != null && seen.phase() != TenantArchive.Phase.ERASED) {
             kube.writer().change(seen, Audit.add(seen, entry));
         }
     }

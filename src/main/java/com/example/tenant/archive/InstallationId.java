@@ -19,7 +19,7 @@ public final class InstallationId {
 
     public synchronized String get() {
         if (uid == null) {
-            uid = requireNonNull(live.get(Namespace.class, null, "kube-system"))
+            uid = requireNonNull(live.get(Namespace.class, "kube-system"))
                     .getMetadata()
                     .getUid();
         }

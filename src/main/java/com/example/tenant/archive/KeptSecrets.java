@@ -142,7 +142,7 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
                 .withName(Names.keptSecrets(archive.name()))
                 .withNamespace(operatorNamespace)
                 .addToLabels(MetadataKeys.RETAINED_DATA, "true")
-                .addToLabels(MetadataKeys.TENANT, archive.getSpec().tenant())
+                .addToLabels(MetadataKeys.TENANT, archive.tenant())
                 .endMetadata()
                 .withType("Opaque")
                 .withData(data)

@@ -25,7 +25,7 @@ public final class RetainedDisks {
     }
 
     public static Optional<PersistentVolume> volume(View view, RetainedVolume entry) {
-        return Optional.ofNullable(view.get(PersistentVolume.class, null, entry.name()))
+        return view.find(PersistentVolume.class, entry.name())
                 .filter(volume -> volume.getMetadata().getUid().equals(entry.uid()));
     }
 
@@ -48,8 +48,7 @@ public final class RetainedDisks {
         String cluster = MetadataKeys.label(claim, Cnpg.CLUSTER);
         return !claim.isMarkedForDeletion()
                 && (cluster == null
-                        || Optional.ofNullable(view.get(
-                                        Cluster.class, claim.getMetadata().getNamespace(), cluster))
+                        || view.find(Cluster.class, claim.getMetadata().getNamespace(), cluster)
                                 .filter(owner -> !owner.isMarkedForDeletion()
                                         && claim.hasOwnerReferenceFor(owner)
                                         && ClusterFacts.of(owner).everHadPrimary())

@@ -44,8 +44,8 @@ public record LocationWatch(Kube kube) {
 
     private void watch(ReconcileContext context, TenantArchive archive, List<TenantArchive> archives) {
         ArchiveSpec spec = archive.getSpec();
-        Optional<ClusterFacts> cluster = Optional.ofNullable(
-                        kube.caches().get(Cluster.class, spec.namespace(), spec.clusterName()))
+        Optional<ClusterFacts> cluster = kube.caches()
+                .find(Cluster.class, spec.namespace(), spec.clusterName())
                 .map(ClusterFacts::of)
                 .filter(facts -> Lineage.archiveOf(archives, facts).equals(Optional.of(archive)));
         ObjectStore store =

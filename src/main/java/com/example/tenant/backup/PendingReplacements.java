@@ -40,11 +40,11 @@ public final class PendingReplacements {
     /** Whether one restores from this archive. Another tenant's is included once its rehearsal shows it has access. */
     public boolean anyRestoresFrom(TenantArchive archive) {
         return Stream.concat(
-                        Stream.of(archive.getSpec().tenant()),
+                        Stream.of(archive.tenant()),
                         caches.of(RestoreDrill.class, archive.name()).stream()
                                 .flatMap(drill -> Stream.ofNullable(MetadataKeys.label(drill, MetadataKeys.TENANT))))
                 .distinct()
-                .flatMap(name -> Stream.ofNullable(caches.get(Tenant.class, null, name)))
+                .flatMap(name -> caches.find(Tenant.class, name).stream())
                 .anyMatch(tenant -> EnvironmentSettings.of(tenant).stream()
                         .anyMatch(environment -> asksFor(environment, archive) && isPending(environment)));
     }

@@ -82,11 +82,11 @@ public final class SecretOwners {
                         .mapToObj(to -> name.substring(from, to)))
                 .distinct()
                 .flatMap(tenant -> archivesOf(tenant).stream())
-                .filter(archive -> archive.getSpec().phase() != TenantArchive.Phase.ERASED
+                .filter(archive -> archive.phase() != TenantArchive.Phase.ERASED
                         && archive.getSpec().objectStore() != null
                         && Stores.secretKeys(archive.getSpec().objectStore()).containsKey(name))
                 .min(Lineage.OLDEST_FIRST)
-                .map(archive -> archive.getSpec().tenant());
+                .map(archive -> archive.tenant());
     }
 
     private List<TenantArchive> archivesOf(String tenant) {

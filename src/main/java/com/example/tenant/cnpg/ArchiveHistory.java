@@ -45,7 +45,7 @@ public record ArchiveHistory(List<TenantArchive> archives) {
     /** The archives whose database is gone and that have no eraseAfter, so that nothing would ever erase them. */
     public List<TenantArchive> withoutEraseAfter() {
         return archives.stream()
-                .filter(archive -> archive.getSpec().phase() != TenantArchive.Phase.LIVE
+                .filter(archive -> archive.phase() != TenantArchive.Phase.LIVE
                         && archive.getSpec().eraseAfter() == null
                         && !archive.getSpec().erasingOrErased())
                 .toList();

@@ -36,7 +36,7 @@ public final class InventoryReader {
                             ? null
                             : snapshot.getStatus().getBoundVolumeSnapshotContentName();
                     return SnapshotFacts.of(
-                            snapshot, bound == null ? null : view.get(VolumeSnapshotContent.class, null, bound));
+                            snapshot, bound == null ? null : view.get(VolumeSnapshotContent.class, bound));
                 })
                 .toList();
         List<VolumeFacts> volumes = view.in(PersistentVolumeClaim.class, namespace).stream()
@@ -45,8 +45,7 @@ public final class InventoryReader {
                     String bound =
                             claim.getSpec() == null ? null : claim.getSpec().getVolumeName();
                     return VolumeFacts.of(
-                            claim,
-                            bound == null || bound.isEmpty() ? null : view.get(PersistentVolume.class, null, bound));
+                            claim, bound == null || bound.isEmpty() ? null : view.get(PersistentVolume.class, bound));
                 })
                 .toList();
         List<ClusterFacts> databases = CopyClusters.withoutCopies(clusters).stream()

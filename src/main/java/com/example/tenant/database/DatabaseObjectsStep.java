@@ -110,7 +110,7 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
                 () -> stored.add(kube.applier().apply(child))));
         if (settings.pooler() != null) {
             shared.follow(context.name(), SharedObjects.WORKLOADS, namespace);
-            Stream.ofNullable(kube.caches().get(Deployment.class, namespace, Names.pooler(settings.clusterName())))
+            kube.caches().find(Deployment.class, namespace, Names.pooler(settings.clusterName())).stream()
                     .forEach(stored::add);
         }
         return stored.stream()

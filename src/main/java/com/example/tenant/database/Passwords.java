@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Generates each role's password once and keeps it, or copies it from the Secret that is named for it. */
 @Shell
@@ -57,8 +56,7 @@ public record Passwords(Kube kube) {
                 secrets.put(role, ensure(password -> LoginSecrets.role(settings, role, password)));
                 continue;
             }
-            Stream.ofNullable(
-                            kube.caches().get(Secret.class, namespace, Names.roleSecret(settings.clusterName(), role)))
+            kube.caches().find(Secret.class, namespace, Names.roleSecret(settings.clusterName(), role)).stream()
                     .filter(earlier -> LoginSecrets.passwordIn(earlier) != null)
                     .forEach(earlier -> secrets.put(role, earlier));
             context.attempt(ConditionType.DATABASE, namespace, () -> {

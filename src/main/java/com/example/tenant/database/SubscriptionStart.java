@@ -15,7 +15,6 @@ import io.cnpg.postgresql.v1.clusterspec.ExternalClusters;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Delays creating a Subscription until its publication has a table. */
@@ -77,8 +76,8 @@ public record SubscriptionStart(Kube kube, QueryJobs queryJobs) {
         return source.environment() == null
                 || context.environments().stream()
                         .filter(sibling -> sibling.name().equals(source.environment()))
-                        .flatMap(sibling -> Stream.ofNullable(
-                                kube.caches().get(Cluster.class, sibling.namespace(), sibling.clusterName())))
+                        .flatMap(sibling ->
+                                kube.caches().find(Cluster.class, sibling.namespace(), sibling.clusterName()).stream())
                         .map(ClusterFacts::of)
                         .anyMatch(publisher -> publisher.everHadPrimary() && !publisher.hibernated());
     }

@@ -81,8 +81,8 @@ public record DrillLifecycle(
     private String namespaceFor(RestoreDrill queued) {
         String own = new DrillObjects(queued).namespace();
         try {
-            return Optional.ofNullable(kube.caches()
-                            .get(TenantArchive.class, null, queued.getSpec().archive()))
+            return kube.caches()
+                    .find(TenantArchive.class, queued.getSpec().archive())
                     .flatMap(archive -> DrillObjects.sharedNamespace(archive.getSpec()))
                     .orElse(own);
         } catch (Problem unreadable) {
@@ -157,7 +157,7 @@ public record DrillLifecycle(
                         + ": " + status.message());
         try {
             TenantArchive cached =
-                    kube.caches().get(TenantArchive.class, null, drill.getSpec().archive());
+                    kube.caches().get(TenantArchive.class, drill.getSpec().archive());
             if (cached != null && !Audit.of(cached).contains(entry)) {
                 new AuditWriter(kube).note(drill.getSpec().archive(), entry);
             }

@@ -143,7 +143,8 @@ public record DrillSteps(
     private void begin(DrillObjects objects, RestoreSource source) {
         ArchiveSpec archive = source.spec();
         String owner = objects.queriedDatabase(archive).owner();
-        Namespace scratch = Optional.ofNullable(kube.caches().get(Namespace.class, null, objects.namespace()))
+        Namespace scratch = kube.caches()
+                .find(Namespace.class, objects.namespace())
                 .orElseGet(() -> kube.applier().createOr(objects.scratch(), existing -> existing));
         if (!objects.owns(scratch)) {
             throw objects.nameTakenProblem();
@@ -168,7 +169,7 @@ public record DrillSteps(
     /** Copies image pull Secrets from the original's namespace if it still exists, or else from the operator's. */
     private void copyPullSecrets(DrillObjects objects, RestoreSource source) {
         ArchiveSpec archive = source.spec();
-        Namespace home = kube.caches().get(Namespace.class, null, archive.namespace());
+        Namespace home = kube.caches().get(Namespace.class, archive.namespace());
         List<String> places = home != null && archive.tenant().equals(MetadataKeys.owner(home))
                 ? List.of(archive.namespace(), operatorNamespace)
                 : List.of(operatorNamespace);
@@ -194,7 +195,8 @@ public record DrillSteps(
                 .map(environment -> OverlaySettings.resolve(
                         environment.id(),
                         trusted ? environment.postgres().clusterOverlay() : null,
-                        Optional.ofNullable(kube.caches().get(PostgresClass.class, null, environment.className()))
+                        kube.caches()
+                                .find(PostgresClass.class, environment.className())
                                 .map(PostgresClass::getSpec)
                                 .orElseGet(() -> Json.as(Json.object(), PostgresClass.Spec.class))))
                 .findFirst()
@@ -204,8 +206,7 @@ public record DrillSteps(
     public RestoreDrill.Outcome check(RestoreDrill drill, Instant now) {
         var objects = new DrillObjects(drill);
         ArchiveSpec archive = archive(drill).getSpec();
-        Optional<Cluster> copy =
-                Optional.ofNullable(kube.caches().get(Cluster.class, objects.namespace(), archive.clusterName()));
+        Optional<Cluster> copy = kube.caches().find(Cluster.class, objects.namespace(), archive.clusterName());
         JobResult check = JobResult.of(
                 kube,
                 objects.namespace(),
@@ -239,8 +240,9 @@ public record DrillSteps(
 
     private TenantArchive archive(RestoreDrill drill) {
         String name = drill.getSpec().archive();
-        return Optional.ofNullable(kube.caches().get(TenantArchive.class, null, name))
-                .or(() -> Optional.ofNullable(kube.live().get(TenantArchive.class, null, name)))
+        return kube.caches()
+                .find(TenantArchive.class, name)
+                .or(() -> kube.live().find(TenantArchive.class, name))
                 .orElseThrow(() -> new Problem(Reason.RESTORE_SOURCE_MISSING, "there is no TenantArchive " + name));
     }
 }

@@ -18,7 +18,7 @@ import java.util.Optional;
 public record RehearsalStep(Kube kube, SharedObjects shared, WalFlush flush) {
     public void run(ReconcileContext context, EnvironmentId id, Rehearsal rehearsal) {
         Optional<String> awaited = Optional.empty();
-        if (kube.caches().get(RestoreDrill.class, null, rehearsal.name()) == null) {
+        if (kube.caches().get(RestoreDrill.class, rehearsal.name()) == null) {
             TenantArchive source =
                     ArchiveChoice.readable(id.tenant(), rehearsal.archive(), shared.archives(id.tenant()));
             awaited =

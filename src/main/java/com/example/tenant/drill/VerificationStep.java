@@ -117,7 +117,7 @@ public record VerificationStep(Kube kube, Verifications verifications, FairLimit
     private boolean otherDrillNeedsNamespace(ArchiveSpec archive) {
         return DrillObjects.sharedNamespace(archive).isPresent()
                 && kube.caches().of(TenantArchive.class, archive.tenant()).stream()
-                        .filter(other -> other.getSpec().environment().equals(archive.environment()))
+                        .filter(other -> other.environment().equals(archive.environment()))
                         .flatMap(other -> kube.caches().of(RestoreDrill.class, other.name()).stream())
                         .anyMatch(drill -> !Drills.isVerification(drill)
                                 && !Drills.phase(drill).ended());

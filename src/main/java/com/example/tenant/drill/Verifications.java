@@ -30,7 +30,7 @@ public record Verifications(Duration retry) {
         RestoreDrill drill = Drills.of(
                 "verification-" + Hashes.of(state.subject()) + Hashes.of(archive.name(), state.subject()) + "-"
                         + (state.failures() + 1),
-                archive.getSpec().tenant(),
+                archive.tenant(),
                 Drills.VERIFICATION,
                 RestoreDrillSpecBuilder.builder()
                         .archive(archive.name())
@@ -42,7 +42,7 @@ public record Verifications(Duration retry) {
 
     /** The state before any verification drill has ended. With the basis Verified, the gate's own drill has passed. */
     static Verification first(TenantArchive archive, Instant now) {
-        Seal seal = requireNonNull(archive.getSpec().seal());
+        Seal seal = requireNonNull(archive.seal());
         String subject = ArchiveVerification.subject(archive);
         if (seal.basis() != Seal.Basis.VERIFIED) {
             return new Verification(Verification.Phase.PENDING, subject, Times.stamp(now), null, null, 0);
@@ -63,8 +63,7 @@ public record Verifications(Duration retry) {
         RestoreDrill.Outcome outcome = drill.getStatus();
         boolean whole = drill.getSpec().archive().equals(archive.name())
                 && drill.getSpec().targetTime() == null
-                && (outcome.reached() != null
-                        || requireNonNull(archive.getSpec().seal()).end() == null);
+                && (outcome.reached() != null || requireNonNull(archive.seal()).end() == null);
         String at = Times.stamp(now);
         if (outcome.phase() == RestoreDrill.Phase.PASSED && whole) {
             return new Verification(

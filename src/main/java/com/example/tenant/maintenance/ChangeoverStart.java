@@ -195,7 +195,7 @@ public record ChangeoverStart(
             Changeover record) {
         String name =
                 "upgrade-" + Hashes.of(running.getMetadata().getUid()) + Hashes.of(record.target(), record.since());
-        RestoreDrill drill = kube.caches().get(RestoreDrill.class, null, name);
+        RestoreDrill drill = kube.caches().get(RestoreDrill.class, name);
         if (drill == null) {
             new CnpgVersions(kube.live())
                     .whyUnsupported(

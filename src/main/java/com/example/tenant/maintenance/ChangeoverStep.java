@@ -130,7 +130,8 @@ public record ChangeoverStep(
         }
 
         private TenantArchive archive(String name) {
-            return Optional.ofNullable(kube.live().get(TenantArchive.class, null, name))
+            return kube.live()
+                    .find(TenantArchive.class, name)
                     .orElseThrow(() -> new Problem(
                             Reason.ARCHIVE_MISSING,
                             record.title() + " cannot go on without the archive " + name + "; import it again"));
@@ -181,7 +182,8 @@ public record ChangeoverStep(
 
         /** A write whose response was lost may have switched the lineage after all. */
         private boolean isUnchanged() {
-            return Optional.ofNullable(kube.live().get(Cluster.class, namespace, facts.name()))
+            return kube.live()
+                    .find(Cluster.class, namespace, facts.name())
                     .flatMap(Changeover::on)
                     .filter(record::equals)
                     .isPresent();
@@ -218,7 +220,7 @@ public record ChangeoverStep(
                     .max(Comparator.naturalOrder())
                     .orElse(Instant.MIN);
             // Use the seal's time, not the clock, so that a retry has nothing to write.
-            Seal seal = requireNonNull(archive(plan().from()).getSpec().seal());
+            Seal seal = requireNonNull(archive(plan().from()).seal());
             Instant sealed = requireNonNull(Times.instant(seal.sealedAt())).plusSeconds(1);
             kube.writer().change(to, Archives.withCreatedAt(to, Collections.max(List.of(newest, sealed))));
             ObjectNode patch = ChangeoverPatches.switchLineage(cluster, record, to.getSpec(), context.now());

@@ -38,8 +38,8 @@ public record PostUpgradeTasks(Kube kube, Statistics statistics, Installation.Ga
     /** Empty until all is done, and then the Events to record. Their messages follow the upgrade's title. */
     Optional<List<Notice>> advance(ReconcileContext context, Cluster cluster, Changeover record) {
         String name = requireNonNull(record.plan()).to();
-        ArchiveSpec archive = requireNonNull(kube.caches().get(TenantArchive.class, null, name))
-                .getSpec();
+        ArchiveSpec archive =
+                requireNonNull(kube.caches().get(TenantArchive.class, name)).getSpec();
         Statistics.Result result = statistics.gather(context, archive, cluster).orElse(null);
         if (result == null) {
             return Optional.empty();

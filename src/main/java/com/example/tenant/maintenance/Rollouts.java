@@ -53,7 +53,7 @@ public final class Rollouts {
 
     private boolean isManaged(RolloutMember member) {
         try {
-            Tenant tenant = kube.caches().get(Tenant.class, null, member.tenant());
+            Tenant tenant = kube.caches().get(Tenant.class, member.tenant());
             return tenant != null
                     && !tenant.isMarkedForDeletion()
                     && Lifetimes.unexpired(tenant, kube.now()).stream()

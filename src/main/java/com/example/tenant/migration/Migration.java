@@ -76,7 +76,7 @@ public final class Migration {
     public TenantArchive run(TenantArchive archive) {
         ArchiveSpec spec = OldObjects.archive(
                 archive.getSpec(),
-                name -> kube.caches().get(TenantArchive.class, null, name),
+                name -> kube.caches().get(TenantArchive.class, name),
                 source -> ArchiveUpkeep.clusterExists(kube.caches(), source),
                 installation::get);
         return spec.equals(archive.getSpec())
@@ -97,7 +97,7 @@ public final class Migration {
 
     /** Empty if the namespace has gone, and with it all that was left to remove. */
     private Optional<Operation> recordOf(ReconcileContext context, TenantStatus.Progress removal) {
-        Namespace namespace = kube.live().get(Namespace.class, null, removal.namespace());
+        Namespace namespace = kube.live().get(Namespace.class, removal.namespace());
         if (namespace == null || !context.name().equals(MetadataKeys.owner(namespace))) {
             return Optional.empty();
         }

@@ -66,7 +66,7 @@ public record BackupSteps(
         TenantArchive archive = Lineage.archiveOf(archives, cluster).orElse(null);
         DeletionRules.Volumes kept = DeletionRules.resolve(
                         context.tenant().getSpec(),
-                        DeletionRules.SavedDeletionRules.on(kube.caches().get(Namespace.class, null, namespace)))
+                        DeletionRules.SavedDeletionRules.on(kube.caches().get(Namespace.class, namespace)))
                 .volumes();
         if (archive == null) {
             context.report()

@@ -74,7 +74,7 @@ public record EnvironmentSteps(
             ReconcileContext context, EnvironmentSettings environment, boolean leaving, @Nullable Rehearsal rehearsal) {
         String namespace = environment.namespace();
         locations.run(context, namespace);
-        Namespace stored = kube.caches().get(Namespace.class, null, namespace);
+        Namespace stored = kube.caches().get(Namespace.class, namespace);
         changeovers.run(context, namespace, leaving);
         if (!leaving
                 && !changeovers.locksClusterIn(namespace)

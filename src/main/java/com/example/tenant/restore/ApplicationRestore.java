@@ -83,7 +83,7 @@ public record ApplicationRestore(Kube kube, SharedObjects shared, SecretKeeper k
     }
 
     String namespaceUid(EnvironmentId id) {
-        return requireNonNull(kube.caches().get(Namespace.class, null, id.namespace()))
+        return requireNonNull(kube.caches().get(Namespace.class, id.namespace()))
                 .getMetadata()
                 .getUid();
     }

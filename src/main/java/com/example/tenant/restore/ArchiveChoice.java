@@ -54,7 +54,7 @@ public final class ArchiveChoice {
         if (newest == null) {
             return EMPTY_START;
         }
-        if (newest.getSpec().phase() == TenantArchive.Phase.ERASED) {
+        if (newest.phase() == TenantArchive.Phase.ERASED) {
             return afterErasure(settings, full);
         }
         if (newest.getSpec().erasingOrErased() && settings.onExistingArchive() != OnExistingArchive.START_EMPTY) {
@@ -66,7 +66,7 @@ public final class ArchiveChoice {
         }
         String name = newest.name();
         // A Cluster that vanished is an accident, so StartEmpty is ignored: it would hide the loss.
-        boolean lost = newest.getSpec().phase() == TenantArchive.Phase.LOST;
+        boolean lost = newest.phase() == TenantArchive.Phase.LOST;
         if (settings.onExistingArchive() == OnExistingArchive.RESTORE) {
             return new ArchiveSpec.Origin(name, null, null, null);
         }
@@ -90,7 +90,7 @@ public final class ArchiveChoice {
     /** Never restores an older archive automatically, because its data would be mistaken for the latest. */
     private static ArchiveSpec.Origin afterErasure(DatabaseSettings settings, List<TenantArchive> full) {
         Optional<String> older = full.stream()
-                .filter(archive -> archive.getSpec().phase() != TenantArchive.Phase.ERASED)
+                .filter(archive -> archive.phase() != TenantArchive.Phase.ERASED)
                 .map(archive -> archive.name())
                 .reduce((earlier, later) -> later);
         if (older.isEmpty() || settings.onExistingArchive() == OnExistingArchive.START_EMPTY) {
@@ -148,11 +148,11 @@ public final class ArchiveChoice {
     /** Whether {@code replaces} names a Cluster that came after the newest one with data and never had data itself. */
     private static boolean replacesFailedTry(RestoreFrom request, TenantArchive newest, List<TenantArchive> archives) {
         String replaces = request.replaces();
-        String environment = newest.getSpec().environment();
+        String environment = newest.environment();
         return replaces != null
                 && archives.stream()
                         .anyMatch(life -> replaces.equals(life.getSpec().clusterUID())
-                                && life.getSpec().environment().equals(environment)
+                                && life.environment().equals(environment)
                                 && Lineage.OLDEST_FIRST.compare(life, newest) > 0);
     }
 
@@ -183,7 +183,7 @@ public final class ArchiveChoice {
         if (request.environment() != null) {
             TenantArchive live = ArchiveHistory.of(request.environment(), archives)
                     .current()
-                    .filter(archive -> archive.getSpec().phase() == TenantArchive.Phase.LIVE)
+                    .filter(archive -> archive.phase() == TenantArchive.Phase.LIVE)
                     .orElseThrow(() -> new Problem(
                             Reason.RESTORE_SOURCE_MISSING,
                             "the environment " + request.environment()
@@ -203,7 +203,7 @@ public final class ArchiveChoice {
                     Reason.RESTORE_SOURCE_MISSING,
                     "there is no TenantArchive " + name + "; kubectl get tenantarchives lists them");
         }
-        if (!archive.getSpec().tenant().equals(tenant)
+        if (!archive.tenant().equals(tenant)
                 && !Optionals.orEmpty(archive.getSpec().restorableBy()).contains(tenant)) {
             throw new Problem(
                     Reason.RESTORE_NOT_ALLOWED,

@@ -197,7 +197,7 @@ public record ClusterCreation(
                         .getSpec();
         List<Sql.RoleEntry> locked = source == null
                 ? List.of()
-                : LockedRoles.of(source, settings, name -> kube.caches().get(PostgresClass.class, null, name));
+                : LockedRoles.of(source, settings, name -> kube.caches().get(PostgresClass.class, name));
         Cluster wanted = desired(context, settings, immutable, bootstrap.get(), archive, locked);
         if (source != null && !LockedRoles.isOwn(source, settings)) {
             wanted.getMetadata().getAnnotations().put(MetadataKeys.LOCKED_ROLES, Json.write(locked));

@@ -51,7 +51,7 @@ record CreationChecks(Kube kube) {
 
     /** The guard protects only the volumes of the Cluster that the namespace's annotation names. */
     void requireGuard(DatabaseSettings settings) {
-        Namespace namespace = kube.caches().get(Namespace.class, null, settings.namespace());
+        Namespace namespace = kube.caches().get(Namespace.class, settings.namespace());
         String marked = namespace == null
                 ? ""
                 : requireNonNullElse(MetadataKeys.annotation(namespace, MetadataKeys.CLUSTER), "");
@@ -89,7 +89,7 @@ record CreationChecks(Kube kube) {
 
     /** Reads the class live, because the cache may lag and some settings of a new Cluster can never be changed. */
     boolean isOfCurrentClass(EnvironmentSettings environment, DatabaseSettings settings) {
-        PostgresClass current = kube.live().get(PostgresClass.class, null, environment.className());
+        PostgresClass current = kube.live().get(PostgresClass.class, environment.className());
         return immutableValues(DatabaseSettings.resolve(environment, current)).equals(immutableValues(settings));
     }
 

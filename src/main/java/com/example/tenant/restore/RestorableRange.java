@@ -46,7 +46,7 @@ public final class RestorableRange {
                         && found.baseBackup(backupId).isEmpty())) {
             return Optional.empty();
         }
-        boolean live = archive.getSpec().phase() == TenantArchive.Phase.LIVE;
+        boolean live = archive.phase() == TenantArchive.Phase.LIVE;
         // The inspection lists only the newest base backups, but each range names its oldest one.
         Stream<Inspection.BaseBackup> oldest = found.ranges().stream()
                 .map(range -> new Inspection.BaseBackup(
@@ -71,7 +71,7 @@ public final class RestorableRange {
     public static void require(TenantArchive archive, @Nullable String targetTime, Instant now) {
         Instant target = targetTime == null ? null : RestoreSources.reachable(archive, targetTime, now);
         boolean stillToCome = target != null
-                && archive.getSpec().phase() == TenantArchive.Phase.LIVE
+                && archive.phase() == TenantArchive.Phase.LIVE
                 && ranges(archive).anyMatch(range -> range.latest() && target.isAfter(Instant.parse(range.until())));
         Optional<Inspection.Contents> found = LastInspection.of(archive).contents();
         if (!stillToCome && found.map(Inspection.Contents::lateWAL).isEmpty()) {

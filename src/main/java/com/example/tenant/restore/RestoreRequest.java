@@ -24,7 +24,7 @@ public record RestoreRequest(
     /** The database's last WAL position. Null if it is unknown or a target time is set. */
     @Nullable
     WalPosition recordedEnd() {
-        Seal seal = archive.getSpec().seal();
+        Seal seal = archive.seal();
         return targetTime != null ? null : end != null || seal == null ? end : seal.end();
     }
 }

@@ -42,8 +42,7 @@ public record SourceAccess(Kube kube, SharedObjects shared) {
 
     /** A content with a missing class never gets ready. An existing class is kept: the driver may need its Secrets. */
     private @Nullable String classIfPresent(Seal.Snapshot snapshot) {
-        return snapshot.className() != null
-                        && kube.live().get(VolumeSnapshotClass.class, null, snapshot.className()) != null
+        return snapshot.className() != null && kube.live().get(VolumeSnapshotClass.class, snapshot.className()) != null
                 ? snapshot.className()
                 : null;
     }

@@ -40,7 +40,7 @@ public final class Undeletes {
         List<TenantArchive> records = new ArrayList<>();
         for (TenantArchive archive : archives.stream()
                 .sorted(Lineage.OLDEST_FIRST.reversed())
-                .filter(other -> other.getSpec().environment().equals(id.environment()))
+                .filter(other -> other.environment().equals(id.environment()))
                 .toList()) {
             ArchiveSpec spec = archive.getSpec();
             if (spec.retained() != null && !spec.erasingOrErased()) {
@@ -85,7 +85,7 @@ public final class Undeletes {
             EnvironmentId id, ArchiveSpec.Origin origin, List<TenantArchive> archives) {
         return archives.stream()
                 .filter(archive -> archive.name().equals(origin.archive())
-                        && archive.getSpec().environment().equals(id.environment()))
+                        && archive.environment().equals(id.environment()))
                 .findFirst();
     }
 

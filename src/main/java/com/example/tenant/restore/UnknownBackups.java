@@ -43,7 +43,7 @@ public record UnknownBackups(StoreQueryCache<List<String>> queries) {
         }
         EnvironmentId id = environment.id();
         List<TenantArchive> own = archives.stream()
-                .filter(archive -> archive.getSpec().environment().equals(id.environment())
+                .filter(archive -> archive.environment().equals(id.environment())
                         && archive.getSpec().clusterUID() != null)
                 .toList();
         Set<String> known = own.stream()

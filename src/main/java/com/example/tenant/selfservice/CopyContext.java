@@ -49,9 +49,10 @@ record CopyContext(
         @Nullable DatabaseSettings settings) {
     /** Throws a {@link Problem} if the settings cannot be resolved. */
     static CopyContext of(Kube kube, String namespace) {
-        Tenant tenant = Optional.ofNullable(kube.caches().get(Namespace.class, null, namespace))
+        Tenant tenant = kube.caches()
+                .find(Namespace.class, namespace)
                 .map(MetadataKeys::owner)
-                .map(owner -> kube.caches().get(Tenant.class, null, owner))
+                .map(owner -> kube.caches().get(Tenant.class, owner))
                 .map(found -> Unreadable.require(found, false))
                 .orElse(null);
         EnvironmentSettings environment = Stream.ofNullable(tenant)
@@ -62,7 +63,7 @@ record CopyContext(
         if (environment == null) {
             return new CopyContext(kube, namespace, tenant, null);
         }
-        PostgresClass postgresClass = kube.caches().get(PostgresClass.class, null, environment.className());
+        PostgresClass postgresClass = kube.caches().get(PostgresClass.class, environment.className());
         return new CopyContext(kube, namespace, tenant, DatabaseSettings.resolve(environment, postgresClass));
     }
 
@@ -109,7 +110,7 @@ record CopyContext(
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, tenant.name());
         return Lineage.archiveOf(archives, facts)
                 .filter(archive -> facts.gate().shutOut() == null
-                        && archive.getSpec().seal() == null
+                        && archive.seal() == null
                         && archive.getSpec().mayHaveData())
                 .map(archive -> new CopySource(
                         requireNonNull(settings),

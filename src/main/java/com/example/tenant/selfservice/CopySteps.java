@@ -94,7 +94,8 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
     }
 
     private Optional<CopyState> nameTaken(CopyObjects copy) {
-        return Optional.ofNullable(kube.live().get(Secret.class, copy.namespace(), copy.secretName()))
+        return kube.live()
+                .find(Secret.class, copy.namespace(), copy.secretName())
                 .filter(secret -> !copy.owns(secret))
                 .map(secret -> new CopyState(
                         Reason.NAME_TAKEN,

@@ -29,7 +29,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reconciles all DatabaseCopies of a namespace together: assigns slots, expires copies and deletes leftovers. */
@@ -182,7 +181,7 @@ public final class NamespaceCopies {
                     return steps.follow(home, copy, cluster);
                 }
                 CopyState state = steps.start(home, copy, List.copyOf(clusters.keySet()), now);
-                Stream.ofNullable(kube.caches().get(Cluster.class, namespace, copy.clusterName()))
+                kube.caches().find(Cluster.class, namespace, copy.clusterName()).stream()
                         .forEach(made -> clusters.put(copy.clusterName(), made));
                 return state;
             } catch (KubernetesClientException e) {

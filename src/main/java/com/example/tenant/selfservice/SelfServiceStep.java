@@ -56,9 +56,8 @@ public record SelfServiceStep(Kube kube, Consumer<String> wakeCopies) {
             ReconcileContext context, EnvironmentSettings environment, @Nullable DatabaseSettings settings) {
         TenantStatus.DatabaseInfo info =
                 context.report().databases().stream().findFirst().orElse(null);
-        TenantArchive archive = info == null || info.archive() == null
-                ? null
-                : kube.caches().get(TenantArchive.class, null, info.archive());
+        TenantArchive archive =
+                info == null || info.archive() == null ? null : kube.caches().get(TenantArchive.class, info.archive());
         Instant maintenance = settings == null ? null : nextMaintenance(context, settings);
         return TenantDatabases.desired(environment, settings, context.report().findings(), info, archive, maintenance);
     }

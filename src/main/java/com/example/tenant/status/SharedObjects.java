@@ -54,7 +54,7 @@ public final class SharedObjects {
             return null;
         }
         follow(environment.id().tenant(), PostgresClass.class, environment.className());
-        return caches.get(PostgresClass.class, null, environment.className());
+        return caches.get(PostgresClass.class, environment.className());
     }
 
     /** For the deletion rules: an unreadable class is treated as deleted, so the saved rules still apply. */
@@ -77,7 +77,7 @@ public final class SharedObjects {
     public Function<String, @Nullable TenantArchive> archives(String tenant) {
         return name -> {
             follow(tenant, TenantArchive.class, name);
-            return caches.get(TenantArchive.class, null, name);
+            return caches.get(TenantArchive.class, name);
         };
     }
 

@@ -24,7 +24,7 @@ public record AccessStep(Kube kube, Set<String> allowedRoles) {
     /** Removes the subjects that the settings no longer name, and grants nothing. */
     public void revoke(ReconcileContext context, EnvironmentSettings environment) {
         String namespace = environment.namespace();
-        Namespace home = kube.caches().get(Namespace.class, null, namespace);
+        Namespace home = kube.caches().get(Namespace.class, namespace);
         if (home == null || home.isMarkedForDeletion() || !context.name().equals(MetadataKeys.owner(home))) {
             return;
         }

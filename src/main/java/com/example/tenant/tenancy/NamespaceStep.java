@@ -38,7 +38,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
     /** Returns the settings with the name of the Cluster that has volumes in the namespace, whatever the spec says. */
     public EnvironmentSettings withExistingClusterName(EnvironmentSettings environment) {
         String namespace = environment.namespace();
-        Namespace stored = kube.caches().get(Namespace.class, null, namespace);
+        Namespace stored = kube.caches().get(Namespace.class, namespace);
         String marked =
                 stored == null ? "" : requireNonNullElse(MetadataKeys.annotation(stored, MetadataKeys.CLUSTER), "");
         boolean differs = !marked.isEmpty() && !marked.equals(environment.clusterName());
@@ -54,7 +54,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
     /** Returns whether the namespace exists and belongs to this environment, even if it could not be updated. */
     public boolean run(ReconcileContext context, EnvironmentSettings environment) {
         String name = environment.namespace();
-        Namespace cached = kube.caches().get(Namespace.class, null, name);
+        Namespace cached = kube.caches().get(Namespace.class, name);
         if (cached != null) {
             Namespaces.requireUsable(cached, environment);
         }
@@ -111,7 +111,7 @@ public record NamespaceStep(Kube kube, SharedObjects shared, String operatorName
             throw new Problem(
                     Reason.NAMESPACE_CONFLICT, "the operator's own namespace cannot be a tenant's; choose another");
         }
-        Namespace existing = kube.live().get(Namespace.class, null, id.namespace());
+        Namespace existing = kube.live().get(Namespace.class, id.namespace());
         if (existing != null) {
             Namespaces.requireAdoptable(existing, environment);
         } else if (kube.caches().of(TenantArchive.class, id.tenant()).stream()

@@ -49,8 +49,7 @@ public final class ArchiveCommand {
                 .getItems();
         print.accept(archives.stream()
                 .filter(archive -> Unreadable.problem(archive).isEmpty())
-                .sorted(Comparator.<TenantArchive, String>comparing(
-                                archive -> archive.getSpec().tenant())
+                .sorted(Comparator.<TenantArchive, String>comparing(archive -> archive.tenant())
                         .thenComparing(Lineage.OLDEST_FIRST))
                 .toList());
         List<Problem> unreadable = archives.stream()
@@ -94,7 +93,7 @@ public final class ArchiveCommand {
         boolean discovered = MetadataKeys.annotation(archive, MetadataKeys.DISCOVERED) != null;
         var metadata = new ObjectMetaBuilder()
                 .withName(archive.name())
-                .withLabels(MetadataKeys.of(archive.getSpec().tenant()))
+                .withLabels(MetadataKeys.of(archive.tenant()))
                 .withAnnotations(discovered ? Map.of(MetadataKeys.DISCOVERED, "true") : Map.of())
                 .build();
         return Archives.of(metadata, archive.getSpec());

@@ -69,7 +69,7 @@ final class DiscoverCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        PostgresClass postgresClass = cluster.get(PostgresClass.class, null, className);
+        PostgresClass postgresClass = cluster.get(PostgresClass.class, className);
         var backup = postgresClass == null ? null : postgresClass.getSpec().backup();
         if (postgresClass == null || backup == null || backup.objectStore() == null) {
             throw new Problem(
@@ -106,9 +106,7 @@ final class DiscoverCommand extends ClusterCommand {
         List<List<String>> rows =
                 new ArrayList<>(List.of(List.of("NAME", "TENANT", "ENVIRONMENT", "FOLDER", "RESTORABLE", "RESULT")));
         entries.forEach(entry -> attempt(
-                entry.found().archive().getSpec().tenant(),
-                faults,
-                () -> rows.add(importIfNew(cluster, entry, terminal))));
+                entry.found().archive().tenant(), faults, () -> rows.add(importIfNew(cluster, entry, terminal))));
         if (output.format != null) {
             terminal.objects(
                     output.format,

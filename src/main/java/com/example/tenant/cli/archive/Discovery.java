@@ -56,7 +56,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
             for (String name : names) {
                 ArchiveSpec guess = guess(tenant, folders.keySet(), environment, name, names.indexOf(name) + 1);
                 String known = present.stream()
-                        .filter(archive -> archive.getSpec().environment().equals(environment)
+                        .filter(archive -> archive.environment().equals(environment)
                                 && archive.getSpec().serverName().equals(name))
                         .map(archive -> archive.name())
                         .findFirst()
@@ -84,7 +84,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                                         .toList()),
                 TenantSpec.class));
         ArchiveSpec ofClass = archiveFor(plain, environment).orElseThrow();
-        ArchiveSpec guess = Optional.ofNullable(cluster.get(Tenant.class, null, name))
+        ArchiveSpec guess = cluster.find(Tenant.class, name)
                 .flatMap(tenant -> archiveFor(tenant, environment))
                 .orElse(ofClass);
         String uid = LiveView.ifInstalled(() -> cluster.in(Cluster.class, guess.namespace())).stream()
@@ -125,7 +125,7 @@ record Discovery(LiveView cluster, PostgresClass postgresClass, Schemas schemas,
                 || !spec.clusterName().matches(requireNonNull(Form.CLUSTER_NAME.pattern()))) {
             return Optional.of("names no valid namespace or Cluster");
         }
-        Namespace namespace = cluster.get(Namespace.class, null, spec.namespace());
+        Namespace namespace = cluster.get(Namespace.class, spec.namespace());
         if (namespace != null && !spec.tenant().equals(MetadataKeys.owner(namespace))) {
             return Optional.of("claims the namespace " + spec.namespace() + ", which is not this tenant's");
         }

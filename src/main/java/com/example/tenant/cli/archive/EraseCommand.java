@@ -67,8 +67,8 @@ final class EraseCommand extends ClusterCommand {
     protected int run(LiveView cluster, Terminal terminal) {
         List<TenantArchive> all = argument.find(cluster);
         List<TenantArchive> going = all.stream()
-                .filter(archive -> archive.getSpec().phase() == TenantArchive.Phase.SEALED
-                        || archive.getSpec().phase() == TenantArchive.Phase.LOST)
+                .filter(archive ->
+                        archive.phase() == TenantArchive.Phase.SEALED || archive.phase() == TenantArchive.Phase.LOST)
                 .toList();
         List<TenantArchive> held =
                 going.stream().filter(archive -> archive.getSpec().onHold()).toList();
@@ -87,7 +87,7 @@ final class EraseCommand extends ClusterCommand {
             }
         }
         if (going.isEmpty()) {
-            return all.stream().allMatch(archive -> archive.getSpec().phase() == TenantArchive.Phase.ERASED)
+            return all.stream().allMatch(archive -> archive.phase() == TenantArchive.Phase.ERASED)
                     ? 0
                     : terminal.error(
                             "a running database's backups are never erased; remove the database first, as with kubectl tenant delete");
@@ -108,7 +108,7 @@ final class EraseCommand extends ClusterCommand {
 
     /** Leaves the archive unchanged if it has been put on hold, or has become Live again, since it was read. */
     private TenantArchive withErasureRequested(TenantArchive archive, AuditSigner signature) {
-        if (archive.getSpec().onHold() || archive.getSpec().phase() == TenantArchive.Phase.LIVE) {
+        if (archive.getSpec().onHold() || archive.phase() == TenantArchive.Phase.LIVE) {
             return archive;
         }
         String date = Times.stamp(Instant.now());

@@ -55,7 +55,7 @@ final class HoldCommand extends ClusterCommand {
         List<TenantArchive> held = new ArrayList<>();
         int status = 0;
         for (TenantArchive seen : argument.find(cluster)) {
-            TenantArchive archive = seen.getSpec().phase() == TenantArchive.Phase.ERASED
+            TenantArchive archive = seen.phase() == TenantArchive.Phase.ERASED
                     ? seen
                     : ArchiveArgument.edit(cluster, seen, current -> hold(current, signature));
             ArchiveSpec spec = archive.getSpec();

@@ -24,7 +24,6 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -69,8 +68,8 @@ final class ImportCommand extends ClusterCommand {
     private static int importOrMerge(
             LiveView cluster, TenantArchive exported, AuditSigner signature, Terminal terminal) {
         String name = exported.name();
-        TenantArchive present = Optional.ofNullable(cluster.get(TenantArchive.class, null, name))
-                .or(() -> cluster.of(TenantArchive.class, exported.getSpec().tenant()).stream()
+        TenantArchive present = cluster.find(TenantArchive.class, name)
+                .or(() -> cluster.of(TenantArchive.class, exported.tenant()).stream()
                         .filter(other -> Stores.isSameFolder(other.getSpec(), exported.getSpec()))
                         .findFirst())
                 .orElse(null);
@@ -84,9 +83,9 @@ final class ImportCommand extends ClusterCommand {
         if (!present.getSpec().serverName().equals(exported.getSpec().serverName())) {
             throw new Problem("another archive is already called " + name + "; rename this one in the file");
         }
-        if (present.getSpec().phase() == TenantArchive.Phase.ERASED) {
+        if (present.phase() == TenantArchive.Phase.ERASED) {
             terminal.line(name + " exists, and was " + ArchiveDescription.retention(present));
-            return exported.getSpec().phase() == TenantArchive.Phase.ERASED ? 0 : Terminal.FAILURE;
+            return exported.phase() == TenantArchive.Phase.ERASED ? 0 : Terminal.FAILURE;
         }
         TenantArchive merged = ArchiveArgument.edit(cluster, present, current -> {
             TenantArchive wanted = merged(current, exported.getSpec());

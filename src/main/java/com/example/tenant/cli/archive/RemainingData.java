@@ -32,13 +32,13 @@ final class RemainingData {
                                         && drill.getStatus().namespace() != null)
                                 .map(drill -> "the copy of the drill " + drill.name()),
                         others.stream()
-                                .filter(other -> other.getSpec().phase() != TenantArchive.Phase.ERASED
+                                .filter(other -> other.phase() != TenantArchive.Phase.ERASED
                                         && other.getSpec().mayHaveData()
                                         && other.getSpec().restoredFrom() != null
                                         && names.contains(String.valueOf(
                                                 other.getSpec().restoredFrom().archive())))
-                                .map(other -> "what the tenant "
-                                        + other.getSpec().tenant() + " has restored into " + other.name()))
+                                .map(other ->
+                                        "what the tenant " + other.tenant() + " has restored into " + other.name()))
                 .flatMap(parts -> parts)
                 .toList();
     }

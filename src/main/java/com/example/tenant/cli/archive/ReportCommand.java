@@ -30,7 +30,7 @@ public final class ReportCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        boolean deleted = cluster.get(Tenant.class, null, name) == null;
+        boolean deleted = cluster.get(Tenant.class, name) == null;
         List<TenantArchive> archives = cluster.of(TenantArchive.class, name);
         if (deleted && archives.isEmpty()) {
             throw new Problem("there is no Tenant " + name

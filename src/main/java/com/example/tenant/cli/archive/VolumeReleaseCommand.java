@@ -58,7 +58,7 @@ final class VolumeReleaseCommand extends ClusterCommand {
             if (Unreadable.problem(archive).isPresent()) {
                 continue;
             }
-            boolean all = name.equals(archive.getSpec().tenant()) || name.equals(archive.name());
+            boolean all = name.equals(archive.tenant()) || name.equals(archive.name());
             for (RetainedVolume volume : archive.getSpec().retainedVolumes()) {
                 if (volume.state() == RetainedVolume.State.RETAINED && (all || name.equals(volume.name()))) {
                     found++;

@@ -60,13 +60,10 @@ final class ArchiveSelection {
         ClusterCommand.requireEnvironment(
                 tenant,
                 environment,
-                archives.stream()
-                        .map(archive -> archive.getSpec().environment())
-                        .toList());
+                archives.stream().map(archive -> archive.environment()).toList());
         archives.stream()
                 .filter(archive -> archive.getSpec().mayHaveData()
-                        && (environment == null
-                                || environment.equals(archive.getSpec().environment())))
+                        && (environment == null || environment.equals(archive.environment())))
                 .filter(archive -> named != null
                         ? named.equals(archive.name())
                         : !OffsetDateTime.parse(archive.getSpec().createdAt())
@@ -76,7 +73,7 @@ final class ArchiveSelection {
                         .map(ClusterFacts::everHadPrimary)
                         .orElse(true))
                 .sorted(Lineage.OLDEST_FIRST)
-                .forEach(archive -> newest.put(archive.getSpec().environment(), archive));
+                .forEach(archive -> newest.put(archive.environment(), archive));
         if (newest.isEmpty()) {
             throw new Problem("no archive of " + tenant + " matches; kubectl tenant archive list " + tenant
                     + " shows what there is");
@@ -87,8 +84,7 @@ final class ArchiveSelection {
     /** The archives of environments without a database. Empty if any selected environment ever had data. */
     static List<TenantArchive> withoutDatabases(LiveView cluster, String tenant, @Nullable String environment) {
         List<TenantArchive> meant = cluster.of(TenantArchive.class, tenant).stream()
-                .filter(archive -> environment == null
-                        || environment.equals(archive.getSpec().environment()))
+                .filter(archive -> environment == null || environment.equals(archive.environment()))
                 .toList();
         return meant.stream().anyMatch(archive -> archive.getSpec().mayHaveData())
                 ? List.of()
@@ -103,7 +99,7 @@ final class ArchiveSelection {
             LiveView cluster, List<TenantArchive> sources, @Nullable String time, Terminal terminal) {
         InspectionRequest.refresh(cluster, sources, terminal);
         for (TenantArchive source : sources) {
-            TenantArchive current = cluster.get(TenantArchive.class, null, source.name());
+            TenantArchive current = cluster.get(TenantArchive.class, source.name());
             RestorableRange.require(requireNonNullElse(current, source), time, Instant.now());
         }
     }

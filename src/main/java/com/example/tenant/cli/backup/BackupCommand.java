@@ -70,7 +70,7 @@ public final class BackupCommand extends ClusterCommand {
         int status = 0;
         for (TenantStatus.DatabaseInfo database : databases(tenant(cluster, subject.tenant()), environment)) {
             Cluster running = cluster.get(Cluster.class, database.namespace(), database.cluster());
-            TenantArchive archive = cluster.get(TenantArchive.class, null, requireNonNull(database.archive()));
+            TenantArchive archive = cluster.get(TenantArchive.class, requireNonNull(database.archive()));
             if (running == null || archive == null || ClusterFacts.of(running).hibernated()) {
                 terminal.line(database.namespace() + ": not backed up, because it is not running");
                 status = Terminal.FAILURE;

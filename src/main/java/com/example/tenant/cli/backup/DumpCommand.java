@@ -139,9 +139,7 @@ public final class DumpCommand extends ClusterCommand {
         List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, time);
         if (sources.size() > 1) {
             throw new Problem(name + " has several databases; name one with --environment: "
-                    + sources.stream()
-                            .map(source -> source.getSpec().environment())
-                            .collect(Collectors.joining(", ")));
+                    + sources.stream().map(source -> source.environment()).collect(Collectors.joining(", ")));
         }
         ArchiveSelection.requireInRange(cluster, sources, time, terminal);
         return sources.get(0);

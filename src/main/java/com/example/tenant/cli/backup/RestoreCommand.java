@@ -65,10 +65,10 @@ public final class RestoreCommand extends ClusterCommand {
         }
         List<TenantArchive> sources = ArchiveSelection.of(cluster, name, environment, archive, time);
         List<TenantArchive> newest = ArchiveSelection.withErased(cluster, name, null, null, null);
-        Tenant existing = cluster.get(Tenant.class, null, name);
+        Tenant existing = cluster.get(Tenant.class, name);
         Map<String, String> running = new TreeMap<>();
         newest.forEach(life -> ArchiveSelection.running(cluster, life)
-                .ifPresent(facts -> running.put(life.getSpec().environment(), facts.uid())));
+                .ifPresent(facts -> running.put(life.environment(), facts.uid())));
         ObjectNode spec = existing == null ? lastSpec(newest) : Json.tree(existing.getSpec());
         List<TenantArchive> chosen = existing == null
                 ? sources.stream()
@@ -77,13 +77,12 @@ public final class RestoreCommand extends ClusterCommand {
                 : chooseFor(existing, sources, running.keySet());
         // A database that is still running is kept as it is, unless a rewind was requested.
         List<TenantArchive> restored = chosen.stream()
-                .filter(source ->
-                        rewinds() || !running.containsKey(source.getSpec().environment()))
+                .filter(source -> rewinds() || !running.containsKey(source.environment()))
                 .toList();
         // These are restored from retained volumes, so the store's restorable ranges do not matter.
         List<TenantArchive> onVolumes = restored.stream()
                 .filter(source -> time == null
-                        && !running.containsKey(source.getSpec().environment())
+                        && !running.containsKey(source.environment())
                         && Undeletes.hasDatabaseVolumes(source.getSpec()))
                 .toList();
         ArchiveSelection.requireInRange(
@@ -91,7 +90,7 @@ public final class RestoreCommand extends ClusterCommand {
                 restored.stream().filter(source -> !onVolumes.contains(source)).toList(),
                 time,
                 terminal);
-        chosen.forEach(source -> terminal.line(source.getSpec().environment()
+        chosen.forEach(source -> terminal.line(source.environment()
                 + (restored.contains(source)
                         ? " from " + (onVolumes.contains(source) ? "the retained volumes of " : "") + source.name()
                                 + (time == null ? "" : " at " + time)
@@ -103,8 +102,7 @@ public final class RestoreCommand extends ClusterCommand {
         boolean specFromStore = Stream.concat(existing == null ? newest.stream() : Stream.empty(), chosen.stream())
                 .anyMatch(source -> MetadataKeys.annotation(source, MetadataKeys.DISCOVERED) != null
                         && (existing == null
-                                || TenantEdits.environment(
-                                                spec, source.getSpec().environment())
+                                || TenantEdits.environment(spec, source.environment())
                                         .isEmpty()));
         if (specFromStore) {
             ObjectNode shown = spec.deepCopy();
@@ -116,8 +114,7 @@ public final class RestoreCommand extends ClusterCommand {
                     .toList();
             terminal.data(Terminal.Format.YAML, Json.sorted(Map.of("spec", shown, "images", images)));
         }
-        boolean replaces = restored.stream()
-                .anyMatch(source -> running.containsKey(source.getSpec().environment()));
+        boolean replaces = restored.stream().anyMatch(source -> running.containsKey(source.environment()));
         if (!yes && replaces) {
             terminal.line("This replaces the running database, after a rehearsal and a backup of it.");
         }
@@ -141,7 +138,7 @@ public final class RestoreCommand extends ClusterCommand {
 
     /** The operator restores an environment's claims and Secrets as soon as its namespace exists again. */
     private int restoreWithoutDatabase(LiveView cluster, Terminal terminal, List<TenantArchive> records) {
-        Tenant existing = cluster.get(Tenant.class, null, name);
+        Tenant existing = cluster.get(Tenant.class, name);
         if (existing != null && (existing.isMarkedForDeletion() || environment == null)) {
             throw new Problem(
                     name
@@ -174,7 +171,7 @@ public final class RestoreCommand extends ClusterCommand {
     }
 
     private static boolean hasDatabase(ObjectNode spec, TenantArchive life) {
-        return TenantEdits.environment(spec, life.getSpec().environment())
+        return TenantEdits.environment(spec, life.environment())
                 .filter(entry -> TenantEdits.hasDatabase(spec, entry))
                 .isPresent();
     }
@@ -194,9 +191,7 @@ public final class RestoreCommand extends ClusterCommand {
         ObjectNode spec = Json.tree(existing.getSpec());
         List<TenantArchive> chosen = sources.stream()
                 .filter(source -> rewinds()
-                        || (hasDatabase(spec, source)
-                                ? !running.contains(source.getSpec().environment())
-                                : environment != null))
+                        || (hasDatabase(spec, source) ? !running.contains(source.environment()) : environment != null))
                 .toList();
         if (chosen.isEmpty()) {
             throw new Problem("nothing to restore: no database in the spec of " + name
@@ -212,7 +207,7 @@ public final class RestoreCommand extends ClusterCommand {
     private void request(ObjectNode spec, TenantArchive source, List<TenantArchive> newest) {
         String last = newest.stream()
                 .map(TenantArchive::getSpec)
-                .filter(life -> life.environment().equals(source.getSpec().environment()))
+                .filter(life -> life.environment().equals(source.environment()))
                 .findFirst()
                 .orElseThrow()
                 .clusterUID();

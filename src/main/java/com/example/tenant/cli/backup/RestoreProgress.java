@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The progress of restoring some of a Tenant's databases. Problems of its other databases are ignored.
@@ -123,8 +122,8 @@ record RestoreProgress(
     private boolean isRestored(ArchiveSpec source) {
         return EnvironmentSettings.of(written).stream()
                 .filter(environment -> environment.name().equals(source.environment()))
-                .flatMap(environment -> Stream.ofNullable(
-                        cluster.get(Cluster.class, environment.namespace(), environment.clusterName())))
+                .flatMap(environment ->
+                        cluster.find(Cluster.class, environment.namespace(), environment.clusterName()).stream())
                 .anyMatch(database -> !replaced.contains(database.getMetadata().getUid())
                         && ClusterFacts.of(database).everHadPrimary()
                         && !BootstrapPlan.hasRestoreSource(database));

@@ -17,7 +17,6 @@ import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
 import io.fabric8.kubernetes.api.model.Namespace;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -64,7 +63,7 @@ public final class AdoptCommand extends ClusterCommand {
 
     @Override
     protected int run(LiveView cluster, Terminal terminal) {
-        Namespace place = Optional.ofNullable(cluster.get(Namespace.class, null, namespace))
+        Namespace place = cluster.find(Namespace.class, namespace)
                 .orElseThrow(() -> new Problem("there is no namespace " + namespace));
         AdoptionDraft draft =
                 AdoptionDraft.of(cluster, place, new AdoptionDraft.Choices(tenant, environment, database, className));

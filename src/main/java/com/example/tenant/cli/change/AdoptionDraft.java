@@ -51,7 +51,7 @@ record AdoptionDraft(
     static AdoptionDraft of(LiveView live, Namespace place, Choices choices) {
         String namespace = place.getMetadata().getName();
         String name = tenantFor(place, choices.tenant());
-        Tenant before = live.get(Tenant.class, null, name);
+        Tenant before = live.get(Tenant.class, name);
         if (before != null && before.isMarkedForDeletion()) {
             throw new Problem(name + " is being deleted; wait until it has gone, or use kubectl tenant cancel");
         }
@@ -71,7 +71,7 @@ record AdoptionDraft(
         }
         String className =
                 Json.merge(spec.get("postgres"), postgres).path("className").asText("default");
-        PostgresClass postgresClass = Optional.ofNullable(live.get(PostgresClass.class, null, className))
+        PostgresClass postgresClass = live.find(PostgresClass.class, className)
                 .orElseThrow(() -> new Problem("there is no PostgresClass " + className + "; name one with --class"));
         RunningCluster running = RunningClusters.read(live, cluster);
         if (name.equals(MetadataKeys.owner(cluster))) {

@@ -17,7 +17,6 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,7 +30,7 @@ import picocli.CommandLine.Parameters;
 public final class RolloutCommand {
 
     private static PostgresClass named(LiveView cluster, String name) {
-        return Optional.ofNullable(cluster.get(PostgresClass.class, null, name))
+        return cluster.find(PostgresClass.class, name)
                 .orElseThrow(() ->
                         new Problem("there is no PostgresClass " + name + "; kubectl get postgresclasses lists them"));
     }

@@ -66,7 +66,7 @@ public final class UpgradeCommand extends ClusterCommand {
     }
 
     private static Cluster running(LiveView cluster, TenantStatus.DatabaseInfo database) {
-        return Optional.ofNullable(cluster.get(Cluster.class, database.namespace(), database.cluster()))
+        return cluster.find(Cluster.class, database.namespace(), database.cluster())
                 .orElseThrow(() -> new Problem("the Cluster in " + database.namespace() + " no longer exists"));
     }
 

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -29,7 +28,7 @@ public final class ArchiveArgument {
 
     /** Returns the archives oldest first. Throws if there are none. */
     public List<TenantArchive> find(LiveView cluster) {
-        List<TenantArchive> all = Optional.ofNullable(cluster.get(TenantArchive.class, null, name))
+        List<TenantArchive> all = cluster.find(TenantArchive.class, name)
                 .map(List::of)
                 .orElseGet(() -> cluster.of(TenantArchive.class, name));
         if (all.isEmpty()) {
@@ -39,10 +38,9 @@ public final class ArchiveArgument {
         ClusterCommand.requireEnvironment(
                 name,
                 environment,
-                all.stream().map(archive -> archive.getSpec().environment()).toList());
+                all.stream().map(archive -> archive.environment()).toList());
         return all.stream()
-                .filter(archive -> environment == null
-                        || environment.equals(archive.getSpec().environment()))
+                .filter(archive -> environment == null || environment.equals(archive.environment()))
                 .sorted(Lineage.OLDEST_FIRST)
                 .toList();
     }
@@ -50,7 +48,7 @@ public final class ArchiveArgument {
     /** Retries on a write conflict. Never edits an archive that has the same name but another UID. */
     public static TenantArchive edit(LiveView cluster, TenantArchive seen, UnaryOperator<TenantArchive> change) {
         return ClusterCommand.retryOnConflict(() -> {
-            TenantArchive archive = Optional.ofNullable(cluster.get(TenantArchive.class, null, seen.name()))
+            TenantArchive archive = cluster.find(TenantArchive.class, seen.name())
                     .filter(found -> found.uid().equals(seen.uid()))
                     .orElseThrow(
                             () -> new Problem("the archive " + seen.name() + " was deleted while this command ran"));

@@ -12,7 +12,6 @@ import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
-import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -53,7 +52,7 @@ public abstract class ClusterCommand implements Callable<Integer> {
     }
 
     public static Tenant tenant(LiveView cluster, String name) {
-        return Optional.ofNullable(cluster.get(Tenant.class, null, name))
+        return cluster.find(Tenant.class, name)
                 .orElseThrow(() ->
                         new Problem("there is no Tenant " + name + "; kubectl tenant archive list shows deleted ones"));
     }

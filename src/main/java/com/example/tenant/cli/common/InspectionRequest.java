@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Asks the operator to inspect archives now. The operator reads the store, so the user needs no access to it. */
 public record InspectionRequest(LiveView cluster, List<TenantArchive> archives) {
@@ -75,7 +74,7 @@ public record InspectionRequest(LiveView cluster, List<TenantArchive> archives) 
 
     public List<TenantArchive> current() {
         return archives.stream()
-                .flatMap(archive -> Stream.ofNullable(cluster.get(TenantArchive.class, null, archive.name())))
+                .flatMap(archive -> cluster.find(TenantArchive.class, archive.name()).stream())
                 .toList();
     }
 

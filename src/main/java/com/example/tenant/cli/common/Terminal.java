@@ -164,7 +164,7 @@ public final class Terminal {
 
     public static String verdict(TenantArchive archive) {
         if (archive.getSpec().erasingOrErased()) {
-            return archive.getSpec().phase() == TenantArchive.Phase.ERASED ? "none" : "being erased";
+            return archive.phase() == TenantArchive.Phase.ERASED ? "none" : "being erased";
         }
         Inspection last = LastInspection.of(archive).last();
         return archive.getSpec().objectStore() == null

@@ -32,8 +32,8 @@ public record VolumeRow(
     public static VolumeRow of(TenantArchive archive, RetainedVolume volume, Instant now) {
         return new VolumeRow(
                 volume.name(),
-                archive.getSpec().tenant(),
-                archive.getSpec().environment(),
+                archive.tenant(),
+                archive.environment(),
                 archive.name(),
                 volume.claim().name(),
                 volume.use(),

@@ -63,7 +63,7 @@ public final class CancelCommand extends ClusterCommand {
         waiting.await(
                 terminal,
                 "removing the old Tenant object in order to recreate it; if this is interrupted, apply its manifest again",
-                () -> cluster.get(Tenant.class, null, name) == null);
+                () -> cluster.get(Tenant.class, name) == null);
         var again = new Tenant();
         again.setMetadata(new ObjectMetaBuilder()
                 .withName(name)

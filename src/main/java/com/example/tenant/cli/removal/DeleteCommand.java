@@ -45,7 +45,7 @@ public final class DeleteCommand extends ClusterCommand {
             Remover.requestDeletion(cluster.client(), tenant);
         }
         return waiting.followIfWanted(terminal, () -> {
-            Tenant now = cluster.get(Tenant.class, null, name);
+            Tenant now = cluster.get(Tenant.class, name);
             if (now == null || !now.uid().equals(tenant.uid())) {
                 return outcome.poll(cluster);
             }

@@ -38,12 +38,12 @@ record DeletionAftermath(
             LiveView cluster, Removal.Target target, NamespaceInventory inventory, List<TenantArchive> archives) {
         Map<String, String> earlier = new LinkedHashMap<>();
         List<TenantArchive> own = archives.stream()
-                .filter(archive -> archive.getSpec().tenant().equals(target.id().tenant()))
+                .filter(archive -> archive.tenant().equals(target.id().tenant()))
                 .toList();
         ArchiveHistory history = ArchiveHistory.of(target.id().environment(), own);
         history.archives().stream()
-                .filter(archive -> archive.getSpec().phase() == TenantArchive.Phase.SEALED
-                        || archive.getSpec().phase() == TenantArchive.Phase.LOST)
+                .filter(archive ->
+                        archive.phase() == TenantArchive.Phase.SEALED || archive.phase() == TenantArchive.Phase.LOST)
                 .forEach(archive -> earlier.put(
                         archive.name(),
                         history.withoutEraseAfter().contains(archive)

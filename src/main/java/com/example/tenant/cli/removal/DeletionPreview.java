@@ -41,7 +41,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What deleting a Tenant would do, as decided by the gate's own code. Its only write is an inspection request. */
@@ -79,7 +78,7 @@ record DeletionPreview(
                     .orElse(null);
             PostgresClass postgresClass = environment == null || !environment.hasDatabase()
                     ? null
-                    : cluster.get(PostgresClass.class, null, environment.className());
+                    : cluster.get(PostgresClass.class, environment.className());
             owned.add(new RemovalPlan.OwnedNamespace(
                     namespace, environment, postgresClass, false, RemovalPlan.Replacement.NONE, null));
         }
@@ -95,7 +94,7 @@ record DeletionPreview(
                 live,
                 cluster.of(TenantArchive.class, tenant.name()).stream()
                         .filter(archive -> archive.getSpec().lostAt() == null
-                                && archive.getSpec().seal() == null
+                                && archive.seal() == null
                                 && plan.removesFrom(archive.getSpec().namespace()))
                         .toList(),
                 terminal);
@@ -139,7 +138,7 @@ record DeletionPreview(
                 () -> cluster.tables().columns(TenantArchive.class, "", List.of("Name", "Endpoint", "Namespace")));
         return address -> rows.get().stream()
                 .filter(row -> address.test(new StoreAddress(row.get(1), requireNonNull(row.get(2)))))
-                .flatMap(row -> Stream.ofNullable(cluster.get(TenantArchive.class, null, requireNonNull(row.get(0)))))
+                .flatMap(row -> cluster.find(TenantArchive.class, requireNonNull(row.get(0))).stream())
                 .toList();
     }
 

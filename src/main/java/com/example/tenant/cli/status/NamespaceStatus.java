@@ -16,7 +16,6 @@ import io.cnpg.postgresql.v1.Backup;
 import io.cnpg.postgresql.v1.ScheduledBackup;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,10 +48,10 @@ record NamespaceStatus(
                 database.name(),
                 facts.hibernated() ? "hibernated" : facts.phaseText(),
                 facts.store() == null ? null : facts.archiving(),
-                Optional.ofNullable(live.get(ScheduledBackup.class, namespace, database.name()))
+                live.find(ScheduledBackup.class, namespace, database.name())
                         .map(found -> found.getSpec().getSchedule())
                         .orElse(null),
-                Optional.ofNullable(live.get(TenantDatabase.class, namespace, database.name()))
+                live.find(TenantDatabase.class, namespace, database.name())
                         .map(TenantDatabase::getStatus)
                         .orElse(null),
                 live.in(Backup.class, namespace).stream()

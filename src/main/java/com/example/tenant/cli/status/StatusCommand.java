@@ -81,7 +81,7 @@ public final class StatusCommand extends ClusterCommand {
                                 && Optionals.orEmpty(status.postgres()).stream()
                                         .anyMatch(database -> archive.name().equals(database.archive())))
                         .map(archive -> List.of(
-                                archive.getSpec().environment(),
+                                archive.environment(),
                                 Terminal.inspection(archive),
                                 LastInspection.of(archive).restorable())));
         terminal.section(

@@ -61,7 +61,7 @@ record ErasureRules(ErasureEvidence evidence) {
                                 "it waits until " + successor.name()
                                         + ", which came after it, has an intact backup or is erased itself")))
                 .or(
-                        () -> others().filter(other -> other.getSpec().phase() != TenantArchive.Phase.ERASED
+                        () -> others().filter(other -> other.phase() != TenantArchive.Phase.ERASED
                                         && ErasureEvidence.overlap(spec, other.getSpec()))
                                 .findFirst()
                                 .flatMap(
@@ -76,7 +76,7 @@ record ErasureRules(ErasureEvidence evidence) {
         TenantArchive archive = evidence.archive();
         Inspection last = LastInspection.of(archive).last();
         return !confirmed(MetadataKeys.TAKE_OVER)
-                && ((archive.getSpec().seal() == null
+                && ((archive.seal() == null
                                 && !evidence.installation()
                                         .equals(archive.getSpec().installation()))
                         || (last != null && last.otherInstallation() != null));
@@ -127,13 +127,13 @@ record ErasureRules(ErasureEvidence evidence) {
     /** Its environment's current archive, and those restored from it. Leaves out any that is erased or had no data. */
     Stream<TenantArchive> successors() {
         TenantArchive archive = evidence.archive();
-        List<TenantArchive> remaining = others().filter(other -> !other.getSpec()
-                                .erasingOrErased()
-                        && (other.getSpec().seal() == null || other.getSpec().mayHaveData()))
+        List<TenantArchive> remaining = others().filter(
+                        other -> !other.getSpec().erasingOrErased()
+                                && (other.seal() == null || other.getSpec().mayHaveData()))
                 .toList();
         ArchiveSpec spec = archive.getSpec();
         List<TenantArchive> ofTenant = remaining.stream()
-                .filter(other -> other.getSpec().tenant().equals(spec.tenant()))
+                .filter(other -> other.tenant().equals(spec.tenant()))
                 .toList();
         Optional<TenantArchive> current = ArchiveHistory.of(spec.environment(), ofTenant)
                 .current()
@@ -150,7 +150,7 @@ record ErasureRules(ErasureEvidence evidence) {
         if (inspected.authoritative()) {
             return inspected.restoresEverything();
         }
-        Seal seal = successor.getSpec().seal();
+        Seal seal = successor.seal();
         return seal == null ? evidence.backedUp().contains(successor.name()) : seal.backupID() != null;
     }
 

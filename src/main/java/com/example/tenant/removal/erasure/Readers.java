@@ -102,8 +102,8 @@ public final class Readers {
     }
 
     private static boolean isOf(TenantArchive archive, EnvironmentSettings environment) {
-        return archive.getSpec().tenant().equals(environment.id().tenant())
-                && archive.getSpec().environment().equals(environment.name());
+        return archive.tenant().equals(environment.id().tenant())
+                && archive.environment().equals(environment.name());
     }
 
     /** Until a removal has ended, it can be cancelled, or the gate can find its backup invalid. */
@@ -118,7 +118,7 @@ public final class Readers {
 
     /** Whether the Cluster continues in a later lineage. The erasure then waits for that lineage's backup. */
     private static boolean isInLaterLineage(ClusterFacts cluster, TenantArchive archive) {
-        return archive.getSpec().seal() != null
+        return archive.seal() != null
                 && cluster.archive() != null
                 && !cluster.archive().equals(archive.name());
     }

@@ -45,9 +45,7 @@ record SnapshotErasure(ErasureEvidence evidence) {
 
     private boolean isOwn(ErasureEvidence.Disk disk) {
         return disk.releasedBy() != null
-                && requireNonNull(evidence.archive().getSpec().seal())
-                        .clearedUIDs()
-                        .contains(disk.releasedBy());
+                && requireNonNull(evidence.archive().seal()).clearedUIDs().contains(disk.releasedBy());
     }
 
     private List<Seal.Snapshot> unregistered() {

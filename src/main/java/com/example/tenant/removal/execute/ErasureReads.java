@@ -48,19 +48,19 @@ record ErasureReads(Kube kube) {
     TenantsWithAccess tenantsWithAccess(TenantArchive archive) {
         LiveView live = kube.live();
         List<String> names = Stream.concat(
-                        Stream.of(archive.getSpec().tenant()),
+                        Stream.of(archive.tenant()),
                         Optionals.orEmpty(archive.getSpec().restorableBy()).stream())
                 .distinct()
                 .toList();
         // Read in the order in which a restore creates these, so that one which advances meanwhile is still seen.
         List<Tenant> tenants = names.stream()
-                .flatMap(name -> Stream.ofNullable(live.get(Tenant.class, null, name)))
+                .flatMap(name -> live.find(Tenant.class, name).stream())
                 .toList();
         tenants.forEach(tenant -> Unreadable.problem(tenant).ifPresent(problem -> {
             throw problem;
         }));
         List<RestoreDrill> drills = kube.caches().namesOf(RestoreDrill.class, archive.name()).stream()
-                .flatMap(name -> Stream.ofNullable(live.get(RestoreDrill.class, null, name)))
+                .flatMap(name -> live.find(RestoreDrill.class, name).stream())
                 .toList();
         List<Cluster> clusters = names.stream()
                 .flatMap(name -> live.of(Cluster.class, name).stream())
@@ -96,7 +96,7 @@ record ErasureReads(Kube kube) {
                         .flatMap(seal -> Optionals.orEmpty(seal.retainedVolumes()).stream())
                         .filter(name -> spec.retainedVolumes().stream()
                                 .noneMatch(volume -> volume.name().equals(name)))
-                        .flatMap(name -> Stream.ofNullable(kube.live().get(PersistentVolume.class, null, name)))
+                        .flatMap(name -> kube.live().find(PersistentVolume.class, name).stream())
                         .map(ErasureReads::disk)
                         .toList(),
                 store,
@@ -104,7 +104,7 @@ record ErasureReads(Kube kube) {
     }
 
     private boolean isBackedUp(TenantArchive other, TenantsWithAccess access, Instant now) {
-        if (other.getSpec().seal() != null || LastInspection.of(other).authoritative()) {
+        if (other.seal() != null || LastInspection.of(other).authoritative()) {
             return false;
         }
         NamespaceInventory inventory =
@@ -121,7 +121,7 @@ record ErasureReads(Kube kube) {
         return kube.caches().allOrFail(VolumeSnapshotContent.class).stream()
                 .filter(cached -> handles.contains(handle(cached)))
                 .map(cached -> cached.getMetadata().getName())
-                .flatMap(name -> Stream.ofNullable(kube.live().get(VolumeSnapshotContent.class, null, name)))
+                .flatMap(name -> kube.live().find(VolumeSnapshotContent.class, name).stream())
                 .map(this::content)
                 .toList();
     }

@@ -102,14 +102,13 @@ public record ErasureStep(
                             .noneMatch(other -> other.phase() != TenantArchive.Phase.ERASED
                                     && other.objectStore() != null
                                     && Stores.secretKeys(other.objectStore()).containsKey(name))) {
-                Stream.ofNullable(kube.live().get(Secret.class, operatorNamespace, name))
-                        .forEach(kube.remover()::discard);
+                kube.live().find(Secret.class, operatorNamespace, name).stream().forEach(kube.remover()::discard);
             }
         }
     }
 
     private Optional<Instant> step(String name) {
-        TenantArchive archive = kube.live().get(TenantArchive.class, null, name);
+        TenantArchive archive = kube.live().get(TenantArchive.class, name);
         if (archive == null) {
             return Optional.empty();
         }
@@ -124,7 +123,7 @@ public record ErasureStep(
         decision.notices().forEach(notice -> kube.events().record(written, notice));
         decision.actions().forEach(action -> perform(written, action));
         if (!written.getSpec().equals(archive.getSpec())) {
-            wakeTenant.accept(archive.getSpec().tenant());
+            wakeTenant.accept(archive.tenant());
             return Optional.of(kube.now());
         }
         return status.due()
@@ -188,7 +187,7 @@ public record ErasureStep(
     private void register(TenantArchive archive, Seal.Snapshot snapshot) {
         String name = "erasure-" + Hashes.of(archive.uid()) + Hashes.of(snapshot.handle());
         boolean classExists = snapshot.className() != null
-                && kube.live().get(VolumeSnapshotClass.class, null, snapshot.className()) != null;
+                && kube.live().get(VolumeSnapshotClass.class, snapshot.className()) != null;
         ArchiveSpec spec = archive.getSpec();
         var metadata = new ObjectMetaBuilder()
                 .withName(name)
@@ -231,7 +230,7 @@ public record ErasureStep(
             stores.forget(name);
             return Optional.empty();
         }
-        TenantArchive archive = kube.live().get(TenantArchive.class, null, name);
+        TenantArchive archive = kube.live().get(TenantArchive.class, name);
         if (archive == null) {
             return Optional.empty();
         }

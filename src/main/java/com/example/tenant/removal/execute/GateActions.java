@@ -90,8 +90,7 @@ public record GateActions(
             retention.keepSecrets(context, keep);
         } else if (action instanceof Action.WriteArchive change) {
             TenantArchive written = kube.writer().change(change.seen(), change.wanted());
-            if (!Objects.equals(
-                    change.seen().getSpec().seal(), change.wanted().getSpec().seal())) {
+            if (!Objects.equals(change.seen().seal(), change.wanted().seal())) {
                 announceSeal(context, written);
             }
         } else if (action instanceof Action.Delete delete) {
@@ -148,7 +147,7 @@ public record GateActions(
     }
 
     private void announceSeal(ReconcileContext context, TenantArchive archive) {
-        Seal seal = archive.getSpec().seal();
+        Seal seal = archive.seal();
         String eraseAfter = archive.getSpec().eraseAfter();
         if (seal != null) {
             String backup = seal.backupName() == null ? "without a backup" : "with the Backup " + seal.backupName();

@@ -30,10 +30,10 @@ public record GuardCheck(Kube kube) {
         List<String> missing = GUARD.stream()
                 .filter(name -> {
                     ValidatingAdmissionPolicyBinding binding =
-                            kube.caches().get(ValidatingAdmissionPolicyBinding.class, null, name);
+                            kube.caches().get(ValidatingAdmissionPolicyBinding.class, name);
                     return binding == null
                             || !binding.getSpec().getValidationActions().contains("Deny")
-                            || kube.caches().get(ValidatingAdmissionPolicy.class, null, name) == null;
+                            || kube.caches().get(ValidatingAdmissionPolicy.class, name) == null;
                 })
                 .toList();
         if (!missing.isEmpty()) {

@@ -116,7 +116,7 @@ public final class LiveEvidence {
                         places.getOrDefault(name, Evidence.NamespaceEvidence.GONE)
                                 .withAddresses(addresses.getOrDefault(name, Set.of()))));
         Stream<TenantArchive> ofOtherTenants = others.stream()
-                .filter(archive -> !archive.getSpec().tenant().equals(tenant)
+                .filter(archive -> !archive.tenant().equals(tenant)
                         && !removal.leavingNamespaces()
                                 .contains(archive.getSpec().namespace()));
         List<TenantArchive> all =
@@ -126,7 +126,7 @@ public final class LiveEvidence {
 
     private Evidence.NamespaceEvidence readNamespace(Removal.Target target, List<TenantArchive> archives) {
         String name = target.namespace();
-        Namespace namespace = live.get(Namespace.class, null, name);
+        Namespace namespace = live.get(Namespace.class, name);
         if (namespace == null || !target.id().tenant().equals(MetadataKeys.owner(namespace))) {
             return Evidence.NamespaceEvidence.GONE;
         }

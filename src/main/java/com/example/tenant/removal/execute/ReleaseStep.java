@@ -36,7 +36,7 @@ public record ReleaseStep(Kube kube, SecretKeeper keeper) {
                 && expected.retained().equals(cached.getSpec().retained())) {
             return Optional.ofNullable(expected.next());
         }
-        TenantArchive archive = kube.live().get(TenantArchive.class, null, cached.name());
+        TenantArchive archive = kube.live().get(TenantArchive.class, cached.name());
         if (archive == null || archive.getSpec().retained() == null) {
             return Optional.empty();
         }

@@ -127,7 +127,7 @@ public final class RemovalStep {
     private void stopManaging(ReconcileContext context, Removal.Target target) {
         String name = target.namespace();
         callOff(context, kube.live(), name);
-        Namespace namespace = kube.live().get(Namespace.class, null, name);
+        Namespace namespace = kube.live().get(Namespace.class, name);
         if (namespace != null && RetainedAnnotation.extentOf(namespace) != target.extent()) {
             kube.applier().prune(name, any -> true, List.of(), List.of(TenantDatabase.class));
             kube.writer().annotate(namespace, MetadataKeys.RETAINED, RetainedAnnotation.valueFor(target.extent()));
@@ -231,7 +231,7 @@ public final class RemovalStep {
         private boolean onlyNamespacesRemain() {
             List<Instant> late = removal.targets().stream()
                     .filter(Removal.Target::removesNamespace)
-                    .flatMap(target -> Stream.ofNullable(kube.caches().get(Namespace.class, null, target.namespace())))
+                    .flatMap(target -> kube.caches().find(Namespace.class, target.namespace()).stream())
                     .flatMap(namespace ->
                             Stream.ofNullable(ObjectRef.of(namespace).deletingSince()))
                     .map(since -> since.plus(faultTimeout))

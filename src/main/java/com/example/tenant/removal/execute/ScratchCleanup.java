@@ -13,15 +13,14 @@ import io.k8s.storage.snapshot.v1.VolumeSnapshot;
 import io.k8s.storage.snapshot.v1.VolumeSnapshotContent;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Deletes the temporary objects of restores, drills and copies. */
 public record ScratchCleanup(Kube kube) {
     /** Returns whether everything that the drill created is gone. */
     public boolean afterDrill(RestoreDrill drill) {
         deleteRestoreSnapshots(drill.uid(), namespace -> false);
-        Optional<Clearance> scratch = Optional.ofNullable(
-                        kube.live().get(Namespace.class, null, new DrillObjects(drill).namespace()))
+        Optional<Clearance> scratch = kube.live()
+                .find(Namespace.class, new DrillObjects(drill).namespace())
                 .flatMap(namespace -> ScratchClearances.namespace(drill, namespace));
         scratch.filter(clearance -> !clearance.object().deleting()).ifPresent(kube.remover()::remove);
         // The next drill in a shared namespace gives its snapshots the same names.
@@ -32,7 +31,8 @@ public record ScratchCleanup(Kube kube) {
     }
 
     public void removeCopy(String namespace, String cluster) {
-        Optional.ofNullable(kube.live().get(Cluster.class, namespace, cluster))
+        kube.live()
+                .find(Cluster.class, namespace, cluster)
                 .flatMap(ScratchClearances::copy)
                 .ifPresent(kube.remover()::remove);
     }
@@ -44,8 +44,7 @@ public record ScratchCleanup(Kube kube) {
                     && !namespaceStillRestores.test(
                             cached.getSpec().getVolumeSnapshotRef().getNamespace())) {
                 String name = cached.getMetadata().getName();
-                Stream.ofNullable(kube.live().get(VolumeSnapshotContent.class, null, name))
-                        .forEach(this::deleteRestoreSnapshot);
+                kube.live().find(VolumeSnapshotContent.class, name).stream().forEach(this::deleteRestoreSnapshot);
             }
         }
     }

@@ -68,8 +68,8 @@ public final class BackupRetention {
             // Earlier lineages' snapshots stay until the current one has a backup: it may be restoring from them.
             Stream<Lineage> earlier = archives.stream()
                     .filter(archive -> !good.isEmpty()
-                            && archive.getSpec().seal() != null
-                            && archive.getSpec().seal().backupName() != null)
+                            && archive.seal() != null
+                            && archive.seal().backupName() != null)
                     .map(archive -> Lineage.of(archive, archives));
             Stream.concat(Stream.of(current), earlier)
                     .distinct()
@@ -84,7 +84,7 @@ public final class BackupRetention {
                     .forEach(expired::add);
         }
         Set<String> named = archives.stream()
-                .flatMap(archive -> Stream.ofNullable(archive.getSpec().seal()))
+                .flatMap(archive -> Stream.ofNullable(archive.seal()))
                 .flatMap(seal -> Stream.ofNullable(seal.backupName()))
                 .collect(Collectors.toSet());
         return expired.stream()

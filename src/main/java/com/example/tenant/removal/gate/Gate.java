@@ -205,7 +205,7 @@ public final class Gate {
         progressOfEach.forEach((database, progress) -> {
             Seal seal = requireNonNull(progress.seal());
             TenantArchive archive = database.archive();
-            if (!Sealing.matches(archive.getSpec().seal(), seal)) {
+            if (!Sealing.matches(archive.seal(), seal)) {
                 TenantArchive sealed =
                         Archives.sealed(archive, seal, database.cluster().uid());
                 actions.add(new Action.WriteArchive(archive, sealed));
@@ -214,7 +214,7 @@ public final class Gate {
         for (Removal.Target target : removal.targets()) {
             NamespaceInventory inventory = evidence.at(target).inventory();
             evidence.archivesOf(target).stream()
-                    .filter(archive -> archive.getSpec().seal() == null)
+                    .filter(archive -> archive.seal() == null)
                     .filter(archive ->
                             inventory.clusters().stream().noneMatch(cluster -> Lineage.isOf(archive, cluster)))
                     .forEach(archive -> actions.addAll(
@@ -238,7 +238,7 @@ public final class Gate {
     }
 
     private static Optional<Action> unseal(TenantArchive archive) {
-        return archive.getSpec().seal() == null
+        return archive.seal() == null
                 ? Optional.empty()
                 : Optional.of(new Action.WriteArchive(archive, Archives.unsealed(archive)));
     }

@@ -70,7 +70,7 @@ public record LineageEnd(BackupFlaws flaws, TenantArchive archive, String backup
         Seal base = Sealing.seal(Seal.Basis.FINAL, List.of(backup), inventory, List.of(), List.of(), null, flaws.now());
         Seal seal = Sealing.forErasure(Sealing.withEnd(base, end), keepBackupsFor, inventory, flaws.lineage())
                 .withStoreInspected(LastInspection.of(archive).authoritative());
-        if (!Sealing.matches(archive.getSpec().seal(), seal)) {
+        if (!Sealing.matches(archive.seal(), seal)) {
             securing.add(new Action.WriteArchive(
                     archive, Archives.sealed(archive, seal, flaws.cluster().uid())));
         }

@@ -29,7 +29,7 @@ public final class RemovalScope {
         // disappeared then may have had writes after its seal.
         evidence.archives().stream()
                 .filter(archive -> removal.committed())
-                .flatMap(archive -> Stream.ofNullable(archive.getSpec().seal()))
+                .flatMap(archive -> Stream.ofNullable(archive.seal()))
                 .forEach(seal -> cleared.addAll(seal.clearedUIDs()));
         for (Removal.Target target : removal.targets()) {
             List<ClusterFacts> clusters = evidence.clustersOf(target);

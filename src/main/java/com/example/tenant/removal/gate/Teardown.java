@@ -98,7 +98,7 @@ final class Teardown {
         String why = "its environment was removed with keepBackupsFor: " + rule;
         AuditEntry entry = Audit.entry(now, AuditEntry.Action.SET_DATE, date, null, why);
         List<TenantArchive> own = evidence.archives().stream()
-                .filter(archive -> archive.getSpec().tenant().equals(target.id().tenant()))
+                .filter(archive -> archive.tenant().equals(target.id().tenant()))
                 .toList();
         return ArchiveHistory.of(target.id().environment(), own).withoutEraseAfter().stream()
                 .map(archive ->

@@ -164,7 +164,7 @@ public final class VolumeRetention {
         if (containsTheDatabase(volume, entry, cluster)) {
             return Optional.of(entry.withUse(RetainedVolume.Use.DATABASE, waived));
         }
-        Seal seal = archive == null ? null : archive.getSpec().seal();
+        Seal seal = archive == null ? null : archive.seal();
         boolean holdsSnapshots =
                 seal != null && Optionals.orEmpty(seal.retainedVolumes()).contains(entry.name());
         return Optional.of(entry.withUse(RetainedVolume.Use.STANDBY, false))
