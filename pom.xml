@@ -13,7 +13,7 @@
     <baseImage>eclipse-temurin:17-jre</baseImage>
     <parallelism>6</parallelism>
     <recordBuilder>52</recordBuilder>
-    <!-- The package under removal whose mutants PIT tries: gate or erasure. -->
+    <!-- The package under removal whose mutants PIT tries: gate, erasure or release. -->
     <gate>gate</gate>
     <!-- The stores that tests' classes name must never be looked up or reached. -->
     <nameService>-Djdk.net.hosts.file=src/test/resources/hosts</nameService>
