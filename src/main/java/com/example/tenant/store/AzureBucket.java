@@ -66,16 +66,10 @@ final class AzureBucket implements Bucket {
                             connection.secret(keys.storageAccount(), "storageAccount"),
                             connection.secret(keys.storageKey(), "storageKey")));
         }
-        container = builder.containerName(path.bucket())
-                .httpClient(httpClient(connection))
-                .retryOptions(new RequestRetryOptions(
-                        RetryPolicyType.EXPONENTIAL,
-                        Connection.ATTEMPTS,
-                        null,
-                        FIRST_RETRY,
-                        connection.timeout(),
-                        null))
-                .buildClient();
+        builder.containerName(path.bucket()).httpClient(httpClient(connection));
+        var retries = new RequestRetryOptions(
+                RetryPolicyType.EXPONENTIAL, Connection.ATTEMPTS, null, FIRST_RETRY, connection.timeout(), null);
+        container = builder.retryOptions(retries).buildClient();
     }
 
     private static String account(Connection.Path server, boolean emulated) {
@@ -98,11 +92,8 @@ final class AzureBucket implements Bucket {
                         .build());
     }
 
-    static Optional<StoreFault> httpFaultOf(Throwable failure) {
-        return failure instanceof BlobStorageException answer
-                ? Optional.of(StoreFault.ofHttpResponse(
-                        answer.getStatusCode(), Objects.toString(answer.getErrorCode(), null)))
-                : Optional.empty();
+    static StoreFault faultOf(BlobStorageException answer) {
+        return StoreFault.ofHttpResponse(answer.getStatusCode(), Objects.toString(answer.getErrorCode(), null));
     }
 
     @Override
@@ -117,11 +108,9 @@ final class AzureBucket implements Bucket {
 
     /** An account with a hierarchical namespace lists its directories too, and marks them in their metadata. */
     private Stream<BlobItem> files(String folder, BlobListDetails details) {
-        return entries(container.listBlobs(
-                        new ListBlobsOptions()
-                                .setPrefix(path.root() + folder)
-                                .setDetails(details.setRetrieveMetadata(true)),
-                        null))
+        var options = new ListBlobsOptions().setPrefix(path.root() + folder);
+        options.setDetails(details.setRetrieveMetadata(true));
+        return entries(container.listBlobs(options, null))
                 .filter(blob -> !"true"
                         .equalsIgnoreCase(Optionals.orEmpty(blob.getMetadata()).get("hdi_isfolder")));
     }
@@ -150,9 +139,8 @@ final class AzureBucket implements Bucket {
 
     @Override
     public void versions(String folder, Predicate<StoredVersion> each) {
-        Iterator<BlobItem> blobs = files(
-                        folder, new BlobListDetails().setRetrieveVersions(true).setRetrieveDeletedBlobs(true))
-                .iterator();
+        var details = new BlobListDetails().setRetrieveVersions(true).setRetrieveDeletedBlobs(true);
+        Iterator<BlobItem> blobs = files(folder, details).iterator();
         while (blobs.hasNext()) {
             BlobItem blob = blobs.next();
             // The current version cannot be deleted by ID. Deleting it makes it an old version, for the next batch.

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -224,13 +225,9 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         for (StoredFile file : files) {
             var name = HISTORY.matcher(file.key()).results().findFirst().orElseThrow();
             long timeline = Long.parseLong(name.group(1), 16);
-            TimelineHistory content;
-            try {
-                content = TimelineHistory.parse(timeline, text(file.key(), name.group(2)))
-                        .orElse(null);
-            } catch (IllegalArgumentException unreadable) {
-                content = null;
-            }
+            TimelineHistory content = readable(file.key(), name.group(2))
+                    .flatMap(text -> TimelineHistory.parse(timeline, text))
+                    .orElse(null);
             forks.count(content == null ? 0 : content.ancestors().size());
             // Barman prefers a compressed file to an uncompressed one. Here it sorts later, and so wins too.
             histories.put(timeline, new FolderListing.History(content, file.modified()));
@@ -238,8 +235,17 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         return histories;
     }
 
+    /** Empty if the file is missing, in cold storage, corrupt or too large. */
+    Optional<String> readable(String key, String suffix) {
+        try {
+            return Optional.of(text(key, suffix));
+        } catch (IllegalArgumentException unreadable) {
+            return Optional.empty();
+        }
+    }
+
     /** Throws an {@link IllegalArgumentException} that says what is wrong with the file. */
-    String text(String key, String suffix) {
+    private String text(String key, String suffix) {
         byte[] stored;
         try {
             stored = bucket.read(serverName + "/" + key, MAX_FILE + 1)
@@ -261,19 +267,13 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         return new String(content, StandardCharsets.UTF_8);
     }
 
-    private static final class Limit {
-        private final int most;
-        private final String what;
-        private int seen;
-
+    private record Limit(int most, String what, AtomicLong seen) {
         Limit(int most, String what) {
-            this.most = most;
-            this.what = what;
+            this(most, what, new AtomicLong());
         }
 
         void count(int more) {
-            seen += more;
-            if (seen > most) {
+            if (seen.addAndGet(more) > most) {
                 throw new StoreFault(StoreFault.Kind.TOO_LARGE, "over " + most + " " + what);
             }
         }

@@ -1,5 +1,8 @@
 package com.example.tenant.store;
 
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import com.azure.storage.blob.models.BlobStorageException;
+import com.google.api.client.http.HttpResponseException;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Variable;
 import com.example.tenant.util.Messages;
@@ -117,35 +120,36 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
         }
 
         private StoreFault translated(RuntimeException failure) {
-            return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-                    .flatMap(link -> known(link).stream())
-                    .findFirst()
-                    .orElseGet(() -> new StoreFault(StoreFault.Kind.FAILED, redacted(failure, secrets)));
-        }
-
-        private Optional<StoreFault> known(Throwable link) {
-            if (link instanceof StoreFault fault) {
-                return Optional.of(fault);
+            for (Throwable link = failure; link != null; link = link.getCause()) {
+                if (link instanceof StoreFault fault) {
+                    return fault;
+                }
+                if (link instanceof SocketTimeoutException
+                        || link instanceof HttpTimeoutException
+                        || link instanceof TimeoutException) {
+                    return new StoreFault(StoreFault.Kind.TIMED_OUT, "tried " + Connection.ATTEMPTS + " times");
+                }
+                if (link instanceof UnknownHostException) {
+                    return new StoreFault(StoreFault.Kind.UNREACHABLE, "its host name cannot be resolved");
+                }
+                if (link instanceof java.net.SocketException) {
+                    return new StoreFault(StoreFault.Kind.UNREACHABLE, redacted(link, secrets));
+                }
+                if (link instanceof java.security.cert.CertificateException
+                        || link instanceof java.security.cert.CertPathBuilderException) {
+                    return new StoreFault(StoreFault.Kind.UNTRUSTED, redacted(link, secrets));
+                }
+                if (link instanceof S3Exception answer) {
+                    return S3Bucket.faultOf(answer);
+                }
+                if (link instanceof BlobStorageException answer) {
+                    return AzureBucket.faultOf(answer);
+                }
+                if (link instanceof HttpResponseException answer) {
+                    return GoogleBucket.faultOf(answer);
+                }
             }
-            if (link instanceof SocketTimeoutException
-                    || link instanceof HttpTimeoutException
-                    || link instanceof TimeoutException) {
-                return Optional.of(
-                        new StoreFault(StoreFault.Kind.TIMED_OUT, "tried " + Connection.ATTEMPTS + " times"));
-            }
-            if (link instanceof UnknownHostException || link instanceof java.net.SocketException) {
-                String detail = link instanceof UnknownHostException
-                        ? "its host name cannot be resolved"
-                        : redacted(link, secrets);
-                return Optional.of(new StoreFault(StoreFault.Kind.UNREACHABLE, detail));
-            }
-            if (link instanceof java.security.cert.CertificateException
-                    || link instanceof java.security.cert.CertPathBuilderException) {
-                return Optional.of(new StoreFault(StoreFault.Kind.UNTRUSTED, redacted(link, secrets)));
-            }
-            return S3Bucket.httpFaultOf(link)
-                    .or(() -> AzureBucket.httpFaultOf(link))
-                    .or(() -> GoogleBucket.httpFaultOf(link));
+            return new StoreFault(StoreFault.Kind.FAILED, redacted(failure, secrets));
         }
 
         @Override

@@ -83,14 +83,11 @@ final class GoogleBucket implements Bucket {
                         .setBackOffRequired(answer -> answer.getStatusCode() == 429 || answer.getStatusCode() >= 500));
     }
 
-    static Optional<StoreFault> httpFaultOf(Throwable failure) {
-        if (!(failure instanceof HttpResponseException answer)) {
-            return Optional.empty();
-        }
+    static StoreFault faultOf(HttpResponseException answer) {
         boolean notFound = hasStatus(answer, 404)
                 && answer instanceof GoogleJsonResponseException json
                 && json.getDetails() != null;
-        return Optional.of(StoreFault.ofHttpResponse(answer.getStatusCode(), notFound ? "notFound" : null));
+        return StoreFault.ofHttpResponse(answer.getStatusCode(), notFound ? "notFound" : null);
     }
 
     private static boolean hasStatus(IOException failure, int status) {

@@ -42,9 +42,9 @@ public record HoldMarks(BarmanFolder folder) {
     }
 
     public List<Hold> read() {
+        String unreadable = "its mark in the store cannot be read";
         return names().stream()
-                .map(name -> new Hold(
-                        name, Messages.message(text(FOLDER + name).orElse("its mark in the store cannot be read"))))
+                .map(name -> new Hold(name, Messages.message(text(FOLDER + name, unreadable))))
                 .toList();
     }
 
@@ -71,7 +71,7 @@ public record HoldMarks(BarmanFolder folder) {
                 .filter(base -> base.keep() == FolderListing.Keep.FULL)
                 .forEach(base -> {
                     String key = "base/" + base.id() + KEEP;
-                    String mark = text(key).orElse("");
+                    String mark = text(key, "");
                     if (mark.equals(FOR_HOLD + STANDALONE)) {
                         write(key, STANDALONE);
                     } else if (mark.startsWith(FOR_HOLD)) {
@@ -81,19 +81,15 @@ public record HoldMarks(BarmanFolder folder) {
     }
 
     FolderListing.Keep keepOf(String backupId) {
-        return switch (text("base/" + backupId + KEEP).orElse("")) {
+        return switch (text("base/" + backupId + KEEP, "")) {
             case "" -> FolderListing.Keep.NONE;
             case STANDALONE -> FolderListing.Keep.STANDALONE;
             default -> FolderListing.Keep.FULL;
         };
     }
 
-    private Optional<String> text(String key) {
-        try {
-            return Optional.of(folder.text(key, ""));
-        } catch (IllegalArgumentException unreadable) {
-            return Optional.empty();
-        }
+    private String text(String key, String ifUnreadable) {
+        return folder.readable(key, "").orElse(ifUnreadable);
     }
 
     private void write(String key, String text) {

@@ -69,11 +69,10 @@ final class S3Bucket implements Bucket {
                         .connectionTimeout(connection.timeout())
                         .socketTimeout(connection.timeout())
                         .tlsTrustManagersProvider(() -> trust));
-        client = (config.endpointURL() == null
-                        ? builder
-                        : builder.endpointOverride(URI.create(config.endpointURL()))
-                                .forcePathStyle(true))
-                .build();
+        if (config.endpointURL() != null) {
+            builder.endpointOverride(URI.create(config.endpointURL())).forcePathStyle(true);
+        }
+        client = builder.build();
     }
 
     private static Optional<String> region(Connection connection, StoreConfig.S3 keys) {
@@ -100,13 +99,9 @@ final class S3Bucket implements Bucket {
                                 id, secret, connection.secret(keys.sessionToken(), "sessionToken")));
     }
 
-    static Optional<StoreFault> httpFaultOf(Throwable failure) {
-        if (!(failure instanceof S3Exception answer)) {
-            return Optional.empty();
-        }
+    static StoreFault faultOf(S3Exception answer) {
         var details = answer.awsErrorDetails();
-        return Optional.of(
-                StoreFault.ofHttpResponse(answer.statusCode(), details == null ? null : details.errorCode()));
+        return StoreFault.ofHttpResponse(answer.statusCode(), details == null ? null : details.errorCode());
     }
 
     @Override
