@@ -41,28 +41,22 @@ public record ArchiveHealth(
             @Nullable BackupFacts lastGood,
             Duration firstRetry) {
         LastInspection inspected = LastInspection.of(archive);
-        List<Finding> findings = new ArrayList<>(
-                storeFinding(archive.getSpec(), inspected).stream().toList());
+        List<Finding> findings = new ArrayList<>();
+        storeFinding(archive.getSpec(), inspected).ifPresent(findings::add);
         Inspection last = inspected.last();
         if (last != null && last.retentionProblem() != null) {
             findings.add(Finding.failed(ConditionType.RETENTION, Reason.RETENTION_FAILING, last.retentionProblem()));
         }
+        boolean wanted = !inspected.authoritative() && failedOverSince(lastGood, cluster);
         // Damage that was found earlier is still reported while the store cannot be read.
-        boolean damaged =
-                last != null && last.contents() != null && last.contents().needsBackup();
-        if (damaged) {
-            findings.add(Finding.failed(
-                    ConditionType.BACKUP,
-                    Reason.ARCHIVE_DAMAGED,
-                    damage(archive, requireNonNull(requireNonNull(last).contents()))
-                            + (cluster.hibernated()
-                                    ? "; wake the database, so that a new base backup is taken"
-                                    : "; a new base backup is being taken")));
+        if (last != null && last.contents() != null && last.contents().needsBackup()) {
+            String remedy = cluster.hibernated()
+                    ? "; wake the database, so that a new base backup is taken"
+                    : "; a new base backup is being taken";
+            String message = damage(archive, last.contents()) + remedy;
+            findings.add(Finding.failed(ConditionType.BACKUP, Reason.ARCHIVE_DAMAGED, message));
+            wanted = lastGood == null || Objects.equals(lastGood.id(), last.expectedBackupID());
         }
-        boolean wanted = damaged
-                ? lastGood == null
-                        || Objects.equals(lastGood.id(), requireNonNull(last).expectedBackupID())
-                : !inspected.authoritative() && failedOverSince(lastGood, cluster);
         // After a failover the phase is not healthy until the lost instance has been cloned again.
         boolean possible = !cluster.hibernated()
                 && cluster.primarySettled()
@@ -103,19 +97,17 @@ public record ArchiveHealth(
             return Optional.of(
                     Finding.failed(ConditionType.STORE, Reason.INSPECTION_OFF, "backup.inspection is Off" + meanwhile));
         }
-        if (inspected.last() == null) {
+        Inspection last = inspected.last();
+        if (last == null) {
             return Optional.of(Finding.pending(
                     ConditionType.STORE, Reason.NOT_INSPECTED_YET, "the store is inspected after the first backup"));
         }
-        return inspected
-                .fault()
-                .map(cause -> Finding.failed(
-                        ConditionType.STORE,
-                        Reason.STORE_UNREADABLE,
-                        "the operator could not read the store: " + cause + meanwhile))
-                .or(() -> Optional.ofNullable(inspected.last())
-                        .map(Inspection::recordProblem)
-                        .map(cause -> Finding.failed(ConditionType.STORE, Reason.RECORD_NOT_WRITTEN, cause)));
+        if (inspected.fault().isPresent()) {
+            String message = "the operator could not read the store: " + inspected.fault().get() + meanwhile;
+            return Optional.of(Finding.failed(ConditionType.STORE, Reason.STORE_UNREADABLE, message));
+        }
+        return Optional.ofNullable(last.recordProblem())
+                .map(cause -> Finding.failed(ConditionType.STORE, Reason.RECORD_NOT_WRITTEN, cause));
     }
 
     /** The Event for damage that the earlier inspection had not found. */

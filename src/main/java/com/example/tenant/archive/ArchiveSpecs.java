@@ -123,9 +123,8 @@ public final class ArchiveSpecs {
     private static int nextLife(EnvironmentId id, List<TenantArchive> archives) {
         return 1
                 + archives.stream()
-                        .map(TenantArchive::getSpec)
-                        .filter(spec -> spec.environment().equals(id.environment()))
-                        .mapToInt(ArchiveSpec::life)
+                        .filter(archive -> archive.environment().equals(id.environment()))
+                        .mapToInt(archive -> archive.getSpec().life())
                         .max()
                         .orElse(0);
     }
@@ -174,8 +173,8 @@ public final class ArchiveSpecs {
             DatabaseSettings settings,
             ImmutableSettings immutable,
             Cluster cluster) {
-        String running =
-                cluster.getStatus() == null ? null : cluster.getStatus().getImage();
+        var status = cluster.getStatus();
+        String running = status == null ? null : status.getImage();
         ArchiveSpec was = archive.getSpec();
         var backup = requireNonNull(settings.backup());
         // Not the image of the settings, which may still be waiting for its rollout.
@@ -199,10 +198,7 @@ public final class ArchiveSpecs {
                         .withServiceAccountTemplate(sameStore ? settings.account() : was.serviceAccountTemplate())
                         .withRecoveryParameters(highest.isEmpty() ? null : highest)
                         .withIndependentSnapshots(backup.snapshots().independent())
-                        .withSystemID(
-                                was.systemID() != null || cluster.getStatus() == null
-                                        ? was.systemID()
-                                        : cluster.getStatus().getSystemID())
+                        .withSystemID(was.systemID() != null || status == null ? was.systemID() : status.getSystemID())
                         .withInspection(backup.inspection())
                         // Taken from the Cluster, since CNPG may have refused the overlay in the settings.
                         .withClusterOverlay(RestoreRequirements.recorded(cluster.getSpec()))

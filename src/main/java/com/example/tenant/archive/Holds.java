@@ -31,26 +31,24 @@ public final class Holds {
     /** The holds of the environment's current archive, and of any later archive that has no Cluster yet. */
     static List<Hold> inheritedIn(String environment, List<TenantArchive> archives) {
         ArchiveHistory history = ArchiveHistory.of(environment, archives);
-        Map<String, Hold> byName = new LinkedHashMap<>();
-        for (ArchiveSpec life : history.archives().stream()
+        return firstOfEachName(history.archives().stream()
                 .filter(archive -> history.current()
                         .filter(current -> Lineage.OLDEST_FIRST.compare(archive, current) < 0)
                         .isEmpty())
                 .sorted(Lineage.OLDEST_FIRST.reversed())
-                .map(TenantArchive::getSpec)
-                .toList()) {
-            Optionals.orEmpty(life.holds()).forEach(hold -> byName.putIfAbsent(hold.name(), hold));
-        }
-        return byName.values().stream().limit(MAX_HOLDS).toList();
+                .flatMap(archive -> Optionals.orEmpty(archive.getSpec().holds()).stream()));
     }
 
     /** Adds the holds whose names the archive does not have yet. */
     public static TenantArchive add(TenantArchive archive, List<Hold> more) {
+        List<Hold> own = Optionals.orEmpty(archive.getSpec().holds());
+        return Archives.withHolds(archive, firstOfEachName(Stream.concat(own.stream(), more.stream())));
+    }
+
+    private static List<Hold> firstOfEachName(Stream<Hold> holds) {
         Map<String, Hold> byName = new LinkedHashMap<>();
-        Stream.concat(Optionals.orEmpty(archive.getSpec().holds()).stream(), more.stream())
-                .forEach(hold -> byName.putIfAbsent(hold.name(), hold));
-        return Archives.withHolds(
-                archive, byName.values().stream().limit(MAX_HOLDS).toList());
+        holds.forEach(hold -> byName.putIfAbsent(hold.name(), hold));
+        return byName.values().stream().limit(MAX_HOLDS).toList();
     }
 
     public static Set<String> namesOf(@Nullable List<Hold> holds) {

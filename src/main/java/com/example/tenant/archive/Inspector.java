@@ -68,15 +68,14 @@ public final class Inspector {
         this.grace = grace;
         this.now = now;
         WalSegment.parse(lastWal, folder.segmentSize()).ifPresent(reached::add);
+        NavigableSet<WalSegment> archived = new TreeSet<>(reached);
+        WalSegment.parse(expected.lastWal(), folder.segmentSize()).ifPresent(archived::add);
         // A backup on the primary ends only once its WAL is archived.
-        this.knownArchived = Stream.concat(
-                        Stream.concat(
-                                reached.stream(), WalSegment.parse(expected.lastWal(), folder.segmentSize()).stream()),
-                        bases.stream()
-                                .filter(base -> base.id().equals(expected.backupId()))
-                                .flatMap(base -> Stream.ofNullable(base.end())))
-                .max(Comparator.naturalOrder())
-                .orElse(null);
+        bases.stream()
+                .filter(base -> base.id().equals(expected.backupId()))
+                .flatMap(base -> Stream.ofNullable(base.end()))
+                .forEach(archived::add);
+        this.knownArchived = archived.isEmpty() ? null : archived.last();
     }
 
     /**
@@ -110,7 +109,7 @@ public final class Inspector {
         int size = folder.segmentSize();
         return new Inspection.Contents(
                 now.toString(),
-                newestOf(ranges(judged)),
+                ranges(judged),
                 IntStream.range(0, judged.size())
                         .filter(index -> index >= judged.size() - MAX_LISTED
                                 || judged.get(index).equals(newest))
@@ -178,16 +177,11 @@ public final class Inspector {
         String strayTimeline = missingHistory(replay.timeline());
         Stream.ofNullable(strayTimeline).forEach(problems::add);
         Stream.ofNullable(replay.last()).filter(last -> starts).forEach(reached::add);
-        return new CheckedBackup(
-                base,
-                starts
-                        ? Collections.max(
-                                List.of(Times.roundedUp(endedAt), requireNonNullElse(replay.lastStored(), endedAt)))
-                        : null,
-                replay.last(),
-                replay.next(),
-                gaps.isEmpty() ? strayTimeline : describe(gaps.get(0)),
-                strayTimeline != null || gaps.stream().anyMatch(this::isLost));
+        Instant lastStored = requireNonNullElse(replay.lastStored(), endedAt);
+        Instant until = starts ? Collections.max(List.of(Times.roundedUp(endedAt), lastStored)) : null;
+        String problem = gaps.isEmpty() ? strayTimeline : describe(gaps.get(0));
+        boolean lost = strayTimeline != null || gaps.stream().anyMatch(this::isLost);
+        return new CheckedBackup(base, until, replay.last(), replay.next(), problem, lost);
     }
 
     /** A history file is archived before any segment of its timeline, so it is never late. */
@@ -227,7 +221,8 @@ public final class Inspector {
         Map<WalSegment, List<CheckedBackup>> byStop = judged.stream()
                 .filter(one -> one.until() != null)
                 .collect(Collectors.groupingBy(one -> requireNonNull(one.stop()), TreeMap::new, Collectors.toList()));
-        return byStop.values().stream().map(this::range).toList();
+        int tooOld = Math.max(0, byStop.size() - MAX_LISTED);
+        return byStop.values().stream().skip(tooOld).map(this::range).toList();
     }
 
     /** The range of the base backups whose replay stops at the same segment. They are given oldest first. */
@@ -254,9 +249,5 @@ public final class Inspector {
         String endedAt = Objects.toString(base.endedAt(), null);
         String until = one.until() == null ? null : Times.stamp(one.until());
         return new Inspection.BaseBackup(base.id(), endedAt, until, base.bytes(), one.problem());
-    }
-
-    private static <T> List<T> newestOf(List<T> oldestFirst) {
-        return oldestFirst.subList(Math.max(0, oldestFirst.size() - MAX_LISTED), oldestFirst.size());
     }
 }

@@ -46,10 +46,8 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
 
     public static KeptSecrets in(@Nullable Secret packed) {
         Map<String, Entry> entries = new TreeMap<>();
-        Stream.ofNullable(packed)
-                .forEach(secret -> secret.getData()
-                        .forEach((name, value) ->
-                                entries.put(name, Json.read(Base64.getDecoder().decode(value), Entry.class))));
+        Map<String, String> data = packed == null ? Map.of() : packed.getData();
+        data.forEach((name, value) -> entries.put(name, Json.read(Base64.getDecoder().decode(value), Entry.class)));
         return new KeptSecrets(entries, List.of());
     }
 
@@ -77,21 +75,19 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
                 wanted.put(metadata.getName(), entry);
             }
         }
-        Map<String, Integer> sizes = new HashMap<>();
-        wanted.forEach((name, entry) -> sizes.put(name, name.length() + Json.bytes(entry).length));
+        record Sized(String name, Entry entry, int bytes) {}
+        List<Sized> ordered = new ArrayList<>();
+        wanted.forEach((name, entry) -> ordered.add(new Sized(name, entry, name.length() + Json.bytes(entry).length)));
+        ordered.sort(Comparator.comparing((Sized one) -> !one.entry().ofDatabase()).thenComparingInt(Sized::bytes));
         Map<String, Entry> kept = new TreeMap<>();
         List<String> tooMany = new ArrayList<>();
         int used = 0;
-        for (Map.Entry<String, Entry> next : wanted.entrySet().stream()
-                .sorted(Comparator.<Map.Entry<String, Entry>, Boolean>comparing(
-                                one -> !one.getValue().ofDatabase())
-                        .thenComparing(one -> requireNonNull(sizes.get(one.getKey()))))
-                .toList()) {
-            used += requireNonNull(sizes.get(next.getKey()));
+        for (Sized next : ordered) {
+            used += next.bytes();
             if (used <= MAX_BYTES && kept.size() < RetainedData.MAX_SECRETS) {
-                kept.put(next.getKey(), next.getValue());
+                kept.put(next.name(), next.entry());
             } else {
-                tooMany.add(next.getKey());
+                tooMany.add(next.name());
             }
         }
         return new KeptSecrets(

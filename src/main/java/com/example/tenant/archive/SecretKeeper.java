@@ -25,10 +25,8 @@ public record SecretKeeper(Kube kube, String operatorNamespace) {
     public void keep(KeptSecrets secrets, TenantArchive archive, @Nullable Secret before) {
         Secret wanted = secrets.packed(archive, operatorNamespace);
         if (before != null) {
-            kube.writer()
-                    .change(
-                            before,
-                            new SecretBuilder(before).withData(wanted.getData()).build());
+            Secret after = new SecretBuilder(before).withData(wanted.getData()).build();
+            kube.writer().change(before, after);
         } else if (!secrets.entries().isEmpty()) {
             kube.writer().create(wanted);
         }
