@@ -56,25 +56,17 @@ public record DrillLifecycle(
     /** Synchronized, so that two drills cannot both take the last free slot. */
     private synchronized Optional<Duration> admit(RestoreDrill drill, Instant now) {
         List<RestoreDrill> all = kube.caches().all(RestoreDrill.class);
+        var status = RestoreDrillOutcomeBuilder.builder();
         if (!Drills.mayStart(drill, all, limit, this::namespaceFor)) {
             all.stream()
                     .filter(other -> Drills.mustFreeNamespace(other, List.of(drill), this::namespaceFor))
                     .forEach(other -> wake.accept(other.name()));
-            write(
-                    drill,
-                    RestoreDrillOutcomeBuilder.builder()
-                            .phase(RestoreDrill.Phase.QUEUED)
-                            .message("waiting for other drills")
-                            .build());
+            status.phase(RestoreDrill.Phase.QUEUED).message("waiting for other drills");
+            write(drill, status.build());
             return Optional.of(POLL.multipliedBy(10));
         }
-        write(
-                drill,
-                RestoreDrillOutcomeBuilder.builder()
-                        .phase(RestoreDrill.Phase.RESTORING)
-                        .namespace(namespaceFor(drill))
-                        .startedAt(Times.stamp(now))
-                        .build());
+        status.phase(RestoreDrill.Phase.RESTORING).namespace(namespaceFor(drill));
+        write(drill, status.startedAt(Times.stamp(now)).build());
         return Optional.of(Duration.ZERO);
     }
 

@@ -51,6 +51,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The steps of one drill. Each reads the current state from Kubernetes and returns the drill's next status. */
@@ -207,13 +208,9 @@ public record DrillSteps(
         var objects = new DrillObjects(drill);
         ArchiveSpec archive = archive(drill).getSpec();
         Optional<Cluster> copy = kube.caches().find(Cluster.class, objects.namespace(), archive.clusterName());
+        Supplier<Problem> deleted = () -> new Problem(Reason.RESTORE_FAILED, "the restored copy was deleted");
         JobResult check = JobResult.of(
-                kube,
-                objects.namespace(),
-                DrillObjects.CHECK,
-                () -> objects.check(
-                        archive,
-                        copy.orElseThrow(() -> new Problem(Reason.RESTORE_FAILED, "the restored copy was deleted"))));
+                kube, objects.namespace(), DrillObjects.CHECK, () -> objects.check(archive, copy.orElseThrow(deleted)));
         objects.requireOwn(check.job());
         check.failure().ifPresent(cause -> {
             String explained =
