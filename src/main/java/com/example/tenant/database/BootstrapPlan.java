@@ -74,11 +74,8 @@ public record BootstrapPlan(
         if (archive == null || archive.adoption() == null) {
             return of(running, first);
         }
-        return ofAdopted(
-                running,
-                first,
-                first.owner().equals(Sql.SUPERUSER)
-                        || !LoginSecrets.supplied(settings).containsKey(first.owner()));
+        boolean supplied = LoginSecrets.supplied(settings).containsKey(first.owner());
+        return ofAdopted(running, first, first.owner().equals(Sql.SUPERUSER) || !supplied);
     }
 
     /** Drops the source once a restore has ended, because the plugin stalls a Cluster that names a missing store. */
@@ -87,11 +84,11 @@ public record BootstrapPlan(
         if (MetadataKeys.annotation(running, MetadataKeys.RESTORED_FROM) == null) {
             return empty(cluster, first);
         }
+        Bootstrap was = running.getSpec().getBootstrap();
         if (!isRestoring(running)) {
-            boolean imported = running.getSpec().getBootstrap() != null
-                    && running.getSpec().getBootstrap().getInitdb() != null;
-            return ofRunning(
-                    running, imported ? empty(cluster, first).bootstrap() : recovery(cluster, first), null, Map.of());
+            boolean imported = was != null && was.getInitdb() != null;
+            Bootstrap withoutSource = imported ? empty(cluster, first).bootstrap() : recovery(cluster, first);
+            return ofRunning(running, withoutSource, null, Map.of());
         }
         ExternalClusters origin = Optionals.orEmpty(running.getSpec().getExternalClusters()).stream()
                 .filter(external -> ORIGIN.equals(external.getName()))
@@ -99,8 +96,7 @@ public record BootstrapPlan(
                 .orElse(null);
         var postgresql = running.getSpec().getPostgresql();
         Map<String, String> parameters = Optionals.orEmpty(postgresql == null ? null : postgresql.getParameters());
-        return ofRunning(
-                running, running.getSpec().getBootstrap(), origin, RecoveryParameters.highest(Map.of(), parameters));
+        return ofRunning(running, was, origin, RecoveryParameters.highest(Map.of(), parameters));
     }
 
     /** Drops the adopted Cluster's source. Its owner keeps its Secret, unless the Tenant names one. */

@@ -131,19 +131,16 @@ public final class Clusters {
 
     /** None of these settings restarts a running instance. The overlay overrides the ones that are spec fields. */
     private static void configureDisruptions(ClusterSpec spec, MaintenanceSettings settings, Set<String> overlay) {
-        Map<String, Object> defaults = new TreeMap<>();
         if (spec.getInstances() == 1) {
             // No replica could take over, so unless it is evictable the Cluster Autoscaler must leave its node alone.
             spec.setInheritedMetadata(new InheritedMetadata());
             spec.getInheritedMetadata().setAnnotations(Map.of(SAFE_TO_EVICT, String.valueOf(settings.evictable())));
-            if (settings.evictable()) {
-                defaults.put("enablePDB", false);
+            if (settings.evictable() && !overlay.contains("enablePDB")) {
+                spec.setAdditionalProperty("enablePDB", false);
             }
-        } else if (settings.shortRestarts()) {
-            defaults.put(Cnpg.UPDATE_METHOD, Cnpg.SWITCHOVER);
+        } else if (settings.shortRestarts() && !overlay.contains(Cnpg.UPDATE_METHOD)) {
+            spec.setAdditionalProperty(Cnpg.UPDATE_METHOD, Cnpg.SWITCHOVER);
         }
-        defaults.keySet().removeAll(overlay);
-        defaults.forEach(spec::setAdditionalProperty);
         if (settings.shortRestarts() && !overlay.contains("smartShutdownTimeout")) {
             // A smart shutdown refuses new clients while it waits, and a pool's sessions never end by themselves.
             spec.setSmartShutdownTimeout(SMART_SHUTDOWN_SECONDS);

@@ -124,17 +124,15 @@ public record DatabaseObjectsStep(Kube kube, SharedObjects shared, SubscriptionS
 
     /** Skips a connection Secret whose name is taken by someone else's Secret that supplies the password. */
     private List<Secret> connections(DatabaseSettings settings, Map<String, Secret> logins, boolean adopted) {
-        Function<String, @Nullable Secret> cached = name -> kube.caches().get(Secret.class, settings.namespace(), name);
+        String namespace = settings.namespace();
         String ofCnpg = Cnpg.applicationSecret(settings.clusterName());
-        Secret present = cached.apply(ofCnpg);
+        Secret present = kube.caches().get(Secret.class, namespace, ofCnpg);
         // An undelete restores the application Secret that an adopted Cluster had.
         boolean keepsCnpgs = present == null ? adopted : !Component.DATABASE.has(present);
-        Set<String> others = Stream.concat(
-                        LoginSecrets.supplied(settings).values().stream()
-                                .map(Sql.PasswordSecret::name)
-                                .filter(name -> cached.apply(name) == null),
-                        Stream.of(ofCnpg).filter(name -> keepsCnpgs))
-                .collect(Collectors.toSet());
+        Set<String> others = new HashSet<>(keepsCnpgs ? Set.of(ofCnpg) : Set.<String>of());
+        LoginSecrets.supplied(settings).values().stream()
+                .filter(source -> kube.caches().get(Secret.class, namespace, source.name()) == null)
+                .forEach(source -> others.add(source.name()));
         return settings.databases().stream()
                 .flatMap(database -> Stream.ofNullable(LoginSecrets.passwordIn(logins.get(database.ownerOrDefault())))
                         .map(password -> LoginSecrets.connection(settings, database, password)))

@@ -58,11 +58,7 @@ final class HealthQueries {
     static Secret secret(DatabaseSettings settings) {
         ObjectMeta metadata = settings.id().metadata(name(settings.clusterName()), Component.DATABASE);
         metadata.getLabels().put(Cnpg.RELOAD, "true");
-        return new SecretBuilder()
-                .withMetadata(metadata)
-                .withType("Opaque")
-                .addToData(KEY, Base64.getEncoder().encodeToString(QUERIES.getBytes(StandardCharsets.UTF_8)))
-                .build();
+        return LoginSecrets.secret(metadata, "Opaque", Map.of(KEY, QUERIES));
     }
 
     /** Adds the operator's entry to customQueriesSecret, after the overlay's entries. */

@@ -152,7 +152,7 @@ public final class LoginSecrets {
         return secret(metadata, BASIC_AUTH, values);
     }
 
-    private static Secret secret(ObjectMeta metadata, String type, Map<String, String> values) {
+    static Secret secret(ObjectMeta metadata, String type, Map<String, String> values) {
         Map<String, String> data = new TreeMap<>(values);
         data.replaceAll((key, value) -> Base64.getEncoder().encodeToString(value.getBytes(StandardCharsets.UTF_8)));
         var secret = new Secret();

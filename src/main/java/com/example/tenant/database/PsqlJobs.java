@@ -1,5 +1,7 @@
 package com.example.tenant.database;
 
+import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
+
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.SecretKeySelector;
@@ -26,17 +28,10 @@ public final class PsqlJobs {
             List<String> arguments,
             Map<String, String> variables,
             SecretKeySelector password) {
-        return ScriptJobs.of(
-                metadata,
-                cluster,
-                ScriptJobs.container(
-                                "psql", cluster, ScriptJobs.imageOf(cluster), PREAMBLE + script, arguments, variables)
-                        .addNewEnv()
-                        .withName("PGPASSWORD")
-                        .withNewValueFrom()
-                        .withSecretKeyRef(password)
-                        .endValueFrom()
-                        .endEnv()
-                        .build());
+        String image = ScriptJobs.imageOf(cluster);
+        var source = new EnvVarSourceBuilder().withSecretKeyRef(password).build();
+        var container = ScriptJobs.container("psql", cluster, image, PREAMBLE + script, arguments, variables)
+                .addToEnv(new EnvVar("PGPASSWORD", null, source));
+        return ScriptJobs.of(metadata, cluster, container.build());
     }
 }

@@ -40,22 +40,18 @@ public record Statistics(QueryJobs queryJobs) {
 
     /** Returns empty while a Job is still running. */
     public Optional<Result> gather(ReconcileContext context, ArchiveSpec archive, Cluster cluster) {
-        Map<String, List<String>> byOwner = archive.databases().stream()
-                .collect(Collectors.groupingBy(
-                        ArchiveSpec.Held::owner,
-                        TreeMap::new,
-                        Collectors.mapping(ArchiveSpec.Held::name, Collectors.toList())));
-        List<Job> jobs = byOwner.entrySet().stream()
-                .map(owned -> PsqlJobs.of(
-                        EnvironmentId.of(archive)
-                                .metadata(PREFIX + Hashes.of(archive.serverName(), owned.getKey()), Component.DATABASE),
-                        cluster,
-                        SCRIPT,
-                        owned.getValue(),
-                        Map.of("PGHOST", archive.clusterName() + "-rw", "PGUSER", owned.getKey()),
-                        new SecretKeySelector(
-                                "password", Names.roleSecret(archive.clusterName(), owned.getKey()), null)))
-                .toList();
+        Map<String, List<String>> byOwner = new TreeMap<>();
+        for (ArchiveSpec.Held held : archive.databases()) {
+            byOwner.computeIfAbsent(held.owner(), owner -> new ArrayList<>()).add(held.name());
+        }
+        List<Job> jobs = new ArrayList<>();
+        byOwner.forEach((owner, databases) -> {
+            String name = PREFIX + Hashes.of(archive.serverName(), owner);
+            var metadata = EnvironmentId.of(archive).metadata(name, Component.DATABASE);
+            Map<String, String> variables = Map.of("PGHOST", archive.clusterName() + "-rw", "PGUSER", owner);
+            var password = new SecretKeySelector("password", Names.roleSecret(archive.clusterName(), owner), null);
+            jobs.add(PsqlJobs.of(metadata, cluster, SCRIPT, databases, variables, password));
+        });
         List<QueryJobs.QueryJobResult> answers = jobs.stream()
                 .map(job -> queryJobs.runOrPoll(context, job, QueryJobs.RETRY))
                 .toList();
