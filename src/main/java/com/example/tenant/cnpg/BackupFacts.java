@@ -45,9 +45,7 @@ public record BackupFacts(
     /** The clock of the database's node may differ from the operator's. */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
-    public static final Comparator<BackupFacts> OLDEST_FIRST = Comparator.<BackupFacts, Instant>comparing(
-                    backup -> backup.ref().createdAt())
-            .thenComparing(backup -> backup.ref().name());
+    public static final Comparator<BackupFacts> OLDEST_FIRST = Comparator.comparing(BackupFacts::createdAt).thenComparing(BackupFacts::name);
 
     /** A snapshot Backup does not record its Cluster's UID, so that is read from its snapshots. */
     public static BackupFacts of(Backup backup, List<SnapshotFacts> namespaceSnapshots) {
@@ -82,12 +80,7 @@ public record BackupFacts(
                 status.getEndLSN());
     }
 
-    /** Stands in for a Backup that was deleted, for example with its Cluster, and whose snapshot remains. */
-    static BackupFacts fromSnapshot(SnapshotFacts snapshot) {
-        return fromSnapshot(snapshot, List.of(snapshot.ref().name()));
-    }
-
-    /** {@code names} are that Backup's snapshots, one for each volume. */
+    /** Stands in for a Backup that was deleted, for example with its Cluster. {@code names} are its snapshots. */
     static BackupFacts fromSnapshot(SnapshotFacts snapshot, List<String> names) {
         ObjectRef ref = snapshot.ref();
         return new BackupFacts(

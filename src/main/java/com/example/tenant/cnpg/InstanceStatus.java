@@ -12,11 +12,11 @@ public final class InstanceStatus {
 
     private InstanceStatus() {}
 
-    private static JsonNode part(Cluster cluster, String name) {
-        return Json.tree(
-                cluster.getStatus() == null
-                        ? null
-                        : cluster.getStatus().getAdditionalProperties().get(name));
+    /** A field of the status that the model has no type for. Empty if it is missing. */
+    static JsonNode part(Cluster cluster, String name) {
+        var status = cluster.getStatus();
+        Object part = status == null ? null : status.getAdditionalProperties().get(name);
+        return part == null ? Json.object() : Json.as(part, JsonNode.class);
     }
 
     /** Returns 0 while unknown. status.image is no substitute: it shows an upgrade's target from the start. */

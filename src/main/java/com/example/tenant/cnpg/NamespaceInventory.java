@@ -37,7 +37,7 @@ public record NamespaceInventory(
     /** Includes snapshots that are not ready, and those whose Backup was deleted. */
     public List<SnapshotFacts> snapshotsOf(Lineage lineage) {
         return snapshots.stream()
-                .filter(snapshot -> lineage.includes(BackupFacts.fromSnapshot(snapshot)))
+                .filter(snapshot -> lineage.includes(BackupFacts.fromSnapshot(snapshot, List.of())))
                 .toList();
     }
 

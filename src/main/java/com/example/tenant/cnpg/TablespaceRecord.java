@@ -14,13 +14,8 @@ public record TablespaceRecord(List<String> names, String since) {
     public static final String STATUS = "tablespacesStatus";
 
     private static List<String> present(Cluster cluster) {
-        Object reported = cluster.getStatus() == null
-                ? null
-                : cluster.getStatus().getAdditionalProperties().get(STATUS);
-        return reported == null
-                ? List.of()
-                : Json.as(reported, JsonNode.class)
-                        .valueStream()
+        return InstanceStatus.part(cluster, STATUS)
+                .valueStream()
                         .filter(entry -> entry.path("state").asText().equals("reconciled"))
                         .map(entry -> entry.path("name").asText())
                         .sorted()
