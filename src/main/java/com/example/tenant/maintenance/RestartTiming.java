@@ -65,9 +65,9 @@ record RestartTiming(
         List<Finding> waits = new ArrayList<>();
         tenantWait().filter(wait -> !tenants.isEmpty()).ifPresent(wait -> waits.add(finding(tenants, wait)));
         classWait.ifPresent(wait -> waits.add(finding(ofClass, wait)));
-        Map<Boolean, List<SpecChange>> deferred = Stream.concat(
-                        tenants.stream(), classWait.stream().flatMap(wait -> ofClass.stream()))
-                .collect(Collectors.partitioningBy(RestartingChanges::isOfSidecar));
+        List<SpecChange> deferred = new ArrayList<>(tenants);
+        classWait.ifPresent(wait -> deferred.addAll(ofClass));
+        boolean defersSidecar = deferred.removeIf(RestartingChanges::isOfSidecar);
 
         // The roll-out does not wait for a database that is hibernated or has never started.
         boolean restarts =
@@ -84,13 +84,7 @@ record RestartTiming(
             // CNPG copies this to each new pod. Nothing in the Cluster's status shows which pods have the change.
             annotations.put(Cnpg.RESTARTED_AT, token);
         }
-        return new Decision(
-                new StagedWrite(
-                        requireNonNull(deferred.get(false)),
-                        !requireNonNull(deferred.get(true)).isEmpty(),
-                        annotations),
-                waits,
-                restarts);
+        return new Decision(new StagedWrite(deferred, defersSidecar, annotations), waits, restarts);
     }
 
     private static Finding finding(List<SpecChange> changes, Wait wait) {

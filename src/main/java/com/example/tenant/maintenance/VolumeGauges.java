@@ -38,8 +38,8 @@ public final class VolumeGauges {
         return interval;
     }
 
-    /** Throws a {@link Problem} if the metrics cannot be read. {@code shares} computes how full each volume is. */
-    VolumeUsage read(EnvironmentId id, String address, Function<VolumeUsage, Map<String, Double>> shares) {
+    /** Throws a {@link Problem} if the metrics cannot be read. {@code sizes} are those of the volumes. */
+    VolumeUsage read(EnvironmentId id, String address, Map<String, Quantity> sizes) {
         Reading reading = readings.get(id);
         if (reading == null || !clock.instant().isBefore(reading.at().plus(interval))) {
             try {
@@ -51,7 +51,7 @@ public final class VolumeGauges {
         }
         VolumeUsage usage = reading.usage();
         readings.put(
-                id, new Reading(reading.at(), usage, reading.fault(), usage == null ? Map.of() : shares.apply(usage)));
+                id, new Reading(reading.at(), usage, reading.fault(), usage == null ? Map.of() : usage.shares(sizes)));
         if (usage == null) {
             throw requireNonNull(reading.fault());
         }

@@ -72,10 +72,9 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
         Map<String, Quantity> sizes = sizes(running);
         sizes.keySet().retainAll(Set.of(GrownVolumes.DATA, ExtraVolumes.WAL));
         sizes.replaceAll((volume, size) -> Quantities.larger(size, grown.sizes().getOrDefault(volume, size)));
-        boolean walApart = sizes.containsKey(ExtraVolumes.WAL);
         String cause = DatabaseHealth.whyWalPilesUp(running);
         // CNPG stops a database only when the volume with its WAL is full.
-        List<String> filling = List.of(walApart ? ExtraVolumes.WAL : GrownVolumes.DATA);
+        List<String> filling = List.of(sizes.containsKey(ExtraVolumes.WAL) ? ExtraVolumes.WAL : GrownVolumes.DATA);
         if (facts.phase() != ClusterPhase.DISK_FULL) {
             String address = InstanceStatus.primaryAddress(running)
                     .filter(any -> facts.phase() == ClusterPhase.HEALTHY)
@@ -83,13 +82,8 @@ public record VolumeStep(Kube kube, VolumeGauges gauges) {
             if (address == null) {
                 return running;
             }
-            Function<VolumeUsage, Map<String, Double>> shares = usage -> usage.byVolume(walApart).entrySet().stream()
-                    .collect(Collectors.toMap(
-                            Map.Entry::getKey,
-                            used -> used.getValue()
-                                    / (double) VolumeGrowth.bytes(requireNonNull(sizes.get(used.getKey())))));
-            VolumeUsage usage = gauges.read(environment.id(), address, shares);
-            filling = shares.apply(usage).entrySet().stream()
+            VolumeUsage usage = gauges.read(environment.id(), address, sizes);
+            filling = usage.shares(sizes).entrySet().stream()
                     .filter(share -> share.getValue() >= VolumeGrowth.THRESHOLD)
                     .map(Map.Entry::getKey)
                     .sorted()

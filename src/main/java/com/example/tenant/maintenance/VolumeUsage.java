@@ -46,10 +46,14 @@ public record VolumeUsage(long databaseBytes, long walBytes, List<String> idleSl
         return new VolumeUsage(databases, wal, idle);
     }
 
-    /** Bytes used by {@link GrownVolumes#DATA}, and by {@link ExtraVolumes#WAL} if WAL has its own volume. */
-    Map<String, Long> byVolume(boolean walApart) {
-        return walApart
-                ? Map.of(GrownVolumes.DATA, databaseBytes, ExtraVolumes.WAL, walBytes)
-                : Map.of(GrownVolumes.DATA, databaseBytes + walBytes);
+    /** How full {@link GrownVolumes#DATA} is, and {@link ExtraVolumes#WAL} if WAL has its own volume. */
+    Map<String, Double> shares(Map<String, Quantity> sizes) {
+        double data = (double) VolumeGrowth.bytes(requireNonNull(sizes.get(GrownVolumes.DATA)));
+        Quantity wal = sizes.get(ExtraVolumes.WAL);
+        if (wal == null) {
+            return Map.of(GrownVolumes.DATA, (databaseBytes + walBytes) / data);
+        }
+        double walShare = walBytes / (double) VolumeGrowth.bytes(wal);
+        return Map.of(GrownVolumes.DATA, databaseBytes / data, ExtraVolumes.WAL, walShare);
     }
 }
