@@ -41,23 +41,19 @@ public final class DatabaseInfos {
                 : archive != null ? archive.getSpec().databases() : List.of();
         Map<String, String> connections = new TreeMap<>();
         databases.forEach(database -> connections.put(database.name(), Names.connectionSecret(name, database.name())));
-        Map<String, String> roles = new TreeMap<>();
+        String first = databases.isEmpty() ? null : databases.get(0).name();
+Map<String, String> roles = new TreeMap<>();
         if (settings != null) {
             LoginSecrets.roles(settings, databases.get(0))
                     .forEach(role -> roles.put(role, Names.roleSecret(name, role)));
         }
-        TenantStatus.GoodBackup good = Optional.ofNullable(lastGood)
-                .map(backup -> new TenantStatus.GoodBackup(backup.name(), Times.stamp(backup.endedAt())))
-                .orElse(null);
+        TenantStatus.GoodBackup good = lastGood == null ? null : new TenantStatus.GoodBackup(lastGood.name(), Times.stamp(lastGood.endedAt()));
         return TenantStatusDatabaseInfoBuilder.builder()
                 .environment(environment.name())
                 .namespace(environment.namespace())
                 .cluster(name)
                 .clusterUID(cluster.uid())
-                .connectionSecret(
-                        databases.isEmpty()
-                                ? null
-                                : connections.get(databases.get(0).name()))
+                .connectionSecret(first == null ? null : connections.get(first))
                 .connectionSecrets(connections)
                 .roleSecrets(roles)
                 .archive(archive == null ? null : archive.name())

@@ -75,7 +75,7 @@ public record DatabaseSteps(
         }
         if (cluster != null && !Changeover.blocksOtherWrites(cluster)) {
             boolean woken = ClusterFacts.of(cluster).gate().woken();
-            maintainOrAdopt(context, environment, woken ? settings.withoutHibernation() : settings, cluster, leaving);
+            maintainOrAdopt(context, environment, woken ? settings.withHibernated(false) : settings, cluster, leaving);
         }
     }
 

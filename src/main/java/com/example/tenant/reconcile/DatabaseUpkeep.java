@@ -83,22 +83,16 @@ public record DatabaseUpkeep(
                 : LoginSecrets.supplied(settings);
         Map<String, Secret> logins = passwords.ensureAll(context, settings, immutable.first(), supplied);
 
-        Cluster cluster = rollout.run(context, environment, settings, running, before, leaving, stage -> {
+        Consumer<Boolean> applyStore = keepsSidecar -> context.attempt(ConditionType.BACKUP, namespace, () -> stores.applyOwnStore(settings, immutable.store(), before, keepsSidecar));
+Cluster cluster = rollout.run(context, environment, settings, running, before, leaving, stage -> {
             // A sidecar change restarts the instances, so it is applied only after the rollout record is written.
             boolean sidecarFollows = !stage.defersSidecar() && !stage.isRecordedOn(running);
-            context.attempt(
-                    ConditionType.BACKUP,
-                    namespace,
-                    () -> stores.applyOwnStore(
-                            settings, immutable.store(), before, stage.defersSidecar() || sidecarFollows));
+            applyStore.accept(stage.defersSidecar() || sidecarFollows);
             Cluster written = facts.gate().shutOut() == null
                     ? update(context, settings, running, immutable, before, stage)
                     : running;
             if (sidecarFollows && stage.isRecordedOn(written)) {
-                context.attempt(
-                        ConditionType.BACKUP,
-                        namespace,
-                        () -> stores.applyOwnStore(settings, immutable.store(), before));
+                applyStore.accept(false);
             }
             return written;
         });

@@ -130,13 +130,11 @@ final class EnvironmentQueue {
 
     private void start(ReconcileContext context, Work work) {
         ReconcileContext own = context.forEnvironment();
-        Supplier<Result> task = () -> {
-            own.attempt(
-                    ConditionType.NAMESPACE,
-                    work.namespace(),
-                    () -> work.steps().accept(own));
-            return new Result(work.inputs(), own.outcome());
-        };
+        Runnable steps = () -> work.steps().accept(own);
+Supplier<Result> task = () -> {
+own.attempt(ConditionType.NAMESPACE, work.namespace(), steps);
+return new Result(work.inputs(), own.outcome());
+};
         running.put(work.namespace(), workers.run(task, wake));
     }
 
@@ -169,13 +167,12 @@ final class EnvironmentQueue {
             }
         }
         if (!unknown.isEmpty()) {
-            reportProgress(
-                    context, unknown.stream().map(EnvironmentId::namespace).toList(), all.size());
+            reportProgress(context, unknown, all.size());
         }
         return unknown;
     }
 
-    private void reportProgress(ReconcileContext context, List<String> unknown, int count) {
+    private void reportProgress(ReconcileContext context, List<EnvironmentId> unknown, int count) {
         boolean statusIsCurrent = Objects.equals(
                 TenantStatus.of(context.tenant()).observedGeneration(),
                 context.tenant().getMetadata().getGeneration());
@@ -186,7 +183,7 @@ final class EnvironmentQueue {
         }
         keepStatusUntil = null;
         String message = (count - unknown.size()) + " of " + count + " environments are applied; waiting for "
-                + unknown.stream().limit(MAX_NAMED).collect(Collectors.joining(", "))
+                + unknown.stream().limit(MAX_NAMED).map(EnvironmentId::namespace).collect(Collectors.joining(", "))
                 + (unknown.size() > MAX_NAMED ? " and others" : "");
         EnumSet.complementOf(EnumSet.of(ConditionType.GUARD))
                 .forEach(type -> context.report().add(Finding.pending(type, Reason.PROGRESSING, message)));

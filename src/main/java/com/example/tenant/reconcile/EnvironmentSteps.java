@@ -88,14 +88,11 @@ public record EnvironmentSteps(
         var usable = new AtomicBoolean();
         context.attempt(ConditionType.NAMESPACE, namespace, () -> usable.set(namespaces.run(context, guarded)));
         if (!usable.get()) {
-            Stream.of(
-                            ConditionType.QUOTA,
-                            ConditionType.NETWORK,
-                            ConditionType.ACCESS,
-                            ConditionType.DATABASE,
-                            ConditionType.BACKUP)
-                    .forEach(
-                            type -> context.pending(type, namespace, Reason.NO_NAMESPACE, "waiting for the namespace"));
+            for (ConditionType type : ConditionType.values()) {
+if (type.partOfReady() && type != ConditionType.NAMESPACE) {
+context.pending(type, namespace, Reason.NO_NAMESPACE, "waiting for the namespace");
+}
+}
             return;
         }
         DatabaseSettings settings = resolve(context, environment);
@@ -141,8 +138,7 @@ public record EnvironmentSteps(
         String namespace = environment.namespace();
         revoke(context, environment);
         selfService.withdraw(context, namespace);
-        locations.run(context, namespace);
-        changeovers.run(context, namespace, true);
+finishChangeover(context, namespace);
         context.attempt(ConditionType.BACKUP, namespace, () -> {
             if (!committed && kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null) {
                 backups.run(context, environment, null, true);
@@ -160,9 +156,7 @@ public record EnvironmentSteps(
         List<DatabaseSettings> resolved = new ArrayList<>();
         if (environment.hasDatabase()) {
             context.attempt(ConditionType.DATABASE, environment.namespace(), () -> {
-                Unreadable.problem(context.tenant()).ifPresent(problem -> {
-                    throw problem;
-                });
+                Unreadable.require(context.tenant(), /* toleratesClampedNumber= */ false);
                 resolved.add(DatabaseSettings.resolve(environment, shared.postgresClass(environment)));
             });
         }

@@ -42,15 +42,9 @@ import org.jspecify.annotations.Nullable;
 /** The metrics. Tenant metrics are read from the statuses at each scrape, so a removed tenant's series disappear. */
 public final class Telemetry {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final Counter reconciles = Counter.builder("tenant.reconcile")
-            .description("Passes over a Tenant")
-            .register(registry);
-    private final Counter errors = Counter.builder("tenant.reconcile.errors")
-            .description("Passes in which a step failed")
-            .register(registry);
-    private final Counter waivers = Counter.builder("tenant.waivers")
-            .description("Clusters and volumes deleted under a waiver")
-            .register(registry);
+    private final Counter reconciles = counter("tenant.reconcile", "Passes over a Tenant");
+private final Counter errors = counter("tenant.reconcile.errors", "Passes in which a step failed");
+private final Counter waivers = counter("tenant.waivers", "Clusters and volumes deleted under a waiver");
     private final Timer duration = Timer.builder("tenant.reconcile.duration")
             .description("The time that one pass takes")
             .serviceLevelObjectives(
@@ -97,7 +91,11 @@ public final class Telemetry {
         new JvmMemoryMetrics().bindTo(registry);
     }
 
-    public void reconciled(Duration took, boolean failed) {
+    private Counter counter(String name, String help) {
+return Counter.builder(name).description(help).register(registry);
+}
+
+public void reconciled(Duration took, boolean failed) {
         reconciles.increment();
         duration.record(took);
         if (failed) {
@@ -177,12 +175,12 @@ public final class Telemetry {
         if (spec.onHold()) {
             sink.add(Series.ARCHIVE_HELD, tags, 1);
         }
-        Optional.ofNullable(Archives.state(archive).expiry())
-                .map(expiry -> Times.instant(expiry.erasesAt()))
-                .ifPresent(time -> sink.add(
-                        Series.ARCHIVE_ERASE_IN_SECONDS,
-                        tags,
-                        Duration.between(now, time).toSeconds()));
+        var expiry = Archives.state(archive).expiry();
+Instant erasure = expiry == null ? null : Times.instant(expiry.erasesAt());
+if (erasure != null) {
+long left = Duration.between(now, erasure).toSeconds();
+sink.add(Series.ARCHIVE_ERASE_IN_SECONDS, tags, left);
+}
         LastInspection inspected = LastInspection.of(archive);
         Inspection last = inspected.last();
         if (last == null || !inspected.authoritative()) {

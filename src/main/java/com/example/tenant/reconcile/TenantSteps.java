@@ -48,15 +48,12 @@ public record TenantSteps(
                 .toList();
         queue.run(context, all)
                 .forEach(unknown -> context.report().carryOver(TenantStatus.of(context.tenant()), unknown));
-        removal.run(
-                context,
-                plan,
-                namespaces -> namespaces.stream().noneMatch(namespace -> isInChangeover(context, namespace))
-                        && queue.reserve(namespaces));
-        takeBackSnapshots(context, queue);
-        guard.run(context);
+        Predicate<String> changing = namespace -> isInChangeover(context, namespace);
+removal.run(context, plan, namespaces -> namespaces.stream().noneMatch(changing) && queue.reserve(namespaces));
+        context.attempt(ConditionType.DATABASE, "snapshots", () -> takeBackSnapshots(context, queue));
+guard.run(context);
         return plan.removals().isEmpty()
-                && plan.retained().stream().noneMatch(target -> isInChangeover(context, target.namespace()))
+                && plan.retained().stream().map(Removal.Target::namespace).noneMatch(changing)
                 && queues.both().allMatch(EnvironmentQueue::isSettled);
     }
 
@@ -98,20 +95,14 @@ public record TenantSteps(
             boolean leaving = planned.plan().removesFrom(namespace);
             Rehearsal rehearsal = planned.rehearsals().get(namespace);
             if (Operations.isCommitted(context.tenant(), namespace)) {
-                return Stream.of(work(
-                        context,
-                        environment,
-                        List.of("committed", leaving),
-                        own -> environments.awaitRemoval(own, environment, leaving)));
-            }
-            if (context.tenant().isMarkedForDeletion() && !leaving) {
-                return Stream.empty();
-            }
-            return Stream.of(work(
-                    context,
-                    environment,
-                    Arrays.asList(leaving, rehearsal),
-                    own -> environments.provision(own, environment, leaving, rehearsal)));
+Consumer<ReconcileContext> steps = own -> environments.awaitRemoval(own, environment, leaving);
+return Stream.of(work(context, environment, List.of("committed", leaving), steps));
+}
+if (context.tenant().isMarkedForDeletion() && !leaving) {
+return Stream.empty();
+}
+Consumer<ReconcileContext> steps = own -> environments.provision(own, environment, leaving, rehearsal);
+return Stream.of(work(context, environment, Arrays.asList(leaving, rehearsal), steps));
         });
     }
 
@@ -138,13 +129,8 @@ public record TenantSteps(
 
     /** A snapshot is imported before its Cluster is created, so it is kept while its environment's work is running. */
     private void takeBackSnapshots(ReconcileContext context, EnvironmentQueue queue) {
-        context.attempt(
-                ConditionType.DATABASE,
-                "snapshots",
-                () -> scratch.deleteRestoreSnapshots(
-                        context.name(),
-                        namespace -> queue.isRunning(namespace)
-                                || CopyClusters.withoutCopies(caches.in(Cluster.class, namespace)).stream()
-                                        .anyMatch(BootstrapPlan::hasRestoreSource)));
+        Predicate<String> inUse = namespace -> queue.isRunning(namespace)
+|| CopyClusters.withoutCopies(caches.in(Cluster.class, namespace)).stream().anyMatch(BootstrapPlan::hasRestoreSource);
+scratch.deleteRestoreSnapshots(context.name(), inUse);
     }
 }

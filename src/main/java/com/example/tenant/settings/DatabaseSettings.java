@@ -201,10 +201,6 @@ public record DatabaseSettings(
         return overlay.account();
     }
 
-    public DatabaseSettings withoutHibernation() {
-        return withHibernated(false);
-    }
-
     /** With the volumes that the database actually has, or would have after a restore. */
     public DatabaseSettings withVolumes(Quantity data, ClusterOverlay others) {
         return withSize(data).withOverlay(new OverlaySettings(others, overlay.reasons(), placement(), account()));
