@@ -14,24 +14,15 @@ import org.jspecify.annotations.Nullable;
 /** The built-in defaults, which class, Tenant and environment override. */
 public final class Defaults {
     public static final Map<String, Quantity> QUOTA = Quantities.of(
-            "requests.cpu",
-            "10",
-            "requests.memory",
-            "20Gi",
-            "limits.cpu",
-            "20",
-            "limits.memory",
-            "40Gi",
-            "persistentvolumeclaims",
-            "10",
-            "pods",
-            "50",
-            "services",
-            "20",
-            "secrets",
-            "100",
-            "configmaps",
-            "100");
+            "requests.cpu", "10",
+            "requests.memory", "20Gi",
+            "limits.cpu", "20",
+            "limits.memory", "40Gi",
+            "persistentvolumeclaims", "10",
+            "pods", "50",
+            "services", "20",
+            "secrets", "100",
+            "configmaps", "100");
     public static final List<LimitsSpec.Limit> LIMITS = List.of(
             new LimitsSpec.Limit(
                     "Container",

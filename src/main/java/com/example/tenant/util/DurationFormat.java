@@ -21,34 +21,22 @@ public enum DurationFormat {
     CLOCK(Map.of("s", Duration.ofSeconds(1), "m", Duration.ofMinutes(1), "h", Duration.ofHours(1))),
     /** keepBackupsFor and keepVolumesFor. */
     CALENDAR(Map.of(
-            "s",
-            Duration.ofSeconds(1),
-            "h",
-            Duration.ofHours(1),
-            "d",
-            Period.ofDays(1),
-            "w",
-            Period.ofWeeks(1),
-            "m",
-            Period.ofMonths(1),
-            "y",
-            Period.ofYears(1))),
+            "s", Duration.ofSeconds(1),
+            "h", Duration.ofHours(1),
+            "d", Period.ofDays(1),
+            "w", Period.ofWeeks(1),
+            "m", Period.ofMonths(1),
+            "y", Period.ofYears(1))),
     /** retentionPolicy, as Barman counts it. */
     BARMAN(Map.of("d", Period.ofDays(1), "w", Period.ofWeeks(1), "m", Period.ofDays(31))),
     /** archive_timeout, where a number without a unit means seconds. */
     POSTGRES(Map.of(
-            "",
-            Duration.ofSeconds(1),
-            "ms",
-            Duration.ofMillis(1),
-            "s",
-            Duration.ofSeconds(1),
-            "min",
-            Duration.ofMinutes(1),
-            "h",
-            Duration.ofHours(1),
-            "d",
-            Period.ofDays(1)));
+            "", Duration.ofSeconds(1),
+            "ms", Duration.ofMillis(1),
+            "s", Duration.ofSeconds(1),
+            "min", Duration.ofMinutes(1),
+            "h", Duration.ofHours(1),
+            "d", Period.ofDays(1)));
 
     private static final Pattern PART = Pattern.compile("\\G([0-9]{1,7})(?![0-9]) *([a-z]*)");
     private final Map<String, TemporalAmount> units;
