@@ -111,12 +111,9 @@ public final class CachedKinds {
                             "status: phase, phaseReason, readyInstances, image, timelineID, systemID",
                             "status: currentPrimary, currentPrimaryTimestamp, targetPrimary, managedRolesStatus.cannotReconcile",
                             "status.conditions: type, status, reason, message",
-                            "status: "
-                                    + String.join(
-                                            ", ",
-                                            TablespaceRecord.STATUS,
-                                            InstanceStatus.DATA_IMAGE,
-                                            InstanceStatus.REPORTED))
+                            "status." + TablespaceRecord.STATUS,
+"status." + InstanceStatus.DATA_IMAGE,
+"status." + InstanceStatus.REPORTED)
                     .summarizedBy(RolloutMember::of),
             new CachedKind<>(
                     Backup.class,

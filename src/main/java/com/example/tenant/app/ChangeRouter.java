@@ -150,9 +150,8 @@ record ChangeRouter(
                     .toList();
         }
         if (object instanceof Cluster && (change.deleted() || !change.own())) {
-            return Stream.ofNullable(MetadataKeys.owner(object))
-                    .flatMap(tenant -> caches.namesOf(TenantArchive.class, tenant).stream())
-                    .toList();
+            String owner = MetadataKeys.owner(object);
+return owner == null ? List.of() : caches.namesOf(TenantArchive.class, owner);
         }
         // Each new base backup is inspected.
         if (object instanceof VolumeSnapshot
@@ -206,7 +205,7 @@ record ChangeRouter(
 
     private void drillChanged(RestoreDrill drill, boolean deleted) {
         Stream.ofNullable(MetadataKeys.owner(drill)).forEach(wakeTenant);
-        caches.find(TenantArchive.class, drill.getSpec().archive()).stream().forEach(archive -> {
+        caches.find(TenantArchive.class, drill.getSpec().archive()).ifPresent(archive -> {
             wakeTenant.accept(archive.tenant());
             // The drill may be this archive's verification, or another verification may have to yield to it.
             caches.namesOf(TenantArchive.class, archive.tenant()).forEach(archives::wake);

@@ -58,16 +58,15 @@ public final class Applier {
     /** Also takes over an object of the same name that someone else created, and replaces its whole spec. */
     public <T extends HasMetadata> T takeOver(T desired) {
         T cached = existing(caches, desired);
-        return cached != null
-                ? update(desired, cached)
-                : createOr(desired, sameName -> {
-                    ObjectNode patch = diff.patch(desired, sameName);
-                    JsonNode storedSpec = Json.tree(sameName).path("spec");
-                    patch.set(
-                            "spec",
-                            MergePatch.between(storedSpec, Json.tree(desired).path("spec")));
-                    return writer.patch(sameName, patch);
-                });
+        if (cached != null) {
+return update(desired, cached);
+}
+return createOr(desired, sameName -> {
+JsonNode wanted = Json.tree(desired).path("spec");
+ObjectNode patch = diff.patch(desired, sameName);
+patch.set("spec", MergePatch.between(Json.tree(sameName).path("spec"), wanted));
+return writer.patch(sameName, patch);
+});
     }
 
     public <T extends HasMetadata> List<T> applyAll(List<? extends T> desired) {

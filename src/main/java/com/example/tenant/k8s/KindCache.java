@@ -113,10 +113,8 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
             inFlight.remove(key, deferred);
             T changed = deferred.get();
             if (changed != null) {
-                listener.accept(new Caches.Change(
-                        changed,
-                        false,
-                        changed.getMetadata().getResourceVersion().equals(version)));
+                boolean own = changed.getMetadata().getResourceVersion().equals(version);
+listener.accept(new Caches.Change(changed, false, own));
             }
         }
     }

@@ -54,11 +54,8 @@ public final class MergePatch {
         for (var field : after.properties()) {
             JsonNode earlier = before.path(field.getKey());
             if (!earlier.equals(AS_JSON, field.getValue())) {
-                patch.set(
-                        field.getKey(),
-                        earlier.isObject() && field.getValue().isObject()
-                                ? ofTrees(earlier, field.getValue())
-                                : field.getValue());
+                boolean nested = earlier.isObject() && field.getValue().isObject();
+patch.set(field.getKey(), nested ? ofTrees(earlier, field.getValue()) : field.getValue());
             }
         }
         return patch;

@@ -88,13 +88,9 @@ public record Writer(KubernetesClient client, Caches caches) {
             return;
         }
         ObjectMeta meta = seen.getMetadata();
-        Map<String, Object> patch = Map.of(
-                "uid", meta.getUid(),
-                "resourceVersion", meta.getResourceVersion(),
-                "finalizers",
-                        meta.getFinalizers().stream()
-                                .filter(other -> !other.equals(finalizer))
-                                .toList());
+        List<String> remaining = new ArrayList<>(meta.getFinalizers());
+remaining.removeIf(finalizer::equals);
+Map<String, Object> patch = Map.of("uid", meta.getUid(), "resourceVersion", meta.getResourceVersion(), "finalizers", remaining);
         String body = Json.write(Map.of("metadata", patch));
         // Bypass the caches, which would otherwise keep an object that this patch has just let be deleted.
         Clients.ignoringNotFound(() -> client.resource(seen).patch(PatchContext.of(PatchType.JSON_MERGE), body));

@@ -123,11 +123,9 @@ public enum TenantConventions implements Conventions {
     public ObjectNode beforeDiscarding(HasMetadata object) {
         ObjectNode patch = Json.object();
         if (CAN_DROP.contains(object.getClass())) {
-            patch.putObject("spec")
-                    .put(
-                            Character.toLowerCase(object.getKind().charAt(0))
-                                    + object.getKind().substring(1) + "ReclaimPolicy",
-                            "retain");
+            String kind = object.getKind();
+String field = Character.toLowerCase(kind.charAt(0)) + kind.substring(1) + "ReclaimPolicy";
+patch.putObject("spec").put(field, "retain");
         }
         return patch;
     }

@@ -33,18 +33,14 @@ public final class ExtraVolumes {
 
     /** CNPG takes size and class from the claim's template where they are not given. */
     public static Optional<Quantity> sizeOf(JsonNode storage) {
-        return Optional.of(storage.path("size")
-                        .asText(storage.at("/pvcTemplate/resources/requests/storage")
-                                .asText()))
-                .filter(size -> SIZE.matcher(size).matches())
-                .map(Quantity::new);
+        JsonNode requested = storage.at("/pvcTemplate/resources/requests/storage");
+String size = storage.path("size").asText(requested.asText());
+return SIZE.matcher(size).matches() ? Optional.of(new Quantity(size)) : Optional.empty();
     }
 
     public static @Nullable String classOf(JsonNode storage) {
-        return (storage.has("storageClass")
-                        ? storage.path("storageClass")
-                        : storage.at("/pvcTemplate/storageClassName"))
-                .textValue();
+        String pointer = storage.has("storageClass") ? "/storageClass" : "/pvcTemplate/storageClassName";
+return storage.at(pointer).textValue();
     }
 
     /** The keys are {@link #WAL} and the results of {@link #tablespace}. */

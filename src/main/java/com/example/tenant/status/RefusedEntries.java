@@ -21,13 +21,9 @@ public final class RefusedEntries {
     /** Throws a {@link Problem} if there are any, so that they are tried again. */
     public static <E> void report(Reason reason, Map<E, String> refused, Function<E, String> name) {
         if (!refused.isEmpty()) {
-            throw new Problem(
-                    reason,
-                    refused.entrySet().stream()
-                                    .map(entry ->
-                                            name.apply(entry.getKey()) + " is not applied (" + entry.getValue() + ")")
-                                    .collect(Collectors.joining("; "))
-                            + "; correct that in the Tenant");
+            List<String> causes = new ArrayList<>();
+refused.forEach((entry, cause) -> causes.add(name.apply(entry) + " is not applied (" + cause + ")"));
+throw new Problem(reason, String.join("; ", causes) + "; correct that in the Tenant");
         }
     }
 

@@ -118,17 +118,11 @@ public final class StatusReport {
         Long generation = tenant.getMetadata().getGeneration();
         var conditions = new Conditions(before, generation, Times.stamp(now));
         for (ConditionType conditionType : ConditionType.values()) {
-            conditions.summarize(
-                    conditionType.condition(),
-                    findings.stream()
-                            .filter(finding -> finding.conditionType() == conditionType)
-                            .toList());
+            conditions.summarize(conditionType.condition(), findingsOf(type -> type == conditionType));
         }
         List<Finding> unready = tenant.isMarkedForDeletion()
                 ? List.of(Finding.failed(ConditionType.NAMESPACE, Reason.TERMINATING, "the Tenant is being deleted"))
-                : findings.stream()
-                        .filter(finding -> finding.conditionType().partOfReady())
-                        .toList();
+                : findingsOf(ConditionType::partOfReady);
         conditions.summarize(READY, unready);
         List<TenantStatus.Progress> removals = Operation.progressOf(operations);
         if (!blockers.isEmpty()) {
@@ -167,7 +161,11 @@ public final class StatusReport {
                 .build();
     }
 
-    /** The status of a Tenant that cannot be reconciled. Ready reports the problem, and the details stay as stored. */
+    private List<Finding> findingsOf(Predicate<ConditionType> types) {
+return findings.stream().filter(finding -> types.test(finding.conditionType())).toList();
+}
+
+/** The status of a Tenant that cannot be reconciled. Ready reports the problem, and the details stay as stored. */
     public static TenantStatus halted(Tenant tenant, Problem problem, Instant now) {
         TenantStatus before = TenantStatus.of(tenant);
         Long generation = tenant.getMetadata().getGeneration();
@@ -210,17 +208,13 @@ public final class StatusReport {
         }
 
         void summarize(String type, List<Finding> findings) {
-            List<Finding> ordered =
-                    findings.stream().sorted(Finding.WORST_FIRST).toList();
-            if (ordered.isEmpty()) {
-                set(type, "True", Reason.AS_DESIRED.word(), "");
-            } else {
-                List<TenantStatus.Cause> worstFirst = ordered.stream()
-                        .map(finding -> new TenantStatus.Cause(
-                                type, finding.reason().word(), finding.namespace(), finding.message()))
-                        .toList();
-                explain(type, ordered.get(0).failure() ? "False" : "Unknown", worstFirst);
-            }
+            if (findings.isEmpty()) {
+set(type, "True", Reason.AS_DESIRED.word(), "");
+return;
+}
+List<TenantStatus.Cause> worstFirst = findings.stream().sorted(Finding.WORST_FIRST)
+.map(finding -> new TenantStatus.Cause(type, finding.reason().word(), finding.namespace(), finding.message())).toList();
+explain(type, findings.stream().anyMatch(Finding::failure) ? "False" : "Unknown", worstFirst);
         }
 
         /** Ready only repeats the other conditions, so its causes are not listed again. */
