@@ -111,17 +111,13 @@ final class AdoptionObstacles {
     /** The operator's ObjectStore and ScheduledBackup need the Cluster's name. */
     private static List<String> nameConflicts(RunningCluster running) {
         String name = running.name();
-        return Stream.<HasMetadata>concat(
-                        running.stores().stream()
-                                .filter(store -> !name.equals(ClusterFacts.of(running.cluster())
-                                                .store())
-                                        || running.neighbours().stream()
-                                                .anyMatch(other -> Json.tree(other.getSpec())
-                                                        .findValuesAsText(Cnpg.STORE_PARAMETER)
-                                                        .contains(name))),
-                        running.schedules().stream()
-                                .filter(schedule -> !name.equals(
-                                        schedule.getSpec().getCluster().getName())))
+        boolean storeIsTaken = !name.equals(ClusterFacts.of(running.cluster()).store())
+ || running.neighbours().stream()
+ .map(other -> Json.tree(other.getSpec()).findValuesAsText(Cnpg.STORE_PARAMETER))
+ .anyMatch(stores -> stores.contains(name));
+Stream<ScheduledBackup> ofOthers = running.schedules().stream()
+ .filter(schedule -> !name.equals(schedule.getSpec().getCluster().getName()));
+return Stream.<HasMetadata>concat(running.stores().stream().filter(store -> storeIsTaken), ofOthers)
                 .filter(other -> other.getMetadata().getName().equals(name) && MetadataKeys.owner(other) == null)
                 .map(other -> "the " + other.getKind() + " " + name
                         + " is used for something else, and the operator needs that name")

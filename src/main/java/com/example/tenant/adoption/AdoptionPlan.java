@@ -119,31 +119,21 @@ public record AdoptionPlan(
         List<SpecChange> told =
                 edits.stream().filter(edit -> !edit.isUnder(UNREPORTED_FIELDS)).toList();
         Optional<String> ofSidecar = sidecarChange(running, archive.getSpec(), settings);
-        // Changes under spec.postgresql are excluded: they restart PostgreSQL without replacing the pod.
-        boolean replacesPods = ofSidecar.isPresent()
-                || told.stream()
-                        .anyMatch(edit -> edit.restarts(running.spec()) && !edit.isUnder(List.of("postgresql")));
+        List<SpecChange> restarting = told.stream().filter(edit -> edit.restarts(running.spec())).toList();
+// Changes under spec.postgresql are excluded: they restart PostgreSQL without replacing the pod.
+boolean replacesPods = ofSidecar.isPresent() || restarting.stream().anyMatch(edit -> !edit.isUnder(List.of("postgresql")));
         ObjectNode recorded = Json.tree(archive.getSpec());
         recorded.withObjectProperty("adoption").put("restarts", replacesPods);
-        return new AdoptionPlan(
-                Archives.withSpec(archive, Json.as(recorded, ArchiveSpec.class)),
-                kept.stream()
-                        .flatMap(archiver -> Stores.secretKeys(archiver.config()).keySet().stream())
-                        .collect(Collectors.toMap(copyName, name -> name)),
-                desired,
-                Stream.of(
-                                backups(running, archive.getSpec(), settings).stream(),
-                                told.stream().map(edit -> "its spec." + edit.text()),
-                                newPasswords(cluster, settings, immutable.first()))
-                        .flatMap(texts -> texts)
-                        .toList(),
-                Stream.concat(
-                                ofSidecar.stream(),
-                                told.stream()
-                                        .filter(edit -> edit.restarts(running.spec()))
-                                        .map(edit -> "spec." + edit.path() + " changes"))
-                        .toList(),
-                obstacles);
+        TenantArchive toRecord = Archives.withSpec(archive, Json.as(recorded, ArchiveSpec.class));
+Map<String, String> credentials = kept.stream()
+ .flatMap(archiver -> Stores.secretKeys(archiver.config()).keySet().stream())
+ .collect(Collectors.toMap(copyName, name -> name));
+List<String> changes = backups(running, archive.getSpec(), settings);
+told.forEach(edit -> changes.add("its spec." + edit.text()));
+newPasswords(cluster, settings, immutable.first()).forEach(changes::add);
+List<String> restarts = new ArrayList<>(ofSidecar.stream().toList());
+restarting.forEach(edit -> restarts.add("spec." + edit.path() + " changes"));
+return new AdoptionPlan(toRecord, credentials, desired, changes, restarts, obstacles);
     }
 
     /** A Cluster that was re-created over older volumes must not keep its folder: it would overwrite archived WAL. */
@@ -242,11 +232,8 @@ public record AdoptionPlan(
                         + requireNonNullElse(before.retentionPolicy(), "for ever") + ")");
             }
         } else if (archive.objectStore() != null) {
-            changes.add("its backups go to a new folder in "
-                    + archive.objectStore().destinationPath()
-                    + (before == null
-                            ? ""
-                            : "; the earlier ones stay in " + before.folder().url()));
+            String earlier = before == null ? "" : "; the earlier ones stay in " + before.folder().url();
+changes.add("its backups go to a new folder in " + archive.objectStore().destinationPath() + earlier);
         }
         running.supersededBy(archive.method())
                 .forEach(schedule -> changes.add("the ScheduledBackup "

@@ -113,14 +113,11 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         TenantArchive archive = unused == null
                 ? kube.writer().create(plan.archive())
                 : kube.writer().change(unused, plan.archive());
-        kube.inform(
-                context.tenant(),
-                Reason.ADOPTED,
-                id.namespace() + ": the Cluster " + adopt.name() + " is adopted"
-                        + (plan.restarts().isEmpty()
-                                ? ""
-                                : ", and its instances restart because " + String.join(", and ", plan.restarts()))
-                        + "; " + String.join("; ", plan.changes()));
+        String adopted = id.namespace() + ": the Cluster " + adopt.name() + " is adopted";
+if (!plan.restarts().isEmpty()) {
+adopted += ", and its instances restart because " + String.join(", and ", plan.restarts());
+}
+kube.inform(context.tenant(), Reason.ADOPTED, adopted + "; " + String.join("; ", plan.changes()));
         return archive;
     }
 
@@ -194,11 +191,8 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
         return cluster.hibernated()
                 || ClusterObjects.instances(kube.live(), cluster)
                         .allReadyAnd(pod -> !Times.created(pod).isBefore(madeSince)
-                                && Stream.concat(
-                                                pod.getSpec().getInitContainers().stream(),
-                                                pod.getSpec().getContainers().stream())
-                                        .anyMatch(
-                                                container -> container.getName().equals(Cnpg.SIDECAR)));
+ && Stream.concat(pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
+ .anyMatch(container -> container.getName().equals(Cnpg.SIDECAR)));
     }
 
     private static Problem refused(String message) {

@@ -16,7 +16,8 @@ public final class RunningClusters {
 
     public static RunningCluster read(LiveView live, Cluster cluster) {
         String namespace = cluster.getMetadata().getNamespace();
-        return new RunningCluster(
+        String name = cluster.getMetadata().getName();
+return new RunningCluster(
                 cluster,
                 LiveView.ifInstalled(() -> live.in(ObjectStore.class, namespace)),
                 live.in(ScheduledBackup.class, namespace),
@@ -24,7 +25,7 @@ public final class RunningClusters {
                 CopyClusters.withoutCopies(live.in(Cluster.class, namespace)).stream()
                         .filter(other -> !other.getMetadata()
                                 .getName()
-                                .equals(cluster.getMetadata().getName()))
+                                .equals(name))
                         .toList());
     }
 }
