@@ -77,11 +77,8 @@ public record ClusterCreation(
                 .filter(spec -> spec.environment().equals(id.environment()) && spec.clusterUID() != null)
                 .toList();
         if (earlier.stream().anyMatch(spec -> CreationChecks.isAboutToBeMarkedLost(spec, settings))) {
-            return waiting(
-                    context,
-                    id,
-                    Reason.CLUSTER_MISSING,
-                    "the Cluster has gone; waiting for its archive to record that");
+            String message = "the Cluster has gone; waiting for its archive to record that";
+return waiting(context, id, Reason.CLUSTER_MISSING, message);
         }
         CreationChecks.requireAllEnded(earlier);
         ArchiveSpec.Origin origin = ArchiveChoice.choose(settings, archives, shared.archives(id.tenant()));
@@ -119,13 +116,8 @@ public record ClusterCreation(
                 && !unknownBackups.ruledOut(context, environment, settings.backup(), archives, namespaceUid)) {
             return checkingStore(context, id);
         }
-        Cluster created = make(
-                context,
-                environment,
-                settings,
-                origin,
-                immutable,
-                () -> prepareBootstrap(settings, immutable.first(), source, outside));
+        Supplier<BootstrapPlan> bootstrap = () -> prepareBootstrap(settings, immutable.first(), source, outside);
+Cluster created = make(context, environment, settings, origin, immutable, bootstrap);
         if (created != null && outside != null) {
             kube.warn(context.tenant(), Reason.IMPORTING, id.namespace() + ": " + Imports.caveat(outside));
         }
@@ -178,11 +170,8 @@ public record ClusterCreation(
             return waiting(context, id, Reason.CLASS_CHANGED, "its PostgresClass has just changed");
         }
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, id.tenant());
-        TenantArchive archive = settings.backup() == null
-                ? null
-                : record(
-                        ArchiveSpecs.next(context.tenant(), settings, immutable, origin, archives, context.now()),
-                        archives);
+        TenantArchive archive = settings.backup() == null ? null
+ : record(ArchiveSpecs.next(context.tenant(), settings, immutable, origin, archives, context.now()), archives);
         EmptyFolderCheck.Result folder =
                 archive == null ? EmptyFolderCheck.Result.UNKNOWN : emptyFolder.of(archive.getSpec());
         if (folder == EmptyFolderCheck.Result.LOOKING) {

@@ -55,9 +55,10 @@ public final class RestoreSources {
                 ? null
                 : target.toString();
         String wanted = start.map(RestorableRange.Start::backupId).orElse(request.backupId());
-        RestoreSource source = start.isPresent() && spec.method() == BackupConfig.Method.PLUGIN
-                ? new RestoreSource(archive, time, wanted, List.of(), null)
-                : withBase(archive, time, wanted, target, lineage, inventory, now);
+        RestoreSource source = new RestoreSource(archive, time, wanted, List.of(), null);
+if (start.isEmpty() || spec.method() != BackupConfig.Method.PLUGIN) {
+source = withBase(source, target, lineage, inventory, now);
+}
         return time != null
                 ? source
                 : source.endingAt(ReplayEnd.of(
@@ -65,15 +66,9 @@ public final class RestoreSources {
     }
 
     /** Takes the base backup from the seal or the namespace, for snapshots and where the store was not inspected. */
-    private static RestoreSource withBase(
-            TenantArchive archive,
-            @Nullable String time,
-            @Nullable String wanted,
-            Instant target,
-            Lineage lineage,
-            NamespaceInventory inventory,
-            Instant now) {
-        ArchiveSpec spec = archive.getSpec();
+    private static RestoreSource withBase(RestoreSource source, Instant target, Lineage lineage, NamespaceInventory inventory, Instant now) {
+String wanted = source.backupId();
+ArchiveSpec spec = source.spec();
         Seal seal = spec.seal();
         // The gate did not validate a waived seal's backup, so the plugin picks the newest one in the store.
         boolean pinned = seal != null && (seal.basis() != Seal.Basis.WAIVED || seal.snapshots() != null);
@@ -82,7 +77,7 @@ public final class RestoreSources {
                 && seal.backupID() != null
                 && (wanted == null || wanted.equals(seal.backupID()))
                 && !target.isBefore(requireNonNullElse(Times.instant(seal.backupTime()), Instant.MAX))) {
-            return new RestoreSource(archive, time, seal.backupID(), Optionals.orEmpty(seal.snapshots()), null);
+            return source.withBackupId(seal.backupID()).withSnapshots(Optionals.orEmpty(seal.snapshots()));
         }
         boolean snapshots = spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT;
         List<BackupFacts> candidates =
@@ -91,15 +86,14 @@ public final class RestoreSources {
                 .filter(backup -> !backup.endedAt().isAfter(target) && (wanted == null || wanted.equals(backup.id())))
                 .findFirst();
         if (!snapshots) {
-            return new RestoreSource(archive, time, base.map(BackupFacts::id).orElse(wanted), List.of(), null);
+            return base.map(BackupFacts::id).map(source::withBackupId).orElse(source);
         }
-        BackupFacts backup = base.orElseThrow(() -> new Problem(
-                Reason.RESTORE_FAILED,
-                "the archive " + archive.name() + " has no snapshot" + (time == null ? "" : " from before " + time)));
+        String before = source.targetTime() == null ? "" : " from before " + source.targetTime();
+BackupFacts backup = base.orElseThrow(() -> new Problem(Reason.RESTORE_FAILED, "the archive " + source.name() + " has no snapshot" + before));
         List<Seal.Snapshot> recorded = inventory.snapshotsOf(backup).stream()
                 .map(SnapshotFacts::record)
                 .toList();
-        return new RestoreSource(archive, time, backup.id(), recorded, null);
+        return source.withBackupId(backup.id()).withSnapshots(recorded);
     }
 
     public static void requireUnerased(TenantArchive archive) {

@@ -88,14 +88,8 @@ public record SourceLookup(
             }
             if (found != null) {
                 ExternalFolder.requireMajor(uninspected, found.major(), settings.image());
-                folder = Archives.inspected(
-                        uninspected,
-                        InspectionBuilder.builder()
-                                .at(answer.at().toString())
-                                .verdict(Inspection.Verdict.INTACT)
-                                .contents(found.contents())
-                                .build(),
-                        false);
+                Inspection inspection = InspectionBuilder.builder().at(answer.at().toString()).verdict(Inspection.Verdict.INTACT).contents(found.contents()).build();
+folder = Archives.inspected(uninspected, inspection, false);
             } else if (answer.transientFault() || spec.inspection() == InspectionMode.REQUIRED) {
                 throw new Problem(
                         Reason.STORE_UNREADABLE,
@@ -103,12 +97,9 @@ public record SourceLookup(
                                 + "; fix that, or set backup.inspection to \"Off\"");
             }
         }
-        RestoreSource source = RestoreSources.resolve(
-                RestoreRequest.of(folder, targetTime),
-                Lineage.of(folder, List.of()),
-                NamespaceInventory.NONE,
-                kube.now());
-        return new ClusterRestore.Lookup(source, null);
+        RestoreRequest request = RestoreRequest.of(folder, targetTime);
+Lineage lineage = Lineage.of(folder, List.of());
+return new ClusterRestore.Lookup(RestoreSources.resolve(request, lineage, NamespaceInventory.NONE, kube.now()), null);
     }
 
     private FolderContents read(BarmanFolder folder) {

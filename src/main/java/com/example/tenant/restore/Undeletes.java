@@ -50,15 +50,12 @@ public final class Undeletes {
                 break;
             }
         }
-        RetainedData own = source == null
-                        || records.stream().anyMatch(record -> record.name().equals(source.name()))
-                ? null
-                : source.getSpec().retained();
-        return own != null
-                        && own.namespaceUID() != null
-                        && (own.restoredInto() == null || namespaceUid.equals(own.restoredInto()))
-                ? List.of(requireNonNull(source))
-                : records;
+        if (source == null || records.stream().anyMatch(record -> record.name().equals(source.name()))) {
+return records;
+}
+RetainedData own = source.getSpec().retained();
+boolean restorable = own != null && own.namespaceUID() != null && (own.restoredInto() == null || namespaceUid.equals(own.restoredInto()));
+return restorable ? List.of(source) : records;
     }
 
     /** Describes the application's volumes and Secrets that could not be restored with the rest of the archive. */

@@ -135,11 +135,9 @@ record CopyObjects(DatabaseCopy request) {
                 .toList();
         ObjectMeta metadata = metadata(id, clusterName() + "-check");
         Job job = RestoreCheck.of(metadata, cluster, names, true, null, first.owner(), secretName());
-        job.getSpec()
-                .getTemplate()
-                .setMetadata(new ObjectMetaBuilder()
-                        .addToLabels(MetadataKeys.COPY_UID, uid())
-                        .build());
+        ObjectMeta ofPod = new ObjectMeta();
+ofPod.getLabels().put(MetadataKeys.COPY_UID, uid());
+job.getSpec().getTemplate().setMetadata(ofPod);
         return job;
     }
 

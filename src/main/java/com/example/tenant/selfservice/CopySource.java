@@ -91,9 +91,7 @@ record CopySource(
             return new CopyState(Reason.OUT_OF_RANGE, "the time " + time + " does not exist; " + restorableTimesText());
         }
         boolean idle = !moment(copy).isAfter(now)
-                && LastInspection.of(archive).contents().stream()
-                        .flatMap(found -> found.ranges().stream())
-                        .anyMatch(range -> range.latest() && moment(copy).isAfter(Instant.parse(range.until())));
+                && RestorableRange.endsBefore(archive, moment(copy));
         return new CopyState(
                 Reason.OUT_OF_RANGE,
                 idle
