@@ -60,18 +60,15 @@ public final class AutoscalerWarnings {
     }
 
     private void conflictingAutoscalers() {
-        Stream.concat(
-                        workloads.horizontal().stream()
-                                .filter(other -> target.equals(other.getSpec()
-                                                .getScaleTargetRef()
-                                                .getKind() + "/"
-                                        + other.getSpec().getScaleTargetRef().getName())),
-                        workloads.vertical().stream()
-                                .filter(other -> other.getSpec().getTargetRef() != null
-                                        && target.equals(other.getSpec()
-                                                        .getTargetRef()
-                                                        .getKind() + "/"
-                                                + other.getSpec().getTargetRef().getName())))
+        var horizontal = workloads.horizontal().stream().filter(other -> {
+var scaled = other.getSpec().getScaleTargetRef();
+return target.equals(scaled.getKind() + "/" + scaled.getName());
+});
+var vertical = workloads.vertical().stream().filter(other -> {
+var scaled = other.getSpec().getTargetRef();
+return scaled != null && target.equals(scaled.getKind() + "/" + scaled.getName());
+});
+Stream.concat(horizontal, vertical)
                 .filter(other -> MetadataKeys.owner(other) == null)
                 .forEach(other -> warn(
                         Reason.AUTOSCALER_CONFLICT,

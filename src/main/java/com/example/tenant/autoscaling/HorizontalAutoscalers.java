@@ -30,9 +30,9 @@ public final class HorizontalAutoscalers {
         return environment.autoscaling().stream()
                 .filter(entry -> entry.maxReplicas() != null)
                 .map(entry -> {
-                    var spec = new HorizontalPodAutoscalerSpec();
-                    spec.setScaleTargetRef(new CrossVersionObjectReference(
-                            "apps/v1", entry.target().kind(), entry.target().name()));
+                    var target = entry.target();
+var spec = new HorizontalPodAutoscalerSpec();
+spec.setScaleTargetRef(new CrossVersionObjectReference("apps/v1", target.kind(), target.name()));
                     spec.setMinReplicas(minReplicas(entry));
                     spec.setMaxReplicas(entry.maxReplicas());
                     spec.setMetrics(Json.each(metrics(entry), MetricSpec.class));
@@ -41,7 +41,7 @@ public final class HorizontalAutoscalers {
                     var autoscaler = new HorizontalPodAutoscaler();
                     autoscaler.setMetadata(environment
                             .id()
-                            .metadata(name(entry.target().kind(), entry.target().name()), Component.AUTOSCALING));
+                            .metadata(name(target.kind(), target.name()), Component.AUTOSCALING));
                     autoscaler.setSpec(spec);
                     return autoscaler;
                 })
