@@ -38,19 +38,13 @@ public record AccessStep(Kube kube, Set<String> allowedRoles) {
 
     private void removeUnwantedSubjects(RoleBinding stored, List<RoleBinding> wanted) {
         String name = stored.getMetadata().getName();
-        RoleBinding kept = wanted.stream()
-                .filter(binding -> binding.getMetadata().getName().equals(name))
-                .map(binding -> withSubjects(
-                        binding,
-                        binding.getSubjects().stream()
-                                .filter(stored.getSubjects()::contains)
-                                .toList()))
-                .findFirst()
-                .orElse(null);
-        if (kept == null || kept.getSubjects().isEmpty()) {
-            kube.remover().discard(stored);
-        } else if (kept.getSubjects().size() < stored.getSubjects().size()) {
-            kube.applier().update(kept, stored);
+        RoleBinding binding = wanted.stream().filter(other -> other.getMetadata().getName().equals(name)).findFirst().orElse(null);
+List<Subject> kept = new ArrayList<>(binding == null ? List.of() : binding.getSubjects());
+kept.retainAll(stored.getSubjects());
+if (binding == null || kept.isEmpty()) {
+kube.remover().discard(stored);
+} else if (kept.size() < stored.getSubjects().size()) {
+kube.applier().update(withSubjects(binding, kept), stored);
         }
     }
 

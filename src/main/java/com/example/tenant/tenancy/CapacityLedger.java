@@ -51,7 +51,7 @@ public final class CapacityLedger {
     public synchronized Overcommit.Verdict admit(
             String namespace, Map<String, Quantity> wanted, @Nullable Map<String, Quantity> stored) {
         // A quota that was deleted or edited by hand is restored, and that is not treated as a new request.
-        Map<String, Quantity> earlier = quotas.has(namespace) ? new TreeMap<>(Optionals.orEmpty(stored)) : null;
+        Map<String, Quantity> earlier = quotas.entries.containsKey(namespace) ? new TreeMap<>(Optionals.orEmpty(stored)) : null;
         if (earlier != null) {
             quotas.entry(namespace).forEach((resource, amount) -> earlier.put("requests." + resource, amount));
         }
@@ -66,10 +66,6 @@ public final class CapacityLedger {
     private static final class Tally {
         private final Map<String, Map<String, Quantity>> entries = new HashMap<>();
         private final Map<String, BigDecimal> total = new HashMap<>();
-
-        boolean has(String name) {
-            return entries.containsKey(name);
-        }
 
         Map<String, Quantity> entry(String name) {
             return entries.getOrDefault(name, Map.of());

@@ -110,13 +110,9 @@ public final class DatabasePolicy {
         clients.addAll(Json.each(outsiders, NetworkPolicyPeer.class));
         List<NetworkPolicyIngressRule> ingress = new ArrayList<>(internal(pods, network));
         ingress.add(Peers.from(clients, Cnpg.PORT));
-        if (!network.monitoringNamespaces().isEmpty()) {
-            ingress.add(Peers.from(
-                    network.monitoringNamespaces().stream()
-                            .map(Peers::namespace)
-                            .toList(),
-                    Cnpg.METRICS_PORT,
-                    POOLER_METRICS_PORT));
+        List<NetworkPolicyPeer> monitors = network.monitoringNamespaces().stream().map(Peers::namespace).toList();
+if (!monitors.isEmpty()) {
+ingress.add(Peers.from(monitors, Cnpg.METRICS_PORT, POOLER_METRICS_PORT));
         }
         return ingress;
     }
@@ -153,10 +149,8 @@ public final class DatabasePolicy {
                 rules.add(Peers.to(List.of(), address.port()));
             }
             if (Stores.isKeyless(store)) {
-                rules.add(Peers.to(
-                        List.of(Peers.addresses(LINK_LOCAL), Peers.addresses(EKS_POD_IDENTITY)),
-                        HTTP,
-                        GKE_METADATA_PORT));
+                var metadataServices = List.of(Peers.addresses(LINK_LOCAL), Peers.addresses(EKS_POD_IDENTITY));
+rules.add(Peers.to(metadataServices, HTTP, GKE_METADATA_PORT));
                 // The cloud's token service.
                 rules.add(Peers.to(List.of(), HTTPS));
             }

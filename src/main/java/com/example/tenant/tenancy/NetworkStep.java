@@ -109,21 +109,14 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
                 request != null && (cluster == null || !ClusterFacts.of(cluster).everHadPrimary())
                         ? request.importFrom()
                         : null;
-        Map<Record, String> refused = kube.applier()
-                .applyAccepted(
-                        Stream.<Record>concat(stores.stream(), peers.stream()).toList(),
-                        entries -> DatabasePolicy.desired(
-                                environment.withNetwork(new NetworkSpec(
-                                        network.ingressIsolation(),
-                                        network.egressIsolation(),
-                                        null,
-                                        null,
-                                        peers.stream().filter(entries::contains).toList())),
-                                context.environments(),
-                                stores.stream().filter(entries::contains).toList(),
-                                importing,
-                                cnpg.network()),
-                        kube.applier()::apply);
+        Function<List<Record>, NetworkPolicy> with = entries -> {
+List<NetworkSpec.Peer> allowed = peers.stream().filter(entries::contains).toList();
+var accepted = new NetworkSpec(network.ingressIsolation(), network.egressIsolation(), null, null, allowed);
+List<StoreConfig> reached = stores.stream().filter(entries::contains).toList();
+return DatabasePolicy.desired(environment.withNetwork(accepted), context.environments(), reached, importing, cnpg.network());
+};
+List<Record> all = Stream.<Record>concat(stores.stream(), peers.stream()).toList();
+Map<Record, String> refused = kube.applier().applyAccepted(all, with, kube.applier()::apply);
         if (copying) {
             List<NetworkSpec.Peer> clients =
                     peers.stream().filter(peer -> !refused.containsKey(peer)).toList();
