@@ -78,12 +78,11 @@ final class EraseCommand extends ClusterCommand {
             return Terminal.FAILURE;
         }
         for (TenantArchive archive : all) {
-            terminal.line(archive.name()
-                    + (going.contains(archive)
-                            ? " loses, for good:"
-                            : " stays as it is: " + ArchiveDescription.retention(archive)));
             if (going.contains(archive)) {
+                terminal.line(archive.name() + " loses, for good:");
                 ArchiveDescription.contents(archive).forEach(part -> terminal.line("  " + part));
+            } else {
+                terminal.line(archive.name() + " stays as it is: " + ArchiveDescription.retention(archive));
             }
         }
         if (going.isEmpty()) {
@@ -132,17 +131,17 @@ final class EraseCommand extends ClusterCommand {
         String name = archive.name() + ": ";
         Expiry expiry = Archives.state(archive).expiry();
         if (spec.phase() == TenantArchive.Phase.ERASED || spec.eraseAfter() == null) {
-            return new Waiting.ProgressUpdate(
-                    name + ArchiveDescription.retention(archive), spec.eraseAfter() == null ? Terminal.FAILURE : 0);
+            String text = name + ArchiveDescription.retention(archive);
+            return spec.eraseAfter() == null ? Waiting.failed(text) : Waiting.succeeded(text);
         }
         if (expiry != null && expiry.reason() == Expiry.Reason.SOFT_DELETED) {
-            return new Waiting.ProgressUpdate(name + expiry.message(), 0);
+            return Waiting.succeeded(name + expiry.message());
         }
         if (expiry == null || expiry.reason() == null || !expiry.eraseAfter().equals(spec.eraseAfter())) {
             return Waiting.pending(name + "waiting for the operator");
         }
         return TRANSIENT_REASONS.contains(expiry.reason())
                 ? Waiting.pending(name + expiry.message())
-                : new Waiting.ProgressUpdate(name + "not erased: " + expiry.message(), Terminal.FAILURE);
+                : Waiting.failed(name + "not erased: " + expiry.message());
     }
 }

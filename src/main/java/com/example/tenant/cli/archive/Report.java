@@ -113,9 +113,7 @@ record Report(String tenant, String at, boolean deleted, List<Life> lives, List<
                 spec.phase(),
                 spec.createdAt(),
                 start(archive, archives),
-                spec.objectStore() == null
-                        ? null
-                        : StoreLocation.folderOf(spec).orElseThrow().url(),
+                StoreLocation.folderOf(spec).map(StoreLocation::url).orElse(null),
                 LastInspection.of(archive).last(),
                 drills.stream()
                         .filter(drill -> drill.getSpec().archive().equals(name) && drill.getStatus() != null)

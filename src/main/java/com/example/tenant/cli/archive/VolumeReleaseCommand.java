@@ -74,14 +74,12 @@ final class VolumeReleaseCommand extends ClusterCommand {
             terminal.confirm(name);
         }
         AuditSigner signature = AuditSigner.of(cluster);
-        going.forEach(one -> ArchiveArgument.edit(
-                cluster,
-                one.archive(),
-                archive -> signature.addEntry(
-                        withVolumeListed(archive, one.annotation(), one.volume()),
-                        AuditEntry.Action.RELEASE_VOLUME,
-                        one.volume().name(),
-                        null)));
+        for (PlannedRelease one : going) {
+            ArchiveArgument.edit(cluster, one.archive(), archive -> {
+                TenantArchive listed = withVolumeListed(archive, one.annotation(), one.volume());
+                return signature.addEntry(listed, AuditEntry.Action.RELEASE_VOLUME, one.volume().name(), null);
+            });
+        }
         int status = waiting.followEachIfWanted(terminal, going, one -> poll(cluster, one));
         return Math.max(status, going.size() < found ? Terminal.FAILURE : 0);
     }
@@ -134,6 +132,6 @@ final class VolumeReleaseCommand extends ClusterCommand {
                         && willBeReleased(releaseStatus(archive, volume)))) {
             return Waiting.pending(text);
         }
-        return new Waiting.ProgressUpdate(text, volume.state() == RetainedVolume.State.RELEASED ? 0 : Terminal.FAILURE);
+        return volume.state() == RetainedVolume.State.RELEASED ? Waiting.succeeded(text) : Waiting.failed(text);
     }
 }

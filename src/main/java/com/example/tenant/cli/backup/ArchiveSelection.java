@@ -36,12 +36,13 @@ final class ArchiveSelection {
             @Nullable String named,
             @Nullable String time) {
         List<TenantArchive> chosen = withErased(cluster, tenant, environment, named, time);
-        if (chosen.stream().allMatch(archive -> archive.getSpec().erasingOrErased())) {
-            RestoreSources.requireUnerased(chosen.get(0));
-        }
-        return chosen.stream()
+        List<TenantArchive> unerased = chosen.stream()
                 .filter(archive -> !archive.getSpec().erasingOrErased())
                 .toList();
+        if (unerased.isEmpty()) {
+            RestoreSources.requireUnerased(chosen.get(0));
+        }
+        return unerased;
     }
 
     /** The named archive, or each environment's newest archive that had data at that time. Throws if there is none. */
@@ -57,13 +58,8 @@ final class ArchiveSelection {
         }
         Map<String, TenantArchive> newest = new TreeMap<>();
         List<TenantArchive> archives = cluster.of(TenantArchive.class, tenant);
-        ClusterCommand.requireEnvironment(
-                tenant,
-                environment,
-                archives.stream().map(archive -> archive.environment()).toList());
-        archives.stream()
-                .filter(archive -> archive.getSpec().mayHaveData()
-                        && (environment == null || environment.equals(archive.environment())))
+        ClusterCommand.inEnvironment(tenant, environment, archives, TenantArchive::environment).stream()
+                .filter(archive -> archive.getSpec().mayHaveData())
                 .filter(archive -> named != null
                         ? named.equals(archive.name())
                         : !OffsetDateTime.parse(archive.getSpec().createdAt())

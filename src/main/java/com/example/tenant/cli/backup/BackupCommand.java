@@ -96,8 +96,7 @@ public final class BackupCommand extends ClusterCommand {
 
     static Waiting.ProgressUpdate poll(LiveView cluster, Backup backup) {
         BackupFacts now = BackupFacts.of(cluster.client().resource(backup).require(), List.of());
-        return new Waiting.ProgressUpdate(
-                now.ref() + " " + phaseText(now),
-                now.unfinished() ? null : Integer.valueOf(now.failed() ? Terminal.FAILURE : 0));
+        String text = now.ref() + " " + phaseText(now);
+        return now.unfinished() ? Waiting.pending(text) : now.failed() ? Waiting.failed(text) : Waiting.succeeded(text);
     }
 }

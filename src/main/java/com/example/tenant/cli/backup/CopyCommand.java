@@ -91,13 +91,12 @@ public final class CopyCommand extends ClusterCommand {
             throw new Problem(ObjectRef.of(copy) + " was deleted, or reached its ttl, before it was ready");
         }
         DatabaseCopy.State state = DatabaseCopy.State.of(current);
+        String text = stateText(state);
         if (state.ready().filter(StatusCondition::hasStatusTrue).isPresent()) {
-            return new Waiting.ProgressUpdate(
-                    stateText(state) + "; connect with the Secret " + state.secret() + ", until " + state.expiresAt(),
-                    0);
+            return Waiting.succeeded(text + "; connect with the Secret " + state.secret() + ", until " + state.expiresAt());
         }
         boolean failed = state.ready().filter(StatusCondition::hasStatusFalse).isPresent();
-        return new Waiting.ProgressUpdate(stateText(state), failed ? Integer.valueOf(Terminal.FAILURE) : null);
+        return failed ? Waiting.failed(text) : Waiting.pending(text);
     }
 
     public static String stateText(DatabaseCopy.State state) {

@@ -85,11 +85,10 @@ public final class DrillCommand extends ClusterCommand {
         if (!phase.ended()) {
             return Waiting.pending(text);
         }
-        boolean passed = phase == RestoreDrill.Phase.PASSED;
         RestoreDrill.Outcome outcome = drill.getStatus();
-        return new Waiting.ProgressUpdate(
-                text + ": " + (passed ? "restored in " + outcome.restoreSeconds() + " s" : outcome.message())
-                        + (drill.getSpec().keepFor() == null ? "" : "; the copy is in " + outcome.namespace()),
-                passed ? 0 : Terminal.FAILURE);
+        String kept = drill.getSpec().keepFor() == null ? "" : "; the copy is in " + outcome.namespace();
+        return phase == RestoreDrill.Phase.PASSED
+                ? Waiting.succeeded(text + ": restored in " + outcome.restoreSeconds() + " s" + kept)
+                : Waiting.failed(text + ": " + outcome.message() + kept);
     }
 }

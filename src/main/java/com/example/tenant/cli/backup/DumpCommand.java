@@ -117,7 +117,10 @@ public final class DumpCommand extends ClusterCommand {
             RestoreDrill request = Drills.of(Names.backup(archiveName, "dump", Instant.now()), name, "dump", spec);
             RestoreDrill copy = cluster.client().resource(request).create();
             cleanup.add(() -> Remover.requestDeletion(cluster.client(), copy));
-            String namespace = awaitRestoredCopy(cluster, copy, waiting, terminal.toStandardError());
+            if (waiting.follow(terminal.toStandardError(), () -> DrillCommand.poll(cluster, copy)) != 0) {
+                throw new Problem("no copy could be restored, so nothing was dumped");
+            }
+            String namespace = new DrillObjects(cluster.client().resource(copy).require()).namespace();
             Cluster server = cluster.client()
                     .resources(Cluster.class)
                     .inNamespace(namespace)
@@ -195,13 +198,5 @@ public final class DumpCommand extends ClusterCommand {
                 () -> requireNonNull(cluster.get(Cluster.class, spec.namespace(), spec.clusterName()));
         waiting.await(
                 terminal, WalArrival.WAITING, () -> WalArrival.isSurelyArchived(database.get(), since, Instant.now()));
-    }
-
-    /** Waits until the copy is restored, and returns its namespace. */
-    private static String awaitRestoredCopy(LiveView cluster, RestoreDrill copy, Waiting waiting, Terminal terminal) {
-        if (waiting.follow(terminal, () -> DrillCommand.poll(cluster, copy)) != 0) {
-            throw new Problem("no copy could be restored, so nothing was dumped");
-        }
-        return new DrillObjects(cluster.client().resource(copy).require()).namespace();
     }
 }

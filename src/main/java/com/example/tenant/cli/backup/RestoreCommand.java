@@ -205,16 +205,14 @@ public final class RestoreCommand extends ClusterCommand {
 
     /** Sets {@code replaces} to the newest Cluster's UID, so that a repeat of an earlier request is also applied. */
     private void request(ObjectNode spec, TenantArchive source, List<TenantArchive> newest) {
-        String last = newest.stream()
-                .map(TenantArchive::getSpec)
+        TenantArchive last = newest.stream()
                 .filter(life -> life.environment().equals(source.environment()))
                 .findFirst()
-                .orElseThrow()
-                .clusterUID();
+                .orElseThrow();
         var request = RestoreFromBuilder.builder()
                 .archive(source.name())
                 .targetTime(time)
-                .replaces(last)
+                .replaces(last.getSpec().clusterUID())
                 .build();
         ObjectNode entry = TenantEdits.ensureEnvironmentWithDatabase(spec, source.getSpec());
         entry.withObjectProperty("postgres").putPOJO("restoreFrom", request);

@@ -57,9 +57,8 @@ record RestoreProgress(
                         && (cause.namespace() == null
                                 || sources.stream()
                                         .anyMatch(source -> source.namespace().equals(cause.namespace()))));
-        return new Waiting.ProgressUpdate(
-                ready.hasStatusTrue() ? "waiting for the operator" : ready.message(),
-                failed ? Integer.valueOf(Terminal.FAILURE) : null);
+        String text = ready.hasStatusTrue() ? "waiting for the operator" : ready.message();
+        return failed ? Waiting.failed(text) : Waiting.pending(text);
     }
 
     Waiting.ProgressUpdate pollWithoutDatabase() {
@@ -99,10 +98,8 @@ record RestoreProgress(
             }
         }
         return gaps.isEmpty()
-                ? new Waiting.ProgressUpdate(name + " is restored" + besides, 0)
-                : new Waiting.ProgressUpdate(
-                        name + " is restored, but not all of it: " + String.join("; ", gaps) + besides,
-                        Terminal.FAILURE);
+                ? Waiting.succeeded(name + " is restored" + besides)
+                : Waiting.failed(name + " is restored, but not all of it: " + String.join("; ", gaps) + besides);
     }
 
     private static boolean isUsedAgain(ArchiveSpec archive) {

@@ -118,8 +118,8 @@ public final class AdoptCommand extends ClusterCommand {
                 .anyMatch(cause ->
                         namespace.equals(cause.namespace()) && Reason.has(cause.reason(), Reason.Trait.STOPS_ADOPTION));
         if (ready.hasStatusTrue()) {
-            return new Waiting.ProgressUpdate(namespace + " is adopted", 0);
+            return Waiting.succeeded(namespace + " is adopted");
         }
-        return new Waiting.ProgressUpdate(ready.message(), refused ? Terminal.FAILURE : null);
+        return refused ? Waiting.failed(ready.message()) : Waiting.pending(ready.message());
     }
 }

@@ -85,14 +85,13 @@ record AdoptionDraft(
     }
 
     private static String tenantFor(Namespace place, @Nullable String chosen) {
+        String namespace = place.getMetadata().getName();
         String named = Optional.ofNullable(MetadataKeys.owner(place))
                 .orElse(MetadataKeys.annotation(place, MetadataKeys.ADOPTABLE_BY));
         if (named != null && chosen != null && !named.equals(chosen)) {
-            throw new Problem(
-                    "the namespace " + place.getMetadata().getName() + " belongs or is offered to the tenant " + named);
+            throw new Problem("the namespace " + namespace + " belongs or is offered to the tenant " + named);
         }
-        return requireNonNullElse(
-                named, requireNonNullElse(chosen, place.getMetadata().getName()));
+        return requireNonNullElse(named, requireNonNullElse(chosen, namespace));
     }
 
     private static @Nullable Cluster clusterIn(LiveView live, String namespace, @Nullable String chosen) {

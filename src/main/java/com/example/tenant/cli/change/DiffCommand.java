@@ -136,10 +136,8 @@ public final class DiffCommand extends ClusterCommand {
         Map<String, T> objects = new TreeMap<>();
         for (T object : LiveView.ifInstalled(() -> cluster.inAllNamespaces(type))) {
             String namespace = object.getMetadata().getNamespace();
-            objects.put(
-                    (namespace == null ? "" : namespace + "/")
-                            + object.getMetadata().getName(),
-                    object);
+            String name = object.getMetadata().getName();
+            objects.put(namespace == null ? name : namespace + "/" + name, object);
         }
         return objects;
     }

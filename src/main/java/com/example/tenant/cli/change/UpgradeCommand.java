@@ -101,7 +101,7 @@ public final class UpgradeCommand extends ClusterCommand {
                         && Reason.has(cause.reason(), Reason.Trait.STOPS_UPGRADE))
                 .findFirst();
         if (failure.isPresent()) {
-            return new Waiting.ProgressUpdate(failure.get().message(), Terminal.FAILURE);
+            return Waiting.failed(failure.get().message());
         }
         Cluster running = running(cluster, database);
         Optional<String> step = RolloutCommand.maintenanceOf(tenant)
@@ -110,10 +110,7 @@ public final class UpgradeCommand extends ClusterCommand {
                 .findFirst();
         return step.or(() -> Changeover.on(running).map(Changeover::title))
                 .map(Waiting::pending)
-                .orElseGet(() -> new Waiting.ProgressUpdate(
-                        database.namespace() + " runs "
-                                + ImmutableSettings.imageOf(running).text() + ", and backs up to the archive "
-                                + ClusterFacts.of(running).archive(),
-                        0));
+                .orElseGet(() -> Waiting.succeeded(database.namespace() + " runs " + ImmutableSettings.imageOf(running).text()
+                        + ", and backs up to the archive " + ClusterFacts.of(running).archive()));
     }
 }

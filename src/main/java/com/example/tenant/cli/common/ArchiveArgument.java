@@ -35,12 +35,7 @@ public final class ArchiveArgument {
             throw new Problem("there is no archive or tenant with archives named " + name
                     + "; kubectl tenant archive discover looks in the store");
         }
-        ClusterCommand.requireEnvironment(
-                name,
-                environment,
-                all.stream().map(archive -> archive.environment()).toList());
-        return all.stream()
-                .filter(archive -> environment == null || environment.equals(archive.environment()))
+        return ClusterCommand.inEnvironment(name, environment, all, TenantArchive::environment).stream()
                 .sorted(Lineage.OLDEST_FIRST)
                 .toList();
     }

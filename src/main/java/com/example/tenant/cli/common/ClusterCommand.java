@@ -1,5 +1,7 @@
 package com.example.tenant.cli.common;
 
+import java.util.function.Function;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Tenant;
@@ -51,6 +53,18 @@ public abstract class ClusterCommand implements Callable<Integer> {
         }
     }
 
+    /** Empty if the user lacks the permission for the request. */
+    public static <T> Optional<T> ifPermitted(Supplier<T> request) {
+        try {
+            return Optional.of(request.get());
+        } catch (KubernetesClientException e) {
+            if (!Clients.isForbidden(e)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
     public static Tenant tenant(LiveView cluster, String name) {
         return cluster.find(Tenant.class, name)
                 .orElseThrow(() ->
@@ -63,23 +77,23 @@ public abstract class ClusterCommand implements Callable<Integer> {
         List<TenantStatus.DatabaseInfo> all = Optionals.orEmpty(status.postgres()).stream()
                 .filter(database -> database.archive() != null)
                 .toList();
-        String name = tenant.name();
         if (all.isEmpty()) {
-            throw new Problem(name + " has no database with backups");
+            throw new Problem(tenant.name() + " has no database with backups");
         }
-        requireEnvironment(
-                name,
-                environment,
-                all.stream().map(TenantStatus.DatabaseInfo::environment).toList());
-        return all.stream()
-                .filter(database -> environment == null || environment.equals(database.environment()))
-                .toList();
+        return inEnvironment(tenant.name(), environment, all, TenantStatus.DatabaseInfo::environment);
     }
 
-    public static void requireEnvironment(String tenant, @Nullable String environment, List<String> withBackups) {
-        if (environment != null && !withBackups.isEmpty() && !withBackups.contains(environment)) {
+    /** Those of the one environment, or all. Throws if only other environments have any. */
+    public static <T> List<T> inEnvironment(
+            String tenant, @Nullable String environment, List<T> all, Function<T, String> environmentOf) {
+        if (environment == null || all.isEmpty()) {
+            return all;
+        }
+        List<String> withBackups = all.stream().map(environmentOf).toList();
+        if (!withBackups.contains(environment)) {
             throw new Problem(tenant + " has no backups of an environment " + environment + "; write one of "
                     + String.join(", ", new TreeSet<>(withBackups)));
         }
+        return all.stream().filter(one -> environment.equals(environmentOf.apply(one))).toList();
     }
 }

@@ -40,17 +40,13 @@ public record InspectionRequest(LiveView cluster, List<TenantArchive> archives) 
                         && archive.getSpec().mayHaveData()
                         && !LastInspection.of(archive).neverReachable())
                 .toList();
-        try {
-            InspectionRequest request = send(cluster, inspectable);
-            if (!Waiting.until(WAIT_LIMIT, request::answered)) {
-                terminal.note("warning: the operator has not inspected the store within " + Times.text(WAIT_LIMIT)
-                        + ", so the last inspection is used");
-            }
-        } catch (KubernetesClientException e) {
-            if (!Clients.isForbidden(e)) {
-                throw e;
-            }
+        Optional<Boolean> answered = ClusterCommand.ifPermitted(
+                () -> Waiting.until(WAIT_LIMIT, send(cluster, inspectable)::answered));
+        if (answered.isEmpty()) {
             terminal.note("warning: you may not patch tenantarchives, so the operator's last inspection is used");
+        } else if (!answered.get()) {
+            terminal.note("warning: the operator has not inspected the store within " + Times.text(WAIT_LIMIT)
+                    + ", so the last inspection is used");
         }
     }
 

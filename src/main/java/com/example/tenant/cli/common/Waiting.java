@@ -50,9 +50,17 @@ public final class Waiting {
         return new ProgressUpdate(text, null);
     }
 
+    public static ProgressUpdate succeeded(String text) {
+        return new ProgressUpdate(text, 0);
+    }
+
+    public static ProgressUpdate failed(String text) {
+        return new ProgressUpdate(text, Terminal.FAILURE);
+    }
+
     /** Prints the text once, and waits until the condition holds. */
     public void await(Terminal terminal, String text, BooleanSupplier done) {
-        follow(terminal, () -> done.getAsBoolean() ? new ProgressUpdate(text, 0) : pending(text));
+        follow(terminal, () -> done.getAsBoolean() ? succeeded(text) : pending(text));
     }
 
     /** Prints each change, and returns the exit status. */

@@ -47,7 +47,7 @@ public final class CancelCommand extends ClusterCommand {
         return waiting.followIfWanted(
                 terminal,
                 () -> Operations.removing(tenant(cluster, name)).isEmpty()
-                        ? new Waiting.ProgressUpdate("the removal is called off", 0)
+                        ? Waiting.succeeded("the removal is called off")
                         : Waiting.pending("calling off"));
     }
 

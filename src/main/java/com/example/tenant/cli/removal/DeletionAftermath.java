@@ -1,5 +1,6 @@
 package com.example.tenant.cli.removal;
 
+import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.KeptSecrets;
 import com.example.tenant.cli.common.ArchiveDescription;
@@ -65,18 +66,9 @@ record DeletionAftermath(
     }
 
     private static @Nullable KeptSecrets secrets(LiveView cluster, Removal.Target target) {
-        try {
-            return KeptSecrets.NONE.with(
-                    cluster.in(Secret.class, target.namespace()),
-                    target.id(),
-                    target.clusterName(),
-                    target.removesNamespace());
-        } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
-                throw e;
-            }
-            return null;
-        }
+        return ClusterCommand.ifPermitted(() -> cluster.in(Secret.class, target.namespace()))
+                .map(all -> KeptSecrets.NONE.with(all, target.id(), target.clusterName(), target.removesNamespace()))
+                .orElse(null);
     }
 
     private static String volumeOutcome(VolumeFacts volume, NamespaceInventory inventory, Removal.Target target) {

@@ -45,8 +45,7 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
         List<String> parts = new ArrayList<>(
                 staying.stream().map(namespace -> namespace.name() + " stays").toList());
         if (staying.stream().anyMatch(namespace -> leaving.contains(namespace.uid()))) {
-            return new Waiting.ProgressUpdate(
-                    "the deletion of " + tenant + " was called off; " + String.join("; ", parts), Terminal.FAILURE);
+            return Waiting.failed("the deletion of " + tenant + " was called off; " + String.join("; ", parts));
         }
         List<TenantArchive> archives = cluster.of(TenantArchive.class, tenant);
         Map<String, ArchiveSpec> newest = new TreeMap<>();
@@ -76,9 +75,7 @@ record DeletionOutcome(String tenant, Set<String> leaving) {
         if (volumes > 0) {
             parts.add("kubectl tenant volume list " + tenant + " shows its retained volumes (" + volumes + ")");
         }
-        return new Waiting.ProgressUpdate(
-                tenant + " is deleted; "
-                        + (parts.isEmpty() ? "there is no backup to restore" : String.join("; ", parts)),
-                0);
+        String remains = parts.isEmpty() ? "there is no backup to restore" : String.join("; ", parts);
+        return Waiting.succeeded(tenant + " is deleted; " + remains);
     }
 }

@@ -95,13 +95,9 @@ public final class TreeCommand extends ClusterCommand {
                         .get());
         archives.get().forEach(archive -> children.add(archive(archive)));
         var root = new Branch(ObjectRef.of(tenant), "", true, children);
-        if (output.format != null) {
-            terminal.data(output.format, root);
-        } else {
-            List<List<String>> rows = new ArrayList<>(List.of(List.of("OBJECT", "TIE", "ON DELETION")));
-            draw(root, "", "", rows);
-            terminal.table(rows);
-        }
+        List<List<String>> rows = new ArrayList<>(List.of(List.of("OBJECT", "TIE", "ON DELETION")));
+        draw(root, "", "", rows);
+        output.print(terminal, root, () -> terminal.table(rows));
         return 0;
     }
 
@@ -109,9 +105,7 @@ public final class TreeCommand extends ClusterCommand {
         ArchiveSpec spec = archive.getSpec();
         List<Branch> parts = new ArrayList<>();
         if (spec.objectStore() != null && spec.phase() != TenantArchive.Phase.ERASED) {
-            String url = StoreLocation.of(spec.objectStore())
-                    .child(spec.serverName())
-                    .url();
+            String url = StoreLocation.folderOf(spec).orElseThrow().url();
             parts.add(new Branch(url, "named by it", false, List.of()));
         }
         for (VolumeRow volume : VolumeRow.of(archive, Instant.now())) {

@@ -129,14 +129,8 @@ public final class StatusCommand extends ClusterCommand {
 
     /** Empty if the user may not read TenantArchives, so that the rest of the status is still shown. */
     private static List<TenantArchive> archives(LiveView cluster, String name) {
-        try {
-            return cluster.allowingStale(TenantArchive.class).of(TenantArchive.class, name);
-        } catch (KubernetesClientException e) {
-            if (!Clients.isForbidden(e)) {
-                throw e;
-            }
-            return List.of();
-        }
+        return ifPermitted(() -> cluster.allowingStale(TenantArchive.class).of(TenantArchive.class, name))
+                .orElse(List.of());
     }
 
     private static String lastBackup(TenantStatus.DatabaseInfo database) {
