@@ -23,6 +23,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
+import io.cnpg.postgresql.v1.ScheduledBackup;
 import io.cnpg.postgresql.v1.clusterspec.bootstrap.Initdb;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
@@ -112,12 +113,12 @@ final class AdoptionObstacles {
     private static List<String> nameConflicts(RunningCluster running) {
         String name = running.name();
         boolean storeIsTaken = !name.equals(ClusterFacts.of(running.cluster()).store())
- || running.neighbours().stream()
- .map(other -> Json.tree(other.getSpec()).findValuesAsText(Cnpg.STORE_PARAMETER))
- .anyMatch(stores -> stores.contains(name));
-Stream<ScheduledBackup> ofOthers = running.schedules().stream()
- .filter(schedule -> !name.equals(schedule.getSpec().getCluster().getName()));
-return Stream.<HasMetadata>concat(running.stores().stream().filter(store -> storeIsTaken), ofOthers)
+                || running.neighbours().stream()
+                        .map(other -> Json.tree(other.getSpec()).findValuesAsText(Cnpg.STORE_PARAMETER))
+                        .anyMatch(stores -> stores.contains(name));
+        Stream<ScheduledBackup> ofOthers = running.schedules().stream()
+                .filter(schedule -> !name.equals(schedule.getSpec().getCluster().getName()));
+        return Stream.<HasMetadata>concat(running.stores().stream().filter(store -> storeIsTaken), ofOthers)
                 .filter(other -> other.getMetadata().getName().equals(name) && MetadataKeys.owner(other) == null)
                 .map(other -> "the " + other.getKind() + " " + name
                         + " is used for something else, and the operator needs that name")

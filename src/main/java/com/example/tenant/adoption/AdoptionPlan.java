@@ -119,21 +119,23 @@ public record AdoptionPlan(
         List<SpecChange> told =
                 edits.stream().filter(edit -> !edit.isUnder(UNREPORTED_FIELDS)).toList();
         Optional<String> ofSidecar = sidecarChange(running, archive.getSpec(), settings);
-        List<SpecChange> restarting = told.stream().filter(edit -> edit.restarts(running.spec())).toList();
-// Changes under spec.postgresql are excluded: they restart PostgreSQL without replacing the pod.
-boolean replacesPods = ofSidecar.isPresent() || restarting.stream().anyMatch(edit -> !edit.isUnder(List.of("postgresql")));
+        List<SpecChange> restarting =
+                told.stream().filter(edit -> edit.restarts(running.spec())).toList();
+        // Changes under spec.postgresql are excluded: they restart PostgreSQL without replacing the pod.
+        boolean replacesPods =
+                ofSidecar.isPresent() || restarting.stream().anyMatch(edit -> !edit.isUnder(List.of("postgresql")));
         ObjectNode recorded = Json.tree(archive.getSpec());
         recorded.withObjectProperty("adoption").put("restarts", replacesPods);
         TenantArchive toRecord = Archives.withSpec(archive, Json.as(recorded, ArchiveSpec.class));
-Map<String, String> credentials = kept.stream()
- .flatMap(archiver -> Stores.secretKeys(archiver.config()).keySet().stream())
- .collect(Collectors.toMap(copyName, name -> name));
-List<String> changes = backups(running, archive.getSpec(), settings);
-told.forEach(edit -> changes.add("its spec." + edit.text()));
-newPasswords(cluster, settings, immutable.first()).forEach(changes::add);
-List<String> restarts = new ArrayList<>(ofSidecar.stream().toList());
-restarting.forEach(edit -> restarts.add("spec." + edit.path() + " changes"));
-return new AdoptionPlan(toRecord, credentials, desired, changes, restarts, obstacles);
+        Map<String, String> credentials = kept.stream()
+                .flatMap(archiver -> Stores.secretKeys(archiver.config()).keySet().stream())
+                .collect(Collectors.toMap(copyName, name -> name));
+        List<String> changes = backups(running, archive.getSpec(), settings);
+        told.forEach(edit -> changes.add("its spec." + edit.text()));
+        newPasswords(cluster, settings, immutable.first()).forEach(changes::add);
+        List<String> restarts = new ArrayList<>(ofSidecar.stream().toList());
+        restarting.forEach(edit -> restarts.add("spec." + edit.path() + " changes"));
+        return new AdoptionPlan(toRecord, credentials, desired, changes, restarts, obstacles);
     }
 
     /** A Cluster that was re-created over older volumes must not keep its folder: it would overwrite archived WAL. */
@@ -232,8 +234,11 @@ return new AdoptionPlan(toRecord, credentials, desired, changes, restarts, obsta
                         + requireNonNullElse(before.retentionPolicy(), "for ever") + ")");
             }
         } else if (archive.objectStore() != null) {
-            String earlier = before == null ? "" : "; the earlier ones stay in " + before.folder().url();
-changes.add("its backups go to a new folder in " + archive.objectStore().destinationPath() + earlier);
+            String earlier = before == null
+                    ? ""
+                    : "; the earlier ones stay in " + before.folder().url();
+            changes.add(
+                    "its backups go to a new folder in " + archive.objectStore().destinationPath() + earlier);
         }
         running.supersededBy(archive.method())
                 .forEach(schedule -> changes.add("the ScheduledBackup "

@@ -114,10 +114,10 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
                 ? kube.writer().create(plan.archive())
                 : kube.writer().change(unused, plan.archive());
         String adopted = id.namespace() + ": the Cluster " + adopt.name() + " is adopted";
-if (!plan.restarts().isEmpty()) {
-adopted += ", and its instances restart because " + String.join(", and ", plan.restarts());
-}
-kube.inform(context.tenant(), Reason.ADOPTED, adopted + "; " + String.join("; ", plan.changes()));
+        if (!plan.restarts().isEmpty()) {
+            adopted += ", and its instances restart because " + String.join(", and ", plan.restarts());
+        }
+        kube.inform(context.tenant(), Reason.ADOPTED, adopted + "; " + String.join("; ", plan.changes()));
         return archive;
     }
 
@@ -191,8 +191,11 @@ kube.inform(context.tenant(), Reason.ADOPTED, adopted + "; " + String.join("; ",
         return cluster.hibernated()
                 || ClusterObjects.instances(kube.live(), cluster)
                         .allReadyAnd(pod -> !Times.created(pod).isBefore(madeSince)
- && Stream.concat(pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
- .anyMatch(container -> container.getName().equals(Cnpg.SIDECAR)));
+                                && Stream.concat(
+                                                pod.getSpec().getInitContainers().stream(),
+                                                pod.getSpec().getContainers().stream())
+                                        .anyMatch(
+                                                container -> container.getName().equals(Cnpg.SIDECAR)));
     }
 
     private static Problem refused(String message) {

@@ -17,15 +17,13 @@ public final class RunningClusters {
     public static RunningCluster read(LiveView live, Cluster cluster) {
         String namespace = cluster.getMetadata().getNamespace();
         String name = cluster.getMetadata().getName();
-return new RunningCluster(
+        return new RunningCluster(
                 cluster,
                 LiveView.ifInstalled(() -> live.in(ObjectStore.class, namespace)),
                 live.in(ScheduledBackup.class, namespace),
                 new ClusterObjects(live, cluster).list(PersistentVolumeClaim.class),
                 CopyClusters.withoutCopies(live.in(Cluster.class, namespace)).stream()
-                        .filter(other -> !other.getMetadata()
-                                .getName()
-                                .equals(name))
+                        .filter(other -> !other.getMetadata().getName().equals(name))
                         .toList());
     }
 }

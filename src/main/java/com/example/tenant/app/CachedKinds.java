@@ -112,8 +112,8 @@ public final class CachedKinds {
                             "status: currentPrimary, currentPrimaryTimestamp, targetPrimary, managedRolesStatus.cannotReconcile",
                             "status.conditions: type, status, reason, message",
                             "status." + TablespaceRecord.STATUS,
-"status." + InstanceStatus.DATA_IMAGE,
-"status." + InstanceStatus.REPORTED)
+                            "status." + InstanceStatus.DATA_IMAGE,
+                            "status." + InstanceStatus.REPORTED)
                     .summarizedBy(RolloutMember::of),
             new CachedKind<>(
                     Backup.class,

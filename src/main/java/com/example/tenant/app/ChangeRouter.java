@@ -151,7 +151,7 @@ record ChangeRouter(
         }
         if (object instanceof Cluster && (change.deleted() || !change.own())) {
             String owner = MetadataKeys.owner(object);
-return owner == null ? List.of() : caches.namesOf(TenantArchive.class, owner);
+            return owner == null ? List.of() : caches.namesOf(TenantArchive.class, owner);
         }
         // Each new base backup is inspected.
         if (object instanceof VolumeSnapshot

@@ -1,7 +1,5 @@
 package com.example.tenant.archive;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
@@ -103,7 +101,8 @@ public record ArchiveHealth(
                     ConditionType.STORE, Reason.NOT_INSPECTED_YET, "the store is inspected after the first backup"));
         }
         if (inspected.fault().isPresent()) {
-            String message = "the operator could not read the store: " + inspected.fault().get() + meanwhile;
+            String message = "the operator could not read the store: "
+                    + inspected.fault().get() + meanwhile;
             return Optional.of(Finding.failed(ConditionType.STORE, Reason.STORE_UNREADABLE, message));
         }
         return Optional.ofNullable(last.recordProblem())

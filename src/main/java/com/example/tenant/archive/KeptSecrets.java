@@ -1,7 +1,5 @@
 package com.example.tenant.archive;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.Cnpg;
@@ -16,11 +14,9 @@ import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +43,8 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
     public static KeptSecrets in(@Nullable Secret packed) {
         Map<String, Entry> entries = new TreeMap<>();
         Map<String, String> data = packed == null ? Map.of() : packed.getData();
-        data.forEach((name, value) -> entries.put(name, Json.read(Base64.getDecoder().decode(value), Entry.class)));
+        data.forEach(
+                (name, value) -> entries.put(name, Json.read(Base64.getDecoder().decode(value), Entry.class)));
         return new KeptSecrets(entries, List.of());
     }
 
@@ -78,7 +75,8 @@ public record KeptSecrets(Map<String, Entry> entries, List<String> leftOut) {
         record Sized(String name, Entry entry, int bytes) {}
         List<Sized> ordered = new ArrayList<>();
         wanted.forEach((name, entry) -> ordered.add(new Sized(name, entry, name.length() + Json.bytes(entry).length)));
-        ordered.sort(Comparator.comparing((Sized one) -> !one.entry().ofDatabase()).thenComparingInt(Sized::bytes));
+        ordered.sort(
+                Comparator.comparing((Sized one) -> !one.entry().ofDatabase()).thenComparingInt(Sized::bytes));
         Map<String, Entry> kept = new TreeMap<>();
         List<String> tooMany = new ArrayList<>();
         int used = 0;

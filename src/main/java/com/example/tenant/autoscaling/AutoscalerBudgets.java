@@ -42,13 +42,14 @@ public final class AutoscalerBudgets {
                         - number(database.parameters(), "superuser_reserved_connections", SUPERUSER_RESERVED)
                         - number(database.parameters(), "reserved_connections", 0);
         if (needed <= usable) {
-return Optional.empty();
-}
-String limit = pooler != null
- ? "pooler accepts " + usable + "; raise its max_client_conn"
- : "database has " + usable + " usable; add a pooler, raise max_connections";
-String message = "at maxReplicas the applications open " + needed + " connections, and the " + limit + " or lower maxReplicas";
-return Optional.of(Finding.failed(ConditionType.AUTOSCALING, Reason.CONNECTION_BUDGET_EXCEEDED, message));
+            return Optional.empty();
+        }
+        String limit = pooler != null
+                ? "pooler accepts " + usable + "; raise its max_client_conn"
+                : "database has " + usable + " usable; add a pooler, raise max_connections";
+        String message = "at maxReplicas the applications open " + needed + " connections, and the " + limit
+                + " or lower maxReplicas";
+        return Optional.of(Finding.failed(ConditionType.AUTOSCALING, Reason.CONNECTION_BUDGET_EXCEEDED, message));
     }
 
     private static long number(Map<String, String> parameters, String name, long fallback) {

@@ -61,14 +61,14 @@ public final class AutoscalerWarnings {
 
     private void conflictingAutoscalers() {
         var horizontal = workloads.horizontal().stream().filter(other -> {
-var scaled = other.getSpec().getScaleTargetRef();
-return target.equals(scaled.getKind() + "/" + scaled.getName());
-});
-var vertical = workloads.vertical().stream().filter(other -> {
-var scaled = other.getSpec().getTargetRef();
-return scaled != null && target.equals(scaled.getKind() + "/" + scaled.getName());
-});
-Stream.concat(horizontal, vertical)
+            var scaled = other.getSpec().getScaleTargetRef();
+            return target.equals(scaled.getKind() + "/" + scaled.getName());
+        });
+        var vertical = workloads.vertical().stream().filter(other -> {
+            var scaled = other.getSpec().getTargetRef();
+            return scaled != null && target.equals(scaled.getKind() + "/" + scaled.getName());
+        });
+        Stream.concat(horizontal, vertical)
                 .filter(other -> MetadataKeys.owner(other) == null)
                 .forEach(other -> warn(
                         Reason.AUTOSCALER_CONFLICT,

@@ -31,17 +31,16 @@ public final class HorizontalAutoscalers {
                 .filter(entry -> entry.maxReplicas() != null)
                 .map(entry -> {
                     var target = entry.target();
-var spec = new HorizontalPodAutoscalerSpec();
-spec.setScaleTargetRef(new CrossVersionObjectReference("apps/v1", target.kind(), target.name()));
+                    var spec = new HorizontalPodAutoscalerSpec();
+                    spec.setScaleTargetRef(new CrossVersionObjectReference("apps/v1", target.kind(), target.name()));
                     spec.setMinReplicas(minReplicas(entry));
                     spec.setMaxReplicas(entry.maxReplicas());
                     spec.setMetrics(Json.each(metrics(entry), MetricSpec.class));
                     spec.setBehavior(Json.as(
                             Json.merge(DEFAULT_BEHAVIOR, entry.behavior()), HorizontalPodAutoscalerBehavior.class));
                     var autoscaler = new HorizontalPodAutoscaler();
-                    autoscaler.setMetadata(environment
-                            .id()
-                            .metadata(name(target.kind(), target.name()), Component.AUTOSCALING));
+                    autoscaler.setMetadata(
+                            environment.id().metadata(name(target.kind(), target.name()), Component.AUTOSCALING));
                     autoscaler.setSpec(spec);
                     return autoscaler;
                 })

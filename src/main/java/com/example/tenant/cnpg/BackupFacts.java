@@ -45,7 +45,8 @@ public record BackupFacts(
     /** The clock of the database's node may differ from the operator's. */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
-    public static final Comparator<BackupFacts> OLDEST_FIRST = Comparator.comparing(BackupFacts::createdAt).thenComparing(BackupFacts::name);
+    public static final Comparator<BackupFacts> OLDEST_FIRST =
+            Comparator.comparing(BackupFacts::createdAt).thenComparing(BackupFacts::name);
 
     /** A snapshot Backup does not record its Cluster's UID, so that is read from its snapshots. */
     public static BackupFacts of(Backup backup, List<SnapshotFacts> namespaceSnapshots) {

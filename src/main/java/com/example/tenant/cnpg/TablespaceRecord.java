@@ -16,10 +16,10 @@ public record TablespaceRecord(List<String> names, String since) {
     private static List<String> present(Cluster cluster) {
         return InstanceStatus.part(cluster, STATUS)
                 .valueStream()
-                        .filter(entry -> entry.path("state").asText().equals("reconciled"))
-                        .map(entry -> entry.path("name").asText())
-                        .sorted()
-                        .toList();
+                .filter(entry -> entry.path("state").asText().equals("reconciled"))
+                .map(entry -> entry.path("name").asText())
+                .sorted()
+                .toList();
     }
 
     /** Returns {@link Instant#MAX} while any tablespace is not recorded yet. */

@@ -1,8 +1,8 @@
 package com.example.tenant.database;
 
-import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
-
 import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.SecretKeySelector;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;

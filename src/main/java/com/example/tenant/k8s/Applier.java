@@ -59,14 +59,14 @@ public final class Applier {
     public <T extends HasMetadata> T takeOver(T desired) {
         T cached = existing(caches, desired);
         if (cached != null) {
-return update(desired, cached);
-}
-return createOr(desired, sameName -> {
-JsonNode wanted = Json.tree(desired).path("spec");
-ObjectNode patch = diff.patch(desired, sameName);
-patch.set("spec", MergePatch.between(Json.tree(sameName).path("spec"), wanted));
-return writer.patch(sameName, patch);
-});
+            return update(desired, cached);
+        }
+        return createOr(desired, sameName -> {
+            JsonNode wanted = Json.tree(desired).path("spec");
+            ObjectNode patch = diff.patch(desired, sameName);
+            patch.set("spec", MergePatch.between(Json.tree(sameName).path("spec"), wanted));
+            return writer.patch(sameName, patch);
+        });
     }
 
     public <T extends HasMetadata> List<T> applyAll(List<? extends T> desired) {

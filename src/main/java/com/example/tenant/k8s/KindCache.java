@@ -114,7 +114,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
             T changed = deferred.get();
             if (changed != null) {
                 boolean own = changed.getMetadata().getResourceVersion().equals(version);
-listener.accept(new Caches.Change(changed, false, own));
+                listener.accept(new Caches.Change(changed, false, own));
             }
         }
     }

@@ -55,7 +55,7 @@ public final class MergePatch {
             JsonNode earlier = before.path(field.getKey());
             if (!earlier.equals(AS_JSON, field.getValue())) {
                 boolean nested = earlier.isObject() && field.getValue().isObject();
-patch.set(field.getKey(), nested ? ofTrees(earlier, field.getValue()) : field.getValue());
+                patch.set(field.getKey(), nested ? ofTrees(earlier, field.getValue()) : field.getValue());
             }
         }
         return patch;

@@ -10,6 +10,8 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +91,9 @@ public record Writer(KubernetesClient client, Caches caches) {
         }
         ObjectMeta meta = seen.getMetadata();
         List<String> remaining = new ArrayList<>(meta.getFinalizers());
-remaining.removeIf(finalizer::equals);
-Map<String, Object> patch = Map.of("uid", meta.getUid(), "resourceVersion", meta.getResourceVersion(), "finalizers", remaining);
+        remaining.removeIf(finalizer::equals);
+        Map<String, Object> patch =
+                Map.of("uid", meta.getUid(), "resourceVersion", meta.getResourceVersion(), "finalizers", remaining);
         String body = Json.write(Map.of("metadata", patch));
         // Bypass the caches, which would otherwise keep an object that this patch has just let be deleted.
         Clients.ignoringNotFound(() -> client.resource(seen).patch(PatchContext.of(PatchType.JSON_MERGE), body));

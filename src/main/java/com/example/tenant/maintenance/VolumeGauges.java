@@ -6,12 +6,12 @@ import com.example.tenant.cnpg.InstanceMetrics;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,12 @@
 package com.example.tenant.maintenance;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.database.GrownVolumes;
 import com.example.tenant.settings.ExtraVolumes;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

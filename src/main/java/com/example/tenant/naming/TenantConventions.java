@@ -124,8 +124,8 @@ public enum TenantConventions implements Conventions {
         ObjectNode patch = Json.object();
         if (CAN_DROP.contains(object.getClass())) {
             String kind = object.getKind();
-String field = Character.toLowerCase(kind.charAt(0)) + kind.substring(1) + "ReclaimPolicy";
-patch.putObject("spec").put(field, "retain");
+            String field = Character.toLowerCase(kind.charAt(0)) + kind.substring(1) + "ReclaimPolicy";
+            patch.putObject("spec").put(field, "retain");
         }
         return patch;
     }

@@ -17,7 +17,6 @@ import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -42,12 +41,13 @@ public final class DatabaseInfos {
         Map<String, String> connections = new TreeMap<>();
         databases.forEach(database -> connections.put(database.name(), Names.connectionSecret(name, database.name())));
         String first = databases.isEmpty() ? null : databases.get(0).name();
-Map<String, String> roles = new TreeMap<>();
+        Map<String, String> roles = new TreeMap<>();
         if (settings != null) {
             LoginSecrets.roles(settings, databases.get(0))
                     .forEach(role -> roles.put(role, Names.roleSecret(name, role)));
         }
-        TenantStatus.GoodBackup good = lastGood == null ? null : new TenantStatus.GoodBackup(lastGood.name(), Times.stamp(lastGood.endedAt()));
+        TenantStatus.GoodBackup good =
+                lastGood == null ? null : new TenantStatus.GoodBackup(lastGood.name(), Times.stamp(lastGood.endedAt()));
         return TenantStatusDatabaseInfoBuilder.builder()
                 .environment(environment.name())
                 .namespace(environment.namespace())

@@ -38,6 +38,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Updates an existing database to match its settings. */
@@ -83,8 +84,11 @@ public record DatabaseUpkeep(
                 : LoginSecrets.supplied(settings);
         Map<String, Secret> logins = passwords.ensureAll(context, settings, immutable.first(), supplied);
 
-        Consumer<Boolean> applyStore = keepsSidecar -> context.attempt(ConditionType.BACKUP, namespace, () -> stores.applyOwnStore(settings, immutable.store(), before, keepsSidecar));
-Cluster cluster = rollout.run(context, environment, settings, running, before, leaving, stage -> {
+        Consumer<Boolean> applyStore = keepsSidecar -> context.attempt(
+                ConditionType.BACKUP,
+                namespace,
+                () -> stores.applyOwnStore(settings, immutable.store(), before, keepsSidecar));
+        Cluster cluster = rollout.run(context, environment, settings, running, before, leaving, stage -> {
             // A sidecar change restarts the instances, so it is applied only after the rollout record is written.
             boolean sidecarFollows = !stage.defersSidecar() && !stage.isRecordedOn(running);
             applyStore.accept(stage.defersSidecar() || sidecarFollows);

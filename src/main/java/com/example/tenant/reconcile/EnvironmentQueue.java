@@ -131,10 +131,10 @@ final class EnvironmentQueue {
     private void start(ReconcileContext context, Work work) {
         ReconcileContext own = context.forEnvironment();
         Runnable steps = () -> work.steps().accept(own);
-Supplier<Result> task = () -> {
-own.attempt(ConditionType.NAMESPACE, work.namespace(), steps);
-return new Result(work.inputs(), own.outcome());
-};
+        Supplier<Result> task = () -> {
+            own.attempt(ConditionType.NAMESPACE, work.namespace(), steps);
+            return new Result(work.inputs(), own.outcome());
+        };
         running.put(work.namespace(), workers.run(task, wake));
     }
 
@@ -183,7 +183,10 @@ return new Result(work.inputs(), own.outcome());
         }
         keepStatusUntil = null;
         String message = (count - unknown.size()) + " of " + count + " environments are applied; waiting for "
-                + unknown.stream().limit(MAX_NAMED).map(EnvironmentId::namespace).collect(Collectors.joining(", "))
+                + unknown.stream()
+                        .limit(MAX_NAMED)
+                        .map(EnvironmentId::namespace)
+                        .collect(Collectors.joining(", "))
                 + (unknown.size() > MAX_NAMED ? " and others" : "");
         EnumSet.complementOf(EnumSet.of(ConditionType.GUARD))
                 .forEach(type -> context.report().add(Finding.pending(type, Reason.PROGRESSING, message)));

@@ -29,7 +29,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that reconcile one environment, in order. */
@@ -89,10 +88,10 @@ public record EnvironmentSteps(
         context.attempt(ConditionType.NAMESPACE, namespace, () -> usable.set(namespaces.run(context, guarded)));
         if (!usable.get()) {
             for (ConditionType type : ConditionType.values()) {
-if (type.partOfReady() && type != ConditionType.NAMESPACE) {
-context.pending(type, namespace, Reason.NO_NAMESPACE, "waiting for the namespace");
-}
-}
+                if (type.partOfReady() && type != ConditionType.NAMESPACE) {
+                    context.pending(type, namespace, Reason.NO_NAMESPACE, "waiting for the namespace");
+                }
+            }
             return;
         }
         DatabaseSettings settings = resolve(context, environment);
@@ -138,7 +137,7 @@ context.pending(type, namespace, Reason.NO_NAMESPACE, "waiting for the namespace
         String namespace = environment.namespace();
         revoke(context, environment);
         selfService.withdraw(context, namespace);
-finishChangeover(context, namespace);
+        finishChangeover(context, namespace);
         context.attempt(ConditionType.BACKUP, namespace, () -> {
             if (!committed && kube.caches().get(Cluster.class, namespace, environment.clusterName()) != null) {
                 backups.run(context, environment, null, true);

@@ -35,7 +35,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +42,8 @@ import org.jspecify.annotations.Nullable;
 public final class Telemetry {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Counter reconciles = counter("tenant.reconcile", "Passes over a Tenant");
-private final Counter errors = counter("tenant.reconcile.errors", "Passes in which a step failed");
-private final Counter waivers = counter("tenant.waivers", "Clusters and volumes deleted under a waiver");
+    private final Counter errors = counter("tenant.reconcile.errors", "Passes in which a step failed");
+    private final Counter waivers = counter("tenant.waivers", "Clusters and volumes deleted under a waiver");
     private final Timer duration = Timer.builder("tenant.reconcile.duration")
             .description("The time that one pass takes")
             .serviceLevelObjectives(
@@ -92,10 +91,10 @@ private final Counter waivers = counter("tenant.waivers", "Clusters and volumes 
     }
 
     private Counter counter(String name, String help) {
-return Counter.builder(name).description(help).register(registry);
-}
+        return Counter.builder(name).description(help).register(registry);
+    }
 
-public void reconciled(Duration took, boolean failed) {
+    public void reconciled(Duration took, boolean failed) {
         reconciles.increment();
         duration.record(took);
         if (failed) {
@@ -176,11 +175,11 @@ public void reconciled(Duration took, boolean failed) {
             sink.add(Series.ARCHIVE_HELD, tags, 1);
         }
         var expiry = Archives.state(archive).expiry();
-Instant erasure = expiry == null ? null : Times.instant(expiry.erasesAt());
-if (erasure != null) {
-long left = Duration.between(now, erasure).toSeconds();
-sink.add(Series.ARCHIVE_ERASE_IN_SECONDS, tags, left);
-}
+        Instant erasure = expiry == null ? null : Times.instant(expiry.erasesAt());
+        if (erasure != null) {
+            long left = Duration.between(now, erasure).toSeconds();
+            sink.add(Series.ARCHIVE_ERASE_IN_SECONDS, tags, left);
+        }
         LastInspection inspected = LastInspection.of(archive);
         Inspection last = inspected.last();
         if (last == null || !inspected.authoritative()) {

@@ -23,6 +23,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The steps of one pass over a Tenant, in order. */
@@ -49,9 +50,9 @@ public record TenantSteps(
         queue.run(context, all)
                 .forEach(unknown -> context.report().carryOver(TenantStatus.of(context.tenant()), unknown));
         Predicate<String> changing = namespace -> isInChangeover(context, namespace);
-removal.run(context, plan, namespaces -> namespaces.stream().noneMatch(changing) && queue.reserve(namespaces));
+        removal.run(context, plan, namespaces -> namespaces.stream().noneMatch(changing) && queue.reserve(namespaces));
         context.attempt(ConditionType.DATABASE, "snapshots", () -> takeBackSnapshots(context, queue));
-guard.run(context);
+        guard.run(context);
         return plan.removals().isEmpty()
                 && plan.retained().stream().map(Removal.Target::namespace).noneMatch(changing)
                 && queues.both().allMatch(EnvironmentQueue::isSettled);
@@ -95,14 +96,14 @@ guard.run(context);
             boolean leaving = planned.plan().removesFrom(namespace);
             Rehearsal rehearsal = planned.rehearsals().get(namespace);
             if (Operations.isCommitted(context.tenant(), namespace)) {
-Consumer<ReconcileContext> steps = own -> environments.awaitRemoval(own, environment, leaving);
-return Stream.of(work(context, environment, List.of("committed", leaving), steps));
-}
-if (context.tenant().isMarkedForDeletion() && !leaving) {
-return Stream.empty();
-}
-Consumer<ReconcileContext> steps = own -> environments.provision(own, environment, leaving, rehearsal);
-return Stream.of(work(context, environment, Arrays.asList(leaving, rehearsal), steps));
+                Consumer<ReconcileContext> steps = own -> environments.awaitRemoval(own, environment, leaving);
+                return Stream.of(work(context, environment, List.of("committed", leaving), steps));
+            }
+            if (context.tenant().isMarkedForDeletion() && !leaving) {
+                return Stream.empty();
+            }
+            Consumer<ReconcileContext> steps = own -> environments.provision(own, environment, leaving, rehearsal);
+            return Stream.of(work(context, environment, Arrays.asList(leaving, rehearsal), steps));
         });
     }
 
@@ -130,7 +131,8 @@ return Stream.of(work(context, environment, Arrays.asList(leaving, rehearsal), s
     /** A snapshot is imported before its Cluster is created, so it is kept while its environment's work is running. */
     private void takeBackSnapshots(ReconcileContext context, EnvironmentQueue queue) {
         Predicate<String> inUse = namespace -> queue.isRunning(namespace)
-|| CopyClusters.withoutCopies(caches.in(Cluster.class, namespace)).stream().anyMatch(BootstrapPlan::hasRestoreSource);
-scratch.deleteRestoreSnapshots(context.name(), inUse);
+                || CopyClusters.withoutCopies(caches.in(Cluster.class, namespace)).stream()
+                        .anyMatch(BootstrapPlan::hasRestoreSource);
+        scratch.deleteRestoreSnapshots(context.name(), inUse);
     }
 }

@@ -78,7 +78,7 @@ public record ClusterCreation(
                 .toList();
         if (earlier.stream().anyMatch(spec -> CreationChecks.isAboutToBeMarkedLost(spec, settings))) {
             String message = "the Cluster has gone; waiting for its archive to record that";
-return waiting(context, id, Reason.CLUSTER_MISSING, message);
+            return waiting(context, id, Reason.CLUSTER_MISSING, message);
         }
         CreationChecks.requireAllEnded(earlier);
         ArchiveSpec.Origin origin = ArchiveChoice.choose(settings, archives, shared.archives(id.tenant()));
@@ -117,7 +117,7 @@ return waiting(context, id, Reason.CLUSTER_MISSING, message);
             return checkingStore(context, id);
         }
         Supplier<BootstrapPlan> bootstrap = () -> prepareBootstrap(settings, immutable.first(), source, outside);
-Cluster created = make(context, environment, settings, origin, immutable, bootstrap);
+        Cluster created = make(context, environment, settings, origin, immutable, bootstrap);
         if (created != null && outside != null) {
             kube.warn(context.tenant(), Reason.IMPORTING, id.namespace() + ": " + Imports.caveat(outside));
         }
@@ -170,8 +170,11 @@ Cluster created = make(context, environment, settings, origin, immutable, bootst
             return waiting(context, id, Reason.CLASS_CHANGED, "its PostgresClass has just changed");
         }
         List<TenantArchive> archives = kube.caches().of(TenantArchive.class, id.tenant());
-        TenantArchive archive = settings.backup() == null ? null
- : record(ArchiveSpecs.next(context.tenant(), settings, immutable, origin, archives, context.now()), archives);
+        TenantArchive archive = settings.backup() == null
+                ? null
+                : record(
+                        ArchiveSpecs.next(context.tenant(), settings, immutable, origin, archives, context.now()),
+                        archives);
         EmptyFolderCheck.Result folder =
                 archive == null ? EmptyFolderCheck.Result.UNKNOWN : emptyFolder.of(archive.getSpec());
         if (folder == EmptyFolderCheck.Result.LOOKING) {

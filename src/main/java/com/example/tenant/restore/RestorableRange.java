@@ -70,7 +70,8 @@ public final class RestorableRange {
     /** Throws a {@link Problem} if the restore is certain to fail. WAL that may still be archived is not a failure. */
     public static void require(TenantArchive archive, @Nullable String targetTime, Instant now) {
         Instant target = targetTime == null ? null : RestoreSources.reachable(archive, targetTime, now);
-        boolean stillToCome = target != null && archive.phase() == TenantArchive.Phase.LIVE && endsBefore(archive, target);
+        boolean stillToCome =
+                target != null && archive.phase() == TenantArchive.Phase.LIVE && endsBefore(archive, target);
         Optional<Inspection.Contents> found = LastInspection.of(archive).contents();
         if (!stillToCome && found.map(Inspection.Contents::lateWAL).isEmpty()) {
             startFor(archive, target, null);
@@ -92,11 +93,11 @@ public final class RestorableRange {
     }
 
     /** Whether the store is known to end before that time. */
-public static boolean endsBefore(TenantArchive archive, Instant time) {
-return ranges(archive).anyMatch(range -> range.latest() && time.isAfter(Instant.parse(range.until())));
-}
+    public static boolean endsBefore(TenantArchive archive, Instant time) {
+        return ranges(archive).anyMatch(range -> range.latest() && time.isAfter(Instant.parse(range.until())));
+    }
 
-static Stream<Inspection.Range> ranges(TenantArchive archive) {
+    static Stream<Inspection.Range> ranges(TenantArchive archive) {
         return LastInspection.of(archive).contents().stream().flatMap(found -> found.ranges().stream());
     }
 

@@ -23,7 +23,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses the backup to restore an archive from, and refuses a restore that is certain to fail. */
 public final class RestoreSources {
@@ -56,9 +55,9 @@ public final class RestoreSources {
                 : target.toString();
         String wanted = start.map(RestorableRange.Start::backupId).orElse(request.backupId());
         RestoreSource source = new RestoreSource(archive, time, wanted, List.of(), null);
-if (start.isEmpty() || spec.method() != BackupConfig.Method.PLUGIN) {
-source = withBase(source, target, lineage, inventory, now);
-}
+        if (start.isEmpty() || spec.method() != BackupConfig.Method.PLUGIN) {
+            source = withBase(source, target, lineage, inventory, now);
+        }
         return time != null
                 ? source
                 : source.endingAt(ReplayEnd.of(
@@ -66,9 +65,10 @@ source = withBase(source, target, lineage, inventory, now);
     }
 
     /** Takes the base backup from the seal or the namespace, for snapshots and where the store was not inspected. */
-    private static RestoreSource withBase(RestoreSource source, Instant target, Lineage lineage, NamespaceInventory inventory, Instant now) {
-String wanted = source.backupId();
-ArchiveSpec spec = source.spec();
+    private static RestoreSource withBase(
+            RestoreSource source, Instant target, Lineage lineage, NamespaceInventory inventory, Instant now) {
+        String wanted = source.backupId();
+        ArchiveSpec spec = source.spec();
         Seal seal = spec.seal();
         // The gate did not validate a waived seal's backup, so the plugin picks the newest one in the store.
         boolean pinned = seal != null && (seal.basis() != Seal.Basis.WAIVED || seal.snapshots() != null);
@@ -89,7 +89,8 @@ ArchiveSpec spec = source.spec();
             return base.map(BackupFacts::id).map(source::withBackupId).orElse(source);
         }
         String before = source.targetTime() == null ? "" : " from before " + source.targetTime();
-BackupFacts backup = base.orElseThrow(() -> new Problem(Reason.RESTORE_FAILED, "the archive " + source.name() + " has no snapshot" + before));
+        BackupFacts backup = base.orElseThrow(
+                () -> new Problem(Reason.RESTORE_FAILED, "the archive " + source.name() + " has no snapshot" + before));
         List<Seal.Snapshot> recorded = inventory.snapshotsOf(backup).stream()
                 .map(SnapshotFacts::record)
                 .toList();

@@ -88,8 +88,12 @@ public record SourceLookup(
             }
             if (found != null) {
                 ExternalFolder.requireMajor(uninspected, found.major(), settings.image());
-                Inspection inspection = InspectionBuilder.builder().at(answer.at().toString()).verdict(Inspection.Verdict.INTACT).contents(found.contents()).build();
-folder = Archives.inspected(uninspected, inspection, false);
+                Inspection inspection = InspectionBuilder.builder()
+                        .at(answer.at().toString())
+                        .verdict(Inspection.Verdict.INTACT)
+                        .contents(found.contents())
+                        .build();
+                folder = Archives.inspected(uninspected, inspection, false);
             } else if (answer.transientFault() || spec.inspection() == InspectionMode.REQUIRED) {
                 throw new Problem(
                         Reason.STORE_UNREADABLE,
@@ -98,8 +102,9 @@ folder = Archives.inspected(uninspected, inspection, false);
             }
         }
         RestoreRequest request = RestoreRequest.of(folder, targetTime);
-Lineage lineage = Lineage.of(folder, List.of());
-return new ClusterRestore.Lookup(RestoreSources.resolve(request, lineage, NamespaceInventory.NONE, kube.now()), null);
+        Lineage lineage = Lineage.of(folder, List.of());
+        return new ClusterRestore.Lookup(
+                RestoreSources.resolve(request, lineage, NamespaceInventory.NONE, kube.now()), null);
     }
 
     private FolderContents read(BarmanFolder folder) {

@@ -51,11 +51,13 @@ public final class Undeletes {
             }
         }
         if (source == null || records.stream().anyMatch(record -> record.name().equals(source.name()))) {
-return records;
-}
-RetainedData own = source.getSpec().retained();
-boolean restorable = own != null && own.namespaceUID() != null && (own.restoredInto() == null || namespaceUid.equals(own.restoredInto()));
-return restorable ? List.of(source) : records;
+            return records;
+        }
+        RetainedData own = source.getSpec().retained();
+        boolean restorable = own != null
+                && own.namespaceUID() != null
+                && (own.restoredInto() == null || namespaceUid.equals(own.restoredInto()));
+        return restorable ? List.of(source) : records;
     }
 
     /** Describes the application's volumes and Secrets that could not be restored with the rest of the archive. */

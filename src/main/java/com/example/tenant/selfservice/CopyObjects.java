@@ -30,7 +30,6 @@ import io.cnpg.postgresql.v1.clusterspec.bootstrap.Initdb;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
@@ -136,8 +135,8 @@ record CopyObjects(DatabaseCopy request) {
         ObjectMeta metadata = metadata(id, clusterName() + "-check");
         Job job = RestoreCheck.of(metadata, cluster, names, true, null, first.owner(), secretName());
         ObjectMeta ofPod = new ObjectMeta();
-ofPod.getLabels().put(MetadataKeys.COPY_UID, uid());
-job.getSpec().getTemplate().setMetadata(ofPod);
+        ofPod.getLabels().put(MetadataKeys.COPY_UID, uid());
+        job.getSpec().getTemplate().setMetadata(ofPod);
         return job;
     }
 

@@ -90,8 +90,7 @@ record CopySource(
         if (time != null && Times.instant(time) == null) {
             return new CopyState(Reason.OUT_OF_RANGE, "the time " + time + " does not exist; " + restorableTimesText());
         }
-        boolean idle = !moment(copy).isAfter(now)
-                && RestorableRange.endsBefore(archive, moment(copy));
+        boolean idle = !moment(copy).isAfter(now) && RestorableRange.endsBefore(archive, moment(copy));
         return new CopyState(
                 Reason.OUT_OF_RANGE,
                 idle

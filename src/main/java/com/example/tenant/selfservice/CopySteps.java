@@ -156,11 +156,11 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
                     requireNonNullElse(kube.caches().get(Cluster.class, copy.namespace(), copy.clusterName()), cluster),
                     MetadataKeys.UNCHECKED);
             String message = "the copy has the data as it was " + moment(copy, settings)
- + (doubt == null ? "" : "; it could not be checked: " + doubt);
-if (copy.ttl().filter(ttl -> ttl.compareTo(home.maxAge()) > 0).isPresent()) {
-message += "; its ttl is limited to " + Times.text(home.maxAge()) + ", the most that is allowed here";
-}
-return new CopyState(Reason.READY, message);
+                    + (doubt == null ? "" : "; it could not be checked: " + doubt);
+            if (copy.ttl().filter(ttl -> ttl.compareTo(home.maxAge()) > 0).isPresent()) {
+                message += "; its ttl is limited to " + Times.text(home.maxAge()) + ", the most that is allowed here";
+            }
+            return new CopyState(Reason.READY, message);
         }
         if (!BootstrapPlan.hasRestoreSource(cluster)) {
             return new CopyState(Reason.NOT_SERVING, facts.phaseText());

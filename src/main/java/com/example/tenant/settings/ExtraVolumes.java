@@ -34,13 +34,13 @@ public final class ExtraVolumes {
     /** CNPG takes size and class from the claim's template where they are not given. */
     public static Optional<Quantity> sizeOf(JsonNode storage) {
         JsonNode requested = storage.at("/pvcTemplate/resources/requests/storage");
-String size = storage.path("size").asText(requested.asText());
-return SIZE.matcher(size).matches() ? Optional.of(new Quantity(size)) : Optional.empty();
+        String size = storage.path("size").asText(requested.asText());
+        return SIZE.matcher(size).matches() ? Optional.of(new Quantity(size)) : Optional.empty();
     }
 
     public static @Nullable String classOf(JsonNode storage) {
         String pointer = storage.has("storageClass") ? "/storageClass" : "/pvcTemplate/storageClassName";
-return storage.at(pointer).textValue();
+        return storage.at(pointer).textValue();
     }
 
     /** The keys are {@link #WAL} and the results of {@link #tablespace}. */

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Reports the entries that were left out of an object because the API server rejected them. */
 public final class RefusedEntries {
@@ -22,8 +22,8 @@ public final class RefusedEntries {
     public static <E> void report(Reason reason, Map<E, String> refused, Function<E, String> name) {
         if (!refused.isEmpty()) {
             List<String> causes = new ArrayList<>();
-refused.forEach((entry, cause) -> causes.add(name.apply(entry) + " is not applied (" + cause + ")"));
-throw new Problem(reason, String.join("; ", causes) + "; correct that in the Tenant");
+            refused.forEach((entry, cause) -> causes.add(name.apply(entry) + " is not applied (" + cause + ")"));
+            throw new Problem(reason, String.join("; ", causes) + "; correct that in the Tenant");
         }
     }
 

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Collects what one pass over a Tenant finds, and turns it into the status. */
@@ -162,10 +163,12 @@ public final class StatusReport {
     }
 
     private List<Finding> findingsOf(Predicate<ConditionType> types) {
-return findings.stream().filter(finding -> types.test(finding.conditionType())).toList();
-}
+        return findings.stream()
+                .filter(finding -> types.test(finding.conditionType()))
+                .toList();
+    }
 
-/** The status of a Tenant that cannot be reconciled. Ready reports the problem, and the details stay as stored. */
+    /** The status of a Tenant that cannot be reconciled. Ready reports the problem, and the details stay as stored. */
     public static TenantStatus halted(Tenant tenant, Problem problem, Instant now) {
         TenantStatus before = TenantStatus.of(tenant);
         Long generation = tenant.getMetadata().getGeneration();
@@ -209,12 +212,15 @@ return findings.stream().filter(finding -> types.test(finding.conditionType())).
 
         void summarize(String type, List<Finding> findings) {
             if (findings.isEmpty()) {
-set(type, "True", Reason.AS_DESIRED.word(), "");
-return;
-}
-List<TenantStatus.Cause> worstFirst = findings.stream().sorted(Finding.WORST_FIRST)
-.map(finding -> new TenantStatus.Cause(type, finding.reason().word(), finding.namespace(), finding.message())).toList();
-explain(type, findings.stream().anyMatch(Finding::failure) ? "False" : "Unknown", worstFirst);
+                set(type, "True", Reason.AS_DESIRED.word(), "");
+                return;
+            }
+            List<TenantStatus.Cause> worstFirst = findings.stream()
+                    .sorted(Finding.WORST_FIRST)
+                    .map(finding -> new TenantStatus.Cause(
+                            type, finding.reason().word(), finding.namespace(), finding.message()))
+                    .toList();
+            explain(type, findings.stream().anyMatch(Finding::failure) ? "False" : "Unknown", worstFirst);
         }
 
         /** Ready only repeats the other conditions, so its causes are not listed again. */

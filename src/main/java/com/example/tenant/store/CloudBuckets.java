@@ -1,11 +1,10 @@
 package com.example.tenant.store;
 
-import software.amazon.awssdk.services.s3.model.S3Exception;
 import com.azure.storage.blob.models.BlobStorageException;
-import com.google.api.client.http.HttpResponseException;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Variable;
 import com.example.tenant.util.Messages;
+import com.google.api.client.http.HttpResponseException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -14,13 +13,12 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /**
  * Opens a store with its provider's SDK, and translates the failures of all three SDKs into the same messages.

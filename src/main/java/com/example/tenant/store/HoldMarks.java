@@ -7,7 +7,6 @@ import com.example.tenant.api.Hold;
 import com.example.tenant.util.Messages;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 

@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,13 +39,16 @@ public record AccessStep(Kube kube, Set<String> allowedRoles) {
 
     private void removeUnwantedSubjects(RoleBinding stored, List<RoleBinding> wanted) {
         String name = stored.getMetadata().getName();
-        RoleBinding binding = wanted.stream().filter(other -> other.getMetadata().getName().equals(name)).findFirst().orElse(null);
-List<Subject> kept = new ArrayList<>(binding == null ? List.of() : binding.getSubjects());
-kept.retainAll(stored.getSubjects());
-if (binding == null || kept.isEmpty()) {
-kube.remover().discard(stored);
-} else if (kept.size() < stored.getSubjects().size()) {
-kube.applier().update(withSubjects(binding, kept), stored);
+        RoleBinding binding = wanted.stream()
+                .filter(other -> other.getMetadata().getName().equals(name))
+                .findFirst()
+                .orElse(null);
+        List<Subject> kept = new ArrayList<>(binding == null ? List.of() : binding.getSubjects());
+        kept.retainAll(stored.getSubjects());
+        if (binding == null || kept.isEmpty()) {
+            kube.remover().discard(stored);
+        } else if (kept.size() < stored.getSubjects().size()) {
+            kube.applier().update(withSubjects(binding, kept), stored);
         }
     }
 

@@ -51,7 +51,8 @@ public final class CapacityLedger {
     public synchronized Overcommit.Verdict admit(
             String namespace, Map<String, Quantity> wanted, @Nullable Map<String, Quantity> stored) {
         // A quota that was deleted or edited by hand is restored, and that is not treated as a new request.
-        Map<String, Quantity> earlier = quotas.entries.containsKey(namespace) ? new TreeMap<>(Optionals.orEmpty(stored)) : null;
+        Map<String, Quantity> earlier =
+                quotas.entries.containsKey(namespace) ? new TreeMap<>(Optionals.orEmpty(stored)) : null;
         if (earlier != null) {
             quotas.entry(namespace).forEach((resource, amount) -> earlier.put("requests." + resource, amount));
         }

@@ -110,9 +110,10 @@ public final class DatabasePolicy {
         clients.addAll(Json.each(outsiders, NetworkPolicyPeer.class));
         List<NetworkPolicyIngressRule> ingress = new ArrayList<>(internal(pods, network));
         ingress.add(Peers.from(clients, Cnpg.PORT));
-        List<NetworkPolicyPeer> monitors = network.monitoringNamespaces().stream().map(Peers::namespace).toList();
-if (!monitors.isEmpty()) {
-ingress.add(Peers.from(monitors, Cnpg.METRICS_PORT, POOLER_METRICS_PORT));
+        List<NetworkPolicyPeer> monitors =
+                network.monitoringNamespaces().stream().map(Peers::namespace).toList();
+        if (!monitors.isEmpty()) {
+            ingress.add(Peers.from(monitors, Cnpg.METRICS_PORT, POOLER_METRICS_PORT));
         }
         return ingress;
     }
@@ -150,7 +151,7 @@ ingress.add(Peers.from(monitors, Cnpg.METRICS_PORT, POOLER_METRICS_PORT));
             }
             if (Stores.isKeyless(store)) {
                 var metadataServices = List.of(Peers.addresses(LINK_LOCAL), Peers.addresses(EKS_POD_IDENTITY));
-rules.add(Peers.to(metadataServices, HTTP, GKE_METADATA_PORT));
+                rules.add(Peers.to(metadataServices, HTTP, GKE_METADATA_PORT));
                 // The cloud's token service.
                 rules.add(Peers.to(List.of(), HTTPS));
             }

@@ -110,13 +110,17 @@ public record NetworkStep(Kube kube, CnpgLocator cnpg) {
                         ? request.importFrom()
                         : null;
         Function<List<Record>, NetworkPolicy> with = entries -> {
-List<NetworkSpec.Peer> allowed = peers.stream().filter(entries::contains).toList();
-var accepted = new NetworkSpec(network.ingressIsolation(), network.egressIsolation(), null, null, allowed);
-List<StoreConfig> reached = stores.stream().filter(entries::contains).toList();
-return DatabasePolicy.desired(environment.withNetwork(accepted), context.environments(), reached, importing, cnpg.network());
-};
-List<Record> all = Stream.<Record>concat(stores.stream(), peers.stream()).toList();
-Map<Record, String> refused = kube.applier().applyAccepted(all, with, kube.applier()::apply);
+            List<NetworkSpec.Peer> allowed =
+                    peers.stream().filter(entries::contains).toList();
+            var accepted = new NetworkSpec(network.ingressIsolation(), network.egressIsolation(), null, null, allowed);
+            List<StoreConfig> reached =
+                    stores.stream().filter(entries::contains).toList();
+            return DatabasePolicy.desired(
+                    environment.withNetwork(accepted), context.environments(), reached, importing, cnpg.network());
+        };
+        List<Record> all =
+                Stream.<Record>concat(stores.stream(), peers.stream()).toList();
+        Map<Record, String> refused = kube.applier().applyAccepted(all, with, kube.applier()::apply);
         if (copying) {
             List<NetworkSpec.Peer> clients =
                     peers.stream().filter(peer -> !refused.containsKey(peer)).toList();

@@ -1,6 +1,5 @@
 package com.example.tenant.cli.archive;
 
-import java.time.Instant;
 import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.Hold;
@@ -9,14 +8,13 @@ import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.LastInspection;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.util.Json;
-import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a {@link Report} as text. */
@@ -158,7 +156,8 @@ final class ReportText {
         String warning =
                 erasure.warnedAt() == null ? ", without warning" : "; warning was given at " + erasure.warnedAt();
         add("due", life.eraseAfter(), "reason: " + word(erasure.ground()) + warning);
-        String parts = listed("base backups", erasure.baseBackups()) + listed("snapshots", erasure.snapshots())
+        String parts = listed("base backups", erasure.baseBackups())
+                + listed("snapshots", erasure.snapshots())
                 + listed("volumes", erasure.volumes());
         add("erasing", erasure.startedAt(), erasure.files() + " files, " + Terminal.mebibytes(erasure.bytes()) + parts);
         if (erasure.stoppedAt() != null) {

@@ -77,7 +77,8 @@ final class VolumeReleaseCommand extends ClusterCommand {
         for (PlannedRelease one : going) {
             ArchiveArgument.edit(cluster, one.archive(), archive -> {
                 TenantArchive listed = withVolumeListed(archive, one.annotation(), one.volume());
-                return signature.addEntry(listed, AuditEntry.Action.RELEASE_VOLUME, one.volume().name(), null);
+                return signature.addEntry(
+                        listed, AuditEntry.Action.RELEASE_VOLUME, one.volume().name(), null);
             });
         }
         int status = waiting.followEachIfWanted(terminal, going, one -> poll(cluster, one));

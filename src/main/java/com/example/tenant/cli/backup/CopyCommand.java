@@ -93,7 +93,8 @@ public final class CopyCommand extends ClusterCommand {
         DatabaseCopy.State state = DatabaseCopy.State.of(current);
         String text = stateText(state);
         if (state.ready().filter(StatusCondition::hasStatusTrue).isPresent()) {
-            return Waiting.succeeded(text + "; connect with the Secret " + state.secret() + ", until " + state.expiresAt());
+            return Waiting.succeeded(
+                    text + "; connect with the Secret " + state.secret() + ", until " + state.expiresAt());
         }
         boolean failed = state.ready().filter(StatusCondition::hasStatusFalse).isPresent();
         return failed ? Waiting.failed(text) : Waiting.pending(text);

@@ -10,7 +10,6 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.common.ClusterCommand;
-import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.database.BootstrapPlan;

@@ -110,7 +110,8 @@ public final class UpgradeCommand extends ClusterCommand {
                 .findFirst();
         return step.or(() -> Changeover.on(running).map(Changeover::title))
                 .map(Waiting::pending)
-                .orElseGet(() -> Waiting.succeeded(database.namespace() + " runs " + ImmutableSettings.imageOf(running).text()
-                        + ", and backs up to the archive " + ClusterFacts.of(running).archive()));
+                .orElseGet(() -> Waiting.succeeded(database.namespace() + " runs "
+                        + ImmutableSettings.imageOf(running).text() + ", and backs up to the archive "
+                        + ClusterFacts.of(running).archive()));
     }
 }

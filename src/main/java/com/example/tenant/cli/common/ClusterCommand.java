@@ -1,7 +1,5 @@
 package com.example.tenant.cli.common;
 
-import java.util.function.Function;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Tenant;
@@ -14,8 +12,10 @@ import com.example.tenant.util.Problem;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -94,6 +94,8 @@ public abstract class ClusterCommand implements Callable<Integer> {
             throw new Problem(tenant + " has no backups of an environment " + environment + "; write one of "
                     + String.join(", ", new TreeSet<>(withBackups)));
         }
-        return all.stream().filter(one -> environment.equals(environmentOf.apply(one))).toList();
+        return all.stream()
+                .filter(one -> environment.equals(environmentOf.apply(one)))
+                .toList();
     }
 }

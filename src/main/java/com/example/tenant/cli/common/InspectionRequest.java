@@ -5,14 +5,12 @@ import com.example.tenant.api.Inspection;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Holds;
 import com.example.tenant.archive.LastInspection;
-import com.example.tenant.k8s.Clients;
 import com.example.tenant.k8s.LiveView;
 import com.example.tenant.k8s.MergePatch;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
@@ -40,8 +38,8 @@ public record InspectionRequest(LiveView cluster, List<TenantArchive> archives) 
                         && archive.getSpec().mayHaveData()
                         && !LastInspection.of(archive).neverReachable())
                 .toList();
-        Optional<Boolean> answered = ClusterCommand.ifPermitted(
-                () -> Waiting.until(WAIT_LIMIT, send(cluster, inspectable)::answered));
+        Optional<Boolean> answered =
+                ClusterCommand.ifPermitted(() -> Waiting.until(WAIT_LIMIT, send(cluster, inspectable)::answered));
         if (answered.isEmpty()) {
             terminal.note("warning: you may not patch tenantarchives, so the operator's last inspection is used");
         } else if (!answered.get()) {

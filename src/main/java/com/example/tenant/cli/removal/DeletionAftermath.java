@@ -1,9 +1,9 @@
 package com.example.tenant.cli.removal;
 
-import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.KeptSecrets;
 import com.example.tenant.cli.common.ArchiveDescription;
+import com.example.tenant.cli.common.ClusterCommand;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.NamespaceInventory;
@@ -13,8 +13,6 @@ import com.example.tenant.removal.gate.Removal;
 import com.example.tenant.removal.gate.VolumeRetention;
 import com.example.tenant.settings.DeletionRules;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;

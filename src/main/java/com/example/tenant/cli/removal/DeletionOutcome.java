@@ -5,7 +5,6 @@ import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.k8s.LiveView;
