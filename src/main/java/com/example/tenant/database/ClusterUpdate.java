@@ -62,13 +62,11 @@ public record ClusterUpdate(Kube kube) {
                                         .filter(path -> !taken.contains(path))
                                         .toList();
                                 Cluster desired = Overlays.mergeInto(own, overlay.withFieldsFrom(stored, left));
-                                var annotations = desired.getMetadata().getAnnotations();
-                                annotations.compute(
-                                        MetadataKeys.OVERLAY_REFUSED, (key, any) -> left.isEmpty() ? null : "true");
                                 return withoutDeferredChanges(deferred, desired, running);
                             },
                             desired -> written.set(kube.applier().update(desired, running)),
                             desired -> running);
+            kube.writer().annotate(running, MetadataKeys.OVERLAY_REFUSED, refused.isEmpty() ? null : "true");
             RefusedEntries.report(Reason.OVERLAY_REFUSED, refused, path -> "clusterOverlay." + path);
         });
         Cluster cluster = requireNonNull(written.get());

@@ -2,6 +2,7 @@ package com.example.tenant.migration;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Operation;
+import com.example.tenant.api.PostgresClass;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
@@ -23,12 +24,11 @@ import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 
 /** Rewrites what 0.1.0 and 0.2.0 stored, before any other step reads it. An object in today's form costs no request. */
 @Shell
@@ -46,19 +46,17 @@ public final class Migration {
         this.installation = installation;
     }
 
-    /** Throws if a removal cannot be migrated, because the pass would otherwise drop it from the status. */
+    /** Throws if a write fails, so that no step of this pass reads an object in its old form. */
     public void run(ReconcileContext context) {
         Tenant tenant = context.tenant();
         if (tenant.uid().equals(done.get(tenant.name()))) {
             return;
         }
-        var complete = new AtomicBoolean(true);
-        Consumer<Problem> tryAgain = problem -> complete.set(false);
+        boolean complete = ifReadable(
+                () -> kube.caches().of(TenantArchive.class, tenant.name()).forEach(this::run));
         for (Namespace namespace : kube.caches().of(Namespace.class, tenant.name())) {
-            context.attempt(() -> migrate(namespace), tryAgain);
+            complete &= ifReadable(() -> migrate(tenant, namespace));
         }
-        context.attempt(
-                () -> kube.caches().of(TenantArchive.class, tenant.name()).forEach(this::run), tryAgain);
         List<Operation> records = OldRemovals.in(tenant).stream()
                 .flatMap(removal -> recordOf(context, removal).stream())
                 .toList();
@@ -67,28 +65,45 @@ public final class Migration {
             changed.setStatus(Operations.withRecords(TenantStatus.of(tenant), records));
             context.continueWith(kube.writer().updateStatus(changed));
         }
-        if (complete.get()) {
+        if (complete) {
             done.put(tenant.name(), tenant.uid());
         }
     }
 
     /** An archive can outlive its Tenant, or be imported later, so its own reconciler calls this too. */
     public TenantArchive run(TenantArchive archive) {
-        ArchiveSpec spec = OldObjects.archive(
-                archive.getSpec(),
-                name -> kube.caches().get(TenantArchive.class, name),
-                source -> ArchiveUpkeep.clusterExists(kube.caches(), source),
-                installation::get);
-        return spec.equals(archive.getSpec())
-                ? archive
-                : kube.writer().change(archive, Archives.withSpec(archive, spec));
+        try {
+            ArchiveSpec spec = OldObjects.archive(
+                    archive.getSpec(),
+                    name -> kube.caches().get(TenantArchive.class, name),
+                    source -> ArchiveUpkeep.clusterExists(kube.caches(), source),
+                    installation::get);
+            return spec.equals(archive.getSpec())
+                    ? archive
+                    : kube.writer().change(archive, Archives.withSpec(archive, spec));
+        } catch (Problem unreadableSource) {
+            return archive;
+        }
     }
 
-    private void migrate(Namespace namespace) {
+    /** An object that cannot be read holds up only the steps that need it, and they report it. */
+    private static boolean ifReadable(Runnable part) {
+        try {
+            part.run();
+            return true;
+        } catch (Problem | UncheckedIOException unreadable) {
+            return false;
+        }
+    }
+
+    private void migrate(Tenant tenant, Namespace namespace) {
         OldObjects.retainedAnnotation(namespace)
                 .ifPresent(value -> kube.writer().annotate(namespace, MetadataKeys.RETAINED, value));
         for (Cluster cluster :
                 kube.caches().in(Cluster.class, namespace.getMetadata().getName())) {
+            if (OldObjects.hasUnmarkedRefusal(tenant, cluster)) {
+                kube.writer().annotate(cluster, MetadataKeys.OVERLAY_REFUSED, "true");
+            }
             OldObjects.gateAnnotation(cluster)
                     .ifPresent(value -> kube.writer()
                             .patchIfUnchanged(ObjectRef.of(cluster), MergePatch.annotation(MetadataKeys.GATE, value)));
@@ -105,20 +120,15 @@ public final class Migration {
                 .filter(candidate -> candidate.namespace().equals(removal.namespace()))
                 .findFirst()
                 .orElse(null);
-        return Optional.of(OldRemovals.recordOf(
-                context.tenant(),
-                removal,
-                new RemovalPlan.OwnedNamespace(
-                        namespace,
-                        environment,
-                        environment == null ? null : shared.readableClass(environment),
-                        false,
-                        RemovalPlan.Replacement.NONE,
-                        null),
-                kube.live().of(TenantArchive.class, context.name()),
-                LiveView.ifInstalled(() -> kube.live().in(Cluster.class, removal.namespace())).stream()
-                        .map(ObjectRef::of)
-                        .toList()));
+        PostgresClass postgresClass = environment == null ? null : shared.readableClass(environment);
+        var owned = new RemovalPlan.OwnedNamespace(
+                namespace, environment, postgresClass, false, RemovalPlan.Replacement.NONE, null);
+        if (removal.committedAt() == null) {
+            return Optional.of(OldRemovals.recordOf(context.tenant(), removal, owned, List.of(), List.of()));
+        }
+        List<Cluster> clusters = LiveView.ifInstalled(() -> kube.live().in(Cluster.class, removal.namespace()));
+        List<TenantArchive> archives = kube.live().of(TenantArchive.class, context.name());
+        return Optional.of(OldRemovals.recordOf(context.tenant(), removal, owned, archives, clusters));
     }
 
     public void forget(String tenant) {

@@ -3,17 +3,20 @@ package com.example.tenant.migration;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.naming.RetainedAnnotation;
 import com.example.tenant.util.Json;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -84,5 +87,14 @@ final class OldObjects {
         Instant end = Times.instant(
                 source.seal() == null ? source.lostAt() : source.seal().sealedAt());
         return end == null || end.isAfter(requireNonNullElse(Times.instant(spec.createdAt()), Instant.MAX));
+    }
+
+    /** 0.2.0 kept only in the Tenant's status that a Cluster which is to be replaced was refused its overlay. */
+    static boolean hasUnmarkedRefusal(Tenant tenant, Cluster cluster) {
+        ObjectMeta meta = cluster.getMetadata();
+        return Optionals.orEmpty(TenantStatus.of(tenant).causes()).stream()
+                        .anyMatch(cause -> meta.getNamespace().equals(cause.namespace())
+                                && cause.reason().equals(Reason.OVERLAY_REFUSED.word()))
+                && Json.tree(tenant.getSpec()).findValuesAsText("replaces").contains(meta.getUid());
     }
 }

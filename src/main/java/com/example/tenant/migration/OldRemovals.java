@@ -15,6 +15,7 @@ import com.example.tenant.removal.plan.RemovalPlan;
 import com.example.tenant.restore.ArchiveChoice;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
+import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,7 @@ final class OldRemovals {
             TenantStatus.Progress removal,
             RemovalPlan.OwnedNamespace owned,
             List<TenantArchive> archives,
-            List<ObjectRef> clusters) {
+            List<Cluster> clusters) {
         Instant requestedAt = requireNonNullElse(Times.instant(removal.requestedAt()), Instant.EPOCH);
         Operation record = Operations.removing(tenant, removal.namespace())
                 .orElseGet(() -> Operations.of(
@@ -54,6 +55,7 @@ final class OldRemovals {
         Removal.Target target = Operations.target(tenant.name(), record);
         return record.withSubject(record.subject()
                 .withClusterUIDs(clusters.stream()
+                        .map(ObjectRef::of)
                         .filter(cluster -> target.removesCluster(cluster.name()))
                         .map(ObjectRef::uid)
                         .toList()));
@@ -64,7 +66,6 @@ final class OldRemovals {
             TenantStatus.Progress removal, List<TenantArchive> archives) {
         return ArchiveHistory.inNamespace(removal.namespace(), archives)
                 .current()
-                .filter(any -> removal.committedAt() != null)
                 .map(TenantArchive::getSpec)
                 .flatMap(last -> Optional.ofNullable(ArchiveChoice.recordedRestoreFrom(last))
                         .filter(request ->

@@ -9,7 +9,6 @@ import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cnpg.ClusterFacts;
-import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.removal.plan.RemovalPlan;
@@ -57,7 +56,7 @@ class MigrationTest {
                 OldRemovals.in(tenant).get(0),
                 owned,
                 stored(state, TenantArchive.class),
-                stored(state, Cluster.class).stream().map(ObjectRef::of).toList());
+                stored(state, Cluster.class));
         List<TenantStatus.Progress> before = tenant.getStatus().removals();
         tenant.setStatus(Operations.withRecords(tenant.getStatus(), List.of(record)));
         assertThat(OldRemovals.in(tenant)).as("left to migrate").isEmpty();
@@ -146,5 +145,17 @@ class MigrationTest {
                         .map(spec -> OldObjects.archive(spec, name -> null, source -> false, () -> "here")
                                 .installation()))
                 .containsExactly(null, "here", "other");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"OverlayRefused, true", "Rehearsing, false"})
+    void aRefusedOverlayStillKeepsAClusterFromBeingReplaced(String reason, boolean marked) {
+        Tenant tenant = stored("0.2.0/states/rewind-1-rehearsing", Tenant.class).get(0);
+        Cluster cluster =
+                stored("0.2.0/states/rewind-1-rehearsing", Cluster.class).get(0);
+        tenant.setStatus(tenant.getStatus()
+                .withCauses(List.of(new TenantStatus.Cause(
+                        "DatabaseReady", reason, cluster.getMetadata().getNamespace(), ""))));
+        assertThat(OldObjects.hasUnmarkedRefusal(tenant, cluster)).isEqualTo(marked);
     }
 }
