@@ -6,7 +6,6 @@ import com.example.tenant.cnpg.InstanceStatus;
 import com.example.tenant.database.SqlState.ExpectedObject;
 import com.example.tenant.k8s.Caches;
 import com.example.tenant.naming.EnvironmentId;
-import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Duration;
@@ -90,7 +89,7 @@ public final class HealthWatch implements AutoCloseable {
                 return;
             }
             SqlState.parse(InstanceMetrics.fetch(address)).ifPresent(state -> record(id, state));
-        } catch (Problem unreadable) {
+        } catch (RuntimeException unreadable) {
             // Keep the last reading: an object stays missing until a later reading shows it.
         }
         schedule(id, cluster);

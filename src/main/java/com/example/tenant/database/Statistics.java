@@ -3,6 +3,7 @@ package com.example.tenant.database;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.JobResult;
+import com.example.tenant.k8s.Kube;
 import com.example.tenant.naming.Component;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.naming.Names;
@@ -58,11 +59,20 @@ public record Statistics(QueryJobs queryJobs) {
         if (!answers.stream().allMatch(answer -> answer.succeeded() || answer.failure() != null)) {
             return Optional.empty();
         }
+        Kube kube = queryJobs.kube();
         List<String> failures = answers.stream()
                 .flatMap(answer -> Stream.ofNullable(answer.failure()))
                 .toList();
         List<Changeover.Extension> outdated = jobs.stream()
-                .map(job -> JobResult.of(queryJobs.kube(), job).output())
+                .flatMap(
+                        job -> kube
+                                .caches()
+                                .find(
+                                        Job.class,
+                                        archive.namespace(),
+                                        job.getMetadata().getName())
+                                .stream())
+                .map(job -> new JobResult(kube.live(), job).output())
                 .flatMap(output -> OUTDATED.matcher(output).results())
                 .map(line -> new Changeover.Extension(line.group(1), line.group(2), line.group(3), line.group(4)))
                 .toList();

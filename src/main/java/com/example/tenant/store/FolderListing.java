@@ -29,11 +29,7 @@ public record FolderListing(
             @Nullable String flaw,
             Map<String, Set<Integer>> parts,
             long bytes,
-            Keep keep) {
-        public boolean cold() {
-            return info == null && flaw == null;
-        }
-    }
+            Keep keep) {}
 
     /** Barman's keep mark. FULL keeps a backup with all later WAL; STANDALONE only with the WAL it needs to start. */
     public enum Keep {

@@ -2,6 +2,7 @@ package com.example.tenant.util;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -38,7 +39,7 @@ public enum DurationFormat {
             "h", Duration.ofHours(1),
             "d", Period.ofDays(1)));
 
-    private static final Pattern PART = Pattern.compile("\\G([0-9]{1,7})(?![0-9]) *([a-z]*)");
+    private static final Pattern PART = Pattern.compile("\\G([0-9]{1,9})(?![0-9]) *([a-z]*)");
     private final Map<String, TemporalAmount> units;
 
     DurationFormat(Map<String, TemporalAmount> units) {
@@ -63,8 +64,14 @@ public enum DurationFormat {
         while (part.find() && units.containsKey(part.group(2))) {
             TemporalAmount unit = units.get(part.group(2));
             int count = Integer.parseInt(part.group(1));
-            end = end.plus(
-                    unit instanceof Period period ? period.multipliedBy(count) : ((Duration) unit).multipliedBy(count));
+            try {
+                end = end.plus(
+                        unit instanceof Period period
+                                ? period.multipliedBy(count)
+                                : ((Duration) unit).multipliedBy(count));
+            } catch (ArithmeticException | DateTimeException tooLong) {
+                break;
+            }
             if (part.end() == part.regionEnd()) {
                 return Optional.of(Duration.between(start, end.toInstant()));
             }

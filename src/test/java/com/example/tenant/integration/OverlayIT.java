@@ -144,7 +144,7 @@ class OverlayIT {
                     .apply();
 
             Eventually.holds(() -> assertThat(tenant.await("DatabaseReady", "OverlayRefused"))
-                    .contains("clusterOverlay.walStorage is not applied", Refusal.MESSAGE, "go by cnpg.io/cluster"));
+                    .contains("clusterOverlay.walStorage is not applied", Refusal.MESSAGE, "rely on cnpg.io/cluster"));
         }
         assertThat(spec().path("startDelay").asInt()).isEqualTo(200);
         assertThat(spec().at("/inheritedMetadata/labels").toString()).isEqualTo("{\"team\":\"shop\"}");

@@ -62,9 +62,9 @@ class OverlayFieldsTest {
         replica: {enabled: true}                                        | no primary of its own
         nodeMaintenanceWindow: {inProgress: true, reusePVC: false}      | give up volumes
         inheritedMetadata: {annotations: {tenant.example.com/allow-delete: 'true'}} | rely on tenant.example.com/allow-delete
-        inheritedMetadata: {labels: {cnpg.io/instanceRole: replica}}    | go by cnpg.io/instanceRole
-        inheritedMetadata: {annotations: {kubectl.kubernetes.io/restartedAt: x}} | go by kubectl.kubernetes.io/restartedAt
-        backup: {volumeSnapshot: {annotations: {cnpg.io/clusterManifest: '{}'}}} | go by cnpg.io/clusterManifest
+        inheritedMetadata: {labels: {cnpg.io/instanceRole: replica}}    | rely on cnpg.io/instanceRole
+        inheritedMetadata: {annotations: {kubectl.kubernetes.io/restartedAt: x}} | rely on kubectl.kubernetes.io/restartedAt
+        backup: {volumeSnapshot: {annotations: {cnpg.io/clusterManifest: '{}'}}} | rely on cnpg.io/clusterManifest
         env: [{name: AWS_ENDPOINT_URL_S3, value: 'http://elsewhere'}]   | AWS_ENDPOINT_URL_S3 would change where backups go
         externalClusters: [{name: origin}]                              | the name origin is reserved for the operator
         walStorage: {size: 1Gi, pvcTemplate: {volumeName: anothers}}    | could contain other data

@@ -19,7 +19,8 @@ class DurationFormatTest {
         "POSTGRES, 300, PT5M",
         "POSTGRES, 2 min, PT2M",
         "POSTGRES, 90000ms, PT90S",
-        "POSTGRES, 1d, P1D"
+        "POSTGRES, 1d, P1D",
+        "POSTGRES, 31536000, P365D"
     })
     void eachFormatHasItsOwnUnits(DurationFormat format, String text, Duration expected) {
         assertThat(format.parse(text)).contains(expected);
@@ -36,7 +37,9 @@ class DurationFormatTest {
         "CALENDAR, forever",
         "BARMAN, 1y",
         "POSTGRES, 5m",
-        "POSTGRES, 12345678"
+        "POSTGRES, 1234567890",
+        "CALENDAR, 999999999y",
+        "BARMAN, 999999999m"
     })
     void otherTextIsNoDuration(DurationFormat format, String text) {
         assertThat(format.parse(text)).isEmpty();

@@ -51,10 +51,6 @@ public sealed interface Action {
         DeleteUnfinishedBackup(ObjectRef backup) {
             this(new Clearance(backup, Clearance.Rule.UNFINISHED_BACKUP));
         }
-
-        public ObjectRef backup() {
-            return clearance.object();
-        }
     }
 
     record Drill(

@@ -265,7 +265,7 @@ final class World {
             in(take.request().cluster().ref().namespace())
                     .request(take.request().purpose());
         } else if (action instanceof Action.DeleteUnfinishedBackup clear) {
-            backup(clear.backup()).listed = false;
+            backup(clear.clearance().object()).listed = false;
         } else if (action instanceof Action.Drill drill) {
             drills.add(Drills.of(
                     drill.name(),
