@@ -13,11 +13,8 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /**
@@ -37,7 +34,7 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
         };
         var connection = new Connection(config, variables, recordingSecrets, identity, timeout);
         try {
-            return new ErrorTranslatingBucket(ofProvider(connection), used);
+            return new GuardedBucket(ofProvider(connection), () -> {}, failure -> translated(failure, used));
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
             throw new StoreFault(StoreFault.Kind.MISCONFIGURED, redacted(e, used));
         }
@@ -69,90 +66,36 @@ public record CloudBuckets(CloudIdentity identity, Duration timeout) implements 
         return text;
     }
 
-    private record ErrorTranslatingBucket(Bucket provider, List<String> secrets) implements Bucket {
-        @Override
-        public void list(String folder, Consumer<StoredFile> each) {
-            run(() -> provider.list(folder, each));
-        }
-
-        @Override
-        public void folders(String folder, Consumer<String> each) {
-            run(() -> provider.folders(folder, each));
-        }
-
-        @Override
-        public Optional<byte[]> read(String key, long offset, int limit) {
-            try {
-                return provider.read(key, offset, limit);
-            } catch (RuntimeException e) {
-                throw translated(e);
+    private static StoreFault translated(RuntimeException failure, List<String> secrets) {
+        for (Throwable link = failure; link != null; link = link.getCause()) {
+            if (link instanceof StoreFault fault) {
+                return fault;
+            }
+            if (link instanceof SocketTimeoutException
+                    || link instanceof HttpTimeoutException
+                    || link instanceof TimeoutException) {
+                return new StoreFault(StoreFault.Kind.TIMED_OUT, "tried " + Connection.ATTEMPTS + " times");
+            }
+            if (link instanceof UnknownHostException) {
+                return new StoreFault(StoreFault.Kind.UNREACHABLE, "its host name cannot be resolved");
+            }
+            if (link instanceof java.net.SocketException) {
+                return new StoreFault(StoreFault.Kind.UNREACHABLE, redacted(link, secrets));
+            }
+            if (link instanceof java.security.cert.CertificateException
+                    || link instanceof java.security.cert.CertPathBuilderException) {
+                return new StoreFault(StoreFault.Kind.UNTRUSTED, redacted(link, secrets));
+            }
+            if (link instanceof S3Exception answer) {
+                return S3Bucket.faultOf(answer);
+            }
+            if (link instanceof BlobStorageException answer) {
+                return AzureBucket.faultOf(answer);
+            }
+            if (link instanceof HttpResponseException answer) {
+                return GoogleBucket.faultOf(answer);
             }
         }
-
-        @Override
-        public void write(String key, byte[] content) {
-            run(() -> provider.write(key, content));
-        }
-
-        @Override
-        public void versions(String folder, Predicate<StoredVersion> each) {
-            run(() -> provider.versions(folder, each));
-        }
-
-        @Override
-        public void delete(StoredVersion version) {
-            run(() -> provider.delete(version));
-        }
-
-        @Override
-        public void close() {
-            provider.close();
-        }
-
-        private void run(Runnable call) {
-            try {
-                call.run();
-            } catch (RuntimeException e) {
-                throw translated(e);
-            }
-        }
-
-        private StoreFault translated(RuntimeException failure) {
-            for (Throwable link = failure; link != null; link = link.getCause()) {
-                if (link instanceof StoreFault fault) {
-                    return fault;
-                }
-                if (link instanceof SocketTimeoutException
-                        || link instanceof HttpTimeoutException
-                        || link instanceof TimeoutException) {
-                    return new StoreFault(StoreFault.Kind.TIMED_OUT, "tried " + Connection.ATTEMPTS + " times");
-                }
-                if (link instanceof UnknownHostException) {
-                    return new StoreFault(StoreFault.Kind.UNREACHABLE, "its host name cannot be resolved");
-                }
-                if (link instanceof java.net.SocketException) {
-                    return new StoreFault(StoreFault.Kind.UNREACHABLE, redacted(link, secrets));
-                }
-                if (link instanceof java.security.cert.CertificateException
-                        || link instanceof java.security.cert.CertPathBuilderException) {
-                    return new StoreFault(StoreFault.Kind.UNTRUSTED, redacted(link, secrets));
-                }
-                if (link instanceof S3Exception answer) {
-                    return S3Bucket.faultOf(answer);
-                }
-                if (link instanceof BlobStorageException answer) {
-                    return AzureBucket.faultOf(answer);
-                }
-                if (link instanceof HttpResponseException answer) {
-                    return GoogleBucket.faultOf(answer);
-                }
-            }
-            return new StoreFault(StoreFault.Kind.FAILED, redacted(failure, secrets));
-        }
-
-        @Override
-        public String toString() {
-            return provider.getClass().getSimpleName();
-        }
+        return new StoreFault(StoreFault.Kind.FAILED, redacted(failure, secrets));
     }
 }

@@ -17,15 +17,13 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Runs store requests off the reconcile threads. Each store has its own threads, so a slow one delays no other. */
@@ -109,7 +107,12 @@ public final class StoreWorkers implements AutoCloseable {
     private <T> void run(String store, Supplier<Bucket> open, Function<Bucket, T> work, CompletableFuture<T> result) {
         result.orTimeout(WORK_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         try (Bucket bucket = open.get()) {
-            T value = work.apply(new CancellableBucket(bucket, result));
+            Runnable stopIfUnwanted = () -> {
+                if (result.isDone()) {
+                    throw new CancellationException();
+                }
+            };
+            T value = work.apply(new GuardedBucket(bucket, stopIfUnwanted, failure -> failure));
             reachedStores.add(store);
             outages.remove(store);
             result.complete(value);
@@ -151,52 +154,6 @@ public final class StoreWorkers implements AutoCloseable {
     @Override
     public void close() {
         lanes.values().forEach(FairPool::close);
-    }
-
-    private record CancellableBucket(Bucket bucket, CompletableFuture<?> result) implements Bucket {
-        private Bucket wanted() {
-            if (result.isDone()) {
-                throw new java.util.concurrent.CancellationException();
-            }
-            return bucket;
-        }
-
-        private <T> Consumer<T> stopping(Consumer<T> each) {
-            return each.andThen(entry -> wanted());
-        }
-
-        @Override
-        public void list(String folder, Consumer<StoredFile> each) {
-            wanted().list(folder, stopping(each));
-        }
-
-        @Override
-        public void folders(String folder, Consumer<String> each) {
-            wanted().folders(folder, stopping(each));
-        }
-
-        @Override
-        public Optional<byte[]> read(String key, long offset, int limit) {
-            return wanted().read(key, offset, limit);
-        }
-
-        @Override
-        public void write(String key, byte[] content) {
-            wanted().write(key, content);
-        }
-
-        @Override
-        public void versions(String folder, Predicate<StoredVersion> each) {
-            wanted().versions(folder, version -> {
-                wanted();
-                return each.test(version);
-            });
-        }
-
-        @Override
-        public void delete(StoredVersion version) {
-            wanted().delete(version);
-        }
     }
 
     public Instant now() {
