@@ -1,6 +1,5 @@
 package com.example.tenant.adoption;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -94,7 +93,7 @@ public record AdoptionPlan(
 
     public static AdoptionPlan of(RunningCluster running, Inputs inputs) {
         DatabaseSettings settings = inputs.settings();
-        BackupSettings backup = requireNonNull(settings.backup());
+        BackupSettings backup = settings.requireBackup();
         Cluster cluster = running.cluster();
         Optional<RunningCluster.Archiver> kept =
                 running.archiver().filter(archiver -> canKeepFolder(archiver, backup, inputs.archives()));
@@ -217,7 +216,7 @@ public record AdoptionPlan(
     }
 
     private static List<String> backups(RunningCluster running, ArchiveSpec archive, DatabaseSettings settings) {
-        BackupSettings backup = requireNonNull(settings.backup());
+        BackupSettings backup = settings.requireBackup();
         RunningCluster.Archiver before = running.archiver().orElse(null);
         List<String> changes = new ArrayList<>();
         if (before != null && archive.keepsAdoptedFolder()) {

@@ -180,7 +180,7 @@ public record AdoptionStep(Kube kube, SharedObjects shared, Passwords passwords,
                 && !hasSidecars(facts, restartAhead ? adopted : Instant.MIN)) {
             Finding restarting = Finding.pending(
                     ConditionType.DATABASE, Reason.ADOPTING, "the instances restart to get the backup sidecar");
-            context.report().add(restarting.withTimeLimit(RESTART_TIMEOUT).in(namespace));
+            context.add(namespace, restarting.withTimeLimit(RESTART_TIMEOUT));
             context.recheckIn(POLL);
         } else {
             kube.applier().takeOver(desired);

@@ -87,7 +87,7 @@ public final class ArchiveSpecs {
         ObjectMeta metadata = withoutCluster != null ? withoutCluster.getMetadata() : metadata(id, life, hash);
         String newFolder = settings.clusterName() + "-" + COMPACT.format(now) + "-" + hash;
         boolean expiresWal = immutable.method() == BackupConfig.Method.VOLUME_SNAPSHOT && immutable.store() != null;
-        var backup = requireNonNull(settings.backup());
+        var backup = settings.requireBackup();
         return Archives.of(
                 metadata,
                 specOf(tenant, id, life)
@@ -176,7 +176,7 @@ public final class ArchiveSpecs {
         var status = cluster.getStatus();
         String running = status == null ? null : status.getImage();
         ArchiveSpec was = archive.getSpec();
-        var backup = requireNonNull(settings.backup());
+        var backup = settings.requireBackup();
         // Not the image of the settings, which may still be waiting for its rollout.
         String image = Stream.of(cluster.getSpec().getImageName(), running, was.imageName())
                 .filter(Objects::nonNull)

@@ -35,7 +35,7 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
                 : !installation.get().equals(spec.installation())
                                 && spec.phase() == TenantArchive.Phase.LIVE
                                 && clusterExists(kube.caches(), spec)
-                        ? Archives.withInstallation(archive, installation.get())
+                        ? Archives.withSpec(archive, archive.getSpec().withInstallation(installation.get()))
                         : archive;
         kube.writer().change(archive, Archives.withHoldHistory(wanted, holds));
         Holds.changeEvents(archive, holds).forEach(notice -> kube.events().record(archive, notice));

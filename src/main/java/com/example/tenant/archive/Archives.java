@@ -101,10 +101,6 @@ public final class Archives {
         return copy(archive, archive.getSpec(), state(archive).withAudit(entries));
     }
 
-    static TenantArchive withInstallation(TenantArchive archive, String installation) {
-        return withSpec(archive, archive.getSpec().withInstallation(installation));
-    }
-
     /** Drops the Tenant's spec, which names its admins. Keeps only restoreFrom, so that it is not applied again. */
     public static TenantArchive withoutTenantSpec(TenantArchive archive) {
         ObjectNode rest = Json.object();
@@ -153,10 +149,6 @@ public final class Archives {
 
     public static TenantArchive lost(TenantArchive archive, Instant now) {
         return withSpec(archive, archive.getSpec().withLostAt(Times.stamp(now)));
-    }
-
-    public static TenantArchive withClusterUid(TenantArchive archive, String clusterUid) {
-        return withSpec(archive, archive.getSpec().withClusterUID(clusterUid));
     }
 
     public static TenantArchive withCreatedAt(TenantArchive archive, Instant start) {

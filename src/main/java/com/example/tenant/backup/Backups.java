@@ -1,7 +1,5 @@
 package com.example.tenant.backup;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.cnpg.Cnpg;
@@ -20,7 +18,7 @@ public final class Backups {
     private Backups() {}
 
     public static ScheduledBackup scheduled(DatabaseSettings settings, ArchiveSpec archive) {
-        BackupSettings backup = requireNonNull(settings.backup());
+        BackupSettings backup = settings.requireBackup();
         ScheduledBackupSpec spec = Json.as(
                 spec(archive.clusterName(), archive.method(), online(settings, archive)), ScheduledBackupSpec.class);
         spec.setSchedule(backup.schedule().forCnpg());
@@ -35,8 +33,7 @@ public final class Backups {
 
     public static boolean online(DatabaseSettings settings, ArchiveSpec archive) {
         return archive.objectStore() != null
-                && Optionals.isTrue(
-                        requireNonNull(settings.backup()).snapshots().online());
+                && Optionals.isTrue(settings.requireBackup().snapshots().online());
     }
 
     static BackupSpec spec(String cluster, BackupConfig.Method method, boolean online) {

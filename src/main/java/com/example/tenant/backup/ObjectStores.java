@@ -1,6 +1,5 @@
 package com.example.tenant.backup;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -79,7 +78,7 @@ public final class ObjectStores {
         ObjectStore store = desired(
                 settings.id().metadata(settings.clusterName(), Component.BACKUP),
                 fast ? withFastDefaults(config) : config,
-                requireNonNull(settings.backup()).retentionPolicy(),
+                settings.requireBackup().retentionPolicy(),
                 sidecar(settings, archive),
                 settings.backup().sidecarEnv());
         if (fast) {

@@ -53,8 +53,7 @@ public record StoreAccess(Kube kube, SharedObjects shared, PendingReplacements r
         }
         if (archive != null && archive.getSpec().keepsAdoptedFolder()) {
             // The class's retention policy was not meant for the backups that an adopted folder already has.
-            desired.getSpec()
-                    .setRetentionPolicy(requireNonNull(settings.backup()).ownRetentionPolicy());
+            desired.getSpec().setRetentionPolicy(settings.requireBackup().ownRetentionPolicy());
         }
         if (archive != null && (archive.getSpec().onHold() || replacements.anyRestoresFrom(archive))) {
             desired.getSpec().setRetentionPolicy(null);

@@ -1,7 +1,5 @@
 package com.example.tenant.database;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.AccountTemplate;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
@@ -219,7 +217,7 @@ public final class Clusters {
         backup.setTarget(Cnpg.PRIMARY);
         if (archive.method() == BackupConfig.Method.VOLUME_SNAPSHOT) {
             backup.setVolumeSnapshot(Json.as(
-                    Json.tree(requireNonNull(settings.backup()).snapshots()).without("independent"),
+                    Json.tree(settings.requireBackup().snapshots()).without("independent"),
                     io.cnpg.postgresql.v1.clusterspec.backup.VolumeSnapshot.class));
             backup.getVolumeSnapshot().setOnline(Backups.online(settings, archive));
         }

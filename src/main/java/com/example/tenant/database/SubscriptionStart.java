@@ -47,7 +47,7 @@ public record SubscriptionStart(Kube kube, QueryJobs queryJobs) {
                         startable.add(subscription);
 
                     } else {
-                        context.report().add(waiting(entry, answer.failure()).in(namespace));
+                        context.add(namespace, waiting(entry, answer.failure()));
                     }
                 });
             }

@@ -145,8 +145,8 @@ public record DrillLifecycle(
                 AuditEntry.Action.DRILL,
                 drill.name(),
                 null,
-                Json.as(status.phase(), String.class) + (status.backupID() == null ? "" : " from " + status.backupID())
-                        + ": " + status.message());
+                Json.word(status.phase()) + (status.backupID() == null ? "" : " from " + status.backupID()) + ": "
+                        + status.message());
         try {
             TenantArchive cached =
                     kube.caches().get(TenantArchive.class, drill.getSpec().archive());

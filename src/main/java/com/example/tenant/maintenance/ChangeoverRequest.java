@@ -42,7 +42,7 @@ public record ChangeoverRequest(
 
     public static Optional<ChangeoverRequest> of(DatabaseSettings settings, Cluster running, ArchiveSpec archive) {
         MaintenanceSettings maintenance = settings.maintenance();
-        StoreConfig wanted = requireNonNull(settings.backup()).store();
+        StoreConfig wanted = settings.requireBackup().store();
         if (archive.objectStore() != null
                 && maintenance.approves(settings.id(), wanted)
                 && !StoreLocation.same(wanted, archive.objectStore())) {

@@ -240,7 +240,7 @@ public record ChangeoverStart(
         }
         StoreConfig store = requireNonNull(request.store());
         var target = new StoreWorkers.Target(
-                settings.id().tenant(), store, requireNonNull(settings.backup()).sidecarEnv());
+                settings.id().tenant(), store, settings.requireBackup().sidecarEnv());
         String question = Hashes.ofJson(store, record.since());
         StoreJob.Result<Boolean> answer = probes.ask(
                         settings.id(),
@@ -277,7 +277,7 @@ public record ChangeoverStart(
         if (backup == null || (backup.completed() && !backup.snapshots().isEmpty() && backup.clusterUid() == null)) {
             Finding backingUp = Finding.pending(
                     ConditionType.MAINTENANCE, Reason.BACKING_UP, record.title() + " takes a final backup");
-            context.report().add(backingUp.withTimeLimit(BACKUP_DEGRADED_AFTER).in(settings.namespace()));
+            context.add(settings.namespace(), backingUp.withTimeLimit(BACKUP_DEGRADED_AFTER));
             context.recheckIn(POLL);
             return;
         }

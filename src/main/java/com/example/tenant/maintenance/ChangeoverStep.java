@@ -115,12 +115,12 @@ public record ChangeoverStep(
             };
             String message = record.title() + " "
                     + (record.failure() == null ? "" : "failed (" + record.failure() + "), and ") + doing;
-            Reason reason = Reason.of(Json.as(record.step(), String.class)).orElseThrow();
+            Reason reason = Reason.of(Json.word(record.step())).orElseThrow();
             context.pending(ConditionType.MAINTENANCE, namespace, reason, message);
             if (record.step() != Changeover.Step.ANALYZING) {
                 Finding closed = Finding.pending(
                         ConditionType.DATABASE, Reason.CHANGEOVER, "clients cannot connect while " + message);
-                context.report().add(closed.withTimeLimit(DEGRADED_AFTER).in(namespace));
+                context.add(namespace, closed.withTimeLimit(DEGRADED_AFTER));
                 context.recheckIn(POLL);
             }
         }
@@ -351,7 +351,10 @@ public record ChangeoverStep(
             if (record.failure() != null) {
                 return fail(record.failure(), ChangeoverPatches.allowClients(record));
             }
-            kube.writer().change(archive, Archives.withClusterUid(archive, facts.uid()));
+            kube.writer()
+                    .change(
+                            archive,
+                            Archives.withSpec(archive, archive.getSpec().withClusterUID(facts.uid())));
             if (record.kind() == Changeover.Kind.UPGRADE) {
                 moveTo(Changeover.Step.ANALYZING, ChangeoverPatches.allowClients(record));
             } else {

@@ -149,7 +149,7 @@ public record RolloutStep(Kube kube, SharedObjects shared, Rollouts rollouts, In
         String message = "the database is restarting to apply a change of the class " + record.className();
         Finding restarting = Finding.pending(ConditionType.MAINTENANCE, Reason.RESTARTING, message)
                 .withTimeLimit(timeouts.restart().multipliedBy(cluster.instances()));
-        context.report().add(restarting.in(cluster.namespace()));
+        context.add(cluster.namespace(), restarting);
         context.recheckIn(POLL);
         return record.withBackAt(null);
     }

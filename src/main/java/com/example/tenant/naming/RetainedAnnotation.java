@@ -21,6 +21,6 @@ public final class RetainedAnnotation {
     }
 
     public static String valueFor(TenantStatus.Extent extent) {
-        return Json.as(extent, String.class);
+        return Json.word(extent);
     }
 }

@@ -126,7 +126,7 @@ public final class Telemetry {
             describe(tenant, sink, now);
         });
         for (TenantStatus.Phase phase : TenantStatus.Phase.values()) {
-            sink.add(Series.TENANTS, Tags.of("phase", Json.as(phase, String.class)), phases.getOrDefault(phase, 0L));
+            sink.add(Series.TENANTS, Tags.of("phase", Json.word(phase)), phases.getOrDefault(phase, 0L));
         }
         archives.forEach(archive -> describe(archive, sink, now));
         classes.forEach(postgresClass -> describe(postgresClass, sink));

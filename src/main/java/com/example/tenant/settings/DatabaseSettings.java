@@ -1,5 +1,6 @@
 package com.example.tenant.settings;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.AccountTemplate;
@@ -219,5 +220,10 @@ public record DatabaseSettings(
 
     public String namespace() {
         return id.namespace();
+    }
+
+    /** For a database that is not ephemeral. */
+    public BackupSettings requireBackup() {
+        return requireNonNull(backup);
     }
 }

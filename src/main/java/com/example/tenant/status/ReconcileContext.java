@@ -109,8 +109,12 @@ public final class ReconcileContext {
         return false;
     }
 
+    public void add(String namespace, Finding finding) {
+        report.add(finding.in(namespace));
+    }
+
     public void add(String namespace, List<Finding> findings) {
-        findings.forEach(finding -> report.add(finding.in(namespace)));
+        findings.forEach(finding -> add(namespace, finding));
     }
 
     public void recheckAt(@Nullable Instant time) {

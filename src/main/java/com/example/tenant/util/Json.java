@@ -112,4 +112,9 @@ public final class Json {
     public static <T> T copy(T value) {
         return (T) as(tree(value), value.getClass());
     }
+
+    /** An enum constant as resources spell it. */
+    public static String word(Enum<?> value) {
+        return as(value, String.class);
+    }
 }

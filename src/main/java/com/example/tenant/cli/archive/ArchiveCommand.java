@@ -75,10 +75,10 @@ public final class ArchiveCommand {
                         archive.name(),
                         spec.tenant(),
                         spec.environment(),
-                        Json.as(spec.phase(), String.class),
+                        Json.word(spec.phase()),
                         range.get(0),
                         range.get(1),
-                        seal == null ? "-" : Json.as(seal.basis(), String.class),
+                        seal == null ? "-" : Json.word(seal.basis()),
                         Terminal.verdict(archive)));
     }
 

@@ -49,7 +49,7 @@ public final class VolumeCommand {
         }
 
         private static List<String> cells(VolumeRow row) {
-            String use = Json.as(row.use(), String.class);
+            String use = Json.word(row.use());
             return List.of(row.volume(), row.tenant(), row.environment(), row.claim(), use, row.sizeText(), row.fate());
         }
     }

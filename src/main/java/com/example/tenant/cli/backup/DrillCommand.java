@@ -81,7 +81,7 @@ public final class DrillCommand extends ClusterCommand {
     static Waiting.ProgressUpdate poll(LiveView cluster, RestoreDrill started) {
         RestoreDrill drill = cluster.client().resource(started).require();
         RestoreDrill.Phase phase = Drills.phase(drill);
-        String text = drill.getSpec().archive() + ": " + Json.as(phase, String.class);
+        String text = drill.getSpec().archive() + ": " + Json.word(phase);
         if (!phase.ended()) {
             return Waiting.pending(text);
         }

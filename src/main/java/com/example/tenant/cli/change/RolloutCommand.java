@@ -60,7 +60,7 @@ public final class RolloutCommand {
             Rollout.Progress progress = state == null || state.rollout() == null
                     ? new Rollout.Progress(Rollout.Phase.COMPLETE, null, null, null, null)
                     : state.rollout();
-            terminal.line(name + ": " + Json.as(progress.phase(), String.class)
+            terminal.line(name + ": " + Json.word(progress.phase())
                     + (progress.waiting() == null
                             ? ""
                             : "; " + progress.updated() + " updated, " + progress.changing() + " changing, "

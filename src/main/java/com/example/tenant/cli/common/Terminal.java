@@ -169,7 +169,7 @@ public final class Terminal {
         Inspection last = LastInspection.of(archive).last();
         return archive.getSpec().objectStore() == null
                 ? "none"
-                : last == null ? "not inspected" : Json.as(last.verdict(), String.class);
+                : last == null ? "not inspected" : Json.word(last.verdict());
     }
 
     /** The verdict on the archive's store, with its age. */

@@ -51,7 +51,7 @@ public record VolumeRow(
     }
 
     private static String fate(TenantArchive archive, RetainedVolume volume, Instant now) {
-        String ground = volume.ground() == null ? "" : " (" + Json.as(volume.ground(), String.class) + ")";
+        String ground = volume.ground() == null ? "" : " (" + Json.word(volume.ground()) + ")";
         return switch (volume.state()) {
             case RETAINED -> {
                 ReleaseRules.ReleaseStatus status = new ReleaseRules().of(archive, volume, Clocks.of(now, now));

@@ -170,7 +170,7 @@ record DeletionPreview(
                 best.map(backup -> backup.name()).orElse(null),
                 best.map(backup -> Times.stamp(backup.endedAt())).orElse(null),
                 whyNot,
-                Json.as(rules.mode(), String.class),
+                Json.word(rules.mode()),
                 RemovalImpact.of(inventory, cluster.name(), archive, rules.volumes()),
                 Terminal.inspection(archive),
                 archive.getSpec().inspects() ? LastInspection.of(archive).restorable() : null,

@@ -59,7 +59,7 @@ public final class StatusCommand extends ClusterCommand {
         TenantStatus.Phase phase = requireNonNullElse(status.phase(), TenantStatus.Phase.PENDING);
         terminal.table(List.of(
                 List.of("Tenant:", name + " (" + tenant.getSpec().displayName() + ")"),
-                List.of("Phase:", Json.as(phase, String.class)),
+                List.of("Phase:", Json.word(phase)),
                 List.of("Namespaces:", String.join(", ", Optionals.orEmpty(status.namespaces())))));
         terminal.section(
                 List.of("ENVIRONMENT", "SECRET", "LAST BACKUP", "LAST DRILL", "ARCHIVE", "CLUSTER UID"),

@@ -154,7 +154,7 @@ record ReplacementPlan(
             }
         });
         QuotaUsage.requireFit(settings, environment.quota(), environment.limits());
-        Stream.ofNullable(requireNonNull(settings.backup()).store())
+        Stream.ofNullable(settings.requireBackup().store())
                 .forEach(store -> ObjectStores.credentials(store, inputs.secrets(), name -> new ObjectMeta()));
         return settings;
     }

@@ -28,6 +28,6 @@ public final class ReleaseClearance implements DeletePermit {
 
     @Override
     public String ground() {
-        return "it is released for the reason " + Json.as(ground, String.class);
+        return "it is released for the reason " + Json.word(ground);
     }
 }

@@ -157,7 +157,7 @@ public record ReleaseGate(ReleaseRules rules) {
                             + (volume.outlivesRelease()
                                     ? " is released, and remains, since its own reclaim policy is Retain"
                                     : " is destroyed")
-                            + " (ground: " + Json.as(requireNonNull(volume.ground()), String.class) + ")"));
+                            + " (ground: " + Json.word(requireNonNull(volume.ground())) + ")"));
             return ended(volume, RetainedVolume.State.RELEASED, volume.ground(), null);
         }
 
