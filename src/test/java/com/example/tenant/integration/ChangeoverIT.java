@@ -141,7 +141,7 @@ class ChangeoverIT {
         tenant.with("postgres: {maintenance: null}").apply();
         // It does not serve for a moment, while it restarts to let clients in.
         Eventually.holds(
-                () -> assertThat(tenant.await("UpToDate", "MoveFailed")).contains("as it was"));
+                () -> assertThat(tenant.await("UpToDate", "MoveFailed")).contains("is unchanged"));
 
         tenant.sql("insert into rows values (2)");
         tenant.delete().awaitGone().with("postgres: {backup: null, approve: null}");
@@ -178,7 +178,7 @@ class ChangeoverIT {
 
         assertThat(tenant.with("postgres: {maintenance: null}").apply().await("DatabaseReady", "UpgradeFailed"))
                 .contains(tenant.archiveName(0), "replaces: " + uid)
-                .doesNotContain("as it was");
+                .doesNotContain("is unchanged");
         assertThat(tenant.archives().get(0).getSpec().seal().basis()).isEqualTo(Seal.Basis.FINAL);
 
         rig.cnpg().mend(tenant.namespace());

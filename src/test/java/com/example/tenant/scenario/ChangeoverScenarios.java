@@ -113,7 +113,7 @@ public interface ChangeoverScenarios extends Scenario {
 
         tenant.with("postgres: {maintenance: null}").apply();
         Eventually.holds(
-                () -> assertThat(tenant.await("UpToDate", "UpgradeFailed")).contains("as it was", "reg*"));
+                () -> assertThat(tenant.await("UpToDate", "UpgradeFailed")).contains("is unchanged", "reg*"));
 
         tenant.sql("insert into rows values (2)");
         assertThat(tenant.cluster().getSpec().getImageName())

@@ -256,14 +256,13 @@ final class Postgres {
         if (archive == null) {
             return true;
         }
-        if (!primary.running()) {
-            return Stream.ofNullable(primary.data
-                                    .resolve("pg_wal/archive_status")
-                                    .toFile()
-                                    .list())
-                            .flatMap(Stream::of)
-                            .noneMatch(file -> file.endsWith(".ready"))
-                    || archive.bucket().reachable();
+        // A segment that could not be archived stays ready, so with none there is no need to ask the server.
+        boolean waiting = Stream.ofNullable(
+                        primary.data.resolve("pg_wal/archive_status").toFile().list())
+                .flatMap(Stream::of)
+                .anyMatch(file -> file.endsWith(".ready"));
+        if (!waiting || !primary.running()) {
+            return !waiting || archive.bucket().reachable();
         }
         boolean failed = primary.sql(
                         "postgres",
