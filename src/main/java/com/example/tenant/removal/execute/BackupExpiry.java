@@ -6,6 +6,7 @@ import com.example.tenant.cnpg.InventoryReader;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.removal.gate.BackupRetention;
+import com.example.tenant.removal.gate.Clearance;
 import com.example.tenant.status.ReconcileContext;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,9 @@ public record BackupExpiry(Kube kube) {
     /** With no policy, no snapshot expires. The cache only says whether it is worth asking the API server. */
     public void run(
             ReconcileContext context, NamespaceInventory cached, ClusterFacts cluster, @Nullable String policy) {
-        if (!BackupRetention.anyExpired(
-                cached, cluster, kube.caches().of(TenantArchive.class, context.name()), policy, context.now())) {
+        List<TenantArchive> known = kube.caches().of(TenantArchive.class, context.name());
+        List<Clearance> expected = BackupRetention.expired(cached, cluster, known, policy, context.now());
+        if (expected.isEmpty()) {
             return;
         }
         NamespaceInventory live = InventoryReader.read(kube.live(), cluster.namespace());

@@ -25,28 +25,8 @@ public final class BackupRetention {
 
     private BackupRetention() {}
 
-    public static boolean anyExpired(
-            NamespaceInventory inventory,
-            ClusterFacts cluster,
-            List<TenantArchive> archives,
-            @Nullable String policy,
-            Instant now) {
-        return !objects(inventory, cluster, archives, policy, now).isEmpty();
-    }
-
     /** Never includes the newest good backup, a backup that a seal names, or a snapshot of a held archive. */
     public static List<Clearance> expired(
-            NamespaceInventory inventory,
-            ClusterFacts cluster,
-            List<TenantArchive> archives,
-            @Nullable String policy,
-            Instant now) {
-        return objects(inventory, cluster, archives, policy, now).stream()
-                .map(object -> new Clearance(object, Clearance.Rule.EXPIRED_BACKUP))
-                .toList();
-    }
-
-    private static List<ObjectRef> objects(
             NamespaceInventory inventory,
             ClusterFacts cluster,
             List<TenantArchive> archives,
@@ -96,6 +76,7 @@ public final class BackupRetention {
                                 .map(SnapshotFacts::ref),
                         Stream.of(backup.ref())))
                 .filter(object -> !object.deleting())
+                .map(object -> new Clearance(object, Clearance.Rule.EXPIRED_BACKUP))
                 .toList();
     }
 

@@ -137,9 +137,7 @@ public record BackupVerdict(Set<BackupRule> rules, Removal removal, Evidence evi
                 .filter(namespace -> rules.contains(BackupRule.OUTLIVES_REMOVAL)
                         && store.isServedFrom(
                                 Set.of(namespace),
-                                evidence.namespaces()
-                                        .getOrDefault(namespace, Evidence.NamespaceEvidence.GONE)
-                                        .addresses()))
+                                evidence.atOrGone(namespace).addresses()))
                 .findFirst()
                 .map(namespace -> "its object store " + store.host() + " is served from the namespace " + namespace
                         + ", which is being removed");

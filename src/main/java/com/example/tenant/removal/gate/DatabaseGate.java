@@ -19,39 +19,25 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Decides the next step for one database, regardless of the removal's other databases. */
-final class DatabaseGate {
+record DatabaseGate(
+        DatabaseEvidence database,
+        Removal removal,
+        Evidence evidence,
+        BackupVerdict verdict,
+        StoreCheck store,
+        Installation.GateTimeouts timeouts,
+        Instant now) {
 
-    private final DatabaseEvidence database;
-    private final ClusterFacts cluster;
-    private final Removal removal;
-    private final Evidence evidence;
-    private final BackupVerdict verdict;
-    private final BackupAttempts attempts;
-    private final StoreCheck store;
-    private final Installation.GateTimeouts timeouts;
-    private final Instant now;
+    private ClusterFacts cluster() {
+        return database.cluster();
+    }
 
-    DatabaseGate(
-            DatabaseEvidence database,
-            Removal removal,
-            Evidence evidence,
-            BackupVerdict verdict,
-            StoreCheck store,
-            Installation.GateTimeouts timeouts,
-            Instant now) {
-        this.store = store;
-        this.database = database;
-        this.cluster = database.cluster();
-        this.removal = removal;
-        this.evidence = evidence;
-        this.verdict = verdict;
-        this.attempts = new BackupAttempts(database, timeouts, now);
-        this.timeouts = timeouts;
-        this.now = now;
+    private BackupAttempts attempts() {
+        return new BackupAttempts(database, timeouts, now);
     }
 
     DatabaseProgress progress() {
-        if (removal.waived().contains(cluster.uid())) {
+        if (removal.waived().contains(cluster().uid())) {
             return Sealing.waived(database, verdict, now);
         }
         if (database.neverStarted()) {
@@ -59,41 +45,41 @@ final class DatabaseGate {
         }
         Optional<Block> obstacle = obstacle();
         if (obstacle.isPresent()) {
-            return cluster.gate().shutOut() == null
+            return cluster().gate().shutOut() == null
                     ? DatabaseProgress.blocked(obstacle.get())
-                    : attempts.fail(obstacle.get().reason(), obstacle.get().cause());
+                    : attempts().fail(obstacle.get().reason(), obstacle.get().cause());
         }
-        if (cluster.fenced()
+        if (cluster().fenced()
                 && takesColdSnapshots()
                 && database.backups().stream().noneMatch(BackupFacts::unfinished)) {
             // CNPG fences the primary for a cold snapshot, and only that Backup would have unfenced it.
             return DatabaseProgress.at(
                     DatabaseProgress.Stage.PROVING,
                     "unfencing the database after an interrupted snapshot",
-                    new Action.Unfence(cluster));
+                    new Action.Unfence(cluster()));
         }
-        GateState.ShutOut shutOut = cluster.gate().shutOut();
+        GateState.ShutOut shutOut = cluster().gate().shutOut();
         boolean recent = database.target().rules().mode() == DeletionSpec.Mode.RECENT && !lastStopLeftWalUnarchived();
         if (shutOut != null && shutOut.stopped() != recent) {
             // The deletion mode changed during the shut-out, so the gate starts over.
             return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "letting clients back in");
         }
-        var stop = new CleanStop(database, attempts, verdict, store, timeouts, now);
+        var stop = new CleanStop(database, attempts(), verdict, store, timeouts, now);
         if (shutOut != null && recent) {
             return stop.then(() -> verdict.newestValid(database)
                     .map(backup -> Sealing.with(database, Seal.Basis.RECENT, backup, now))
-                    .orElseGet(() -> attempts.fail(
+                    .orElseGet(() -> attempts().fail(
                             Reason.BACKUP_FAILED, "the backup that it was stopped for is no longer valid")));
         }
-        if (cluster.hibernated() && (shutOut == null || shutOut.stopBegan() == null)) {
-            return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "waking the database", new Action.Wake(cluster));
+        if (cluster().hibernated() && (shutOut == null || shutOut.stopBegan() == null)) {
+            return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "waking the database", new Action.Wake(cluster()));
         }
         if (recent) {
             return store.beforeShutOut(
                     verdict.newestValid(database).map(this::readyToStop).orElseGet(this::proveBackupsWork));
         }
         if (shutOut != null) {
-            return new FinalBackup(database, shutOut, attempts, verdict, timeouts, now)
+            return new FinalBackup(database, shutOut, attempts(), verdict, timeouts, now)
                     .progress(stop, evidence.drills());
         }
         return store.beforeShutOut(backupsWork() ? readyToShutOut() : proveBackupsWork());
@@ -101,7 +87,7 @@ final class DatabaseGate {
 
     /** Another plain stop would fail the same way, whereas a final backup waits for the archiver to catch up. */
     private boolean lastStopLeftWalUnarchived() {
-        GateState.Failure failure = cluster.gate().failure();
+        GateState.Failure failure = cluster().gate().failure();
         return failure != null && Block.reasonOf(failure) == Reason.WAL_NOT_ARCHIVED;
     }
 
@@ -110,12 +96,12 @@ final class DatabaseGate {
             // No WAL is archived, so a stop would add nothing to the backup.
             return Sealing.with(database, Seal.Basis.RECENT, backup, now);
         }
-        GateState.Failure failure = cluster.gate().failure();
+        GateState.Failure failure = cluster().gate().failure();
         if (failure != null && now.isBefore(Instant.parse(failure.retryAt()))) {
             return DatabaseProgress.blocked(block(failure));
         }
         return database.allReady()
-                ? DatabaseProgress.at(DatabaseProgress.Stage.PROVEN, CleanStop.STOPPING, new Action.Stop(cluster))
+                ? DatabaseProgress.at(DatabaseProgress.Stage.PROVEN, CleanStop.STOPPING, new Action.Stop(cluster()))
                 : unavailable();
     }
 
@@ -125,21 +111,21 @@ final class DatabaseGate {
 
     private boolean takesColdSnapshots() {
         return database.archive().getSpec().method() == BackupConfig.Method.VOLUME_SNAPSHOT
-                && !cluster.onlineSnapshots()
-                && cluster.gate().shutOut() == null;
+                && !cluster().onlineSnapshots()
+                && cluster().gate().shutOut() == null;
     }
 
     private Optional<Block> obstacle() {
-        if (cluster.ref().deleting()) {
+        if (cluster().ref().deleting()) {
             return blocked(
                     Reason.DATABASE_UNAVAILABLE,
                     "it is being deleted without a backup, and CloudNativePG no longer manages it");
         }
-        if (cluster.phase() == ClusterPhase.DISK_FULL) {
+        if (cluster().phase() == ClusterPhase.DISK_FULL) {
             return blocked(Reason.DISK_FULL, "it has stopped for lack of disk space");
         }
-        if (cluster.phase() == ClusterPhase.UNFAMILIAR) {
-            return blocked(Reason.DATABASE_UNAVAILABLE, "its phase is unfamiliar (" + cluster.phaseText() + ")");
+        if (cluster().phase() == ClusterPhase.UNFAMILIAR) {
+            return blocked(Reason.DATABASE_UNAVAILABLE, "its phase is unfamiliar (" + cluster().phaseText() + ")");
         }
         if (!database.atArchivedLocation()) {
             ArchiveSpec spec = database.archive().getSpec();
@@ -158,7 +144,7 @@ final class DatabaseGate {
 
     /** An intact store proves it. Otherwise it takes a backup begun after the removal's start and its last failure. */
     private boolean backupsWork() {
-        GateState.Failure failure = cluster.gate().failure();
+        GateState.Failure failure = cluster().gate().failure();
         if (failure == null
                 && store.showsBackupsWork()
                 && verdict.newestValid(database).isPresent()) {
@@ -166,7 +152,7 @@ final class DatabaseGate {
         }
         Instant since = failure == null ? removal.startsAt() : Instant.parse(failure.at());
         return Stream.concat(
-                        attempts.current().stream(),
+                        attempts().current().stream(),
                         database.backups().stream()
                                 .filter(backup -> backup.createdAt().isAfter(since)))
                 .anyMatch(backup -> verdict.objection(database, backup).isEmpty());
@@ -180,7 +166,7 @@ final class DatabaseGate {
         List<String> pods =
                 database.instances().stream().map(InstanceFacts::uid).toList();
         return DatabaseProgress.at(
-                DatabaseProgress.Stage.PROVEN, "shutting out writers", new Action.ShutOut(cluster, pods));
+                DatabaseProgress.Stage.PROVEN, "shutting out writers", new Action.ShutOut(cluster(), pods));
     }
 
     private DatabaseProgress proveBackupsWork() {
@@ -189,39 +175,39 @@ final class DatabaseGate {
                     DatabaseProgress.Stage.PROVING,
                     "waiting for an edit of the store's settings to reach the database");
         }
-        if (Objects.equals(cluster.archiving(), false)) {
+        if (Objects.equals(cluster().archiving(), false)) {
             return DatabaseProgress.blocked(database.block(
-                    Reason.ARCHIVING_FAILING, "WAL archiving fails (" + cluster.archivingMessage() + ")"));
+                    Reason.ARCHIVING_FAILING, "WAL archiving fails (" + cluster().archivingMessage() + ")"));
         }
-        Optional<BackupFacts> ended = attempts.current().filter(backup -> !backup.unfinished());
+        Optional<BackupFacts> ended = attempts().current().filter(backup -> !backup.unfinished());
         if (ended.isPresent()) {
-            return attempts.fail(
+            return attempts().fail(
                     Reason.BACKUP_FAILED,
                     "the Backup " + ended.get().name() + " is not valid: "
                             + verdict.objection(database, ended.get()).orElse(""));
         }
-        GateState.Failure failure = cluster.gate().failure();
+        GateState.Failure failure = cluster().gate().failure();
         Block block =
                 failure == null ? database.block(Reason.AWAITING_BACKUP, "it needs a backup first") : block(failure);
-        return attempts.drainQueue(DatabaseProgress.Stage.PROVING)
+        return attempts().drainQueue(DatabaseProgress.Stage.PROVING)
                 .map(queued -> queued.block() == null ? queued.with(block) : queued)
                 .orElseGet(() -> {
                     if (failure != null && now.isBefore(Instant.parse(failure.retryAt()))) {
                         return DatabaseProgress.blocked(block);
                     }
                     return database.primaryReady()
-                            ? attempts.start(DatabaseProgress.Stage.PROVING).with(block)
+                            ? attempts().start(DatabaseProgress.Stage.PROVING).with(block)
                             : unavailable();
                 });
     }
 
     private DatabaseProgress unavailable() {
-        if (cluster.gate().woken() && now.isBefore(removal.startsAt().plus(timeouts.restart()))) {
+        if (cluster().gate().woken() && now.isBefore(removal.startsAt().plus(timeouts.restart()))) {
             return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "waking the database");
         }
         return DatabaseProgress.blocked(database.block(
                 Reason.DATABASE_UNAVAILABLE,
-                "its instances are not all ready (" + database.readyInstances() + " of " + cluster.instances() + "; "
-                        + cluster.phaseText() + ")"));
+                "its instances are not all ready (" + database.readyInstances() + " of " + cluster().instances() + "; "
+                        + cluster().phaseText() + ")"));
     }
 }

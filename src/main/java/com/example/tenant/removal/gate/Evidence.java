@@ -79,6 +79,10 @@ public record Evidence(
         return requireNonNull(namespaces.get(target.namespace()));
     }
 
+    NamespaceEvidence atOrGone(String namespace) {
+        return namespaces.getOrDefault(namespace, NamespaceEvidence.GONE);
+    }
+
     public List<ClusterFacts> clustersOf(Removal.Target target) {
         return at(target).inventory().clusters().stream()
                 .filter(cluster -> target.removesCluster(cluster.name()))

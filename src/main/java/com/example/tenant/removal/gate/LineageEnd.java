@@ -67,7 +67,8 @@ public record LineageEnd(BackupFlaws flaws, TenantArchive archive, String backup
         BackupFacts backup = backup().orElseThrow();
         NamespaceInventory inventory = flaws.inventory();
         List<Action> securing = Sealing.retain(inventory.snapshotsOf(backup), List.of());
-        Seal base = Sealing.seal(Seal.Basis.FINAL, List.of(backup), inventory, List.of(), List.of(), null, flaws.now());
+        Seal bare = Sealing.seal(Seal.Basis.FINAL, List.of(), flaws.now());
+        Seal base = Sealing.keeping(bare, List.of(backup), inventory, List.of());
         Seal seal = Sealing.forErasure(Sealing.withEnd(base, end), keepBackupsFor, inventory, flaws.lineage())
                 .withStoreInspected(LastInspection.of(archive).authoritative());
         if (!Sealing.matches(archive.seal(), seal)) {

@@ -61,10 +61,8 @@ public final class RemovalScope {
             return;
         }
         Optional<TenantArchive> archive = Lineage.archiveOf(evidence.archives(), cluster);
-        if (target.clusterUids() != null
-                && !target.clusterUids().contains(cluster.uid())
-                && !wasCleared
-                && !target.ephemeral()) {
+        boolean needsBackup = !wasCleared && !target.ephemeral();
+        if (needsBackup && target.clusterUids() != null && !target.clusterUids().contains(cluster.uid())) {
             blocks.add(Block.of(
                     Reason.FOREIGN_CLUSTER,
                     cluster.ref(),
@@ -72,7 +70,7 @@ public final class RemovalScope {
         } else if (archive.isPresent()) {
             Lineage lineage = Lineage.current(evidence.archives(), cluster);
             candidates.add(new DatabaseEvidence(target, cluster, archive.get(), lineage, evidence.at(target)));
-        } else if (!wasCleared && !target.ephemeral()) {
+        } else if (needsBackup) {
             blocks.add(Block.of(
                     Reason.FOREIGN_CLUSTER,
                     cluster.ref(),

@@ -63,11 +63,9 @@ final class Sealing {
                 .filter(object -> takenAlong.contains(object.uid()))
                 .forEach(object -> securing.add(new Action.RemoveOwnerReferences(object)));
         List<String> cleared = cleared(database);
-        Seal seal = forErasure(
-                seal(basis, kept, inventory, sourceVolumes, cleared, basis == Seal.Basis.WAIVED ? cleared : null, now),
-                database.target().rules().keepBackupsFor(),
-                inventory,
-                database.lineage());
+        Seal seal = keeping(seal(basis, cleared, now), kept, inventory, sourceVolumes)
+                .withWaivedUIDs(basis == Seal.Basis.WAIVED ? cleared : null);
+        seal = forErasure(seal, database.target().rules().keepBackupsFor(), inventory, database.lineage());
         if (database.archive().getSpec().objectStore() != null) {
             boolean checked = basis != Seal.Basis.WAIVED;
             seal = withEnd(seal, database.end().filter(end -> checked).orElse(null))
@@ -98,15 +96,8 @@ final class Sealing {
     }
 
     static DatabaseProgress neverStarted(DatabaseEvidence database, Instant now) {
-        Seal seal = seal(
-                        Seal.Basis.NEVER_STARTED,
-                        List.of(),
-                        database.inventory(),
-                        List.of(),
-                        cleared(database),
-                        null,
-                        now)
-                .forErasure(database.target().rules().keepBackupsFor(), null);
+        Seal seal = seal(Seal.Basis.NEVER_STARTED, cleared(database), now)
+                .withKeepBackupsFor(database.target().rules().keepBackupsFor());
         return new DatabaseProgress(DatabaseProgress.Stage.PASSED, "sealing the archive", List.of(), null, seal);
     }
 
@@ -121,7 +112,7 @@ final class Sealing {
         ArchiveSpec spec = archive.getSpec();
         if (spec.clusterUID() == null) {
             Seal.Basis basis = spec.madeForChangeover() ? Seal.Basis.UNUSED : Seal.Basis.NEVER_STARTED;
-            Seal seal = seal(basis, List.of(), inventory, List.of(), List.of(), null, now);
+            Seal seal = seal(basis, List.of(), now);
             return List.of(new Action.WriteArchive(archive, Archives.sealed(archive, seal, null)));
         }
         List<String> givenUp = inventory.volumesOf(spec.clusterName()).stream()
@@ -137,7 +128,8 @@ final class Sealing {
         TenantArchive lost = spec.lostAt() == null ? Archives.lost(archive, now) : archive;
         if (!kept.isEmpty() || !givenUp.isEmpty()) {
             Seal.Basis basis = kept.isEmpty() ? Seal.Basis.WAIVED : Seal.Basis.SALVAGED;
-            Seal seal = seal(basis, kept, inventory, sourceVolumes, givenUp, Optionals.nullIfEmpty(givenUp), now);
+            Seal seal = keeping(seal(basis, givenUp, now), kept, inventory, sourceVolumes)
+                    .withWaivedUIDs(Optionals.nullIfEmpty(givenUp));
             lost = Archives.sealed(lost, forErasure(seal, null, inventory, lineage), spec.clusterUID());
         }
         if (!lost.getSpec().equals(spec)) {
@@ -213,36 +205,31 @@ final class Sealing {
         return actions;
     }
 
-    static Seal seal(
-            Seal.Basis basis,
-            List<BackupFacts> kept,
-            NamespaceInventory inventory,
-            List<VolumeFacts> sourceVolumes,
-            List<String> cleared,
-            @Nullable List<String> waived,
-            Instant now) {
-        List<String> retained = Optionals.nullIfEmpty(sourceVolumes.stream()
-                .map(volume -> requireNonNull(volume.disk()).name())
-                .toList());
-        var seal = SealBuilder.builder()
+    static Seal seal(Seal.Basis basis, List<String> cleared, Instant now) {
+        return SealBuilder.builder()
                 .basis(basis)
                 .sealedAt(Times.stamp(now))
                 .clearedUIDs(cleared)
-                .waivedUIDs(waived)
-                .retainedVolumes(retained);
+                .build();
+    }
+
+    /** Adds what outlives the removal: the first of the backups, and the volumes that may store their snapshots. */
+    static Seal keeping(Seal bare, List<BackupFacts> kept, NamespaceInventory inventory, List<VolumeFacts> sources) {
+        Seal seal = bare.withRetainedVolumes(Optionals.nullIfEmpty(sources.stream()
+                .map(volume -> requireNonNull(volume.disk()).name())
+                .toList()));
         if (kept.isEmpty()) {
-            return seal.build();
+            return seal;
         }
         BackupFacts backup = kept.get(0);
-        return seal.backupName(backup.name())
-                .backupID(backup.id())
-                .backupTime(Times.stamp(backup.endedAt()))
-                .snapshots(Optionals.nullIfEmpty(inventory.snapshotsOf(backup).stream()
+        return seal.withBackupName(backup.name())
+                .withBackupID(backup.id())
+                .withBackupTime(Times.stamp(backup.endedAt()))
+                .withSnapshots(Optionals.nullIfEmpty(inventory.snapshotsOf(backup).stream()
                         .filter(SnapshotFacts::usable)
                         .map(SnapshotFacts::record)
                         .toList()))
-                .backupEndLSN(backup.walNeededUntil())
-                .build();
+                .withBackupEndLSN(backup.walNeededUntil());
     }
 
     private static List<String> cleared(DatabaseEvidence database) {

@@ -120,9 +120,7 @@ final class Teardown {
 
     private static Block stuck(ObjectRef object, Evidence evidence) {
         String holder = object.namespace() == null
-                ? evidence.namespaces()
-                        .getOrDefault(object.name(), Evidence.NamespaceEvidence.GONE)
-                        .remains()
+                ? evidence.atOrGone(object.name()).remains()
                 : String.join(", ", object.finalizers());
         return new Block(
                 Reason.REMOVAL_STUCK,
