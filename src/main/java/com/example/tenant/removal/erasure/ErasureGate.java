@@ -54,17 +54,14 @@ public record ErasureGate(ExpirySchedule schedule) {
         // Drop erase-now while held, so that releasing the hold does not erase at once.
         TenantArchive kept =
                 archive.getSpec().onHold() ? Archives.withoutAnnotation(archive, MetadataKeys.ERASE_NOW) : archive;
-        return stop(kept, status.expiry(), Stream.ofNullable(status.notice()).toList(), clocks);
+        return stop(kept, status.expiry(), status.notices(), clocks);
     }
 
     /** For a due archive whose evidence could not be read. */
     public static Decision evidenceUnavailable(
             TenantArchive archive, ExpirySchedule.ExpiryStatus status, String cause) {
-        return new Decision(
-                Archives.withExpiry(archive, waiting(status, Expiry.Reason.EVIDENCE_UNAVAILABLE, cause)),
-                List.of(),
-                Stream.ofNullable(status.notice()).toList(),
-                false);
+        Expiry expiry = waiting(status, Expiry.Reason.EVIDENCE_UNAVAILABLE, cause);
+        return new Decision(Archives.withExpiry(archive, expiry), List.of(), status.notices(), false);
     }
 
     public Decision decide(ErasureEvidence evidence, Clocks clocks) {
@@ -73,18 +70,17 @@ public record ErasureGate(ExpirySchedule schedule) {
         if (!status.due()) {
             return notDue(archive, status, clocks);
         }
-        List<Notice> notices = Stream.ofNullable(status.notice()).toList();
         if (evidence.readers().contains(Readers.VERIFICATION)) {
-            return working(archive, status, null, "cancelling its verification", List.of(), notices);
+            return working(archive, status, null, "cancelling its verification", List.of());
         }
         Eraser.Outcome seen = evidence.store();
         if (seen != null && !seen.seen().holds().isEmpty()) {
-            return heldInTheStore(archive, status, seen, notices, clocks);
+            return heldInTheStore(archive, status, seen, clocks);
         }
         var rules = new ErasureRules(evidence);
         ErasureRules.Objection objection = rules.objection().orElse(null);
         if (objection != null) {
-            return refuse(archive, status, objection, notices, clocks);
+            return refuse(archive, status, objection, clocks);
         }
         List<ErasureAction> checks = Stream.concat(Stream.of(archive), rules.successors())
                 .filter(other -> other.getSpec().inspects()
@@ -94,11 +90,11 @@ public record ErasureGate(ExpirySchedule schedule) {
                 .<ErasureAction>map(ErasureAction.Inspect::new)
                 .toList();
         if (!checks.isEmpty()) {
-            return checkingStore(archive, status, checks, notices);
+            return checkingStore(archive, status, checks);
         }
         return archive.getSpec().erasingOrErased() && hasBegunHere(archive.getSpec())
-                ? erase(evidence, status, notices, clocks)
-                : begin(evidence, status, notices, clocks);
+                ? erase(evidence, status, clocks)
+                : begin(evidence, status, clocks);
     }
 
     /** Whether an erasure has begun in the folder that the spec currently names. */
@@ -116,10 +112,9 @@ public record ErasureGate(ExpirySchedule schedule) {
             TenantArchive archive,
             ExpirySchedule.ExpiryStatus status,
             Eraser.Outcome store,
-            List<Notice> notices,
             Clocks clocks) {
         var held = new ErasureRules.Objection(Expiry.Reason.HELD, store.refusal() + ", as its folder shows");
-        Decision stopped = refuse(archive, status, held, notices, clocks);
+        Decision stopped = refuse(archive, status, held, clocks);
         Inspection last = LastInspection.of(archive).last();
         boolean tried = last != null
                 && (last.cause() != null
@@ -135,18 +130,16 @@ public record ErasureGate(ExpirySchedule schedule) {
             TenantArchive archive,
             ExpirySchedule.ExpiryStatus status,
             ErasureRules.Objection objection,
-            List<Notice> notices,
             Clocks clocks) {
         Expiry expiry = waiting(status, objection.reason(), objection.message());
-        return stop(archive, expiry, withBlockedNotice(notices, archive, expiry), clocks);
+        return stop(archive, expiry, withBlockedNotice(status.notices(), archive, expiry), clocks);
     }
 
     /** Keeps the store's last blocking reason in the status, so that its Event is not repeated after each check. */
     private static Decision checkingStore(
             TenantArchive archive,
             ExpirySchedule.ExpiryStatus status,
-            List<ErasureAction> checks,
-            List<Notice> notices) {
+            List<ErasureAction> checks) {
         Expiry stored = Archives.state(archive).expiry();
         boolean keeps = stored != null
                 && stored.eraseAfter().equals(archive.getSpec().eraseAfter())
@@ -156,7 +149,7 @@ public record ErasureGate(ExpirySchedule schedule) {
         Expiry expiry = keeps
                 ? waiting(status, requireNonNull(requireNonNull(stored).reason()), String.valueOf(stored.message()))
                 : waiting(status, Expiry.Reason.ERASING, "checking the store");
-        return new Decision(Archives.withExpiry(archive, expiry), checks, notices, true);
+        return new Decision(Archives.withExpiry(archive, expiry), checks, status.notices(), true);
     }
 
     private static Decision stop(TenantArchive archive, @Nullable Expiry expiry, List<Notice> notices, Clocks clocks) {
@@ -175,22 +168,22 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     /** If the store cannot be listed, the erasure does not begin. */
     private Decision begin(
-            ErasureEvidence evidence, ExpirySchedule.ExpiryStatus status, List<Notice> notices, Clocks clocks) {
+            ErasureEvidence evidence, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
         TenantArchive archive = evidence.archive();
         ArchiveSpec spec = archive.getSpec();
         Eraser.Outcome survey = spec.objectStore() == null ? Eraser.Outcome.NO_FILES : evidence.store();
         if (survey == null) {
-            return checkingStore(archive, status, List.of(new ErasureAction.Survey()), notices);
+            return checkingStore(archive, status, List.of(new ErasureAction.Survey()));
         }
         if (survey.stuck()) {
-            return working(archive, status, survey, "", List.of(new ErasureAction.Survey()), notices);
+            return working(archive, status, survey, "", List.of(new ErasureAction.Survey()));
         }
         var rules = new ErasureRules(evidence);
         Optional<ErasureRules.Objection> objection = rules.stillWritten(
                         survey.seen().newestWal(), schedule.warning(), clocks)
                 .or(() -> hasBegunHere(spec) ? Optional.empty() : rules.filesNotFound(survey.seen()));
         if (objection.isPresent()) {
-            return refuse(archive, status, objection.get(), notices, clocks);
+            return refuse(archive, status, objection.get(), clocks);
         }
         Erasure erasure = hasBegunHere(spec)
                 ? requireNonNull(spec.erasure()).withEndTimes(null, null)
@@ -218,8 +211,9 @@ public record ErasureGate(ExpirySchedule schedule) {
                 true,
                 Reason.ERASURE_STARTED,
                 "its backups are being erased, as eraseAfter " + spec.eraseAfter() + " asks");
-        return working(
-                Archives.withErasure(archive, erasure), status, null, "beginning", List.of(), and(notices, notice));
+        Expiry expiry = waiting(status, Expiry.Reason.ERASING, "beginning");
+        TenantArchive begun = Archives.withExpiry(Archives.withErasure(archive, erasure), expiry);
+        return new Decision(begun, List.of(), and(status.notices(), notice), true);
     }
 
     private static Erasure.Ground ground(TenantArchive archive) {
@@ -236,33 +230,32 @@ public record ErasureGate(ExpirySchedule schedule) {
     }
 
     private static Decision erase(
-            ErasureEvidence evidence, ExpirySchedule.ExpiryStatus status, List<Notice> notices, Clocks clocks) {
+            ErasureEvidence evidence, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
         TenantArchive archive = evidence.archive();
         Erasure erasure = requireNonNull(archive.getSpec().erasure());
         var snapshots = new SnapshotErasure(evidence);
         if (!snapshots.updatedRecord().equals(erasure)) {
             TenantArchive recorded = Archives.withErasure(archive, snapshots.updatedRecord());
-            return working(recorded, status, null, "recording its snapshots and volumes", List.of(), notices);
+            return working(recorded, status, null, "recording its snapshots and volumes", List.of());
         }
         List<ErasureAction> actions = new ArrayList<>(snapshots.actions());
         Optional<String> left = snapshots.remaining();
         Eraser.Outcome store = evidence.store();
         if (archive.getSpec().objectStore() != null && (store == null || !store.empty())) {
             actions.add(new ErasureAction.EraseFiles(new FolderClearance(archive.getSpec(), null)));
-            return working(archive, status, store, left.orElse("deleting its files"), actions, notices);
+            return working(archive, status, store, left.orElse("deleting its files"), actions);
         }
         if (left.isPresent()) {
-            return working(archive, status, null, left.get(), actions, notices);
+            return working(archive, status, null, left.get(), actions);
         }
         Erasure.OtherFiles others = store == null ? null : store.seen().others();
-        return end(archive, erasure.withEmptiedAt(erasure.emptiedAt(), others), status, notices, clocks);
+        return end(archive, erasure.withEmptiedAt(erasure.emptiedAt(), others), status, clocks);
     }
 
     private static Decision end(
             TenantArchive archive,
             Erasure erasure,
             ExpirySchedule.ExpiryStatus status,
-            List<Notice> notices,
             Clocks clocks) {
         StoreConfig store = archive.getSpec().objectStore();
         if (store != null && Stores.hidesSoftDeletes(store)) {
@@ -275,7 +268,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                         status,
                         Expiry.Reason.SOFT_DELETED,
                         "its files are deleted, and Google's soft delete can bring them back until " + gone);
-                return new Decision(Archives.withExpiry(recorded, expiry), List.of(), notices, true);
+                return new Decision(Archives.withExpiry(recorded, expiry), List.of(), status.notices(), true);
             }
         }
         Erasure.OtherFiles others = erasure.otherFiles();
@@ -287,7 +280,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                 + Optionals.orEmpty(erasure.volumes()).size() + " volumes are erased"
                 + (others == null ? "" : "; " + others.text());
         var notice = new Notice(others != null, Reason.ARCHIVE_ERASED, summary);
-        return new Decision(wanted, List.of(), and(notices, notice), false);
+        return new Decision(wanted, List.of(), and(status.notices(), notice), false);
     }
 
     private static Decision working(
@@ -295,15 +288,14 @@ public record ErasureGate(ExpirySchedule schedule) {
             ExpirySchedule.ExpiryStatus status,
             Eraser.@Nullable Outcome store,
             String step,
-            List<ErasureAction> actions,
-            List<Notice> notices) {
+            List<ErasureAction> actions) {
         if (store == null || !store.stuck()) {
-            return new Decision(
-                    Archives.withExpiry(archive, waiting(status, Expiry.Reason.ERASING, step)), actions, notices, true);
+            Expiry erasing = waiting(status, Expiry.Reason.ERASING, step);
+            return new Decision(Archives.withExpiry(archive, erasing), actions, status.notices(), true);
         }
         Expiry expiry = waiting(status, Expiry.Reason.STORE_REFUSED, store.refusal() + "; it is tried again");
         return new Decision(
-                Archives.withExpiry(archive, expiry), actions, withBlockedNotice(notices, archive, expiry), true);
+                Archives.withExpiry(archive, expiry), actions, withBlockedNotice(status.notices(), archive, expiry), true);
     }
 
     private static List<Notice> withBlockedNotice(List<Notice> notices, TenantArchive archive, Expiry expiry) {

@@ -49,26 +49,28 @@ record ErasureRules(ErasureEvidence evidence) {
                     "its database may still run on another Kubernetes cluster; once you know that it does not, run kubectl tenant archive erase "
                             + evidence.archive().name() + " --take-over");
         }
-        return readers()
-                .findFirst()
-                .flatMap(reader -> objectionOf(
-                        Expiry.Reason.IN_USE, "it waits for " + reader + ", which reads it or may start from it"))
-                .or(() -> successors()
-                        .filter(successor -> !hasIntactBackup(successor))
-                        .findFirst()
-                        .flatMap(successor -> objectionOf(
-                                Expiry.Reason.SUCCESSOR_UNPROVEN,
-                                "it waits until " + successor.name()
-                                        + ", which came after it, has an intact backup or is erased itself")))
-                .or(
-                        () -> others().filter(other -> other.phase() != TenantArchive.Phase.ERASED
-                                        && ErasureEvidence.overlap(spec, other.getSpec()))
-                                .findFirst()
-                                .flatMap(
-                                        other -> objectionOf(
-                                                Expiry.Reason.SHARED_BACKUPS,
-                                                "the archive " + other.name()
-                                                        + " names the same files or snapshots; only one record may describe what is erased")));
+        Optional<String> reader = readers().findFirst();
+        if (reader.isPresent()) {
+            return objectionOf(
+                    Expiry.Reason.IN_USE, "it waits for " + reader.get() + ", which reads it or may start from it");
+        }
+        for (TenantArchive successor : successors().toList()) {
+            if (!hasIntactBackup(successor)) {
+                return objectionOf(
+                        Expiry.Reason.SUCCESSOR_UNPROVEN,
+                        "it waits until " + successor.name()
+                                + ", which came after it, has an intact backup or is erased itself");
+            }
+        }
+        for (TenantArchive other : others().toList()) {
+            if (other.phase() != TenantArchive.Phase.ERASED && ErasureEvidence.overlap(spec, other.getSpec())) {
+                return objectionOf(
+                        Expiry.Reason.SHARED_BACKUPS,
+                        "the archive " + other.name()
+                                + " names the same files or snapshots; only one record may describe what is erased");
+            }
+        }
+        return Optional.empty();
     }
 
     /** A database is known to have ended only if its archive is sealed, or this installation saw its Cluster vanish. */

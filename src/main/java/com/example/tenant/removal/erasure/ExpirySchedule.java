@@ -38,7 +38,11 @@ public record ExpirySchedule(Duration warning) {
             @Nullable Expiry expiry,
             boolean due,
             @Nullable Instant next,
-            @Nullable Notice notice) {}
+            @Nullable Notice notice) {
+        List<Notice> notices() {
+            return notice == null ? List.of() : List.of(notice);
+        }
+    }
 
     /** The value of the erase-now annotation, which skips the warning. It is valid only for this archive and date. */
     public static String eraseNowValue(TenantArchive archive) {

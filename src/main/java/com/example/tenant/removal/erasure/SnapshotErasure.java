@@ -22,19 +22,15 @@ record SnapshotErasure(ErasureEvidence evidence) {
 
     /** Adds all that is to be destroyed to the record. So a recorded snapshot without a content has been deleted. */
     Erasure updatedRecord() {
+        Stream<String> handles = evidence.contents().stream().map(ErasureEvidence.Content::handle);
+        Stream<String> sealed =
+                evidence.disks().stream().filter(this::isOwn).map(disk -> disk.ref().name());
+        Stream<String> retained = evidence.archive().getSpec().retainedVolumes().stream()
+                .filter(volume -> volume.ground() == RetainedVolume.Ground.ERASURE && !volume.outlivesRelease())
+                .map(RetainedVolume::name);
         return recorded()
-                .withSnapshots(union(
-                        recorded().snapshots(), evidence.contents().stream().map(ErasureEvidence.Content::handle)))
-                .withVolumes(union(
-                        recorded().volumes(),
-                        Stream.concat(
-                                evidence.disks().stream()
-                                        .filter(this::isOwn)
-                                        .map(disk -> disk.ref().name()),
-                                evidence.archive().getSpec().retainedVolumes().stream()
-                                        .filter(volume -> volume.ground() == RetainedVolume.Ground.ERASURE
-                                                && !volume.outlivesRelease())
-                                        .map(RetainedVolume::name))));
+                .withSnapshots(union(recorded().snapshots(), handles))
+                .withVolumes(union(recorded().volumes(), Stream.concat(sealed, retained)));
     }
 
     private static @Nullable List<String> union(@Nullable List<String> known, Stream<String> found) {
@@ -97,14 +93,15 @@ record SnapshotErasure(ErasureEvidence evidence) {
                             .orElse("its snapshots")
                     + "; their Events say if they cannot");
         }
-        return evidence.disks().stream()
-                .findFirst()
-                .map(
-                        disk -> isOwn(disk)
-                                ? "waiting for the driver to delete the " + disk.ref()
-                                : "the " + disk.ref()
-                                        + " was bound or made available again, and is left alone; take it out of spec.seal.retainedVolumes if it is to stay")
-                .or(this::retainedLeft);
+        if (evidence.disks().isEmpty()) {
+            return retainedLeft();
+        }
+        ErasureEvidence.Disk disk = evidence.disks().get(0);
+        return Optional.of(
+                isOwn(disk)
+                        ? "waiting for the driver to delete the " + disk.ref()
+                        : "the " + disk.ref()
+                                + " was bound or made available again, and is left alone; take it out of spec.seal.retainedVolumes if it is to stay");
     }
 
     /** The release gate deletes these once the erasure is recorded. */

@@ -85,7 +85,6 @@ public record ReleaseGate(ReleaseRules rules) {
 
     private final class Run {
         private final TenantArchive archive;
-        private final String name;
         private final Clocks clocks;
         private final List<Step> steps = new ArrayList<>();
         private final List<Notice> notices = new ArrayList<>();
@@ -93,12 +92,11 @@ public record ReleaseGate(ReleaseRules rules) {
 
         Run(TenantArchive archive, Clocks clocks) {
             this.archive = archive;
-            this.name = archive.name();
             this.clocks = clocks;
         }
 
         RetainedVolume advance(RetainedVolume volume, @Nullable RetainedDisk disk) {
-            boolean marked = disk != null && name.equals(disk.retainedFor());
+            boolean marked = disk != null && archive.name().equals(disk.retainedFor());
             if (!volume.retainedOrReleasing() && !(marked && volume.state() == RetainedVolume.State.RESTORED)) {
                 return volume;
             }
@@ -117,7 +115,7 @@ public record ReleaseGate(ReleaseRules rules) {
                 // It was undeleted and removed again before it could be handed over.
                 return ended(volume, RetainedVolume.State.RESTORED, null, null);
             }
-            Optional<String> loss = disk.lossReason(name);
+            Optional<String> loss = disk.lossReason(archive.name());
             if (loss.isPresent()) {
                 return lost(volume, loss.get());
             }

@@ -103,15 +103,16 @@ public final class ReleaseRules {
                     ? new ReleaseStatus(null, "until " + date + "; its backup was waived", date, false, false)
                     : ReleaseStatus.due(RetainedVolume.Ground.WAIVED, false);
         }
-        return unproven(archive, seal, volume, date).map(ReleaseStatus::kept).orElseGet(() -> {
-            if (early
-                    && !MetadataKeys.listed(archive, MetadataKeys.RELEASE_VOLUMES)
-                            .contains(volume.uid())) {
-                return new ReleaseStatus(null, "until " + date, date, true, false);
-            }
-            return ifStillInStore(
-                    archive, early ? RetainedVolume.Ground.RELEASED_EARLY : RetainedVolume.Ground.VERIFIED, clocks);
-        });
+        Optional<String> unproven = unproven(archive, seal, volume, date);
+        if (unproven.isPresent()) {
+            return ReleaseStatus.kept(unproven.get());
+        }
+        if (!early) {
+            return ifStillInStore(archive, RetainedVolume.Ground.VERIFIED, clocks);
+        }
+        return MetadataKeys.listed(archive, MetadataKeys.RELEASE_VOLUMES).contains(volume.uid())
+                ? ifStillInStore(archive, RetainedVolume.Ground.RELEASED_EARLY, clocks)
+                : new ReleaseStatus(null, "until " + date, date, true, false);
     }
 
     public static boolean containsSnapshots(ArchiveSpec archive, RetainedVolume volume) {
