@@ -89,39 +89,31 @@ public final class LiveEvidence {
         List<RestoreDrill> drills =
                 verified ? attempt("drills", List.of(), () -> live.of(RestoreDrill.class, tenant)) : List.of();
         Map<String, Evidence.NamespaceEvidence> places = new HashMap<>();
-        ParallelReads.readEach(removal.targets(), target -> {
-                    String namespace = target.namespace();
-                    return Map.entry(
-                            namespace,
-                            attempt(
-                                    "the namespace " + namespace,
-                                    Evidence.NamespaceEvidence.GONE,
-                                    () -> readNamespace(target, archives)));
-                })
+        ParallelReads.readEach(removal.targets(), target -> Map.entry(target.namespace(), placeOf(target, archives)))
                 .get()
                 .forEach(place -> places.put(place.getKey(), place.getValue()));
-        List<TenantArchive> others =
-                removal.committed() || removal.leavingNamespaces().isEmpty()
-                        ? List.of()
-                        : attempt(
-                                "archives",
-                                List.of(),
-                                () -> everyones.storedAt(
-                                        store -> store.isServedFrom(removal.leavingNamespaces(), addressesFor(store))));
+        Set<String> leaving = removal.leavingNamespaces();
+        Predicate<StoreAddress> atRisk = store -> store.isServedFrom(leaving, addressesFor(store));
+        List<TenantArchive> others = removal.committed() || leaving.isEmpty()
+                ? List.of()
+                : attempt("archives", List.of(), () -> everyones.storedAt(atRisk));
         // The tenant's own stores may need the addresses even if no other tenant's store did.
         archives.forEach(archive -> addressesFor(StoreAddress.of(archive.getSpec())));
-        removal.leavingNamespaces()
-                .forEach(name -> places.put(
-                        name,
-                        places.getOrDefault(name, Evidence.NamespaceEvidence.GONE)
-                                .withAddresses(addresses.getOrDefault(name, Set.of()))));
+        for (String name : leaving) {
+            Evidence.NamespaceEvidence place = places.getOrDefault(name, Evidence.NamespaceEvidence.GONE);
+            places.put(name, place.withAddresses(addresses.getOrDefault(name, Set.of())));
+        }
         Stream<TenantArchive> ofOtherTenants = others.stream()
                 .filter(archive -> !archive.tenant().equals(tenant)
-                        && !removal.leavingNamespaces()
-                                .contains(archive.getSpec().namespace()));
+                        && !leaving.contains(archive.getSpec().namespace()));
         List<TenantArchive> all =
                 Stream.concat(archives.stream(), ofOtherTenants).toList();
         return new Evidence(places, all, archivesRead, drills, List.copyOf(readFailures));
+    }
+
+    private Evidence.NamespaceEvidence placeOf(Removal.Target target, List<TenantArchive> archives) {
+        String what = "the namespace " + target.namespace();
+        return attempt(what, Evidence.NamespaceEvidence.GONE, () -> readNamespace(target, archives));
     }
 
     private Evidence.NamespaceEvidence readNamespace(Removal.Target target, List<TenantArchive> archives) {
