@@ -109,10 +109,7 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     /** An inspection copies a hold marked in the store to the archive, or removes the mark of a released hold. */
     private static Decision heldInTheStore(
-            TenantArchive archive,
-            ExpirySchedule.ExpiryStatus status,
-            Eraser.Outcome store,
-            Clocks clocks) {
+            TenantArchive archive, ExpirySchedule.ExpiryStatus status, Eraser.Outcome store, Clocks clocks) {
         var held = new ErasureRules.Objection(Expiry.Reason.HELD, store.refusal() + ", as its folder shows");
         Decision stopped = refuse(archive, status, held, clocks);
         Inspection last = LastInspection.of(archive).last();
@@ -137,9 +134,7 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     /** Keeps the store's last blocking reason in the status, so that its Event is not repeated after each check. */
     private static Decision checkingStore(
-            TenantArchive archive,
-            ExpirySchedule.ExpiryStatus status,
-            List<ErasureAction> checks) {
+            TenantArchive archive, ExpirySchedule.ExpiryStatus status, List<ErasureAction> checks) {
         Expiry stored = Archives.state(archive).expiry();
         boolean keeps = stored != null
                 && stored.eraseAfter().equals(archive.getSpec().eraseAfter())
@@ -167,8 +162,7 @@ public record ErasureGate(ExpirySchedule schedule) {
     }
 
     /** If the store cannot be listed, the erasure does not begin. */
-    private Decision begin(
-            ErasureEvidence evidence, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
+    private Decision begin(ErasureEvidence evidence, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
         TenantArchive archive = evidence.archive();
         ArchiveSpec spec = archive.getSpec();
         Eraser.Outcome survey = spec.objectStore() == null ? Eraser.Outcome.NO_FILES : evidence.store();
@@ -229,8 +223,7 @@ public record ErasureGate(ExpirySchedule schedule) {
                 : Erasure.Ground.ERASE_AFTER;
     }
 
-    private static Decision erase(
-            ErasureEvidence evidence, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
+    private static Decision erase(ErasureEvidence evidence, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
         TenantArchive archive = evidence.archive();
         Erasure erasure = requireNonNull(archive.getSpec().erasure());
         var snapshots = new SnapshotErasure(evidence);
@@ -253,10 +246,7 @@ public record ErasureGate(ExpirySchedule schedule) {
     }
 
     private static Decision end(
-            TenantArchive archive,
-            Erasure erasure,
-            ExpirySchedule.ExpiryStatus status,
-            Clocks clocks) {
+            TenantArchive archive, Erasure erasure, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
         StoreConfig store = archive.getSpec().objectStore();
         if (store != null && Stores.hidesSoftDeletes(store)) {
             Instant emptied = requireNonNullElse(Times.instant(erasure.emptiedAt()), Times.roundedUp(clocks.later()));
@@ -295,7 +285,10 @@ public record ErasureGate(ExpirySchedule schedule) {
         }
         Expiry expiry = waiting(status, Expiry.Reason.STORE_REFUSED, store.refusal() + "; it is tried again");
         return new Decision(
-                Archives.withExpiry(archive, expiry), actions, withBlockedNotice(status.notices(), archive, expiry), true);
+                Archives.withExpiry(archive, expiry),
+                actions,
+                withBlockedNotice(status.notices(), archive, expiry),
+                true);
     }
 
     private static List<Notice> withBlockedNotice(List<Notice> notices, TenantArchive archive, Expiry expiry) {

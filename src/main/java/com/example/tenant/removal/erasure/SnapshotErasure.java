@@ -23,8 +23,9 @@ record SnapshotErasure(ErasureEvidence evidence) {
     /** Adds all that is to be destroyed to the record. So a recorded snapshot without a content has been deleted. */
     Erasure updatedRecord() {
         Stream<String> handles = evidence.contents().stream().map(ErasureEvidence.Content::handle);
-        Stream<String> sealed =
-                evidence.disks().stream().filter(this::isOwn).map(disk -> disk.ref().name());
+        Stream<String> sealed = evidence.disks().stream()
+                .filter(this::isOwn)
+                .map(disk -> disk.ref().name());
         Stream<String> retained = evidence.archive().getSpec().retainedVolumes().stream()
                 .filter(volume -> volume.ground() == RetainedVolume.Ground.ERASURE && !volume.outlivesRelease())
                 .map(RetainedVolume::name);

@@ -8,7 +8,6 @@ import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.cnpg.SnapshotFacts;
-import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.util.DurationFormat;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -136,8 +136,7 @@ public record BackupVerdict(Set<BackupRule> rules, Removal removal, Evidence evi
         return removal.leavingNamespaces().stream()
                 .filter(namespace -> rules.contains(BackupRule.OUTLIVES_REMOVAL)
                         && store.isServedFrom(
-                                Set.of(namespace),
-                                evidence.atOrGone(namespace).addresses()))
+                                Set.of(namespace), evidence.atOrGone(namespace).addresses()))
                 .findFirst()
                 .map(namespace -> "its object store " + store.host() + " is served from the namespace " + namespace
                         + ", which is being removed");

@@ -68,11 +68,12 @@ record DatabaseGate(
         if (shutOut != null && recent) {
             return stop.then(() -> verdict.newestValid(database)
                     .map(backup -> Sealing.with(database, Seal.Basis.RECENT, backup, now))
-                    .orElseGet(() -> attempts().fail(
-                            Reason.BACKUP_FAILED, "the backup that it was stopped for is no longer valid")));
+                    .orElseGet(() -> attempts()
+                            .fail(Reason.BACKUP_FAILED, "the backup that it was stopped for is no longer valid")));
         }
         if (cluster().hibernated() && (shutOut == null || shutOut.stopBegan() == null)) {
-            return DatabaseProgress.at(DatabaseProgress.Stage.PROVING, "waking the database", new Action.Wake(cluster()));
+            return DatabaseProgress.at(
+                    DatabaseProgress.Stage.PROVING, "waking the database", new Action.Wake(cluster()));
         }
         if (recent) {
             return store.beforeShutOut(
@@ -125,7 +126,9 @@ record DatabaseGate(
             return blocked(Reason.DISK_FULL, "it has stopped for lack of disk space");
         }
         if (cluster().phase() == ClusterPhase.UNFAMILIAR) {
-            return blocked(Reason.DATABASE_UNAVAILABLE, "its phase is unfamiliar (" + cluster().phaseText() + ")");
+            return blocked(
+                    Reason.DATABASE_UNAVAILABLE,
+                    "its phase is unfamiliar (" + cluster().phaseText() + ")");
         }
         if (!database.atArchivedLocation()) {
             ArchiveSpec spec = database.archive().getSpec();
@@ -177,19 +180,22 @@ record DatabaseGate(
         }
         if (Objects.equals(cluster().archiving(), false)) {
             return DatabaseProgress.blocked(database.block(
-                    Reason.ARCHIVING_FAILING, "WAL archiving fails (" + cluster().archivingMessage() + ")"));
+                    Reason.ARCHIVING_FAILING,
+                    "WAL archiving fails (" + cluster().archivingMessage() + ")"));
         }
         Optional<BackupFacts> ended = attempts().current().filter(backup -> !backup.unfinished());
         if (ended.isPresent()) {
-            return attempts().fail(
-                    Reason.BACKUP_FAILED,
-                    "the Backup " + ended.get().name() + " is not valid: "
-                            + verdict.objection(database, ended.get()).orElse(""));
+            return attempts()
+                    .fail(
+                            Reason.BACKUP_FAILED,
+                            "the Backup " + ended.get().name() + " is not valid: "
+                                    + verdict.objection(database, ended.get()).orElse(""));
         }
         GateState.Failure failure = cluster().gate().failure();
         Block block =
                 failure == null ? database.block(Reason.AWAITING_BACKUP, "it needs a backup first") : block(failure);
-        return attempts().drainQueue(DatabaseProgress.Stage.PROVING)
+        return attempts()
+                .drainQueue(DatabaseProgress.Stage.PROVING)
                 .map(queued -> queued.block() == null ? queued.with(block) : queued)
                 .orElseGet(() -> {
                     if (failure != null && now.isBefore(Instant.parse(failure.retryAt()))) {
@@ -207,7 +213,7 @@ record DatabaseGate(
         }
         return DatabaseProgress.blocked(database.block(
                 Reason.DATABASE_UNAVAILABLE,
-                "its instances are not all ready (" + database.readyInstances() + " of " + cluster().instances() + "; "
-                        + cluster().phaseText() + ")"));
+                "its instances are not all ready (" + database.readyInstances() + " of "
+                        + cluster().instances() + "; " + cluster().phaseText() + ")"));
     }
 }
