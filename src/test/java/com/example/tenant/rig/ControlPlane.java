@@ -22,8 +22,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -189,14 +191,16 @@ public final class ControlPlane implements AutoCloseable {
         askEtcd("put", Map.of("key", key.getBytes(StandardCharsets.UTF_8), "value", Json.bytes(object)));
     }
 
-    /** Straight from etcd, since the guard lets nobody delete the archive of a database that is still there. */
-    void dropArchivesOf(String tenant) {
-        String prefix = "/registry/tenant.example.com/tenantarchives/" + tenant;
-        askEtcd(
-                "deleterange",
-                Map.of(
-                        "key", (prefix + "-").getBytes(StandardCharsets.UTF_8),
-                        "range_end", (prefix + ".").getBytes(StandardCharsets.UTF_8)));
+    /** Its archives first, so that none is marked lost; then its namespaces with all that is in them, and its Events. */
+    void dropAllOf(String tenant) {
+        Set<String> keys = revisions().keySet();
+        for (String kinds : List.of(
+                "tenant.example.com/tenantarchives/%s-.*", ".*/%s-[^/]*/[^/]+", "(namespaces|events/default)/%s-.*")) {
+            keys.stream()
+                    .filter(Pattern.compile("/registry/" + kinds.formatted(tenant))
+                            .asMatchPredicate())
+                    .forEach(this::drop);
+        }
     }
 
     /** The revision at which each object was last written, by its key. */

@@ -25,7 +25,7 @@ public final class Eventually {
                 .atMost(limit)
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(250))
+                .pollInterval((count, last) -> Duration.ofMillis(count < 12 ? 250 : 500))
                 .ignoreExceptions()
                 .dontCatchUncaughtExceptions()
                 .untilAsserted(assertion);

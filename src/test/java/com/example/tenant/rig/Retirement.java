@@ -44,16 +44,16 @@ public final class Retirement implements BeforeEachCallback, AfterEachCallback {
             rig.cnpg().abandon(name);
         }
         if (LEAVING.addAll(TENANTS.get())) {
-            dropArchivesOfThoseGone(Rig.shared());
+            dropWhatIsLeftOfThoseGone(Rig.shared());
         }
         TENANTS.remove();
     }
 
-    /** Over etcd 3.4, the API server decodes every archive each time that the gate asks for one tenant's. */
-    private static void dropArchivesOfThoseGone(Rig rig) {
+    /** Over etcd 3.4, the API server decodes every object of a kind each time that someone asks for one tenant's. */
+    private static void dropWhatIsLeftOfThoseGone(Rig rig) {
         for (String name : LEAVING) {
             if (rig.admin().resources(Tenant.class).withName(name).get() == null && LEAVING.remove(name)) {
-                rig.plane().dropArchivesOf(name);
+                rig.plane().dropAllOf(name);
             }
         }
     }
