@@ -6,6 +6,7 @@ import com.example.tenant.util.Times;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.math.BigDecimal;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -108,7 +109,7 @@ public record Installation(
         return new Installation(
                 namespace,
                 env.get("HTTP_HOST", "0.0.0.0", String::strip),
-                env.get("HTTP_PORT", "8080", Integer::parseUnsignedInt),
+                env.get("HTTP_PORT", "8080", text -> new InetSocketAddress(Integer.parseInt(text)).getPort()),
                 env.get("LEADER_ELECTION", "false", Installation::flag),
                 env.get("NODE_POOLS", "false", Installation::flag),
                 roles,
@@ -129,7 +130,7 @@ public record Installation(
                                         .toList())),
                 new Capacity(
                         env.get("CAPACITY_MODE", "Enforce", text -> Enforcement.valueOf(text.toUpperCase(Locale.ROOT))),
-                        env.get("CAPACITY_OVERCOMMIT", "1", BigDecimal::new),
+                        env.get("CAPACITY_OVERCOMMIT", "1", Installation::positiveFactor),
                         ceiling),
                 env.get("CONCURRENT_REMOVALS", "10", Installation::positive),
                 env.get("CONCURRENT_DRILLS", "2", Installation::positive),
@@ -159,6 +160,14 @@ public record Installation(
             throw new IllegalArgumentException("write 1 or more");
         }
         return number;
+    }
+
+    private static BigDecimal positiveFactor(String text) {
+        var factor = new BigDecimal(text);
+        if (factor.signum() <= 0) {
+            throw new IllegalArgumentException("write a number above 0");
+        }
+        return factor;
     }
 
     private static Duration positiveDuration(String text) {
