@@ -5504,7 +5504,8 @@ spec:
                       maxProperties: 64
                       type: "object"
                     limitRange:
-                      description: "Replaces the Tenant's limits here."
+                      description: "Replaces the Tenant's limits of the same type\
+                        \ here."
                       properties:
                         limits:
                           description: "Each entry replaces the default entry of its\

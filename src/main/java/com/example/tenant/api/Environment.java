@@ -49,7 +49,7 @@ public record Environment(
         @JsonPropertyDescription("Merged over the Tenant's quota.") @Nullable
         QuotaSpec resourceQuota,
 
-        @JsonPropertyDescription("Replaces the Tenant's limits here.") @Nullable
+        @JsonPropertyDescription("Replaces the Tenant's limits of the same type here.") @Nullable
         LimitsSpec limitRange,
 
         @JsonPropertyDescription("Merged over the Tenant's network rules.") @Nullable
