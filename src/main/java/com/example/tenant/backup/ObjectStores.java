@@ -80,7 +80,7 @@ public final class ObjectStores {
                 fast ? withFastDefaults(config) : config,
                 settings.requireBackup().retentionPolicy(),
                 sidecar(settings, archive),
-                settings.backup().sidecarEnv());
+                settings.requireBackup().sidecarEnv());
         if (fast) {
             store.getMetadata().getAnnotations().put(MetadataKeys.FAST_DEFAULTS, "true");
         }
