@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -66,17 +67,22 @@ class RequestsIT {
                 }
             }
             assertThat(requests).isEmpty();
-            String reconciles = reconciles(rig);
-            for (int i = 0; i < 5; i++) {
-                rig.kubectl().run("create", "configmap", "churn" + i, "-n", plain.namespace());
-                rig.admin()
-                        .resource(plain.cluster())
-                        .subresource("status")
-                        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": {\"jobCount\": " + i + "}}");
-            }
-            Eventually.keepsHolding(
-                    Duration.ofSeconds(2), () -> assertThat(requests).isEmpty());
-            assertThat(reconciles(rig)).isEqualTo(reconciles);
+            // The last annotation may still cause a pass. If the churn caused passes, it would do so in every round.
+            var churn = new AtomicInteger();
+            Eventually.holds(() -> {
+                String before = reconciles(rig);
+                for (int i = 0; i < 5; i++) {
+                    int n = churn.incrementAndGet();
+                    rig.kubectl().run("create", "configmap", "churn" + n, "-n", plain.namespace());
+                    rig.admin()
+                            .resource(plain.cluster())
+                            .subresource("status")
+                            .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": {\"jobCount\": " + n + "}}");
+                }
+                Eventually.keepsHolding(
+                        Duration.ofSeconds(2), () -> assertThat(reconciles(rig)).isEqualTo(before));
+            });
+            assertThat(requests).isEmpty();
 
             rig.stopOperator();
             rig.startOperator(NO_SECOND_LOOK, tap);
