@@ -61,13 +61,34 @@ from_conda() {
   MAMBA_ROOT_PREFIX=$tools/.cache "$conda" create -y -q -p "$tools/$1" --override-channels -c conda-forge "${packages[@]}"
 }
 
-# conda-forge's prometheus lacks promtool. This unpacks the distribution's package, which needs no root.
+# Runs apt-get on package lists in the current folder, which needs no root.
+local_apt() {
+  mkdir -p lists/partial
+  apt-get -qq -o "Dir::State::lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)" "$@"
+}
+
+enter_apt_folder() {
+  command -v apt-get >/dev/null && mkdir -p "$tools/$1"/{bin,apt} && cd "$tools/$1/apt" || return
+  local_apt update &>/dev/null || true
+}
+
+unpack_deb() { dpkg -x ./*.deb . && mv "usr/bin/$1" ../bin/ && rm -rf "$PWD"; }
+
+# conda-forge's prometheus lacks promtool.
 promtool_from_apt() (
-  command -v apt-get >/dev/null && mkdir -p "$tools"/promtool/{bin,apt/lists/partial} && cd "$tools/promtool/apt" || exit
-  apt=(apt-get -qq -o "Dir::State::lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)")
-  "${apt[@]}" update &>/dev/null
-  { "${apt[@]}" download promtool 2>/dev/null || "${apt[@]}" download prometheus; } &&
-    dpkg -x ./*.deb . && mv usr/bin/promtool ../bin/ && rm -rf "$PWD"
+  enter_apt_folder promtool &&
+    { local_apt download promtool 2>/dev/null || local_apt download prometheus; } && unpack_deb promtool
+)
+
+# Debian 13 has etcd 3.5. With the 3.4 of Debian 12 and conda-forge, the API server cannot answer lists from its cache.
+etcd_from_debian() (
+  enter_apt_folder etcd || exit
+  # shellcheck disable=SC2016
+  mirror=$(local_apt indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >trixie.list
+  trixie=(-o "Dir::Etc::sourcelist=$PWD/trixie.list" -o Dir::Etc::sourceparts=-)
+  [[ -n $mirror ]] && local_apt "${trixie[@]}" update && local_apt "${trixie[@]}" download etcd-server &&
+    unpack_deb etcd && "$tools/etcd/bin/etcd" --version >/dev/null
 )
 
 promtool_from_makers() (
@@ -91,6 +112,7 @@ need() {
     rm -rf "${tools:?}/$program"
     if case $program in
       promtool) promtool_from_apt || promtool_from_makers ;;
+      etcd) etcd_from_debian || { rm -rf "${tools:?}/etcd" && from_conda etcd; } ;;
       *) from_conda "$program" ;;
     esac >&2 && [[ -x $tools/$program/bin/$program ]]; then
       touch "$tools/$program/.complete"
