@@ -29,12 +29,14 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Instant;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Removals that must wait, and those that may go on. In each the volume survives until a backup counts. */
+@Order(2) // Its tests wait long, so at the end they would leave the cores idle.
 class GateIT {
     private final Rig rig = Rig.shared();
     private final Sample tenant = Sample.on(rig);

@@ -23,12 +23,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is kept of a removed environment, who may end that, and what becomes of volumes that someone has meddled with. */
+@Order(2) // Its tests wait long, so at the end they would leave the cores idle.
 class RetentionIT {
     private static final String ALLOW_DELETE = MetadataKeys.PREFIX + "allow-delete=true";
 

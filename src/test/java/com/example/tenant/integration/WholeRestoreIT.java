@@ -13,11 +13,13 @@ import com.example.tenant.standin.Storage;
 import io.fabric8.kubernetes.api.model.Event;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stores that fail or lag in ways that only the stand-in can be told to, with real PostgreSQL. */
+@Order(2) // Its tests wait long, so at the end they would leave the cores idle.
 class WholeRestoreIT {
     private final Rig rig = Rig.shared();
     private final Sample tenant = Sample.on(rig).withClass("{onExistingArchive: Restore, deletion: {backup: Recent}}");

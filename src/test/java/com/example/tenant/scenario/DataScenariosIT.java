@@ -7,9 +7,11 @@ import com.example.tenant.cli.Plugin;
 import com.example.tenant.rig.Platform;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** The data scenarios against the stand-in, with real PostgreSQL. */
+@Order(2) // Its tests wait long, so at the end they would leave the cores idle.
 class DataScenariosIT extends DataScenarios {
     /** The end-to-end suite has one cluster, where the original would still be running. */
     @Test
