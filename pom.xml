@@ -654,6 +654,8 @@
           <targetClasses>com.example.tenant.removal.${gate}.*</targetClasses>
           <excludedClasses>*Builder,*Builder$*</excludedClasses>
           <targetTests>com.example.tenant.removal.${gate}.*Test</targetTests>
+          <!-- It runs for over a minute against each mutant that it does not kill. -->
+          <excludedTestClasses>*.GateModelTest</excludedTestClasses>
           <mutationThreshold>90</mutationThreshold>
           <outputFormats>HTML,CSV</outputFormats>
           <threads>2</threads>
