@@ -190,13 +190,7 @@ final class Fleet implements AutoCloseable {
         });
         assertThat(operator.isAlive())
                 .withFailMessage(() -> "the operator ended: "
-                        + Programs.run(
-                                        "tail",
-                                        rig.plane()
-                                                .folder()
-                                                .resolve("operator.log")
-                                                .toString())
-                                .output())
+                        + Programs.run("tail", rig.operatorLog().toString()).output())
                 .isTrue();
     }
 

@@ -147,8 +147,7 @@ class InstallationIT {
 
                 assertThat(tenant.awaitGone().newestArchive().seal().basis()).isEqualTo(Seal.Basis.FINAL);
                 assertThat(holder.get()).isNotEqualTo(first);
-                assertThat(Unchecked.get(
-                                () -> Files.readAllLines(rig.plane().folder().resolve("operator.log"))))
+                assertThat(Unchecked.get(() -> Files.readAllLines(rig.operatorLog())))
                         .isNotEmpty()
                         .allMatch(line -> line.startsWith("{") && !line.contains(Platform.Bucket.SECRET_KEY));
             } finally {

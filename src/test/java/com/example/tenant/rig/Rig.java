@@ -139,7 +139,12 @@ public final class Rig implements Platform, AutoCloseable {
                         .flatMap(List::stream)
                         .toList(),
                 all,
-                plane.folder().resolve("operator.log"));
+                operatorLog());
+    }
+
+    /** What this rig's operator processes printed. The control plane's folder may have served earlier tests. */
+    public Path operatorLog() {
+        return storage.folder().resolve("operator.log");
     }
 
     public String get(String path) {
