@@ -33,7 +33,9 @@ final class Fleet implements AutoCloseable {
     /** A large fleet does not fit into one request's time limit. */
     static final long PAGE = 500;
 
-    final Rig rig = new Rig(new ControlPlane(), new Storage());
+    /** Requests are counted by flow schema. */
+    final Rig rig = new Rig(new ControlPlane("--enable-priority-and-fairness=true"), new Storage());
+
     final RequestCounter requests = new RequestCounter(rig.kubectl());
     final PlainClient plain = new PlainClient(rig.kubectl().config());
     private final int httpPort = Programs.freePort();
