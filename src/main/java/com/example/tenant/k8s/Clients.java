@@ -1,8 +1,10 @@
 package com.example.tenant.k8s;
 
 import com.example.tenant.util.Json;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,10 +27,17 @@ public final class Clients {
     /** Uses the shared mapper, so that a short-lived command introspects each model class only once. */
     private static final KubernetesSerialization SHARED = new TolerantSerialization(Json.MAPPER);
 
+    /** They are half of most objects, and an update that omits them keeps them. */
+    @JsonIgnoreProperties("managedFields")
+    private interface WithoutManagedFields {}
+
+    private static final KubernetesSerialization FOR_OPERATOR =
+            new TolerantSerialization(Json.MAPPER.copy().addMixIn(ObjectMeta.class, WithoutManagedFields.class));
+
     private Clients() {}
 
     public static KubernetesClient connect(Config config) {
-        return connect(config, List.of());
+        return connect(config, SHARED, List.of());
     }
 
     /** The client retries only twice, because the reconcilers retry from fresh state with their own backoff. */
@@ -41,13 +50,15 @@ public final class Clients {
                         // For many small requests, HTTP/2 costs both sides about a sixth more CPU.
                         .withHttp2Disable(true)
                         .build(),
+                FOR_OPERATOR,
                 List.of(interceptors));
     }
 
-    private static KubernetesClient connect(Config config, List<Interceptor> interceptors) {
+    private static KubernetesClient connect(
+            Config config, KubernetesSerialization json, List<Interceptor> interceptors) {
         return new KubernetesClientBuilder()
                 .withConfig(config)
-                .withKubernetesSerialization(SHARED)
+                .withKubernetesSerialization(json)
                 .withHttpClientFactory(new ApiConnections())
                 .withHttpClientBuilderConsumer(http -> Stream.concat(Stream.of(Tables.ACCEPT), interceptors.stream())
                         .forEach(interceptor -> http.addOrReplaceInterceptor(

@@ -12,6 +12,26 @@ import org.junit.jupiter.api.Test;
 
 class ApiConnectionsIT {
     @Test
+    void theOperatorDoesNotReadManagedFields() {
+        try (var client = Clients.forOperator(Rig.shared().asOperator().config(), "test")) {
+            assertThat(client.namespaces()
+                            .withName("default")
+                            .get()
+                            .getMetadata()
+                            .getManagedFields())
+                    .isEmpty();
+            assertThat(Rig.shared()
+                            .admin()
+                            .namespaces()
+                            .withName("default")
+                            .get()
+                            .getMetadata()
+                            .getManagedFields())
+                    .isNotEmpty();
+        }
+    }
+
+    @Test
     void theApiServerAgreesToChaChaAndIsOfferedAllOtherSuitesToo() throws IOException {
         try (var client = Clients.forOperator(Rig.shared().asOperator().config(), "test")) {
             var http = ((OkHttpClientImpl) client.getHttpClient()).getOkHttpClient();
