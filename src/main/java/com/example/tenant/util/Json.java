@@ -3,8 +3,10 @@ package com.example.tenant.util;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.model.jackson.UnmatchedFieldTypeModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +19,8 @@ public final class Json {
     /** A newer release may have stored fields that this one does not know, and they must not stop it. */
     public static final ObjectMapper MAPPER = new ObjectMapper()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            // A module of the same name keeps out the client's own, which wraps every property for OpenShift templates.
+            .registerModule(new SimpleModule(UnmatchedFieldTypeModule.class.getName()))
             .registerModule(LazyModels.module());
 
     public static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization(MAPPER, false);
