@@ -253,6 +253,14 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
         }
     }
 
+    /** The operator's own write may be ahead of the watch, and may have given the object that owner again. */
+    private void unindex(String key, Entry earlier) {
+        Entry current = newest(key);
+        if (earlier.owner() != null && (current == null || !earlier.owner().equals(current.owner()))) {
+            byOwner.remove(earlier.owner() + " " + key);
+        }
+    }
+
     private static String key(@Nullable String namespace, String name) {
         return requireNonNullElse(namespace, "") + "/" + name;
     }
@@ -273,6 +281,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
             written.remove(key, own);
         }
         if (before != null && before.owner() != null && !before.owner().equals(entry.owner())) {
+            unindex(key, before);
             listener.accept(new Caches.Change(decode(before), false, false));
         }
         if ((before == null || !Arrays.equals(before.json(), entry.json())) && !deferEvent(key, object)) {
@@ -295,9 +304,7 @@ final class KindCache<T extends HasMetadata> implements ItemStore<T>, AutoClosea
     public @Nullable T remove(String key) {
         Entry before = watched.remove(key);
         if (before != null) {
-            if (before.owner() != null && !written.containsKey(key)) {
-                byOwner.remove(before.owner() + " " + key);
-            }
+            unindex(key, before);
             listener.accept(new Caches.Change(decode(before), true, false));
         }
         return null;

@@ -120,6 +120,27 @@ class KindCacheTest {
     }
 
     @Test
+    void anEarlierOwnerNoLongerListsTheObject() {
+        watch(secret(1, "name: moved, labels: {owner: first}", ""));
+        watch(secret(2, "name: moved, labels: {owner: second}", ""));
+        assertThat(cache.namesOf("first")).isEmpty();
+        assertThat(cache.namesOf("second")).containsExactly("moved");
+
+        cache.remove("/moved");
+        assertThat(cache.namesOf("second")).isEmpty();
+    }
+
+    @Test
+    void aLateEventDoesNotTakeAnObjectFromTheOwnerThatWasWrittenLast() {
+        watch(secret(1, "name: moved, labels: {owner: first}", ""));
+        Secret back = secret(3, "name: moved, labels: {owner: first}", "");
+        cache.write(back, () -> back);
+        watch(secret(2, "name: moved, labels: {owner: second}", ""));
+
+        assertThat(cache.namesOf("first")).containsExactly("moved");
+    }
+
+    @Test
     void aListHasWhatStaysWhileOthersComeAndGo() {
         watch(secret(1, "namespace: a, name: z-stays", ""));
         Secret passing = secret(2, "namespace: a, name: passing", "");
