@@ -27,7 +27,7 @@ public final class Clients {
     /** Uses the shared mapper, so that a short-lived command introspects each model class only once. */
     private static final KubernetesSerialization SHARED = new TolerantSerialization(Json.MAPPER);
 
-    /** They are half of most objects, and an update that omits them keeps them. */
+    /** Managed fields are half of most objects, and an update that omits them keeps them. */
     @JsonIgnoreProperties("managedFields")
     private interface WithoutManagedFields {}
 
