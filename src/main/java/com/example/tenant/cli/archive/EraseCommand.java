@@ -9,6 +9,7 @@ import com.example.tenant.cli.common.ArchiveArgument;
 import com.example.tenant.cli.common.ArchiveDescription;
 import com.example.tenant.cli.common.AuditSigner;
 import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.Confirmation;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.k8s.LiveView;
@@ -41,10 +42,8 @@ final class EraseCommand extends ClusterCommand {
     @Mixin
     private ArchiveArgument argument = new ArchiveArgument();
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Does not ask for confirmation.")
-    private boolean yes;
+    @Mixin
+    private Confirmation confirmation = new Confirmation();
 
     @Option(names = "--reason", paramLabel = "TEXT", description = "The reason, which the audit report shows.")
     private @Nullable String reason;
@@ -91,9 +90,7 @@ final class EraseCommand extends ClusterCommand {
                     : terminal.error(
                             "a running database's backups are never erased; remove the database first, as with kubectl tenant delete");
         }
-        if (!yes) {
-            terminal.confirm(argument.name);
-        }
+        confirmation.ask(terminal, argument.name);
         AuditSigner signature = AuditSigner.of(cluster);
         List<TenantArchive> asked = going.stream()
                 .map(archive ->

@@ -7,6 +7,7 @@ import com.example.tenant.archive.Archives;
 import com.example.tenant.cli.common.ArchiveArgument;
 import com.example.tenant.cli.common.AuditSigner;
 import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.Confirmation;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.VolumeRow;
 import com.example.tenant.cli.common.Waiting;
@@ -24,7 +25,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -38,10 +38,8 @@ final class VolumeReleaseCommand extends ClusterCommand {
                     "A PersistentVolume; or a tenant or an archive, for all its volumes whose data is in a verified backup.")
     private String name = "";
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Does not ask for confirmation.")
-    private boolean yes;
+    @Mixin
+    private Confirmation confirmation = new Confirmation();
 
     @Mixin
     private Waiting waiting = new Waiting();
@@ -70,8 +68,8 @@ final class VolumeReleaseCommand extends ClusterCommand {
             throw new Problem("no retained volume has the name, tenant or archive " + name
                     + "; kubectl tenant volume list shows what there is");
         }
-        if (!going.isEmpty() && !yes) {
-            terminal.confirm(name);
+        if (!going.isEmpty()) {
+            confirmation.ask(terminal, name);
         }
         AuditSigner signature = AuditSigner.of(cluster);
         for (PlannedRelease one : going) {

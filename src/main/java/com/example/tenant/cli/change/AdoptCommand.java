@@ -7,6 +7,7 @@ import com.example.tenant.api.StatusCondition;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.Confirmation;
 import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
@@ -53,10 +54,8 @@ public final class AdoptCommand extends ClusterCommand {
     @Option(names = "--dry-run", description = "Prints the result and changes nothing.")
     private boolean dryRun;
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Does not ask for confirmation.")
-    private boolean yes;
+    @Mixin
+    private Confirmation confirmation = new Confirmation();
 
     @Mixin
     private Waiting waiting = new Waiting();
@@ -80,9 +79,7 @@ public final class AdoptCommand extends ClusterCommand {
         if (dryRun) {
             return 0;
         }
-        if (!yes) {
-            terminal.confirm(namespace);
-        }
+        confirmation.ask(terminal, namespace);
         if (MetadataKeys.owner(place) == null) {
             // Fails if the namespace has changed since it was read, such as by being offered to another tenant.
             cluster.client().resource(offered(place, name)).update();

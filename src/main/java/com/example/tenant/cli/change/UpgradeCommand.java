@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.Confirmation;
 import com.example.tenant.cli.common.TenantEdits;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
@@ -44,10 +45,8 @@ public final class UpgradeCommand extends ClusterCommand {
     @Option(names = "--image", paramLabel = "IMAGE", description = "The image of the new major version.")
     private @Nullable String image;
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Does not ask for confirmation.")
-    private boolean yes;
+    @Mixin
+    private Confirmation confirmation = new Confirmation();
 
     @Mixin
     private Waiting waiting = new Waiting();
@@ -76,11 +75,8 @@ public final class UpgradeCommand extends ClusterCommand {
             throw new Problem(target.text() + " is not a later major version than " + current.text()
                     + "; its tag must begin with the version");
         }
-        if (!yes) {
-            terminal.line("After a rehearsal, this shuts clients out until PostgreSQL " + target.major()
-                    + " runs and has a backup.");
-            terminal.confirm(name);
-        }
+        String outage = "After a rehearsal, this shuts clients out until PostgreSQL %s runs and has a backup.";
+        confirmation.ask(terminal, name, outage.formatted(target.major()));
         return TenantEdits.edit(cluster, name, (tenant, spec) -> {
             ObjectNode postgres = TenantEdits.environment(spec, database.environment())
                     .orElseThrow(() -> new Problem("the environment " + database.environment() + " is being removed"))

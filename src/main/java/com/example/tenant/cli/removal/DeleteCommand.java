@@ -3,6 +3,7 @@ package com.example.tenant.cli.removal;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantStatus;
 import com.example.tenant.cli.common.ClusterCommand;
+import com.example.tenant.cli.common.Confirmation;
 import com.example.tenant.cli.common.Terminal;
 import com.example.tenant.cli.common.Waiting;
 import com.example.tenant.k8s.LiveView;
@@ -11,7 +12,6 @@ import com.example.tenant.status.StatusReport;
 import com.example.tenant.util.Optionals;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -22,10 +22,8 @@ public final class DeleteCommand extends ClusterCommand {
     @Parameters(paramLabel = "NAME")
     private String name = "";
 
-    @Option(
-            names = {"-y", "--yes"},
-            description = "Does not ask for confirmation.")
-    private boolean yes;
+    @Mixin
+    private Confirmation confirmation = new Confirmation();
 
     @Mixin
     private Waiting waiting = new Waiting();
@@ -39,9 +37,7 @@ public final class DeleteCommand extends ClusterCommand {
                     + String.join(
                             ", ", Optionals.orEmpty(TenantStatus.of(tenant).namespaces())));
             DeletionPreview.of(cluster, tenant, terminal).print(terminal);
-            if (!yes) {
-                terminal.confirm(name);
-            }
+            confirmation.ask(terminal, name);
             Remover.requestDeletion(cluster.client(), tenant);
         }
         return waiting.followIfWanted(terminal, () -> {
