@@ -8,6 +8,7 @@ import com.example.tenant.k8s.Caches;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
+import io.fabric8.kubernetes.client.utils.Utils;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -40,11 +41,8 @@ public final class HealthWatch implements AutoCloseable {
     private final Duration interval;
     private final Consumer<String> wakeTenant;
     private final Map<EnvironmentId, Watched> watched = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS, task -> {
-        var thread = new Thread(task, "database-health");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService threads =
+            Executors.newScheduledThreadPool(THREADS, Utils.daemonThreadFactory(HealthWatch.class));
 
     public HealthWatch(Caches caches, Duration interval, Consumer<String> wakeTenant) {
         this.caches = caches;
