@@ -10,6 +10,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @JsonClassDescription(
@@ -153,6 +154,18 @@ public record ArchiveSpec(
 
     public List<RetainedVolume> retainedVolumes() {
         return retained == null ? List.of() : retained.volumes();
+    }
+
+    /** The PersistentVolumes that were retained because the snapshots may live inside them. */
+    public List<String> snapshotVolumes() {
+        return seal == null || seal.retainedVolumes() == null ? List.of() : seal.retainedVolumes();
+    }
+
+    /** The {@link #snapshotVolumes} that are not among the {@link #retainedVolumes}. */
+    public Stream<String> unlistedSnapshotVolumes() {
+        return snapshotVolumes().stream()
+                .filter(name ->
+                        retainedVolumes().stream().map(RetainedVolume::name).noneMatch(name::equals));
     }
 
     public record Adoption(

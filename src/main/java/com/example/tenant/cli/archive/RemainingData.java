@@ -7,6 +7,7 @@ import com.example.tenant.api.AuditEntry;
 import com.example.tenant.api.Erasure;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.cli.common.ArchiveDescription;
@@ -46,14 +47,10 @@ final class RemainingData {
     /** The snapshots and volumes that the archive's seal lists but its erasure did not find. */
     static List<String> notFound(ArchiveSpec spec) {
         Erasure erasure = spec.erasure();
-        return erasure == null
+        Seal seal = spec.seal();
+        return erasure == null || seal == null
                 ? List.of()
-                : Stream.ofNullable(spec.seal())
-                        .flatMap(seal -> Stream.concat(
-                                Optionals.orEmpty(seal.otherSnapshots()).stream(),
-                                Optionals.orEmpty(seal.retainedVolumes()).stream()))
-                        .filter(name -> spec.retainedVolumes().stream()
-                                .noneMatch(volume -> volume.name().equals(name)))
+                : Stream.concat(Optionals.orEmpty(seal.otherSnapshots()).stream(), spec.unlistedSnapshotVolumes())
                         .filter(name -> !Optionals.orEmpty(erasure.snapshots()).contains(name)
                                 && !Optionals.orEmpty(erasure.volumes()).contains(name))
                         .toList();

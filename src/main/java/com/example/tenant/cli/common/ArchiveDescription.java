@@ -12,7 +12,6 @@ import com.example.tenant.removal.erasure.ErasureEvidence;
 import com.example.tenant.settings.DeletionRules;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.DurationFormat;
-import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -69,11 +68,7 @@ public final class ArchiveDescription {
                                     .orElse(""));
         }
         ErasureEvidence.handles(spec, List.of()).forEach(handle -> parts.add("the snapshot " + handle));
-        Stream.ofNullable(spec.seal())
-                .flatMap(seal -> Optionals.orEmpty(seal.retainedVolumes()).stream())
-                .filter(name -> spec.retainedVolumes().stream()
-                        .noneMatch(volume -> volume.name().equals(name)))
-                .forEach(volume -> parts.add("the PersistentVolume " + volume));
+        spec.unlistedSnapshotVolumes().forEach(volume -> parts.add("the PersistentVolume " + volume));
         spec.retainedVolumes().stream()
                 .filter(volume -> volume.retainedOrReleasing() && !volume.outlivesRelease())
                 .forEach(volume -> parts.add("the PersistentVolume " + volume.name() + " of the claim "

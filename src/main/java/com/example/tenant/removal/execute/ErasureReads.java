@@ -92,10 +92,7 @@ record ErasureReads(Kube kube) {
                 access.readers(),
                 snapshots,
                 contents(ErasureEvidence.handles(spec, snapshots)),
-                Stream.ofNullable(spec.seal())
-                        .flatMap(seal -> Optionals.orEmpty(seal.retainedVolumes()).stream())
-                        .filter(name -> spec.retainedVolumes().stream()
-                                .noneMatch(volume -> volume.name().equals(name)))
+                spec.unlistedSnapshotVolumes()
                         .flatMap(name -> kube.live().find(PersistentVolume.class, name).stream())
                         .map(ErasureReads::disk)
                         .toList(),

@@ -8,7 +8,6 @@ import com.example.tenant.api.DeletionSpec;
 import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.RetainedDataBuilder;
 import com.example.tenant.api.RetainedVolume;
-import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
@@ -164,9 +163,8 @@ public final class VolumeRetention {
         if (containsTheDatabase(volume, entry, cluster)) {
             return Optional.of(entry.withUse(RetainedVolume.Use.DATABASE, waived));
         }
-        Seal seal = archive == null ? null : archive.seal();
         boolean holdsSnapshots =
-                seal != null && Optionals.orEmpty(seal.retainedVolumes()).contains(entry.name());
+                archive != null && archive.getSpec().snapshotVolumes().contains(entry.name());
         return Optional.of(entry.withUse(RetainedVolume.Use.STANDBY, false))
                 .filter(standby -> known != null || holdsSnapshots);
     }

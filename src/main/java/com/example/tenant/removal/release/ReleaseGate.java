@@ -124,7 +124,7 @@ public record ReleaseGate(ReleaseRules rules) {
                     && archive.getSpec().onHold();
             if (claim != null && claim.inUse() && !held) {
                 steps.add(new Step.HandOver(
-                        disk.ref(), volume, ReleaseRules.containsSnapshots(archive.getSpec(), volume)));
+                        disk.ref(), volume, archive.getSpec().snapshotVolumes().contains(volume.name())));
                 return ended(volume, RetainedVolume.State.RESTORED, null, null);
             }
             return claim == null ? judge(volume, disk) : kept(volume);

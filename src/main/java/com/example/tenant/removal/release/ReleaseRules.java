@@ -78,7 +78,7 @@ public final class ReleaseRules {
         if (spec.mayHaveData() && Holds.mayApply(archive)) {
             return ReleaseStatus.kept("until its store has been read, since a hold may be marked there");
         }
-        if (containsSnapshots(spec, volume)) {
+        if (spec.snapshotVolumes().contains(volume.name())) {
             return ReleaseStatus.kept(UNTIL_ERASURE + "its snapshots may live inside it");
         }
         if (MetadataKeys.listed(archive, MetadataKeys.DESTROY_VOLUMES).contains(volume.uid())) {
@@ -113,11 +113,6 @@ public final class ReleaseRules {
         return MetadataKeys.listed(archive, MetadataKeys.RELEASE_VOLUMES).contains(volume.uid())
                 ? ifStillInStore(archive, RetainedVolume.Ground.RELEASED_EARLY, clocks)
                 : new ReleaseStatus(null, "until " + date, date, true, false);
-    }
-
-    public static boolean containsSnapshots(ArchiveSpec archive, RetainedVolume volume) {
-        return archive.seal() != null
-                && Optionals.orEmpty(archive.seal().retainedVolumes()).contains(volume.name());
     }
 
     /** Until when the volume stays, if it may contain data that no backup has. */
