@@ -116,9 +116,7 @@ public final class Migration {
         if (namespace == null || !context.name().equals(MetadataKeys.owner(namespace))) {
             return Optional.empty();
         }
-        EnvironmentSettings environment = context.environments().stream()
-                .filter(candidate -> candidate.namespace().equals(removal.namespace()))
-                .findFirst()
+        EnvironmentSettings environment = EnvironmentSettings.find(context.environments(), removal.namespace())
                 .orElse(null);
         PostgresClass postgresClass = environment == null ? null : shared.readableClass(environment);
         var owned = new RemovalPlan.OwnedNamespace(

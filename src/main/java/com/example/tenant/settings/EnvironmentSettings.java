@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,10 @@ public record EnvironmentSettings(
                     return resolve(tenant, shared, environment, id);
                 })
                 .toList();
+    }
+
+    public static Optional<EnvironmentSettings> find(List<EnvironmentSettings> among, String namespace) {
+        return among.stream().filter(one -> one.namespace().equals(namespace)).findFirst();
     }
 
     /** For an environment that was dropped from the spec: only the Tenant-wide settings. */

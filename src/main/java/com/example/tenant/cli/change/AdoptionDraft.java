@@ -26,7 +26,6 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,10 +122,8 @@ record AdoptionDraft(
     /** The environment entry that already uses the namespace, or a new entry. */
     private static ObjectNode entryFor(
             ObjectNode spec, @Nullable Tenant before, String namespace, @Nullable String chosen) {
-        Optional<ObjectNode> present = Stream.ofNullable(before)
-                .flatMap(tenant -> EnvironmentSettings.of(tenant).stream())
-                .filter(one -> one.namespace().equals(namespace))
-                .findFirst()
+        Optional<ObjectNode> present = Optional.ofNullable(before)
+                .flatMap(tenant -> EnvironmentSettings.find(EnvironmentSettings.of(tenant), namespace))
                 .flatMap(one -> TenantEdits.environment(spec, one.name()));
         if (present.isPresent()) {
             return present.get();
@@ -163,9 +160,7 @@ record AdoptionDraft(
             @Nullable RunningCluster running,
             @Nullable PostgresClass postgresClass) {
         Tenant tenant = new Schemas().read(manifest(name, spec), Tenant.class);
-        EnvironmentSettings environment = EnvironmentSettings.of(tenant).stream()
-                .filter(one -> one.namespace().equals(namespace))
-                .findFirst()
+        EnvironmentSettings environment = EnvironmentSettings.find(EnvironmentSettings.of(tenant), namespace)
                 .orElseThrow();
         return new AdoptionDraft(before, tenant, environment, running, postgresClass);
     }

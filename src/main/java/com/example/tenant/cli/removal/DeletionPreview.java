@@ -72,10 +72,8 @@ record DeletionPreview(
         List<RemovalPlan.OwnedNamespace> owned = new ArrayList<>();
         for (Namespace namespace : namespaces) {
             String name = namespace.getMetadata().getName();
-            EnvironmentSettings environment = environments.stream()
-                    .filter(candidate -> candidate.namespace().equals(name))
-                    .findFirst()
-                    .orElse(null);
+            EnvironmentSettings environment =
+                    EnvironmentSettings.find(environments, name).orElse(null);
             PostgresClass postgresClass = environment == null || !environment.hasDatabase()
                     ? null
                     : cluster.get(PostgresClass.class, environment.className());

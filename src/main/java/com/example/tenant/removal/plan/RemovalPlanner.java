@@ -52,10 +52,8 @@ public record RemovalPlanner(
         List<RemovalPlan.OwnedNamespace> owned = new ArrayList<>();
         for (Namespace namespace : view.of(Namespace.class, context.name())) {
             String name = namespace.getMetadata().getName();
-            EnvironmentSettings environment = context.environments().stream()
-                    .filter(candidate -> candidate.namespace().equals(name))
-                    .findFirst()
-                    .orElse(null);
+            EnvironmentSettings environment =
+                    EnvironmentSettings.find(context.environments(), name).orElse(null);
             if (environment == null) {
                 owned.add(new RemovalPlan.OwnedNamespace(
                         namespace, null, null, false, RemovalPlan.Replacement.NONE, null));
