@@ -127,8 +127,10 @@ public final class DumpCommand extends ClusterCommand {
                     .withName(source.getSpec().clusterName())
                     .require();
             String pod = requireNonNull(ClusterFacts.of(server).primary());
-            var dump = new PgDump(choose(PgDump.databases(cluster.client(), namespace, pod)), format);
-            long size = dump.run(cluster.client(), namespace, pod, target, terminal);
+            var postgres =
+                    cluster.client().pods().inNamespace(namespace).withName(pod).inContainer("postgres");
+            var dump = new PgDump(choose(PgDump.databases(postgres)), format);
+            long size = dump.run(postgres, target, terminal);
             String checksum = target.sha256();
             String detail = (time == null ? "" : "as at " + time + ", ") + size + " bytes, SHA-256 " + checksum;
             recordInAudit(cluster, source, dump.database(), detail, terminal);

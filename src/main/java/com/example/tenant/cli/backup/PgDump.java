@@ -6,8 +6,8 @@ import com.example.tenant.util.Json;
 import com.example.tenant.util.Messages;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Times;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.ContainerResource;
 import io.fabric8.kubernetes.client.dsl.ExecWatch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -38,13 +38,9 @@ record PgDump(String database, Format format) {
             + " where datallowconn and not datistemplate and datconnlimit <> -2 and (datname <> 'postgres' or exists (select from pg_stat_user_tables))";
 
     /** The databases that exist in the restored copy, whether or not the Tenant declared them. */
-    static List<String> databases(KubernetesClient client, String namespace, String pod) {
+    static List<String> databases(ContainerResource postgres) {
         var output = new ByteArrayOutputStream();
-        try (ExecWatch exec = client.pods()
-                .inNamespace(namespace)
-                .withName(pod)
-                .inContainer("postgres")
-                .writingOutput(output)
+        try (ExecWatch exec = postgres.writingOutput(output)
                 .writingError(new ByteArrayOutputStream())
                 .exec("psql", "-XAtq", "--dbname=postgres", "--command=" + CATALOGUE)) {
             if (!Objects.equals(exec.exitCode().orTimeout(1, TimeUnit.MINUTES).join(), 0)) {
@@ -73,13 +69,9 @@ record PgDump(String database, Format format) {
     }
 
     /** Returns the dump's size. Throws a {@link Problem} unless pg_dump is known to have exited with 0. */
-    long run(KubernetesClient client, String namespace, String pod, DumpFile file, Terminal terminal) {
+    long run(ContainerResource postgres, DumpFile file, Terminal terminal) {
         var errors = new ByteArrayOutputStream();
-        try (ExecWatch exec = client.pods()
-                .inNamespace(namespace)
-                .withName(pod)
-                .inContainer("postgres")
-                .writingOutput(file.stream())
+        try (ExecWatch exec = postgres.writingOutput(file.stream())
                 .writingError(errors)
                 .exec(command().toArray(String[]::new))) {
             follow(exec.exitCode(), file, terminal);
