@@ -14,21 +14,27 @@ import com.azure.storage.blob.models.BlobListDetails;
 import com.azure.storage.blob.models.BlobRange;
 import com.azure.storage.blob.models.BlobStorageException;
 import com.azure.storage.blob.models.ListBlobsOptions;
+import com.azure.storage.blob.specialized.BlockBlobClient;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import com.azure.storage.common.policy.RequestRetryOptions;
 import com.azure.storage.common.policy.RetryPolicyType;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.util.Optionals;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.http.HttpClient;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -96,14 +102,21 @@ final class AzureBucket implements Bucket {
         return StoreFault.ofHttpResponse(answer.getStatusCode(), Objects.toString(answer.getErrorCode(), null));
     }
 
+    /** Blob Storage cannot begin a listing at a name, so the earlier files are listed too. */
     @Override
-    public void list(String folder, Consumer<StoredFile> each) {
-        files(folder, new BlobListDetails())
-                .forEachOrdered(blob -> each.accept(new StoredFile(
-                        path.relative(blob.getName()),
-                        blob.getProperties().getContentLength(),
-                        blob.getProperties().getLastModified().toInstant(),
-                        AccessTier.ARCHIVE.equals(blob.getProperties().getAccessTier()))));
+    public void listAfter(String prefix, String after, Predicate<StoredFile> each) {
+        Iterator<BlobItem> blobs = files(prefix, new BlobListDetails()).iterator();
+        while (blobs.hasNext()) {
+            BlobItem blob = blobs.next();
+            var file = new StoredFile(
+                    path.relative(blob.getName()),
+                    blob.getProperties().getContentLength(),
+                    blob.getProperties().getLastModified().toInstant(),
+                    AccessTier.ARCHIVE.equals(blob.getProperties().getAccessTier()));
+            if (file.key().compareTo(after) > 0 && !each.test(file)) {
+                return;
+            }
+        }
     }
 
     /** An account with a hierarchical namespace lists its directories too, and marks them in their metadata. */
@@ -167,23 +180,38 @@ final class AzureBucket implements Bucket {
     }
 
     @Override
-    public Optional<byte[]> read(String key, long offset, int limit) {
-        var start = new ByteArrayOutputStream();
+    public Optional<InputStream> open(String key, long offset) {
         try {
-            container
-                    .getBlobClient(path.root() + key)
-                    .downloadStreamWithResponse(
-                            start, new BlobRange(offset, (long) limit), null, null, false, null, Context.NONE);
+            return Optional.of(container.getBlobClient(path.root() + key).openInputStream(new BlobRange(offset), null));
         } catch (BlobStorageException e) {
             if (BlobErrorCode.BLOB_NOT_FOUND.equals(e.getErrorCode())) {
                 return Optional.empty();
             }
-            // Azure answers 416 for an empty file, and for a range that begins at the end of a file.
-            if (e.getStatusCode() != StoreFault.RANGE_NOT_SATISFIABLE) {
-                throw e;
-            }
+            throw e;
         }
-        return Optional.of(start.toByteArray());
+    }
+
+    @Override
+    public Upload create(String key) {
+        return new BlockUpload(container.getBlobClient(path.root() + key).getBlockBlobClient(), new ArrayList<>());
+    }
+
+    /** Blob Storage drops blocks that are never committed after a week. */
+    private record BlockUpload(BlockBlobClient blob, List<String> blocks) implements Upload {
+        @Override
+        public void part(byte[] bytes, int length) {
+            // Random, because all who upload a file of this name share its blocks.
+            String id = Base64.getEncoder()
+                    .encodeToString(UUID.randomUUID().toString().getBytes(StandardCharsets.UTF_8));
+            blob.stageBlock(id, BinaryData.fromByteBuffer(ByteBuffer.wrap(bytes, 0, length)));
+            blocks.add(id);
+        }
+
+        @Override
+        public void finish(byte[] bytes, int length) {
+            part(bytes, length);
+            blob.commitBlockList(blocks, /* overwrite= */ false);
+        }
     }
 
     @Override

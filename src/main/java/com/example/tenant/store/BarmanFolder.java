@@ -139,8 +139,9 @@ public record BarmanFolder(Bucket bucket, String serverName) {
             throw new IllegalArgumentException("the WAL segment " + name + " is missing");
         }
         // Barman prefers a compressed file to an uncompressed one.
-        try (InputStream in = Compression.decompressed(
-                suffixes.last(), new StoredBytes(bucket, serverName + "/" + key + suffixes.last()))) {
+        try (InputStream stored = bucket.open(serverName + "/" + key + suffixes.last(), 0)
+                        .orElseGet(InputStream::nullInputStream);
+                InputStream in = Compression.decompressed(suffixes.last(), stored)) {
             return new WalRecords(in, segment.number() * segmentSize, segmentSize).last();
         } catch (StoreFault notRead) {
             throw notRead;

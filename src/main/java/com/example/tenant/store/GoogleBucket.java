@@ -20,6 +20,7 @@ import com.google.auth.http.HttpCredentialsAdapter;
 import com.google.auth.oauth2.ServiceAccountCredentials;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class GoogleBucket implements Bucket {
     static final String SCOPE = "https://www.googleapis.com/auth/devstorage.read_write";
 
+    private final Storage storage;
     private final Storage.Objects objects;
     private final Connection.Path path;
 
@@ -53,7 +55,8 @@ final class GoogleBucket implements Bucket {
         if (connection.config().endpointURL() != null) {
             builder.setRootUrl(connection.config().endpointURL());
         }
-        objects = builder.build().objects();
+        storage = builder.build();
+        objects = storage.objects();
     }
 
     /** Accepts only a service account key, since other types of credentials file can name a program to run. */
@@ -95,38 +98,43 @@ final class GoogleBucket implements Bucket {
     }
 
     @Override
-    public void list(String folder, Consumer<StoredFile> each) {
+    public void listAfter(String prefix, String after, Predicate<StoredFile> each) {
         pages(
-                folder,
+                prefix,
                 null,
-                page -> Optionals.orEmpty(page.getItems())
-                        .forEach(file -> each.accept(new StoredFile(
+                after,
+                page -> Optionals.orEmpty(page.getItems()).stream()
+                        .map(file -> new StoredFile(
                                 path.relative(file.getName()),
                                 file.getSize() == null ? 0 : file.getSize().longValue(),
                                 Instant.ofEpochMilli(file.getTimeCreated().getValue()),
-                                false))));
+                                false))
+                        .filter(file -> !file.key().equals(after))
+                        .allMatch(each));
     }
 
     @Override
     public void folders(String folder, Consumer<String> each) {
-        pages(
-                folder,
-                "/",
-                page -> Optionals.orEmpty(page.getPrefixes())
-                        .forEach(prefix -> each.accept(path.child(folder, prefix))));
+        pages(folder, "/", "", page -> {
+            Optionals.orEmpty(page.getPrefixes()).forEach(prefix -> each.accept(path.child(folder, prefix)));
+            return true;
+        });
     }
 
     private void pages(
-            String folder, @Nullable String delimiter, Consumer<com.google.api.services.storage.model.Objects> each) {
+            String folder,
+            @Nullable String delimiter,
+            String from,
+            Predicate<com.google.api.services.storage.model.Objects> each) {
         try {
             Storage.Objects.List request = objects.list(path.bucket())
                     .setPrefix(path.root() + folder)
                     .setDelimiter(delimiter)
+                    .setStartOffset(from.isEmpty() ? null : path.root() + from)
                     .setFields("kind,nextPageToken,prefixes,items(name,size,timeCreated)");
             do {
                 var page = listing(request);
-                each.accept(page);
-                request.setPageToken(page.getNextPageToken());
+                request.setPageToken(each.test(page) ? page.getNextPageToken() : null);
             } while (request.getPageToken() != null);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -200,25 +208,23 @@ final class GoogleBucket implements Bucket {
     }
 
     @Override
-    public Optional<byte[]> read(String key, long offset, int limit) {
+    public Optional<InputStream> open(String key, long offset) {
         try {
             var request = objects.get(path.bucket(), path.root() + key);
             request.getRequestHeaders().setRange(offset == 0 ? null : "bytes=" + offset + "-");
             HttpResponse answer = request.executeMedia();
-            try {
-                return Optional.of(answer.getContent().readNBytes(limit));
-            } finally {
-                answer.disconnect();
-            }
+            return Optional.of(new Download(answer.getContent(), answer::disconnect));
         } catch (IOException e) {
             if (hasStatus(e, 404)) {
                 return Optional.empty();
             }
-            if (hasStatus(e, StoreFault.RANGE_NOT_SATISFIABLE)) {
-                return Optional.of(new byte[0]);
-            }
             throw new UncheckedIOException(e);
         }
+    }
+
+    @Override
+    public Upload create(String key) {
+        return new GoogleUpload(storage, path.bucket(), path.root() + key);
     }
 
     @Override

@@ -7,12 +7,13 @@ import com.example.tenant.api.Variable;
 import com.example.tenant.util.Optionals;
 import io.fabric8.kubernetes.client.utils.Utils;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -105,12 +106,16 @@ final class S3Bucket implements Bucket {
     }
 
     @Override
-    public void list(String folder, Consumer<StoredFile> each) {
-        files(folder).forEach(each);
+    public void listAfter(String prefix, String after, Predicate<StoredFile> each) {
+        Iterator<StoredFile> files = files(prefix, after).iterator();
+        boolean more = true;
+        while (more && files.hasNext()) {
+            more = each.test(files.next());
+        }
     }
 
-    private Stream<StoredFile> files(String folder) {
-        return pages(folder, null)
+    private Stream<StoredFile> files(String prefix, String after) {
+        return pages(prefix, null, after)
                 .flatMap(page -> page.contents().stream())
                 .map(file -> new StoredFile(
                         path.relative(file.key()),
@@ -120,11 +125,12 @@ final class S3Bucket implements Bucket {
                                 || file.storageClass() == ObjectStorageClass.DEEP_ARCHIVE));
     }
 
-    private Stream<ListObjectsV2Response> pages(String folder, @Nullable String delimiter) {
+    private Stream<ListObjectsV2Response> pages(String folder, @Nullable String delimiter, String after) {
         return client
                 .listObjectsV2Paginator(request -> request.bucket(path.bucket())
                         .prefix(path.root() + folder)
                         .delimiter(delimiter)
+                        .startAfter(after.isEmpty() ? null : path.root() + after)
                         .encodingType("url"))
                 .stream()
                 .map(page -> {
@@ -177,7 +183,7 @@ final class S3Bucket implements Bucket {
             requireUnversioned();
         }
         // A store without versioning either answers 501 or returns what looks like an empty list.
-        for (var files = files(folder).iterator(); files.hasNext(); ) {
+        for (var files = files(folder, "").iterator(); files.hasNext(); ) {
             if (!each.test(StoredVersion.of(files.next()))) {
                 return;
             }
@@ -210,37 +216,33 @@ final class S3Bucket implements Bucket {
 
     @Override
     public void folders(String folder, Consumer<String> each) {
-        pages(folder, "/")
+        pages(folder, "/", "")
                 .flatMap(page -> page.commonPrefixes().stream())
                 .forEach(common -> each.accept(path.child(folder, common.prefix())));
     }
 
     @Override
-    public Optional<byte[]> read(String key, long offset, int limit) {
-        try (var body = client.getObject(request -> request.bucket(path.bucket())
-                .key(path.root() + key)
-                .range(offset == 0 ? null : "bytes=" + offset + "-"))) {
-            byte[] start = body.readNBytes(limit);
-            if (start.length == limit) {
-                // Closing would download the rest.
-                body.abort();
-            }
-            return Optional.of(start);
+    public Optional<InputStream> open(String key, long offset) {
+        try {
+            var body = client.getObject(request -> request.bucket(path.bucket())
+                    .key(path.root() + key)
+                    .range(offset == 0 ? null : "bytes=" + offset + "-"));
+            return Optional.of(new Download(body, body::abort));
         } catch (NoSuchKeyException absent) {
             return Optional.empty();
         } catch (S3Exception e) {
             // If the keys may list only a prefix, Amazon S3 answers 403 instead of 404 for a missing file.
             if (e.statusCode() == HttpURLConnection.HTTP_FORBIDDEN
-                    && files(key).noneMatch(file -> file.key().equals(key))) {
+                    && files(key, "").noneMatch(file -> file.key().equals(key))) {
                 return Optional.empty();
             }
-            if (e.statusCode() != StoreFault.RANGE_NOT_SATISFIABLE) {
-                throw e;
-            }
-            return Optional.of(new byte[0]);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw e;
         }
+    }
+
+    @Override
+    public Upload create(String key) {
+        return new S3Upload(client, path.bucket(), path.root() + key, encryption);
     }
 
     @Override

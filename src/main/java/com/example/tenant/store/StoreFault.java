@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 public final class StoreFault extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final int MAX_DETAIL = 300;
-    static final int RANGE_NOT_SATISFIABLE = 416;
 
     public enum Kind {
         DENIED("the store denied access"),
@@ -19,6 +18,8 @@ public final class StoreFault extends RuntimeException {
         UNREACHABLE("cannot connect to the store"),
         UNTRUSTED("the store's certificate is not trusted; set endpointCA to its CA certificate"),
         NO_BUCKET("the bucket does not exist"),
+        EXISTS("the file exists already"),
+        FULL("the store is full"),
         COLD("the file is in cold storage"),
         NO_LISTING("the answer is not a complete listing of that folder; check endpointURL and any proxy"),
         MISCONFIGURED("the store's settings cannot be used"),
@@ -29,6 +30,11 @@ public final class StoreFault extends RuntimeException {
 
         Kind(String words) {
             this.words = words;
+        }
+
+        /** Whether that is the message of a fault of this kind. */
+        public boolean matches(String message) {
+            return message.startsWith(words);
         }
 
         /** Whether the failure may end without anyone changing a setting. */
@@ -54,8 +60,12 @@ public final class StoreFault extends RuntimeException {
         Kind kind = switch (String.valueOf(code)) {
             case "NoSuchBucket", "ContainerNotFound", "notFound" -> Kind.NO_BUCKET;
             case "InvalidObjectState", "BlobArchived" -> Kind.COLD;
+            case "BlobAlreadyExists" -> Kind.EXISTS;
+            case "QuotaExceeded", "XMinioAdminBucketQuotaExceeded" -> Kind.FULL;
             default ->
                 switch (status) {
+                    case 412 -> Kind.EXISTS;
+                    case 507 -> Kind.FULL;
                     case 401, 403 -> Kind.DENIED;
                     case 429, 503 -> Kind.THROTTLED;
                     case 500, 502 -> Kind.SERVER_ERROR;

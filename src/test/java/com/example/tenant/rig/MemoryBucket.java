@@ -6,11 +6,14 @@ import com.example.tenant.store.Bucket;
 import com.example.tenant.store.StoreFault;
 import com.example.tenant.store.StoredFile;
 import com.example.tenant.store.StoredVersion;
+import com.example.tenant.store.Upload;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -29,6 +32,7 @@ public final class MemoryBucket implements Bucket {
 
     public final NavigableMap<String, File> files = new TreeMap<>();
     public int segmentSize = 16 << 20;
+    public int listings;
 
     /** Whether it lists all versions, whichever folder is asked for. */
     public boolean ignoresPrefixes;
@@ -110,14 +114,17 @@ public final class MemoryBucket implements Bucket {
         assertThat(files.keySet().removeIf(key -> key.contains(part))).as(part).isTrue();
     }
 
-    /** Backwards, since no order is promised. */
     @Override
-    public void list(String folder, Consumer<StoredFile> each) {
-        files.descendingMap().forEach((key, file) -> {
-            if (key.startsWith(folder)) {
-                each.accept(new StoredFile(key, file.size(), file.modified(), cold.contains(key)));
+    public void listAfter(String prefix, String after, Predicate<StoredFile> each) {
+        listings++;
+        for (var file : new TreeMap<>(files.tailMap(after, false)).entrySet()) {
+            String key = file.getKey();
+            if (key.startsWith(prefix)
+                    && !each.test(new StoredFile(
+                            key, file.getValue().size(), file.getValue().modified(), cold.contains(key)))) {
+                return;
             }
-        });
+        }
     }
 
     @Override
@@ -130,13 +137,32 @@ public final class MemoryBucket implements Bucket {
     }
 
     @Override
-    public Optional<byte[]> read(String key, long offset, int limit) {
+    public Optional<InputStream> open(String key, long offset) {
         if (cold.contains(key)) {
             throw new StoreFault(StoreFault.Kind.COLD, "HTTP 403");
         }
         return Optional.ofNullable(files.get(key))
-                .map(file -> Arrays.copyOfRange(file.content(), (int) Math.min(offset, file.content().length), (int)
-                        Math.min(offset + limit, file.content().length)));
+                .map(file -> new ByteArrayInputStream(file.content(), (int) offset, file.content().length));
+    }
+
+    @Override
+    public Upload create(String key) {
+        var content = new ByteArrayOutputStream();
+        return new Upload() {
+            @Override
+            public void part(byte[] bytes, int length) {
+                content.write(bytes, 0, length);
+            }
+
+            @Override
+            public void finish(byte[] bytes, int length) {
+                part(bytes, length);
+                if (files.containsKey(key)) {
+                    throw new StoreFault(StoreFault.Kind.EXISTS, "HTTP 412");
+                }
+                write(key, content.toByteArray());
+            }
+        };
     }
 
     @Override

@@ -49,11 +49,7 @@ abstract class BucketContract {
             assertThat(bucket.read("db/archive.json", 10).orElseThrow()).hasSize(10);
             bucket.write("db/archive.json", TEXT);
             assertThat(bucket.read("db/archive.json", 10)).contains(TEXT);
-            assertThat(bucket.read("db/archive.json", 1, 2).orElseThrow())
-                    .asString()
-                    .isEqualTo("ow");
-            assertThat(bucket.read("db/archive.json", TEXT.length, 2).orElseThrow())
-                    .isEmpty();
+            assertThat(bucket.open("db/archive.json", 1).orElseThrow()).hasContent("ows");
             bucket.write("db/empty", new byte[0]);
             assertThat(bucket.read("db/empty", 10).orElseThrow()).isEmpty();
         }
@@ -115,6 +111,32 @@ abstract class BucketContract {
     void aMissingBucketIsNotAnEmptyOne() {
         try (Bucket bucket = LocalStore.open(config("absent", "tenants"))) {
             assertThatThrownBy(() -> list(bucket, "db/")).hasMessageContaining("the bucket does not exist");
+        }
+    }
+
+    @Test
+    void aListingBeginsAfterAKeyAndEndsWhenAsked() {
+        try (Bucket bucket = open("after")) {
+            Stream.of("db/wals/1/a", "db/wals/1/b", "db/wals/2.history", "db/wals/20/a", "db/wals/20/b")
+                    .forEach(key -> bucket.write(key, TEXT));
+            List<String> keys = new ArrayList<>();
+            bucket.listAfter("db/wals/", "db/wals/1/a", file -> keys.add(file.key()) && keys.size() < 3);
+            assertThat(keys).containsExactly("db/wals/1/b", "db/wals/2.history", "db/wals/20/a");
+        }
+    }
+
+    @Test
+    void anUploadIsNoFileUntilItsLastPart() {
+        try (Bucket bucket = open("uploads")) {
+            byte[] part = new byte[5 << 20];
+            Upload abandoned = bucket.create("db/data.tar");
+            abandoned.part(part, part.length);
+            abandoned.abort();
+            Upload upload = bucket.create("db/data.tar");
+            upload.part(part, part.length);
+            assertThat(list(bucket, "db/")).isEmpty();
+            upload.finish(TEXT, 3);
+            assertThat(bucket.open("db/data.tar", part.length).orElseThrow()).hasContent("row");
         }
     }
 }
