@@ -1,6 +1,5 @@
 package com.example.tenant.store;
 
-import io.airlift.compress.snappy.SnappyFramedInputStream;
 import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -28,8 +27,8 @@ final class Compression {
             case ".bz2" ->
                 new BZip2CompressorInputStream(new BufferedInputStream(in, BUFFER), /* decompressConcatenated= */ true);
             case ".xz" -> new XZInputStream(new BufferedInputStream(in, BUFFER), XZ_MEMORY_KIB);
-            case ".snappy" -> new SnappyFramedInputStream(in);
-            case ".zst" -> new ZstdInputStream(in);
+            case ".snappy" -> new SnappyStream(in);
+            case ".zst" -> new ZstdInputStream(new ZstdWindowLimit(in));
             case ".lz4" ->
                 new FramedLZ4CompressorInputStream(
                         new BufferedInputStream(in, BUFFER), /* decompressConcatenated= */ true);

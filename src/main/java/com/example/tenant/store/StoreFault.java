@@ -2,6 +2,8 @@ package com.example.tenant.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Messages;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,16 @@ public final class StoreFault extends RuntimeException {
 
     public StoreFault(Kind kind, String detail) {
         super(kind.words + " (" + Messages.shortened(Messages.printable(detail), MAX_DETAIL) + ")", null, false, false);
+        this.kind = kind;
+    }
+
+    /** The same fault, saying which of several stores it is of. */
+    public StoreFault at(StoreConfig store) {
+        return new StoreFault(kind, StoreLocation.of(store).url(), this);
+    }
+
+    private StoreFault(Kind kind, String store, StoreFault fault) {
+        super(Messages.printable(store) + ": " + fault.getMessage(), null, false, false);
         this.kind = kind;
     }
 

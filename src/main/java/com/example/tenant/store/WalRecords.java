@@ -12,7 +12,7 @@ import java.util.zip.CRC32C;
 /** Reads the records of one WAL segment, checking each page's address and each record's checksum as replay does. */
 final class WalRecords {
     private static final int PAGE_HEADER = 24;
-    private static final int FIRST_PAGE_HEADER = 40;
+    static final int FIRST_PAGE_HEADER = 40;
     private static final int RECORD_HEADER = 24;
     private static final int CHECKSUM_AT = 20;
     private static final int ALIGNMENT = 8;
