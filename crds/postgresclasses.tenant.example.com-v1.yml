@@ -50,7 +50,8 @@ spec:
             properties:
               approve:
                 description: "Approves a major upgrade or a move to another bucket.\
-                  \ Both stop the database and begin a new archive."
+                  \ An upgrade stops the database and begins a new archive; a move\
+                  \ does neither."
                 properties:
                   destinationPath:
                     description: "The backup.objectStore.destinationPath that a running\
@@ -90,6 +91,34 @@ spec:
                     - "Off"
                     - "Required"
                     type: "string"
+                  keep:
+                    description: "The base backups that stay beyond retentionPolicy,\
+                      \ each with the WAL that makes it consistent."
+                    properties:
+                      daily:
+                        description: "For so many days, the first base backup of each."
+                        maximum: 366.0
+                        minimum: 0.0
+                        type: "integer"
+                      monthly:
+                        description: "For so many months, the first base backup of\
+                          \ each."
+                        maximum: 240.0
+                        minimum: 0.0
+                        type: "integer"
+                      weekly:
+                        description: "For so many weeks from Monday, the first base\
+                          \ backup of each."
+                        maximum: 260.0
+                        minimum: 0.0
+                        type: "integer"
+                      yearly:
+                        description: "For so many years, the first base backup of\
+                          \ each."
+                        maximum: 100.0
+                        minimum: 0.0
+                        type: "integer"
+                    type: "object"
                   method:
                     description: "plugin (the default): Barman Cloud to the object\
                       \ store. volumeSnapshot: CSI snapshots."
@@ -462,6 +491,389 @@ spec:
                     x-kubernetes-list-map-keys:
                     - "name"
                     x-kubernetes-list-type: "map"
+                  vault:
+                    description: "A second store, which gets a checked copy of every\
+                      \ backup."
+                    properties:
+                      keep:
+                        description: "The base backups that stay in the vault beyond\
+                          \ that. By default, backup.keep."
+                        properties:
+                          daily:
+                            description: "For so many days, the first base backup\
+                              \ of each."
+                            maximum: 366.0
+                            minimum: 0.0
+                            type: "integer"
+                          monthly:
+                            description: "For so many months, the first base backup\
+                              \ of each."
+                            maximum: 240.0
+                            minimum: 0.0
+                            type: "integer"
+                          weekly:
+                            description: "For so many weeks from Monday, the first\
+                              \ base backup of each."
+                            maximum: 260.0
+                            minimum: 0.0
+                            type: "integer"
+                          yearly:
+                            description: "For so many years, the first base backup\
+                              \ of each."
+                            maximum: 100.0
+                            minimum: 0.0
+                            type: "integer"
+                        type: "object"
+                      maxSize:
+                        anyOf:
+                        - type: "integer"
+                        - type: "string"
+                        description: "The most that one archive may have in the vault.\
+                          \ By default the size of the database's volumes, times 50\
+                          \ plus two for each day of history and one for each kept\
+                          \ backup."
+                        maxLength: 32
+                        minimum: 0.0
+                        pattern: "^([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]{1,2})?$"
+                        x-kubernetes-int-or-string: true
+                      objectStore:
+                        description: "The store. /<tenant>/<environment> is appended\
+                          \ to its path. Its keys never enter a tenant's namespace."
+                        properties:
+                          azureCredentials:
+                            description: "Credentials for Azure Blob Storage."
+                            properties:
+                              connectionString:
+                                description: "A connection string."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              inheritFromAzureAD:
+                                description: "True uses the pod's Azure AD identity\
+                                  \ in place of keys."
+                                type: "boolean"
+                              storageAccount:
+                                description: "The storage account."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              storageKey:
+                                description: "The account's key."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              storageSasToken:
+                                description: "A shared access signature."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              useDefaultAzureCredentials:
+                                description: "True uses Azure's default credential\
+                                  \ chain."
+                                type: "boolean"
+                            type: "object"
+                          data:
+                            description: "How base backups are stored."
+                            properties:
+                              compression:
+                                description: "By default snappy, or none for a database\
+                                  \ from release 0.1.0."
+                                enum:
+                                - "none"
+                                - "bzip2"
+                                - "gzip"
+                                - "lz4"
+                                - "snappy"
+                                maxLength: 6
+                                type: "string"
+                              encryption:
+                                description: "Server-side encryption. By default,\
+                                  \ the bucket's."
+                                enum:
+                                - "AES256"
+                                - "aws:kms"
+                                maxLength: 7
+                                type: "string"
+                              immediateCheckpoint:
+                                description: "True starts a backup without waiting\
+                                  \ for a spread checkpoint. By default true, or false\
+                                  \ for a database from release 0.1.0."
+                                type: "boolean"
+                              jobs:
+                                description: "How many uploads run at once."
+                                maximum: 2.147483647E9
+                                minimum: 1.0
+                                type: "integer"
+                            type: "object"
+                          destinationPath:
+                            description: "The bucket and path, such as s3://backups/tenants."
+                            maxLength: 512
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "write a URL without credentials, such as s3://backups/tenants"
+                              rule: "self.matches('^[a-z0-9]+://[^@ ]+$')"
+                          endpointCA:
+                            description: "The certificate authority of that address."
+                            properties:
+                              key:
+                                description: "The key in the Secret."
+                                maxLength: 253
+                                pattern: "^[-._a-zA-Z0-9]+$"
+                                type: "string"
+                              name:
+                                description: "The Secret's name. For an objectStore\
+                                  \ or an import it is looked up in the operator's\
+                                  \ namespace, with {tenant} and {environment} replaced."
+                                maxLength: 200
+                                pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                type: "string"
+                            required:
+                            - "key"
+                            - "name"
+                            type: "object"
+                          endpointURL:
+                            description: "The store's address, unless it is the provider's\
+                              \ own."
+                            maxLength: 253
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "write an http or https URL without credentials,\
+                                \ such as https://s3.example.com"
+                              rule: "self.matches('^https?://[^@/ ]+(/[^ ]*)?$')"
+                          googleCredentials:
+                            description: "Credentials for Google Cloud Storage."
+                            properties:
+                              applicationCredentials:
+                                description: "A service account's JSON key."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              gkeEnvironment:
+                                description: "True uses GKE workload identity in place\
+                                  \ of a key."
+                                type: "boolean"
+                            type: "object"
+                          historyTags:
+                            additionalProperties:
+                              maxLength: 253
+                              type: "string"
+                            description: "Tags for history files."
+                            maxProperties: 64
+                            type: "object"
+                          s3Credentials:
+                            description: "Credentials for S3."
+                            properties:
+                              accessKeyId:
+                                description: "The access key's ID."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              inheritFromIAMRole:
+                                description: "True uses the pod's IAM role in place\
+                                  \ of keys."
+                                type: "boolean"
+                              region:
+                                description: "The region."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              secretAccessKey:
+                                description: "The secret access key."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                              sessionToken:
+                                description: "A session token."
+                                properties:
+                                  key:
+                                    description: "The key in the Secret."
+                                    maxLength: 253
+                                    pattern: "^[-._a-zA-Z0-9]+$"
+                                    type: "string"
+                                  name:
+                                    description: "The Secret's name. For an objectStore\
+                                      \ or an import it is looked up in the operator's\
+                                      \ namespace, with {tenant} and {environment}\
+                                      \ replaced."
+                                    maxLength: 200
+                                    pattern: "^([-a-z0-9.]|[{]tenant[}]|[{]environment[}])+$"
+                                    type: "string"
+                                required:
+                                - "key"
+                                - "name"
+                                type: "object"
+                            type: "object"
+                          tags:
+                            additionalProperties:
+                              maxLength: 253
+                              type: "string"
+                            description: "Tags for backups and WAL."
+                            maxProperties: 64
+                            type: "object"
+                          wal:
+                            description: "How WAL is stored."
+                            properties:
+                              compression:
+                                description: "By default zstd, or none for a database\
+                                  \ from release 0.1.0."
+                                enum:
+                                - "none"
+                                - "bzip2"
+                                - "gzip"
+                                - "lz4"
+                                - "snappy"
+                                - "xz"
+                                - "zstd"
+                                maxLength: 6
+                                type: "string"
+                              encryption:
+                                description: "Server-side encryption. By default,\
+                                  \ the bucket's."
+                                enum:
+                                - "AES256"
+                                - "aws:kms"
+                                maxLength: 7
+                                type: "string"
+                              maxParallel:
+                                description: "How many WAL segments are archived or\
+                                  \ restored in parallel."
+                                maximum: 2.147483647E9
+                                minimum: 1.0
+                                type: "integer"
+                            type: "object"
+                        required:
+                        - "destinationPath"
+                        type: "object"
+                      retentionPolicy:
+                        description: "How far back the vault can restore. By default,\
+                          \ backup.retentionPolicy."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "write a number of days, weeks or months, such\
+                            \ as 30d, 4w or 6m"
+                          rule: "size(self) <= 6 && self.matches('^[1-9][0-9]*[dwm]$')"
+                    type: "object"
                   volumeSnapshot:
                     description: "Settings of the method volumeSnapshot."
                     properties:

@@ -88,6 +88,13 @@ spec:
                 - message: "write a duration in hours, minutes and seconds, such as\
                     \ 0s, 90m or 24h"
                   rule: "size(self) <= 20 && self.matches('^([0-9]{1,6}[hms]){1,3}$')"
+              location:
+                description: "Vault or ObjectStore reads only that location. By default,\
+                  \ whichever has what is asked for, beginning with backup.objectStore."
+                enum:
+                - "ObjectStore"
+                - "Vault"
+                type: "string"
               query:
                 description: "One statement that must return true. It runs read-only,\
                   \ as the database's owner. Without it, every database must accept\

@@ -15,5 +15,5 @@ public record Approval(
         String destinationPath) {
 
     static final String DESCRIPTION =
-            "Approves a major upgrade or a move to another bucket. Both stop the database and begin a new archive.";
+            "Approves a major upgrade or a move to another bucket. An upgrade stops the database and begins a new archive; a move does neither.";
 }

@@ -10,6 +10,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -149,8 +150,36 @@ public record ArchiveSpec(
         @JsonPropertyDescription(
                 "The Kubernetes cluster that the database ran on, as the UID of its namespace kube-system.")
         @Nullable
-        String installation)
+        String installation,
+
+        @JsonPropertyDescription("The first store's retention, where backup.keep is or was set.") @Nullable
+        RetentionRule retention,
+
+        @JsonPropertyDescription("The other places where the folder is: a vault, and the two ends of a move.")
+        @Size(max = Location.MAX_PER_ARCHIVE)
+        @Nullable
+        List<Location> locations,
+
+        @JsonPropertyDescription("A move to another bucket that is under way or has failed.") @Nullable
+        Move move)
         implements ArchiveSpecBuilder.With {
+
+    public List<Location> otherLocations() {
+        return locations == null ? List.of() : locations;
+    }
+
+    /** There is at most one Vault and one Next. */
+    public Optional<Location> location(Location.Role role) {
+        return otherLocations().stream()
+                .filter(location -> location.role() == role)
+                .findFirst();
+    }
+
+    /** The stores of all its locations, beginning with the first. */
+    public Stream<StoreConfig> stores() {
+        return Stream.concat(
+                Stream.ofNullable(objectStore), otherLocations().stream().map(Location::objectStore));
+    }
 
     public List<RetainedVolume> retainedVolumes() {
         return retained == null ? List.of() : retained.volumes();
@@ -248,7 +277,11 @@ public record ArchiveSpec(
             RestoreFrom request,
 
             @JsonPropertyDescription(
-                    "True if nothing was restored: that archive's Cluster was upgraded, or moved to another bucket.")
+                    "True if nothing was restored: that archive's Cluster went on with this one, as after an upgrade.")
             @Nullable
-            Boolean sameCluster) {}
+            Boolean sameCluster) {
+        public Location.@Nullable Choice location() {
+            return request == null ? null : request.location();
+        }
+    }
 }

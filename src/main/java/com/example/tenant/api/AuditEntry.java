@@ -39,6 +39,8 @@ public record AuditEntry(
         IMPORT,
         @JsonProperty("SetDate")
         SET_DATE,
+        @JsonProperty("EraseLocation")
+        ERASE_LOCATION,
         @JsonProperty("Dump")
         DUMP,
         @JsonProperty("Drill")

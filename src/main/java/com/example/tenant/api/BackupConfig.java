@@ -3,6 +3,7 @@ package com.example.tenant.api;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,35 @@ public record BackupConfig(
         @KeyedBy("name")
         @Size(max = 16)
         @Nullable
-        List<Variable> sidecarEnv) {
+        List<Variable> sidecarEnv,
+
+        @JsonPropertyDescription(
+                "The base backups that stay beyond retentionPolicy, each with the WAL that makes it consistent.")
+        @Nullable
+        Keep keep,
+
+        @JsonPropertyDescription("A second store, which gets a checked copy of every backup.") @Nullable
+        Vault vault) {
+
+    public record Vault(
+            @JsonPropertyDescription(
+                    "The store. /<tenant>/<environment> is appended to its path. Its keys never enter a tenant's namespace.")
+            @Nullable
+            StoreConfig objectStore,
+
+            @JsonPropertyDescription("How far back the vault can restore. By default, backup.retentionPolicy.")
+            @Text(Form.RETENTION)
+            @Nullable
+            String retentionPolicy,
+
+            @JsonPropertyDescription("The base backups that stay in the vault beyond that. By default, backup.keep.")
+            @Nullable
+            Keep keep,
+
+            @JsonPropertyDescription(
+                    "The most that one archive may have in the vault. By default the size of the database's volumes, times 50 plus two for each day of history and one for each kept backup.")
+            @Nullable
+            Quantity maxSize) {}
 
     public enum Method {
         @JsonProperty("plugin")

@@ -41,6 +41,8 @@ public record Expiry(
         IN_USE,
         @JsonProperty("SuccessorUnproven")
         SUCCESSOR_UNPROVEN,
+        @JsonProperty("Kept")
+        KEPT,
         @JsonProperty("SharedBackups")
         SHARED_BACKUPS,
         @JsonProperty("StillWritten")

@@ -104,7 +104,12 @@ public record Inspection(
             @JsonPropertyDescription(
                     "A segment that has not arrived although later ones have. It is not yet treated as a gap.")
             @Nullable
-            String lateWAL)
+            String lateWAL,
+
+            @JsonPropertyDescription("The base backups that a keep mark holds without later WAL, oldest first.")
+            @Size(max = Keep.MAX_TOTAL)
+            @Nullable
+            List<KeptBackup> kept)
             implements InspectionContentsBuilder.With {
 
         public Optional<BaseBackup> baseBackup(@Nullable String id) {
@@ -150,6 +155,13 @@ public record Inspection(
             return withEnd(position).withEndProblem(problem);
         }
     }
+
+    public record KeptBackup(
+            @JsonPropertyDescription("Its ID in the store.") @Required
+            String id,
+
+            @JsonPropertyDescription("The targetTime that restores it.") @Required
+            String time) {}
 
     public record BaseBackup(
             @JsonPropertyDescription("Its ID in the store, or its snapshot's name.") @Required

@@ -71,7 +71,10 @@ public final class RestoreDrill extends CustomResource<RestoreDrill.Spec, Restor
             @JsonPropertyDescription(
                     "The database's last WAL record, if the archive's seal does not have it yet. The restore must reach it.")
             @Nullable
-            WalPosition end)
+            WalPosition end,
+
+            @JsonPropertyDescription(Location.Choice.DESCRIPTION)
+            Location.@Nullable Choice location)
             implements RestoreDrillSpecBuilder.With {
 
         static final String DATABASE = "The database that the query runs in. By default, the first.";

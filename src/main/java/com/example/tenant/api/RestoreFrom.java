@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "!(self.?empty.orValue(false) && has(self.targetTime))",
         message = "an empty database has no targetTime: leave it out")
+@ValidationRule(
+        value = "!has(self.location) || has(self.archive) || has(self.environment)",
+        message = "only an archive has locations: leave location out")
 @RecordBuilder
 public record RestoreFrom(
         @JsonPropertyDescription("The TenantArchive to restore.") @Text(Form.OBJECT_NAME) @Nullable
@@ -52,7 +55,10 @@ public record RestoreFrom(
         @JsonPropertyDescription(
                 "An external PostgreSQL server to copy by dump and restore. What is written there after the dump begins is not copied.")
         @Nullable
-        Import importFrom) {
+        Import importFrom,
+
+        @JsonPropertyDescription(Location.Choice.DESCRIPTION)
+        Location.@Nullable Choice location) {
 
     public record Folder(
             @JsonPropertyDescription("The store that has the folder. Nothing is appended to its path.") @Required

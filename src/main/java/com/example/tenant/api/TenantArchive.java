@@ -77,7 +77,20 @@ public final class TenantArchive extends CustomResource<ArchiveSpec, TenantArchi
             @JsonPropertyDescription("The audit log of this archive, oldest first. Entries can only be added.")
             @Size(max = AuditEntry.MAX_ENTRIES)
             @Nullable
-            List<AuditEntry> audit)
+            List<AuditEntry> audit,
+
+            @JsonPropertyDescription("The state of the first store's retention, while spec.retention is set.") @Nullable
+            RetentionStatus retention,
+
+            @JsonPropertyDescription("The state of each entry of spec.locations.")
+            @Size(max = Location.MAX_PER_ARCHIVE)
+            @Nullable
+            List<LocationStatus> locations,
+
+            @JsonPropertyDescription(
+                    "What CloudNativePG has reported, where there are other locations. A vault takes nothing else.")
+            @Nullable
+            Reported reported)
             implements TenantArchiveStateBuilder.With {}
 
     public String tenant() {

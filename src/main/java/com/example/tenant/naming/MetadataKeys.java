@@ -102,7 +102,7 @@ public final class MetadataKeys {
     /** On a Cluster, while the API server or CNPG refuses a part of its clusterOverlay. */
     public static final String OVERLAY_REFUSED = PREFIX + "overlay-refused";
 
-    /** On a TenantArchive, as its UID: confirms that the files that an erasure cannot find are already deleted. */
+    /** On a TenantArchive, as its UID: confirms that the files that an erasure or a move cannot find are gone. */
     public static final String FILES_GONE = PREFIX + "files-gone";
 
     /** On a TenantArchive: it was created from files in a store, which a tenant's admins could have written. */

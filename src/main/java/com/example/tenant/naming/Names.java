@@ -15,6 +15,9 @@ public final class Names {
     public static final String DATABASE_POLICY = "tenant-database";
     public static final String COPY_POLICY = "tenant-database-copies";
 
+    /** The workers' Deployment and Service, and the name in their pods' label. */
+    public static final String VAULT_WORKERS = "tenant-vault";
+
     private static final int MAX_LABEL = 63;
     /** CNPG's own Secrets end in these. */
     private static final Set<String> RESERVED_SUFFIXES =

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.InspectionMode;
+import com.example.tenant.api.Keep;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Variable;
 import com.example.tenant.naming.EnvironmentId;
@@ -11,9 +12,7 @@ import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +31,9 @@ public record BackupSettings(
         @Nullable InspectionMode inspection,
         List<Variable> sidecarEnv,
         @Nullable String ownRetentionPolicy,
-        boolean sharedCredentials) {
+        boolean sharedCredentials,
+        @Nullable Keep keep,
+        @Nullable VaultSettings vault) {
 
     static BackupSettings resolve(EnvironmentId id, @Nullable BackupConfig config, @Nullable BackupConfig own) {
         if (config == null
@@ -44,7 +45,10 @@ public record BackupSettings(
         BackupConfig.Snapshots given =
                 requireNonNullElse(config.volumeSnapshot(), new BackupConfig.Snapshots(null, null, null, null));
         StoreConfig store = config.objectStore();
-        Stream.ofNullable(store).forEach(BackupSettings::requireComplete);
+        String missing = store == null ? null : missingField("backup.objectStore", store);
+        if (missing != null) {
+            throw new Problem(Reason.BACKUP_NOT_CONFIGURED, missing);
+        }
         if (store == null && Optionals.isTrue(given.online())) {
             throw new Problem(
                     Reason.BACKUP_NOT_CONFIGURED,
@@ -57,27 +61,27 @@ public record BackupSettings(
                 config.retentionPolicy(),
                 given.withOnline(requireNonNullElse(given.online(), store != null))
                         .withSnapshotOwnerReference(requireNonNullElse(given.snapshotOwnerReference(), "none")),
-                store == null ? null : storeFor(id, store, Optionals.isTrue(config.sharedCredentials())),
+                store == null
+                        ? null
+                        : withOwnPath(id, withOwnSecrets(id, store, Optionals.isTrue(config.sharedCredentials()))),
                 config.inspection(),
                 Optionals.orEmpty(config.sidecarEnv()),
                 own == null ? null : own.retentionPolicy(),
-                Optionals.isTrue(config.sharedCredentials()));
+                Optionals.isTrue(config.sharedCredentials()),
+                config.keep(),
+                VaultSettings.resolve(id, config));
     }
 
     /** The schema cannot require these fields: a Tenant may set part of the store and inherit the rest. */
-    private static void requireComplete(StoreConfig store) {
+    static @Nullable String missingField(String path, StoreConfig store) {
         if (!Json.tree(store).has("destinationPath")) {
-            throw new Problem(
-                    Reason.BACKUP_NOT_CONFIGURED,
-                    "backup.objectStore has no destinationPath; write one in the class or the Tenant");
+            return path + " has no destinationPath; write one in the class or the Tenant";
         }
-        Stores.secretKeys(store).forEach((name, keys) -> {
-            if (name.isEmpty() || keys.contains("")) {
-                throw new Problem(
-                        Reason.BACKUP_NOT_CONFIGURED,
-                        "each Secret under backup.objectStore needs a name and a key; write both in the class or the Tenant");
-            }
-        });
+        return Stores.secretKeys(store).entrySet().stream()
+                        .anyMatch(secret ->
+                                secret.getKey().isEmpty() || secret.getValue().contains(""))
+                ? "each Secret under " + path + " needs a name and a key; write both in the class or the Tenant"
+                : null;
     }
 
     /** Fills in the Secret names. Throws a {@link Problem} if one lacks {tenant} and sharing is not allowed. */
@@ -95,10 +99,8 @@ public record BackupSettings(
         }
     }
 
-    private static StoreConfig storeFor(EnvironmentId id, StoreConfig store, boolean shared) {
-        ObjectNode own = Json.tree(withOwnSecrets(id, store, shared));
-        own.put("destinationPath", pathOf(id, store.destinationPath()));
-        return Json.as(own, StoreConfig.class);
+    static StoreConfig withOwnPath(EnvironmentId id, StoreConfig store) {
+        return Json.as(Json.tree(store).put("destinationPath", pathOf(id, store.destinationPath())), StoreConfig.class);
     }
 
     static String pathOf(EnvironmentId id, String destinationPath) {

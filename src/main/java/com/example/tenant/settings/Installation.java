@@ -1,5 +1,6 @@
 package com.example.tenant.settings;
 
+import com.example.tenant.naming.Names;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Quantities;
 import com.example.tenant.util.Times;
@@ -32,7 +33,17 @@ public record Installation(
         GateTimeouts timeouts,
         InspectionTiming inspectionTiming,
         Duration erasureWarning,
-        Duration volumeCheckInterval) {
+        Duration volumeCheckInterval,
+        Workers workers) {
+
+    /**
+     * The worker pods that copy archives.
+     *
+     * @param count how many run while any archive has something to copy
+     * @param interval how often each live archive's store is listed for new WAL
+     * @param gatewayUrl where restores reach the workers' gateway
+     */
+    public record Workers(int count, Duration interval, int gatewayPort, String gatewayUrl) {}
 
     public record Pods(String namespace, Map<String, String> labels) {}
 
@@ -109,7 +120,7 @@ public record Installation(
         return new Installation(
                 namespace,
                 env.get("HTTP_HOST", "0.0.0.0", String::strip),
-                env.get("HTTP_PORT", "8080", text -> new InetSocketAddress(Integer.parseInt(text)).getPort()),
+                env.get("HTTP_PORT", "8080", Installation::port),
                 env.get("LEADER_ELECTION", "false", Installation::flag),
                 env.get("NODE_POOLS", "false", Installation::flag),
                 roles,
@@ -144,7 +155,15 @@ public record Installation(
                         env.get("WAL_GRACE", "5m", Times::duration),
                         env.get("STORE_TIMEOUT", "15s", Installation::positiveDuration)),
                 env.get("ERASURE_WARNING", "72h", Installation::positiveDuration),
-                env.get("VOLUME_CHECK_INTERVAL", "1m", Installation::positiveDuration));
+                env.get("VOLUME_CHECK_INTERVAL", "1m", Installation::positiveDuration),
+                new Workers(
+                        env.get("VAULT_WORKERS", "2", Installation::positive),
+                        env.get("VAULT_INTERVAL", "150s", Installation::positiveDuration),
+                        env.get("VAULT_PORT", "9000", Installation::port),
+                        env.get(
+                                "VAULT_URL",
+                                "http://" + Names.VAULT_WORKERS + "." + namespace + ".svc:9000",
+                                String::strip)));
     }
 
     private static List<String> commaSeparated(String text) {
@@ -152,6 +171,10 @@ public record Installation(
                 .map(String::strip)
                 .filter(word -> !word.isEmpty())
                 .toList();
+    }
+
+    private static int port(String text) {
+        return new InetSocketAddress(Integer.parseInt(text)).getPort();
     }
 
     private static int positive(String text) {

@@ -9,10 +9,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,9 +71,11 @@ public final class Stores {
 
     /** Whether the two may name one Barman folder. */
     public static boolean isSameFolder(ArchiveSpec one, ArchiveSpec other) {
-        return StoreLocation.folderOf(one)
-                .flatMap(folder -> StoreLocation.folderOf(other).filter(folder::mayBeSameAs))
-                .isPresent();
+        return one.stores()
+                .anyMatch(store -> other.stores()
+                        .anyMatch(another -> StoreLocation.of(store)
+                                .child(one.serverName())
+                                .mayBeSameAs(StoreLocation.of(another).child(other.serverName()))));
     }
 
     /** Google's S3 interface does not list the files that soft delete keeps. */
@@ -90,5 +94,28 @@ public final class Stores {
                         || !secret.getValue().equals(Set.of(authority.key())))
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    /** The references to what grants access, as opposed to a region, an account name or a CA. */
+    private static Set<StoreConfig.SecretKey> secretValues(StoreConfig store) {
+        ObjectNode tree = Json.tree(store);
+        return Stream.of(
+                        "secretAccessKey",
+                        "connectionString",
+                        "storageKey",
+                        "storageSasToken",
+                        "applicationCredentials")
+                .flatMap(field -> tree.findValues(field).stream())
+                .map(reference -> Json.as(reference, StoreConfig.SecretKey.class))
+                .collect(Collectors.toSet());
+    }
+
+    /** The name of a Secret from which both stores take the same key. */
+    public static Optional<String> sharedKey(StoreConfig one, StoreConfig other) {
+        return secretValues(one).stream()
+                .filter(secretValues(other)::contains)
+                .map(StoreConfig.SecretKey::name)
+                .sorted()
+                .findFirst();
     }
 }

@@ -10,6 +10,7 @@ public enum ConditionType {
     BACKUP("BackupHealthy", true),
     STORE("StoreInspected", false),
     RETENTION("RetentionApplied", false),
+    VAULT("VaultCurrent", false),
     REPLICATION("ReplicationActive", false),
     AUTOSCALING("AutoscalingReady", false),
     MAINTENANCE("UpToDate", false),

@@ -116,7 +116,9 @@ public final class CrdWriter {
         }
         if (type == PostgresSpec.class) {
             // These merge by key with the class's, so only the result must be complete.
-            requireNothing(schema.getProperties().get("backup").getProperties().get("objectStore"));
+            var backup = schema.getProperties().get("backup").getProperties();
+            requireNothing(backup.get("objectStore"));
+            requireNothing(backup.get("vault"));
         }
     }
 
