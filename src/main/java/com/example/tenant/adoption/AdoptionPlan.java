@@ -186,7 +186,8 @@ public record AdoptionPlan(
                     .withObjectStore(Stores.renameSecrets(kept.config(), copyName));
         }
         ImmutableSettings immutable = ImmutableSettings.forExisting(cluster, spec, settings);
-        return ArchiveSpecs.current(Archives.withSpec(next, spec), inputs.tenant(), settings, immutable, cluster);
+        return ArchiveSpecs.current(
+                Archives.withSpec(next, spec), inputs.tenant(), settings, immutable, cluster, inputs.now());
     }
 
     /** Lists the Cluster's settings that adoption would change. A default must not undo what someone chose for it. */

@@ -1,7 +1,12 @@
 package com.example.tenant.archive;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.CopyStatus;
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.Location;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -9,6 +14,7 @@ import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Times;
 import java.time.Duration;
@@ -55,6 +61,12 @@ public record ArchiveHealth(
             findings.add(Finding.failed(ConditionType.BACKUP, Reason.ARCHIVE_DAMAGED, message));
             wanted = lastGood == null || Objects.equals(lastGood.id(), last.expectedBackupID());
         }
+        for (TenantArchive view : Locations.views(archive)) {
+            Optional<String> damage = damageInCopy(view, lastGood);
+            damage.ifPresent(text -> findings.add(Finding.failed(
+                    ConditionType.BACKUP, Reason.ARCHIVE_DAMAGED, text + "; a new base backup is being taken")));
+            wanted |= damage.isPresent();
+        }
         // After a failover the phase is not healthy until the lost instance has been cloned again.
         boolean possible = !cluster.hibernated()
                 && cluster.primarySettled()
@@ -74,6 +86,27 @@ public record ArchiveHealth(
         }
         Instant lastTry = backups.get(backups.size() - 1).createdAt();
         return new ArchiveHealth(findings, lastTry.plus(Times.backoff(firstRetry, tries, LONGEST_RETRY)));
+    }
+
+    /** Damage that a copy has met, or that it has itself, and that no backup has begun after. */
+    private static Optional<String> damageInCopy(TenantArchive view, @Nullable BackupFacts lastGood) {
+        CopyStatus copy = Locations.copy(view).orElse(null);
+        if (copy == null || lastGood == null || Locations.is(view, Location.Role.FORMER)) {
+            return Optional.empty();
+        }
+        LastInspection inspected = LastInspection.of(view);
+        return Optionals.orEmpty(copy.damage()).stream()
+                .filter(damage ->
+                        lastGood.createdAt().isBefore(requireNonNullElse(Times.instant(damage.foundAt()), Instant.MIN)))
+                .findFirst()
+                .map(damage -> "in the archive " + view.name() + ", " + damage.text())
+                .or(() -> inspected
+                        .contents()
+                        .filter(found -> found.needsBackup()
+                                && Objects.equals(
+                                        lastGood.id(),
+                                        requireNonNull(inspected.last()).expectedBackupID()))
+                        .map(found -> damage(view, found)));
     }
 
     /** Without an inspection, a WAL gap that a failover has left would go unnoticed. */
@@ -118,15 +151,22 @@ public record ArchiveHealth(
         LastInspection inspected = LastInspection.of(after);
         return inspected
                 .contents()
-                .filter(found -> !known.containsAll(found.problems()))
+                .filter(found -> !known.containsAll(found.problems()) && !isBeingFilled(after))
                 .map(found -> new Notice(
                         true,
                         Reason.ARCHIVE_DAMAGED,
                         damage(after, found) + "; restorable: " + inspected.restorable()));
     }
 
+    private static boolean isBeingFilled(TenantArchive view) {
+        return Locations.of(view)
+                        .filter(location -> location.role() != Location.Role.FORMER)
+                        .isPresent()
+                && Locations.copy(view).map(CopyStatus::copiedUpTo).isEmpty();
+    }
+
     private static String damage(TenantArchive archive, Inspection.Contents found) {
-        return "in the archive " + archive.name() + ", "
-                + found.problems().stream().limit(3).collect(Collectors.joining(", and "));
+        return "in " + (Locations.of(archive).isPresent() ? Locations.title(archive) + " of " : "") + "the archive "
+                + archive.name() + ", " + found.problems().stream().limit(3).collect(Collectors.joining(", and "));
     }
 }

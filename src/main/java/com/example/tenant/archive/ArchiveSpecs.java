@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.ArchiveSpecBuilder;
 import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.Location;
+import com.example.tenant.api.RetentionRule;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.SealBuilder;
 import com.example.tenant.api.Sizing;
+import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.Lineage;
@@ -16,7 +19,10 @@ import com.example.tenant.database.RecoveryParameters;
 import com.example.tenant.database.RestoreRequirements;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.naming.MetadataKeys;
+import com.example.tenant.settings.BackupSettings;
 import com.example.tenant.settings.DatabaseSettings;
+import com.example.tenant.settings.StoreLocation;
+import com.example.tenant.settings.VaultSettings;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
 import com.example.tenant.util.Optionals;
@@ -88,7 +94,7 @@ public final class ArchiveSpecs {
         String newFolder = settings.clusterName() + "-" + COMPACT.format(now) + "-" + hash;
         boolean expiresWal = immutable.method() == BackupConfig.Method.VOLUME_SNAPSHOT && immutable.store() != null;
         var backup = settings.requireBackup();
-        return Archives.of(
+        TenantArchive next = Archives.of(
                 metadata,
                 specOf(tenant, id, life)
                         .createdAt(reused != null ? reused.createdAt() : Times.stamp(now))
@@ -109,6 +115,7 @@ public final class ArchiveSpecs {
                                 RestoreRequirements.recorded(immutable.overlay().tree()))
                         .sidecarEnv(Optionals.nullIfEmpty(backup.sidecarEnv()))
                         .build());
+        return withRetentionAndVault(next, backup, now);
     }
 
     private static ArchiveSpecBuilder specOf(Tenant tenant, EnvironmentId id, int life) {
@@ -172,7 +179,8 @@ public final class ArchiveSpecs {
             Tenant tenant,
             DatabaseSettings settings,
             ImmutableSettings immutable,
-            Cluster cluster) {
+            Cluster cluster,
+            Instant now) {
         var status = cluster.getStatus();
         String running = status == null ? null : status.getImage();
         ArchiveSpec was = archive.getSpec();
@@ -187,7 +195,7 @@ public final class ArchiveSpecs {
         // If a change of store was refused, the new service account may have no access to the current store.
         boolean sameStore = was.keepsAdoptedFolder() || Objects.equals(immutable.store(), backup.store());
         // The operator writes the spec itself here, so the archive loses its "discovered" annotation.
-        return Archives.withSpec(
+        TenantArchive current = Archives.withSpec(
                 Archives.withoutAnnotation(archive, MetadataKeys.DISCOVERED),
                 was.withClusterUID(cluster.getMetadata().getUid())
                         .withTenantSpec(Json.tree(tenant.getSpec()))
@@ -203,6 +211,53 @@ public final class ArchiveSpecs {
                         // Taken from the Cluster, since CNPG may have refused the overlay in the settings.
                         .withClusterOverlay(RestoreRequirements.recorded(cluster.getSpec()))
                         .withSidecarEnv(Optionals.nullIfEmpty(backup.sidecarEnv())));
+        return withRetentionAndVault(current, backup, now);
+    }
+
+    /** The first store's rule stays once it has been applied, so that dropping keep gives its warning too. */
+    private static TenantArchive withRetentionAndVault(TenantArchive archive, BackupSettings backup, Instant now) {
+        ArchiveSpec spec = archive.getSpec();
+        boolean marks = spec.method() == BackupConfig.Method.PLUGIN
+                && (backup.keep() != null
+                        || (spec.inspects() && Archives.state(archive).retention() != null));
+        // The class's retention policy was not meant for the backups that an adopted folder already has.
+        String policy = spec.keepsAdoptedFolder() ? backup.ownRetentionPolicy() : backup.retentionPolicy();
+        return withVault(
+                Archives.withSpec(archive, spec.withRetention(marks ? new RetentionRule(policy, backup.keep()) : null)),
+                backup.vault(),
+                now);
+    }
+
+    /** A vault that the settings no longer name becomes a former location, and keeps its files until the erasure. */
+    private static TenantArchive withVault(TenantArchive archive, @Nullable VaultSettings wanted, Instant now) {
+        if (wanted != null && vaultRefusal(archive.getSpec(), wanted).isPresent()) {
+            return archive;
+        }
+        StoreConfig store = wanted == null ? null : wanted.store();
+        Location vault = archive.getSpec().location(Location.Role.VAULT).orElse(null);
+        if (vault != null && !StoreLocation.same(store, vault.objectStore())) {
+            return withVault(
+                    Locations.with(archive, Locations.location(Location.Role.FORMER, vault.objectStore(), now)),
+                    wanted,
+                    now);
+        }
+        if (wanted == null || store == null) {
+            return archive;
+        }
+        Location base =
+                vault != null ? vault.withObjectStore(store) : Locations.location(Location.Role.VAULT, store, now);
+        return Locations.with(archive, base.withRetention(wanted.retention()).withMaxSize(wanted.maxSize()));
+    }
+
+    public static Optional<String> vaultRefusal(ArchiveSpec archive, VaultSettings vault) {
+        if (vault.store() != null && archive.method() != BackupConfig.Method.PLUGIN) {
+            return Optional.of("this database's backups are snapshots, which cannot be copied to it");
+        }
+        return vault.store() == null
+                ? Optional.ofNullable(vault.refusal())
+                : Locations.obstacle(archive, vault.store(), Location.Role.VAULT)
+                        .or(() -> VaultSettings.sharedKeys(
+                                requireNonNull(vault.store()), requireNonNull(archive.objectStore())));
     }
 
     private static List<ArchiveSpec.Held> databases(ArchiveSpec.Held first, DatabaseSettings settings) {

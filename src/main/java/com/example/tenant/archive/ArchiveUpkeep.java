@@ -1,23 +1,31 @@
 package com.example.tenant.archive;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Hold;
+import com.example.tenant.api.Reported;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.backup.ObjectStores;
+import com.example.tenant.cnpg.InventoryReader;
+import com.example.tenant.cnpg.Lineage;
+import com.example.tenant.cnpg.NamespaceInventory;
 import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.View;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
+import com.example.tenant.util.Times;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** Records in an archive that its Cluster was lost, and applies its holds. Works without a Tenant. */
+/** Records in an archive what became of its Cluster, and applies its holds. Works without a Tenant. */
 @Shell
 public record ArchiveUpkeep(Kube kube, InstallationId installation) {
     /** Returns true if this call found that the Cluster is lost. */
@@ -37,7 +45,7 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
                                 && clusterExists(kube.caches(), spec)
                         ? Archives.withSpec(archive, archive.getSpec().withInstallation(installation.get()))
                         : archive;
-        kube.writer().change(archive, Archives.withHoldHistory(wanted, holds));
+        kube.writer().change(archive, withReported(Archives.withHoldHistory(wanted, holds)));
         Holds.changeEvents(archive, holds).forEach(notice -> kube.events().record(archive, notice));
         if (spec.onHold()) {
             suspendRetention(archive);
@@ -51,6 +59,36 @@ public record ArchiveUpkeep(Kube kube, InstallationId installation) {
                             + archive.name());
         }
         return lost;
+    }
+
+    /** Only adds, since Backup objects are deleted long before the workers must have seen them. */
+    private TenantArchive withReported(TenantArchive archive) {
+        ArchiveSpec spec = archive.getSpec();
+        if (spec.otherLocations().isEmpty()
+                || spec.phase() != TenantArchive.Phase.LIVE
+                || !clusterExists(kube.caches(), spec)) {
+            return archive;
+        }
+        Reported before = requireNonNullElse(Archives.state(archive).reported(), new Reported(1, List.of()));
+        NamespaceInventory inventory = InventoryReader.read(kube.caches(), spec.namespace());
+        Lineage lineage = Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant()));
+        Map<String, Reported.Backup> backups = new TreeMap<>();
+        before.backups().forEach(backup -> backups.put(backup.id(), backup));
+        inventory.backups().stream()
+                .filter(backup -> backup.completed() && backup.id() != null && lineage.includes(backup))
+                .map(backup -> new Reported.Backup(
+                        requireNonNull(backup.id()), Times.stamp(backup.endedAt()), backup.endLsn()))
+                .forEach(backup -> backups.put(backup.id(), backup));
+        long timeline = inventory.clusters().stream()
+                .filter(cluster -> cluster.uid().equals(spec.clusterUID()))
+                .mapToLong(cluster -> requireNonNullElse(cluster.timeline(), 1L))
+                .reduce(before.timeline(), Math::max);
+        var reported = new Reported(
+                timeline,
+                backups.values().stream()
+                        .skip(Math.max(0, backups.size() - Reported.MAX_BACKUPS))
+                        .toList());
+        return Archives.withState(archive, Archives.state(archive).withReported(reported));
     }
 
     /** The Tenant's reconcile removes the policy too, but the Tenant may be missing or have invalid settings. */

@@ -52,6 +52,10 @@ public final class Archives {
         return copy(archive, spec, state(archive));
     }
 
+    static TenantArchive withState(TenantArchive archive, TenantArchive.State state) {
+        return copy(archive, archive.getSpec(), state);
+    }
+
     private static TenantArchive copy(TenantArchive archive, ArchiveSpec spec, TenantArchive.State state) {
         TenantArchive changed = of(archive.getMetadata(), spec);
         changed.setStatus(state.withPhase(spec.phase())
@@ -65,7 +69,7 @@ public final class Archives {
     /** {@code answersRequest} removes the annotation that requested the inspection. */
     public static TenantArchive inspected(
             TenantArchive archive, @Nullable Inspection inspection, boolean answersRequest) {
-        TenantArchive changed = copy(archive, archive.getSpec(), state(archive).withInspection(inspection));
+        TenantArchive changed = withState(archive, state(archive).withInspection(inspection));
         return answersRequest ? withoutAnnotation(changed, MetadataKeys.INSPECT) : changed;
     }
 
@@ -86,19 +90,19 @@ public final class Archives {
     }
 
     public static TenantArchive withExpiry(TenantArchive archive, @Nullable Expiry expiry) {
-        return copy(archive, archive.getSpec(), state(archive).withExpiry(expiry));
+        return withState(archive, state(archive).withExpiry(expiry));
     }
 
     static TenantArchive withHoldHistory(TenantArchive archive, List<Hold.Period> holds) {
-        return copy(archive, archive.getSpec(), state(archive).withHolds(Optionals.nullIfEmpty(holds)));
+        return withState(archive, state(archive).withHolds(Optionals.nullIfEmpty(holds)));
     }
 
     public static TenantArchive withWalExpiredBefore(TenantArchive archive, String segment) {
-        return copy(archive, archive.getSpec(), state(archive).withWalExpiredBefore(segment));
+        return withState(archive, state(archive).withWalExpiredBefore(segment));
     }
 
     static TenantArchive withAudit(TenantArchive archive, List<AuditEntry> entries) {
-        return copy(archive, archive.getSpec(), state(archive).withAudit(entries));
+        return withState(archive, state(archive).withAudit(entries));
     }
 
     /** Drops the Tenant's spec, which names its admins. Keeps only restoreFrom, so that it is not applied again. */
@@ -156,7 +160,7 @@ public final class Archives {
     }
 
     public static TenantArchive withVerification(TenantArchive archive, @Nullable Verification verification) {
-        return copy(archive, archive.getSpec(), state(archive).withVerification(verification));
+        return withState(archive, state(archive).withVerification(verification));
     }
 
     public static TenantArchive withRetained(TenantArchive archive, RetainedData retained) {

@@ -5,7 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
+import com.example.tenant.api.CopyStatus;
+import com.example.tenant.api.Location;
+import com.example.tenant.api.RetentionStatus;
 import com.example.tenant.api.Seal;
+import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.BackupFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.cnpg.Lineage;
@@ -32,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param segmentSize the WAL segment size that the snapshots record, or else the default
  * @param lastWal the database's last WAL segment, according to the seal
  * @param running null unless the Cluster is running
- * @param retentionPolicy the policy that the backup sidecar applies
+ * @param retentionPolicy the policy that is applied to the folder
  */
 @RecordBuilder
 public record ExpectedContents(
@@ -65,6 +69,22 @@ public record ExpectedContents(
             Instant endedAt,
             @Nullable String beginWal,
             @Nullable String endLsn) {}
+
+    /** Another location may trail the database, so it needs only what the workers say that they have copied there. */
+    ExpectedContents atOtherLocation(TenantArchive view) {
+        RetentionStatus retention =
+                running == null ? null : Archives.state(view).retention();
+        return withBackupId(
+                        Locations.is(view, Location.Role.FORMER)
+                                ? null
+                                : Locations.copy(view)
+                                        .map(CopyStatus::newestBackup)
+                                        .orElse(null))
+                .withLastWal(null)
+                .withRunning(null)
+                .withRetentionPolicy(
+                        retention == null ? null : retention.applied().retentionPolicy());
+    }
 
     ExpectedContents underRetentionPolicy(@Nullable String policy) {
         return withRetentionPolicy(running == null ? null : policy);

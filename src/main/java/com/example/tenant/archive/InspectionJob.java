@@ -49,7 +49,8 @@ public record InspectionJob(
             // The store itself has answered, so record contents: that makes inspections authoritative from here on.
             Instant now = clock.instant();
             List<String> problems = missing ? List.of(fault.getMessage()) : List.of();
-            var empty = new Inspection.Contents(now.toString(), List.of(), List.of(), 0, problems, missing, null, null);
+            var empty = new Inspection.Contents(
+                    now.toString(), List.of(), List.of(), 0, problems, missing, null, null, null);
             return unreadable(fault.getMessage(), now, empty);
         }
         Inspection.Contents found = inspect(folder, listing, clock.instant());
@@ -62,6 +63,7 @@ public record InspectionJob(
         FolderRecords.State records = new FolderRecords(archive, folder, installation).update(listing);
         Instant now = clock.instant();
         String retentionProblem = Optionals.orEmpty(records.holds()).isEmpty()
+                        && Locations.of(archive).isEmpty()
                 ? OverdueBackups.in(listing, expected.retentionPolicy(), now)
                 : null;
         return result(now, null, found, records, retentionProblem);

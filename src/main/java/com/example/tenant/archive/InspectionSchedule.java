@@ -2,8 +2,10 @@ package com.example.tenant.archive;
 
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.Location;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.WalPosition;
+import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -23,12 +25,14 @@ record InspectionSchedule(Duration interval, Duration retry) {
                 || (last == null
                         && expected.backupId() == null
                         && !spec.onHold()
-                        && spec.phase() == TenantArchive.Phase.LIVE)) {
+                        && spec.phase() == TenantArchive.Phase.LIVE
+                        && !Locations.is(archive, Location.Role.FORMER))) {
             return Optional.empty();
         }
         if (last == null
                 || (expected.backupId() != null && !expected.backupId().equals(last.expectedBackupID()))
                 || !ArchiveRecord.digest(spec).equals(last.recordDigest())
+                || copiedSince(archive, inspected.at(), now)
                 // The last inspection was stamped by a clock that ran ahead.
                 || inspected.at().isAfter(now.plus(retry))) {
             return Optional.of(Instant.EPOCH);
@@ -53,6 +57,15 @@ record InspectionSchedule(Duration interval, Duration retry) {
             wait = retry.multipliedBy(10);
         }
         return Optional.of(inspected.at().plus(Collections.min(List.of(wait, interval))));
+    }
+
+    /** The last WAL of an archive that has ended comes with no new base backup. */
+    private static boolean copiedSince(TenantArchive view, Instant inspectedAt, Instant now) {
+        return view.phase() != TenantArchive.Phase.LIVE
+                && Locations.copy(view)
+                        .map(copy -> Times.instant(copy.at()))
+                        .filter(at -> at.isAfter(inspectedAt) && !at.isAfter(now))
+                        .isPresent();
     }
 
     /** A WAL gap from a failover shows only once the new primary has archived a segment. */

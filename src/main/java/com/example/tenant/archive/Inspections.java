@@ -1,5 +1,7 @@
 package com.example.tenant.archive;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Inspection;
@@ -13,15 +15,18 @@ import com.example.tenant.settings.Installation;
 import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -60,6 +65,17 @@ public final class Inspections {
         }
     }
 
+    /** Each location is inspected by itself, so that one which does not answer delays no other. */
+    private static final class AtLocation {
+        final AtomicReference<Requests> pending = new AtomicReference<>(Requests.NONE);
+        volatile @Nullable RunningInspection running;
+
+        void cancel() {
+            Stream.ofNullable(running).forEach(run -> run.work().cancel());
+            running = null;
+        }
+    }
+
     private final Kube kube;
     private final StoreWorkers workers;
     private final InstallationId identity;
@@ -68,10 +84,8 @@ public final class Inspections {
     private final Consumer<String> wakeArchive;
     private final Consumer<TenantArchive> onResult;
 
-    // Both maps are keyed by the archive's name.
-    private final Map<String, Requests> pendingRequests = new ConcurrentHashMap<>();
-
-    private final Map<String, RunningInspection> running = new ConcurrentHashMap<>();
+    /** By the archive's name. */
+    private final Map<String, Map<String, AtLocation>> archives = new ConcurrentHashMap<>();
 
     public Inspections(
             Kube kube,
@@ -104,11 +118,14 @@ public final class Inspections {
         }
         String digest = Hashes.of(occasion);
         // A later routine inspection may have found more WAL, without reading the position at which it ends.
-        boolean answered = seen.answeredOccasions().contains(digest)
+        boolean answered = seen.hasAnswered(occasion)
                 && seen.contents().stream()
                         .flatMap(found -> found.ranges().stream())
                         .allMatch(Inspection.Range::endWasRead);
-        boolean blocked = seen.authoritative() && seen.fault().isPresent();
+        // Workers reach the stores of an archive that has several, so not being able to read one is no normal state.
+        boolean blocked =
+                (seen.authoritative() || !archive.getSpec().otherLocations().isEmpty())
+                        && seen.fault().isPresent();
         if (!answered
                 || (blocked && Duration.between(seen.at(), kube.now()).abs().compareTo(schedule.retry()) > 0)) {
             ask(archive, new Requests(null, Set.of(digest)));
@@ -125,62 +142,78 @@ public final class Inspections {
                         .map(segment -> "waiting for the WAL segment " + segment + " to reach the archive " + name));
     }
 
-    private void ask(TenantArchive archive, Requests more) {
-        String name = archive.name();
-        Requests before = pendingRequests.get(name);
-        if (!pendingRequests.merge(name, more, Requests::and).equals(before)) {
-            wakeArchive.accept(name);
+    private AtLocation at(TenantArchive view) {
+        return archives.computeIfAbsent(view.name(), name -> new ConcurrentHashMap<>(2))
+                .computeIfAbsent(Locations.id(view), id -> new AtLocation());
+    }
+
+    private void ask(TenantArchive view, Requests more) {
+        Requests before = at(view).pending.getAndAccumulate(more, Requests::and);
+        if (!before.and(more).equals(before)) {
+            wakeArchive.accept(view.name());
         }
     }
 
     /**
-     * Records a finished inspection, starts one that is due, and returns when to call again.
-     * Calls for the same archive must not overlap.
+     * Records finished inspections, starts those that are due, and returns when to call again. Calls for the same archive
+     * must not overlap.
      */
     public Optional<Instant> advance(TenantArchive seen) {
-        String name = seen.name();
         if (!seen.getSpec().inspects()) {
-            forget(name);
-            kube.writer().change(seen, Archives.inspected(seen, null, true));
+            forget(seen.name());
+            kube.writer()
+                    .change(
+                            seen,
+                            Locations.withStatuses(
+                                    Archives.inspected(seen, null, true), status -> status.withInspection(null)));
             return Optional.empty();
         }
-        RunningInspection run = running.get(name);
-        if (run != null && !run.job().archive().uid().equals(seen.uid())) {
-            forget(name);
-            run = null;
-        }
         TenantArchive archive = seen;
-        if (run != null && run.work().result().isPresent()) {
-            archive = record(seen, run);
-            run = null;
+        for (TenantArchive view : Locations.views(seen)) {
+            AtLocation place = at(view);
+            RunningInspection run = place.running;
+            if (run != null && !run.job().archive().uid().equals(seen.uid())) {
+                place.cancel();
+            } else if (run != null && run.work().result().isPresent()) {
+                archive = record(archive, run, place);
+            }
         }
-        Requests requests = pendingRequests.getOrDefault(name, Requests.NONE);
-        String annotation = MetadataKeys.annotation(archive, MetadataKeys.INSPECT);
+        return Locations.views(archive).stream()
+                .flatMap(view -> startIfDue(view).stream())
+                .min(Comparator.naturalOrder());
+    }
+
+    private Optional<Instant> startIfDue(TenantArchive view) {
+        AtLocation place = at(view);
+        RunningInspection run = place.running;
+        Requests requests = requireNonNull(place.pending.get());
+        String annotation = Locations.of(view).isEmpty() ? MetadataKeys.annotation(view, MetadataKeys.INSPECT) : null;
         boolean urgent = annotation != null || !requests.equals(Requests.NONE);
         if (run != null && (run.urgent() || !urgent)) {
             return Optional.empty();
         }
-        ExpectedContents expected = expectation(archive, urgent);
-        Optional<Instant> due = schedule.next(archive, expected, kube.now());
+        ExpectedContents expected = expectation(view, urgent);
+        Optional<Instant> due = schedule.next(view, expected, kube.now());
         if (!urgent && due.filter(time -> !time.isAfter(kube.now())).isEmpty()) {
             return due;
         }
-        if (run != null) {
-            // Replace the routine inspection, which may be far back in its queue.
-            run.work().cancel();
+        // Replace a routine inspection, which may be far back in its queue.
+        place.cancel();
+        if (annotation != null) {
+            // The first store's result removes the annotation. The others answer it as a request.
+            Locations.views(view).stream().skip(1).forEach(other -> ask(other, new Requests(annotation, Set.of())));
         }
         var job = new InspectionJob(
-                archive, expected, requests.ofGate(), requests.occasions(), settings.walGrace(), identity.get());
+                view, expected, requests.ofGate(), requests.occasions(), settings.walGrace(), identity.get());
         StoreJob<Inspection> result = workers.start(
-                StoreWorkers.Target.of(archive.getSpec()),
+                StoreWorkers.Target.of(view.getSpec()),
                 urgent ? StoreWorkers.Priority.URGENT : StoreWorkers.Priority.ROUTINE,
                 annotation != null
                         || requests.ofGate() != null
-                        || (urgent && LastInspection.of(archive).authoritative()),
+                        || (urgent && LastInspection.of(view).authoritative()),
                 bucket -> job.run(bucket, kube.clock()),
-                () -> wakeArchive.accept(name));
-        running.put(name, new RunningInspection(job, requests, annotation, result));
-
+                () -> wakeArchive.accept(view.name()));
+        place.running = new RunningInspection(job, requests, annotation, result);
         return Optional.empty();
     }
 
@@ -189,36 +222,40 @@ public final class Inspections {
         ArchiveSpec spec = archive.getSpec();
         View view = urgent && spec.method() == BackupConfig.Method.VOLUME_SNAPSHOT ? kube.live() : kube.caches();
         ObjectStore store = kube.caches().get(ObjectStore.class, spec.namespace(), spec.clusterName());
-        return ExpectedContents.of(
-                        spec,
-                        Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant())),
-                        InventoryReader.readIfInstalled(view, spec.namespace()),
-                        kube.now())
-                .underRetentionPolicy(store == null ? null : store.getSpec().getRetentionPolicy());
+        ExpectedContents ofDatabase = ExpectedContents.of(
+                spec,
+                Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant())),
+                InventoryReader.readIfInstalled(view, spec.namespace()),
+                kube.now());
+        return Locations.of(archive).isPresent()
+                ? ofDatabase.atOtherLocation(archive)
+                : ofDatabase.underRetentionPolicy(
+                        store == null ? null : store.getSpec().getRetentionPolicy());
     }
 
     /** If the write fails with a conflict, the result is kept for the next attempt. */
-    private TenantArchive record(TenantArchive seen, RunningInspection run) {
-        String name = seen.name();
+    private TenantArchive record(TenantArchive seen, RunningInspection run, AtLocation place) {
         Inspection found =
                 run.work().result().orElseThrow().orElse(cause -> run.job().failed(cause, kube.now()));
-        TenantArchive withHolds = Holds.add(seen, run.job().newHolds(found));
-        boolean answersRequest = Objects.equals(run.annotation(), MetadataKeys.annotation(seen, MetadataKeys.INSPECT));
-        TenantArchive written = kube.writer().change(seen, Archives.inspected(withHolds, found, answersRequest));
-        running.remove(name);
-        pendingRequests.computeIfPresent(name, (same, requests) -> {
-            Requests rest = requests.without(run.requests());
-            return rest.equals(Requests.NONE) ? null : rest;
-        });
-        ArchiveHealth.newDamageEvent(seen, written)
+        TenantArchive view = run.job().archive();
+        TenantArchive wanted = Locations.withStatus(
+                Holds.add(seen, run.job().newHolds(found)),
+                requireNonNull(view.getSpec().objectStore()),
+                status -> status.withInspection(found));
+        boolean answersRequest = run.annotation() != null
+                && run.annotation().equals(MetadataKeys.annotation(seen, MetadataKeys.INSPECT));
+        TenantArchive written = kube.writer()
+                .change(seen, answersRequest ? Archives.withoutAnnotation(wanted, MetadataKeys.INSPECT) : wanted);
+        place.running = null;
+        place.pending.updateAndGet(requests -> requests.without(run.requests()));
+        Locations.find(written, Locations.id(view))
+                .flatMap(after -> ArchiveHealth.newDamageEvent(view, after))
                 .ifPresent(notice -> kube.events().record(written, notice));
         onResult.accept(written);
         return written;
     }
 
     public void forget(String archive) {
-        pendingRequests.remove(archive);
-
-        Stream.ofNullable(running.remove(archive)).forEach(run -> run.work().cancel());
+        Optionals.orEmpty(archives.remove(archive)).values().forEach(AtLocation::cancel);
     }
 }

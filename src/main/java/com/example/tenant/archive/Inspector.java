@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.Inspection;
+import com.example.tenant.api.Keep;
 import com.example.tenant.store.FolderListing;
 import com.example.tenant.store.TimelineHistory;
 import com.example.tenant.store.WalSegment;
+import com.example.tenant.util.DurationFormat;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -118,7 +121,37 @@ public final class Inspector {
                 newestFirst.stream().limit(MAX_LISTED).toList(),
                 vanished || (newest != null && newest.lost()),
                 reached.isEmpty() ? null : reached.last().name(size),
-                late.isEmpty() ? null : late.first().name(size));
+                late.isEmpty() ? null : late.first().name(size),
+                Optionals.nullIfEmpty(kept(judged)));
+    }
+
+    /** Whether only its keep mark holds the backup, so that retention may have deleted the WAL after it. */
+    private boolean isKept(StartingPoint base) {
+        return base.standalone()
+                && DurationFormat.BARMAN
+                        .parse(expected.retentionPolicy())
+                        .map(window -> requireNonNull(base.endedAt()).isBefore(now.minus(window)))
+                        .orElse(true);
+    }
+
+    private List<Inspection.KeptBackup> kept(List<CheckedBackup> judged) {
+        List<Inspection.KeptBackup> kept = judged.stream()
+                .filter(one -> one.until() != null && isKept(one.base()))
+                .map(one -> new Inspection.KeptBackup(
+                        one.base().id(),
+                        Times.stamp(Times.roundedUp(requireNonNull(one.base().endedAt())))))
+                .toList();
+        return kept.subList(Math.max(0, kept.size() - Keep.MAX_TOTAL), kept.size());
+    }
+
+    /** The base backups that can start a server: all their files are there, and the WAL up to their end. */
+    public static Set<String> startingBackups(FolderListing folder, @Nullable String systemId) {
+        return StartingPoint.all(folder, ExpectedContents.NOTHING.withSystemId(systemId)).stream()
+                .filter(base -> base.begin() != null
+                        && base.end() != null
+                        && folder.wal().hasAll(base.begin(), base.end()))
+                .map(StartingPoint::id)
+                .collect(Collectors.toSet());
     }
 
     private CheckedBackup judge(StartingPoint base) {
@@ -169,7 +202,7 @@ public final class Inspector {
         }
         // Retention deletes the WAL after a standalone backup. A gap that matters also shows for a later backup.
         gaps.stream()
-                .filter(gap -> isLost(gap) && !(base.standalone() && starts))
+                .filter(gap -> isLost(gap) && !(isKept(base) && starts))
                 .map(this::describe)
                 .forEach(problems::add);
         gaps.stream().filter(gap -> !isLost(gap)).map(WalReplay.Gap::first).forEach(late::add);
@@ -218,7 +251,11 @@ public final class Inspector {
 
     private List<Inspection.Range> ranges(List<CheckedBackup> judged) {
         Map<WalSegment, List<CheckedBackup>> byStop = judged.stream()
-                .filter(one -> one.until() != null)
+                // A kept backup without the WAL after it is one point in time, and is listed as such.
+                .filter(one -> one.until() != null
+                        && !(isKept(one.base())
+                                && one.problem() != null
+                                && Objects.equals(one.last(), one.base().end())))
                 .collect(Collectors.groupingBy(one -> requireNonNull(one.stop()), TreeMap::new, Collectors.toList()));
         int tooOld = Math.max(0, byStop.size() - MAX_LISTED);
         return byStop.values().stream().skip(tooOld).map(this::range).toList();

@@ -9,9 +9,11 @@ import com.example.tenant.api.Inspection;
 import com.example.tenant.api.InspectionBuilder;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -41,6 +43,7 @@ public record LastInspection(@Nullable Inspection last, boolean authoritative) {
         Inspection.Contents found = inspection.contents();
         return found == null
                 || ((found.lastWAL() == null || found.lastWAL().matches(requireNonNull(Form.WAL_SEGMENT.pattern())))
+                        && Optionals.orEmpty(found.kept()).stream().allMatch(kept -> areTimes(kept.time()))
                         && found.ranges().stream().allMatch(range -> areTimes(range.from(), range.until()))
                         && found.baseBackups().stream()
                                 .allMatch(base -> base.until() == null
@@ -59,7 +62,7 @@ public record LastInspection(@Nullable Inspection last, boolean authoritative) {
                 .verdict(Inspection.Verdict.UNREADABLE)
                 .cause("the times or segments in status.inspection are garbled")
                 .contents(new Inspection.Contents(
-                        Instant.EPOCH.toString(), List.of(), List.of(), 0, List.of(), false, null, null))
+                        Instant.EPOCH.toString(), List.of(), List.of(), 0, List.of(), false, null, null, null))
                 .expectedBackupID(inspection.expectedBackupID())
                 .recordDigest(inspection.recordDigest())
                 .holdMarks(inspection.holdMarks())
@@ -79,6 +82,25 @@ public record LastInspection(@Nullable Inspection last, boolean authoritative) {
         return contents()
                 .filter(found -> !found.needsBackup() && found.ranges().stream().anyMatch(Inspection.Range::latest))
                 .isPresent();
+    }
+
+    public List<Inspection.KeptBackup> kept() {
+        return contents().map(Inspection.Contents::kept).orElse(List.of());
+    }
+
+    /** The last segment of the range that reaches the newest WAL, or "" if there is none. */
+    public String newestWal() {
+        return contents().stream()
+                .flatMap(found -> found.ranges().stream())
+                .filter(Inspection.Range::latest)
+                .flatMap(range -> Stream.ofNullable(range.lastWAL()))
+                .max(Comparator.naturalOrder())
+                .orElse("");
+    }
+
+    /** Whether the store was read, or tried, after that restore or drill had asked. */
+    public boolean hasAnswered(String occasion) {
+        return answeredOccasions().contains(Hashes.of(occasion));
     }
 
     List<String> answeredOccasions() {

@@ -80,7 +80,7 @@ record StartingPoint(
                 flaw == null ? info.begin() : null,
                 flaw == null ? end : null,
                 info.endLsn(),
-                base.keep() == FolderListing.Keep.STANDALONE);
+                base.keep() == FolderListing.Keep.STANDALONE || base.keptByRule());
     }
 
     /** The number of parts is not recorded, so a missing last part cannot be detected. */

@@ -38,7 +38,8 @@ public record BackupHealth(
     private static final Duration IMMEDIATE_BACKUP = Duration.ofMinutes(2);
     private static final Duration LONGEST_RETRY = Duration.ofHours(1);
 
-    public static BackupHealth of(BackupJudge judge, Schedule schedule, Duration firstRetry) {
+    /** {@code paused} says that a move makes archiving fail on purpose. */
+    public static BackupHealth of(BackupJudge judge, Schedule schedule, Duration firstRetry, boolean paused) {
         ClusterFacts cluster = judge.cluster();
         NamespaceInventory inventory = judge.inventory();
         Instant now = judge.now();
@@ -74,7 +75,7 @@ public record BackupHealth(
                 : later.stream().anyMatch(BackupFacts::running) ? FIRST_BACKUP_TIMEOUT : Duration.ZERO;
         Instant overdueAt = due.plus(SLACK).plus(running);
         List<Finding> findings = new ArrayList<>();
-        if (Objects.equals(cluster.archiving(), false)) {
+        if (Objects.equals(cluster.archiving(), false) && !paused) {
             findings.add(Finding.failed(
                     ConditionType.BACKUP,
                     Reason.ARCHIVING_FAILING,

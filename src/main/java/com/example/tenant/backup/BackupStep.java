@@ -26,7 +26,8 @@ public record BackupStep(Kube kube, Installation installation, PodDiagnostics di
             ReconcileContext context,
             EnvironmentSettings environment,
             @Nullable BackupSettings settings,
-            BackupJudge judge) {
+            BackupJudge judge,
+            boolean paused) {
         String namespace = environment.namespace();
         ScheduledBackup scheduled = kube.caches().get(ScheduledBackup.class, namespace, environment.clusterName());
         Schedule schedule = settings != null
@@ -35,7 +36,7 @@ public record BackupStep(Kube kube, Installation installation, PodDiagnostics di
                         ? Schedule.dailyFor(namespace)
                         : Schedule.parse(scheduled.getSpec().getSchedule());
         BackupHealth health =
-                BackupHealth.of(judge, schedule, installation.timeouts().retry());
+                BackupHealth.of(judge, schedule, installation.timeouts().retry(), paused);
         context.add(
                 namespace,
                 health.findings().stream()

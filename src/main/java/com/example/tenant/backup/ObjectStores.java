@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,11 @@ public final class ObjectStores {
     /** Chosen by the measurements in docs/performance.md. */
     private static final Map<String, Object> FAST_DEFAULTS = Map.of(
             "wal", new StoreConfig.Wal("zstd", null, null), "data", new StoreConfig.Data("snappy", null, null, true));
+
+    private static final String ARCHIVE_ARGUMENTS = "archiveAdditionalCommandArgs";
+
+    /** Barman refuses an option that it does not know, and names it in the sidecar's log. */
+    private static final String PAUSE = "--paused-while-the-tenant-operator-moves-this-archive";
 
     private ObjectStores() {}
 
@@ -99,10 +105,14 @@ public final class ObjectStores {
         return Hashes.ofJson(resources);
     }
 
-    /** The location does not change, so this edit invalidates no backup. */
     public static ObjectStore withoutRetention(ObjectStore store) {
+        return edited(store, spec -> spec.setRetentionPolicy(null));
+    }
+
+    /** The location must not change, so that the edit invalidates no backup. */
+    private static ObjectStore edited(ObjectStore store, Consumer<ObjectStoreSpec> edit) {
         ObjectStore changed = Json.copy(store);
-        changed.getSpec().setRetentionPolicy(null);
+        edit.accept(changed.getSpec());
         LocationRecord record = LocationRecord.on(store);
         if (record.covers(store)) {
             changed.getMetadata().getAnnotations().put(MetadataKeys.LOCATION, Json.write(record.afterOwnEdit()));
@@ -110,13 +120,25 @@ public final class ObjectStores {
         return changed;
     }
 
-    /** Changes the location, which invalidates all earlier backups. */
-    static ObjectStore withLocation(ObjectStore store, StoreConfig config) {
-        ObjectStore changed = Json.copy(store);
-        boolean fast = MetadataKeys.annotation(store, MetadataKeys.FAST_DEFAULTS) != null;
-        changed.getSpec().setConfiguration(configuration(fast ? withFastDefaults(config) : config));
-        changed.getMetadata().getAnnotations().put(MetadataKeys.LOCATION, Json.write(LocationRecord.UNVERIFIED));
-        return changed;
+    /** Makes each attempt to archive WAL fail, so that PostgreSQL keeps it. Restores and standbys can still read. */
+    public static ObjectStore paused(ObjectStore store, boolean paused) {
+        return edited(store, spec -> {
+            ObjectNode configuration = Json.tree(spec.getConfiguration());
+            ObjectNode wal = configuration.withObjectProperty("wal");
+            wal.remove(ARCHIVE_ARGUMENTS);
+            if (paused) {
+                wal.putArray(ARCHIVE_ARGUMENTS).add(PAUSE);
+            }
+            spec.setConfiguration(Json.as(configuration, io.cnpg.barmancloud.v1.objectstorespec.Configuration.class));
+        });
+    }
+
+    public static boolean isPaused(ObjectStore store) {
+        return PAUSE.equals(Json.tree(store.getSpec().getConfiguration())
+                .path("wal")
+                .path(ARCHIVE_ARGUMENTS)
+                .path(0)
+                .asText());
     }
 
     private static StoreConfig withFastDefaults(StoreConfig config) {

@@ -1,7 +1,9 @@
 package com.example.tenant.backup;
 
 import com.example.tenant.api.Form;
+import com.example.tenant.api.Location;
 import com.example.tenant.api.RestoreFrom;
+import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.k8s.Caches;
@@ -9,6 +11,7 @@ import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.BackupSettings;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Stores;
+import com.example.tenant.settings.VaultSettings;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
@@ -35,9 +38,10 @@ public final class SecretOwners {
         this.caches = caches;
     }
 
-    /** Throws a {@link Problem} if the settings name a Secret that is another tenant's. */
+    /** Throws a {@link Problem} if the settings name a Secret that is another tenant's, or a vault's. */
     public void requireOwn(DatabaseSettings settings) {
         BackupSettings backup = settings.backup();
+        requireNoVaultKeys(settings);
         if (backup != null && backup.sharedCredentials()) {
             return;
         }
@@ -60,6 +64,35 @@ public final class SecretOwners {
                             Reason.SHARED_CREDENTIALS,
                             "the Secret " + name + " belongs to another tenant; use a different Secret, or label it "
                                     + MetadataKeys.TENANT + "=" + tenant + " if it is this tenant's");
+                });
+    }
+
+    /** The keys of the first store and of a restore's folder are copied into the tenant's namespace. */
+    private void requireNoVaultKeys(DatabaseSettings settings) {
+        Optional<BackupSettings> backup = Optional.ofNullable(settings.backup());
+        List<StoreConfig> vaults = Stream.concat(
+                        backup.map(BackupSettings::vault).map(VaultSettings::store).stream(),
+                        archivesOf(settings.id().tenant()).stream()
+                                .filter(archive -> archive.phase() != TenantArchive.Phase.ERASED)
+                                .flatMap(archive -> archive.getSpec().location(Location.Role.VAULT).stream())
+                                .map(Location::objectStore))
+                .toList();
+        Stream.concat(
+                        backup.map(BackupSettings::store).stream(),
+                        Optional.ofNullable(settings.restoreFrom())
+                                .map(RestoreFrom::folder)
+                                .map(RestoreFrom.Folder::objectStore)
+                                .stream())
+                .flatMap(lent -> vaults.stream()
+                        .flatMap(vault ->
+                                Stores.sharedKey(vault, Stores.renameSecrets(lent, settings.id()::fillPlaceholders))
+                                        .stream()))
+                .findFirst()
+                .ifPresent(secret -> {
+                    throw new Problem(
+                            Reason.SHARED_CREDENTIALS,
+                            "the Secret " + secret
+                                    + " has a vault's keys, which never enter a tenant's namespace; to restore from a vault, run kubectl tenant archive discover");
                 });
     }
 

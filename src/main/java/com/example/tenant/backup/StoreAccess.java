@@ -2,7 +2,7 @@ package com.example.tenant.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.RetentionStatus;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.ClusterFacts;
@@ -18,8 +18,6 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.SharedObjects;
 import com.example.tenant.util.Json;
-import com.example.tenant.util.Problem;
-import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
 import io.cnpg.barmancloud.v1.ObjectStore;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -55,24 +53,20 @@ public record StoreAccess(Kube kube, SharedObjects shared, PendingReplacements r
             // The class's retention policy was not meant for the backups that an adopted folder already has.
             desired.getSpec().setRetentionPolicy(settings.requireBackup().ownRetentionPolicy());
         }
+        if (archive != null && archive.getSpec().retention() != null) {
+            // Barman may expire backups only under a rule whose keep marks are in place.
+            RetentionStatus status =
+                    archive.getStatus() == null || !archive.getSpec().inspects()
+                            ? null
+                            : archive.getStatus().retention();
+            desired.getSpec()
+                    .setRetentionPolicy(status == null ? null : status.applied().retentionPolicy());
+        }
         if (archive != null && (archive.getSpec().onHold() || replacements.anyRestoresFrom(archive))) {
             desired.getSpec().setRetentionPolicy(null);
         }
         apply(desired, before, archive != null && archive.getSpec().adoption() != null);
         kube.applier().prune(id.namespace(), Component.BACKUP::has, credentials, List.of(Secret.class));
-    }
-
-    /** Points a stopped database's ObjectStore at the archive's location. Needs no settings. */
-    public void repoint(ArchiveSpec archive) {
-        StoreConfig config = requireNonNull(archive.objectStore());
-        credentials(EnvironmentId.of(archive), config);
-        ObjectStore store = kube.live().get(ObjectStore.class, archive.namespace(), archive.clusterName());
-        if (store == null) {
-            throw new Problem(Reason.STORE_MISSING, "the ObjectStore " + archive.clusterName() + " has gone");
-        }
-        if (!StoreFacts.of(store).isAt(config)) {
-            kube.writer().change(store, ObjectStores.withLocation(store, config));
-        }
     }
 
     /** The operator's own edit invalidates no backup, as long as it does not change the location. */

@@ -22,13 +22,12 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one server's folder, with size limits, since anyone who has a tenant's keys can put anything there. */
 public record BarmanFolder(Bucket bucket, String serverName) {
-    private static final int MAX_FILE = 256 << 10;
+    public static final int MAX_FILE = 256 << 10;
     private static final int MAX_BASES = 5_000;
     private static final int MAX_PARTS = 50_000;
     private static final int MAX_HISTORIES = 2_000;
@@ -38,13 +37,6 @@ public record BarmanFolder(Bucket bucket, String serverName) {
 
     /** No WAL record is longer than 1 GiB. */
     private static final int LONGEST_RECORD = 1 << 30;
-
-    static final String BACKUP_ID = "[0-9]{8}T[0-9]{6}";
-    private static final Pattern BASE_FILE = Pattern.compile(
-            "base/(" + BACKUP_ID + ")/(?:backup\\.info|annotations/keep|(data|[0-9]{1,10})(?:_([0-9]{4}))?\\.tar"
-                    + Compression.SUFFIX + ")");
-    private static final Pattern SEGMENT = Pattern.compile("wals/([0-9A-F]{16})/(\\1[0-9A-F]{8})" + Compression.SUFFIX);
-    private static final Pattern HISTORY = Pattern.compile("wals/([0-9A-F]{8})\\.history" + Compression.SUFFIX);
 
     /** The sorted names of the subfolders. Skips names that neither the operator nor a person would choose. */
     public static List<String> namesIn(Bucket bucket, String folder) {
@@ -68,7 +60,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
     }
 
     public boolean hasBaseBackups() {
-        return namesIn(bucket, serverName + "/base/").stream().anyMatch(name -> name.matches(BACKUP_ID));
+        return namesIn(bucket, serverName + "/base/").stream().anyMatch(name -> name.matches(BarmanNames.BACKUP_ID));
     }
 
     /**
@@ -90,7 +82,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         Map<String, StoredFile> historyFiles = new TreeMap<>();
         var histories = new Limit(MAX_HISTORIES, "history files");
         list("wals/", file -> {
-            Matcher segment = SEGMENT.matcher(file.key());
+            Matcher segment = BarmanNames.SEGMENT.matcher(file.key());
             if (segment.matches()) {
                 bytes.addAndGet(file.size());
                 // An empty or truncated segment is treated as missing.
@@ -102,7 +94,7 @@ public record BarmanFolder(Bucket bucket, String serverName) {
                         }
                     });
                 }
-            } else if (HISTORY.matcher(file.key()).matches()) {
+            } else if (BarmanNames.HISTORY.matcher(file.key()).matches()) {
                 histories.count(1);
                 historyFiles.put(file.key(), file);
             }
@@ -131,7 +123,8 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         String key = "wals/" + name.substring(0, 16) + "/" + name;
         var suffixes = new TreeSet<String>();
         list("wals/" + name.substring(0, 16) + "/", file -> {
-            if (file.key().startsWith(key) && SEGMENT.matcher(file.key()).matches()) {
+            if (file.key().startsWith(key)
+                    && BarmanNames.SEGMENT.matcher(file.key()).matches()) {
                 suffixes.add(file.key().substring(key.length()));
             }
         });
@@ -153,13 +146,29 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         }
     }
 
-    void list(String folder, Consumer<StoredFile> each) {
+    public void list(String folder, Consumer<StoredFile> each) {
         var files = new Limit(MAX_FILES, "files");
         bucket.list(serverName + "/" + folder, file -> {
             files.count(1);
-            each.accept(new StoredFile(
-                    file.key().substring(serverName.length() + 1), file.size(), file.modified(), file.cold()));
+            each.accept(relative(file));
         });
+    }
+
+    /** The first {@code most} files of the subfolder after that key, by key. All keys are relative to this folder. */
+    public NavigableMap<String, StoredFile> page(String folder, String after, int most) {
+        NavigableMap<String, StoredFile> files = new TreeMap<>();
+        bucket.listAfter(serverName + "/" + folder, after.isEmpty() ? "" : serverName + "/" + after, listed -> {
+            StoredFile file = relative(listed);
+            if (file.key().compareTo(after) > 0) {
+                files.put(file.key(), file);
+            }
+            return files.size() < most;
+        });
+        return files;
+    }
+
+    private StoredFile relative(StoredFile file) {
+        return new StoredFile(file.key().substring(serverName.length() + 1), file.size(), file.modified(), file.cold());
     }
 
     private List<FolderListing.Base> bases(AtomicLong total) {
@@ -170,17 +179,18 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         var folders = new Limit(MAX_BASES, "base backups");
         var tars = new Limit(MAX_PARTS, "tar files");
         list("base/", file -> {
-            Matcher name = BASE_FILE.matcher(file.key());
+            Matcher name = BarmanNames.BASE_FILE.matcher(file.key());
             if (name.matches()) {
                 folders.count(parts.containsKey(name.group(1)) ? 0 : 1);
                 Map<String, Set<Integer>> ofBase = parts.computeIfAbsent(name.group(1), id -> new TreeMap<>());
-                long size = file.key().endsWith(HoldMarks.KEEP) ? 0 : file.size();
+                boolean mark = file.key().contains(KeepMarks.FOLDER);
+                long size = mark ? 0 : file.size();
                 bytes.merge(name.group(1), size, Long::sum);
                 total.addAndGet(size);
                 if (name.group(2) == null) {
                     others.add(file.key());
                 }
-                if (file.cold() && !file.key().endsWith(HoldMarks.KEEP)) {
+                if (file.cold() && !mark) {
                     cold.add(name.group(1));
                 }
                 if (name.group(2) != null && file.size() > 0) {
@@ -197,10 +207,11 @@ public record BarmanFolder(Bucket bucket, String serverName) {
             if (!others.contains("base/" + id + "/backup.info")) {
                 return;
             }
-            FolderListing.Keep keep = others.contains("base/" + id + HoldMarks.KEEP)
+            FolderListing.Keep keep = others.contains("base/" + id + KeepMarks.KEEP)
                     ? new HoldMarks(this).keepOf(id)
                     : FolderListing.Keep.NONE;
-            var inColdStorage = new FolderListing.Base(id, null, null, present, size, keep);
+            boolean byRule = others.contains("base/" + id + KeepMarks.RULE);
+            var inColdStorage = new FolderListing.Base(id, null, null, present, size, keep, byRule);
             if (cold.contains(id)) {
                 bases.add(inColdStorage);
                 return;
@@ -208,13 +219,13 @@ public record BarmanFolder(Bucket bucket, String serverName) {
             try {
                 BackupInfo.parse(text("base/" + id + "/backup.info", "")).ifPresent(info -> {
                     tars.count(info.tablespaces().size());
-                    bases.add(new FolderListing.Base(id, info, null, present, size, keep));
+                    bases.add(new FolderListing.Base(id, info, null, present, size, keep, byRule));
                 });
             } catch (IllegalArgumentException e) {
                 bases.add(
                         e.getCause() instanceof StoreFault
                                 ? inColdStorage
-                                : new FolderListing.Base(id, null, e.getMessage(), present, size, keep));
+                                : new FolderListing.Base(id, null, e.getMessage(), present, size, keep, byRule));
             }
         });
         return bases;
@@ -224,7 +235,11 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         NavigableMap<Long, FolderListing.History> histories = new TreeMap<>();
         var forks = new Limit(MAX_FORKS, "entries in history files");
         for (StoredFile file : files) {
-            var name = HISTORY.matcher(file.key()).results().findFirst().orElseThrow();
+            var name = BarmanNames.HISTORY
+                    .matcher(file.key())
+                    .results()
+                    .findFirst()
+                    .orElseThrow();
             long timeline = Long.parseLong(name.group(1), 16);
             TimelineHistory content = readable(file.key(), name.group(2))
                     .flatMap(text -> TimelineHistory.parse(timeline, text))
@@ -236,8 +251,12 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         return histories;
     }
 
+    public void write(String key, String text) {
+        bucket.write(serverName + "/" + key, text.getBytes(StandardCharsets.UTF_8));
+    }
+
     /** Empty if the file is missing, in cold storage, corrupt or too large. */
-    Optional<String> readable(String key, String suffix) {
+    public Optional<String> readable(String key, String suffix) {
         try {
             return Optional.of(text(key, suffix));
         } catch (IllegalArgumentException unreadable) {
@@ -245,8 +264,8 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         }
     }
 
-    /** Throws an {@link IllegalArgumentException} that says what is wrong with the file. */
-    private String text(String key, String suffix) {
+    /** A small file. Throws an {@link IllegalArgumentException} that says what is wrong with it. */
+    public String text(String key, String suffix) {
         byte[] stored;
         try {
             stored = bucket.read(serverName + "/" + key, MAX_FILE + 1)
@@ -268,12 +287,13 @@ public record BarmanFolder(Bucket bucket, String serverName) {
         return new String(content, StandardCharsets.UTF_8);
     }
 
-    private record Limit(int most, String what, AtomicLong seen) {
-        Limit(int most, String what) {
+    /** Throws a {@link StoreFault} once more than the most have been counted. */
+    public record Limit(int most, String what, AtomicLong seen) {
+        public Limit(int most, String what) {
             this(most, what, new AtomicLong());
         }
 
-        void count(int more) {
+        public void count(int more) {
             if (seen.addAndGet(more) > most) {
                 throw new StoreFault(StoreFault.Kind.TOO_LARGE, "over " + most + " " + what);
             }

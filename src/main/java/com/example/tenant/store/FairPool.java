@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** A small thread pool. No tenant gets more than half of it, so one tenant's hung work blocks no other tenant. */
-final class FairPool implements AutoCloseable {
+public final class FairPool implements AutoCloseable {
     private static final int THREADS = 4;
     private static final int MAX_PER_TENANT = THREADS / 2;
 
@@ -20,7 +20,7 @@ final class FairPool implements AutoCloseable {
     /** Each tenant's unfinished work. The first {@link #MAX_PER_TENANT} tasks have been submitted to the threads. */
     private final Map<String, List<Runnable>> unfinished = new HashMap<>();
 
-    FairPool(String name) {
+    public FairPool(String name) {
         threads = new ThreadPoolExecutor(
                 THREADS,
                 THREADS,
@@ -36,7 +36,7 @@ final class FairPool implements AutoCloseable {
         threads.allowCoreThreadTimeOut(true);
     }
 
-    synchronized void execute(String tenant, Runnable work) {
+    public synchronized void execute(String tenant, Runnable work) {
         List<Runnable> own = unfinished.computeIfAbsent(tenant, name -> new ArrayList<>());
         own.add(work);
         if (own.size() <= MAX_PER_TENANT) {

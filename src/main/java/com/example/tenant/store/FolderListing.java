@@ -22,6 +22,7 @@ public record FolderListing(
      *
      * @param flaw why {@code info} is null; null if the reason is cold storage
      * @param parts the numbers of the tar files that are there, by "data" or a tablespace's OID
+     * @param keptByRule whether a retention rule has marked it, see {@link KeepMarks}
      */
     public record Base(
             String id,
@@ -29,7 +30,8 @@ public record FolderListing(
             @Nullable String flaw,
             Map<String, Set<Integer>> parts,
             long bytes,
-            Keep keep) {}
+            Keep keep,
+            boolean keptByRule) {}
 
     /** Barman's keep mark. FULL keeps a backup with all later WAL; STANDALONE only with the WAL it needs to start. */
     public enum Keep {

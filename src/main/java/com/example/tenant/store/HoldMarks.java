@@ -1,11 +1,12 @@
 package com.example.tenant.store;
 
+import static com.example.tenant.store.KeepMarks.KEEP;
+import static com.example.tenant.store.KeepMarks.STANDALONE;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.Form;
 import com.example.tenant.api.Hold;
 import com.example.tenant.util.Messages;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -16,7 +17,7 @@ import java.util.TreeSet;
  * keep data, so it is trusted whoever wrote it.
  */
 public record HoldMarks(BarmanFolder folder) {
-    static final String KEEP = "/annotations/keep";
+
     static final String FOLDER = "holds/";
 
     private static final int MAX_HOLDS = 32;
@@ -24,7 +25,7 @@ public record HoldMarks(BarmanFolder folder) {
     /** Barman reads only the first line, and takes any target but "standalone" for "full". */
     private static final String FOR_HOLD = "full\nkept for a hold, over: ";
 
-    private static final String STANDALONE = "standalone";
+    private static final String NOTHING = "nothing";
 
     /** Sorted. */
     public List<String> names() {
@@ -51,13 +52,13 @@ public record HoldMarks(BarmanFolder folder) {
     public void place(List<Hold> holds, FolderListing listing) {
         listing.bases().stream()
                 .filter(base -> base.keep() != FolderListing.Keep.FULL)
-                .forEach(base -> write(
+                .forEach(base -> folder.write(
                         "base/" + base.id() + KEEP,
-                        FOR_HOLD + (base.keep() == FolderListing.Keep.STANDALONE ? STANDALONE : "nothing")));
+                        FOR_HOLD + (base.keep() == FolderListing.Keep.STANDALONE ? STANDALONE : NOTHING)));
         List<String> marked = names();
         holds.stream()
                 .filter(hold -> !marked.contains(hold.name()))
-                .forEach(hold -> write(FOLDER + hold.name(), hold.reason()));
+                .forEach(hold -> folder.write(FOLDER + hold.name(), hold.reason()));
     }
 
     public void lift(String hold) {
@@ -71,12 +72,17 @@ public record HoldMarks(BarmanFolder folder) {
                 .forEach(base -> {
                     String key = "base/" + base.id() + KEEP;
                     String mark = text(key, "");
-                    if (mark.equals(FOR_HOLD + STANDALONE)) {
-                        write(key, STANDALONE);
+                    if (mark.equals(FOR_HOLD + STANDALONE) || (base.keptByRule() && mark.startsWith(FOR_HOLD))) {
+                        folder.write(key, STANDALONE);
                     } else if (mark.startsWith(FOR_HOLD)) {
                         Eraser.discardMark(folder, key);
                     }
                 });
+    }
+
+    /** Whether the backup's keep mark is a hold's, with no other beneath it. */
+    boolean isOnlyHeld(String backupId) {
+        return text("base/" + backupId + KEEP, "").equals(FOR_HOLD + NOTHING);
     }
 
     FolderListing.Keep keepOf(String backupId) {
@@ -89,9 +95,5 @@ public record HoldMarks(BarmanFolder folder) {
 
     private String text(String key, String ifUnreadable) {
         return folder.readable(key, "").orElse(ifUnreadable);
-    }
-
-    private void write(String key, String text) {
-        folder.bucket().write(folder.serverName() + "/" + key, text.getBytes(StandardCharsets.UTF_8));
     }
 }

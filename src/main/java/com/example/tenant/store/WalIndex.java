@@ -52,6 +52,19 @@ public final class WalIndex {
                 .map(Map.Entry::getValue);
     }
 
+    /** Whether it has each segment from the first to the last. Where they span timelines, those of each may serve. */
+    public boolean hasAll(WalSegment first, WalSegment last) {
+        long next = first.number();
+        for (long timeline = first.timeline();
+                timeline <= Math.min(last.timeline(), first.timeline() + MAX_RUNS);
+                timeline++) {
+            next = runWith(new WalSegment(timeline, next))
+                    .map(run -> run.last() + 1)
+                    .orElse(next);
+        }
+        return next > last.number() && runWith(last).isPresent();
+    }
+
     /** The next run of its timeline that begins after the segment. */
     public Optional<Run> runAfter(WalSegment segment) {
         return Optional.ofNullable(runs.higherEntry(segment))

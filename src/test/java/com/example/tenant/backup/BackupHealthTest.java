@@ -50,7 +50,8 @@ class BackupHealthTest {
                         Instant.MIN,
                         Instant.parse("2026-03-" + time + ":00Z")),
                 Schedule.parse("0 2 * * *"),
-                Duration.ofSeconds(10));
+                Duration.ofSeconds(10),
+                false);
     }
 
     @Test
