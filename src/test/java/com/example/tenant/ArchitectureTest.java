@@ -77,6 +77,7 @@ class ArchitectureTest {
             "adoption",
             "drill",
             "restore",
+            "vault",
             "archive",
             "autoscaling",
             "tenancy",

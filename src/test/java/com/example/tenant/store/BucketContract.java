@@ -3,16 +3,24 @@ package com.example.tenant.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.example.tenant.api.CopyStatus;
 import com.example.tenant.api.StoreConfig;
+import com.example.tenant.rig.BarmanFiles;
 import com.example.tenant.rig.LocalStore;
+import com.example.tenant.rig.Minio;
+import com.example.tenant.vault.Copying;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What every provider must do. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -137,6 +145,53 @@ abstract class BucketContract {
             assertThat(list(bucket, "db/")).isEmpty();
             upload.finish(TEXT, 3);
             assertThat(bucket.open("db/data.tar", part.length).orElseThrow()).hasContent("row");
+        }
+    }
+
+    /** Whether the server honours a request that must not replace a file. */
+    boolean hasConditionalWrites() {
+        return true;
+    }
+
+    @Test
+    void aFolderIsCopiedFromS3AndBackCheckedAndNeverOverwritten(@TempDir Path folder) {
+        try (var minio = new Minio(folder)) {
+            StoreConfig first = LocalStore.s3(minio.endpoint, "s3://backups/first");
+            StoreConfig back = LocalStore.s3(minio.endpoint, "s3://backups/back");
+            StoreConfig vault = config("backups", "vault");
+            var original = new BarmanFiles(LocalStore.open(first));
+            String id = original.segments(1, 1, 3).base(1, 2, BarmanFiles.gzip(BarmanFiles.tar(11 << 20)));
+            Map<String, Integer> good = original.contents();
+            byte[] whole = BarmanFiles.gzip(BarmanFiles.tar(7 << 20));
+            String damaged = original.base(1, 3, Arrays.copyOf(whole, whole.length - 4));
+
+            var there = new Copying(first, vault, LocalStore::open).report(id, damaged);
+            CopyStatus status = there.next();
+            assertThat(status.problem()).isNull();
+            assertThat(status.damage())
+                    .extracting(CopyStatus.Damage::file)
+                    .containsExactly("base/" + damaged + "/data.tar.gz");
+            var copy = new BarmanFiles(LocalStore.open(vault));
+            assertThat(copy.contents()).isEqualTo(good);
+
+            original.segments(1, 4, 4);
+            there.next();
+            assertThat(new Copying(vault, back, LocalStore::open)
+                            .report(id)
+                            .next()
+                            .problem())
+                    .isNull();
+            assertThat(new BarmanFiles(LocalStore.open(back)).contents())
+                    .containsAllEntriesOf(good)
+                    .containsKey(BarmanFiles.key(1, 4) + ".gz");
+
+            if (hasConditionalWrites()) {
+                assertThatThrownBy(() -> copy.bucket()
+                                .create(BarmanFiles.key(1, 1) + ".gz")
+                                .finish(TEXT, TEXT.length))
+                        .hasMessageContaining("exists already");
+                assertThat(copy.contents()).containsAllEntriesOf(good);
+            }
         }
     }
 }

@@ -43,6 +43,12 @@ class GoogleBucketEmulated extends BucketContract {
         Programs.kill(server);
     }
 
+    /** The emulator ignores the preconditions of a resumable upload. */
+    @Override
+    boolean hasConditionalWrites() {
+        return false;
+    }
+
     @Override
     StoreConfig config(String bucket, String path) {
         return LocalStore.config(

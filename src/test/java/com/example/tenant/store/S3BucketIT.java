@@ -59,6 +59,11 @@ class S3BucketIT extends BucketContract {
     }
 
     @Override
+    boolean hasConditionalWrites() {
+        return false;
+    }
+
+    @Override
     void fill(Bucket bucket, List<String> keys) {
         keys.stream()
                 .map(folder.resolve("root/backups/pages")::resolve)

@@ -2,10 +2,13 @@ package com.example.tenant.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.StoreConfig;
+import com.example.tenant.rig.BarmanFiles;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.LocalStore;
 import com.example.tenant.rig.Minio;
 import com.example.tenant.rig.Platform;
+import com.example.tenant.vault.Copying;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -113,5 +116,22 @@ class VersionedBucketIT {
                     () -> assertThat(EraserTest.eraseAll(bucket, "db").empty()).isTrue());
             assertThat(everything("locked")).isEmpty();
         }
+    }
+
+    @Test
+    void aBucketWithObjectLockTakesACopyInParts() {
+        admin.createBucket(request -> request.bucket("vault").objectLockEnabledForBucket(true));
+        admin.putObjectLockConfiguration(request -> request.bucket("vault")
+                .objectLockConfiguration(lock -> lock.objectLockEnabled("Enabled")
+                        .rule(rule -> rule.defaultRetention(
+                                kept -> kept.mode("COMPLIANCE").days(1)))));
+        StoreConfig first = LocalStore.s3(minio.endpoint, "s3://backups/first");
+        var original = new BarmanFiles(LocalStore.open(first));
+        String id = original.segments(1, 1, 3).base(1, 2, BarmanFiles.gzip(BarmanFiles.tar(11 << 20)));
+
+        var copying = new Copying(first, LocalStore.s3(minio.endpoint, "s3://vault/acme"), LocalStore::open);
+
+        assertThat(copying.report(id).next().problem()).isNull();
+        assertThat(new BarmanFiles(open("vault")).contents()).isEqualTo(original.contents());
     }
 }
