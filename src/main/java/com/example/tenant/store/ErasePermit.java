@@ -1,6 +1,7 @@
 package com.example.tenant.store;
 
 import com.example.tenant.api.StoreConfig;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Permission to delete from one server's folder. */
@@ -9,10 +10,11 @@ public interface ErasePermit {
 
     String serverName();
 
-    /** Whether the operator chose the path, and so may have left its write-check file beside the folder. */
-    boolean ownsPath();
+    /** Selects what a vault's retention has expired, by its key within the folder. Null for any other deletion. */
+    @Nullable
+    Predicate<String> expired();
 
-    /** The first WAL segment to keep; only older WAL is deleted. Null to delete the whole folder. */
+    /** The first WAL segment to keep; only older WAL is deleted. With neither, the whole folder is deleted. */
     @Nullable
     String walBefore();
 }

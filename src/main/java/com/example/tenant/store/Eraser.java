@@ -13,8 +13,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,11 +31,8 @@ public final class Eraser {
 
     /** The keys that Barman and the operator write, relative to a server's folder. None can point outside it. */
     private static final Pattern SERVER_FILE = Pattern.compile(
-            "base/(" + BarmanFolder.BACKUP_ID + ")/(?:annotations/)?\\w[\\w.]*"
+            "base/(" + BarmanNames.BACKUP_ID + ")/(?:annotations/)?\\w[\\w.]*"
                     + "|(wals)/(?:[0-9A-F]{16}/[0-9A-F]{24}|[0-9A-F]{8}\\.history)[\\w.]*|archive\\.json|holds/[a-z0-9][-a-z0-9.]*");
-
-    /** This file lies beside the servers' folders, where Barman does not look. */
-    private static final String WRITE_CHECK = "write-check";
 
     private static final int MAX_BACKUP_IDS = 10_000;
 
@@ -72,6 +71,21 @@ public final class Eraser {
             return files == 0 && refusal == null;
         }
 
+        /** This outcome of the first store with that of another location, where WAL can be stored long after it was written. */
+        public Outcome and(Outcome other, String location) {
+            var both = new Seen(
+                    Stream.concat(seen.holds().stream(), other.seen.holds().stream())
+                            .distinct()
+                            .toList(),
+                    Stream.concat(seen.backupIds().stream(), other.seen.backupIds().stream())
+                            .collect(Collectors.toSet()),
+                    seen.newestWal(),
+                    seen.others() != null ? seen.others() : other.seen.others());
+            String refused =
+                    refusal != null || other.refusal == null ? refusal : "in " + location + ", " + other.refusal;
+            return new Outcome(files + other.files, bytes + other.bytes, both, first, refused, stuck || other.stuck);
+        }
+
         public Outcome after(@Nullable Outcome earlier) {
             return first != null && earlier != null && first.equals(earlier.first)
                     ? withRefusal("the store still lists " + first.key() + " after deleting it")
@@ -98,17 +112,9 @@ public final class Eraser {
 
     private Eraser() {}
 
-    /** Whether a file can be written and read back. The file is deleted afterwards. */
-    public static boolean canWrite(Bucket bucket) {
-        bucket.write(WRITE_CHECK, new byte[] {'\n'});
-        boolean readable = bucket.read(WRITE_CHECK, 1).isPresent();
-        deleteIfAllowed(bucket, new StoredVersion(WRITE_CHECK, null, 0, Instant.EPOCH, false));
-        return readable;
-    }
-
     /** A mark contains no data, so deleting it needs no permit. */
     static void discardMark(BarmanFolder folder, String key) {
-        if (!key.startsWith(HoldMarks.FOLDER) && !key.endsWith(HoldMarks.KEEP)) {
+        if (!key.startsWith(HoldMarks.FOLDER) && !key.contains(KeepMarks.FOLDER)) {
             throw new IllegalArgumentException(key + " is not a hold mark or a keep mark");
         }
         folder.bucket().delete(new StoredVersion(folder(folder.serverName()) + key, null, 0, Instant.EPOCH, false));
@@ -153,12 +159,11 @@ public final class Eraser {
             return Outcome.blockedByHolds(holds);
         }
         String walBefore = permit.walBefore();
-        List<StoredVersion> batch =
-                walBefore == null ? everything(bucket, folder) : oldWal(bucket, permit.serverName(), walBefore);
-        if (batch.isEmpty() && walBefore == null) {
-            if (permit.ownsPath()) {
-                discardWriteCheck(bucket);
-            }
+        Predicate<String> expired = permit.expired();
+        List<StoredVersion> batch = walBefore != null
+                ? oldWal(bucket, permit.serverName(), walBefore)
+                : versions(bucket, folder, expired == null ? key -> true : expired);
+        if (batch.isEmpty() && walBefore == null && expired == null) {
             return survey(bucket, permit.serverName());
         }
         List<StoredVersion> deleted = new ArrayList<>();
@@ -180,20 +185,6 @@ public final class Eraser {
                 deleted.isEmpty() && !kept.isEmpty());
     }
 
-    /** A versioned bucket keeps old versions of the file that {@link #canWrite} deleted. */
-    private static void discardWriteCheck(Bucket bucket) {
-        List<StoredVersion> versions = new ArrayList<>();
-        bucket.versions(WRITE_CHECK, version -> versions.add(version) && versions.size() < BATCH);
-        versions.stream()
-                .filter(version -> version.key().equals(WRITE_CHECK) && !version.softDeleted())
-                .forEach(version -> deleteIfAllowed(bucket, version));
-    }
-
-    /** The write-check file contains no data, so a failure to delete it blocks nothing. */
-    private static void deleteIfAllowed(Bucket bucket, StoredVersion check) {
-        delete(bucket, check).ifPresent(cause -> LOG.warn("The file {} could not be deleted: {}", WRITE_CHECK, cause));
-    }
-
     private static String relative(String folder, StoredVersion version) {
         if (!version.key().startsWith(folder)) {
             throw new StoreFault(StoreFault.Kind.NO_LISTING, "it names files of another folder");
@@ -210,13 +201,14 @@ public final class Eraser {
     }
 
     /** Files outside base/ and wals/ come last, so that archive.json remains until the backups are deleted. */
-    private static List<StoredVersion> everything(Bucket bucket, String folder) {
+    private static List<StoredVersion> versions(Bucket bucket, String folder, Predicate<String> selected) {
         List<StoredVersion> batch = new ArrayList<>();
         var softDeleted = new AtomicReference<@Nullable StoredVersion>();
         for (String part : List.of(folder + "base/", folder + "wals/", folder)) {
             if (batch.size() < BATCH && (batch.isEmpty() || !part.equals(folder))) {
                 bucket.versions(part, version -> {
-                    if (!SERVER_FILE.matcher(relative(folder, version)).matches()) {
+                    String key = relative(folder, version);
+                    if (!SERVER_FILE.matcher(key).matches() || !selected.test(key)) {
                         return true;
                     }
                     if (version.softDeleted()) {

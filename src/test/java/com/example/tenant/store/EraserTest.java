@@ -8,6 +8,7 @@ import com.example.tenant.api.StoreConfig;
 import com.example.tenant.rig.LocalStore;
 import com.example.tenant.rig.MemoryBucket;
 import java.util.List;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,8 +23,8 @@ class EraserTest {
         }
 
         @Override
-        public boolean ownsPath() {
-            return true;
+        public Predicate<String> expired() {
+            return null;
         }
 
         @Override
@@ -71,7 +72,6 @@ class EraserTest {
                 "db/rival/base/20260301T000000/data.tar",
                 "db/rival/wals/00000002.history");
         others.forEach(key -> bucket.put(key, "rows"));
-        bucket.put("write-check", "");
 
         assertThat(eraseAll(bucket, "db").seen().others()).isEqualTo(new Erasure.OtherFiles(5, "db/../rival/data.tar"));
         assertThat(bucket.files).containsOnlyKeys(others);
@@ -83,12 +83,6 @@ class EraserTest {
 
         assertThat(eraseAll(bucket, "db").refusal()).isEqualTo("it is held by case");
         assertThat(bucket.files).hasSize(3);
-    }
-
-    @Test
-    void aWriteCheckLeavesNothing() {
-        assertThat(Eraser.canWrite(bucket)).isTrue();
-        assertThat(bucket.files).isEmpty();
     }
 
     @Test

@@ -8,7 +8,7 @@ public sealed interface ErasureAction {
 
     record Inspect(TenantArchive archive) implements ErasureAction {}
 
-    /** Lists the folder, and counts its files. */
+    /** Lists the folder at each location, and counts its files. */
     record Survey() implements ErasureAction {}
 
     record EraseFiles(FolderClearance clearance) implements ErasureAction {}

@@ -77,8 +77,10 @@ public record ErasureEvidence(
     /** Whether erasing one archive could delete files or snapshots of the other. */
     public static boolean overlap(ArchiveSpec one, ArchiveSpec other) {
         return !Collections.disjoint(handles(one, List.of()), handles(other, List.of()))
-                || StoreLocation.folderOf(one)
-                        .flatMap(folder -> StoreLocation.folderOf(other).filter(folder::overlaps))
-                        .isPresent();
+                || one.stores()
+                        .anyMatch(store -> other.stores()
+                                .anyMatch(another -> StoreLocation.of(store)
+                                        .child(one.serverName())
+                                        .overlaps(StoreLocation.of(another).child(other.serverName()))));
     }
 }

@@ -9,12 +9,12 @@ import com.example.tenant.api.Erasure;
 import com.example.tenant.api.ErasureBuilder;
 import com.example.tenant.api.Expiry;
 import com.example.tenant.api.Inspection;
-import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.Holds;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.StoreLocation;
@@ -78,7 +78,8 @@ public record ErasureGate(ExpirySchedule schedule) {
             return heldInTheStore(archive, status, seen, clocks);
         }
         var rules = new ErasureRules(evidence);
-        ErasureRules.Objection objection = rules.objection().orElse(null);
+        ErasureRules.Objection objection =
+                rules.objection().or(() -> rules.keptForSuccessor(clocks)).orElse(null);
         if (objection != null) {
             return refuse(archive, status, objection, clocks);
         }
@@ -235,7 +236,9 @@ public record ErasureGate(ExpirySchedule schedule) {
         Optional<String> left = snapshots.remaining();
         Eraser.Outcome store = evidence.store();
         if (archive.getSpec().objectStore() != null && (store == null || !store.empty())) {
-            actions.add(new ErasureAction.EraseFiles(new FolderClearance(archive.getSpec(), null)));
+            Locations.views(archive)
+                    .forEach(view ->
+                            actions.add(new ErasureAction.EraseFiles(new FolderClearance(view.getSpec(), null))));
             return working(archive, status, store, left.orElse("deleting its files"), actions);
         }
         if (left.isPresent()) {
@@ -247,8 +250,7 @@ public record ErasureGate(ExpirySchedule schedule) {
 
     private static Decision end(
             TenantArchive archive, Erasure erasure, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
-        StoreConfig store = archive.getSpec().objectStore();
-        if (store != null && Stores.hidesSoftDeletes(store)) {
+        if (archive.getSpec().stores().anyMatch(Stores::hidesSoftDeletes)) {
             Instant emptied = requireNonNullElse(Times.instant(erasure.emptiedAt()), Times.roundedUp(clocks.later()));
             Instant gone = emptied.plus(SOFT_DELETE);
             if (clocks.earlier().isBefore(gone)) {

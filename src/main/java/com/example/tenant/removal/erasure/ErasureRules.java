@@ -1,5 +1,6 @@
 package com.example.tenant.removal.erasure;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.ArchiveSpec;
@@ -9,16 +10,21 @@ import com.example.tenant.api.Inspection;
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.cnpg.ArchiveHistory;
 import com.example.tenant.cnpg.Lineage;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.store.Eraser;
 import com.example.tenant.util.Times;
+import com.example.tenant.vault.RetentionPlanner;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -71,6 +77,31 @@ record ErasureRules(ErasureEvidence evidence) {
             }
         }
         return Optional.empty();
+    }
+
+    /** An upgrade or a rewind ends an archive, but not the keep rule of the database that lives on. A person's date does. */
+    Optional<Objection> keptForSuccessor(Clocks clocks) {
+        TenantArchive archive = evidence.archive();
+        Seal seal = archive.seal();
+        Instant sealedAt = seal == null ? null : Times.instant(seal.sealedAt());
+        if (sealedAt == null
+                || archive.getSpec().erasure() != null
+                || !archive.getSpec().mayHaveData()
+                || !Objects.equals(archive.getSpec().eraseAfter(), Archives.eraseAfterOf(requireNonNull(seal)))) {
+            return Optional.empty();
+        }
+        return successors()
+                .filter(other -> other.phase() == TenantArchive.Phase.LIVE
+                        && other.tenant().equals(archive.tenant())
+                        && other.environment().equals(archive.environment()))
+                .flatMap(other -> Locations.views(other).stream())
+                .flatMap(view -> Stream.ofNullable(view.getSpec().retention()))
+                .flatMap(rule -> RetentionPlanner.keptUntil(rule, sealedAt).stream())
+                .max(Comparator.naturalOrder())
+                .filter(clocks.earlier()::isBefore)
+                .flatMap(until -> objectionOf(
+                        Expiry.Reason.KEPT,
+                        "backup.keep of the database that came after it keeps its backups until " + until));
     }
 
     /** A database is known to have ended only if its archive is sealed, or this installation saw its Cluster vanish. */

@@ -8,6 +8,7 @@
  *   <li>{@code ErasureGate} checks both before every step. It first records each object in the archive, gives a
  *       clearance for it at a later step, and reports Erased only once it has seen that nothing is left.
  *   <li>{@code WalExpiry} gives the clearance for the WAL of a live archive that no snapshot needs.
+ *   <li>{@code LocationExpiry} gives those for what a vault's retention has expired, and for a former location.
  * </ol>
  */
 @NullMarked

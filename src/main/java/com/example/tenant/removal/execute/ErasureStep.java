@@ -78,7 +78,8 @@ public record ErasureStep(
                 return Optional.ofNullable(status.next());
             }
         }
-        Optional<Instant> resting = stores.retryAt(name, subject(cached, null));
+        Optional<Instant> resting = stores.retryAt(cached, subject(cached, null))
+                .filter(any -> cached.getSpec().otherLocations().isEmpty());
         try {
             return resting.isPresent() ? resting : step(name);
         } catch (RuntimeException e) {
@@ -90,21 +91,26 @@ public record ErasureStep(
     /** An adoption copies a store's keys to the operator's namespace. Deletes them once no archive needs them. */
     private void discardCopiedKeys(ArchiveSpec spec) {
         if (spec.phase() != TenantArchive.Phase.ERASED
-                || !spec.keepsAdoptedFolder()
+                || spec.adoption() == null
                 || requireNonNull(spec.erasure()).folder() == null) {
             return;
         }
-        for (String name : Stores.secretKeys(requireNonNull(spec.objectStore())).keySet()) {
+        for (String name : secretsOf(spec)) {
             if (name.startsWith(Names.adoptedSecretPrefix(spec.namespace()))
                     && kube.caches().sourceSecret(name) != null
                     && kube.live().of(TenantArchive.class, spec.tenant()).stream()
                             .map(TenantArchive::getSpec)
                             .noneMatch(other -> other.phase() != TenantArchive.Phase.ERASED
-                                    && other.objectStore() != null
-                                    && Stores.secretKeys(other.objectStore()).containsKey(name))) {
+                                    && secretsOf(other).contains(name))) {
                 kube.live().find(Secret.class, operatorNamespace, name).stream().forEach(kube.remover()::discard);
             }
         }
+    }
+
+    private static List<String> secretsOf(ArchiveSpec spec) {
+        return spec.stores()
+                .flatMap(store -> Stores.secretKeys(store).keySet().stream())
+                .toList();
     }
 
     private Optional<Instant> step(String name) {
@@ -145,7 +151,7 @@ public record ErasureStep(
     private ErasureGate.Decision decide(TenantArchive archive, ExpirySchedule.ExpiryStatus status, Clocks clocks) {
         ErasureEvidence evidence;
         try {
-            Eraser.Outcome store = stores.outcome(archive.name(), subject(archive, null));
+            Eraser.Outcome store = stores.outcomeOfAll(archive, subject(archive, null));
             evidence = new ErasureReads(kube).evidence(archive, store, installation.get(), clocks.later());
         } catch (Problem | KubernetesClientException e) {
             return ErasureGate.evidenceUnavailable(
@@ -158,7 +164,7 @@ public record ErasureStep(
         return String.join(
                 " ",
                 archive.uid(),
-                Json.write(Json.tree(archive.getSpec().objectStore())),
+                Json.write(archive.getSpec().stores().toList()),
                 String.valueOf(archive.getSpec().eraseAfter()),
                 String.valueOf(walBefore));
     }
@@ -244,7 +250,7 @@ public record ErasureStep(
             return Optional.of(kube.now().plus(LONGEST_POLL));
         }
         String subject = subject(archive, clearance.walBefore());
-        Eraser.Outcome outcome = stores.outcome(name, subject);
+        Eraser.Outcome outcome = stores.outcome(archive, subject);
         if (outcome != null && outcome.empty()) {
             kube.writer()
                     .change(archive, Archives.withWalExpiredBefore(archive, requireNonNull(clearance.walBefore())));
@@ -253,6 +259,6 @@ public record ErasureStep(
         if (stores.erase(archive, subject, clearance) && outcome != null && outcome.stuck()) {
             kube.warn(archive, Reason.WAL_NOT_EXPIRED, outcome.refusal() + "; it is tried again");
         }
-        return stores.retryAt(name, subject);
+        return stores.retryAt(archive, subject);
     }
 }

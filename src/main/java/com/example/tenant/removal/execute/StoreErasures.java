@@ -1,11 +1,18 @@
 package com.example.tenant.removal.execute;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.example.tenant.api.Location;
+import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.removal.erasure.FolderClearance;
+import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.store.Bucket;
 import com.example.tenant.store.Eraser;
 import com.example.tenant.store.StoreJob;
 import com.example.tenant.store.StoreWorkers;
+import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +24,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the work that deletes from stores off the reconcile threads: one job at a time for each archive. */
+/** Runs the work that deletes from stores off the reconcile threads: one job at a time for each location of an archive. */
 public final class StoreErasures {
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
@@ -27,13 +34,19 @@ public final class StoreErasures {
             @Nullable StoreJob<Eraser.Outcome> running,
             Eraser.@Nullable Outcome last,
             int failures,
-            Instant notBefore) {}
+            Instant notBefore) {
+        void cancel() {
+            Stream.ofNullable(running).forEach(StoreJob::cancel);
+        }
+    }
 
     private final StoreWorkers workers;
 
     private final Duration firstWait;
     private final Consumer<String> wakeArchive;
-    private final Map<String, Job> jobs = new ConcurrentHashMap<>();
+
+    /** By the archive's name, and then by its location's store. */
+    private final Map<String, Map<String, Job>> jobs = new ConcurrentHashMap<>();
 
     public StoreErasures(StoreWorkers workers, Duration firstWait, Consumer<String> wakeArchive) {
         this.workers = workers;
@@ -42,11 +55,20 @@ public final class StoreErasures {
         this.wakeArchive = wakeArchive;
     }
 
-    /** The outcome of the last job that has ended. */
-    Eraser.@Nullable Outcome outcome(String archive, String subject) {
-        Job job = jobs.get(archive);
-        if (job == null || !job.subject().equals(subject)) {
-            forget(archive);
+    private @Nullable Job job(String archive, StoreConfig store) {
+        return jobs.getOrDefault(archive, Map.of()).get(StoreLocation.describe(store));
+    }
+
+    private void put(String archive, StoreConfig store, Job job) {
+        jobs.computeIfAbsent(archive, name -> new ConcurrentHashMap<>()).put(StoreLocation.describe(store), job);
+    }
+
+    /** The outcome of the last job at the view's location that has ended. */
+    Eraser.@Nullable Outcome outcome(TenantArchive view, String subject) {
+        StoreConfig store = view.getSpec().objectStore();
+        Job job = store == null ? null : job(view.name(), store);
+        if (store == null || job == null || !job.subject().equals(subject)) {
+            forget(view);
             return null;
         }
         var result = Optional.ofNullable(job.running()).flatMap(StoreJob::result);
@@ -57,23 +79,38 @@ public final class StoreErasures {
         int failures = outcome.stuck() ? job.failures() + 1 : 0;
         Instant notBefore =
                 failures == 0 ? Instant.MIN : workers.now().plus(Times.backoff(firstWait, failures, LONGEST_WAIT));
-        jobs.put(archive, new Job(subject, null, outcome, failures, notBefore));
+        put(view.name(), store, new Job(subject, null, outcome, failures, notBefore));
         return outcome;
     }
 
+    /** The outcomes of all the archive's locations as one. Null until each has one. */
+    Eraser.@Nullable Outcome outcomeOfAll(TenantArchive archive, String subject) {
+        Eraser.Outcome all = outcome(archive, subject);
+        for (Location location : archive.getSpec().otherLocations()) {
+            TenantArchive view = Locations.view(archive, location);
+            Eraser.Outcome one = outcome(view, subject);
+            all = all == null || one == null ? null : all.and(one, Locations.title(view));
+        }
+        return all;
+    }
+
     /** When a store that refused the last job is tried again. Empty once that time has come. */
-    Optional<Instant> retryAt(String archive, String subject) {
-        return Optional.ofNullable(jobs.get(archive))
+    Optional<Instant> retryAt(TenantArchive view, String subject) {
+        return Optional.ofNullable(view.getSpec().objectStore())
+                .map(store -> job(view.name(), store))
                 .filter(job -> job.subject().equals(subject))
                 .map(Job::notBefore)
                 .filter(workers.now()::isBefore);
     }
 
     void survey(TenantArchive archive, String subject) {
-        start(
-                archive,
-                subject,
-                bucket -> Eraser.survey(bucket, archive.getSpec().serverName()));
+        archive.getSpec()
+                .stores()
+                .forEach(store -> start(
+                        archive,
+                        store,
+                        subject,
+                        bucket -> Eraser.survey(bucket, archive.getSpec().serverName())));
     }
 
     /** Returns whether a job started. One that queues for over a minute deletes nothing: the gate is asked again. */
@@ -81,31 +118,39 @@ public final class StoreErasures {
         Instant expires = workers.now().plus(Duration.ofMinutes(1));
         return start(
                 archive,
+                clearance.store(),
                 subject,
                 bucket -> workers.now().isAfter(expires) ? Eraser.Outcome.POSTPONED : Eraser.erase(bucket, clearance));
     }
 
-    private boolean start(TenantArchive owner, String subject, Function<Bucket, Eraser.Outcome> work) {
+    private boolean start(
+            TenantArchive owner, StoreConfig store, String subject, Function<Bucket, Eraser.Outcome> work) {
         String archive = owner.name();
-        Job job = jobs.getOrDefault(archive, new Job(subject, null, null, 0, Instant.MIN));
+        Job job = requireNonNullElse(job(archive, store), new Job(subject, null, null, 0, Instant.MIN));
         if (job.running() != null || workers.now().isBefore(job.notBefore())) {
             return false;
         }
         StoreJob<Eraser.Outcome> running = workers.start(
-                StoreWorkers.Target.of(owner.getSpec()),
+                StoreWorkers.Target.of(owner.getSpec().withObjectStore(store)),
                 StoreWorkers.Priority.ERASURE,
                 true,
                 work,
                 () -> wakeArchive.accept(archive));
-        jobs.put(archive, new Job(subject, running, job.last(), job.failures(), job.notBefore()));
-
+        put(archive, store, new Job(subject, running, job.last(), job.failures(), job.notBefore()));
         return true;
     }
 
-    /** A job that is running ends before its next file. */
+    /** The jobs at all its locations end before their next file. */
     public void forget(String archive) {
-        Stream.ofNullable(jobs.remove(archive))
-                .flatMap(job -> Stream.ofNullable(job.running()))
-                .forEach(StoreJob::cancel);
+        Optionals.orEmpty(jobs.remove(archive)).values().forEach(Job::cancel);
+    }
+
+    /** The same for one location. */
+    void forget(TenantArchive view) {
+        jobs.computeIfPresent(view.name(), (name, own) -> {
+            Stream.ofNullable(own.remove(StoreLocation.describe(view.getSpec().objectStore())))
+                    .forEach(Job::cancel);
+            return own.isEmpty() ? null : own;
+        });
     }
 }

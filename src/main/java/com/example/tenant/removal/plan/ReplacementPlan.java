@@ -19,6 +19,7 @@ import com.example.tenant.drill.Rehearsal;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.naming.EnvironmentId;
 import com.example.tenant.restore.ArchiveChoice;
+import com.example.tenant.restore.LocationChoice;
 import com.example.tenant.restore.RestorableRange;
 import com.example.tenant.restore.RestoreBootstrap;
 import com.example.tenant.restore.RestoreSource;
@@ -111,17 +112,21 @@ record ReplacementPlan(
         } else {
             requireRestorable(
                     environment, settings, ArchiveChoice.readable(id.tenant(), source, inputs.archiveByName()));
-            RestoreDrill drill = Rehearsal.find(inputs.drills().apply(source), cluster, request.targetTime())
+            RestoreDrill drill = Rehearsal.find(inputs.drills().apply(source), cluster, request)
                     .orElse(null);
             if (!hasPassed(drill)) {
-                String name = drill == null ? Rehearsal.nameFor(cluster, source, request.targetTime()) : drill.name();
+                String name = drill == null ? Rehearsal.nameFor(cluster, source, request) : drill.name();
                 return new ReplacementPlan(
-                        RemovalPlan.Replacement.NONE, new Rehearsal(name, source, request.targetTime()));
+                        RemovalPlan.Replacement.NONE,
+                        new Rehearsal(name, source, request.targetTime(), request.location()));
             }
             // The gate inspects the store before it stops anything, and again before the point of no return.
-            if (request.targetTime() != null) {
-                RestorableRange.requireBaseBackupBefore(
-                        ArchiveChoice.readable(id.tenant(), source, inputs.archiveByName()), request.targetTime());
+            String targetTime = request.targetTime();
+            if (targetTime != null) {
+                LocationChoice.requireAny(
+                        ArchiveChoice.readable(id.tenant(), source, inputs.archiveByName()),
+                        request.location(),
+                        view -> RestorableRange.requireBaseBackupBefore(view, targetTime));
             }
         }
         return new ReplacementPlan(rewind ? RemovalPlan.Replacement.REWIND : RemovalPlan.Replacement.OTHER_DATA, null);

@@ -3,6 +3,7 @@ package com.example.tenant.removal.release;
 import static java.util.Objects.requireNonNull;
 
 import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.CopyStatus;
 import com.example.tenant.api.RetainedData;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
@@ -11,11 +12,13 @@ import com.example.tenant.api.Verification;
 import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Holds;
 import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.erasure.Clocks;
 import com.example.tenant.util.DurationFormat;
 import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Times;
+import com.example.tenant.vault.VaultHealth;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -27,6 +30,9 @@ public final class ReleaseRules {
     private static final Duration MAX_INSPECTION_AGE = Duration.ofMinutes(10);
 
     private static final String UNTIL_ERASURE = "until the archive is erased, because ";
+
+    private static final ReleaseStatus AWAITS_INSPECTION =
+            new ReleaseStatus(null, "until the store has been inspected once more", null, true, true);
 
     private final boolean needsVerification;
 
@@ -136,6 +142,10 @@ public final class ReleaseRules {
 
     /** Checks the store again, because days may have passed since the verification. */
     private static ReleaseStatus ifStillInStore(TenantArchive archive, RetainedVolume.Ground ground, Clocks clocks) {
+        Optional<ReleaseStatus> forVault = Locations.vault(archive).flatMap(vault -> awaitedFromVault(vault, clocks));
+        if (forVault.isPresent()) {
+            return forVault.get();
+        }
         LastInspection inspected = LastInspection.of(archive);
         if (!inspected.authoritative()) {
             return ReleaseStatus.due(ground, true);
@@ -149,6 +159,27 @@ public final class ReleaseRules {
         }
         return clocks.isWithin(MAX_INSPECTION_AGE, inspected.at())
                 ? ReleaseStatus.due(ground, true)
-                : new ReleaseStatus(null, "until the store has been inspected once more", null, true, true);
+                : AWAITS_INSPECTION;
+    }
+
+    /** Empty if the vault has just been seen to have the sealed backup, and the WAL up to the database's last record. */
+    private static Optional<ReleaseStatus> awaitedFromVault(TenantArchive vault, Clocks clocks) {
+        LastInspection inspected = LastInspection.of(vault);
+        Seal seal = requireNonNull(vault.seal());
+        boolean hasBackup = seal.backupID() == null
+                || inspected
+                        .contents()
+                        .flatMap(found -> found.baseBackup(seal.backupID()))
+                        .isPresent();
+        if (hasBackup
+                && Locations.copy(vault).filter(CopyStatus::hasConflict).isEmpty()
+                && inspected.restoresEverything()
+                && inspected.newestWal().compareTo(requireNonNull(seal.end()).segment()) >= 0) {
+            return Optional.of(AWAITS_INSPECTION).filter(any -> !clocks.isWithin(MAX_INSPECTION_AGE, inspected.at()));
+        }
+        return Optional.of(ReleaseStatus.kept("until the vault has the whole archive"
+                + VaultHealth.ofVault(vault, clocks.earlier())
+                        .map(finding -> ": " + finding.message())
+                        .orElse("")));
     }
 }

@@ -364,4 +364,27 @@ class ErasureGateTest {
 
         assertThat(due(old).spec().phase()).isEqualTo(TenantArchive.Phase.ERASED);
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"its date", "a person's date"})
+    void theKeepRuleOfALivingSuccessorOutlastsTheSealsDateButNotAPersons(String date) {
+        SimulatedArchive life = world.ended("1h", "");
+        Instant until = world.now.plus(Duration.ofDays(7 + 21));
+        SimulatedArchive next = world.add();
+        next.edit("{inspection: 'Off', retention: {retentionPolicy: 7d, keep: {daily: 2, weekly: 3}}}");
+        world.backedUp.add(next.name);
+        world.add().edit("{tenant: rival, retention: {retentionPolicy: 7d, keep: {yearly: 1}}}");
+        world.settle();
+        world.pass(ErasureWorld.WARNING);
+        assertKept(life, Expiry.Reason.KEPT, until.toString());
+
+        if (date.equals("its date")) {
+            world.now = until.minusSeconds(1);
+            assertKept(life, Expiry.Reason.KEPT, until.toString());
+            world.now = until;
+        } else {
+            life.eraseNow(world.now);
+        }
+        assertErased(life);
+    }
 }

@@ -202,6 +202,7 @@ final class SimulatedArchive {
                                 List.of(),
                                 !intact,
                                 null,
+                                null,
                                 null),
                         null,
                         null,

@@ -177,6 +177,7 @@ final class SimulatedDatabase {
                                         problems,
                                         false,
                                         segment(archivedCommits),
+                                        null,
                                         null),
                         null,
                         request,

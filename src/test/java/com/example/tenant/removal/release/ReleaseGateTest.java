@@ -8,11 +8,15 @@ import com.example.tenant.api.Hold;
 import com.example.tenant.api.Inspection;
 import com.example.tenant.api.InspectionBuilder;
 import com.example.tenant.api.InspectionMode;
+import com.example.tenant.api.Location;
+import com.example.tenant.api.LocationStatus;
 import com.example.tenant.api.RetainedVolume;
+import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.Verification;
 import com.example.tenant.archive.ArchiveVerification;
 import com.example.tenant.archive.Archives;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.archive.RetainedDisk;
 import com.example.tenant.k8s.Notice;
 import com.example.tenant.k8s.ObjectRef;
@@ -96,7 +100,7 @@ class ReleaseGateTest {
                         .at(time)
                         .verdict(intact ? Inspection.Verdict.INTACT : Inspection.Verdict.DAMAGED)
                         .contents(new Inspection.Contents(
-                                time, List.of(range), List.of(), 0, List.of(problems), !intact, null, null))
+                                time, List.of(range), List.of(), 0, List.of(problems), !intact, null, null, null))
                         .build(),
                 true);
     }
@@ -214,5 +218,39 @@ class ReleaseGateTest {
         decide();
         now = now.plusSeconds(60);
         assertThat(decide().retained().secretsErasedAt()).isEqualTo(SEALED.toString());
+    }
+
+    private void inspectVault(Instant at, String lastWal, String copy) {
+        Location vault = Locations.location(
+                Location.Role.VAULT, Specs.of(StoreConfig.class, "destinationPath: 's3://vault'"), SEALED);
+        archive = Locations.withStatus(
+                Locations.with(archive, vault),
+                vault.objectStore(),
+                known -> Specs.of(
+                        LocationStatus.class,
+                        "{store: 's3://vault', copy: %3$s, inspection: {at: '%1$s', verdict: Intact, contents: {ranges: [{from: '%1$s', until: '%1$s', latest: true, lastWAL: '%2$s'}], baseBackups: [{id: final}], problems: []}}}"
+                                .formatted(at, lastWal, copy)));
+    }
+
+    @Test
+    void aVolumeWaitsUntilTheVaultHasJustBeenSeenToHaveTheWholeArchive() {
+        String end = "000000010000000000000005";
+        now = DUE;
+        verify(Verification.Phase.PASSED);
+        inspect();
+        inspectVault(now, "000000010000000000000004", "{problem: it is down}");
+        assertThat(stays()).contains("until the vault has the whole archive", "it is down");
+        inspectVault(now, end, "{damage: [{conflict: true}]}");
+        assertThat(stays()).contains("until the vault has");
+        inspectVault(now.minus(Duration.ofHours(1)), end, "{}");
+        assertThat(stays()).contains("inspected once more");
+
+        inspectVault(now, end, "{}");
+        archive = Archives.withSpec(
+                archive, archive.getSpec().withSeal(archive.seal().withBackupID("another")));
+        assertThat(stays()).contains("until the vault has");
+        archive = Archives.withSpec(
+                archive, archive.getSpec().withSeal(archive.seal().withBackupID("final")));
+        assertThat(stays()).isEmpty();
     }
 }

@@ -316,6 +316,7 @@ final class ReleaseWorld {
                 filesMissing ? List.of("a segment is missing") : List.of(),
                 filesMissing,
                 null,
+                null,
                 null);
         archive = Archives.inspected(
                 archive,
