@@ -8,6 +8,8 @@ import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.Sql;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
+import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.backup.ObjectStores;
 import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.Cnpg;
@@ -122,6 +124,14 @@ public record ClusterCreation(
             kube.warn(context.tenant(), Reason.IMPORTING, id.namespace() + ": " + Imports.caveat(outside));
         }
         if (created != null && source != null) {
+            if (Locations.of(source.archive()).isPresent()) {
+                kube.warn(
+                        context.tenant(),
+                        Reason.RESTORING,
+                        id.namespace() + ": the database is restored from " + Locations.title(source.archive()) + " of "
+                                + source.name() + ", which can restore "
+                                + LastInspection.of(source.archive()).restorable());
+            }
             // The next pass adds the source's store to the NetworkPolicy.
             context.recheckIn(Duration.ZERO);
         }
@@ -199,7 +209,7 @@ public record ClusterCreation(
         }
         Cluster created = kube.applier().createOr(wanted, kube.applier()::requireOurs);
         emptyFolder.queries().forget(id);
-        unknownBackups.queries().forget(id);
+        unknownBackups.forget(id);
         lookup.folders().forget(id);
         if (archive != null) {
             String namespace = archive.getSpec().namespace();

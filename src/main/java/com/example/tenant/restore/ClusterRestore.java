@@ -1,8 +1,10 @@
 package com.example.tenant.restore;
 
-import com.example.tenant.api.ArchiveSpec;
+import com.example.tenant.api.Location;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Inspections;
+import com.example.tenant.archive.LastInspection;
+import com.example.tenant.archive.Locations;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterPhase;
 import com.example.tenant.cnpg.FailedTry;
@@ -19,8 +21,11 @@ import com.example.tenant.util.Problem;
 import com.example.tenant.util.Shell;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,21 +43,80 @@ public record ClusterRestore(Kube kube, Inspections inspections) {
     }
 
     /**
-     * Waits for an inspection of the archive first. Throws a {@link Problem} if the restore is certain to fail.
+     * Chooses a location, once that has been inspected. Throws a {@link Problem} if the restore is certain to fail.
      *
      * @param occasion identifies this restore, so that it gets its own inspection
      * @param view used to read the Backups in the archive's namespace
      */
     public Lookup source(RestoreRequest request, String occasion, View view) {
         TenantArchive archive = request.archive();
-        Optional<String> awaited = inspections.reasonToWait(archive, occasion);
-        if (awaited.isPresent()) {
-            return Lookup.awaiting(awaited.get());
+        List<TenantArchive> places = LocationChoice.allowed(archive, request.location());
+        if (places.size() > 1 && LocationChoice.compares(request)) {
+            // All are asked at once. One that cannot be read is passed over.
+            List<String> awaited = places.stream()
+                    .flatMap(
+                            place -> inspections
+                                    .reasonToWait(place, at(place, occasion))
+                                    .filter(any -> !isUnreadable(place, occasion))
+                                    .stream())
+                    .toList();
+            if (!awaited.isEmpty()) {
+                return Lookup.awaiting(awaited.get(0));
+            }
+            places = LocationChoice.compared(archive, places);
         }
-        ArchiveSpec spec = archive.getSpec();
-        Lineage lineage = Lineage.of(archive, kube.caches().of(TenantArchive.class, spec.tenant()));
-        NamespaceInventory inventory = InventoryReader.read(view, spec.namespace());
-        return new Lookup(RestoreSources.resolve(request, lineage, inventory, kube.now()), null);
+        List<Problem> refusals = new ArrayList<>();
+        List<String> obstacles = new ArrayList<>();
+        for (TenantArchive place : places) {
+            boolean first = Locations.of(place).isEmpty();
+            Optional<String> awaited = inspections.reasonToWait(place, at(place, occasion));
+            if (!archive.getSpec().otherLocations().isEmpty() && isUnreadable(place, occasion)) {
+                obstacles.add(Locations.title(place) + " of the archive " + archive.name() + " cannot be inspected: "
+                        + LastInspection.of(place).fault().orElseThrow());
+                continue;
+            }
+            if (awaited.isPresent()) {
+                return Lookup.awaiting(awaited.get());
+            }
+            Optional<String> doubt = first ? Optional.empty() : LocationChoice.mayLackCommits(request, place);
+            if (doubt.isPresent()) {
+                doubt.filter(any -> Locations.is(place, Location.Role.VAULT)).ifPresent(text -> obstacles.add(0, text));
+                continue;
+            }
+            try {
+                Lineage lineage = Lineage.of(archive, kube.caches().of(TenantArchive.class, archive.tenant()));
+                NamespaceInventory inventory =
+                        InventoryReader.read(view, archive.getSpec().namespace());
+                return new Lookup(RestoreSources.resolve(request.at(place), lineage, inventory, kube.now()), null);
+            } catch (Problem refusal) {
+                refusals.add(
+                        first || refusals.isEmpty()
+                                ? refusal
+                                : new Problem(
+                                        refusal.reason(),
+                                        "in " + Locations.title(place) + ", " + refusal.getMessage()));
+            }
+        }
+        if (obstacles.isEmpty()) {
+            throw new Problem(
+                    refusals.get(0).reason(),
+                    refusals.stream().map(Problem::getMessage).collect(Collectors.joining("; ")));
+        }
+        // A location that cannot be read now may have what is asked for.
+        return Lookup.awaiting(Stream.concat(
+                        obstacles.stream().limit(1),
+                        refusals.stream().map(Problem::getMessage).limit(1))
+                .collect(Collectors.joining("; ")));
+    }
+
+    /** A vault is inspected once more when it has got a lost database's last WAL. */
+    private static String at(TenantArchive place, String occasion) {
+        return LocationChoice.isCopiedSinceLoss(place) ? occasion + " after the last copy" : occasion;
+    }
+
+    private static boolean isUnreadable(TenantArchive place, String occasion) {
+        LastInspection seen = LastInspection.of(place);
+        return seen.hasAnswered(at(place, occasion)) && seen.fault().isPresent();
     }
 
     /** The values of the Secrets in {@code lent}, and of the namespace's own, are redacted from failure messages. */

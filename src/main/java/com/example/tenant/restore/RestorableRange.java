@@ -67,8 +67,19 @@ public final class RestorableRange {
                 new Start(base.id(), target == null || (closed && target.equals(Times.instant(base.until()))), range));
     }
 
+    /** The kept backup that exactly this time names. */
+    public static Optional<Inspection.KeptBackup> keptAt(TenantArchive archive, @Nullable String targetTime) {
+        Instant target = Times.instant(targetTime);
+        return LastInspection.of(archive).kept().stream()
+                .filter(kept -> Instant.parse(kept.time()).equals(target))
+                .findFirst();
+    }
+
     /** Throws a {@link Problem} if the restore is certain to fail. WAL that may still be archived is not a failure. */
     public static void require(TenantArchive archive, @Nullable String targetTime, Instant now) {
+        if (keptAt(archive, targetTime).isPresent()) {
+            return;
+        }
         Instant target = targetTime == null ? null : RestoreSources.reachable(archive, targetTime, now);
         boolean stillToCome =
                 target != null && archive.phase() == TenantArchive.Phase.LIVE && endsBefore(archive, target);
@@ -82,7 +93,7 @@ public final class RestorableRange {
     public static void requireBaseBackupBefore(TenantArchive archive, String targetTime) {
         Instant target = Times.instant(targetTime);
         Inspection.Contents found = LastInspection.of(archive).contents().orElse(null);
-        if (found == null || target == null) {
+        if (found == null || target == null || keptAt(archive, targetTime).isPresent()) {
             return;
         }
         if (found.ranges().stream()
@@ -131,6 +142,11 @@ public final class RestorableRange {
     /** A sentence with the restorable ranges, to append to an error. Empty if the ranges are unknown. */
     static String hint(TenantArchive archive) {
         LastInspection inspected = LastInspection.of(archive);
-        return inspected.contents().isEmpty() ? "" : ". It can restore " + inspected.restorable();
+        return inspected.contents().isEmpty()
+                ? ""
+                : ". It can restore " + inspected.restorable()
+                        + (inspected.kept().isEmpty()
+                                ? ""
+                                : ", and the kept backups that kubectl tenant archive list shows");
     }
 }

@@ -75,6 +75,9 @@ public final class RestoreBootstrap {
             target.setTargetTLI(
                     end.pinsTimeline() ? String.valueOf(end.position().timeline()) : null);
         }
+        if (source.backupOnly()) {
+            target.setAdditionalProperty("targetImmediate", true);
+        }
         if (source.snapshots().isEmpty()) {
             target.setBackupID(source.backupId());
         } else {

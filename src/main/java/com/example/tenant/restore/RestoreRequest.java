@@ -1,5 +1,6 @@
 package com.example.tenant.restore;
 
+import com.example.tenant.api.Location;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.WalPosition;
@@ -11,14 +12,21 @@ import org.jspecify.annotations.Nullable;
  * @param targetTime null to restore everything
  * @param backupId the base backup that must be used, if any
  * @param end the database's last WAL position, if it is known and not yet recorded in a seal
+ * @param location null for whichever has what is asked for
  */
 public record RestoreRequest(
         TenantArchive archive,
         @Nullable String targetTime,
         @Nullable String backupId,
-        @Nullable WalPosition end) {
-    public static RestoreRequest of(TenantArchive archive, @Nullable String targetTime) {
-        return new RestoreRequest(archive, targetTime, null, null);
+        @Nullable WalPosition end,
+        Location.@Nullable Choice location) {
+    public static RestoreRequest of(
+            TenantArchive archive, @Nullable String targetTime, Location.@Nullable Choice location) {
+        return new RestoreRequest(archive, targetTime, null, null, location);
+    }
+
+    RestoreRequest at(TenantArchive view) {
+        return new RestoreRequest(view, targetTime, backupId, end, location);
     }
 
     /** The database's last WAL position. Null if it is unknown or a target time is set. */

@@ -21,9 +21,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a new Cluster is restored from.
  *
+ * @param archive the view of the location that is read
  * @param backupId pins the base backup; by default the plugin takes the newest that fits
  * @param snapshots the base backup, where the archive's method is volumeSnapshot
  * @param end where replay must end if there is no targetTime; null if neither the store nor a seal records it
+ * @param backupOnly whether replay ends with the base backup, which is a kept one
  */
 @RecordBuilder
 public record RestoreSource(
@@ -31,12 +33,13 @@ public record RestoreSource(
         @Nullable String targetTime,
         @Nullable String backupId,
         List<Seal.Snapshot> snapshots,
-        @Nullable ReplayEnd end)
+        @Nullable ReplayEnd end,
+        boolean backupOnly)
         implements RestoreSourceBuilder.With {
 
     /** A source for the archive as a whole, with no base backup chosen. */
     public static RestoreSource of(TenantArchive archive) {
-        return new RestoreSource(archive, null, null, List.of(), null);
+        return new RestoreSource(archive, null, null, List.of(), null, false);
     }
 
     RestoreSource endingAt(@Nullable ReplayEnd position) {

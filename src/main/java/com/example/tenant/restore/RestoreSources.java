@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.BackupConfig;
 import com.example.tenant.api.Form;
+import com.example.tenant.api.Inspection;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.cnpg.BackupFacts;
@@ -46,6 +47,10 @@ public final class RestoreSources {
                     Reason.RESTORE_FAILED,
                     "the archive " + name + " is of a database that never ran, so there is nothing to restore");
         }
+        Optional<Inspection.KeptBackup> kept = RestorableRange.keptAt(archive, targetTime);
+        if (kept.isPresent()) {
+            return RestoreSource.of(archive).withBackupId(kept.get().id()).withBackupOnly(true);
+        }
         Instant target = targetTime == null ? Instant.MAX : reachable(archive, targetTime, now);
         Optional<RestorableRange.Start> start =
                 RestorableRange.startFor(archive, targetTime == null ? null : target, request.backupId());
@@ -54,7 +59,7 @@ public final class RestoreSources {
                 ? null
                 : target.toString();
         String wanted = start.map(RestorableRange.Start::backupId).orElse(request.backupId());
-        RestoreSource source = new RestoreSource(archive, time, wanted, List.of(), null);
+        RestoreSource source = new RestoreSource(archive, time, wanted, List.of(), null, false);
         if (start.isEmpty() || spec.method() != BackupConfig.Method.PLUGIN) {
             source = withBase(source, target, lineage, inventory, now);
         }

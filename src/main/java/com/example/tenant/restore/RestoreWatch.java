@@ -76,7 +76,7 @@ public record RestoreWatch(Kube kube, SharedObjects shared, SourceAccess sources
     private SourceCredentials ofArchive(TenantArchive source, DatabaseSettings settings) {
         StoreConfig store = source.getSpec().objectStore();
         return new SourceCredentials(
-                () -> sources.grant(RestoreSource.of(source), settings),
+                () -> sources.grant(RestoreSource.of(sources.locationInUse(source, settings)), settings),
                 store == null ? Set.of() : Stores.secretKeys(store).keySet());
     }
 

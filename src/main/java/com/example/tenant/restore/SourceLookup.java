@@ -53,7 +53,7 @@ public record SourceLookup(
         if (origin.archive() != null) {
             String tenant = settings.id().tenant();
             TenantArchive from = ArchiveChoice.readable(tenant, origin.archive(), shared.archives(tenant));
-            RestoreRequest request = RestoreRequest.of(from, origin.targetTime());
+            RestoreRequest request = RestoreRequest.of(from, origin.targetTime(), origin.location());
             return flush.awaited(context, from, origin.targetTime(), occasion)
                     .map(ClusterRestore.Lookup::awaiting)
                     .orElseGet(() -> restore.source(request, occasion, kube.caches()));
@@ -101,7 +101,7 @@ public record SourceLookup(
                                 + "; fix that, or set backup.inspection to \"Off\"");
             }
         }
-        RestoreRequest request = RestoreRequest.of(folder, targetTime);
+        RestoreRequest request = RestoreRequest.of(folder, targetTime, null);
         Lineage lineage = Lineage.of(folder, List.of());
         return new ClusterRestore.Lookup(
                 RestoreSources.resolve(request, lineage, NamespaceInventory.NONE, kube.now()), null);

@@ -1,5 +1,7 @@
 package com.example.tenant.restore;
 
+import static java.util.Objects.requireNonNull;
+
 import com.example.tenant.api.InspectionMode;
 import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
@@ -27,7 +29,7 @@ import java.util.stream.Collectors;
 
 /** Checks an environment's path in the store, so that no database starts empty beside backups without an archive. */
 @Shell
-public record UnknownBackups(StoreQueryCache<List<String>> queries) {
+public record UnknownBackups(StoreQueryCache<List<String>> queries, StoreQueryCache<List<String>> vaultQueries) {
     private static final int MAX_NAMED = 3;
 
     /** Returns false while the query is running. Throws a {@link Problem} if the database must not start. */
@@ -60,16 +62,39 @@ public record UnknownBackups(StoreQueryCache<List<String>> queries) {
                 authoritative,
                 bucket -> foldersBesides(known, bucket),
                 given -> blocksStart(given, authoritative));
-        if (answer.isEmpty() || !blocksStart(answer.get(), authoritative)) {
-            return answer.isPresent();
+        StoreConfig vault = backup.vault() == null ? null : backup.vault().store();
+        // Only what a vault is seen to have blocks the start, so one that is down does not.
+        Optional<StoreJob.Result<List<String>>> ofVault = vault == null
+                ? answer
+                : vaultQueries.ask(
+                        id,
+                        Hashes.ofJson(namespaceUid, vault, known),
+                        new StoreWorkers.Target(id.tenant(), vault, backup.sidecarEnv()),
+                        false,
+                        bucket -> foldersBesides(known, bucket),
+                        UnknownBackups::foundAny);
+        boolean inStore =
+                answer.filter(given -> blocksStart(given, authoritative)).isPresent();
+        if (!inStore && ofVault.filter(UnknownBackups::foundAny).isEmpty()) {
+            return answer.isPresent() && ofVault.isPresent();
         }
         context.recheckIn(queries.retry());
-        throw refusal(answer.get(), environment, store);
+        throw inStore
+                ? refusal(answer.orElseThrow(), environment, store)
+                : refusal(ofVault.orElseThrow(), environment, requireNonNull(vault));
+    }
+
+    void forget(EnvironmentId id) {
+        queries.forget(id);
+        vaultQueries.forget(id);
+    }
+
+    private static boolean foundAny(StoreJob.Result<List<String>> answer) {
+        return !Optionals.orEmpty(answer.value()).isEmpty();
     }
 
     private static boolean blocksStart(StoreJob.Result<List<String>> answer, boolean authoritative) {
-        return !Optionals.orEmpty(answer.value()).isEmpty()
-                || ((authoritative || answer.transientFault()) && answer.fault() != null);
+        return foundAny(answer) || ((authoritative || answer.transientFault()) && answer.fault() != null);
     }
 
     private static List<String> foldersBesides(Set<String> known, Bucket bucket) {

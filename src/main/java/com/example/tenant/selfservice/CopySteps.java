@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.AuditEntry;
+import com.example.tenant.api.Location;
 import com.example.tenant.archive.Audit;
 import com.example.tenant.archive.AuditWriter;
 import com.example.tenant.archive.Inspections;
@@ -65,7 +66,10 @@ public record CopySteps(Kube kube, Passwords passwords, Inspections inspections,
             if (obstacle.isPresent()) {
                 return obstacle.get();
             }
-            chosen = restore.source(RestoreRequest.of(source.archive(), copy.targetTime()), copy.uid(), kube.caches())
+            chosen = restore.source(
+                            RestoreRequest.of(source.archive(), copy.targetTime(), Location.Choice.OBJECT_STORE),
+                            copy.uid(),
+                            kube.caches())
                     .source();
         } catch (Problem problem) {
             if (!problem.reason().has(Reason.Trait.RESTORE_IMPOSSIBLE)) {

@@ -51,7 +51,7 @@ class ReplayEndTest {
         spec: {method: volumeSnapshot, clusterUID: u, seal: {basis: Final, backupID: b, backupTime: '2026-03-01T00:00:00Z',
           end: {segment: '%s', lsn: %s}, snapshots: [{name: s, labels: {}, annotations: {%s: '%s'}}]}}
         """.formatted(SEALED.segment(), SEALED.lsn(), Cnpg.BACKUP_START_WAL, startsAt));
-        assertThat(RestoreSources.resolve(RestoreRequest.of(archive, null), null, null, Instant.now())
+        assertThat(RestoreSources.resolve(RestoreRequest.of(archive, null, null), null, null, Instant.now())
                                 .end()
                         != null)
                 .isEqualTo(hasTarget);
