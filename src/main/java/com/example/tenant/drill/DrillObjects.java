@@ -18,6 +18,7 @@ import com.example.tenant.settings.Defaults;
 import com.example.tenant.settings.OverlaySettings;
 import com.example.tenant.settings.Stores;
 import com.example.tenant.util.Hashes;
+import com.example.tenant.util.Json;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
 import io.cnpg.postgresql.v1.Cluster;
@@ -155,7 +156,11 @@ public record DrillObjects(RestoreDrill drill) {
         String secret = Names.roleSecret(archive.clusterName(), subject.owner());
         List<String> databases = (drill.getSpec().query() == null ? archive.databases() : List.of(subject))
                 .stream().map(ArchiveSpec.Held::name).toList();
+        // A kept backup can be older than some of the archive's databases.
+        boolean kept = Json.tree(copy.getSpec().getBootstrap())
+                .at("/recovery/recoveryTarget/targetImmediate")
+                .asBoolean();
         return RestoreCheck.of(
-                metadata(CHECK), copy, databases, false, drill.getSpec().query(), subject.owner(), secret);
+                metadata(CHECK), copy, databases, kept, drill.getSpec().query(), subject.owner(), secret);
     }
 }

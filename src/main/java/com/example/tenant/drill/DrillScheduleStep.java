@@ -33,7 +33,7 @@ public record DrillScheduleStep(Kube kube) {
             context.recheckAt(due);
         } else if (restorable) {
             String name = archive.name();
-            RestoreDrill.Spec spec = Drills.spec(name, null, null, config);
+            RestoreDrill.Spec spec = DrillRotation.next(config, archive, drills);
             kube.writer().create(Drills.of(name + "-" + due.getEpochSecond(), context.name(), Drills.SCHEDULED, spec));
         }
         return due;

@@ -73,7 +73,7 @@ public record DrillSteps(
         if (copy == null) {
             RestoreDrill.Spec spec = drill.getSpec();
             String backupId = status.backupID() != null ? status.backupID() : spec.backupID();
-            var request = new RestoreRequest(archive, spec.targetTime(), backupId, spec.end());
+            var request = new RestoreRequest(archive, spec.targetTime(), backupId, spec.end(), spec.location());
             ClusterRestore.Lookup found = restore.source(request, drill.uid(), kube.live());
             RestoreSource source = found.source();
             if (source == null) {
@@ -153,7 +153,7 @@ public record DrillSteps(
         kube.applier()
                 .apply(DatabasePolicy.ofDrill(
                         objects.metadata(Names.ISOLATION),
-                        Stream.ofNullable(archive.objectStore()).toList(),
+                        Stream.ofNullable(sources.storeOf(source)).toList(),
                         cnpg.network()));
         sources.grant(
                 source,

@@ -24,7 +24,8 @@ public record RehearsalStep(Kube kube, SharedObjects shared, WalFlush flush) {
             awaited =
                     flush.awaited(context, source, rehearsal.targetTime(), WalFlush.attempt(source, rehearsal.name()));
             if (awaited.isEmpty()) {
-                RestoreDrill.Spec spec = Drills.spec(rehearsal.archive(), null, rehearsal.targetTime(), null);
+                RestoreDrill.Spec spec = Drills.spec(rehearsal.archive(), null, rehearsal.targetTime(), null)
+                        .withLocation(rehearsal.location());
                 kube.writer().create(Drills.of(rehearsal.name(), id.tenant(), Drills.URGENT, spec));
             }
         }
