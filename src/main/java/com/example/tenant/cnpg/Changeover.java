@@ -23,10 +23,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Cluster's change from one lineage to the next: a major upgrade, or a move to another bucket. This record is stored
+ * A Cluster's change from one lineage to the next in a major upgrade. This record is stored
  * on the Cluster in the same write as each change. From {@link Step#STOPPING} on, nothing is read from the Tenant.
  *
- * @param target the image or the location, for messages
+ * @param target the image, for messages
  * @param staged whether the class has approved it, so that it is scheduled with the class's roll-out
  * @param since when the step began
  * @param failure why it is being rolled back, or was
@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  */
 @RecordBuilder
 public record Changeover(
-        Kind kind,
         String target,
         boolean staged,
         Step step,
@@ -43,21 +42,6 @@ public record Changeover(
         @Nullable String failure,
         @Nullable List<Extension> updating)
         implements ChangeoverBuilder.With {
-    public enum Kind {
-        @JsonProperty("Upgrade")
-        UPGRADE(Reason.UPGRADE_DONE, Reason.UPGRADE_FAILED),
-        @JsonProperty("Move")
-        MOVE(Reason.MOVE_DONE, Reason.MOVE_FAILED);
-
-        public final Reason done;
-        public final Reason failed;
-
-        Kind(Reason done, Reason failed) {
-            this.done = done;
-            this.failed = failed;
-        }
-    }
-
     public enum Step {
         /** Waits for its rehearsal, its maintenance window and its turn in the roll-out. */
         @JsonProperty("Waiting")
@@ -72,9 +56,6 @@ public record Changeover(
         /** The new archive is getting a base backup. */
         @JsonProperty("Proving")
         PROVING,
-        /** A move has failed, and the database is stopped again to roll it back. */
-        @JsonProperty("Returning")
-        RETURNING,
         @JsonProperty("Analyzing")
         ANALYZING,
         @JsonProperty("Failed")
@@ -87,7 +68,7 @@ public record Changeover(
      * @param from the old archive
      * @param to the new archive
      * @param backup the final Backup of the old archive
-     * @param image the new image, for an upgrade
+     * @param image the new image; null where the migration has carried a move over
      * @param undo the merge patch that takes the Cluster back to the old archive
      * @param reopen the merge patch that lets clients back in
      * @param backupSeconds how long the final Backup took. The plugin deletes that Backup once the folder has changed
@@ -128,8 +109,8 @@ public record Changeover(
     public static boolean blocksOtherWrites(Cluster cluster) {
         try {
             return on(cluster)
-                    .filter(record -> Set.of(Step.STOPPING, Step.STARTING, Step.PROVING, Step.RETURNING)
-                            .contains(record.step()))
+                    .filter(record ->
+                            Set.of(Step.STOPPING, Step.STARTING, Step.PROVING).contains(record.step()))
                     .isPresent();
         } catch (Problem garbled) {
             return true;
@@ -154,7 +135,7 @@ public record Changeover(
 
     /** A description for messages, usable as the subject of a sentence. */
     public String title() {
-        return (kind == Kind.UPGRADE ? "the upgrade to " : "the move to ") + target;
+        return "the upgrade to " + target;
     }
 
     /** Adds this record to a merge patch of its Cluster. */

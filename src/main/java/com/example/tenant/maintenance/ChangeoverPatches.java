@@ -15,13 +15,13 @@ import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
 import java.util.List;
 
-/** The merge patches with which an upgrade or a move changes a Cluster. */
+/** The merge patches with which an upgrade changes a Cluster. */
 final class ChangeoverPatches {
     private ChangeoverPatches() {}
 
     /**
      * Switches a stopped Cluster to its next lineage. Clients are rejected until that has a base backup, since neither
-     * lineage could restore their commits. An upgrade ends hibernation in the same write, so that no server of the old
+     * lineage could restore their commits. It ends hibernation in the same write, so that no server of the old
      * version sees the new folder.
      */
     static ObjectNode switchLineage(Cluster stopped, Changeover record, ArchiveSpec next, Instant now) {
@@ -31,15 +31,13 @@ final class ChangeoverPatches {
             edited.getSpec().getPlugins().stream()
                     .filter(plugin -> Cnpg.PLUGIN.equals(plugin.getName()))
                     .forEach(plugin -> plugin.getParameters().put(Cnpg.SERVER_PARAMETER, next.serverName()));
-            if (plan.image() != null) {
-                Clusters.setImage(edited.getSpec(), plan.image());
-            }
+            Clusters.setImage(edited.getSpec(), requireNonNull(plan.image()));
         });
         ObjectNode closing = Writers.reject(stopped, false);
         var switched = plan.withUndo(Writers.undo(lineage, stopped)).withReopen(Writers.undo(closing, stopped));
         return record.withPlan(switched)
                 .at(Changeover.Step.STARTING, now)
-                .addToPatch(Json.merge(lineage, closing, Writers.hibernate(plan.image() == null)));
+                .addToPatch(Json.merge(lineage, closing, Writers.hibernate(false)));
     }
 
     /** Switches the Cluster back to its previous lineage. */

@@ -1,10 +1,7 @@
 package com.example.tenant.maintenance;
 
-import static java.util.Objects.requireNonNull;
-
 import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.RestoreDrill;
-import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.Tenant;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
@@ -17,7 +14,6 @@ import com.example.tenant.removal.gate.LineageEnd;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.Image;
 import com.example.tenant.settings.MaintenanceSettings;
-import com.example.tenant.settings.StoreLocation;
 import com.example.tenant.util.Times;
 import io.cnpg.postgresql.v1.Cluster;
 import java.time.Instant;
@@ -25,67 +21,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
-/**
- * An upgrade or a move that the settings ask for and approve. If they ask for both, the move comes first.
- *
- * @param image null for a move
- * @param store where the next lineage's backups go
- */
-public record ChangeoverRequest(
-        Changeover.Kind kind,
-        String target,
-        boolean staged,
-        @Nullable Image image,
-        @Nullable StoreConfig store) {
+/** An upgrade that the settings ask for and approve. */
+public record ChangeoverRequest(Image image, boolean staged) {
 
-    public static Optional<ChangeoverRequest> of(DatabaseSettings settings, Cluster running, ArchiveSpec archive) {
+    public static Optional<ChangeoverRequest> of(DatabaseSettings settings, Cluster running) {
         MaintenanceSettings maintenance = settings.maintenance();
-        StoreConfig wanted = settings.requireBackup().store();
-        if (archive.objectStore() != null
-                && maintenance.approves(settings.id(), wanted)
-                && !StoreLocation.same(wanted, archive.objectStore())) {
-            return Optional.of(new ChangeoverRequest(
-                    Changeover.Kind.MOVE,
-                    StoreLocation.describe(wanted),
-                    maintenance.ownApproval().destinationPath() == null,
-                    null,
-                    wanted));
-        }
-        Image image = settings.image();
-        return image.isLaterThan(ImmutableSettings.imageOf(running)) && maintenance.approves(image)
-                ? Optional.of(new ChangeoverRequest(
-                        Changeover.Kind.UPGRADE,
-                        image.text(),
-                        maintenance.ownApproval().major() == null,
-                        image,
-                        archive.objectStore()))
-                : Optional.empty();
+        return Optional.of(settings.image())
+                .filter(image -> image.isLaterThan(ImmutableSettings.imageOf(running)) && maintenance.approves(image))
+                .map(image ->
+                        new ChangeoverRequest(image, maintenance.ownApproval().major() == null));
     }
 
     boolean matches(Changeover record) {
-        return record.kind() == kind && record.target().equals(target) && record.staged() == staged;
+        return record.target().equals(image.text()) && record.staged() == staged;
     }
 
     public Changeover waiting(Instant now) {
         return ChangeoverBuilder.builder()
-                .kind(kind)
-                .target(target)
+                .target(image.text())
                 .staged(staged)
                 .step(Changeover.Step.WAITING)
                 .since(Times.stamp(now))
                 .build();
     }
 
-    /** Why the upgrade or move is refused, if it is. */
+    /** Why the upgrade is refused, if it is. */
     Optional<String> obstacle(DatabaseSettings settings, Cluster running, ArchiveSpec archive) {
         if (settings.restoreFrom() != null
                 && running.getMetadata().getUid().equals(settings.restoreFrom().replaces())) {
             return Optional.of("restoreFrom is about to replace the database");
         }
         Optional<String> ofLineage = LineageEnd.obstacle(archive);
-        if (ofLineage.isPresent() || image == null) {
+        if (ofLineage.isPresent()) {
             return ofLineage;
         }
         if (!settings.subscriptions().isEmpty()
@@ -103,7 +71,7 @@ public record ChangeoverRequest(
         Map<String, String> parameters = new TreeMap<>(settings.parameters());
         String sizing = ".*_(buffers|mem)|huge_page.*|max_.*_(workers|processes|senders|transactions?)|max_connections";
         parameters.keySet().removeIf(name -> name.matches(sizing));
-        return new RestoreDrill.Upgrade(requireNonNull(image).name(), image.catalog(), parameters);
+        return new RestoreDrill.Upgrade(image.name(), image.catalog(), parameters);
     }
 
     /** The next lineage's archive. The Cluster's UID is set on it only when the changeover has succeeded. */
@@ -119,20 +87,19 @@ public record ChangeoverRequest(
                 ArchiveSpecs.next(tenant, settings, ImmutableSettings.forNew(settings), origin, archives, now);
         ArchiveSpec.Adoption adoption = was.adoption();
         if (adoption != null) {
-            adoption =
-                    new ArchiveSpec.Adoption(adoption.at(), adoption.keptFolder() && image != null, null, null, null);
+            adoption = new ArchiveSpec.Adoption(adoption.at(), adoption.keptFolder(), null, null, null);
         }
         return Archives.withSpec(
                 next,
                 next.getSpec()
-                        .withImageName(image != null ? image.name() : was.imageName())
+                        .withImageName(image.name())
                         .withStorage(was.storage())
                         .withDatabases(was.databases())
                         .withMethod(was.method())
                         .withRecoveryParameters(was.recoveryParameters())
                         .withClusterOverlay(was.clusterOverlay())
                         .withRestorableBy(was.restorableBy())
-                        .withObjectStore(store)
+                        .withObjectStore(was.objectStore())
                         .withAdoption(adoption));
     }
 }

@@ -1,16 +1,13 @@
 package com.example.tenant.maintenance;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.SealBuilder;
-import com.example.tenant.api.StoreConfig;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.ArchiveSpecs;
 import com.example.tenant.archive.Archives;
-import com.example.tenant.archive.LastInspection;
 import com.example.tenant.backup.BackupProgress;
 import com.example.tenant.backup.BackupRequest;
 import com.example.tenant.backup.ObjectStores;
@@ -28,7 +25,6 @@ import com.example.tenant.k8s.Kube;
 import com.example.tenant.k8s.ObjectRef;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.gate.BackupFlaws;
-import com.example.tenant.restore.StoreQueryCache;
 import com.example.tenant.restore.WalFlush;
 import com.example.tenant.settings.DatabaseSettings;
 import com.example.tenant.settings.DeletionRules;
@@ -37,12 +33,8 @@ import com.example.tenant.status.ConditionType;
 import com.example.tenant.status.Finding;
 import com.example.tenant.status.ReconcileContext;
 import com.example.tenant.status.SharedObjects;
-import com.example.tenant.store.Eraser;
-import com.example.tenant.store.StoreJob;
-import com.example.tenant.store.StoreWorkers;
 import com.example.tenant.util.Hashes;
 import com.example.tenant.util.Json;
-import com.example.tenant.util.Optionals;
 import com.example.tenant.util.Problem;
 import com.example.tenant.util.Reason;
 import com.example.tenant.util.Shell;
@@ -56,10 +48,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The steps of an upgrade or a move before the database stops. Withdrawing the approval still cancels it. */
+/** The steps of an upgrade before the database stops. Withdrawing the approval still cancels it. */
 @Shell
-public record ChangeoverStart(
-        Kube kube, SharedObjects shared, Rollouts rollouts, WalFlush flush, StoreQueryCache<Boolean> probes) {
+public record ChangeoverStart(Kube kube, SharedObjects shared, Rollouts rollouts, WalFlush flush) {
     private static final Duration POLL = Duration.ofSeconds(5);
     private static final Duration BACKUP_DEGRADED_AFTER = Duration.ofHours(12);
 
@@ -77,7 +68,7 @@ public record ChangeoverStart(
         if (record == null || record.step() != Changeover.Step.BACKING_UP) {
             sealUnused(context, environment, settings);
         }
-        ChangeoverRequest request = ChangeoverRequest.of(settings, running, archive.getSpec())
+        ChangeoverRequest request = ChangeoverRequest.of(settings, running)
                 .filter(wanted -> !leaving)
                 .orElse(null);
         Optional<String> obstacle =
@@ -86,7 +77,7 @@ public record ChangeoverStart(
             // Remove the record, so that this database does not block its class's roll-out.
             if (record != null) {
                 kube.writer().annotate(running, MetadataKeys.CHANGEOVER, null);
-                probes.forget(settings.id());
+
                 rollouts.release(environment.className(), settings.namespace());
             }
             if (request != null) {
@@ -100,7 +91,7 @@ public record ChangeoverStart(
             rollouts.release(environment.className(), settings.namespace());
         } else if (record.step() == Changeover.Step.FAILED) {
             throw new Problem(
-                    record.kind().failed,
+                    Reason.UPGRADE_FAILED,
                     record.title()
                             + (hasReadyInstance(ClusterFacts.of(running))
                                     ? " failed, and the database is unchanged: "
@@ -130,12 +121,13 @@ public record ChangeoverStart(
                     .sealedAt(Times.stamp(context.now()))
                     .clearedUIDs(List.of())
                     .build()
-                    .forErasure(keepBackupsFor(context, environment), null);
+                    .forErasure(keepBackupsFor(context, environment, shared), null);
             kube.writer().change(unused, Archives.sealed(unused, seal, null));
         }
     }
 
-    private @Nullable String keepBackupsFor(ReconcileContext context, EnvironmentSettings environment) {
+    static @Nullable String keepBackupsFor(
+            ReconcileContext context, EnvironmentSettings environment, SharedObjects shared) {
         return DeletionRules.resolve(
                         context.tenant().getSpec(),
                         new DeletionRules.SavedDeletionRules(null, null, null)
@@ -153,15 +145,15 @@ public record ChangeoverStart(
             Changeover record) {
 
         ObjectStores.credentials(
-                requireNonNull(request.store()), shared.secrets(context.name()), name -> new ObjectMeta());
+                requireNonNull(archive.getSpec().objectStore()),
+                shared.secrets(context.name()),
+                name -> new ObjectMeta());
         ClusterFacts facts = ClusterFacts.of(running);
         if (facts.hibernated() || facts.phase() != ClusterPhase.HEALTHY || facts.readyInstances() < facts.instances()) {
             report(context, running, record, Reason.AWAITING_INSTANCES, "waits for all instances to be ready");
             return;
         }
-        Optional<String> rehearsing = request.image() == null
-                ? probe(settings, archive, request, record)
-                : rehearse(context, settings, running, archive, request, record);
+        Optional<String> rehearsing = rehearse(context, settings, running, archive, request, record);
         if (rehearsing.isPresent()) {
             report(context, running, record, Reason.REHEARSING, "is being rehearsed: " + rehearsing.get());
             return;
@@ -232,33 +224,6 @@ public record ChangeoverStart(
                 : Optional.of("in the drill " + name);
     }
 
-    /** Tests that the new store is writable. If the operator cannot reach stores, only the first backup shows that. */
-    private Optional<String> probe(
-            DatabaseSettings settings, TenantArchive archive, ChangeoverRequest request, Changeover record) {
-        if (!LastInspection.of(archive).authoritative()) {
-            return Optional.empty();
-        }
-        StoreConfig store = requireNonNull(request.store());
-        var target = new StoreWorkers.Target(
-                settings.id().tenant(), store, settings.requireBackup().sidecarEnv());
-        String question = Hashes.ofJson(store, record.since());
-        StoreJob.Result<Boolean> answer = probes.ask(
-                        settings.id(),
-                        question,
-                        target,
-                        true,
-                        Eraser::canWrite,
-                        given -> !Optionals.isTrue(given.value()))
-                .orElse(null);
-        if (answer != null && !Optionals.isTrue(answer.value())) {
-            throw new Problem(
-                    Reason.REHEARSAL_FAILED,
-                    "the database is untouched, because " + request.target() + " cannot be written: "
-                            + requireNonNullElse(answer.fault(), "a test file was missing after it was written"));
-        }
-        return answer == null ? Optional.of("writing to the new store") : Optional.empty();
-    }
-
     private void backUp(
             ReconcileContext context,
             EnvironmentSettings environment,
@@ -296,7 +261,7 @@ public record ChangeoverStart(
                 archive.name(),
                 next.name(),
                 backup.name(),
-                keepBackupsFor(context, environment),
+                keepBackupsFor(context, environment, shared),
                 request.image(),
                 null,
                 null,

@@ -6,7 +6,6 @@ import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.archive.Archives;
 import com.example.tenant.archive.Inspections;
-import com.example.tenant.backup.StoreAccess;
 import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.ClusterObjects;
@@ -45,11 +44,11 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Runs an upgrade or a move from the database's stop onward. It reads its record and live objects, not settings. */
+/** Runs an upgrade from the database's stop onward. It reads its record and live objects, not settings. */
 @Shell
 public record ChangeoverStep(
         Kube kube,
-        StoreAccess stores,
+
         Inspections inspections,
         EndReader ends,
         GateActions actions,
@@ -107,9 +106,9 @@ public record ChangeoverStep(
         void advance(boolean leaving) {
             String doing = switch (record.step()) {
                 case STOPPING -> stopping(leaving);
-                case STARTING -> record.kind() == Changeover.Kind.UPGRADE ? upgrading() : moving();
+                case STARTING -> upgrading();
                 case PROVING -> proving();
-                case RETURNING -> returning();
+
                 case ANALYZING -> analyzing(leaving);
                 default -> "has ended";
             };
@@ -135,11 +134,6 @@ public record ChangeoverStep(
                     .orElseThrow(() -> new Problem(
                             Reason.ARCHIVE_MISSING,
                             record.title() + " cannot go on without the archive " + name + "; import it again"));
-        }
-
-        /** The new archive, or the old one during a rollback. */
-        private TenantArchive destination() {
-            return archive(record.failure() == null ? plan().to() : plan().from());
         }
 
         private boolean isOverdue() {
@@ -277,32 +271,15 @@ public record ChangeoverStep(
                             + MetadataKeys.WAIVE_BACKUP + "=" + uid);
         }
 
-        private String moving() {
-            if (facts.hibernated()) {
-                Runnable repoint = () -> stores.repoint(destination().getSpec());
-                if (!context.attempt(ConditionType.MAINTENANCE, namespace, repoint)) {
-                    return isOverdue() && record.failure() == null
-                            ? startRollback("its ObjectStore could not be written")
-                            : "updates the ObjectStore";
-                }
-                moveTo(Changeover.Step.STARTING, Writers.hibernate(false));
-            } else if (primaryIsReady() || (isOverdue() && record.failure() != null)) {
-                moveTo(Changeover.Step.PROVING, Json.object());
-            } else if (isOverdue()) {
-                return startRollback("the database did not start (" + facts.phaseText() + ")");
-            }
-            return "starts the database";
-        }
-
         private String proving() {
-            TenantArchive archive = destination();
+            TenantArchive archive = archive(plan().to());
             var backup = new FirstBackup(
                     BackupValidation.of(kube.live(), cluster, archive, context.now()),
                     facts,
                     record,
                     timeouts,
                     context.now());
-            boolean arrived = record.failure() == null && archive.getSpec().clusterUID() != null;
+            boolean arrived = archive.getSpec().clusterUID() != null;
             if (arrived || backup.isValid()) {
                 return finish(archive, null);
             }
@@ -314,22 +291,7 @@ public record ChangeoverStep(
                 return "takes a base backup";
             }
             // After pg_upgrade, only a restore can return to the old version.
-            return record.kind() == Changeover.Kind.MOVE && record.failure() == null
-                    ? startRollback(cause)
-                    : finish(archive, cause);
-        }
-
-        private String startRollback(String cause) {
-            write(record.failing(cause).at(Changeover.Step.RETURNING, context.now()), Writers.hibernate(true));
-            return "is being rolled back";
-        }
-
-        private String returning() {
-            if (isStopped() || isOverdue()) {
-                unsealOldArchive();
-                moveTo(Changeover.Step.STARTING, ChangeoverPatches.rollBack(record));
-            }
-            return "is being rolled back";
+            return finish(archive, cause);
         }
 
         /** Unseals the old archive before clients can write again, since the seal does not cover newer commits. */
@@ -343,26 +305,23 @@ public record ChangeoverStep(
             unsealOldArchive();
             write(record.failing(cause).at(Changeover.Step.FAILED, context.now()), patch);
             String state = primaryIsReady() ? "is unchanged" : "is being started again";
-            recordEvent(true, record.kind().failed, "failed, and the database " + state + ": " + cause);
+            recordEvent(true, Reason.UPGRADE_FAILED, "failed, and the database " + state + ": " + cause);
             return "is being rolled back";
         }
 
         private String finish(TenantArchive archive, @Nullable String unproven) {
-            if (record.failure() != null) {
-                return fail(record.failure(), ChangeoverPatches.allowClients(record));
-            }
             kube.writer()
                     .change(
                             archive,
                             Archives.withSpec(archive, archive.getSpec().withClusterUID(facts.uid())));
-            if (record.kind() == Changeover.Kind.UPGRADE) {
+            if (plan().image() != null) {
                 moveTo(Changeover.Step.ANALYZING, ChangeoverPatches.allowClients(record));
             } else {
                 removeRecord(ChangeoverPatches.allowClients(record));
             }
             recordEvent(
                     unproven != null,
-                    record.kind().done,
+                    Reason.UPGRADE_DONE,
                     "is done" + (unproven == null ? "" : ", but has no backup yet: " + unproven) + "; the archive "
                             + plan().from() + " has the earlier backups");
             return "lets clients in";

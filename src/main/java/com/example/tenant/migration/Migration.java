@@ -107,6 +107,12 @@ public final class Migration {
             OldObjects.gateAnnotation(cluster)
                     .ifPresent(value -> kube.writer()
                             .patchIfUnchanged(ObjectRef.of(cluster), MergePatch.annotation(MetadataKeys.GATE, value)));
+            OldMove.on(cluster).ifPresent(move -> {
+                Optional.ofNullable(move.unseal())
+                        .flatMap(name -> kube.live().find(TenantArchive.class, name))
+                        .ifPresent(archive -> kube.writer().change(archive, Archives.unsealed(archive)));
+                kube.writer().patchIfUnchanged(ObjectRef.of(cluster), move.patch());
+            });
         }
     }
 

@@ -10,13 +10,10 @@ import com.example.tenant.rig.Crashes;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Rig;
 import com.example.tenant.rig.Sample;
-import com.example.tenant.rig.Unchecked;
 import com.example.tenant.rig.Wiretap;
 import com.example.tenant.scenario.ChangeoverScenarios;
 import com.example.tenant.scenario.Scenario;
 import com.example.tenant.standin.Fault;
-import com.example.tenant.standin.Storage;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +21,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
-/** An upgrade or a move that is interrupted. */
+/** An upgrade that is interrupted. */
 @Order(1) // Minutes on one thread, which at the end would leave the cores idle.
 class ChangeoverIT {
     private static final String UPGRADE =
@@ -39,15 +34,6 @@ class ChangeoverIT {
         return tenant;
     }
 
-    private static Sample ask(Rig rig, Sample tenant, Changeover.Kind kind) {
-        return (kind == Changeover.Kind.UPGRADE
-                        ? tenant.with(UPGRADE)
-                        : tenant.with(
-                                "postgres: " + ChangeoverScenarios.ELSEWHERE,
-                                rig.bucket(tenant.name + "-new").endpoint()))
-                .apply();
-    }
-
     private static Changeover.Step step(Sample tenant) {
         return Optional.ofNullable(tenant.cluster())
                 .flatMap(Changeover::on)
@@ -56,34 +42,30 @@ class ChangeoverIT {
     }
 
     @Test
-    void theOperatorIsStoppedAgainAndAgainDuringAnUpgradeAndAMove() {
+    void theOperatorIsStoppedAgainAndAgainDuringAnUpgrade() {
         try (var rig = Rig.withoutOperator()) {
             rig.startOperator(Map.of());
             Sample tenant = withRow(rig);
             rig.stopOperator();
             var crashes = new Crashes(rig.operator());
 
-            for (Changeover.Kind kind : Changeover.Kind.values()) {
-                int lineages = tenant.archives().size() + 1;
-                ask(rig, tenant, kind);
-                crashes.repeatedlyUntil(() -> tenant.archives().size() == lineages
-                        && tenant.condition("UpToDate").equals("True")
-                        && step(tenant) == null);
-                tenant.sql("insert into rows values (" + lineages + ")");
-            }
+            tenant.with(UPGRADE).apply();
+            crashes.repeatedlyUntil(() -> tenant.archives().size() == 2
+                    && tenant.condition("UpToDate").equals("True")
+                    && step(tenant) == null);
+            tenant.sql("insert into rows values (2)");
 
             rig.startOperator(Map.of());
             assertThat(tenant.archives())
                     .extracting(archive -> archive.getSpec().phase())
-                    .containsExactly(TenantArchive.Phase.SEALED, TenantArchive.Phase.SEALED, TenantArchive.Phase.LIVE);
-            assertThat(tenant.delete().awaitGone().active().sql(Scenario.ROWS)).containsExactly("1", "2", "3");
-            assertThat(crashes.writes()).hasSizeGreaterThan(30);
+                    .containsExactly(TenantArchive.Phase.SEALED, TenantArchive.Phase.LIVE);
+            assertThat(tenant.delete().awaitGone().active().sql(Scenario.ROWS)).containsExactly("1", "2");
+            assertThat(crashes.writes()).hasSizeGreaterThan(15);
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(Changeover.Kind.class)
-    void aDeletionAtEachStepKeepsEveryRow(Changeover.Kind kind) {
+    @Test
+    void aDeletionAtEachStepKeepsEveryRow() {
         Map<Sample, Changeover.Step> heldAt = new ConcurrentHashMap<>();
         try (var rig = Rig.withoutOperator();
                 var tap = new Wiretap(
@@ -106,7 +88,7 @@ class ChangeoverIT {
                 Sample tenant = withRow(rig);
                 tenants.add(tenant);
                 heldAt.put(tenant, step);
-                ask(rig, tenant, kind);
+                tenant.with(UPGRADE).apply();
             }
 
             for (Sample tenant : tenants) {
@@ -127,25 +109,6 @@ class ChangeoverIT {
                             tenant.awaitPhase(TenantStatus.Phase.ACTIVE).sql(Scenario.ROWS))
                     .containsExactly("1"));
         }
-    }
-
-    @Test
-    void aMoveToAStoreThatFailsAfterItsRehearsalGoesBack() {
-        Rig rig = Rig.shared();
-        Sample tenant = withRow(rig).with(ChangeoverScenarios.NEVER);
-        ask(rig, tenant, Changeover.Kind.MOVE).await("UpToDate", "AwaitingWindow");
-        // Only the database loses its way there.
-        Unchecked.get(
-                () -> Files.createFile(((Storage.FolderBucket) rig.bucket(tenant.name + "-new")).offlineMarker()));
-
-        tenant.with("postgres: {maintenance: null}").apply();
-        // It does not serve for a moment, while it restarts to let clients in.
-        Eventually.holds(
-                () -> assertThat(tenant.await("UpToDate", "MoveFailed")).contains("is unchanged"));
-
-        tenant.sql("insert into rows values (2)");
-        tenant.delete().awaitGone().with("postgres: {backup: null, approve: null}");
-        assertThat(tenant.active().sql(Scenario.ROWS)).containsExactly("1", "2");
     }
 
     @Test
@@ -172,7 +135,7 @@ class ChangeoverIT {
     void anUpgradeThatIsKilledWhileItLinksKeepsTheSealAndSaysHowToRestore() {
         Rig rig = Rig.shared();
         Sample tenant = withRow(rig).with(ChangeoverScenarios.NEVER);
-        ask(rig, tenant, Changeover.Kind.UPGRADE).await("UpToDate", "AwaitingWindow");
+        tenant.with(UPGRADE).apply().await("UpToDate", "AwaitingWindow");
         String uid = tenant.clusterUid();
         rig.cnpg().fail(tenant.namespace(), Fault.UPGRADE_KILLED);
 

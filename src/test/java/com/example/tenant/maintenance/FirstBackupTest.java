@@ -38,7 +38,7 @@ class FirstBackupTest {
                 List.of());
         Changeover record = Specs.of(
                 Changeover.class,
-                "{kind: Move, target: new, staged: false, step: Proving, since: '%s', plan: {from: a, to: b, backup: final, backupSeconds: %d}}"
+                "{target: new, staged: false, step: Proving, since: '%s', plan: {from: a, to: b, backup: final, backupSeconds: %d}}"
                         .formatted(BEGAN, finalSeconds));
         Instant now = Instant.parse(BEGAN).plus(Duration.ofMinutes(minutes));
         var flaws = new BackupFlaws(

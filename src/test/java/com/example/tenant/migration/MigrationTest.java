@@ -12,9 +12,11 @@ import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.naming.MetadataKeys;
 import com.example.tenant.removal.plan.Operations;
 import com.example.tenant.removal.plan.RemovalPlan;
+import com.example.tenant.rig.Specs;
 import com.example.tenant.rig.Unchecked;
 import com.example.tenant.settings.EnvironmentSettings;
 import com.example.tenant.util.Json;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cnpg.postgresql.v1.Cluster;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -29,6 +31,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Works on what the releases really stored. {@code UpgradeIT} runs the operator on the same files. */
 class MigrationTest {
@@ -157,5 +160,28 @@ class MigrationTest {
                 .withCauses(List.of(new TenantStatus.Cause(
                         "DatabaseReady", reason, cluster.getMetadata().getNamespace(), ""))));
         assertThat(OldObjects.hasUnmarkedRefusal(tenant, cluster)).isEqualTo(marked);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{step: Returning}", "{failure: no base backup}"})
+    void aMoveThatHadFailedOnItsNewStoreGoesBackToItsOldArchive(String state) {
+        Cluster cluster = stored("0.2.0/states/move-5-proving", Cluster.class).get(0);
+        ObjectNode record = Json.merge(
+                Json.read(MetadataKeys.annotation(cluster, MetadataKeys.CHANGEOVER), JsonNode.class),
+                Specs.of(JsonNode.class, state));
+        assertThat(OldMove.on(cluster).orElseThrow().unseal()).isNull();
+        cluster.getMetadata().getAnnotations().put(MetadataKeys.CHANGEOVER, Json.write(record));
+
+        OldMove move = OldMove.on(cluster).orElseThrow();
+
+        assertThat(move.unseal()).isEqualTo(record.at("/plan/from").asText()).isNotEmpty();
+        assertThat(move.patch().at("/spec/plugins"))
+                .isEqualTo(record.at("/plan/undo/spec/plugins"))
+                .isNotEmpty();
+        assertThat(move.patch()
+                        .at("/metadata/annotations")
+                        .get(MetadataKeys.CHANGEOVER)
+                        .isNull())
+                .isTrue();
     }
 }

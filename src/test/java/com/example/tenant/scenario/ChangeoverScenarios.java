@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.tenant.api.RestoreDrill;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
-import com.example.tenant.cnpg.Changeover;
 import com.example.tenant.drill.Drills;
 import com.example.tenant.rig.Eventually;
 import com.example.tenant.rig.Sample;
@@ -14,13 +13,10 @@ import com.example.tenant.settings.Image;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Major upgrades, and moves to another bucket. */
+/** Major upgrades. */
 public interface ChangeoverScenarios extends Scenario {
-    String ELSEWHERE =
-            "{backup: {objectStore: {destinationPath: 's3://backups/moved', endpointURL: '%s'}}, approve: {destinationPath: 's3://backups/moved'}}";
-
     /** pg_upgrade refuses it. */
     String OBSTACLE = "create table obstacle (function regproc)";
 
@@ -30,12 +26,6 @@ public interface ChangeoverScenarios extends Scenario {
         return tenant.with(
                 "postgres: {imageName: '%s', approve: {major: %d}}",
                 platform().laterImage(), new Image(platform().laterImage(), null).major());
-    }
-
-    default Sample moved(Sample tenant) {
-        return tenant.with(
-                "postgres: " + ELSEWHERE,
-                platform().bucket(tenant.name + "-new").endpoint());
     }
 
     default void assertRestores(Sample tenant, int archive, int rows) {
@@ -48,8 +38,8 @@ public interface ChangeoverScenarios extends Scenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"UPGRADE, 1", "UPGRADE, 2", "MOVE, 2"})
-    default void aChangeoverKeepsEveryAcknowledgedRowAndBothLineagesRestore(Changeover.Kind kind, int instances) {
+    @ValueSource(ints = {1, 2})
+    default void anUpgradeKeepsEveryAcknowledgedRowAndBothLineagesRestore(int instances) {
         Sample tenant = sample().withClass("instances: %d", instances).active();
         tenant.sql(CREATE);
         String uid = tenant.clusterUid();
@@ -57,7 +47,7 @@ public interface ChangeoverScenarios extends Scenario {
         int before;
         try (writes) {
             before = writes.awaitMore();
-            (kind == Changeover.Kind.UPGRADE ? upgraded(tenant) : moved(tenant)).apply();
+            upgraded(tenant).apply();
             assertThat(plugin("upgrade", tenant.name, "--timeout", "15m").succeeded())
                     .contains("backs up to the archive " + tenant.archiveName(1));
             writes.awaitMore();
@@ -70,14 +60,12 @@ public interface ChangeoverScenarios extends Scenario {
         assertThat(tenant.archives())
                 .extracting(archive -> archive.getSpec().phase())
                 .containsExactly(TenantArchive.Phase.SEALED, TenantArchive.Phase.LIVE);
-        if (kind == Changeover.Kind.UPGRADE) {
-            assertThat(tenant.cluster().getSpec().getImageName())
-                    .isEqualTo(platform().laterImage());
-            assertThat(tenant.sql("select last_analyze is not null from pg_stat_user_tables where relname = 'rows'"))
-                    .containsExactly("t");
-        } else {
-            assertThat(folder(tenant.newestArchive())).startsWith("moved/");
-        }
+
+        assertThat(tenant.cluster().getSpec().getImageName())
+                .isEqualTo(platform().laterImage());
+        assertThat(tenant.sql("select last_analyze is not null from pg_stat_user_tables where relname = 'rows'"))
+                .containsExactly("t");
+
         assertRestores(tenant, 0, before);
         tenant.delete().awaitGone();
         assertRestores(tenant, 1, acknowledged);
@@ -93,12 +81,6 @@ public interface ChangeoverScenarios extends Scenario {
                 .contains("untouched", "the upgrade failed", "reg*");
         assertThat(plugin("upgrade", tenant.name).status()).isEqualTo(1);
 
-        platform().bucket(tenant.name + "-new").setReachable(false);
-        moved(tenant)
-                .with("postgres: {imageName: null, approve: {major: null}}")
-                .apply();
-        Eventually.holds(() -> assertThat(tenant.await("UpToDate", "RehearsalFailed"))
-                .contains("s3://backups/moved", "cannot be written"));
         assertThat(tenant.sql("select pg_postmaster_start_time()")).isEqualTo(started);
         assertThat(tenant.archives())
                 .singleElement()

@@ -2,11 +2,13 @@ package com.example.tenant.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.tenant.api.ArchiveSpec;
 import com.example.tenant.api.RestoreFrom;
 import com.example.tenant.api.RetainedVolume;
 import com.example.tenant.api.Seal;
 import com.example.tenant.api.TenantArchive;
 import com.example.tenant.api.TenantStatus;
+import com.example.tenant.cnpg.ClusterFacts;
 import com.example.tenant.cnpg.Cnpg;
 import com.example.tenant.database.LoginSecrets;
 import com.example.tenant.naming.MetadataKeys;
@@ -258,6 +260,24 @@ class UpgradeIT {
                                     .get())
                             .as(step)
                             .isNull();
+                } else if (step.matches("move-[1-4].*")) {
+                    // These had not started on the new store. Their inspection is Off, so today's move cannot begin.
+                    assertThat(tenant.await("UpToDate", "ChangeRefused"))
+                            .as(step)
+                            .contains("inspection is Off");
+                    Eventually.holds(() -> {
+                        assertThat(tenant.condition("Ready"))
+                                .as("%s: %s", step, tenant.status().conditions())
+                                .isEqualTo("True");
+                        ArchiveSpec first = tenant.archives().get(0).getSpec();
+                        assertThat(first.phase()).as(step).isEqualTo(TenantArchive.Phase.LIVE);
+                        assertThat(ClusterFacts.of(tenant.cluster()))
+                                .matches(facts -> facts.archivesTo(first) && !facts.hibernated());
+                        assertThat(tenant.cluster().getSpec().getPostgresql().getPg_hba())
+                                .isNullOrEmpty();
+                        assertThat(tenant.archives().stream().skip(1))
+                                .allMatch(archive -> archive.getSpec().unused());
+                    });
                 } else if (step.matches("(rewind|upgrade|move).*")) {
                     Eventually.holds(() -> {
                         assertThat(tenant.archives())
